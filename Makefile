@@ -1,0 +1,93 @@
+# `make` builds every program into build/. `make help` lists the other targets.
+
+BUILD ?= build
+OPT ?= -O2 -g
+SANITIZE ?=
+
+# Contraction would make results differ between machines. The table walkers see structs through
+# generic types, so they need aliasing to be allowed.
+LANGUAGE := -std=c17 -ffp-contract=off -fno-strict-aliasing -fno-math-errno -D_GNU_SOURCE
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+            -Wno-missing-field-initializers -Wno-format-nonliteral -Wno-format-truncation $(WERROR)
+INCLUDES := -I. -I$(BUILD)/gen
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(OPT) $(SANITIZE) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(OPT) $(SANITIZE) $(LDFLAGS)
+
+CORE_LIBS := -ljansson -lm
+LIBS := -lmicrohttpd -lsqlite3 -lzstd -lz -pthread $(CORE_LIBS)
+TEST_LIBS = $(shell pkg-config --libs check) -lcurl
+
+PACKAGES := build-essential pkg-config libjansson-dev libmicrohttpd-dev libsqlite3-dev \
+            libzstd-dev libxxhash-dev zlib1g-dev libcurl4-openssl-dev check curl jq
+
+sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+CORE := $(call objects,core)
+MAIN := $(BUILD)/obj/server/main.o
+PRODUCT := $(CORE) $(filter-out $(MAIN),$(call objects,storage api server))
+PROGRAMS := $(if $(wildcard server/main.c),$(BUILD)/kith)
+
+# Each folder of tests/ with a *_test.c file is one program.
+SUITES := $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard tests/*/*_test.c)))))
+SUPPORT := $(call objects,tests/support)
+
+.PHONY: all help deps run test clean $(SUITES:%=test-%)
+.SECONDARY:
+.SECONDEXPANSION:
+
+all: $(PROGRAMS) ## Build every program
+
+help: ## List the targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 16
+
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+install_packages = dpkg -s $(1) >/dev/null 2>&1 || { $(SUDO) apt-get update && \
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(1); }
+
+deps: ## Install the Debian packages that building and testing need
+	@$(call install_packages,$(PACKAGES))
+
+run: $(BUILD)/kith ## Serve the bundled town
+	$(BUILD)/kith serve
+
+test: $(SUITES:%=test-%) ## Run every test; test-<folder> runs one folder's
+
+$(SUITES:%=test-%): test-%: $(BUILD)/tests/% $(PROGRAMS)
+	KITH=$(abspath $(BUILD))/kith $<
+
+clean: ## Remove what was built
+	rm -rf $(BUILD)
+
+$(BUILD)/kith: $(MAIN) $(PRODUCT)
+	@$(LINK) $^ $(LIBS) -o $@
+
+$(BUILD)/tests/%: $$(call objects,tests/$$*) $(SUPPORT) $(PRODUCT)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(LIBS) $(TEST_LIBS) -o $@
+
+# Files that are compiled in. A module includes "<its folder>/<name>.json.inc" as the bytes of an
+# array, with a NUL after them. "server/bundle.inc" has a row of {path, bytes, size} for each file
+# of server/worlds and server/web.
+bytes = od -An -v -tu1 $(1) | sed 's/[0-9][0-9]*/&,/g'
+BUNDLED := $(sort $(shell find server/worlds server/web -type f 2>/dev/null))
+GENERATED := $(patsubst %,$(BUILD)/gen/%.inc,$(shell find core -name '*.json') server/bundle)
+
+$(BUILD)/gen/%.json.inc: %.json
+	@mkdir -p $(@D)
+	@{ $(call bytes,$<); echo 0; } >$@
+
+$(BUILD)/gen/server/bundle.inc: $(BUNDLED) $(wildcard server/worlds server/web)
+	@mkdir -p $(@D)
+	@for file in $(BUNDLED); do \
+		echo "{\"$${file#server/}\", (const unsigned char[]){"; $(call bytes,$$file); \
+		echo "0}, $$(wc -c <$$file)},"; \
+	done >$@
+
+$(BUILD)/obj/%.o: %.c | $(GENERATED) $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+-include $(wildcard .ci/*.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

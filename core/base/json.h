@@ -1,0 +1,26 @@
+/* Reading JSON text. */
+#pragma once
+#include "core/base/errors.h"
+#include <jansson.h>
+
+enum { JSON_DEPTH_LIMIT = 64 };
+
+/* Any JSON value, after an optional UTF-8 BOM. NULL, with an ERROR_SYNTAX that names the line and
+ * column, for bad JSON or a repeated key. Nesting past `depth` is ERROR_INVALID. What we wrote
+ * ourselves wraps users' values, and so needs a few levels over JSON_DEPTH_LIMIT. */
+json_t *json_parse(const char *text, size_t size, int depth, Errors *errors);
+
+/* A deep copy with every object's keys in byte order. */
+json_t *json_sorted(const json_t *json);
+
+/* Unparsed JSON text, for reading a document too large to hold as a tree one piece at a time. */
+typedef struct {
+    const char *at;
+    size_t size;
+} JsonText;
+
+/* Takes the next member off the text of an object; `key` keeps its quotes. False at the end, or
+ * where the text is not an object. It finds the pieces, and leaves checking them to json_parse. */
+bool json_text_next(JsonText *object, JsonText *key, JsonText *value);
+/* The member with this plain key. Its `at` is NULL if there is none. */
+JsonText json_text_get(JsonText object, const char *key);

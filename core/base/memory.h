@@ -1,0 +1,11 @@
+/* Allocation that cannot fail: running out of memory ends the process, which loses nothing,
+ * because a world is rebuilt from its log. */
+#pragma once
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Zeroed. */
+void *mem_new(size_t size) __attribute__((returns_nonnull));
+void *mem_resize(void *block, size_t size) __attribute__((returns_nonnull));
+char *mem_text(const char *text) __attribute__((returns_nonnull));

@@ -1,0 +1,147 @@
+/* What a module may ask of the world it is in: its own state, time, luck, people and events. */
+#pragma once
+#include "core/base/luck.h"
+#include "core/base/memory.h"
+#include "core/kernel/module.h"
+#include "core/schema/map.h"
+
+enum { PEOPLE_LIMIT = 1000000, CHAIN_LIMIT = 10000 };
+
+/* The part of a world that the inline functions below need. */
+struct World {
+    Names names;
+    Fixed now;
+    uint64_t seed;
+    People living; /* In joining order; those who are away too. */
+    struct ModuleSlot {
+        void *state, *settings, *declarations;
+        uint32_t person_offset;
+    } modules[MODULE_COUNT];
+    struct Kernel *kernel;
+};
+
+/* None of these ever moves. */
+static inline void *module_state(const World *world, int module)
+{
+    return world->modules[module].state;
+}
+
+static inline const void *module_settings(const World *world, int module)
+{
+    return world->modules[module].settings;
+}
+
+static inline const void *module_declarations(const World *world, int module)
+{
+    return world->modules[module].declarations;
+}
+
+/* Only for someone who lives, or who left during the present queue item or input. */
+static inline void *person_state(const World *world, PersonId person, int module)
+{
+    return identity(world, person)->parts + world->modules[module].person_offset;
+}
+
+/* Time */
+
+/* Queues a timer for `t`, or for now if that has passed. Returns its `seq`, which is never 0. */
+int64_t world_schedule(World *world, Fixed t, const Timer *timer, PersonId who, int64_t ref);
+
+/* The time so many minutes from now. */
+static inline Fixed minutes_on(const World *world, double minutes)
+{
+    return fixed_add(world->now, fixed(minutes));
+}
+
+static inline double minutes_since(const World *world, Fixed t)
+{
+    return real(world->now - t);
+}
+
+/* Counts one step in the present chain of causes, on behalf of a definition. False once the chain
+ * has run away: the caller must then stop, and queue nothing more for this game minute. Whatever
+ * content could make loop without time passing (an action, an exchange, a recipe) calls it. */
+bool chain_step(World *world, Sym definition);
+/* Cuts the present chain at once. */
+void chain_cut(World *world, Sym definition);
+
+/* The number of the input being applied, or 0 when the world is acting by itself. */
+int64_t world_current_input(const World *world);
+
+/* Luck. Each call opens a fresh stream and counts it, except during a look or a check. */
+
+Stream person_stream(const World *world, PersonId person);
+/* For a draw with no person: keyed by a definition's id. */
+Stream definition_stream(const World *world, Sym definition);
+/* The same stream for the same two keys, always. It counts nothing. */
+static inline Stream keyed_stream(const World *world, uint64_t a, uint64_t b)
+{
+    return stream_open(luck_mix(world->seed, a), b);
+}
+
+/* Events and hooks */
+
+void emit(World *world, const EventType *type, const void *data);
+/* A hook that only asks may be run during a look; its listeners must then change nothing. */
+void hook_run(const World *world, const Hook *hook, void *call);
+
+/* Asks who is awake where `subject` is, for an event that is SEEN_BY_PRESENT. */
+typedef struct {
+    PersonId subject;
+    People *onlookers;
+} OnlookersCall;
+extern const Hook onlookers_hook;
+
+/* People */
+
+/* Reads and vets a person's definition, whose "id" key is ignored, and changes nothing. */
+bool person_check(const World *world, Sym id, json_t *def, const Path *at, Errors *errors);
+/* Adds someone whose id is free. `luck` 0 stands for that of a declared id. NOBODY, with nothing
+ * changed, if the definition is wrong or the world is full. */
+PersonId person_add(World *world, Sym id, uint64_t luck, json_t *def, Errors *errors);
+/* Takes them out for good, through each module's `leaving`. Does nothing the second time. */
+void person_remove(World *world, PersonId person, Sym why);
+void person_rename(World *world, PersonId person, Sym name);
+/* During `vet`, `admit` and `settle`: this person's definition, if it is among those loading. */
+const Newcomer *newcomer_find(const World *world, PersonId person);
+/* A copy of `living`, by id, to walk while people come and go. The caller frees it. */
+People living_by_luck(const World *world);
+
+/* Writes every module's members of a living person's sheet. */
+void put_sheet(const World *world, PersonId person, Writer *out);
+
+/* Knobs. `setting` points at a KNOB in a module's settings: knob(world, ann, &settings->talk). */
+
+double own_knob(const World *world, PersonId person, const double *setting);
+
+static inline double knob(const World *world, PersonId person, const double *setting)
+{
+    return *setting * own_knob(world, person, setting);
+}
+
+/* Definitions */
+
+/* For `validate`: an error at a definition's row, and at its `key` if that is not NULL. */
+bool refuse_def(Reader *reader, const void *def, const char *key, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* For `expand`: adds to `given`'s `module`.`table` list, ahead of its own, each of `rows` whose
+ * key that list lacks. `module` is NULL for the top level. */
+void declare_beneath(json_t *given, const char *module, const Table *table, const json_t *rows);
+/* For `expand`: whether `given` or `current` declares this id. */
+bool is_declared(const json_t *given, const json_t *current, const char *module, const Table *table,
+                 const char *id);
+
+/* Lists in views: `limit` and `after`, where `after` is the `next` of the page before. */
+typedef struct {
+    int32_t limit;
+    int64_t after;
+} Page;
+
+/* clang-format off */
+#define PAGE_FIELDS(T)                                                                             \
+    {FIELD("limit", T, page.limit, KIND_INT), .initial = "1000", .min = 1, .max = 100000,          \
+     .doc = "The most to list."},                                                                  \
+    {FIELD("after", T, page.after, KIND_LONG), .min = 0, .max = 9e15,                              \
+     .doc = "The `next` of the page before."}
+/* clang-format on */

@@ -1,0 +1,166 @@
+/* A module is a set of tables and hooks, all optional. It defines `const Module <name>_module`,
+ * and has a line in core/modules.h. Arrays of rows end with {0}, and arrays of pointers with
+ * NULL. docs/architecture.md tells how the parts fit. */
+#pragma once
+#include "core/modules.h"
+#include "core/schema/read.h"
+
+/* An input (it has `apply`) or a look (it has `query`). The arguments are read by `params`,
+ * then `check` may refuse them; after that nothing can fail. Writing no result gives null. */
+typedef struct {
+    const char *name; /* As on the wire: "bree.start". */
+    const char *doc;
+    const Type *params;
+    const char *returns; /* In words. */
+    const Type *result;  /* Where a table describes it. */
+    /* Changes nothing. Its paths start at the root: PATH_KEY(NULL, "kind"). */
+    bool (*check)(const World *world, const void *args, Errors *errors);
+    /* May take what `args` owns, by copying a member and zeroing it. */
+    void (*apply)(World *world, void *args, Writer *result);
+    void (*query)(const World *world, const void *args, Writer *result);
+} Method;
+
+/* Who can see an event happen. */
+typedef enum {
+    SEEN_BY_SUBJECT,  /* The first person that it names. */
+    SEEN_BY_INVOLVED, /* All that it names. */
+    SEEN_BY_PRESENT,  /* Those, and whoever is awake where the first is. */
+    SEEN_BY_ALL,
+} Sight;
+
+typedef struct {
+    const char *name; /* "bree:turn" */
+    const char *doc;
+    /* The event's `who` is every person that its data names, in the order written. */
+    const Type *data;
+    Sight sight;
+    /* How much it matters to a story, 0 to 1, and its wording there. "{field}" stands for that
+     * field of the data, as a name or label; "|" parts variants. Without wording it goes untold. */
+    double weight;
+    const char *tell;
+} EventType;
+
+/* The events that a view is made from. */
+typedef struct {
+    Fixed since, until; /* Inclusive. */
+    PersonId who;       /* Only those that involve them, if set. */
+    /* Only these types, if set. */
+    bool (*wants)(const EventType *type);
+    uint32_t most; /* The newest so many. */
+} EventSpan;
+
+/* GET /v1/worlds/{name}/<path>. The query string and the path's {parameters} are its arguments. */
+typedef struct {
+    const char *path; /* "people/{id}" */
+    const char *doc;
+    const Type *params;
+    /* For a view that is made from events: which ones. */
+    bool (*span)(const World *world, const void *args, EventSpan *span, Errors *errors);
+    /* Writes one JSON value. `events` is an array of the span's, oldest first, or NULL. */
+    bool (*render)(const World *world, const void *args, const json_t *events, Writer *out,
+                   Errors *errors);
+} View;
+
+/* A kind of item in the world's queue. One whose `who` has left is dropped. There is no
+ * cancelling: keep the `seq` that world_schedule gave, and ignore any other. */
+typedef struct {
+    const char *name; /* Unique among all modules: "bree:turn". */
+    void (*run)(World *world, PersonId who, int64_t ref, int64_t seq);
+} Timer;
+
+/* How a module reaches those above it, which it cannot include. It exports a Hook with a struct
+ * for the call, and calls hook_run; they list a Listener. */
+typedef struct {
+    const char *name;
+} Hook;
+
+typedef struct {
+    const Hook *hook;
+    void (*run)(World *world, void *call);
+} Listener;
+
+/* Fields that a module adds to another's definitions, such as `interact` on an action. */
+typedef struct {
+    const Table *table;
+    const Type *type;
+} Extension;
+
+/* A person's definition, read and not yet applied. */
+typedef struct Newcomer {
+    PersonId id;
+    bool known; /* They exist: `define` is replacing their definition, and resets nothing. */
+    const Path *at;
+    const json_t *json;        /* As given, to tell which keys were. */
+    void *parts[MODULE_COUNT]; /* Each module's `person_def`. */
+} Newcomer;
+
+typedef struct Module {
+    const char *name; /* In world files, methods and state: "bree". */
+    const char *doc;
+    bool bare; /* Its declarations and state stand at the top level. */
+
+    const Type *settings;
+    const Table *const *tables;
+    const Type *declarations; /* What it declares beside its tables, such as `bree.witnesses`. */
+    const Extension *extensions;
+    const Type *person_def; /* The keys that it adds to a person's definition. */
+
+    const Type *state;        /* Saved as mod.<name>.<field>; its size covers its caches too. */
+    const Type *person_state; /* Saved as mod.<name>.<field>.<person>, where not empty. */
+
+    const Method *methods;
+    const struct Term *terms;
+    const struct Effect *effects;
+    const EventType *const *events;
+    const View *views;
+    const Timer *const *timers;
+    const Listener *listeners;
+    const struct HealthCheck *health;
+
+    /* Loading, in this order, for a new world and for each `define`. A restored world gets
+     * `open`, `validate`, then its state, then `rebuild`. */
+
+    /* Once, before anything is read: intern the words that the module compares with. */
+    void (*open)(World *world);
+    /* Rewrites `given` (a whole world file, or a define's arguments) so that it no longer depends
+     * on this release: a starter set becomes its rows. `current` is the world's definitions so
+     * far, or NULL for a new world. Neither has been checked yet. It must change nothing when it
+     * is given its own output. */
+    void (*expand)(json_t *given, const json_t *current, Errors *errors);
+    /* Checks among definitions and settings, once all are read. Also run for `tune`. Changes
+     * nothing. refuse_def points at a row. */
+    void (*validate)(Reader *reader);
+    /* Checks among people's definitions, once all are read. Changes nothing. */
+    void (*vet)(Reader *reader, const Newcomer *newcomers, size_t count);
+    /* Recomputes every cache from the definitions, settings and state, and changes no state.
+     * Also run after `tune`. */
+    void (*rebuild)(World *world);
+    /* Sets one person's own state from their definition, and may take what that owns. */
+    void (*admit)(World *world, const Newcomer *newcomer);
+    /* Sets the opening state that `fresh` definitions give, such as a group's members. `given`
+     * is the module's part of what was declared, or NULL. */
+    void (*declared)(World *world, const json_t *given);
+    /* Applies what involves other people, once all are admitted. People come by id. */
+    void (*settle)(World *world, const Newcomer *newcomer);
+
+    /* The settings are about to change: store any lazy value that must keep its old pace.
+     * `person` is NOBODY when they change for all. */
+    void (*retuning)(World *world, PersonId person);
+    /* They have changed, and `rebuild` has run. */
+    void (*retuned)(World *world, PersonId person);
+    /* Someone is leaving for good, and still lives during the call. Modules are told last to
+     * first. Afterwards nothing may read their state. */
+    void (*leaving)(World *world, PersonId person, Sym why);
+    /* Each whole hour; at midnight `daily` follows, once every module has had its hour. */
+    void (*hourly)(World *world);
+    void (*daily)(World *world);
+    /* Writes its members of a living person's sheet. */
+    void (*sheet)(const World *world, PersonId person, Writer *out);
+    /* Free the caches. What tables describe is freed for you, afterwards. */
+    void (*close_person)(void *person_state);
+    void (*close)(World *world);
+} Module;
+
+#define MODULE_DECLARE(NAME, name) extern const Module name##_module;
+MODULES(MODULE_DECLARE)
+#undef MODULE_DECLARE

@@ -1,0 +1,36 @@
+/* From JSON to described structs. Reading goes on after a mistake, so that all are reported. */
+#pragma once
+#include "core/schema/names.h"
+
+struct Reader {
+    const World *world;
+    Errors *errors;
+    bool resolve; /* Write defaults into the JSON, and take comments out of it. */
+    bool stored;  /* We wrote this: those who have left may be named. */
+    bool state;   /* What is absent is empty, not its default; bounds are not applied. */
+    /* Defaults, parsed once. */
+    Index initials;
+    VEC(json_t *) parsed;
+};
+
+void reader_free(Reader *reader);
+
+/* `value` starts zeroed, and needs struct_free or field_free whether or not these succeed. */
+bool read_struct(Reader *reader, const Type *type, json_t *json, void *value, const Path *at);
+bool read_field(Reader *reader, const Field *field, json_t *json, void *value, const Path *at);
+
+/* One object whose keys are shared among several structs. */
+typedef struct {
+    const Type *type;
+    void *value;
+} Share;
+bool read_shared(Reader *reader, const Share *shares, size_t count, json_t *json, const Path *at);
+
+/* These give NOBODY or NULL after reporting an unknown id with the nearest known one. */
+PersonId resolve_person(Reader *reader, Sym id, bool gone_too, const Path *at);
+void *resolve_def(Reader *reader, const Table *table, Sym id, const Path *at);
+/* -1 likewise. */
+int resolve_word(Reader *reader, const char *const *words, const char *word, const Path *at);
+
+/* must be <wanted>, not a string */
+bool refuse_type(Reader *reader, const json_t *json, const char *wanted, const Path *at);

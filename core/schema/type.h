@@ -1,0 +1,139 @@
+/* One table describes a struct, and generic walkers read, check, write, hash, copy, free and
+ * document it. Settings, definitions, state, arguments and events are all described this way.
+ *
+ *     static const Field joke_fields[] = {
+ *         {FIELD("base", Joke, base, KIND_REAL), .initial = "0.5", .min = 0, .max = 1,
+ *          .doc = "How well it lands."},
+ *         {FIELD("tags", Joke, tags, KIND_LIST), .item = ITEM(Sym, KIND_ID), .doc = "Labels."},
+ *     };
+ *     static const Type joke_type = {TYPE(Joke, joke_fields)};
+ *
+ * All zeros is always the empty value. A member that no row lists is a cache: it is not saved,
+ * hashed or freed, and must follow from what is. */
+#pragma once
+#include "core/base/errors.h"
+#include "core/base/number.h"
+#include "core/base/value.h"
+#include "core/base/writer.h"
+
+typedef struct Type Type;
+typedef struct Field Field;
+typedef struct Table Table;
+typedef struct Reader Reader;
+
+typedef enum {
+    KIND_BOOL,   /* bool */
+    KIND_INT,    /* int32_t */
+    KIND_LONG,   /* int64_t, within +-2^53 */
+    KIND_HEX,    /* uint64_t, as sixteen hex digits */
+    KIND_REAL,   /* double, read to the millionth. Not for state. */
+    KIND_FIXED,  /* Fixed */
+    KIND_SMALL,  /* Small */
+    KIND_RANGE,  /* Range: a number, or [lo, hi] in order. Not for state. */
+    KIND_ENUM,   /* An enum or int32_t that indexes `words`. A word "" is written as null. */
+    KIND_TEXT,   /* Sym: any text */
+    KIND_ID,     /* Sym: a well-formed id, which need not be declared */
+    KIND_VALUE,  /* Value: text, a number, a boolean or null */
+    KIND_JSON,   /* json_t *: anything, with its keys sorted. NULL if absent. Never changed. */
+    KIND_PERSON, /* PersonId, by id. One who has left is refused, unless GONE_TOO. */
+    KIND_DEF,    /* A pointer to a row of `table`, by id */
+    KIND_STRUCT, /* A struct of `type`. An absent one takes its fields' initial values. */
+    KIND_ARRAY,  /* A C array of `item`, given in full */
+    KIND_LIST,   /* VEC of `item` */
+    /* VEC of `type`, as an object, and always in key order (see map.h). The type's first field is
+     * the key: a TEXT, ID, PERSON, DEF or ENUM. With two fields the value is the second alone. */
+    KIND_MAP,
+    KIND_CUSTOM, /* Whatever `codec` makes of it */
+} FieldKind;
+
+enum {
+    REQUIRED = 1 << 0,    /* Must be given, and not as null. */
+    SPARSE = 1 << 1,      /* Not written while empty. */
+    ONE_OR_MANY = 1 << 2, /* A list of one may be given as the bare item. */
+    GONE_TOO = 1 << 3,    /* A person who has left may be named. */
+    KNOB = 1 << 4,        /* A REAL setting that each person may also scale: see tuning.h. */
+    /* A map among a module's declarations, which `define` adds to instead of replacing. */
+    MERGED = 1 << 5,
+    /* A map by person in a module's per-person state, saved flat as "<holder>|<other>". */
+    PAIRED = 1 << 6,
+};
+
+/* A shape that the kinds cannot say. Only `read` and `write` are needed. */
+typedef struct {
+    const char *name;   /* For the reference pages: "place spec". */
+    const char *schema; /* Its JSON Schema. */
+    /* `value` is zeroed, and is freed even if this fails. `json` may be null, but not NULL. */
+    bool (*read)(Reader *reader, const Field *field, json_t *json, void *value, const Path *at);
+    /* Must not allocate: snapshots are written in a forked process. Not called while all zeros. */
+    void (*write)(Writer *out, const Field *field, const void *value);
+    /* Quicker than the default, which hashes what `write` writes. */
+    uint64_t (*hash)(const void *value);
+    /* Turns a bitwise copy into one that owns its parts. */
+    void (*own)(void *value);
+    void (*free)(void *value);
+} Codec;
+
+struct Field {
+    const char *name;
+    uint32_t name_size, offset, size;
+    FieldKind kind;
+    unsigned flags;
+    uint32_t given; /* See GIVEN. */
+    /* The default, as JSON. It is copied into a world's resolved definition. Null does not take
+     * it: null is the empty value, where the kind has a "none" or the field has GIVEN. */
+    const char *initial;
+    double min, max; /* Inclusive bounds, where min < max. Else +-1e9. */
+    const Type *type;
+    const Field *item;
+    const Table *table;
+    const char *const *words; /* NULL ends them. */
+    const Codec *codec;
+    const char *doc;
+};
+
+struct Type {
+    const char *name;
+    uint32_t size, count;
+    const Field *fields;
+    bool tuple;  /* Written as an array in field order; read from that or from an object. */
+    bool sparse; /* Every field is SPARSE. */
+    /* What a table cannot say. It runs once all fields have been read without error, and may
+     * fill in caches. Other definitions have their ids by then, but perhaps nothing else. */
+    bool (*check)(Reader *reader, void *value, const Path *at);
+};
+
+#define FIELD(name_, T, member, ...)                                                               \
+    .name = (name_), .name_size = sizeof(name_) - 1, .offset = offsetof(T, member),                \
+    .size = sizeof(((T *)0)->member), .kind = __VA_ARGS__
+/* Names a bool that tells whether the field has a value. Without one it is written as null. */
+#define GIVEN(T, member) .given = offsetof(T, member) + 1
+#define ITEM(T, ...) (&(const Field){.size = sizeof(T), .kind = __VA_ARGS__})
+#define TYPE(T, fields_)                                                                           \
+    .name = #T, .size = sizeof(T), .count = sizeof(fields_) / sizeof((fields_)[0]),                \
+    .fields = (fields_)
+#define NOT_NEGATIVE .min = 0, .max = 1e9
+#define POSITIVE .min = 1e-6, .max = 1e9
+#define ZERO_TO_ONE .min = 0, .max = 1
+
+/* NULL if there is none. */
+const Field *type_field(const Type *type, const char *name);
+
+void put_struct(Writer *out, const Type *type, const void *value);
+/* Only the members, into an object that is already open. */
+void put_members(Writer *out, const Type *type, const void *value);
+/* `value` points at the field itself, here and below. */
+void put_field(Writer *out, const Field *field, const void *value);
+
+uint64_t struct_hash(uint64_t hash, const Type *type, const void *value);
+uint64_t field_hash(uint64_t hash, const Field *field, const void *value);
+
+bool struct_is_empty(const Type *type, const void *value);
+bool field_is_empty(const Field *field, const void *value);
+
+/* A deep copy over `to`, which must own nothing. */
+void struct_copy(const Type *type, void *to, const void *from);
+void field_copy(const Field *field, void *to, const void *from);
+
+/* Frees what the value owns, and zeroes it. */
+void struct_free(const Type *type, void *value);
+void field_free(const Field *field, void *value);

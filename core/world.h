@@ -1,0 +1,91 @@
+/* A world, as `storage`, `api` and `server` see it. It is its definition plus its inputs, and
+ * knows no clock, file or thread. One thread at a time may use it, reads included. */
+#pragma once
+#include "core/base/json.h"
+#include "core/kernel/module.h"
+
+/* Rises whenever a golden hash changes. */
+enum { RULES = 1, SNAPSHOT_FORMAT = 1 };
+
+/* Valid only during the call that it is passed to. */
+typedef struct {
+    int64_t seq;
+    Fixed t;
+    const EventType *type;
+    const PersonId *who;
+    uint32_t who_count;
+    const void *data; /* A struct of type->data. */
+    const char *json; /* {"seq":…,"t":…,"type":…,"who":[…],"data":{…}}, with no newline. */
+    size_t size;
+} Event;
+
+/* Takes each event as it is emitted, and must not call into the world, except for
+ * event_audience and `identity`. All zeros drops them. */
+typedef struct {
+    void (*take)(void *context, const World *world, const Event *event);
+    void *context;
+} Sink;
+
+/* Within a sink: replaces `audience` with who could see the event. True if everyone could. */
+bool event_audience(const World *world, const Event *event, People *audience);
+
+/* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
+ * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
+World *world_create(json_t *definition, Sink sink, Errors *errors);
+/* From the text that world_write_snapshot wrote, under these or any earlier rules. */
+World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors);
+void world_set_sink(World *world, Sink sink);
+void world_free(World *world);
+
+/* Merges the declarations of one world file over another's, as `include` needs: rows by their
+ * keys, settings key by key, and anything else replaced. Neither need be valid. */
+void world_merge(json_t *into, const json_t *over);
+
+Fixed world_now(const World *world);
+int64_t world_input_count(const World *world);
+int64_t world_event_count(const World *world);
+/* Those who are active: neither away nor gone. */
+uint32_t world_population(const World *world);
+/* Nothing happens before this time. NEVER at the end of time. */
+Fixed world_next_due(const World *world);
+
+/* Runs everything due up to `until`, which is at most FX_MAX, and returns true. Given a `budget`
+ * above 0, it may instead stop at an earlier moment, after about that many queue items, and
+ * return false. Wherever it stops, the world is as one straight advance to there would leave it. */
+bool world_advance(World *world, Fixed until, int64_t budget);
+
+/* NULL, with an ERROR_NOT_FOUND, unless there is such an input, or look. */
+const Method *input_named(const char *name, Errors *errors);
+const Method *look_named(const char *name, Errors *errors);
+
+/* Applies an input now, then runs what it queued for now. `args` is resolved in place: afterwards
+ * it is what the log holds. A refused input returns false and changes nothing. `result` gets one
+ * JSON value. */
+bool world_input(World *world, const Method *input, json_t *args, Writer *result, Errors *errors);
+bool world_look(const World *world, const Method *look, json_t *args, Writer *result,
+                Errors *errors);
+
+/* For a view with `span`, ask first which events it needs, and then pass them to world_view. An
+ * argument of the view's path that names nothing is an ERROR_NOT_FOUND. */
+bool world_view_span(const World *world, const View *view, json_t *args, EventSpan *span,
+                     Errors *errors);
+bool world_view(const World *world, const View *view, json_t *args, const json_t *events,
+                Writer *out, Errors *errors);
+
+typedef struct {
+    uint64_t whole;
+    uint64_t parts[MODULE_COUNT]; /* 0 for a module that has no state. */
+} Hashes;
+
+/* Covers the state, the current definitions, the counters and every input and event so far. */
+Hashes world_hash(const World *world);
+
+/* Neither allocates, given a writer with `drain`, so a forked process may call them. */
+
+/* The whole state, `world.s`. */
+void world_write_state(const World *world, Writer *out);
+/* A saved game: {"snapshot": SNAPSHOT_FORMAT, "rules": RULES, "definitions": …, "state": …}. */
+void world_write_snapshot(const World *world, Writer *out);
+
+/* Asks the module that knows; see world_population. */
+extern const Hook population_hook; /* The call is a uint32_t. */
