@@ -1,0 +1,68 @@
+/* Items, and those who hold them. An item is known by its id, and need not be declared. */
+#pragma once
+#include "core/lang/lang.h"
+
+typedef struct Item {
+    Def def;
+    Sym name, label, kind;
+    double price;
+    bool has_price;
+    Syms tags;
+    json_t *data;
+} Item;
+
+extern const Table item_table;
+
+typedef struct {
+    Sym item;
+    Fixed count;
+    /* From this time it no longer counts; 0 if it keeps. Whoever sets one calls inventory_sweep. */
+    Fixed expires;
+} Stack;
+
+/* By item, then the soonest to expire first. No stack is empty. */
+typedef VEC(Stack) Inventory;
+
+extern const Codec inventory_codec;
+#define INVENTORY KIND_CUSTOM, .codec = &inventory_codec
+
+/* A bare inventory, which may be NULL for reading. These run no hook. */
+double inventory_count(const Inventory *inventory, Sym item, Fixed now);
+void inventory_add(Inventory *inventory, Sym item, double count, Fixed expires);
+/* Takes up to `count`, soonest to expire first, into `to` if that is not NULL. Says how many. */
+double inventory_move(Inventory *from, Inventory *to, Sym item, double count, Fixed now);
+/* Moves what has expired into `expired`, if that is not NULL. True if anything had. */
+bool inventory_sweep(Inventory *inventory, Inventory *expired, Fixed now);
+
+/* A person, or else a place. */
+typedef struct {
+    PersonId person;
+    const struct Place *place;
+} Holder;
+
+#define HELD_BY(person_) ((Holder){.person = (person_)})
+#define HELD_AT(place_) ((Holder){.place = (place_)})
+
+/* NULL if it has never held anything. */
+const Inventory *place_inventory(const World *world, const struct Place *place);
+/* For changing one directly; follow with inventory_changed. Asking for a place's may move those
+ * of other places. */
+Inventory *holder_inventory(World *world, Holder holder);
+void inventory_changed(World *world, Holder holder, Sym item);
+
+double holder_count(const World *world, Holder holder, Sym item);
+void holder_give(World *world, Holder holder, Sym item, double count, Fixed expires);
+/* Each says how many there were to take. */
+double holder_take(World *world, Holder holder, Sym item, double count);
+double holder_transfer(World *world, Holder from, Holder to, Sym item, double count);
+
+/* A person's own, and then their pantry: the inventory of their home. */
+double item_count(const World *world, PersonId person, Sym item);
+double item_take(World *world, PersonId person, Sym item, double count);
+void item_give(World *world, PersonId person, Sym item, double count);
+
+typedef struct {
+    Holder holder;
+    Sym item;
+} InventoryCall;
+extern const Hook inventory_hook; /* After a change. */

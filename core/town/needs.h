@@ -1,0 +1,25 @@
+/* Needs run from 0, content, to 1, desperate. They rise with time, and actions relieve them. */
+#pragma once
+#include "core/lang/lang.h"
+
+typedef struct Need {
+    Def def;
+    Sym name, label, emotion;
+    double rise, start, urgent;
+    bool has_start, has_urgent;
+    const Curve *curve;
+    json_t *data;
+} Need;
+
+extern const Table need_table;
+#define NEED KIND_DEF, .table = &need_table
+
+double need_level(const World *world, PersonId person, const Need *need);
+/* Its curve at its level. */
+double need_urgency(const World *world, PersonId person, const Need *need);
+/* The level from which it is urgent. */
+double need_urgent_at(const World *world, const Need *need);
+
+/* Both hold the level to 0..1. A negative amount raises it. */
+void need_set(World *world, PersonId person, const Need *need, double level);
+void need_relieve(World *world, PersonId person, const Need *need, double amount);
