@@ -1,0 +1,50 @@
+/* Beliefs: what a person takes to be so, on whose word, and how firmly. They may be false. */
+#pragma once
+#include "core/kernel/kernel.h"
+
+typedef enum { SOURCE_KNEW, SOURCE_SAW, SOURCE_TOLD, SOURCE_ASSUMED } BeliefSource;
+
+/* A key taken apart, once for the whole world. */
+typedef struct {
+    Sym subject;     /* What follows its first colon, up to the next: often a person's id. */
+    Sym deed;        /* The kind, in `did:<subject>:<kind>`; NULL for any other key. */
+    bool private;    /* It starts with "@". */
+    uint32_t number; /* From 0, for caches by key. No rule may depend on it. */
+} KeyParts;
+
+typedef struct {
+    Sym key;
+    Value value;
+    Fixed t;
+    BeliefSource source;
+    PersonId from;
+    Small strength;
+    int32_t hops;
+    bool silenced;
+    const KeyParts *parts; /* A cache. */
+} Belief;
+
+typedef VEC(Belief) Beliefs;
+
+typedef struct {
+    Sym key;
+    Value value;
+    BeliefSource source;
+    PersonId from;
+    double strength;
+    int32_t hops;
+} News;
+
+/* Of a living person, by key. Pointers into it last until their beliefs change. */
+const Beliefs *beliefs_of(const World *world, PersonId person);
+/* NULL if they have none, or have left. */
+const Belief *belief_find(const World *world, PersonId person, Sym key);
+
+/* Weighs it against what they believe. True if they now believe it. */
+bool mind_believe(World *world, PersonId person, const News *news);
+void mind_forget(World *world, PersonId person, Sym key);
+/* Marks a belief that they hold as one that they will not pass on. */
+void mind_hush(World *world, PersonId person, Sym key, bool silenced);
+
+/* "did:<actor>:<kind>". NOBODY is "someone". */
+Sym deed_key(World *world, PersonId actor, Sym kind);

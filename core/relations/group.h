@@ -1,0 +1,41 @@
+/* Groups, and a person's standing with them. Functions here take people who live. */
+#pragma once
+#include "core/kernel/kernel.h"
+
+typedef struct Group {
+    Def def;
+    Sym label, kind;
+    People founders; /* As declared; see group_members. */
+    bool purse;
+} Group;
+
+typedef VEC(const Group *) Groups;
+
+extern const Table group_table;
+#define GROUP KIND_DEF, .table = &group_table
+
+bool group_is_household(const World *world, const Group *group);
+/* The first declared of the kind `authority`, or NULL. */
+const Group *first_authority(const World *world);
+
+/* By id. It changes when anyone joins or leaves. */
+const People *group_members(const World *world, const Group *group);
+/* In the order joined. */
+const Groups *groups_of(const World *world, PersonId person);
+bool is_member(const World *world, PersonId person, const Group *group);
+/* Their first group of the kind `household`, or NULL. */
+const Group *household_of(const World *world, PersonId person);
+
+/* Each does nothing the second time. */
+void group_join(World *world, PersonId person, const Group *group);
+void group_leave(World *world, PersonId person, const Group *group);
+
+typedef struct {
+    const Group *group;
+    Small fame, infamy;
+} Standing;
+
+Standing standing_of(const World *world, PersonId subject, const Group *group);
+/* Adds to both, within 0..1. */
+void standing_change(World *world, PersonId subject, const Group *group, double fame,
+                     double infamy);
