@@ -84,8 +84,12 @@ Hashes world_hash(const World *world);
 
 /* The whole state, `world.s`. */
 void world_write_state(const World *world, Writer *out);
-/* A saved game: {"snapshot": SNAPSHOT_FORMAT, "rules": RULES, "definitions": …, "state": …}. */
+/* A saved game: {"snapshot": SNAPSHOT_FORMAT, "rules": RULES, "hash": …, "definitions": …, "state":
+ * …}. Under the same rules, one that does not restore to its hash is refused. */
 void world_write_snapshot(const World *world, Writer *out);
+
+/* The `params` of the input `define`, which takes a world file instead of described arguments. */
+extern const Type world_file_type;
 
 /* Asks the module that knows; see world_population. */
 extern const Hook population_hook; /* The call is a uint32_t. */

@@ -11,13 +11,18 @@ typedef struct {
     uint32_t count, room;
 } Index;
 
+static inline uint32_t index_home(uint64_t key)
+{
+    return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+}
+
 /* 0 if absent. */
 static inline uintptr_t index_get(const Index *index, uint64_t key)
 {
     if (!index->room)
         return 0;
     uint32_t mask = index->room - 1;
-    for (uint32_t i = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32);; i++) {
+    for (uint32_t i = index_home(key);; i++) {
         const struct IndexSlot *slot = &index->slots[i & mask];
         if (slot->key == key || !slot->key)
             return slot->value;

@@ -10,6 +10,19 @@ enum { JSON_DEPTH_LIMIT = 64 };
  * ourselves wraps users' values, and so needs a few levels over JSON_DEPTH_LIMIT. */
 json_t *json_parse(const char *text, size_t size, int depth, Errors *errors);
 
+typedef struct {
+    const char *key;
+    json_t *value;
+} JsonMember;
+typedef VEC(JsonMember) JsonMembers;
+
+/* In byte order of their keys. The caller frees the vector. */
+JsonMembers json_members_sorted(const json_t *object);
+
+/* The object under this key, which is added if there is nothing there. NULL if something else is.
+ */
+json_t *json_object_at(json_t *object, const char *key);
+
 /* A deep copy with every object's keys in byte order. */
 json_t *json_sorted(const json_t *json);
 
@@ -19,8 +32,11 @@ typedef struct {
     size_t size;
 } JsonText;
 
+/* Of a whole document, after an optional UTF-8 BOM. */
+JsonText json_text_of(const char *text, size_t size);
 /* Takes the next member off the text of an object; `key` keeps its quotes. False at the end, or
  * where the text is not an object. It finds the pieces, and leaves checking them to json_parse. */
 bool json_text_next(JsonText *object, JsonText *key, JsonText *value);
 /* The member with this plain key. Its `at` is NULL if there is none. */
-JsonText json_text_get(JsonText object, const char *key);
+JsonText json_text_get(JsonText object, const char *name);
+bool json_text_is(JsonText key, const char *name);

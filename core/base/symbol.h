@@ -39,5 +39,7 @@ static inline bool syms_have(const Syms *list, Sym wanted)
     return false;
 }
 
+enum { ID_LIMIT = 128 };
+
 /* 1 to 128 bytes without spaces, control characters or any of < > = ! + * : / | " [ ] */
 bool is_id(const char *text, size_t size);

@@ -29,4 +29,5 @@ void vec_free(void *vec);
 
 /* EACH (const Need, need, needs) { ... }. The vector must not change meanwhile. */
 #define EACH(T, item, v)                                                                           \
-    for (T *item = (v).at, *item##_end = item ? item + (v).count : item; item != item##_end; item++)
+    for (__typeof__(T) *item = (v).at, *item##_end = item ? item + (v).count : item;               \
+         item != item##_end; item++)

@@ -4,6 +4,7 @@
 #include "core/base/number.h"
 #include "core/base/value.h"
 #include <jansson.h>
+#include <stdarg.h>
 
 typedef struct Writer {
     char *at;
@@ -27,6 +28,7 @@ void writer_free(Writer *out);
 /* Bare bytes, for text that is not JSON. */
 void put_bytes(Writer *out, const char *bytes, size_t size);
 void put_format(Writer *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void put_vformat(Writer *out, const char *format, va_list args);
 /* Ends a line of JSON Lines. */
 void put_newline(Writer *out);
 
@@ -37,6 +39,8 @@ void put_array_end(Writer *out);
 /* These return `out`: put_int(put_key(out, "count"), 3). */
 Writer *put_key(Writer *out, const char *key);
 Writer *put_sym_key(Writer *out, Sym key);
+/* Quicker, for a short key that needs no escaping. */
+Writer *put_plain_key(Writer *out, const char *key, size_t size);
 
 void put_null(Writer *out);
 void put_bool(Writer *out, bool truth);

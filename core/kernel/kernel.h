@@ -62,6 +62,10 @@ static inline double minutes_since(const World *world, Fixed t)
  * has run away: the caller must then stop, and queue nothing more for this game minute. Whatever
  * content could make loop without time passing (an action, an exchange, a recipe) calls it. */
 bool chain_step(World *world, Sym definition);
+/* The same for a step that has others nested in it, which may go only so deep. If it gives true,
+ * call chain_leave afterwards. */
+bool chain_enter(World *world, Sym definition);
+void chain_leave(World *world);
 /* Cuts the present chain at once. */
 void chain_cut(World *world, Sym definition);
 
@@ -125,7 +129,7 @@ static inline double knob(const World *world, PersonId person, const double *set
 bool refuse_def(Reader *reader, const void *def, const char *key, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* For `expand`: adds to `given`'s `module`.`table` list, ahead of its own, each of `rows` whose
+/* For `expand`: adds to `given`'s `module`.`table` list, after its own, each of `rows` whose
  * key that list lacks. `module` is NULL for the top level. */
 void declare_beneath(json_t *given, const char *module, const Table *table, const json_t *rows);
 /* For `expand`: whether `given` or `current` declares this id. */

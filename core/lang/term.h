@@ -8,8 +8,8 @@ typedef struct {
     Value value;
 } Datum;
 
-/* What a condition is about. All but `world` is optional. Terms see someone who has left as
- * NOBODY in `person`, and as they were in `target`. */
+/* What a condition is about. All but `world` is optional. Terms and effects see someone who has
+ * left as NOBODY. */
 typedef struct {
     const World *world;
     PersonId person, target;

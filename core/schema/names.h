@@ -20,7 +20,8 @@ typedef struct {
 } Identity;
 
 /* The first member of every definition. A definition never moves: `define` replaces it in
- * place, so state may point to it, but never into its lists. */
+ * place, so state may point to it, but never into its lists. Replacing zeroes the row's caches, so
+ * they must own no memory. */
 typedef struct Def {
     Sym id;
     uint32_t index; /* In declared order, from 0. It never changes. */
@@ -142,4 +143,5 @@ Writer *put_person_key(Writer *out, PersonId person);
 
 struct PeopleSeen {
     People list;
+    Index listed; /* Used once the list is too long to search. */
 };

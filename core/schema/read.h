@@ -19,6 +19,10 @@ void reader_free(Reader *reader);
 bool read_struct(Reader *reader, const Type *type, json_t *json, void *value, const Path *at);
 bool read_field(Reader *reader, const Field *field, json_t *json, void *value, const Path *at);
 
+/* One field of the struct at `base`; in a map, the value of the entry there. */
+bool read_member(Reader *reader, const Field *field, json_t *json, void *base, const Path *at);
+bool read_entry_value(Reader *reader, const Type *entry, json_t *json, void *base, const Path *at);
+
 /* One object whose keys are shared among several structs. */
 typedef struct {
     const Type *type;

@@ -64,10 +64,12 @@ typedef struct {
     const char *schema; /* Its JSON Schema. */
     /* `value` is zeroed, and is freed even if this fails. `json` may be null, but not NULL. */
     bool (*read)(Reader *reader, const Field *field, json_t *json, void *value, const Path *at);
-    /* Must not allocate: snapshots are written in a forked process. Not called while all zeros. */
+    /* Must not allocate: snapshots are written in a forked process. Not called while empty. */
     void (*write)(Writer *out, const Field *field, const void *value);
     /* Quicker than the default, which hashes what `write` writes. */
     uint64_t (*hash)(const void *value);
+    /* For a value that can be empty without being all zeros, as an emptied vector is. */
+    bool (*is_empty)(const void *value);
     /* Turns a bitwise copy into one that owns its parts. */
     void (*own)(void *value);
     void (*free)(void *value);
@@ -115,18 +117,41 @@ struct Type {
 #define POSITIVE .min = 1e-6, .max = 1e9
 #define ZERO_TO_ONE .min = 0, .max = 1
 
+/* The fields of a map's entry that follow its key. */
+static inline Type entry_value_type(const Type *entry)
+{
+    Type rest = *entry;
+    rest.fields++;
+    rest.count--;
+    rest.check = NULL;
+    return rest;
+}
+
 /* NULL if there is none. */
 const Field *type_field(const Type *type, const char *name);
 
 void put_struct(Writer *out, const Type *type, const void *value);
 /* Only the members, into an object that is already open. */
 void put_members(Writer *out, const Type *type, const void *value);
+/* The value of one field of the struct at `base`; in a map, the value of the entry there. */
+void put_member(Writer *out, const Field *field, const void *base);
+void put_entry_value(Writer *out, const Type *entry, const void *base);
 /* `value` points at the field itself, here and below. */
 void put_field(Writer *out, const Field *field, const void *value);
 
-uint64_t struct_hash(uint64_t hash, const Type *type, const void *value);
-uint64_t field_hash(uint64_t hash, const Field *field, const void *value);
+/* 0 for the empty value. */
+uint64_t struct_hash(const struct Names *names, const Type *type, const void *value);
+uint64_t field_hash(const struct Names *names, const Field *field, const void *value);
 
+/* Adds one word to a running hash. */
+static inline uint64_t hash_step(uint64_t hash, uint64_t word)
+{
+    hash = (hash + UINT64_C(0x9e3779b97f4a7c15) + word) * UINT64_C(0xd6e8feb86659fd93);
+    return hash ^ (hash >> 32);
+}
+
+/* Of one field of the struct at `base`, minding GIVEN. */
+bool member_is_empty(const Field *field, const void *base);
 bool struct_is_empty(const Type *type, const void *value);
 bool field_is_empty(const Field *field, const void *value);
 

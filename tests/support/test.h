@@ -15,6 +15,7 @@
 #include "core/kernel/health.h"
 #include "core/world.h"
 #include <check.h>
+#include <string.h>
 
 void test_register(const char *file, const TTest *test);
 
@@ -28,6 +29,8 @@ void test_register(const char *file, const TTest *test);
 
 #define PRINTS(n) __attribute__((format(printf, n, n + 1)))
 
+/* Calls `release` on the thing when the test ends, and returns the thing. */
+void *at_test_end(void (*release)(void *), void *thing);
 /* Frees the tree when the test ends, and returns it. */
 json_t *kept(json_t *json);
 const char *text_of(const char *format, ...) PRINTS(1);

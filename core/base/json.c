@@ -1,0 +1,162 @@
+#include "core/base/json.h"
+#include <stdlib.h>
+#include <string.h>
+
+static bool nests_deeper(const json_t *json, int depth)
+{
+    if (!json_is_object(json) && !json_is_array(json))
+        return false;
+    if (depth == 0)
+        return true;
+    size_t index;
+    const char *key;
+    json_t *inner;
+    json_array_foreach (json, index, inner)
+        if (nests_deeper(inner, depth - 1))
+            return true;
+    json_object_foreach ((json_t *)json, key, inner)
+        if (nests_deeper(inner, depth - 1))
+            return true;
+    return false;
+}
+
+JsonText json_text_of(const char *text, size_t size)
+{
+    size_t bom = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return (JsonText){size ? text + bom : "", size - bom};
+}
+
+json_t *json_parse(const char *text, size_t size, int depth, Errors *errors)
+{
+    JsonText whole = json_text_of(text, size);
+    /* jansson lets a NUL byte pass after a number. */
+    if (memchr(whole.at, '\0', whole.size)) {
+        refuse_as(errors, ERROR_SYNTAX, NULL, "not JSON: it holds NUL bytes; save it as UTF-8");
+        return NULL;
+    }
+    json_error_t error;
+    json_t *json =
+        json_loadb(whole.at, whole.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
+    if (json ? nests_deeper(json, depth) : json_error_code(&error) == json_error_stack_overflow) {
+        json_decref(json);
+        refuse(errors, NULL, "nested more than %d deep", depth);
+        return NULL;
+    }
+    if (!json)
+        refuse_as(errors, ERROR_SYNTAX, NULL, "not JSON: line %d, column %d: %s%s", error.line,
+                  error.column, error.text,
+                  json_error_code(&error) == json_error_invalid_utf8 ? "; save it as UTF-8" : "");
+    return json;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const JsonMember *)a)->key, ((const JsonMember *)b)->key);
+}
+
+JsonMembers json_members_sorted(const json_t *object)
+{
+    JsonMembers members = {0};
+    vec_reserve(&members, (uint32_t)json_object_size(object));
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)object, key, value)
+        vec_push(&members, (JsonMember){key, value});
+    if (members.count > 1)
+        qsort(members.at, members.count, sizeof *members.at, by_key);
+    return members;
+}
+
+json_t *json_object_at(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_object());
+    json_t *found = json_object_get(object, key);
+    return json_is_object(found) ? found : NULL;
+}
+
+json_t *json_sorted(const json_t *json)
+{
+    if (json_is_array(json)) {
+        json_t *copy = json_array();
+        for (size_t i = 0; i < json_array_size(json); i++)
+            json_array_append_new(copy, json_sorted(json_array_get(json, i)));
+        return copy;
+    }
+    if (!json_is_object(json))
+        return json_deep_copy(json);
+    json_t *copy = json_object();
+    JsonMembers members = json_members_sorted(json);
+    EACH (const JsonMember, member, members)
+        json_object_set_new_nocheck(copy, member->key, json_sorted(member->value));
+    vec_free(&members);
+    return copy;
+}
+
+static const char *past_blanks(const char *at, const char *end)
+{
+    while (at < end && (unsigned char)*at <= ' ')
+        at++;
+    return at;
+}
+
+/* To the comma, colon or closing bracket that follows a value. */
+static const char *past_value(const char *at, const char *end)
+{
+    for (size_t depth = 0; at < end; at++) {
+        if (*at == '"') {
+            for (at++; at < end && *at != '"'; at++)
+                at += *at == '\\' && at + 1 < end;
+            if (at == end)
+                break;
+        } else if (*at == '{' || *at == '[') {
+            depth++;
+        } else if (*at == '}' || *at == ']') {
+            if (depth-- == 0)
+                break;
+        } else if (depth == 0 && (*at == ',' || *at == ':')) {
+            break;
+        }
+    }
+    return at;
+}
+
+static JsonText trimmed(const char *at, const char *end)
+{
+    at = past_blanks(at, end);
+    while (end > at && (unsigned char)end[-1] <= ' ')
+        end--;
+    return (JsonText){at, (size_t)(end - at)};
+}
+
+bool json_text_next(JsonText *object, JsonText *key, JsonText *value)
+{
+    if (!object->at)
+        return false;
+    const char *end = object->at + object->size, *at = past_blanks(object->at, end);
+    if (at == end || (*at != '{' && *at != ','))
+        return false;
+    const char *colon = past_value(at + 1, end);
+    if (colon == end || *colon != ':')
+        return false;
+    const char *after = past_value(colon + 1, end);
+    *key = trimmed(at + 1, colon);
+    *value = trimmed(colon + 1, after);
+    *object = (JsonText){after, (size_t)(end - after)};
+    return true;
+}
+
+bool json_text_is(JsonText key, const char *name)
+{
+    size_t size = strlen(name);
+    return key.size == size + 2 && memcmp(key.at + 1, name, size) == 0;
+}
+
+JsonText json_text_get(JsonText object, const char *name)
+{
+    JsonText key, value;
+    while (json_text_next(&object, &key, &value))
+        if (json_text_is(key, name))
+            return value;
+    return (JsonText){0};
+}

@@ -1,0 +1,103 @@
+#include "core/base/symbol.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+uint64_t text_hash(const void *text, size_t size)
+{
+    return XXH3_64bits(text, size);
+}
+
+/* An Index has no key 0. */
+static uint64_t slot_key(uint64_t hash)
+{
+    return hash | 1;
+}
+
+static Symbol *symbol_new(const char *text, size_t size, uint64_t hash)
+{
+    Symbol *symbol = mem_new(sizeof *symbol + size + 1);
+    memcpy(symbol->text, text, size);
+    symbol->hash = hash;
+    symbol->size = (uint32_t)size;
+    symbol->plain = true;
+    for (size_t i = 0; i < size; i++) {
+        unsigned char c = (unsigned char)text[i];
+        if (i < 8)
+            symbol->prefix |= (uint64_t)c << (56 - 8 * i);
+        if (c < ' ' || c == '"' || c == '\\')
+            symbol->plain = false;
+    }
+    return symbol;
+}
+
+Sym symbols_intern(Symbols *symbols, const char *text, size_t size)
+{
+    uint64_t hash = text_hash(text, size);
+    Symbol *first = (Symbol *)index_get(&symbols->by_hash, slot_key(hash));
+    for (Symbol *known = first; known; known = known->twin)
+        if (known->size == size && memcmp(known->text, text, size) == 0)
+            return known;
+    Symbol *symbol = symbol_new(text, size, hash);
+    symbol->twin = first;
+    index_put(&symbols->by_hash, slot_key(hash), (uintptr_t)symbol);
+    vec_push(&symbols->all, symbol);
+    return symbol;
+}
+
+void symbols_rewind(Symbols *symbols, uint32_t count)
+{
+    while (symbols->all.count > count) {
+        Symbol *newest = symbols->all.at[--symbols->all.count];
+        if (newest->twin)
+            index_put(&symbols->by_hash, slot_key(newest->hash), (uintptr_t)newest->twin);
+        else
+            index_remove(&symbols->by_hash, slot_key(newest->hash));
+        free(newest);
+    }
+}
+
+void symbols_free(Symbols *symbols)
+{
+    EACH (Symbol *, symbol, symbols->all)
+        free(*symbol);
+    vec_free(&symbols->all);
+    index_free(&symbols->by_hash);
+}
+
+int sym_compare(Sym a, Sym b)
+{
+    if (a == b)
+        return 0;
+    if (a->prefix != b->prefix)
+        return a->prefix < b->prefix ? -1 : 1;
+    return strcmp(a->text, b->text);
+}
+
+/* Unicode's spaces and controls beyond ASCII: U+0080 to U+00A0, U+1680, U+2000 to U+200A, U+2028,
+ * U+2029, U+202F, U+205F, U+3000 and U+FEFF. */
+static bool starts_with_wide_blank(const unsigned char *at, size_t size)
+{
+    if (size >= 2 && at[0] == 0xc2)
+        return at[1] <= 0xa0;
+    if (size < 3 || (at[0] & 0xf0) != 0xe0)
+        return false;
+    unsigned code = (at[0] & 0x0fU) << 12 | (at[1] & 0x3fU) << 6 | (at[2] & 0x3fU);
+    return (code >= 0x2000 && code <= 0x200a) || code == 0x1680 || code == 0x2028 ||
+           code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000 || code == 0xfeff;
+}
+
+bool is_id(const char *text, size_t size)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (size == 0 || size > ID_LIMIT)
+        return false;
+    for (size_t i = 0; i < size; i++)
+        if (bytes[i] <= ' ' || bytes[i] == 0x7f || strchr("<>=!+*:/|\"[]", bytes[i]) ||
+            starts_with_wide_blank(bytes + i, size - i))
+            return false;
+    return true;
+}

@@ -1,0 +1,37 @@
+#include "core/base/vec.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* By a quarter at a time: most vectors are per person, and their slack adds up. */
+void vec_grow(void *vec, size_t size, uint32_t room)
+{
+    Vec *v = vec;
+    uint32_t roomy = v->room + v->room / 4 + 2;
+    v->room = room > roomy ? room : roomy;
+    v->at = mem_resize(v->at, v->room * size);
+}
+
+void *vec_open(void *vec, size_t size, uint32_t index)
+{
+    Vec *v = vec;
+    if (v->count == v->room)
+        vec_grow(v, size, v->count + 1);
+    char *gap = v->at + index * size;
+    memmove(gap + size, gap, (v->count++ - index) * size);
+    return memset(gap, 0, size);
+}
+
+void vec_close(void *vec, size_t size, uint32_t index)
+{
+    Vec *v = vec;
+    char *gap = v->at + index * size;
+    memmove(gap, gap + size, (--v->count - index) * size);
+}
+
+void vec_free(void *vec)
+{
+    Vec *v = vec;
+    free(v->at);
+    *v = (Vec){0};
+}

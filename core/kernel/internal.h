@@ -1,0 +1,185 @@
+/* What the kernel's own files share. Modules use kernel.h. */
+#pragma once
+#include "core/kernel/kernel.h"
+#include "core/world.h"
+
+#define EACH_MODULE(m) for (int m = 0; m < MODULE_COUNT; m++)
+
+typedef struct {
+    Fixed t;
+    int64_t seq;
+    const Timer *timer;
+    int64_t ref;
+    PersonId who;
+    int32_t chain; /* 1 + its index among the minute's chains; 0 starts a new one. */
+} Due;
+
+/* A chain of causes within one game minute. */
+typedef struct {
+    int32_t steps;
+    bool cut;
+    Syms definitions; /* Those behind its last steps, once it nears a limit. */
+} Chain;
+
+typedef struct {
+    Sym definition;
+    int64_t count;
+} Draws;
+
+typedef struct {
+    VEC(Due) queue; /* A binary heap, saved as it lies. */
+    int64_t queued, inputs, events;
+    uint64_t digest;
+    VEC(Draws) draws;
+    VEC(Chain) chains;
+    int64_t chain_minute;
+    json_t *tuned; /* Module -> setting -> value. NULL while nothing is overridden. */
+} KernelState;
+
+typedef struct {
+    const double *setting;
+    int module;
+    const Field *field;
+    Fixed value;
+} OwnKnob;
+typedef VEC(OwnKnob) OwnKnobs; /* In table order. */
+
+typedef struct {
+    int64_t draws;
+    OwnKnobs knobs;
+    bool leaving;
+} KernelPerson;
+
+typedef struct {
+    Sym key, name;
+    OwnKnobs knobs;
+} KernelPersonDef;
+
+typedef struct {
+    Rows rows;
+    int module;
+    Index positions; /* While loading: a fresh Def -> 1 + its place in the list that gave it. */
+} ModuleRows;
+
+/* People whose definitions have been read, and who are not yet in. */
+typedef struct Arrivals {
+    VEC(Newcomer) list;
+    Index positions; /* PersonId -> 1 + its place in `list`. */
+    uint32_t roster_size;
+    struct Arrivals *outer;
+} Arrivals;
+
+/* All that is not state. */
+typedef struct Kernel {
+    Symbols symbols;
+    VEC(ModuleRows *) tables;
+    uint32_t person_size;
+
+    Writer definitions; /* Canonical JSON, without the people. */
+    uint64_t definitions_hash;
+    json_t *declared_settings[MODULE_COUNT];
+    Arrivals *arrivals;
+
+    VEC(const Listener *) listeners;
+    Index first_listener; /* Hook -> 1 + where its listeners start. A NULL ends them. */
+
+    Sink sink;
+    Writer event_data, event;
+    struct PeopleSeen involved;
+
+    /* The present queue item or input. */
+    int64_t input;
+    int32_t chain;
+    Chain new_chain;
+    int nesting;
+    bool sweeping; /* Going over everyone, where each outermost step starts its own chain. */
+    bool peeking;
+    People departed; /* Their state is freed when it ends. */
+} Kernel;
+
+static inline KernelState *kernel_state(const World *world)
+{
+    return module_state(world, MODULE_KERNEL);
+}
+
+static inline KernelPerson *kernel_person(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_KERNEL);
+}
+
+/* world.c */
+World *world_new(Sink sink);
+
+/* While reading, streams count nothing; afterwards, what was interned is freed. */
+typedef struct {
+    uint32_t symbols;
+    bool peeking;
+} Reading;
+Reading reading_begin(const World *world);
+void reading_end(const World *world, Reading reading);
+
+/* queue.c */
+extern const Type due_type;
+extern const Timer hour_timer;
+extern const EventType day_event;
+void schedule_next_hour(World *world);
+/* After each queue item, input or load. */
+void step_end(World *world);
+
+/* chain.c */
+extern const Type chain_type;
+extern const EventType runaway_event;
+void chain_resume(World *world, int32_t chain);
+/* The chain that an item due at `t` carries on. */
+int32_t chain_carried(World *world, Fixed t);
+
+/* people.c */
+extern const EventType joined_event, gone_event;
+void person_parts_free(World *world, PersonId person);
+/* Gives a new id the next number. */
+PersonId roster_add(World *world, Identity added);
+void arrivals_open(World *world, Arrivals *arrivals);
+/* Numbers a new id, or finds a known one. False if the person cannot be had. */
+bool arrivals_name(World *world, Arrivals *arrivals, Sym id, uint64_t luck, json_t *def,
+                   const Path *at, Errors *errors);
+void arrivals_read(Arrivals *arrivals, Reader *reader);
+void arrivals_vet(Arrivals *arrivals, Reader *reader);
+void arrivals_admit(World *world, Arrivals *arrivals);
+void arrivals_settle(World *world, Arrivals *arrivals);
+/* With `undo`, the new ids are taken back. */
+void arrivals_close(World *world, Arrivals *arrivals, bool undo);
+
+/* tuning.c */
+extern const Codec own_knobs_codec;
+extern const Type tune_type, tuning_type;
+/* Reads a module's settings in force into `settings`. */
+bool settings_read(Reader *reader, int module, json_t *declared, const json_t *tuned,
+                   void *settings, const Path *at);
+void announce_retuning(World *world, PersonId person);
+void announce_retuned(World *world, PersonId person);
+bool tune_check(const World *world, const void *args, Errors *errors);
+void tune_apply(World *world, void *args, Writer *result);
+bool tuning_check(const World *world, const void *args, Errors *errors);
+void tuning_query(const World *world, const void *args, Writer *result);
+
+/* merge.c */
+/* A module's part of a world file: the file itself for a bare one. NULL if there is none. */
+json_t *section_of(const json_t *file, int module);
+/* What tells a row from the others of its table; NULL if it is malformed. */
+const char *row_key(const Table *table, const json_t *row, Writer *scratch);
+
+/* rows.c */
+/* Frees what a row owns, and zeroes it. */
+void row_clear(const Rows *rows, Def *def);
+
+/* load.c */
+typedef enum { LOAD_CREATE, LOAD_RESTORE, LOAD_TRY, LOAD_DEFINE } LoadMode;
+/* Reads declarations into a world. Nothing has changed if it fails, or under LOAD_TRY. */
+bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *errors);
+void validate_modules(Reader *reader);
+void rebuild_modules(World *world);
+
+/* snapshot.c */
+extern const Type identity_type;
+/* A person's row of the state, with their id. */
+void put_person_row(const World *world, PersonId person, Writer *out);

@@ -1,0 +1,313 @@
+/* Loading declarations: those of a new world, of a snapshot, or of a `define`. Everything is named
+ * first, so that anything may refer to anything; then read in place, with what it replaces set
+ * aside; then checked as a whole. Only then is it kept, and otherwise it is all put back. */
+#include "core/kernel/rows.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { SECTION_KEYS = 48 };
+
+typedef struct {
+    World *world;
+    Reader reader;
+    LoadMode mode;
+    json_t *given;
+    json_t *whole; /* The definitions as they will stand. */
+    RowChanges rows;
+    Arrivals arrivals;
+    Path people_at, *person_at;
+    void *old_settings[MODULE_COUNT], *old_declarations[MODULE_COUNT];
+} Load;
+
+static bool is_define(const Load *load)
+{
+    return load->mode == LOAD_TRY || load->mode == LOAD_DEFINE;
+}
+
+typedef struct {
+    Sym seed;
+    Fixed start;
+} Opening;
+
+static const Field opening_fields[] = {
+    {FIELD("seed", Opening, seed, KIND_TEXT), .initial = "\"kith\"", .flags = REQUIRED},
+    {FIELD("start", Opening, start, KIND_FIXED), .initial = "0", NOT_NEGATIVE},
+};
+
+static void read_opening(Load *load)
+{
+    const json_t *seed = json_object_get(load->given, "seed");
+    if (json_is_integer(seed))
+        json_object_set_new(load->given, "seed",
+                            json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(seed)));
+    Opening opening = {0};
+    for (const Field *field = opening_fields; field < opening_fields + COUNT_OF(opening_fields);
+         field++) {
+        const Path *at = PATH_KEY(NULL, field->name);
+        if (is_define(load)) {
+            if (json_object_get(load->given, field->name))
+                refuse(load->reader.errors, at, "cannot change once the world exists");
+            continue;
+        }
+        if (!json_object_get(load->given, field->name))
+            json_object_set_new(load->given, field->name,
+                                json_loads(field->initial, JSON_DECODE_ANY, NULL));
+        read_member(&load->reader, field, json_object_get(load->given, field->name), &opening, at);
+    }
+    if (opening.seed)
+        load->world->seed = opening.seed->hash;
+    if (load->mode == LOAD_CREATE)
+        load->world->now = opening.start;
+}
+
+static void name_people(Load *load)
+{
+    json_t *people = json_object_get(load->given, "people"), *def;
+    Errors *errors = load->reader.errors;
+    load->people_at = (Path){.key = "people"};
+    if (people && !json_is_array(people))
+        refuse_type(&load->reader, people, "a list", &load->people_at);
+    if (json_array_size(people) > PEOPLE_LIMIT) {
+        refuse(errors, &load->people_at, "a world holds at most %d people", PEOPLE_LIMIT);
+        return;
+    }
+    load->person_at = mem_new(json_array_size(people) * sizeof(Path));
+    size_t i;
+    json_array_foreach (people, i, def) {
+        const Path *at = &load->person_at[i];
+        const json_t *id = json_object_get(def, "id");
+        load->person_at[i] = (Path){&load->people_at, NULL, i};
+        if (!json_is_object(def))
+            refuse_type(&load->reader, def, "an object", at);
+        else if (!id)
+            refuse(errors, PATH_KEY(at, "id"), "is required");
+        else if (!json_is_string(id))
+            refuse_type(&load->reader, id, "a string", PATH_KEY(at, "id"));
+        else
+            arrivals_name(load->world, &load->arrivals, sym(load->world, json_string_value(id)), 0,
+                          def, at, errors);
+    }
+}
+
+/* Empties a struct that must not move, and returns a copy of what it held. */
+static void *set_aside(const Type *type, void *value)
+{
+    if (!type)
+        return NULL;
+    void *old = memcpy(mem_new(type->size), value, type->size);
+    memset(value, 0, type->size);
+    return old;
+}
+
+static void close_aside(const Type *type, void *value, void *old, bool undo)
+{
+    if (!old)
+        return;
+    struct_free(type, undo ? value : old);
+    if (undo)
+        memcpy(value, old, type->size);
+    free(old);
+}
+
+/* The keys of an object that are read elsewhere, as a type that reads nothing. */
+typedef struct {
+    Field fields[SECTION_KEYS];
+    Type type;
+} OtherKeys;
+
+static bool read_nothing(Reader *reader, const Field *field, json_t *json, void *value,
+                         const Path *at)
+{
+    (void)reader, (void)field, (void)json, (void)value, (void)at;
+    return true;
+}
+
+static void allow_key(OtherKeys *keys, const char *name)
+{
+    static const Codec nothing = {.read = read_nothing};
+    keys->type.fields = keys->fields;
+    keys->fields[keys->type.count++] =
+        (Field){name, (uint32_t)strlen(name), .kind = KIND_CUSTOM, .codec = &nothing};
+}
+
+static size_t share_section(Load *load, int module, OtherKeys *keys, Share *shares)
+{
+    const Type *type = module_at(module)->declarations;
+    for (const Table *const *table = module_at(module)->tables; table && *table; table++)
+        allow_key(keys, (*table)->name);
+    load->old_declarations[module] = set_aside(type, load->world->modules[module].declarations);
+    if (type)
+        *shares = (Share){type, load->world->modules[module].declarations};
+    return type != NULL;
+}
+
+static void read_section(Load *load, int module)
+{
+    const char *name = module_at(module)->name;
+    OtherKeys keys = {0};
+    Share shares[2] = {{&keys.type, &keys}};
+    size_t count = 1 + share_section(load, module, &keys, shares + 1);
+    json_object_at(load->whole, name);
+    json_t *section = section_of(load->whole, module);
+    if (read_shared(&load->reader, shares, count, section, PATH_KEY(NULL, name)) &&
+        !json_object_size(section))
+        json_object_del(load->whole, name);
+}
+
+static void read_sections(Load *load)
+{
+    static const char *const own[] = {"seed",   "start", "config", "moduleConfig",
+                                      "people", "data",  "include"};
+    OtherKeys keys = {0};
+    Share shares[MODULE_COUNT + 1] = {{&keys.type, &keys}};
+    size_t count = 1;
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        allow_key(&keys, own[i]);
+    if (json_object_get(load->whole, "include"))
+        refuse(load->reader.errors, PATH_KEY(NULL, "include"),
+               "works only in a file given on the command line");
+    EACH_MODULE (m) {
+        if (module_at(m)->bare) {
+            count += share_section(load, m, &keys, shares + count);
+        } else {
+            allow_key(&keys, module_at(m)->name);
+            read_section(load, m);
+        }
+    }
+    read_shared(&load->reader, shares, count, load->whole, NULL);
+}
+
+static json_t *settings_holder(const Load *load, int module, const char **key)
+{
+    *key = module_at(module)->bare ? "config" : module_at(module)->name;
+    return module_at(module)->bare ? load->whole : json_object_at(load->whole, "moduleConfig");
+}
+
+static void read_settings(Load *load)
+{
+    const Path *module_config = PATH_KEY(NULL, "moduleConfig");
+    OtherKeys keys = {0};
+    EACH_MODULE (m) {
+        const Module *module = module_at(m);
+        const char *key;
+        json_t *holder = settings_holder(load, m, &key);
+        if (!module->bare)
+            allow_key(&keys, key);
+        if (!holder || (module->bare && !module->settings))
+            continue;
+        if (module->settings)
+            json_object_at(holder, key);
+        json_t *declared = json_object_get(holder, key);
+        void *settings = load->world->modules[m].settings;
+        load->old_settings[m] = set_aside(module->settings, settings);
+        if (declared)
+            settings_read(&load->reader, m, declared, kernel_state(load->world)->tuned, settings,
+                          PATH_KEY(module->bare ? NULL : module_config, key));
+    }
+    read_shared(&load->reader, &(Share){&keys.type, &keys}, 1,
+                json_object_get(load->whole, "moduleConfig"), module_config);
+}
+
+void validate_modules(Reader *reader)
+{
+    EACH_MODULE (m)
+        if (module_at(m)->validate)
+            module_at(m)->validate(reader);
+}
+
+void rebuild_modules(World *world)
+{
+    EACH_MODULE (m)
+        if (module_at(m)->rebuild)
+            module_at(m)->rebuild(world);
+}
+
+static void expand(Load *load)
+{
+    const Writer *stored = &load->world->kernel->definitions;
+    json_t *current = is_define(load) ? json_loadb(stored->at, stored->size, 0, NULL) : NULL;
+    EACH_MODULE (m)
+        if (module_at(m)->expand && load->mode != LOAD_RESTORE)
+            module_at(m)->expand(load->given, current, load->reader.errors);
+    if (current)
+        world_merge(current, load->given);
+    load->whole = current ? current : json_incref(load->given);
+}
+
+static bool read_all(Load *load)
+{
+    Reader *reader = &load->reader;
+    size_t mistakes = reader->errors->total;
+    expand(load);
+    read_opening(load);
+    rows_name(load->world, load->given, &load->rows, reader);
+    name_people(load);
+    read_sections(load);
+    read_settings(load);
+    rows_read(&load->rows, reader);
+    arrivals_read(&load->arrivals, reader);
+    /* Modules may rely on each definition being whole. */
+    if (reader->errors->total == mistakes)
+        validate_modules(reader);
+    if (reader->errors->total == mistakes)
+        arrivals_vet(&load->arrivals, reader);
+    return reader->errors->total == mistakes;
+}
+
+static void store_definitions(const Load *load)
+{
+    Kernel *kernel = load->world->kernel;
+    EACH_MODULE (m) {
+        const char *key;
+        json_t *holder = settings_holder(load, m, &key);
+        json_decref(kernel->declared_settings[m]);
+        kernel->declared_settings[m] = json_deep_copy(json_object_get(holder, key));
+    }
+    json_t *stored = json_copy(load->whole);
+    json_object_del(stored, "people");
+    writer_clear(&kernel->definitions);
+    put_canonical(&kernel->definitions, stored);
+    kernel->definitions_hash = text_hash(kernel->definitions.at, kernel->definitions.size);
+    json_decref(stored);
+}
+
+static void bring_into_play(Load *load)
+{
+    World *world = load->world;
+    world->kernel->sweeping = true;
+    if (load->mode == LOAD_CREATE)
+        schedule_next_hour(world);
+    rebuild_modules(world);
+    arrivals_admit(world, &load->arrivals);
+    EACH_MODULE (m)
+        if (module_at(m)->declared)
+            module_at(m)->declared(world, section_of(load->given, m));
+    arrivals_settle(world, &load->arrivals);
+    world->kernel->sweeping = false;
+}
+
+bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *errors)
+{
+    Load load = {
+        world, {world, errors, .resolve = true, .stored = mode == LOAD_RESTORE}, mode, given};
+    if (!json_is_object(given))
+        return refuse_type(&load.reader, given, "an object", NULL);
+    arrivals_open(world, &load.arrivals);
+    bool sound = read_all(&load), undo = !sound || mode == LOAD_TRY;
+    if (!undo)
+        store_definitions(&load);
+    if (!undo && mode != LOAD_RESTORE)
+        bring_into_play(&load);
+
+    arrivals_close(world, &load.arrivals, undo);
+    rows_close(&load.rows, undo);
+    EACH_MODULE (m) {
+        close_aside(module_at(m)->settings, world->modules[m].settings, load.old_settings[m], undo);
+        close_aside(module_at(m)->declarations, world->modules[m].declarations,
+                    load.old_declarations[m], undo);
+    }
+    free(load.person_at);
+    json_decref(load.whole);
+    reader_free(&load.reader);
+    return sound;
+}

@@ -1,0 +1,234 @@
+/* People joining and leaving. Those who join together are all named, then all read, then all
+ * admitted, and only then settled, so that each definition may name any of the others. */
+#include "core/kernel/internal.h"
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    PersonId person;
+    Sym why;
+} Passage;
+
+static const Field passage_fields[] = {
+    {FIELD("id", Passage, person, KIND_PERSON), .doc = "Who."},
+    {FIELD("why", Passage, why, KIND_TEXT),
+     .doc = "The reason: `left`, `died`, `killed`, or a client's own."},
+};
+static const Type joined_type = {
+    .name = "Joined", .size = sizeof(Passage), .count = 1, .fields = passage_fields};
+static const Type gone_type = {TYPE(Passage, passage_fields)};
+const EventType joined_event = {"joined", "Someone entered the world.", &joined_type,
+                                SEEN_BY_PRESENT};
+const EventType gone_event = {
+    "gone", "Someone left the world for good.", &gone_type, SEEN_BY_ALL, 0.9, "{id} {why}"};
+
+PersonId roster_add(World *world, Identity added)
+{
+    added.parts = added.gone ? NULL : mem_new(world->kernel->person_size);
+    PersonId person = world->names.roster.count;
+    vec_push(&world->names.roster, added);
+    index_put(&world->names.people, (uintptr_t)added.key, person);
+    return person;
+}
+
+void person_parts_free(World *world, PersonId person)
+{
+    Identity *who = &world->names.roster.at[person];
+    if (!who->parts)
+        return;
+    EACH_MODULE (m) {
+        const Module *module = module_at(m);
+        if (module->close_person)
+            module->close_person(person_state(world, person, m));
+        if (module->person_state)
+            struct_free(module->person_state, person_state(world, person, m));
+    }
+    free(who->parts);
+    who->parts = NULL;
+}
+
+void arrivals_open(World *world, Arrivals *arrivals)
+{
+    *arrivals =
+        (Arrivals){.roster_size = world->names.roster.count, .outer = world->kernel->arrivals};
+    world->kernel->arrivals = arrivals;
+}
+
+bool arrivals_name(World *world, Arrivals *arrivals, Sym id, uint64_t luck, json_t *def,
+                   const Path *at, Errors *errors)
+{
+    PersonId person = person_find(world, id);
+    if (person && index_get(&arrivals->positions, person))
+        return refuse(errors, PATH_KEY(at, "id"), "person \"%s\" is declared twice", id->text);
+    if (person && !person_lives(world, person))
+        return refuse(errors, PATH_KEY(at, "id"), "\"%s\" is gone for good", id->text);
+    if (!person &&
+        world->living.count + world->names.roster.count - arrivals->roster_size >= PEOPLE_LIMIT)
+        return refuse(errors, at, "a world holds at most %d people", PEOPLE_LIMIT);
+    Newcomer newcomer = {.id = person, .known = person != NOBODY, .at = at, .json = def};
+    if (!person) {
+        luck = luck ? luck : luck_mix(world->seed, id->hash);
+        newcomer.id = roster_add(world, (Identity){.luck = luck, .key = id, .name = id});
+    }
+    vec_push(&arrivals->list, newcomer);
+    index_put(&arrivals->positions, newcomer.id, arrivals->list.count);
+    return true;
+}
+
+static void read_newcomer(Newcomer *newcomer, Reader *reader)
+{
+    Share shares[MODULE_COUNT];
+    size_t count = 0;
+    EACH_MODULE (m) {
+        const Type *type = module_at(m)->person_def;
+        if (type) {
+            newcomer->parts[m] = mem_new(type->size);
+            shares[count++] = (Share){type, newcomer->parts[m]};
+        }
+    }
+    /* For someone known, defaults written into the JSON would pass for keys that were given. */
+    bool resolve = reader->resolve;
+    reader->resolve = resolve && !newcomer->known;
+    read_shared(reader, shares, count, (json_t *)newcomer->json, newcomer->at);
+    reader->resolve = resolve;
+}
+
+void arrivals_read(Arrivals *arrivals, Reader *reader)
+{
+    EACH (Newcomer, newcomer, arrivals->list)
+        read_newcomer(newcomer, reader);
+}
+
+void arrivals_vet(Arrivals *arrivals, Reader *reader)
+{
+    EACH_MODULE (m)
+        if (module_at(m)->vet && arrivals->list.count)
+            module_at(m)->vet(reader, arrivals->list.at, arrivals->list.count);
+}
+
+void arrivals_admit(World *world, Arrivals *arrivals)
+{
+    EACH (const Newcomer, newcomer, arrivals->list) {
+        if (!newcomer->known)
+            vec_push(&world->living, newcomer->id);
+        EACH_MODULE (m)
+            if (module_at(m)->admit)
+                module_at(m)->admit(world, newcomer);
+        if (!newcomer->known)
+            emit(world, &joined_event, &(Passage){newcomer->id});
+    }
+}
+
+void arrivals_settle(World *world, Arrivals *arrivals)
+{
+    People order = {0};
+    EACH (const Newcomer, newcomer, arrivals->list)
+        vec_push(&order, newcomer->id);
+    people_sort_by_luck(world, order.at, order.count);
+    EACH (const PersonId, person, order)
+        EACH_MODULE (m)
+            if (module_at(m)->settle && person_lives(world, *person))
+                module_at(m)->settle(world, newcomer_find(world, *person));
+    vec_free(&order);
+}
+
+void arrivals_close(World *world, Arrivals *arrivals, bool undo)
+{
+    EACH (Newcomer, newcomer, arrivals->list) {
+        EACH_MODULE (m) {
+            if (newcomer->parts[m])
+                struct_free(module_at(m)->person_def, newcomer->parts[m]);
+            free(newcomer->parts[m]);
+        }
+    }
+    while (undo && world->names.roster.count > arrivals->roster_size) {
+        PersonId last = world->names.roster.count - 1;
+        person_parts_free(world, last);
+        index_remove(&world->names.people, (uintptr_t)identity(world, last)->key);
+        world->names.roster.count--;
+    }
+    vec_free(&arrivals->list);
+    index_free(&arrivals->positions);
+    world->kernel->arrivals = arrivals->outer;
+}
+
+const Newcomer *newcomer_find(const World *world, PersonId person)
+{
+    const Arrivals *arrivals = world->kernel->arrivals;
+    uintptr_t position = arrivals && person ? index_get(&arrivals->positions, person) : 0;
+    return position ? &arrivals->list.at[position - 1] : NULL;
+}
+
+/* Reads and vets one person, and with `admit` lets them in. */
+static PersonId arrive_alone(World *world, Sym id, uint64_t luck, json_t *def, const Path *at,
+                             bool admit, Errors *errors)
+{
+    size_t mistakes = errors->total;
+    Reader reader = {.world = world, .errors = errors};
+    json_t *own = def ? json_copy(def) : json_object();
+    json_object_set_new(own, "id", json_string(id->text));
+    Arrivals arrivals;
+    arrivals_open(world, &arrivals);
+    if (person_find(world, id))
+        refuse(errors, at, "the id \"%s\" is taken", id->text);
+    else if (arrivals_name(world, &arrivals, id, luck, own, at, errors))
+        arrivals_read(&arrivals, &reader);
+    if (errors->total == mistakes)
+        arrivals_vet(&arrivals, &reader);
+    PersonId person = errors->total == mistakes ? arrivals.list.at[0].id : NOBODY;
+    if (person && admit) {
+        arrivals_admit(world, &arrivals);
+        arrivals_settle(world, &arrivals);
+    }
+    arrivals_close(world, &arrivals, !person || !admit);
+    reader_free(&reader);
+    json_decref(own);
+    return person;
+}
+
+bool person_check(const World *world, Sym id, json_t *def, const Path *at, Errors *errors)
+{
+    return arrive_alone((World *)world, id, 0, def, at, false, errors);
+}
+
+PersonId person_add(World *world, Sym id, uint64_t luck, json_t *def, Errors *errors)
+{
+    return arrive_alone(world, id, luck, def, NULL, true, errors);
+}
+
+void person_remove(World *world, PersonId person, Sym why)
+{
+    if (!person_lives(world, person) || kernel_person(world, person)->leaving)
+        return;
+    kernel_person(world, person)->leaving = true;
+    for (int m = MODULE_COUNT - 1; m >= 0; m--)
+        if (module_at(m)->leaving)
+            module_at(m)->leaving(world, person, why);
+    world->names.roster.at[person].gone = true;
+    const PersonId *listed = find_by_person(&world->living, person);
+    vec_remove(&world->living, listed - world->living.at);
+    vec_push(&world->kernel->departed, person);
+    emit(world, &gone_event, &(Passage){person, why});
+}
+
+void person_rename(World *world, PersonId person, Sym name)
+{
+    world->names.roster.at[person].name = name;
+}
+
+People living_by_luck(const World *world)
+{
+    People order = {0};
+    vec_reserve(&order, world->living.count);
+    EACH (const PersonId, person, world->living)
+        vec_push(&order, *person);
+    people_sort_by_luck(world, order.at, order.count);
+    return order;
+}
+
+void put_sheet(const World *world, PersonId person, Writer *out)
+{
+    EACH_MODULE (m)
+        if (module_at(m)->sheet)
+            module_at(m)->sheet(world, person, out);
+}

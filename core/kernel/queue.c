@@ -1,0 +1,149 @@
+/* Time. Nothing ticks: items run by lowest time, then in the order that they were queued. */
+#include "core/kernel/internal.h"
+#include <string.h>
+
+static bool read_timer(Reader *reader, const Field *field, json_t *json, void *value,
+                       const Path *at)
+{
+    (void)field;
+    EACH_MODULE (m) {
+        for (const Timer *const *timer = module_at(m)->timers; timer && *timer; timer++) {
+            if (json_is_string(json) && strcmp((*timer)->name, json_string_value(json)) == 0) {
+                *(const Timer **)value = *timer;
+                return true;
+            }
+        }
+    }
+    return refuse(reader->errors, at, "is not a kind of timer");
+}
+
+static void write_timer(Writer *out, const Field *field, const void *value)
+{
+    (void)field;
+    put_text(out, (*(const Timer *const *)value)->name);
+}
+
+static uint64_t hash_timer(const void *value)
+{
+    const char *name = (*(const Timer *const *)value)->name;
+    return text_hash(name, strlen(name));
+}
+
+static const Codec timer_codec = {"timer", "{\"type\": \"string\"}", read_timer, write_timer,
+                                  .hash = hash_timer};
+
+static const Field due_fields[] = {
+    {FIELD("t", Due, t, KIND_FIXED)},
+    {FIELD("seq", Due, seq, KIND_LONG)},
+    {FIELD("k", Due, timer, KIND_CUSTOM), .codec = &timer_codec},
+    {FIELD("who", Due, who, KIND_PERSON)},
+    {FIELD("ref", Due, ref, KIND_LONG)},
+    {FIELD("chain", Due, chain, KIND_INT)},
+};
+const Type due_type = {TYPE(Due, due_fields), .sparse = true};
+
+static inline bool sooner(const Due *a, const Due *b)
+{
+    return a->t != b->t ? a->t < b->t : a->seq < b->seq;
+}
+
+static inline void sift_up(Due *heap, uint32_t hole, const Due *due)
+{
+    for (; hole && sooner(due, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = *due;
+}
+
+int64_t world_schedule(World *world, Fixed t, const Timer *timer, PersonId who, int64_t ref)
+{
+    KernelState *state = kernel_state(world);
+    t = t < world->now ? world->now : t > FX_MAX ? FX_MAX : t;
+    Due due = {t, ++state->queued, timer, ref, who, chain_carried(world, t)};
+    vec_push(&state->queue, due);
+    sift_up(state->queue.at, state->queue.count - 1, &due);
+    return due.seq;
+}
+
+/* The hole sinks to a leaf, and the last item rises from there: it seldom has far to go. */
+static Due take_first(KernelState *state)
+{
+    Due *heap = state->queue.at, first = heap[0];
+    uint32_t count = --state->queue.count, hole = 0;
+    Due last = heap[count];
+    for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
+        child += child + 1 < count && sooner(&heap[child + 1], &heap[child]);
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    sift_up(heap, hole, &last);
+    return first;
+}
+
+/* Times saturate at FX_MAX, so what is due then never runs: it could queue itself for ever. */
+Fixed world_next_due(const World *world)
+{
+    const KernelState *state = kernel_state(world);
+    return state->queue.count && state->queue.at[0].t < FX_MAX ? state->queue.at[0].t : NEVER;
+}
+
+void step_end(World *world)
+{
+    Kernel *kernel = world->kernel;
+    while (kernel->departed.count)
+        person_parts_free(world, kernel->departed.at[--kernel->departed.count]);
+    kernel->input = 0;
+}
+
+bool world_advance(World *world, Fixed until, int64_t budget)
+{
+    until = until > FX_MAX ? FX_MAX : until;
+    int64_t done = 0;
+    for (Fixed next; (next = world_next_due(world)) <= until; done++) {
+        if (budget > 0 && done >= budget && next > world->now)
+            return false;
+        Due due = take_first(kernel_state(world));
+        world->now = due.t;
+        if (due.who && !person_lives(world, due.who))
+            continue;
+        chain_resume(world, due.chain);
+        due.timer->run(world, due.who, due.ref, due.seq);
+        step_end(world);
+    }
+    if (until > world->now)
+        world->now = until;
+    return true;
+}
+
+static const Field day_fields[] = {
+    {.name = "day",
+     .name_size = 3,
+     .size = sizeof(int64_t),
+     .kind = KIND_LONG,
+     .doc = "The day that begins, from 0."},
+};
+static const Type day_type = {TYPE(int64_t, day_fields)};
+const EventType day_event = {"day", "Midnight has passed.", &day_type, SEEN_BY_ALL};
+
+void schedule_next_hour(World *world)
+{
+    world_schedule(world, (floor_div(world->now, HOUR) + 1) * HOUR, &hour_timer, NOBODY, 0);
+}
+
+static void run_hour(World *world, PersonId who, int64_t ref, int64_t seq)
+{
+    (void)who, (void)ref, (void)seq;
+    schedule_next_hour(world);
+    world->kernel->sweeping = true;
+    EACH_MODULE (m)
+        if (module_at(m)->hourly)
+            module_at(m)->hourly(world);
+    if (world->now % DAY == 0) {
+        EACH_MODULE (m)
+            if (module_at(m)->daily)
+                module_at(m)->daily(world);
+        emit(world, &day_event, &(int64_t){world->now / DAY});
+    }
+    world->kernel->sweeping = false;
+}
+
+const Timer hour_timer = {"hour", run_hour};

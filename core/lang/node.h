@@ -1,0 +1,129 @@
+/* The tree that conditions and expressions compile to. For lang's own files. */
+#pragma once
+#include "core/lang/lang.h"
+
+typedef enum {
+    OP_CONSTANT,
+    OP_TERM,
+    OP_NAMED,
+    OP_NOT,
+    OP_AND,
+    OP_OR,
+    OP_IF,
+    OP_PICK,
+    OP_RANDOM,
+    OP_EQUAL,
+    OP_UNEQUAL,
+    OP_LESS,
+    OP_AT_MOST,
+    OP_MORE,
+    OP_AT_LEAST,
+    OP_NEGATE,
+    OP_ABS,
+    OP_FLOOR,
+    OP_ROUND,
+    OP_SQRT,
+    OP_EXP,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_POW,
+    OP_MIN,
+    OP_MAX,
+    OP_CLAMP,
+} Op;
+
+/* Every number is held within this, so that no product of two is infinite. */
+#define VALUE_LIMIT 1e150
+
+/* A row of the world's `terms`. */
+typedef struct {
+    Def def;
+    const Expr *expr;
+} NamedTerm;
+extern const Table term_table;
+
+typedef struct Node {
+    Op op;
+    bool swapped; /* Read with the person and the target changed over. */
+    uint32_t height;
+    VEC(struct Node) operands;
+    Value constant;
+    const Term *term;
+    const NamedTerm *named;
+    Arg arg; /* For `random` and `pick`, `text` is the expression, which keys a draw with no person.
+              */
+} Node;
+
+/* The start of every compiled thing. Copies share it. */
+typedef struct Code {
+    uint32_t holders;
+    uint64_t hash;
+    json_t *source;
+    void (*release)(struct Code *code);
+} Code;
+
+struct Expr {
+    Code code;
+    Node node;
+};
+
+/* Guards against terms that lead back to themselves through a module. */
+typedef struct {
+    int depth, fuel;
+} LangCache;
+
+/* code.c */
+/* Makes one, of `size` bytes, and stores it in the field at `value`. */
+void *code_new(Reader *reader, size_t size, const json_t *source, void *value,
+               void (*release)(Code *code));
+void code_write(Writer *out, const Field *field, const void *value);
+uint64_t code_hash(const void *value);
+void code_own(void *value);
+void code_free(void *value);
+#define CODE_CODEC(name_, schema_, read_)                                                          \
+    {                                                                                              \
+        name_, schema_, read_, code_write, .hash = code_hash, .own = code_own, .free = code_free   \
+    }
+/* Reads a part of a compiled thing, always with its defaults, and leaving its JSON as it is. */
+bool read_part(Reader *reader, const Field *field, json_t *json, void *value, const Path *at);
+bool is_expression(const json_t *json);
+/* Reads one string, or each of a list. */
+typedef bool (*ReadString)(Reader *reader, const json_t *json, void *into, const Path *at);
+bool read_strings(Reader *reader, const json_t *json, ReadString read_one, void *into,
+                  const Path *at);
+#define STRINGS_SCHEMA                                                                             \
+    "{\"type\": [\"array\", \"string\", \"null\"], \"items\": {\"type\": \"string\"}}"
+
+typedef struct {
+    const char *at;
+    size_t size;
+} Slice;
+
+/* Each of these leaves `node` fit for node_free, whether or not it succeeds. */
+
+/* parse.c: with or without the leading "=". */
+bool parse_expression(Reader *reader, Slice text, Node *node, const Path *at);
+/* Takes a number off the front; false if there is none. */
+bool take_number(Slice *text, double *number);
+
+/* words.c */
+Slice trim(Slice text);
+Sym intern_slice(const Reader *reader, Slice text);
+bool bind_term(Reader *reader, Slice text, Node *node, const Path *at);
+const Effect *bind_effect(Reader *reader, Slice text, bool *swapped, Arg *arg, const Path *at);
+bool parse_literal(Reader *reader, Slice text, Value *value, const Path *at);
+
+/* conds.c: a condition, a bare term, or an expression with its "=". */
+bool parse_condition(Reader *reader, const char *text, Node *node, const Path *at);
+
+/* eval.c */
+Value node_value(const Node *node, const Ctx *ctx);
+/* Moves `operand` into `node`. */
+void node_adopt(Node *node, Node *operand);
+void node_free(Node *node);
+/* The context as a term or an effect sees it. */
+Ctx ctx_seen(const Ctx *ctx, bool swapped);
+double ctx_draw(const Ctx *ctx, Sym key);

@@ -1,0 +1,163 @@
+/* Binding the words of conditions and effects: term = name [("." | ":") arg]. */
+#include "core/lang/node.h"
+#include <string.h>
+
+Slice trim(Slice text)
+{
+    for (; text.size && (unsigned char)*text.at <= ' '; text.size--)
+        text.at++;
+    while (text.size && (unsigned char)text.at[text.size - 1] <= ' ')
+        text.size--;
+    return text;
+}
+
+Sym intern_slice(const Reader *reader, Slice text)
+{
+    return symbols_intern(names_of(reader->world)->symbols, text.at, text.size);
+}
+
+typedef struct {
+    bool swapped;
+    Sym name, arg;
+} Word;
+
+static Word split_word(const Reader *reader, Slice text)
+{
+    static const char prefix[] = "target.";
+    const size_t skip = sizeof prefix - 1;
+    Word word = {0};
+    for (text = trim(text); text.size > skip && memcmp(text.at, prefix, skip) == 0;) {
+        word.swapped = !word.swapped;
+        text = (Slice){text.at + skip, text.size - skip};
+    }
+    size_t size = 0;
+    while (size < text.size && text.at[size] != '.' && text.at[size] != ':')
+        size++;
+    word.name = intern_slice(reader, (Slice){text.at, size});
+    if (size < text.size)
+        word.arg = intern_slice(reader, trim((Slice){text.at + size + 1, text.size - size - 1}));
+    return word;
+}
+
+static bool is_number(Slice text, double *number)
+{
+    bool negative = text.size && *text.at == '-';
+    if (text.size && (negative || *text.at == '+'))
+        text = (Slice){text.at + 1, text.size - 1};
+    if (!take_number(&text, number) || text.size)
+        return false;
+    *number = negative ? -*number : *number;
+    return true;
+}
+
+static bool resolve_arg(Reader *reader, const ArgSpec *spec, Arg *arg, const Path *at)
+{
+    switch (spec->kind) {
+    case ARG_NUMBER:
+        return is_number((Slice){arg->text->text, arg->text->size}, &arg->number) ||
+               refuse(reader->errors, at, "\"%s\" must be a number", arg->text->text);
+    case ARG_PERSON:
+        arg->person = resolve_person(reader, arg->text, true, at);
+        return arg->person;
+    case ARG_DEF:
+        arg->def = resolve_def(reader, spec->table, arg->text, at);
+        return arg->def;
+    case ARG_WORD:
+        arg->word = resolve_word(reader, spec->words, arg->text->text, at);
+        return arg->word >= 0;
+    default:
+        return true;
+    }
+}
+
+static bool bind_arg(Reader *reader, const Word *word, const ArgSpec *spec, const char *usage,
+                     Arg *arg, const Path *at)
+{
+    bool takes_one = spec->kind != ARG_NONE || spec->bind;
+    arg->text = word->arg;
+    if (word->arg && !takes_one)
+        return refuse(reader->errors, at, "\"%s\" takes nothing after it, but has \"%s\"",
+                      word->name->text, word->arg->text);
+    if (word->arg ? !word->arg->size : spec->kind != ARG_NONE && !spec->optional)
+        return refuse(reader->errors, at, "\"%s\" is incomplete: write %s", word->name->text,
+                      usage ? usage : "what it is of");
+    if (word->arg && !resolve_arg(reader, spec, arg, at))
+        return false;
+    return !word->arg || !spec->bind || spec->bind(reader, arg, at);
+}
+
+const Term *term_named(const char *name)
+{
+    for (int m = 0; m < MODULE_COUNT; m++)
+        for (const Term *term = module_at(m)->terms; term && term->name; term++)
+            if (strcmp(term->name, name) == 0)
+                return term;
+    return NULL;
+}
+
+bool bind_term(Reader *reader, Slice text, Node *node, const Path *at)
+{
+    Word word = split_word(reader, text);
+    *node = (Node){.op = OP_NAMED,
+                   .swapped = word.swapped,
+                   .named = def_find(reader->world, &term_table, word.name)};
+    if (node->named)
+        return bind_arg(reader, &word, &(ArgSpec){0}, NULL, &node->arg, at);
+    node->op = OP_TERM;
+    node->term = term_named(word.name->text);
+    if (node->term)
+        return bind_arg(reader, &word, &node->term->arg, node->term->usage, &node->arg, at);
+    Nearest nearest = {.to = word.name->text};
+    for (int m = 0; m < MODULE_COUNT; m++)
+        for (const Term *term = module_at(m)->terms; term && term->name; term++)
+            nearest_offer(&nearest, term->name);
+    EACH (Def *const, named, rows_of(reader->world, &term_table)->all)
+        nearest_offer(&nearest, (*named)->id->text);
+    return refuse_unknown(reader->errors, ERROR_INVALID, at, "term", &nearest);
+}
+
+const Effect *bind_effect(Reader *reader, Slice text, bool *swapped, Arg *arg, const Path *at)
+{
+    Word word = split_word(reader, text);
+    *swapped = word.swapped;
+    for (int m = 0; m < MODULE_COUNT; m++)
+        for (const Effect *effect = module_at(m)->effects; effect && effect->name; effect++)
+            if (strcmp(effect->name, word.name->text) == 0)
+                return bind_arg(reader, &word, &effect->arg, effect->usage, arg, at) ? effect
+                                                                                     : NULL;
+    Nearest nearest = {.to = word.name->text};
+    for (int m = 0; m < MODULE_COUNT; m++)
+        for (const Effect *effect = module_at(m)->effects; effect && effect->name; effect++)
+            nearest_offer(&nearest, effect->name);
+    refuse_unknown(reader->errors, ERROR_INVALID, at, "effect", &nearest);
+    return NULL;
+}
+
+bool parse_literal(Reader *reader, Slice text, Value *value, const Path *at)
+{
+    text = trim(text);
+    double number;
+    if (!text.size)
+        return refuse(reader->errors, at, "a value must follow the operator");
+    if (is_number(text, &number)) {
+        *value = value_number(number);
+        return true;
+    }
+    if (*text.at == '\'' || *text.at == '"') {
+        if (text.size < 2 || text.at[text.size - 1] != *text.at)
+            return refuse(reader->errors, at, "a quoted value must end with its quote");
+        *value = value_text(intern_slice(reader, (Slice){text.at + 1, text.size - 2}));
+        return true;
+    }
+    Sym bare = intern_slice(reader, text);
+    if (strpbrk(bare->text, "<>="))
+        return refuse(
+            reader->errors, at,
+            "has more than one operator; use a list, or an expression that starts with \"=\"");
+    bool truth = strcmp(bare->text, "true") == 0;
+    if (truth || strcmp(bare->text, "false") == 0)
+        *value = value_bool(truth);
+    else
+        *value = value_text(strcmp(bare->text, "null") == 0 ? NULL : bare);
+    return true;
+}

@@ -1,0 +1,146 @@
+/* Hashing described structs. It sees what their JSON holds, and never padding, caches or
+ * addresses, so a value hashes alike before and after a snapshot, on any machine. */
+#include "core/base/memory.h"
+#include "core/schema/names.h"
+#include <string.h>
+
+/* Of a tree whose keys are sorted. 1 and 1.0 are one number. */
+static uint64_t json_hash(const json_t *json)
+{
+    if (!json || json_is_null(json))
+        return 0;
+    if (json_is_string(json))
+        return text_hash(json_string_value(json), json_string_length(json));
+    if (json_is_number(json)) {
+        double number = json_number_value(json) + 0.0;
+        uint64_t bits;
+        memcpy(&bits, &number, sizeof bits);
+        return hash_step(JSON_REAL, bits);
+    }
+    uint64_t hash = hash_step(0, json_typeof(json));
+    size_t index;
+    const char *key;
+    json_t *inner;
+    json_array_foreach (json, index, inner)
+        hash = hash_step(hash, json_hash(inner));
+    json_object_foreach ((json_t *)json, key, inner)
+        hash = hash_step(hash_step(hash, text_hash(key, strlen(key))), json_hash(inner));
+    return hash;
+}
+
+static uint64_t value_hash(const Value *value)
+{
+    if (value->kind == VALUE_NULL)
+        return 0;
+    return hash_step(hash_step(0, value->kind), value->kind == VALUE_TEXT
+                                                    ? value->text->hash
+                                                    : (uint64_t)fixed(value->number));
+}
+
+static void hash_bytes(void *hash, const char *bytes, size_t size)
+{
+    *(uint64_t *)hash = hash_step(*(uint64_t *)hash, text_hash(bytes, size));
+}
+
+static uint64_t custom_hash(const Names *names, const Field *field, const void *value)
+{
+    if (field_is_empty(field, value))
+        return 0;
+    if (field->codec->hash)
+        return field->codec->hash(value);
+    uint64_t hash = 0;
+    char buffer[1024];
+    Writer out = {
+        .at = buffer, .room = sizeof buffer, .drain = hash_bytes, .context = &hash, .names = names};
+    field->codec->write(&out, field, value);
+    writer_flush(&out);
+    return hash;
+}
+
+static uint64_t items_hash(const Names *names, const Field *item, const char *items, size_t count)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = hash_step(hash, field_hash(names, item, items + i * item->size));
+    return hash;
+}
+
+static uint64_t map_hash(const Names *names, const Type *entry, const Vec *map)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < map->count; i++)
+        hash = hash_step(hash, struct_hash(names, entry, map->at + i * entry->size));
+    return hash;
+}
+
+static uint64_t compound_hash(const Names *names, const Field *field, const void *value)
+{
+    switch (field->kind) {
+    case KIND_RANGE:
+        return field_is_empty(field, value)
+                   ? 0
+                   : hash_step(hash_step(0, (uint64_t)fixed(((const Range *)value)->lo)),
+                               (uint64_t)fixed(((const Range *)value)->hi));
+    case KIND_VALUE:
+        return value_hash(value);
+    case KIND_JSON:
+        return json_hash(*(json_t *const *)value);
+    case KIND_STRUCT:
+        return struct_hash(names, field->type, value);
+    case KIND_ARRAY:
+        return field_is_empty(field, value)
+                   ? 0
+                   : items_hash(names, field->item, value, field->size / field->item->size);
+    case KIND_LIST:
+        return items_hash(names, field->item, ((const Vec *)value)->at,
+                          ((const Vec *)value)->count);
+    case KIND_MAP:
+        return map_hash(names, field->type, value);
+    default:
+        return custom_hash(names, field, value);
+    }
+}
+
+static inline uint64_t word_of(const Names *names, const Field *field, const void *value)
+{
+    switch (field->kind) {
+    case KIND_BOOL:
+        return *(const bool *)value;
+    case KIND_INT:
+    case KIND_SMALL:
+    case KIND_ENUM:
+    case KIND_PERSON:
+        return *(const uint32_t *)value;
+    case KIND_LONG:
+    case KIND_HEX:
+    case KIND_FIXED:
+        return *(const uint64_t *)value;
+    case KIND_REAL:
+        return (uint64_t)fixed(*(const double *)value);
+    case KIND_TEXT:
+    case KIND_ID:
+        return *(const Sym *)value ? (*(const Sym *)value)->hash : 0;
+    case KIND_DEF:
+        return *(const Def *const *)value ? (*(const Def *const *)value)->id->hash : 0;
+    default:
+        return compound_hash(names, field, value);
+    }
+}
+
+uint64_t field_hash(const Names *names, const Field *field, const void *value)
+{
+    return word_of(names, field, value);
+}
+
+uint64_t struct_hash(const Names *names, const Type *type, const void *value)
+{
+    uint64_t hash = 0, any = 0;
+    for (const Field *field = type->fields, *end = field + type->count; field < end; field++) {
+        uint64_t word = word_of(names, field, (const char *)value + field->offset);
+        if (field->given)
+            word = member_is_empty(field, value) ? 0 : hash_step(0, word);
+        hash = hash_step(hash, word);
+        any |= word;
+    }
+    return any ? hash : 0;
+}

@@ -1,0 +1,279 @@
+#include "core/schema/read.h"
+#include "core/base/memory.h"
+#include "core/schema/map.h"
+#include "core/schema/scalar.h"
+#include <assert.h>
+#include <string.h>
+
+void reader_free(Reader *reader)
+{
+    EACH (json_t *, json, reader->parsed)
+        json_decref(*json);
+    vec_free(&reader->parsed);
+    index_free(&reader->initials);
+}
+
+static json_t *initial_of(Reader *reader, const Field *field)
+{
+    json_t *json = index_find(&reader->initials, field->initial);
+    if (!json) {
+        json = json_loads(field->initial, JSON_DECODE_ANY, NULL);
+        assert(json && "a field's initial value is JSON");
+        vec_push(&reader->parsed, json);
+        index_link(&reader->initials, field->initial, json);
+    }
+    return json;
+}
+
+/* An item of a list may be null only where null is a value like any other. */
+static bool read_item(Reader *reader, const Field *list, json_t *json, void *value, const Path *at)
+{
+    Field item = *list->item;
+    item.flags |= list->flags & GONE_TOO;
+    bool may_be_null = reader->state || list->kind == KIND_ARRAY || item.kind == KIND_VALUE ||
+                       item.kind == KIND_JSON;
+    if (json_is_null(json) && !may_be_null)
+        return refuse(reader->errors, at, "must not be null");
+    return read_field(reader, &item, json, value, at);
+}
+
+static bool read_items(Reader *reader, const Field *list, json_t *json, char *items, const Path *at)
+{
+    bool read = true;
+    for (size_t i = 0; i < json_array_size(json); i++)
+        read &= read_item(reader, list, json_array_get(json, i), items + i * list->item->size,
+                          PATH_INDEX(at, i));
+    return read;
+}
+
+static bool read_array(Reader *reader, const Field *field, json_t *json, void *value,
+                       const Path *at)
+{
+    size_t count = field->size / field->item->size;
+    if (json_array_size(json) != count)
+        return refuse(reader->errors, at, "must be a list of %zu", count);
+    return read_items(reader, field, json, value, at);
+}
+
+static bool read_list(Reader *reader, const Field *field, json_t *json, Vec *list, const Path *at)
+{
+    if (!json_is_array(json) && !(field->flags & ONE_OR_MANY))
+        return refuse_type(reader, json, "a list", at);
+    list->count = list->room = json_is_array(json) ? (uint32_t)json_array_size(json) : 1;
+    if (!list->count)
+        return true;
+    list->at = mem_new((size_t)list->count * field->item->size);
+    return json_is_array(json) ? read_items(reader, field, json, list->at, at)
+                               : read_item(reader, field, json, list->at, at);
+}
+
+bool read_entry_value(Reader *reader, const Type *entry, json_t *json, void *base, const Path *at)
+{
+    Type rest = entry_value_type(entry);
+    bool read = rest.count == 1 ? read_member(reader, rest.fields, json, base, at)
+                                : read_struct(reader, &rest, json, base, at);
+    return read && (!entry->check || entry->check(reader, base, at));
+}
+
+static bool read_map(Reader *reader, const Field *field, json_t *json, Vec *map, const Path *at)
+{
+    if (!json_is_object(json))
+        return refuse_type(reader, json, "an object", at);
+    const Type *entry = field->type;
+    Field key = entry->fields[0];
+    key.flags |= field->flags & GONE_TOO;
+    if (json_object_size(json))
+        vec_grow(map, entry->size, (uint32_t)json_object_size(json));
+    bool read = true;
+    const char *name;
+    json_t *value;
+    json_object_foreach (json, name, value) {
+        void *base = vec_open(map, entry->size, map->count);
+        if (read_named(reader, &key, name, base, PATH_KEY(at, name))) {
+            read &= read_entry_value(reader, entry, value, base, PATH_KEY(at, name));
+        } else {
+            map->count--;
+            read = false;
+        }
+    }
+    map_sort(entry, map);
+    return read;
+}
+
+/* Whether null is the field's empty value. */
+static bool takes_null(const Reader *reader, const Field *field)
+{
+    switch (field->kind) {
+    case KIND_TEXT:
+    case KIND_ID:
+    case KIND_PERSON:
+    case KIND_DEF:
+    case KIND_LIST:
+    case KIND_MAP:
+        return true;
+    default:
+        return reader->state;
+    }
+}
+
+static int null_word(const Field *field)
+{
+    for (int i = 0; field->kind == KIND_ENUM && field->words[i]; i++)
+        if (!*field->words[i])
+            return i;
+    return -1;
+}
+
+bool read_field(Reader *reader, const Field *field, json_t *json, void *value, const Path *at)
+{
+    if (json_is_null(json) && null_word(field) >= 0) {
+        *(int32_t *)value = null_word(field);
+        return true;
+    }
+    if (json_is_null(json) && takes_null(reader, field))
+        return true;
+    switch (field->kind) {
+    case KIND_STRUCT:
+        return read_struct(reader, field->type, json, value, at);
+    case KIND_ARRAY:
+        return read_array(reader, field, json, value, at);
+    case KIND_LIST:
+        return read_list(reader, field, json, value, at);
+    case KIND_MAP:
+        return read_map(reader, field, json, value, at);
+    case KIND_CUSTOM:
+        return field->codec->read(reader, field, json, value, at);
+    default:
+        return read_scalar(reader, field, json, value, at);
+    }
+}
+
+bool read_member(Reader *reader, const Field *field, json_t *json, void *base, const Path *at)
+{
+    if (json_is_null(json) && field->flags & REQUIRED && !reader->state)
+        return refuse(reader->errors, at, "must not be null");
+    if (field->given) {
+        ((bool *)base)[field->given - 1] = !json_is_null(json);
+        if (json_is_null(json))
+            return true;
+    }
+    return read_field(reader, field, json, (char *)base + field->offset, at);
+}
+
+/* What a field is read from, once its default is minded: a new reference, or NULL for nothing. An
+ * object that is given in part keeps the other keys of its default. */
+static json_t *with_default(Reader *reader, const Field *field, json_t *given)
+{
+    if (reader->state)
+        return json_incref(given);
+    if (!field->initial) {
+        bool implied = field->kind == KIND_STRUCT && !field->given && !(field->flags & REQUIRED);
+        return !given && implied ? json_object() : json_incref(given);
+    }
+    json_t *initial = initial_of(reader, field);
+    if (!given)
+        return json_is_object(initial) || json_is_array(initial) ? json_deep_copy(initial)
+                                                                 : json_incref(initial);
+    if (!json_is_object(given) || !json_is_object(initial))
+        return json_incref(given);
+    json_t *whole = json_deep_copy(initial);
+    json_object_update_recursive(whole, given);
+    return whole;
+}
+
+/* Reads one field of an object or a tuple. `given` is NULL where it is absent. */
+static bool read_slot(Reader *reader, const Field *field, json_t *holder, json_t *given, void *base,
+                      const Path *at)
+{
+    json_t *json = with_default(reader, field, given);
+    if (!json)
+        return reader->state || !(field->flags & REQUIRED) ||
+               refuse(reader->errors, at, "is required");
+    bool read = read_member(reader, field, json, base, at);
+    if (reader->resolve && json != given && (field->initial || json_object_size(json))) {
+        if (json_is_object(holder))
+            json_object_set(holder, field->name, json);
+        else if (at->index == json_array_size(holder))
+            json_array_append(holder, json);
+    }
+    json_decref(json);
+    return read;
+}
+
+static bool read_tuple(Reader *reader, const Type *type, json_t *json, void *value, const Path *at)
+{
+    if (json_array_size(json) > type->count)
+        return refuse(reader->errors, at, "must be a list of at most %u", type->count);
+    bool read = true;
+    for (uint32_t i = 0; i < type->count; i++)
+        read &= read_slot(reader, &type->fields[i], json, json_array_get(json, i), value,
+                          PATH_INDEX(at, i));
+    return read && (!type->check || type->check(reader, value, at));
+}
+
+static bool is_shared_key(const Share *shares, size_t count, const char *key)
+{
+    for (size_t i = 0; i < count; i++)
+        if (type_field(shares[i].type, key))
+            return true;
+    return false;
+}
+
+static bool refuse_key(Reader *reader, const Share *shares, size_t count, const char *key,
+                       const Path *at)
+{
+    Nearest nearest = {.to = key};
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < shares[i].type->count; j++)
+            nearest_offer(&nearest, shares[i].type->fields[j].name);
+    return refuse_unknown(reader->errors, ERROR_INVALID, PATH_KEY(at, key), "key", &nearest);
+}
+
+/* Comments may stand in any object, and `data` in any that is inside another. */
+static bool check_other_keys(Reader *reader, const Share *shares, size_t count, json_t *json,
+                             const Path *at)
+{
+    bool fine = true;
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (json, next, key, value) {
+        if (is_shared_key(shares, count, key) || (at && strcmp(key, "data") == 0))
+            continue;
+        if (strcmp(key, "comment") != 0 && strcmp(key, "$schema") != 0)
+            fine = refuse_key(reader, shares, count, key, at);
+        else if (reader->resolve)
+            json_object_del(json, key);
+    }
+    return fine;
+}
+
+bool read_shared(Reader *reader, const Share *shares, size_t count, json_t *json, const Path *at)
+{
+    if (!json_is_object(json))
+        return refuse_type(reader, json, "an object", at);
+    bool read = true;
+    size_t keys = json_object_size(json), known = 0;
+    for (const Share *share = shares; share < shares + count; share++) {
+        for (uint32_t i = 0; i < share->type->count; i++) {
+            const Field *field = &share->type->fields[i];
+            json_t *given = json_object_getn(json, field->name, field->name_size);
+            known += given != NULL;
+            read &= read_slot(reader, field, json, given, share->value, PATH_KEY(at, field->name));
+        }
+    }
+    if (known != keys)
+        read &= check_other_keys(reader, shares, count, json, at);
+    for (const Share *share = shares; read && share < shares + count; share++)
+        read = !share->type->check || share->type->check(reader, share->value, at);
+    return read;
+}
+
+bool read_struct(Reader *reader, const Type *type, json_t *json, void *value, const Path *at)
+{
+    if (type->tuple && json_is_array(json))
+        return read_tuple(reader, type, json, value, at);
+    if (type->tuple && !json_is_object(json))
+        return refuse_type(reader, json, "a list", at);
+    return read_shared(reader, &(Share){type, value}, 1, json, at);
+}

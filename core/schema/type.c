@@ -1,0 +1,136 @@
+/* Copying, freeing and telling whether a described value is empty. */
+#include "core/schema/type.h"
+#include "core/base/memory.h"
+#include <string.h>
+
+const Field *type_field(const Type *type, const char *name)
+{
+    for (uint32_t i = 0; type && i < type->count; i++)
+        if (strcmp(type->fields[i].name, name) == 0)
+            return &type->fields[i];
+    return NULL;
+}
+
+static bool all_zeros(const char *bytes, size_t size)
+{
+    if (size == sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, bytes, sizeof word);
+        return !word;
+    }
+    for (size_t i = 0; i < size; i++)
+        if (bytes[i])
+            return false;
+    return true;
+}
+
+bool field_is_empty(const Field *field, const void *value)
+{
+    switch (field->kind) {
+    case KIND_VALUE:
+        return ((const Value *)value)->kind == VALUE_NULL;
+    case KIND_JSON:
+        return !*(json_t *const *)value || json_is_null(*(json_t *const *)value);
+    case KIND_STRUCT:
+        return struct_is_empty(field->type, value);
+    case KIND_ARRAY:
+        for (size_t at = 0; at < field->size; at += field->item->size)
+            if (!field_is_empty(field->item, (const char *)value + at))
+                return false;
+        return true;
+    case KIND_LIST:
+    case KIND_MAP:
+        return ((const Vec *)value)->count == 0;
+    case KIND_CUSTOM:
+        return field->codec->is_empty ? field->codec->is_empty(value)
+                                      : all_zeros(value, field->size);
+    default:
+        return all_zeros(value, field->size);
+    }
+}
+
+bool member_is_empty(const Field *field, const void *base)
+{
+    if (field->given)
+        return !((const bool *)base)[field->given - 1];
+    return field_is_empty(field, (const char *)base + field->offset);
+}
+
+bool struct_is_empty(const Type *type, const void *value)
+{
+    for (uint32_t i = 0; i < type->count; i++)
+        if (!member_is_empty(&type->fields[i], value))
+            return false;
+    return true;
+}
+
+typedef void (*Visit)(const Field *field, void *value);
+
+static void visit_members(const Type *type, void *value, Visit visit)
+{
+    for (uint32_t i = 0; i < type->count; i++)
+        visit(&type->fields[i], (char *)value + type->fields[i].offset);
+}
+
+/* Visits the fields directly inside a struct, an array, a list or a map. */
+static void visit_inside(const Field *field, void *value, Visit visit)
+{
+    const Vec *vec = value;
+    if (field->kind == KIND_STRUCT)
+        visit_members(field->type, value, visit);
+    for (size_t at = 0; field->kind == KIND_ARRAY && at < field->size; at += field->item->size)
+        visit(field->item, (char *)value + at);
+    for (size_t i = 0; field->kind == KIND_LIST && i < vec->count; i++)
+        visit(field->item, vec->at + i * field->item->size);
+    for (size_t i = 0; field->kind == KIND_MAP && i < vec->count; i++)
+        visit_members(field->type, vec->at + i * field->type->size, visit);
+}
+
+static void own(const Field *field, void *value)
+{
+    if (field->kind == KIND_LIST || field->kind == KIND_MAP) {
+        Vec *vec = value;
+        size_t size =
+            (size_t)vec->count * (field->kind == KIND_LIST ? field->item->size : field->type->size);
+        vec->at = size ? memcpy(mem_new(size), vec->at, size) : NULL;
+        vec->room = vec->count;
+    } else if (field->kind == KIND_JSON) {
+        json_incref(*(json_t **)value);
+    } else if (field->kind == KIND_CUSTOM && field->codec->own && !all_zeros(value, field->size)) {
+        field->codec->own(value);
+    }
+    visit_inside(field, value, own);
+}
+
+static void release(const Field *field, void *value)
+{
+    visit_inside(field, value, release);
+    if (field->kind == KIND_LIST || field->kind == KIND_MAP)
+        vec_free(value);
+    else if (field->kind == KIND_JSON)
+        json_decref(*(json_t **)value);
+    else if (field->kind == KIND_CUSTOM && field->codec->free && !all_zeros(value, field->size))
+        field->codec->free(value);
+}
+
+void field_copy(const Field *field, void *to, const void *from)
+{
+    own(field, memcpy(to, from, field->size));
+}
+
+void struct_copy(const Type *type, void *to, const void *from)
+{
+    visit_members(type, memcpy(to, from, type->size), own);
+}
+
+void field_free(const Field *field, void *value)
+{
+    release(field, value);
+    memset(value, 0, field->size);
+}
+
+void struct_free(const Type *type, void *value)
+{
+    visit_members(type, value, release);
+    memset(value, 0, type->size);
+}
