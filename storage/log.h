@@ -15,7 +15,7 @@ bool read_hashes(const json_t *object, Hashes *hashes);
 
 /* A log. It ends in FAULT_CUT_SHORT if its last line is not its end. */
 History *log_history(FILE *file);
-/* Inputs alone, numbered from 1 where they have no `seq`. */
+/* Inputs alone, numbered from 1 whatever their `seq`. */
 History *inputs_history(FILE *file);
 /* For either: the number of the line last read. */
 int64_t log_line(const History *history);

@@ -4,6 +4,9 @@
 #include "core/world.h"
 #include "storage/fault.h"
 
+/* Our lines and snapshots wrap users' values in a few more levels. */
+enum { RECORD_DEPTH_LIMIT = JSON_DEPTH_LIMIT + 8 };
+
 /* A point in a history. Time alone is not one, since many inputs can share an instant. */
 typedef struct {
     Fixed t;
@@ -11,6 +14,8 @@ typedef struct {
 } Moment;
 
 Moment moment_of(const World *world);
+bool moment_equal(Moment a, Moment b);
+bool moment_before(Moment a, Moment b);
 
 /* What a request with an idempotency key was first told. A later one for the key replaces it. */
 typedef struct {
@@ -22,7 +27,7 @@ typedef struct {
 } Answer;
 
 typedef enum {
-    RECORD_BEGIN,  /* rules, json: the resolved definition. */
+    RECORD_BEGIN,  /* rules, text: the resolved definition. */
     RECORD_EPOCH,  /* rules, text: a snapshot, from which the history goes on. */
     RECORD_INPUT,  /* text: the method, json: its arguments. Its seq is at.inputs. */
     RECORD_CHECK,  /* hashes, and `end` on a log's last. */
@@ -36,6 +41,7 @@ typedef struct {
     Moment at; /* Only a clock mark is sure to know `events`. */
     int rules;
     const char *text;
+    size_t size; /* Of a definition or a snapshot, which need not end in a NUL. */
     json_t *json;
     Hashes hashes;
     bool end;
@@ -52,6 +58,9 @@ typedef struct {
     void *context;
 } Recorder;
 
+/* Records how a new world began: from its resolved definition or, if that is NULL, from a saved
+ * game, which makes an epoch. */
+void record_beginning(Recorder recorder, const json_t *definition, const World *world);
 /* world_advance, with a check at each midnight. Given a budget, it may also stop at a midnight. */
 bool recorded_advance(Recorder recorder, World *world, Fixed until, int64_t budget);
 /* world_input, recorded unless it is refused. `args` must not change afterwards. */

@@ -61,7 +61,8 @@ typedef enum {
     REPLAY_FAILED,  /* Only a seek can follow. */
 } ReplayResult;
 
-/* `until` may be NEVER. `budget` is about how many queue items to run, or 0 for no bound. */
+/* `until` may be NEVER; a world that is past it already stays where it is. `budget` is about how
+ * many queue items to run, or 0 for no bound. */
 ReplayResult replayer_run(Replayer *replayer, Fixed until, int64_t budget, Fault *fault);
 
 /* NULL until it has one. Seeking and running may replace it. */

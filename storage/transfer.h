@@ -12,7 +12,7 @@ Export *export_open(Store *store, const Record *end, Fault *fault);
 ReadResult export_next(Export *export, Writer *out, Fault *fault);
 void export_close(Export *export);
 
-/* Makes a paused world with a new uid from a history, which it takes, verifying it on the way. It
+/* Makes a paused world with a new uid from a history, which it verifies and leaves open. It
  * stops after the inputs at `until`, or at the end for NEVER. `progress` may be NULL. */
 bool store_import(const char *path, History *history, Fixed until,
                   void (*progress)(void *context, const World *world), void *context, Fault *fault);
