@@ -5,7 +5,7 @@
 #include "core/kernel/module.h"
 
 /* Rises whenever a golden hash changes. */
-enum { RULES = 1, SNAPSHOT_FORMAT = 1 };
+enum { WORLD_RULES = 1, SNAPSHOT_FORMAT = 1 };
 
 /* Valid only during the call that it is passed to. */
 typedef struct {
@@ -84,8 +84,8 @@ Hashes world_hash(const World *world);
 
 /* The whole state, `world.s`. */
 void world_write_state(const World *world, Writer *out);
-/* A saved game: {"snapshot": SNAPSHOT_FORMAT, "rules": RULES, "hash": …, "definitions": …, "state":
- * …}. Under the same rules, one that does not restore to its hash is refused. */
+/* A saved game: {"snapshot": SNAPSHOT_FORMAT, "rules": WORLD_RULES, "hash": …, "definitions": …,
+ * "state": …}. Under the same rules, one that does not restore to its hash is refused. */
 void world_write_snapshot(const World *world, Writer *out);
 
 /* The `params` of the input `define`, which takes a world file instead of described arguments. */

@@ -226,9 +226,9 @@ static bool read_heading(Restore *restore, const Pieces *file, Heading *heading)
         if (heading->format > SNAPSHOT_FORMAT)
             return refuse_as(errors, ERROR_TOO_NEW, at, "format %d is newer than this kith's %d",
                              heading->format, SNAPSHOT_FORMAT);
-        if (heading->rules > RULES)
+        if (heading->rules > WORLD_RULES)
             return refuse_as(errors, ERROR_TOO_NEW, at, "rules %d are newer than this kith's %d",
-                             heading->rules, RULES);
+                             heading->rules, WORLD_RULES);
     }
     return true;
 }
@@ -241,7 +241,7 @@ World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *error
     Heading heading = {0};
     bool read = read_heading(&restore, &file, &heading) && read_world(&restore, &file);
     /* Modules trust their state, so it is vouched for before any of them looks at it. */
-    if (read && heading.rules == RULES && world_hash(world).whole != heading.hash)
+    if (read && heading.rules == WORLD_RULES && world_hash(world).whole != heading.hash)
         read = refuse(errors, PATH_KEY(NULL, "hash"),
                       "does not match the state: the file was damaged or edited");
     vec_free(&file);

@@ -117,7 +117,7 @@ void world_write_snapshot(const World *world, Writer *out)
     const Writer *definitions = &world->kernel->definitions;
     put_object(out);
     put_int(put_key(out, "snapshot"), SNAPSHOT_FORMAT);
-    put_int(put_key(out, "rules"), RULES);
+    put_int(put_key(out, "rules"), WORLD_RULES);
     put_hex(put_key(out, "hash"), world_hash(world).whole);
     put_raw(put_key(out, "definitions"), definitions->at, definitions->size);
     world_write_state(world, put_key(out, "state"));
