@@ -1,0 +1,52 @@
+# Checks beyond `make test`. .ci/run calls all but test-aarch64.
+
+.PHONY: deps-ci format lint reference golden golden-alone test-asan test-tsan test-builds test-aarch64
+
+CI_PACKAGES := clang clang-format clang-tidy shellcheck
+C_FILES = $(shell find core storage api server tests -name '*.[ch]' -not -path '*/node_modules/*')
+# Long studies of the simulation gain nothing from a second, slower run.
+QUICK_SUITES = $(filter-out %_study,$(SUITES))
+
+deps-ci: deps ## Install what the linters and other compilers need too
+	@$(call install_packages,$(CI_PACKAGES))
+
+format: ## Format the code
+	@clang-format -i $(C_FILES)
+
+lint: $(GENERATED) ## Check the format, and run the linters
+	@clang-format --dry-run --Werror $(C_FILES)
+	@shellcheck .ci/run $(shell find . -name '*.sh' -not -path '*/node_modules/*' -not -path './build/*')
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(nproc)" -n 8 sh -c \
+		'clang-tidy --quiet "$$@" -- $(LANGUAGE) $(INCLUDES) 2>/dev/null' -
+
+reference: $(BUILD)/tests/docs ## Write docs/reference/ from the modules' tables
+	KITH_REWRITE=1 CK_RUN_SUITE=reference_test.c $<
+
+golden: $(BUILD)/tests/golden ## Record new golden hashes; raise WORLD_RULES first
+	KITH_REWRITE=1 $<
+
+test-asan: ## Run the tests under AddressSanitizer and UBSan
+	@$(MAKE) BUILD=$(BUILD)/asan OPT='-O1 -g1' $(QUICK_SUITES:%=test-%) \
+		SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+test-tsan: ## Run the server's tests under ThreadSanitizer
+	@$(MAKE) BUILD=$(BUILD)/tsan OPT='-O1 -g1' SANITIZE=-fsanitize=thread test-server
+
+test-builds: ## Check the golden hashes under gcc -O0, gcc -O3 and clang
+	@$(MAKE) BUILD=$(BUILD)/gcc-O0 CC=gcc OPT=-O0 golden-alone
+	@$(MAKE) BUILD=$(BUILD)/gcc-O3 CC=gcc OPT='-O3 -march=native' golden-alone
+	@$(MAKE) BUILD=$(BUILD)/clang CC=clang OPT='-O2 -march=native' golden-alone
+
+AARCH64_PACKAGES := gcc-aarch64-linux-gnu qemu-user libc6-dev:arm64 libjansson-dev:arm64 \
+                    check:arm64 libsubunit-dev:arm64
+
+test-aarch64: ## Check the golden hashes on aarch64 under qemu-user (adds Debian's arm64 packages)
+	@$(SUDO) dpkg --add-architecture arm64
+	@$(call install_packages,$(AARCH64_PACKAGES))
+	@$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc EMULATOR=qemu-aarch64 golden-alone
+
+# The golden test with only the core, which is all that it needs.
+golden-alone: $(CORE) $(call objects,tests/golden) \
+              $(addprefix $(BUILD)/obj/tests/support/,runner.o test.o workload.o)
+	@$(LINK) $^ $(CORE_LIBS) $(shell pkg-config --libs check) -o $(BUILD)/golden
+	$(EMULATOR) $(BUILD)/golden
