@@ -66,8 +66,8 @@ static int dispatch(int count, char **words)
         return STATUS_USAGE;
     }
     if (!strcmp(words[0], "--version")) {
-        printf("kith: rules %d, database format %d, snapshot format %d, log format %d\n", RULES,
-               STORE_FORMAT, SNAPSHOT_FORMAT, LOG_FORMAT);
+        printf("kith: rules %d, database format %d, snapshot format %d, log format %d\n",
+               WORLD_RULES, STORE_FORMAT, SNAPSHOT_FORMAT, LOG_FORMAT);
         return STATUS_OK;
     }
     bool help = asks_for_help(words[0]);

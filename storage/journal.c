@@ -191,7 +191,8 @@ static void *take_snapshot(void *argument)
     }
     bool whole = forked_finish(&journal->forked), stored = false;
     if (whole)
-        stored = snapshot_end(packer, (SnapshotInfo){.at = journal->last_snapshot, .rules = RULES});
+        stored = snapshot_end(packer,
+                              (SnapshotInfo){.at = journal->last_snapshot, .rules = WORLD_RULES});
     else
         snapshot_abandon(packer);
 

@@ -32,9 +32,10 @@ void record_beginning(Recorder recorder, const json_t *definition, const World *
     JsonText declared = definition ? whole : json_text_get(whole, "definitions");
     Moment now = moment_of(world);
     recorder.take(recorder.context,
-                  &(Record){RECORD_BEGIN, now, RULES, declared.at, declared.size});
+                  &(Record){RECORD_BEGIN, now, WORLD_RULES, declared.at, declared.size});
     if (!definition)
-        recorder.take(recorder.context, &(Record){RECORD_EPOCH, now, RULES, whole.at, whole.size});
+        recorder.take(recorder.context,
+                      &(Record){RECORD_EPOCH, now, WORLD_RULES, whole.at, whole.size});
     writer_free(&out);
 }
 

@@ -23,7 +23,8 @@ struct Replayer {
 Replayer *replayer_open(History *history, Sink sink)
 {
     Replayer *replayer = mem_new(sizeof *replayer);
-    *replayer = (Replayer){.history = history, .sink = sink, .rules = RULES, .last_good = NEVER};
+    *replayer =
+        (Replayer){.history = history, .sink = sink, .rules = WORLD_RULES, .last_good = NEVER};
     return replayer;
 }
 
@@ -80,7 +81,7 @@ bool replayer_seek(Replayer *replayer, Goal goal, Fault *fault)
     World *current = replayer->failed ? NULL : replayer->world, *start;
     replayer->failed = !history->seek(history, goal, current, &start, fault);
     if (!replayer->failed && (!start || start != current)) {
-        start_over(replayer, start, RULES);
+        start_over(replayer, start, WORLD_RULES);
         replayer->holding = false;
     }
     return !replayer->failed;
@@ -104,14 +105,14 @@ static bool create_world(Replayer *replayer, Fault *fault)
 static void begin(Replayer *replayer, const Record *record)
 {
     start_over(replayer, NULL, record->rules);
-    if (record->rules == RULES)
+    if (record->rules == WORLD_RULES)
         put_bytes(&replayer->definition, record->text, record->size);
 }
 
 static bool start_epoch(Replayer *replayer, const Record *record, Fault *fault)
 {
     start_over(replayer, NULL, record->rules);
-    if (record->rules != RULES)
+    if (record->rules != WORLD_RULES)
         return true;
     Errors errors = {0};
     replayer->world = world_restore(record->text, record->size, replayer->sink, &errors);
@@ -121,12 +122,12 @@ static bool start_epoch(Replayer *replayer, const Record *record, Fault *fault)
 
 static bool refuse_gone(const Replayer *replayer, Fault *fault)
 {
-    if (replayer->rules == RULES)
+    if (replayer->rules == WORLD_RULES)
         return fault_set(fault, FAULT_GONE, "it begins later than that, from a saved game");
-    return fault_set(fault, replayer->rules > RULES ? FAULT_TOO_NEW : FAULT_GONE,
+    return fault_set(fault, replayer->rules > WORLD_RULES ? FAULT_TOO_NEW : FAULT_GONE,
                      "it ran under rules %d, and this kith has rules %d, so it cannot be "
                      "regenerated",
-                     replayer->rules, RULES);
+                     replayer->rules, WORLD_RULES);
 }
 
 /* Inputs and checks */
@@ -210,7 +211,7 @@ static ReplayResult run_out(Replayer *replayer, ReadResult read, Fixed until, Fa
         return REPLAY_FAILED;
     if (!create_world(replayer, fault))
         return REPLAY_FAILED;
-    if (!replayer->world && (read == READ_END || replayer->rules != RULES))
+    if (!replayer->world && (read == READ_END || replayer->rules != WORLD_RULES))
         refuse_gone(replayer, fault);
     if (!replayer->world || read == READ_FAILED)
         return REPLAY_FAILED;

@@ -57,7 +57,7 @@ static void rerun_input(Store *store, World *world, const Record *input)
     if (!method || !recorded_input((Recorder){store_write, store}, world, method, input->json,
                                    &result, &errors))
         store_notice(store, "input %lld is refused under rules %d, and stays only in the copy: %s",
-                     (long long)input->at.inputs, RULES, errors.list.at[0].detail);
+                     (long long)input->at.inputs, WORLD_RULES, errors.list.at[0].detail);
     errors_free(&errors);
     writer_free(&result);
 }
@@ -94,7 +94,7 @@ static World *start_epoch(Store *store, History *old, const StoreInfo *info, Sin
     if (started) {
         sql_begin(store);
         sql_run(store, "DELETE FROM snapshots WHERE NOT epoch", "");
-        sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)RULES);
+        sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)WORLD_RULES);
         snapshot_write(store, world, true);
         world_set_sink(world, sink);
         if (crashed)
@@ -106,8 +106,8 @@ static World *start_epoch(Store *store, History *old, const StoreInfo *info, Sin
         world_free(world);
         return NULL;
     }
-    store_notice(store, "it goes on from rules %d to rules %d at t = %s%s", info->rules, RULES,
-                 time_text(from).text, crashed ? ", with a new uid" : "");
+    store_notice(store, "it goes on from rules %d to rules %d at t = %s%s", info->rules,
+                 WORLD_RULES, time_text(from).text, crashed ? ", with a new uid" : "");
     return world;
 }
 
@@ -116,7 +116,7 @@ World *store_resume(Store *store, Sink sink, Fault *fault)
     StoreInfo info;
     if (!store_info(store, &info, fault))
         return NULL;
-    if (info.rules >= RULES)
+    if (info.rules >= WORLD_RULES)
         return replay_tail(store, info.mark, sink, fault);
 
     Store *reader = store_open(store->path, STORE_READER, fault);

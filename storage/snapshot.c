@@ -155,7 +155,8 @@ void snapshot_write(Store *store, const World *world, bool epoch)
     Writer out = {.at = buffer, .room = sizeof buffer, .drain = drain_to_packer, .context = packer};
     world_write_snapshot(world, &out);
     writer_flush(&out);
-    snapshot_end(packer, (SnapshotInfo){.at = moment_of(world), .rules = RULES, .epoch = epoch});
+    snapshot_end(packer,
+                 (SnapshotInfo){.at = moment_of(world), .rules = WORLD_RULES, .epoch = epoch});
 }
 
 void epoch_write(Store *store, const Record *epoch)

@@ -106,7 +106,7 @@ Store *draft_open(const char *path, uint64_t source, Fault *fault)
     }
     sql_begin(store);
     sql_run(store, "INSERT INTO world VALUES (lower(hex(randomblob(16))), ?1, ?2, ?2)", "ii",
-            (int64_t)source, (int64_t)RULES);
+            (int64_t)source, (int64_t)WORLD_RULES);
     sql_run(store, "INSERT INTO clock VALUES (0, 0, 0, 0, NULL)", "");
     return store;
 }

@@ -184,7 +184,7 @@ static bool refuse_gone(Stored *stored, const SnapshotInfo *epoch, Fault *fault)
     char reason[96] = "the world began there, from a saved game";
     if (earlier != epoch->rules)
         snprintf(reason, sizeof reason, "it ran under rules %d, and this kith has rules %d",
-                 earlier, RULES);
+                 earlier, WORLD_RULES);
     return fault_set(fault, FAULT_GONE,
                      "what came before t = %s and event %lld cannot be regenerated: %s",
                      time_text(epoch->at.t).text, (long long)epoch->at.events + 1, reason);
@@ -231,10 +231,10 @@ static bool stored_seek(History *history, Goal goal, World *current, World **sta
     Snapshots snapshots = {0};
     bool found = store_info(stored->store, &info, fault) &&
                  store_snapshots(stored->store, &snapshots, fault);
-    if (found && info.rules != RULES && !stored->any_rules)
-        found = fault_set(fault, info.rules > RULES ? FAULT_TOO_NEW : FAULT_GONE,
+    if (found && info.rules != WORLD_RULES && !stored->any_rules)
+        found = fault_set(fault, info.rules > WORLD_RULES ? FAULT_TOO_NEW : FAULT_GONE,
                           "it was stored under rules %d, and this kith has rules %d", info.rules,
-                          RULES);
+                          WORLD_RULES);
     if (found && stored->follows_mark)
         stored->end = info.mark;
     stored->end_told = false;
