@@ -18,6 +18,8 @@ typedef struct {
     int64_t seq;
 } Doing;
 
+extern const Type doing_type;
+
 /* Cuts short whatever they are doing, and has them decide. `why` goes in the `stopped` event. */
 void person_interrupt(World *world, PersonId person, Sym why);
 /* Has them switch, if something now outranks their doing or its source has expired. */
@@ -62,6 +64,7 @@ typedef enum {
     CHANGE_ARRIVED, /* Also on joining, coming back, being put somewhere, or moving in a root. */
     CHANGE_BEGAN,   /* An action, just before action_started_hook. They may now be asleep. */
     CHANGE_WENT_AWAY,
+    CHANGE_STOPPING, /* Just before a walk is cut short. A listener must not move or stop them. */
 } Change;
 
 /* After the change. For someone who leaves for good, see Module.leaving. */

@@ -3,6 +3,7 @@
 #include "core/town/action.h"
 
 typedef enum { LAYER_IDLE, LAYER_NEED, LAYER_ROUTINE, LAYER_JOB, LAYER_STORY } Layer;
+extern const char *const layer_words[];
 
 typedef struct {
     const Action *action;
@@ -10,8 +11,8 @@ typedef struct {
     PersonId target;
     Layer layer;
     double rank, weight;
-    Fixed travel;
-    Fixed until; /* When its source stops requiring it, if `has_until`. */
+    Fixed travel; /* NEVER if there is no way. */
+    Fixed until;  /* When its source stops requiring it, if `has_until`. */
     bool has_until, fills;
     const char *blocked; /* Why not, in words; NULL if it is open. */
     Sym detail;          /* The condition, slot or job that `blocked` is about. */
@@ -25,17 +26,19 @@ typedef struct {
 } Part;
 typedef VEC(Part) Parts;
 
+/* The same while weighing, when its name may not have been interned. */
+typedef struct {
+    const char *name;
+    Sym interned;
+    double value;
+    PersonId about;
+    uint32_t option;
+} Factor;
+
 typedef struct {
     PersonId person;
     VEC(Option) options;
-    VEC(struct OptionPart {
-        const char *name;
-        Sym interned;
-        double value;
-        PersonId about;
-        uint32_t option;
-    })
-    parts;
+    VEC(Factor) factors;
 } Weighing;
 
 /* Once for each decision, with every option weighed. Skip those that are `blocked`. It also runs

@@ -31,6 +31,12 @@ typedef struct {
     int64_t seq;
 } Absence;
 
+/* They are saved as one object. */
+typedef struct {
+    NamedValues named;
+    Fixed money;
+} Variables;
+
 typedef struct Person {
     Status status;
     bool player, has_born;
@@ -39,8 +45,13 @@ typedef struct Person {
     Doing doing;
     VEC(NeedState) needs; /* Every need, by index. */
     Amounts traits, values, talents, instincts;
-    NamedValues vars; /* All but `money`. */
-    Fixed money;
+    union {
+        Variables variables;
+        struct {
+            NamedValues vars; /* All but `money`. */
+            Fixed money;
+        };
+    };
     Fixed born;
     Syms tags;
     VEC(Practice) skills;
@@ -59,7 +70,7 @@ typedef struct Person {
     Absence absence;
     int64_t think_seq; /* Their one pending decision or check, or 0. */
     Fixed think_at;
-    bool think_cuts_walk;
+    bool think_is_boundary;
     int32_t failures; /* So many at `failed_at`. */
     Fixed failed_at;
 } Person;
@@ -168,7 +179,7 @@ typedef struct {
     const Place *home, *place;
     Amounts traits, values, talents, instincts, skills;
     VEC(OpeningNeed) needs;
-    NamedValues vars;
+    Variables vars;
     Inventory inv;
     Syms tags;
     Fixed born;

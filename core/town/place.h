@@ -5,9 +5,13 @@
 #include "core/town/schedule.h"
 
 typedef struct {
-    Sym name;
     int32_t count; /* 0 is unlimited. */
     const Conds *who;
+} Capacity;
+
+typedef struct {
+    Sym name;
+    Capacity capacity;
 } Slot;
 
 typedef struct Place {

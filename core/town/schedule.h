@@ -47,7 +47,6 @@ typedef struct {
     Weekdays days;
 } Job;
 
-extern const Type job_type;
 extern const Codec job_codec;
 #define JOB KIND_CUSTOM, .codec = &job_codec
 
@@ -79,6 +78,8 @@ typedef struct {
     bool has_until, has_rank, repeat, done;
     Sym label;
 } Directive;
+
+extern const Type directive_type;
 
 /* Each takes a copy, and has the person look again at what they are doing. NULL clears it. */
 void person_set_job(World *world, PersonId person, const Job *job);

@@ -2,6 +2,8 @@
 #pragma once
 #include "core/lang/lang.h"
 
+enum { MEETINGS_LIMIT = 256 };
+
 typedef struct {
     double needs, habits, learning; /* Knobs. */
 

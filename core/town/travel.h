@@ -27,13 +27,31 @@ typedef VEC(Way) Ways;
 /* The links out of a root, in declared order, passable or not. */
 const Ways *links_from(const Place *root);
 
-/* Asks for further ways out of a root: push them onto `ways`. The answer is kept until
- * travel_forget, and must follow from the state alone. It also runs in looks. */
+/* Asks for further ways out of a root that has a `position`, to others that have one: push them
+ * onto `ways`. They must be all that can be reached so, each at its shortest, since a search does
+ * not ask again at a root that it reached by one. The answer must follow from the state alone, and
+ * hold until travel_forget. It also runs in looks, and a listener must not ask for a travel time.
+ */
 typedef struct {
     const Place *from;
     Ways *ways;
 } WaysCall;
 extern const Hook ways_hook;
+
+/* Replaces `route` with the steps of the shortest way: each next root, and the minutes to it from
+ * the one before. It is empty inside one root, and where there is no way. */
+void travel_route(const World *world, PersonId traveller, const Place *from, const Place *to,
+                  Ways *route);
+
+/* Someone with no doing is about to go to a place that they can reach, perhaps their own. A
+ * listener may change `minutes`, and they walk if that is above 0. It must not move or stop them.
+ */
+typedef struct {
+    PersonId person;
+    const Place *to;
+    Fixed minutes;
+} WalkCall;
+extern const Hook walk_hook;
 
 /* Drops every cached way and distance. */
 void travel_forget(const World *world);
