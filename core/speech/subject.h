@@ -1,0 +1,29 @@
+/* Puts what people talk about into words. Each function adds bare text to `out`, and interns
+ * nothing. Ids are read as words where a definition gives none: `old_mill` is "old mill". */
+#pragma once
+#include "core/mind/mind.h"
+
+/* Who is talking, so that they are "I" and "you". Either may be NOBODY. */
+typedef struct {
+    const World *world;
+    PersonId speaker, listener;
+} Talk;
+
+/* A clause: "Ada argued with Dov". */
+void belief_words(const Talk *talk, Sym key, Value value, Writer *out);
+/* A noun phrase: "the argument with Dov", "our chat". `about` may be NOBODY. */
+void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out);
+/* A noun phrase, for why the speaker holds a grudge: "the insult". `why` may be NULL. */
+void grievance_words(const Talk *talk, Sym why, Writer *out);
+/* A noun phrase: "fishing". */
+void action_words(const struct Action *action, Writer *out);
+/* "the inn", "Mill Lane". */
+void place_words(const Place *place, Writer *out);
+
+/* Asks what a module above calls an id, such as a kind of exchange. Both come as NULL. */
+typedef struct {
+    Sym id;
+    Sym label; /* A noun phrase: "an argument". */
+    Sym tell;  /* As it follows the doer's name: "argued with {with}". */
+} WordingCall;
+extern const Hook wording_hook;
