@@ -37,13 +37,20 @@ test-builds: ## Check the golden hashes under gcc -O0, gcc -O3 and clang
 	@$(MAKE) BUILD=$(BUILD)/gcc-O3 CC=gcc OPT='-O3 -march=native' golden-alone
 	@$(MAKE) BUILD=$(BUILD)/clang CC=clang OPT='-O2 -march=native' golden-alone
 
-AARCH64_PACKAGES := gcc-aarch64-linux-gnu qemu-user libc6-dev:arm64 libjansson-dev:arm64 \
-                    check:arm64 libsubunit-dev:arm64
+# Debian's arm64 libraries are unpacked under build/, so that the machine's own are left alone.
+ARM := $(abspath $(BUILD))/aarch64
+ARM_APT := apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
+           -o Dir::State::lists=$(ARM)/lists -o Dir::Cache=$(ARM)/lists -o Dir::State::status=/dev/null
 
-test-aarch64: ## Check the golden hashes on aarch64 under qemu-user (adds Debian's arm64 packages)
-	@$(SUDO) dpkg --add-architecture arm64
-	@$(call install_packages,$(AARCH64_PACKAGES))
-	@$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc EMULATOR=qemu-aarch64 golden-alone
+$(ARM)/root:
+	@$(call install_packages,gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+	@mkdir -p $(ARM)/lists/partial
+	cd $(ARM) && $(ARM_APT) update && $(ARM_APT) download libjansson-dev check libsubunit-dev libxxhash-dev
+	for deb in $(ARM)/*.deb; do dpkg -x "$$deb" $@; done
+
+test-aarch64: $(ARM)/root ## Check the golden hashes on aarch64 under qemu-user
+	@$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CPPFLAGS='-isystem $</usr/include' \
+		LDFLAGS='-static -L$</usr/lib/aarch64-linux-gnu' EMULATOR=qemu-aarch64 golden-alone
 
 # The golden test with only the core, which is all that it needs.
 golden-alone: $(CORE) $(call objects,tests/golden) \
