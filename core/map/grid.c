@@ -1,0 +1,203 @@
+#include "core/map/grid.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* The straight ones come first. */
+enum { STRAIGHT = 4, DIRECTIONS = 8 };
+static const int8_t step_x[DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
+static const int8_t step_y[DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
+
+static bool is_open(const Grid *grid, int32_t x, int32_t y)
+{
+    return grid_holds(grid, x, y) && grid->toll[grid_cell(grid, x, y)];
+}
+
+/* A diagonal step needs both tiles beside it open, so straight steps alone reach a whole island. */
+static void mark_island(Grid *grid, Cell first, uint32_t island, Cells *pending)
+{
+    grid->island[first] = island;
+    vec_push(pending, first);
+    while (pending->count) {
+        int32_t cell = (int32_t)pending->at[--pending->count];
+        for (int i = 0; i < STRAIGHT; i++) {
+            int32_t x = cell % grid->width + step_x[i], y = cell / grid->width + step_y[i];
+            if (is_open(grid, x, y) && !grid->island[grid_cell(grid, x, y)]) {
+                grid->island[grid_cell(grid, x, y)] = island;
+                vec_push(pending, grid_cell(grid, x, y));
+            }
+        }
+    }
+}
+
+void grid_survey(Grid *grid)
+{
+    Cell count = (Cell)(grid->width * grid->height);
+    grid->island = mem_new(count * sizeof *grid->island);
+    grid->least_toll = UINT32_MAX;
+    Cells pending = {0};
+    uint32_t islands = 0;
+    for (Cell cell = 0; cell < count; cell++) {
+        if (!grid->toll[cell])
+            continue;
+        if (grid->toll[cell] < grid->least_toll)
+            grid->least_toll = grid->toll[cell];
+        if (!grid->island[cell])
+            mark_island(grid, cell, ++islands, &pending);
+    }
+    vec_free(&pending);
+}
+
+void grid_free(Grid *grid)
+{
+    free(grid->toll);
+    free(grid->island);
+}
+
+static Cost entry_cost(uint32_t toll, bool diagonal)
+{
+    return diagonal ? (Cost)(toll * 1414.2135623730951 + 0.5) : (Cost)toll * 1000;
+}
+
+Cost grid_step_cost(const Grid *grid, Cell from, Cell to)
+{
+    Cell width = (Cell)grid->width;
+    return entry_cost(grid->toll[to], from % width != to % width && from / width != to / width);
+}
+
+/* What is known of a cell, if `round` is the present search's. */
+typedef struct Visit {
+    Cost cost;
+    Cell from;
+    uint32_t round;
+} Visit;
+
+/* A cell still to be searched from. `leads` is a binary heap of them. */
+typedef struct Lead {
+    Cost promise; /* Its cost, plus the least that the rest can be. */
+    Cost cost;
+    Cell cell;
+} Lead;
+
+/* Among equal promises, the one that has come further is nearer the goal. */
+static bool lead_before(const Lead *a, const Lead *b)
+{
+    if (a->promise != b->promise)
+        return a->promise < b->promise;
+    return a->cost != b->cost ? a->cost > b->cost : a->cell < b->cell;
+}
+
+static void push_lead(Search *search, Lead lead)
+{
+    vec_push(&search->leads, lead);
+    Lead *heap = search->leads.at;
+    uint32_t hole = search->leads.count - 1;
+    for (; hole && lead_before(&lead, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = lead;
+}
+
+static Lead pop_lead(Search *search)
+{
+    Lead *heap = search->leads.at;
+    uint32_t count = --search->leads.count, hole = 0;
+    Lead best = heap[0], last = heap[count];
+    for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
+        child += child + 1 < count && lead_before(&heap[child + 1], &heap[child]);
+        if (!lead_before(&heap[child], &last))
+            break;
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    heap[hole] = last;
+    return best;
+}
+
+#define NO_GOAL UINT32_MAX
+
+/* The cost if nothing were in the way and every tile were the cheapest. */
+static Cost least_rest(const Grid *grid, int32_t x, int32_t y, Cell goal)
+{
+    if (goal == NO_GOAL)
+        return 0;
+    int32_t across = abs(x - (int32_t)goal % grid->width);
+    int32_t down = abs(y - (int32_t)goal / grid->width);
+    int32_t diagonal = across < down ? across : down;
+    return diagonal * entry_cost(grid->least_toll, true) +
+           abs(across - down) * entry_cost(grid->least_toll, false);
+}
+
+static void begin(Search *search, const Grid *grid, Cell from)
+{
+    uint32_t count = (uint32_t)(grid->width * grid->height);
+    if (count > search->visits.count || search->round == UINT32_MAX) {
+        vec_reserve(&search->visits, count);
+        memset(search->visits.at, 0, count * sizeof(Visit));
+        search->visits.count = count;
+        search->round = 0;
+    }
+    search->visits.at[from] = (Visit){.from = from, .round = ++search->round};
+    search->leads.count = 0;
+    push_lead(search, (Lead){.cell = from});
+}
+
+static void follow(Search *search, const Grid *grid, const Lead *lead, Cell goal)
+{
+    int32_t from_x = (int32_t)lead->cell % grid->width, from_y = (int32_t)lead->cell / grid->width;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        int32_t x = from_x + step_x[i], y = from_y + step_y[i];
+        bool diagonal = i >= STRAIGHT;
+        if (!is_open(grid, x, y) ||
+            (diagonal && !(is_open(grid, x, from_y) && is_open(grid, from_x, y))))
+            continue;
+        Cell cell = grid_cell(grid, x, y);
+        Cost cost = lead->cost + entry_cost(grid->toll[cell], diagonal);
+        Visit *visit = &search->visits.at[cell];
+        if (visit->round == search->round && visit->cost <= cost)
+            continue;
+        *visit = (Visit){cost, lead->cell, search->round};
+        push_lead(search, (Lead){cost + least_rest(grid, x, y, goal), cost, cell});
+    }
+}
+
+/* A*, which without a goal is Dijkstra's search. */
+static void explore(Search *search, const Grid *grid, Cell from, Cell goal)
+{
+    begin(search, grid, from);
+    while (search->leads.count) {
+        Lead lead = pop_lead(search);
+        if (lead.cell == goal)
+            return;
+        if (lead.cost == search->visits.at[lead.cell].cost)
+            follow(search, grid, &lead, goal);
+    }
+}
+
+void search_path(Search *search, const Grid *grid, Cell from, Cell to, Cells *path)
+{
+    explore(search, grid, from, to);
+    const Visit *visits = search->visits.at;
+    uint32_t length = 1;
+    for (Cell cell = to; cell != from; cell = visits[cell].from)
+        length++;
+    vec_reserve(path, path->count + length);
+    for (Cell cell = to, i = length; i-- > 0; cell = visits[cell].from)
+        path->at[path->count + i] = cell;
+    path->count += length;
+}
+
+void search_flood(Search *search, const Grid *grid, Cell from)
+{
+    explore(search, grid, from, NO_GOAL);
+}
+
+Cost search_cost(const Search *search, Cell to)
+{
+    return search->visits.at[to].cost;
+}
+
+void search_free(Search *search)
+{
+    vec_free(&search->visits);
+    vec_free(&search->leads);
+}
