@@ -1,0 +1,44 @@
+/* A stored world, kept as a server keeps one, in "world.db" of the scratch folder. */
+#pragma once
+#include "storage/journal.h"
+#include "storage/transfer.h"
+#include "tests/support/process.h"
+#include <string.h>
+
+typedef struct {
+    Store *store;
+    Journal *journal;
+    World *world;
+    Writer events; /* Since it was last started, a line each. */
+} Served;
+
+#define assert_ok(succeeded, fault) ck_assert_msg(succeeded, "%s", (fault).detail)
+
+/* Two people who walk to a well when they are thirsty, from t = 480. */
+extern const char *const hamlet;
+
+void serve_new(Served *served);
+void serve_saved(Served *served, const World *saved);
+void serve_again(Served *served);
+/* Without a last snapshot. */
+void crash(Served *served);
+void stop(Served *served);
+
+/* These append, and submit nothing. */
+void pass(Served *served, double minutes);
+void input(Served *served, const char *method, const char *format, ...) PRINTS(3);
+/* Submits, and waits until that is confirmed. */
+void commit(Served *served);
+void take_snapshot(Served *served);
+/* With one input a day, ten hours in. Commits. */
+void live_days(Served *served, int days);
+
+uint64_t hash_of(const World *world);
+Sink sink_into(Writer *lines);
+Store *open_reader(const char *name);
+StoreInfo info_of(const char *name);
+const char *exported(const char *name);
+/* Replays the text of a log to its end. */
+uint64_t replayed_hash(const char *log);
+/* Runs SQL on "world.db", and gives the first number that it selects. */
+int64_t query(const char *sql);

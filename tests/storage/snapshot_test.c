@@ -1,0 +1,185 @@
+#include "core/base/luck.h"
+#include "storage/forked.h"
+#include "tests/storage/served.h"
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* About 400 KB that does not compress. */
+static void add_noise(Served *served)
+{
+    Stream stream = {1};
+    for (int i = 0; i < 1000; i++) {
+        Writer noise = {0};
+        for (int word = 0; word < 50; word++)
+            put_format(&noise, "%016llx", (unsigned long long)draw_bits(&stream));
+        input(served, "keep", "{'key': 'k%d', 'value': '%s'}", i, writer_text(&noise));
+        writer_free(&noise);
+    }
+}
+
+TEST(a_forked_writer_sees_the_world_as_it_was)
+{
+    World *world = given("%s", hamlet);
+    Writer expected = {0}, found = {0};
+    world_write_state(world, &expected);
+    Forked forked;
+    ck_assert(forked_start(&forked, world_write_state, world, &(Fault){0}));
+    advance(world, 600);
+    char piece[100];
+    for (ssize_t size; (size = forked_read(&forked, piece, sizeof piece)) > 0;)
+        put_bytes(&found, piece, (size_t)size);
+    ck_assert(forked_finish(&forked));
+    ck_assert_str_eq(writer_text(&found), writer_text(&expected));
+    writer_free(&expected);
+    writer_free(&found);
+}
+
+static void write_forever(const World *world, Writer *out)
+{
+    for (;;)
+        world_write_state(world, out);
+}
+
+TEST(a_forked_writer_holds_no_descriptor_and_can_be_abandoned)
+{
+    int client[2];
+    ck_assert_int_eq(pipe(client), 0);
+    Forked forked;
+    ck_assert(forked_start(&forked, write_forever, given("{}"), &(Fault){0}));
+    char byte;
+    ck_assert_int_eq(forked_read(&forked, &byte, 1), 1);
+    close(client[1]);
+    struct pollfd hang_up = {client[0], POLLIN};
+    ck_assert_int_eq(poll(&hang_up, 1, 0), 1);
+    ck_assert(!forked_finish(&forked));
+}
+
+static void die_halfway(const World *world, Writer *out)
+{
+    world_write_state(world, out);
+    writer_flush(out);
+    _exit(3);
+}
+
+TEST(a_forked_writer_that_dies_is_not_taken_for_whole)
+{
+    Forked forked;
+    ck_assert(forked_start(&forked, die_halfway, given("{}"), &(Fault){0}));
+    for (char piece[100]; forked_read(&forked, piece, sizeof piece) > 0;) {
+    }
+    ck_assert(!forked_finish(&forked));
+}
+
+TEST(a_large_snapshot_is_stored_in_small_chunks)
+{
+    Served served;
+    serve_new(&served);
+    add_noise(&served);
+    take_snapshot(&served);
+    uint64_t hash = hash_of(served.world);
+    crash(&served);
+    ck_assert_int_ge(query("SELECT count(*) FROM chunks WHERE owner = 1"), 3);
+    ck_assert_int_eq(query("SELECT max(length(bytes)) FROM chunks"), 128 << 10);
+
+    query("DELETE FROM inputs");
+    serve_again(&served);
+    ck_assert_uint_eq(hash_of(served.world), hash);
+    stop(&served);
+}
+
+TEST(the_chunks_of_an_unfinished_snapshot_are_swept_away)
+{
+    Served served;
+    serve_new(&served);
+    add_noise(&served);
+    ck_assert(journal_snapshot(served.journal, served.world));
+    crash(&served);
+    query("DELETE FROM snapshots; INSERT INTO chunks VALUES (1, 99, x'00'), (7, 0, x'00')");
+
+    serve_again(&served);
+    take_snapshot(&served);
+    crash(&served);
+    ck_assert_int_eq(query("SELECT sum(length(bytes)) FROM chunks WHERE owner > 0"),
+                     query("SELECT size FROM snapshots"));
+}
+
+TEST(snapshots_thin_with_age)
+{
+    Served served;
+    serve_new(&served);
+    for (int i = 0; i < 64; i++) {
+        pass(&served, 10);
+        take_snapshot(&served);
+    }
+    crash(&served);
+
+    /* The last four, then the multiples of 2 within 8, of 4 within 16, of 8 within 32, of 16. */
+    const int64_t ids[] = {16, 32, 40, 48, 52, 56, 58, 60, 61, 62, 63, 64};
+    Store *reader = open_reader("world.db");
+    Snapshots kept_ones = {0};
+    ck_assert(store_snapshots(reader, &kept_ones, &(Fault){0}));
+    ck_assert_uint_eq(kept_ones.count, 12);
+    for (int i = 0; i < 12; i++)
+        ck_assert_int_eq(kept_ones.at[i].at.t, (480 + 10 * ids[i]) * MINUTE);
+    ck_assert_int_eq(query("SELECT count(DISTINCT owner) FROM chunks WHERE owner > 0"), 12);
+    vec_free(&kept_ones);
+    store_close(reader);
+}
+
+TEST(a_snapshot_falls_due_as_work_builds_up)
+{
+    Served served;
+    serve_new(&served);
+    pass(&served, 1440);
+    ck_assert(!journal_snapshot_due(served.journal, served.world));
+    pass(&served, 400 * 1440);
+    ck_assert(journal_snapshot_due(served.journal, served.world));
+    take_snapshot(&served);
+    ck_assert(!journal_snapshot_due(served.journal, served.world));
+    stop(&served);
+}
+
+static void survives(const char *damage)
+{
+    Served served;
+    serve_new(&served);
+    live_days(&served, 1);
+    take_snapshot(&served);
+    writer_clear(&served.events);
+    live_days(&served, 1);
+    uint64_t hash = hash_of(served.world);
+    const char *second_day = text_of("%s", writer_text(&served.events));
+    stop(&served);
+    query(damage);
+
+    serve_again(&served);
+    ck_assert_uint_eq(hash_of(served.world), hash);
+    ck_assert_str_eq(writer_text(&served.events), second_day);
+    char *notices = store_take_notices(served.store);
+    assert_contains(notices, "skipped the snapshot at t = 3360");
+    free(notices);
+    stop(&served);
+
+    serve_again(&served);
+    ck_assert_ptr_null(store_take_notices(served.store));
+    ck_assert_uint_eq(served.events.size, 0);
+    stop(&served);
+}
+
+TEST(a_snapshot_with_a_wrong_checksum_is_skipped_and_replaced)
+{
+    survives("UPDATE chunks SET bytes = CAST(substr(bytes, 1, length(bytes) - 4) || x'01020304'"
+             " AS BLOB) WHERE owner = 2");
+}
+
+TEST(a_snapshot_that_has_lost_a_chunk_is_skipped_and_replaced)
+{
+    survives("DELETE FROM chunks WHERE owner = 2");
+}
+
+TEST(a_snapshot_of_another_moment_is_skipped_and_replaced)
+{
+    survives(
+        "UPDATE chunks SET bytes = (SELECT bytes FROM chunks WHERE owner = 1) WHERE owner = 2");
+}
