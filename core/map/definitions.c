@@ -270,10 +270,20 @@ static bool validate_extent(Reader *reader, const Rows *regions)
     return true;
 }
 
+static void validate_sizes(Reader *reader, const Rows *places)
+{
+    for (uint32_t i = 0; i < places->all.count; i++) {
+        const Place *place = def_at(places, i);
+        if (footprint_of(place)->has_size && !place->has_position)
+            refuse_def(reader, place, "size", "needs a `position`");
+    }
+}
+
 void map_validate(Reader *reader)
 {
     const World *world = reader->world;
     const Rows *regions = rows_of(world, &region_table), *places = rows_of(world, &place_table);
+    validate_sizes(reader, places);
     if (map_fingerprint(world) == atlas_of(world)->fingerprint || !validate_extent(reader, regions))
         return;
     Index legend = legend_index(world);

@@ -36,6 +36,7 @@ TEST(a_place_off_the_map_or_in_a_wall_is_refused)
                     "/places/0/position: [1, 0] is a solid tile (wall)");
     assert_contains(errors_of("'.#'", "'position': [0, 0], 'size': [1, 2]"),
                     "/places/0/size: reaches off the map");
+    assert_contains(errors_of("'.#'", "'size': [1, 1]"), "/places/0/size: needs a `position`");
     assert_contains(errors_of("'.#'", "'position': [0.5, 0]"),
                     "/places/0/position: must be whole numbers");
     assert_contains(errors_of("'.#'", "'position': [0, 0], 'region': 'dale'"),
