@@ -39,15 +39,13 @@ int complain_of_usage(const Arguments *arguments, const char *format, ...)
     return STATUS_USAGE;
 }
 
-int status_of_fault(const Fault *fault)
-{
-    bool replay_failed = fault->kind == FAULT_DIVERGED || fault->kind == FAULT_CUT_SHORT;
-    return replay_failed ? STATUS_FAILED : STATUS_USAGE;
-}
-
 int complain_of_fault(const char *file, const Fault *fault)
 {
-    return complain(status_of_fault(fault), "%s: %s", file, fault->detail);
+    bool replay_failed = fault->kind == FAULT_DIVERGED || fault->kind == FAULT_CUT_SHORT;
+    int status = replay_failed ? STATUS_FAILED : STATUS_USAGE;
+    if (fault->line)
+        return complain(status, "%s: line %lld: %s", file, (long long)fault->line, fault->detail);
+    return complain(status, "%s: %s", file, fault->detail);
 }
 
 int complain_of_unknown(const char *noun, const Nearest *nearest)

@@ -56,9 +56,7 @@ int complain(int status, const char *format, ...) __attribute__((format(printf, 
 /* Also points to --help. */
 int complain_of_usage(const Arguments *arguments, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* STATUS_FAILED for a replay that fails, and STATUS_USAGE for a bad file. */
 int complain_of_fault(const char *file, const Fault *fault);
 /* unknown <noun> "typed"; did you mean …? */
 int complain_of_unknown(const char *noun, const Nearest *nearest);
-
-/* STATUS_FAILED for a replay that fails, and STATUS_USAGE for a bad file. */
-int status_of_fault(const Fault *fault);

@@ -16,6 +16,7 @@ bool fault_set(Fault *fault, FaultKind kind, const char *format, ...)
     Errors cleaned = {0};
     refuse(&cleaned, NULL, "%s", text);
     fault->kind = kind;
+    fault->line = 0;
     snprintf(fault->detail, sizeof fault->detail, "%s", cleaned.list.at[0].detail);
     errors_free(&cleaned);
     return false;

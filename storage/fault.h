@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     FaultKind kind;
     char detail[1024];
+    int64_t line; /* Of the log that it lies in, or 0. */
 } Fault;
 
 /* Each sets the fault and returns false. */

@@ -53,9 +53,10 @@ static ReadResult copy_next(History *history, Record *record, Fault *fault)
 {
     Copy *copy = (Copy *)history;
     ReadResult read = copy->source->next(copy->source, record, fault);
-    if (read == READ_RECORD && !copy_record(copy, *record, fault))
-        return READ_FAILED;
-    return read;
+    if (read != READ_RECORD || copy_record(copy, *record, fault))
+        return read;
+    fault->line = record->line;
+    return READ_FAILED;
 }
 
 static void copy_close(History *history)

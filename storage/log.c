@@ -130,7 +130,19 @@ enum { INPUT_LINE_LIMIT = 256 << 20 };
 
 static bool is_blank(JsonText line)
 {
-    return strspn(line.at, " \t\r") == line.size;
+    return strspn(line.at, " \t") == line.size;
+}
+
+/* CRLF and CR both come as one newline. */
+static int next_byte(FILE *file)
+{
+    int byte = getc_unlocked(file);
+    if (byte != '\r')
+        return byte;
+    int after = getc_unlocked(file);
+    if (after != '\n')
+        ungetc(after, file);
+    return '\n';
 }
 
 /* Reads up to the next line that is not blank. */
@@ -141,7 +153,7 @@ static ReadResult read_line(LogReader *reader, JsonText *line, Fault *fault)
         char piece[4096];
         size_t size = 0;
         int byte;
-        while ((byte = getc_unlocked(reader->file)) > 0 && byte != '\n') {
+        while ((byte = next_byte(reader->file)) > 0 && byte != '\n') {
             piece[size++] = (char)byte;
             if (size < sizeof piece)
                 continue;
@@ -152,6 +164,7 @@ static ReadResult read_line(LogReader *reader, JsonText *line, Fault *fault)
         }
         put_bytes(&reader->text, piece, size);
         if (ferror(reader->file)) {
+            reader->line++;
             fault_from_errno(fault, "read it");
             return READ_FAILED;
         }
@@ -246,8 +259,7 @@ static bool read_input(LogReader *reader, Record *record, Errors *errors)
 
 static bool read_record(LogReader *reader, Record *record, Errors *errors)
 {
-    if (!json_is_object(reader->json))
-        return refuse(errors, NULL, "each line must be one JSON object");
+
     if (reader->inputs_only)
         return read_input(reader, record, errors);
     if (!reader->begun)
@@ -261,9 +273,18 @@ static bool read_record(LogReader *reader, Record *record, Errors *errors)
     return read_input(reader, record, errors);
 }
 
-static ReadResult log_next(History *history, Record *record, Fault *fault)
+/* The parser takes each line for a whole file, and so says "line 1" of every one. */
+static void refuse_line(Error *error, Fault *fault)
 {
-    LogReader *reader = (LogReader *)history;
+    char *said = error->kind == ERROR_SYNTAX ? strstr(error->detail, "line 1, ") : NULL;
+    if (said)
+        memmove(said, said + strlen("line 1, "), strlen(said) - strlen("line 1, ") + 1);
+    fault_set(fault, error->kind == ERROR_TOO_NEW ? FAULT_TOO_NEW : FAULT_DAMAGED, "%s%s%s",
+              error->pointer, *error->pointer ? ": " : "", error->detail);
+}
+
+static ReadResult read_next(LogReader *reader, Record *record, Fault *fault)
+{
     json_decref(reader->json);
     reader->json = NULL;
     bool end_is_due = !reader->inputs_only && !reader->ended;
@@ -278,18 +299,30 @@ static ReadResult log_next(History *history, Record *record, Fault *fault)
         return end_is_due ? READ_FAILED : read;
 
     Errors errors = {0};
-    reader->json = parse_line(reader, line, &errors);
+    if (line.at[strspn(line.at, " \t")] == '{')
+        reader->json = parse_line(reader, line, &errors);
+    else
+        refuse(&errors, NULL, "each line must be one JSON object");
     if (reader->json && read_record(reader, record, &errors))
         return READ_RECORD;
-    const Error *error = &errors.list.at[0];
     bool of_a_log = reader->begun || !strncmp(line.at, "{\"kith\"", 7);
     if (!reader->json && reader->unfinished && end_is_due && of_a_log)
         fault_set(fault, FAULT_CUT_SHORT, "the log is cut short in the middle of a line");
     else
-        fault_set(fault, error->kind == ERROR_TOO_NEW ? FAULT_TOO_NEW : FAULT_DAMAGED, "%s%s%s",
-                  error->pointer, *error->pointer ? ": " : "", error->detail);
+        refuse_line(&errors.list.at[0], fault);
     errors_free(&errors);
     return READ_FAILED;
+}
+
+static ReadResult log_next(History *history, Record *record, Fault *fault)
+{
+    LogReader *reader = (LogReader *)history;
+    ReadResult read = read_next(reader, record, fault);
+    if (read == READ_RECORD)
+        record->line = reader->line;
+    else if (read == READ_FAILED)
+        fault->line = reader->line;
+    return read;
 }
 
 static void log_close(History *history)
@@ -317,9 +350,4 @@ History *log_history(FILE *file)
 History *inputs_history(FILE *file)
 {
     return open_lines(file, true);
-}
-
-int64_t log_line(const History *history)
-{
-    return ((const LogReader *)history)->line;
 }

@@ -17,5 +17,3 @@ bool read_hashes(const json_t *object, Hashes *hashes);
 History *log_history(FILE *file);
 /* Inputs alone, numbered from 1 whatever their `seq`. */
 History *inputs_history(FILE *file);
-/* For either: the number of the line last read. */
-int64_t log_line(const History *history);

@@ -47,6 +47,7 @@ typedef struct {
     bool end;
     double speed;
     Answer answer;
+    int64_t line; /* Of the log that it was read from, or 0. */
 } Record;
 
 /* A check of the world as it is now. */

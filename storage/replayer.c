@@ -13,6 +13,7 @@ struct Replayer {
     bool failed;
     /* Made into a world only once the record after it is known not to be an epoch. */
     Writer definition;
+    int64_t definition_line;
     int rules; /* Of the records being read. Those of other rules than ours are passed over. */
 
     int64_t checks;
@@ -99,12 +100,17 @@ static bool create_world(Replayer *replayer, Fault *fault)
     drop_definition(replayer);
     replayer->world = definition ? world_create(definition, replayer->sink, &errors) : NULL;
     json_decref(definition);
-    return replayer->world || fault_from_errors(fault, FAULT_DAMAGED, "its world", &errors);
+    if (!replayer->world) {
+        fault_from_errors(fault, FAULT_DAMAGED, "its world", &errors);
+        fault->line = replayer->definition_line;
+    }
+    return replayer->world;
 }
 
 static void begin(Replayer *replayer, const Record *record)
 {
     start_over(replayer, NULL, record->rules);
+    replayer->definition_line = record->line;
     if (record->rules == WORLD_RULES)
         put_bytes(&replayer->definition, record->text, record->size);
 }
@@ -248,7 +254,10 @@ static ReplayResult step(Replayer *replayer, Fixed until, int64_t budget, Fault 
     if (beyond)
         return REPLAY_REACHED;
     replayer->holding = false;
-    return apply(replayer, next, fault) ? REPLAY_PAUSED : REPLAY_FAILED;
+    if (apply(replayer, next, fault))
+        return REPLAY_PAUSED;
+    fault->line = next->line;
+    return REPLAY_FAILED;
 }
 
 /* A rough count of the queue items and hashing behind the present world. */

@@ -22,9 +22,9 @@ static int import(const char *path, const Lines *log, Fixed until)
         printf("Imported %s. It is paused.\n", path);
         return STATUS_OK;
     }
-    bool of_the_store = fault.kind == FAULT_DISK_FULL || !log_line(log->history);
-    return of_the_store ? complain_of_fault(fault.kind == FAULT_DAMAGED ? log->path : path, &fault)
-                        : complain_of_line(log->path, log_line(log->history), &fault);
+    bool of_the_log = fault.line || fault.kind == FAULT_DAMAGED || fault.kind == FAULT_GONE ||
+                      fault.kind == FAULT_TOO_NEW;
+    return complain_of_fault(of_the_log ? log->path : path, &fault);
 }
 
 static int import_main(const Arguments *arguments)

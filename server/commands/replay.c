@@ -37,7 +37,7 @@ static int replay(Replayer *replayer, const Lines *log, Fixed until, Results *re
         print_count(replayer_checks(replayer), "check, up to ", "checks, up to ");
         print_standing(world);
     }
-    return failed ? complain_of_line(log->path, log_line(log->history), &fault) : STATUS_OK;
+    return failed ? complain_of_fault(log->path, &fault) : STATUS_OK;
 }
 
 static int replay_main(const Arguments *arguments)

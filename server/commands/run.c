@@ -96,10 +96,11 @@ static int apply_inputs(Run *run)
             fault_set(&fault, FAULT_DAMAGED, "/t: is earlier than the line before");
         else
             apply_input(run, &input, &fault);
+        fault.line = input.line;
     }
     progress_clear(&run->progress);
     if (fault.kind)
-        return complain_of_line(run->inputs.path, log_line(history), &fault);
+        return complain_of_fault(run->inputs.path, &fault);
     if (late)
         complain(STATUS_OK, "%s: left out %lld input%s after the run's end at t = %s",
                  run->inputs.path, (long long)late, late == 1 ? "" : "s", time_text(run->end).text);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RECAP_BEATS = 5, EVENTS_HELD_AT_MOST = 100000 };
+enum { BEATS_A_DAY = 100000, EVENTS_HELD_AT_MOST = 100000 };
 
 struct Story {
     StoryKind kind;
@@ -40,7 +40,9 @@ static void open_part(Story *story, const World *world)
     json_decref(story->args);
     story->args = json_pack("{sfsf}", "since", real(since), "until", real(until));
     if (story->kind == STORY_RECAP)
-        json_object_set_new(story->args, "limit", json_integer(RECAP_BEATS));
+        json_object_set_new(story->args, "read", json_string("recap"));
+    else
+        json_object_set_new(story->args, "limit", json_integer(BEATS_A_DAY));
     story->count = 0;
     story->span = (EventSpan){0};
     Errors errors = {0};

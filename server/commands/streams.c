@@ -43,14 +43,6 @@ Fixed lines_last_time(const Lines *lines)
     return time;
 }
 
-int complain_of_line(const char *path, int64_t line, const Fault *fault)
-{
-    if (!line)
-        return complain_of_fault(path, fault);
-    return complain(status_of_fault(fault), "%s: line %lld: %s", path, (long long)line,
-                    fault->detail);
-}
-
 static bool same_file(const char *a, const char *b)
 {
     char *first = path_absolute(a), *second = path_absolute(b);

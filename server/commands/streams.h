@@ -15,8 +15,6 @@ bool lines_open(Lines *lines, const char *path, History *(*kind)(FILE *file));
 void lines_close(Lines *lines);
 /* The time on the last line, or NEVER if it cannot be seen from here. */
 Fixed lines_last_time(const Lines *lines);
-/* Names the line last read, and gives the status. */
-int complain_of_line(const char *path, int64_t line, const Fault *fault);
 
 /* A plain file is written under another name until it is kept, so that a refused run leaves what
  * was there. All zeros is an output that nobody asked for. */

@@ -67,7 +67,8 @@ TEST(what_is_not_a_log_of_ours_is_a_bad_file)
     assert_contains(failure_of(2, "kith replay /dev/zero"), "NUL");
     assert_contains(failure_of(2, "kith replay in.jsonl"), "not a log");
     assert_contains(failure_of(2, "cat log.jsonl in.jsonl | kith replay -"), "after its end");
-    assert_contains(replay_edited(2, "3s/}$//"), "line 3: not JSON");
+    assert_contains(replay_edited(2, "3s/}$//"), "line 3: not JSON: column");
+    assert_contains(replay_edited(2, "1s/rise/ries/"), "line 1: its world: /needs/0");
     assert_contains(replay_edited(2, "1s/\"kith\":1/\"kith\":2/"), "use a newer kith");
     assert_contains(replay_edited(2, "1s/\"rules\":[0-9]*/\"rules\":0/"),
                     text_of("rules 0, and this kith has rules %d", WORLD_RULES));

@@ -95,6 +95,7 @@ TEST(files_as_people_save_them_read_the_same)
     ck_assert_str_eq(output_of("kith run odd-w.json --days 3 --inputs odd-in.jsonl --json"),
                      expected);
     ck_assert_str_eq(output_of("kith replay odd-log.jsonl --json"), expected);
+    ck_assert_str_eq(output_of("tr '\\n' '\\r' < log.jsonl | kith replay - --json"), expected);
     output_of("iconv -t UTF-16 in.jsonl > wide");
     assert_contains(failure_of(2, "kith run w.json --days 1 --inputs wide"), "save it as UTF-8");
 }
