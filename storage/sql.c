@@ -150,11 +150,23 @@ void sql_begin(Store *store)
     sql_run(store, "BEGIN", "");
 }
 
+/* A commit that was written but not synced is still in the write-ahead log, where recovery would
+ * find it. The next write lands on top of it, even if that cannot be synced either. */
+static void bury_failed_commit(Store *store)
+{
+    char write[48];
+    snprintf(write, sizeof write, "PRAGMA application_id = %d", APPLICATION_ID);
+    sqlite3_exec(store->db, write, NULL, NULL, NULL);
+}
+
 bool sql_commit(Store *store, Fault *fault)
 {
+    bool tried = !store->fault.kind;
     sql_run(store, "COMMIT", "");
     if (!sqlite3_get_autocommit(store->db))
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    if (tried && store->fault.kind)
+        bury_failed_commit(store);
     return sql_ok(store, fault);
 }
 

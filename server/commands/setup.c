@@ -3,7 +3,7 @@
 bool setup_length(const Arguments *arguments, Fixed *length)
 {
     double days = -1, minutes = -1, day = real(DAY);
-    if (!option_number(arguments, "days", 0, (double)(FX_MAX / DAY), &days) ||
+    if (!option_number(arguments, "days", 0, real(FX_MAX) / day, &days) ||
         !option_number(arguments, "minutes", 0, real(FX_MAX), &minutes))
         return false;
     if (days >= 0 && minutes >= 0) {
