@@ -86,13 +86,20 @@ static void compare_runs(Checkup *checkup)
 
 /* The report */
 
+static void print_line(const char *text)
+{
+    printf("  ");
+    print_plainly(text);
+    printf("\n");
+}
+
 static void print_findings_of(const Checkup *checkup, FindingKind kind, const HealthCheck *check)
 {
     int count = 0;
     EACH (const Finding, finding, *health_findings(checkup->health))
         if (finding->kind == kind && finding->check == check &&
             (++count <= SHOWN_PER_CHECK || checkup->show_all))
-            printf("  %s\n", finding->text);
+            print_line(finding->text);
     if (count > SHOWN_PER_CHECK && !checkup->show_all)
         printf("  And %d more like these, which --all lists.\n", count - SHOWN_PER_CHECK);
 }
@@ -122,7 +129,7 @@ static int64_t print_exactness(const Checkup *checkup)
     else
         printf("\nNot exact (a bug in kith; please report it with this world)\n");
     EACH (Writer, text, checkup->mismatches)
-        printf("  %s\n", writer_text(text));
+        print_line(writer_text(text));
     return checkup->mismatches.count;
 }
 

@@ -108,3 +108,9 @@ void print_standing(const World *world)
     print_count(world_event_count(world), "event, ", "events, ");
     printf("hash %016" PRIx64 "\n", world_hash(world).whole);
 }
+
+void print_plainly(const char *text)
+{
+    for (; text && *text; text++)
+        putchar((unsigned char)*text < ' ' || *text == '\x7f' ? ' ' : *text);
+}

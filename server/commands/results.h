@@ -40,3 +40,5 @@ void print_count(int64_t count, const char *one, const char *many);
 void print_standing(const World *world);
 /* "day 1, 01:00" */
 void print_time(Fixed t);
+/* Names are any text, and a control character in one must not reach the terminal. */
+void print_plainly(const char *text);

@@ -92,13 +92,6 @@ static json_t *render(const Story *story, const World *world)
     return chronicle;
 }
 
-/* Names are any text, and a control character in one must not reach the terminal. */
-static void print_plainly(const char *text)
-{
-    for (; text && *text; text++)
-        putchar((unsigned char)*text < ' ' || *text == '\x7f' ? ' ' : *text);
-}
-
 static void tell(const Story *story, const World *world)
 {
     json_t *chronicle = render(story, world);
