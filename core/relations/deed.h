@@ -28,5 +28,7 @@ void deed_do(World *world, const DeedCall *call);
 /* After the regard and standing. `seen_by` is set, and holds neither the actor nor the receiver. */
 extern const Hook deed_hook;
 
-/* Replaces `awake` with those who are awake at the place or inside it, by id. It may be NULL. */
-void awake_at(const World *world, const Place *place, People *awake);
+/* The living of `seen_by`, each once; or if that is NULL, those awake at `place` or inside it, by
+ * id. Neither the actor nor the receiver is among them. The caller frees them. */
+People onlookers_of(const World *world, const Place *place, const People *seen_by, PersonId actor,
+                    PersonId receiver);

@@ -9,7 +9,8 @@ typedef struct Group {
     bool purse;
 } Group;
 
-typedef VEC(const Group *) Groups;
+typedef const Group *GroupRef;
+typedef VEC(GroupRef) Groups;
 
 extern const Table group_table;
 #define GROUP KIND_DEF, .table = &group_table

@@ -1,0 +1,90 @@
+/* What the files of `relations` share. */
+#pragma once
+#include "core/kernel/health.h"
+#include "core/lang/lang.h"
+#include "core/relations/relations.h"
+#include "core/relations/settings.h"
+
+#define MINUS_ONE_TO_ONE .min = -1, .max = 1
+
+/* One person's state. */
+typedef struct {
+    Relations known;
+    PersonId partner;
+    Groups groups;
+    VEC(Standing) standing;
+
+    /* Caches. */
+    People known_by;
+    bool leaving; /* Their ties are cut, and no new one may form. */
+} Ties;
+
+/* The world's part is all caches. */
+typedef struct {
+    Cause cause;
+    bool indexed;        /* `known_by` and `members` are built, and kept up from then on. */
+    VEC(People) members; /* By group. */
+    const Group *authority;
+    const Term *mood;
+    struct {
+        Sym household, authority, kind, effect;
+    } words;
+} Society;
+
+static inline Ties *ties_of(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_RELATIONS);
+}
+
+static inline Society *society_of(const World *world)
+{
+    return module_state(world, MODULE_RELATIONS);
+}
+
+static inline bool two_living(const World *world, PersonId a, PersonId b)
+{
+    return a != b && person_lives(world, a) && person_lives(world, b);
+}
+
+static inline bool sentiment_is_live(const World *world, const Sentiment *sentiment)
+{
+    return !sentiment->ends || sentiment->until > world->now;
+}
+
+/* `cause`, or else cause_now. */
+Cause cause_or_now(const World *world, Cause cause);
+
+/* record.c */
+extern const Type relation_type;
+/* The record, made if need be. NULL unless both live, or if the circle is all kin. */
+Relation *relation_open(World *world, PersonId holder, PersonId other);
+double grudge_held(const World *world, PersonId holder, PersonId other);
+void records_index(World *world, PersonId holder);
+void records_trim(World *world, PersonId holder);
+void records_fade(World *world, PersonId holder);
+void records_cut(World *world, PersonId person);
+
+/* regard.c */
+/* Moves the base so that regard, sentiments included, comes to `regard`. */
+void regard_set(World *world, PersonId holder, PersonId other, double regard, Sym why);
+
+/* group.c */
+extern const Type standing_type;
+void groups_rebuild(World *world);
+void groups_index(World *world, PersonId person);
+void groups_declared(World *world, const json_t *given);
+
+/* deed.c */
+extern const Type action_deed_type;
+void deed_of_action(World *world, void *call);
+
+/* views.c */
+extern const View relations_views[];
+void put_tie(const World *world, PersonId holder, PersonId other, Writer *out);
+void put_groups(const World *world, PersonId person, Writer *out);
+void relations_sheet(const World *world, PersonId person, Writer *out);
+
+extern const Method relations_methods[];
+extern const Term relations_terms[];
+extern const Effect relations_effects[];
+extern const HealthCheck relations_health[];
