@@ -19,12 +19,19 @@ bool source_expired(const World *world, PersonId id);
 
 #define ANY_RANK (-1e18)
 
+typedef enum {
+    KEEP_ALL,
+    KEEP_OPEN,
+    /* Only those that may yet be among the finalists, unless a module lowers the others. */
+    KEEP_CONTENDERS,
+} Keep;
+
 /* Their options that rank above `floor`. */
-Weighing *weigh_options(const World *world, PersonId id, double floor);
+Weighing *weigh_options(const World *world, PersonId id, double floor, Keep keep);
 /* One action's options as a free choice, whether or not it is one. */
 Weighing *weigh_action(const World *world, PersonId id, const Action *action);
 
-/* One person's weighing of one action. What does not depend on the place is worked out once. */
+/* One person's weighing. */
 typedef struct {
     const World *world;
     const TownSettings *settings;
@@ -32,15 +39,22 @@ typedef struct {
     PersonId id;
     const Person *person;
     double floor;
+    Keep keep;
+    Ctx ctx;
 
-    bool prepared;
+    /* Of the action in hand: what does not depend on the place. */
     const char *blocked;
     Sym detail;
-    double habit, instinct;
+    double leaning; /* habit * instinct * repeat */
 } Scales;
 
-/* Weighs an option whose action, place, target, travel and source are set, and adds it. */
-void weigh_option(Scales *scales, const Option *option);
+/* Takes an option's action in hand. False if none of its options would be kept. */
+bool weigh_begin(Scales *scales, const Option *option);
+/* Weighs that action, with the option's source and target, at each place. Lacking a target where it
+ * needs one, it is weighed with each person there. */
+void weigh_places(Scales *scales, const Option *source, const Reach *reaches, uint32_t count);
+/* Adds an option with only its blocks tested, and a weight of 1. */
+void weigh_blocks(Scales *scales, const Option *option);
 /* Tests the blocks of an option again, on arriving, and sets `blocked`. */
 void option_retest(const World *world, PersonId id, Option *option);
 /* Why it is blocked, with its detail. */

@@ -26,15 +26,14 @@ const Option *best_option(const World *world, const Weighing *weighing)
 }
 
 /* Fills Town.finalists with the `top` best of the highest rank that are not cut, best first. */
-static void shortlist(const World *world, const Weighing *weighing, const Option *best)
+static void shortlist(const World *world, const Weighing *weighing)
 {
     const TownSettings *settings = town_settings(world);
     Finalists *finalists = &town_of(world)->finalists;
     uint32_t top = (uint32_t)settings->top;
-    double least = best->weight * settings->cut;
     finalists->count = 0;
     EACH (const Option, option, weighing->options) {
-        if (option->weight < least || option->rank != best->rank || !option_is_open(option))
+        if (!option_is_open(option))
             continue;
         if (finalists->count < top)
             vec_push(finalists, option);
@@ -45,6 +44,27 @@ static void shortlist(const World *world, const Weighing *weighing, const Option
             finalists->at[i] = finalists->at[i - 1];
         finalists->at[i] = option;
     }
+    for (; finalists->count; finalists->count--) {
+        const Option *best = finalists->at[0], *last = finalists->at[finalists->count - 1];
+        if (last->rank == best->rank && last->weight >= best->weight * settings->cut)
+            break;
+    }
+}
+
+/* Whether the finalists are those of all the options, though only contenders were kept. They are
+ * not if a module has lowered the options that set the mark. */
+static bool mark_held(const World *world)
+{
+    const TownSettings *settings = town_settings(world);
+    const Town *town = town_of(world);
+    if (!town->finalists.count)
+        return !town->mark.best.count;
+    const Option *best = town->finalists.at[0],
+                 *last = town->finalists.at[town->finalists.count - 1];
+    double least = town->finalists.count == (uint32_t)settings->top ? last->weight
+                                                                    : best->weight * settings->cut;
+    return best->rank > town->mark.rank ||
+           (best->rank == town->mark.rank && least >= town->mark.weight);
 }
 
 /* In proportion to weight^power. Dividing by the best weight first keeps the powers finite. */
@@ -95,15 +115,16 @@ void decide(World *world, PersonId id)
         begin_waiting(world, id, town->words.failing);
         return;
     }
-    const Weighing *weighing = weigh_options(world, id, ANY_RANK);
-    const Option *picked = best_option(world, weighing);
-    if (!picked) {
+    shortlist(world, weigh_options(world, id, ANY_RANK, KEEP_CONTENDERS));
+    if (!mark_held(world))
+        shortlist(world, weigh_options(world, id, ANY_RANK, KEEP_OPEN));
+    if (!town->finalists.count) {
         begin_waiting(world, id, town->words.nothing);
         return;
     }
-    shortlist(world, weighing, picked);
     bool drawn = town->finalists.count > 1;
-    Option option = *(picked = drawn ? draw_finalist(world, id) : picked);
+    const Option *picked = drawn ? draw_finalist(world, id) : town->finalists.at[0];
+    Option option = *picked;
     record(world, &person->decision, picked, drawn ? town->words.drawn : town->words.only);
     carry_out(world, id, &option);
 }
@@ -173,7 +194,8 @@ static Sym reason_to_switch(World *world, PersonId id, bool boundary)
         return NULL;
     if (boundary && source_expired(world, id))
         return town->words.expired;
-    const Option *best = best_option(world, weigh_options(world, id, real(person->doing.rank)));
+    const Option *best =
+        best_option(world, weigh_options(world, id, real(person->doing.rank), KEEP_OPEN));
     return best && !promote(&person->doing, best) ? town->words.outranked : NULL;
 }
 

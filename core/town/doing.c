@@ -163,6 +163,10 @@ static void remember(World *world, const ActionCall *call, double outcome)
     if (call->action->cooldown > 0)
         bar_add(world, &person->cooldowns,
                 (Bar){call->action, NULL, minutes_on(world, call->action->cooldown)});
+    else if (person->cooldowns.count)
+        bars_expire(world, &person->cooldowns);
+    if (person->backoffs.count)
+        bars_expire(world, &person->backoffs);
     person->last_action = call->action;
     person->last_ended = world->now;
 }

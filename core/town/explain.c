@@ -83,7 +83,7 @@ static Finalists candidates_of(const World *world, const Weighing *weighing)
 static void put_candidates(const World *world, PersonId id, Writer *out)
 {
     const Decision *decision = &person_at(world, id)->decision;
-    Weighing *weighing = weigh_options(world, id, ANY_RANK);
+    Weighing *weighing = weigh_options(world, id, ANY_RANK, KEEP_ALL);
     EACH (Option, option, weighing->options) {
         if (was_picked(decision, option)) {
             option->rank = real(decision->rank);
@@ -163,7 +163,7 @@ static void say_blocks(const World *world, const Weighing *weighing, Writer *tex
 static void say_comparison(const World *world, PersonId id, const Option *option,
                            const Parts *parts, Writer *text)
 {
-    const Weighing *weighing = weigh_options(world, id, ANY_RANK);
+    const Weighing *weighing = weigh_options(world, id, ANY_RANK, KEEP_ALL);
     const Option *best = best_option(world, weighing);
     if (best && best->action != option->action && best->rank > option->rank) {
         put_format(text, "%s (rank %g) is outranked by ", option->action->def.id->text,

@@ -77,15 +77,20 @@ void habit_reward(World *world, PersonId person, const Action *action, double am
           real(habit.slow) + amount * town_settings(world)->nudge_slow);
 }
 
+void bars_expire(const World *world, Bars *bars)
+{
+    for (uint32_t i = bars->count; i--;)
+        if (bars->at[i].until <= world->now)
+            vec_remove(bars, i);
+}
+
 void bar_add(const World *world, Bars *bars, Bar bar)
 {
-    uint32_t kept = 0;
-    EACH (const Bar, old, *bars)
-        if (old->until > world->now && (old->action != bar.action || old->place != bar.place))
-            bars->at[kept++] = *old;
-    bars->count = kept;
-    if (bar.until > world->now)
-        vec_push(bars, bar);
+    EACH (Bar, old, *bars)
+        if (old->action == bar.action && old->place == bar.place)
+            old->until = world->now;
+    vec_push(bars, bar);
+    bars_expire(world, bars);
 }
 
 bool bar_holds(const World *world, const Bars *bars, const Action *action, const Place *place)

@@ -11,6 +11,7 @@ typedef struct {
     PersonId target;
     Layer layer;
     double rank, weight;
+    double base;  /* The first factor of its weight. */
     Fixed travel; /* NEVER if there is no way. */
     Fixed until;  /* When its source stops requiring it, if `has_until`. */
     bool has_until, fills;
@@ -26,7 +27,7 @@ typedef struct {
 } Part;
 typedef VEC(Part) Parts;
 
-/* The same while weighing, when its name may not have been interned. */
+/* The same while weighing: a consideration, by `interned`, or a module's factor, by `name`. */
 typedef struct {
     const char *name;
     Sym interned;
@@ -41,8 +42,10 @@ typedef struct {
     VEC(Factor) factors;
 } Weighing;
 
-/* Once for each decision, with every option weighed. Skip those that are `blocked`. It also runs
- * in looks and checks, so listeners change nothing else. The call is a Weighing. */
+/* Once for each decision, with the options weighed. Skip those that are `blocked`. A listener may
+ * lower or veto any option, but raise only one that has a target, since others that cannot win may
+ * be left out. It also runs in looks and checks, so it changes nothing else. The call is a
+ * Weighing. */
 extern const Hook weigh_hook;
 
 /* `name` and `why` are string literals. `about` may be NOBODY. */

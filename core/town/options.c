@@ -4,37 +4,6 @@
 const Hook weigh_hook = {"weigh"};
 const char *const layer_words[] = {"idle", "need", "routine", "job", "story", NULL};
 
-/* One option for each person there who may be its target, or a blocked one if there is none. */
-static void add_targets(Scales *scales, Option *option)
-{
-    const Action *action = option->action;
-    const People *present = option->place ? present_in_root(option->place) : &(const People){0};
-    Ctx ctx = {
-        .world = scales->world, .person = scales->id, .place = option->place, .action = action};
-    int32_t added = 0;
-    for (uint32_t i = 0; i < present->count && added < scales->settings->targets; i++) {
-        ctx.target = option->target = present->at[i];
-        if (ctx.target != scales->id &&
-            (!action->target_if || conds_hold(action->target_if, &ctx))) {
-            weigh_option(scales, option);
-            added++;
-        }
-    }
-    option->target = NOBODY;
-    if (!added)
-        weigh_option(scales, option);
-}
-
-static void add_at(Scales *scales, Option *option, Reach reach)
-{
-    option->place = reach.place;
-    option->travel = reach.travel;
-    if (option->action->target == TARGET_PERSON && !option->target)
-        add_targets(scales, option);
-    else
-        weigh_option(scales, option);
-}
-
 static bool means_here(const PlaceSpec *spec)
 {
     EACH (const Where, where, *spec)
@@ -50,18 +19,18 @@ static bool seeks_target(const Option *option, const PlaceSpec *spec)
            spec->at[0].kind == WHERE_TARGET;
 }
 
-static void add_action(Scales *scales, Option option, const PlaceSpec *spec)
+static void add_action(Scales *scales, const Option *option, const PlaceSpec *spec)
 {
     static const PlaceSpec here = {0};
     Reaches *reaches = &scales->town->reaches;
-    spec = seeks_target(&option, spec) ? &here : spec;
-    scales->prepared = false;
-    place_spec_find(scales->world, spec, scales->id, option.target, reaches);
-    EACH (const Reach, reach, *reaches)
-        add_at(scales, &option, *reach);
-    /* Someone who has no place can still act where they are. */
-    if (!reaches->count)
-        add_at(scales, &option, (Reach){NULL, means_here(spec) ? 0 : NEVER});
+    if (!weigh_begin(scales, option))
+        return;
+    spec = seeks_target(option, spec) ? &here : spec;
+    place_spec_find(scales->world, spec, scales->id, option->target, reaches);
+    if (reaches->count)
+        weigh_places(scales, option, reaches->at, reaches->count);
+    else /* Someone who has no place can still act where they are. */
+        weigh_places(scales, option, &(Reach){NULL, means_here(spec) ? 0 : NEVER}, 1);
 }
 
 static Option required(const Action *action, Layer layer, double rank, Fixed until)
@@ -85,7 +54,7 @@ static void add_directive(Scales *scales)
                  directive->has_rank ? real(directive->rank) : scales->settings->story_rank,
                  directive->has_until ? directive->until : NEVER);
     option.target = directive->target;
-    add_action(scales, option, directive->at.count ? &directive->at : &directive->action->at);
+    add_action(scales, &option, directive->at.count ? &directive->at : &directive->action->at);
 }
 
 static void add_job(Scales *scales)
@@ -95,8 +64,8 @@ static void add_job(Scales *scales)
     if (until == NEVER)
         return;
     PlaceSpec work = {&(Where){.kind = WHERE_WORK}, 1, 1};
-    add_action(scales, required(job->action, LAYER_JOB, scales->settings->job_rank, until),
-               job->place ? &work : &job->action->at);
+    Option option = required(job->action, LAYER_JOB, scales->settings->job_rank, until);
+    add_action(scales, &option, job->place ? &work : &job->action->at);
 }
 
 static bool where_covers(const Scales *scales, const Where *where, const Place *place)
@@ -135,10 +104,9 @@ static void add_anything_at(Scales *scales, Option option, const PlaceSpec *spec
     place_spec_find(scales->world, spec, scales->id, NOBODY, reaches);
     EACH (Def *const, def, rows_of(scales->world, &action_table)->all) {
         option.action = (const Action *)*def;
-        scales->prepared = false;
         EACH (const Reach, reach, *reaches)
-            if (is_done_at(scales, option.action, reach->place))
-                add_at(scales, &option, *reach);
+            if (is_done_at(scales, option.action, reach->place) && weigh_begin(scales, &option))
+                weigh_places(scales, &option, reach, 1);
     }
 }
 
@@ -152,24 +120,27 @@ static void add_routine(Scales *scales)
         required(entry->action, LAYER_ROUTINE,
                  entry->has_rank ? real(entry->rank) : scales->settings->routine_rank, until);
     if (entry->action)
-        add_action(scales, option, entry->at.count ? &entry->at : &entry->action->at);
+        add_action(scales, &option, entry->at.count ? &entry->at : &entry->action->at);
     else
         add_anything_at(scales, option, &entry->at);
 }
 
 static void add_free(Scales *scales, const Action *action)
 {
-    add_action(scales, (Option){.action = action, .layer = LAYER_NEED, .rank = action->rank},
+    add_action(scales, &(Option){.action = action, .layer = LAYER_NEED, .rank = action->rank},
                &action->at);
 }
 
-static Scales begin_weighing(const World *world, PersonId id, double floor)
+static Scales begin_weighing(const World *world, PersonId id, double floor, Keep keep)
 {
     Town *town = town_of(world);
     town->weighing.person = id;
     town->weighing.options.count = town->weighing.factors.count = 0;
-    needs_look_ahead(world, id);
-    return (Scales){world, town_settings(world), town, id, person_at(world, id), floor};
+    town->mark.rank = ANY_RANK;
+    town->mark.weight = 0;
+    town->mark.best.count = 0;
+    return (Scales){world, town_settings(world),          town, id, person_at(world, id), floor,
+                    keep,  {.world = world, .person = id}};
 }
 
 static Weighing *end_weighing(const Scales *scales)
@@ -180,9 +151,10 @@ static Weighing *end_weighing(const Scales *scales)
     return weighing;
 }
 
-Weighing *weigh_options(const World *world, PersonId id, double floor)
+Weighing *weigh_options(const World *world, PersonId id, double floor, Keep keep)
 {
-    Scales scales = begin_weighing(world, id, floor);
+    Scales scales = begin_weighing(world, id, floor, keep);
+    needs_look_ahead(world, id);
     add_directive(&scales);
     if (!scales.person->player) {
         add_job(&scales);
@@ -196,15 +168,16 @@ Weighing *weigh_options(const World *world, PersonId id, double floor)
 
 Weighing *weigh_action(const World *world, PersonId id, const Action *action)
 {
-    Scales scales = begin_weighing(world, id, ANY_RANK);
+    Scales scales = begin_weighing(world, id, ANY_RANK, KEEP_ALL);
+    needs_look_ahead(world, id);
     add_free(&scales, action);
     return end_weighing(&scales);
 }
 
 void option_retest(const World *world, PersonId id, Option *option)
 {
-    Scales scales = begin_weighing(world, id, ANY_RANK);
-    weigh_option(&scales, option);
+    Scales scales = begin_weighing(world, id, ANY_RANK, KEEP_ALL);
+    weigh_blocks(&scales, option);
     const Option *tested = end_weighing(&scales)->options.at;
     option->blocked = tested->blocked;
     option->detail = tested->detail;

@@ -158,10 +158,12 @@ void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person,
     if (!spec->count && origin)
         vec_push(found, (Reach){origin, 0});
     EACH (const Where, where, *spec) {
+        if (where->kind == WHERE_TAG) {
+            nearest_tagged(world, person, origin, where->tag, found);
+            continue;
+        }
         const Place *place = place_of(world, where, self, origin, target);
         if (place)
             reach_offer(found, (Reach){place, travel_time(world, person, origin, place)}, most);
-        else if (where->kind == WHERE_TAG)
-            nearest_tagged(world, person, origin, where->tag, found);
     }
 }

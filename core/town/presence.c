@@ -129,15 +129,6 @@ Sym person_region(const World *world, PersonId person)
     return place ? place->region : town_of(world)->words.world;
 }
 
-const Place *person_origin(const World *world, const Person *person)
-{
-    const Doing *doing = &person->doing;
-    if (doing->kind == DOING_TRAVEL)
-        return 2 * (world->now - doing->start) > doing->end - doing->start ? doing->to
-                                                                           : doing->from;
-    return person->place ? person->place : person->home;
-}
-
 void list_onlookers(World *world, void *call)
 {
     const OnlookersCall *asked = call;

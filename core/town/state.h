@@ -109,6 +109,12 @@ typedef struct {
 
 typedef VEC(const Option *) Finalists;
 
+/* What an option must reach to be a finalist, going by those weighed so far. */
+typedef struct {
+    double rank, weight;
+    VEC(double) best; /* The `top` highest weights at that rank, highest first. */
+} Mark;
+
 typedef struct {
     NamedValues facts;
     VEC(Kept) kept;
@@ -126,6 +132,7 @@ typedef struct {
 
     /* Scratch. */
     Weighing weighing;
+    Mark mark;
     Finalists finalists;
     VEC(double) odds;
     VEC(Outlook) outlooks; /* By need. */
@@ -188,7 +195,14 @@ void roads_close(Roads *roads);
 void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag,
                     Reaches *found);
 /* Where they would set out from if they decided now. May be NULL. */
-const Place *person_origin(const World *world, const Person *person);
+static inline const Place *person_origin(const World *world, const Person *person)
+{
+    const Doing *doing = &person->doing;
+    if (doing->kind == DOING_TRAVEL)
+        return 2 * (world->now - doing->start) > doing->end - doing->start ? doing->to
+                                                                           : doing->from;
+    return person->place ? person->place : person->home;
+}
 
 void presence_rebuild(World *world);
 /* Puts them at a place, or with NULL at none. */
@@ -251,5 +265,6 @@ void skill_open(World *world, PersonId id, Sym skill, double level);
 
 void actions_rebuild(World *world);
 void habit_learn(World *world, PersonId id, const Action *action, double outcome);
+void bars_expire(const World *world, Bars *bars);
 void bar_add(const World *world, Bars *bars, Bar bar);
 bool bar_holds(const World *world, const Bars *bars, const Action *action, const Place *place);

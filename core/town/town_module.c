@@ -123,6 +123,7 @@ static void close_town(World *world)
     vec_free(&town->weighing.factors);
     vec_free(&town->finalists);
     vec_free(&town->odds);
+    vec_free(&town->mark.best);
     vec_free(&town->outlooks);
     vec_free(&town->reaches);
     vec_free(&town->crowd);

@@ -226,9 +226,17 @@ void nearest_tagged(const World *world, PersonId traveller, const Place *from, S
         offer_tagged(site, tag, 0, found, most);
     const Reaches *nearest =
         site->up == NEVER ? NULL : nearest_to_hub(world, traveller, site->hub, tag);
-    for (uint32_t i = 0; nearest && i < nearest->count; i++)
-        reach_offer(
-            found, (Reach){nearest->at[i].place, fixed_add(site->up, nearest->at[i].travel)}, most);
+    if (!nearest)
+        return;
+    if (found->count) {
+        EACH (const Reach, reach, *nearest)
+            reach_offer(found, (Reach){reach->place, fixed_add(site->up, reach->travel)}, most);
+        return;
+    }
+    vec_reserve(found, nearest->count);
+    for (uint32_t i = 0; i < nearest->count; i++)
+        found->at[i] = (Reach){nearest->at[i].place, fixed_add(site->up, nearest->at[i].travel)};
+    found->count = nearest->count;
 }
 
 void travel_forget(const World *world)

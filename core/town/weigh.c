@@ -1,56 +1,30 @@
-/* One option's rank, blocks and weight. */
+/* One option's rank, blocks and weight.
+ *
+ * Most options never come near being drawn. So the arithmetic comes first, and while deciding, an
+ * option that falls short of the mark set by those before it is dropped with its blocks untested.
+ */
 #include "core/town/choosing.h"
 
 /* Keeps a product of many factors finite. */
 #define WEIGHT_LIMIT 1e9
 
-static double level_on_arrival(const Scales *scales, const Relief *relief, double minutes)
-{
-    const Outlook *outlook = &scales->town->outlooks.at[relief->need->def.index];
-    return clamp01(outlook->level + outlook->slope * minutes);
-}
-
-/* A free option that does much for an urgent need ranks higher than its action does. */
-static double lifted_rank(const Scales *scales, const Option *option, double minutes)
-{
-    const TownSettings *settings = scales->settings;
-    double rank = option->rank;
-    EACH (const Relief, relief, option->action->relieves) {
-        double level = level_on_arrival(scales, relief, minutes), reached = level + LEVEL_TOLERANCE;
-        if (reached < scales->town->outlooks.at[relief->need->def.index].urgent ||
-            midpoint(relief->amount) * quality_of(option->place) + LEVEL_TOLERANCE <
-                settings->lift_relief)
-            continue;
-        rank = greater(rank, settings->urgent_rank);
-        if (reached >= settings->desperate)
-            rank = greater(rank,
-                           real(fixed(settings->desperate_rank +
-                                      (level - settings->desperate) * settings->desperate_slope)));
-    }
-    return rank;
-}
-
 /* Blocks */
 
-static void prepare(Scales *scales, const Action *action)
+static const char *action_block(Scales *scales, const Action *action)
 {
-    const World *world = scales->world;
     const Person *person = scales->person;
-    scales->prepared = true;
-    scales->blocked = NULL;
-    scales->detail = NULL;
     if (action->job && action->job != person->job.id) {
-        scales->blocked = "needs the job";
         scales->detail = action->job;
-    } else if (action->who &&
-               (scales->detail = conds_failing(
-                    action->who, &(Ctx){.world = world, .person = scales->id, .action = action}))) {
-        scales->blocked = "not for them:";
-    } else if (action->cooldown > 0 && bar_holds(world, &person->cooldowns, action, NULL)) {
-        scales->blocked = "on cooldown";
+        return "needs the job";
     }
-    scales->habit = habit_of(world, scales->id, action);
-    scales->instinct = instinct_of(world, scales->id, action);
+    scales->ctx.place = NULL;
+    scales->ctx.target = NOBODY;
+    scales->detail = action->who ? conds_failing(action->who, &scales->ctx) : NULL;
+    if (scales->detail)
+        return "not for them:";
+    if (action->cooldown > 0 && bar_holds(scales->world, &person->cooldowns, action, NULL))
+        return "on cooldown";
+    return NULL;
 }
 
 static bool works_there(const Person *person, const Option *option)
@@ -82,8 +56,9 @@ static bool target_is_there(const Scales *scales, const Option *option)
 }
 
 /* The first block that applies, or NULL. */
-static const char *first_block(const Scales *scales, Option *option, const Ctx *ctx)
+static const char *first_block(const Scales *scales, Option *option)
 {
+    const Ctx *ctx = &scales->ctx;
     const Action *action = option->action;
     const Person *person = scales->person;
     option->detail = scales->detail;
@@ -115,22 +90,88 @@ Sym option_block_text(const World *world, const Option *option)
                           : sym(world, option->blocked);
 }
 
-/* Weight */
-
-static inline void scale(Weighing *weighing, Option *option, Sym name, double factor)
+void weigh_blocks(Scales *scales, const Option *option)
 {
-    if (factor == 1)
-        return;
-    option->weight *= factor;
-    vec_push(&weighing->factors,
-             (Factor){.interned = name, .value = factor, .option = weighing->options.count - 1});
+    Option tested = *option;
+    scales->ctx.action = option->action;
+    scales->blocked = action_block(scales, option->action);
+    scales->ctx.place = option->place;
+    scales->ctx.target = option->target;
+    tested.blocked = first_block(scales, &tested);
+    tested.weight = 1;
+    vec_push(&scales->town->weighing.options, tested);
+}
+
+/* Rank and weight */
+
+static double lifted_rank(const TownSettings *settings, double level)
+{
+    if (level + LEVEL_TOLERANCE < settings->desperate)
+        return settings->urgent_rank;
+    double rank =
+        settings->desperate_rank + (level - settings->desperate) * settings->desperate_slope;
+    return greater(settings->urgent_rank, real(fixed(rank)));
+}
+
+/* B = base + the sum over needs of curve(L) * min(R, max(L, reliefFloor)), where L is the level on
+ * arrival and R the relief. A free option that does much for an urgent need is lifted in rank. */
+static inline void find_appeal(const Scales *scales, Option *option, double minutes)
+{
+    const TownSettings *settings = scales->settings;
+    double quality = quality_of(option->place), sum = option->action->base;
+    EACH (const Relief, relief, option->action->relieves) {
+        const Outlook *outlook = &scales->town->outlooks.at[relief->need->def.index];
+        double level = clamp01(outlook->level + outlook->slope * minutes);
+        double amount = midpoint(relief->amount) * quality;
+        if (level + LEVEL_TOLERANCE >= outlook->urgent && option->layer == LAYER_NEED &&
+            amount + LEVEL_TOLERANCE >= settings->lift_relief)
+            option->rank = greater(option->rank, lifted_rank(settings, level));
+        double counted = lesser(amount, greater(level, settings->relief_floor));
+        sum += counted * curve_at(outlook->curve, level, &scales->ctx);
+    }
+    option->base = option->layer == LAYER_NEED ? sum : greater(sum, 0) + 1;
+}
+
+static double repeat_factor(const World *world, const Person *person, const Option *option)
+{
+    const TownSettings *settings = town_settings(world);
+    bool repeats = option->action == person->last_action && option->layer == LAYER_NEED &&
+                   !option->action->sleep &&
+                   minutes_since(world, person->last_ended) < settings->repeat_window;
+    return repeats ? settings->repeat : 1;
+}
+
+static double travel_factor(const TownSettings *settings, double minutes)
+{
+    return 1 / (1 + minutes / settings->travel_scale);
+}
+
+static double inertia_factor(const TownSettings *settings, const Doing *doing, const Option *option)
+{
+    return doing->action == option->action && doing->place == option->place ? settings->inertia : 1;
+}
+
+/* Their product. Each is noted as a factor of the option that is added next. */
+static double consider(const Scales *scales, const Weight *considerations)
+{
+    Weighing *weighing = &scales->town->weighing;
+    uint32_t count = weight_count(considerations);
+    double product = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        double value = greater(0, weight_factor(considerations, i, &scales->ctx));
+        if (scales->settings->compensate && value < 1)
+            value += (1 - value) * (1 - 1.0 / count) * value;
+        product = lesser(product * value, WEIGHT_LIMIT);
+        vec_push(&weighing->factors, (Factor){.interned = weight_factor_name(considerations, i),
+                                              .value = value,
+                                              .option = weighing->options.count});
+    }
+    return product;
 }
 
 void option_scale(Weighing *weighing, Option *option, const char *name, PersonId about,
                   double factor)
 {
-    if (factor == 1)
-        return;
     option->weight = clamp(option->weight * factor, 0, WEIGHT_LIMIT);
     vec_push(&weighing->factors, (Factor){.name = name,
                                           .value = factor,
@@ -138,94 +179,136 @@ void option_scale(Weighing *weighing, Option *option, const char *name, PersonId
                                           .option = (uint32_t)(option - weighing->options.at)});
 }
 
-/* B = base + the sum over needs of curve(L) * min(R, max(L, reliefFloor)) */
-static double appeal(const Scales *scales, const Option *option, double minutes, const Ctx *ctx)
+/* The mark */
+
+static inline bool falls_short(const Mark *mark, const Option *option)
 {
-    double sum = option->action->base;
-    EACH (const Relief, relief, option->action->relieves) {
-        double level = level_on_arrival(scales, relief, minutes);
-        double urgency =
-            curve_at(scales->town->outlooks.at[relief->need->def.index].curve, level, ctx);
-        sum += urgency * lesser(midpoint(relief->amount) * quality_of(option->place),
-                                greater(level, scales->settings->relief_floor));
-    }
-    return option->layer == LAYER_NEED ? sum : greater(sum, 0) + 1;
+    return option->rank == mark->rank && option->weight < mark->weight && !option->target;
 }
 
-static void consider(const Scales *scales, Option *option, const Ctx *ctx)
+static void raise_mark(const TownSettings *settings, Mark *mark, const Option *option)
 {
-    const Weight *considerations = option->action->considerations;
-    uint32_t count = weight_count(considerations);
-    for (uint32_t i = 0; i < count; i++) {
-        double value = greater(0, weight_factor(considerations, i, ctx));
-        if (scales->settings->compensate && value < 1)
-            value += (1 - value) * (1 - 1.0 / count) * value;
-        scale(&scales->town->weighing, option, weight_factor_name(considerations, i), value);
-    }
+    uint32_t top = (uint32_t)settings->top;
+    if (option->rank > mark->rank)
+        mark->best.count = 0;
+    mark->rank = option->rank;
+    if (mark->best.count < top)
+        vec_push(&mark->best, 0);
+    uint32_t i = mark->best.count - 1;
+    for (; i && mark->best.at[i - 1] < option->weight; i--)
+        mark->best.at[i] = mark->best.at[i - 1];
+    mark->best.at[i] = option->weight;
+    mark->weight = greater(mark->best.at[0] * settings->cut,
+                           mark->best.count == top ? mark->best.at[top - 1] : 0);
 }
 
-static bool did_it_last(const Scales *scales, const Option *option)
-{
-    const Person *person = scales->person;
-    return option->action == person->last_action && option->layer == LAYER_NEED &&
-           !option->action->sleep &&
-           minutes_since(scales->world, person->last_ended) < scales->settings->repeat_window;
-}
+/* Weighing */
 
-static void find_weight(const Scales *scales, Option *option, double minutes, const Ctx *ctx)
+/* Tests and adds an option whose weight is known but for its considerations. */
+static void finish(Scales *scales, Option option)
 {
-    const TownSettings *settings = scales->settings;
-    const Doing *doing = &scales->person->doing;
-    Town *town = scales->town;
-    Weighing *weighing = &town->weighing;
-    double base = appeal(scales, option, minutes, ctx);
-    if (!(base > 0)) {
-        option->blocked = "no appeal";
-        return;
-    }
-    option->weight = 1;
-    scale(weighing, option, town->words.base, base);
-    if (option->action->considerations)
-        consider(scales, option, ctx);
-    scale(weighing, option, town->words.habit, scales->habit);
-    scale(weighing, option, town->words.instinct, scales->instinct);
-    scale(weighing, option, town->words.travel, 1 / (1 + minutes / settings->travel_scale));
-    if (did_it_last(scales, option))
-        scale(weighing, option, town->words.did_it_last, settings->repeat);
-    if (doing->action == option->action && doing->place == option->place)
-        scale(weighing, option, town->words.carrying_on, settings->inertia);
-    option->weight = clamp(option->weight, 0, WEIGHT_LIMIT);
-}
-
-void weigh_option(Scales *scales, const Option *option)
-{
-    double minutes = option->travel == NEVER ? 0 : real(option->travel);
-    double rank = option->layer == LAYER_NEED ? lifted_rank(scales, option, minutes) : option->rank;
-    if (rank <= scales->floor)
-        return;
-    if (!scales->prepared)
-        prepare(scales, option->action);
-
     Weighing *weighing = &scales->town->weighing;
-    vec_push(&weighing->options, *option);
-    Option *added = &weighing->options.at[weighing->options.count - 1];
-    Ctx ctx = {.world = scales->world,
-               .person = scales->id,
-               .target = option->target,
-               .place = option->place,
-               .action = option->action};
-    added->rank = rank;
-    added->blocked = first_block(scales, added, &ctx);
-    if (!added->blocked)
-        find_weight(scales, added, minutes, &ctx);
+    Mark *mark = &scales->town->mark;
+    uint32_t factors = weighing->factors.count;
+    scales->ctx.target = option.target;
+    option.blocked = first_block(scales, &option);
+    if (!option.blocked && !(option.base > 0))
+        option.blocked = "no appeal";
+    if (option.blocked)
+        option.weight = 0;
+    else if (option.action->considerations)
+        option.weight =
+            lesser(option.weight * consider(scales, option.action->considerations), WEIGHT_LIMIT);
+    if (scales->keep != KEEP_ALL && (!option_is_open(&option) || falls_short(mark, &option))) {
+        weighing->factors.count = factors;
+        return;
+    }
+    vec_push(&weighing->options, option);
+    /* A module is likely to change the weight of one with a target. */
+    if (scales->keep == KEEP_CONTENDERS && !option.target)
+        raise_mark(scales->settings, mark, &option);
+}
+
+/* One option for each person there who may be its target, or a blocked one if there is none. */
+static void finish_for_targets(Scales *scales, Option option)
+{
+    const Conds *target_if = option.action->target_if;
+    const People *present = option.place ? present_in_root(option.place) : &(const People){0};
+    int32_t added = 0;
+    for (uint32_t i = 0; i < present->count && added < scales->settings->targets; i++) {
+        scales->ctx.target = option.target = present->at[i];
+        if (option.target != scales->id && (!target_if || conds_hold(target_if, &scales->ctx))) {
+            finish(scales, option);
+            added++;
+        }
+    }
+    option.target = NOBODY;
+    if (!added)
+        finish(scales, option);
+}
+
+bool weigh_begin(Scales *scales, const Option *option)
+{
+    const World *world = scales->world;
+    scales->ctx.action = option->action;
+    scales->blocked = action_block(scales, option->action);
+    scales->leaning = habit_of(world, scales->id, option->action) *
+                      instinct_of(world, scales->id, option->action) *
+                      repeat_factor(world, scales->person, option);
+    return !scales->blocked || scales->keep == KEEP_ALL;
+}
+
+void weigh_places(Scales *scales, const Option *source, const Reach *reaches, uint32_t count)
+{
+    const Mark *mark = &scales->town->mark;
+    const Action *action = source->action;
+    Option option = *source;
+    for (const Reach *reach = reaches; reach < reaches + count; reach++) {
+        double minutes = reach->travel == NEVER ? 0 : real(reach->travel);
+        scales->ctx.place = option.place = reach->place;
+        option.travel = reach->travel;
+        option.rank = source->rank;
+        find_appeal(scales, &option, minutes);
+        if (option.rank <= scales->floor || option.rank < mark->rank)
+            continue;
+        option.weight =
+            clamp(option.base * scales->leaning * travel_factor(scales->settings, minutes) *
+                      inertia_factor(scales->settings, &scales->person->doing, &option),
+                  0, WEIGHT_LIMIT);
+        if (action->target == TARGET_PERSON && !option.target)
+            finish_for_targets(scales, option);
+        else if (action->considerations || !falls_short(mark, &option))
+            finish(scales, option);
+    }
+}
+
+/* Parts */
+
+static void add_part(Parts *parts, Sym name, double value, PersonId about)
+{
+    if (value != 1)
+        vec_push(parts, (Part){name, fixed(value), about});
 }
 
 void option_parts(const World *world, const Weighing *weighing, const Option *option, Parts *parts)
 {
+    const TownSettings *settings = town_settings(world);
+    const Words *words = &town_of(world)->words;
+    const Person *person = person_at(world, weighing->person);
     uint32_t index = (uint32_t)(option - weighing->options.at);
     parts->count = 0;
+    if (option->blocked)
+        return;
+    add_part(parts, words->base, option->base, NOBODY);
     EACH (const Factor, factor, weighing->factors)
-        if (factor->option == index)
-            vec_push(parts, (Part){factor->name ? sym(world, factor->name) : factor->interned,
-                                   fixed(factor->value), factor->about});
+        if (factor->option == index && factor->interned)
+            add_part(parts, factor->interned, factor->value, NOBODY);
+    add_part(parts, words->habit, habit_of(world, weighing->person, option->action), NOBODY);
+    add_part(parts, words->instinct, instinct_of(world, weighing->person, option->action), NOBODY);
+    add_part(parts, words->travel, travel_factor(settings, real(option->travel)), NOBODY);
+    add_part(parts, words->did_it_last, repeat_factor(world, person, option), NOBODY);
+    add_part(parts, words->carrying_on, inertia_factor(settings, &person->doing, option), NOBODY);
+    EACH (const Factor, factor, weighing->factors)
+        if (factor->option == index && factor->name)
+            add_part(parts, sym(world, factor->name), factor->value, factor->about);
 }
