@@ -92,8 +92,9 @@ static const Method *some_method(Life *life, bool input)
 static void try_method(Life *life, bool input)
 {
     const Method *method = some_method(life, input);
-    /* A few tries, since most arguments that are made up are wrong. */
-    for (int tries = 0, done = false; !done && tries < 6; tries++) {
+    /* Most arguments that are made up are wrong, and some inputs need many tries to be met. */
+    int most = input && !index_find(life->accepted, method) ? 200 : 6;
+    for (int tries = 0, done = false; !done && tries < most; tries++) {
         json_t *args = kept(improvise_args(&life->improviser, method->name, method->params));
         Errors errors = {0};
         Writer result = {0};
@@ -106,6 +107,7 @@ static void try_method(Life *life, bool input)
             vec_push(&life->log,
                      (Accepted){world_now(life->world), method, args, world_hash(life->world)});
             index_link(life->accepted, method, method);
+            improvise_from(&life->improviser, args);
         }
         if (done)
             learn(life, result.at, result.size);
