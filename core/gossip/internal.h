@@ -36,7 +36,7 @@ typedef struct {
     PersonId about;
     Sym key;
     Value value;
-    People known_by;
+    People known_by; /* Once kept, by PersonId. */
     bool exposed;
 } Secret;
 

@@ -41,8 +41,7 @@ void secrets_index(World *world)
 
 void secret_heard(World *world, Secret *secret, PersonId hearer)
 {
-    if (!people_have(&secret->known_by, hearer))
-        vec_push(&secret->known_by, hearer);
+    put_by_person(&secret->known_by, hearer);
     if (secret->exposed || secret->known_by.count < (uint32_t)gossip_settings(world)->exposed_at)
         return;
     secret->exposed = true;
@@ -69,9 +68,9 @@ void secrets_leave(World *world, PersonId person)
     uint32_t before = vine->secrets.count;
     for (uint32_t i = before; i-- > 0;) {
         Secret *secret = &vine->secrets.at[i];
-        for (uint32_t k = secret->known_by.count; k-- > 0;)
-            if (secret->known_by.at[k] == person)
-                vec_remove(&secret->known_by, k);
+        const PersonId *knower = find_by_person(&secret->known_by, person);
+        if (knower)
+            vec_remove(&secret->known_by, knower - secret->known_by.at);
         if (secret->about == person) {
             vec_free(&secret->known_by);
             vec_remove(&vine->secrets, i);

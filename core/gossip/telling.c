@@ -86,6 +86,22 @@ static bool can_talk(const World *world, PersonId teller, PersonId listener)
     return teller != listener && person_lives(world, teller) && person_lives(world, listener);
 }
 
+/* The share of its strength that a belief keeps on the way: trust × toldKeep. */
+static double share_kept(const World *world, PersonId teller, PersonId listener)
+{
+    const GossipSettings *settings = gossip_settings(world);
+    double trust =
+        settings->trust_base + settings->trust_regard * regard_of(world, listener, teller);
+    return clamp(trust, settings->trust_min, settings->trust_max) * settings->told_keep;
+}
+
+/* Without this, one stubborn listener would be told the same thing at every meeting, and nothing
+ * else. `threshold` is their belief_threshold. */
+static bool is_wasted_on(const Belief *heard, Small threshold, Small strength)
+{
+    return heard ? heard->defended && belief_withstands(heard, strength) : strength < threshold;
+}
+
 /* Marks the keys that the listener holds, so that a pick is one pass over each mind. */
 static uint64_t mark_heard(const World *world, PersonId listener)
 {
@@ -105,6 +121,8 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
         return NULL;
     uint64_t pick = mark_heard(world, listener);
     double rate = grapevine(world)->recency_rate / real(HOUR) / (double)MINUTE;
+    double kept = share_kept(world, teller, listener);
+    Small threshold = belief_threshold(world, listener);
     const Belief *best = NULL;
     double best_worth = 0;
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
@@ -117,7 +135,8 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
         if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)))
             continue;
         const Belief *heard = facts->pick == pick ? facts->heard : NULL;
-        if (!is_news_to(world, teller, listener, belief, heard, facts->secret))
+        if (!is_news_to(world, teller, listener, belief, heard, facts->secret) ||
+            is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))))
             continue;
         double worth = fresh * num_exp(-staleness);
         if (!best || worth > best_worth) {
@@ -161,13 +180,6 @@ static PersonId draw_lie(World *world, PersonId teller, PersonId listener, const
                : NOBODY;
 }
 
-static double trust_in(const World *world, PersonId listener, PersonId teller)
-{
-    const GossipSettings *settings = gossip_settings(world);
-    return clamp(settings->trust_base + settings->trust_regard * regard_of(world, listener, teller),
-                 settings->trust_min, settings->trust_max);
-}
-
 /* News of a crime that reaches a member of its authority is a report. */
 static void report_hearsay(World *world, const Told *told, const Crime *crime, PersonId actor)
 {
@@ -183,8 +195,7 @@ static bool tell(World *world, PersonId teller, PersonId listener, const Belief 
 {
     KeyFacts facts = *facts_of(world, belief);
     PersonId scapegoat = draw_lie(world, teller, listener, belief);
-    double strength = real(belief->strength) * trust_in(world, listener, teller) *
-                      gossip_settings(world)->told_keep;
+    double strength = real(belief->strength) * share_kept(world, teller, listener);
     Told told = {
         .from = teller,
         .to = listener,

@@ -15,6 +15,8 @@ static const Field belief_fields[] = {
     {FIELD("hops", Belief, hops, KIND_INT), .doc = "How many tellings it took to reach them."},
     {FIELD("silenced", Belief, silenced, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether they keep it to themselves."},
+    {FIELD("defended", Belief, defended, KIND_BOOL), .flags = SPARSE,
+     .doc = "Whether they have turned down hearsay against it."},
 };
 const Type belief_type = {TYPE(Belief, belief_fields)};
 
@@ -89,11 +91,22 @@ void beliefs_trim(World *world, PersonId person)
         vec_remove(beliefs, weakest_belief(beliefs) - beliefs->at);
 }
 
+static bool is_full(const World *world, const Beliefs *beliefs)
+{
+    return beliefs->count >= (uint32_t)relations_settings(world)->belief_cap;
+}
+
+Small belief_threshold(const World *world, PersonId person)
+{
+    const Beliefs *beliefs = beliefs_of(world, person);
+    return is_full(world, beliefs) ? weakest_belief(beliefs)->strength : 0;
+}
+
 /* A full mind takes a new belief in place of its weakest, unless the new one is weaker still. */
 static bool take_up(World *world, PersonId person, Belief arriving)
 {
     Beliefs *beliefs = &mind_of(world, person)->beliefs;
-    if (beliefs->count >= (uint32_t)relations_settings(world)->belief_cap) {
+    if (is_full(world, beliefs)) {
         const Belief *weakest = weakest_belief(beliefs);
         if (weakest->strength > arriving.strength)
             return false;
@@ -116,11 +129,6 @@ static void confirm(Belief *held, const Belief *arriving)
     }
 }
 
-static bool withstands_hearsay(const Belief *held, Small strength)
-{
-    return held->strength > strength || (held->strength == strength && held->source == SOURCE_SAW);
-}
-
 bool mind_believe(World *world, PersonId person, const News *news)
 {
     if (!person_lives(world, person))
@@ -139,8 +147,10 @@ bool mind_believe(World *world, PersonId person, const News *news)
         confirm(held, &arriving);
         return true;
     }
-    if (arriving.source == SOURCE_TOLD && withstands_hearsay(held, arriving.strength))
+    if (arriving.source == SOURCE_TOLD && belief_withstands(held, arriving.strength)) {
+        held->defended = true;
         return false;
+    }
     arriving.parts = held->parts;
     *held = arriving;
     return true;

@@ -21,6 +21,7 @@ typedef struct {
     Small strength;
     int32_t hops;
     bool silenced;
+    bool defended;         /* They have turned down hearsay against it. */
     const KeyParts *parts; /* A cache. */
 } Belief;
 
@@ -39,6 +40,16 @@ typedef struct {
 const Beliefs *beliefs_of(const World *world, PersonId person);
 /* NULL if they have none, or have left. */
 const Belief *belief_find(const World *world, PersonId person, Sym key);
+
+/* Whether hearsay of another value, at this strength, leaves it standing. */
+static inline bool belief_withstands(const Belief *belief, Small strength)
+{
+    return belief->strength > strength ||
+           (belief->strength == strength && belief->source == SOURCE_SAW);
+}
+
+/* The least strength at which a living person takes up a new key: 0 until their mind is full. */
+Small belief_threshold(const World *world, PersonId person);
 
 /* Weighs it against what they believe. True if they now believe it. */
 bool mind_believe(World *world, PersonId person, const News *news);

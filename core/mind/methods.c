@@ -155,7 +155,7 @@ static void look_belief(const World *world, const void *params, Writer *out)
 }
 
 #define MEMORIES "A list of {k, t, imp, recalls, about?, place?, text?, core?, label?, strength}"
-#define BELIEF "{key, v, src, from?, t, str, hops, silenced?}"
+#define BELIEF "{key, v, src, from?, t, str, hops, silenced?, defended?}"
 
 const Method mind_methods[] = {
     {"mind.feel", "Gives someone a feeling.", PARAMS(feel_fields), .apply = feel},

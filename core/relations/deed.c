@@ -34,12 +34,17 @@ People onlookers_of(const World *world, const Place *place, const People *seen_b
     People onlookers = {0};
     if (!seen_by && !place)
         return onlookers;
+    Index named = {0};
     EACH (const PersonId, person, *(seen_by ? seen_by : present_in_root(place))) {
-        bool sees = seen_by ? person_lives(world, *person) && !people_have(&onlookers, *person)
+        bool sees = seen_by ? person_lives(world, *person) && !index_get(&named, *person)
                             : is_awake_at(world, *person, place);
-        if (sees && *person != actor && *person != receiver)
-            vec_push(&onlookers, *person);
+        if (!sees || *person == actor || *person == receiver)
+            continue;
+        vec_push(&onlookers, *person);
+        if (seen_by)
+            index_put(&named, *person, 1);
     }
+    index_free(&named);
     return onlookers;
 }
 

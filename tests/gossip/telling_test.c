@@ -187,7 +187,7 @@ TEST(a_secret_is_told_only_out_of_spite_and_is_exposed_once)
     ck_assert(tell(world, "ann", "di", "broke"));
     ck_assert_uint_eq(count_events(world, "gossip:exposed"), 1);
     assert_json(at(look(world, "gossip.secrets", "{}"), "0/knownBy"),
-                "['ann', 'ivo', 'bo', 'cy', 'di']");
+                "['ann', 'bo', 'cy', 'di', 'ivo']");
 }
 
 TEST(a_secret_has_a_key_of_its_own_and_ends_with_its_subject)
@@ -216,4 +216,25 @@ TEST(gossip_of_a_crime_that_reaches_the_authority_is_a_report)
     assert_json(look(world, "gossip.reports", "{}"),
                 "[{'t': 0, 'witness': 'bo', 'actor': 'ivo', 'kind': 'theft', 'what': 'flour',"
                 " 'to': 'watch', 'heat': 5}]");
+}
+
+TEST(what_a_listener_has_turned_down_is_not_picked_again_until_it_could_win)
+{
+    World *world = hamlet("", ", 'beliefs': {'harvest': 'late'}");
+    believe(world, "rain", 0.5);
+    submit(world, "mind.believe", "{'id': 'bo', 'key': 'harvest', 'value': 'early', 'str': 0.6}");
+    assert_json(pick(world), "'harvest'");
+    ck_assert(!tell(world, "ann", "bo", "harvest")); /* 0.54 */
+    assert_json(pick(world), "'rain'");
+    submit(world, "relations.adjust", "{'a': 'bo', 'b': 'ann', 'by': 0.5}"); /* 0.72 */
+    assert_json(pick(world), "'harvest'");
+}
+
+TEST(what_a_full_mind_would_not_keep_is_not_picked)
+{
+    World *world = hamlet("", ", 'beliefs': {'rain': 1}");
+    submit(world, "mind.believe", "{'id': 'bo', 'key': 'snow', 'str': 0.55}");
+    assert_json(pick(world), "'rain'");
+    submit(world, "tune", "{'module': 'relations', 'values': {'beliefCap': 1}}");
+    assert_json(pick(world), "null");
 }
