@@ -74,6 +74,7 @@ static void put_stored(const Person *person, const char *name, Writer *out)
 void person_sheet(const World *world, PersonId id, Writer *out)
 {
     const Person *person = person_at(world, id);
+    put_identity(world, id, out);
     put_whereabouts(person, out);
     for (uint32_t i = 0; i < lasting_type.count; i++)
         put_stored(person, lasting_type.fields[i].name, out);

@@ -204,46 +204,63 @@ static void raise_mark(const TownSettings *settings, Mark *mark, const Option *o
 
 /* Weighing */
 
-/* Tests and adds an option whose weight is known but for its considerations. */
-static void finish(Scales *scales, Option option)
+/* Tests an option whose weight is known but for its considerations, and adds it if it is kept. */
+static bool finish(Scales *scales, const Option *source)
 {
     Weighing *weighing = &scales->town->weighing;
     Mark *mark = &scales->town->mark;
     uint32_t factors = weighing->factors.count;
-    scales->ctx.target = option.target;
-    option.blocked = first_block(scales, &option);
-    if (!option.blocked && !(option.base > 0))
-        option.blocked = "no appeal";
-    if (option.blocked)
-        option.weight = 0;
-    else if (option.action->considerations)
-        option.weight =
-            lesser(option.weight * consider(scales, option.action->considerations), WEIGHT_LIMIT);
-    if (scales->keep != KEEP_ALL && (!option_is_open(&option) || falls_short(mark, &option))) {
+    vec_reserve(&weighing->options, weighing->options.count + 1);
+    Option *option = &weighing->options.at[weighing->options.count];
+    *option = *source;
+    scales->ctx.target = option->target;
+    option->blocked = first_block(scales, option);
+    if (!option->blocked && !(option->base > 0))
+        option->blocked = "no appeal";
+    if (option->blocked)
+        option->weight = 0;
+    else if (option->action->considerations)
+        option->weight =
+            lesser(option->weight * consider(scales, option->action->considerations), WEIGHT_LIMIT);
+    if (scales->keep != KEEP_ALL && (!option_is_open(option) || falls_short(mark, option))) {
         weighing->factors.count = factors;
-        return;
+        return false;
     }
-    vec_push(&weighing->options, option);
+    weighing->options.count++;
     /* A module is likely to change the weight of one with a target. */
-    if (scales->keep == KEEP_CONTENDERS && !option.target)
-        raise_mark(scales->settings, mark, &option);
+    if (scales->keep == KEEP_CONTENDERS && !option->target)
+        raise_mark(scales->settings, mark, option);
+    return true;
+}
+
+/* Adds the last option again, with another target. */
+static void repeat_for(Weighing *weighing, PersonId target)
+{
+    vec_reserve(&weighing->options, weighing->options.count + 1);
+    Option *next = &weighing->options.at[weighing->options.count++];
+    *next = next[-1];
+    next->target = target;
 }
 
 /* One option for each person there who may be its target, or a blocked one if there is none. */
-static void finish_for_targets(Scales *scales, Option option)
+static void finish_for_targets(Scales *scales, Option *option)
 {
-    const Conds *target_if = option.action->target_if;
-    const People *present = option.place ? present_in_root(option.place) : &(const People){0};
-    int32_t added = 0;
-    for (uint32_t i = 0; i < present->count && added < scales->settings->targets; i++) {
-        scales->ctx.target = option.target = present->at[i];
-        if (option.target != scales->id && (!target_if || conds_hold(target_if, &scales->ctx))) {
-            finish(scales, option);
-            added++;
-        }
+    const Action *action = option->action;
+    const People *present = option->place ? present_in_root(option->place) : &(const People){0};
+    bool all_alike = !action->when && !action->considerations && !action->slot, kept = false;
+    int32_t found = 0;
+    for (uint32_t i = 0; i < present->count && found < scales->settings->targets; i++) {
+        scales->ctx.target = option->target = present->at[i];
+        if (option->target == scales->id ||
+            (action->target_if && !conds_hold(action->target_if, &scales->ctx)))
+            continue;
+        if (!found++ || !all_alike)
+            kept = finish(scales, option);
+        else if (kept)
+            repeat_for(&scales->town->weighing, option->target);
     }
-    option.target = NOBODY;
-    if (!added)
+    scales->ctx.target = option->target = NOBODY;
+    if (!found)
         finish(scales, option);
 }
 
@@ -264,6 +281,10 @@ void weigh_places(Scales *scales, const Option *source, const Reach *reaches, ui
     const Action *action = source->action;
     Option option = *source;
     for (const Reach *reach = reaches; reach < reaches + count; reach++) {
+        if (scales->keep != KEEP_ALL &&
+            (reach->travel == NEVER ||
+             !hours_hold(action->hours, scales->world->now + reach->travel)))
+            continue;
         double minutes = reach->travel == NEVER ? 0 : real(reach->travel);
         scales->ctx.place = option.place = reach->place;
         option.travel = reach->travel;
@@ -276,9 +297,9 @@ void weigh_places(Scales *scales, const Option *source, const Reach *reaches, ui
                       inertia_factor(scales->settings, &scales->person->doing, &option),
                   0, WEIGHT_LIMIT);
         if (action->target == TARGET_PERSON && !option.target)
-            finish_for_targets(scales, option);
+            finish_for_targets(scales, &option);
         else if (action->considerations || !falls_short(mark, &option))
-            finish(scales, option);
+            finish(scales, &option);
     }
 }
 

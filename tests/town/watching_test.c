@@ -18,6 +18,8 @@ TEST(lists_are_paged_and_the_departed_keep_a_name)
     assert_json(sheet(world, "b"),
                 "{'id': 'b', 'name': 'Bo', 'status': 'gone', 'place': null, 'doing': null}");
     ck_assert_ptr_null(sheet(world, "z"));
+    ck_assert_str_eq(text_at(sheet(world, "a"), "id"), "a");
+    ck_assert_str_eq(text_at(sheet(world, "a"), "name"), "a");
 
     page = view(world, "places", "{'limit': 1}");
     assert_json(at(page, "places/0/people"), "['a']");
