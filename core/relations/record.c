@@ -149,9 +149,6 @@ Relation *relation_open(World *world, PersonId holder, PersonId other)
     if (ties->leaving || theirs->leaving ||
         !make_room(world, holder, (uint32_t)relations_settings(world)->circle - 1))
         return NULL;
-    /* Records are most of a person's memory, so their room grows in small steps. */
-    enum { STEP = 8 };
-    vec_reserve(&ties->known, (ties->known.count / STEP + 1) * STEP);
     relation = put_by_person(&ties->known, other);
     relation->last = world->now;
     put_by_person(&theirs->known_by, holder);

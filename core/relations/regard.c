@@ -40,7 +40,7 @@ static const Field sentiment_fields[] = {
 };
 const EventType sentiment_event = {
     .name = "relations:sentiment",
-    .doc = "Someone took up a sentiment about another.",
+    .doc = "Someone took up a sentiment about another, or with `by` 0 let one go before its time.",
     .data = &(const Type){TYPE(Moved, sentiment_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.1,
@@ -168,6 +168,23 @@ void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, do
                   .until = given.until,
                   .regard = small(relation_regard(world, relation)),
                   .cause = cause_or_now(world, cause)});
+}
+
+void sentiment_drop(World *world, PersonId holder, PersonId other, Sym label)
+{
+    Relation *relation = (Relation *)relation_find(world, holder, other);
+    for (uint32_t i = 0; relation && i < relation->sentiments.count; i++) {
+        if (relation->sentiments.at[i].label != label)
+            continue;
+        vec_remove(&relation->sentiments, i);
+        emit(world, &sentiment_event,
+             &(Moved){.a = holder,
+                      .b = other,
+                      .why = label,
+                      .regard = small(relation_regard(world, relation)),
+                      .cause = cause_now(world)});
+        return;
+    }
 }
 
 /* g = clamp(meetGain × minutes/30 × (1 + compat × meetCompat + (mood - 0.5) × meetMood),

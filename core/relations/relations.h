@@ -56,8 +56,10 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
 /* Replaces the one with the same label. `minutes` 0 is for good. */
 void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, double by,
                     double minutes, Cause cause);
+/* Ends the one with that label, if it is held. Its event has `by` 0. */
+void sentiment_drop(World *world, PersonId holder, PersonId other, Sym label);
 
-/* One side each of a meeting of so many minutes. The town's meetings come here by themselves. */
+/* Both sides of a meeting of so many minutes. The town's meetings come here by themselves. */
 void relations_meet(World *world, PersonId a, PersonId b, double minutes);
 
 /* Couples and kin */

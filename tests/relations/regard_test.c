@@ -283,3 +283,15 @@ TEST(regard_scales_a_social_option)
               " {'id': 'bo', 'home': 'inn'}]}");
     assert_json(at(look(world, "why", "{'id': 'ann'}"), "picked/parts"), "[['regard', 1.4]]");
 }
+
+TEST(a_dropped_sentiment_stops_counting_and_leaves_a_trace)
+{
+    World *world = given("{" TRIO "}");
+    submit(world, "relations.sentiment", "{'a': 'ann', 'b': 'bo', 'label': 'kind', 'by': 0.2}");
+    submit(world, "relations.sentiment", "{'a': 'ann', 'b': 'bo', 'label': 'brave', 'by': 0.3}");
+    for (int i = 0; i < 2; i++)
+        sentiment_drop(world, who(world, "ann"), who(world, "bo"), sym(world, "kind"));
+    ck_assert_uint_eq(count_events(world, "relations:sentiment"), 3);
+    assert_json(at(events_of(world, "relations:sentiment"), "2/data"),
+                "{'a': 'ann', 'b': 'bo', 'label': 'kind', 'by': 0, 'regard': 0.3, 'cause': null}");
+}
