@@ -1,5 +1,9 @@
 /* One chat: its event, its bubble, and what it does for the two. */
+#include "core/gossip/gossip.h"
 #include "core/market/internal.h"
+#include "core/relations/relations.h"
+
+enum { MEETING_MINUTES = 5 };
 
 static const Field bubble_fields[] = {
     {FIELD("a", Chat, a, KIND_PERSON), .doc = "One of the two."},
@@ -73,4 +77,6 @@ void chat(World *world, const Bystander *a, const Bystander *b)
     if (held.until > world->now)
         vec_push(&market_of(world)->bubbles, held);
     emit(world, &market_chat_event, &(ChatEvent){held, &held});
+    relations_meet(world, held.a, held.b, MEETING_MINUTES);
+    gossip_meet(world, held.a, held.b);
 }

@@ -306,6 +306,20 @@ TEST(a_walker_chats_in_passing)
 }
 END_TEST
 
+TEST(a_chat_is_a_five_minute_meeting_that_carries_news)
+{
+    World *world = pair(STARTER, "");
+    submit(world, "tune", "{'module': 'relations', 'values': {'compatSpread': 0, 'meetMood': 0}}");
+    submit(world, "tune", "{'module': 'gossip', 'values': {'gossipChance': 1}}");
+    submit(world, "mind.believe", "{'id': 'ann', 'key': 'wolves', 'value': true}");
+    advance(world, 30);
+    /* 0.03 * 5 / 30, times the 0.25 that regard is drawn toward. */
+    assert_near(eval_number(world, "ann", "bo", "regard"), 0.00125);
+    assert_near(eval_number(world, "bo", "ann", "regard"), 0.00125);
+    assert_near(eval_number(world, "bo", NULL, "knows:wolves"), 1);
+}
+END_TEST
+
 TEST(each_phase_begins_with_an_event)
 {
     World *world = market("", "");
