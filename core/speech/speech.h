@@ -9,6 +9,8 @@
 
 /* Lines */
 
+extern const Table line_table;
+
 typedef struct {
     const Ctx *ctx;    /* The speaker as person, the listener as target. Its stream is not used. */
     Sym topic;         /* NULL for any line without one. */

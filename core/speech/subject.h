@@ -1,5 +1,5 @@
-/* Puts what people talk about into words. Each function adds bare text to `out`, and interns
- * nothing. Ids are read as words where a definition gives none: `old_mill` is "old mill". */
+/* Puts what people talk about into words. Each function adds bare text to `out`.
+ * Ids are read as words where a definition gives none: `old_mill` is "old mill". */
 #pragma once
 #include "core/mind/mind.h"
 
@@ -11,10 +11,12 @@ typedef struct {
 
 /* A clause: "Ada argued with Dov". */
 void belief_words(const Talk *talk, Sym key, Value value, Writer *out);
-/* A noun phrase: "the argument with Dov", "our chat". `about` may be NOBODY. */
+/* A noun phrase: "that argument with Dov". `about` may be NOBODY. */
 void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out);
-/* A noun phrase, for why the speaker holds a grudge: "the insult". `why` may be NULL. */
+/* A noun phrase, for why the speaker holds a grudge: "that insult". `why` may be NULL. */
 void grievance_words(const Talk *talk, Sym why, Writer *out);
+/* A kind of exchange, a crime or any other id, after "the" or "that": "the argument". */
+void kind_words(const World *world, const char *determiner, const char *kind, Writer *out);
 /* A noun phrase: "fishing". */
 void action_words(const struct Action *action, Writer *out);
 /* "the inn", "Mill Lane". */

@@ -1,0 +1,28 @@
+/* Just enough English to set a world's ids and labels in a sentence. */
+#pragma once
+#include "core/base/writer.h"
+
+typedef struct {
+    char text[ID_LIMIT + 1];
+} Phrase;
+
+/* An id as words: "old_mill2" is "old mill". */
+Phrase id_words(const char *id);
+
+/* Adds bare text. */
+void put_words(Writer *out, const char *words);
+
+/* With `determiner` in place of its "a", or before it if it has none and is not a name:
+ * "an argument" and "argument" both give "that argument", but "Mill Lane" stays. */
+void put_noun(Writer *out, const char *determiner, const char *words);
+
+/* These inflect the first word: "have a drink" gives "had a drink" and "having a drink". They add
+ * nothing, and give false, unless it is a common verb or has that form already. */
+bool put_past(Writer *out, const char *words);
+bool put_gerund(Writer *out, const char *words);
+
+/* Whether the first word is in the past tense. */
+bool is_past(const char *words);
+
+/* Makes a capital of the letter at `offset`, if there is one from a to z. */
+void capitalize(Writer *out, size_t offset);
