@@ -58,7 +58,7 @@ static inline Voice *voice_of(const World *world, PersonId person)
 /* lines.c */
 void lines_validate(Reader *reader);
 void lines_shelve(World *world);
-void lines_close(World *world);
+void lines_unshelve(World *world);
 
 /* choose.c */
 typedef struct {

@@ -126,7 +126,7 @@ static int most_specific_first(const void *left, const void *right)
     return a->line->def.index < b->line->def.index ? -1 : 1;
 }
 
-void lines_close(World *world)
+void lines_unshelve(World *world)
 {
     Speech *speech = module_state(world, MODULE_SPEECH);
     EACH (Shelf, shelf, speech->shelves)
@@ -138,7 +138,7 @@ void lines_close(World *world)
 void lines_shelve(World *world)
 {
     Speech *speech = module_state(world, MODULE_SPEECH);
-    lines_close(world);
+    lines_unshelve(world);
     vec_add(&speech->shelves);
     const Rows *rows = rows_of(world, &line_table);
     for (uint32_t i = 0; i < rows->all.count; i++) {

@@ -124,5 +124,5 @@ const Module speech_module = {
                                     {0}},
     .validate = lines_validate,
     .rebuild = lines_shelve,
-    .close = lines_close,
+    .close = lines_unshelve,
 };
