@@ -1,5 +1,6 @@
-/* The commands that need no server, a file each. */
+/* The commands, a file each. */
 #pragma once
 #include "server/command.h"
 
+extern const Command serve_command;
 extern const Command run_command, replay_command, check_command, export_command, import_log_command;

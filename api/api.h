@@ -1,0 +1,32 @@
+/* The HTTP server. One thread runs the loop and owns every connection, request and cache. It never
+ * blocks: it gives orders to the worlds' threads and jobs to its pools, and both answer through
+ * its mailbox. docs/http.md describes what clients see. */
+#pragma once
+#include "api/guard.h"
+#include "api/host.h"
+
+/* A file of the browser client. */
+typedef struct {
+    const char *path; /* "index.html" */
+    const void *bytes;
+    size_t size;
+} Asset;
+
+/* What it points to must outlive the server. */
+typedef struct {
+    int listener; /* A listening socket, which the server takes. */
+    Guard guard;
+    unsigned idle_seconds;
+    unsigned most_connections;
+    const Asset *assets;
+    size_t asset_count;
+} ApiOptions;
+
+typedef struct Api Api;
+
+/* NULL if it cannot start. */
+Api *api_open(Host *host, const ApiOptions *options);
+/* Serves until the descriptor `stop` is readable. Then it halts the host, answers the requests in
+ * hand, and returns. */
+void api_run(Api *api, int stop);
+void api_close(Api *api);

@@ -1,0 +1,24 @@
+/* Gathers the events of a view's span. It works back from the newest, and so stops as soon as it
+ * has enough. */
+#pragma once
+#include "api/host.h"
+
+/* All zeros is "nothing yet". */
+typedef struct {
+    EventSpan span;
+    uint64_t who; /* The hash of span.who's id. */
+    Fixed now;
+    int64_t cursor; /* The last event to consider. */
+
+    json_t *events; /* Oldest first. */
+    int64_t done;   /* The last event that they account for. */
+} Gathered;
+
+/* On the world's thread. Sets what is wanted as of now, and keeps what still counts towards it. */
+void gathered_aim(Gathered *gathered, const World *world, const EventSpan *span);
+void gathered_free(Gathered *gathered);
+
+/* From memory alone. False, with nothing added, if that is not enough. */
+bool gather_recent(Gathered *gathered, Hosted *hosted);
+/* Blocks. It leaves out what belongs to an earlier epoch. */
+bool gather_all(Gathered *gathered, Hosted *hosted, Reply *refusal);

@@ -1,0 +1,134 @@
+/* What the API needs of running worlds. `server/host` provides it.
+ *
+ * Each world belongs to a thread of its own, and is reached only by giving it an Order. Nothing
+ * comes back (an answer, a summary, and so a cursor) until the journal has confirmed all that is
+ * behind it. Any thread may call these. Those marked "Blocks" are for a pool's threads, and those
+ * that take a `refusal` fill it in when they fail. */
+#pragma once
+#include "api/feed.h"
+#include "api/reply.h"
+#include "api/task.h"
+
+typedef struct Host Host;
+typedef struct Hosted Hosted;
+
+typedef struct {
+    char name[65], uid[33];
+    Fixed t;
+    double speed;
+    int64_t inputs, cursor;
+    uint32_t people;
+    int rules;
+    int64_t version; /* Rises whenever the state does. */
+    bool behind;     /* It cannot keep up with its speed. */
+    bool failing;    /* Its last commit failed. */
+    bool closed;     /* It was deleted, or the server is stopping. Nothing follows. */
+} Summary;
+
+void put_summary(Writer *out, const Summary *summary);
+
+/* The set of worlds */
+
+typedef VEC(Hosted *) HostedList;
+
+/* Each world that these give is to be released. */
+Hosted *host_find(Host *host, const char *name, Reply *refusal);
+/* By name. */
+HostedList host_list(Host *host);
+/* Blocks. From the text of a world file or a saved game. The world starts paused. */
+Hosted *host_create(Host *host, const char *name, const char *text, size_t size, Reply *refusal);
+void hosted_release(Hosted *hosted);
+
+/* Blocks. */
+bool host_delete(Host *host, Hosted *hosted, Reply *refusal);
+/* Calls `visit`, if set, for each stored world that could not be opened, and counts them. */
+size_t host_unreadable(Host *host, void (*visit)(void *context, const char *name, const char *why),
+                       void *context);
+/* Blocks. Lets go of memory that has lain unused; call it every few seconds. */
+void host_tidy(Host *host);
+/* Tells every world to stop. Each finishes or refuses the orders that it has. */
+void host_halt(Host *host);
+
+/* One world */
+
+Summary hosted_summary(Hosted *hosted);
+/* Has `changed` called, on the world's thread, with each new summary, and before the orders behind
+ * that summary come back. It must not block or call the world. NULL ends the calls. */
+void hosted_watch(Hosted *hosted, void (*changed)(void *context), void *context);
+Feed *hosted_feed(Hosted *hosted);
+
+typedef struct {
+    double lag_seconds, lost_seconds;
+    double commits, commit_seconds, failed_commits;
+    double snapshots, snapshot_seconds;
+    double orders;
+} Vitals;
+
+Vitals hosted_vitals(Hosted *hosted);
+
+/* Orders */
+
+typedef enum {
+    ORDER_READ,    /* read */
+    ORDER_INPUT,   /* inputs, of which there is one */
+    ORDER_BATCH,   /* inputs, all at one instant */
+    ORDER_ADVANCE, /* span */
+    ORDER_SPEED,   /* speed */
+} OrderKind;
+
+typedef struct {
+    const Method *method; /* NULL if it is refused already. */
+    json_t *args;
+    Reply refusal;
+} Input;
+
+typedef struct Order {
+    OrderKind kind;
+    /* Runs on the world's thread, and again if what it saw is undone by a failed commit. */
+    void (*read)(struct Order *order, const World *world);
+    VEC(Input) inputs;
+    Fixed span;
+    double speed;
+    const char *key; /* An idempotency key, or NULL. */
+    uint64_t digest; /* Of what is asked, to tell a retry from another use of the key. */
+
+    /* When the order is over, `done` is posted to `mailbox`. */
+    Mailbox *mailbox;
+    Task done;
+    Reply reply;
+    Summary summary; /* Of the world that `read` saw; it may look at this too. */
+
+    /* The world's own. */
+    struct Order *next;
+    Fixed until;
+} Order;
+
+/* It always comes back, if only with a 429. */
+void hosted_order(Hosted *hosted, Order *order);
+
+/* The past */
+
+/* Blocks. Regenerates the batch that holds this confirmed event, to be released. Asking for the
+ * events that follow resumes the same replay. */
+Batch *hosted_recall(Hosted *hosted, int64_t seq, Reply *refusal);
+
+/* A point from which events are quick to regenerate. */
+typedef struct {
+    Fixed t;
+    int64_t cursor;
+} Landing;
+
+/* Blocks. The latest one before both `t` and the event `seq`; at worst the very beginning. */
+bool hosted_landing(Hosted *hosted, Fixed t, int64_t seq, Landing *landing, Reply *refusal);
+
+/* Downloads: answers too large to make on the world's thread, or to hold whole */
+
+typedef enum { DOWNLOAD_STATE, DOWNLOAD_SAVE, DOWNLOAD_LOG } DownloadKind;
+typedef struct Download Download;
+
+/* Within an order's `read`: fixes the moment that is to be written out. */
+Download *download_open(Hosted *hosted, DownloadKind kind, const World *world, Reply *refusal);
+/* Blocks. Appends some more, or nothing at the end. */
+bool download_more(Download *download, Writer *out, Reply *refusal);
+/* Blocks. */
+void download_close(Download *download);

@@ -1,0 +1,173 @@
+#include "api/orders.h"
+#include "api/respond.h"
+#include "api/routes.h"
+#include "api/site.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { KEY_LIMIT = 255 };
+
+static const Field clock_fields[] = {
+    {FIELD("speed", Order, speed, KIND_REAL), .flags = REQUIRED, .min = 0, .max = SPEED_LIMIT,
+     .doc = "Game minutes per real second; 0 pauses."},
+};
+const Type clock_type = {TYPE(Order, clock_fields)};
+
+static const Field advance_fields[] = {
+    {FIELD("minutes", Order, span, KIND_FIXED), .flags = REQUIRED, .min = 0,
+     .max = ADVANCE_DAYS_LIMIT * 1440, .doc = "How many game minutes to run on."},
+};
+const Type advance_type = {TYPE(Order, advance_fields)};
+
+typedef struct {
+    Sym method;
+    json_t *args;
+} BatchItem;
+
+static const Field batch_item_fields[] = {
+    {FIELD("method", BatchItem, method, KIND_TEXT), .flags = REQUIRED, .doc = "The input's name."},
+    {FIELD("args", BatchItem, args, KIND_JSON), .initial = "{}", .doc = "Its arguments."},
+};
+static const Type batch_item_type = {TYPE(BatchItem, batch_item_fields)};
+
+typedef struct {
+    Asking asking;
+    Request *request;
+} Change;
+
+static void release_change(void *state)
+{
+    Change *change = state;
+    Order *order = &change->asking.order;
+    EACH (Input, input, order->inputs) {
+        json_decref(input->args);
+        reply_free(&input->refusal);
+    }
+    vec_free(&order->inputs);
+    reply_free(&order->reply);
+    free(change);
+}
+
+static void tell_outcome(Asking *asking)
+{
+    respond(HOLDER(asking, Change, asking)->request, &asking->order.reply);
+}
+
+static bool is_key(const char *key)
+{
+    for (const char *c = key; *c; c++)
+        if (*c < ' ' || *c > '~')
+            return false;
+    return *key && strlen(key) <= KEY_LIMIT;
+}
+
+/* A retry may space its JSON, or order its keys, differently. */
+static uint64_t digest_of(const Request *request, const json_t *body)
+{
+    Writer text = {0};
+    put_format(&text, "%s ", request->within);
+    put_canonical(&text, body);
+    uint64_t digest = text_hash(text.at, text.size);
+    writer_free(&text);
+    return digest;
+}
+
+static bool take_key(const Request *request, const json_t *body, Order *order, Errors *errors)
+{
+    order->key = request->route->keyed ? request_header(request, "Idempotency-Key") : NULL;
+    if (!order->key)
+        return true;
+    order->digest = digest_of(request, body);
+    return is_key(order->key) ||
+           refuse_as(errors, ERROR_SYNTAX, NULL,
+                     "an Idempotency-Key is 1 to %d printable ASCII characters", KEY_LIMIT);
+}
+
+typedef bool ReadBody(const Request *request, json_t *body, Order *order, Errors *errors);
+
+static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
+{
+    Change *change = mem_new(sizeof *change);
+    change->request = request;
+    request->state = change;
+    request->release = release_change;
+    Order *order = &change->asking.order;
+    order->kind = kind;
+    Errors errors = {0};
+    json_t *body = request_json(request, &errors);
+    bool read =
+        body && take_key(request, body, order, &errors) && read_body(request, body, order, &errors);
+    json_decref(body);
+    if (!read) {
+        respond_errors(request, &errors);
+        return;
+    }
+    request_suspend(request);
+    site_ask(request->site, &change->asking, tell_outcome);
+}
+
+static bool read_input(const Request *request, json_t *body, Order *order, Errors *errors)
+{
+    const Method *method = input_named(strrchr(request->within, '/') + 1, errors);
+    if (method)
+        vec_push(&order->inputs, (Input){method, json_incref(body)});
+    return method;
+}
+
+void serve_input(Request *request)
+{
+    serve_change(request, ORDER_INPUT, read_input);
+}
+
+static Input read_batch_item(json_t *json, Symbols *symbols)
+{
+    Input input = {0};
+    BatchItem item = {0};
+    Errors errors = {0};
+    if (read_without_world(&batch_item_type, json, &item, symbols, &errors))
+        input.method = input_named(item.method->text, &errors);
+    if (input.method)
+        input.args = json_incref(item.args);
+    else
+        problem_from_errors(&input.refusal, &errors);
+    struct_free(&batch_item_type, &item);
+    return input;
+}
+
+static bool read_batch(const Request *request, json_t *body, Order *order, Errors *errors)
+{
+    (void)request;
+    if (!json_is_array(body))
+        return refuse(errors, NULL, "must be a list of {\"method\", \"args\"}");
+    if (json_array_size(body) > BATCH_LIMIT)
+        return refuse(errors, NULL, "must be a list of at most %d inputs", BATCH_LIMIT);
+    Symbols symbols = {0};
+    for (size_t i = 0; i < json_array_size(body); i++)
+        vec_push(&order->inputs, read_batch_item(json_array_get(body, i), &symbols));
+    symbols_free(&symbols);
+    return true;
+}
+
+void serve_batch(Request *request)
+{
+    serve_change(request, ORDER_BATCH, read_batch);
+}
+
+static bool read_by_table(const Request *request, json_t *body, Order *order, Errors *errors)
+{
+    Symbols symbols = {0};
+    bool read = read_without_world(request->route->body, body, order, &symbols, errors);
+    symbols_free(&symbols);
+    return read;
+}
+
+void serve_advance(Request *request)
+{
+    serve_change(request, ORDER_ADVANCE, read_by_table);
+}
+
+void serve_clock(Request *request)
+{
+    serve_change(request, ORDER_SPEED, read_by_table);
+}

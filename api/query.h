@@ -1,0 +1,32 @@
+/* From the text of a URL to arguments. Everything in a URL is text, so the field that an argument
+ * is for decides whether "7" is a number or an id. */
+#pragma once
+#include "core/base/symbol.h"
+#include "core/schema/type.h"
+
+/* Adds one argument for a struct of `type`, which may be NULL. What does not look like its field's
+ * kind is added as text, for the reader to refuse in its usual words. */
+bool query_add(json_t *args, const Type *type, const char *key, const char *text, Errors *errors);
+
+/* read_struct where there is no world, for a type that names no person or definition. Its text
+ * is interned in `symbols`, which the caller frees. */
+bool read_without_world(const Type *type, json_t *json, void *value, Symbols *symbols,
+                        Errors *errors);
+
+/* A type with no fields. */
+extern const Type nothing_type;
+
+enum { PATH_VALUES_LIMIT = 4 };
+
+typedef struct {
+    const char *at;
+    size_t size;
+} Piece;
+
+typedef struct {
+    Piece keys[PATH_VALUES_LIMIT], texts[PATH_VALUES_LIMIT];
+    int count;
+} PathValues;
+
+/* Matches "people/ann" to "people/{id}". A parameter stands for one whole segment. */
+bool path_match(const char *pattern, const char *path, PathValues *values);

@@ -1,0 +1,19 @@
+#include "api/host.h"
+
+void put_summary(Writer *out, const Summary *summary)
+{
+    put_object(out);
+    put_text(put_key(out, "name"), summary->name);
+    put_text(put_key(out, "uid"), summary->uid);
+    put_fixed(put_key(out, "t"), summary->t);
+    put_real(put_key(out, "speed"), summary->speed);
+    put_int(put_key(out, "inputs"), summary->inputs);
+    put_int(put_key(out, "cursor"), summary->cursor);
+    put_int(put_key(out, "people"), summary->people);
+    put_int(put_key(out, "rules"), summary->rules);
+    if (summary->behind)
+        put_bool(put_key(out, "behind"), true);
+    if (summary->failing)
+        put_bool(put_key(out, "failing"), true);
+    put_object_end(out);
+}

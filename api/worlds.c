@@ -1,0 +1,87 @@
+#include "api/worlds.h"
+#include "api/respond.h"
+#include "api/site.h"
+
+static void put_unreadable(void *context, const char *name, const char *why)
+{
+    Writer *out = context;
+    put_object(out);
+    put_text(put_key(out, "name"), name);
+    put_text(put_key(out, "detail"), why);
+    put_object_end(out);
+}
+
+void serve_world_list(Request *request)
+{
+    Api *api = request->api;
+    Reply reply = {0};
+    Writer *out = reply_begin(&reply, 200);
+    sites_gather(api);
+    put_object(out);
+    put_array(put_key(out, "worlds"));
+    EACH (Site *, site, api->sites)
+        put_summary(out, &(*site)->summary);
+    put_array_end(out);
+    if (host_unreadable(api->host, NULL, NULL)) {
+        put_array(put_key(out, "unreadable"));
+        host_unreadable(api->host, put_unreadable, out);
+        put_array_end(out);
+    }
+    put_object_end(out);
+    respond(request, &reply);
+}
+
+void serve_summary(Request *request)
+{
+    const Summary *summary = &request->site->summary;
+    Writer text = {0};
+    put_summary(&text, summary);
+    put_newline(&text);
+    Document document = document_new(request->api, &text, JSON_TYPE, summary->cursor);
+    respond_document_once(request, &document);
+}
+
+static void tell_outcome(void *context)
+{
+    Request *request = context;
+    respond(request, &request->reply);
+}
+
+static void hand_over(Request *request, void (*work)(void *request))
+{
+    if (!api_has_room(request->api, POOL_WORLDS, &request->reply)) {
+        tell_outcome(request);
+        return;
+    }
+    request_suspend(request);
+    api_offload(request->api, POOL_WORLDS, work, tell_outcome, request);
+}
+
+static void create_world(void *context)
+{
+    Request *request = context;
+    Hosted *hosted = host_create(request->api->host, request->name, request->body.at,
+                                 request->body.size, &request->reply);
+    if (!hosted)
+        return;
+    Summary summary = hosted_summary(hosted);
+    put_summary(reply_begin(&request->reply, 201), &summary);
+    hosted_release(hosted);
+}
+
+void serve_world_creation(Request *request)
+{
+    hand_over(request, create_world);
+}
+
+static void delete_world(void *context)
+{
+    Request *request = context;
+    if (host_delete(request->api->host, request->site->hosted, &request->reply))
+        reply_begin(&request->reply, 204);
+}
+
+void serve_world_deletion(Request *request)
+{
+    hand_over(request, delete_world);
+}

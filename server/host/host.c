@@ -1,0 +1,375 @@
+#include "server/host/host.h"
+#include "core/base/memory.h"
+#include "server/command.h"
+#include "server/host/past.h"
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { WORLDS_LIMIT = 1000 };
+
+typedef struct {
+    char *name, *why;
+} Unreadable;
+
+struct Host {
+    char *folder;
+    size_t event_bytes;
+
+    pthread_mutex_t lock;
+    HostedList worlds; /* By name. */
+    VEC(Unreadable) unreadable;
+    bool halted;
+};
+
+Host *host_new(const char *folder, size_t event_bytes)
+{
+    Host *host = mem_new(sizeof *host);
+    host->folder = mem_text(folder);
+    host->event_bytes = event_bytes;
+    pthread_mutex_init(&host->lock, NULL);
+    return host;
+}
+
+/* The list. These need the lock, once requests are being served. */
+
+static Hosted *world_named(const Host *host, const char *name)
+{
+    EACH (Hosted *const, hosted, host->worlds)
+        if (strcmp((*hosted)->name, name) == 0)
+            return *hosted;
+    return NULL;
+}
+
+static const Unreadable *unreadable_named(const Host *host, const char *name)
+{
+    EACH (const Unreadable, one, host->unreadable)
+        if (strcmp(one->name, name) == 0)
+            return one;
+    return NULL;
+}
+
+static void enlist(Host *host, Hosted *hosted)
+{
+    uint32_t place = 0;
+    while (place < host->worlds.count && strcmp(host->worlds.at[place]->name, hosted->name) < 0)
+        place++;
+    *(Hosted **)vec_insert(&host->worlds, place) = hosted;
+}
+
+static void set_aside(Host *host, const char *name, const Fault *fault)
+{
+    complain(STATUS_OK, "%s: is not served: %s", name, fault->detail);
+    vec_push(&host->unreadable, (Unreadable){mem_text(name), mem_text(fault->detail)});
+}
+
+static void refuse_name(const Host *host, const char *name, Reply *refusal)
+{
+    const Unreadable *unreadable = unreadable_named(host, name);
+    if (unreadable) {
+        problem(refusal, 503, "the world \"%s\" cannot be opened: %s", name, unreadable->why);
+        return;
+    }
+    Nearest nearest = {.to = name};
+    EACH (Hosted *const, hosted, host->worlds)
+        nearest_offer(&nearest, (*hosted)->name);
+    Errors errors = {0};
+    refuse_unknown(&errors, ERROR_NOT_FOUND, NULL, "world", &nearest);
+    problem_from_errors(refusal, &errors);
+}
+
+Hosted *host_find(Host *host, const char *name, Reply *refusal)
+{
+    pthread_mutex_lock(&host->lock);
+    Hosted *hosted = world_named(host, name);
+    if (hosted)
+        hosted_hold(hosted);
+    else
+        refuse_name(host, name, refusal);
+    pthread_mutex_unlock(&host->lock);
+    return hosted;
+}
+
+HostedList host_list(Host *host)
+{
+    HostedList list = {0};
+    pthread_mutex_lock(&host->lock);
+    EACH (Hosted *, hosted, host->worlds)
+        vec_push(&list, hosted_hold(*hosted));
+    pthread_mutex_unlock(&host->lock);
+    return list;
+}
+
+size_t host_unreadable(Host *host, void (*visit)(void *context, const char *name, const char *why),
+                       void *context)
+{
+    pthread_mutex_lock(&host->lock);
+    size_t count = host->unreadable.count;
+    for (size_t i = 0; visit && i < count; i++)
+        visit(context, host->unreadable.at[i].name, host->unreadable.at[i].why);
+    pthread_mutex_unlock(&host->lock);
+    return count;
+}
+
+/* Takes the world, whose sink is the hosted one's feed. */
+static bool store_new_world(Host *host, Hosted *hosted, World *world, Origin origin, Fault *fault)
+{
+    char *path = store_path_in(host->folder, hosted->name);
+    Store *store = store_create(path, origin, world, fault);
+    free(path);
+    if (!store)
+        world_free(world);
+    return store && hosted_open(hosted, store, world, fault);
+}
+
+/* Starting */
+
+/* Takes the store. */
+static bool resume_world(Host *host, const char *name, Store *store, Fault *fault)
+{
+    Hosted *hosted = hosted_new(name, host->event_bytes);
+    bool opened = hosted_open(hosted, store, NULL, fault);
+    if (opened)
+        enlist(host, hosted);
+    else
+        hosted_release(hosted);
+    return opened;
+}
+
+/* Takes `old`, if set, and trashes it only once the file has proved to be a world. */
+static bool create_from_file(Host *host, WorldFile *file, double speed, Store *old, Fault *fault)
+{
+    Hosted *hosted = hosted_new(file->stem, host->event_bytes);
+    World *world = world_file_create(file, feed_sink(hosted->feed));
+    bool made = world;
+    if (!made)
+        store_close(old);
+    else if (old && !(made = store_trash(old, fault)))
+        world_free(world);
+    made = made && store_new_world(host, hosted, world,
+                                   (Origin){file->definition, file->digest, speed}, fault);
+    if (made)
+        enlist(host, hosted);
+    else
+        hosted_release(hosted);
+    return made;
+}
+
+static bool resume_from_file(Host *host, const WorldFile *file, Store *store, Fault *fault)
+{
+    StoreInfo info;
+    if (store_info(store, &info, fault) && info.source == file->digest)
+        return resume_world(host, file->stem, store, fault);
+    store_close(store);
+    if (!fault->kind)
+        fault_set(fault, FAULT_EXISTS,
+                  "%s. Leave the file out to go on with the stored world, or give --reset to trash "
+                  "that and begin anew",
+                  info.source ? "the world file has changed since it made this world"
+                              : "this world was not made from that file");
+    return false;
+}
+
+bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
+{
+    if (!is_world_name(file->stem))
+        return !complain(STATUS_USAGE,
+                         "\"%s\" cannot name a world: rename the file with 1 to 64 of a-z 0-9 _ -",
+                         file->stem);
+    if (world_named(host, file->stem))
+        return !complain(STATUS_USAGE, "two files would make the world \"%s\"", file->stem);
+    char *path = store_path_in(host->folder, file->stem);
+    Fault fault = {0};
+    bool stored = access(path, F_OK) == 0, added = false;
+    Store *store = stored ? store_open(path, STORE_OWNER, &fault) : NULL;
+    if (store && !reset)
+        added = resume_from_file(host, file, store, &fault);
+    else if (store || !stored)
+        added = create_from_file(host, file, speed, store, &fault);
+    if (!added && fault.kind)
+        complain_of_fault(path, &fault);
+    free(path);
+    return added;
+}
+
+static bool add_stored(Host *host, const char *name)
+{
+    char *path = store_path_in(host->folder, name);
+    Fault fault = {0};
+    Store *store = store_open(path, STORE_OWNER, &fault);
+    bool opened = store && resume_world(host, name, store, &fault);
+    bool contested = !opened && fault.kind == FAULT_OWNED;
+    if (contested)
+        complain_of_fault(path, &fault);
+    else if (!opened)
+        set_aside(host, name, &fault);
+    free(path);
+    return !contested;
+}
+
+bool host_add_stored(Host *host)
+{
+    struct dirent **entries;
+    int count = scandir(host->folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return errno == ENOENT || !complain(STATUS_USAGE, "%s: cannot read the folder: %s",
+                                            host->folder, strerror(errno));
+    bool added = true;
+    for (int i = 0; i < count; i++) {
+        char *name = entries[i]->d_name, *ending = strrchr(name, '.');
+        if (added && ending && strcmp(ending, ".db") == 0) {
+            *ending = '\0';
+            if (is_world_name(name) && !world_named(host, name))
+                added = add_stored(host, name);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return added;
+}
+
+bool host_is_empty(Host *host)
+{
+    return !host->worlds.count && !host->unreadable.count;
+}
+
+bool host_start(Host *host)
+{
+    Fault fault = {0};
+    EACH (Hosted *, hosted, host->worlds)
+        if (!hosted_start(*hosted, &fault))
+            return !complain(STATUS_USAGE, "%s: %s", (*hosted)->name, fault.detail);
+    return true;
+}
+
+/* Making and deleting, for requests */
+
+static bool refuse_taken(Reply *refusal, const char *name)
+{
+    return problem(refusal, 409, "there is a world called \"%s\" already", name);
+}
+
+static bool may_create(Host *host, const char *name, Reply *refusal)
+{
+    if (!is_world_name(name))
+        return problem(refusal, 422, "a world's name is 1 to 64 of a-z 0-9 _ -");
+    pthread_mutex_lock(&host->lock);
+    bool taken = world_named(host, name) || unreadable_named(host, name);
+    bool full = host->worlds.count >= WORLDS_LIMIT, halted = host->halted;
+    pthread_mutex_unlock(&host->lock);
+    if (taken)
+        return refuse_taken(refusal, name);
+    if (halted)
+        return refuse_for_fate(refusal, FATE_STOPPED);
+    return !full || problem(refusal, 503, "the server holds at most %d worlds", WORLDS_LIMIT);
+}
+
+/* `definition` stays NULL for a saved game. */
+static World *world_from_text(const char *text, size_t size, Sink sink, json_t **definition,
+                              Reply *refusal)
+{
+    Errors errors = {0};
+    World *world = NULL;
+    if (size && is_saved_game(text, size))
+        world = world_restore(text, size, sink, &errors);
+    else if ((*definition = json_parse(text, size, JSON_DEPTH_LIMIT, &errors)))
+        world = world_create(*definition, sink, &errors);
+    if (!world)
+        problem_from_errors(refusal, &errors);
+    return world;
+}
+
+static bool start_new_world(Host *host, Hosted *hosted, Fault *fault)
+{
+    pthread_mutex_lock(&host->lock);
+    bool started = hosted_start(hosted, fault);
+    if (started)
+        enlist(host, hosted_hold(hosted));
+    else
+        set_aside(host, hosted->name, fault);
+    if (started && host->halted)
+        hosted_retire(hosted, FATE_STOPPED);
+    pthread_mutex_unlock(&host->lock);
+    return started;
+}
+
+Hosted *host_create(Host *host, const char *name, const char *text, size_t size, Reply *refusal)
+{
+    if (!may_create(host, name, refusal))
+        return NULL;
+    Hosted *hosted = hosted_new(name, host->event_bytes);
+    json_t *definition = NULL;
+    Fault fault = {0};
+    World *world = world_from_text(text, size, feed_sink(hosted->feed), &definition, refusal);
+    bool made = world && store_new_world(host, hosted, world, (Origin){definition}, &fault) &&
+                start_new_world(host, hosted, &fault);
+    json_decref(definition);
+    if (made)
+        return hosted;
+    if (fault.kind == FAULT_EXISTS)
+        refuse_taken(refusal, name);
+    else if (world)
+        refuse_for_fault(refusal, &fault);
+    hosted_release(hosted);
+    return NULL;
+}
+
+/* Its name stays taken until its file has gone. */
+bool host_delete(Host *host, Hosted *hosted, Reply *refusal)
+{
+    if (!hosted_retire(hosted, FATE_DELETED))
+        return refuse_for_fate(refusal, hosted->fate);
+    Fault fault = {0};
+    bool trashed = hosted_close(hosted, &fault);
+    pthread_mutex_lock(&host->lock);
+    for (uint32_t i = host->worlds.count; i--;)
+        if (host->worlds.at[i] == hosted)
+            vec_remove(&host->worlds, i);
+    if (!trashed)
+        set_aside(host, hosted->name, &fault);
+    pthread_mutex_unlock(&host->lock);
+    hosted_release(hosted);
+    return trashed || refuse_for_fault(refusal, &fault);
+}
+
+void host_tidy(Host *host)
+{
+    HostedList all = host_list(host);
+    EACH (Hosted *, hosted, all) {
+        past_tidy((*hosted)->past);
+        hosted_release(*hosted);
+    }
+    vec_free(&all);
+}
+
+/* Stopping */
+
+void host_halt(Host *host)
+{
+    pthread_mutex_lock(&host->lock);
+    host->halted = true;
+    EACH (Hosted *, hosted, host->worlds)
+        hosted_retire(*hosted, FATE_STOPPED);
+    pthread_mutex_unlock(&host->lock);
+}
+
+void host_free(Host *host)
+{
+    host_halt(host);
+    EACH (Hosted *, hosted, host->worlds) {
+        Fault fault;
+        hosted_close(*hosted, &fault);
+        hosted_release(*hosted);
+    }
+    EACH (Unreadable, one, host->unreadable) {
+        free(one->name);
+        free(one->why);
+    }
+    vec_free(&host->worlds);
+    vec_free(&host->unreadable);
+    pthread_mutex_destroy(&host->lock);
+    free(host->folder);
+    free(host);
+}

@@ -1,0 +1,102 @@
+/* One served world, and the thread that owns it.
+ *
+ * The thread works in rounds. It runs the world on for a slice, applies the changes that have
+ * arrived, submits all that to the journal, and renders the reads. The round's summary and answers
+ * are then held until the journal confirms it, while the next round goes ahead. */
+#pragma once
+#include "api/host.h"
+#include "server/host/clock.h"
+#include "storage/journal.h"
+#include <pthread.h>
+
+typedef struct {
+    Order *first, *last;
+} Orders;
+
+void orders_append(Orders *orders, Order *order);
+/* NULL if there is none. */
+Order *orders_take(Orders *orders);
+/* Moves all of `from` to the end of `to`. */
+void orders_move(Orders *to, Orders *from);
+
+typedef struct {
+    Ticket ticket;
+    Summary summary;
+    Orders answered;
+} Round;
+
+typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED } Fate;
+
+/* What only the world's thread touches, while there is one. */
+typedef struct {
+    Store *store;
+    Journal *journal; /* These two are NULL after a rebuild has failed. */
+    World *world;
+    Clock clock;
+
+    Orders reads;      /* Yet to be rendered. */
+    Orders advances;   /* Under way, the nearest first. */
+    Orders answered;   /* In the present round. */
+    bool has_answers;  /* The present round has idempotency keys to store. */
+    VEC(Round) rounds; /* Unconfirmed, oldest first. */
+    Ticket ticket;     /* Of the newest round, */
+    Summary latest;    /* and its summary. */
+
+    Fault fault;       /* Of the last failed commit. */
+    double rest_until; /* After one, nothing is written until then. */
+    Vitals earlier;    /* Of the journals before this one. */
+    bool snapshots_fail;
+} Running;
+
+struct Hosted {
+    atomic_int holders;
+    char name[WORLD_NAME_LIMIT + 1];
+    Feed *feed;
+    struct Past *past;
+    pthread_t thread;
+    bool has_thread;
+    Running running;
+
+    atomic_bool called; /* An order has arrived, or its fate has changed. */
+
+    /* Under the lock */
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    bool journal_moved;
+    Fate fate;
+    Orders inbox;
+    size_t orders; /* Given and not yet returned. */
+    Summary summary;
+    Vitals vitals;
+    void (*changed)(void *context);
+    void *context;
+};
+
+/* A world that is yet to be given its store. */
+Hosted *hosted_new(const char *name, size_t event_bytes);
+Hosted *hosted_hold(Hosted *hosted);
+/* Takes the store, and the world if there is one; else it resumes the stored one. */
+bool hosted_open(Hosted *hosted, Store *store, World *world, Fault *fault);
+bool hosted_start(Hosted *hosted, Fault *fault);
+/* False if its fate was settled already. */
+bool hosted_retire(Hosted *hosted, Fate fate);
+/* After hosted_retire: waits for the thread, and closes or trashes the file. */
+bool hosted_close(Hosted *hosted, Fault *fault);
+
+/* For the world's thread */
+
+void *rounds_run(void *hosted);
+/* Opens the journal on running.world, or on the stored world if that is NULL, and shows it. */
+bool rounds_begin(Hosted *hosted, Fault *fault);
+Summary rounds_summary(const Hosted *hosted);
+
+void hosted_publish(Hosted *hosted, const Summary *summary);
+/* Gives the orders back to those who sent them. */
+void hosted_return(Hosted *hosted, Orders *orders);
+/* Tells the operator. */
+void hosted_log(const Hosted *hosted, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* These return false. */
+bool refuse_for_fault(Reply *refusal, const Fault *fault);
+bool refuse_for_fate(Reply *refusal, Fate fate);

@@ -1,0 +1,30 @@
+/* Reading a served world's file from other threads than its own: old events, and the log.
+ *
+ * A few replayers are kept where they stopped, each with the events that it last made, so that a
+ * client who pages through history pays for one replay. All of a world's readers are known here,
+ * so that they can be closed before its file is moved. */
+#pragma once
+#include "server/host/hosted.h"
+#include "storage/transfer.h"
+
+typedef struct Past Past;
+
+Past *past_new(const char *path);
+/* Those who are reading give up soon, and no more may begin. */
+void past_end(Past *past, Fate fate);
+/* After past_end: waits for them, and closes every reader. */
+void past_close(Past *past);
+/* Closes the replayers that have lain unused. */
+void past_tidy(Past *past);
+void past_free(Past *past);
+
+/* A log being written out. It starts as all zeros but for `end`, and must not move. */
+typedef struct {
+    Record end;
+    Store *reader;
+    Export *export;
+} LogReading;
+
+/* Appends the next line, or nothing at the end. */
+bool past_read_log(Past *past, LogReading *log, Writer *out, Reply *refusal);
+void past_close_log(Past *past, LogReading *log);

@@ -1,0 +1,220 @@
+/* kith serve: reads its options, opens the worlds, and runs the API until it is told to stop. */
+#include "api/api.h"
+#include "api/orders.h"
+#include "core/base/memory.h"
+#include "server/bundle.h"
+#include "server/commands/commands.h"
+#include "server/host/host.h"
+#include "server/listener.h"
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18 };
+
+static const Option options[] = {
+    {"data", "DIR", "kith-data", "The folder of stored worlds, one <name>.db each."},
+    {"listen", "HOST:PORT", "127.0.0.1:8080", "Where to listen. Port 0 picks a free one."},
+    {"speed", "N", "1", "Game minutes per real second, for the worlds that this start creates."},
+    {"reset", NULL, NULL, "Trash the stored worlds that the WORLDs name, and begin them anew."},
+    {"token-file", "FILE", NULL,
+     "Holds the token that clients must send. KITH_TOKEN may hold it instead."},
+    {"allow-origin", "ORIGIN", NULL,
+     "Lets pages from this origin call the server. Repeat it, or put commas between."},
+    {"event-memory", "MIB", "16", "How much of each world's recent events to keep in memory."},
+    {"idle-timeout", "SECONDS", "60", "Close a connection that is idle or stalled for this long."},
+    {0},
+};
+
+typedef struct {
+    double speed, event_mebibytes, idle_seconds;
+    char token[TOKEN_LIMIT + 2];
+    Guard guard;
+} Settings;
+
+static bool read_token_file(const char *path, char *token)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return !complain(STATUS_USAGE, "%s: cannot read it: %s", path, strerror(errno));
+    size_t size = fread(token, 1, TOKEN_LIMIT + 1, file);
+    fclose(file);
+    while (size && strchr(" \t\r\n", token[size - 1]))
+        size--;
+    token[size] = '\0';
+    return size || !complain(STATUS_USAGE, "%s: holds no token", path);
+}
+
+static bool read_token(const Arguments *arguments, Settings *settings)
+{
+    const char *path = option_text(arguments, "token-file"), *variable = getenv("KITH_TOKEN");
+    if (path && !read_token_file(path, settings->token))
+        return false;
+    if (!path && variable)
+        snprintf(settings->token, sizeof settings->token, "%s", variable);
+    for (const char *c = settings->token; *c; c++)
+        if (*c <= ' ' || *c > '~' || c - settings->token == TOKEN_LIMIT)
+            return !complain(STATUS_USAGE,
+                             "a token is at most %d printable ASCII characters, without spaces",
+                             TOKEN_LIMIT);
+    settings->guard.token = *settings->token ? settings->token : NULL;
+    return true;
+}
+
+static bool is_origin(const char *text)
+{
+    const char *host = strstr(text, "://");
+    return strcmp(text, "*") == 0 || strcmp(text, "null") == 0 ||
+           (host && host[3] && !strchr(host + 3, '/'));
+}
+
+static bool read_origins(const Arguments *arguments, Guard *guard)
+{
+    const char *list;
+    for (int i = 0; (list = option_nth(arguments, "allow-origin", i)); i++) {
+        while (*(list += strspn(list, ", "))) {
+            char *origin = strndup(list, strcspn(list, ", "));
+            list += strlen(origin);
+            vec_push(&guard->origins, origin);
+            if (!is_origin(origin))
+                return !complain_of_usage(
+                    arguments, "\"%s\" is not an origin, such as https://example.org:8000", origin);
+        }
+    }
+    return true;
+}
+
+static bool read_settings(const Arguments *arguments, Settings *settings)
+{
+    if (option_flag(arguments, "reset") && !arguments->operand_count)
+        return !complain_of_usage(
+            arguments, "--reset needs the worlds to begin anew, as in 'kith serve town --reset'");
+    return option_number(arguments, "speed", 0, SPEED_LIMIT, &settings->speed) &&
+           option_number(arguments, "event-memory", 0, 1 << 20, &settings->event_mebibytes) &&
+           option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
+           read_token(arguments, settings) && read_origins(arguments, &settings->guard);
+}
+
+static bool add_world(Host *host, bool (*read)(WorldFile *file, const char *name), const char *name,
+                      double speed, bool reset)
+{
+    WorldFile file = {0};
+    bool added = read(&file, name) && host_add_file(host, &file, real(fixed(speed)), reset);
+    world_file_free(&file);
+    return added;
+}
+
+static bool open_worlds(Host *host, const Arguments *arguments, double speed)
+{
+    for (int i = 0; i < arguments->operand_count; i++)
+        if (!add_world(host, world_file_read, arguments->operands[i], speed,
+                       option_flag(arguments, "reset")))
+            return false;
+    return host_add_stored(host) &&
+           (!host_is_empty(host) || add_world(host, world_file_bundled, "town", speed, false));
+}
+
+/* A quarter of the descriptors are kept for the worlds' files. */
+static unsigned connections_possible(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max < DESCRIPTORS_WANTED ? limit.rlim_max : DESCRIPTORS_WANTED;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return (unsigned)(limit.rlim_cur / 4 * 3);
+}
+
+/* Before any thread starts, so that all of them leave these signals to the descriptor. A file that
+ * outgrows its limit is a failed commit like any other. */
+static int catch_stop_signals(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGINT);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
+    return signalfd(-1, &stops, SFD_CLOEXEC);
+}
+
+static void announce(Host *host, const char *url)
+{
+    printf("%s\n", url);
+    fflush(stdout);
+    HostedList worlds = host_list(host);
+    EACH (Hosted *, hosted, worlds) {
+        Summary summary = hosted_summary(*hosted);
+        complain(STATUS_OK, "serving %s/v1/worlds/%s: %u people, speed %.15g", url, summary.name,
+                 summary.people, summary.speed);
+        hosted_release(*hosted);
+    }
+    vec_free(&worlds);
+}
+
+static bool serve_worlds(Host *host, ApiOptions *api_options, const char *url, int stop)
+{
+    VEC(Asset) assets = {0};
+    for (const Bundled *file = bundle; file->path; file++)
+        if (strncmp(file->path, "web/", 4) == 0)
+            vec_push(&assets, (Asset){file->path + 4, file->bytes, file->size});
+    api_options->assets = assets.at;
+    api_options->asset_count = assets.count;
+    Api *api = api_open(host, api_options);
+    if (api) {
+        announce(host, url);
+        api_run(api, stop);
+        api_close(api);
+    } else {
+        complain(STATUS_USAGE, "cannot start the HTTP server");
+    }
+    vec_free(&assets);
+    return api;
+}
+
+static bool serve(const Arguments *arguments, const Settings *settings)
+{
+    Listening listening;
+    if (!listen_at(option_text(arguments, "listen"), settings->guard.token, &listening))
+        return false;
+    ApiOptions api_options = {listening.socket, settings->guard, (unsigned)settings->idle_seconds,
+                              connections_possible()};
+    int stop = catch_stop_signals();
+    Host *host =
+        host_new(option_text(arguments, "data"), (size_t)(settings->event_mebibytes * (1 << 20)));
+    bool served = open_worlds(host, arguments, settings->speed) && host_start(host) &&
+                  serve_worlds(host, &api_options, listening.url, stop);
+    host_free(host);
+    close(stop);
+    return served;
+}
+
+static int run(const Arguments *arguments)
+{
+    Settings settings = {0};
+    bool served = read_settings(arguments, &settings) && serve(arguments, &settings);
+    EACH (char *, origin, settings.guard.origins)
+        free(*origin);
+    vec_free(&settings.guard.origins);
+    return served ? STATUS_OK : STATUS_USAGE;
+}
+
+const Command serve_command = {
+    .name = "serve",
+    .operands = "[WORLD...]",
+    .least = 0,
+    .most = 1000,
+    .summary = "Serve worlds over HTTP",
+    .doc = "Serves every world in the data folder, first creating those that the WORLD files name, "
+           "each under its file's stem. With neither, it creates the bundled town. The first line "
+           "on standard output is the base URL. Listening beyond loopback needs a token. SIGTERM "
+           "or Ctrl-C stops it cleanly, and nothing acknowledged is lost however it stops.",
+    .example = "kith serve inn.json --speed 10 --listen 127.0.0.1:9000",
+    .options = options,
+    .environment = true,
+    .run = run,
+};
