@@ -13,18 +13,32 @@ static bool is_open(const Grid *grid, int32_t x, int32_t y)
     return grid_holds(grid, x, y) && grid->toll[grid_cell(grid, x, y)];
 }
 
-/* A diagonal step needs both tiles beside it open, so straight steps alone reach a whole island. */
-static void mark_island(Grid *grid, Cell first, uint32_t island, Cells *pending)
+/* A diagonal step needs both tiles beside it open. */
+static uint8_t exits_of(const Grid *grid, int32_t x, int32_t y)
+{
+    uint8_t exits = 0;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        int32_t to_x = x + step_x[i], to_y = y + step_y[i];
+        if (is_open(grid, to_x, to_y) && is_open(grid, to_x, y) && is_open(grid, x, to_y))
+            exits |= (uint8_t)(1 << i);
+    }
+    return exits;
+}
+
+/* Since no corner is cut, straight steps alone reach all of an island. */
+static void survey_island(Grid *grid, Cell first, uint32_t island, Cells *pending)
 {
     grid->island[first] = island;
     vec_push(pending, first);
     while (pending->count) {
-        int32_t cell = (int32_t)pending->at[--pending->count];
+        Cell cell = pending->at[--pending->count];
+        int32_t x = (int32_t)cell % grid->width, y = (int32_t)cell / grid->width;
+        grid->exits[cell] = exits_of(grid, x, y);
         for (int i = 0; i < STRAIGHT; i++) {
-            int32_t x = cell % grid->width + step_x[i], y = cell / grid->width + step_y[i];
-            if (is_open(grid, x, y) && !grid->island[grid_cell(grid, x, y)]) {
-                grid->island[grid_cell(grid, x, y)] = island;
-                vec_push(pending, grid_cell(grid, x, y));
+            Cell next = grid_cell(grid, x + step_x[i], y + step_y[i]);
+            if (grid->exits[cell] & 1 << i && !grid->island[next]) {
+                grid->island[next] = island;
+                vec_push(pending, next);
             }
         }
     }
@@ -34,6 +48,7 @@ void grid_survey(Grid *grid)
 {
     Cell count = (Cell)(grid->width * grid->height);
     grid->island = mem_new(count * sizeof *grid->island);
+    grid->exits = mem_new(count);
     grid->least_toll = UINT32_MAX;
     Cells pending = {0};
     uint32_t islands = 0;
@@ -43,7 +58,7 @@ void grid_survey(Grid *grid)
         if (grid->toll[cell] < grid->least_toll)
             grid->least_toll = grid->toll[cell];
         if (!grid->island[cell])
-            mark_island(grid, cell, ++islands, &pending);
+            survey_island(grid, cell, ++islands, &pending);
     }
     vec_free(&pending);
 }
@@ -52,9 +67,10 @@ void grid_free(Grid *grid)
 {
     free(grid->toll);
     free(grid->island);
+    free(grid->exits);
 }
 
-static Cost entry_cost(uint32_t toll, bool diagonal)
+static inline Cost entry_cost(uint32_t toll, bool diagonal)
 {
     return diagonal ? (Cost)(toll * 1414.2135623730951 + 0.5) : (Cost)toll * 1000;
 }
@@ -80,7 +96,7 @@ typedef struct Lead {
 } Lead;
 
 /* Among equal promises, the one that has come further is nearer the goal. */
-static bool lead_before(const Lead *a, const Lead *b)
+static inline bool lead_before(const Lead *a, const Lead *b)
 {
     if (a->promise != b->promise)
         return a->promise < b->promise;
@@ -113,18 +129,19 @@ static Lead pop_lead(Search *search)
     return best;
 }
 
-#define NO_GOAL UINT32_MAX
+/* Where a search is heading, and the least that a step can cost. A flood has no cell, and no cost.
+ */
+typedef struct {
+    Cell cell;
+    int32_t x, y;
+    Cost straight, diagonal;
+} Goal;
 
 /* The cost if nothing were in the way and every tile were the cheapest. */
-static Cost least_rest(const Grid *grid, int32_t x, int32_t y, Cell goal)
+static Cost least_rest(const Goal *goal, int32_t x, int32_t y)
 {
-    if (goal == NO_GOAL)
-        return 0;
-    int32_t across = abs(x - (int32_t)goal % grid->width);
-    int32_t down = abs(y - (int32_t)goal / grid->width);
-    int32_t diagonal = across < down ? across : down;
-    return diagonal * entry_cost(grid->least_toll, true) +
-           abs(across - down) * entry_cost(grid->least_toll, false);
+    int32_t across = abs(x - goal->x), down = abs(y - goal->y);
+    return (across < down ? across : down) * goal->diagonal + abs(across - down) * goal->straight;
 }
 
 static void begin(Search *search, const Grid *grid, Cell from)
@@ -141,32 +158,31 @@ static void begin(Search *search, const Grid *grid, Cell from)
     push_lead(search, (Lead){.cell = from});
 }
 
-static void follow(Search *search, const Grid *grid, const Lead *lead, Cell goal)
+static void follow(Search *search, const Grid *grid, const Lead *lead, const Goal *goal)
 {
     int32_t from_x = (int32_t)lead->cell % grid->width, from_y = (int32_t)lead->cell / grid->width;
+    unsigned exits = grid->exits[lead->cell];
     for (int i = 0; i < DIRECTIONS; i++) {
-        int32_t x = from_x + step_x[i], y = from_y + step_y[i];
-        bool diagonal = i >= STRAIGHT;
-        if (!is_open(grid, x, y) ||
-            (diagonal && !(is_open(grid, x, from_y) && is_open(grid, from_x, y))))
+        if (!(exits & 1U << i))
             continue;
+        int32_t x = from_x + step_x[i], y = from_y + step_y[i];
         Cell cell = grid_cell(grid, x, y);
-        Cost cost = lead->cost + entry_cost(grid->toll[cell], diagonal);
+        Cost cost = lead->cost + entry_cost(grid->toll[cell], i >= STRAIGHT);
         Visit *visit = &search->visits.at[cell];
         if (visit->round == search->round && visit->cost <= cost)
             continue;
         *visit = (Visit){cost, lead->cell, search->round};
-        push_lead(search, (Lead){cost + least_rest(grid, x, y, goal), cost, cell});
+        push_lead(search, (Lead){cost + least_rest(goal, x, y), cost, cell});
     }
 }
 
 /* A*, which without a goal is Dijkstra's search. */
-static void explore(Search *search, const Grid *grid, Cell from, Cell goal)
+static void explore(Search *search, const Grid *grid, Cell from, const Goal *goal)
 {
     begin(search, grid, from);
     while (search->leads.count) {
         Lead lead = pop_lead(search);
-        if (lead.cell == goal)
+        if (lead.cell == goal->cell)
             return;
         if (lead.cost == search->visits.at[lead.cell].cost)
             follow(search, grid, &lead, goal);
@@ -175,7 +191,9 @@ static void explore(Search *search, const Grid *grid, Cell from, Cell goal)
 
 void search_path(Search *search, const Grid *grid, Cell from, Cell to, Cells *path)
 {
-    explore(search, grid, from, to);
+    Goal goal = {to, (int32_t)to % grid->width, (int32_t)to / grid->width,
+                 entry_cost(grid->least_toll, false), entry_cost(grid->least_toll, true)};
+    explore(search, grid, from, &goal);
     const Visit *visits = search->visits.at;
     uint32_t length = 1;
     for (Cell cell = to; cell != from; cell = visits[cell].from)
@@ -188,7 +206,7 @@ void search_path(Search *search, const Grid *grid, Cell from, Cell to, Cells *pa
 
 void search_flood(Search *search, const Grid *grid, Cell from)
 {
-    explore(search, grid, from, NO_GOAL);
+    explore(search, grid, from, &(Goal){.cell = UINT32_MAX});
 }
 
 Cost search_cost(const Search *search, Cell to)

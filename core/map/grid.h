@@ -15,6 +15,7 @@ typedef struct {
     uint32_t *toll; /* What it costs to enter each cell, in millionths. 0 is solid. */
     /* Two cells have the same number if one can walk between them. 0 is solid. */
     uint32_t *island;
+    uint8_t *exits; /* A bit for each direction in which one may step. */
     uint32_t least_toll;
 } Grid;
 
