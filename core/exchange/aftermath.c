@@ -90,6 +90,12 @@ static double felt(const World *world, PersonId holder, double change)
     return change * knob(world, holder, change > 0 ? &settings->warmth : &settings->quarrels);
 }
 
+/* A table of five makes twenty changes of regard, so there the middling ones go untold. */
+static bool is_news(const Party *party, Outcome outcome)
+{
+    return party->count == 2 || outcome == OUTCOME_WARM || outcome >= OUTCOME_SOUR;
+}
+
 static void move_regard(const Party *party, const Member *holder, PersonId other)
 {
     World *world = party->world;
@@ -98,7 +104,8 @@ static void move_regard(const Party *party, const Member *holder, PersonId other
     double regard = felt(world, holder->person,
                          settings->regard.of[holder->outcome] * kind->regard * party->share);
     if (fixed(regard))
-        regard_change(world, holder->person, other, regard, kind->def.id, (Cause){0});
+        regard_change(world, holder->person, other, regard,
+                      is_news(party, holder->outcome) ? kind->def.id : NULL, (Cause){0});
     double attraction = settings->attraction.of[holder->outcome] * kind->attraction * party->share;
     if (kind->romantic && attraction != 0)
         attraction_change(world, holder->person, other, felt(world, holder->person, attraction));
