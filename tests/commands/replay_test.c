@@ -100,3 +100,23 @@ TEST(a_log_can_be_imported_up_to_a_moment)
     ck_assert_str_eq(output_of("kith export early | kith replay - --json"),
                      output_of("kith replay log.jsonl --until 1500 --json"));
 }
+
+TEST(an_imported_world_is_served_by_one_server_and_exported_meanwhile)
+{
+    write_sample_log();
+    write_file("script", "kith import log log.jsonl w\n"
+                         "mkfifo ready\n"
+                         "kith serve --listen 127.0.0.1:0 > ready & server=$!\n"
+                         "trap `kill $server; wait` EXIT\n"
+                         "exec 3< ready; read -r line <&3\n"
+                         "url=$(grep -o `http://[0-9.:]*` <<< $line)/v1/worlds/w\n"
+                         "curl -fsS $url/advance -d `{'minutes': 2000}`\n"
+                         "curl -fsS $url/looks/hash > live\n"
+                         "kith export w | kith replay - --json > replayed\n"
+                         "! kith serve --listen 127.0.0.1:0 2> second\n");
+    output_of("bash -eo pipefail script");
+    json_t *replayed = json_of(read_file("replayed"));
+    assert_near(number_at(replayed, "t"), 6800);
+    assert_contains(read_file("live"), text_at(replayed, "hash"));
+    assert_contains(read_file("second"), "in use by another kith");
+}
