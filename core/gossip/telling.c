@@ -29,27 +29,29 @@ const EventType told_event = {
     .tell = "{from} passed some news on to {to}|{from} had something to tell {to}",
 };
 
-static void fill_facts(const World *world, const Belief *belief, KeyFacts *facts)
+static KeyFacts *fill_facts(const World *world, const Belief *belief)
 {
     const GossipSettings *settings = gossip_settings(world);
+    Grapevine *vine = grapevine(world);
+    while (vine->keys.count <= belief->parts->number)
+        vec_add(&vine->keys);
+    KeyFacts *facts = &vine->keys.at[belief->parts->number];
     Sym deed = belief->parts->deed;
     facts->filled = true;
-    facts->secret = index_find(&grapevine(world)->secret_by_key, belief->key);
+    facts->secret = index_find(&vine->secret_by_key, belief->key);
     facts->crime = deed ? crime_named(world, deed) : NULL;
     double juice = facts->crime ? settings->juicy_crime : deed ? settings->juicy_deed : 1;
     facts->juice = amount_or(&settings->juice, belief->key, juice);
+    return facts;
 }
 
 /* It lasts until the next call. */
 static inline KeyFacts *facts_of(const World *world, const Belief *belief)
 {
-    Grapevine *vine = grapevine(world);
-    while (vine->keys.count <= belief->parts->number)
-        vec_add(&vine->keys);
-    KeyFacts *facts = &vine->keys.at[belief->parts->number];
-    if (!facts->filled)
-        fill_facts(world, belief, facts);
-    return facts;
+    const Grapevine *vine = grapevine(world);
+    uint32_t number = belief->parts->number;
+    return number < vine->keys.count && vine->keys.at[number].filled ? &vine->keys.at[number]
+                                                                     : fill_facts(world, belief);
 }
 
 static bool will_pass_on(const World *world, const Belief *belief)
@@ -72,12 +74,19 @@ static bool keeps_secret(const World *world, PersonId teller, PersonId listener,
            regard_of(world, teller, secret->about) >= gossip_settings(world)->secret_spite;
 }
 
-/* `heard` is the listener's belief with the same key, if any. */
-static bool is_news_to(const World *world, PersonId teller, PersonId listener, const Belief *belief,
-                       const Belief *heard, const Secret *secret)
+/* `heard` is the listener's belief with the same key, if any. Stored numbers are rounded, so they
+ * compare exactly. */
+static inline bool is_shared(const Belief *belief, const Belief *heard)
 {
-    return !(heard && value_equal(heard->value, belief->value)) &&
-           !is_about(belief, identity(world, listener)->key) &&
+    return heard && heard->value.kind == belief->value.kind &&
+           (belief->value.kind == VALUE_TEXT ? heard->value.text == belief->value.text
+                                             : as_number(heard->value) == as_number(belief->value));
+}
+
+static bool is_fit_for(const World *world, PersonId teller, PersonId listener, const Belief *belief,
+                       const Secret *secret)
+{
+    return !is_about(belief, identity(world, listener)->key) &&
            !(secret && keeps_secret(world, teller, listener, secret));
 }
 
@@ -129,14 +138,15 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
         if (!will_pass_on(world, belief))
             continue;
         const KeyFacts *facts = facts_of(world, belief);
+        const Belief *heard = facts->pick == pick ? facts->heard : NULL;
+        if (is_shared(belief, heard))
+            continue;
         double fresh = facts->juice * belief->strength;
         double staleness = rate * (double)(world->now - belief->t);
         /* e^x >= 1 + x + x²/2, which rules most out without an exp. */
-        if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)))
-            continue;
-        const Belief *heard = facts->pick == pick ? facts->heard : NULL;
-        if (!is_news_to(world, teller, listener, belief, heard, facts->secret) ||
-            is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))))
+        if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)) ||
+            is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))) ||
+            !is_fit_for(world, teller, listener, belief, facts->secret))
             continue;
         double worth = fresh * num_exp(-staleness);
         if (!best || worth > best_worth) {
@@ -221,8 +231,8 @@ bool gossip_tell(World *world, PersonId teller, PersonId listener, Sym key)
     const Belief *belief =
         can_talk(world, teller, listener) ? belief_find(world, teller, key) : NULL;
     return belief && will_pass_on(world, belief) &&
-           is_news_to(world, teller, listener, belief, belief_find(world, listener, key),
-                      facts_of(world, belief)->secret) &&
+           !is_shared(belief, belief_find(world, listener, key)) &&
+           is_fit_for(world, teller, listener, belief, facts_of(world, belief)->secret) &&
            tell(world, teller, listener, belief);
 }
 

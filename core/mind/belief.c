@@ -73,13 +73,21 @@ const Belief *belief_find(const World *world, PersonId person, Sym key)
     return NULL;
 }
 
+static Small least_strength(const Beliefs *beliefs)
+{
+    Small least = FX_ONE;
+    EACH (const Belief, belief, *beliefs)
+        least = belief->strength < least ? belief->strength : least;
+    return least;
+}
+
 /* Of those as weak, the oldest. */
 static const Belief *weakest_belief(const Beliefs *beliefs)
 {
     const Belief *weakest = beliefs->at;
     EACH (const Belief, belief, *beliefs)
-        if (belief->strength < weakest->strength ||
-            (belief->strength == weakest->strength && belief->t < weakest->t))
+        if (belief->strength <= weakest->strength &&
+            (belief->strength < weakest->strength || belief->t < weakest->t))
             weakest = belief;
     return weakest;
 }
@@ -99,7 +107,7 @@ static bool is_full(const World *world, const Beliefs *beliefs)
 Small belief_threshold(const World *world, PersonId person)
 {
     const Beliefs *beliefs = beliefs_of(world, person);
-    return is_full(world, beliefs) ? weakest_belief(beliefs)->strength : 0;
+    return is_full(world, beliefs) ? least_strength(beliefs) : 0;
 }
 
 /* A full mind takes a new belief in place of its weakest, unless the new one is weaker still. */

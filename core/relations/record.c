@@ -2,6 +2,7 @@
  * in which one goes (crowded out, forgotten, or with a departure). */
 #include "core/relations/internal.h"
 #include <math.h>
+#include <stdlib.h>
 
 static const Field sentiment_fields[] = {
     {FIELD("label", Sentiment, label, KIND_TEXT), .doc = "What it is about."},
@@ -101,29 +102,38 @@ static bool longer_unmet(const World *world, const Relation *a, const Relation *
     return a->last != b->last ? a->last < b->last : person_before(world, a->other, b->other);
 }
 
+typedef struct {
+    const Relation *relation;
+    Small matter;
+} Candidate;
+
+static inline bool goes_before(const World *world, Candidate a, Candidate b)
+{
+    return a.matter != b.matter ? a.matter < b.matter : longer_unmet(world, a.relation, b.relation);
+}
+
 /* Forgets whoever matters least: the least max(|regard|, |attraction|, grudge), then the longest
  * unmet. False if only kin and a partner are left. */
 static bool crowd_out(World *world, PersonId holder)
 {
     const Ties *ties = ties_of(world, holder);
-    const Relation *least = NULL;
-    double least_matter = 2;
+    Candidate least = {NULL, INT32_MAX};
     EACH (const Relation, relation, ties->known) {
-        double matter = fabs(relation_regard(world, relation));
-        if (matter > least_matter) /* Spares the hooks for most. */
+        Small regard =
+            relation->sentiments.count ? small(relation_regard(world, relation)) : relation->base;
+        Candidate next = {relation, abs(regard)};
+        if (!goes_before(world, next, least)) /* Regard alone rules most out, with no hook run. */
             continue;
-        matter = greater(matter, fabs(relation_attraction(world, holder, relation)));
-        matter = greater(matter, grudge_held(world, holder, relation->other));
-        bool less = !least || matter < least_matter ||
-                    (matter == least_matter && longer_unmet(world, relation, least));
-        if (less && relation->other != ties->partner && !are_kin(world, holder, relation->other)) {
-            least = relation;
-            least_matter = matter;
-        }
+        next.matter = small(
+            greater(real(next.matter), greater(fabs(relation_attraction(world, holder, relation)),
+                                               grudge_held(world, holder, relation->other))));
+        if (goes_before(world, next, least) && relation->other != ties->partner &&
+            !are_kin(world, holder, relation->other))
+            least = next;
     }
-    if (least)
-        record_forget(world, holder, (uint32_t)(least - ties->known.at));
-    return least != NULL;
+    if (least.relation)
+        record_forget(world, holder, (uint32_t)(least.relation - ties->known.at));
+    return least.relation != NULL;
 }
 
 /* Whether they now know at most so many. */

@@ -70,3 +70,15 @@ TEST(the_graph_is_filtered_by_person_and_by_strength)
     ck_assert_uint_eq(json_array_size(at(around, "nodes")), 3);
     ck_assert_uint_eq(json_array_size(at(around, "edges")), 2);
 }
+
+TEST(a_grudge_alone_makes_an_edge_and_a_dislike_and_keeps_the_record)
+{
+    World *world =
+        given("{'moduleConfig': {'bree': {'fade': 0}}, 'people': [{'id': 'ann'}, {'id': 'bo'}]}");
+    submit(world, "bree.grudgeAgainst", "{'a': 'ann', 'b': 'bo', 'by': 0.4}");
+    advance(world, 20 * 1440);
+    assert_json(at(view(world, "relations", "{'min': 0.3}"), "edges"),
+                "[{'from': 'ann', 'to': 'bo', 'regard': 0, 'attraction': 0, 'bond': 'stranger', "
+                "'grudge': 0.4}]");
+    assert_near(number_at(view(world, "people/{id}", "{'id': 'ann'}"), "dislikes/0/grudge"), 0.4);
+}
