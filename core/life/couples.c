@@ -50,10 +50,21 @@ static void move_with_children(World *world, PersonId parent, const Place *home,
     vec_free(&children);
 }
 
+static void part_from_former(World *world, PersonId person, PersonId next)
+{
+    PersonId former = partner_of(world, person);
+    if (!former || former == next)
+        return;
+    sentiment_drop(world, person, former, cradle_of(world)->words.my_partner);
+    sentiment_drop(world, former, person, cradle_of(world)->words.my_partner);
+}
+
 void pair_up(World *world, PersonId a, PersonId b)
 {
     Sym label = cradle_of(world)->words.my_partner;
     double worth = life_settings(world)->partner_sentiment;
+    part_from_former(world, a, b);
+    part_from_former(world, b, a);
     partner_set(world, a, b);
     sentiment_give(world, a, b, label, worth, 0, (Cause){0});
     sentiment_give(world, b, a, label, worth, 0, (Cause){0});

@@ -165,6 +165,8 @@ static inline double days_in_year(const World *world)
 extern const Type life_settings_type, life_declarations_type, life_def_type, life_type, cradle_type,
     rite_type;
 void validate_stages(Reader *reader);
+/* The default stages always pass, so that a world can replace `stages` and nothing else. */
+bool check_stage_word(const LifeSettings *settings, Sym name, const Path *at, Errors *errors);
 
 /* guard.c */
 
@@ -192,7 +194,7 @@ extern const char not_both_adults[];
 void minority_begin(World *world, PersonId person);
 /* Ends a Minority that has run out, and spreads the years still to go over the present `year`. */
 void minority_keep_pace(World *world, PersonId person);
-/* Ends their partnership and attractions, wherever those no longer pass. */
+/* Ends their partnership, attractions and "my partner", wherever those no longer pass. */
 void guard_enforce(World *world, PersonId person);
 /* The same for them and for all who know them. */
 void guard_enforce_around(World *world, PersonId person);

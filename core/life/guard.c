@@ -74,16 +74,27 @@ void minority_begin(World *world, PersonId person)
         *minority = (Minority){until, fixed(year)};
 }
 
+static bool is_romantic(const World *world, const Relation *relation)
+{
+    EACH (const Sentiment, sentiment, relation->sentiments)
+        if (sentiment->label == cradle_of(world)->words.my_partner)
+            return true;
+    return relation->attraction != 0;
+}
+
 void guard_enforce(World *world, PersonId person)
 {
     if (!partner_of(world, person))
         partner_set(world, person, NOBODY);
     People barred = {0};
     EACH (const Relation, relation, *relations_of(world, person))
-        if (relation->attraction && couple_bar(world, person, relation->other))
+        if (is_romantic(world, relation) && couple_bar(world, person, relation->other))
             vec_push(&barred, relation->other);
-    EACH (const PersonId, other, barred)
+    people_sort_by_luck(world, barred.at, barred.count);
+    EACH (const PersonId, other, barred) {
         attraction_change(world, person, *other, 0);
+        sentiment_drop(world, person, *other, cradle_of(world)->words.my_partner);
+    }
     vec_free(&barred);
 }
 

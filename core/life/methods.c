@@ -182,6 +182,14 @@ static Value age_term(const Ctx *ctx, const Arg *arg)
     return value_number(life_age(ctx->world, ctx->person));
 }
 
+/* What is read before the settings, or from a snapshot, cannot be held to them. */
+static bool bind_stage(Reader *reader, Arg *arg, const Path *at)
+{
+    const LifeSettings *settings = life_settings(reader->world);
+    return reader->stored || !settings->stages.count ||
+           check_stage_word(settings, arg->text, at, reader->errors);
+}
+
 static Value stage_term(const Ctx *ctx, const Arg *arg)
 {
     Sym stage = life_stage(ctx->world, ctx->person);
@@ -219,7 +227,7 @@ const Term life_terms[] = {
     {.name = "stage",
      .usage = "stage[:<name>]",
      .doc = "Their stage of life, or whether it is that one.",
-     .arg = {.kind = ARG_TEXT, .optional = true},
+     .arg = {.kind = ARG_TEXT, .optional = true, .bind = bind_stage},
      .eval = stage_term},
     {.name = "married",
      .usage = "married",

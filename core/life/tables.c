@@ -88,16 +88,21 @@ static bool check_stage_name(const LifeSettings *settings, Sym name, const Path 
     return refuse_unknown(errors, ERROR_INVALID, at, "stage", &nearest);
 }
 
-/* The names in the defaults pass, so that a world can replace `stages` alone. */
+bool check_stage_word(const LifeSettings *settings, Sym name, const Path *at, Errors *errors)
+{
+    static const char *const usual[] = {"baby", "child", "teen", "adult", "elder"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (strcmp(name->text, usual[i]) == 0)
+            return true;
+    return check_stage_name(settings, name, at, errors);
+}
+
 static bool check_stage_names(const LifeSettings *settings, const Syms *names, const Path *at,
                               Errors *errors)
 {
     bool fine = true;
-    for (uint32_t i = 0; i < names->count; i++) {
-        const char *name = names->at[i]->text;
-        if (strcmp(name, "baby") != 0 && strcmp(name, "adult") != 0 && strcmp(name, "elder") != 0)
-            fine &= check_stage_name(settings, names->at[i], PATH_INDEX(at, i), errors);
-    }
+    for (uint32_t i = 0; i < names->count; i++)
+        fine &= check_stage_word(settings, names->at[i], PATH_INDEX(at, i), errors);
     return fine;
 }
 

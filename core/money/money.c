@@ -1,4 +1,5 @@
 #include "core/money/money.h"
+#include "core/kernel/health.h"
 #include "core/relations/relations.h"
 #include "core/town/town.h"
 
@@ -314,6 +315,39 @@ static void sheet(const World *world, PersonId person, Writer *out)
     put_real(put_key(out, "purse"), money_spendable(world, person));
 }
 
+static void sample_money(const World *world, void *scratch, Health *health)
+{
+    (void)scratch;
+    const Money *money = money_state(world);
+    if (money->ledger.count > LEDGER_LIMIT)
+        health_find(health, FINDING_BROKEN, "the ledger holds more than %d payments", LEDGER_LIMIT);
+    EACH (const Amount, purse, money->purses)
+        if (!purse->amount)
+            health_find(health, FINDING_BROKEN, "the empty purse %s is still kept",
+                        purse->name->text);
+}
+
+static void report_debts(const World *world, void *scratch, Health *health)
+{
+    (void)scratch;
+    uint32_t debtors = 0;
+    EACH (const PersonId, person, world->living)
+        debtors += money_spendable(world, *person) < 0;
+    if (debtors)
+        health_find(health, FINDING_NOTE,
+                    "people who ended in debt: %u. The condition afford:<n> stops a purchase that "
+                    "would overdraw",
+                    debtors);
+}
+
+static const HealthCheck health[] = {
+    {.name = "money",
+     .doc = "The ledger and the purses stay bounded, and debts are noted.",
+     .sample = sample_money,
+     .report = report_debts},
+    {0},
+};
+
 const Module money_module = {
     .name = "money",
     .doc = "Payments among people, purses and the world, and their ledger.",
@@ -321,6 +355,7 @@ const Module money_module = {
     .methods = methods,
     .terms = terms,
     .effects = effects,
+    .health = health,
     .open = open_money,
     .sheet = sheet,
 };

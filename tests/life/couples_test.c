@@ -95,3 +95,16 @@ TEST(at_midnight_they_settle_in_the_smaller_household)
     assert_json(eval(world, "ann", NULL, "home"), "'loft'");
 }
 END_TEST
+
+TEST(my_partner_goes_with_the_partnership)
+{
+    World *world = village("", STILL, "{'id': 'ann'}, {'id': 'bo'}, {'id': 'cy'}");
+    submit(world, "cradle.pair", "{'a': 'ann', 'b': 'bo'}");
+    submit(world, "cradle.pair", "{'a': 'cy', 'b': 'ann'}");
+    assert_near(term(world, "bo", "= married + regard:ann"), 0);
+    assert_near(term(world, "ann", "regard:bo"), 0);
+    assert_near(term(world, "ann", "regard:cy"), 0.3);
+    submit(world, "define", "{'people': [{'id': 'cy', 'tags': ['child']}]}");
+    assert_near(term(world, "ann", "regard:cy"), 0);
+}
+END_TEST

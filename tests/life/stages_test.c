@@ -92,12 +92,15 @@ END_TEST
 
 TEST(mistakes_in_stages_are_refused_at_load)
 {
+    assert_contains(
+        load_errors("{'actions': [{'id': 'nap', 'minutes': 5, 'who': ['stage:babby']}]}"),
+        "did you mean \"baby\"");
     assert_contains(load_errors("{'cradle': {'onStage': {'adlut': {'tags': ['x']}}}}"),
                     "/cradle/onStage/adlut: unknown stage \"adlut\"; did you mean \"adult\"?");
-    assert_contains(
-        load_errors("{" TOWN "'cradle': {'onStage': {'adult': {'job': {'id': '= `a`', 'place': "
-                             "'mil', 'action': 'grind', 'shifts': [[8, 9]]}}}}}"),
-        "/cradle/onStage/adult/job/place: unknown place \"mil\"");
+    assert_contains(load_errors("{" TOWN
+                                "'cradle': {'onStage': {'adult': {'job': {'id': '= `a`', 'place': "
+                                "'mil', 'action': 'grind', 'shifts': [[8, 9]]}}}}}"),
+                    "/cradle/onStage/adult/job/place: unknown place \"mil\"");
     assert_contains(load_errors("{'cradle': {'onStage': {'adult': {'home': '= agee'}}}}"),
                     "/cradle/onStage/adult/home");
     assert_contains(

@@ -30,6 +30,7 @@ TEST(a_payment_moves_own_money_and_may_overdraw)
     submit(world, "money.pay", "{'from': 'cy', 'to': 'di', 'amount': 12.5}");
     assert_near(eval_number(world, "cy", NULL, "money"), -2.5);
     assert_near(eval_number(world, "di", NULL, "money"), 12.5);
+    assert_contains(health_over(world, 0, FINDING_NOTE), "in debt: 1");
     assert_json(look(world, "money.ledger", "{}"),
                 "[{'from': 'cy', 'to': 'di', 'amount': 12.5, 'why': 'paid', 't': 0}]");
 }
