@@ -105,9 +105,9 @@ void go_to_tile(World *world, void *call)
     if (!read_destination(world, go->to, &tile, at, go->errors))
         return;
     const Place *host = host_of(world, go->person, tile);
+    const Place *from = person_origin(world, person_at(world, go->person));
     if (!go->checking)
         send(world, go->person, tile, host);
-    else if (!host ||
-             travel_time(world, go->person, person_whereabouts(world, go->person), host) == NEVER)
+    else if (!host || travel_time(world, go->person, from, host) == NEVER)
         refuse(go->errors, at, "there is no way to [%d, %d]", tile.x, tile.y);
 }

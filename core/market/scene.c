@@ -1,5 +1,6 @@
 /* The view `scene`: all that moves in one region, for a client that polls it. It works in any
  * world, with or without a map or a market. */
+#include "core/exchange/exchange.h"
 #include "core/market/internal.h"
 
 static void put_time(const World *world, Writer *out)
@@ -25,6 +26,13 @@ static void put_course(const Steps *ahead, Writer *out)
     EACH (const Step, step, *ahead)
         put_fixed(out, step->t);
     put_array_end(out);
+}
+
+static void put_exchange(int64_t number, Writer *out)
+{
+    char id[24];
+    snprintf(id, sizeof id, "x:%lld", (long long)number);
+    put_text(out, number ? id : NULL);
 }
 
 static void put_coordinate(Tile tile, int32_t value, Writer *out)
@@ -53,6 +61,7 @@ static void put_figure(const World *world, PersonId person, Tile tile, const Ste
     put_sym(put_key(out, "label"), own->doing.action ? action_label(own->doing.action) : NULL);
     put_bool(put_key(out, "asleep"), person_is_asleep(world, person));
     put_bool(put_key(out, "player"), own->player);
+    put_exchange(exchange_of(world, person), put_key(out, "exchange"));
     if (ahead->count)
         put_course(ahead, out);
     put_object_end(out);

@@ -141,6 +141,16 @@ const Place *person_whereabouts(const World *world, PersonId person);
 /* That place's region, else "world". */
 Sym person_region(const World *world, PersonId person);
 
+/* Where they would set out from if they decided now. May be NULL. */
+static inline const Place *person_origin(const World *world, const Person *person)
+{
+    const Doing *doing = &person->doing;
+    if (doing->kind == DOING_TRAVEL)
+        return 2 * (world->now - doing->start) > doing->end - doing->start ? doing->to
+                                                                           : doing->from;
+    return person->place ? person->place : person->home;
+}
+
 static inline double trait_of(const World *world, PersonId person, Sym trait)
 {
     return amount_or(&person_at(world, person)->traits, trait, town_settings(world)->trait_default);

@@ -194,15 +194,6 @@ void roads_close(Roads *roads);
 /* Offers `found` the places with this tag that are nearest to `from`. */
 void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag,
                     Reaches *found);
-/* Where they would set out from if they decided now. May be NULL. */
-static inline const Place *person_origin(const World *world, const Person *person)
-{
-    const Doing *doing = &person->doing;
-    if (doing->kind == DOING_TRAVEL)
-        return 2 * (world->now - doing->start) > doing->end - doing->start ? doing->to
-                                                                           : doing->from;
-    return person->place ? person->place : person->home;
-}
 
 void presence_rebuild(World *world);
 /* Puts them at a place, or with NULL at none. */

@@ -156,3 +156,29 @@ TEST(a_snapshot_holds_a_walk_between_two_free_tiles)
     ck_assert_uint_eq(world_hash(twin).whole, world_hash(world).whole);
 }
 END_TEST
+
+TEST(past_halfway_down_a_one_way_link_there_is_no_going_back_to_a_tile)
+{
+    World *world = street();
+    submit(world, "define", "{'places': [{'id': 'pit'}], 'links': [['a', 'pit', 10, true]]}");
+    walk(world, "'pit'");
+    advance(world, 6);
+    assert_contains(refusal(world, "go", "{'id': 'ann', 'to': [1, 0]}"), "there is no way");
+}
+END_TEST
+
+TEST(a_player_on_a_free_tile_talks_with_a_neighbour_and_walks_on)
+{
+    World *world = street();
+    submit(world, "define",
+           "{'bree': {'starter': true}, 'people': [{'id': 'bo', 'home': 'b', 'player': true}]}");
+    advance(world, walk(world, "[8, 0]"));
+    submit(world, "bree.start", "{'kind': 'chat', 'a': 'ann', 'b': 'bo', 'turns': 4}");
+    advance(world, 5);
+    ck_assert_str_eq(text_at(figure_in(world, "vale", "ann"), "exchange"), "x:1");
+    assert_tile(world, "ann", "8,0");
+    assert_near(walk(world, "[1, 0]"), 7);
+    advance(world, 7);
+    assert_json(at(figure_in(world, "vale", "bo"), "exchange"), "null");
+}
+END_TEST
