@@ -156,10 +156,7 @@ void serve_batch(Request *request)
 
 static bool read_by_table(const Request *request, json_t *body, Order *order, Errors *errors)
 {
-    Symbols symbols = {0};
-    bool read = read_without_world(request->route->body, body, order, &symbols, errors);
-    symbols_free(&symbols);
-    return read;
+    return read_without_world(request->route->body, body, order, NULL, errors);
 }
 
 void serve_advance(Request *request)

@@ -9,7 +9,7 @@
 bool query_add(json_t *args, const Type *type, const char *key, const char *text, Errors *errors);
 
 /* read_struct where there is no world, for a type that names no person or definition. Its text
- * is interned in `symbols`, which the caller frees. */
+ * is interned in `symbols`, which the caller frees; NULL will do for a type without text. */
 bool read_without_world(const Type *type, json_t *json, void *value, Symbols *symbols,
                         Errors *errors);
 

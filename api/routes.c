@@ -17,7 +17,8 @@ enum { BODY_LIMIT = 1 << 20, WORLD_BODY_LIMIT = 256 << 20 };
 
 static const Route own_routes[] = {
     {"GET", "/v1/worlds", SCOPE_SERVER, serve_world_list, "listWorlds",
-     "Every world's summary, by name.", .gives = "Worlds"},
+     "Every world's summary, by name.", .own_query = true, .query = &world_list_type,
+     .gives = "Worlds"},
     {"PUT", "", SCOPE_NAME, serve_world_creation, "createWorld",
      "Makes a paused world from a world file or a saved game.", .takes = "NewWorld", .status = 201,
      .gives = "Summary"},

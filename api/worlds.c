@@ -1,6 +1,14 @@
 #include "api/worlds.h"
 #include "api/respond.h"
 #include "api/site.h"
+#include "core/kernel/kernel.h"
+
+typedef struct {
+    Page page;
+} WorldList;
+
+static const Field world_list_fields[] = {PAGE_FIELDS(WorldList)};
+const Type world_list_type = {TYPE(WorldList, world_list_fields)};
 
 static void put_unreadable(void *context, const char *name, const char *why)
 {
@@ -11,7 +19,7 @@ static void put_unreadable(void *context, const char *name, const char *why)
     put_object_end(out);
 }
 
-void serve_world_list(Request *request)
+static void list_worlds(Request *request, Page page)
 {
     Api *api = request->api;
     Reply reply = {0};
@@ -19,9 +27,12 @@ void serve_world_list(Request *request)
     sites_gather(api);
     put_object(out);
     put_array(put_key(out, "worlds"));
-    EACH (Site *, site, api->sites)
-        put_summary(out, &(*site)->summary);
+    int64_t end = page.after + page.limit;
+    for (int64_t i = page.after; i < end && i < api->sites.count; i++)
+        put_summary(out, &api->sites.at[i]->summary);
     put_array_end(out);
+    if (end < api->sites.count)
+        put_int(put_key(out, "next"), end);
     if (host_unreadable(api->host, NULL, NULL)) {
         put_array(put_key(out, "unreadable"));
         host_unreadable(api->host, put_unreadable, out);
@@ -29,6 +40,18 @@ void serve_world_list(Request *request)
     }
     put_object_end(out);
     respond(request, &reply);
+}
+
+void serve_world_list(Request *request)
+{
+    WorldList list = {0};
+    Errors errors = {0};
+    json_t *args = request_arguments(request, &world_list_type, &errors);
+    if (args && read_without_world(&world_list_type, args, &list, NULL, &errors))
+        list_worlds(request, list.page);
+    else
+        respond_errors(request, &errors);
+    json_decref(args);
 }
 
 void serve_summary(Request *request)

@@ -2,6 +2,8 @@
 #pragma once
 #include "api/request.h"
 
+extern const Type world_list_type;
+
 void serve_world_list(Request *request);
 void serve_summary(Request *request);
 void serve_world_creation(Request *request);

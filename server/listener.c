@@ -28,7 +28,7 @@ static struct addrinfo *resolve(const char *address)
     return found;
 }
 
-static bool is_loopback(const struct sockaddr *address)
+bool is_loopback(const struct sockaddr *address)
 {
     if (address->sa_family == AF_INET6)
         return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
