@@ -54,7 +54,6 @@ typedef struct {
     Cause cause;
 } FeudNews;
 
-extern const EventType eased_event;
 extern const EventType *const exchange_events[];
 
 /* Counts a turn, finds its words and emits it. `blow` may be NULL. */

@@ -52,7 +52,7 @@ bool kind_is_hostile(const Kind *kind);
  * for `witnessed`, which has it as `exchange`. What it leaves is emitted before its `end`. */
 extern const EventType exchange_start_event, exchange_turn_event, exchange_joined_event,
     exchange_parted_event, exchange_escalated_event, exchange_witnessed_event, exchange_end_event,
-    grudge_event, feud_event, mended_event;
+    grudge_event, eased_event, feud_event, mended_event;
 
 /* The number of the exchange that a living person is in, or 0. */
 int64_t exchange_of(const World *world, PersonId person);

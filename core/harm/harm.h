@@ -14,6 +14,10 @@
 double hurt_of(const World *world, PersonId person);
 bool person_is_down(const World *world, PersonId person);
 
+extern const Table wound_table;
+/* Of a row of that table; NULL if it has none. */
+Sym wound_label(const Def *wound);
+
 /* Fights */
 
 /* Whether exchanges of this kind go blow by blow. */

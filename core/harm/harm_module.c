@@ -146,6 +146,8 @@ static const Term terms[] = {
 static void harm_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign;
+    if (fixed(as_number(value)) <= 0)
+        return;
     harm_deal(world, &(Harm){.to = ctx->person,
                              .by = ctx->target,
                              .kind = arg->text,
@@ -171,7 +173,8 @@ static bool bind_kind(Reader *reader, Arg *arg, const Path *at)
 static const Effect effects[] = {
     {"harm",
      "harm:<kind>=<severity>",
-     "Harms the person. The target, if there is one, did it and meant it.",
+     "Harms the person, if the severity is above 0. The target, if there is one, did it and meant "
+     "it.",
      {ARG_TEXT, .bind = bind_kind},
      ASSIGN_SET,
      .apply = harm_effect},

@@ -36,7 +36,7 @@ typedef struct {
     const Course *course;
 } Wound;
 
-extern const Table means_table, wound_table, course_table;
+extern const Table means_table, course_table;
 
 typedef enum { INTENT_NONE, INTENT_MEANT, INTENT_DEFENSE, INTENT_CARELESS, INTENT_ACCIDENT } Intent;
 extern const char *const intent_words[];

@@ -33,6 +33,11 @@ static const Field wound_fields[] = {
 const Table wound_table = {"wounds", "wound", "What a harm leaves: the first of these to match it.",
                            &(const Type){TYPE(Wound, wound_fields)}};
 
+Sym wound_label(const Def *wound)
+{
+    return ((const Wound *)wound)->label;
+}
+
 static const Field phase_fields[] = {
     {FIELD("id", Phase, id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
     {FIELD("minutes", Phase, minutes, KIND_REAL), .flags = REQUIRED, NOT_NEGATIVE,

@@ -8,14 +8,18 @@ static const char determiners[] =
 static const char articles[] = " a an some ";
 
 static const char regular_verbs[] =
-    " argue ask attack bake bathe betray borrow brew browse call carry carve cheat check clean"
-    " climb collect comfort cook count craft cry dance deliver dine doze dream dress drill exercise"
-    " explore farm fetch fish fix flirt follow forage forge garden gather gossip greet guard"
-    " harvest haul heal help hike hunt idle insult kick knead laugh learn listen load loiter look"
-    " lounge march meditate mend milk mine natter nurse paint perform pick plant play plough"
-    " practice practise praise pray preach punch relax repair rescue rest roam row sail save search"
-    " serve sew smoke snack socialise socialize spy stock stroll study talk tease tend thank"
-    " threaten tidy trade train visit wait walk wander wash watch water work worship ";
+    " amble argue ask attack bake barter bathe betray borrow brawl brew bribe browse call carry"
+    " carve chant chase cheat check cheer clean climb collect comfort cook count craft cry dance"
+    " dawdle deliver dine doze dream dress drill duel exercise explore farm fetch fiddle fish"
+    " fix flirt follow forage forge frolic gamble garden gather gaze gossip graze greet guard"
+    " hammer harvest haul heal help hike hunt idle inspect insult jeer juggle kick knead laugh"
+    " learn linger listen load loiter look lounge march meditate mend milk mine mingle mock"
+    " mourn natter nurse paddle paint peddle perch perform pick pilfer plant play plough plow"
+    " poach polish potter practice practise praise pray preach prowl prune punch rake ramble"
+    " recite rehearse relax repair rescue rest roam row sail save search serve sew sketch smoke"
+    " smuggle snack socialise socialize sow spy stock stroll study sulk supervise talk taunt"
+    " tease tend thank threaten tidy tinker toil trade train travel visit wait walk wander warn"
+    " wash watch water weed whittle work worship wrestle ";
 /* Those whose last letter doubles. */
 static const char doubling_verbs[] =
     " beg chat chop drop hug jog knit mop nap patrol plan rob scrub shop sip slap spar stop ";
@@ -78,6 +82,12 @@ static bool is_among(const FirstWord *word, const char *list)
     return word->size && strstr(list, word->spaced);
 }
 
+bool opens_with_one_of(const char *words, const char *list)
+{
+    FirstWord word = first_word(words);
+    return is_among(&word, list);
+}
+
 static bool is_word(const FirstWord *word, const char *text)
 {
     return word->spaced[1] == *text && strlen(text) == word->size &&
@@ -134,6 +144,12 @@ void put_noun(Writer *out, const char *determiner, const char *words)
         put_words(out, " ");
     }
     put_words(out, words);
+}
+
+void put_indefinite(Writer *out, const char *noun)
+{
+    put_words(out, *noun && strchr("aeiou", *noun) ? "an " : "a ");
+    put_words(out, noun);
 }
 
 static bool put_inflected(Writer *out, const FirstWord *word, bool past)

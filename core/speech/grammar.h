@@ -16,11 +16,16 @@ void put_words(Writer *out, const char *words);
  * "an argument" and "argument" both give "that argument", but "Mill Lane" stays. */
 void put_noun(Writer *out, const char *determiner, const char *words);
 
+/* After "a" or "an". */
+void put_indefinite(Writer *out, const char *noun);
+
 /* These inflect the first word: "have a drink" gives "had a drink" and "having a drink". They add
  * nothing, and give false, unless it is a common verb or has that form already. */
 bool put_past(Writer *out, const char *words);
 bool put_gerund(Writer *out, const char *words);
 
+/* `list` is in lower case, with a space before and after each word. */
+bool opens_with_one_of(const char *words, const char *list);
 /* Whether the first word is in the past tense. */
 bool is_past(const char *words);
 

@@ -76,15 +76,18 @@ static void put_told_deed(const Talk *talk, const char *tell, Value other, Write
 static void put_deed(const Talk *talk, PersonId actor, const char *kind, Value value, Writer *out)
 {
     const World *world = talk->world;
-    Sym id = id_in(world, kind, strlen(kind)), tell = wording_of(world, id).tell;
+    Sym id = id_in(world, kind, strlen(kind));
+    WordingCall wording = wording_of(world, id);
     bool has_object = value.kind == VALUE_TEXT, crime = crime_named(world, id);
     put_someone(talk, actor, AS_SUBJECT, out);
     put_words(out, " ");
     if (value.kind == VALUE_BOOL && !as_truth(value)) {
         put_words(out, "had nothing to do with ");
         kind_words(world, "that", kind, out);
-    } else if (tell || strcmp(kind, "harm") == 0) {
-        put_told_deed(talk, tell ? tell->text : "hurt {with}", value, out);
+    } else if (wording.tell || strcmp(kind, "harm") == 0) {
+        put_told_deed(talk, wording.tell ? wording.tell : "hurt {with}", value, out);
+        if (wording.friendly && !wording.talk && wording.label)
+            put_format(out, " over %s", wording.label->text);
     } else if ((!crime || has_object) && put_past(out, id_words(kind).text)) {
         put_told_deed(talk, has_object ? " {with}" : "", value, out);
     } else {
@@ -115,6 +118,14 @@ static void put_key_words(const Talk *talk, const char *key, Writer *out)
     put_words(out, head.text);
 }
 
+static bool is_clause(const char *words)
+{
+    const char *space = strchr(words, ' ');
+    while (space && !opens_with_one_of(space + 1, " is are was were has have will "))
+        space = strchr(space + 1, ' ');
+    return space != NULL;
+}
+
 void belief_words(const Talk *talk, Sym key, Value value, Writer *out)
 {
     const char *actor = strncmp(key->text, "did:", 4) == 0 ? key->text + 4 : NULL;
@@ -126,6 +137,9 @@ void belief_words(const Talk *talk, Sym key, Value value, Writer *out)
         put_key_words(talk, key->text, out);
         put_words(out, " is ");
         put_thing(talk, value, out);
+    } else if (is_clause(id_words(key->text).text)) {
+        put_words(out, as_truth(value) ? "" : "it's not true that ");
+        put_noun(out, "the", id_words(key->text).text);
     } else {
         put_words(out, as_truth(value) ? "it's true about " : "it's not true about ");
         put_key_words(talk, key->text, out);
@@ -178,7 +192,11 @@ void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out)
         put_format(out, " %s %s", id_words(head.text).text, seen ? "someone" : "me");
         return;
     }
-    kind_words(talk->world, "that", *head.text ? head.text : "day", out);
+    bool soured = seen || strcmp(start + size, ":sour") == 0 || strcmp(start + size, ":row") == 0;
+    if (soured && wording_of(talk->world, sym(talk->world, head.text)).friendly)
+        put_words(out, "that falling-out");
+    else
+        kind_words(talk->world, "that", *head.text ? head.text : "day", out);
     if (!about || about == talk->listener || about == talk->speaker)
         return;
     put_words(out, seen ? " of " : " with ");
@@ -191,6 +209,8 @@ void grievance_words(const Talk *talk, Sym why, Writer *out)
         put_words(out, "what you did");
     } else if (strcmp(why->text, "harm") == 0) {
         put_words(out, "the way you hurt me");
+    } else if (wording_of(talk->world, why).talk && wording_of(talk->world, why).friendly) {
+        put_words(out, "what you said");
     } else if (is_past(why->text)) {
         put_format(out, "the time you %s%s", why->text, strchr(why->text, ' ') ? "" : " me");
     } else if (is_id(why->text, why->size)) {

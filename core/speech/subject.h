@@ -22,10 +22,13 @@ void action_words(const struct Action *action, Writer *out);
 /* "the inn", "Mill Lane". */
 void place_words(const Place *place, Writer *out);
 
-/* Asks what a module above calls an id, such as a kind of exchange. Both come as NULL. */
+/* Asks what a module above calls an id, such as a kind of exchange. The rest comes zeroed. */
 typedef struct {
     Sym id;
     Sym label; /* A noun phrase: "an argument". */
-    Sym tell;  /* As it follows the doer's name: "argued with {with}". */
+    /* What those who saw it would say, after the doer's name: "argued with {with}". */
+    const char *tell;
+    bool friendly; /* It is seen, and resented, only when it goes wrong. */
+    bool talk;     /* It is a conversation, and so not itself what people fall out over. */
 } WordingCall;
 extern const Hook wording_hook;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BEATS_A_DAY = 100000, EVENTS_HELD_AT_MOST = 100000 };
+enum { BEATS_A_DAY = 25, EVENTS_HELD_AT_MOST = 100000 };
 
 struct Story {
     StoryKind kind;
@@ -39,9 +39,8 @@ static void open_part(Story *story, const World *world)
     Fixed until = story->kind == STORY_WHOLE && midnight < story->end ? midnight : story->end;
     json_decref(story->args);
     story->args = json_pack("{sfsf}", "since", real(since), "until", real(until));
-    if (story->kind == STORY_RECAP)
-        json_object_set_new(story->args, "read", json_string("recap"));
-    else
+    json_object_set_new(story->args, "read", json_string("recap"));
+    if (story->kind == STORY_WHOLE)
         json_object_set_new(story->args, "limit", json_integer(BEATS_A_DAY));
     story->count = 0;
     story->span = (EventSpan){0};
