@@ -1,5 +1,6 @@
 #include "api/schema.h"
 #include "core/world.h"
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -104,8 +105,9 @@ static Name claim_name(Schemas *schemas, const char *wanted, Index *names, const
 {
     Name name;
     snprintf(name.text, sizeof name.text, "%.80s", wanted);
-    for (char *c = name.text; (c = strchr(c, ' '));)
-        *c = '_';
+    for (char *c = name.text; *c; c++)
+        if (!isalnum((unsigned char)*c))
+            *c = '_';
     char *end = name.text + strlen(name.text);
     for (int number = 2; json_object_get(schemas->named, name.text); number++)
         snprintf(end, 12, "%d", number);

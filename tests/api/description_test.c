@@ -88,6 +88,12 @@ TEST(every_reference_leads_somewhere)
     json_t *api = kept(openapi_document()), *world = kept(world_schema_document());
     ck_assert_int_gt(resolve_refs(api, api), 100);
     ck_assert_int_gt(resolve_refs(world, world), 10);
+    const char *name;
+    json_t *schema;
+    json_object_foreach (at(api, "components/schemas"), name, schema)
+        ck_assert_msg(
+            !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")],
+            "OpenAPI does not allow the name %s", name);
 }
 END_TEST
 

@@ -92,7 +92,7 @@ TEST(what_was_acknowledged_or_seen_outlasts_any_kill)
         crowd.sending[i] = ++crowd.sent;
     Stream luck = stream_open(2024, 0);
     for (int life = 0; life < LIVES; life++) {
-        Served *server = serve("w.json --speed 4000");
+        Served *server = serve("w.json --speed 600");
         reconnect(&crowd, server);
         size_t enough = json_array_size(crowd.acknowledged) + 30 + draw_index(&luck, 200);
         size_t enough_seen = json_array_size(crowd.seen) + 100;

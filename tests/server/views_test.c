@@ -135,6 +135,45 @@ TEST(every_view_is_the_same_from_memory_as_from_a_replay)
 }
 END_TEST
 
+/* Its turns, as of the cursor that the view gives. */
+static void assert_transcript_is_its_turns(const Served *server, const char *id)
+{
+    Response view = http(server, text_of("GET " W "/exchanges/%s", id), NULL);
+    ck_assert_msg(view.status == 200, "%s", view.body);
+    double cursor = strtod(header_of(&view, "Kith-Cursor"), NULL);
+    json_t *all = events_after(server, 0, "&type=bree:turn"), *turns = kept(json_array()), *event;
+    size_t i;
+    json_array_foreach (all, i, event)
+        if (!strcmp(text_at(event, "data/id"), id) && number_at(event, "seq") <= cursor)
+            json_array_append(turns, event);
+    ck_assert_uint_gt(json_array_size(turns), 1);
+    ck_assert_str_eq(dumped(at(view.json, "transcript")), dumped(turns));
+}
+
+TEST(a_view_made_from_events_joins_replayed_ones_to_new_ones)
+{
+    write_file("w.json", "{'start': 480, 'places': [{'id': 'inn'}], 'bree': {'starter': true},"
+                         " 'people': [{'id': 'ann', 'home': 'inn'}, {'id': 'bo', 'home': 'inn'}]}");
+    Served *server = serve(PAUSED_W);
+    expect(200, server, "POST " W "/inputs/bree.start",
+           "{'kind': 'chat', 'a': 'ann', 'b': 'bo', 'turns': 20}");
+    const char *id = text_at(fetch(server, W "/exchanges"), "exchanges/0/id");
+    while (json_array_size(events_after(server, 0, "&type=bree:turn")) < 2)
+        advance_by(server, 0.5);
+    assert_transcript_is_its_turns(server, id);
+    for (int life = 0; life < 2; life++) {
+        server_stop(server);
+        server = serve("--speed 0");
+        assert_transcript_is_its_turns(server, id);
+        advance_by(server, 2);
+        assert_transcript_is_its_turns(server, id);
+    }
+    expect(200, server, "PUT " W "/clock", "{'speed': 40}");
+    for (int i = 0; i < 8; i++, nap(0.03))
+        assert_transcript_is_its_turns(server, id);
+}
+END_TEST
+
 TEST(pages_have_types_etags_and_a_policy)
 {
     Served *server = serve_inn();
