@@ -124,9 +124,10 @@ static const Field feud_fields[] = {
     {FIELD("cause", FeudNews, cause, CAUSE), .doc = "The exchange or input behind it."},
 };
 static const Type feud_type = {TYPE(FeudNews, feud_fields)};
-const EventType feud_event = {"bree:feud", "A feud began, deepened or ended.",
-                              &feud_type,  SEEN_BY_ALL,
-                              0.9,         "A feud stood between {a} and {b}"};
+const EventType feud_event = {
+    "bree:feud", "A feud began or ended, or an input or a fight changed it.",
+    &feud_type,  SEEN_BY_ALL,
+    0.9,         "A feud stood between {a} and {b}"};
 
 const EventType *const exchange_events[] = {
     &exchange_start_event,

@@ -122,6 +122,16 @@ void feud_set(World *world, Sym a, Sym b, double strength, Sym why)
     emit(world, &feud_event, &news);
 }
 
+/* Only its beginning is news. */
+void feud_feed(World *world, Sym a, Sym b, double strength, Sym why)
+{
+    Feud *feud = feud_find(world, a, b);
+    if (!feud)
+        feud_set(world, a, b, strength, why);
+    else if (strength > feud_strength(world, feud))
+        feud_store(world, feud, strength);
+}
+
 /* Only its end is news. */
 static void feud_ease(World *world, Sym a, Sym b, double by, Sym why)
 {

@@ -93,8 +93,8 @@ static void deepen(World *world, PersonId holder, PersonId other, double strengt
 
     double shared = lesser(strength, grudge_of(world, other, holder));
     Sym a = identity(world, holder)->key, b = identity(world, other)->key;
-    if (shared >= exchange_settings(world)->feud_at && shared > feud_of(world, a, b))
-        feud_set(world, a, b, shared, why);
+    if (shared >= exchange_settings(world)->feud_at)
+        feud_feed(world, a, b, shared, why);
 }
 
 static void ease(World *world, PersonId holder, PersonId other, double strength, Sym why)

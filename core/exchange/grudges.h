@@ -40,6 +40,8 @@ double feud_strength(const World *world, const Feud *feud);
 double feud_of(const World *world, Sym a, Sym b);
 /* 0 ends it. */
 void feud_set(World *world, Sym a, Sym b, double strength, Sym why);
+/* Raises it to at least this strength, or begins it. */
+void feud_feed(World *world, Sym a, Sym b, double strength, Sym why);
 /* Takes `by` off a feud between the two, and its share off those between their groups. */
 void feuds_mend(World *world, PersonId a, PersonId b, double by, Sym why);
 /* Ends every feud that has this person as a side. */

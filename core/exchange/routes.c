@@ -52,11 +52,16 @@ Exchange *exchange_strike(World *world, PersonId a, PersonId b, Opening *opening
     return exchange_begin(world, opening);
 }
 
+static bool may_approach(const World *world, PersonId a, PersonId b)
+{
+    return person_at(world, a)->player || !person_at(world, b)->player ||
+           exchange_settings(world)->approach_players;
+}
+
 /* A player speaks only when their client says so. */
 static bool would_approach(const World *world, PersonId a, PersonId b)
 {
-    return !person_at(world, a)->player &&
-           (!person_at(world, b)->player || exchange_settings(world)->approach_players);
+    return !person_at(world, a)->player && may_approach(world, a, b);
 }
 
 /* With chance strike * talk, one of two free people opens: the more talkative, more likely. */
@@ -144,7 +149,7 @@ static bool suits(const World *world, const ActionCall *started, PersonId other)
 {
     const Interaction *interaction = interaction_of(started->action);
     return other != started->person && place_within(person_place(world, other), started->place) &&
-           can_be_drawn_in(world, other) &&
+           can_be_drawn_in(world, other) && may_approach(world, started->person, other) &&
            (!interaction->kind->romantic || may_be_couple(world, started->person, other, NULL)) &&
            conds_hold(interaction->with,
                       &(Ctx){world, started->person, other, started->place, started->action});
@@ -175,13 +180,11 @@ void open_for_action(World *world, void *call)
         return;
     PersonId a = started->person,
              b = started->target ? started->target : someone_to_talk_to(world, started);
-    if (a == b || !can_be_drawn_in(world, b))
+    if (a == b || !can_be_drawn_in(world, b) || !may_approach(world, a, b))
         return;
-    if (person_at(world, b)->player && !person_at(world, a)->player &&
-        !exchange_settings(world)->approach_players)
-        return;
-    const Exchange *theirs = exchange_with(world, b);
-    if (theirs && theirs->kind == kind && member_of(theirs, a))
+    Exchange *theirs = exchange_with(world, b);
+    if (theirs && theirs->kind == kind &&
+        (member_of(theirs, a) || (started->target && exchange_join(world, theirs, a))))
         return;
     exchange_begin(
         world, &(Opening){kind, {{a, b}, 2}, ROUTE_ACTION, true, real(started->end - world->now)});

@@ -201,8 +201,8 @@ static void recall_together(World *world, PersonId speaker, PersonId listener)
 void theme_opened(World *world, Exchange *exchange, const Remark *said, Outcome landed)
 {
     const Topic *topic = said->theme.topic;
-    bool told =
-        topic->from == FROM_BELIEFS && landed <= threshold(exchange_settings(world)->tell_at);
+    bool told = topic->from == FROM_BELIEFS && said->theme.subject &&
+                landed <= threshold(exchange_settings(world)->tell_at);
     vec_push(&exchange->raised, topic);
     if (topic->from == FROM_MEMORIES)
         recall_together(world, said->speaker, said->listener);

@@ -116,11 +116,11 @@ TEST(a_pressing_need_and_the_knob_quarrels_weigh_on_the_kind_drawn)
 {
     /* 1.5 * (1 + 0.5 * 1 * 2) = 3, against 1. */
     ck_assert_double_eq_tol(
-        frequency(
-            "'needs': [{'id': 'fun', 'rise': 0, 'start': 0}]," PEOPLE("{'id': 'ann', 'needs': "
-                                                                      "{'fun': 1}}") "," KINDS(
-                "{'id': 'k', 'weight': 1.5, 'relieves': {'fun': 0.5}}, {'id': 'other'}"),
-            300, strikes_k),
+        frequency("'needs': [{'id': 'fun', 'rise': 0, 'start': 0}]," PEOPLE(
+                      "{'id': 'ann', 'needs': "
+                      "{'fun': 1}}") "," KINDS("{'id': 'k', 'weight': 1.5, 'relieves': {'fun': "
+                                               "0.5}}, {'id': 'other'}"),
+                  300, strikes_k),
         0.75, 0.07);
     ck_assert_double_eq_tol(
         frequency(PEOPLE("{'id': 'ann', 'tune': {'bree': {'quarrels': 0.25}}}") "," KINDS(
@@ -172,6 +172,20 @@ TEST(an_action_opens_its_kind_with_its_target_for_as_long_as_it_lasts)
 }
 END_TEST
 
+TEST(an_action_joins_its_targets_group_of_that_kind_and_breaks_up_anything_else)
+{
+    for (int group = 0; group < 2; group++) {
+        World *world = lab("'actions': [{'id': 'natter', 'target': 'person', 'interact': 'k', "
+                           "'minutes': 7, 'rank': -1}]," KINDS("{'id': 'k', 'group': %s}"),
+                           group ? "true" : "false");
+        start(world, "k");
+        submit(world, "direct", "{'id': 'cy', 'directive': {'do': 'natter', 'target': 'bo'}}");
+        assert_json(at(look(world, "bree.exchange", "{'id': 'bo'}"), "who"), "%s",
+                    group ? "['ann', 'bo', 'cy']" : "['cy', 'bo']");
+    }
+}
+END_TEST
+
 TEST(interact_with_prefers_someone_free_and_else_draws_one_away)
 {
     const char *format = "'actions': [{'id': 'pay', 'interact': 'k', 'minutes': 30, 'rank': "
@@ -189,6 +203,17 @@ TEST(interact_with_prefers_someone_free_and_else_draws_one_away)
                     clerks == 2 ? "cy" : "bo");
         ck_assert_uint_eq(count_events(world, "bree:end"), clerks == 1);
     }
+}
+END_TEST
+
+TEST(another_persons_action_passes_over_a_player)
+{
+    World *world = lab("'actions': [{'id': 'pay', 'interact': 'k', 'interactWith': '= target != "
+                       "`dee`', 'minutes': 30, 'rank': -1}]," KINDS("{'id': 'k'}") "," PEOPLE(
+                           "{'id': 'bo', 'player': true}"));
+    submit(world, "bree.start", "{'kind': 'k', 'a': 'cy', 'b': 'dee'}");
+    direct(world, "ann", "pay");
+    assert_json(at(last(world, "bree:start"), "who"), "['ann', 'cy']");
 }
 END_TEST
 

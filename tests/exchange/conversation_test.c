@@ -276,6 +276,17 @@ TEST(news_is_what_the_listener_lacks_and_everyone_hears_it_if_it_lands)
 }
 END_TEST
 
+TEST(news_that_the_game_asks_for_tells_nothing_if_there_is_none)
+{
+    World *world = lab(TALK("", "{'id': 't', 'from': 'beliefs'}"));
+    assert_json(
+        at(submit(world, "bree.start", "{'kind': 'k', 'a': 'ann', 'b': 'bo', 'topic': 't'}"),
+           "topic"),
+        "{'id': 't'}");
+    ck_assert_uint_eq(count_events(world, "gossip:told"), 0);
+}
+END_TEST
+
 TEST(a_memory_is_shared_within_an_hour_or_is_about_the_listener_and_is_recalled)
 {
     World *world = lab(TALK("", "{'id': 't', 'from': 'memories'}"));
@@ -357,20 +368,19 @@ END_TEST
 
 TEST(words_come_from_the_topic_then_the_kind_then_the_module_and_do_not_repeat)
 {
-    World
-        *world =
-            lab(TALK(", 'turns': 6, 'line': 'talk', 'lands': '= if(data.step == `more`, -2, 0)'",
-                     "{'id': 't', 'from': 'place', 'if': 'person=ann'}, {'id': 'u', 'if': "
-                     "'person=bo'}") ","
-                                     "'places': [{'id': 'inn', 'name': 'The Pony'}], 'speech': "
-                                     "{'lines': ["
-                                     "{'key': 'a', 'topic': 't.open', 'text': '{subject} is full, "
-                                     "{target}.'}, {'key': 'b', 'topic': 'talk.open'},"
-                                     "{'key': 'c', 'topic': 'talk.reply'}, {'key': 'd', 'topic': "
-                                     "'bree.reply'}, {'key': 'e', 'topic': 'bree.more'},"
-                                     "{'key': 'f', 'topic': 'bree.more', 'when': ['turn:sour', "
-                                     "'subject=inn', 'exchange:k', 'bond:stranger']}, {'key': "
-                                     "'any', 'text': 'Hm.'}]}");
+    World *world =
+        lab(TALK(", 'turns': 6, 'line': 'talk', 'lands': '= if(data.step == `more`, -2, 0)'",
+                 "{'id': 't', 'from': 'place', 'if': 'person=ann'}, {'id': 'u', 'if': "
+                 "'person=bo'}") ","
+                                 "'places': [{'id': 'inn', 'name': 'The Pony'}], 'speech': "
+                                 "{'lines': ["
+                                 "{'key': 'a', 'topic': 't.open', 'text': '{subject} is full, "
+                                 "{target}.'}, {'key': 'b', 'topic': 'talk.open'},"
+                                 "{'key': 'c', 'topic': 'talk.reply'}, {'key': 'd', 'topic': "
+                                 "'bree.reply'}, {'key': 'e', 'topic': 'bree.more'},"
+                                 "{'key': 'f', 'topic': 'bree.more', 'when': ['turn:sour', "
+                                 "'subject=inn', 'exchange:k', 'bond:stranger']}, {'key': "
+                                 "'any', 'text': 'Hm.'}]}");
     play(world, "k");
     ck_assert_str_eq(turns_by(world, "key"), "a c f - b d -");
     ck_assert_str_eq(turns_by(world, "line"),

@@ -109,6 +109,9 @@ TEST(two_strong_grudges_make_a_feud_at_the_lesser_that_outlasts_them)
     advance(world, 5 * 1440);
     assert_json(look(world, "bree.animosity", "{'a': 'ann', 'b': 'bo'}"), "0.45");
     assert_json(look(world, "bree.animosity", "{'a': 'bo', 'b': 'ann'}"), "0.6");
+    give_grudge(world, "ann", "bo", 0.7);
+    assert_near(feud(world, "ann", "bo"), 0.6);
+    ck_assert_uint_eq(count_events(world, "bree:feud"), 1);
 }
 END_TEST
 
@@ -152,13 +155,16 @@ TEST(a_kind_mends_by_the_others_outcome_and_the_holders_forgiveness)
     for (size_t i = 0; i < 2 * sizeof table / sizeof *table; i++) {
         int mutual = i % 2;
         double m = 0.2 * table[i / 2][1];
-        World *world = lab(HOUSES
-                           "," KINDS("{'id': 'k', 'turns': 1, 'base': %g, 'mends': 0.2, 'mutual': "
-                                     "%s}") "," CONFIG("'grudgeWeight': 0") "," PEOPLE(
-                               "{'id': 'ann', 'grudges': {'bo': 0.8}}, {'id': 'bo', 'grudges': "
-                               "{'ann': 0.9}, 'traits': {'forgiveness': 0.25}, 'tune': {'bree': "
-                               "{'forgiveness': 2}}}"),
-                           table[i / 2][0], mutual ? "true" : "false");
+        World *world = lab(
+            HOUSES "," KINDS(
+                "{'id': 'k', 'turns': 1, 'base': %g, 'mends': 0.2, 'mutual': "
+                "%s}") "," CONFIG("'grudgeWeight': 0") "," PEOPLE("{'id': 'ann', 'grudges': {'bo': "
+                                                                  "0.8}}, {'id': 'bo', 'grudges': "
+                                                                  "{'ann': 0.9}, 'traits': "
+                                                                  "{'forgiveness': 0.25}, 'tune': "
+                                                                  "{'bree': "
+                                                                  "{'forgiveness': 2}}}"),
+            table[i / 2][0], mutual ? "true" : "false");
         submit(world, "bree.feud", "{'a': 'ash', 'b': 'elm', 'strength': 0.3}");
         start(world, "k");
         assert_near(grudge(world, "bo", "ann"), 0.9 - 1.5 * m);
