@@ -45,8 +45,7 @@ static void open_part(Story *story, const World *world)
     story->count = 0;
     story->span = (EventSpan){0};
     Errors errors = {0};
-    if (!story->chronicle ||
-        !world_view_span(world, story->chronicle, story->args, &story->span, &errors))
+    if (!world_view_span(world, story->chronicle, story->args, &story->span, &errors))
         story->span.most = 0;
     errors_free(&errors);
     story->span.until = until;
