@@ -179,24 +179,27 @@ static bool is_party(const Beat *beat, PersonId person)
     return people_have(&beat->who, person) || people_have(&beat->with, person);
 }
 
-/* The entry of the same type that runs the other way between the same two, or NULL. */
-static HappeningRef counterpart(const Beat *beat, HappeningRef entry)
+/* Whether two entries are between the same two people, but run opposite ways. */
+static bool is_reverse(HappeningRef a, HappeningRef b)
+{
+    return json_equal(json_array_get(a->who, 0), json_array_get(b->who, 1)) &&
+           json_equal(json_array_get(a->who, 1), json_array_get(b->who, 0));
+}
+
+static bool is_mutual(const Beat *beat, HappeningRef entry)
 {
     EACH (const HappeningRef, other, beat->entries)
-        if ((*other)->type == entry->type && *other != entry && (*other)->weight > 0 &&
-            json_equal(json_array_get((*other)->who, 0), json_array_get(entry->who, 1)) &&
-            json_equal(json_array_get((*other)->who, 1), json_array_get(entry->who, 0)))
-            return *other;
-    return NULL;
+        if ((*other)->type == entry->type && (*other)->weight > 0 && is_reverse(*other, entry))
+            return true;
+    return false;
 }
 
 /* Whether a later entry is of the same type and about the same people. */
 static bool is_superseded(const Beat *beat, HappeningRef entry)
 {
-    HappeningRef reverse = counterpart(beat, entry);
     EACH (const HappeningRef, other, beat->entries)
-        if (*other > entry && (*other)->type == entry->type &&
-            (*other == reverse || json_equal((*other)->who, entry->who)))
+        if (*other > entry && (*other)->type == entry->type && (*other)->weight > 0 &&
+            (is_reverse(*other, entry) || json_equal((*other)->who, entry->who)))
             return true;
     return false;
 }
@@ -204,7 +207,7 @@ static bool is_superseded(const Beat *beat, HappeningRef entry)
 static const char *grudge_words(const Telling *telling, HappeningRef entry)
 {
     const Beat *beat = telling->beat;
-    bool mutual = counterpart(beat, entry);
+    bool mutual = is_mutual(beat, entry);
     if (left_with_grudge(telling) || beat_find(beat, &feud_event))
         return "";
     if (beat->with.count > 1)
@@ -235,7 +238,7 @@ static const char *aftermath_words(const Telling *telling, HappeningRef entry)
         return grudge_words(telling, entry);
     if (type == &feud_event)
         return feud_words(beat, entry);
-    if (type == &mended_event && counterpart(beat, entry))
+    if (type == &mended_event && is_mutual(beat, entry))
         return beat->with.count > 1 ? "{id} and {with} made it up"
                                     : "the quarrel was made up|all was forgiven on both sides";
     if (type == &eased_event && (beat_find(beat, &mended_event) || beat_find(beat, &grudge_event)))

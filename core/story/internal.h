@@ -162,6 +162,7 @@ void prose_begin(Prose *prose);
 /* Gives the sentence its capital and its full stop. */
 void prose_end(Prose *prose);
 void prose_add(Prose *prose, const char *words);
+/* In this sentence, and after its last name. */
 bool prose_ends_with(const Prose *prose, const char *words);
 /* Who is "I", or NOBODY. */
 PersonId tale_narrator(const Tale *tale);

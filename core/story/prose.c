@@ -49,7 +49,9 @@ void prose_end(Prose *prose)
 bool prose_ends_with(const Prose *prose, const char *words)
 {
     size_t size = strlen(words);
-    return prose->text.size >= prose->sentence + size &&
+    const Mention *last = last_mention(prose);
+    size_t from = last && last->end > prose->sentence ? last->end : prose->sentence;
+    return prose->text.size >= from + size &&
            memcmp(prose->text.at + prose->text.size - size, words, size) == 0;
 }
 
