@@ -119,7 +119,9 @@ TEST(the_block_quarrels_with_words_and_then_gives_the_cold_shoulder)
                 "'Your cat was on my sill again, bo.'");
     ck_assert_uint_eq(count_events(world, "bree:escalated"), 1);
     set(world, "bo", "seat", 4);
+    advance(world, 1441);
     json_t *snub = NULL;
+    submit(world, "bree.grudgeAgainst", "{'a': 'bo', 'b': 'ann', 'by': -1}");
     for (int tries = 0; tries < 50 && !json_is_object(snub); tries++)
         snub = strike(world, "ann", "bo");
     assert_json(at(snub, "kind"), "'avoid'");
