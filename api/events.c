@@ -1,6 +1,7 @@
 #include "api/events.h"
 #include "api/filter.h"
 #include "api/gzip.h"
+#include "api/known.h"
 #include "api/respond.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
@@ -310,58 +311,9 @@ static void follow(Follower *follower)
 
 /* Arriving */
 
-typedef struct {
-    Asking asking;
-    Follower *follower;
-    char id[];
-} PersonCheck;
-
-static void check_person(Order *order, const World *world)
+static void start_following(Request *request)
 {
-    PersonCheck *check = HOLDER(order, PersonCheck, asking.order);
-    reply_begin(&order->reply, 200);
-    Nearest nearest = {.to = check->id};
-    const Names *names = names_of(world);
-    uint32_t interned = names->symbols->all.count;
-    PersonId person = person_find(world, sym(world, check->id));
-    symbols_rewind(names->symbols, interned);
-    if (person)
-        return;
-    for (PersonId other = 1; other < names->roster.count; other++)
-        nearest_offer(&nearest, identity(world, other)->key->text);
-    Errors errors = {0};
-    refuse_unknown(&errors, ERROR_INVALID, PATH_KEY(NULL, "who"), "person", &nearest);
-    problem_from_errors(&order->reply, &errors);
-}
-
-static void checked_person(Asking *asking)
-{
-    PersonCheck *check = HOLDER(asking, PersonCheck, asking);
-    Follower *follower = check->follower;
-    if (is_problem(&asking->order.reply)) {
-        respond(follower->request, &asking->order.reply);
-    } else {
-        index_put(&asking->site->people, follower->scan.filter.who, 1);
-        follow(follower);
-    }
-    reply_free(&asking->order.reply);
-    free(check);
-}
-
-/* The world is asked once about each id, so that a mistyped one does not wait for ever. */
-static void start_following(Follower *follower, Sym who)
-{
-    Request *request = follower->request;
-    if (!who || index_get(&request->site->people, who->hash)) {
-        follow(follower);
-        return;
-    }
-    PersonCheck *check = mem_new(sizeof *check + who->size + 1);
-    check->asking.order = (Order){.kind = ORDER_READ, .read = check_person};
-    check->follower = follower;
-    memcpy(check->id, who->text, who->size);
-    request_suspend(request);
-    site_ask(request->site, &check->asking, checked_person);
+    follow(request->state);
 }
 
 static bool read_query(Request *request, bool stream, EventsQuery *query, Symbols *symbols,
@@ -431,7 +383,7 @@ void serve_events(Request *request)
         (!query.type || filter_read_types(&follower->scan.filter, query.type->text, &errors))) {
         aim(follower, &query);
         if (admit(follower, stream || query.wait > 0))
-            start_following(follower, query.who);
+            require_person(request, "who", query.who, start_following);
         else
             respond(request, &request->reply);
     } else {

@@ -305,7 +305,8 @@ static Fate await_work(Hosted *hosted, Orders *arrived)
     while (hosted->fate == FATE_RUNNING && !hosted->journal_moved &&
            !(has_room && hosted->inbox.first) && seconds_now() < when)
         wait_until(hosted, when);
-    hosted->journal_moved = hosted->called = false;
+    hosted->journal_moved = false;
+    hosted->called = false;
     Fate fate = hosted->fate;
     if (has_room || fate != FATE_RUNNING)
         orders_move(arrived, &hosted->inbox);
