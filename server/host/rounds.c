@@ -61,7 +61,7 @@ bool rounds_begin(Hosted *hosted, Fault *fault)
     if (!running->world)
         running->world = store_resume(running->store, feed_sink(hosted->feed), fault);
     log_notices(hosted);
-    StoreInfo info;
+    StoreInfo info = {0};
     if (running->world && store_info(running->store, &info, fault))
         running->journal = journal_open(running->store, wake_for_journal, hosted, fault);
     if (!running->journal) {
