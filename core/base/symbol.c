@@ -1,5 +1,6 @@
 #include "core/base/symbol.h"
 #include "core/base/memory.h"
+#include "core/base/spell.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,11 +20,11 @@ static uint64_t slot_key(uint64_t hash)
 
 static Symbol *symbol_new(const char *text, size_t size, uint64_t hash)
 {
-    Symbol *symbol = mem_new(sizeof *symbol + size + 1);
+    Symbol *symbol = mem_new(sizeof *symbol + size + SPELL_SLACK);
     memcpy(symbol->text, text, size);
     symbol->hash = hash;
     symbol->size = (uint32_t)size;
-    symbol->plain = true;
+    symbol->plain = size <= ID_LIMIT;
     for (size_t i = 0; i < size; i++) {
         unsigned char c = (unsigned char)text[i];
         if (i < 8)

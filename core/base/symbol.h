@@ -9,7 +9,7 @@ typedef struct Symbol {
     uint64_t hash;
     uint64_t prefix; /* The first eight bytes, as a number that sorts like the text. */
     uint32_t size;
-    bool plain;          /* Needs no escaping in JSON. */
+    bool plain;          /* No longer than an id, and needs no escaping in JSON. */
     struct Symbol *twin; /* The next one with the same hash. */
     char text[];
 } Symbol;

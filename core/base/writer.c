@@ -1,13 +1,13 @@
 #include "core/base/writer.h"
 #include "core/base/json.h"
 #include "core/base/memory.h"
+#include "core/base/spell.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Room for any number, with a comma before it. */
-enum { NUMBER_ROOM = 40, SHORT_TEXT = 200 };
+enum { SHORT_TEXT = 200 };
 
 void writer_flush(Writer *out)
 {
@@ -17,7 +17,7 @@ void writer_flush(Writer *out)
     }
 }
 
-static void make_room(Writer *out, size_t size)
+void writer_make_room(Writer *out, size_t size)
 {
     if (out->drain) {
         writer_flush(out);
@@ -27,38 +27,15 @@ static void make_room(Writer *out, size_t size)
     out->at = mem_resize(out->at, out->room);
 }
 
-/* Where the next `size` bytes go. A draining writer can promise only 256. */
-static inline char *reserve(Writer *out, size_t size)
-{
-    if (out->room - out->size < size)
-        make_room(out, size);
-    return out->at + out->size;
-}
-
-/* The same for a value, after its comma. */
-static inline char *begin_value(Writer *out, size_t size)
-{
-    char *at = reserve(out, size + 1);
-    *at = ',';
-    at += out->comma;
-    out->comma = true;
-    return at;
-}
-
-static inline void end_at(Writer *out, const char *end)
-{
-    out->size = (size_t)(end - out->at);
-}
-
 static inline void put_char(Writer *out, char c)
 {
-    *reserve(out, 1) = c;
+    *writer_reserve(out, 1) = c;
     out->size++;
 }
 
 const char *writer_text(Writer *out)
 {
-    *reserve(out, 1) = '\0';
+    *writer_reserve(out, 1) = '\0';
     return out->at;
 }
 
@@ -81,7 +58,7 @@ void put_bytes(Writer *out, const char *bytes, size_t size)
         writer_flush(out);
         out->drain(out->context, bytes, size);
     } else if (size) {
-        memcpy(reserve(out, size), bytes, size);
+        memcpy(writer_reserve(out, size), bytes, size);
         out->size += size;
     }
 }
@@ -119,9 +96,9 @@ void put_newline(Writer *out)
 
 static inline void put_opening(Writer *out, char bracket)
 {
-    char *at = begin_value(out, 1);
+    char *at = writer_begin_value(out, 1);
     *at = bracket;
-    end_at(out, at + 1);
+    writer_end_at(out, at + 1);
     out->comma = false;
 }
 
@@ -154,25 +131,9 @@ static inline Writer *end_key(Writer *out)
     return out;
 }
 
-/* Short text that needs no escaping. */
-static inline void put_plain(Writer *out, const char *text, size_t size)
-{
-    char *at = begin_value(out, size + 2);
-    at[0] = '"';
-    memcpy(at + 1, text, size);
-    at[size + 1] = '"';
-    end_at(out, at + size + 2);
-}
-
 Writer *put_key(Writer *out, const char *key)
 {
     put_text(out, key);
-    return end_key(out);
-}
-
-Writer *put_plain_key(Writer *out, const char *key, size_t size)
-{
-    put_plain(out, key, size);
     return end_key(out);
 }
 
@@ -184,7 +145,7 @@ Writer *put_sym_key(Writer *out, Sym key)
 
 void put_raw(Writer *out, const char *json, size_t size)
 {
-    end_at(out, begin_value(out, 0));
+    writer_end_at(out, writer_begin_value(out, 0));
     put_bytes(out, json, size);
 }
 
@@ -198,42 +159,14 @@ void put_bool(Writer *out, bool truth)
     put_raw(out, truth ? "true" : "false", truth ? 4 : 5);
 }
 
-static inline char *write_digits(char *at, uint64_t number)
-{
-    char *end = at + 1;
-    for (uint64_t reach = 10; reach <= number && end < at + 19; reach *= 10)
-        end++;
-    for (char *digit = end; digit > at; number /= 10)
-        *--digit = (char)('0' + number % 10);
-    return end;
-}
-
-/* Writes the sign, and gives the size. */
-static inline uint64_t write_sign(char **at, int64_t number)
-{
-    **at = '-';
-    *at += number < 0;
-    return number < 0 ? -(uint64_t)number : (uint64_t)number;
-}
-
 void put_int(Writer *out, int64_t number)
 {
-    char *at = begin_value(out, NUMBER_ROOM);
-    uint64_t size = write_sign(&at, number);
-    end_at(out, write_digits(at, size));
+    writer_end_at(out, spell_int(writer_begin_value(out, NUMBER_ROOM), number));
 }
 
 void put_fixed(Writer *out, Fixed number)
 {
-    char *at = begin_value(out, NUMBER_ROOM);
-    uint64_t size = write_sign(&at, number);
-    at = write_digits(at, size / FX_ONE);
-    uint32_t millionths = (uint32_t)(size % FX_ONE);
-    if (millionths)
-        *at++ = '.';
-    for (; millionths; millionths = millionths % 100000 * 10)
-        *at++ = (char)('0' + millionths / 100000);
-    end_at(out, at);
+    writer_end_at(out, spell_fixed(writer_begin_value(out, NUMBER_ROOM), number));
 }
 
 void put_real(Writer *out, double number)
@@ -246,7 +179,7 @@ void put_hex(Writer *out, uint64_t bits)
     char digits[16];
     for (int i = 15; i >= 0; i--, bits >>= 4)
         digits[i] = "0123456789abcdef"[bits & 15];
-    put_plain(out, digits, sizeof digits);
+    put_textn(out, digits, sizeof digits);
 }
 
 static void put_escape(Writer *out, unsigned char c)
@@ -259,9 +192,9 @@ static void put_escape(Writer *out, unsigned char c)
     }
 }
 
-void put_textn(Writer *out, const char *text, size_t size)
+static void put_escaped(Writer *out, const char *text, size_t size)
 {
-    end_at(out, begin_value(out, 0));
+    writer_end_at(out, writer_begin_value(out, 0));
     put_char(out, '"');
     size_t written = 0;
     for (size_t i = 0; i < size; i++) {
@@ -276,6 +209,36 @@ void put_textn(Writer *out, const char *text, size_t size)
     put_char(out, '"');
 }
 
+/* Whether any byte of the word is a control, a quote or a backslash. */
+static inline bool has_special(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 255, quotes = word ^ ones * '"',
+                   slashes = word ^ ones * '\\';
+    return ((word - ones * ' ') | (quotes - ones) | (slashes - ones)) & ~word & ones * 0x80;
+}
+
+void put_textn(Writer *out, const char *text, size_t size)
+{
+    if (size >= SHORT_TEXT) {
+        put_escaped(out, text, size);
+        return;
+    }
+    /* Most text is plain, so it is copied first, padded to whole words, and looked at after. */
+    char *at = writer_reserve(out, size + 2 * SPELL_SLACK), *copy = at + out->comma + 1;
+    memset((char *)memcpy(copy, text, size) + size, ' ', sizeof(uint64_t));
+    for (uint64_t word, done = 0; done < size; done += sizeof word) {
+        memcpy(&word, copy + done, sizeof word);
+        if (has_special(word)) {
+            put_escaped(out, text, size);
+            return;
+        }
+    }
+    *at = ',';
+    copy[-1] = copy[size] = '"';
+    out->comma = true;
+    writer_end_at(out, copy + size + 1);
+}
+
 void put_text(Writer *out, const char *text)
 {
     if (text)
@@ -288,8 +251,8 @@ void put_sym(Writer *out, Sym text)
 {
     if (!text)
         put_null(out);
-    else if (text->plain && text->size < SHORT_TEXT)
-        put_plain(out, text->text, text->size);
+    else if (text->plain)
+        writer_end_at(out, spell_sym(writer_begin_value(out, ID_LIMIT + 2 * SPELL_SLACK), text));
     else
         put_textn(out, text->text, text->size);
 }

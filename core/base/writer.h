@@ -39,8 +39,6 @@ void put_array_end(Writer *out);
 /* These return `out`: put_int(put_key(out, "count"), 3). */
 Writer *put_key(Writer *out, const char *key);
 Writer *put_sym_key(Writer *out, Sym key);
-/* Quicker, for a short key that needs no escaping. */
-Writer *put_plain_key(Writer *out, const char *key, size_t size);
 
 void put_null(Writer *out);
 void put_bool(Writer *out, bool truth);

@@ -75,9 +75,7 @@ typedef struct {
     Secret *secret;
     const Crime *crime;
     bool filled;
-    /* The listener's belief with this key, if `pick` is the pick under way. */
-    uint64_t pick;
-    const Belief *heard;
+    const Belief *heard; /* See mark_heard. */
 } KeyFacts;
 
 typedef struct {
@@ -87,7 +85,6 @@ typedef struct {
     /* Caches. */
     VEC(KeyFacts) keys; /* By KeyParts.number, filled on demand. */
     Index secret_by_key;
-    uint64_t picks;
     double recency_rate; /* -log(gossipRecency) */
     struct {
         Sym talkative, honesty, courage, greed, lawful, law, scared, threat, bribe;

@@ -29,13 +29,19 @@ const EventType told_event = {
     .tell = "{from} passed some news on to {to}|{from} had something to tell {to}",
 };
 
+static void cover_keys(const World *world)
+{
+    Grapevine *vine = grapevine(world);
+    for (uint32_t count = belief_key_count(world); vine->keys.count < count;)
+        vec_add(&vine->keys);
+}
+
 static KeyFacts *fill_facts(const World *world, const Belief *belief)
 {
     const GossipSettings *settings = gossip_settings(world);
     Grapevine *vine = grapevine(world);
-    while (vine->keys.count <= belief->parts->number)
-        vec_add(&vine->keys);
-    KeyFacts *facts = &vine->keys.at[belief->parts->number];
+    cover_keys(world);
+    KeyFacts *facts = &vine->keys.at[belief->key_number];
     Sym deed = belief->parts->deed;
     facts->filled = true;
     facts->secret = index_find(&vine->secret_by_key, belief->key);
@@ -49,7 +55,7 @@ static KeyFacts *fill_facts(const World *world, const Belief *belief)
 static inline KeyFacts *facts_of(const World *world, const Belief *belief)
 {
     const Grapevine *vine = grapevine(world);
-    uint32_t number = belief->parts->number;
+    uint32_t number = belief->key_number;
     return number < vine->keys.count && vine->keys.at[number].filled ? &vine->keys.at[number]
                                                                      : fill_facts(world, belief);
 }
@@ -111,16 +117,22 @@ static bool is_wasted_on(const Belief *heard, Small threshold, Small strength)
     return heard ? heard->defended && belief_withstands(heard, strength) : strength < threshold;
 }
 
-/* Marks the keys that the listener holds, so that a pick is one pass over each mind. */
-static uint64_t mark_heard(const World *world, PersonId listener)
+/* Notes which belief the listener has under each key, so that a pick is one pass over each mind.
+ * The notes of earlier listeners stay, and `heard_by` tells them apart. */
+static void mark_heard(const World *world, const Beliefs *theirs)
 {
-    uint64_t pick = ++grapevine(world)->picks;
-    EACH (const Belief, belief, *beliefs_of(world, listener)) {
-        KeyFacts *facts = facts_of(world, belief);
-        facts->pick = pick;
-        facts->heard = belief;
-    }
-    return pick;
+    cover_keys(world);
+    KeyFacts *keys = grapevine(world)->keys.at;
+    EACH (const Belief, belief, *theirs)
+        keys[belief->key_number].heard = belief;
+}
+
+static inline const Belief *heard_by(const Beliefs *theirs, const KeyFacts *facts, Sym key)
+{
+    uintptr_t offset = (uintptr_t)facts->heard - (uintptr_t)theirs->at;
+    const Belief *heard =
+        offset < theirs->count * sizeof(Belief) ? &theirs->at[offset / sizeof(Belief)] : NULL;
+    return heard && heard->key == key ? heard : NULL;
 }
 
 /* worth = juice × str × gossipRecency^(hours since t); of equals, the first by key. */
@@ -128,23 +140,25 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
 {
     if (!can_talk(world, teller, listener) || !beliefs_of(world, teller)->count)
         return NULL;
-    uint64_t pick = mark_heard(world, listener);
+    const Beliefs *theirs = beliefs_of(world, listener);
+    int32_t most_hops = gossip_settings(world)->max_hops;
+    mark_heard(world, theirs);
     double rate = grapevine(world)->recency_rate / real(HOUR) / (double)MINUTE;
     double kept = share_kept(world, teller, listener);
     Small threshold = belief_threshold(world, listener);
     const Belief *best = NULL;
     double best_worth = 0;
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
-        if (!will_pass_on(world, belief))
+        if (belief->hops >= most_hops)
             continue;
         const KeyFacts *facts = facts_of(world, belief);
-        const Belief *heard = facts->pick == pick ? facts->heard : NULL;
-        if (is_shared(belief, heard))
-            continue;
         double fresh = facts->juice * belief->strength;
         double staleness = rate * (double)(world->now - belief->t);
         /* e^x >= 1 + x + x²/2, which rules most out without an exp. */
-        if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)) ||
+        if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)))
+            continue;
+        const Belief *heard = heard_by(theirs, facts, belief->key);
+        if (is_shared(belief, heard) || !will_pass_on(world, belief) ||
             is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))) ||
             !is_fit_for(world, teller, listener, belief, facts->secret))
             continue;

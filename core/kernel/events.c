@@ -1,39 +1,51 @@
 /* Events, for those outside, and hooks, for modules above. */
+#include "core/base/spell.h"
 #include "core/kernel/internal.h"
 #include <string.h>
 
 const Hook onlookers_hook = {"onlookers"};
 
-#define put_literal_key(out, key) put_plain_key((out), (key), sizeof(key) - 1)
+#define spell_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
+
+/* All of an event up to its data. A type's name needs no escaping. */
+static void put_heading(Writer *out, int64_t seq, Fixed t, const char *type, const People *who)
+{
+    size_t type_size = strlen(type);
+    char *at = writer_reserve(out, WRITER_PROMISE + type_size);
+    at = spell_literal(at, "{\"seq\":");
+    at = spell_int(at, seq);
+    at = spell_literal(at, ",\"t\":");
+    at = spell_fixed(at, t);
+    at = spell_literal(at, ",\"type\":\"");
+    at = (char *)memcpy(at, type, type_size) + type_size;
+    writer_end_at(out, spell_literal(at, "\",\"who\":["));
+    EACH (const PersonId, person, *who)
+        put_sym(out, out->names->roster.at[*person].key);
+    at = writer_reserve(out, SPELL_SLACK);
+    writer_end_at(out, spell_literal(at, "],\"data\":{"));
+}
 
 void emit(World *world, const EventType *type, const void *data)
 {
     Kernel *kernel = world->kernel;
     KernelState *state = kernel_state(world);
+    Writer *members = &kernel->event_data, *out = &kernel->event;
     People *who = &kernel->involved.list;
     who->count = 0;
-    writer_clear(&kernel->event_data);
-    put_struct(&kernel->event_data, type->data, data);
-    if (kernel->involved.listed.room)
-        index_free(&kernel->involved.listed);
-
-    Writer *out = &kernel->event;
-    writer_clear(out);
-    put_object(out);
-    put_int(put_literal_key(out, "seq"), ++state->events);
-    put_fixed(put_literal_key(out, "t"), world->now);
-    put_text(put_literal_key(out, "type"), type->name);
-    put_array(put_literal_key(out, "who"));
-    EACH (const PersonId, person, *who)
-        put_person(out, *person);
-    put_array_end(out);
-    put_raw(put_literal_key(out, "data"), kernel->event_data.at, kernel->event_data.size);
-    put_object_end(out);
+    kernel->involved.round = ++state->events;
+    members->size = out->size = 0;
+    members->comma = out->comma = false;
+    put_members(members, type->data, data);
+    put_heading(out, state->events, world->now, type->name, who);
+    char *at = writer_reserve(out, members->size + sizeof "}}");
+    memcpy((char *)memcpy(at, members->at ? members->at : "", members->size) + members->size, "}}",
+           sizeof "}}");
+    out->size += members->size + 2;
 
     state->digest = hash_step(state->digest, text_hash(out->at, out->size));
     if (kernel->sink.take) {
-        Event event = {state->events, world->now,       type,     who->at, who->count,
-                       data,          writer_text(out), out->size};
+        Event event = {state->events, world->now, type,    who->at,
+                       who->count,    data,       out->at, out->size};
         kernel->sink.take(kernel->sink.context, world, &event);
     }
 }

@@ -12,7 +12,8 @@ struct World {
     Names names;
     Fixed now;
     uint64_t seed;
-    People living; /* In joining order; those who are away too. */
+    bool has_own_knobs; /* Until anyone has had one, none need be looked for. */
+    People living;      /* In joining order; those who are away too. */
     struct ModuleSlot {
         void *state, *settings, *declarations;
         uint32_t person_offset;
@@ -116,7 +117,12 @@ void put_sheet(const World *world, PersonId person, Writer *out);
 
 /* Knobs. `setting` points at a KNOB in a module's settings: knob(world, ann, &settings->talk). */
 
-double own_knob(const World *world, PersonId person, const double *setting);
+double own_knob_find(const World *world, PersonId person, const double *setting);
+
+static inline double own_knob(const World *world, PersonId person, const double *setting)
+{
+    return world->has_own_knobs ? own_knob_find(world, person, setting) : 1;
+}
 
 static inline double knob(const World *world, PersonId person, const double *setting)
 {

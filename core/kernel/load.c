@@ -126,8 +126,8 @@ static void allow_key(OtherKeys *keys, const char *name)
 {
     static const Codec nothing = {.read = read_nothing};
     keys->type.fields = keys->fields;
-    keys->fields[keys->type.count++] =
-        (Field){name, (uint32_t)strlen(name), .kind = KIND_CUSTOM, .codec = &nothing};
+    keys->fields[keys->type.count++] = (Field){
+        .name = name, .name_size = (uint32_t)strlen(name), .kind = KIND_CUSTOM, .codec = &nothing};
 }
 
 static size_t share_section(Load *load, int module, OtherKeys *keys, Share *shares)

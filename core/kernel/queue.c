@@ -115,10 +115,7 @@ bool world_advance(World *world, Fixed until, int64_t budget)
 }
 
 static const Field day_fields[] = {
-    {.name = "day",
-     .name_size = 3,
-     .size = sizeof(int64_t),
-     .kind = KIND_LONG,
+    {FIELD_NAME("day"), .size = sizeof(int64_t), .kind = KIND_LONG,
      .doc = "The day that begins, from 0."},
 };
 static const Type day_type = {TYPE(int64_t, day_fields)};

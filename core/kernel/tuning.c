@@ -56,7 +56,7 @@ bool settings_read(Reader *reader, int module, json_t *declared, const json_t *t
 
 /* Own knobs */
 
-double own_knob(const World *world, PersonId person, const double *setting)
+double own_knob_find(const World *world, PersonId person, const double *setting)
 {
     if (!identity(world, person)->parts)
         return 1;
@@ -77,6 +77,7 @@ static void set_own_knob(const World *world, OwnKnobs *knobs, int module, const 
         vec_remove(knobs, i);
     const double *setting =
         (const double *)((const char *)module_settings(world, module) + field->offset);
+    ((World *)world)->has_own_knobs = true;
     if (value != FX_ONE)
         *(OwnKnob *)vec_insert(knobs, i) = (OwnKnob){setting, module, field, value};
 }

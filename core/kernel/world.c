@@ -110,6 +110,7 @@ static void kernel_free(Kernel *kernel)
     vec_free(&kernel->tables);
     vec_free(&kernel->listeners);
     vec_free(&kernel->involved.list);
+    vec_free(&kernel->involved.marks);
     vec_free(&kernel->new_chain.definitions);
     vec_free(&kernel->departed);
     index_free(&kernel->first_listener);

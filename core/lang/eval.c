@@ -50,28 +50,36 @@ static inline bool has_left(const World *world, PersonId person)
     return person && !person_lives(world, person);
 }
 
-static Value term_value(const Node *node, const Ctx *ctx)
+static inline Value read_term(const Node *node, const Ctx *ctx)
 {
-    Ctx seen;
-    if (node->swapped || has_left(ctx->world, ctx->person) || has_left(ctx->world, ctx->target)) {
-        seen = ctx_seen(ctx, node->swapped);
-        ctx = &seen;
-    }
     if (node->term && !ctx->person && !node->term->impersonal)
         return value_null();
     LangCache *guard = module_state(ctx->world, MODULE_LANG);
     if (!guard->depth)
         guard->fuel = TERM_FUEL;
-    if (guard->depth >= TERM_DEPTH_LIMIT || guard->fuel <= 0)
+    else if (guard->depth >= TERM_DEPTH_LIMIT || --guard->fuel <= 0)
         return value_null();
     guard->depth++;
-    guard->fuel--;
     Value value =
         node->term ? node->term->eval(ctx, &node->arg) : expr_value(node->named->expr, ctx);
     guard->depth--;
-    if (value.kind == VALUE_NUMBER)
-        value.number = bounded(value.number);
-    return value;
+    return value.kind == VALUE_NUMBER ? value_number(bounded(value.number)) : value;
+}
+
+/* The rare paths stand apart, so that the common ones need no room on the stack. */
+#define APART __attribute__((noinline))
+
+APART static Value read_term_as_seen(const Node *node, const Ctx *ctx)
+{
+    Ctx seen = ctx_seen(ctx, node->swapped);
+    return read_term(node, &seen);
+}
+
+APART static Value term_value(const Node *node, const Ctx *ctx)
+{
+    bool differs =
+        node->swapped || has_left(ctx->world, ctx->person) || has_left(ctx->world, ctx->target);
+    return differs ? read_term_as_seen(node, ctx) : read_term(node, ctx);
 }
 
 static inline Value operand(const Node *node, uint32_t index, const Ctx *ctx)
@@ -85,7 +93,7 @@ static inline double number(const Node *node, uint32_t index, const Ctx *ctx)
     return as_number(operand(node, index, ctx));
 }
 
-static bool compare(const Node *node, const Ctx *ctx)
+APART static bool compare(const Node *node, const Ctx *ctx)
 {
     Value a = operand(node, 0, ctx);
     Value b = operand(node, 1, ctx);
@@ -156,14 +164,9 @@ static double compute(const Node *node, const Ctx *ctx)
     }
 }
 
-Value node_value(const Node *node, const Ctx *ctx)
+APART static Value operation_value(const Node *node, const Ctx *ctx)
 {
     switch (node->op) {
-    case OP_CONSTANT:
-        return node->constant;
-    case OP_TERM:
-    case OP_NAMED:
-        return term_value(node, ctx);
     case OP_NOT:
         return value_bool(!as_truth(operand(node, 0, ctx)));
     case OP_AND:
@@ -174,16 +177,20 @@ Value node_value(const Node *node, const Ctx *ctx)
         return operand(node, as_truth(operand(node, 0, ctx)) ? 1 : 2, ctx);
     case OP_PICK:
         return operand(node, (uint32_t)(ctx_draw(ctx, node->arg.text) * node->operands.count), ctx);
-    case OP_EQUAL:
-    case OP_UNEQUAL:
-    case OP_LESS:
-    case OP_AT_MOST:
-    case OP_MORE:
-    case OP_AT_LEAST:
-        return value_bool(compare(node, ctx));
     default:
         return value_number(bounded(compute(node, ctx)));
     }
+}
+
+Value node_value(const Node *node, const Ctx *ctx)
+{
+    if (node->op == OP_CONSTANT)
+        return node->constant;
+    if (node->op == OP_TERM || node->op == OP_NAMED)
+        return term_value(node, ctx);
+    if (node->op >= OP_EQUAL && node->op <= OP_AT_LEAST)
+        return value_bool(compare(node, ctx));
+    return operation_value(node, ctx);
 }
 
 Value expr_value(const Expr *expr, const Ctx *ctx)

@@ -47,10 +47,21 @@ static const KeyParts *parts_of(World *world, Sym key)
     return parts;
 }
 
+static void index_belief(World *world, Belief *belief)
+{
+    belief->parts = parts_of(world, belief->key);
+    belief->key_number = belief->parts->number;
+}
+
+uint32_t belief_key_count(const World *world)
+{
+    return minds_of(world)->parts.count;
+}
+
 void beliefs_index(World *world, PersonId person)
 {
     EACH (Belief, belief, mind_of(world, person)->beliefs)
-        belief->parts = parts_of(world, belief->key);
+        index_belief(world, belief);
 }
 
 Sym deed_key(World *world, PersonId actor, Sym kind)
@@ -73,12 +84,11 @@ const Belief *belief_find(const World *world, PersonId person, Sym key)
     return NULL;
 }
 
-static Small least_strength(const Beliefs *beliefs)
+/* For any change but one of `silenced` or `defended`. */
+static Beliefs *beliefs_to_change(const World *world, PersonId person)
 {
-    Small least = FX_ONE;
-    EACH (const Belief, belief, *beliefs)
-        least = belief->strength < least ? belief->strength : least;
-    return least;
+    mind_of(world, person)->weakest = 0;
+    return &mind_of(world, person)->beliefs;
 }
 
 /* Of those as weak, the oldest. */
@@ -94,7 +104,7 @@ static const Belief *weakest_belief(const Beliefs *beliefs)
 
 void beliefs_trim(World *world, PersonId person)
 {
-    Beliefs *beliefs = &mind_of(world, person)->beliefs;
+    Beliefs *beliefs = beliefs_to_change(world, person);
     while (beliefs->count > (uint32_t)relations_settings(world)->belief_cap)
         vec_remove(beliefs, weakest_belief(beliefs) - beliefs->at);
 }
@@ -106,21 +116,24 @@ static bool is_full(const World *world, const Beliefs *beliefs)
 
 Small belief_threshold(const World *world, PersonId person)
 {
-    const Beliefs *beliefs = beliefs_of(world, person);
-    return is_full(world, beliefs) ? least_strength(beliefs) : 0;
+    Mind *mind = mind_of(world, person);
+    if (!is_full(world, &mind->beliefs))
+        return 0;
+    if (!mind->weakest)
+        mind->weakest = 1 + (uint32_t)(weakest_belief(&mind->beliefs) - mind->beliefs.at);
+    return mind->beliefs.at[mind->weakest - 1].strength;
 }
 
 /* A full mind takes a new belief in place of its weakest, unless the new one is weaker still. */
 static bool take_up(World *world, PersonId person, Belief arriving)
 {
-    Beliefs *beliefs = &mind_of(world, person)->beliefs;
-    if (is_full(world, beliefs)) {
-        const Belief *weakest = weakest_belief(beliefs);
-        if (weakest->strength > arriving.strength)
-            return false;
-        vec_remove(beliefs, weakest - beliefs->at);
-    }
-    arriving.parts = parts_of(world, arriving.key);
+    if (belief_threshold(world, person) > arriving.strength)
+        return false;
+    uint32_t weakest = mind_of(world, person)->weakest;
+    Beliefs *beliefs = beliefs_to_change(world, person);
+    if (is_full(world, beliefs))
+        vec_remove(beliefs, weakest - 1);
+    index_belief(world, &arriving);
     *(Belief *)put_by_sym(beliefs, arriving.key) = arriving;
     return true;
 }
@@ -151,6 +164,7 @@ bool mind_believe(World *world, PersonId person, const News *news)
     Belief *held = (Belief *)belief_find(world, person, news->key);
     if (!held)
         return take_up(world, person, arriving);
+    beliefs_to_change(world, person);
     if (value_equal(held->value, arriving.value)) {
         confirm(held, &arriving);
         return true;
@@ -159,7 +173,7 @@ bool mind_believe(World *world, PersonId person, const News *news)
         held->defended = true;
         return false;
     }
-    arriving.parts = held->parts;
+    index_belief(world, &arriving);
     *held = arriving;
     return true;
 }
@@ -168,7 +182,7 @@ void mind_forget(World *world, PersonId person, Sym key)
 {
     const Belief *belief = belief_find(world, person, key);
     if (belief)
-        vec_remove(&mind_of(world, person)->beliefs, belief - beliefs_of(world, person)->at);
+        vec_remove(beliefs_to_change(world, person), belief - beliefs_of(world, person)->at);
 }
 
 void mind_hush(World *world, PersonId person, Sym key, bool silenced)
@@ -180,7 +194,7 @@ void mind_hush(World *world, PersonId person, Sym key, bool silenced)
 
 void beliefs_fade(World *world, PersonId person)
 {
-    Beliefs *beliefs = &mind_of(world, person)->beliefs;
+    Beliefs *beliefs = beliefs_to_change(world, person);
     if (!beliefs->count)
         return;
     const MindSettings *settings = mind_settings(world);

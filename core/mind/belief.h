@@ -21,8 +21,11 @@ typedef struct {
     Small strength;
     int32_t hops;
     bool silenced;
-    bool defended;         /* They have turned down hearsay against it. */
-    const KeyParts *parts; /* A cache. */
+    bool defended; /* They have turned down hearsay against it. */
+
+    /* Caches. */
+    uint32_t key_number; /* parts->number */
+    const KeyParts *parts;
 } Belief;
 
 typedef VEC(Belief) Beliefs;
@@ -47,6 +50,9 @@ static inline bool belief_withstands(const Belief *belief, Small strength)
     return belief->strength > strength ||
            (belief->strength == strength && belief->source == SOURCE_SAW);
 }
+
+/* Every `key_number` is below this. */
+uint32_t belief_key_count(const World *world);
 
 /* The least strength at which a living person takes up a new key: 0 until their mind is full. */
 Small belief_threshold(const World *world, PersonId person);

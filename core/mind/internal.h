@@ -38,6 +38,7 @@ typedef struct {
     Stress stress;
     Memories memories;
     Beliefs beliefs;
+    uint32_t weakest; /* A cache: 1 + the index of the weakest belief, or 0. */
 } Mind;
 
 /* The world's part is all caches. */

@@ -1,6 +1,6 @@
 /* Mood and emotion, which follow from feelings and needs. */
 #include "core/mind/internal.h"
-#include "core/town/needs.h"
+#include "core/town/person.h"
 #include <math.h>
 
 /* Walks the copies that someone holds now. */
@@ -39,15 +39,14 @@ double mood_of(const World *world, PersonId person)
 {
     const MindSettings *settings = mind_settings(world);
     const Mind *mind = mind_of(world, person);
-    double felt = 0, urgency = 0;
+    double felt = 0;
     for (Copies copy = {0}; next_copy(world, mind, &copy);)
         felt += copy.weight;
     if (felt != 0)
         felt *= knob(world, person, &settings->feelings);
-    const Rows *needs = rows_of(world, &need_table);
-    for (uint32_t i = 0; i < needs->all.count; i++)
-        urgency += need_urgency(world, person, def_at(needs, i));
-    return clamp01(settings->base + felt + urgency * need_share(world, needs->all.count));
+    double urgency = needs_urgency(world, person);
+    return clamp01(settings->base + felt +
+                   urgency * need_share(world, person_at(world, person)->needs.count));
 }
 
 static void open_cause(Writer *out, const char *why, double by)

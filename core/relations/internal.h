@@ -7,9 +7,18 @@
 
 #define MINUS_ONE_TO_ONE .min = -1, .max = 1
 
+/* The weightiest reasons for and against someone, and how much each has moved the base. They stand
+ * apart from the records, which are searched and moved at every meeting. */
+typedef struct {
+    PersonId other;
+    Small liked_by, disliked_by;
+    Sym liked_for, disliked_for;
+} Reasons;
+
 /* One person's state. */
 typedef struct {
     Relations known;
+    VEC(Reasons) reasons; /* Only of those known. */
     PersonId partner;
     Groups groups;
     VEC(Standing) standing;
@@ -55,7 +64,7 @@ static inline bool sentiment_is_live(const World *world, const Sentiment *sentim
 Cause cause_or_now(const World *world, Cause cause);
 
 /* record.c */
-extern const Type relation_type;
+extern const Type relation_type, reasons_type;
 /* The record, made if need be. NULL unless both live, or if the circle is all kin. */
 Relation *relation_open(World *world, PersonId holder, PersonId other);
 double grudge_held(const World *world, PersonId holder, PersonId other);

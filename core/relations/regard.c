@@ -113,10 +113,11 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
     if (!why)
         return;
     Small moved = relation->base - before;
+    Reasons *reasons = put_by_person(&ties_of(world, holder)->reasons, other);
     if (moved > 0)
-        note_reason(&relation->liked_for, &relation->liked_by, why, moved);
+        note_reason(&reasons->liked_for, &reasons->liked_by, why, moved);
     else
-        note_reason(&relation->disliked_for, &relation->disliked_by, why, moved);
+        note_reason(&reasons->disliked_for, &reasons->disliked_by, why, moved);
     emit(world, &regard_event,
          &(Moved){.a = holder,
                   .b = other,

@@ -26,9 +26,6 @@ typedef struct {
     int32_t met;
     Fixed last; /* The last meeting, or else when the record was made. */
     VEC(Sentiment) sentiments;
-    /* The weightiest reasons for and against, and how much each has moved the base. */
-    Sym liked_for, disliked_for;
-    Small liked_by, disliked_by;
 } Relation;
 
 typedef VEC(Relation) Relations;

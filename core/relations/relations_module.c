@@ -7,6 +7,8 @@
 static const Field ties_fields[] = {
     {FIELD("pairs", Ties, known, KIND_MAP), .type = &relation_type, .flags = PAIRED,
      .doc = "What they make of each person they know."},
+    {FIELD("reasons", Ties, reasons, KIND_MAP), .type = &reasons_type, .flags = PAIRED,
+     .doc = "Why their regard for some is as it is."},
     {FIELD("partner", Ties, partner, KIND_PERSON), .doc = "Their partner."},
     {FIELD("groups", Ties, groups, GROUP_LIST), .doc = "Their groups, in the order joined."},
     {FIELD("standing", Ties, standing, KIND_MAP), .type = &standing_type,

@@ -19,18 +19,20 @@ static void put_reason(Writer *out, const char *why, Fixed by, const Sentiment *
 }
 
 /* They sum to the regard, before it is held to -1..1. */
-static void put_reasons(const World *world, const Relation *relation, Writer *out)
+static void put_reasons(const World *world, PersonId holder, const Relation *relation, Writer *out)
 {
+    const Reasons *noted = find_by_person(&ties_of(world, holder)->reasons, relation->other);
+    Reasons reasons = noted ? *noted : (Reasons){0};
     put_array(out);
     EACH (const Sentiment, sentiment, relation->sentiments)
         if (sentiment_is_live(world, sentiment))
             put_reason(out, sentiment->label->text, sentiment->by, sentiment);
-    if (relation->liked_for)
-        put_reason(out, relation->liked_for->text, relation->liked_by, NULL);
-    if (relation->disliked_for)
-        put_reason(out, relation->disliked_for->text, relation->disliked_by, NULL);
+    if (reasons.liked_for)
+        put_reason(out, reasons.liked_for->text, reasons.liked_by, NULL);
+    if (reasons.disliked_for)
+        put_reason(out, reasons.disliked_for->text, reasons.disliked_by, NULL);
     put_reason(out, relation->met ? "time together" : "the past",
-               relation->base - relation->liked_by - relation->disliked_by, NULL);
+               relation->base - reasons.liked_by - reasons.disliked_by, NULL);
     put_array_end(out);
 }
 
@@ -63,7 +65,7 @@ void put_tie(const World *world, PersonId holder, PersonId other, Writer *out)
         put_fixed(put_key(out, "last"), relation->last);
     else
         put_null(put_key(out, "last"));
-    put_reasons(world, relation, put_key(out, "why"));
+    put_reasons(world, holder, relation, put_key(out, "why"));
     put_object_end(out);
 }
 

@@ -1,9 +1,6 @@
 #include "core/schema/map.h"
 #include <stdlib.h>
 
-/* Up to here, comparing every pointer is quicker than a binary search. */
-enum { SHORT_MAP = 16 };
-
 /* Each compares the keys at the start of two entries. */
 typedef int (*Order)(const void *a, const void *b);
 
@@ -52,29 +49,14 @@ static inline void *put(Vec *map, size_t size, const void *key, Order order)
     return vec_open(map, size, i);
 }
 
-static inline void *find_pointer(const Vec *map, size_t size, const void *key, Order order)
+void *map_search_def(const void *map, size_t size, const void *key)
 {
-    if (map->count > SHORT_MAP)
-        return key ? find(map, size, &key, order) : NULL;
-    for (uint32_t i = 0; i < map->count; i++)
-        if (*(const void **)(map->at + i * size) == key)
-            return map->at + i * size;
-    return NULL;
+    return key ? find(map, size, &key, by_index) : NULL;
 }
 
-void *map_find_pointer(const void *map, size_t size, const void *key)
+void *map_search_sym(const void *map, size_t size, Sym key)
 {
-    return find_pointer(map, size, key, by_index);
-}
-
-void *map_find_sym(const void *map, size_t size, Sym key)
-{
-    return find_pointer(map, size, key, by_text);
-}
-
-void *map_find_person(const void *map, size_t size, PersonId key)
-{
-    return find(map, size, &key, by_number);
+    return key ? find(map, size, &key, by_text) : NULL;
 }
 
 void *map_put_sym(void *map, size_t size, Sym key)
@@ -87,13 +69,6 @@ void *map_put_sym(void *map, size_t size, Sym key)
 void *map_put_def(void *map, size_t size, const void *key)
 {
     const void **entry = put(map, size, &key, by_index);
-    *entry = key;
-    return entry;
-}
-
-void *map_put_person(void *map, size_t size, PersonId key)
-{
-    PersonId *entry = put(map, size, &key, by_number);
     *entry = key;
     return entry;
 }

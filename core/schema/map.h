@@ -4,12 +4,69 @@
 #pragma once
 #include "core/schema/names.h"
 
-void *map_find_pointer(const void *map, size_t size, const void *key);
-void *map_find_sym(const void *map, size_t size, Sym key);
-void *map_find_person(const void *map, size_t size, PersonId key);
+/* Up to here, comparing every pointer is quicker than a binary search. */
+enum { SHORT_MAP = 16 };
+
+void *map_search_def(const void *map, size_t size, const void *key);
+void *map_search_sym(const void *map, size_t size, Sym key);
+
+static inline void *map_scan(const Vec *map, size_t size, const void *key)
+{
+    for (uint32_t i = 0; i < map->count; i++)
+        if (*(const void **)(map->at + i * size) == key)
+            return map->at + i * size;
+    return NULL;
+}
+
+static inline void *map_find_pointer(const void *map, size_t size, const void *key)
+{
+    return ((const Vec *)map)->count > SHORT_MAP ? map_search_def(map, size, key)
+                                                 : map_scan(map, size, key);
+}
+
+static inline void *map_find_sym(const void *map, size_t size, Sym key)
+{
+    return ((const Vec *)map)->count > SHORT_MAP ? map_search_sym(map, size, key)
+                                                 : map_scan(map, size, key);
+}
+
+/* Where that person is, or would go. It halves without branching, which no predictor could guess.
+ */
+static inline uint32_t person_position(const void *map, size_t size, PersonId key)
+{
+    const Vec *entries = map;
+    if (!entries->count)
+        return 0;
+    const char *low = entries->at;
+    for (size_t left = entries->count; left > 1; left -= left / 2) {
+        const char *middle = low + left / 2 * size;
+        low = *(const PersonId *)middle < key ? middle : low;
+    }
+    return (uint32_t)((size_t)(low - entries->at) / size) + (*(const PersonId *)low < key);
+}
+
+static inline void *map_find_person(const void *map, size_t size, PersonId key)
+{
+    const Vec *entries = map;
+    uint32_t i = person_position(map, size, key);
+    return i < entries->count && *(const PersonId *)(entries->at + i * size) == key
+               ? entries->at + i * size
+               : NULL;
+}
+
+static inline void *map_put_person(void *map, size_t size, PersonId key)
+{
+    const Vec *entries = map;
+    uint32_t i = person_position(map, size, key);
+    if (i < entries->count && *(const PersonId *)(entries->at + i * size) == key)
+        return entries->at + i * size;
+    PersonId *entry = vec_open(map, size, i);
+    *entry = key;
+    return entry;
+}
+
 void *map_put_sym(void *map, size_t size, Sym key);
 void *map_put_def(void *map, size_t size, const void *key);
-void *map_put_person(void *map, size_t size, PersonId key);
 
 /* The entry, or NULL. */
 #define find_by_sym(map, key) map_find_sym((map), sizeof(*(map)->at), (key))

@@ -42,35 +42,22 @@ void people_sort_by_luck(const World *world, PersonId *people, uint32_t count)
     }
 }
 
-static void note_seen(struct PeopleSeen *seen, PersonId person)
+void people_seen_add(struct PeopleSeen *seen, PersonId person)
 {
-    uint32_t searched = seen->list.count < SHORT_LIST ? seen->list.count : SHORT_LIST;
-    for (uint32_t i = 0; i < searched; i++)
-        if (seen->list.at[i] == person)
-            return;
-    if (searched == SHORT_LIST) {
-        if (index_get(&seen->listed, person))
-            return;
-        index_put(&seen->listed, person, 1);
-    }
+    while (seen->marks.count <= person)
+        vec_push(&seen->marks, 0);
+    seen->marks.at[person] = seen->round;
     vec_push(&seen->list, person);
-}
-
-static Sym key_written(Writer *out, PersonId person)
-{
-    if (out->seen && person)
-        note_seen(out->seen, person);
-    return out->names->roster.at[person].key;
 }
 
 void put_person(Writer *out, PersonId person)
 {
-    put_sym(out, key_written(out, person));
+    put_sym(out, person_written(out, person));
 }
 
 Writer *put_person_key(Writer *out, PersonId person)
 {
-    return put_sym_key(out, key_written(out, person));
+    return put_sym_key(out, person_written(out, person));
 }
 
 void put_def(Writer *out, const void *def)

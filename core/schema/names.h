@@ -143,5 +143,17 @@ Writer *put_person_key(Writer *out, PersonId person);
 
 struct PeopleSeen {
     People list;
-    Index listed; /* Used once the list is too long to search. */
+    VEC(int64_t) marks; /* By PersonId: the round in which they were last listed. */
+    int64_t round;      /* Above 0. */
 };
+
+void people_seen_add(struct PeopleSeen *seen, PersonId person);
+
+/* Their id, for a writer that is about to write it. */
+static inline Sym person_written(Writer *out, PersonId person)
+{
+    struct PeopleSeen *seen = out->seen;
+    if (seen && person && (person >= seen->marks.count || seen->marks.at[person] != seen->round))
+        people_seen_add(seen, person);
+    return out->names->roster.at[person].key;
+}

@@ -77,6 +77,7 @@ typedef struct {
 
 struct Field {
     const char *name;
+    const char *key; /* The name as JSON, with its colon, and padded for the writer. */
     uint32_t name_size, offset, size;
     FieldKind kind;
     unsigned flags;
@@ -104,9 +105,11 @@ struct Type {
     bool (*check)(Reader *reader, void *value, const Path *at);
 };
 
+#define FIELD_NAME(name_)                                                                          \
+    .name = (name_), .key = "\"" name_ "\":\0               ", .name_size = sizeof(name_) - 1
 #define FIELD(name_, T, member, ...)                                                               \
-    .name = (name_), .name_size = sizeof(name_) - 1, .offset = offsetof(T, member),                \
-    .size = sizeof(((T *)0)->member), .kind = __VA_ARGS__
+    FIELD_NAME(name_), .offset = offsetof(T, member), .size = sizeof(((T *)0)->member),            \
+                       .kind = __VA_ARGS__
 /* Names a bool that tells whether the field has a value. Without one it is written as null. */
 #define GIVEN(T, member) .given = offsetof(T, member) + 1
 #define ITEM(T, ...) (&(const Field){.size = sizeof(T), .kind = __VA_ARGS__})

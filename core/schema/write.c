@@ -1,4 +1,5 @@
 /* From described structs to JSON text. */
+#include "core/base/spell.h"
 #include "core/schema/names.h"
 
 static Writer *put_entry_key(Writer *out, const Field *key, const void *entry)
@@ -134,16 +135,57 @@ void put_member(Writer *out, const Field *field, const void *base)
         put_field(out, field, (const char *)base + field->offset);
 }
 
-static bool left_out(const Type *type, const Field *field, const void *base)
+static inline bool left_out(const Type *type, const Field *field, const void *base)
 {
     return (type->sparse || field->flags & SPARSE) && member_is_empty(field, base);
 }
 
+static inline char *spell_plain(char *at, Sym text)
+{
+    return text && text->plain ? spell_sym(at, text) : NULL;
+}
+
+/* The commonest values, which need no more room than is promised. NULL for any other. */
+static inline char *spell_field(Writer *out, char *at, const Field *field, const void *value)
+{
+    switch (field->kind) {
+    case KIND_BOOL:
+        memcpy(at, *(const bool *)value ? "true " : "false", 5);
+        return at + 5 - *(const bool *)value;
+    case KIND_INT:
+        return spell_int(at, *(const int32_t *)value);
+    case KIND_FIXED:
+        return spell_fixed(at, *(const Fixed *)value);
+    case KIND_SMALL:
+        return spell_fixed(at, *(const Small *)value);
+    case KIND_TEXT:
+    case KIND_ID:
+        return spell_plain(at, *(const Sym *)value);
+    case KIND_PERSON:
+        return spell_plain(at, person_written(out, *(const PersonId *)value));
+    case KIND_DEF:
+        return *(const Def *const *)value ? spell_plain(at, (*(const Def *const *)value)->id)
+                                          : NULL;
+    default:
+        return NULL;
+    }
+}
+
 void put_members(Writer *out, const Type *type, const void *value)
 {
-    for (const Field *field = type->fields; field < type->fields + type->count; field++)
-        if (!left_out(type, field, value))
-            put_member(put_plain_key(out, field->name, field->name_size), field, value);
+    for (const Field *field = type->fields, *end = field + type->count; field < end; field++) {
+        if (left_out(type, field, value))
+            continue;
+        char *at = spell_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
+                                field->name_size + 3);
+        char *spelt =
+            field->given ? NULL : spell_field(out, at, field, (const char *)value + field->offset);
+        writer_end_at(out, spelt ? spelt : at);
+        if (!spelt) {
+            out->comma = false;
+            put_member(out, field, value);
+        }
+    }
 }
 
 static void put_tuple(Writer *out, const Type *type, const void *value)

@@ -80,6 +80,18 @@ double need_urgency(const World *world, PersonId person, const Need *need)
     return urgency_at(world, person, need, need_level(world, person, need));
 }
 
+double needs_urgency(const World *world, PersonId id)
+{
+    const Person *person = person_at(world, id);
+    const Ctx ctx = {.world = world, .person = id};
+    double pace = pace_of(world, id), sum = 0;
+    EACH (const NeedState, state, person->needs) {
+        double level = real(fixed(clamp01(unclamped(world, &person->doing, state, pace))));
+        sum += curve_at(need_curve(world, state->need), level, &ctx);
+    }
+    return sum;
+}
+
 double need_urgent_at(const World *world, const Need *need)
 {
     return need->has_urgent ? need->urgent : town_settings(world)->urgent;

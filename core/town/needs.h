@@ -17,6 +17,8 @@ extern const Table need_table;
 double need_level(const World *world, PersonId person, const Need *need);
 /* Its curve at its level. */
 double need_urgency(const World *world, PersonId person, const Need *need);
+/* The sum of that over every need. */
+double needs_urgency(const World *world, PersonId person);
 /* The level from which it is urgent. */
 double need_urgent_at(const World *world, const Need *need);
 

@@ -121,13 +121,8 @@ static const Field entry_fields[] = {
     {FIELD("at", Entry, at, PLACE_SPEC), .doc = "Where; else the action's `at`."},
     {FIELD("do", Entry, action, KIND_CUSTOM), .codec = &activity_codec,
      .doc = "An action, or `*`."},
-    {.name = "options",
-     .name_size = sizeof "options" - 1,
-     .size = sizeof(Entry),
-     .kind = KIND_STRUCT,
-     .type = &entry_options_type,
-     .flags = SPARSE,
-     .doc = "Its `rank` and `with`."},
+    {FIELD_NAME("options"), .size = sizeof(Entry), .kind = KIND_STRUCT, .type = &entry_options_type,
+     .flags = SPARSE, .doc = "Its `rank` and `with`."},
 };
 static const Type entry_type = {TYPE(Entry, entry_fields), .tuple = true};
 
