@@ -216,7 +216,7 @@ static void leave_mark(const Party *party, const Member *member, int ending)
     if (importance >= 1)
         mind_remember(world, person,
                       &(Experience){party->kind->memories[ending], importance, other,
-                                    party->exchange->place});
+                                    party->exchange->place, party->kind->label});
     if (on->has_sentiment)
         keep_sentiment(party, person, &on->sentiment);
     if (on->then && other)

@@ -32,10 +32,22 @@ END_TEST
 
 TEST(the_kind_and_the_holders_knobs_scale_it)
 {
-    World *world = lab(KINDS("{'id': 'k', 'tags': ['romantic'], 'lands': '= if(person == `bo`, 3, "
-                             "-2)', 'regard': 1.5, 'attraction': 2}") "," CONFIG(
-        "'warmth': 2") "," PEOPLE("{'id': 'ann', 'tune': {'bree': {'quarrels': 3, 'warmth': 9}}}, "
-                                  "{'id': 'bo', 'tune': {'bree': {'warmth': 0.25}}}"));
+    World *world = lab(KINDS(
+        "{'id': 'k', 'tags': ['romantic'], 'lands': '= if(person == `bo`, 3, "
+        "-2)', 'regard': 1.5, 'attraction': 2}") "," CONFIG("'warmth': 2") "," PEOPLE("{'id': "
+                                                                                      "'ann', "
+                                                                                      "'tune': "
+                                                                                      "{'bree': "
+                                                                                      "{'quarrels':"
+                                                                                      " 3, "
+                                                                                      "'warmth': "
+                                                                                      "9}}}, "
+                                                                                      "{'id': "
+                                                                                      "'bo', "
+                                                                                      "'tune': "
+                                                                                      "{'bree': "
+                                                                                      "{'warmth': "
+                                                                                      "0.25}}}"));
     play(world, "k");
     assert_near(regard(world, "bo", "ann"), 0.04 * 1.5 * 2 * 0.25);
     assert_near(regard(world, "ann", "bo"), -0.03 * 1.5 * 3);
@@ -57,12 +69,15 @@ TEST(six_turns_that_went_well_also_count_as_long)
 {
     static const double table[][3] = {{5, 0, 0}, {6, 0, 1}, {6, -1, 0}};
     for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
-        World *world = lab(KINDS("{'id': 'k', 'topics': '*', 'turns': %g, 'base': %g, 'on': "
-                                 "{'long': {'memory': 4}}}"),
-                           table[i][0], table[i][1]);
+        World *world = lab(
+            KINDS("{'id': 'k', 'label': 'a talk', 'topics': '*', 'turns': %g, 'base': %g, 'on': "
+                  "{'long': {'memory': 4}}}"),
+            table[i][0], table[i][1]);
         play(world, "k");
         assert_near(term(world, "ann", NULL, "felt:long_chat"), table[i][2]);
         assert_near(term(world, "bo", NULL, "memories:k:long"), table[i][2]);
+        if (table[i][2])
+            assert_json(at(look(world, "mind.memories", "{'id': 'bo'}"), "0/text"), "'a talk'");
     }
 }
 END_TEST
