@@ -75,7 +75,8 @@ const EventType witnessed_event = {
     .data = &(const Type){TYPE(Witnessed, witnessed_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.5,
-    .tell = "{id} saw the {kind}, and that {actor} was behind it|{id} caught {actor} at the {kind}",
+    .tell =
+        "{id} saw the {kind}, and that {actor} was behind it|{id} saw {actor}'s part in the {kind}",
 };
 
 static bool draw_recognition(const World *world, PersonId witness, const Sighting *sighting,

@@ -27,7 +27,7 @@ static const char *outcome_clause(const Telling *telling, const Kind *kind)
     if (happening_says(end, "outcome", "sour"))
         return ", and it went badly|, and it left a sour taste|, and it did not go down well";
     if (happening_says(end, "outcome", "row"))
-        return ", and it ended in hard words|, and it could hardly have gone worse";
+        return ", and it gave real offense|, and it could hardly have gone worse";
     if (beat_find(telling->beat, &grudge_event) || broken_off)
         return ", but something was taken amiss|, but a nerve was struck|, until the wrong thing "
                "was said";
@@ -318,7 +318,7 @@ void tell_exchange(Prose *prose, const Beat *beat)
         tell_escalations(&telling);
     else if (!worded)
         tell_opening(&telling);
-    tell_witnesses(&telling, "{id} saw it|{id} looked on|it was seen by {id}");
+    tell_witnesses(&telling, "{id} saw it|{id} looked on|{id} was there to see it");
     tell_blows(&telling);
     tell_ending(&telling);
     tell_aftermath(&telling);

@@ -1,9 +1,9 @@
 /* The arguments of a reading, and the events that it needs. */
 #include "core/story/internal.h"
 
-enum { EVENTS_AT_MOST = 50000, EVENTS_AT_LEAST = 4000, EVENTS_A_BEAT = 20 };
+enum { EVENTS_AT_MOST = 50000, EVENTS_AT_LEAST = 4000, EVENTS_A_BEAT = 20, EVENTS_A_RECAP = 20000 };
 /* Past so many person-days a recap leaves out the everyday, and then all but landmarks. */
-enum { SHORT_RECAP = 30, LONG_RECAP = 2000 };
+enum { SHORT_RECAP = 30, LONG_RECAP = 500 };
 
 static const Field weight_fields[] = {
     {FIELD("kind", KindWeight, kind, KIND_TEXT), .doc = "The kind of entry."},
@@ -195,6 +195,8 @@ bool story_span(const World *world, const void *args, EventSpan *span, Errors *e
     bool newest = options.read == READ_BEATS || options.read == READ_TELL;
     double most =
         newest && !options.as && options.min <= 0 ? options.limit * EVENTS_A_BEAT : EVENTS_AT_MOST;
+    if (options.read == READ_RECAP)
+        most = EVENTS_A_RECAP;
     *span = (EventSpan){options.since, options.until, options.who, events_wanted(world, &options),
                         (uint32_t)clamp(most, EVENTS_AT_LEAST, EVENTS_AT_MOST)};
     return true;

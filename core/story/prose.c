@@ -167,14 +167,15 @@ void prose_place_name(Prose *prose, const Place *place)
     writer_free(&name);
 }
 
-/* A home without a name of its own goes by whose it is. */
+/* A home without a name of its own goes by whose it is. One that keeps hours is not just a home. */
 void prose_place(Prose *prose, const Place *place, const Beat *beat)
 {
     if (!place)
         return;
     bool all_live_there;
     PersonId host = host_of(prose->tale->world, beat, place, &all_live_there);
-    bool at_home = host && all_live_there;
+    bool keeps_hours = place->hours.from != place->hours.to;
+    bool at_home = host && all_live_there && !keeps_hours;
     Writer name = {0};
     place_words(place, &name);
     const char *said = writer_text(&prose->text) + prose->sentence;
@@ -182,7 +183,7 @@ void prose_place(Prose *prose, const Place *place, const Beat *beat)
     if (at_home && !strstr(said, " home")) {
         prose_add(prose, " at ");
         mention_place(prose, place, "home");
-    } else if (!at_home && host && !place->name && !place->label) {
+    } else if (!at_home && host && !keeps_hours && !place->name && !place->label) {
         prose_add(prose, " at ");
         prose_owner(prose, host);
         prose_add(prose, " ");
