@@ -4,6 +4,7 @@
 #include "server/commands/progress.h"
 #include "server/commands/results.h"
 #include "server/commands/setup.h"
+#include <string.h>
 
 #define SAMPLE_EVERY (30 * MINUTE)
 enum { SHOWN_PER_CHECK = 10 };
@@ -173,13 +174,48 @@ static int examine(Checkup *checkup, const char *name, Fixed length)
     return print_report(checkup, runs);
 }
 
+/* A module that can draw its definitions has a look "<module>.dot", which gives the text. */
+static void print_graph(const World *world, const Method *look)
+{
+    Errors errors = {0};
+    Writer answer = {0};
+    world_look(world, look, NULL, &answer, &errors);
+    json_t *dot = json_parse(answer.at, answer.size, JSON_DEPTH_LIMIT, &errors);
+    fwrite(json_string_value(dot), 1, json_string_length(dot), stdout);
+    json_decref(dot);
+    writer_free(&answer);
+}
+
+static int print_graphs(WorldFile *file)
+{
+    World *world = world_file_create(file, (Sink){0});
+    if (!world)
+        return STATUS_USAGE;
+    for (int m = 0; m < MODULE_COUNT; m++)
+        for (const Method *look = module_at(m)->methods; look && look->name; look++)
+            if (strcmp(look->name + strcspn(look->name, "."), ".dot") == 0)
+                print_graph(world, look);
+    world_free(world);
+    return STATUS_OK;
+}
+
+static int check_world(Checkup *checkup, const Arguments *arguments)
+{
+    bool draws = option_flag(arguments, "graph");
+    Fixed length;
+    if (!setup_length(arguments, &length))
+        return STATUS_USAGE;
+    if (draws && length != NEVER)
+        return complain_of_usage(arguments, "--graph runs nothing, so it takes no length");
+    if (!setup_world(arguments, &checkup->file))
+        return STATUS_USAGE;
+    return draws ? print_graphs(&checkup->file) : examine(checkup, arguments->operands[0], length);
+}
+
 static int check_main(const Arguments *arguments)
 {
     Checkup checkup = {.health = health_new(), .show_all = option_flag(arguments, "all")};
-    Fixed length;
-    int status = setup_length(arguments, &length) && setup_world(arguments, &checkup.file)
-                     ? examine(&checkup, arguments->operands[0], length)
-                     : STATUS_USAGE;
+    int status = check_world(&checkup, arguments);
     EACH (Writer, text, checkup.mismatches)
         writer_free(text);
     vec_free(&checkup.mismatches);
@@ -192,6 +228,7 @@ static int check_main(const Arguments *arguments)
 static const Option options[] = {
     SETUP_OPTIONS,
     {"all", NULL, NULL, "List every finding, not only the first ten of each sort."},
+    {"graph", NULL, NULL, "In place of the report, write the recipe graph as Graphviz DOT."},
     {0},
 };
 
