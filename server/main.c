@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &serve_command,      &run_command, &replay_command, &check_command, &export_command,
-    &import_log_command, NULL,
+    &serve_command, &run_command,     &replay_command,     &check_command, &export_command,
+    &diff_command,  &explain_command, &import_log_command, NULL,
 };
 
 static void print_commands(FILE *to)

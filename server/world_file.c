@@ -234,6 +234,16 @@ bool world_file_read(WorldFile *file, const char *name)
     return world_file_bundled(file, name);
 }
 
+bool world_file_of_text(WorldFile *file, const char *path, Writer text)
+{
+    Errors errors = {0};
+    *file = (WorldFile){0};
+    if (!is_saved_game(writer_text(&text), text.size))
+        file->definition = json_parse(text.at, text.size, JSON_DEPTH_LIMIT, &errors);
+    vec_push(&file->sources, (Source){mem_text(path), text});
+    return !errors.total || report(&errors, path);
+}
+
 World *world_file_create(WorldFile *file, Sink sink)
 {
     Errors errors = {0};

@@ -22,6 +22,9 @@ typedef struct {
 bool world_file_read(WorldFile *file, const char *name);
 /* The bundled world, even if a file has its name. */
 bool world_file_bundled(WorldFile *file, const char *name);
+/* Of a resolved definition or a saved game that was found inside the file at `path`. Takes the
+ * text. */
+bool world_file_of_text(WorldFile *file, const char *path, Writer text);
 World *world_file_create(WorldFile *file, Sink sink);
 void world_file_free(WorldFile *file);
 

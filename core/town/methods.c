@@ -377,6 +377,30 @@ static void query_skill_of(const World *world, const void *given, Writer *result
     put_real(result, skill_level(world, args->id, args->name));
 }
 
+typedef struct {
+    const Expr *expr;
+} Mean;
+
+static const Field mean_fields[] = {
+    {FIELD("expr", Mean, expr, TERM), .flags = REQUIRED, .doc = "What to read of each person."},
+};
+static const Type mean_type = {TYPE(Mean, mean_fields)};
+
+static void query_mean(const World *world, const void *args, Writer *result)
+{
+    double sum = 0;
+    uint32_t count = 0;
+    EACH (const PersonId, id, world->living) {
+        if (!person_is_active(world, *id))
+            continue;
+        Ctx ctx = {world, *id, .place = person_place(world, *id)};
+        sum += as_number(expr_value(((const Mean *)args)->expr, &ctx));
+        count++;
+    }
+    if (count)
+        put_real(result, sum / count);
+}
+
 const Method town_methods[] = {
     {"away", "Stops someone and takes them out of play until a given time.", PARAMS(away_fields),
      .apply = apply_away},
@@ -410,6 +434,9 @@ const Method town_methods[] = {
      .query = query_why_not},
     {"people", "Everyone who is active.", &(const Type){.name = "Args", .size = sizeof(Args)},
      "A list of `{id, name, status, place, doing}`.", .query = query_people},
+    {"mean",
+     "The mean of a term, condition or expression over everyone who is active. True counts as 1.",
+     &mean_type, "A number, or null if nobody is.", .query = query_mean},
     {"needOf", "The level of someone's need.", PARAMS(need_of_fields), "A number from 0 to 1.",
      .query = query_need_of},
     {"skillOf", "The level of someone's skill.", PARAMS(skill_of_fields), "A number.",

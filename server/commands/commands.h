@@ -3,4 +3,5 @@
 #include "server/command.h"
 
 extern const Command serve_command;
-extern const Command run_command, replay_command, check_command, export_command, import_log_command;
+extern const Command run_command, replay_command, check_command, export_command, diff_command,
+    explain_command, import_log_command;

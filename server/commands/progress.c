@@ -19,6 +19,13 @@ Progress progress_start(const char *doing, Fixed from, Fixed to)
                       .next_draw = seconds_now() + redraw_seconds};
 }
 
+Progress progress_count(const char *doing, int64_t count)
+{
+    Progress progress = progress_start(doing, 0, count);
+    progress.counting = true;
+    return progress;
+}
+
 void progress_show(Progress *progress, Fixed now)
 {
     if (progress->from == NEVER)
@@ -35,7 +42,8 @@ void progress_show(Progress *progress, Fixed now)
         snprintf(bar, sizeof bar, " [%.*s%*s] %3.0f%%", filled, "##############################",
                  BAR_WIDTH - filled, "", 100 * done);
     }
-    fprintf(stderr, "\r%s%s  day %lld\033[K", progress->doing, bar, (long long)(now / DAY));
+    fprintf(stderr, "\r%s%s  %s%lld\033[K", progress->doing, bar, progress->counting ? "" : "day ",
+            (long long)(progress->counting ? now : now / DAY));
 }
 
 void progress_clear(Progress *progress)

@@ -1,14 +1,19 @@
 /* kith run */
+#include "core/base/memory.h"
 #include "server/commands/commands.h"
+#include "server/commands/expect.h"
 #include "server/commands/progress.h"
+#include "server/commands/rerun.h"
 #include "server/commands/results.h"
 #include "server/commands/setup.h"
 #include "server/commands/story.h"
+#include "server/commands/sweep.h"
 #include <string.h>
 
 typedef struct {
     WorldFile file;
     World *world;
+    Fixed length; /* NEVER for a log that is rerun to its end. */
     Fixed end;
     Lines inputs;
     Output log;
@@ -107,11 +112,11 @@ static int apply_inputs(Run *run)
     return STATUS_OK;
 }
 
-static int live(Run *run, Fixed length, bool for_people)
+static int live(Run *run, bool for_people)
 {
     bool listens = run->story || results_sink(&run->results).take;
     run->world = world_file_create(&run->file, listens ? (Sink){take_event, run} : (Sink){0});
-    if (!run->world || !setup_end(run->world, length, &run->end))
+    if (!run->world || (run->length != NEVER && !setup_end(run->world, run->length, &run->end)))
         return STATUS_USAGE;
     if (run->log.file)
         begin_log(run);
@@ -137,33 +142,79 @@ static int live(Run *run, Fixed length, bool for_people)
     return STATUS_OK;
 }
 
+static bool open_log(Run *run, const Arguments *arguments)
+{
+    if (!option_text(arguments, "inputs"))
+        return rerun_read(arguments, &run->file, &run->end) && setup_seed(arguments, &run->file) &&
+               lines_open(&run->inputs, arguments->operands[0], log_inputs);
+    complain_of_usage(arguments, "a log has inputs of its own, so --inputs does not go with one");
+    return false;
+}
+
+static bool open_world(Run *run, const Arguments *arguments)
+{
+    const char *inputs = option_text(arguments, "inputs");
+    if (option_text(arguments, "world"))
+        complain_of_usage(arguments, "--world goes with a log, and %s is not one",
+                          arguments->operands[0]);
+    else if (run->length == NEVER)
+        complain_of_usage(arguments, "say how long to run, with --days or --minutes");
+    else if (inputs && !strcmp(inputs, "-") && !strcmp(arguments->operands[0], "-"))
+        complain_of_usage(arguments, "the world and its inputs cannot both be \"-\"");
+    else
+        return setup_world(arguments, &run->file) &&
+               (!inputs || lines_open(&run->inputs, inputs, inputs_history));
+    return false;
+}
+
+static int run_sweep(Run *run, const Arguments *arguments)
+{
+    static const char *const single[] = {"log", "story", "events", "state", "json", "expect"};
+    for (size_t i = 0; i < COUNT_OF(single); i++)
+        if (option_nth(arguments, single[i], 0))
+            return complain_of_usage(
+                arguments, "--%s is for a single run, not one that is measured", single[i]);
+    if (option_text(arguments, "seed") && option_text(arguments, "seeds"))
+        return complain_of_usage(arguments, "give --seed or --seeds, not both");
+    if (!run->file.definition)
+        return complain(STATUS_USAGE, "a saved game's seed and settings cannot be varied");
+    json_t *inputs = json_array();
+    History *history = run->inputs.history;
+    Fault fault = {0};
+    for (Record input; history && history->next(history, &input, &fault) == READ_RECORD;)
+        json_array_append_new(inputs, json_pack("{sf ss sO}", "t", real(input.at.t), "method",
+                                                input.text, "args", input.json));
+    Fixed start = fixed(json_number_value(json_object_get(run->file.definition, "start")));
+    int status = fault.kind ? complain_of_fault(run->inputs.path, &fault)
+                            : sweep(arguments, run->file.definition, inputs,
+                                    run->length == NEVER ? run->end - start : run->length);
+    json_decref(inputs);
+    return status;
+}
+
 static int open_and_live(Run *run, const Arguments *arguments)
 {
-    Fixed length;
-    if (!setup_length(arguments, &length))
+    if (!setup_length(arguments, &run->length) ||
+        !(is_log_file(arguments->operands[0]) ? open_log : open_world)(run, arguments))
         return STATUS_USAGE;
-    if (length == NEVER)
-        return complain_of_usage(arguments, "say how long to run, with --days or --minutes");
-    const char *inputs = option_text(arguments, "inputs");
-    if (inputs && !strcmp(inputs, "-") && !strcmp(arguments->operands[0], "-"))
-        return complain_of_usage(arguments, "the world and its inputs cannot both be \"-\"");
-    if (!setup_world(arguments, &run->file) ||
-        (inputs && !lines_open(&run->inputs, inputs, inputs_history)) ||
-        !results_open(&run->results, arguments) || !output_open(&run->log, arguments, "log"))
+    if (is_sweep(arguments))
+        return run_sweep(run, arguments);
+    if (!results_open(&run->results, arguments) || !output_open(&run->log, arguments, "log"))
         return STATUS_USAGE;
 
     bool for_people = results_leave_room(&run->results) && run->log.file != stdout;
     bool whole_story = option_flag(arguments, "story");
-    if (whole_story || for_people)
+    if (whole_story || (for_people && !option_text(arguments, "expect")))
         run->story = story_new(whole_story ? STORY_WHOLE : STORY_RECAP);
-    return live(run, length, for_people);
+    int status = live(run, for_people);
+    return status == STATUS_OK ? check_expectations(arguments, run->world) : status;
 }
 
 static int run_main(const Arguments *arguments)
 {
     Run run = {0};
     int status = open_and_live(&run, arguments);
-    if (!output_close(&run.log, status == STATUS_OK))
+    if (!output_close(&run.log, status != STATUS_USAGE))
         status = STATUS_USAGE;
     if (run.inputs.history)
         run.inputs.history->close(run.inputs.history);
@@ -181,7 +232,11 @@ static const Option options[] = {
     {"inputs", "FILE", NULL, "Apply these inputs: lines of {\"t\", \"method\", \"args\"}."},
     {"log", "FILE", NULL, "Write a log that 'kith replay' can verify."},
     {"story", NULL, NULL, "Tell what happened, day by day."},
+    {"expect", "CONDITION", NULL,
+     "Give status 1 unless this holds at the end: 'ines,kofi: feud==0'."},
+    {"world", "FILE", NULL, "Rerun a log's inputs on this world instead of its own."},
     RESULT_OPTIONS,
+    SWEEP_OPTIONS,
     {0},
 };
 
@@ -192,8 +247,12 @@ const Command run_command = {
     .most = 1,
     .summary = "Run a world as fast as it goes, with no server",
     .doc = "Runs a world for --days or --minutes, as fast as it goes, and ends with a recap. WORLD "
-           "is a world file, a saved game or the name of a bundled world. Any file may be \"-\". "
-           "Times are absolute game minutes.",
+           "is a world file, a saved game, "
+           "the name of a bundled world, or a log, whose inputs are rerun to its end without its "
+           "hashes. Any file but a log may be \"-\". "
+           "Times are absolute game minutes. With --measure it runs every seed under every "
+           "setting, on all cores, and writes CSV. "
+           "--expect, --set and --measure may be repeated.",
     .example = "kith run town --days 7 --seed spring --log week.jsonl",
     .options = options,
     .run = run_main,

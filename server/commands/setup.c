@@ -16,8 +16,11 @@ bool setup_length(const Arguments *arguments, Fixed *length)
 
 bool setup_world(const Arguments *arguments, WorldFile *file)
 {
-    if (!world_file_read(file, arguments->operands[0]))
-        return false;
+    return world_file_read(file, arguments->operands[0]) && setup_seed(arguments, file);
+}
+
+bool setup_seed(const Arguments *arguments, WorldFile *file)
+{
     const char *seed = option_text(arguments, "seed");
     if (seed && !file->definition) {
         complain(STATUS_USAGE, "--seed cannot change a saved game");

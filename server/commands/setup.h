@@ -18,5 +18,7 @@ enum { SLICE = 20000 };
 bool setup_length(const Arguments *arguments, Fixed *length);
 /* Reads the first operand. `file` needs world_file_free whether or not this succeeds. */
 bool setup_world(const Arguments *arguments, WorldFile *file);
+/* Puts --seed, if it is given, in a file that was read some other way. */
+bool setup_seed(const Arguments *arguments, WorldFile *file);
 /* When a run of this length ends, unless that is past the end of time. */
 bool setup_end(const World *world, Fixed length, Fixed *end);
