@@ -62,6 +62,9 @@ const Method *look_named(const char *name, Errors *errors);
  * it is what the log holds. A refused input returns false and changes nothing. `result` gets one
  * JSON value. */
 bool world_input(World *world, const Method *input, json_t *args, Writer *result, Errors *errors);
+/* Counts an input that earlier rules accepted and these refuse, so that later ones keep their
+ * numbers. No log can replay this, so an epoch must follow. */
+void world_pass_over_input(World *world);
 bool world_look(const World *world, const Method *look, json_t *args, Writer *result,
                 Errors *errors);
 

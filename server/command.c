@@ -147,14 +147,19 @@ static void print_wrapped(const char *text, int column, int indent)
     printf("\n");
 }
 
+void put_option_doc(Writer *out, const Command *command, const Option *option)
+{
+    put_format(out, "%s", option->doc);
+    if (option->initial)
+        put_format(out, " Default: %s.", option->initial);
+    if (command->environment)
+        put_format(out, " [%s]", variable_of(option).text);
+}
+
 static void print_option(const Command *command, const Option *option)
 {
     Writer doc = {0};
-    put_format(&doc, "%s", option->doc);
-    if (option->initial)
-        put_format(&doc, " Default: %s.", option->initial);
-    if (command->environment)
-        put_format(&doc, " [%s]", variable_of(option).text);
+    put_option_doc(&doc, command, option);
     int column = printf("  --%s %s ", option->name, option->value ? option->value : "");
     print_wrapped(writer_text(&doc), column, HELP_INDENT);
     writer_free(&doc);
@@ -162,7 +167,8 @@ static void print_option(const Command *command, const Option *option)
 
 static void print_help(const Command *command)
 {
-    printf("Usage: kith %s %s [options]\n\n", command->name, command->operands);
+    printf("Usage: kith %s %s%s[options]\n\n", command->name, command->operands,
+           *command->operands ? " " : "");
     print_wrapped(command->doc, 0, 0);
     printf("\nOptions:\n");
     for (const Option *option = command->options; option && option->name; option++)

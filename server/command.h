@@ -3,6 +3,9 @@
 #pragma once
 #include "storage/fault.h"
 
+/* The packages take theirs from this line. */
+#define KITH_VERSION "0.1.0"
+
 enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 typedef struct {
@@ -50,6 +53,9 @@ const char *option_nth(const Arguments *arguments, const char *name, int index);
 /* Leaves `number` alone if there is no value. False, having complained, if it is a bad one. */
 bool option_number(const Arguments *arguments, const char *name, double least, double most,
                    double *number);
+
+/* What the help says of an option, with its default and its variable. */
+void put_option_doc(Writer *out, const Command *command, const Option *option);
 
 /* These write "kith: ..." to standard error, and return a status. */
 int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));

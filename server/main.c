@@ -1,12 +1,24 @@
 /* The `kith` program: finds the command that its first words name. */
 #include "server/commands/commands.h"
+#include "server/manual.h"
 #include "storage/log.h"
 #include <errno.h>
 #include <string.h>
 
 static const Command *const commands[] = {
-    &serve_command, &run_command,     &replay_command,     &check_command, &export_command,
-    &diff_command,  &explain_command, &import_log_command, NULL,
+    &serve_command,
+    &init_command,
+    &generate_command,
+    &run_command,
+    &replay_command,
+    &check_command,
+    &diff_command,
+    &explain_command,
+    &export_command,
+    &import_log_command,
+    &verify_command,
+    &backup_command,
+    NULL,
 };
 
 static void print_commands(FILE *to)
@@ -67,8 +79,13 @@ static int dispatch(int count, char **words)
         return STATUS_USAGE;
     }
     if (!strcmp(words[0], "--version")) {
-        printf("kith: rules %d, database format %d, snapshot format %d, log format %d\n",
+        printf("kith " KITH_VERSION
+               ": rules %d, database format %d, snapshot format %d, log format %d\n",
                WORLD_RULES, STORE_FORMAT, SNAPSHOT_FORMAT, LOG_FORMAT);
+        return STATUS_OK;
+    }
+    if (!strcmp(words[0], "--manual")) {
+        print_manual(commands);
         return STATUS_OK;
     }
     bool help = asks_for_help(words[0]);

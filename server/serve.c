@@ -6,6 +6,7 @@
 #include "server/commands/commands.h"
 #include "server/host/host.h"
 #include "server/listener.h"
+#include "server/log.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -27,6 +28,7 @@ static const Option options[] = {
      "Lets pages from this origin call the server. Repeat it, or put commas between."},
     {"event-memory", "MIB", "16", "How much of each world's recent events to keep in memory."},
     {"idle-timeout", "SECONDS", "60", "Close a connection that is idle or stalled for this long."},
+    {"log-format", "FORMAT", "auto", "json, text, or auto: text on a terminal and else json."},
     {0},
 };
 
@@ -93,6 +95,8 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
     if (option_flag(arguments, "reset") && !arguments->operand_count)
         return !complain_of_usage(
             arguments, "--reset needs the worlds to begin anew, as in 'kith serve town --reset'");
+    if (!log_set_format(option_text(arguments, "log-format")))
+        return !complain_of_usage(arguments, "--log-format must be json, text or auto");
     return option_number(arguments, "speed", 0, SPEED_LIMIT, &settings->speed) &&
            option_number(arguments, "event-memory", 0, 1 << 20, &settings->event_mebibytes) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
@@ -146,11 +150,13 @@ static void announce(Host *host, const char *url)
 {
     printf("%s\n", url);
     fflush(stdout);
+    log_event(LOG_INFO, "listening", NULL, "kith " KITH_VERSION " listens at %s", url);
     HostedList worlds = host_list(host);
     EACH (Hosted *, hosted, worlds) {
         Summary summary = hosted_summary(*hosted);
-        complain(STATUS_OK, "serving %s/v1/worlds/%s: %u people, speed %.15g", url, summary.name,
-                 summary.people, summary.speed);
+        log_event(LOG_INFO, "serving", summary.name,
+                  "serving %s/v1/worlds/%s: %u people, speed %.15g", url, summary.name,
+                  summary.people, summary.speed);
         hosted_release(*hosted);
     }
     vec_free(&worlds);
@@ -190,6 +196,8 @@ static bool serve(const Arguments *arguments, const Settings *settings)
                   serve_worlds(host, &api_options, listening.url, stop);
     host_free(host);
     close(stop);
+    if (served)
+        log_event(LOG_INFO, "stopped", NULL, "stopped");
     return served;
 }
 

@@ -1,10 +1,12 @@
 #include "server/world_file.h"
 #include "core/base/luck.h"
 #include "core/base/memory.h"
+#include "core/kernel/kernel.h"
 #include "server/blame.h"
 #include "server/bundle.h"
 #include "server/command.h"
 #include "storage/files.h"
+#include "storage/trial.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +33,16 @@ typedef struct {
 bool is_saved_game(const char *text, size_t size)
 {
     return json_text_get(json_text_of(text, size), "snapshot").at;
+}
+
+bool world_text_fits(const char *text, size_t size, Errors *errors)
+{
+    JsonShape shape = json_text_shape(json_text_of(text, size), "people");
+    if (shape.items > PEOPLE_LIMIT)
+        return refuse(errors, PATH_KEY(NULL, "people"), "a world holds at most %d people",
+                      PEOPLE_LIMIT);
+    return shape.depth <= JSON_DEPTH_LIMIT || is_saved_game(text, size) ||
+           refuse(errors, NULL, "nested more than %d deep", JSON_DEPTH_LIMIT);
 }
 
 /* Prints the errors, frees them, and returns false. */
@@ -159,15 +171,19 @@ static bool gather_new(Gathering *gathering, const Including *including, const P
         why = read_text(including, WORLD_FILE_LIMIT - gathering->size, &source.text);
     gathering->size += source.text.size;
 
-    bool gathered = !why || refuse_file(including, at, why);
+    Errors errors = {0};
+    bool gathered = why ? refuse_file(including, at, why)
+                        : world_text_fits(source.text.at, source.text.size, &errors) ||
+                              report(&errors, including->path);
     if (gathered && !including->by && is_saved_game(source.text.at, source.text.size)) {
         json_decref(file->definition);
         file->definition = NULL;
     } else if (gathered) {
         gathered = gather_definition(gathering, including, &source.text);
     }
-    file->digest =
-        luck_mix(file->digest, text_hash(writer_text(&source.text), source.text.size)) | 1;
+    if (gathered)
+        file->digest =
+            luck_mix(file->digest, text_hash(writer_text(&source.text), source.text.size)) | 1;
     vec_push(&file->sources, source);
     return gathered;
 }
@@ -248,9 +264,9 @@ World *world_file_create(WorldFile *file, Sink sink)
 {
     Errors errors = {0};
     Source *root = &file->sources.at[file->sources.count - 1];
-    World *world = file->definition
-                       ? world_create(file->definition, sink, &errors)
-                       : world_restore(writer_text(&root->text), root->text.size, sink, &errors);
+    World *world = file->definition ? world_create(file->definition, sink, &errors)
+                                    : saved_game_restore(writer_text(&root->text), root->text.size,
+                                                         sink, &errors);
     if (!world && file->sources.count > 1)
         report_by_source(file, &errors);
     else if (!world)

@@ -28,5 +28,8 @@ bool world_file_of_text(WorldFile *file, const char *path, Writer text);
 World *world_file_create(WorldFile *file, Sink sink);
 void world_file_free(WorldFile *file);
 
+/* Refuses too many people, or too deep a nesting, before the text takes ten times its room as a
+ * tree. */
+bool world_text_fits(const char *text, size_t size, Errors *errors);
 /* Whether this text is for world_restore rather than world_create. */
 bool is_saved_game(const char *text, size_t size);

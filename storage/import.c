@@ -2,6 +2,7 @@
  * replayed world gives the snapshots. */
 #include "storage/snapshot.h"
 #include "storage/transfer.h"
+#include "storage/trial.h"
 
 enum { SLICE = 20000 };
 
@@ -18,7 +19,7 @@ typedef struct {
 static bool copy_epoch(Copy *copy, Record epoch, Fault *fault)
 {
     Errors errors = {0};
-    World *world = world_restore(epoch.text, epoch.size, (Sink){0}, &errors);
+    World *world = saved_game_restore(epoch.text, epoch.size, (Sink){0}, &errors);
     if (!world)
         return fault_from_errors(fault, FAULT_DAMAGED, "its epoch's snapshot", &errors);
     copy->snapshot = epoch.at = moment_of(world);

@@ -1,5 +1,6 @@
 #include "storage/replayer.h"
 #include "core/base/memory.h"
+#include "storage/trial.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -121,7 +122,9 @@ static bool start_epoch(Replayer *replayer, const Record *record, Fault *fault)
     if (record->rules != WORLD_RULES)
         return true;
     Errors errors = {0};
-    replayer->world = world_restore(record->text, record->size, replayer->sink, &errors);
+    /* One from a log file comes from outside. */
+    replayer->world = (record->line ? saved_game_restore : world_restore)(
+        record->text, record->size, replayer->sink, &errors);
     return replayer->world ||
            fault_from_errors(fault, FAULT_DAMAGED, "its epoch's snapshot", &errors);
 }

@@ -49,32 +49,54 @@ static bool copy_aside(Store *store, const StoreInfo *info, Fault *fault)
     return copied;
 }
 
-static void rerun_input(Store *store, World *world, const Record *input)
+static bool rerun_input(Store *store, World *world, const Record *input)
 {
     Errors errors = {0};
     Writer result = {0};
     const Method *method = input_named(input->text, &errors);
-    if (!method || !recorded_input((Recorder){store_write, store}, world, method, input->json,
-                                   &result, &errors))
-        store_notice(store, "input %lld is refused under rules %d, and stays only in the copy: %s",
+    bool applied = method && world_input(world, method, input->json, &result, &errors);
+    if (!applied) {
+        world_pass_over_input(world);
+        store_notice(store,
+                     "input %lld is refused under rules %d, so it is kept but has no effect: %s",
                      (long long)input->at.inputs, WORLD_RULES, errors.list.at[0].detail);
+    }
+    /* As these rules resolve it, since they are the ones that will replay it. */
+    Writer args = {0};
+    put_json(&args, input->json);
+    if (applied)
+        sql_run(store, "UPDATE inputs SET args = ? WHERE seq = ?", "ti", writer_text(&args),
+                input->at.inputs);
+    writer_free(&args);
     errors_free(&errors);
     writer_free(&result);
+    return applied;
 }
 
-/* Writes the tail again as the new rules play it, with checks of their own. */
+static void drop_checks_after(Store *store, Moment from)
+{
+    sql_run(store, "DELETE FROM checks WHERE (inputs, t) > (?, ?)", "ii", from.inputs, from.t);
+}
+
+/* Plays the tail under the new rules, with checks of their own. If they refuse an input, they
+ * cannot replay the tail either, and the epoch moves to its end. */
 static void rerun_tail(Store *store, History *tail, World *world)
 {
     Moment from = moment_of(world);
-    sql_run(store, "DELETE FROM inputs WHERE seq > ?", "i", from.inputs);
-    sql_run(store, "DELETE FROM checks WHERE (inputs, t) > (?, ?)", "ii", from.inputs, from.t);
+    drop_checks_after(store, from);
     sql_run(store, "UPDATE world SET uid = lower(hex(randomblob(16)))", "");
+    bool whole = true;
     Record record;
     while (!store->fault.kind && tail->next(tail, &record, &store->fault) == READ_RECORD) {
         recorded_advance((Recorder){store_write, store}, world, record.at.t, 0);
         if (record.kind == RECORD_INPUT)
-            rerun_input(store, world, &record);
+            whole &= rerun_input(store, world, &record);
     }
+    if (whole)
+        return;
+    drop_checks_after(store, from);
+    sql_run(store, "DELETE FROM snapshots WHERE id = (SELECT max(id) FROM snapshots)", "");
+    snapshot_write(store, world, true);
 }
 
 /* `old` reads through a connection of its own, which goes on seeing the file as it was while one

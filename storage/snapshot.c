@@ -148,15 +148,27 @@ static void drain_to_packer(void *packer, const char *bytes, size_t size)
     snapshot_feed(packer, bytes, size);
 }
 
-void snapshot_write(Store *store, const World *world, bool epoch)
+static void pack_world(Packer *packer, const World *world, bool epoch)
 {
-    Packer *packer = snapshot_begin((Scribe){run_here, store});
     char buffer[WRITER_BUFFER];
     Writer out = {.at = buffer, .room = sizeof buffer, .drain = drain_to_packer, .context = packer};
     world_write_snapshot(world, &out);
     writer_flush(&out);
     snapshot_end(packer,
                  (SnapshotInfo){.at = moment_of(world), .rules = WORLD_RULES, .epoch = epoch});
+}
+
+void snapshot_write(Store *store, const World *world, bool epoch)
+{
+    pack_world(snapshot_begin((Scribe){run_here, store}), world, epoch);
+}
+
+void snapshot_rewrite(Store *store, int64_t id, const World *world)
+{
+    sql_run(store, "DELETE FROM snapshots WHERE id = ?", "i", id);
+    Packer *packer = snapshot_begin((Scribe){run_here, store});
+    packer->owner = id;
+    pack_world(packer, world, false);
 }
 
 void epoch_write(Store *store, const Record *epoch)

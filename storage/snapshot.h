@@ -27,6 +27,8 @@ void snapshot_abandon(Packer *packer);
 
 /* These write within the caller's transaction. */
 void snapshot_write(Store *store, const World *world, bool epoch);
+/* In place of the one with this id. */
+void snapshot_rewrite(Store *store, int64_t id, const World *world);
 void epoch_write(Store *store, const Record *epoch);
 void definition_write(Store *store, const char *text, size_t size);
 

@@ -100,13 +100,20 @@ static const char *past_blanks(const char *at, const char *end)
     return at;
 }
 
+/* From a string's opening quote to its closing one, or to the end. */
+static const char *closing_quote(const char *at, const char *end)
+{
+    for (at++; at < end && *at != '"'; at++)
+        at += *at == '\\' && at + 1 < end;
+    return at;
+}
+
 /* To the comma, colon or closing bracket that follows a value. */
 static const char *past_value(const char *at, const char *end)
 {
     for (size_t depth = 0; at < end; at++) {
         if (*at == '"') {
-            for (at++; at < end && *at != '"'; at++)
-                at += *at == '\\' && at + 1 < end;
+            at = closing_quote(at, end);
             if (at == end)
                 break;
         } else if (*at == '{' || *at == '[') {
@@ -159,4 +166,28 @@ JsonText json_text_get(JsonText object, const char *name)
         if (json_text_is(key, name))
             return value;
     return (JsonText){0};
+}
+
+JsonShape json_text_shape(JsonText text, const char *name)
+{
+    JsonShape shape = {0};
+    size_t depth = 0;
+    bool counting = false;
+    for (const char *at = text.at, *end = at ? at + text.size : at; at < end; at++) {
+        if (*at == '"') {
+            const char *opening = at;
+            if ((at = closing_quote(at, end)) == end)
+                break;
+            if (depth == 1)
+                counting = json_text_is((JsonText){opening, (size_t)(at + 1 - opening)}, name);
+        } else if (*at == ',') {
+            /* The first comma tells of two items. A single one is never too many. */
+            shape.items += counting && depth == 2 ? 1 + !shape.items : 0;
+        } else if (*at == '{' || *at == '[') {
+            shape.depth += ++depth > shape.depth;
+        } else if (*at == '}' || *at == ']') {
+            depth -= depth > 0;
+        }
+    }
+    return shape;
 }

@@ -40,3 +40,11 @@ bool json_text_next(JsonText *object, JsonText *key, JsonText *value);
 /* The member with this plain key. Its `at` is NULL if there is none. */
 JsonText json_text_get(JsonText object, const char *name);
 bool json_text_is(JsonText key, const char *name);
+
+typedef struct {
+    size_t depth;
+    size_t items; /* Of the list or object under a plain key of the outermost one, if over 1. */
+} JsonShape;
+
+/* In one pass that builds nothing, for refusing what is too large before it is parsed. */
+JsonShape json_text_shape(JsonText text, const char *name);

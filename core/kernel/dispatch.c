@@ -115,6 +115,11 @@ bool world_input(World *world, const Method *input, json_t *args, Writer *result
     return true;
 }
 
+void world_pass_over_input(World *world)
+{
+    kernel_state(world)->inputs++;
+}
+
 int64_t world_current_input(const World *world)
 {
     return world->kernel->input;

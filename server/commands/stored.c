@@ -12,7 +12,7 @@ char *stored_path(const Arguments *arguments, const char *name)
     return NULL;
 }
 
-static void complain_of_missing(const char *folder, const char *name)
+void complain_of_missing(const char *folder, const char *name)
 {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);

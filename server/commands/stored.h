@@ -10,5 +10,7 @@
 
 /* NULL unless it is a world's name. The caller frees it. */
 char *stored_path(const Arguments *arguments, const char *name);
+/* With the nearest name that the folder has. */
+void complain_of_missing(const char *folder, const char *name);
 /* As a reader. */
 Store *open_stored(const Arguments *arguments, const char *name);

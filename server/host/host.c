@@ -2,6 +2,8 @@
 #include "core/base/memory.h"
 #include "server/command.h"
 #include "server/host/past.h"
+#include "server/log.h"
+#include "storage/trial.h"
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -61,7 +63,7 @@ static void enlist(Host *host, Hosted *hosted)
 
 static void set_aside(Host *host, const char *name, const Fault *fault)
 {
-    complain(STATUS_OK, "%s: is not served: %s", name, fault->detail);
+    log_event(LOG_ERROR, "unreadable", name, "is not served: %s", fault->detail);
     vec_push(&host->unreadable, (Unreadable){mem_text(name), mem_text(fault->detail)});
 }
 
@@ -272,9 +274,10 @@ static World *world_from_text(const char *text, size_t size, Sink sink, json_t *
 {
     Errors errors = {0};
     World *world = NULL;
-    if (size && is_saved_game(text, size))
-        world = world_restore(text, size, sink, &errors);
-    else if ((*definition = json_parse(text, size, JSON_DEPTH_LIMIT, &errors)))
+    bool fits = world_text_fits(text, size, &errors);
+    if (fits && size && is_saved_game(text, size))
+        world = saved_game_restore(text, size, sink, &errors);
+    else if (fits && (*definition = json_parse(text, size, JSON_DEPTH_LIMIT, &errors)))
         world = world_create(*definition, sink, &errors);
     if (!world)
         problem_from_errors(refusal, &errors);
@@ -285,10 +288,12 @@ static bool start_new_world(Host *host, Hosted *hosted, Fault *fault)
 {
     pthread_mutex_lock(&host->lock);
     bool started = hosted_start(hosted, fault);
-    if (started)
+    if (started) {
         enlist(host, hosted_hold(hosted));
-    else
+        log_event(LOG_INFO, "created", hosted->name, "is created");
+    } else {
         set_aside(host, hosted->name, fault);
+    }
     if (started && host->halted)
         hosted_retire(hosted, FATE_STOPPED);
     pthread_mutex_unlock(&host->lock);
@@ -327,7 +332,9 @@ bool host_delete(Host *host, Hosted *hosted, Reply *refusal)
     for (uint32_t i = host->worlds.count; i--;)
         if (host->worlds.at[i] == hosted)
             vec_remove(&host->worlds, i);
-    if (!trashed)
+    if (trashed)
+        log_event(LOG_INFO, "deleted", hosted->name, "is moved to the trash");
+    else
         set_aside(host, hosted->name, &fault);
     pthread_mutex_unlock(&host->lock);
     hosted_release(hosted);

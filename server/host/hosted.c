@@ -1,8 +1,8 @@
 /* A world's beginning and end, and the ways in from other threads. */
 #include "server/host/hosted.h"
 #include "core/base/memory.h"
-#include "server/command.h"
 #include "server/host/past.h"
+#include "server/log.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -50,7 +50,7 @@ void hosted_log(const Hosted *hosted, const char *format, ...)
     va_start(args, format);
     put_vformat(&text, format, args);
     va_end(args);
-    complain(STATUS_OK, "%s: %s", hosted->name, writer_text(&text));
+    log_event(LOG_WARNING, "notice", hosted->name, "%s", writer_text(&text));
     writer_free(&text);
 }
 

@@ -93,7 +93,7 @@ Summary rounds_summary(const Hosted *hosted);
 void hosted_publish(Hosted *hosted, const Summary *summary);
 /* Gives the orders back to those who sent them. */
 void hosted_return(Hosted *hosted, Orders *orders);
-/* Tells the operator. */
+/* Tells the operator something that has no event of its own in server/log.h. */
 void hosted_log(const Hosted *hosted, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,6 +1,7 @@
 /* The world's thread. See hosted.h. */
 #include "server/host/changes.h"
 #include "server/host/hosted.h"
+#include "server/log.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,7 +92,8 @@ static void rebuild(Hosted *hosted)
     Fault fault = {0};
     if (!rounds_begin(hosted, &fault)) {
         if (strcmp(fault.detail, running->fault.detail) != 0)
-            hosted_log(hosted, "cannot be rebuilt: %s", fault.detail);
+            log_event(LOG_ERROR, "rebuild_failed", hosted->name, "cannot be rebuilt: %s",
+                      fault.detail);
         running->fault = fault;
         shown.failing = true;
         hosted_publish(hosted, &shown);
@@ -125,8 +127,8 @@ static void undo_rounds(Hosted *hosted)
     drop_world(running);
     Summary shown = hosted_summary(hosted);
     if (!shown.failing)
-        hosted_log(hosted, "a commit failed, so it takes no changes for now: %s",
-                   running->fault.detail);
+        log_event(LOG_ERROR, "commit_failed", hosted->name,
+                  "a commit failed, so it takes no changes for now: %s", running->fault.detail);
     shown.failing = true;
     hosted_publish(hosted, &shown);
     refuse_orders(hosted, &changes);
@@ -153,12 +155,12 @@ static void log_changes_of_health(Hosted *hosted, const JournalStatus *status)
 {
     Running *running = &hosted->running;
     if (status->confirmed && running->fault.kind) {
-        hosted_log(hosted, "commits work again");
+        log_event(LOG_INFO, "recovered", hosted->name, "commits work again");
         running->fault.kind = FAULT_NONE;
     }
     if (status->snapshot_fault.kind && !running->snapshots_fail)
-        hosted_log(hosted, "a snapshot failed, which loses nothing: %s",
-                   status->snapshot_fault.detail);
+        log_event(LOG_WARNING, "snapshot_failed", hosted->name,
+                  "a snapshot failed, which loses nothing: %s", status->snapshot_fault.detail);
     if (!status->snapshotting)
         running->snapshots_fail = status->snapshot_fault.kind;
 }
@@ -199,8 +201,9 @@ static void run_slice(Hosted *hosted, double began)
     bool was_losing = running->clock.lost > 0;
     clock_ticked(&running->clock, world_now(running->world), began, seconds_now());
     if (running->clock.lost > 0 && !was_losing)
-        hosted_log(hosted, "cannot keep up with speed %.15g, and runs as fast as it can",
-                   running->clock.speed);
+        log_event(LOG_WARNING, "behind", hosted->name,
+                  "cannot keep up with speed %.15g, and runs as fast as it can",
+                  running->clock.speed);
 }
 
 static void submit(Hosted *hosted)
@@ -335,7 +338,8 @@ static void finish(Hosted *hosted, Fate fate, Orders *unserved)
     bool clean = journal_close(running->journal, &fault);
     running->journal = NULL;
     if (fate == FATE_STOPPED && !(clean && store_rest(running->store, running->world, &fault)))
-        hosted_log(hosted, "stopped without a snapshot, which loses nothing: %s", fault.detail);
+        log_event(LOG_WARNING, "snapshot_failed", hosted->name,
+                  "stopped without a snapshot, which loses nothing: %s", fault.detail);
 }
 
 void *rounds_run(void *context)

@@ -132,7 +132,7 @@ TEST(so_is_one_that_never_took_a_snapshot)
     upgrades_after_a_crash(false);
 }
 
-TEST(an_input_that_newer_rules_refuse_is_reported_and_the_rest_go_on)
+TEST(an_input_that_newer_rules_refuse_is_kept_and_the_rest_keep_their_numbers)
 {
     Served served;
     serve_new(&served);
@@ -142,11 +142,24 @@ TEST(an_input_that_newer_rules_refuse_is_reported_and_the_rest_go_on)
     query("UPDATE inputs SET method = 'withdrawn' WHERE seq = 2");
 
     serve_again(&served);
-    ck_assert_int_eq(world_input_count(served.world), 2);
+    ck_assert_int_eq(world_input_count(served.world), 3);
+    assert_near(eval_number(served.world, NULL, NULL, "fact:day"), 2);
     char *notices = store_take_notices(served.store);
     assert_contains(notices, "input 2 is refused");
     free(notices);
-    ck_assert_uint_eq(replayed_hash(exported("world.db")), hash_of(served.world));
+    live_days(&served, 1);
+    uint64_t hash = hash_of(served.world);
+    crash(&served);
+
+    const char *log = exported("world.db");
+    assert_contains(log, "{\"seq\":2,\"t\":2520,\"method\":\"withdrawn\"");
+    assert_contains(log, "{\"seq\":3,\"t\":3960,\"method\":\"fact\"");
+    assert_contains(log, "{\"seq\":4,\"t\":5400,\"method\":\"fact\"");
+    ck_assert_int_eq(info_of("world.db").epoch.t, 4800 * MINUTE);
+    ck_assert_uint_eq(replayed_hash(log), hash);
+    assert_imports_whole(log);
+    serve_again(&served);
+    ck_assert_uint_eq(hash_of(served.world), hash);
     stop(&served);
 }
 
