@@ -135,7 +135,8 @@ uint64_t field_hash(const Names *names, const Field *field, const void *value)
 uint64_t struct_hash(const Names *names, const Type *type, const void *value)
 {
     uint64_t hash = 0, any = 0;
-    for (const Field *field = type->fields, *end = field + type->count; field < end; field++) {
+    for (uint32_t i = 0; i < type->count; i++) {
+        const Field *field = &type->fields[i];
         uint64_t word = word_of(names, field, (const char *)value + field->offset);
         if (field->given)
             word = member_is_empty(field, value) ? 0 : hash_step(0, word);
