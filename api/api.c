@@ -18,7 +18,7 @@ enum {
     POOL_BACKLOG_LIMIT = 1024,
 };
 static const int pool_threads[POOL_COUNT] = {
-    [POOL_QUICK] = 2, [POOL_REPLAY] = 3, [POOL_WORLDS] = 2};
+    [POOL_QUICK] = 2, [POOL_REPLAY] = 3, [POOL_MOMENTS] = 4, [POOL_WORLDS] = 2};
 static const double TIDY_SECONDS = 10, GRACE_SECONDS = 2, SWEEP_SECONDS = 0.02;
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "api/downloads.h"
 #include "api/gzip.h"
+#include "api/moment.h"
 #include "api/respond.h"
-#include "api/site.h"
 #include "core/base/luck.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
@@ -11,7 +11,8 @@ enum { DOWNLOADS_LIMIT = 32, PIECE_BYTES = 256 << 10, BLOCK_BYTES = 32 << 10 };
 
 typedef struct {
     Asking asking;
-    Request *request;
+    Api *api;
+    Request *request; /* NULL once it has given up waiting for a replay. */
     DownloadKind kind;
     Download *download;
     Gzip *gzip;
@@ -114,15 +115,6 @@ static void open_download(Order *order, const World *world)
         download_open(transfer->asking.site->hosted, transfer->kind, world, &order->reply);
 }
 
-static void opened_download(Asking *asking)
-{
-    Transfer *transfer = HOLDER(asking, Transfer, asking);
-    if (is_problem(&asking->order.reply))
-        respond(transfer->request, &asking->order.reply);
-    else
-        api_offload(asking->site->api, POOL_QUICK, make_piece, made_piece, transfer);
-}
-
 static void close_download(void *download)
 {
     download_close(download);
@@ -131,7 +123,7 @@ static void close_download(void *download)
 static void release_transfer(void *state)
 {
     Transfer *transfer = state;
-    Api *api = transfer->request->api;
+    Api *api = transfer->api;
     if (transfer->download)
         api_offload(api, POOL_QUICK, close_download, NULL, transfer->download);
     api->downloads--;
@@ -141,16 +133,45 @@ static void release_transfer(void *state)
     free(transfer);
 }
 
+/* True if the client has it already, and has been told so. */
+static bool answer_unchanged(Request *request, const Summary *summary, DownloadKind kind)
+{
+    if (!client_has(request, digest_of(summary, kind)))
+        return false;
+    struct MHD_Response *response = response_of(request->api, NULL, NULL);
+    add_moment(response, summary, kind, wants_gzip(request));
+    respond_with(request, 304, response);
+    return true;
+}
+
+static void opened_download(Asking *asking)
+{
+    Transfer *transfer = HOLDER(asking, Transfer, asking);
+    Request *request = transfer->request;
+    if (!request) {
+        release_transfer(transfer);
+        return;
+    }
+    request->interrupt = NULL;
+    if (is_problem(&asking->order.reply))
+        respond(request, &asking->order.reply);
+    else if (!answer_unchanged(request, &asking->order.summary, transfer->kind))
+        api_offload(transfer->api, POOL_QUICK, make_piece, made_piece, transfer);
+}
+
+static void stop_waiting(Request *request)
+{
+    Transfer *transfer = request->state;
+    transfer->request = NULL;
+    request->release = NULL;
+    respond_unfinished(request);
+}
+
 static void serve_download(Request *request, DownloadKind kind)
 {
     Api *api = request->api;
-    const Summary *summary = &request->site->summary;
-    if (client_has(request, digest_of(summary, kind))) {
-        struct MHD_Response *response = response_of(api, NULL, NULL);
-        add_moment(response, summary, kind, wants_gzip(request));
-        respond_with(request, 304, response);
+    if (request->at == PRESENT && answer_unchanged(request, &request->site->summary, kind))
         return;
-    }
     if (api->downloads >= DOWNLOADS_LIMIT) {
         problem(&request->reply, 503, "%d downloads are under way already", DOWNLOADS_LIMIT);
         respond(request, &request->reply);
@@ -158,14 +179,18 @@ static void serve_download(Request *request, DownloadKind kind)
     }
     Transfer *transfer = mem_new(sizeof *transfer);
     transfer->asking.order = (Order){.kind = ORDER_READ, .read = open_download};
+    transfer->api = api;
     transfer->request = request;
     transfer->kind = kind;
     transfer->gzip = wants_gzip(request) ? gzip_new() : NULL;
     request->state = transfer;
     request->release = release_transfer;
     api->downloads++;
-    request_suspend(request);
-    site_ask(request->site, &transfer->asking, opened_download);
+    if (request->at == PRESENT)
+        request_suspend(request);
+    else
+        request_await_replay(request, stop_waiting);
+    site_ask_at(request->site, request->at, &transfer->asking, opened_download);
 }
 
 void serve_state(Request *request)

@@ -19,6 +19,10 @@ typedef struct {
     int64_t inputs, cursor;
     uint32_t people;
     int rules;
+    struct {
+        char name[65], uid[33];
+        Fixed t;
+    } parent;        /* Of a fork. Otherwise its name is empty. */
     int64_t version; /* Rises whenever the state does. */
     bool behind;     /* It cannot keep up with its speed. */
     bool failing;    /* Its last commit failed. */
@@ -37,6 +41,8 @@ Hosted *host_find(Host *host, const char *name, Reply *refusal);
 HostedList host_list(Host *host);
 /* Blocks. From the text of a world file or a saved game. The world starts paused. */
 Hosted *host_create(Host *host, const char *name, const char *text, size_t size, Reply *refusal);
+/* Blocks. From `parent` as it was at `t`. The world starts paused. */
+Hosted *host_fork(Host *host, Hosted *parent, const char *name, Fixed t, Reply *refusal);
 void hosted_release(Hosted *hosted);
 
 /* Blocks. */
@@ -107,6 +113,14 @@ typedef struct Order {
 void hosted_order(Hosted *hosted, Order *order);
 
 /* The past */
+
+/* Blocks. Calls `visit`, on this thread, with a copy of the world as it was at `t`, after all
+ * inputs at it. Its summary's `t` gives the present. Asking for later moments resumes the same
+ * replay. `visit` must not call this again, since the copies are few. */
+bool hosted_revisit(Hosted *hosted, Fixed t, void (*visit)(void *context, const World *world),
+                    void *context, Reply *refusal);
+/* A 422 for a time beyond `bound`, which is the present or the beginning. Returns false. */
+bool refuse_moment(Reply *refusal, Fixed t, Fixed bound);
 
 /* Blocks. Regenerates the batch that holds this confirmed event, to be released. Asking for the
  * events that follow resumes the same replay. */

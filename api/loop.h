@@ -4,9 +4,10 @@
 
 /* Slow work has its own threads, so that it cannot hold up quick work. */
 typedef enum {
-    POOL_QUICK,  /* Compressing, parsing, and the next piece of a download. */
-    POOL_REPLAY, /* Old events. */
-    POOL_WORLDS, /* Making and deleting worlds. */
+    POOL_QUICK,   /* Compressing, parsing, and the next piece of a download. */
+    POOL_REPLAY,  /* Old events. */
+    POOL_MOMENTS, /* Worlds as they were, and forks. */
+    POOL_WORLDS,  /* Making and deleting worlds. */
     POOL_COUNT,
 } PoolKind;
 

@@ -1,4 +1,5 @@
 #include "api/openapi.h"
+#include "api/moment.h"
 #include "api/orders.h"
 #include "api/respond.h"
 #include "api/routes.h"
@@ -26,6 +27,9 @@ static const char *const own_schemas[] = {
     "  'cursor': " WHOLE("The seq of the last event.") ","
     "  'people': " WHOLE("How many people are active.") ","
     "  'rules': " WHOLE("The version of the rules.") ","
+    "  'parent': {'type': 'object', 'description': 'The world that it was forked from.',"
+    "   'properties': {'name': {'type': 'string'}, 'uid': {'type': 'string'},"
+    "    'at': " NUMBER("The moment that they share.") "}},"
     "  'behind': {'const': true, 'description': 'It cannot keep up with its speed.'},"
     "  'failing': {'const': true, 'description': 'Its last commit failed.'}}}}",
 
@@ -121,6 +125,8 @@ static json_t *parameters_of(Schemas *schemas, const Route *route)
         json_array_append_new(list, component("parameters", "name"));
     for (uint32_t i = 0; route->query && i < route->query->count; i++)
         json_array_append_new(list, parameter_of(schemas, route, &route->query->fields[i]));
+    if (route->dated)
+        json_array_append_new(list, parameter_of(schemas, route, dated_type.fields));
     if (route->scope == SCOPE_WORLD)
         json_array_append_new(list, component("parameters", "uid"));
     if (route->keyed)

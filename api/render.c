@@ -12,6 +12,18 @@ static bool render_look(Rendering *rendering, const World *world, Writer *out, E
     return true;
 }
 
+/* False if the view cannot be rendered on this visit: it lacks events, or has been refused. */
+static bool find_events_now(Rendering *rendering)
+{
+    Asking *asking = &rendering->asking;
+    if (rendering->at != PRESENT)
+        return gather_all(&rendering->gathered, asking->site->hosted, &asking->order.reply) &&
+               reply_begin(&asking->order.reply, 200);
+    rendering->lacks_events =
+        rendering->visits == 1 || !gather_recent(&rendering->gathered, asking->site->hosted);
+    return !rendering->lacks_events;
+}
+
 static bool render_view(Rendering *rendering, const World *world, Writer *out, Errors *errors)
 {
     const View *view = rendering->view;
@@ -20,10 +32,7 @@ static bool render_view(Rendering *rendering, const World *world, Writer *out, E
         if (!world_view_span(world, view, rendering->args, &span, errors))
             return false;
         gathered_aim(&rendering->gathered, world, &span);
-        rendering->lacks_events =
-            rendering->visits == 1 ||
-            !gather_recent(&rendering->gathered, rendering->asking.site->hosted);
-        if (rendering->lacks_events)
+        if (!find_events_now(rendering))
             return true;
     }
     return world_view(world, view, rendering->args, rendering->gathered.events, out, errors);
@@ -62,7 +71,7 @@ static void ask(Rendering *rendering, Site *site)
 {
     rendering->visits++;
     rendering->asking.order.reply.status = 0;
-    site_ask(site, &rendering->asking, visited);
+    site_ask_at(site, rendering->at, &rendering->asking, visited);
 }
 
 static void replay_events(void *context)

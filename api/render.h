@@ -2,15 +2,17 @@
  *
  * A view that is made from events takes two visits to the world's thread. The first learns which
  * events it wants. They are gathered and parsed elsewhere, from memory or by replay. The second
- * adds the few that have happened meanwhile, and renders. */
+ * adds the few that have happened meanwhile, and renders. A past moment stays still, and is visited
+ * once. */
 #pragma once
 #include "api/gather.h"
-#include "api/site.h"
+#include "api/moment.h"
 
 typedef struct Rendering {
     const View *view; /* Or else: */
     const Method *look;
     json_t *args;
+    Fixed at; /* Or PRESENT. */
 
     Asking asking; /* Its order has the reply, and the summary that goes with it. */
     void (*done)(struct Rendering *rendering);

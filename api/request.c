@@ -25,15 +25,16 @@ typedef struct {
     json_t *args;
     const Type *type;
     Errors *errors;
+    bool dated;
 } Arguments;
 
-/* `uid` is for the router, which has checked it. */
+/* `uid` and `at` are for the router, which has checked them. */
 static enum MHD_Result add_argument(void *context, enum MHD_ValueKind kind, const char *key,
                                     const char *text)
 {
     (void)kind;
     Arguments *arguments = context;
-    if (*key && strcmp(key, "uid") != 0)
+    if (*key && strcmp(key, "uid") != 0 && !(arguments->dated && strcmp(key, "at") == 0))
         query_add(arguments->args, arguments->type, key, text ? text : "", arguments->errors);
     return MHD_YES;
 }
@@ -53,7 +54,7 @@ static void add_path_arguments(const Request *request, Arguments *arguments)
 
 json_t *request_arguments(const Request *request, const Type *type, Errors *errors)
 {
-    Arguments arguments = {json_object(), type, errors};
+    Arguments arguments = {json_object(), type, errors, request->route->dated};
     if (request->route->view)
         add_path_arguments(request, &arguments);
     MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, add_argument, &arguments);

@@ -22,6 +22,7 @@ typedef struct Request {
     const char *within; /* The part of the path that the route's was matched to. */
     char *name;         /* Of the world that the path names. */
     struct Site *site;
+    Fixed at; /* For a dated route: the moment asked for, or PRESENT. */
     Writer body;
     size_t received;
 

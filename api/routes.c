@@ -1,7 +1,9 @@
 #include "api/routes.h"
 #include "api/downloads.h"
 #include "api/events.h"
+#include "api/forks.h"
 #include "api/metrics.h"
+#include "api/moment.h"
 #include "api/orders.h"
 #include "api/pages.h"
 #include "api/respond.h"
@@ -35,18 +37,23 @@ static const Route own_routes[] = {
      "Applies inputs in order at one instant. Each gets its own answer or problem.", .keyed = true,
      .takes = "Batch", .gives = "BatchAnswers"},
     {"POST", "/inputs/{method}", SCOPE_WORLD, serve_input, .keyed = true},
-    {"GET", "/looks/{look}", SCOPE_WORLD, serve_look, .own_query = true, .cached = true},
+    {"GET", "/looks/{look}", SCOPE_WORLD, serve_look, .own_query = true, .cached = true,
+     .dated = true},
     {"GET", "/events", SCOPE_WORLD, serve_events, "getEvents",
      "The events above a cursor: a page, a long-poll or, with `Accept: text/event-stream`, a "
      "stream.",
      .own_query = true, .query = &events_query_type, .gives = "Events", .media = EVENT_STREAM_TYPE},
-    {"GET", "/state", SCOPE_WORLD, serve_state, "getState", "The whole state.", .cached = true},
+    {"GET", "/state", SCOPE_WORLD, serve_state, "getState", "The whole state.", .cached = true,
+     .dated = true},
     {"GET", "/save", SCOPE_WORLD, serve_save, "getSave",
      "The definitions and the state as one file, from which a world can be made.", .cached = true,
-     .gives = "SavedGame"},
+     .dated = true, .gives = "SavedGame"},
     {"GET", "/log", SCOPE_WORLD, serve_log, "getLog",
      "The log, as JSON Lines, ending with a check at the present moment.", .cached = true,
-     .media = LOG_TYPE},
+     .dated = true, .media = LOG_TYPE},
+    {"POST", "/forks", SCOPE_WORLD, serve_fork, "forkWorld",
+     "Makes a new, paused, independent world from a moment of this one.", .body = &fork_type,
+     .status = 201, .gives = "Summary"},
     {"GET", "/v1/openapi.json", SCOPE_SERVER, serve_openapi, "getOpenApi", "This description.",
      .cached = true},
     {"GET", "/v1/world.schema.json", SCOPE_SERVER, serve_world_schema, "getWorldSchema",
@@ -100,6 +107,7 @@ Routes *routes_new(void)
                            view->doc,
                            .own_query = true,
                            .cached = true,
+                           .dated = true,
                            .query = view->params,
                            .view = view};
             vec_push(&routes->all, route);
@@ -239,5 +247,6 @@ bool route_admit(Request *request)
     if (request->api->stopping)
         return problem(&request->reply, 503, "the server is stopping");
     return (route->scope != SCOPE_WORLD || find_world(request)) &&
+           (!route->dated || request_read_moment(request)) &&
            (route->public || route->own_query || has_no_query(request));
 }

@@ -21,6 +21,7 @@ typedef struct Route {
     bool own_query;    /* Its handler reads the query. Otherwise there must be none. */
     bool keyed;        /* It honours Idempotency-Key. */
     bool cached;       /* It has an ETag. */
+    bool dated;        /* It takes `at`. */
     const Type *query; /* Where one table describes it. */
     const Type *body;  /* Likewise. */
     const char *takes; /* Or the name of the body's schema. */

@@ -11,6 +11,13 @@ void put_summary(Writer *out, const Summary *summary)
     put_int(put_key(out, "cursor"), summary->cursor);
     put_int(put_key(out, "people"), summary->people);
     put_int(put_key(out, "rules"), summary->rules);
+    if (*summary->parent.name) {
+        put_object(put_key(out, "parent"));
+        put_text(put_key(out, "name"), summary->parent.name);
+        put_text(put_key(out, "uid"), summary->parent.uid);
+        put_fixed(put_key(out, "at"), summary->parent.t);
+        put_object_end(out);
+    }
     if (summary->behind)
         put_bool(put_key(out, "behind"), true);
     if (summary->failing)

@@ -170,6 +170,7 @@ static void rendered(Rendering *rendering)
         entry->document =
             document_new(site->api, &order->reply.body, JSON_TYPE, order->summary.cursor);
         entry->version = order->summary.version;
+        entry->used = true; /* By whoever gave up waiting, and will ask again. */
         answer_waiters(entry);
     }
     reply_free(&order->reply);
@@ -222,10 +223,19 @@ static Entry *add_entry(Request *request, uint64_t key)
     entry->site = site;
     entry->key = key;
     entry->target = mem_text(request->target);
-    entry->rendering = (Rendering){.view = view, .look = look, .args = args};
+    entry->rendering = (Rendering){.view = view, .look = look, .args = args, .at = request->at};
     vec_push(&site->cache->entries, entry);
     index_put(&site->cache->by_key, key, (uintptr_t)entry);
     return entry;
+}
+
+static void stop_waiting(Request *request)
+{
+    Entry *entry = request->state;
+    for (uint32_t i = entry->waiters.count; i--;)
+        if (entry->waiters.at[i].request == request)
+            vec_remove(&entry->waiters, i);
+    respond_unfinished(request);
 }
 
 void serve_view(Request *request)
@@ -240,7 +250,11 @@ void serve_view(Request *request)
         request->api->cache_hits++;
         return;
     }
-    request_suspend(request);
+    request->state = entry;
+    if (request->at == PRESENT)
+        request_suspend(request);
+    else
+        request_await_replay(request, stop_waiting);
     vec_push(&entry->waiters, waiter);
     if (!entry->busy)
         work_for_waiters(entry);

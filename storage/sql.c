@@ -25,7 +25,12 @@ static const char *const migrations[] = {
     "    events INTEGER NOT NULL, rules INTEGER NOT NULL, epoch INTEGER NOT NULL,"
     "    size INTEGER NOT NULL);"
     "CREATE TABLE chunks (owner INTEGER, part INTEGER, bytes BLOB NOT NULL,"
-    "    PRIMARY KEY (owner, part));",
+    "    PRIMARY KEY (owner, part));"
+    "CREATE TABLE landmarks (seq INTEGER PRIMARY KEY, t INTEGER NOT NULL, type TEXT NOT NULL,"
+    "    who TEXT NOT NULL, data TEXT NOT NULL);"
+    "CREATE TABLE lives (person TEXT, seq INTEGER, PRIMARY KEY (person, seq)) WITHOUT ROWID;"
+    "CREATE TABLE censuses (t INTEGER PRIMARY KEY, figures TEXT NOT NULL);"
+    "CREATE TABLE parent (name TEXT NOT NULL, uid TEXT NOT NULL, t INTEGER NOT NULL);",
 };
 
 _Static_assert(COUNT_OF(migrations) == STORE_FORMAT, "each format has its step");

@@ -163,12 +163,13 @@ Store *store_create(const char *path, Origin origin, const World *world, Fault *
 
 bool store_info(Store *store, StoreInfo *info, Fault *fault)
 {
-    sqlite3_stmt *row =
-        sql_rows(store,
-                 "SELECT uid, source, world.rules, speed, clock.t, clock.inputs, clock.events,"
-                 " s.t, s.inputs, s.events FROM world, clock"
-                 " LEFT JOIN snapshots s ON s.id = (SELECT max(id) FROM snapshots WHERE epoch)",
-                 "");
+    sqlite3_stmt *row = sql_rows(
+        store,
+        "SELECT world.uid, source, world.rules, speed, clock.t, clock.inputs, clock.events,"
+        " s.t, s.inputs, s.events, parent.name, parent.uid, parent.t"
+        " FROM world, clock LEFT JOIN parent"
+        " LEFT JOIN snapshots s ON s.id = (SELECT max(id) FROM snapshots WHERE epoch)",
+        "");
     if (!row)
         return sql_ok(store, fault) && fault_set(fault, FAULT_DAMAGED, "it has lost its clock");
     *info = (StoreInfo){.source = (uint64_t)sqlite3_column_int64(row, 1),
@@ -177,6 +178,9 @@ bool store_info(Store *store, StoreInfo *info, Fault *fault)
                         .mark = column_moment(row, 4),
                         .epoch = column_moment(row, 7)};
     snprintf(info->uid, sizeof info->uid, "%s", column_text(row, 0));
+    snprintf(info->parent.name, sizeof info->parent.name, "%s", column_text(row, 10));
+    snprintf(info->parent.uid, sizeof info->parent.uid, "%s", column_text(row, 11));
+    info->parent.t = sqlite3_column_int64(row, 12);
     sql_done(row);
     return true;
 }

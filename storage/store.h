@@ -37,8 +37,15 @@ Store *store_open(const char *path, StoreRole role, Fault *fault);
 void store_close(Store *store);
 const char *store_path(const Store *store);
 
+/* The world that a fork was made from, and the moment. All zeros if it is no fork. */
+typedef struct {
+    char name[WORLD_NAME_LIMIT + 1], uid[33];
+    Fixed t;
+} Parent;
+
 typedef struct {
     char uid[33];
+    Parent parent;
     uint64_t source;
     int rules; /* Of the present epoch. */
     double speed;

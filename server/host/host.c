@@ -321,6 +321,42 @@ Hosted *host_create(Host *host, const char *name, const char *text, size_t size,
     return NULL;
 }
 
+typedef struct {
+    Host *host;
+    const Hosted *parent;
+    Hosted *fork;
+    Fault fault;
+} Forking;
+
+static void store_the_fork(void *context, const World *world)
+{
+    Forking *forking = context;
+    const Hosted *parent = forking->parent;
+    char *path = store_path_in(forking->host->folder, forking->fork->name);
+    Store *store = store_fork(path, past_path(parent->past), parent->name, world, &forking->fault)
+                       ? store_open(path, STORE_OWNER, &forking->fault)
+                       : NULL;
+    free(path);
+    if (store && hosted_open(forking->fork, store, NULL, &forking->fault))
+        start_new_world(forking->host, forking->fork, &forking->fault);
+}
+
+Hosted *host_fork(Host *host, Hosted *parent, const char *name, Fixed t, Reply *refusal)
+{
+    if (!may_create(host, name, refusal))
+        return NULL;
+    Forking forking = {host, parent, hosted_new(name, host->event_bytes)};
+    bool reached = hosted_revisit(parent, t, store_the_fork, &forking, refusal);
+    if (forking.fork->has_thread)
+        return forking.fork;
+    if (forking.fault.kind == FAULT_EXISTS || forking.fault.kind == FAULT_OWNED)
+        refuse_taken(refusal, name);
+    else if (reached)
+        refuse_for_fault(refusal, &forking.fault);
+    hosted_release(forking.fork);
+    return NULL;
+}
+
 /* Its name stays taken until its file has gone. */
 bool host_delete(Host *host, Hosted *hosted, Reply *refusal)
 {

@@ -24,12 +24,14 @@ struct Past {
     int visitors;
     Recaller recallers[RECALLERS];
     VEC(LogReading *) logs;
+    Moments *moments;
 };
 
 Past *past_new(const char *path)
 {
     Past *past = mem_new(sizeof *past);
     past->path = mem_text(path);
+    past->moments = moments_new();
     pthread_mutex_init(&past->lock, NULL);
     pthread_cond_init(&past->left, NULL);
     return past;
@@ -40,13 +42,29 @@ void past_free(Past *past)
     if (!past)
         return;
     vec_free(&past->logs);
+    moments_free(past->moments);
     pthread_cond_destroy(&past->left);
     pthread_mutex_destroy(&past->lock);
     free(past->path);
     free(past);
 }
 
-static bool enter(Past *past, Reply *refusal)
+const char *past_path(const Past *past)
+{
+    return past->path;
+}
+
+Fate past_fate(const Past *past)
+{
+    return past->fate;
+}
+
+Moments *past_moments(const Past *past)
+{
+    return past->moments;
+}
+
+bool past_enter(Past *past, Reply *refusal)
 {
     pthread_mutex_lock(&past->lock);
     Fate fate = past->fate;
@@ -55,7 +73,7 @@ static bool enter(Past *past, Reply *refusal)
     return fate == FATE_RUNNING || (refusal && refuse_for_fate(refusal, fate));
 }
 
-static void leave(Past *past)
+void past_leave(Past *past)
 {
     pthread_mutex_lock(&past->lock);
     past->visitors--;
@@ -146,7 +164,7 @@ static Batch *replay(Past *past, Recaller *recaller, int64_t seq, Reply *refusal
 Batch *hosted_recall(Hosted *hosted, int64_t seq, Reply *refusal)
 {
     Past *past = hosted->past;
-    if (!enter(past, refusal))
+    if (!past_enter(past, refusal))
         return NULL;
     Batch *batch;
     Recaller *recaller = NULL;
@@ -165,20 +183,20 @@ Batch *hosted_recall(Hosted *hosted, int64_t seq, Reply *refusal)
         recaller->busy = false;
     }
     pthread_mutex_unlock(&past->lock);
-    leave(past);
+    past_leave(past);
     return batch;
 }
 
 bool hosted_landing(Hosted *hosted, Fixed t, int64_t seq, Landing *landing, Reply *refusal)
 {
-    if (!enter(hosted->past, refusal))
+    if (!past_enter(hosted->past, refusal))
         return false;
     Fault fault = {0};
     Snapshots snapshots = {0};
     Store *reader = store_open(hosted->past->path, STORE_READER, &fault);
     bool read = reader && store_snapshots(reader, &snapshots, &fault);
     store_close(reader);
-    leave(hosted->past);
+    past_leave(hosted->past);
     *landing = (Landing){INT64_MIN, 0};
     EACH (const SnapshotInfo, snapshot, snapshots)
         if (snapshot->at.t < t && snapshot->at.events < seq)
@@ -189,7 +207,7 @@ bool hosted_landing(Hosted *hosted, Fixed t, int64_t seq, Landing *landing, Repl
 
 void past_tidy(Past *past)
 {
-    if (!enter(past, NULL))
+    if (!past_enter(past, NULL))
         return;
     for (Recaller *recaller = past->recallers; recaller < past->recallers + RECALLERS; recaller++) {
         Recaller idle = {0};
@@ -201,7 +219,8 @@ void past_tidy(Past *past)
         pthread_mutex_unlock(&past->lock);
         empty_recaller(&idle);
     }
-    leave(past);
+    moments_tidy(past->moments, IDLE_SECONDS);
+    past_leave(past);
 }
 
 /* Logs */
@@ -220,12 +239,12 @@ static bool open_log(Past *past, LogReading *log, Fault *fault)
 
 bool past_read_log(Past *past, LogReading *log, Writer *out, Reply *refusal)
 {
-    if (!enter(past, refusal))
+    if (!past_enter(past, refusal))
         return false;
     Fault fault = {0};
     bool read = (log->reader || open_log(past, log, &fault)) &&
                 export_next(log->export, out, &fault) != READ_FAILED;
-    leave(past);
+    past_leave(past);
     return read || refuse_for_fault(refusal, &fault);
 }
 
@@ -264,6 +283,7 @@ void past_close(Past *past)
         pthread_cond_wait(&past->left, &past->lock);
     for (int i = 0; i < RECALLERS; i++)
         empty_recaller(&past->recallers[i]);
+    moments_tidy(past->moments, 0);
     while (past->logs.count)
         close_log_at(past, 0);
     pthread_mutex_unlock(&past->lock);

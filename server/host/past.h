@@ -4,7 +4,7 @@
  * client who pages through history pays for one replay. All of a world's readers are known here,
  * so that they can be closed before its file is moved. */
 #pragma once
-#include "server/host/hosted.h"
+#include "server/host/moments.h"
 #include "storage/transfer.h"
 
 typedef struct Past Past;
@@ -17,6 +17,14 @@ void past_close(Past *past);
 /* Closes the replayers that have lain unused. */
 void past_tidy(Past *past);
 void past_free(Past *past);
+
+/* The file stays where it is between these two. `refusal` may be NULL. */
+bool past_enter(Past *past, Reply *refusal);
+void past_leave(Past *past);
+const char *past_path(const Past *past);
+/* A long reading gives up once this is no longer FATE_RUNNING. */
+Fate past_fate(const Past *past);
+Moments *past_moments(const Past *past);
 
 /* A log being written out. It starts as all zeros but for `end`, and must not move. */
 typedef struct {

@@ -75,6 +75,9 @@ bool rounds_begin(Hosted *hosted, Fault *fault)
     running->latest = rounds_summary(hosted);
     memcpy(running->latest.name, hosted->name, sizeof hosted->name);
     memcpy(running->latest.uid, info.uid, sizeof info.uid);
+    memcpy(running->latest.parent.name, info.parent.name, sizeof info.parent.name);
+    memcpy(running->latest.parent.uid, info.parent.uid, sizeof info.parent.uid);
+    running->latest.parent.t = info.parent.t;
     running->latest.rules = info.rules;
     running->latest.version++;
     running->latest.failing = running->fault.kind;
