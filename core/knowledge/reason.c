@@ -1,0 +1,152 @@
+/* From what a person holds to the premises of one question, and its answer. */
+#include "core/knowledge/internal.h"
+
+const Hook dance_number_hook = {"dance number"};
+
+int32_t knowledge_time(const World *world)
+{
+    int32_t dance = 0;
+    hook_run(world, &dance_number_hook, &dance);
+    return dance;
+}
+
+static uint64_t atom_key(const Pattern *atom)
+{
+    return predicate_key(atom->name, atom->arity);
+}
+
+static void want_body(Index *wanted, const Clause *clause)
+{
+    for (uint32_t i = 0; i < clause->atom_count; i++)
+        index_put(wanted, atom_key(&clause->patterns[clause->atoms[i]]), 1);
+}
+
+/* Keeps the premises whose heads the goals need, at first hand or through rules. */
+static void keep_bearing(Premises *premises, const Clauses *goals, int64_t *effort)
+{
+    Index wanted = {0};
+    Clauses rules = {0};
+    EACH (const Clause *const, goal, *goals)
+        want_body(&wanted, *goal);
+    EACH (const Premise, premise, *premises)
+        if (!clause_is_fact(premise->statement->clause))
+            vec_push(&rules, premise->statement->clause);
+    for (uint32_t before = 0; before != wanted.count && *effort >= 0; *effort -= rules.count) {
+        uint32_t waiting = 0;
+        before = wanted.count;
+        EACH (const Clause *const, rule, rules) {
+            if (index_get(&wanted, atom_key((*rule)->head)))
+                want_body(&wanted, *rule);
+            else
+                rules.at[waiting++] = *rule;
+        }
+        rules.count = waiting;
+    }
+    uint32_t kept = 0;
+    EACH (const Premise, premise, *premises)
+        if (index_get(&wanted, atom_key(premise->statement->clause->head)))
+            premises->at[kept++] = *premise;
+    premises->count = kept;
+    vec_free(&rules);
+    index_free(&wanted);
+}
+
+static void offer(Premises *premises, const Statement *statement, int32_t heard, int32_t time)
+{
+    int32_t date = statement->clause->date;
+    Premise premise = {.statement = statement, .heard = heard, .age = premises->count};
+    if (time == ANY_TIME || date == UNDATED || date == time)
+        vec_push(premises, premise);
+}
+
+void premises_gather(const World *world, PersonId person, const Clauses *goals, int32_t time,
+                     Premises *premises, int64_t *effort)
+{
+    const Knower *self = knower(world, person);
+    const Statements *common = &knowledge_declarations(world)->common;
+    Index disowned = {0};
+    EACH (const Statement *const, statement, self->disowned)
+        index_put(&disowned, (*statement)->hash, 1);
+    premises->count = 0;
+    EACH (const Statement *const, statement, *common)
+        if (!index_get(&disowned, (*statement)->hash))
+            offer(premises, *statement, 0, time);
+    EACH (const Held, held, self->held)
+        offer(premises, held->statement, held->heard, time);
+    *effort -= (int64_t)2 * (common->count + self->held.count);
+    if (goals)
+        keep_bearing(premises, goals, effort);
+    index_free(&disowned);
+}
+
+void premises_model(const World *world, const Premises *premises, int32_t time, int64_t effort,
+                    Model *model)
+{
+    model_open(model, world, time, effort);
+    EACH (const Premise, premise, *premises)
+        model_add(model, premise->statement);
+}
+
+/* Trust has no say in whether something follows. Where the effort runs out, what was derived by
+ * then counts. */
+static bool follows(const World *world, PersonId person, const Clause *goal, int32_t time,
+                    bool with_guesses)
+{
+    int64_t effort = knowledge_settings(world)->effort;
+    Premises premises = {0};
+    premises_gather(world, person, &(Clauses){&goal, 1}, time, &premises, &effort);
+    Model model;
+    model_open(&model, world, time, effort);
+    EACH (const Premise, premise, premises)
+        if (with_guesses || !premise->statement->guessed)
+            model_add(&model, premise->statement);
+    model.effort = knowledge_settings(world)->effort;
+    bool proven = model_proves(&model, goal);
+    model_close(&model);
+    vec_free(&premises);
+    return proven;
+}
+
+bool knowledge_proves(const World *world, PersonId person, const Clause *goal, PersonId target)
+{
+    enum { DISPROVEN = 1, PROVEN, ANSWERS_KEPT = 256 };
+    Recall *recall = recall_of(world, person);
+    int32_t time = knowledge_time(world);
+    if (recall->proven_edition != lore(world)->edition || recall->proven_time != time ||
+        recall->proven.count >= ANSWERS_KEPT)
+        index_free(&recall->proven);
+    recall->proven_edition = lore(world)->edition;
+    recall->proven_time = time;
+
+    uint64_t key = hash_step(goal->hash, goal->names_target ? target : NOBODY) | 1;
+    if (!index_get(&recall->proven, key)) {
+        const Clause *filled = clause_about(world, goal, person, target);
+        bool proven = filled && follows(world, person, filled, time, true);
+        index_put(&recall->proven, key, proven ? PROVEN : DISPROVEN);
+        clause_drop(filled);
+    }
+    return index_get(&recall->proven, key) == PROVEN;
+}
+
+static bool states(const Statement *statement, const Clause *clause)
+{
+    return !statement->guessed && statement->clause->hash == clause->hash;
+}
+
+bool knowledge_vouches(const World *world, PersonId person, const Clause *clause)
+{
+    int64_t effort = knowledge_settings(world)->effort;
+    Premises premises = {0};
+    bool vouched = false;
+    premises_gather(world, person, NULL, ANY_TIME, &premises, &effort);
+    EACH (const Premise, premise, premises)
+        vouched |= states(premise->statement, clause);
+    vec_free(&premises);
+    if (vouched || !clause_is_fact(clause))
+        return vouched;
+    const Clause *goal = clause_new(world, clause->head, clause->head->span, false);
+    vouched = follows(world, person, goal,
+                      clause->date == UNDATED ? knowledge_time(world) : clause->date, false);
+    clause_drop(goal);
+    return vouched;
+}
