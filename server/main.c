@@ -6,19 +6,13 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &serve_command,
-    &init_command,
-    &generate_command,
-    &run_command,
-    &replay_command,
-    &check_command,
-    &diff_command,
-    &explain_command,
-    &export_command,
-    &import_log_command,
-    &verify_command,
-    &backup_command,
-    NULL,
+    &serve_command,         &init_command,
+    &generate_command,      &run_command,
+    &replay_command,        &check_command,
+    &diff_command,          &explain_command,
+    &export_command,        &import_log_command,
+    &import_fucine_command, &verify_command,
+    &backup_command,        NULL,
 };
 
 static void print_commands(FILE *to)
@@ -27,7 +21,7 @@ static void print_commands(FILE *to)
           "Usage: kith COMMAND [arguments]\n\nCommands:\n",
           to);
     for (const Command *const *command = commands; *command; command++)
-        fprintf(to, "  %-12s %s\n", (*command)->name, (*command)->summary);
+        fprintf(to, "  %-14s %s\n", (*command)->name, (*command)->summary);
     fputs("\n'kith COMMAND --help' tells more, and 'kith --version' gives the formats.\n\n"
           "Example:\n  kith run town --days 3\n",
           to);

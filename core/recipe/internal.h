@@ -4,7 +4,7 @@
 #include "core/recipe/recipe.h"
 #include "core/town/person.h"
 
-enum { SITUATION_LIMIT = 64, SLOT_LIMIT = 16, SAID_KEPT = 20 };
+enum { SITUATION_LIMIT = 64, SAID_KEPT = 20 };
 
 typedef struct {
     SlotRule rule;

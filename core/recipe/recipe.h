@@ -124,6 +124,8 @@ extern const Table recipe_table, deck_table;
 
 /* The most that one `draw` deals, and that one deck holds. */
 enum { DECK_LIMIT = 1000 };
+/* The most slots that one situation has open. */
+enum { SLOT_LIMIT = 16 };
 
 /* How many times a recipe has been tested since the world was opened. It is not state. */
 int64_t recipes_tried(const World *world);
