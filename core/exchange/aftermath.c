@@ -248,7 +248,7 @@ static void make_good(const Party *party, PersonId other)
     if (!person_lives(world, lead) || !person_lives(world, other))
         return;
     if (item && item_count(world, lead, item) >= 1)
-        item_give(world, other, item, item_take(world, lead, item, 1));
+        item_pass(world, lead, other, item, 1);
     if (kind->owes)
         favor_owe(world, lead, other, kind->owes);
     if (kind->deed)

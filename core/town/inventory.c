@@ -179,6 +179,14 @@ void item_give(World *world, PersonId person, Sym item, double count)
     holder_give(world, HELD_BY(person), item, count, 0);
 }
 
+void item_pass(World *world, PersonId from, PersonId to, Sym item, double count)
+{
+    const Place *home = person_at(world, from)->home;
+    double passed = holder_transfer(world, HELD_BY(from), HELD_BY(to), item, count);
+    if (home)
+        holder_transfer(world, HELD_AT(home), HELD_BY(to), item, count - passed);
+}
+
 void stores_declared(World *world)
 {
     EACH (Def *const, def, rows_of(world, &place_table)->all) {

@@ -60,6 +60,8 @@ double holder_transfer(World *world, Holder from, Holder to, Sym item, double co
 double item_count(const World *world, PersonId person, Sym item);
 double item_take(World *world, PersonId person, Sym item, double count);
 void item_give(World *world, PersonId person, Sym item, double count);
+/* Unlike taking and then giving, this keeps the time at which they expire. */
+void item_pass(World *world, PersonId from, PersonId to, Sym item, double count);
 
 typedef struct {
     Holder holder;
