@@ -37,6 +37,9 @@ World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *error
 void world_set_sink(World *world, Sink sink);
 void world_free(World *world);
 
+/* Refuses `people`, under this path, if there are too many for a world. */
+bool people_fit(size_t count, const Path *at, Errors *errors);
+
 /* Merges the declarations of one world file over another's, as `include` needs: rows by their
  * keys, settings key by key, and anything else replaced. Neither need be valid. */
 void world_merge(json_t *into, const json_t *over);

@@ -1,7 +1,6 @@
 #include "server/world_file.h"
 #include "core/base/luck.h"
 #include "core/base/memory.h"
-#include "core/kernel/kernel.h"
 #include "server/blame.h"
 #include "server/bundle.h"
 #include "server/command.h"
@@ -38,9 +37,8 @@ bool is_saved_game(const char *text, size_t size)
 bool world_text_fits(const char *text, size_t size, Errors *errors)
 {
     JsonShape shape = json_text_shape(json_text_of(text, size), "people");
-    if (shape.items > PEOPLE_LIMIT)
-        return refuse(errors, PATH_KEY(NULL, "people"), "a world holds at most %d people",
-                      PEOPLE_LIMIT);
+    if (!people_fit(shape.items, NULL, errors))
+        return false;
     return shape.depth <= JSON_DEPTH_LIMIT || is_saved_game(text, size) ||
            refuse(errors, NULL, "nested more than %d deep", JSON_DEPTH_LIMIT);
 }

@@ -96,8 +96,10 @@ static bool create_world(Replayer *replayer, Fault *fault)
     if (!replayer->definition.size)
         return true;
     Errors errors = {0};
-    json_t *definition = json_parse(writer_text(&replayer->definition), replayer->definition.size,
-                                    RECORD_DEPTH_LIMIT, &errors);
+    JsonText text = {writer_text(&replayer->definition), replayer->definition.size};
+    json_t *definition = people_fit(json_text_shape(text, "people").items, NULL, &errors)
+                             ? json_parse(text.at, text.size, RECORD_DEPTH_LIMIT, &errors)
+                             : NULL;
     drop_definition(replayer);
     replayer->world = definition ? world_create(definition, replayer->sink, &errors) : NULL;
     json_decref(definition);

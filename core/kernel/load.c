@@ -67,10 +67,8 @@ static void name_people(Load *load)
     load->people_at = (Path){.key = "people"};
     if (people && !json_is_array(people))
         refuse_type(&load->reader, people, "a list", &load->people_at);
-    if (json_array_size(people) > PEOPLE_LIMIT) {
-        refuse(errors, &load->people_at, "a world holds at most %d people", PEOPLE_LIMIT);
+    if (!people_fit(json_array_size(people), NULL, errors))
         return;
-    }
     load->person_at = mem_new(json_array_size(people) * sizeof(Path));
     size_t i;
     json_array_foreach (people, i, def) {

@@ -22,6 +22,12 @@ const EventType joined_event = {"joined", "Someone entered the world.", &joined_
 const EventType gone_event = {
     "gone", "Someone left the world for good.", &gone_type, SEEN_BY_ALL, 0.9, "{id} {why}"};
 
+bool people_fit(size_t count, const Path *at, Errors *errors)
+{
+    return count <= PEOPLE_LIMIT ||
+           refuse(errors, PATH_KEY(at, "people"), "a world holds at most %d people", PEOPLE_LIMIT);
+}
+
 PersonId roster_add(World *world, Identity added)
 {
     added.parts = added.gone ? NULL : mem_new(world->kernel->person_size);

@@ -189,19 +189,13 @@ static bool read_definitions(Restore *restore, JsonText text)
     return read;
 }
 
-static bool count_people(Restore *restore, JsonText state, const Path *at)
-{
-    return json_text_shape(state, "people").items <= PEOPLE_LIMIT ||
-           refuse(restore->reader.errors, PATH_KEY(at, "people"), "a world holds at most %d people",
-                  PEOPLE_LIMIT);
-}
-
 /* The kernel's state comes first: definitions name people, and settings depend on `tuned`. */
 static bool read_world(Restore *restore, const Pieces *file)
 {
     const Path *at = PATH_KEY(NULL, "state");
     Pieces state = pieces_of(piece_named(file, "state"));
-    bool read = count_people(restore, piece_named(file, "state"), at) &&
+    size_t people = json_text_shape(piece_named(file, "state"), "people").items;
+    bool read = people_fit(people, at, restore->reader.errors) &&
                 read_piece(restore, ITEM(Fixed, KIND_FIXED), piece_named(&state, "now"),
                            &restore->world->now, PATH_KEY(at, "now")) &&
                 read_roster(restore, piece_named(&state, "roster"), PATH_KEY(at, "roster")) &&

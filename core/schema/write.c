@@ -173,7 +173,8 @@ static inline char *spell_field(Writer *out, char *at, const Field *field, const
 
 void put_members(Writer *out, const Type *type, const void *value)
 {
-    for (const Field *field = type->fields, *end = field + type->count; field < end; field++) {
+    for (uint32_t i = 0; i < type->count; i++) {
+        const Field *field = &type->fields[i];
         if (left_out(type, field, value))
             continue;
         char *at = spell_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
