@@ -3,13 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* By a quarter at a time: most vectors are per person, and their slack adds up. */
+/* By an eighth at a time: most vectors are per person, and their slack adds up. */
 void vec_grow(void *vec, size_t size, uint32_t room)
 {
     Vec *v = vec;
-    uint32_t roomy = v->room + v->room / 4 + 2;
+    uint32_t roomy = v->room + v->room / 8 + 1;
     v->room = room > roomy ? room : roomy;
     v->at = mem_resize(v->at, v->room * size);
+}
+
+void vec_fit(void *vec, size_t size)
+{
+    Vec *v = vec;
+    if (!v->count) {
+        vec_free(v);
+    } else if (v->room > v->count) {
+        v->room = v->count;
+        v->at = mem_resize(v->at, v->room * size);
+    }
 }
 
 void *vec_open(void *vec, size_t size, uint32_t index)

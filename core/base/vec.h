@@ -16,6 +16,7 @@ typedef VEC(char) Vec;
 void *vec_open(void *vec, size_t size, uint32_t index);
 void vec_close(void *vec, size_t size, uint32_t index);
 void vec_grow(void *vec, size_t size, uint32_t room);
+void vec_fit(void *vec, size_t size);
 void vec_free(void *vec);
 
 #define vec_reserve(v, n) ((n) > (v)->room ? vec_grow((v), sizeof(*(v)->at), (n)) : (void)0)
@@ -24,6 +25,8 @@ void vec_free(void *vec);
     (vec_reserve((v), (v)->count + 1), (void)((v)->at[(v)->count++] = (__VA_ARGS__)))
 #define vec_insert(v, index) vec_open((v), sizeof(*(v)->at), (index))
 #define vec_add(v) vec_insert((v), (v)->count)
+/* Gives back the spare room, for one that has reached its cap or is unlikely to grow. */
+#define vec_trim(v) vec_fit((v), sizeof(*(v)->at))
 /* Keeps the order, and frees nothing that the item owns. */
 #define vec_remove(v, index) vec_close((v), sizeof(*(v)->at), (uint32_t)(index))
 

@@ -188,11 +188,16 @@ static void run_effects(const Party *party, const Member *member, PersonId other
     World *world = party->world;
     const Exchange *exchange = party->exchange;
     const Words *words = exchange_words(world);
+    /* Interned text lasts as long as the world, so these two are made only if they are read. */
+    Sym id = effects_read(effects, words->exchange)
+                 ? sym_format(world, "x:%lld", (long long)exchange->number)
+                 : NULL;
+    Sym who = effects_read(effects, words->who) ? members_in_words(world, party) : NULL;
     const Datum data[] = {
-        {words->exchange, value_text(sym_format(world, "x:%lld", (long long)exchange->number))},
+        {words->exchange, value_text(id)},
         {words->kind, value_text(party->kind->def.id)},
         {words->first, value_text(exchange->first->def.id)},
-        {words->who, value_text(members_in_words(world, party))},
+        {words->who, value_text(who)},
         {words->turns, value_number(exchange->n)},
         {words->outcome, value_text(words->outcomes[member->outcome])},
         {words->left, value_text(identity(world, exchange->left)->key)},

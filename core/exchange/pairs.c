@@ -88,8 +88,7 @@ static void forget_stale_topics(Pair *pair, Fixed before)
 {
     while (pair->topics.count && pair->topics.at[0].t < before)
         vec_remove(&pair->topics, 0);
-    if (!pair->topics.count && pair->topics.room)
-        vec_free(&pair->topics);
+    vec_trim(&pair->topics);
 }
 
 void pairs_age(World *world, PersonId holder)
@@ -105,4 +104,5 @@ void pairs_age(World *world, PersonId holder)
         else
             forget_stale_topics(pair, stale);
     }
+    vec_trim(&own->pairs);
 }

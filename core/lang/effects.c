@@ -104,6 +104,25 @@ void effects_run(World *world, const Effects *effects, const Ctx *ctx, Sym owner
     chain_leave(world);
 }
 
+static bool node_reads(const Node *node, Sym key)
+{
+    if (node->op == OP_NAMED)
+        return node_reads(&node->named->expr->node, key);
+    EACH (const Node, operand, node->operands)
+        if (node_reads(operand, key))
+            return true;
+    return node->op == OP_TERM && node->arg.text == key;
+}
+
+bool effects_read(const Effects *effects, Sym key)
+{
+    if (effects)
+        EACH (const Step, step, effects->steps)
+            if (node_reads(&step->value, key))
+                return true;
+    return false;
+}
+
 void effects_visit(const Effects *effects,
                    void (*visit)(void *context, const Effect *effect, const Arg *arg),
                    void *context)

@@ -42,6 +42,8 @@ uint32_t conds_count(const Conds *conds);
 
 /* Runs them in order, as one step of the chain of causes, on behalf of the definition `owner`. */
 void effects_run(World *world, const Effects *effects, const Ctx *ctx, Sym owner);
+/* Whether they may read `data.<key>`, for a datum that is costly to make. */
+bool effects_read(const Effects *effects, Sym key);
 /* For health checks: calls `visit` with each effect's row and argument. */
 void effects_visit(const Effects *effects,
                    void (*visit)(void *context, const Effect *effect, const Arg *arg),

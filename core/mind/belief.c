@@ -131,8 +131,10 @@ static bool take_up(World *world, PersonId person, Belief arriving)
         return false;
     uint32_t weakest = mind_of(world, person)->weakest;
     Beliefs *beliefs = beliefs_to_change(world, person);
-    if (is_full(world, beliefs))
+    if (is_full(world, beliefs)) {
+        vec_trim(beliefs);
         vec_remove(beliefs, weakest - 1);
+    }
     index_belief(world, &arriving);
     *(Belief *)put_by_sym(beliefs, arriving.key) = arriving;
     return true;

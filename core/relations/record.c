@@ -214,6 +214,8 @@ Relation *relation_open(World *world, PersonId holder, PersonId other)
     uint32_t circle = (uint32_t)relations_settings(world)->circle;
     if (ties->leaving || theirs->leaving || !make_room(world, holder, circle))
         return NULL;
+    if (ties->known.count == circle)
+        vec_trim(&ties->known);
     Relation new = {.other = other, .last = world->now};
     if (ties->known.count < circle)
         *(relation = put_by_person(&ties->known, other)) = new;

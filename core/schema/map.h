@@ -30,19 +30,28 @@ static inline void *map_find_sym(const void *map, size_t size, Sym key)
                                                  : map_scan(map, size, key);
 }
 
-/* Where that person is, or would go. It halves without branching, which no predictor could guess.
- */
+/* Where that person is, or would go. In a large town these maps are out of the processor's cache,
+ * so it looks at several entries at once, and waits for memory three times instead of eight. */
 static inline uint32_t person_position(const void *map, size_t size, PersonId key)
 {
     const Vec *entries = map;
-    if (!entries->count)
-        return 0;
     const char *low = entries->at;
-    for (size_t left = entries->count; left > 1; left -= left / 2) {
-        const char *middle = low + left / 2 * size;
-        low = *(const PersonId *)middle < key ? middle : low;
+    size_t left = entries->count;
+    if (!left)
+        return 0;
+    while (left > 4) {
+        size_t fifth = left / 5, stride = fifth * size;
+        size_t passed = (size_t)(*(const PersonId *)(low + stride) < key) +
+                        (*(const PersonId *)(low + 2 * stride) < key) +
+                        (*(const PersonId *)(low + 3 * stride) < key) +
+                        (*(const PersonId *)(low + 4 * stride) < key);
+        low += passed * stride;
+        left = passed == 4 ? left - 4 * fifth : fifth;
     }
-    return (uint32_t)((size_t)(low - entries->at) / size) + (*(const PersonId *)low < key);
+    uint32_t position = (uint32_t)((size_t)(low - entries->at) / size);
+    for (; left; left--, low += size)
+        position += *(const PersonId *)low < key;
+    return position;
 }
 
 static inline void *map_find_person(const void *map, size_t size, PersonId key)

@@ -120,6 +120,7 @@ static int live(Run *run, bool for_people)
         return STATUS_USAGE;
     if (run->log.file)
         begin_log(run);
+    world_file_free(&run->file);
     if (run->story)
         story_begin(run->story, run->world, run->end);
     run->progress = progress_start("running", world_now(run->world), run->end);
