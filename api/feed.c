@@ -15,6 +15,7 @@ struct Feed {
     Writer text;
     int64_t wanted;
     Batch *caught;
+    Sink landmarks;
 
     pthread_mutex_t lock;
     VEC(Batch *) batches; /* Oldest first, from index `oldest`. */
@@ -94,7 +95,10 @@ static void take_event(void *context, const World *world, const Event *event)
         .text = {(uint32_t)feed->text.size, (uint32_t)event->size},
         .who = {feed->who.count, event->who_count},
         .seen_by_all = event_audience(world, event, &feed->onlookers),
+        .landmark = event_is_landmark(world, event),
     };
+    if (kept.landmark && feed->landmarks.take)
+        feed->landmarks.take(feed->landmarks.context, world, event);
     put_bytes(&feed->text, event->json, event->size);
     for (uint32_t i = 0; i < event->who_count; i++)
         vec_push(&feed->who, identity(world, event->who[i])->key->hash);
@@ -109,6 +113,11 @@ static void take_event(void *context, const World *world, const Event *event)
 Sink feed_sink(Feed *feed)
 {
     return (Sink){take_event, feed};
+}
+
+void feed_pass_landmarks(Feed *feed, Sink sink)
+{
+    feed->landmarks = sink;
 }
 
 static void *copy_onto(char **end, const void *from, size_t size)

@@ -17,7 +17,7 @@ typedef struct {
     Fixed t;
     const EventType *type;
     Run text, who, audience;
-    bool seen_by_all;
+    bool seen_by_all, landmark;
 } FeedEvent;
 
 typedef struct {
@@ -46,6 +46,8 @@ void feed_free(Feed *feed);
 
 /* For the writer. The sink drops events that the feed has had; a gap empties the ring. */
 Sink feed_sink(Feed *feed);
+/* Has the landmarks that it takes passed on to another sink. */
+void feed_pass_landmarks(Feed *feed, Sink sink);
 /* Lets readers have what the sink has taken. */
 void feed_flush(Feed *feed);
 /* Forgets the batches that go beyond `seq`, and expects the event after it. */

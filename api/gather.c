@@ -1,5 +1,6 @@
 #include "api/gather.h"
 #include "core/base/memory.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,8 +26,8 @@ static bool carries_over(const Gathered *old, const EventSpan *span)
 {
     bool both_open = old->span.until >= old->now && span->until >= old->now;
     return span->who == old->span.who && span->wants == old->span.wants &&
-           span->most == old->span.most && span->since >= old->span.since &&
-           (span->until == old->span.until || both_open);
+           span->landmarks == old->span.landmarks && span->most == old->span.most &&
+           span->since >= old->span.since && (span->until == old->span.until || both_open);
 }
 
 static Fixed time_of(const json_t *event)
@@ -45,6 +46,8 @@ void gathered_aim(Gathered *gathered, const World *world, const EventSpan *span)
         json_array_remove(gathered->events, 0);
     gathered->span = *span;
     gathered->who = span->who ? identity(world, span->who)->key->hash : 0;
+    snprintf(gathered->who_id, sizeof gathered->who_id, "%s",
+             span->who ? identity(world, span->who)->key->text : "");
     gathered->now = world_now(world);
     gathered->cursor = world_event_count(world);
 }
@@ -67,7 +70,7 @@ static void consider(const Gathered *gathered, const Batch *batch, int64_t seq, 
 {
     const EventSpan *span = &gathered->span;
     const FeedEvent *event = batch_event(batch, seq);
-    if (event->t < span->since || event->t > span->until ||
+    if (event->t < span->since || event->t > span->until || (span->landmarks && !event->landmark) ||
         (span->who && !batch_involves(batch, event, gathered->who)) ||
         (span->wants && !span->wants(event->type)))
         return;
@@ -124,6 +127,32 @@ static bool search_stretch(Search *search, Hosted *hosted, Reply *refusal)
     return true;
 }
 
+/* One of a type that these rules no longer have cannot be told. */
+static bool is_wanted(const EventSpan *span, const char *name)
+{
+    for (int number = 0; number < MODULE_COUNT; number++)
+        for (const EventType *const *type = module_at(number)->events; type && *type; type++)
+            if (strcmp((*type)->name, name) == 0)
+                return !span->wants || span->wants(*type);
+    return false;
+}
+
+static bool take_landmark(void *context, const char *type, const char *json)
+{
+    Search *search = context;
+    if (is_wanted(&search->gathered->span, type))
+        vec_push(&search->found, mem_text(json));
+    return !is_over(search);
+}
+
+static void search_landmarks(Search *search, Hosted *hosted, Reply *refusal)
+{
+    const Gathered *gathered = search->gathered;
+    hosted_landmarks(hosted, &gathered->span, gathered->who ? gathered->who_id : NULL,
+                     gathered->done, search->next, take_landmark, search, refusal);
+    search->complete = true;
+}
+
 static void keep_found(Gathered *gathered, const Texts *found)
 {
     for (uint32_t i = found->count; i--;)
@@ -147,6 +176,8 @@ bool gather_recent(Gathered *gathered, Hosted *hosted)
 bool gather_all(Gathered *gathered, Hosted *hosted, Reply *refusal)
 {
     Search search = {gathered, .next = gathered->cursor};
+    if (gathered->span.landmarks)
+        search_landmarks(&search, hosted, refusal);
     search_memory(&search, hosted_feed(hosted));
     double deadline = seconds_now() + REPLAY_SECONDS_LIMIT;
     while (!is_over(&search) && search_stretch(&search, hosted, refusal))

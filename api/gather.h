@@ -6,7 +6,8 @@
 /* All zeros is "nothing yet". */
 typedef struct {
     EventSpan span;
-    uint64_t who; /* The hash of span.who's id. */
+    char who_id[129]; /* Of span.who, */
+    uint64_t who;     /* and its hash. */
     Fixed now;
     int64_t cursor; /* The last event to consider. */
 
@@ -20,5 +21,5 @@ void gathered_free(Gathered *gathered);
 
 /* From memory alone. False, with nothing added, if that is not enough. */
 bool gather_recent(Gathered *gathered, Hosted *hosted);
-/* Blocks. It leaves out what belongs to an earlier epoch. */
+/* Blocks. It leaves out what belongs to an earlier epoch, unless landmarks will do. */
 bool gather_all(Gathered *gathered, Hosted *hosted, Reply *refusal);

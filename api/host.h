@@ -14,7 +14,7 @@ typedef struct Hosted Hosted;
 
 typedef struct {
     char name[65], uid[33];
-    Fixed t;
+    Fixed t, earliest; /* The present, and the first moment that can be replayed. */
     double speed;
     int64_t inputs, cursor;
     uint32_t people;
@@ -75,11 +75,12 @@ Vitals hosted_vitals(Hosted *hosted);
 /* Orders */
 
 typedef enum {
-    ORDER_READ,    /* read */
-    ORDER_INPUT,   /* inputs, of which there is one */
-    ORDER_BATCH,   /* inputs, all at one instant */
-    ORDER_ADVANCE, /* span */
-    ORDER_SPEED,   /* speed */
+    ORDER_READ,     /* read */
+    ORDER_INPUT,    /* inputs, of which there is one */
+    ORDER_BATCH,    /* inputs, all at one instant */
+    ORDER_ADVANCE,  /* span */
+    ORDER_SPEED,    /* speed */
+    ORDER_SNAPSHOT, /* It gives no reply but a refusal, and its summary is of the moment taken. */
 } OrderKind;
 
 typedef struct {
@@ -134,6 +135,29 @@ typedef struct {
 
 /* Blocks. The latest one before both `t` and the event `seq`; at worst the very beginning. */
 bool hosted_landing(Hosted *hosted, Fixed t, int64_t seq, Landing *landing, Reply *refusal);
+
+/* Blocks. The stored landmarks of a span with a `seq` above `after` and up to `last`, newest first,
+ * until `take` gives false. `who` is the id of the span's, or NULL. */
+bool hosted_landmarks(Hosted *hosted, const EventSpan *span, const char *who, int64_t after,
+                      int64_t last, bool (*take)(void *context, const char *type, const char *json),
+                      void *context, Reply *refusal);
+/* Blocks. Writes a list of at most `most` of a span's stored censuses, evenly spread. */
+bool hosted_censuses(Hosted *hosted, Fixed since, Fixed until, int64_t most, Writer *out,
+                     Reply *refusal);
+
+typedef struct {
+    int64_t id;
+    Fixed t;
+    int64_t inputs, cursor;
+    int32_t rules;
+    bool epoch;
+    int64_t bytes;
+} Snapshot;
+
+typedef VEC(Snapshot) SnapshotList;
+
+/* Blocks. Replaces the list, oldest first. */
+bool hosted_snapshots(Hosted *hosted, SnapshotList *list, Reply *refusal);
 
 /* Downloads: answers too large to make on the world's thread, or to hold whole */
 

@@ -1,4 +1,5 @@
 #include "api/openapi.h"
+#include "api/archive.h"
 #include "api/moment.h"
 #include "api/orders.h"
 #include "api/respond.h"
@@ -27,6 +28,7 @@ static const char *const own_schemas[] = {
     "  'cursor': " WHOLE("The seq of the last event.") ","
     "  'people': " WHOLE("How many people are active.") ","
     "  'rules': " WHOLE("The version of the rules.") ","
+    "  'earliest': " NUMBER("The first moment that at= and a fork can go back to.") ","
     "  'parent': {'type': 'object', 'description': 'The world that it was forked from.',"
     "   'properties': {'name': {'type': 'string'}, 'uid': {'type': 'string'},"
     "    'at': " NUMBER("The moment that they share.") "}},"
@@ -60,6 +62,14 @@ static const char *const own_schemas[] = {
     "  'properties': {'seq': {'type': 'integer'}, 't': {'type': 'number'},"
     "   'type': {'type': 'string'}, 'who': {'type': 'array', 'items': {'type': 'string'}},"
     "   'data': {'type': 'object'}}, 'oneOf': []}}",
+
+    "{'Snapshots': {'type': 'object', 'required': ['snapshots'], 'properties': {"
+    "  'snapshots': {'type': 'array', 'items': " REF("Snapshot") "}}},"
+    " 'Censuses': {'type': 'object', 'required': ['censuses'], 'properties': {"
+    "  'censuses': {'type': 'array', 'items': " REF("Census") "}}},"
+    " 'Census': {'type': 'object', 'required': ['t', 'people'], 'properties': {"
+    "  't': " NUMBER("When it was taken.") ","
+    "  'people': " WHOLE("How many people were active.") "}}}",
 
     "{'SavedGame': {'type': 'object', 'required': ['snapshot', 'rules', 'definitions', 'state'],"
     "  'properties': {'snapshot': {'type': 'integer'}, 'rules': {'type': 'integer'},"
@@ -243,6 +253,16 @@ static void add_events(Schemas *schemas)
                           schema_of_type(schemas, (*type)->data, SCHEMA_RECEIVED)));
 }
 
+static void add_gauges(Schemas *schemas)
+{
+    json_t *figures = json_object_get(json_object_get(schemas->named, "Census"), "properties");
+    for (int number = 0; number < MODULE_COUNT; number++)
+        for (const Gauge *gauge = module_at(number)->gauges; gauge && gauge->name; gauge++)
+            json_object_set_new(
+                figures, gauge->name,
+                json_pack("{s:s,s:s}", "type", "number", "description", gauge->doc));
+}
+
 static json_t *problem_response(const Schemas *schemas)
 {
     Writer doc = {0};
@@ -263,6 +283,9 @@ json_t *openapi_document(void)
         json_object_update_new(schemas.named, parse_quoted(*text));
     json_object_set_new(schemas.named, "WorldFile", schema_of_world_file(&schemas));
     add_events(&schemas);
+    add_gauges(&schemas);
+    json_object_set_new(schemas.named, "Snapshot",
+                        schema_of_type(&schemas, &snapshot_type, SCHEMA_RECEIVED));
     Routes *routes = routes_new();
     EACH (const Route, route, routes->all)
         add_route(json_object_get(document, "paths"), &schemas, route);

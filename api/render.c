@@ -100,10 +100,11 @@ static void found_events(void *context)
 {
     Rendering *rendering = context;
     Site *site = rendering->asking.site;
+    PoolKind pool = rendering->gathered.span.landmarks ? POOL_QUICK : POOL_REPLAY;
     if (!rendering->lacks_events)
         ask(rendering, site);
-    else if (api_has_room(site->api, POOL_REPLAY, &rendering->asking.order.reply))
-        api_offload(site->api, POOL_REPLAY, replay_events, replayed_events, rendering);
+    else if (api_has_room(site->api, pool, &rendering->asking.order.reply))
+        api_offload(site->api, pool, replay_events, replayed_events, rendering);
     else
         finish(rendering);
 }

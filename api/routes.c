@@ -1,4 +1,5 @@
 #include "api/routes.h"
+#include "api/archive.h"
 #include "api/downloads.h"
 #include "api/events.h"
 #include "api/forks.h"
@@ -51,6 +52,14 @@ static const Route own_routes[] = {
     {"GET", "/log", SCOPE_WORLD, serve_log, "getLog",
      "The log, as JSON Lines, ending with a check at the present moment.", .cached = true,
      .dated = true, .media = LOG_TYPE},
+    {"GET", "/snapshots", SCOPE_WORLD, serve_snapshot_list, "listSnapshots",
+     "The stored snapshots, oldest first. They thin out with age.", .gives = "Snapshots"},
+    {"POST", "/snapshots", SCOPE_WORLD, serve_snapshot_taking, "takeSnapshot",
+     "Takes a snapshot, unless there is one of this moment, and answers once it is stored.",
+     .status = 201, .gives = "Snapshot"},
+    {"GET", "/censuses", SCOPE_WORLD, serve_censuses, "listCensuses",
+     "The look `census` as it was at the start and at each midnight, without a replay.",
+     .own_query = true, .query = &census_span_type, .gives = "Censuses"},
     {"POST", "/forks", SCOPE_WORLD, serve_fork, "forkWorld",
      "Makes a new, paused, independent world from a moment of this one.", .body = &fork_type,
      .status = 201, .gives = "Summary"},

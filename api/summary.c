@@ -11,6 +11,7 @@ void put_summary(Writer *out, const Summary *summary)
     put_int(put_key(out, "cursor"), summary->cursor);
     put_int(put_key(out, "people"), summary->people);
     put_int(put_key(out, "rules"), summary->rules);
+    put_fixed(put_key(out, "earliest"), summary->earliest);
     if (*summary->parent.name) {
         put_object(put_key(out, "parent"));
         put_text(put_key(out, "name"), summary->parent.name);

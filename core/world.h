@@ -29,6 +29,9 @@ typedef struct {
 /* Within a sink: replaces `audience` with who could see the event. True if everyone could. */
 bool event_audience(const World *world, const Event *event, People *audience);
 
+/* Within a sink: whether it weighs enough in a story to be stored. `core/story` answers. */
+bool event_is_landmark(const World *world, const Event *event);
+
 /* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
  * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
 World *world_create(json_t *definition, Sink sink, Errors *errors);
@@ -49,6 +52,8 @@ int64_t world_input_count(const World *world);
 int64_t world_event_count(const World *world);
 /* Those who are active: neither away nor gone. */
 uint32_t world_population(const World *world);
+/* An object of `people`, which is that count, and every module's gauges. */
+void world_write_census(const World *world, Writer *out);
 /* Nothing happens before this time. NEVER at the end of time. */
 Fixed world_next_due(const World *world);
 

@@ -1,5 +1,6 @@
 /* A new stored world from a history: each record is copied as the replayer reads it, and the
- * replayed world gives the snapshots. */
+ * replayed world gives the snapshots, landmarks and censuses. */
+#include "storage/annals.h"
 #include "storage/snapshot.h"
 #include "storage/transfer.h"
 #include "storage/trial.h"
@@ -65,6 +66,18 @@ static void copy_close(History *history)
     (void)history; /* The source stays the caller's. */
 }
 
+static void keep_landmark(void *store, const World *world, const Event *event)
+{
+    Record landmark = record_landmark(event);
+    if (event_is_landmark(world, event))
+        store_write(store, &landmark);
+}
+
+static void keep_census(void *store, const World *world)
+{
+    record_census((Recorder){store_write, store}, world);
+}
+
 static bool save_progress(Copy *copy, const World *world, Fault *fault)
 {
     if (world && snapshot_due(copy->snapshot, world)) {
@@ -93,7 +106,8 @@ bool store_import(const char *path, History *history, Fixed until,
                  .until = until};
     if (!copy.store)
         return false;
-    Replayer *replayer = replayer_open(&copy.history, (Sink){0});
+    Replayer *replayer = replayer_open(&copy.history, (Sink){keep_landmark, copy.store});
+    replayer_observe(replayer, keep_census, copy.store);
     ReplayResult result;
     while ((result = replayer_run(replayer, until, SLICE, fault)) == REPLAY_PAUSED &&
            save_progress(&copy, replayer_world(replayer), fault))

@@ -27,12 +27,14 @@ typedef struct {
 } Answer;
 
 typedef enum {
-    RECORD_BEGIN,  /* rules, text: the resolved definition. */
-    RECORD_EPOCH,  /* rules, text: a snapshot, from which the history goes on. */
-    RECORD_INPUT,  /* text: the method, json: its arguments. Its seq is at.inputs. */
-    RECORD_CHECK,  /* hashes, and `end` on a log's last. */
-    RECORD_CLOCK,  /* speed. The world has got as far as `at`. */
-    RECORD_ANSWER, /* answer */
+    RECORD_BEGIN,    /* rules, text: the resolved definition. */
+    RECORD_EPOCH,    /* rules, text: a snapshot, from which the history goes on. */
+    RECORD_INPUT,    /* text: the method, json: its arguments. Its seq is at.inputs. */
+    RECORD_CHECK,    /* hashes, and `end` on a log's last. */
+    RECORD_CLOCK,    /* speed. The world has got as far as `at`. */
+    RECORD_ANSWER,   /* answer */
+    RECORD_LANDMARK, /* text: the event, whose seq is at.events. These two are not in logs. */
+    RECORD_CENSUS,   /* text: the figures. */
 } RecordKind;
 
 /* It borrows what it points to. */

@@ -8,6 +8,8 @@ struct Replayer {
     History *history;
     Sink sink;
     World *world;
+    void (*observe)(void *context, const World *world);
+    void *observer;
 
     Record next; /* Read, and not yet reached. */
     bool holding;
@@ -28,6 +30,19 @@ Replayer *replayer_open(History *history, Sink sink)
     *replayer =
         (Replayer){.history = history, .sink = sink, .rules = WORLD_RULES, .last_good = NEVER};
     return replayer;
+}
+
+void replayer_observe(Replayer *replayer, void (*observe)(void *context, const World *world),
+                      void *context)
+{
+    replayer->observe = observe;
+    replayer->observer = context;
+}
+
+static void show_observer(const Replayer *replayer)
+{
+    if (replayer->observe && replayer->world)
+        replayer->observe(replayer->observer, replayer->world);
 }
 
 static void drop_definition(Replayer *replayer)
@@ -103,6 +118,7 @@ static bool create_world(Replayer *replayer, Fault *fault)
     drop_definition(replayer);
     replayer->world = definition ? world_create(definition, replayer->sink, &errors) : NULL;
     json_decref(definition);
+    show_observer(replayer);
     if (!replayer->world) {
         fault_from_errors(fault, FAULT_DAMAGED, "its world", &errors);
         fault->line = replayer->definition_line;
@@ -127,6 +143,7 @@ static bool start_epoch(Replayer *replayer, const Record *record, Fault *fault)
     /* One from a log file comes from outside. */
     replayer->world = (record->line ? saved_game_restore : world_restore)(
         record->text, record->size, replayer->sink, &errors);
+    show_observer(replayer);
     return replayer->world ||
            fault_from_errors(fault, FAULT_DAMAGED, "its epoch's snapshot", &errors);
 }
@@ -185,6 +202,8 @@ static bool verify_check(Replayer *replayer, const Record *record, Fault *fault)
     if (found.whole == record->hashes.whole && !modules.size) {
         replayer->checks++;
         replayer->last_good = record->at.t;
+        if (!record->end)
+            show_observer(replayer);
         return true;
     }
     Writer what = {0};

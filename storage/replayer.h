@@ -49,6 +49,11 @@ typedef struct Replayer Replayer;
 Replayer *replayer_open(History *history, Sink sink);
 void replayer_close(Replayer *replayer);
 
+/* Has `observe` called with each world that a definition or an epoch begins, and at each check that
+ * holds but the end. */
+void replayer_observe(Replayer *replayer, void (*observe)(void *context, const World *world),
+                      void *context);
+
 /* Goes to the latest good snapshot at or before the goal, or stays if it is nearer already. The
  * sink then gets every event from there on, so it must drop those that come too early. FAULT_GONE
  * if the goal lies in an earlier epoch. */

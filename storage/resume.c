@@ -1,4 +1,5 @@
 /* Bringing a stored world back to life, under the same rules or newer ones. */
+#include "storage/annals.h"
 #include "storage/files.h"
 #include "storage/snapshot.h"
 #include "storage/stored_history.h"
@@ -84,6 +85,7 @@ static void rerun_tail(Store *store, History *tail, World *world)
 {
     Moment from = moment_of(world);
     drop_checks_after(store, from);
+    annals_forget_after(store, from);
     sql_run(store, "UPDATE world SET uid = lower(hex(randomblob(16)))", "");
     bool whole = true;
     Record record;

@@ -1,4 +1,5 @@
 /* Records as rows. */
+#include "storage/annals.h"
 #include "storage/log.h"
 #include "storage/snapshot.h"
 #include <string.h>
@@ -49,6 +50,10 @@ void store_write(void *store, const Record *record)
         break;
     case RECORD_ANSWER:
         write_answer(store, &record->answer);
+        break;
+    case RECORD_LANDMARK:
+    case RECORD_CENSUS:
+        annals_write(store, record);
         break;
     case RECORD_BEGIN:
         sql_run(store, "UPDATE world SET first_rules = ?", "i", (int64_t)record->rules);

@@ -1,4 +1,5 @@
 #include "core/base/memory.h"
+#include "storage/annals.h"
 #include "storage/files.h"
 #include "storage/snapshot.h"
 #include <stdarg.h>
@@ -152,6 +153,7 @@ Store *store_create(const char *path, Origin origin, const World *world, Fault *
     if (!store)
         return NULL;
     record_beginning((Recorder){store_write, store}, origin.definition, world);
+    record_census((Recorder){store_write, store}, world);
     store_write_mark(store, world, origin.speed);
     if (draft_publish(store, fault))
         return store;
@@ -166,7 +168,8 @@ bool store_info(Store *store, StoreInfo *info, Fault *fault)
     sqlite3_stmt *row = sql_rows(
         store,
         "SELECT world.uid, source, world.rules, speed, clock.t, clock.inputs, clock.events,"
-        " s.t, s.inputs, s.events, parent.name, parent.uid, parent.t"
+        " s.t, s.inputs, s.events, parent.name, parent.uid, parent.t,"
+        " coalesce(s.t, (SELECT min(t) FROM censuses))"
         " FROM world, clock LEFT JOIN parent"
         " LEFT JOIN snapshots s ON s.id = (SELECT max(id) FROM snapshots WHERE epoch)",
         "");
@@ -180,6 +183,7 @@ bool store_info(Store *store, StoreInfo *info, Fault *fault)
     snprintf(info->uid, sizeof info->uid, "%s", column_text(row, 0));
     snprintf(info->parent.name, sizeof info->parent.name, "%s", column_text(row, 10));
     snprintf(info->parent.uid, sizeof info->parent.uid, "%s", column_text(row, 11));
+    info->earliest = sqlite3_column_int64(row, 13);
     info->parent.t = sqlite3_column_int64(row, 12);
     sql_done(row);
     return true;

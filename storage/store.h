@@ -49,8 +49,9 @@ typedef struct {
     uint64_t source;
     int rules; /* Of the present epoch. */
     double speed;
-    Moment mark;  /* How far the world has got. */
-    Moment epoch; /* Nothing before this can be regenerated. All zeros if everything can. */
+    Moment mark;    /* How far the world has got. */
+    Moment epoch;   /* Nothing before this can be regenerated. All zeros if everything can. */
+    Fixed earliest; /* The first time that can be: the epoch's, or the world's start. */
 } StoreInfo;
 
 bool store_info(Store *store, StoreInfo *info, Fault *fault);

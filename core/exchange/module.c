@@ -174,6 +174,29 @@ static const Listener listeners[] = {
     {&down_hook, drop_the_fallen},         {0},
 };
 
+static double count_grudges(const World *world)
+{
+    double count = 0;
+    EACH (const PersonId, person, world->living)
+        EACH (const Grudge, grudge, talker(world, *person)->grudges)
+            count += grudge_strength(world, *person, grudge) > 0;
+    return count;
+}
+
+static double count_feuds(const World *world)
+{
+    double count = 0;
+    EACH (const Feud, feud, exchange_state(world)->feuds)
+        count += feud_strength(world, feud) > 0;
+    return count;
+}
+
+static const Gauge gauges[] = {
+    {"grudges", "How many grudges are held. Two who resent each other hold two.", count_grudges},
+    {"feuds", "How many feuds stand.", count_feuds},
+    {0},
+};
+
 const Module exchange_module = {
     .name = "bree",
     .doc = "Exchanges between people, from a greeting to a fight, and the grudges and feuds that "
@@ -188,6 +211,7 @@ const Module exchange_module = {
     .methods = exchange_methods,
     .terms = exchange_terms,
     .effects = exchange_effects,
+    .gauges = gauges,
     .events = exchange_events,
     .views = exchange_views,
     .timers = (const Timer *const[]){&turn_timer, &again_timer, &open_timer, NULL},

@@ -136,6 +136,12 @@ static void hash_query(const World *world, const void *args, Writer *result)
     put_hex(result, world_hash(world).whole);
 }
 
+static void census_query(const World *world, const void *args, Writer *result)
+{
+    (void)args;
+    world_write_census(world, result);
+}
+
 static const Method methods[] = {
     {"define", "Adds any declarations of a world file, or replaces those with the same id.",
      &world_file_type, .check = define_check, .apply = define_apply},
@@ -151,6 +157,8 @@ static const Method methods[] = {
      .query = get_query},
     {"hash", "The hash of the state, the definitions, and every input and event so far.", NULL,
      "Sixteen hex digits.", .query = hash_query},
+    {"census", "A few figures of the whole world, to plot.", NULL,
+     "`people`, the count of the active, and each module's gauges by name.", .query = census_query},
     {"tuning", "A module's settings in force.", &tuning_type,
      "The settings by name. With a person, the knobs are multiplied by their own.",
      .check = tuning_check, .query = tuning_query},

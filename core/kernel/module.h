@@ -47,6 +47,8 @@ typedef struct {
     /* Only these types, if set. */
     bool (*wants)(const EventType *type);
     uint32_t most; /* The newest so many. */
+    /* Landmarks will do (see event_is_landmark), so a server need not replay for it. */
+    bool landmarks;
 } EventSpan;
 
 /* GET /v1/worlds/{name}/<path>. The query string and the path's {parameters} are its arguments. */
@@ -60,6 +62,13 @@ typedef struct {
     bool (*render)(const World *world, const void *args, const json_t *events, Writer *out,
                    Errors *errors);
 } View;
+
+/* A figure of the whole world, for the look `census`. A server stores them all each midnight. */
+typedef struct {
+    const char *name; /* Unique among all modules: "mood". */
+    const char *doc;
+    double (*measure)(const World *world);
+} Gauge;
 
 /* A kind of item in the world's queue. One whose `who` has left is dropped. There is no
  * cancelling: keep the `seq` that world_schedule gave, and ignore any other. */
@@ -113,6 +122,7 @@ typedef struct Module {
     const struct Effect *effects;
     const EventType *const *events;
     const View *views;
+    const Gauge *gauges;
     const Timer *const *timers;
     const Listener *listeners;
     const struct HealthCheck *health;

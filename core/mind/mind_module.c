@@ -2,6 +2,7 @@
 #include "core/mind/internal.h"
 #include "core/relations/deed.h"
 #include "core/town/doing.h"
+#include "core/town/person.h"
 #include <stdlib.h>
 
 static const Field mind_fields[] = {
@@ -136,6 +137,19 @@ static void close_module(World *world)
     index_free(&minds->parts_by_key);
 }
 
+static double mean_mood(const World *world)
+{
+    double sum = 0;
+    EACH (const PersonId, person, world->living)
+        sum += person_is_active(world, *person) ? mood_of(world, *person) : 0;
+    return sum / greater(1, world_population(world));
+}
+
+static const Gauge gauges[] = {
+    {"mood", "The mean mood of the active.", mean_mood},
+    {0},
+};
+
 const Module mind_module = {
     .name = "mind",
     .doc = "Mood, feelings, emotion, stress, memories and beliefs.",
@@ -150,6 +164,7 @@ const Module mind_module = {
     .methods = mind_methods,
     .terms = mind_terms,
     .effects = mind_effects,
+    .gauges = gauges,
     .events = (const EventType *const[]){&felt_event, &changed_event, NULL},
     .listeners =
         (const Listener[]){{&action_ended_hook, on_action_ended}, {&deed_hook, on_deed}, {0}},

@@ -168,6 +168,21 @@ static void close_module(World *world)
     vec_free(&society->members);
 }
 
+static double count_friendships(const World *world)
+{
+    double least = relations_settings(world)->friend_at, count = 0;
+    EACH (const PersonId, person, world->living)
+        EACH (const Relation, relation, *relations_of(world, *person))
+            count += relation->other > *person && relation_regard(world, relation) >= least &&
+                     regard_of(world, relation->other, *person) >= least;
+    return count;
+}
+
+static const Gauge gauges[] = {
+    {"friendships", "Pairs whose regard is `friendAt` or more both ways.", count_friendships},
+    {0},
+};
+
 const Module relations_module = {
     .name = "relations",
     .doc = "Regard, compatibility, attraction, sentiments, partners, groups, standing and deeds.",
@@ -180,6 +195,7 @@ const Module relations_module = {
     .methods = relations_methods,
     .terms = relations_terms,
     .effects = relations_effects,
+    .gauges = gauges,
     .events = (const EventType *const[]){&regard_event, &sentiment_event, NULL},
     .views = relations_views,
     .listeners = (const Listener[]){{&meeting_hook, on_meeting},

@@ -169,6 +169,12 @@ static double least_weight(const StoryOptions *options)
     return options->min / (2 * focus);
 }
 
+static double person_days_of(const World *world, const StoryOptions *options)
+{
+    double people = options->who ? 1 : world->living.count;
+    return people * greater(1, real(options->until - options->since) / 1440);
+}
+
 typedef bool (*Wants)(const EventType *type);
 
 static Wants events_wanted(const World *world, const StoryOptions *options)
@@ -178,14 +184,21 @@ static Wants events_wanted(const World *world, const StoryOptions *options)
         return NULL;
     if (is_given_weight(world, &options->style, least))
         return is_tellable;
-    double people = options->who ? 1 : world->living.count;
-    double person_days = people * greater(1, real(options->until - options->since) / 1440);
+    double person_days = person_days_of(world, options);
     bool skims = options->read == READ_RECAP && !options->has_min && !options->focus.count;
     if (skims && person_days > SHORT_RECAP)
         return person_days > LONG_RECAP ? is_landmark : weighs_over_everyday;
     if (least > 0.3 && options->read != READ_THREADS)
         return weighs_over_hearsay;
     return least > 0.1 ? weighs_over_everyday : is_tellable;
+}
+
+/* A life, or a long span, at a `min` that only rarity could lift a lesser event to. */
+static bool asks_for_landmarks(const World *world, const StoryOptions *options)
+{
+    bool whole = options->who || person_days_of(world, options) > LONG_RECAP;
+    return whole && options->min >= LANDMARK_WEIGHT && options->read != READ_THREADS &&
+           !options->style.weights.count && least_weight(options) >= LANDMARK_WEIGHT / 2;
 }
 
 bool story_span(const World *world, const void *args, EventSpan *span, Errors *errors)
@@ -199,5 +212,7 @@ bool story_span(const World *world, const void *args, EventSpan *span, Errors *e
         most = EVENTS_A_RECAP;
     *span = (EventSpan){options.since, options.until, options.who, events_wanted(world, &options),
                         (uint32_t)clamp(most, EVENTS_AT_LEAST, EVENTS_AT_MOST)};
+    span->landmarks =
+        !options.as && (span->wants == is_landmark || asks_for_landmarks(world, &options));
     return true;
 }

@@ -167,6 +167,8 @@ void changes_apply(Hosted *hosted, Order *order)
         return;
     if (order->kind == ORDER_SPEED)
         set_speed(hosted, order);
+    else if (order->kind == ORDER_SNAPSHOT)
+        orders_append(&hosted->running.want_snapshot, order);
     else if (order->kind == ORDER_ADVANCE)
         begin_advance(hosted, order);
     else

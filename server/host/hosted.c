@@ -1,6 +1,7 @@
 /* A world's beginning and end, and the ways in from other threads. */
 #include "server/host/hosted.h"
 #include "core/base/memory.h"
+#include "server/host/annals.h"
 #include "server/host/past.h"
 #include "server/log.h"
 #include <stdio.h>
@@ -60,6 +61,7 @@ Hosted *hosted_new(const char *name, size_t event_bytes)
     hosted->holders = 1;
     snprintf(hosted->name, sizeof hosted->name, "%s", name);
     hosted->feed = feed_new(event_bytes);
+    feed_pass_landmarks(hosted->feed, annals_sink(&hosted->running));
     pthread_mutex_init(&hosted->lock, NULL);
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -84,6 +86,7 @@ static void put_away(Running *running)
         world_free(running->world);
     store_close(running->store);
     vec_free(&running->rounds);
+    landmarks_free(&running->early_landmarks);
     *running = (Running){0};
 }
 

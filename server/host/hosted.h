@@ -6,6 +6,7 @@
 #pragma once
 #include "api/host.h"
 #include "server/host/clock.h"
+#include "storage/annals.h"
 #include "storage/journal.h"
 #include <pthread.h>
 
@@ -34,13 +35,15 @@ typedef struct {
     World *world;
     Clock clock;
 
-    Orders reads;      /* Yet to be rendered. */
-    Orders advances;   /* Under way, the nearest first. */
-    Orders answered;   /* In the present round. */
-    bool has_answers;  /* The present round has idempotency keys to store. */
-    VEC(Round) rounds; /* Unconfirmed, oldest first. */
-    Ticket ticket;     /* Of the newest round, */
-    Summary latest;    /* and its summary. */
+    Orders reads;                      /* Yet to be rendered. */
+    Orders advances;                   /* Under way, the nearest first. */
+    Orders want_snapshot, in_snapshot; /* The next one, and the one under way. */
+    Landmarks early_landmarks;         /* From before there was a journal. */
+    Orders answered;                   /* In the present round. */
+    bool has_answers;                  /* The present round has idempotency keys to store. */
+    VEC(Round) rounds;                 /* Unconfirmed, oldest first. */
+    Ticket ticket;                     /* Of the newest round, */
+    Summary latest;                    /* and its summary. */
 
     Fault fault;       /* Of the last failed commit. */
     double rest_until; /* After one, nothing is written until then. */

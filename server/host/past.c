@@ -81,6 +81,25 @@ void past_leave(Past *past)
     pthread_mutex_unlock(&past->lock);
 }
 
+Store *past_open_reader(Past *past, Reply *refusal)
+{
+    if (!past_enter(past, refusal))
+        return NULL;
+    Fault fault = {0};
+    Store *reader = store_open(past->path, STORE_READER, &fault);
+    if (!reader) {
+        past_leave(past);
+        refuse_for_fault(refusal, &fault);
+    }
+    return reader;
+}
+
+void past_close_reader(Past *past, Store *reader)
+{
+    store_close(reader);
+    past_leave(past);
+}
+
 /* Replayers */
 
 static void empty_recaller(Recaller *recaller)
@@ -189,20 +208,14 @@ Batch *hosted_recall(Hosted *hosted, int64_t seq, Reply *refusal)
 
 bool hosted_landing(Hosted *hosted, Fixed t, int64_t seq, Landing *landing, Reply *refusal)
 {
-    if (!past_enter(hosted->past, refusal))
-        return false;
-    Fault fault = {0};
-    Snapshots snapshots = {0};
-    Store *reader = store_open(hosted->past->path, STORE_READER, &fault);
-    bool read = reader && store_snapshots(reader, &snapshots, &fault);
-    store_close(reader);
-    past_leave(hosted->past);
+    SnapshotList snapshots = {0};
+    bool read = hosted_snapshots(hosted, &snapshots, refusal);
     *landing = (Landing){INT64_MIN, 0};
-    EACH (const SnapshotInfo, snapshot, snapshots)
-        if (snapshot->at.t < t && snapshot->at.events < seq)
-            *landing = (Landing){snapshot->at.t, snapshot->at.events};
+    EACH (const Snapshot, snapshot, snapshots)
+        if (snapshot->t < t && snapshot->cursor < seq)
+            *landing = (Landing){snapshot->t, snapshot->cursor};
     vec_free(&snapshots);
-    return read || refuse_for_fault(refusal, &fault);
+    return read;
 }
 
 void past_tidy(Past *past)

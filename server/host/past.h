@@ -21,6 +21,9 @@ void past_free(Past *past);
 /* The file stays where it is between these two. `refusal` may be NULL. */
 bool past_enter(Past *past, Reply *refusal);
 void past_leave(Past *past);
+/* The same, with a connection to it. */
+Store *past_open_reader(Past *past, Reply *refusal);
+void past_close_reader(Past *past, Store *reader);
 const char *past_path(const Past *past);
 /* A long reading gives up once this is no longer FATE_RUNNING. */
 Fate past_fate(const Past *past);

@@ -1,6 +1,7 @@
 /* The world's thread. See hosted.h. */
+#include "server/host/annals.h"
 #include "server/host/changes.h"
-#include "server/host/hosted.h"
+#include "server/host/snapshots.h"
 #include "server/log.h"
 #include <math.h>
 #include <stdlib.h>
@@ -63,7 +64,7 @@ bool rounds_begin(Hosted *hosted, Fault *fault)
         running->world = store_resume(running->store, feed_sink(hosted->feed), fault);
     log_notices(hosted);
     StoreInfo info = {0};
-    if (running->world && store_info(running->store, &info, fault))
+    if (annals_catch_up(running, fault) && store_info(running->store, &info, fault))
         running->journal = journal_open(running->store, wake_for_journal, hosted, fault);
     if (!running->journal) {
         drop_world(running);
@@ -78,6 +79,7 @@ bool rounds_begin(Hosted *hosted, Fault *fault)
     memcpy(running->latest.parent.name, info.parent.name, sizeof info.parent.name);
     memcpy(running->latest.parent.uid, info.parent.uid, sizeof info.parent.uid);
     running->latest.parent.t = info.parent.t;
+    running->latest.earliest = info.earliest;
     running->latest.rules = info.rules;
     running->latest.version++;
     running->latest.failing = running->fault.kind;
@@ -122,6 +124,7 @@ static void undo_rounds(Hosted *hosted)
             orders_append(order->kind == ORDER_READ ? &running->reads : &changes, order);
     running->rounds.count = 0;
     orders_move(&changes, &running->advances);
+    snapshots_give_up(running, &changes);
     running->earlier = hosted_vitals(hosted);
     running->earlier.failed_commits++;
     Fault fault;
@@ -194,7 +197,7 @@ static void run_slice(Hosted *hosted, double began)
     Running *running = &hosted->running;
     Fixed goal = running->advances.first ? running->advances.first->until
                                          : clock_target(&running->clock, began);
-    Recorder recorder = journal_recorder(running->journal);
+    Recorder recorder = annals_recorder(running);
     while (world_now(running->world) < goal &&
            !recorded_advance(recorder, running->world, goal, STEP_ITEMS)) {
         bool wanted = hosted->called || running->reads.first || running->answered.first;
@@ -209,19 +212,19 @@ static void run_slice(Hosted *hosted, double began)
                   running->clock.speed);
 }
 
-static void submit(Hosted *hosted)
+/* False if there was nothing to. */
+static bool submit(Hosted *hosted)
 {
     Running *running = &hosted->running;
     Summary summary = rounds_summary(hosted);
     if (summary.version == running->latest.version && summary.speed == running->latest.speed &&
         !running->has_answers)
-        return;
+        return false;
     feed_flush(hosted->feed);
     running->ticket = journal_submit(running->journal, running->world, summary.speed);
     running->latest = summary;
     running->has_answers = false;
-    if (journal_snapshot_due(running->journal, running->world))
-        journal_snapshot(running->journal, running->world);
+    return true;
 }
 
 static void render_reads(Running *running)
@@ -285,7 +288,7 @@ static void run_round(Hosted *hosted, Orders *arrived)
     changes_finish_advances(hosted);
     for (Order *order; (order = orders_take(&changes));)
         changes_apply(hosted, order);
-    submit(hosted);
+    snapshots_tend(running, submit(hosted));
     render_reads(running);
     hold_round(running);
 }
@@ -333,6 +336,7 @@ static void finish(Hosted *hosted, Fate fate, Orders *unserved)
     hosted_publish(hosted, &last);
     orders_move(unserved, &running->reads);
     orders_move(unserved, &running->advances);
+    snapshots_give_up(running, unserved);
     for (Order *order = unserved->first; order; order = order->next)
         refuse_for_fate(&order->reply, fate);
     hosted_return(hosted, unserved);
