@@ -104,5 +104,4 @@ void pairs_age(World *world, PersonId holder)
         else
             forget_stale_topics(pair, stale);
     }
-    vec_trim(&own->pairs);
 }
