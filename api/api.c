@@ -3,6 +3,7 @@
 #include "api/loop.h"
 #include "api/pages.h"
 #include "api/request.h"
+#include "api/research.h"
 #include "api/routes.h"
 #include "api/site.h"
 #include "core/base/memory.h"
@@ -17,8 +18,11 @@ enum {
     CONNECTION_MEMORY = 12 << 10,
     POOL_BACKLOG_LIMIT = 1024,
 };
-static const int pool_threads[POOL_COUNT] = {
-    [POOL_QUICK] = 2, [POOL_REPLAY] = 3, [POOL_MOMENTS] = 4, [POOL_WORLDS] = 2};
+static const int pool_threads[POOL_COUNT] = {[POOL_QUICK] = 2,
+                                             [POOL_REPLAY] = 3,
+                                             [POOL_MOMENTS] = 4,
+                                             [POOL_WORLDS] = 2,
+                                             [POOL_RESEARCH] = 2};
 static const double TIDY_SECONDS = 10, GRACE_SECONDS = 2, SWEEP_SECONDS = 0.02;
 
 typedef struct {
@@ -114,6 +118,7 @@ static void keep_time(Api *api)
     if (api->now >= api->next_tidy && !api->stopping) {
         api->next_tidy = api->now + TIDY_SECONDS;
         sites_tidy(api);
+        studies_tidy(api);
         api_offload(api, POOL_QUICK, tidy_host, NULL, api->host);
     }
 }
@@ -157,6 +162,7 @@ static bool turn(Api *api, int stop, double until)
 static void drain(Api *api)
 {
     api->stopping = true;
+    studies_tidy(api);
     host_halt(api->host);
     requests_abandon(api);
     double cut_off = api->now + GRACE_SECONDS;

@@ -159,6 +159,18 @@ typedef VEC(Snapshot) SnapshotList;
 /* Blocks. Replaces the list, oldest first. */
 bool hosted_snapshots(Hosted *hosted, SnapshotList *list, Reply *refusal);
 
+typedef struct {
+    Fixed until;
+    /* Asked now and then. At false the work is given up, with a 503. */
+    bool (*go_on)(void *context, Fixed t);
+    void *context;
+} Research;
+
+/* Both block, and give what docs/research.md describes. */
+json_t *hosted_diff(Hosted *a, Hosted *b, Research research, Reply *refusal);
+json_t *hosted_explain(Hosted *hosted, const char *a, const char *b, size_t most, Research research,
+                       Reply *refusal);
+
 /* Downloads: answers too large to make on the world's thread, or to hold whole */
 
 typedef enum { DOWNLOAD_STATE, DOWNLOAD_SAVE, DOWNLOAD_LOG } DownloadKind;

@@ -4,10 +4,11 @@
 
 /* Slow work has its own threads, so that it cannot hold up quick work. */
 typedef enum {
-    POOL_QUICK,   /* Compressing, parsing, and the next piece of a download. */
-    POOL_REPLAY,  /* Old events. */
-    POOL_MOMENTS, /* Worlds as they were, and forks. */
-    POOL_WORLDS,  /* Making and deleting worlds. */
+    POOL_QUICK,    /* Compressing, parsing, and the next piece of a download. */
+    POOL_REPLAY,   /* Old events. */
+    POOL_MOMENTS,  /* Worlds as they were, and forks. */
+    POOL_WORLDS,   /* Making and deleting worlds. */
+    POOL_RESEARCH, /* Diffs and explanations. */
     POOL_COUNT,
 } PoolKind;
 
@@ -24,6 +25,7 @@ struct Api {
     struct Routes *routes;
     struct Pages *pages;
     VEC(struct Site *) sites; /* By name. */
+    VEC(struct Study *) studies;
     struct Request *requests; /* All that are in hand. */
 
     double now;           /* As of this turn of the loop. */

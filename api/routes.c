@@ -7,6 +7,7 @@
 #include "api/moment.h"
 #include "api/orders.h"
 #include "api/pages.h"
+#include "api/research.h"
 #include "api/respond.h"
 #include "api/site.h"
 #include "api/views.h"
@@ -63,6 +64,13 @@ static const Route own_routes[] = {
     {"POST", "/forks", SCOPE_WORLD, serve_fork, "forkWorld",
      "Makes a new, paused, independent world from a moment of this one.", .body = &fork_type,
      .status = 201, .gives = "Summary"},
+    {"GET", "/diff", SCOPE_WORLD, serve_diff, "diffWorlds",
+     "Where this world's history and another's part, and who is alive, married, feuding or friends "
+     "in only one.",
+     .own_query = true, .query = &diff_query_type},
+    {"GET", "/explain", SCOPE_WORLD, serve_explain, "explainTies",
+     "Everything that moved two people's regard, grudges and feud, with the turns behind it.",
+     .own_query = true, .query = &explain_query_type},
     {"GET", "/v1/openapi.json", SCOPE_SERVER, serve_openapi, "getOpenApi", "This description.",
      .cached = true},
     {"GET", "/v1/world.schema.json", SCOPE_SERVER, serve_world_schema, "getWorldSchema",
