@@ -20,5 +20,6 @@ fuzzer:
 	@$(MAKE) BUILD=$(FUZZ) CC=clang OPT='-O1 -g1' $(FUZZ)/fuzzer \
 		SANITIZE='-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
-$(BUILD)/fuzzer: $(filter-out %_test.o,$(call objects,tests/fuzz storage)) $(CORE) $(BUILD)/obj/api/query.o
+$(BUILD)/fuzzer: $(filter-out %_test.o,$(call objects,tests/fuzz storage)) $(CORE) \
+                 $(addprefix $(BUILD)/obj/,api/query.o server/fucine/dialect.o)
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@

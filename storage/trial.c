@@ -11,6 +11,7 @@
 enum {
     TRIAL_ITEMS = 100000,
     SHEETS_READ = 1000,
+    PEOPLE_REMOVED = 100,
     /* Of processor time: many times what a sound game needs. */
     SECONDS_AT_LEAST = 20,
     BYTES_A_SECOND = 1 << 20,
@@ -31,11 +32,32 @@ static void render_views(const World *world, PersonId person)
     json_decref(args);
 }
 
+static void discard(void *context, const char *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+}
+
 static void look_over(const World *world, Health *health)
 {
     health_sample(health, world);
+    char buffer[4096];
+    world_write_snapshot(world, &(Writer){.at = buffer, .room = sizeof buffer, .drain = discard});
     for (uint32_t i = 0; i < world->living.count; i += 1 + world->living.count / SHEETS_READ)
         render_views(world, world->living.at[i]);
+}
+
+/* Someone's leaving touches all that any module holds about them. */
+static void remove_some(World *world)
+{
+    Writer result = {0};
+    Errors errors = {0};
+    for (int i = 0; i < PEOPLE_REMOVED && world->living.count; i++) {
+        json_t *args = json_pack("{s:s}", "id", identity(world, world->living.at[0])->key->text);
+        world_input(world, input_named("remove", &errors), args, &result, &errors);
+        json_decref(args);
+    }
+    errors_free(&errors);
+    writer_free(&result);
 }
 
 void trial_run(World *world, int64_t budget)
@@ -45,6 +67,7 @@ void trial_run(World *world, int64_t budget)
     world_advance(world, world_now(world) + DAY, budget);
     look_over(world, health);
     health_free(health);
+    remove_some(world);
 }
 
 /* It allocates, which glibc makes safe after a fork, and takes no other lock. */

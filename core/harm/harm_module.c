@@ -4,7 +4,8 @@
 
 static const Field injury_fields[] = {
     {FIELD("course", Injury, course, KIND_DEF), .table = &course_table, .doc = "The course."},
-    {FIELD("wound", Injury, wound, KIND_DEF), .table = &wound_table, .doc = "The wound."},
+    {FIELD("wound", Injury, wound, KIND_DEF), .flags = REQUIRED, .table = &wound_table,
+     .doc = "The wound."},
     {FIELD("kind", Injury, kind, KIND_ID), .flags = SPARSE, .doc = "The kind of harm."},
     {FIELD("by", Injury, by, KIND_PERSON), .flags = SPARSE | GONE_TOO, .doc = "Who did it."},
     {FIELD("harm", Injury, harm, HARM_ID), .doc = "The harm that began it."},

@@ -40,7 +40,13 @@ static const Field due_fields[] = {
     {FIELD("ref", Due, ref, KIND_LONG)},
     {FIELD("chain", Due, chain, KIND_INT)},
 };
-const Type due_type = {TYPE(Due, due_fields), .sparse = true};
+
+static bool check_due(Reader *reader, void *due, const Path *at)
+{
+    return ((Due *)due)->timer || refuse(reader->errors, PATH_KEY(at, "k"), "is required");
+}
+
+const Type due_type = {TYPE(Due, due_fields), .sparse = true, .check = check_due};
 
 static inline bool sooner(const Due *a, const Due *b)
 {

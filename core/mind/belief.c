@@ -23,9 +23,10 @@ const Type belief_type = {TYPE(Belief, belief_fields)};
 static KeyParts take_apart(const World *world, const char *key)
 {
     KeyParts parts = {.private = key[0] == '@'};
-    const char *subject = strchr(key, ':');
-    if (!subject++)
+    const char *colon = strchr(key, ':');
+    if (!colon)
         return parts;
+    const char *subject = colon + 1;
     size_t size = strcspn(subject, ":");
     parts.subject = symbols_intern(names_of(world)->symbols, subject, size);
     if (!strncmp(key, "did:", 4) && subject[size])

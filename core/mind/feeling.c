@@ -28,7 +28,7 @@ const Table feeling_table = {
 };
 
 static const Field held_fields[] = {
-    {FIELD("feeling", Held, feeling, FEELING), .doc = "What is felt."},
+    {FIELD("feeling", Held, feeling, FEELING), .flags = REQUIRED, .doc = "What is felt."},
     {FIELD("until", Held, until, KIND_FIXED), .doc = "When it passes."},
     {FIELD("cause", Held, cause, KIND_TEXT), .flags = SPARSE, .doc = "What brought it on."},
     {FIELD("about", Held, about, KIND_PERSON), .flags = SPARSE | GONE_TOO,

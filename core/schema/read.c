@@ -30,8 +30,8 @@ static bool read_item(Reader *reader, const Field *list, json_t *json, void *val
 {
     Field item = *list->item;
     item.flags |= list->flags & GONE_TOO;
-    bool may_be_null = reader->state || list->kind == KIND_ARRAY || item.kind == KIND_VALUE ||
-                       item.kind == KIND_JSON;
+    bool may_be_null = (reader->state && item.kind != KIND_DEF) || list->kind == KIND_ARRAY ||
+                       item.kind == KIND_VALUE || item.kind == KIND_JSON;
     if (json_is_null(json) && !may_be_null)
         return refuse(reader->errors, at, "must not be null");
     return read_field(reader, &item, json, value, at);
@@ -111,6 +111,8 @@ static bool takes_null(const Reader *reader, const Field *field)
     case KIND_LIST:
     case KIND_MAP:
         return true;
+    case KIND_STRUCT:
+        return false;
     default:
         return reader->state;
     }
@@ -148,9 +150,16 @@ bool read_field(Reader *reader, const Field *field, json_t *json, void *value, c
     }
 }
 
+/* State leaves out what is empty, so there REQUIRED holds only for a definition: a module follows
+ * that pointer without looking. */
+static bool is_required(const Reader *reader, const Field *field)
+{
+    return field->flags & REQUIRED && (!reader->state || field->kind == KIND_DEF);
+}
+
 bool read_member(Reader *reader, const Field *field, json_t *json, void *base, const Path *at)
 {
-    if (json_is_null(json) && field->flags & REQUIRED && !reader->state)
+    if (json_is_null(json) && is_required(reader, field))
         return refuse(reader->errors, at, "must not be null");
     if (field->given) {
         ((bool *)base)[field->given - 1] = !json_is_null(json);
@@ -187,8 +196,7 @@ static bool read_slot(Reader *reader, const Field *field, json_t *holder, json_t
 {
     json_t *json = with_default(reader, field, given);
     if (!json)
-        return reader->state || !(field->flags & REQUIRED) ||
-               refuse(reader->errors, at, "is required");
+        return !is_required(reader, field) || refuse(reader->errors, at, "is required");
     bool read = read_member(reader, field, json, base, at);
     if (reader->resolve && json != given && (field->initial || json_object_size(json))) {
         if (json_is_object(holder))

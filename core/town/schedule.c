@@ -135,6 +135,8 @@ static bool sort_plan(Reader *reader, void *value, const Path *at)
         return refuse(reader->errors, at, "a plan has at most %d entries", PLAN_LIMIT);
     for (uint32_t i = 0; i < variant->plan.count; i++) {
         Entry entry = variant->plan.at[i];
+        if (entry.hour < 0)
+            return refuse(reader->errors, at, "a plan's hours are from 0 to 24");
         entry.hour %= 24 * FX_ONE;
         uint32_t place = i;
         for (; place && variant->plan.at[place - 1].hour > entry.hour; place--)

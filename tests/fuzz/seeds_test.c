@@ -1,5 +1,12 @@
+#include "core/base/memory.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/test.h"
+#include <stdlib.h>
+
+static bool accepts_cut(const Target *target, const Writer *seed, size_t size)
+{
+    return target->run(memcpy(at_test_end(free, mem_new(size + 1)), seed->at, size), size);
+}
 
 TEST(each_target_accepts_its_seeds_and_survives_them_cut_short)
 {
@@ -13,7 +20,7 @@ TEST(each_target_accepts_its_seeds_and_survives_them_cut_short)
                           target->name, seed->at);
             for (size_t size = seed->size / CUTS + 1; size < seed->size;
                  size += seed->size / CUTS + 1)
-                refused += !target->run(text_of("%.*s", (int)size, seed->at), size);
+                refused += !accepts_cut(target, seed, size);
             writer_free(seed);
         }
         ck_assert_msg(refused, "%s refuses nothing", target->name);

@@ -1,6 +1,8 @@
 #include "tests/fuzz/targets.h"
 #include "api/query.h"
 #include "core/base/memory.h"
+#include "core/knowledge/statement.h"
+#include "server/fucine/dialect.h"
 #include "storage/log.h"
 #include "storage/trial.h"
 #include <microhttpd.h>
@@ -120,6 +122,63 @@ static bool run_effect(const char *text, size_t size)
         "target", "person", "then", text));
 }
 
+/* Statements */
+
+static bool parses_back(Reader *reader, const char *text, size_t size)
+{
+    const Statement *first = statement_parse(reader, text, size, true, NULL);
+    if (!first)
+        return false;
+    const Statement *second = statement_parse(reader, first->text, strlen(first->text), true, NULL);
+    require(second && !strcmp(second->text, first->text) && second->hash == first->hash,
+            "a statement's own text gives the same statement");
+    statement_drop(first);
+    statement_drop(second);
+    return true;
+}
+
+/* Its names are interned, so it has a world of its own, which is replaced before it grows large. */
+static bool run_statement(const char *text, size_t size)
+{
+    static World *world;
+    static int runs;
+    json_t *string = json_stringn(text, size);
+    if (!string || strlen(text) != size) {
+        json_decref(string);
+        return false;
+    }
+    json_decref(string);
+    if (runs++ % 10000 == 0) {
+        world_free(world);
+        world = sample_after(0);
+    }
+    Errors errors = {0}, goal_errors = {0};
+    const Clause *goal = goal_parse(&(Reader){world, &goal_errors}, text, size, true, NULL);
+    bool is_goal = judge(goal, &goal_errors, &(Writer){0});
+    clause_drop(goal);
+    return judge(parses_back(&(Reader){world, &errors}, text, size), &errors, &(Writer){0}) ||
+           is_goal;
+}
+
+/* Fucine's dialect of JSON */
+
+static bool run_fucine(const char *text, size_t size)
+{
+    Errors errors = {0};
+    Writer result = {0};
+    json_t *json = fucine_parse(text, size, &errors);
+    if (json)
+        put_json(&result, json);
+    json_decref(json);
+    return judge(json, &errors, &result);
+}
+
+static void make_utf16(Seeds *seeds)
+{
+    static const char seed[] = "\xff\xfe[\0'\0\x3d\xd8\x00\xde'\0]";
+    put_bytes(vec_add(seeds), seed, sizeof seed);
+}
+
 /* Logs */
 
 static bool run_log(const char *text, size_t size)
@@ -166,15 +225,16 @@ static void make_logs(Seeds *seeds)
     make_log(vec_add(seeds), true);
 }
 
-/* Snapshots. The run that follows is in this process, where a server first tries it in another,
- * so what is found here is what only that trial stands against. */
+/* Snapshots. One that is let in must be harmless for longer than its trial ran. */
 
 static bool run_snapshot(const char *text, size_t size)
 {
     Errors errors = {0};
-    World *world = world_restore(text, size, (Sink){0}, &errors);
-    if (world)
+    World *world = saved_game_restore(text, size, (Sink){0}, &errors);
+    if (world) {
+        world_advance(world, world_now(world) + 2 * DAY, 4 * BUDGET);
         trial_run(world, BUDGET);
+    }
     world_free(world);
     return judge(world, &errors, &(Writer){0});
 }
@@ -277,6 +337,14 @@ const Target targets[] = {
     {"effects", run_effect,
      SEEDS("money+=(2 * skill.trade)", "give:egg*3", "target.need.hunger=0.5", "var.x*=-2",
            "fact:raining=true", "regard-=0.1", "take:egg")},
+    {"statements", run_statement,
+     SEEDS("Mask::Pig: wears-mask(Character::ann, Mask::Pig) :- time-is(Time::2)",
+           "cy, GUESS: foes(X, Y) :- hit(X, Y), sly(Y), X != Y", "has(Self, Tool::Key)",
+           "likes(Character::ann, Target), time-is(Time::1)")},
+    {"fucine", run_fucine,
+     SEEDS("{elements: [{id: 'key', \"n\": -1.5e3, id: true,},], // why\n /* not */ a: null}",
+           "\xef\xbb\xbf[\"raw\n\t\\u00e9\\ud83d\\ude00\\\"\", 'it\\'s']"),
+     make_utf16},
     {"logs", run_log, .make_seeds = make_logs, .is_json = true},
     {"snapshots", run_snapshot, .make_seeds = make_snapshots, .is_json = true},
     {"queries", run_query,
