@@ -76,7 +76,7 @@ static const Field declaration_fields[] = {
 };
 
 static const Field held_fields[] = {
-    {FIELD("statement", Held, statement, STATEMENT), .doc = "The statement."},
+    {FIELD("statement", Held, statement, STATEMENT), .flags = REQUIRED, .doc = "The statement."},
     {FIELD("heard", Held, heard, KIND_INT), .doc = "The dance in which it was learned."},
 };
 static const Type held_type = {TYPE(Held, held_fields), .tuple = true};
