@@ -150,7 +150,7 @@ static void announce(Host *host, const char *url)
 {
     printf("%s\n", url);
     fflush(stdout);
-    log_event(LOG_INFO, "listening", NULL, "kith " KITH_VERSION " listens at %s", url);
+    log_event(LOG_INFO, "listening", NULL, "version " KITH_VERSION " listens at %s", url);
     HostedList worlds = host_list(host);
     EACH (Hosted *, hosted, worlds) {
         Summary summary = hosted_summary(*hosted);

@@ -6,10 +6,12 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
-    TRIAL_ITEMS = 100000,
+    SLICE = 50,
+    RUN_SECONDS = 2,
     SHEETS_READ = 1000,
     PEOPLE_REMOVED = 100,
     /* Of processor time: many times what a sound game needs. */
@@ -60,11 +62,20 @@ static void remove_some(World *world)
     writer_free(&result);
 }
 
+/* A sound world may be slow, and must not be taken for one that hangs. */
+static void run_on(World *world, int64_t budget)
+{
+    Fixed until = world_now(world) + DAY;
+    clock_t enough = clock() + RUN_SECONDS * CLOCKS_PER_SEC;
+    while (budget > 0 && clock() < enough && !world_advance(world, until, SLICE))
+        budget -= SLICE;
+}
+
 void trial_run(World *world, int64_t budget)
 {
     Health *health = health_new();
     look_over(world, health);
-    world_advance(world, world_now(world) + DAY, budget);
+    run_on(world, budget);
     look_over(world, health);
     health_free(health);
     remove_some(world);
@@ -79,7 +90,7 @@ static _Noreturn void be_child(const char *text, size_t size)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     World *world = world_restore(text, size, (Sink){0}, &(Errors){0});
     if (world)
-        trial_run(world, TRIAL_ITEMS);
+        trial_run(world, INT64_MAX);
     _exit(0);
 }
 

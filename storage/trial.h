@@ -7,6 +7,6 @@
 /* world_restore, but it also refuses a game whose trial crashes or hangs. */
 World *saved_game_restore(const char *text, size_t size, Sink sink, Errors *errors);
 
-/* The trial: the health checks, a snapshot and the people's sheets, before and after a run of a day
- * or of about `budget` queue items, whichever is less. Then people are removed. */
+/* The trial: the health checks, a snapshot and the people's sheets, before and after a run. That
+ * ends after a day, two seconds or about `budget` queue items. Then people are removed. */
 void trial_run(World *world, int64_t budget);
