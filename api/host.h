@@ -78,6 +78,7 @@ typedef enum {
     ORDER_READ,     /* read */
     ORDER_INPUT,    /* inputs, of which there is one */
     ORDER_BATCH,    /* inputs, all at one instant */
+    ORDER_EDIT,     /* inputs, all or none, and source */
     ORDER_ADVANCE,  /* span */
     ORDER_SPEED,    /* speed */
     ORDER_SNAPSHOT, /* It gives no reply but a refusal, and its summary is of the moment taken. */
@@ -96,6 +97,7 @@ typedef struct Order {
     VEC(Input) inputs;
     Fixed span;
     double speed;
+    uint64_t source; /* The digest of the world file that the inputs bring it up to. */
     const char *key; /* An idempotency key, or NULL. */
     uint64_t digest; /* Of what is asked, to tell a retry from another use of the key. */
 

@@ -47,6 +47,11 @@ bool people_fit(size_t count, const Path *at, Errors *errors);
  * keys, settings key by key, and anything else replaced. Neither need be valid. */
 void world_merge(json_t *into, const json_t *over);
 
+/* The inputs, as a list of {method, args}, that make a world of one resolved definition follow
+ * another: at most one `define`, then a `tune` for each module whose settings differ. NULL, with
+ * errors, for what no input can do. */
+json_t *world_edits(const json_t *old, const json_t *new, Errors *errors);
+
 Fixed world_now(const World *world);
 int64_t world_input_count(const World *world);
 int64_t world_event_count(const World *world);

@@ -7,6 +7,7 @@
 #include "server/host/host.h"
 #include "server/listener.h"
 #include "server/log.h"
+#include "server/watch.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ static const Option options[] = {
     {"listen", "HOST:PORT", "127.0.0.1:8080", "Where to listen. Port 0 picks a free one."},
     {"speed", "N", "1", "Game minutes per real second, for the worlds that this start creates."},
     {"reset", NULL, NULL, "Trash the stored worlds that the WORLDs name, and begin them anew."},
+    {"watch", NULL, NULL, "Apply the WORLD files' edits to the running worlds, as logged inputs."},
     {"token-file", "FILE", NULL,
      "Holds the token that clients must send. KITH_TOKEN may hold it instead."},
     {"allow-origin", "ORIGIN", NULL,
@@ -90,6 +92,14 @@ static bool read_origins(const Arguments *arguments, Guard *guard)
     return true;
 }
 
+static bool names_a_file(const Arguments *arguments)
+{
+    for (int i = 0; i < arguments->operand_count; i++)
+        if (can_watch(arguments->operands[i]))
+            return true;
+    return false;
+}
+
 static bool read_settings(const Arguments *arguments, Settings *settings)
 {
     if (option_flag(arguments, "reset") && !arguments->operand_count)
@@ -97,6 +107,9 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
             arguments, "--reset needs the worlds to begin anew, as in 'kith serve town --reset'");
     if (!log_set_format(option_text(arguments, "log-format")))
         return !complain_of_usage(arguments, "--log-format must be json, text or auto");
+    if (option_flag(arguments, "watch") && !names_a_file(arguments))
+        return !complain_of_usage(
+            arguments, "--watch needs a world file, as in 'kith serve inn.json --watch'");
     return option_number(arguments, "speed", 0, SPEED_LIMIT, &settings->speed) &&
            option_number(arguments, "event-memory", 0, 1 << 20, &settings->event_mebibytes) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
@@ -104,22 +117,23 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
 }
 
 static bool add_world(Host *host, bool (*read)(WorldFile *file, const char *name), const char *name,
-                      double speed, bool reset)
+                      double speed, bool reset, Watcher *watcher)
 {
     WorldFile file = {0};
-    bool added = read(&file, name) && host_add_file(host, &file, real(fixed(speed)), reset);
+    bool added = read(&file, name) && host_add_file(host, &file, real(fixed(speed)), reset) &&
+                 (!watcher || !can_watch(name) || watcher_add(watcher, host, name, &file));
     world_file_free(&file);
     return added;
 }
 
-static bool open_worlds(Host *host, const Arguments *arguments, double speed)
+static bool open_worlds(Host *host, const Arguments *arguments, double speed, Watcher *watcher)
 {
     for (int i = 0; i < arguments->operand_count; i++)
         if (!add_world(host, world_file_read, arguments->operands[i], speed,
-                       option_flag(arguments, "reset")))
+                       option_flag(arguments, "reset"), watcher))
             return false;
-    return host_add_stored(host) &&
-           (!host_is_empty(host) || add_world(host, world_file_bundled, "town", speed, false));
+    return host_add_stored(host) && (!host_is_empty(host) || add_world(host, world_file_bundled,
+                                                                       "town", speed, false, NULL));
 }
 
 /* A quarter of the descriptors are kept for the worlds' files. */
@@ -192,8 +206,11 @@ static bool serve(const Arguments *arguments, const Settings *settings)
     int stop = catch_stop_signals();
     Host *host =
         host_new(option_text(arguments, "data"), (size_t)(settings->event_mebibytes * (1 << 20)));
-    bool served = open_worlds(host, arguments, settings->speed) && host_start(host) &&
+    Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
+    bool served = open_worlds(host, arguments, settings->speed, watcher) && host_start(host) &&
+                  (!watcher || watcher_start(watcher)) &&
                   serve_worlds(host, &api_options, listening.url, stop);
+    watcher_free(watcher);
     host_free(host);
     close(stop);
     if (served)

@@ -33,6 +33,7 @@ typedef enum {
     RECORD_CHECK,    /* hashes, and `end` on a log's last. */
     RECORD_CLOCK,    /* speed. The world has got as far as `at`. */
     RECORD_ANSWER,   /* answer */
+    RECORD_SOURCE,   /* source. The world now follows this version of its file. */
     RECORD_LANDMARK, /* text: the event, whose seq is at.events. These two are not in logs. */
     RECORD_CENSUS,   /* text: the figures. */
 } RecordKind;
@@ -49,6 +50,7 @@ typedef struct {
     bool end;
     double speed;
     Answer answer;
+    uint64_t source;
     int64_t line; /* Of the log that it was read from, or 0. */
 } Record;
 

@@ -51,6 +51,9 @@ void store_write(void *store, const Record *record)
     case RECORD_ANSWER:
         write_answer(store, &record->answer);
         break;
+    case RECORD_SOURCE:
+        sql_run(store, "UPDATE world SET source = ?", "i", (int64_t)record->source);
+        break;
     case RECORD_LANDMARK:
     case RECORD_CENSUS:
         annals_write(store, record);

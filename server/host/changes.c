@@ -65,6 +65,42 @@ static void apply_inputs(Running *running, Order *order)
     answer(running, order);
 }
 
+static bool succeed_on_a_copy(const World *world, const Order *order, Errors *errors)
+{
+    Writer text = {0};
+    world_write_snapshot(world, &text);
+    World *copy = world_restore(writer_text(&text), text.size, (Sink){0}, errors);
+    EACH (const Input, input, order->inputs) {
+        json_t *args = json_deep_copy(input->args);
+        writer_clear(&text);
+        if (!errors->total)
+            world_input(copy, input->method, args, &text, errors);
+        json_decref(args);
+    }
+    if (copy)
+        world_free(copy);
+    writer_free(&text);
+    return !errors->total;
+}
+
+/* An input cannot be taken back, so several are tried first. */
+static void apply_edit(Running *running, Order *order)
+{
+    Errors errors = {0};
+    reply_begin(&order->reply, 200);
+    if (order->inputs.count > 1 && !succeed_on_a_copy(running->world, order, &errors))
+        problem_from_errors(&order->reply, &errors);
+    EACH (const Input, input, order->inputs)
+        if (!is_problem(&order->reply))
+            apply_input(running, input, &order->reply);
+    if (!is_problem(&order->reply)) {
+        Recorder journal = journal_recorder(running->journal);
+        journal.take(journal.context, &(Record){.kind = RECORD_SOURCE, .source = order->source});
+        running->has_answers = true;
+    }
+    answer(running, order);
+}
+
 /* Time */
 
 static void put_present(const Hosted *hosted, Order *order)
@@ -169,6 +205,8 @@ void changes_apply(Hosted *hosted, Order *order)
         set_speed(hosted, order);
     else if (order->kind == ORDER_SNAPSHOT)
         orders_append(&hosted->running.want_snapshot, order);
+    else if (order->kind == ORDER_EDIT)
+        apply_edit(&hosted->running, order);
     else if (order->kind == ORDER_ADVANCE)
         begin_advance(hosted, order);
     else

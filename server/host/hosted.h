@@ -40,10 +40,10 @@ typedef struct {
     Orders want_snapshot, in_snapshot; /* The next one, and the one under way. */
     Landmarks early_landmarks;         /* From before there was a journal. */
     Orders answered;                   /* In the present round. */
-    bool has_answers;                  /* The present round has idempotency keys to store. */
-    VEC(Round) rounds;                 /* Unconfirmed, oldest first. */
-    Ticket ticket;                     /* Of the newest round, */
-    Summary latest;                    /* and its summary. */
+    bool has_answers;  /* The present round has idempotency keys, or a source, to store. */
+    VEC(Round) rounds; /* Unconfirmed, oldest first. */
+    Ticket ticket;     /* Of the newest round, */
+    Summary latest;    /* and its summary. */
 
     Fault fault;       /* Of the last failed commit. */
     double rest_until; /* After one, nothing is written until then. */

@@ -1,16 +1,7 @@
 /* What a world's file keeps beside its history: snapshots, landmarks and censuses. */
 #include "tests/server/fixtures.h"
-#include <sqlite3.h>
 
 #define LIFE "/chronicle?who=bo&min=0.7&since=0"
-
-static void change_file(const char *name, const char *sql)
-{
-    sqlite3 *db;
-    ck_assert_int_eq(sqlite3_open(scratch(text_of("kith-data/%s.db", name)), &db), SQLITE_OK);
-    ck_assert_int_eq(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
-    sqlite3_close(db);
-}
 
 static const char *each_of(const json_t *list, const char *path)
 {

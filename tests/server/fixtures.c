@@ -1,5 +1,6 @@
 #include "tests/server/fixtures.h"
 #include "tests/support/workload.h"
+#include <sqlite3.h>
 
 void write_inn(void)
 {
@@ -57,4 +58,12 @@ json_t *lines_of(const char *text)
     for (const char *end; (end = strchr(text, '\n')); text = end + 1)
         json_array_append_new(lines, json_loadb(text, (size_t)(end - text), 0, NULL));
     return lines;
+}
+
+void change_file(const char *name, const char *sql)
+{
+    sqlite3 *db;
+    ck_assert_int_eq(sqlite3_open(scratch(text_of("kith-data/%s.db", name)), &db), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(db);
 }

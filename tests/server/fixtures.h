@@ -25,3 +25,5 @@ json_t *advance_by(const Served *server, double minutes);
 json_t *events_after(const Served *server, double after, const char *filters);
 /* The files that `kith run --events` and `kith export` write. */
 json_t *lines_of(const char *text);
+/* Runs SQL on a stored world, behind the server's back. */
+void change_file(const char *name, const char *sql);

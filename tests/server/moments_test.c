@@ -95,6 +95,18 @@ TEST(every_view_and_download_gives_the_bytes_that_it_gave_then)
 }
 END_TEST
 
+TEST(scrubbing_forward_resumes_one_replay)
+{
+    Served *server = serve_inn();
+    advance_by(server, 5000);
+    fetch(server, W "/people?at=1000");
+    change_file("w", "DELETE FROM chunks");
+    for (int t = 1000; t < 5000; t += 700)
+        assert_near(number_at(fetch(server, W "/looks/hash?at=%d", t), "t"), t);
+    expect(503, server, "GET " W "/looks/hash?at=900", NULL);
+}
+END_TEST
+
 TEST(a_moment_that_the_world_never_had_is_refused)
 {
     Served *server = serve_inn();

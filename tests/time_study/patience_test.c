@@ -1,0 +1,73 @@
+/* What takes real seconds, or a long history, to show. */
+#include "tests/support/served.h"
+#include "tests/support/workload.h"
+#include <signal.h>
+#include <sqlite3.h>
+
+#define W "/v1/worlds/w"
+#define PAUSED_W "w.json --speed 0"
+
+/* Leaves a stored town of this age, and gives its hash a minute before the end. */
+static const char *store_town(int people, int days)
+{
+    ck_assert_int_eq(json_dump_file(town_definition(people), scratch("w.json"), 0), 0);
+    Served *server = serve(PAUSED_W);
+    double start = number_at(fetch(server, W), "t");
+    expect(200, server, "POST " W "/advance", text_of("{'minutes': %f}", days * 1440 - 1 - start));
+    const char *hash = text_at(fetch(server, W "/looks/hash"), "result");
+    expect(200, server, "POST " W "/advance", "{'minutes': 1}");
+    server_stop(server);
+    return hash;
+}
+
+static double run_sql(const char *sql)
+{
+    sqlite3 *db;
+    sqlite3_stmt *statement;
+    ck_assert_int_eq(sqlite3_open(scratch("kith-data/w.db"), &db), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_prepare_v2(db, sql, -1, &statement, NULL), SQLITE_OK);
+    sqlite3_step(statement);
+    double number = sqlite3_column_double(statement, 0);
+    ck_assert_int_eq(sqlite3_finalize(statement), SQLITE_OK);
+    sqlite3_close(db);
+    return number;
+}
+
+/* The server is frozen part way through the replay, so that five seconds pass at no cost. */
+TEST(a_slow_read_is_refused_after_five_seconds_and_keeps_working)
+{
+    const char *hash = store_town(40, 60);
+    run_sql("DELETE FROM snapshots WHERE t < 86400e6");
+    Served *server = serve(PAUSED_W);
+    Client *look = client_open(server), *save = client_open(server), *rude = client_open(server);
+    client_send(look, "GET " W "/looks/hash?at=86399", NULL);
+    client_send(save, "GET " W "/save?at=86399", NULL);
+    client_send(rude, "GET " W "/state?at=86399", NULL);
+    fetch(server, W "/people");
+    client_close(rude);
+    kill(server->pid, SIGSTOP);
+    nap(5.1);
+    kill(server->pid, SIGCONT);
+    for (Client **client = (Client *[]){look, save, NULL}; *client; client++) {
+        Response refusal = client_receive(*client);
+        ck_assert_int_eq(refusal.status, 503);
+        ck_assert_ptr_nonnull(header_of(&refusal, "Retry-After"));
+    }
+    /* From here on, a replay that began again would fail. */
+    run_sql("DELETE FROM chunks WHERE owner = 0");
+    Response answer;
+    while ((answer = http(server, "GET " W "/looks/hash?at=86399", NULL)).status == 503)
+        assert_contains(answer.body, "still being replayed");
+    ck_assert_str_eq(text_at(answer.json, "result"), hash);
+    ck_assert_str_eq(text_at(fetch(server, W "/save?at=86399"), "hash"), hash);
+}
+END_TEST
+
+TEST(snapshots_aside_a_file_grows_by_under_100_bytes_a_person_day)
+{
+    store_town(100, 60);
+    double bytes = run_sql("SELECT sum(pgsize) FROM dbstat WHERE name NOT LIKE '%chunks%'");
+    ck_assert_double_gt(run_sql("SELECT count(*) FROM landmarks"), 100);
+    ck_assert_double_lt(bytes / (100 * 60), 100);
+}
+END_TEST
