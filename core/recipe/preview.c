@@ -133,13 +133,11 @@ static void put_requirement(const Lack *lack, Writer *out)
 
 static void put_lack(const Lack *lack, Writer *out)
 {
-    static const char *const keys[] = {
-        [LACK_CONDITION] = "if", [LACK_EXHAUSTED] = "maxCompletions", [LACK_DISABLED] = "disabled"};
     put_object(out);
     if (lack->reason == LACK_ASPECT)
         put_requirement(lack, out);
     else
-        put_text(put_key(out, "in"), keys[lack->reason]);
+        put_text(put_key(out, "in"), "if");
     Writer why = {0};
     lack_describe(lack, &why);
     put_text(put_key(out, "why"), writer_text(&why));
@@ -161,6 +159,12 @@ static void put_recipe(const Recipe *recipe, const Lacks *lacks, Writer *out)
     put_object_end(out);
 }
 
+/* Nothing can be done about a recipe that is exhausted. */
+static bool is_near(const Miss *miss)
+{
+    return miss->lacks.count <= NEAR && miss->lacks.at[0].reason != LACK_EXHAUSTED;
+}
+
 void put_preview(const World *world, const Offer *offer, Writer *out)
 {
     Trial trial = trial_of_offer(world, offer->who, &offer->elements);
@@ -173,8 +177,9 @@ void put_preview(const World *world, const Offer *offer, Writer *out)
         put_recipe(*recipe, NULL, out);
     put_array_end(out);
     put_array(put_key(out, "nearMisses"));
+    int shown = 0;
     EACH (const Miss, miss, misses)
-        if (miss - misses.at < MISSES_SHOWN && miss->lacks.count <= NEAR)
+        if (is_near(miss) && shown++ < MISSES_SHOWN)
             put_recipe(miss->recipe, &miss->lacks, out);
     put_array_end(out);
     put_object_end(out);

@@ -40,10 +40,10 @@ static const Field open_slot_fields[] = {
 static const Type open_slot_type = {TYPE(OpenSlot, open_slot_fields), .sparse = true};
 
 static const Field situation_fields[] = {
-    {FIELD("id", Situation, number, SITUATION_ID)},
-    {FIELD("who", Situation, who, KIND_PERSON)},
+    {FIELD("id", Situation, number, SITUATION_ID), .flags = REQUIRED},
+    {FIELD("who", Situation, who, KIND_PERSON), .flags = REQUIRED},
     {FIELD("target", Situation, target, KIND_PERSON), .flags = GONE_TOO},
-    {FIELD("recipe", Situation, recipe, KIND_DEF), .table = &recipe_table},
+    {FIELD("recipe", Situation, recipe, KIND_DEF), .table = &recipe_table, .flags = REQUIRED},
     {FIELD("step", Situation, step, KIND_INT)},
     {FIELD("elements", Situation, piles[PILE_KEPT], INVENTORY)},
     {FIELD("doomed", Situation, piles[PILE_DOOMED], INVENTORY)},

@@ -347,6 +347,9 @@ json_t *improvise_args(Improviser *im, const char *name, const Type *params)
         return some_declarations(im);
     if (strcmp(name, "tune") == 0 || strcmp(name, "tuning") == 0)
         return some_tune(im, strcmp(name, "tune") == 0);
+    json_t *with_cards = improvise_with_cards(im, name);
+    if (with_cards)
+        return with_cards;
     if (strcmp(name, "person") != 0)
         return some_struct(im, params);
     json_t *def = some_person_def(im);

@@ -15,3 +15,5 @@ typedef struct {
 void improvise_from(Improviser *improviser, const json_t *json);
 /* A new reference. */
 json_t *improvise_args(Improviser *improviser, const char *name, const Type *params);
+/* For some tries at the inputs of `recipes`; otherwise NULL. */
+json_t *improvise_with_cards(Improviser *improviser, const char *name);

@@ -63,6 +63,19 @@ TEST(a_recipe_that_names_itself_repeats_up_to_its_cap_for_each_person)
     submit(world, "recipes.start", "{'who': 'bo'}");
 }
 
+TEST(an_exhausted_recipe_is_no_near_miss_but_a_failing_condition_is)
+{
+    World *world = bench("'egg': 1", "",
+                         "{'id': 'once', 'req': {'start': 1, 'egg': 1}, 'maxCompletions': 1},"
+                         "{'id': 'rich', 'req': {'start': 1, 'egg': 1}, 'if': 'money>5'}");
+    begin(world, "'egg': 1");
+    const json_t *preview =
+        look(world, "recipes.preview", "{'who': 'ann', 'elements': {'egg': 1}}");
+    assert_json(at(preview, "nearMisses"),
+                "[{'recipe': 'rich', 'preview': {'label': null, 'text': null},"
+                "  'lacks': [{'in': 'if', 'why': 'needs the condition money>5'}]}]");
+}
+
 TEST(a_replaced_recipe_does_not_complete)
 {
     World *world = bench("", "",
