@@ -45,3 +45,10 @@ TEST(every_bad_file_is_named_with_its_line_and_no_world_is_written)
     assert_contains(outcome.err, "patch/content/list.json: line 1: must be an object");
     assert_contains(outcome.err, "base/loc: is not a mod");
 }
+
+TEST(help_on_import_tells_of_both_importers)
+{
+    const char *help = output_of("kith import --help");
+    assert_contains(help, "Usage: kith import log");
+    assert_contains(help, "Usage: kith import fucine");
+}
