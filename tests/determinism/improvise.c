@@ -350,8 +350,11 @@ json_t *improvise_args(Improviser *im, const char *name, const Type *params)
     json_t *with_cards = improvise_with_cards(im, name);
     if (with_cards)
         return with_cards;
-    if (strcmp(name, "person") != 0)
-        return some_struct(im, params);
+    if (strcmp(name, "person") != 0) {
+        json_t *args = some_struct(im, params);
+        improvise_move(im, name, args);
+        return args;
+    }
     json_t *def = some_person_def(im);
     return json_pack("{so so*}", "id", json_sprintf("newcomer%u", below(im, 20)), "def", def);
 }

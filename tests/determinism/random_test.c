@@ -82,7 +82,8 @@ static const Method *some_method(Life *life, bool input)
         return input_named(draw_chance(luck, 0.7) ? "define" : "tune", NULL);
     const Method *chosen = NULL;
     uint32_t count = 0;
-    for (int m = 0; m < MODULE_COUNT; m++)
+    bool playing = improvise_player(&life->improviser) && draw_chance(luck, 0.6);
+    for (int m = playing ? MODULE_BALL : 0; m < (playing ? MODULE_BALL + 1 : MODULE_COUNT); m++)
         for (const Method *method = module_at(m)->methods; method && method->name; method++)
             if ((method->apply != NULL) == input && draw_index(luck, ++count) == 0)
                 chosen = method;

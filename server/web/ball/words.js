@@ -1,0 +1,67 @@
+// From statements to plain words, and back. A phrase has each argument's type in braces.
+const OWN_PHRASES = {
+  "lies-in": "{Item|Gadget|Mask} is in {Location}",
+  "missing-from": "{Item|Gadget|Mask} is not in {Location}",
+  "has-item": "{Mask|Character} has {Item}",
+  "wears-mask": "{Character} is behind {Mask}",
+  "is-in": "{Mask|Character} was in {Location}",
+  liar: "{Mask|Character} told a falsehood",
+  "took-off": "{Character} took off {Mask}",
+  used: "{Mask|Character} used {Gadget}",
+  "has-flag": "{Character} knows of {Flag}",
+  "flag-set": "{Flag}: yes",
+  "flag-unset": "{Flag}: not yet",
+};
+const SLOT = /\{([^}]*)\}/g;
+const FACES = { Moth: "🦋", Pig: "🐷", Dragon: "🐲", Swan: "🦢", Owl: "🦉", Stag: "🦌", Fox: "🦊", Horse: "🐴" };
+
+const own = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
+export const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+export const termText = (type, id) => (/[(),]/.test(id) ? `${type}::"${id}"` : `${type}::${id}`);
+
+// Reads a fact or a term as the server writes it, into {type, name, args}.
+export function parse(text) {
+  const tokens = text.match(/"[^"]*"|::|[(),]|[^\s(),:"]+/g);
+  const next = () => {
+    const node = { name: tokens.shift(), args: [] };
+    if (tokens[0] === "::") [node.type, node.name] = [node.name, tokens.splice(0, 2)[1].replaceAll('"', "")];
+    if (tokens[0] === "(") while (tokens.shift() !== ")") node.args.push(next());
+    return node;
+  };
+  return next();
+}
+
+export function wording({ names, phrases }) {
+  const allPhrases = { ...OWN_PHRASES, ...phrases };
+  function name(type, id) {
+    const given = own(own(names, type), id) ?? id;
+    if (type === "Flag") return id.replaceAll("-", " ");
+    return type === "Mask" || type === "Location" || type === "Title" ? `the ${given}` : given;
+  }
+  const term = ({ type, name: id, args }) => (args.length ? `${id.toLowerCase()} ${args.map(term).join(", ")}` : name(type, id));
+  function fact(text) {
+    const { name: predicate, args } = parse(text);
+    const phrase = own(allPhrases, predicate);
+    const words = args.map(term);
+    if (phrase?.match(SLOT)?.length !== args.length) return capital([predicate, words.join(", ")].filter(Boolean).join(": "));
+    return capital(phrase.replace(SLOT, () => words.shift()));
+  }
+  const choices = (types) => types.flatMap((type) => Object.keys(own(names, type) ?? {}).map((id) => [termText(type, id), name(type, id)]));
+  return {
+    name,
+    fact,
+    choices,
+    term: (text) => term(parse(text)),
+    face: (text) => (text.startsWith("Mask::") ? (own(FACES, parse(text).name) ?? "🎭") : "🙂"),
+    // What a player can say by menus: each phrase whose every slot has something to choose from.
+    sayable: () =>
+      Object.entries(allPhrases)
+        .map(([predicate, phrase]) => ({
+          predicate,
+          label: phrase.replace(SLOT, "…"),
+          between: phrase.split(SLOT).filter((_, i) => i % 2 === 0),
+          slots: [...phrase.matchAll(SLOT)].map(([, types]) => choices(types.split("|"))),
+        }))
+        .filter(({ slots }) => slots.length && slots.every((slot) => slot.length)),
+  };
+}
