@@ -25,8 +25,9 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 CORE := $(call objects,core)
 MAIN := $(BUILD)/obj/server/main.o
-PRODUCT := $(CORE) $(filter-out $(MAIN),$(call objects,storage api server))
-PROGRAMS := $(if $(wildcard server/main.c),$(BUILD)/kith)
+LOAD := $(call objects,server/load)
+PRODUCT := $(CORE) $(filter-out $(MAIN) $(LOAD),$(call objects,storage api server))
+PROGRAMS := $(BUILD)/kith $(BUILD)/kith-load
 
 # Each folder of tests/ with a *_test.c file is one program.
 SUITES := $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard tests/*/*_test.c)))))
@@ -61,6 +62,9 @@ clean: ## Remove what was built
 
 $(BUILD)/kith: $(MAIN) $(PRODUCT)
 	@$(LINK) $^ $(LIBS) -o $@
+
+$(BUILD)/kith-load: $(LOAD) $(PRODUCT)
+	@$(LINK) $^ $(LIBS) -lcurl -o $@
 
 $(BUILD)/tests/%: $$(call objects,tests/$$*) $(SUPPORT) $(PRODUCT)
 	@mkdir -p $(@D)

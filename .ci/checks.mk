@@ -53,7 +53,7 @@ test-aarch64: $(ARM)/root ## Check the golden hashes on aarch64 under qemu-user
 		LDFLAGS='-static -L$</usr/lib/aarch64-linux-gnu' EMULATOR=qemu-aarch64 golden-alone
 
 # The golden test with only the core, which is all that it needs.
-golden-alone: $(CORE) $(call objects,tests/golden) \
+golden-alone: $(CORE) $(call objects,tests/golden) $(BUILD)/obj/server/generator/reference.o \
               $(addprefix $(BUILD)/obj/tests/support/,runner.o test.o workload.o)
 	@$(LINK) $^ $(CORE_LIBS) $(shell pkg-config --libs check) -o $(BUILD)/golden
 	$(EMULATOR) $(BUILD)/golden

@@ -9,6 +9,11 @@
 
 enum { HELP_WIDTH = 80, HELP_INDENT = 24, FIRST_OPTION = 256 };
 
+static char joint_of(const Command *command)
+{
+    return command->own_program ? '-' : ' ';
+}
+
 /* Complaints */
 
 static void say(const char *format, va_list values)
@@ -35,7 +40,8 @@ int complain_of_usage(const Arguments *arguments, const char *format, ...)
     va_start(values, format);
     say(format, values);
     va_end(values);
-    fprintf(stderr, "See 'kith %s --help'.\n", arguments->command->name);
+    fprintf(stderr, "See 'kith%c%s --help'.\n", joint_of(arguments->command),
+            arguments->command->name);
     return STATUS_USAGE;
 }
 
@@ -167,7 +173,7 @@ static void print_option(const Command *command, const Option *option)
 
 static void print_help(const Command *command)
 {
-    printf("Usage: kith %s %s%s[options]\n\n", command->name, command->operands,
+    printf("Usage: kith%c%s %s%s[options]\n\n", joint_of(command), command->name, command->operands,
            *command->operands ? " " : "");
     print_wrapped(command->doc, 0, 0);
     printf("\nOptions:\n");

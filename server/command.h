@@ -39,6 +39,7 @@ struct Command {
     const Option *options; /* {0} ends them. */
     /* An option that is not given is read from KITH_<NAME>. A flag is off for "" and "0". */
     bool environment;
+    bool own_program; /* It is `kith-<name>`. */
     int (*run)(const Arguments *arguments);
 };
 

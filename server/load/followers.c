@@ -1,0 +1,193 @@
+/* Followers read every event: the even ones by long-poll, and the odd ones as a stream. Each checks
+ * that `seq` rises by one, and keeps a digest to compare with the replay's. They build no trees, so
+ * that one thread can stand for thousands. */
+#include "api/task.h"
+#include "core/base/json.h"
+#include "core/base/memory.h"
+#include "core/base/symbol.h"
+#include "server/load/load.h"
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WAIT_SECONDS = 30 };
+
+struct Follower {
+    Call call;
+    Load *load;
+    int64_t cursor;
+    uint64_t digest;
+    bool faulted;
+};
+
+#define FAULT(follower, format, ...)                                                               \
+    ((follower)->faulted = true,                                                                   \
+     load_fault((follower)->load, VERDICT_FOLLOWERS, "a %s follower " format,                      \
+                (follower)->call.endless ? "stream" : "long-poll", __VA_ARGS__))
+
+uint64_t event_digest(const char *json, size_t size)
+{
+    return text_hash(json, size);
+}
+
+/* The text goes on, past the object's end, to a NUL. */
+static int64_t whole_member(JsonText object, const char *name)
+{
+    for (JsonText key, value; json_text_next(&object, &key, &value);)
+        if (json_text_is(key, name))
+            return strtoll(value.at, NULL, 10);
+    return -1;
+}
+
+static void time_note(Load *load, JsonText event)
+{
+    static const char kind[] = "\"kind\":\"" NOTE_KIND "\"";
+    if (!memmem(event.at, event.size, kind, sizeof kind - 1))
+        return;
+    JsonText data = json_text_get(json_text_get(event, "data"), "data");
+    int64_t due = data.at ? whole_member(data, "due") : -1;
+    if (due >= 0)
+        timings_add(&load->delays, seconds_now() - load->began - (double)due / 1e6, 1);
+}
+
+static void take_event(Follower *follower, JsonText event)
+{
+    int64_t seq = whole_member(event, "seq");
+    follower->load->events++;
+    if (seq <= follower->cursor) {
+        FAULT(follower, "saw a repeat: event %" PRId64 " after %" PRId64, seq, follower->cursor);
+        return;
+    }
+    if (seq > follower->cursor + 1)
+        FAULT(follower, "saw a gap: event %" PRId64 " after %" PRId64, seq, follower->cursor);
+    follower->cursor = seq;
+    follower->digest += event_digest(event.at, event.size);
+    time_note(follower->load, event);
+}
+
+/* Takes the next object off the text of a list of them. */
+static bool next_object(JsonText *list, JsonText *object)
+{
+    const char *end = list->at + list->size, *start = memchr(list->at, '{', list->size);
+    bool quoted = false;
+    int depth = 0;
+    for (const char *c = start; c && c < end; c++) {
+        if (*c == '\\')
+            c++;
+        else if (*c == '"')
+            quoted = !quoted;
+        else if (!quoted && (depth += (*c == '{') - (*c == '}')) == 0) {
+            *object = (JsonText){start, (size_t)(c + 1 - start)};
+            *list = (JsonText){c + 1, (size_t)(end - c - 1)};
+            return true;
+        }
+    }
+    return false;
+}
+
+static void take_page(Follower *follower)
+{
+    Writer *answer = &follower->call.answer;
+    JsonText page = json_text_of(writer_text(answer), answer->size);
+    JsonText events = json_text_get(page, "events");
+    for (JsonText event; events.at && next_object(&events, &event);)
+        take_event(follower, event);
+    int64_t next = whole_member(page, "next");
+    if (next == follower->cursor)
+        return;
+    FAULT(follower, "saw a %s: it had event %" PRId64 ", and was told to go on from %" PRId64,
+          next > follower->cursor ? "gap" : "repeat", follower->cursor, next);
+    follower->cursor = next;
+}
+
+static void take_lines(Call *call)
+{
+    static const char field[] = "data: ";
+    const size_t skipped = sizeof field - 1;
+    const char *line = writer_text(&call->answer);
+    for (const char *end; (end = strchr(line, '\n')); line = end + 1)
+        if (!strncmp(line, field, skipped))
+            take_event(HOLDER(call, Follower, call),
+                       (JsonText){line + skipped, (size_t)(end - line) - skipped});
+    call->answer.size -= (size_t)(line - call->answer.at);
+    memmove(call->answer.at, line, call->answer.size);
+}
+
+static void aim(Call *call)
+{
+    const Follower *follower = HOLDER(call, Follower, call);
+    put_format(load_path(follower->load, call), "/events?after=%" PRId64, follower->cursor);
+    if (!call->endless)
+        put_format(&call->path, "&wait=%d", WAIT_SECONDS);
+}
+
+static void take_answer(Call *call)
+{
+    Follower *follower = HOLDER(call, Follower, call);
+    if (call_succeeded(call)) {
+        take_page(follower);
+        call_send(call);
+        return;
+    }
+    Writer why = {0};
+    call_describe(call, &why);
+    FAULT(follower, "gave up: %s", writer_text(&why));
+    writer_free(&why);
+}
+
+#define EACH_FOLLOWER(follower, load)                                                              \
+    Follower *follower = (load)->followers;                                                        \
+    follower < (load)->followers + (size_t)(load)->plan.followers;                                 \
+    follower++
+
+void followers_open(Load *load)
+{
+    load->followers = mem_new(((size_t)load->plan.followers + 1) * sizeof(Follower));
+    load->verdicts[VERDICT_FOLLOWERS].checked = load->plan.followers > 0;
+    for (EACH_FOLLOWER(follower, load)) {
+        *follower = (Follower){
+            {.method = "GET", .prepare = aim, .done = take_answer}, load, load->first_cursor};
+        Call *call = &follower->call;
+        call->endless = (follower - load->followers) % 2;
+        if (call->endless) {
+            call->receive = take_lines;
+            put_format(&call->header, "Accept: text/event-stream");
+        } else {
+            call->timeout = WAIT_SECONDS + load->wire.patience;
+        }
+        call_open(call, &load->wire);
+        call_send(call);
+    }
+}
+
+bool followers_finished(const Load *load)
+{
+    for (EACH_FOLLOWER(follower, load))
+        if (follower->call.busy && follower->cursor < load->last_cursor)
+            return false;
+    return true;
+}
+
+void followers_stop(Load *load)
+{
+    for (EACH_FOLLOWER(follower, load)) {
+        if (follower->call.busy && follower->cursor != load->last_cursor)
+            FAULT(follower, "saw a gap: it ended at event %" PRId64 ", and the world at %" PRId64,
+                  follower->cursor, load->last_cursor);
+        call_cancel(&follower->call);
+    }
+}
+
+void followers_compare(Load *load, uint64_t digest)
+{
+    for (EACH_FOLLOWER(follower, load))
+        if (!follower->faulted && follower->digest != digest)
+            FAULT(follower, "saw %s", "other events than the log replays to");
+}
+
+void followers_close(Load *load)
+{
+    for (EACH_FOLLOWER(follower, load))
+        call_close(&follower->call);
+    free(load->followers);
+}

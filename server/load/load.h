@@ -1,0 +1,117 @@
+/* kith-load: loads a scratch world, and then verifies what its clients were told.
+ *
+ * Pollers and writers work in lanes. A lane's request n is due at n / rate seconds, goes to the
+ * first client that is free, and is timed from when it was due. So a server that stalls is charged
+ * for every request that it kept waiting, not only for those that were out at the time. */
+#pragma once
+#include "core/base/number.h"
+#include "server/load/timings.h"
+#include "server/load/wire.h"
+#include <stdio.h>
+
+/* The `kind` of the notes that writers log. Their data is {"due": microseconds, "n": number}. */
+#define NOTE_KIND "kith-load"
+
+typedef struct {
+    char *method, *args;
+} ScriptedInput;
+
+typedef struct {
+    double pollers, followers, writers;
+    double rate, poll_rate; /* 0 is as fast as they are answered. */
+    double seconds, speed;
+    double most_p99; /* In milliseconds; 0 for no limit. */
+    bool json, replay;
+    VEC(const char *) views;
+    VEC(ScriptedInput) inputs;
+    FILE *samples;
+} Plan;
+
+typedef struct Load Load;
+typedef struct Sender Sender;
+typedef struct Follower Follower;
+
+typedef struct {
+    const char *name;
+    Load *load;
+    void (*compose)(Sender *sender);
+    void (*accept)(Sender *sender);
+    double rate;
+    Sender *senders;
+    uint32_t sender_count;
+    VEC(Sender *) idle;
+    int64_t sent, answered, failed, unsent, unchanged;
+    Timings timings;
+} Lane;
+
+/* With scripted inputs, a lane of notes runs beside them so that delays can still be measured. */
+enum { LANE_POLLS, LANE_INPUTS, LANE_NOTES, LANE_COUNT };
+
+typedef struct {
+    int64_t seq;
+    Fixed t;
+    const char *method;
+    int64_t note; /* Its `n`, or -1 for a scripted input. */
+} Acknowledgement;
+
+typedef enum { VERDICT_FOLLOWERS, VERDICT_INPUTS, VERDICT_REPLAY, VERDICT_COUNT } Subject;
+
+typedef struct {
+    bool checked;
+    int64_t faults;
+    char first[512];
+} Verdict;
+
+struct Load {
+    Plan plan;
+    Wire wire;
+    char name[32];
+    int64_t people;
+    double began, elapsed;
+    Fixed first_time, last_time;
+    int64_t first_cursor, last_cursor;
+
+    Lane lanes[LANE_COUNT];
+    VEC(Acknowledgement) acknowledged;
+    Writer first_failure; /* Of a request that was refused or given up. */
+
+    Follower *followers;
+    int64_t events;
+    Timings delays;
+
+    Verdict verdicts[VERDICT_COUNT];
+};
+
+/* Starts a call's path at the scratch world, and returns it for the rest. */
+Writer *load_path(const Load *load, Call *call);
+void load_fault(Load *load, Subject subject, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* lanes.c */
+void lanes_open(Load *load);
+/* Sends what is due, and returns when more will be. */
+double lanes_send(Load *load);
+bool lanes_idle(const Load *load);
+/* Gives up on whatever is unsent or unanswered, and charges it with its wait so far. */
+void lanes_close(Load *load);
+
+/* followers.c */
+void followers_open(Load *load);
+/* Whether each has reached `last_cursor`, or given up. */
+bool followers_finished(const Load *load);
+void followers_stop(Load *load);
+/* What an event adds to the digest of a run of events. */
+uint64_t event_digest(const char *json, size_t size);
+void followers_compare(Load *load, uint64_t digest);
+void followers_close(Load *load);
+
+/* verify.c */
+void verify_log(Load *load, FILE *log, const char *live_hash);
+
+/* report.c */
+void report_progress(const Load *load, const char *doing);
+/* Returns the exit status. */
+int report(Load *load);
+
+/* run.c. Takes the text of the world, and returns the exit status. */
+int load_run(Load *load, Writer *world);

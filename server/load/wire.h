@@ -1,0 +1,67 @@
+/* Many HTTP requests at once on one thread, by libcurl's multi interface. A request that meets a
+ * broken connection, or a server that is full or changing hands, is counted as an error and sent
+ * again, unchanged, to the next server in the list. */
+#pragma once
+#include "core/base/vec.h"
+#include "core/base/writer.h"
+#include <curl/curl.h>
+
+enum { NO_ANSWER = 0, HTTP_STATUS_LIMIT = 600 };
+
+typedef struct Call Call;
+
+typedef struct {
+    char *const *servers; /* Base URLs. */
+    int server_count;
+    const char *token;
+    double patience; /* Seconds for which a request is tried again. */
+    /* Failed attempts, by status. */
+    int64_t errors[HTTP_STATUS_LIMIT];
+
+    CURLM *multi;
+    int epoll, calls;
+    double timer, next_retry;
+    VEC(Call *) resting;
+} Wire;
+
+struct Call {
+    /* The request. */
+    const char *method;
+    Writer path, body;
+    Writer header; /* One more line, or empty. */
+    bool packed;   /* Asks for gzip, and leaves the answer so. */
+    double timeout;
+    void (*prepare)(Call *call); /* If set, called before each attempt. */
+    void (*receive)(Call *call); /* If set, called as a good answer grows. It may empty it. */
+    void (*done)(Call *call);    /* If set, called after the last attempt. */
+    bool endless;                /* An answer that ends is a broken connection. */
+
+    long status;
+    Writer answer;
+    bool busy;
+    int attempts;
+
+    Wire *wire;
+    CURL *easy;
+    struct curl_slist *headers;
+    int server;
+    CURLcode result;
+    double failing_since, retry_at, backoff;
+};
+
+/* Given its first four members. */
+void wire_open(Wire *wire);
+void wire_close(Wire *wire);
+/* Serves the calls once, waiting for something to happen no later than `until`. */
+void wire_turn(Wire *wire, double until);
+
+/* Successive calls start at successive servers. */
+void call_open(Call *call, Wire *wire);
+void call_close(Call *call);
+void call_send(Call *call);
+void call_cancel(Call *call);
+bool call_succeeded(const Call *call);
+/* Of the answer; NULL if absent. Valid until the call is next used. */
+const char *call_header(Call *call, const char *name);
+/* What went wrong, in a line. */
+void call_describe(Call *call, Writer *out);
