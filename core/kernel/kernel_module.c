@@ -142,6 +142,20 @@ static void census_query(const World *world, const void *args, Writer *result)
     world_write_census(world, result);
 }
 
+static void declared_query(const World *world, const void *args, Writer *result)
+{
+    (void)args;
+    put_object(result);
+    EACH (ModuleRows *const, table, world->kernel->tables) {
+        const Module *module = module_at((*table)->module);
+        const char *name = (*table)->rows.table->name;
+        put_int(put_sym_key(result, module->bare ? sym(world, name)
+                                                 : sym_format(world, "%s.%s", module->name, name)),
+                (*table)->rows.all.count);
+    }
+    put_object_end(result);
+}
+
 static const Method methods[] = {
     {"define", "Adds any declarations of a world file, or replaces those with the same id.",
      &world_file_type, .check = define_check, .apply = define_apply},
@@ -159,6 +173,8 @@ static const Method methods[] = {
      "Sixteen hex digits.", .query = hash_query},
     {"census", "A few figures of the whole world, to plot.", NULL,
      "`people`, the count of the active, and each module's gauges by name.", .query = census_query},
+    {"declared", "How many definitions of each kind the world has.", NULL,
+     "Counts, by keys such as `places` and `bree.kinds`.", .query = declared_query},
     {"tuning", "A module's settings in force.", &tuning_type,
      "The settings by name. With a person, the knobs are multiplied by their own.",
      .check = tuning_check, .query = tuning_query},

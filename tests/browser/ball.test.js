@@ -25,7 +25,7 @@ async function trade(page, guest, give, take) {
 
 async function openBall(t, options) {
   const base = await serve(t, "masquerade");
-  const page = await visit(t, `${base}/ball.html`, options);
+  const page = await visit(t, base, options);
   page.setDefaultTimeout(10000);
   return { page, api: `${base}/v1/worlds/masquerade` };
 }

@@ -14,7 +14,7 @@ async function openTable(t, options) {
     const response = await fetch(`${base}/v1/worlds/scholar/${path}`, { method: "POST", body: JSON.stringify(body) });
     assert.equal(response.status, 200);
   };
-  return { page: await visit(t, `${base}/table.html`, options), post };
+  return { page: await visit(t, `${base}/?who=isolde`, options), post };
 }
 
 test("cards are picked, previewed, started, paid for and waited out", async (t) => {

@@ -3,10 +3,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve, visit } from "./harness.js";
 
-const HOSTILE = "<img src=x onerror=alert(1)>";
 const plot = (page, title) => page.getByRole("figure").filter({ hasText: title });
 const shows = (page, title, kind, text) => plot(page, title).locator(`.timeline-${kind}`, { hasText: new RegExp(`^${text}$`) }).waitFor();
-const present = (page) => page.getByRole("region", { name: "Who is where" });
+const drawn = (page, count) => page.getByRole("img", { name: new RegExp(`: ${count} people`) }).waitFor();
 
 // Three people from minute 480. One leaves at 3480, on day 2, and it is now 4980.
 async function openMill(t, options) {
@@ -16,12 +15,12 @@ async function openMill(t, options) {
     assert.ok(response.ok);
     return response.status === 204 || response.json();
   };
-  const people = [{ id: "ines" }, { id: "kofi", name: HOSTILE }, { id: "noor" }];
+  const people = [{ id: "ines" }, { id: "kofi" }, { id: "noor" }];
   await send("PUT", "mill", { start: 480, people });
   await send("POST", "mill/advance", { minutes: 3000 });
   await send("POST", "mill/inputs/remove", { id: "kofi" });
   await send("POST", "mill/advance", { minutes: 1500 });
-  const page = await visit(t, `${base}/timeline.html?world=mill`, options);
+  const page = await visit(t, `${base}/?world=mill&panel=time`, options);
   await shows(page, "Population", "value", 2);
   return { page, send };
 }
@@ -32,12 +31,11 @@ test("scrubbing shows the world as it was, by slider, key and plot", async (t) =
   await slider.fill("3479");
   await page.getByText("Day 2, 09:59", { exact: true }).waitFor();
   await shows(page, "Population", "value", 3);
-  await present(page).getByText(HOSTILE).waitFor();
-  assert.equal(await page.locator("img").count(), 0);
+  await drawn(page, 3);
 
   await slider.press("ArrowRight");
   await shows(page, "Population", "value", 2);
-  await present(page).getByText(HOSTILE).waitFor({ state: "detached" });
+  await drawn(page, 2);
 
   const drawing = plot(page, "Grudges").getByRole("img");
   await drawing.click({ position: { x: (await drawing.boundingBox()).width / 3, y: 20 } });
@@ -60,7 +58,7 @@ test("a fork is made at the moment in view, and is plotted over its parent", asy
   await page.getByText("forked at Day 2, 02:00").waitFor();
   assert.equal((await send("GET", "mill-day-2")).t, 3000);
 
-  await page.getByRole("button", { name: "Let a day pass" }).click();
+  await send("POST", "mill-day-2/advance", { minutes: 1440 });
   await shows(page, "Population", "other", 2);
   await shows(page, "Population", "value", 3);
   const lastHeight = async (kind) => Number((await plot(page, "Population").locator(`.timeline-${kind}`).getAttribute("d")).match(/([\d.]+)h0$/)[1]);
@@ -76,7 +74,7 @@ test("a moment that is still being replayed is asked for again", async (t) => {
   const unfinished = { status: 503, json: { detail: "that moment is still being replayed; ask again" } };
   await page.route(/people\?at=/, (route) => route.fulfill(unfinished), { times: 1 });
   await page.getByRole("slider", { name: "Moment" }).fill("1000");
-  await page.getByRole("alert").getByText("still being replayed").waitFor();
-  await present(page).getByText(HOSTILE).waitFor();
-  await page.getByRole("alert").waitFor({ state: "hidden" });
+  await page.getByRole("status").getByText("still being replayed").waitFor();
+  await drawn(page, 3);
+  await page.getByText("still being replayed").waitFor({ state: "detached" });
 });

@@ -65,6 +65,7 @@ TEST(define_adds_and_replaces_by_id)
     submit(world, "define",
            "{'needs': [{'id': 'fun', 'rise': 0.3}, {'id': 'thirst', 'rise': 0.5}], 'people': "
            "[{'id': 'cy'}]}");
+    assert_near(number_at(look(world, "declared", "{}"), "needs"), 2);
     advance(world, 60);
     /* Each opens at 0.2. */
     assert_near(eval_number(world, "ann", NULL, "need.thirst"), 0.7);

@@ -1,6 +1,6 @@
 // One player's view of a ball. It reads only the look ball.scene, and sends only that player's inputs.
 // `world` has get(path, query) and post(path, body), both under /v1/worlds/{name}/.
-import { h, redraw } from "../table/dom.js";
+import { h, redraw } from "../dom.js";
 import { houseView, route } from "./house.js";
 import { notebookView, notesView } from "./notebook.js";
 import { roomView, youView } from "./room.js";

@@ -1,5 +1,5 @@
 // The house as a tree of rooms, and the way from one to another.
-import { h } from "../table/dom.js";
+import { h } from "../dom.js";
 
 const waysFrom = (house, room) =>
   house.flatMap((link) => (link.from === room ? [{ ...link }] : link.to === room && !link.oneWay ? [{ ...link, to: link.from }] : []));

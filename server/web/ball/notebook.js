@@ -1,5 +1,5 @@
 // What the player knows, and on whose word.
-import { h } from "../table/dom.js";
+import { h } from "../dom.js";
 
 function sources(provenance, words) {
   const told = provenance.filter((source) => source.includes("::"));

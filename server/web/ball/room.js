@@ -1,5 +1,5 @@
 // The player's room: who and what is in it, and every move that can be made there.
-import { h } from "../table/dom.js";
+import { h } from "../dom.js";
 import { capital } from "./words.js";
 
 const button = (text, onclick, more = {}) => h("button", { type: "button", "data-key": text, onclick, ...more }, text);

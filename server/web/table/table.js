@@ -4,7 +4,7 @@
 // `world` is {get(path, query), post(path, body)}, with paths below /v1/worlds/{name}/. Each
 // resolves to the answer's JSON, or rejects with an Error whose message is the problem's detail.
 import { handView, journalView, offerView, situationsView, tickTimers } from "./views.js";
-import { h, redraw } from "./dom.js";
+import { h, redraw } from "../dom.js";
 
 const JOURNAL_KEPT = 60;
 const JOURNAL_TYPES = "recipes:say,recipes:ending,recipes:decay";

@@ -1,5 +1,5 @@
 // What the table shows. Each view makes elements from the state, and changes nothing.
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
 const MISSES_SHOWN = 4;
 

@@ -1,6 +1,6 @@
 // One figure of the census over time, with a parent's laid under it. The drawing is a unit square
 // that CSS stretches, so it needs no redrawing when the page is resized.
-import { h } from "../table/dom.js";
+import { h } from "../dom.js";
 
 const SIZE = 1000;
 

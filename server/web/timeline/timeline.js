@@ -3,7 +3,8 @@
 // `worldNamed(name)` gives {get(path, query), post(path, body)}, with paths below /v1/worlds/{name}/
 // and "" for the summary. Each resolves to the answer's JSON, or rejects with an Error that has the
 // problem's detail as its message, and its `status`.
-import { h } from "../table/dom.js";
+import { h } from "../dom.js";
+import { momentText as timeText } from "../words.js";
 import { createPlot } from "./plot.js";
 import { createSeries } from "./series.js";
 
@@ -16,11 +17,6 @@ const FIGURES = [
   { key: "grudges", title: "Grudges", digits: 0 },
   { key: "people", title: "Population", digits: 0 },
 ];
-
-export function timeText(t) {
-  const twoDigits = (number) => String(Math.floor(number)).padStart(2, "0");
-  return `Day ${Math.floor(t / DAY)}, ${twoDigits((t % DAY) / 60)}:${twoDigits(t % 60)}`;
-}
 
 // Gives a function that has `work` run once more, and never twice at a time. So a drag asks the
 // server for as many moments as it can serve, and always for the last.
@@ -40,8 +36,8 @@ function oneAtATime(work) {
 }
 
 // `show(at)` is to redraw whatever else shows the world, reading with `at=` unless that is null, and
-// to settle once it has. `forked` gets a new fork's summary. Call update(summary) as the world
-// changes; at() gives the moment in view.
+// to settle once it has. `forked` gets a new fork's summary. Call update(summary, at) as the world
+// or the moment in view changes.
 export function createTimeline(worldNamed, { show, forked }) {
   let summary, own, parent;
   let at = null;
@@ -170,17 +166,17 @@ export function createTimeline(worldNamed, { show, forked }) {
     fork.disabled = false;
   };
 
-  function update(latest) {
+  function update(latest, shown) {
     if (latest.uid !== summary?.uid) {
       const follow = (world) => ({ world, load: createSeries(world) });
       own = follow(worldNamed(latest.name));
       parent = latest.parent && follow(worldNamed(latest.parent.name));
-      at = null;
     }
+    at = shown;
     summary = own.summary = latest;
     drawBar();
     drawPlots();
   }
 
-  return { element, update, at: () => at };
+  return { element, update };
 }

@@ -1,0 +1,133 @@
+// A small client for kith's HTTP API. It needs only `fetch`, so it works in a page and in Node.
+//
+//   const town = new Kith("http://127.0.0.1:8080").world("town");
+//   const { body, cursor } = await town.view("exchanges");
+//   for await (const event of town.follow({ after: cursor, type: "bree:*" })) console.log(event);
+
+/** @typedef {Record<string, unknown>} Query */
+/** @typedef {{seq: number, t: number, type: string, who: string[], data: any}} KithEvent */
+
+const RETRY_MS = 1000;
+const INPUT_TRIES = 5;
+
+/** A refusal, with its problem document. `status` is 0 if the server could not be reached. */
+export class Problem extends Error {
+  /** @param {{status: number, detail: string, pointer?: string}} problem */
+  constructor({ status, detail, pointer }) {
+    super(pointer ? `${pointer.slice(1)}: ${detail}` : detail);
+    this.status = status;
+    this.pointer = pointer;
+  }
+
+  /** Whether the same request may well succeed later. */
+  get passing() {
+    return [0, 429, 502, 503, 504].includes(this.status);
+  }
+}
+
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Kith {
+  /** @param {string} base @param {string} [token] */
+  constructor(base, token = "") {
+    this.base = base.replace(/\/$/, "");
+    this.token = token;
+  }
+
+  /**
+   * One request. A list or an object in the query is sent as JSON, and null is left out.
+   * @param {string} method @param {string} path
+   * @param {{query?: Query, body?: unknown, key?: string, signal?: AbortSignal}} [options]
+   * @returns {Promise<{body: any, cursor: number}>}
+   */
+  async request(method, path, { query = {}, body, key, signal } = {}) {
+    const url = new URL(this.base + path);
+    for (const [name, value] of Object.entries(query)) {
+      if (value === null || value === undefined) continue;
+      url.searchParams.set(name, typeof value === "object" ? JSON.stringify(value) : String(value));
+    }
+    const headers = {
+      ...(this.token && { Authorization: `Bearer ${this.token}` }),
+      ...(key && { "Idempotency-Key": key }),
+    };
+    let response, text;
+    try {
+      response = await fetch(url, { method, headers, body: JSON.stringify(body), signal });
+      text = await response.text();
+    } catch {
+      throw new Problem({ status: 0, detail: "the server is away" });
+    }
+    const answer = /json/.test(response.headers.get("Content-Type") ?? "") ? JSON.parse(text) : text;
+    if (!response.ok) throw new Problem({ detail: response.statusText, ...answer, status: response.status });
+    return { body: answer, cursor: Number(response.headers.get("Kith-Cursor")) };
+  }
+
+  /** @param {string} name */
+  world(name) {
+    return new World(this, name);
+  }
+}
+
+export class World {
+  /** @param {Kith} kith @param {string} name */
+  constructor(kith, name) {
+    this.kith = kith;
+    this.name = name;
+    this.path = `/v1/worlds/${encodeURIComponent(name)}`;
+  }
+
+  /**
+   * A view, with the last event that it includes. "" is the summary.
+   * @param {string} path @param {Query} [query]
+   */
+  view(path, query) {
+    return this.kith.request("GET", path ? `${this.path}/${path}` : this.path, { query });
+  }
+
+  /**
+   * A POST that is applied once, however often it has to be sent.
+   * @param {string} path @param {unknown} body
+   */
+  async send(path, body) {
+    const key = `${Date.now()}-${Math.random()}`;
+    for (let tries = 1; ; tries++) {
+      try {
+        return (await this.kith.request("POST", `${this.path}/${path}`, { body, key })).body;
+      } catch (error) {
+        if (!(error instanceof Problem && error.passing) || tries === INPUT_TRIES) throw error;
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  /** Gives the input's result. @param {string} method @param {unknown} args */
+  async input(method, args) {
+    return (await this.send(`inputs/${encodeURIComponent(method)}`, args)).result;
+  }
+
+  /** Game minutes a second; 0 pauses. @param {number} speed */
+  async setSpeed(speed) {
+    return (await this.kith.request("PUT", `${this.path}/clock`, { body: { speed } })).body;
+  }
+
+  /**
+   * Each event above `after`, once and in order, until `signal` is aborted. It waits out a server
+   * that is away, and goes on from where it was.
+   * @param {{after?: number, type?: string, who?: string, uid?: string, signal?: AbortSignal}} [options]
+   * @returns {AsyncGenerator<KithEvent>}
+   */
+  async *follow({ signal, ...filter } = {}) {
+    const query = { ...filter, wait: filter.after === undefined ? 0 : 30 };
+    while (!signal?.aborted) {
+      try {
+        const { body } = await this.kith.request("GET", `${this.path}/events`, { query, signal });
+        Object.assign(query, { after: body.next, wait: 30 });
+        yield* body.events;
+      } catch (error) {
+        if (!(error instanceof Problem && error.passing)) throw error;
+        if (!signal?.aborted) await sleep(RETRY_MS);
+      }
+    }
+  }
+}

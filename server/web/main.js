@@ -1,0 +1,13 @@
+import { App } from "./app.js";
+import { mountStage } from "./stage/stage.js";
+import { mountTabs } from "./tabs.js";
+import { mountToolbar } from "./toolbar.js";
+
+/** @param {string} selector */
+const part = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
+const app = new App();
+mountToolbar(app, part("header"), part("#notice"));
+mountStage(app, part("#stage"));
+mountTabs(app, part("aside"));
+app.run();

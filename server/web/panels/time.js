@@ -1,0 +1,20 @@
+import { createTimeline } from "../timeline/timeline.js";
+
+/** @type {import("../app.js").Panel} */
+export default {
+  id: "time",
+  title: "Time",
+  mount(app, element) {
+    /** @param {string} name @returns {import("./game.js").Access} */
+    const worldNamed = (name) => {
+      const world = app.kith.world(name);
+      return { get: async (path, query) => (await world.view(path, query)).body, post: (path, body) => world.send(path, body) };
+    };
+    const timeline = createTimeline(worldNamed, {
+      show: (/** @type {number | null} */ at) => app.choose({ at }),
+      forked: (/** @type {any} */ fork) => app.openWorld(fork.name),
+    });
+    element.append(timeline.element);
+    return { refresh: () => timeline.update(app.summary, app.at) };
+  },
+};

@@ -1,0 +1,61 @@
+// The panels, of which one is open.
+import { h } from "./dom.js";
+import { panels } from "./panels/index.js";
+
+/** @param {import("./app.js").App} app @param {HTMLElement} aside */
+export function mountTabs(app, aside) {
+  const list = h("div", { role: "tablist", onkeydown: step });
+  /** @type {{panel: import("./app.js").Panel, tab: HTMLElement, page: HTMLElement, mounted?: {refresh(): unknown}}[]} */
+  let tabs = [];
+  let chosen = new URLSearchParams(location.search).get("panel");
+  let leaving = new AbortController();
+
+  /** @param {KeyboardEvent} event */
+  function step(event) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by) return;
+    const next = tabs[(tabs.findIndex(({ tab }) => tab === event.target) + by + tabs.length) % tabs.length];
+    app.openPanel(next.panel.id);
+    next.tab.focus();
+  }
+
+  function show() {
+    // A world that is made to be played opens at its game.
+    const open = tabs.find(({ panel }) => panel.id === chosen) ?? tabs.find(({ panel }) => panel.wide) ?? tabs[0];
+    for (const one of tabs) {
+      one.tab.setAttribute("aria-selected", String(one === open));
+      one.tab.tabIndex = one === open ? 0 : -1;
+      one.page.hidden = one !== open;
+    }
+    document.body.classList.toggle("wide", Boolean(open?.panel.wide));
+    return open;
+  }
+
+  async function build() {
+    const used = await Promise.all(panels.map((panel) => panel.uses?.(app) ?? true));
+    tabs = panels.filter((_, i) => used[i]).map((panel) => ({
+      panel,
+      tab: h("button", { role: "tab", "aria-controls": panel.id, onclick: () => app.openPanel(panel.id) }, panel.title),
+      page: h("section", { role: "tabpanel", id: panel.id, "aria-label": panel.title }),
+    }));
+    list.replaceChildren(...tabs.map(({ tab }) => tab));
+    aside.replaceChildren(list, ...tabs.map(({ page }) => page));
+  }
+
+  app.addEventListener("world", () => {
+    leaving.abort();
+    leaving = new AbortController();
+    tabs = [];
+  });
+  app.addEventListener("open", (event) => {
+    chosen = /** @type {CustomEvent} */ (event).detail;
+    show();
+    app.choose();
+  });
+  app.refreshers.push(async () => {
+    if (!tabs.length) await build();
+    const open = show();
+    open.mounted ??= open.panel.mount(app, open.page, leaving.signal);
+    await open.mounted.refresh();
+  });
+}
