@@ -14,11 +14,11 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(OPT) $(SANITIZE) $(CPPFLAG
 LINK = $(CC) $(OPT) $(SANITIZE) $(LDFLAGS)
 
 CORE_LIBS := -ljansson -lm
-LIBS := -lmicrohttpd -lsqlite3 -lzstd -lz -pthread $(CORE_LIBS)
+LIBS := -lmicrohttpd -lsqlite3 -lzstd -lz -lnettle -pthread $(CORE_LIBS)
 TEST_LIBS = $(shell pkg-config --libs check) -lcurl
 
 PACKAGES := build-essential pkg-config libjansson-dev libmicrohttpd-dev libsqlite3-dev \
-            libzstd-dev libxxhash-dev zlib1g-dev libcurl4-openssl-dev check curl jq
+            libzstd-dev libxxhash-dev zlib1g-dev nettle-dev libcurl4-openssl-dev check curl jq
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))

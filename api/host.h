@@ -82,6 +82,7 @@ typedef enum {
     ORDER_ADVANCE,  /* span */
     ORDER_SPEED,    /* speed */
     ORDER_SNAPSHOT, /* It gives no reply but a refusal, and its summary is of the moment taken. */
+    ORDER_TOKEN,    /* token. It gives no reply but a refusal. */
 } OrderKind;
 
 typedef struct {
@@ -98,6 +99,10 @@ typedef struct Order {
     Fixed span;
     double speed;
     uint64_t source; /* The digest of the world file that the inputs bring it up to. */
+    struct {
+        const char *id;
+        json_t *row; /* NULL to revoke it. */
+    } token;
     const char *key; /* An idempotency key, or NULL. */
     uint64_t digest; /* Of what is asked, to tell a retry from another use of the key. */
 
@@ -114,6 +119,13 @@ typedef struct Order {
 
 /* It always comes back, if only with a 429. */
 void hosted_order(Hosted *hosted, Order *order);
+
+/* Tokens. A row is {hash, role, person, label, rate, issued}, and never changes. */
+
+/* To be released. NULL if there is none. */
+json_t *hosted_token(Hosted *hosted, const char *id);
+/* Within an order's `read`: the rows by id, oldest first. */
+json_t *hosted_tokens(Hosted *hosted);
 
 /* The past */
 

@@ -71,6 +71,15 @@ static const char *const own_schemas[] = {
     "  't': " NUMBER("When it was taken.") ","
     "  'people': " WHOLE("How many people were active.") "}}}",
 
+    "{'Tokens': {'type': 'object', 'required': ['tokens'], 'properties': {"
+    "  'tokens': {'type': 'array', 'items': " REF("Token") "}}},"
+    " 'Token': {'type': 'object', 'required': ['id', 'role', 'rate', 'issued'], 'properties': {"
+    "  'id': " STRING("Names it, to revoke it. It is no secret.") ","
+    "  'token': " STRING("What to send as the bearer. Given once, when it is issued.") ","
+    "  'role': {'enum': ['viewer', 'player']}, 'person': {'type': 'string'},"
+    "  'label': {'type': 'string'}, 'rate': " WHOLE("Requests a second.") ","
+    "  'issued': " WHOLE("When, in seconds since 1970.") "}}}",
+
     "{'SavedGame': {'type': 'object', 'required': ['snapshot', 'rules', 'definitions', 'state'],"
     "  'properties': {'snapshot': {'type': 'integer'}, 'rules': {'type': 'integer'},"
     "   'definitions': {'type': 'object'}, 'state': {'type': 'object'}}},"

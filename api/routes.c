@@ -10,6 +10,7 @@
 #include "api/research.h"
 #include "api/respond.h"
 #include "api/site.h"
+#include "api/tokens.h"
 #include "api/views.h"
 #include "api/worlds.h"
 #include "core/base/memory.h"
@@ -71,6 +72,14 @@ static const Route own_routes[] = {
     {"GET", "/explain", SCOPE_WORLD, serve_explain, "explainTies",
      "Everything that moved two people's regard, grudges and feud, with the turns behind it.",
      .own_query = true, .query = &explain_query_type},
+    {"POST", "/tokens", SCOPE_WORLD, serve_token_issue, "issueToken",
+     "Issues a viewer's or a player's token for this world. Only this answer holds the token.",
+     .body = &token_request_type, .status = 201, .gives = "Token"},
+    {"GET", "/tokens", SCOPE_WORLD, serve_token_list, "listTokens",
+     "The tokens in force, oldest first, without their secrets.", .gives = "Tokens"},
+    {"DELETE", "/tokens/{id}", SCOPE_WORLD, serve_token_revocation, "revokeToken",
+     "Revokes a token, and ends its long-polls and streams.", .query = &token_path_type,
+     .status = 204},
     {"GET", "/v1/openapi.json", SCOPE_SERVER, serve_openapi, "getOpenApi", "This description.",
      .cached = true},
     {"GET", "/v1/world.schema.json", SCOPE_SERVER, serve_world_schema, "getWorldSchema",

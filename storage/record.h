@@ -34,6 +34,7 @@ typedef enum {
     RECORD_CLOCK,    /* speed. The world has got as far as `at`. */
     RECORD_ANSWER,   /* answer */
     RECORD_SOURCE,   /* source. The world now follows this version of its file. */
+    RECORD_TOKEN,    /* text: its id, json: its row, or NULL once revoked. Not in logs. */
     RECORD_LANDMARK, /* text: the event, whose seq is at.events. These two are not in logs. */
     RECORD_CENSUS,   /* text: the figures. */
 } RecordKind;

@@ -2,6 +2,7 @@
 #include "storage/annals.h"
 #include "storage/log.h"
 #include "storage/snapshot.h"
+#include "storage/tokens.h"
 #include <string.h>
 #include <time.h>
 
@@ -53,6 +54,9 @@ void store_write(void *store, const Record *record)
         break;
     case RECORD_SOURCE:
         sql_run(store, "UPDATE world SET source = ?", "i", (int64_t)record->source);
+        break;
+    case RECORD_TOKEN:
+        token_write(store, record);
         break;
     case RECORD_LANDMARK:
     case RECORD_CENSUS:

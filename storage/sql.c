@@ -30,6 +30,8 @@ static const char *const migrations[] = {
     "    who TEXT NOT NULL, data TEXT NOT NULL);"
     "CREATE TABLE lives (person TEXT, seq INTEGER, PRIMARY KEY (person, seq)) WITHOUT ROWID;"
     "CREATE TABLE censuses (t INTEGER PRIMARY KEY, figures TEXT NOT NULL);"
+    "CREATE TABLE tokens (id TEXT PRIMARY KEY, hash TEXT NOT NULL, role TEXT NOT NULL,"
+    "    person TEXT, label TEXT, rate INTEGER NOT NULL, issued INTEGER NOT NULL);"
     "CREATE TABLE parent (name TEXT NOT NULL, uid TEXT NOT NULL, t INTEGER NOT NULL);",
 };
 

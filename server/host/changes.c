@@ -1,4 +1,5 @@
 #include "server/host/changes.h"
+#include "server/host/tokens.h"
 #include <string.h>
 
 /* Stored in the same commit as what it answers. Status 0 is an advance that has begun. */
@@ -205,6 +206,8 @@ void changes_apply(Hosted *hosted, Order *order)
         set_speed(hosted, order);
     else if (order->kind == ORDER_SNAPSHOT)
         orders_append(&hosted->running.want_snapshot, order);
+    else if (order->kind == ORDER_TOKEN)
+        tokens_change(hosted, order);
     else if (order->kind == ORDER_EDIT)
         apply_edit(&hosted->running, order);
     else if (order->kind == ORDER_ADVANCE)

@@ -97,6 +97,7 @@ void hosted_release(Hosted *hosted)
     put_away(&hosted->running);
     past_free(hosted->past);
     feed_free(hosted->feed);
+    json_decref(hosted->tokens);
     pthread_cond_destroy(&hosted->wake);
     pthread_mutex_destroy(&hosted->lock);
     free(hosted);

@@ -71,6 +71,7 @@ struct Hosted {
     size_t orders; /* Given and not yet returned. */
     Summary summary;
     Vitals vitals;
+    json_t *tokens; /* See tokens.h. */
     void (*changed)(void *context);
     void *context;
 };

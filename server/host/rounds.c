@@ -2,6 +2,7 @@
 #include "server/host/annals.h"
 #include "server/host/changes.h"
 #include "server/host/snapshots.h"
+#include "server/host/tokens.h"
 #include "server/log.h"
 #include <math.h>
 #include <stdlib.h>
@@ -64,7 +65,8 @@ bool rounds_begin(Hosted *hosted, Fault *fault)
         running->world = store_resume(running->store, feed_sink(hosted->feed), fault);
     log_notices(hosted);
     StoreInfo info = {0};
-    if (annals_catch_up(running, fault) && store_info(running->store, &info, fault))
+    if (annals_catch_up(running, fault) && tokens_load(hosted, running->store, fault) &&
+        store_info(running->store, &info, fault))
         running->journal = journal_open(running->store, wake_for_journal, hosted, fault);
     if (!running->journal) {
         drop_world(running);
