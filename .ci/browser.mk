@@ -1,7 +1,31 @@
-# The browser client's tests, in headless Chromium. CHROMIUM names another browser than PATH's.
+# The browser client's tests and linters. CHROMIUM names another browser than PATH's.
 
-.PHONY: test-browser
+.PHONY: deps-node test-browser lint-web format-web
 
-test-browser: $(BUILD)/kith ## Run the browser client's tests; needs Node.js and Chromium
-	@$(call install_packages,chromium)
-	cd tests/browser && npm ci --no-audit --no-fund && KITH=$(abspath $<) npm test
+WEB_TOOLS := tests/browser
+WEB_MODULES := $(WEB_TOOLS)/node_modules/.package-lock.json
+WEB_BIN := $(WEB_TOOLS)/node_modules/.bin
+PRETTIER := $(WEB_BIN)/prettier --config $(WEB_TOOLS)/prettier.config.js --log-level warn \
+            '**/*.{js,mjs,css,html}'
+
+deps-node:
+	@command -v node >/dev/null && command -v npm >/dev/null || { $(call install_packages,nodejs npm); }
+
+$(WEB_MODULES): $(WEB_TOOLS)/package.json $(WEB_TOOLS)/package-lock.json | deps-node
+	cd $(WEB_TOOLS) && npm ci --include=dev --no-audit --no-fund
+
+test-browser: $(BUILD)/kith $(WEB_MODULES) ## Run the browser client's tests in headless Chromium
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { $(call install_packages,chromium); }
+	KITH=$(abspath $<) node --test --test-reporter=spec $(WEB_TOOLS)/*.test.js
+
+lint: lint-web
+
+lint-web: $(WEB_MODULES) ## Check the format, lint and types of the JavaScript and CSS
+	@$(PRETTIER) --check
+	@$(WEB_BIN)/eslint --config $(WEB_TOOLS)/eslint.config.js --max-warnings 0 .
+	@$(WEB_BIN)/tsc --project $(WEB_TOOLS)
+
+format: format-web
+
+format-web: $(WEB_MODULES) ## Format the JavaScript and CSS
+	@$(PRETTIER) --write

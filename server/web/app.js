@@ -116,7 +116,8 @@ export class App extends EventTarget {
       this.dispatchEvent(new Event("status"));
       if (nudges !== this.#nudges) continue;
       // A large world is read less often, and a missing token is waited for.
-      const rest = this.trouble?.status === 401 ? 1e9 : Math.max(POLL_MS, 2 * (performance.now() - began));
+      const rest =
+        this.trouble?.status === 401 ? 1e9 : Math.max(POLL_MS, 2 * (performance.now() - began));
       await new Promise((resolve) => {
         this.#wake = () => resolve(null);
         setTimeout(resolve, this.trouble?.passing ? 1000 : rest);
@@ -152,9 +153,18 @@ export class App extends EventTarget {
   async #readWorld() {
     const { uid, people, inputs, t } = this.summary;
     // Who lives, and the map, change only with an input or now and then.
-    const counted = JSON.stringify([uid, people, inputs, Math.floor((this.at ?? t) / 1440), this.region]);
+    const counted = JSON.stringify([
+      uid,
+      people,
+      inputs,
+      Math.floor((this.at ?? t) / 1440),
+      this.region,
+    ]);
     if (counted !== this.#counted) {
-      const [listed, map] = await Promise.all([this.read("people", { limit: 5000 }), this.read("map", { region: this.region })]);
+      const [listed, map] = await Promise.all([
+        this.read("people", { limit: 5000 }),
+        this.read("map", { region: this.region }),
+      ]);
       this.people = new Map(listed.people.map((/** @type {any} */ one) => [one.id, one]));
       for (const one of listed.people) this.#names.set(one.id, one.name);
       if (this.player && !this.people.has(this.player) && this.at === null) this.player = null;

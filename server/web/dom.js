@@ -14,7 +14,8 @@ function fill(element, attributes, children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     // The page's policy forbids style attributes, but not setting a property.
     else if (name === "style") Object.assign(/** @type {any} */ (element).style, value);
-    else if (value !== null && value !== undefined && value !== false) element.setAttribute(name, value);
+    else if (value !== null && value !== undefined && value !== false)
+      element.setAttribute(name, value);
   }
   element.append(...present(children));
   return element;
@@ -24,9 +25,13 @@ function fill(element, attributes, children) {
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag @param {Record<string, any>} [attributes] @param {Child[]} children
  */
-export const h = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+export const h = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 
-/** @param {string} tag @param {Record<string, any>} [attributes] @param {Child[]} children */
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag @param {Record<string, any>} [attributes] @param {Child[]} children
+ */
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
@@ -36,7 +41,8 @@ const drawn = new WeakMap();
 /** Whether a pointer is down. Replacing what it is on would lose the click. */
 let pressing = false;
 addEventListener("pointerdown", () => (pressing = true));
-for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(() => (pressing = false)));
+for (const type of ["pointerup", "pointercancel"])
+  addEventListener(type, () => setTimeout(() => (pressing = false)));
 
 /**
  * Rebuilds an element only if its data has changed, and keeps the keyboard's place in it, by the
@@ -47,14 +53,19 @@ export function redraw(element, data, view) {
   const signature = JSON.stringify([data]);
   if (drawn.get(element) === signature) return;
   if (pressing && element.matches(":hover") && drawn.has(element)) {
-    addEventListener("pointerup", () => setTimeout(() => redraw(element, data, view), 1), { once: true });
+    addEventListener("pointerup", () => setTimeout(() => redraw(element, data, view), 1), {
+      once: true,
+    });
     return;
   }
   drawn.set(element, signature);
-  const key = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
+  const key =
+    element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
   element.replaceChildren(...present([view()]));
   if (!key) return;
-  const keyed = [.../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("[data-key]"))];
+  const keyed = [
+    .../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("[data-key]")),
+  ];
   (keyed.find((one) => one.dataset.key === key) ?? keyed[0])?.focus({ preventScroll: true });
 }
 
@@ -68,4 +79,5 @@ export function offer(menu, choices, chosen = menu.value) {
 }
 
 /** @param {string} text @param {Child} control */
-export const labelled = (text, control) => h("label", { class: "field" }, h("span", {}, text), control);
+export const labelled = (text, control) =>
+  h("label", { class: "field" }, h("span", {}, text), control);

@@ -58,8 +58,11 @@ export class Kith {
     } catch {
       throw new Problem({ status: 0, detail: "the server is away" });
     }
-    const answer = /json/.test(response.headers.get("Content-Type") ?? "") ? JSON.parse(text) : text;
-    if (!response.ok) throw new Problem({ detail: response.statusText, ...answer, status: response.status });
+    const answer = /json/.test(response.headers.get("Content-Type") ?? "")
+      ? JSON.parse(text)
+      : text;
+    if (!response.ok)
+      throw new Problem({ detail: response.statusText, ...answer, status: response.status });
     return { body: answer, cursor: Number(response.headers.get("Kith-Cursor")) };
   }
 

@@ -12,16 +12,24 @@ const WORK = 2e7;
 export function settle(bodies, links, rounds = 300) {
   bodies.forEach((body, i) => {
     const far = 2 * body.radius * Math.sqrt(i + 0.5);
-    if (Number.isNaN(body.x)) Object.assign(body, { x: far * Math.cos(2.4 * i), y: far * Math.sin(2.4 * i) });
+    if (Number.isNaN(body.x))
+      Object.assign(body, { x: far * Math.cos(2.4 * i), y: far * Math.sin(2.4 * i) });
   });
   rounds = Math.min(rounds, Math.floor(WORK / bodies.length ** 2));
   for (let round = 0; round < rounds; round++) {
     const heat = 1 - round / rounds;
-    for (const { a, b, pull = 1 } of links) shift(a, b, (apart, touching) => 0.2 * pull * heat * (touching * 1.2 - apart));
+    for (const { a, b, pull = 1 } of links)
+      shift(a, b, (apart, touching) => 0.2 * pull * heat * (touching * 1.2 - apart));
     bodies.forEach((a, i) => {
       Object.assign(a, { x: a.x * (1 - 0.012 * heat), y: a.y * (1 - 0.02 * heat) });
       for (let j = 0; j < i; j++)
-        shift(a, bodies[j], (apart, touching) => Math.max(touching - apart, 0) / 2 + (0.06 * heat * touching ** 3) / (apart + touching) ** 2);
+        shift(
+          a,
+          bodies[j],
+          (apart, touching) =>
+            Math.max(touching - apart, 0) / 2 +
+            (0.06 * heat * touching ** 3) / (apart + touching) ** 2,
+        );
     });
   }
 }
@@ -39,7 +47,13 @@ function shift(a, b, by) {
 
 /** The box around them all. @param {Body[]} bodies @param {number} margin */
 export function boundsOf(bodies, margin) {
-  const reach = (/** @type {(body: Body) => number} */ edge) => bodies.reduce((most, body) => Math.max(most, edge(body) + body.radius), 0) + margin;
+  const reach = (/** @type {(body: Body) => number} */ edge) =>
+    bodies.reduce((most, body) => Math.max(most, edge(body) + body.radius), 0) + margin;
   const [left, top] = [reach((body) => -body.x), reach((body) => -body.y)];
-  return { x: -left, y: -top, width: left + reach((body) => body.x), height: top + reach((body) => body.y) };
+  return {
+    x: -left,
+    y: -top,
+    width: left + reach((body) => body.x),
+    height: top + reach((body) => body.y),
+  };
 }

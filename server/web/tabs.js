@@ -14,14 +14,18 @@ export function mountTabs(app, aside) {
   function step(event) {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by) return;
-    const next = tabs[(tabs.findIndex(({ tab }) => tab === event.target) + by + tabs.length) % tabs.length];
+    const next =
+      tabs[(tabs.findIndex(({ tab }) => tab === event.target) + by + tabs.length) % tabs.length];
     app.openPanel(next.panel.id);
     next.tab.focus();
   }
 
   function show() {
     // A world that is made to be played opens at its game.
-    const open = tabs.find(({ panel }) => panel.id === chosen) ?? tabs.find(({ panel }) => panel.wide) ?? tabs[0];
+    const open =
+      tabs.find(({ panel }) => panel.id === chosen) ??
+      tabs.find(({ panel }) => panel.wide) ??
+      tabs[0];
     for (const one of tabs) {
       one.tab.setAttribute("aria-selected", String(one === open));
       one.tab.tabIndex = one === open ? 0 : -1;
@@ -33,11 +37,17 @@ export function mountTabs(app, aside) {
 
   async function build() {
     const used = await Promise.all(panels.map((panel) => panel.uses?.(app) ?? true));
-    tabs = panels.filter((_, i) => used[i]).map((panel) => ({
-      panel,
-      tab: h("button", { role: "tab", "aria-controls": panel.id, onclick: () => app.openPanel(panel.id) }, panel.title),
-      page: h("section", { role: "tabpanel", id: panel.id, "aria-label": panel.title }),
-    }));
+    tabs = panels
+      .filter((_, i) => used[i])
+      .map((panel) => ({
+        panel,
+        tab: h(
+          "button",
+          { role: "tab", "aria-controls": panel.id, onclick: () => app.openPanel(panel.id) },
+          panel.title,
+        ),
+        page: h("section", { role: "tabpanel", id: panel.id, "aria-label": panel.title }),
+      }));
     list.replaceChildren(...tabs.map(({ tab }) => tab));
     aside.replaceChildren(list, ...tabs.map(({ page }) => page));
   }

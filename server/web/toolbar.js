@@ -10,32 +10,67 @@ const PHASE_SIGNS = { dawn: "🌅", day: "☀️", dusk: "🌇", night: "🌙" }
 
 /** @param {import("./app.js").App} app @param {HTMLElement} header @param {HTMLElement} notice */
 export function mountToolbar(app, header, notice) {
-  const worlds = h("select", { "aria-label": "World", onchange: () => app.openWorld(worlds.value) });
-  const regions = h("select", { "aria-label": "Region", onchange: () => app.choose({ region: regions.value }) });
+  const worlds = h("select", {
+    "aria-label": "World",
+    onchange: () => app.openWorld(worlds.value),
+  });
+  const regions = h("select", {
+    "aria-label": "Region",
+    onchange: () => app.choose({ region: regions.value }),
+  });
   const clock = h("time", { class: "clock" });
   /** @param {number} speed */
   const setSpeed = (speed) => app.attempt(() => app.world.setSpeed(speed));
   const toggle = () => setSpeed(app.summary?.speed ? 0 : Number(speeds.value));
   const step = () => app.attempt(() => app.world.send("advance", { minutes: STEP_MINUTES }));
   const pause = h("button", { class: "primary", title: "Key: P", onclick: toggle });
-  const speeds = h("select", { "aria-label": "Speed", onchange: () => setSpeed(Number(speeds.value)) });
+  const speeds = h("select", {
+    "aria-label": "Speed",
+    onchange: () => setSpeed(Number(speeds.value)),
+  });
   const stepper = h("button", { title: `${STEP_MINUTES} minutes. Key: N`, onclick: step }, "Step");
-  const back = h("button", { class: "primary", hidden: true, onclick: () => app.choose({ at: null }) }, "Leave the past");
-  header.append(h("div", { class: "where" }, worlds, regions), clock, h("div", { class: "pace" }, back, pause, speeds, stepper));
+  const back = h(
+    "button",
+    { class: "primary", hidden: true, onclick: () => app.choose({ at: null }) },
+    "Leave the past",
+  );
+  header.append(
+    h("div", { class: "where" }, worlds, regions),
+    clock,
+    h("div", { class: "pace" }, back, pause, speeds, stepper),
+  );
 
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || /** @type {Element} */ (event.target).closest?.("input, select, textarea")) return;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      /** @type {Element} */ (event.target).closest?.("input, select, textarea")
+    )
+      return;
     if (event.key === "p") toggle();
     if (event.key === "n") step();
   });
 
   app.addEventListener("status", () => {
     const { summary, scene, map } = app;
-    offer(worlds, app.worlds.map((one) => [one.name, one.name]), app.world.name);
-    offer(regions, (map?.regions ?? []).map((/** @type {any} */ one) => [one.id, one.name ?? one.id]), map?.region);
+    offer(
+      worlds,
+      app.worlds.map((one) => [one.name, one.name]),
+      app.world.name,
+    );
+    offer(
+      regions,
+      (map?.regions ?? []).map((/** @type {any} */ one) => [one.id, one.name ?? one.id]),
+      map?.region,
+    );
     regions.hidden = regions.length < 2;
     const offered = [...new Set([...SPEEDS, summary?.speed || 1])].sort((a, b) => a - b);
-    offer(speeds, offered.map((speed) => [String(speed), `${speed} min/s`]), summary?.speed ? String(summary.speed) : undefined);
+    offer(
+      speeds,
+      offered.map((speed) => [String(speed), `${speed} min/s`]),
+      summary?.speed ? String(summary.speed) : undefined,
+    );
     back.hidden = app.at === null;
     pause.textContent = summary?.speed ? "Pause" : "Run";
     clock.textContent = scene ? `${PHASE_SIGNS[scene.time.phase]} ${momentText(scene.t)}` : "";
@@ -45,7 +80,12 @@ export function mountToolbar(app, header, notice) {
 
 /** @param {import("./app.js").App} app */
 function tokenForm(app) {
-  const token = h("input", { type: "password", autocomplete: "off", required: true, "aria-label": "Token" });
+  const token = h("input", {
+    type: "password",
+    autocomplete: "off",
+    required: true,
+    "aria-label": "Token",
+  });
   /** @param {Event} event */
   const submit = (event) => {
     event.preventDefault();
@@ -62,7 +102,8 @@ function mountNotice(app, notice) {
   const draw = () =>
     redraw(notice, [app.trouble?.message, app.kith.token, refusal], () => {
       if (app.trouble?.status === 401) return tokenForm(app);
-      if (app.trouble?.status === 0) return "The server is away. The page will pick up when it is back.";
+      if (app.trouble?.status === 0)
+        return "The server is away. The page will pick up when it is back.";
       return refusal ? `Refused: ${refusal}` : app.trouble?.message;
     });
   app.addEventListener("status", draw);

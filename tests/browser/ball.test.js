@@ -7,12 +7,16 @@ const region = (page, name) => page.getByRole("region", { name, exact: true });
 const sees = (page, where, text) => region(page, where).getByText(text).first().waitFor();
 const hears = (page, text) => page.getByRole("status").getByText(text).waitFor();
 const press = (page, name) => page.getByRole("button", { name }).click();
-const pick = (page, name, label) => page.getByRole("combobox", { name, exact: true }).selectOption({ label });
-const entry = (page, list, text) => page.getByRole("list", { name: list }).getByRole("listitem").filter({ hasText: text });
+const pick = (page, name, label) =>
+  page.getByRole("combobox", { name, exact: true }).selectOption({ label });
+const entry = (page, list, text) =>
+  page.getByRole("list", { name: list }).getByRole("listitem").filter({ hasText: text });
 
 async function go(page, room) {
   await region(page, "The house").getByRole("button", { name: room }).click();
-  await region(page, "This room").getByRole("heading", { name: `The ${room}` }).waitFor();
+  await region(page, "This room")
+    .getByRole("heading", { name: `The ${room}` })
+    .waitFor();
 }
 
 async function trade(page, guest, give, take) {
@@ -35,7 +39,9 @@ test("the mystery is solved with every kind of move", async (t) => {
   await press(page, "The Pig");
   await press(page, /^Ask$/);
   await hears(page, "Tobren came as the Horse.");
-  await entry(page, "Heard and found", "Tobren came as the Horse").getByText("says the Pig").waitFor();
+  await entry(page, "Heard and found", "Tobren came as the Horse")
+    .getByText("says the Pig")
+    .waitFor();
   await press(page, "Invite to the next dance");
   await sees(page, "The dance", "Next: the Pig");
 
@@ -46,7 +52,10 @@ test("the mystery is solved with every kind of move", async (t) => {
   await press(page, /^Tell$/);
   await hears(page, "The Stag hears you out.");
   const plan = await (await fetch(`${api}/looks/ball.plan?who=Corvin`)).json();
-  assert.equal(plan.result.steps.at(-1).because, "Mask::Moth: lies-in(Gadget::Cup, Location::Library)");
+  assert.equal(
+    plan.result.steps.at(-1).because,
+    "Mask::Moth: lies-in(Gadget::Cup, Location::Library)",
+  );
 
   await go(page, "Garden");
   await press(page, "Take the ivory fan");
@@ -61,7 +70,9 @@ test("the mystery is solved with every kind of move", async (t) => {
   await press(page, "Drop the brass crank");
   await go(page, "Chapel");
   await press(page, "Use the echo stone");
-  await entry(page, "It follows that", "Tobren is the poisoner").getByText("says the Pig").waitFor();
+  await entry(page, "It follows that", "Tobren is the poisoner")
+    .getByText("says the Pig")
+    .waitFor();
 
   await go(page, "Gallery");
   await press(page, "Use the long clock");
@@ -100,7 +111,11 @@ test("it works by keyboard at phone width, and dawdling loses", async (t) => {
 test("a world's text stays text, and a syntax error is shown", async (t) => {
   const { page, api } = await openBall(t);
   const text = '<img src="x"><b>bold</b>';
-  const ball = { intro: text, masks: [{ id: "Pig", label: text }], phrases: { "came-as": `{Character} ${text} {Mask}` } };
+  const ball = {
+    intro: text,
+    masks: [{ id: "Pig", label: text }],
+    phrases: { "came-as": `{Character} ${text} {Mask}` },
+  };
   await fetch(`${api}/inputs/define`, { method: "POST", body: JSON.stringify({ ball }) });
   await sees(page, "What you know", text);
   await press(page, text);

@@ -12,7 +12,9 @@ import { chromium } from "playwright-core";
 export async function serve(test, world) {
   const data = mkdtempSync(join(tmpdir(), "kith-browser-"));
   const options = ["--data", data, "--listen", "127.0.0.1:0", "--speed", "0"];
-  const server = spawn(process.env.KITH, ["serve", world, ...options], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(process.env.KITH, ["serve", world, ...options], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const ended = once(server, "exit");
   test.after(async () => {
     server.kill();

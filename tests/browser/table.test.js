@@ -4,14 +4,18 @@ import { test } from "node:test";
 import { serve, visit } from "./harness.js";
 
 const region = (page, name) => page.getByRole("region", { name });
-const card = (page, name) => region(page, "In hand").getByRole("button", { name: new RegExp(`^${name}`) });
+const card = (page, name) =>
+  region(page, "In hand").getByRole("button", { name: new RegExp(`^${name}`) });
 const press = (page, name) => page.getByRole("button", { name }).click();
 const sees = (page, where, text) => region(page, where).getByText(text).first().waitFor();
 
 async function openTable(t, options) {
   const base = await serve(t, "scholar");
   const post = async (path, body) => {
-    const response = await fetch(`${base}/v1/worlds/scholar/${path}`, { method: "POST", body: JSON.stringify(body) });
+    const response = await fetch(`${base}/v1/worlds/scholar/${path}`, {
+      method: "POST",
+      body: JSON.stringify(body),
+    });
     assert.equal(response.status, 200);
   };
   return { page: await visit(t, `${base}/?who=isolde`, options), post };
@@ -64,7 +68,9 @@ test("a world's text stays text, and a refusal is shown", async (t) => {
   const effects = [{ slot: { id: "s", label: text } }, { say: text }, { wait: 5 }];
   await post("inputs/define", {
     items: [{ id: "penny", name: text, description: text }],
-    recipes: { recipes: [{ id: "odd", req: { start: 1 }, preview: { label: text, text }, effects }] },
+    recipes: {
+      recipes: [{ id: "odd", req: { start: 1 }, preview: { label: text, text }, effects }],
+    },
   });
   await press(page, `Start: ${text}`);
   await sees(page, "So far", text);

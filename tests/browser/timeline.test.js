@@ -4,14 +4,21 @@ import { test } from "node:test";
 import { serve, visit } from "./harness.js";
 
 const plot = (page, title) => page.getByRole("figure").filter({ hasText: title });
-const shows = (page, title, kind, text) => plot(page, title).locator(`.timeline-${kind}`, { hasText: new RegExp(`^${text}$`) }).waitFor();
-const drawn = (page, count) => page.getByRole("img", { name: new RegExp(`: ${count} people`) }).waitFor();
+const shows = (page, title, kind, text) =>
+  plot(page, title)
+    .locator(`.timeline-${kind}`, { hasText: new RegExp(`^${text}$`) })
+    .waitFor();
+const drawn = (page, count) =>
+  page.getByRole("img", { name: new RegExp(`: ${count} people`) }).waitFor();
 
 // Three people from minute 480. One leaves at 3480, on day 2, and it is now 4980.
 async function openMill(t, options) {
   const base = await serve(t, "scholar");
   const send = async (method, path, body) => {
-    const response = await fetch(`${base}/v1/worlds/${path}`, { method, body: JSON.stringify(body) });
+    const response = await fetch(`${base}/v1/worlds/${path}`, {
+      method,
+      body: JSON.stringify(body),
+    });
     assert.ok(response.ok);
     return response.status === 204 || response.json();
   };
@@ -61,7 +68,12 @@ test("a fork is made at the moment in view, and is plotted over its parent", asy
   await send("POST", "mill-day-2/advance", { minutes: 1440 });
   await shows(page, "Population", "other", 2);
   await shows(page, "Population", "value", 3);
-  const lastHeight = async (kind) => Number((await plot(page, "Population").locator(`.timeline-${kind}`).getAttribute("d")).match(/([\d.]+)h0$/)[1]);
+  const lastHeight = async (kind) =>
+    Number(
+      (await plot(page, "Population").locator(`.timeline-${kind}`).getAttribute("d")).match(
+        /([\d.]+)h0$/,
+      )[1],
+    );
   assert.deepEqual([await lastHeight("own"), await lastHeight("parent")], [250, 500]); // 3 and 2, of 4.
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 
@@ -71,7 +83,10 @@ test("a fork is made at the moment in view, and is plotted over its parent", asy
 
 test("a moment that is still being replayed is asked for again", async (t) => {
   const { page } = await openMill(t);
-  const unfinished = { status: 503, json: { detail: "that moment is still being replayed; ask again" } };
+  const unfinished = {
+    status: 503,
+    json: { detail: "that moment is still being replayed; ask again" },
+  };
   await page.route(/people\?at=/, (route) => route.fulfill(unfinished), { times: 1 });
   await page.getByRole("slider", { name: "Moment" }).fill("1000");
   await page.getByRole("status").getByText("still being replayed").waitFor();

@@ -1,4 +1,7 @@
 // From statements to plain words, and back. A phrase has each argument's type in braces.
+
+/** @typedef {{type?: string, name: string, args: Term[]}} Term */
+
 const OWN_PHRASES = {
   "lies-in": "{Item|Gadget|Mask} is in {Location}",
   "missing-from": "{Item|Gadget|Mask} is not in {Location}",
@@ -13,46 +16,71 @@ const OWN_PHRASES = {
   "flag-unset": "{Flag}: not yet",
 };
 const SLOT = /\{([^}]*)\}/g;
-const FACES = { Moth: "🦋", Pig: "🐷", Dragon: "🐲", Swan: "🦢", Owl: "🦉", Stag: "🦌", Fox: "🦊", Horse: "🐴" };
+const FACES = {
+  Moth: "🦋",
+  Pig: "🐷",
+  Dragon: "🐲",
+  Swan: "🦢",
+  Owl: "🦉",
+  Stag: "🦌",
+  Fox: "🦊",
+  Horse: "🐴",
+};
 
+/** @param {any} object @param {string} key */
 const own = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
+/** @param {string} text */
 export const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+/** @param {string} type @param {string} id */
 export const termText = (type, id) => (/[(),]/.test(id) ? `${type}::"${id}"` : `${type}::${id}`);
 
-// Reads a fact or a term as the server writes it, into {type, name, args}.
+/** Reads a fact or a term as the server writes it, into {type, name, args}. @param {string} text */
 export function parse(text) {
-  const tokens = text.match(/"[^"]*"|::|[(),]|[^\s(),:"]+/g);
+  const tokens = [...(text.match(/"[^"]*"|::|[(),]|[^\s(),:"]+/g) ?? [])];
   const next = () => {
-    const node = { name: tokens.shift(), args: [] };
-    if (tokens[0] === "::") [node.type, node.name] = [node.name, tokens.splice(0, 2)[1].replaceAll('"', "")];
+    /** @type {Term} */
+    const node = { name: tokens.shift() ?? "", args: [] };
+    if (tokens[0] === "::")
+      [node.type, node.name] = [node.name, tokens.splice(0, 2)[1].replaceAll('"', "")];
     if (tokens[0] === "(") while (tokens.shift() !== ")") node.args.push(next());
     return node;
   };
   return next();
 }
 
+/** @param {import("./ball.js").Scene} scene */
 export function wording({ names, phrases }) {
   const allPhrases = { ...OWN_PHRASES, ...phrases };
+  /** @param {string} type @param {string} id @returns {string} */
   function name(type, id) {
     const given = own(own(names, type), id) ?? id;
     if (type === "Flag") return id.replaceAll("-", " ");
     return type === "Mask" || type === "Location" || type === "Title" ? `the ${given}` : given;
   }
-  const term = ({ type, name: id, args }) => (args.length ? `${id.toLowerCase()} ${args.map(term).join(", ")}` : name(type, id));
+  /** @param {Term} term @returns {string} */
+  const term = ({ type = "", name: id, args }) =>
+    args.length ? `${id.toLowerCase()} ${args.map(term).join(", ")}` : name(type, id);
+  /** @param {string} text */
   function fact(text) {
     const { name: predicate, args } = parse(text);
     const phrase = own(allPhrases, predicate);
     const words = args.map(term);
-    if (phrase?.match(SLOT)?.length !== args.length) return capital([predicate, words.join(", ")].filter(Boolean).join(": "));
-    return capital(phrase.replace(SLOT, () => words.shift()));
+    if (phrase?.match(SLOT)?.length !== args.length)
+      return capital([predicate, words.join(", ")].filter(Boolean).join(": "));
+    return capital(phrase.replace(SLOT, () => words.shift() ?? ""));
   }
-  const choices = (types) => types.flatMap((type) => Object.keys(own(names, type) ?? {}).map((id) => [termText(type, id), name(type, id)]));
+  /** @param {string[]} types */
+  const choices = (types) =>
+    types.flatMap((type) =>
+      Object.keys(own(names, type) ?? {}).map((id) => [termText(type, id), name(type, id)]),
+    );
   return {
     name,
     fact,
     choices,
-    term: (text) => term(parse(text)),
-    face: (text) => (text.startsWith("Mask::") ? (own(FACES, parse(text).name) ?? "🎭") : "🙂"),
+    term: (/** @type {string} */ text) => term(parse(text)),
+    face: (/** @type {string} */ text) =>
+      text.startsWith("Mask::") ? (own(FACES, parse(text).name) ?? "🎭") : "🙂",
     // What a player can say by menus: each phrase whose every slot has something to choose from.
     sayable: () =>
       Object.entries(allPhrases)

@@ -6,6 +6,8 @@ export default {
   id: "ball",
   title: "Ball",
   wide: true,
-  uses: async (app) => (await app.look("declared"))["ball.masks"] > 0 && app.scene.people.some((/** @type {any} */ one) => one.player),
+  uses: async (app) =>
+    (await app.look("declared"))["ball.masks"] > 0 &&
+    app.scene.people.some((/** @type {any} */ one) => one.player),
   mount: mountGame(createBall),
 };

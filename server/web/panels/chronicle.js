@@ -4,18 +4,44 @@ import { dayOf, timeOfDay } from "../words.js";
 import { hint, offerPeople, personLink } from "./parts.js";
 
 const BEATS = 80;
-const WEIGHTS = [["0", "Everything"], ["0.3", "News"], ["0.5", "Trouble"], ["0.7", "Great events"]];
+const WEIGHTS = [
+  ["0", "Everything"],
+  ["0.3", "News"],
+  ["0.5", "Trouble"],
+  ["0.7", "Great events"],
+];
 /** The first that a beat has gives its sign. */
-const SIGNS = [["market:phase", "⌛"], ["born", "👶"], ["gone", "🕯️"], ["paired", "💞"], ["bree:feud", "⚔️"], ["harm:hurt", "🩹"],
-  ["bree:escalated", "💢"], ["bree:mended", "🤝"], ["bree:grudge", "💢"], ["market:chat", "💬"], ["bree:end", "💬"], ["gossip:told", "👂"]];
+const SIGNS = [
+  ["market:phase", "⌛"],
+  ["born", "👶"],
+  ["gone", "🕯️"],
+  ["paired", "💞"],
+  ["bree:feud", "⚔️"],
+  ["harm:hurt", "🩹"],
+  ["bree:escalated", "💢"],
+  ["bree:mended", "🤝"],
+  ["bree:grudge", "💢"],
+  ["market:chat", "💬"],
+  ["bree:end", "💬"],
+  ["gossip:told", "👂"],
+];
 
 /** @param {import("../app.js").App} app @param {any} beat @param {any} [newer] */
 function beatView(app, beat, newer) {
   const sign = SIGNS.find(([kind]) => beat.kinds.includes(kind))?.[1] ?? "·";
-  const words = beat.parts.map((/** @type {any} */ part) => (part.person ? personLink(app, part.person, part.text, beat.entries[0]) : part.text));
+  const words = beat.parts.map((/** @type {any} */ part) =>
+    part.person ? personLink(app, part.person, part.text, beat.entries[0]) : part.text,
+  );
   return [
-    (!newer || dayOf(newer.t) !== dayOf(beat.t)) && h("li", { class: "day" }, `Day ${dayOf(beat.t)}`),
-    h("li", { class: beat.score >= 0.5 ? "beat weighty" : "beat" }, h("time", {}, timeOfDay(beat.t)), h("span", { class: "sign" }, sign), h("p", {}, words)),
+    (!newer || dayOf(newer.t) !== dayOf(beat.t)) &&
+      h("li", { class: "day" }, `Day ${dayOf(beat.t)}`),
+    h(
+      "li",
+      { class: beat.score >= 0.5 ? "beat weighty" : "beat" },
+      h("time", {}, timeOfDay(beat.t)),
+      h("span", { class: "sign" }, sign),
+      h("p", {}, words),
+    ),
   ];
 }
 
@@ -27,16 +53,32 @@ export default {
     const [who, weight] = [0, 1].map(() => h("select", { onchange: () => app.choose() }));
     const list = h("ol", { class: "chronicle" });
     offer(weight, WEIGHTS);
-    element.append(h("div", { class: "row" }, labelled("About", who), labelled("Weight", weight)), list);
+    element.append(
+      h("div", { class: "row" }, labelled("About", who), labelled("Weight", weight)),
+      list,
+    );
     return {
       async refresh() {
         offerPeople(app, who, "Anyone");
         // A large town's whole day is more than one screen needs.
-        const since = !who.value && weight.value === "0" ? Math.floor((app.scene.t - 30000 / (app.summary.people || 1)) / 10) * 10 : null;
-        const { beats } = await app.read("chronicle", { who: who.value || null, min: weight.value, limit: BEATS, since: since && Math.max(0, since) });
+        const since =
+          !who.value && weight.value === "0"
+            ? Math.floor((app.scene.t - 30000 / (app.summary.people || 1)) / 10) * 10
+            : null;
+        const { beats } = await app.read("chronicle", {
+          who: who.value || null,
+          min: weight.value,
+          limit: BEATS,
+          since: since && Math.max(0, since),
+        });
         beats.reverse();
         redraw(list, beats, () =>
-          beats.length ? beats.map((/** @type {any} */ beat, /** @type {number} */ i) => beatView(app, beat, beats[i - 1])) : h("li", {}, hint("Nothing to tell yet.")));
+          beats.length
+            ? beats.map((/** @type {any} */ beat, /** @type {number} */ i) =>
+                beatView(app, beat, beats[i - 1]),
+              )
+            : h("li", {}, hint("Nothing to tell yet.")),
+        );
       },
     };
   },

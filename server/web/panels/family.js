@@ -16,9 +16,28 @@ export function familyTree(app, family) {
   ].filter((row) => row.length);
   /** @param {any} one */
   const member = (one) => {
-    const note = family.partners.includes(one) ? "partner" : family.siblings.includes(one) ? "sibling" : "";
+    const note = family.partners.includes(one)
+      ? "partner"
+      : family.siblings.includes(one)
+        ? "sibling"
+        : "";
     const age = one.gone ? "gone" : Math.floor(one.age);
-    return h("span", { class: one === family ? "member self" : "member" }, personLink(app, one.id, one.name, "family"), h("small", {}, note ? `${note}, ${age}` : age));
+    return h(
+      "span",
+      { class: one === family ? "member self" : "member" },
+      personLink(app, one.id, one.name, "family"),
+      h("small", {}, note ? `${note}, ${age}` : age),
+    );
   };
-  return rows.flat().length > 1 && card("Family", h("div", { class: "tree" }, rows.map((row) => h("div", {}, row.map(member)))));
+  return (
+    rows.flat().length > 1 &&
+    card(
+      "Family",
+      h(
+        "div",
+        { class: "tree" },
+        rows.map((row) => h("div", {}, row.map(member))),
+      ),
+    )
+  );
 }

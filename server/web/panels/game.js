@@ -16,13 +16,21 @@ export const mountGame = (create) => (app, element) => {
   const who = h("select", { onchange: () => playAs(app, who.value) });
   const holder = h("div");
   /** @type {Access} */
-  const world = { get: (path, query) => app.read(path, query), post: (path, body) => app.world.send(path, body).finally(() => app.choose({ at: null })) };
+  const world = {
+    get: (path, query) => app.read(path, query),
+    post: (path, body) => app.world.send(path, body).finally(() => app.choose({ at: null })),
+  };
   /** @type {ReturnType<typeof create> | undefined} */ let game;
   let playing = "";
   element.append(h("div", { class: "row narrow" }, labelled("Playing as", who)), holder);
   return {
     refresh() {
-      offerPeople(app, who, undefined, app.player ?? app.scene.people.find((/** @type {any} */ one) => one.player)?.id);
+      offerPeople(
+        app,
+        who,
+        undefined,
+        app.player ?? app.scene.people.find((/** @type {any} */ one) => one.player)?.id,
+      );
       if (who.value !== playing) {
         playing = who.value;
         game = create(world, playing);

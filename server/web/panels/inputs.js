@@ -6,7 +6,10 @@ import { form, hint } from "./parts.js";
 const INPUT_PATH = /\/inputs\/([^/{]+)$/;
 
 /** The types that a schema allows. @param {any} schema @returns {string[]} */
-const typesOf = (schema) => (schema.anyOf ? schema.anyOf.flatMap(typesOf) : [schema.type ?? "any"].flat()).filter((/** @type {string} */ type) => type !== "null");
+const typesOf = (schema) =>
+  (schema.anyOf ? schema.anyOf.flatMap(typesOf) : [schema.type ?? "any"].flat()).filter(
+    (/** @type {string} */ type) => type !== "null",
+  );
 
 /** What was typed, as JSON if the schema has room for more than text. @param {any} schema @param {string} text */
 function valueOf(schema, text) {
@@ -22,9 +25,22 @@ function valueOf(schema, text) {
 /** @param {any} schema @param {boolean} required */
 function controlFor(schema, required) {
   const choices = schema.enum ?? (typesOf(schema).join() === "boolean" ? [true, false] : null);
-  if (!choices) return h("input", { required, placeholder: "default" in schema ? JSON.stringify(schema.default) : typesOf(schema).join(" or ").replace("any", "JSON") });
+  if (!choices)
+    return h("input", {
+      required,
+      placeholder:
+        "default" in schema
+          ? JSON.stringify(schema.default)
+          : typesOf(schema).join(" or ").replace("any", "JSON"),
+    });
   const menu = h("select", { required });
-  offer(menu, ["", ...choices.filter((/** @type {unknown} */ one) => one !== null)].map((one) => [String(one), String(one)]));
+  offer(
+    menu,
+    ["", ...choices.filter((/** @type {unknown} */ one) => one !== null)].map((one) => [
+      String(one),
+      String(one),
+    ]),
+  );
   return menu;
 }
 
@@ -46,9 +62,24 @@ export function anyInput(app) {
       fields.replaceChildren(hint(summary), labelled("Arguments", whole));
       return;
     }
-    const all = Object.entries(schema.properties).map(([name, one]) => ({ name, one, control: controlFor(one, schema.required?.includes(name)) }));
-    gather = () => Object.fromEntries(all.filter(({ control }) => control.value).map(({ name, one, control }) => [name, valueOf(one, control.value)]));
-    fields.replaceChildren(hint(summary), ...all.flatMap(({ name, one, control }) => [labelled(name, control), hint(one.description ?? "")]));
+    const all = Object.entries(schema.properties).map(([name, one]) => ({
+      name,
+      one,
+      control: controlFor(one, schema.required?.includes(name)),
+    }));
+    gather = () =>
+      Object.fromEntries(
+        all
+          .filter(({ control }) => control.value)
+          .map(({ name, one, control }) => [name, valueOf(one, control.value)]),
+      );
+    fields.replaceChildren(
+      hint(summary),
+      ...all.flatMap(({ name, one, control }) => [
+        labelled(name, control),
+        hint(one.description ?? ""),
+      ]),
+    );
   }
 
   async function send() {
@@ -61,7 +92,14 @@ export function anyInput(app) {
   }
 
   return {
-    element: form(app, send, labelled("Input", method), fields, h("button", { class: "primary" }, "Send"), answer),
+    element: form(
+      app,
+      send,
+      labelled("Input", method),
+      fields,
+      h("button", { class: "primary" }, "Send"),
+      answer,
+    ),
     async load() {
       if (operations.size) return;
       const { paths } = (await app.kith.request("GET", "/v1/openapi.json")).body;
@@ -69,7 +107,11 @@ export function anyInput(app) {
         const name = INPUT_PATH.exec(path)?.[1];
         if (name) operations.set(name, paths[path].post);
       }
-      offer(method, [...operations.keys()].map((name) => [name, name]), "fact");
+      offer(
+        method,
+        [...operations.keys()].map((name) => [name, name]),
+        "fact",
+      );
       build();
     },
   };

@@ -9,7 +9,9 @@ export default {
   id: "meddle",
   title: "Meddle",
   mount(app, element) {
-    const [kind, a, b, holder, against] = Array.from({ length: 5 }, () => h("select", { required: true }));
+    const [kind, a, b, holder, against] = Array.from({ length: 5 }, () =>
+      h("select", { required: true }),
+    );
     const strength = h("input", { type: "range", min: 0.05, max: 1, step: 0.05, value: 0.5 });
     const why = h("input", { placeholder: "the borrowed ladder" });
     const start = async () => {
@@ -17,22 +19,50 @@ export default {
       app.openPanel("talk");
     };
     const plant = async () => {
-      await app.input("bree.grudgeAgainst", { a: holder.value, b: against.value, by: Number(strength.value), why: why.value || null });
+      await app.input("bree.grudgeAgainst", {
+        a: holder.value,
+        b: against.value,
+        by: Number(strength.value),
+        why: why.value || null,
+      });
       app.select(holder.value);
     };
     const row = (/** @type {Node[]} */ ...fields) => h("div", { class: "row" }, fields);
     const any = anyInput(app);
     element.append(
-      card("Start an exchange", form(app, start, row(labelled("Starter", a), labelled("Listener", b)), row(labelled("Kind", kind), h("button", { class: "primary" }, "Start")))),
-      card("Plant a grudge", form(app, plant, row(labelled("Held by", holder), labelled("Against", against)),
-        row(labelled("Strength", strength), labelled("Over", why), h("button", { class: "primary" }, "Plant")))),
-      card("Send any input", any.element));
+      card(
+        "Start an exchange",
+        form(
+          app,
+          start,
+          row(labelled("Starter", a), labelled("Listener", b)),
+          row(labelled("Kind", kind), h("button", { class: "primary" }, "Start")),
+        ),
+      ),
+      card(
+        "Plant a grudge",
+        form(
+          app,
+          plant,
+          row(labelled("Held by", holder), labelled("Against", against)),
+          row(
+            labelled("Strength", strength),
+            labelled("Over", why),
+            h("button", { class: "primary" }, "Plant"),
+          ),
+        ),
+      ),
+      card("Send any input", any.element),
+    );
     let inputs = -1;
     return {
       async refresh() {
         for (const menu of [a, b, holder, against]) offerPeople(app, menu, "Choose someone");
         if (inputs === app.summary.inputs) return;
-        offer(kind, (await app.look("bree.kinds")).map((/** @type {any} */ one) => [one.id, spaced(one.id)]));
+        offer(
+          kind,
+          (await app.look("bree.kinds")).map((/** @type {any} */ one) => [one.id, spaced(one.id)]),
+        );
         await any.load();
         inputs = app.summary.inputs;
       },

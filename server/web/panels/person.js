@@ -7,49 +7,127 @@ import { barChart, card, hint, offerPeople, personLink } from "./parts.js";
 /** @typedef {import("../app.js").App} App */
 
 /** @type {Record<string, string>} */
-const LAYERS = { need: "by choice", routine: "by their routine", job: "for their job", story: "as directed", idle: "with nothing better to do" };
+const LAYERS = {
+  need: "by choice",
+  routine: "by their routine",
+  job: "for their job",
+  story: "as directed",
+  idle: "with nothing better to do",
+};
 const LISTED = 6;
 
 /** @param {Record<string, number>} levels @param {object} [bands] */
 const meters = (levels, bands) =>
-  h("dl", { class: "bars" }, Object.entries(levels).map(([name, value]) => [
-    h("dt", {}, spaced(name)), h("dd", {}, h("meter", { value, "aria-label": name, ...bands }), value.toFixed(2))]));
+  h(
+    "dl",
+    { class: "bars" },
+    Object.entries(levels).map(([name, value]) => [
+      h("dt", {}, spaced(name)),
+      h("dd", {}, h("meter", { value, "aria-label": name, ...bands }), value.toFixed(2)),
+    ]),
+  );
 
 /** @param {App} app @param {any} sheet */
 function doingCard(app, { id, doing, picked, status }) {
-  const placeName = (/** @type {string} */ place) => app.map.places.find((/** @type {any} */ one) => one.id === place)?.name ?? place;
-  const what = app.scene.people.find((/** @type {any} */ one) => one.id === id)?.label ?? spaced(doing?.action ?? "waiting");
+  const placeName = (/** @type {string} */ place) =>
+    app.map.places.find((/** @type {any} */ one) => one.id === place)?.name ?? place;
+  const what =
+    app.scene.people.find((/** @type {any} */ one) => one.id === id)?.label ??
+    spaced(doing?.action ?? "waiting");
   if (!doing) return card("Doing", h("p", {}, status));
-  const text = doing.kind === "travel" ? `Walking to ${placeName(doing.to)}${doing.action ? `, for ${what}` : ""}` : `${what}${doing.place ? ` at ${placeName(doing.place)}` : ""}`;
-  const factors = (picked?.parts ?? []).map((/** @type {[string, number]} */ [name, value]) => `${name} × ${value.toFixed(2)}`).join(" · ");
-  return card("Doing", h("p", { class: "sentence" }, `${text}, ${LAYERS[doing.layer]}.`), factors && hint(factors));
+  const text =
+    doing.kind === "travel"
+      ? `Walking to ${placeName(doing.to)}${doing.action ? `, for ${what}` : ""}`
+      : `${what}${doing.place ? ` at ${placeName(doing.place)}` : ""}`;
+  const factors = (picked?.parts ?? [])
+    .map((/** @type {[string, number]} */ [name, value]) => `${name} × ${value.toFixed(2)}`)
+    .join(" · ");
+  return card(
+    "Doing",
+    h("p", { class: "sentence" }, `${text}, ${LAYERS[doing.layer]}.`),
+    factors && hint(factors),
+  );
 }
 
 /** @param {App} app @param {string} title @param {any[]} ties */
 function tiesCard(app, title, ties = []) {
-  const reasons = (/** @type {any[]} */ why = []) => why.map((one) => `${spaced(one.why)} ${signed(one.by)}`).join(", ");
-  return ties.length > 0 && card(title, h("ul", {}, ties.slice(0, LISTED).map((tie) =>
-    h("li", {}, personLink(app, tie.id, tie.name, title), ` ${signed(tie.regard)} `, h("span", { class: "chip" }, tie.bond), hint(reasons(tie.why))))));
+  const reasons = (/** @type {any[]} */ why = []) =>
+    why.map((one) => `${spaced(one.why)} ${signed(one.by)}`).join(", ");
+  return (
+    ties.length > 0 &&
+    card(
+      title,
+      h(
+        "ul",
+        {},
+        ties
+          .slice(0, LISTED)
+          .map((tie) =>
+            h(
+              "li",
+              {},
+              personLink(app, tie.id, tie.name, title),
+              ` ${signed(tie.regard)} `,
+              h("span", { class: "chip" }, tie.bond),
+              hint(reasons(tie.why)),
+            ),
+          ),
+      ),
+    )
+  );
 }
 
 /** @param {string} title @param {any[] | undefined} items @param {(item: any) => import("../dom.js").Child} view */
-const listCard = (title, items, view) => Boolean(items?.length) && card(title, h("ul", {}, items?.slice(0, LISTED).map((item) => h("li", {}, view(item)))));
+const listCard = (title, items, view) =>
+  Boolean(items?.length) &&
+  card(
+    title,
+    h(
+      "ul",
+      {},
+      items?.slice(0, LISTED).map((item) => h("li", {}, view(item))),
+    ),
+  );
 
 /** @param {App} app @param {any} sheet @param {any} family */
 function sheetView(app, sheet, family) {
-  const facts = [sheet.age !== undefined && `${Math.floor(sheet.age)}, ${sheet.stage}`, sheet.profession, sheet.manner, sheet.emotion && `feeling ${sheet.emotion}`];
-  const heading = [h("h2", { style: { borderColor: colourOf(sheet.id) } }, sheet.name), hint(facts.filter(Boolean).join(" · "))];
-  if (!sheet.needs) return [heading, sheet.status === "gone" && hint("Gone for good."), familyTree(app, family)];
-  const memories = sheet.memories?.toSorted((/** @type {any} */ a, /** @type {any} */ b) => b.strength - a.strength);
+  const facts = [
+    sheet.age !== undefined && `${Math.floor(sheet.age)}, ${sheet.stage}`,
+    sheet.profession,
+    sheet.manner,
+    sheet.emotion && `feeling ${sheet.emotion}`,
+  ];
+  const heading = [
+    h("h2", { style: { borderColor: colourOf(sheet.id) } }, sheet.name),
+    hint(facts.filter(Boolean).join(" · ")),
+  ];
+  if (!sheet.needs)
+    return [heading, sheet.status === "gone" && hint("Gone for good."), familyTree(app, family)];
+  const memories = sheet.memories?.toSorted(
+    (/** @type {any} */ a, /** @type {any} */ b) => b.strength - a.strength,
+  );
   return [
     heading,
     doingCard(app, sheet),
-    Object.keys(sheet.needs).length > 0 && card("Needs", meters(sheet.needs, { low: 0.5, high: 0.85, optimum: 0 })),
-    card("Mood", meters({ mood: sheet.mood, stress: sheet.stress }), barChart(sheet.moodCauses.slice(1).map((/** @type {any} */ one) => [one.why, one.by]))),
+    Object.keys(sheet.needs).length > 0 &&
+      card("Needs", meters(sheet.needs, { low: 0.5, high: 0.85, optimum: 0 })),
+    card(
+      "Mood",
+      meters({ mood: sheet.mood, stress: sheet.stress }),
+      barChart(sheet.moodCauses.slice(1).map((/** @type {any} */ one) => [one.why, one.by])),
+    ),
     tiesCard(app, "Friends", sheet.likes),
     tiesCard(app, "Dislikes", sheet.dislikes),
-    listCard("Grudges", sheet.grudges, (one) => [personLink(app, one.against, one.name, "grudge"), ` ${one.strength.toFixed(2)}`, one.why && hint(`over: ${spaced(one.why)}`)]),
-    listCard("Memories", memories, (one) => [one.text ?? spaced(one.k), one.about && [" · ", personLink(app, one.about, undefined, one.t)], hint(momentText(one.t))]),
+    listCard("Grudges", sheet.grudges, (one) => [
+      personLink(app, one.against, one.name, "grudge"),
+      ` ${one.strength.toFixed(2)}`,
+      one.why && hint(`over: ${spaced(one.why)}`),
+    ]),
+    listCard("Memories", memories, (one) => [
+      one.text ?? spaced(one.k),
+      one.about && [" · ", personLink(app, one.about, undefined, one.t)],
+      hint(momentText(one.t)),
+    ]),
     familyTree(app, family),
     Object.keys(sheet.traits).length > 0 && card("Nature", meters(sheet.traits)),
   ];
@@ -69,9 +147,16 @@ export default {
         offerPeople(app, who, "Choose someone", id && app.people.has(id) ? id : "");
         const path = `people/${encodeURIComponent(id ?? "")}`;
         // In the past they may be yet to come.
-        const unborn = (/** @type {any} */ error) => (error.status === 404 ? [] : Promise.reject(error));
-        const [sheet, family] = id ? await Promise.all([app.read(path), app.read(`${path}/family`)]).catch(unborn) : [];
-        redraw(page, [sheet, family], () => (sheet ? sheetView(app, sheet, family) : hint("Click someone on the map, or a name anywhere.")));
+        const unborn = (/** @type {any} */ error) =>
+          error.status === 404 ? [] : Promise.reject(error);
+        const [sheet, family] = id
+          ? await Promise.all([app.read(path), app.read(`${path}/family`)]).catch(unborn)
+          : [];
+        redraw(page, [sheet, family], () =>
+          sheet
+            ? sheetView(app, sheet, family)
+            : hint("Click someone on the map, or a name anywhere."),
+        );
       },
     };
   },

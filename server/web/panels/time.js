@@ -8,7 +8,10 @@ export default {
     /** @param {string} name @returns {import("./game.js").Access} */
     const worldNamed = (name) => {
       const world = app.kith.world(name);
-      return { get: async (path, query) => (await world.view(path, query)).body, post: (path, body) => world.send(path, body) };
+      return {
+        get: async (path, query) => (await world.view(path, query)).body,
+        post: (path, body) => world.send(path, body),
+      };
     };
     const timeline = createTimeline(worldNamed, {
       show: (/** @type {number | null} */ at) => app.choose({ at }),

@@ -27,11 +27,18 @@ export class Camera {
       dragged += Math.hypot(event.movementX, event.movementY);
       if (dragged > DRAG_PIXELS) this.panBy(event.movementX, event.movementY);
     });
-    canvas.addEventListener("click", (event) => dragged <= DRAG_PIXELS && onClick(this.#pointed(event)));
-    canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.zoomBy(Math.exp(-event.deltaY / 500), this.#pointed(event));
-    }, { passive: false });
+    canvas.addEventListener(
+      "click",
+      (event) => dragged <= DRAG_PIXELS && onClick(this.#pointed(event)),
+    );
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.zoomBy(Math.exp(-event.deltaY / 500), this.#pointed(event));
+      },
+      { passive: false },
+    );
     new ResizeObserver(() => {
       canvas.width = canvas.clientWidth * devicePixelRatio;
       canvas.height = canvas.clientHeight * devicePixelRatio;
@@ -42,19 +49,32 @@ export class Camera {
 
   get #whole() {
     const { clientWidth, clientHeight } = this.canvas;
-    return Math.min(clientWidth / this.#bounds.width, clientHeight / this.#bounds.height, ZOOM_MOST / 2) || 1;
+    return (
+      Math.min(
+        clientWidth / this.#bounds.width,
+        clientHeight / this.#bounds.height,
+        ZOOM_MOST / 2,
+      ) || 1
+    );
   }
 
   fit(bounds = this.#bounds) {
     this.#bounds = bounds;
-    Object.assign(this, { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2, zoom: this.#whole });
+    Object.assign(this, {
+      x: bounds.x + bounds.width / 2,
+      y: bounds.y + bounds.height / 2,
+      zoom: this.#whole,
+    });
     this.#fitted = this.#dirty = true;
   }
 
   /** @param {number} factor @param {Point} [about] The point that stays where it is. */
   zoomBy(factor, about = this) {
     const zoom = Math.max(this.#whole, Math.min(this.zoom * factor, ZOOM_MOST));
-    const [dx, dy] = [(about.x - this.x) * (this.zoom - zoom), (about.y - this.y) * (this.zoom - zoom)];
+    const [dx, dy] = [
+      (about.x - this.x) * (this.zoom - zoom),
+      (about.y - this.y) * (this.zoom - zoom),
+    ];
     this.zoom = zoom;
     this.panBy(dx, dy);
   }
@@ -78,18 +98,27 @@ export class Camera {
   /** @param {MouseEvent} event */
   #pointed({ offsetX, offsetY }) {
     const { clientWidth, clientHeight } = this.canvas;
-    return { x: this.x + (offsetX - clientWidth / 2) / this.zoom, y: this.y + (offsetY - clientHeight / 2) / this.zoom };
+    return {
+      x: this.x + (offsetX - clientWidth / 2) / this.zoom,
+      y: this.y + (offsetY - clientHeight / 2) / this.zoom,
+    };
   }
 
   /** @param {Point} point */
   toScreen({ x, y }) {
-    return { x: (x - this.x) * this.zoom + this.canvas.clientWidth / 2, y: (y - this.y) * this.zoom + this.canvas.clientHeight / 2 };
+    return {
+      x: (x - this.x) * this.zoom + this.canvas.clientWidth / 2,
+      y: (y - this.y) * this.zoom + this.canvas.clientHeight / 2,
+    };
   }
 
   /** @param {Point} point */
   sees({ x, y }) {
     const reach = (/** @type {number} */ pixels) => pixels / 2 / this.zoom + 3;
-    return Math.abs(x - this.x) < reach(this.canvas.clientWidth) && Math.abs(y - this.y) < reach(this.canvas.clientHeight);
+    return (
+      Math.abs(x - this.x) < reach(this.canvas.clientWidth) &&
+      Math.abs(y - this.y) < reach(this.canvas.clientHeight)
+    );
   }
 
   /** Clears the canvas, and has it drawn on in tiles. @param {CanvasRenderingContext2D} context */

@@ -13,8 +13,14 @@ const looks = new Map();
 
 /** @param {string} id */
 function lookOf(id) {
-  const pick = (/** @type {string[]} */ all, /** @type {string} */ salt) => all[Math.floor(scatter(salt + id) * all.length)];
-  const look = looks.get(id) ?? { coat: colourOf(id), skin: pick(SKINS, "skin"), hair: pick(HAIRS, "hair"), gait: scatter(id) * 7 };
+  const pick = (/** @type {string[]} */ all, /** @type {string} */ salt) =>
+    all[Math.floor(scatter(salt + id) * all.length)];
+  const look = looks.get(id) ?? {
+    coat: colourOf(id),
+    skin: pick(SKINS, "skin"),
+    hair: pick(HAIRS, "hair"),
+    gait: scatter(id) * 7,
+  };
   looks.set(id, look);
   return look;
 }
@@ -66,7 +72,14 @@ export function drawBubble(context, { x, y }, now) {
   context.closePath();
   context.fill();
   context.stroke();
-  for (const dot of [-1, 0, 1]) blob(context, INK, x + dot * 0.24, middle - 0.04 * Math.max(0, Math.sin(now / 200 - dot)), 0.07);
+  for (const dot of [-1, 0, 1])
+    blob(
+      context,
+      INK,
+      x + dot * 0.24,
+      middle - 0.04 * Math.max(0, Math.sin(now / 200 - dot)),
+      0.07,
+    );
 }
 
 /**

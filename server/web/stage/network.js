@@ -10,7 +10,10 @@ const RADIUS = 1.9;
 /** Where the nth of a hub's leaves stands, from it. @param {number} nth @param {number} count */
 function ringSpot(nth, count) {
   for (let ring = 1; ; nth -= 6 * ring, count -= 6 * ring, ring++) {
-    const [angle, far] = [(2 * Math.PI * nth) / Math.min(count, 6 * ring) + ring / 2, 2.7 * RADIUS * ring];
+    const [angle, far] = [
+      (2 * Math.PI * nth) / Math.min(count, 6 * ring) + ring / 2,
+      2.7 * RADIUS * ring,
+    ];
     if (nth < 6 * ring) return { x: far * Math.cos(angle), y: far * Math.sin(angle), far };
   }
 }
@@ -23,12 +26,23 @@ function layOut(nodes) {
   };
   const hubs = nodes.filter((node) => hubOf(node) === node);
   const leaves = hubs.map((hub) => [...hub.neighbours].filter((one) => hubOf(one) === hub));
-  hubs.forEach((hub, i) => (hub.radius = 1.4 * RADIUS + (leaves[i].length && ringSpot(leaves[i].length - 1, leaves[i].length).far)));
-  settle(hubs, hubs.flatMap((a) => [...a.neighbours].filter((b) => hubOf(b) === b && a.id < b.id).map((b) => ({ a, b }))));
-  hubs.forEach((hub, i) => leaves[i].forEach((leaf, nth) => {
-    const { x, y } = ringSpot(nth, leaves[i].length);
-    Object.assign(leaf, { x: hub.x + x, y: hub.y + y });
-  }));
+  hubs.forEach(
+    (hub, i) =>
+      (hub.radius =
+        1.4 * RADIUS + (leaves[i].length && ringSpot(leaves[i].length - 1, leaves[i].length).far)),
+  );
+  settle(
+    hubs,
+    hubs.flatMap((a) =>
+      [...a.neighbours].filter((b) => hubOf(b) === b && a.id < b.id).map((b) => ({ a, b })),
+    ),
+  );
+  hubs.forEach((hub, i) =>
+    leaves[i].forEach((leaf, nth) => {
+      const { x, y } = ringSpot(nth, leaves[i].length);
+      Object.assign(leaf, { x: hub.x + x, y: hub.y + y });
+    }),
+  );
   for (const node of nodes) node.radius = RADIUS;
 }
 
@@ -37,11 +51,15 @@ export function networkOf(map) {
   const parents = new Map(map.places.map((/** @type {any} */ place) => [place.id, place.in]));
   /** @type {Map<string, Node>} */
   const roots = new Map();
-  for (const { id, name } of map.places) if (!parents.get(id)) roots.set(id, { id, name, x: NaN, y: NaN, radius: RADIUS, neighbours: new Set() });
+  for (const { id, name } of map.places)
+    if (!parents.get(id))
+      roots.set(id, { id, name, x: NaN, y: NaN, radius: RADIUS, neighbours: new Set() });
   /** @param {string} id @returns {Node | undefined} */
   const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : roots.get(id));
   const roads = new Path2D();
-  const links = map.links.map((/** @type {any} */ link) => [roots.get(link.from), roots.get(link.to)]).filter((/** @type {Node[]} */ [a, b]) => a && b);
+  const links = map.links
+    .map((/** @type {any} */ link) => [roots.get(link.from), roots.get(link.to)])
+    .filter((/** @type {Node[]} */ [a, b]) => a && b);
   for (const [a, b] of links) {
     a.neighbours.add(b);
     b.neighbours.add(a);
@@ -75,12 +93,17 @@ export function networkOf(map) {
       const here = rootOf(place);
       // A sunflower's pattern, which packs tighter as the crowd grows.
       const far = RADIUS * 0.9 * Math.sqrt(1 - 6 / (6 + nth));
-      if (here) return { x: here.x + far * Math.cos(2.4 * nth), y: here.y + 0.2 + far * Math.sin(2.4 * nth) };
+      if (here)
+        return {
+          x: here.x + far * Math.cos(2.4 * nth),
+          y: here.y + 0.2 + far * Math.sin(2.4 * nth),
+        };
       const [from, to] = [rootOf(doing?.from), rootOf(doing?.to)];
       if (!from || !to) return null;
       const share = Math.min(1, (t - doing.start) / (doing.end - doing.start));
       return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
     },
-    destinationAt: (point) => nodes.find(({ x, y }) => Math.hypot(x - point.x, y - point.y) < RADIUS)?.id ?? null,
+    destinationAt: (point) =>
+      nodes.find(({ x, y }) => Math.hypot(x - point.x, y - point.y) < RADIUS)?.id ?? null,
   };
 }

@@ -29,10 +29,21 @@ export function mountStage(app, holder) {
   const canvas = h("canvas", { tabindex: 0, role: "img" });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const camera = new Camera(canvas, click);
-  const control = (/** @type {string} */ label, /** @type {string} */ sign, /** @type {() => void} */ onclick) =>
-    h("button", { "aria-label": label, title: label, onclick }, sign);
-  holder.append(canvas, h("div", { class: "zoom" }, control("Zoom in", "+", () => camera.zoomBy(1.4)),
-    control("Zoom out", "−", () => camera.zoomBy(1 / 1.4)), control("Show all", "⤢", () => camera.fit())));
+  const control = (
+    /** @type {string} */ label,
+    /** @type {string} */ sign,
+    /** @type {() => void} */ onclick,
+  ) => h("button", { "aria-label": label, title: label, onclick }, sign);
+  holder.append(
+    canvas,
+    h(
+      "div",
+      { class: "zoom" },
+      control("Zoom in", "+", () => camera.zoomBy(1.4)),
+      control("Zoom out", "−", () => camera.zoomBy(1 / 1.4)),
+      control("Show all", "⤢", () => camera.fit()),
+    ),
+  );
 
   /** @type {Ground | null} */ let ground = null;
   /** Where each person is drawn. @type {Map<string, Point & {person: any, walking: boolean}>} */
@@ -51,7 +62,11 @@ export function mountStage(app, holder) {
   canvas.addEventListener("keydown", (event) => {
     const [dx, dy] = ARROWS[event.key] ?? [0, 0];
     const player = figures.get(app.player ?? "");
-    const to = player && app.map.width && !event.shiftKey && ground?.destinationAt({ x: player.x + dx, y: player.y + dy });
+    const to =
+      player &&
+      app.map.width &&
+      !event.shiftKey &&
+      ground?.destinationAt({ x: player.x + dx, y: player.y + dy });
     if (event.key === "+" || event.key === "-") camera.zoomBy(event.key === "+" ? 1.4 : 1 / 1.4);
     if (!dx && !dy) return;
     event.preventDefault();
@@ -85,7 +100,12 @@ export function mountStage(app, holder) {
       const from = figures.get(person.id) ?? spot;
       if (!spot || !from) continue;
       const walking = Math.hypot(spot.x - from.x, spot.y - from.y) > 0.02;
-      moved.set(person.id, { person, walking, x: from.x + (spot.x - from.x) * ease, y: from.y + (spot.y - from.y) * ease });
+      moved.set(person.id, {
+        person,
+        walking,
+        x: from.x + (spot.x - from.x) * ease,
+        y: from.y + (spot.y - from.y) * ease,
+      });
     }
     figures = moved;
   }
@@ -94,8 +114,11 @@ export function mountStage(app, holder) {
   function bubbles() {
     /** @type {Map<string, Point[]>} */
     const groups = new Map();
-    for (const one of figures.values()) if (one.person.exchange) groups.set(one.person.exchange, [...(groups.get(one.person.exchange) ?? []), one]);
-    const middle = (/** @type {Point[]} */ all, /** @type {"x" | "y"} */ axis) => all.reduce((sum, one) => sum + one[axis], 0) / all.length;
+    for (const one of figures.values())
+      if (one.person.exchange)
+        groups.set(one.person.exchange, [...(groups.get(one.person.exchange) ?? []), one]);
+    const middle = (/** @type {Point[]} */ all, /** @type {"x" | "y"} */ axis) =>
+      all.reduce((sum, one) => sum + one[axis], 0) / all.length;
     const chats = app.scene.chats.filter((/** @type {any} */ chat) => chat.x !== null);
     return [
       ...[...groups.values()].map((all) => ({ x: middle(all, "x"), y: middle(all, "y") })),
@@ -108,15 +131,29 @@ export function mountStage(app, holder) {
     camera.begin(context);
     where.draw(context);
     const seen = [...figures.values()].filter((one) => camera.sees(one)).sort((a, b) => a.y - b.y);
-    const marked = (/** @type {any} */ person) => person.id === app.selected || person.id === app.player;
+    const marked = (/** @type {any} */ person) =>
+      person.id === app.selected || person.id === app.player;
     for (const one of seen) drawPerson(context, one, now, marked(one.person), camera.zoom);
     for (const bubble of bubbles()) drawBubble(context, bubble, now);
-    drawLight(context, where.bounds, (t % 1440) / 60, seen.filter((one) => !one.person.asleep));
+    drawLight(
+      context,
+      where.bounds,
+      (t % 1440) / 60,
+      seen.filter((one) => !one.person.asleep),
+    );
     camera.end(context);
-    for (const sign of where.signs) if (camera.sees(sign)) drawLabel(context, sign.name, camera.toScreen(sign), "place", sign.room * camera.zoom);
+    for (const sign of where.signs)
+      if (camera.sees(sign))
+        drawLabel(context, sign.name, camera.toScreen(sign), "place", sign.room * camera.zoom);
     for (const { person, x, y } of seen)
       if (marked(person) || camera.zoom > NAMES_FROM_ZOOM)
-        drawLabel(context, marked(person) ? person.name : person.name.split(" ")[0], camera.toScreen({ x, y: y + 0.62 }), "person", 400);
+        drawLabel(
+          context,
+          marked(person) ? person.name : person.name.split(" ")[0],
+          camera.toScreen({ x, y: y + 0.62 }),
+          "person",
+          400,
+        );
   }
 
   /** @param {number} now */
@@ -124,7 +161,8 @@ export function mountStage(app, holder) {
     requestAnimationFrame(frame);
     const seconds = (now - lastFrame) / 1000;
     lastFrame = now;
-    if (!ground || !app.scene || !canvas.clientWidth || (!camera.changed() && now > restless)) return;
+    if (!ground || !app.scene || !canvas.clientWidth || (!camera.changed() && now > restless))
+      return;
     const speed = app.at === null ? app.summary.speed : 0;
     const t = app.scene.t + speed * Math.min(Math.max(0, now - received) / 1000, AHEAD_SECONDS);
     move(ground, t, seconds);

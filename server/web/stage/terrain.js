@@ -15,14 +15,16 @@ function paint(map, rows) {
   const looks = new Map(Object.entries(map.legend).map(([sign, entry]) => [sign, lookOf(entry)]));
   /** @param {(look: import("./tiles.js").Look, brush: import("./tiles.js").Brush) => void} draw */
   const eachTile = (draw) =>
-    rows.forEach((row, y) => row.forEach((sign, x) => {
-      context.setTransform(scale, 0, 0, scale, x * scale, y * scale);
-      draw(looks.get(sign) ?? lookOf({}), {
-        context,
-        luck: (salt) => scatter(`${salt},${x},${y}`),
-        beside: (dx, dy) => map.legend[rows[y + dy]?.[x + dx]]?.label ?? "",
-      });
-    }));
+    rows.forEach((row, y) =>
+      row.forEach((sign, x) => {
+        context.setTransform(scale, 0, 0, scale, x * scale, y * scale);
+        draw(looks.get(sign) ?? lookOf({}), {
+          context,
+          luck: (salt) => scatter(`${salt},${x},${y}`),
+          beside: (dx, dy) => map.legend[rows[y + dy]?.[x + dx]]?.label ?? "",
+        });
+      }),
+    );
   eachTile((look, brush) => {
     context.fillStyle = look.ground;
     context.fillRect(0, 0, 1, 1);
@@ -37,7 +39,10 @@ function alongPath({ path, times }, t) {
   const next = times.findIndex((/** @type {number} */ time) => time > t);
   if (next <= 0) return path.at(next);
   const share = (t - times[next - 1]) / (times[next] - times[next - 1]);
-  return path[next - 1].map((/** @type {number} */ from, /** @type {number} */ axis) => from + (path[next][axis] - from) * share);
+  return path[next - 1].map(
+    (/** @type {number} */ from, /** @type {number} */ axis) =>
+      from + (path[next][axis] - from) * share,
+  );
 }
 
 /** @param {any} map @returns {import("./stage.js").Ground} */
@@ -47,10 +52,12 @@ export function terrainOf(map) {
   return {
     bounds: { x: 0, y: 0, width: map.width, height: map.height },
     draw: (context) => context.drawImage(picture, 0, 0, map.width, map.height),
-    signs: map.places.filter((/** @type {any} */ place) => place.position).map((/** @type {any} */ { id, name, position: [x, y], size }) => {
-      const width = size?.[0] ?? 1;
-      return { id, name, x: x + width / 2, y: y - 0.55, room: width + 3 };
-    }),
+    signs: map.places
+      .filter((/** @type {any} */ place) => place.position)
+      .map((/** @type {any} */ { id, name, position: [x, y], size }) => {
+        const width = size?.[0] ?? 1;
+        return { id, name, x: x + width / 2, y: y - 0.55, room: width + 3 };
+      }),
     spotKey: (person) => (person.path ? person.id : `${person.x},${person.y}`),
     spotOf(person, t, nth) {
       const [x, y] = person.path ? alongPath(person, t) : [person.x, person.y];

@@ -21,36 +21,83 @@ function patches({ context }, fill, ...rectangles) {
 
 /** @param {Brush} brush @param {string[]} fills @param {number} count @param {number} rx @param {number} ry */
 function specks({ context, luck }, fills, count, rx, ry) {
-  for (let i = 0; i < count; i++) blob(context, fills[Math.floor(luck(i) * fills.length)], 0.1 + 0.8 * luck(i + 20), 0.1 + 0.8 * luck(i + 40), rx, ry);
+  for (let i = 0; i < count; i++)
+    blob(
+      context,
+      fills[Math.floor(luck(i) * fills.length)],
+      0.1 + 0.8 * luck(i + 20),
+      0.1 + 0.8 * luck(i + 40),
+      rx,
+      ry,
+    );
 }
 
 /** A strip along each side where the neighbour is of another kind. @param {Brush} brush @param {string[]} same @param {string} fill @param {number} width */
 function edges(brush, same, fill, width) {
-  const sides = [[0, -1, 0, 0, 1, width], [0, 1, 0, 1 - width, 1, width], [-1, 0, 0, 0, width, 1], [1, 0, 1 - width, 0, width, 1]];
-  patches(brush, fill, ...sides.filter(([dx, dy]) => !same.includes(brush.beside(dx, dy))).map((side) => side.slice(2)));
+  const sides = [
+    [0, -1, 0, 0, 1, width],
+    [0, 1, 0, 1 - width, 1, width],
+    [-1, 0, 0, 0, width, 1],
+    [1, 0, 1 - width, 0, width, 1],
+  ];
+  patches(
+    brush,
+    fill,
+    ...sides
+      .filter(([dx, dy]) => !same.includes(brush.beside(dx, dy)))
+      .map((side) => side.slice(2)),
+  );
 }
 
 /** @param {Brush} brush */
 const tufts = (brush) => specks(brush, ["#84a555", "#a3c070"], 4, 0.03, 0.08);
 /** @param {Brush} brush */
 const cobbles = (brush) => {
-  for (let i = 0; i < 4; i++) patches(brush, `hsl(38 18% ${71 + 7 * brush.luck(i)}%)`, [(i % 2) / 2 + 0.03, (i >> 1) / 2 + 0.03, 0.44, 0.44]);
+  for (let i = 0; i < 4; i++)
+    patches(brush, `hsl(38 18% ${71 + 7 * brush.luck(i)}%)`, [
+      (i % 2) / 2 + 0.03,
+      (i >> 1) / 2 + 0.03,
+      0.44,
+      0.44,
+    ]);
 };
 /** @param {Brush} brush */
-const planks = (brush) => patches(brush, "#0001", [0, 0.3, 1, 0.03], [0, 0.64, 1, 0.03], [0, 0.97, 1, 0.03], [brush.luck(0), 0.33, 0.03, 0.31]);
+const planks = (brush) =>
+  patches(
+    brush,
+    "#0001",
+    [0, 0.3, 1, 0.03],
+    [0, 0.64, 1, 0.03],
+    [0, 0.97, 1, 0.03],
+    [brush.luck(0), 0.33, 0.03, 0.31],
+  );
 
 /** @type {Record<string, Look>} */
 const LOOKS = {
   grass: { ground: GRASS, detail: tufts },
-  flowers: { ground: GRASS, detail: (brush) => specks(brush, ["#fff6e0", "#f4cf4e", "#e58aa4", "#6f9446"], 7, 0.06, 0.06) },
+  flowers: {
+    ground: GRASS,
+    detail: (brush) => specks(brush, ["#fff6e0", "#f4cf4e", "#e58aa4", "#6f9446"], 7, 0.06, 0.06),
+  },
   field: {
     ground: "#a5804d",
     detail(brush) {
       patches(brush, "#8c6a3d", [0, 0.36, 1, 0.1], [0, 0.86, 1, 0.1]);
-      for (let i = 0; i < 6; i++) blob(brush.context, brush.luck(i) < 0.7 ? "#dcc15e" : "#b4b553", (i % 3) / 3 + 0.17, i < 3 ? 0.2 : 0.7, 0.09, 0.15);
+      for (let i = 0; i < 6; i++)
+        blob(
+          brush.context,
+          brush.luck(i) < 0.7 ? "#dcc15e" : "#b4b553",
+          (i % 3) / 3 + 0.17,
+          i < 3 ? 0.2 : 0.7,
+          0.09,
+          0.15,
+        );
     },
   },
-  gravel: { ground: "#bdb5a3", detail: (brush) => specks(brush, ["#a39b89", "#d3ccbc"], 6, 0.06, 0.04) },
+  gravel: {
+    ground: "#bdb5a3",
+    detail: (brush) => specks(brush, ["#a39b89", "#d3ccbc"], 6, 0.06, 0.04),
+  },
   road: {
     ground: "#dcc594",
     detail(brush) {
@@ -74,12 +121,21 @@ const LOOKS = {
     },
   },
   floor: { ground: FLOOR, detail: planks },
-  door: { ground: FLOOR, detail: (brush) => patches(brush, "#8a5a33", [0, 0.1, 0.12, 0.8], [0.88, 0.1, 0.12, 0.8]) },
+  door: {
+    ground: FLOOR,
+    detail: (brush) => patches(brush, "#8a5a33", [0, 0.1, 0.12, 0.8], [0.88, 0.1, 0.12, 0.8]),
+  },
   // Houses are seen with their roofs cut away, so a wall is a course of roof tiles.
   wall: {
     ground: "#a9553b",
     detail(brush) {
-      for (let i = 0; i < 9; i++) patches(brush, `hsl(15 48% ${46 + 9 * brush.luck(i)}%)`, [(i % 3) / 3 + 0.02, Math.floor(i / 3) / 3 + 0.02, 0.29, 0.26]);
+      for (let i = 0; i < 9; i++)
+        patches(brush, `hsl(15 48% ${46 + 9 * brush.luck(i)}%)`, [
+          (i % 3) / 3 + 0.02,
+          Math.floor(i / 3) / 3 + 0.02,
+          0.29,
+          0.26,
+        ]);
       edges(brush, ["wall"], "#5e3020", 0.08);
     },
     above: (brush) => brush.beside(0, 1) !== "wall" && patches(brush, "#0003", [0, 1, 1, 0.22]),
@@ -87,7 +143,12 @@ const LOOKS = {
   tree: {
     ground: GRASS,
     above({ context, luck }) {
-      const [x, y, size, hue] = [0.4 + 0.2 * luck(0), 0.3 + 0.2 * luck(1), 0.5 + 0.14 * luck(2), 95 + 35 * luck(3)];
+      const [x, y, size, hue] = [
+        0.4 + 0.2 * luck(0),
+        0.3 + 0.2 * luck(1),
+        0.5 + 0.14 * luck(2),
+        95 + 35 * luck(3),
+      ];
       blob(context, "#0003", x + 0.12, y + 0.3, size, size * 0.8);
       blob(context, `hsl(${hue} 36% 29%)`, x, y, size);
       blob(context, `hsl(${hue} 36% 37%)`, x - 0.08, y - 0.1, size * 0.72);
@@ -111,7 +172,8 @@ const LOOKS = {
   },
   stall: {
     ground: "#fbf2dc",
-    detail: (brush) => patches(brush, `hsl(${360 * brush.luck(0)} 55% 48%)`, [0, 0, 0.25, 1], [0.5, 0, 0.25, 1]),
+    detail: (brush) =>
+      patches(brush, `hsl(${360 * brush.luck(0)} 55% 48%)`, [0, 0, 0.25, 1], [0.5, 0, 0.25, 1]),
     above: (brush) => patches(brush, "#0004", [0, 1, 1, 0.18]),
   },
 };

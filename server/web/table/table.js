@@ -1,23 +1,38 @@
 // The recipes table: pick cards, see what they would begin, start it, fill its slots, and watch its
 // timer. It holds no rules: what fits, and what is lacking, is whatever the looks say.
-//
-// `world` is {get(path, query), post(path, body)}, with paths below /v1/worlds/{name}/. Each
-// resolves to the answer's JSON, or rejects with an Error whose message is the problem's detail.
 import { handView, journalView, offerView, situationsView, tickTimers } from "./views.js";
 import { h, redraw } from "../dom.js";
+import { Problem } from "../kith.js";
+
+/**
+ * @typedef {object} State
+ * @property {number} t
+ * @property {Map<string, any>} cards By item. One that has been used up keeps its name here.
+ * @property {any[]} hand
+ * @property {Map<string, number>} picked How many of each item.
+ * @property {{candidates: any[], nearMisses: any[]}} preview
+ * @property {any[]} situations
+ * @property {import("../kith.js").KithEvent[]} journal
+ * @property {number | null} cursor
+ */
+/** @typedef {Record<"pick" | "start" | "fill" | "cancel" | "waitFor", (...args: any[]) => unknown>} Actions */
 
 const JOURNAL_KEPT = 60;
 const JOURNAL_TYPES = "recipes:say,recipes:ending,recipes:decay";
 const DAY = 1440;
 
-// Gives its element, and refresh(), to be called whenever the world may have changed.
+/**
+ * Gives its element, and refresh(), to be called whenever the world may have changed.
+ * @param {import("../panels/game.js").Access} world @param {string} who
+ */
 export function createTable(world, who) {
+  /** @type {State} */
   const state = {
     t: 0,
-    cards: new Map(), // Item id -> card; one that has been used up keeps its name here.
+    cards: new Map(),
     hand: [],
-    picked: new Map(), // Item id -> count
-    preview: null,
+    picked: new Map(),
+    preview: { candidates: [], nearMisses: [] },
     situations: [],
     journal: [],
     cursor: null,
@@ -29,18 +44,34 @@ export function createTable(world, who) {
     situations: h("div"),
     journal: h("div", { role: "log" }),
   };
+  /** @param {keyof typeof parts} name @param {string} title */
   const section = (name, title) =>
     h("section", { class: `table-${name}`, "aria-label": title }, h("h2", {}, title), parts[name]);
-  const element = h("div", { class: "table" },
-    h("div", { class: "table-column" }, section("hand", "In hand"), section("offer", "Put together")),
-    h("div", { class: "table-column" }, section("situations", "Under way"), section("journal", "So far")),
-    parts.notice);
+  const element = h(
+    "div",
+    { class: "table" },
+    h(
+      "div",
+      { class: "table-column" },
+      section("hand", "In hand"),
+      section("offer", "Put together"),
+    ),
+    h(
+      "div",
+      { class: "table-column" },
+      section("situations", "Under way"),
+      section("journal", "So far"),
+    ),
+    parts.notice,
+  );
 
+  /** @param {string} name @param {import("../kith.js").Query} [query] */
   const look = (name, query) => world.get(`looks/recipes.${name}`, { who, ...query });
   const elements = () => Object.fromEntries(state.picked);
 
   // One thing at a time, so that a slow answer never paints over a newer one.
   let queue = Promise.resolve();
+  /** @param {() => Promise<void>} work */
   function inTurn(work) {
     const done = queue.then(work);
     queue = done.catch(() => {});
@@ -48,7 +79,10 @@ export function createTable(world, who) {
   }
 
   async function readJournal() {
-    const from = state.cursor === null ? { after: 0, since: Math.max(0, state.t - DAY) } : { after: state.cursor };
+    const from =
+      state.cursor === null
+        ? { after: 0, since: Math.max(0, state.t - DAY) }
+        : { after: state.cursor };
     const { events, next } = await world.get("events", { ...from, type: JOURNAL_TYPES, who });
     state.journal = [...state.journal, ...events].slice(-JOURNAL_KEPT);
     state.cursor = next;
@@ -58,14 +92,17 @@ export function createTable(world, who) {
     const [cards, situations] = await Promise.all([look("cards"), look("situations")]);
     state.t = situations.t;
     state.situations = situations.result;
-    state.hand = cards.result.filter((card) => card.loose > 0);
+    state.hand = cards.result.filter((/** @type {any} */ card) => card.loose > 0);
     for (const card of cards.result) state.cards.set(card.item, card);
     for (const [item, count] of state.picked) {
       const loose = state.hand.find((card) => card.item === item)?.loose ?? 0;
       if (loose === 0) state.picked.delete(item);
       else state.picked.set(item, Math.min(count, loose));
     }
-    const [preview] = await Promise.all([look("preview", { elements: JSON.stringify(elements()) }), readJournal()]);
+    const [preview] = await Promise.all([
+      look("preview", { elements: JSON.stringify(elements()) }),
+      readJournal(),
+    ]);
     state.preview = preview.result;
   }
 
@@ -83,17 +120,22 @@ export function createTable(world, who) {
     draw();
   }
 
-  const action = (change) => (...args) =>
-    inTurn(async () => {
-      parts.notice.textContent = "";
-      try {
-        await change(...args);
-        await update();
-      } catch (error) {
-        parts.notice.textContent = error.message;
-      }
-    });
+  /** @param {(...args: any[]) => unknown} change */
+  const action =
+    (change) =>
+    (/** @type {any[]} */ ...args) =>
+      inTurn(async () => {
+        parts.notice.textContent = "";
+        try {
+          await change(...args);
+          await update();
+        } catch (error) {
+          if (!(error instanceof Problem)) throw error;
+          parts.notice.textContent = error.message;
+        }
+      });
 
+  /** @type {Actions} */
   const actions = {
     pick: action((item, by) => {
       const count = (state.picked.get(item) ?? 0) + by;
@@ -105,7 +147,13 @@ export function createTable(world, who) {
       state.picked.clear();
     }),
     fill: action((situation, slot, item) =>
-      world.post("inputs/recipes.fill", { situation, slot, item, count: Math.min(1, state.cards.get(item).loose) })),
+      world.post("inputs/recipes.fill", {
+        situation,
+        slot,
+        item,
+        count: Math.min(1, state.cards.get(item).loose),
+      }),
+    ),
     cancel: action((situation) => world.post("inputs/recipes.cancel", { situation })),
     waitFor: action(async (until) => {
       const { t } = await look("situations");

@@ -1,12 +1,12 @@
 // The timeline: scrub through a world's past, fork it, and see its census plotted over its parent's.
-//
-// `worldNamed(name)` gives {get(path, query), post(path, body)}, with paths below /v1/worlds/{name}/
-// and "" for the summary. Each resolves to the answer's JSON, or rejects with an Error that has the
-// problem's detail as its message, and its `status`.
 import { h } from "../dom.js";
-import { momentText as timeText } from "../words.js";
+import { Problem, sleep } from "../kith.js";
+import { momentText } from "../words.js";
 import { createPlot } from "./plot.js";
 import { createSeries } from "./series.js";
+
+/** @typedef {import("../panels/game.js").Access} Access */
+/** @typedef {{world: Access, load: ReturnType<typeof createSeries>, summary?: any}} Followed */
 
 const DAY = 1440;
 const RETRY_MS = 1000;
@@ -18,8 +18,11 @@ const FIGURES = [
   { key: "people", title: "Population", digits: 0 },
 ];
 
-// Gives a function that has `work` run once more, and never twice at a time. So a drag asks the
-// server for as many moments as it can serve, and always for the last.
+/**
+ * Gives a function that has `work` run once more, and never twice at a time. So a drag asks the
+ * server for as many moments as it can serve, and always for the last.
+ * @param {() => Promise<unknown>} work
+ */
 function oneAtATime(work) {
   let running = false;
   let again = false;
@@ -35,19 +38,30 @@ function oneAtATime(work) {
   };
 }
 
-// `show(at)` is to redraw whatever else shows the world, reading with `at=` unless that is null, and
-// to settle once it has. `forked` gets a new fork's summary. Call update(summary, at) as the world
-// or the moment in view changes.
+/**
+ * `show(at)` is to redraw whatever else shows the world, reading with `at=` unless that is null, and
+ * to settle once it has. `forked` gets a new fork's summary. Call update(summary, at) as the world
+ * or the moment in view changes.
+ * @param {(name: string) => Access} worldNamed
+ * @param {{show(at: number | null): unknown, forked(summary: any): void}} page
+ */
 export function createTimeline(worldNamed, { show, forked }) {
-  let summary, own, parent;
-  let at = null;
-  let waiting; // The work whose success will clear the notice.
+  /** @type {any} */ let summary;
+  /** @type {Followed} */ let own;
+  /** @type {Followed | undefined} */ let parent;
+  /** @type {number | null} */ let at = null;
+  /** The work whose success will clear the notice. @type {unknown} */ let waiting;
 
   const slider = h("input", { type: "range", step: 1, "aria-label": "Moment" });
   const moment = h("strong", { class: "timeline-moment" });
   const age = h("span", { class: "timeline-hint" });
   const now = h("button", { type: "button" }, "Back to now");
-  const name = h("input", { pattern: "[a-z0-9_\\-]{1,64}", title: "1 to 64 of a-z 0-9 _ -", "aria-label": "Name of the fork", size: 18 });
+  const name = h("input", {
+    pattern: "[a-z0-9_\\-]{1,64}",
+    title: "1 to 64 of a-z 0-9 _ -",
+    "aria-label": "Name of the fork",
+    size: 18,
+  });
   const fork = h("button", { class: "timeline-act" }, "Fork here");
   const form = h("form", {}, name, fork);
   const notice = h("p", { class: "timeline-notice", role: "alert" });
@@ -66,35 +80,39 @@ export function createTimeline(worldNamed, { show, forked }) {
   function drawBar() {
     const t = at ?? summary.t;
     Object.assign(slider, { min: Math.floor(summary.earliest), max: Math.ceil(summary.t) });
-    slider.value = at === null ? slider.max : at;
-    slider.ariaValueText = moment.textContent = timeText(t);
-    age.textContent = at === null ? "now" : `now is ${timeText(summary.t)}`;
+    slider.value = at === null ? slider.max : String(at);
+    slider.ariaValueText = moment.textContent = momentText(t);
+    age.textContent = at === null ? "now" : `now is ${momentText(summary.t)}`;
     now.hidden = at === null;
     name.placeholder = `${summary.name.slice(0, 48)}-day-${Math.floor(t / DAY)}`;
     element.classList.toggle("timeline-past", at !== null);
   }
 
-  // Null where it did not run then.
+  /** Null where it did not run then. @param {Followed | undefined} followed @param {number} t */
   async function censusAt(followed, t) {
     const { earliest, t: latest } = followed?.summary ?? {};
-    if (!(t >= earliest && t <= latest)) return null;
+    if (!followed || !(t >= earliest && t <= latest)) return null;
     return (await followed.world.get("looks/census", t === latest ? {} : { at: t })).result;
   }
 
-  // A long replay answers 503 and goes on, so asking again gets there.
+  /**
+   * A long replay answers 503 and goes on, so asking again gets there.
+   * @param {() => Promise<unknown>} work @param {() => unknown} retry
+   */
   async function attempt(work, retry) {
     try {
       await work();
       if (waiting === retry) tell("");
     } catch (error) {
-      const passing = error.status === 503 || !error.status;
-      tell(error.status ? error.message : "The server is away.", passing && retry);
-      if (!passing) return;
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      if (!(error instanceof Problem)) throw error;
+      tell(error.message, error.passing && retry);
+      if (!error.passing) return;
+      await sleep(RETRY_MS);
       retry();
     }
   }
 
+  /** @param {string} text @param {unknown} [retry] */
   function tell(text, retry) {
     notice.textContent = text;
     waiting = retry;
@@ -103,15 +121,17 @@ export function createTimeline(worldNamed, { show, forked }) {
   async function markMoment() {
     const t = at ?? summary.t;
     const figures = await Promise.all([censusAt(own, t), censusAt(parent, t).catch(() => null)]);
-    for (const plot of plots) plot.mark(t, ...figures);
+    for (const plot of plots) plot.mark(t, figures[0], figures[1]);
   }
 
+  /** @type {() => Promise<void>} */
   const showMoment = oneAtATime(async () => {
-    element.ariaBusy = true;
+    element.ariaBusy = "true";
     await attempt(() => Promise.all([show(at), markMoment()]), showMoment);
-    element.ariaBusy = false;
+    element.ariaBusy = "false";
   });
 
+  /** @param {number} t */
   function moveTo(t) {
     const minute = Math.max(summary.earliest, Math.round(t));
     at = minute < summary.t ? minute : null;
@@ -120,29 +140,42 @@ export function createTimeline(worldNamed, { show, forked }) {
     showMoment();
   }
 
-  // A parent may have been deleted, or be one that this token cannot read.
-  async function findParent() {
-    parent.summary = await parent.world.get("", { uid: summary.parent.uid }).catch((error) => {
+  /**
+   * A parent may have been deleted, or be one that this token cannot read.
+   * @param {Followed} followed
+   */
+  async function findParent(followed) {
+    followed.summary = await followed.world.get("", { uid: summary.parent.uid }).catch((error) => {
       if (!(error.status < 429)) throw error;
     });
   }
 
   function drawLegend() {
     if (!parent) return legend.replaceChildren();
+    /** @param {string} kind @param {string} text */
     const key = (kind, text) => h("span", { class: `timeline-key timeline-key-${kind}` }, text);
     legend.replaceChildren(
       key("own", summary.name),
-      parent.summary ? key("parent", `${summary.parent.name}, its parent`) : h("span", {}, `Its parent, ${summary.parent.name}, is not here`),
-      key("fork", `forked at ${timeText(summary.parent.at)}`),
+      parent.summary
+        ? key("parent", `${summary.parent.name}, its parent`)
+        : h("span", {}, `Its parent, ${summary.parent.name}, is not here`),
+      key("fork", `forked at ${momentText(summary.parent.at)}`),
     );
   }
 
+  /** @type {() => Promise<void>} */
   const drawPlots = oneAtATime(() =>
     attempt(async () => {
-      if (parent) await findParent();
-      const until = summary.t + (parent?.summary ? Math.round(PARENT_AHEAD * (summary.t - summary.earliest)) : 0);
-      const [ownPoints, parentPoints] = await Promise.all([own.load(summary, until), parent?.summary ? parent.load(parent.summary, until) : []]);
-      for (const plot of plots) plot.draw({ own: ownPoints, parent: parentPoints, forkedAt: summary.parent?.at, timeText });
+      if (parent) await findParent(parent);
+      const until =
+        summary.t +
+        (parent?.summary ? Math.round(PARENT_AHEAD * (summary.t - summary.earliest)) : 0);
+      const [ownPoints, parentPoints] = await Promise.all([
+        own.load(summary, until),
+        parent?.summary ? parent.load(parent.summary, until) : [],
+      ]);
+      for (const plot of plots)
+        plot.draw({ own: ownPoints, parent: parentPoints, forkedAt: summary.parent?.at });
       drawLegend();
       await markMoment();
     }, drawPlots),
@@ -161,13 +194,16 @@ export function createTimeline(worldNamed, { show, forked }) {
       name.value = "";
       tell("");
     } catch (error) {
+      if (!(error instanceof Problem)) throw error;
       tell(error.message);
     }
     fork.disabled = false;
   };
 
+  /** @param {any} latest @param {number | null} shown */
   function update(latest, shown) {
     if (latest.uid !== summary?.uid) {
+      /** @param {Access} world */
       const follow = (world) => ({ world, load: createSeries(world) });
       own = follow(worldNamed(latest.name));
       parent = latest.parent && follow(worldNamed(latest.parent.name));
