@@ -1,0 +1,55 @@
+/* kith-load, straight to a server. */
+#include "tests/support/served.h"
+
+#define BRIEFLY "--pollers 2 --followers 2 --writers 2 --rate 100 --seconds 0.1 --patience 60"
+
+static Served *serve_empty(const char *options)
+{
+    write_file("empty.json", "{}");
+    return serve("empty.json --speed 0 %s", options);
+}
+
+TEST(it_sends_the_inputs_of_a_file_to_a_world_of_a_file)
+{
+    write_file("inn.json", "{'people': [{'id': 'ann'}]}");
+    write_file("eggs.jsonl", "{'t': 0, 'method': 'give', 'args': {'id': 'ann', 'item': 'egg'}}\n");
+    json_t *report = parsed("%s", output_of("kith-load %s --world inn.json --inputs eggs.jsonl "
+                                            "--samples all.csv --json " BRIEFLY,
+                                            serve_empty("")->url));
+    assert_near(number_at(report, "people"), 1);
+    assert_near(number_at(report, "inputs/count"), 10);
+    assert_near(number_at(report, "polls/count"), 10);
+    assert_near(number_at(report, "notes/count"), 1);
+    ck_assert_str_eq(output_of("grep -c '^inputs,.*,200$' all.csv"), "10\n");
+}
+END_TEST
+
+TEST(inputs_that_are_all_refused_fail_the_run)
+{
+    write_file("eggs.jsonl", "{'t': 0, 'method': 'give', 'args': {'id': 'zed', 'item': 'egg'}}\n");
+    Outcome outcome =
+        shell("kith-load %s --people 4 --inputs eggs.jsonl " BRIEFLY, serve_empty("")->url);
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "none of the inputs succeeded");
+    assert_contains(outcome.out, "unknown person \"zed\"");
+}
+END_TEST
+
+TEST(the_token_comes_from_the_environment)
+{
+    write_file("token", "a-token-for-this-test");
+    const char *url = serve_empty("--token-file token")->url;
+    assert_contains(failure_of(2, "kith-load %s --people 4", url), "set KITH_TOKEN");
+    assert_contains(output_of("KITH_TOKEN=$(cat token) kith-load %s --people 4 " BRIEFLY, url),
+                    "ok       the log replays to the live hash");
+}
+END_TEST
+
+TEST(bad_options_are_refused)
+{
+    const char *url = serve_empty("")->url;
+    assert_contains(failure_of(2, "kith-load %s --people 4 --world inn", url), "not both");
+    assert_contains(failure_of(2, "kith-load %s --writers 1.5", url), "whole number");
+    assert_contains(failure_of(2, "kith-load %s --view ../empty", url), "inside the world");
+}
+END_TEST
