@@ -2,6 +2,7 @@
 #include "api/filter.h"
 #include "api/gzip.h"
 #include "api/known.h"
+#include "api/pass.h"
 #include "api/respond.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
@@ -296,6 +297,10 @@ static void follow(Follower *follower)
         fail(follower);
         return;
     }
+    if (!pass_is_in_force(request)) {
+        fail(follower);
+        return;
+    }
     bool had_all = read_memory(follower);
     bool over =
         scan->finished || (scan->next == summary->cursor && summary->t > scan->filter.until);
@@ -313,7 +318,21 @@ static void follow(Follower *follower)
 
 static void start_following(Request *request)
 {
-    follow(request->state);
+    Follower *follower = request->state;
+    Player *player = &follower->scan.filter.player;
+    if (player_of(request))
+        player->number = (PersonId)index_get(&request->site->people, player->hash);
+    follow(follower);
+}
+
+static void find_player(Request *request)
+{
+    Symbols symbols = {0};
+    const char *id = player_of(request);
+    Sym person = id ? symbols_intern(&symbols, id, strlen(id)) : NULL;
+    ((Follower *)request->state)->scan.filter.player.hash = person ? person->hash : 0;
+    require_person(request, "person", person, start_following);
+    symbols_free(&symbols);
 }
 
 static bool read_query(Request *request, bool stream, EventsQuery *query, Symbols *symbols,
@@ -355,6 +374,8 @@ static bool admit(Follower *follower, bool waits)
                        follower->scan.next, cursor);
     if (waits && api->followers >= (size_t)api->options.most_connections * 7 / 8)
         return problem(&request->reply, 503, "the server has as many followers as it can hold");
+    if (waits && !pass_take_seat(request))
+        return false;
     follower->counted = waits;
     api->followers += waits;
     return true;
@@ -364,6 +385,8 @@ static void release_follower(void *state)
 {
     Follower *follower = state;
     follower->request->api->followers -= follower->counted;
+    if (follower->counted)
+        pass_leave_seat(follower->request);
     scan_free(&follower->scan);
     free(follower);
 }
@@ -383,7 +406,7 @@ void serve_events(Request *request)
         (!query.type || filter_read_types(&follower->scan.filter, query.type->text, &errors))) {
         aim(follower, &query);
         if (admit(follower, stream || query.wait > 0))
-            require_person(request, "who", query.who, start_following);
+            require_person(request, "who", query.who, find_player);
         else
             respond(request, &request->reply);
     } else {

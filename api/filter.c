@@ -51,9 +51,9 @@ bool filter_read_types(Filter *filter, const char *list, Errors *errors)
 
 static bool passes(const Filter *filter, const Batch *batch, const FeedEvent *event)
 {
-    return event->t >= filter->since &&
-           (!filter->who || batch_involves(batch, event, filter->who)) &&
-           (!filter->types.count || lists_type(filter, event->type));
+    return event->t >= filter->since && (!filter->types.count || lists_type(filter, event->type)) &&
+           is_shown_to(filter->player, batch, event) &&
+           (!filter->who || is_shown_to_involve(filter->player, batch, event, filter->who));
 }
 
 bool scan_is_full(const Scan *scan)
@@ -72,7 +72,7 @@ static void take(Scan *scan, const Batch *batch, const FeedEvent *event)
         put_format(&scan->text, "id: %" PRId64 "\ndata: ", scan->next);
     else if (scan->count)
         put_bytes(&scan->text, ",", 1);
-    put_bytes(&scan->text, batch->text + event->text.start, event->text.count);
+    put_event_for(scan->filter.player, batch, event, &scan->text);
     if (scan->stream)
         put_bytes(&scan->text, "\n\n", 2);
     scan->count++;

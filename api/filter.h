@@ -1,11 +1,12 @@
 /* Reading the feed: a filter, a cursor, and the text of the events that have passed it. */
 #pragma once
-#include "api/feed.h"
+#include "api/censor.h"
 
 typedef struct {
     VEC(const EventType *) types; /* Empty for all. */
     uint64_t who;                 /* The hash of an id, or 0 for anyone. */
     Fixed since, until;
+    Player player;
 } Filter;
 
 /* From a comma list of types, each of which may end in "*". */

@@ -48,6 +48,8 @@ void gathered_aim(Gathered *gathered, const World *world, const EventSpan *span)
     gathered->who = span->who ? identity(world, span->who)->key->hash : 0;
     snprintf(gathered->who_id, sizeof gathered->who_id, "%s",
              span->who ? identity(world, span->who)->key->text : "");
+    PersonId asker = world_asker(world);
+    gathered->player = (Player){asker, asker ? identity(world, asker)->key->hash : 0};
     gathered->now = world_now(world);
     gathered->cursor = world_event_count(world);
 }
@@ -71,12 +73,14 @@ static void consider(const Gathered *gathered, const Batch *batch, int64_t seq, 
     const EventSpan *span = &gathered->span;
     const FeedEvent *event = batch_event(batch, seq);
     if (event->t < span->since || event->t > span->until || (span->landmarks && !event->landmark) ||
-        (span->who && !batch_involves(batch, event, gathered->who)) ||
+        !is_shown_to(gathered->player, batch, event) ||
+        (span->who && !is_shown_to_involve(gathered->player, batch, event, gathered->who)) ||
         (span->wants && !span->wants(event->type)))
         return;
-    char *text = mem_new(event->text.count + 1);
-    memcpy(text, batch->text + event->text.start, event->text.count);
-    vec_push(texts, text);
+    Writer text = {0};
+    put_event_for(gathered->player, batch, event, &text);
+    vec_push(texts, mem_text(writer_text(&text)));
+    writer_free(&text);
 }
 
 static bool is_over(const Search *search)
@@ -162,6 +166,11 @@ static void keep_found(Gathered *gathered, const Texts *found)
     gathered->done = gathered->cursor;
 }
 
+bool gathered_reads_landmarks(const Gathered *gathered)
+{
+    return gathered->span.landmarks && !gathered->player.hash;
+}
+
 bool gather_recent(Gathered *gathered, Hosted *hosted)
 {
     Search search = {gathered, .next = gathered->cursor};
@@ -176,7 +185,7 @@ bool gather_recent(Gathered *gathered, Hosted *hosted)
 bool gather_all(Gathered *gathered, Hosted *hosted, Reply *refusal)
 {
     Search search = {gathered, .next = gathered->cursor};
-    if (gathered->span.landmarks)
+    if (gathered_reads_landmarks(gathered))
         search_landmarks(&search, hosted, refusal);
     search_memory(&search, hosted_feed(hosted));
     double deadline = seconds_now() + REPLAY_SECONDS_LIMIT;

@@ -1,6 +1,7 @@
 /* Gathers the events of a view's span. It works back from the newest, and so stops as soon as it
  * has enough. */
 #pragma once
+#include "api/censor.h"
 #include "api/host.h"
 
 /* All zeros is "nothing yet". */
@@ -8,6 +9,7 @@ typedef struct {
     EventSpan span;
     char who_id[129]; /* Of span.who, */
     uint64_t who;     /* and its hash. */
+    Player player;
     Fixed now;
     int64_t cursor; /* The last event to consider. */
 
@@ -19,6 +21,9 @@ typedef struct {
 void gathered_aim(Gathered *gathered, const World *world, const EventSpan *span);
 void gathered_free(Gathered *gathered);
 
+/* Whether the stored landmarks serve in place of a replay. They do not say who saw them, so never
+ * for a player. */
+bool gathered_reads_landmarks(const Gathered *gathered);
 /* From memory alone. False, with nothing added, if that is not enough. */
 bool gather_recent(Gathered *gathered, Hosted *hosted);
 /* Blocks. It leaves out what belongs to an earlier epoch, unless landmarks will do. */

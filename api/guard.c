@@ -1,4 +1,5 @@
 #include "api/guard.h"
+#include "api/secret.h"
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
@@ -47,12 +48,20 @@ static bool is_token(const char *given, const char *token)
     return difference == 0;
 }
 
-static bool bears_token(const char *authorization, const char *token)
+/* "" if they bear none. */
+static const char *bearer_of(const Caller *caller)
 {
-    if (!authorization || strncasecmp(authorization, "Bearer ", 7) != 0)
-        return false;
-    const char *given = authorization + 7;
-    return is_token(given + strspn(given, " "), token);
+    if (!caller->authorization || strncasecmp(caller->authorization, "Bearer ", 7) != 0)
+        return "";
+    const char *given = caller->authorization + 7;
+    return given + strspn(given, " ");
+}
+
+const char *guard_world_token(const Guard *guard, const Caller *caller)
+{
+    const char *given = bearer_of(caller);
+    return token_is_claimed(given) && !(guard->token && is_token(given, guard->token)) ? given
+                                                                                       : NULL;
 }
 
 bool guard_admits(const Guard *guard, const Caller *caller, bool needs_token, Reply *refusal)
@@ -65,7 +74,8 @@ bool guard_admits(const Guard *guard, const Caller *caller, bool needs_token, Re
                        "the host \"%.200s\" is not a loopback name; to be reached by other names, "
                        "the server needs a token",
                        caller->host);
-    if (guard->token && needs_token && !bears_token(caller->authorization, guard->token))
-        return problem(refusal, 401, "send the server's token as \"Authorization: Bearer TOKEN\"");
+    if (guard->token && needs_token && !is_token(bearer_of(caller), guard->token))
+        return problem(refusal, 401,
+                       "send the server's token, or a world's, as \"Authorization: Bearer TOKEN\"");
     return true;
 }

@@ -16,5 +16,7 @@ typedef struct {
 
 /* Whether CORS is on for this origin. */
 bool guard_lists(const Guard *guard, const char *origin);
-/* False, with a 401 or 403, if the caller is refused. */
+/* What they bear, if it is meant as a world's token and is not the server's. Else NULL. */
+const char *guard_world_token(const Guard *guard, const Caller *caller);
+/* False, with a 401 or 403, if the caller is refused. `needs_token` is for the server's own. */
 bool guard_admits(const Guard *guard, const Caller *caller, bool needs_token, Reply *refusal);

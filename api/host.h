@@ -96,6 +96,7 @@ typedef struct Order {
     /* Runs on the world's thread, and again if what it saw is undone by a failed commit. */
     void (*read)(struct Order *order, const World *world);
     VEC(Input) inputs;
+    const char *player; /* The id of the person who sends them, unless the admin does. */
     Fixed span;
     double speed;
     uint64_t source; /* The digest of the world file that the inputs bring it up to. */

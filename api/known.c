@@ -1,4 +1,5 @@
 #include "api/known.h"
+#include "api/pass.h"
 #include "api/respond.h"
 #include "api/site.h"
 #include "core/base/memory.h"
@@ -11,29 +12,22 @@ typedef struct {
     void (*then)(Request *request);
     const char *key;
     uint64_t hash;
+    PersonId found;
+    bool no_hints;
     char id[];
 } Inquiry;
-
-/* Like a look, it leaves no name interned. */
-static bool knows(const World *world, const char *id)
-{
-    Symbols *symbols = names_of(world)->symbols;
-    uint32_t interned = symbols->all.count;
-    PersonId person = person_find(world, sym(world, id));
-    symbols_rewind(symbols, interned);
-    return person;
-}
 
 static void inquire(Order *order, const World *world)
 {
     Inquiry *inquiry = HOLDER(order, Inquiry, asking.order);
     reply_begin(&order->reply, 200);
-    if (knows(world, inquiry->id))
+    inquiry->found = world_person(world, inquiry->id);
+    if (inquiry->found)
         return;
     Nearest nearest = {.to = inquiry->id};
     for (PersonId other = 1; other < names_of(world)->roster.count; other++)
         nearest_offer(&nearest, identity(world, other)->key->text);
-    Errors errors = {0};
+    Errors errors = {.no_hints = inquiry->no_hints};
     refuse_unknown(&errors, ERROR_INVALID, PATH_KEY(NULL, inquiry->key), "person", &nearest);
     problem_from_errors(&order->reply, &errors);
 }
@@ -44,7 +38,7 @@ static void inquired(Asking *asking)
     if (is_problem(&asking->order.reply)) {
         respond(inquiry->request, &asking->order.reply);
     } else {
-        index_put(&asking->site->people, inquiry->hash, 1);
+        index_put(&asking->site->people, inquiry->hash, inquiry->found);
         inquiry->then(inquiry->request);
     }
     reply_free(&asking->order.reply);
@@ -62,6 +56,7 @@ void require_person(Request *request, const char *key, Sym id, void (*then)(Requ
     inquiry->request = request;
     inquiry->then = then;
     inquiry->key = key;
+    inquiry->no_hints = player_of(request);
     inquiry->hash = id->hash;
     memcpy(inquiry->id, id->text, id->size);
     request_suspend(request);

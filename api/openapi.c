@@ -19,14 +19,14 @@
 /* clang-format off */
 static const char *const own_schemas[] = {
     "{'Summary': {'type': 'object',"
-    " 'required': ['name', 'uid', 't', 'speed', 'inputs', 'cursor', 'people', 'rules'],"
+    " 'required': ['name', 'uid', 't', 'speed', 'inputs', 'cursor', 'rules'],"
     " 'properties': {'name': {'type': 'string'},"
     "  'uid': " STRING("Tells this world from another of the same name.") ","
     "  't': " NUMBER("The time, in game minutes.") ","
     "  'speed': " NUMBER("Game minutes per real second.") ","
     "  'inputs': " WHOLE("How many inputs there have been.") ","
     "  'cursor': " WHOLE("The seq of the last event.") ","
-    "  'people': " WHOLE("How many people are active.") ","
+    "  'people': " WHOLE("How many people are active. A player is not told.") ","
     "  'rules': " WHOLE("The version of the rules.") ","
     "  'earliest': " NUMBER("The first moment that at= and a fork can go back to.") ","
     "  'parent': {'type': 'object', 'description': 'The world that it was forked from.',"
@@ -71,7 +71,10 @@ static const char *const own_schemas[] = {
     "  't': " NUMBER("When it was taken.") ","
     "  'people': " WHOLE("How many people were active.") "}}}",
 
-    "{'Tokens': {'type': 'object', 'required': ['tokens'], 'properties': {"
+    "{'Caller': {'type': 'object', 'required': ['role'], 'properties': {"
+    "  'role': {'enum': ['admin', 'viewer', 'player']}, 'world': {'type': 'string'},"
+    "  'person': {'type': 'string'}}},"
+    " 'Tokens': {'type': 'object', 'required': ['tokens'], 'properties': {"
     "  'tokens': {'type': 'array', 'items': " REF("Token") "}}},"
     " 'Token': {'type': 'object', 'required': ['id', 'role', 'rate', 'issued'], 'properties': {"
     "  'id': " STRING("Names it, to revoke it. It is no secret.") ","
@@ -91,7 +94,8 @@ static const char *const own_schemas[] = {
 static const char frame[] =
     "{'openapi': '3.1.0',"
     " 'info': {'title': 'kith', 'version': '1',"
-    "  'description': 'A deterministic social simulation. Times are game minutes.'},"
+    "  'description': 'A deterministic social simulation. Times are game minutes."
+    " `x-roles` lists who may call an operation.'},"
     " 'servers': [{'url': '/'}], 'security': [{}, {'token': []}], 'paths': {},"
     " 'components': {'securitySchemes': {'token': {'type': 'http', 'scheme': 'bearer'}},"
     "  'parameters': {"
@@ -182,6 +186,12 @@ static json_t *responses_of(Schemas *schemas, const Route *route, json_t *answer
     return responses;
 }
 
+static json_t *roles_of(unsigned open)
+{
+    return json_pack("[s,s*,s*]", "admin", open & TO_VIEWERS ? "viewer" : NULL,
+                     open & TO_PLAYERS ? "player" : NULL);
+}
+
 static void add_operation(json_t *paths, Schemas *schemas, const Route *route, const char *tag,
                           json_t *answer)
 {
@@ -197,6 +207,8 @@ static void add_operation(json_t *paths, Schemas *schemas, const Route *route, c
     }
     if (route->public)
         json_object_set_new(operation, "security", json_array());
+    else
+        json_object_set_new(operation, "x-roles", roles_of(route->open));
     char path[256], method[8] = {0};
     snprintf(path, sizeof path, "%s%s", route->scope == SCOPE_SERVER ? "" : WORLD_PREFIX "{name}",
              route->path);
@@ -228,6 +240,7 @@ static void add_method(json_t *paths, Schemas *schemas, Route route, const Modul
     route.path = path;
     route.id = id;
     route.doc = method->doc;
+    route.open &= method->access.open;
     if (!method->apply)
         route.query = method->params;
     else if (method->params == &world_file_type)

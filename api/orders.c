@@ -1,4 +1,5 @@
 #include "api/orders.h"
+#include "api/pass.h"
 #include "api/respond.h"
 #include "api/routes.h"
 #include "api/site.h"
@@ -34,6 +35,7 @@ static const Type batch_item_type = {TYPE(BatchItem, batch_item_fields)};
 typedef struct {
     Asking asking;
     Request *request;
+    Writer key; /* A token's idempotency keys are its own: each is kept after the token's id. */
 } Change;
 
 static void release_change(void *state)
@@ -46,6 +48,7 @@ static void release_change(void *state)
     }
     vec_free(&order->inputs);
     reply_free(&order->reply);
+    writer_free(&change->key);
     free(change);
 }
 
@@ -103,6 +106,11 @@ static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
         respond_errors(request, &errors);
         return;
     }
+    order->player = player_of(request);
+    if (order->key && request->pass) {
+        put_format(&change->key, "%s\t%s", request->pass->key.id, order->key);
+        order->key = writer_text(&change->key);
+    }
     request_suspend(request);
     site_ask(request->site, &change->asking, tell_outcome);
 }
@@ -120,32 +128,34 @@ void serve_input(Request *request)
     serve_change(request, ORDER_INPUT, read_input);
 }
 
-static Input read_batch_item(json_t *json, Symbols *symbols)
+static Input read_batch_item(const Request *request, json_t *json, Symbols *symbols)
 {
     Input input = {0};
     BatchItem item = {0};
     Errors errors = {0};
     if (read_without_world(&batch_item_type, json, &item, symbols, &errors))
         input.method = input_named(item.method->text, &errors);
-    if (input.method)
+    if (!input.method)
+        problem_from_errors(&input.refusal, &errors);
+    else if (pass_opens(request, input.method->access.open, input.method->name, &input.refusal))
         input.args = json_incref(item.args);
     else
-        problem_from_errors(&input.refusal, &errors);
+        input.method = NULL;
     struct_free(&batch_item_type, &item);
     return input;
 }
 
 static bool read_batch(const Request *request, json_t *body, Order *order, Errors *errors)
 {
-    (void)request;
     if (!json_is_array(body))
         return refuse(errors, NULL, "must be a list of {\"method\", \"args\"}");
     if (json_array_size(body) > BATCH_LIMIT)
         return refuse(errors, NULL, "must be a list of at most %d inputs", BATCH_LIMIT);
     Symbols symbols = {0};
     for (size_t i = 0; i < json_array_size(body); i++)
-        vec_push(&order->inputs, read_batch_item(json_array_get(body, i), &symbols));
+        vec_push(&order->inputs, read_batch_item(request, json_array_get(body, i), &symbols));
     symbols_free(&symbols);
+    pass_charge(request, order->inputs.count ? order->inputs.count - 1 : 0);
     return true;
 }
 

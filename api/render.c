@@ -1,4 +1,5 @@
 #include "api/render.h"
+#include <stdlib.h>
 
 enum { VISITS_LIMIT = 5 };
 
@@ -47,8 +48,10 @@ static void visit(Order *order, const World *world)
     rendering->lacks_events = false;
     Errors errors = {0};
     Writer *out = reply_begin(&order->reply, 200);
-    if (!(rendering->view ? render_view : render_look)(rendering, world, out, &errors))
+    if ((rendering->player && !world_ask_as(world, rendering->player, &errors)) ||
+        !(rendering->view ? render_view : render_look)(rendering, world, out, &errors))
         problem_from_errors(&order->reply, &errors);
+    world_ask_freely(world);
 }
 
 static void forget_events(void *events)
@@ -100,7 +103,7 @@ static void found_events(void *context)
 {
     Rendering *rendering = context;
     Site *site = rendering->asking.site;
-    PoolKind pool = rendering->gathered.span.landmarks ? POOL_QUICK : POOL_REPLAY;
+    PoolKind pool = gathered_reads_landmarks(&rendering->gathered) ? POOL_QUICK : POOL_REPLAY;
     if (!rendering->lacks_events)
         ask(rendering, site);
     else if (api_has_room(site->api, pool, &rendering->asking.order.reply))
@@ -133,4 +136,5 @@ void rendering_start(Rendering *rendering, Site *site, void (*done)(Rendering *r
 void rendering_free(Rendering *rendering)
 {
     json_decref(rendering->args);
+    free(rendering->player);
 }

@@ -12,7 +12,8 @@ typedef struct Rendering {
     const View *view; /* Or else: */
     const Method *look;
     json_t *args;
-    Fixed at; /* Or PRESENT. */
+    char *player; /* The id of the person whose view it is, or NULL. */
+    Fixed at;     /* Or PRESENT. */
 
     Asking asking; /* Its order has the reply, and the summary that goes with it. */
     void (*done)(struct Rendering *rendering);

@@ -2,15 +2,15 @@
 
 const ProblemKind problem_kinds[] = {
     {400, "Bad Request", "The body is not JSON, or the URL or a header is malformed."},
-    {401, "Unauthorized", "The token is missing or wrong."},
-    {403, "Forbidden", "The Origin or Host is foreign."},
+    {401, "Unauthorized", "The token is missing, wrong or revoked."},
+    {403, "Forbidden", "The Origin or Host is foreign, or the token does not allow this."},
     {404, "Not Found", "There is no such world, route, method or thing."},
     {405, "Method Not Allowed", "The route does not take this HTTP method."},
     {409, "Conflict", "A name is taken, an advance was cancelled, or a cursor is another world's."},
     {410, "Gone", "The events, or the moment, belong to an earlier epoch."},
     {413, "Content Too Large", "The body is over its limit."},
     {422, "Refused", "An id is unknown or a value is wrong. Nothing was changed."},
-    {429, "Too Many Requests", "The world's queue is full."},
+    {429, "Too Many Requests", "The world's queue is full, or the token is over its rate."},
     {503, "Service Unavailable",
      "The server is full or stopping, its storage has failed, or a replay is still under way."},
     {507, "Insufficient Storage", "The disk is full. Nothing was changed."},
@@ -84,6 +84,9 @@ bool problem(Reply *reply, int status, const char *format, ...)
 bool problem_from_errors(Reply *reply, Errors *errors)
 {
     const Error *first = errors->list.at;
-    int status = first->kind == ERROR_SYNTAX ? 400 : first->kind == ERROR_NOT_FOUND ? 404 : 422;
+    int status = first->kind == ERROR_SYNTAX      ? 400
+                 : first->kind == ERROR_FORBIDDEN ? 403
+                 : first->kind == ERROR_NOT_FOUND ? 404
+                                                  : 422;
     return write_problem(reply, status, errors, status == 422 || *first->pointer);
 }

@@ -1,4 +1,5 @@
 #include "api/request.h"
+#include "api/pass.h"
 #include "api/respond.h"
 #include "api/routes.h"
 #include "api/site.h"
@@ -271,6 +272,7 @@ void request_end(void *context, struct MHD_Connection *connection, void **slot,
         site_release(request->site);
     drop_body(request);
     reply_free(&request->reply);
+    pass_free(request->pass);
     free(request->name);
     free(request->target);
     free(request);

@@ -19,6 +19,7 @@ typedef struct Request {
     const char *method, *path; /* HEAD counts as GET. */
     const char *cors_origin;   /* Its Origin, if CORS is on for that. */
     const struct Route *route;
+    struct Pass *pass;  /* NULL for the admin, and on a public route. */
     const char *within; /* The part of the path that the route's was matched to. */
     char *name;         /* Of the world that the path names. */
     struct Site *site;

@@ -7,6 +7,7 @@
 #include "api/moment.h"
 #include "api/orders.h"
 #include "api/pages.h"
+#include "api/pass.h"
 #include "api/research.h"
 #include "api/respond.h"
 #include "api/site.h"
@@ -22,12 +23,13 @@ enum { BODY_LIMIT = 1 << 20, WORLD_BODY_LIMIT = 256 << 20 };
 
 static const Route own_routes[] = {
     {"GET", "/v1/worlds", SCOPE_SERVER, serve_world_list, "listWorlds",
-     "Every world's summary, by name.", .own_query = true, .query = &world_list_type,
-     .gives = "Worlds"},
+     "Every world's summary, by name. With a world's token, only that world's.", .own_query = true,
+     .query = &world_list_type, .gives = "Worlds", .open = TO_ALL},
     {"PUT", "", SCOPE_NAME, serve_world_creation, "createWorld",
      "Makes a paused world from a world file or a saved game.", .takes = "NewWorld", .status = 201,
      .gives = "Summary"},
-    {"GET", "", SCOPE_WORLD, serve_summary, "getWorld", "The world's summary.", .gives = "Summary"},
+    {"GET", "", SCOPE_WORLD, serve_summary, "getWorld", "The world's summary.", .gives = "Summary",
+     .open = TO_ALL},
     {"DELETE", "", SCOPE_WORLD, serve_world_deletion, "deleteWorld",
      "Stops the world, and moves its file to the trash.", .status = 204},
     {"PUT", "/clock", SCOPE_WORLD, serve_clock, "setClock",
@@ -38,30 +40,33 @@ static const Route own_routes[] = {
      .body = &advance_type, .gives = "Summary"},
     {"POST", "/inputs", SCOPE_WORLD, serve_batch, "sendInputs",
      "Applies inputs in order at one instant. Each gets its own answer or problem.", .keyed = true,
-     .takes = "Batch", .gives = "BatchAnswers"},
-    {"POST", "/inputs/{method}", SCOPE_WORLD, serve_input, .keyed = true},
+     .takes = "Batch", .gives = "BatchAnswers", .open = TO_PLAYERS},
+    {"POST", "/inputs/{method}", SCOPE_WORLD, serve_input, .keyed = true, .open = TO_PLAYERS,
+     .method_named = input_named},
     {"GET", "/looks/{look}", SCOPE_WORLD, serve_look, .own_query = true, .cached = true,
-     .dated = true},
+     .dated = true, .open = TO_ALL, .method_named = look_named},
     {"GET", "/events", SCOPE_WORLD, serve_events, "getEvents",
      "The events above a cursor: a page, a long-poll or, with `Accept: text/event-stream`, a "
      "stream.",
-     .own_query = true, .query = &events_query_type, .gives = "Events", .media = EVENT_STREAM_TYPE},
+     .own_query = true, .query = &events_query_type, .gives = "Events", .media = EVENT_STREAM_TYPE,
+     .open = TO_ALL},
     {"GET", "/state", SCOPE_WORLD, serve_state, "getState", "The whole state.", .cached = true,
-     .dated = true},
+     .dated = true, .open = TO_VIEWERS},
     {"GET", "/save", SCOPE_WORLD, serve_save, "getSave",
      "The definitions and the state as one file, from which a world can be made.", .cached = true,
-     .dated = true, .gives = "SavedGame"},
+     .dated = true, .gives = "SavedGame", .open = TO_VIEWERS},
     {"GET", "/log", SCOPE_WORLD, serve_log, "getLog",
      "The log, as JSON Lines, ending with a check at the present moment.", .cached = true,
-     .dated = true, .media = LOG_TYPE},
+     .dated = true, .media = LOG_TYPE, .open = TO_VIEWERS},
     {"GET", "/snapshots", SCOPE_WORLD, serve_snapshot_list, "listSnapshots",
-     "The stored snapshots, oldest first. They thin out with age.", .gives = "Snapshots"},
+     "The stored snapshots, oldest first. They thin out with age.", .gives = "Snapshots",
+     .open = TO_VIEWERS},
     {"POST", "/snapshots", SCOPE_WORLD, serve_snapshot_taking, "takeSnapshot",
      "Takes a snapshot, unless there is one of this moment, and answers once it is stored.",
      .status = 201, .gives = "Snapshot"},
     {"GET", "/censuses", SCOPE_WORLD, serve_censuses, "listCensuses",
      "The look `census` as it was at the start and at each midnight, without a replay.",
-     .own_query = true, .query = &census_span_type, .gives = "Censuses"},
+     .own_query = true, .query = &census_span_type, .gives = "Censuses", .open = TO_VIEWERS},
     {"POST", "/forks", SCOPE_WORLD, serve_fork, "forkWorld",
      "Makes a new, paused, independent world from a moment of this one.", .body = &fork_type,
      .status = 201, .gives = "Summary"},
@@ -71,7 +76,7 @@ static const Route own_routes[] = {
      .own_query = true, .query = &diff_query_type},
     {"GET", "/explain", SCOPE_WORLD, serve_explain, "explainTies",
      "Everything that moved two people's regard, grudges and feud, with the turns behind it.",
-     .own_query = true, .query = &explain_query_type},
+     .own_query = true, .query = &explain_query_type, .open = TO_VIEWERS},
     {"POST", "/tokens", SCOPE_WORLD, serve_token_issue, "issueToken",
      "Issues a viewer's or a player's token for this world. Only this answer holds the token.",
      .body = &token_request_type, .status = 201, .gives = "Token"},
@@ -80,10 +85,12 @@ static const Route own_routes[] = {
     {"DELETE", "/tokens/{id}", SCOPE_WORLD, serve_token_revocation, "revokeToken",
      "Revokes a token, and ends its long-polls and streams.", .query = &token_path_type,
      .status = 204},
+    {"GET", "/v1/caller", SCOPE_SERVER, serve_caller, "getCaller",
+     "Whom the server takes the caller for.", .gives = "Caller", .open = TO_ALL},
     {"GET", "/v1/openapi.json", SCOPE_SERVER, serve_openapi, "getOpenApi", "This description.",
-     .cached = true},
+     .cached = true, .open = TO_ALL},
     {"GET", "/v1/world.schema.json", SCOPE_SERVER, serve_world_schema, "getWorldSchema",
-     "The JSON Schema of a world file.", .cached = true},
+     "The JSON Schema of a world file.", .cached = true, .open = TO_ALL},
     {"GET", "/healthz", SCOPE_SERVER, serve_health, "getHealth",
      "200 while the server is taking requests.", .public = true},
     {"GET", "/metrics", SCOPE_SERVER, serve_metrics, "getMetrics", "Figures for Prometheus.",
@@ -131,6 +138,7 @@ Routes *routes_new(void)
                            serve_view,
                            keep_text(routes, "view.", view->path),
                            view->doc,
+                           .open = view->access.open,
                            .own_query = true,
                            .cached = true,
                            .dated = true,
@@ -233,11 +241,14 @@ bool route_request(Request *request)
         request->cors_origin = caller.origin;
     split_path(request);
     request->route = find_route(request);
-    if (!guard_admits(guard, &caller, !request->route || !request->route->public, &request->reply))
+    bool public = request->route && request->route->public;
+    const char *token = public ? NULL : guard_world_token(guard, &caller);
+    if (!guard_admits(guard, &caller, !public && !token, &request->reply) ||
+        (token && !pass_issue(request, token)))
         return false;
     if (strstr(request->target, "%00"))
         return problem(&request->reply, 400, "the URL holds a NUL byte");
-    return request->route || refuse_route(request);
+    return request->route ? pass_covers(request) : refuse_route(request);
 }
 
 static bool has_no_query(Request *request)
@@ -260,6 +271,8 @@ static bool find_world(Request *request)
     if (!site)
         return false;
     request->site = site_hold(site);
+    if (!pass_is_in_force(request))
+        return false;
     const char *uid =
         MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "uid");
     return !uid || strcmp(uid, site->summary.uid) == 0 ||

@@ -17,6 +17,9 @@ typedef struct Route {
     void (*serve)(Request *request);
     const char *id, *doc;
 
+    unsigned open; /* Whom it is for beside the admin: see Access. */
+    /* Where the path ends in a method's name. That method's row must be open to them too. */
+    const Method *(*method_named)(const char *name, Errors *errors);
     bool public;       /* It needs no token, and ignores its query. */
     bool own_query;    /* Its handler reads the query. Otherwise there must be none. */
     bool keyed;        /* It honours Idempotency-Key. */

@@ -18,6 +18,7 @@ void site_release(Site *site)
     cache_free(site->cache);
     vec_free(&site->parked);
     index_free(&site->people);
+    allowances_free(&site->allowances);
     hosted_release(site->hosted);
     free(site);
 }
@@ -151,8 +152,10 @@ void site_ask(Site *site, Asking *asking, void (*then)(Asking *asking))
 
 void sites_tidy(Api *api)
 {
-    EACH (Site *, site, api->sites)
+    EACH (Site *, site, api->sites) {
         cache_tidy(*site);
+        allowances_tidy(&(*site)->allowances, api->now);
+    }
 }
 
 void sites_close(Api *api)

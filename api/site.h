@@ -1,6 +1,7 @@
 /* A world as the loop knows it. Its summary is the latest that has come through the mailbox, ahead
  * of any answer that rests on it, so requests read it with no lock and never see time go back. */
 #pragma once
+#include "api/allowance.h"
 #include "api/loop.h"
 
 typedef struct Site {
@@ -10,7 +11,8 @@ typedef struct Site {
     Summary summary;
     struct Cache *cache;
     VEC(struct Follower *) parked;
-    Index people; /* The ids, by their hashes, that the world has been found to know. */
+    Index people; /* The PersonIds, by the hashes of their ids, that have been asked about. */
+    Allowances allowances;
 
     atomic_bool news_posted;
     Task news;

@@ -9,10 +9,11 @@ void put_summary(Writer *out, const Summary *summary)
     put_real(put_key(out, "speed"), summary->speed);
     put_int(put_key(out, "inputs"), summary->inputs);
     put_int(put_key(out, "cursor"), summary->cursor);
-    put_int(put_key(out, "people"), summary->people);
+    if (!out->censored)
+        put_int(put_key(out, "people"), summary->people);
     put_int(put_key(out, "rules"), summary->rules);
     put_fixed(put_key(out, "earliest"), summary->earliest);
-    if (*summary->parent.name) {
+    if (*summary->parent.name && !out->censored) {
         put_object(put_key(out, "parent"));
         put_text(put_key(out, "name"), summary->parent.name);
         put_text(put_key(out, "uid"), summary->parent.uid);

@@ -1,5 +1,6 @@
 #include "api/views.h"
 #include "api/gzip.h"
+#include "api/pass.h"
 #include "api/render.h"
 #include "api/respond.h"
 #include "api/routes.h"
@@ -89,13 +90,22 @@ static void make_room(Site *site)
             cache_tidy(site);
 }
 
-/* NULL if there is none; `key` is then one that is free. Whatever else comes to shape an answer
- * belongs in the target beside the URL. */
-static Entry *find_entry(const Cache *cache, const char *target, uint64_t *key)
+static bool is_for(const Entry *entry, const char *target, const char *player)
 {
-    for (*key = text_hash(target, strlen(target)) | 1;; *key += 2) {
-        Entry *entry = (Entry *)index_get(&cache->by_key, *key);
-        if (!entry || strcmp(entry->target, target) == 0)
+    const char *own = entry->rendering.player;
+    return strcmp(entry->target, target) == 0 &&
+           (own && player ? strcmp(own, player) == 0 : own == player);
+}
+
+/* NULL if there is none; `key` is then one that is free. An answer depends on the URL and on the
+ * person played. Viewers share the admin's, and are kept from the rest before they get here. */
+static Entry *find_entry(const Request *request, uint64_t *key)
+{
+    const char *target = request->target, *player = player_of(request);
+    uint64_t person = player ? text_hash(player, strlen(player)) : 0;
+    for (*key = (text_hash(target, strlen(target)) + person) | 1;; *key += 2) {
+        Entry *entry = (Entry *)index_get(&request->site->cache->by_key, *key);
+        if (!entry || is_for(entry, target, player))
             return entry;
     }
 }
@@ -224,6 +234,7 @@ static Entry *add_entry(Request *request, uint64_t key)
     entry->key = key;
     entry->target = mem_text(request->target);
     entry->rendering = (Rendering){.view = view, .look = look, .args = args, .at = request->at};
+    entry->rendering.player = player_of(request) ? mem_text(player_of(request)) : NULL;
     vec_push(&site->cache->entries, entry);
     index_put(&site->cache->by_key, key, (uintptr_t)entry);
     return entry;
@@ -241,7 +252,7 @@ static void stop_waiting(Request *request)
 void serve_view(Request *request)
 {
     uint64_t key;
-    Entry *entry = find_entry(request->site->cache, request->target, &key);
+    Entry *entry = find_entry(request, &key);
     if (!entry && !(entry = add_entry(request, key)))
         return;
     entry->used = true;

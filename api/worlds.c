@@ -1,7 +1,9 @@
 #include "api/worlds.h"
+#include "api/pass.h"
 #include "api/respond.h"
 #include "api/site.h"
 #include "core/kernel/kernel.h"
+#include <string.h>
 
 typedef struct {
     Page page;
@@ -25,15 +27,21 @@ static void list_worlds(Request *request, Page page)
     Reply reply = {0};
     Writer *out = reply_begin(&reply, 200);
     sites_gather(api);
+    out->censored = player_of(request);
     put_object(out);
     put_array(put_key(out, "worlds"));
-    int64_t end = page.after + page.limit;
-    for (int64_t i = page.after; i < end && i < api->sites.count; i++)
-        put_summary(out, &api->sites.at[i]->summary);
+    int64_t end = page.after + page.limit, count = 0;
+    EACH (Site *const, site, api->sites) {
+        if (request->pass && strcmp((*site)->summary.name, request->pass->key.world) != 0)
+            continue;
+        if (count >= page.after && count < end)
+            put_summary(out, &(*site)->summary);
+        count++;
+    }
     put_array_end(out);
-    if (end < api->sites.count)
+    if (end < count)
         put_int(put_key(out, "next"), end);
-    if (host_unreadable(api->host, NULL, NULL)) {
+    if (!request->pass && host_unreadable(api->host, NULL, NULL)) {
         put_array(put_key(out, "unreadable"));
         host_unreadable(api->host, put_unreadable, out);
         put_array_end(out);
@@ -57,7 +65,7 @@ void serve_world_list(Request *request)
 void serve_summary(Request *request)
 {
     const Summary *summary = &request->site->summary;
-    Writer text = {0};
+    Writer text = {.censored = player_of(request)};
     put_summary(&text, summary);
     put_newline(&text);
     Document document = document_new(request->api, &text, JSON_TYPE, summary->cursor);

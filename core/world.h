@@ -71,6 +71,15 @@ bool world_advance(World *world, Fixed until, int64_t budget);
 const Method *input_named(const char *name, Errors *errors);
 const Method *look_named(const char *name, Errors *errors);
 
+/* Until world_ask_freely, inputs, looks and views are those of a player bound to this person: see
+ * Access. False, with an error, if the world has had nobody of this id. */
+bool world_ask_as(const World *world, const char *id, Errors *errors);
+void world_ask_freely(const World *world);
+/* That person, or NOBODY. */
+PersonId world_asker(const World *world);
+/* Finds those who have left too, and leaves no name interned. NOBODY if there never was one. */
+PersonId world_person(const World *world, const char *id);
+
 /* Applies an input now, then runs what it queued for now. `args` is resolved in place: afterwards
  * it is what the log holds. A refused input returns false and changes nothing. `result` gets one
  * JSON value. */

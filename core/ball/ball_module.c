@@ -131,12 +131,20 @@ static void tell_mask(World *world, void *call)
     asked->mask = guest_at(world, asked->person)->mask;
 }
 
-/* The town's events name people truly, so onlookers get none about someone who is masked. */
+/* Other modules name people truly, so whoever is masked is kept out of what they show to others. */
+
+static void hide_events_of_the_masked(World *world, void *call)
+{
+    const AudienceCall *event = call;
+    for (uint32_t i = 0; ball_of(world)->masks.count && i < event->who_count; i++)
+        if (person_lives(world, event->who[i]) && guest_at(world, event->who[i])->mask)
+            audience_narrow(event->audience, event->who[i]);
+}
+
 static void hide_the_masked(World *world, void *call)
 {
-    const OnlookersCall *asked = call;
-    if (guest_at(world, asked->subject)->mask)
-        asked->onlookers->count = 0;
+    SightCall *sight = call;
+    sight->seen &= !guest_at(world, sight->other)->mask;
 }
 
 static void sheet(const World *world, PersonId person, Writer *out)
@@ -230,7 +238,8 @@ const Module ball_module = {
     .timers = (const Timer *const[]){&dance_timer, NULL},
     .listeners = (const Listener[]){{&dance_number_hook, tell_dance_number},
                                     {&mask_worn_hook, tell_mask},
-                                    {&onlookers_hook, hide_the_masked},
+                                    {&audience_hook, hide_events_of_the_masked},
+                                    {&sight_hook, hide_the_masked},
                                     {&doing_changed_hook, on_change},
                                     {0}},
     .health = health,

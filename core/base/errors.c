@@ -116,7 +116,7 @@ void nearest_offer(Nearest *nearest, const char *word)
 bool refuse_unknown(Errors *errors, ErrorKind kind, const Path *at, const char *noun,
                     const Nearest *nearest)
 {
-    if (!nearest->best)
+    if (!nearest->best || errors->no_hints)
         return refuse_as(errors, kind, at, "unknown %s \"%s\"", noun, nearest->to);
     return refuse_as(errors, kind, at, "unknown %s \"%s\"; did you mean \"%s\"?", noun, nearest->to,
                      nearest->best);

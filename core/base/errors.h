@@ -16,6 +16,7 @@ typedef struct Path {
 typedef enum {
     ERROR_INVALID,   /* A wrong value or an unknown id. */
     ERROR_NOT_FOUND, /* No such method, or nothing at a view's path. */
+    ERROR_FORBIDDEN, /* Not for this player to ask. */
     ERROR_SYNTAX,    /* Not JSON. */
     ERROR_TOO_NEW,   /* From a newer format. */
 } ErrorKind;
@@ -32,6 +33,7 @@ enum { ERRORS_KEPT = 200 };
 typedef struct {
     VEC(Error) list; /* The first ERRORS_KEPT. */
     size_t total;
+    bool no_hints; /* They are for a player, who is not told the nearest valid word. */
 } Errors;
 
 /* Each records an error and returns false. */

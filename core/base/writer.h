@@ -10,6 +10,7 @@ typedef struct Writer {
     char *at;
     size_t size, room;
     bool comma;
+    bool censored; /* It writes for a player, and so leaves out SECRET fields. */
     /* Takes the bytes whenever the buffer, of at least 256 bytes, is full. */
     void (*drain)(void *context, const char *bytes, size_t size);
     void *context;

@@ -26,9 +26,10 @@ static const Field turn_fields[] = {
      .doc = "How the words landed. A `calm`, `step_in` or `leave` repeats this, `parts` and `luck` "
             "from the turn that provoked it."},
     {FIELD("outcome", Turn, outcome, OUTCOME), .doc = "How the exchange is going."},
-    {FIELD("parts", Turn, landing.parts, SCORE_PARTS),
+    {FIELD("parts", Turn, landing.parts, SCORE_PARTS), .flags = SECRET,
      .doc = "The parts of its score, but for those that are 0."},
-    {FIELD("luck", Turn, landing.luck, KIND_FIXED), .doc = "What luck added to them."},
+    {FIELD("luck", Turn, landing.luck, KIND_FIXED), .flags = SECRET,
+     .doc = "What luck added to them."},
     {FIELD("line", Turn, line, KIND_TEXT),
      .doc = "The line topic that gave its words, or else the most specific one."},
     {FIELD("key", Turn, key, KIND_TEXT), .flags = SPARSE, .doc = "The line's key."},
@@ -120,7 +121,8 @@ static const Field feud_fields[] = {
     {FIELD("b", FeudNews, b, SIDE), .doc = "The other side."},
     {FIELD("strength", FeudNews, strength, KIND_FIXED),
      .doc = "Its strength now; 0 if it has ended."},
-    {FIELD("why", FeudNews, why, KIND_TEXT), .doc = "The reason for it, or for its end."},
+    {FIELD("why", FeudNews, why, KIND_TEXT), .flags = SECRET,
+     .doc = "The reason for it, or for its end."},
     {FIELD("cause", FeudNews, cause, CAUSE), .doc = "The exchange or input behind it."},
 };
 static const Type feud_type = {TYPE(FeudNews, feud_fields)};

@@ -65,3 +65,5 @@ double animosity(const World *world, PersonId holder, PersonId other);
 
 /* How `a` stands with `b`. */
 Bond bond_between(const World *world, PersonId a, PersonId b);
+/* The same as far as `a` can tell, who does not know what `b` holds against them. */
+Bond bond_felt(const World *world, PersonId a, PersonId b);

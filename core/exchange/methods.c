@@ -68,6 +68,39 @@ static bool check_start(const World *world, const void *args, Errors *errors)
     return true;
 }
 
+static bool allow_approach(const World *world, PersonId other, const char *key, Errors *errors)
+{
+    return allow_in_reach(world, other, key, errors) &&
+           ((!is_unavailable(world, other) && !person_is_held(world, other) &&
+             are_together(world, world->asker, other)) ||
+            refuse(errors, PATH_KEY(NULL, key), "\"%s\" cannot be spoken to now",
+                   identity(world, other)->key->text));
+}
+
+static bool allow_length(const StartArgs *start, Errors *errors)
+{
+    return allow_without(start->timed, PATH_KEY(NULL, "minutes"), errors) &&
+           allow_without(start->has_turns, PATH_KEY(NULL, "turns"), errors);
+}
+
+/* The kind's `to` and `if` stay ignored, or a refusal would tell what they read of the other. */
+static bool allow_start(const World *world, const void *args, Errors *errors)
+{
+    const StartArgs *start = args;
+    if (!allow_length(start, errors))
+        return false;
+    EACH (const PersonId, other, start->others) {
+        if (!allow_approach(world, *other, "b", errors))
+            return false;
+        if (!conds_hold(start->kind->who,
+                        &(Ctx){world, start->a, *other, person_place(world, start->a)}))
+            return refuse(errors, PATH_KEY(NULL, "kind"), "is not for them: its `who` fails");
+    }
+    Sym gift = start->item ? start->item : start->kind->gives;
+    return !gift || item_count(world, start->a, gift) >= 1 ||
+           refuse(errors, PATH_KEY(NULL, "item"), "they have no %s to give", gift->text);
+}
+
 static void apply_start(World *world, void *args, Writer *result)
 {
     Opening opening = opening_of(args);
@@ -87,6 +120,12 @@ static bool check_strike(const World *world, const void *args, Errors *errors)
     (void)world;
     const StartArgs *strike = args;
     return check_two(strike->a, strike->b, "b", "a", errors);
+}
+
+static bool allow_strike(const World *world, const void *args, Errors *errors)
+{
+    const StartArgs *strike = args;
+    return allow_length(strike, errors) && allow_approach(world, strike->b, "b", errors);
 }
 
 static void apply_strike(World *world, void *args, Writer *result)
@@ -113,6 +152,15 @@ static bool check_join(const World *world, const void *args, Errors *errors)
 {
     return check_exchange_name(world, ((const SeatArgs *)args)->exchange, ERROR_INVALID,
                                PATH_KEY(NULL, "exchange"), errors);
+}
+
+static bool allow_join(const World *world, const void *args, Errors *errors)
+{
+    Sym name = ((const SeatArgs *)args)->exchange;
+    const Exchange *exchange = exchange_named(world, name);
+    PersonId member = person_find(world, name);
+    return allow_in_reach(world, member || !exchange ? member : exchange->who.at[0], "exchange",
+                          errors);
 }
 
 static void apply_join(World *world, void *args, Writer *result)
@@ -259,14 +307,20 @@ static void apply_feud(World *world, void *args, Writer *result)
 const Method exchange_methods[] = {
     {"bree.start", "Starts an exchange. Everyone named first leaves the one that they are in.",
      &start_type, "Its view after the first turn; null if one of them is away or down.",
-     &exchange_view_type, check_start, apply_start},
+     &exchange_view_type, check_start, apply_start,
+     .access = {TO_PLAYERS, "a", allow_start,
+                "with those in reach, if the kind's `who` holds, without `minutes` or `turns`"}},
     {"bree.strike", "Has `a` draw a kind for `b`, as on meeting but with no chance roll.",
      &strike_type, "Its view after the first turn; null if no kind fits or either is busy.",
-     &exchange_view_type, check_strike, apply_strike},
+     &exchange_view_type, check_strike, apply_strike,
+     .access = {TO_PLAYERS, "a", allow_strike,
+                "with someone in reach, without `minutes` or `turns`"}},
     {"bree.join", "Seats someone in a group under way, from its next topic.", &join_type,
-     "False if it is over, is no group, is full, or they are busy.", NULL, check_join, apply_join},
+     "False if it is over, is no group, is full, or they are busy.", NULL, check_join, apply_join,
+     .access = {TO_PLAYERS, "id", allow_join, "for one in reach"}},
     {"bree.end", "Ends an exchange. A person named leaves a group that stays.", &exchange_name_type,
-     NULL, NULL, check_exchange_id, apply_end},
+     NULL, NULL, check_exchange_id, apply_end,
+     .access = {TO_PLAYERS, "id", allow_if_able, "unless it is a fight"}},
     {"bree.witnessed", "Says who saw an exchange.", &witnessed_type, NULL, NULL, check_witnessed,
      apply_witnessed},
     {"bree.grudgeAgainst", "Changes a's grudge against b.", &grudge_type, NULL, NULL, check_grudge,
@@ -277,38 +331,47 @@ const Method exchange_methods[] = {
      &reconcile_type, NULL, NULL, check_grudge, apply_reconcile},
 
     {"bree.exchange", "An exchange under way.", &exchange_name_type, "Its view, or null.",
-     &exchange_view_type, check_exchange_id, .query = look_exchange},
+     &exchange_view_type, check_exchange_id, .query = look_exchange, .access = {TO_ALL, "id"}},
     {"bree.exchanges", "Every exchange under way.", NULL, "A list of their views, oldest first.",
-     .query = look_exchanges},
+     .query = look_exchanges, .access = {TO_VIEWERS}},
     {"bree.history", "The last `recent` finished exchanges: all, a person's or a pair's.",
-     &history_type, "A list of them as `bree:end` has them, oldest first.", .query = look_history},
+     &history_type, "A list of them as `bree:end` has them, oldest first.", .query = look_history,
+     .access = {TO_ALL, "a"}},
     {"bree.weigh", "How words would land, without luck.", &weigh_type,
-     "The score, its outcome and its parts.", &weighed_type, check_weigh, .query = look_weigh},
+     "The score, its outcome and its parts.", &weighed_type, check_weigh, .query = look_weigh,
+     .access = {TO_VIEWERS}},
     {"bree.outcome", "Where a score falls on the scale.", &score_type, "An outcome.",
-     .query = look_outcome},
-    {"bree.grudge", "How much a holds against b.", &two_type, "From 0 to 1.", .query = look_grudge},
+     .query = look_outcome, .access = {TO_VIEWERS}},
+    {"bree.grudge", "How much a holds against b.", &two_type, "From 0 to 1.", .query = look_grudge,
+     .access = {TO_ALL, "a"}},
     {"bree.grudges", "A person's grudges.", &holder_type,
-     "A list of {against, name, strength, since, why}, strongest first.", .query = look_grudges},
+     "A list of {against, name, strength, since, why}, strongest first.", .query = look_grudges,
+     .access = {TO_ALL, "id"}},
     {"bree.feudBetween", "The strongest feud between two people, through their groups too.",
-     &two_type, "From 0 to 1.", .query = look_feud_between},
+     &two_type, "From 0 to 1.", .query = look_feud_between, .access = {TO_VIEWERS}},
     {"bree.feuds", "Every feud.", NULL, "A list of {a, b, strength, since, why}.",
-     .query = look_feuds},
+     .query = look_feuds, .access = {TO_VIEWERS}},
     {"bree.animosity", "The stronger of a's grudge and feud against b.", &two_type, "From 0 to 1.",
-     .query = look_animosity},
+     .query = look_animosity, .access = {TO_VIEWERS}},
     {"bree.bond", "How a stands with b.", &two_type,
-     "partner, kin, rival, close, friend, acquaintance, stranger or sour.", .query = look_bond},
+     "partner, kin, rival, close, friend, acquaintance, stranger or sour.", .query = look_bond,
+     .access = {TO_VIEWERS}},
     {"bree.mannerOf", "Someone's manner: in their exchange, or else the one that fits them now.",
-     &someone_type, "A manner's id, or null.", .query = look_manner},
+     &someone_type, "A manner's id, or null.", .query = look_manner, .access = {TO_VIEWERS}},
     {"bree.nature", "Someone's nature in a role.", &nature_type, "A number, usually from 0 to 1.",
-     .query = look_nature},
+     .query = look_nature, .access = {TO_VIEWERS}},
     {"bree.subject", "What a topic would be about now.", &subject_type,
      "Its subject; true for a topic that needs none; null if it cannot be raised.", NULL,
-     check_weigh, .query = look_subject},
+     check_weigh, .query = look_subject, .access = {TO_VIEWERS}},
     {"bree.knob", "A knob in force: the world's, times a person's own.", &knob_type,
-     "A multiplier.", .query = look_knob},
-    {"bree.kinds", "The declared kinds.", NULL, "A list of them.", .query = look_kinds},
-    {"bree.topics", "The declared topics.", NULL, "A list of them.", .query = look_topics},
-    {"bree.manners", "The declared manners.", NULL, "A list of them.", .query = look_manners},
-    {"bree.config", "The settings in force.", NULL, "Each by its name.", .query = look_config},
+     "A multiplier.", .query = look_knob, .access = {TO_VIEWERS}},
+    {"bree.kinds", "The declared kinds.", NULL, "A list of them.", .query = look_kinds,
+     .access = {TO_ALL}},
+    {"bree.topics", "The declared topics.", NULL, "A list of them.", .query = look_topics,
+     .access = {TO_ALL}},
+    {"bree.manners", "The declared manners.", NULL, "A list of them.", .query = look_manners,
+     .access = {TO_VIEWERS}},
+    {"bree.config", "The settings in force.", NULL, "Each by its name.", .query = look_config,
+     .access = {TO_VIEWERS}},
     {0},
 };

@@ -58,23 +58,32 @@ const Manner *manner_of(const World *world, PersonId person)
     return member ? member->manner : fitting_manner(world, person);
 }
 
-static bool are_rivals(const World *world, PersonId a, PersonId b)
+static bool resents(const World *world, PersonId a, PersonId b)
 {
-    double least = greater(exchange_settings(world)->rival_at, 1e-6);
-    return animosity(world, a, b) >= least && animosity(world, b, a) >= least;
+    return animosity(world, a, b) >= greater(exchange_settings(world)->rival_at, 1e-6);
 }
 
-Bond bond_between(const World *world, PersonId a, PersonId b)
+static Bond bond_of(const World *world, PersonId a, PersonId b, bool both_sides)
 {
     if (are_partners(world, a, b))
         return BOND_PARTNER;
     if (are_kin(world, a, b))
         return BOND_KIN;
-    if (are_rivals(world, a, b))
+    if (resents(world, a, b) && (!both_sides || resents(world, b, a)))
         return BOND_RIVAL;
     double regard = regard_of(world, a, b);
     Bond bond = BOND_CLOSE;
     while (bond < BOND_SOUR && regard < exchange_settings(world)->bonds[bond - BOND_CLOSE])
         bond++;
     return bond;
+}
+
+Bond bond_between(const World *world, PersonId a, PersonId b)
+{
+    return bond_of(world, a, b, true);
+}
+
+Bond bond_felt(const World *world, PersonId a, PersonId b)
+{
+    return bond_of(world, a, b, false);
 }

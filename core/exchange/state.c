@@ -156,9 +156,9 @@ static const Type reaction_type = {TYPE(Reaction, reaction_fields), .sparse = tr
 #define PROGRESS_FIELDS                                                                            \
     {OWN("why", route, KIND_ENUM), .words = route_words, .doc = "What began it."},                 \
     {OWN("turn", turn, KIND_INT), .doc = "The turns taken in its present kind."},                  \
-    {OWN("turns", turns, KIND_INT), .doc = "The turns planned, without the `bye`."},               \
+    {OWN("turns", turns, KIND_INT), .flags = SECRET, .doc = "The turns planned, without the `bye`."}, \
     {OWN("outcome", outcome, OUTCOME), .doc = "How it is going; null before the first turn."},     \
-    {OWN("score", score, KIND_FIXED), .doc = "Its running score."}
+    {OWN("score", score, KIND_FIXED), .flags = SECRET, .doc = "Its running score."}
 #define BY_FIELD                                                                                   \
     {OWN("by", by, KIND_PERSON), .flags = SPARSE, .doc = "Who began the trouble."}
 #define SEEN_FIELDS                                                                                \
@@ -170,7 +170,7 @@ static const Type reaction_type = {TYPE(Reaction, reaction_fields), .sparse = tr
 static const Field view_fields[] = {
     HEADING_FIELDS,
     PROGRESS_FIELDS,
-    {OWN("topic", theme, KIND_CUSTOM), .codec = &shown_theme_codec,
+    {OWN("topic", theme, KIND_CUSTOM), .flags = SECRET, .codec = &shown_theme_codec,
      .doc = "What they are talking about."},
     {OWN("manners", members, KIND_MAP), .type = &manner_of_type, .doc = "Each one's manner."},
     BY_FIELD,
@@ -210,7 +210,7 @@ static const Field finished_fields[] = {
     HEADING_FIELDS,
     {OWN("end", end, KIND_FIXED), .doc = "When it ended."},
     {OWN("outcome", outcome, OUTCOME), .doc = "How it went."},
-    {OWN("outcomes", members, KIND_MAP), .type = &outcome_of_type,
+    {OWN("outcomes", members, KIND_MAP), .flags = SECRET, .type = &outcome_of_type,
      .doc = "How it went for each of them."},
     {OWN("n", n, KIND_INT), .doc = "Every turn taken, the `bye` too."},
     {OWN("why", close, KIND_ENUM), .words = close_words, .doc = "What ended it."},

@@ -21,6 +21,17 @@ static const Field filter_fields[] = {
 };
 static const Type filter_type = {TYPE(ExchangeFilter, filter_fields)};
 
+/* A player is shown those that they were in, and those under way among people whom they see. */
+static bool is_shown(const World *world, const Exchange *exchange)
+{
+    if (!world->asker || member_of(exchange, world->asker))
+        return true;
+    EACH (const PersonId, member, exchange->who)
+        if (!asker_sees(world, *member))
+            return false;
+    return !exchange->close;
+}
+
 static bool passes(const ExchangeFilter *filter, const Exchange *exchange)
 {
     return exchange->number > filter->page.after &&
@@ -40,7 +51,7 @@ static bool render_exchanges(const World *world, const void *args, const json_t 
     put_fixed(put_key(out, "t"), world->now);
     put_array(put_key(out, "exchanges"));
     for (int32_t room = filter->page.limit; exchange; exchange = exchange->later) {
-        if (!passes(filter, exchange))
+        if (!passes(filter, exchange) || !is_shown(world, exchange))
             continue;
         if (!room--)
             break;
@@ -66,10 +77,12 @@ static const Exchange *exchange_shown(const World *world, Sym id, Errors *errors
     const ExchangeState *state = exchange_state(world);
     for (uint32_t i = state->recent.count; person && !shown && i-- > 0;)
         shown = member_of(state->recent.at[i], person) ? state->recent.at[i] : NULL;
-    if (!shown)
-        refuse_as(errors, ERROR_NOT_FOUND, at,
-                  "\"%s\" names no exchange that is under way or among the recent", id->text);
-    return shown;
+    if (shown && is_shown(world, shown) && (!person || asker_sees(world, person)))
+        return shown;
+    refuse_as(errors, ERROR_NOT_FOUND, at,
+              "\"%s\" names no exchange that is under way or among the recent%s", id->text,
+              world->asker ? ", and that the player can see" : "");
+    return NULL;
 }
 
 static bool is_turn(const EventType *type)
@@ -114,11 +127,12 @@ static bool render_exchange(const World *world, const void *args, const json_t *
 
 const View exchange_views[] = {
     {"exchanges", "The exchanges under way, oldest first: {t, exchanges, next?}.", &filter_type,
-     NULL, render_exchanges},
+     NULL, render_exchanges, .access = {TO_ALL, .doc = "shown only their own and those in sight"}},
     {"exchanges/{id}",
      "An exchange under way or lately finished, by its id or a member's, with `transcript`: its "
      "turn events.",
-     &exchange_name_type, span_exchange, render_exchange},
+     &exchange_name_type, span_exchange, render_exchange,
+     .access = {TO_ALL, .doc = "shown only their own and those in sight"}},
     {0},
 };
 
@@ -191,7 +205,8 @@ void put_bond_and_grudge(World *world, void *call)
 {
     const TieCall *tie = call;
     double feud = feud_between(world, tie->holder, tie->other);
-    put_text(put_key(tie->out, "bond"), bond_words[bond_between(world, tie->holder, tie->other)]);
+    Bond bond = (world->asker ? bond_felt : bond_between)(world, tie->holder, tie->other);
+    put_text(put_key(tie->out, "bond"), bond_words[bond]);
     put_real(put_key(tie->out, "grudge"), grudge_of(world, tie->holder, tie->other));
     if (feud > 0)
         put_real(put_key(tie->out, "feud"), feud);

@@ -139,12 +139,14 @@ static const Method methods[] = {
      .params = &whose_type,
      .returns = "Their genome.",
      .result = &genome_type,
-     .query = query_genome},
+     .query = query_genome,
+     .access = {TO_VIEWERS}},
     {.name = "genes.appearance",
      .doc = "What someone's genes and looks show as.",
      .params = &whose_type,
      .returns = "`{genes, looks}`, each by id.",
-     .query = query_appearance},
+     .query = query_appearance,
+     .access = {TO_ALL, "id"}},
     {0},
 };
 

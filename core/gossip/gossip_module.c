@@ -59,7 +59,8 @@ static void on_meeting(World *world, void *call)
 
 static void sheet(const World *world, PersonId person, Writer *out)
 {
-    put_real(put_key(out, "heat"), heat_of(world, person));
+    if (!world->asker)
+        put_real(put_key(out, "heat"), heat_of(world, person));
     put_favors(world, person, put_key(out, "owes"));
 }
 
@@ -86,6 +87,7 @@ const Module gossip_module = {
     .timers = (const Timer *const[]){&report_timer, NULL},
     .listeners = (const Listener[]){{&meeting_hook, on_meeting},
                                     {&action_ended_hook, crime_of_action},
+                                    {&furtive_hook, crime_is_furtive},
                                     {&deed_hook, news_of_deed},
                                     {0}},
     .health = gossip_health,

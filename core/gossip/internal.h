@@ -3,7 +3,7 @@
 #include "core/gossip/gossip.h"
 #include "core/kernel/health.h"
 #include "core/lang/lang.h"
-#include "core/town/person.h"
+#include "core/town/sight.h"
 
 /* settings.c says what each means. */
 typedef struct {
@@ -123,6 +123,7 @@ void secrets_leave(World *world, PersonId person);
 /* witness.c */
 extern const Type action_crime_type, deed_crime_type;
 void crime_of_action(World *world, void *call);
+void crime_is_furtive(World *world, void *call);
 void news_of_deed(World *world, void *call);
 
 /* report.c */

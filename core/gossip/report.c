@@ -9,7 +9,7 @@ static const Field report_fields[] = {
     {FIELD("what", Report, what, KIND_VALUE), .flags = SPARSE,
      .doc = "What the witness says of it, if more than that it happened."},
     {FIELD("to", Report, to, GROUP), .flags = SPARSE, .doc = "The authority, if there is one."},
-    {FIELD("heat", Report, heat, KIND_FIXED), .doc = "The heat that it added."},
+    {FIELD("heat", Report, heat, KIND_FIXED), .flags = SECRET, .doc = "The heat that it added."},
 };
 const Type report_type = {TYPE(Report, report_fields)};
 

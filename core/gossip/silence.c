@@ -14,7 +14,7 @@ static const Field silenced_fields[] = {
     {FIELD("witness", Silenced, witness, KIND_PERSON), .doc = "Who was approached."},
     {FIELD("actor", Silenced, actor, KIND_PERSON), .doc = "Who wanted their silence."},
     {FIELD("how", Silenced, how, KIND_ENUM), .words = silencing_words, .doc = "By which means."},
-    {FIELD("ok", Silenced, ok, KIND_BOOL), .doc = "Whether it worked."},
+    {FIELD("ok", Silenced, ok, KIND_BOOL), .flags = PRIVATE, .doc = "Whether it worked."},
 };
 const EventType silenced_event = {
     .name = "gossip:silenced",

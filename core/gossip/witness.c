@@ -174,6 +174,14 @@ void crime_of_action(World *world, void *call)
                                           .strength = gossip_settings(world)->crime_seen});
 }
 
+void crime_is_furtive(World *world, void *call)
+{
+    (void)world;
+    FurtiveCall *asked = call;
+    asked->furtive |=
+        ((const Criminal *)def_extension(asked->action, MODULE_GOSSIP))->crime != NULL;
+}
+
 /* Whoever was there comes away with something to tell. */
 void news_of_deed(World *world, void *call)
 {

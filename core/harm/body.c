@@ -37,7 +37,7 @@ const EventType up_event = {"harm:up",
 
 static const Field killed_fields[] = {
     {FIELD("id", Fate, id, KIND_PERSON), .doc = "Who."},
-    {FIELD("by", Fate, by, KIND_PERSON), .doc = "Who did it."},
+    {FIELD("by", Fate, by, KIND_PERSON), .flags = SECRET, .doc = "Who did it."},
     {FIELD("harm", Fate, harm, HARM_ID), .doc = "The harm that did it."},
 };
 const EventType killed_event = {"harm:killed",

@@ -34,13 +34,13 @@ const Codec harm_id_codec = {.name = "harm id",
 /* clang-format off */
 #define HARM_FIELDS                                                                                \
     {FIELD("to", Harm, to, KIND_PERSON), .flags = REQUIRED, .doc = "The victim."},                 \
-    {FIELD("by", Harm, by, KIND_PERSON), .flags = SPARSE, .doc = "Who did it."},                   \
+    {FIELD("by", Harm, by, KIND_PERSON), .flags = SPARSE | SECRET, .doc = "Who did it."},          \
     {FIELD("kind", Harm, kind, KIND_ID), .flags = SPARSE, .doc = "Such as `blunt` or `burn`."},    \
     {FIELD("severity", Harm, severity, KIND_FIXED), ZERO_TO_ONE, .doc = "How bad it is."},         \
     {FIELD("via", Harm, via, KIND_ID), .initial = "\"blow\"", .doc = "How it came about."},        \
-    {FIELD("intent", Harm, intent, KIND_ENUM), .words = intent_words,                              \
+    {FIELD("intent", Harm, intent, KIND_ENUM), .flags = SECRET, .words = intent_words,             \
      .doc = "By default, `meant` with a doer and `accident` without."},                            \
-    {FIELD("what", Harm, what, KIND_ID), .flags = SPARSE, .doc = "What it was done with."},        \
+    {FIELD("what", Harm, what, KIND_ID), .flags = SPARSE | SECRET, .doc = "What it was done with."}, \
     {FIELD("place", Harm, place, PLACE), .flags = SPARSE,                                          \
      .doc = "Where; by default, where the victim is."}
 /* clang-format on */

@@ -78,6 +78,11 @@ static const Field tending_fields[] = {
 };
 static const Type tending_type = {TYPE(Tending, tending_fields)};
 
+static bool allow_tending(const World *world, const void *args, Errors *errors)
+{
+    return allow_in_reach(world, ((const Tending *)args)->id, "id", errors);
+}
+
 static void tend_apply(World *world, void *args, Writer *result)
 {
     (void)result;
@@ -89,7 +94,8 @@ static const Method methods[] = {
     {"harm.deal", "Harms someone, with all that follows for them and for the onlookers.",
      &harm_params_type, "The harm, or null if the victim is away.", &harm_view_type,
      .check = deal_check, .apply = deal_apply},
-    {"harm.tend", "Helps someone up, if they are down.", &tending_type, .apply = tend_apply},
+    {"harm.tend", "Helps someone up, if they are down.", &tending_type, .apply = tend_apply,
+     .access = {TO_PLAYERS, "by", allow_tending, "for someone in reach"}},
     {0},
 };
 

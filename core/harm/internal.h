@@ -2,7 +2,7 @@
 #pragma once
 #include "core/gossip/gossip.h"
 #include "core/harm/harm.h"
-#include "core/town/person.h"
+#include "core/town/sight.h"
 
 /* tables.c */
 

@@ -18,7 +18,7 @@ static const Type runaway_type = {
 const EventType runaway_event = {
     "runaway",
     "A chain of causes took 10,000 steps within a game minute, or nested 100 deep, and was cut.",
-    &runaway_type, SEEN_BY_SUBJECT};
+    &runaway_type, SEEN_BY_NOBODY};
 
 static Chain *present_chain(const World *world)
 {

@@ -44,14 +44,9 @@ typedef struct {
     Reading reading;
 } Call;
 
-static bool call_begin(Call *call, const World *world, const Type *params, json_t *json,
-                       Errors *errors)
+static bool read_arguments(Call *call, const World *world, json_t *json, Errors *errors)
 {
-    static const Type none = {0};
-    call->type = params ? params : &none;
-    call->args = mem_new(call->type->size);
-    call->reading = reading_begin(world);
-    if (params == &world_file_type) {
+    if (call->type == &world_file_type) {
         *(json_t **)call->args = json;
         return true;
     }
@@ -61,6 +56,21 @@ static bool call_begin(Call *call, const World *world, const Type *params, json_
     json_decref(object);
     reader_free(&reader);
     return read;
+}
+
+static bool call_begin(Call *call, const World *world, const Type *params, const Access *access,
+                       json_t *json, Errors *errors)
+{
+    static const Type none = {0};
+    call->type = params ? params : &none;
+    call->args = mem_new(call->type->size);
+    call->reading = reading_begin(world);
+    if (!world->asker)
+        return read_arguments(call, world, json, errors);
+    errors->no_hints = true;
+    return access_admits(world, access, json, errors) &&
+           read_arguments(call, world, json, errors) &&
+           (!access->allows || access->allows(world, call->args, errors));
 }
 
 static void call_free(Call *call)
@@ -76,11 +86,15 @@ static bool call_end(Call *call, const World *world, bool outcome)
     return outcome;
 }
 
-static bool method_begin(Call *call, const World *world, const Method *method, json_t *json,
-                         Errors *errors)
+static bool passes_check(const Call *call, const World *world, const Method *method, Errors *errors)
 {
-    return call_begin(call, world, method->params, json, errors) &&
-           (!method->check || method->check(world, call->args, errors));
+    return !method->check || method->check(world, call->args, errors);
+}
+
+static void write_for(const World *world, Writer *out)
+{
+    out->names = &world->names;
+    out->censored = world->asker != NOBODY;
 }
 
 static void count_input(World *world, const Method *input, const json_t *args)
@@ -96,23 +110,36 @@ static void count_input(World *world, const Method *input, const json_t *args)
     writer_free(&line);
 }
 
-bool world_input(World *world, const Method *input, json_t *args, Writer *result, Errors *errors)
+static bool apply_input(Call *call, World *world, const Method *input, json_t *args, Writer *result,
+                        Errors *errors)
 {
-    Call call;
-    if (!method_begin(&call, world, input, args, errors))
-        return call_end(&call, world, false);
+    if (!passes_check(call, world, input, errors))
+        return call_end(call, world, false);
     world->kernel->peeking = false;
     count_input(world, input, args);
     chain_resume(world, 0);
     size_t before = result->size;
-    result->names = &world->names;
-    input->apply(world, call.args, result);
+    input->apply(world, call->args, result);
     if (result->size == before)
         put_null(result);
-    call_free(&call);
+    call_free(call);
     step_end(world);
     world_advance(world, world->now, 0);
     return true;
+}
+
+/* A replay does not know who sent an input, so nothing after `allows` may. */
+bool world_input(World *world, const Method *input, json_t *args, Writer *result, Errors *errors)
+{
+    Call call;
+    if (!call_begin(&call, world, input->params, &input->access, args, errors))
+        return call_end(&call, world, false);
+    write_for(world, result);
+    PersonId asker = world->asker;
+    world->asker = NOBODY;
+    bool applied = apply_input(&call, world, input, args, result, errors);
+    world->asker = asker;
+    return applied;
 }
 
 void world_pass_over_input(World *world)
@@ -129,10 +156,11 @@ bool world_look(const World *world, const Method *look, json_t *args, Writer *re
                 Errors *errors)
 {
     Call call;
-    if (!method_begin(&call, world, look, args, errors))
+    if (!call_begin(&call, world, look->params, &look->access, args, errors) ||
+        !passes_check(&call, world, look, errors))
         return call_end(&call, world, false);
     size_t before = result->size;
-    result->names = &world->names;
+    write_for(world, result);
     look->query(world, call.args, result);
     if (result->size == before)
         put_null(result);
@@ -142,7 +170,7 @@ bool world_look(const World *world, const Method *look, json_t *args, Writer *re
 static bool view_begin(Call *call, const World *world, const View *view, json_t *json,
                        Errors *errors)
 {
-    if (call_begin(call, world, view->params, json, errors))
+    if (call_begin(call, world, view->params, &view->access, json, errors))
         return true;
     EACH (Error, error, errors->list) {
         const char *name = error->pointer + (*error->pointer == '/');
@@ -167,7 +195,7 @@ bool world_view(const World *world, const View *view, json_t *args, const json_t
                 Writer *out, Errors *errors)
 {
     Call call;
-    out->names = &world->names;
+    write_for(world, out);
     bool found = view_begin(&call, world, view, args, errors) &&
                  view->render(world, call.args, events, out, errors);
     return call_end(&call, world, found);

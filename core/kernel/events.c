@@ -3,7 +3,7 @@
 #include "core/kernel/internal.h"
 #include <string.h>
 
-const Hook onlookers_hook = {"onlookers"};
+const Hook onlookers_hook = {"onlookers"}, audience_hook = {"audience"};
 
 #define spell_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
 
@@ -54,7 +54,7 @@ bool event_audience(const World *world, const Event *event, People *audience)
 {
     Sight sight = event->type->sight;
     audience->count = 0;
-    if (sight == SEEN_BY_ALL || !event->who_count)
+    if (sight == SEEN_BY_ALL || sight == SEEN_BY_NOBODY || !event->who_count)
         return sight == SEEN_BY_ALL;
     if (sight == SEEN_BY_PRESENT && person_lives(world, event->who[0]))
         hook_run(world, &onlookers_hook, &(OnlookersCall){event->who[0], audience});
@@ -64,7 +64,16 @@ bool event_audience(const World *world, const Event *event, People *audience)
         if (!people_have(&onlookers, event->who[i]))
             vec_push(audience, event->who[i]);
     }
+    hook_run(world, &audience_hook,
+             &(AudienceCall){event->type, event->data, event->who, event->who_count, audience});
     return false;
+}
+
+void audience_narrow(People *audience, PersonId person)
+{
+    audience->count = people_have(audience, person);
+    if (audience->count)
+        audience->at[0] = person;
 }
 
 void hook_run(const World *world, const Hook *hook, void *call)

@@ -118,6 +118,9 @@ typedef struct {
 Reading reading_begin(const World *world);
 void reading_end(const World *world, Reading reading);
 
+/* access.c. For a player's call, before its arguments are read. It fills in their own id. */
+bool access_admits(const World *world, const Access *access, json_t *args, Errors *errors);
+
 /* queue.c */
 extern const Type due_type;
 extern const Timer hour_timer;

@@ -13,7 +13,10 @@ struct World {
     Fixed now;
     uint64_t seed;
     bool has_own_knobs; /* Until anyone has had one, none need be looked for. */
-    People living;      /* In joining order; those who are away too. */
+    /* The player whose look or view is being made, or whose input is being allowed. NOBODY for one
+     * who sees everything, and always while the world changes. */
+    PersonId asker;
+    People living; /* In joining order; those who are away too. */
     struct ModuleSlot {
         void *state, *settings, *declarations;
         uint32_t person_offset;
@@ -96,6 +99,19 @@ typedef struct {
     People *onlookers;
 } OnlookersCall;
 extern const Hook onlookers_hook;
+
+/* Lets a module take people out of an event's audience. */
+typedef struct {
+    const EventType *type;
+    const void *data;
+    const PersonId *who;
+    uint32_t who_count;
+    People *audience;
+} AudienceCall;
+extern const Hook audience_hook;
+
+/* For a listener: leaves only this person in it, if they were. */
+void audience_narrow(People *audience, PersonId person);
 
 /* People */
 

@@ -5,6 +5,19 @@
 #include "core/modules.h"
 #include "core/schema/read.h"
 
+enum { TO_VIEWERS = 1, TO_PLAYERS = 2, TO_ALL = TO_VIEWERS | TO_PLAYERS };
+
+/* Who may call a method or read a view, beside the admin. All zeros is nobody. What is open to
+ * players must show only what `world->asker` could know, in its refusals too. */
+typedef struct {
+    unsigned open;
+    /* The argument in which a player must name their own person. Left out, it is filled in. */
+    const char *self;
+    /* Any further rule for players, which runs before `check`, and the same in words. */
+    bool (*allows)(const World *world, const void *args, Errors *errors);
+    const char *doc;
+} Access;
+
 /* An input (it has `apply`) or a look (it has `query`). The arguments are read by `params`,
  * then `check` may refuse them; after that nothing can fail. Writing no result gives null. */
 typedef struct {
@@ -18,6 +31,7 @@ typedef struct {
     /* May take what `args` owns, by copying a member and zeroing it. */
     void (*apply)(World *world, void *args, Writer *result);
     void (*query)(const World *world, const void *args, Writer *result);
+    Access access;
 } Method;
 
 /* Who can see an event happen. */
@@ -26,6 +40,7 @@ typedef enum {
     SEEN_BY_INVOLVED, /* All that it names. */
     SEEN_BY_PRESENT,  /* Those, and whoever is awake where the first is. */
     SEEN_BY_ALL,
+    SEEN_BY_NOBODY,
 } Sight;
 
 typedef struct {
@@ -61,6 +76,7 @@ typedef struct {
     /* Writes one JSON value. `events` is an array of the span's, oldest first, or NULL. */
     bool (*render)(const World *world, const void *args, const json_t *events, Writer *out,
                    Errors *errors);
+    Access access;
 } View;
 
 /* A figure of the whole world, for the look `census`. A server stores them all each midnight. */

@@ -1,5 +1,6 @@
 /* The inputs, looks, terms and effects of `knowledge`. */
 #include "core/knowledge/internal.h"
+#include "core/town/sight.h"
 
 typedef struct {
     PersonId teller, hearer;
@@ -45,6 +46,11 @@ static bool check_tell(const World *world, const void *params, Errors *errors)
     return check_room(world, params, errors);
 }
 
+static bool allow_telling(const World *world, const void *params, Errors *errors)
+{
+    return allow_in_reach(world, ((const Args *)params)->hearer, "to", errors);
+}
+
 static void tell(World *world, void *params, Writer *result)
 {
     (void)result;
@@ -82,16 +88,17 @@ const Method knowledge_methods[] = {
     {"knowledge.tell",
      "Has one person tell another something: anything for a player, and for anyone else only what "
      "they know without guessing.",
-     &(const Type){TYPE(Args, tell_fields)}, .check = check_tell, .apply = tell},
+     &(const Type){TYPE(Args, tell_fields)}, .check = check_tell, .apply = tell,
+     .access = {TO_PLAYERS, "from", allow_telling, "to someone in reach"}},
 
     {"knowledge.query", "Every way in which someone can prove a goal, most trusted first.",
      &query_type,
      .returns = "A list of {fact, provenance, proof}. A proof is {fact, by?, from?, more?}.",
-     .check = query_check, .query = query_answer},
+     .check = query_check, .query = query_answer, .access = {TO_ALL, "who"}},
     {"knowledge.statements", "The statements that someone holds, common ones included.",
      &(const Type){TYPE(Args, statements_fields)},
      .returns = "A list of {statement, heard, trust?}, most trusted first.",
-     .query = look_statements},
+     .query = look_statements, .access = {TO_ALL, "who"}},
     {0},
 };
 

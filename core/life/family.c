@@ -205,6 +205,7 @@ const View life_views[] = {
      .doc =
          "Someone's ancestors, siblings, partners and descendants, those who have left included.",
      .params = &family_type,
-     .render = render_family},
+     .render = render_family,
+     .access = {TO_VIEWERS}},
     {0},
 };

@@ -65,7 +65,7 @@ const EventType misfit_event = {.name = "cradle:misfit",
                                     "Part of `template` or `onStage` came out wrong for someone, "
                                     "such as a place that does not exist, and was left out.",
                                 .data = &misfit_type,
-                                .sight = SEEN_BY_SUBJECT};
+                                .sight = SEEN_BY_NOBODY};
 
 void tell_misfit(World *world, PersonId person, const Errors *errors)
 {

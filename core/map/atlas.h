@@ -130,6 +130,7 @@ void follow_change(World *world, void *call);
 
 /* go.c: listens to go_hook. */
 void go_to_tile(World *world, void *call);
+void see_across_tiles(World *world, void *call);
 
 /* view.c, health.c */
 extern const View map_views[];

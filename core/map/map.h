@@ -44,5 +44,6 @@ typedef struct {
 } RegionArgs;
 extern const Type region_args_type;
 
-/* The region that they ask for, or else the first. NULL, with an error, if there is none such. */
+Sym first_region(const World *world);
+/* The region that they ask for, or else the default. NULL, with an error, if there is none such. */
 Sym region_asked(const World *world, const RegionArgs *args, Errors *errors);

@@ -2,7 +2,8 @@
 #include "core/map/atlas.h"
 
 static const Field region_args_fields[] = {
-    {FIELD("region", RegionArgs, region, KIND_ID), .doc = "Which region; by default the first."},
+    {FIELD("region", RegionArgs, region, KIND_ID),
+     .doc = "Which region; by default the first, or a player's own."},
 };
 const Type region_args_type = {TYPE(RegionArgs, region_args_fields)};
 
@@ -27,10 +28,20 @@ static Syms all_regions(const World *world)
     return all;
 }
 
+Sym first_region(const World *world)
+{
+    Syms all = all_regions(world);
+    Sym first = all.at[0];
+    vec_free(&all);
+    return first;
+}
+
 Sym region_asked(const World *world, const RegionArgs *args, Errors *errors)
 {
     Syms all = all_regions(world);
-    Sym region = args->region ? args->region : all.at[0];
+    const Place *own =
+        person_lives(world, world->asker) ? person_whereabouts(world, world->asker) : NULL;
+    Sym region = args->region ? args->region : own ? place_region(world, own) : all.at[0];
     if (!syms_have(&all, region)) {
         Nearest nearest = {.to = region->text};
         EACH (const Sym, id, all)
@@ -81,7 +92,7 @@ static void put_regions(const World *world, Writer *out)
     vec_free(&all);
 }
 
-static void put_place(const Place *place, Sym region, Writer *out)
+static void put_place(const World *world, const Place *place, Sym region, Writer *out)
 {
     put_object(out);
     put_def(put_key(out, "id"), place);
@@ -94,7 +105,7 @@ static void put_place(const Place *place, Sym region, Writer *out)
         put_pair(put_key(out, "position"), place->position[0], place->position[1]);
         put_pair(put_key(out, "size"), place_area(place).width, place_area(place).height);
     }
-    if (place->data)
+    if (place->data && !world->asker)
         put_json(put_key(out, "data"), place->data);
     put_object_end(out);
 }
@@ -105,7 +116,7 @@ static void put_places(const World *world, Sym region, Writer *out)
     put_array(out);
     for (uint32_t i = 0; i < places->all.count; i++)
         if (place_region(world, def_at(places, i)) == region)
-            put_place(def_at(places, i), region, out);
+            put_place(world, def_at(places, i), region, out);
     put_array_end(out);
 }
 
@@ -155,6 +166,7 @@ const View map_views[] = {
     {.path = "map",
      .params = &region_args_type,
      .render = render_map,
-     .doc = "One region's tiles, legend, places and links, and a list of all regions."},
+     .doc = "One region's tiles, legend, places and links, and a list of all regions.",
+     .access = {TO_ALL}},
     {0},
 };

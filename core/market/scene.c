@@ -3,6 +3,9 @@
 #include "core/exchange/exchange.h"
 #include "core/market/internal.h"
 
+/* Of another's path, a player is shown the tile that they leave and the one that they enter. */
+enum { STEPS_SEEN = 2 };
+
 static void put_time(const World *world, Writer *out)
 {
     put_object(out);
@@ -54,11 +57,9 @@ static void put_figure(const World *world, PersonId person, Tile tile, const Ste
     put_coordinate(tile, tile.x, put_key(out, "x"));
     put_coordinate(tile, tile.y, put_key(out, "y"));
     put_def(put_key(out, "place"), own->place);
-    if (own->doing.kind == DOING_NONE)
-        put_null(put_key(out, "doing"));
-    else
-        put_struct(put_key(out, "doing"), &doing_type, &own->doing);
-    put_sym(put_key(out, "label"), own->doing.action ? action_label(own->doing.action) : NULL);
+    put_doing(world, person, put_key(out, "doing"));
+    const Action *action = action_seen(world, person);
+    put_sym(put_key(out, "label"), action ? action_label(action) : NULL);
     put_bool(put_key(out, "asleep"), person_is_asleep(world, person));
     put_bool(put_key(out, "player"), own->player);
     put_exchange(exchange_of(world, person), put_key(out, "exchange"));
@@ -78,12 +79,16 @@ static Sym region_off_tiles(const World *world, PersonId person, Sym first)
 static void put_people(const World *world, Sym region, Writer *out)
 {
     bool tiled = def_find(world, &region_table, region) != NULL;
-    Sym first = region_asked(world, &(RegionArgs){0}, NULL);
+    Sym first = first_region(world);
     People off_map = {0};
     Steps ahead = {0};
     put_array(put_key(out, "people"));
     EACH (const PersonId, person, world->living) {
+        if (!asker_sees(world, *person))
+            continue;
         Tile tile = person_course(world, *person, &ahead);
+        if (world->asker && world->asker != *person && ahead.count > STEPS_SEEN)
+            ahead.count = STEPS_SEEN;
         if (!person_is_active(world, *person) ||
             region != (tile.region ? tile.region->def.id : region_off_tiles(world, *person, first)))
             continue;
@@ -105,7 +110,8 @@ static void put_bubbles(const World *world, Sym region, Writer *out)
 {
     put_array(out);
     EACH (const Chat, bubble, market_of(world)->bubbles) {
-        if (bubble->region != region || bubble->until <= world->now)
+        if (bubble->region != region || bubble->until <= world->now ||
+            !asker_sees(world, bubble->a) || !asker_sees(world, bubble->b))
             continue;
         put_object(out);
         put_chat(out, bubble);
@@ -137,6 +143,7 @@ const View market_views[] = {
     {.path = "scene",
      .params = &region_args_type,
      .render = render_scene,
-     .doc = "The time of day, and one region's people, their paths and their chat bubbles."},
+     .doc = "The time of day, and one region's people, their paths and their chat bubbles.",
+     .access = {TO_ALL, .doc = "shown only those in sight"}},
     {0},
 };

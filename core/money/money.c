@@ -177,6 +177,14 @@ static bool check_pay(const World *world, const void *args, Errors *errors)
     return check_party(world, payment->to, "to", errors) && from;
 }
 
+static bool allow_pay(const World *world, const void *args, Errors *errors)
+{
+    const Payment *payment = args;
+    return allow_in_reach(world, person_find(world, payment->to), "to", errors) &&
+           (payment->amount <= fixed(money_spendable(world, world->asker)) ||
+            refuse(errors, PATH_KEY(NULL, "amount"), "is more than they have"));
+}
+
 static void apply_pay(World *world, void *args, Writer *result)
 {
     (void)result;
@@ -228,18 +236,21 @@ static const Method methods[] = {
      .doc = "Moves money. The payer may go below zero.",
      .params = &pay_type,
      .check = check_pay,
-     .apply = apply_pay},
+     .apply = apply_pay,
+     .access = {TO_PLAYERS, "from", allow_pay, "to someone in reach, out of what they have"}},
     {.name = "money.purse",
      .doc = "What a person can spend, or what a purse holds.",
      .params = &account_type,
      .returns = "A number.",
      .check = check_account,
-     .query = query_purse},
+     .query = query_purse,
+     .access = {TO_ALL, "id"}},
     {.name = "money.ledger",
      .doc = "The last 200 payments.",
      .params = &ledger_type,
      .returns = "A list of `{from, to, amount, why, t}`, oldest first.",
-     .query = query_ledger},
+     .query = query_ledger,
+     .access = {TO_ALL, "id"}},
     {0},
 };
 

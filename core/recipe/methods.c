@@ -57,6 +57,16 @@ static const Field start_fields[] = {
      .doc = "Which recipe; by default, the first that is eligible."},
 };
 
+static bool check_all_held(const World *world, const void *params, Errors *errors)
+{
+    const Offer *offer = &((const Args *)params)->offer;
+    bool held = true;
+    EACH (const Amount, card, offer->elements)
+        held &= check_held(world, offer->who, *card,
+                           PATH_KEY(PATH_KEY(NULL, "elements"), card->name->text), errors);
+    return held;
+}
+
 static bool check_start(const World *world, const void *params, Errors *errors)
 {
     const Offer *offer = &((const Args *)params)->offer;
@@ -65,11 +75,7 @@ static bool check_start(const World *world, const void *params, Errors *errors)
     if (!has_room_for_situation(world, offer->who))
         return refuse(errors, PATH_KEY(NULL, "who"), "a person has at most %d situations at once",
                       SITUATION_LIMIT);
-    bool held = true;
-    EACH (const Amount, card, offer->elements)
-        held &= check_held(world, offer->who, *card,
-                           PATH_KEY(PATH_KEY(NULL, "elements"), card->name->text), errors);
-    return held && offer_recipe(world, offer, errors);
+    return check_all_held(world, params, errors) && offer_recipe(world, offer, errors);
 }
 
 /* Makes the situation the input's answer, should it end before the input does. */
@@ -103,6 +109,15 @@ static bool check_situation(const World *world, const void *params, Errors *erro
     return situation_find(world, number) ||
            refuse(errors, PATH_KEY(NULL, "situation"), "s:%lld %s", (long long)number,
                   number && number <= workshop(world)->begun ? "has ended" : "has never begun");
+}
+
+/* One that is another's is refused just as one that has ended. */
+static bool allow_own(const World *world, const void *params, Errors *errors)
+{
+    const Situation *situation = situation_find(world, ((const Args *)params)->situation);
+    return (situation && situation->who == world->asker) ||
+           refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "situation"),
+                     "must be one of the player's own that is under way");
 }
 
 static void cancel(World *world, void *params, Writer *result)
@@ -284,26 +299,27 @@ static void look_dot(const World *world, const void *params, Writer *out)
 const Method recipe_methods[] = {
     {"recipes.start", "Begins a situation with some of what a person holds.", PARAMS(start_fields),
      .returns = "The situation, " A_SITUATION ". `until` is null if it has already ended.",
-     .check = check_start, .apply = start},
+     .check = check_start, .apply = start, .access = {TO_PLAYERS, "who"}},
     {"recipes.fill", "Puts cards that its person holds into a situation's open slot.",
-     PARAMS(fill_fields), .returns = "The situation.", .check = check_fill, .apply = fill},
+     PARAMS(fill_fields), .returns = "The situation.", .check = check_fill, .apply = fill,
+     .access = {TO_PLAYERS, NULL, allow_own, "for their own situations"}},
     {"recipes.cancel", "Ends a situation now, and gives its person all that it holds.",
      PARAMS(cancel_fields), .returns = "The situation as it ended.", .check = check_situation,
-     .apply = cancel},
+     .apply = cancel, .access = {TO_PLAYERS, NULL, allow_own, "for their own situations"}},
 
     {"recipes.preview", "What some elements would begin, and what they nearly would.",
      PARAMS(preview_fields),
      .returns = "{aspects, candidates, nearMisses}. Each recipe is {recipe, preview}, and a near "
                 "miss also has `lacks`: a list of {in, aspect?, min?, max?, has?, why}.",
-     .query = look_preview},
+     .query = look_preview, .access = {TO_ALL, "who", check_all_held, "with what they hold"}},
     {"recipes.situations", "The situations that are under way, oldest first.",
      PARAMS(situations_fields),
      .returns = "A list of " A_SITUATION ". A slot also tells what it `holds`, and what `fits`.",
-     .query = look_situations},
+     .query = look_situations, .access = {TO_ALL, "who"}},
     {"recipes.cards", "Every item that someone has, loose or in a situation.", PARAMS(cards_fields),
      .returns = "A list of {item, name, description, aspects, verb, loose, expires?}.",
-     .query = look_cards},
+     .query = look_cards, .access = {TO_ALL, "who"}},
     {"recipes.dot", "How the recipes lead to one another.", .returns = "Graphviz DOT, as a string.",
-     .query = look_dot},
+     .query = look_dot, .access = {TO_VIEWERS}},
     {0},
 };

@@ -58,7 +58,8 @@ void put_tie(const World *world, PersonId holder, PersonId other, Writer *out)
     put_object(out);
     put_id_and_name(world, other, out);
     put_feelings_for(world, holder, relation, out);
-    put_real(put_key(out, "compat"), compat_of(world, holder, other));
+    if (!world->asker)
+        put_real(put_key(out, "compat"), compat_of(world, holder, other));
     put_bool(put_key(out, "kin"), are_kin(world, holder, other));
     put_int(put_key(out, "met"), relation->met);
     if (relation->met)
@@ -107,10 +108,12 @@ void relations_sheet(const World *world, PersonId person, Writer *out)
     put_person(put_key(out, "partner"), partner_of(world, person));
     put_def(put_key(out, "household"), household_of(world, person));
     put_groups(world, person, put_key(out, "groups"));
-    put_array(put_key(out, "standing"));
-    EACH (const Standing, standing, ties_of(world, person)->standing)
-        put_struct(out, &standing_type, standing);
-    put_array_end(out);
+    if (!world->asker) {
+        put_array(put_key(out, "standing"));
+        EACH (const Standing, standing, ties_of(world, person)->standing)
+            put_struct(out, &standing_type, standing);
+        put_array_end(out);
+    }
     put_int(put_key(out, "circle"), relations_of(world, person)->count);
     put_strongest(world, person, 1, put_key(out, "likes"));
     put_strongest(world, person, -1, put_key(out, "dislikes"));
@@ -205,6 +208,7 @@ const View relations_views[] = {
     {"relations",
      "The social graph: a page of `nodes` {id, name, household, partner}, and the `edges` {from, "
      "to, regard, attraction, bond, grudge} that start at them.",
-     .params = &(const Type){TYPE(GraphArgs, graph_fields)}, .render = render_graph},
+     .params = &(const Type){TYPE(GraphArgs, graph_fields)}, .render = render_graph,
+     .access = {TO_VIEWERS}},
     {0},
 };

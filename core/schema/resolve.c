@@ -5,7 +5,7 @@
 /* Finding the nearest word reads every one, which is wasted on an error that will not be kept. */
 static bool worth_suggesting(const Reader *reader)
 {
-    return reader->errors->total < ERRORS_KEPT;
+    return reader->errors->total < ERRORS_KEPT && !reader->errors->no_hints;
 }
 
 PersonId resolve_person(Reader *reader, Sym id, bool gone_too, const Path *at)

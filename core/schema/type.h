@@ -56,6 +56,8 @@ enum {
     MERGED = 1 << 5,
     /* A map by person in a module's per-person state, saved flat as "<holder>|<other>". */
     PAIRED = 1 << 6,
+    SECRET = 1 << 7,  /* Never shown to a player. */
+    PRIVATE = 1 << 8, /* In an event: shown to no player but the first person that it names. */
 };
 
 /* A shape that the kinds cannot say. Only `read` and `write` are needed. */

@@ -175,7 +175,7 @@ void put_members(Writer *out, const Type *type, const void *value)
 {
     for (uint32_t i = 0; i < type->count; i++) {
         const Field *field = &type->fields[i];
-        if (left_out(type, field, value))
+        if (left_out(type, field, value) || (field->flags & SECRET && out->censored))
             continue;
         char *at = spell_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
                                 field->name_size + 3);

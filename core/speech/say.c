@@ -1,6 +1,6 @@
 /* Saying a line outside any exchange: by the input, or on starting an action. */
 #include "core/speech/internal.h"
-#include "core/town/person.h"
+#include "core/town/sight.h"
 
 typedef struct {
     PersonId who, to;
@@ -98,6 +98,12 @@ static void say(World *world, const Asking *asking, Writer *result)
     writer_free(&words);
 }
 
+static bool allow_saying(const World *world, const void *args, Errors *errors)
+{
+    PersonId to = ((const Asking *)args)->to;
+    return to ? allow_in_reach(world, to, "to", errors) : allow_if_able(world, args, errors);
+}
+
 static void say_apply(World *world, void *args, Writer *result)
 {
     say(world, args, result);
@@ -115,9 +121,11 @@ static void choose_query(const World *world, const void *args, Writer *result)
 
 const Method speech_methods[] = {
     {"speech.say", "Has someone say the most specific line that fits, and runs its effects.",
-     &asking_type, "What was said, or null if no line fits.", &saying_type, .apply = say_apply},
+     &asking_type, "What was said, or null if no line fits.", &saying_type, .apply = say_apply,
+     .access = {TO_PLAYERS, "who", allow_saying, "to nobody or someone in reach"}},
     {"speech.choose", "What `speech.say` would say now.", &asking_type,
-     "What would be said, or null if no line fits.", &saying_type, .query = choose_query},
+     "What would be said, or null if no line fits.", &saying_type, .query = choose_query,
+     .access = {TO_VIEWERS}},
     {0},
 };
 

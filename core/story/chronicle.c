@@ -3,6 +3,7 @@
 #include "core/relations/deed.h"
 #include "core/speech/subject.h"
 #include "core/story/internal.h"
+#include "core/town/sight.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -218,6 +219,14 @@ static bool render(const World *world, const void *args, const json_t *events, W
     return true;
 }
 
+/* An expression could read anything. */
+static bool allow_reading(const World *world, const void *args, Errors *errors)
+{
+    (void)world;
+    return allow_without(((const StoryOptions *)args)->style.words.count, PATH_KEY(NULL, "words"),
+                         errors);
+}
+
 /* A friendly exchange is seen, and so becomes news, only when it goes wrong. */
 static void word_exchange_kind(World *world, void *call)
 {
@@ -240,7 +249,9 @@ const Module story_module = {
     .doc = "Events retold as prose.",
     .settings = &story_settings_type,
     .views = (const View[]){{"chronicle", "What happened in a span of time, in plain words.",
-                             &story_options_type, story_span, render},
+                             &story_options_type, story_span, render,
+                             .access = {TO_ALL, NULL, allow_reading,
+                                        "told only what they saw, without `words`"}},
                             {0}},
     .listeners = (const Listener[]){{&wording_hook, word_exchange_kind}, {0}},
 };

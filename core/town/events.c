@@ -5,8 +5,8 @@
 #define WHERE {FIELD("place", Report, place, PLACE), .doc = "Where."}
 #define WHAT {FIELD("action", Report, action, ACTION), .doc = "The action."}
 #define TARGET {FIELD("target", Report, other, KIND_PERSON), .flags = SPARSE, .doc = "With whom."}
-#define WHY {FIELD("why", Report, text, KIND_TEXT), .flags = SPARSE, .doc = "The reason."}
-#define SUMMARY {FIELD("summary", Report, text, KIND_TEXT), .doc = "What the absence is about."}
+#define WHY {FIELD("why", Report, text, KIND_TEXT), .flags = SPARSE | PRIVATE, .doc = "The reason."}
+#define SUMMARY {FIELD("summary", Report, text, KIND_TEXT), .flags = PRIVATE, .doc = "What it is about."}
 /* clang-format on */
 #define DATA(fields)                                                                               \
     .data = &(const Type)                                                                          \
@@ -27,9 +27,9 @@ const EventType released_event = {"released", "Someone's directive is cleared.",
 static const Field set_out_fields[] = {
     WHO,
     {FIELD("from", Report, from, PLACE), .doc = "Where the walk begins."},
-    {FIELD("to", Report, place, PLACE), .doc = "Where it leads."},
-    {FIELD("for", Report, action, ACTION), .doc = "The action ahead, if any."},
-    {FIELD("end", Report, time, KIND_FIXED), .doc = "When they will arrive."},
+    {FIELD("to", Report, place, PLACE), .flags = PRIVATE, .doc = "Where it leads."},
+    {FIELD("for", Report, action, ACTION), .flags = PRIVATE, .doc = "The action ahead, if any."},
+    {FIELD("end", Report, time, KIND_FIXED), .flags = PRIVATE, .doc = "When they will arrive."},
 };
 const EventType set_out_event = {"set-out", "Someone starts to walk.", DATA(set_out_fields),
                                  SEEN_BY_PRESENT};
@@ -42,9 +42,10 @@ static const Field started_fields[] = {
     WHO,
     WHAT,
     WHERE,
-    {FIELD("layer", Report, layer, KIND_ENUM), .words = layer_words, .doc = "What called for it."},
+    {FIELD("layer", Report, layer, KIND_ENUM), .flags = PRIVATE, .words = layer_words,
+     .doc = "What called for it."},
     TARGET,
-    {FIELD("end", Report, time, KIND_FIXED), .doc = "When it is due to end."},
+    {FIELD("end", Report, time, KIND_FIXED), .flags = PRIVATE, .doc = "When it is due to end."},
 };
 const EventType started_event = {"started", "Someone starts an action.", DATA(started_fields),
                                  SEEN_BY_PRESENT};
@@ -67,7 +68,7 @@ const EventType failed_event = {"failed", "Someone could not do what they had ch
 
 static const Field away_fields[] = {
     WHO,
-    {FIELD("until", Report, time, KIND_FIXED), .doc = "When they are due back."},
+    {FIELD("until", Report, time, KIND_FIXED), .flags = PRIVATE, .doc = "When they are due back."},
     SUMMARY,
 };
 const EventType away_event = {
@@ -90,7 +91,7 @@ static const Field did_fields[] = {
     {FIELD("count", Report, amount, KIND_FIXED), .flags = SPARSE, .doc = "How many."},
 };
 const EventType did_event = {"did", "Someone does a thing that takes no time, such as `give`.",
-                             DATA(did_fields), SEEN_BY_PRESENT};
+                             DATA(did_fields), SEEN_BY_INVOLVED};
 
 static const Field sensed_fields[] = {
     WHO,
@@ -126,14 +127,14 @@ static const Field fact_fields[] = {
     {FIELD("key", Report, name, KIND_TEXT), .doc = "The fact."},
     {FIELD("value", Report, value, KIND_VALUE), .doc = "Its new value."},
 };
-const EventType fact_event = {"fact", "A fact changes.", DATA(fact_fields), SEEN_BY_ALL};
+const EventType fact_event = {"fact", "A fact changes.", DATA(fact_fields), SEEN_BY_NOBODY};
 
 static const Field timer_fields[] = {
     {FIELD("name", Report, name, KIND_TEXT), .doc = "The timer's name."},
     {FIELD("data", Report, data, KIND_JSON), .doc = "As given."},
 };
 const EventType timer_event = {"timer", "A timer set with `at` comes due.", DATA(timer_fields),
-                               SEEN_BY_ALL};
+                               SEEN_BY_NOBODY};
 
 const EventType *const town_events[] = {
     &directed_event,

@@ -75,6 +75,28 @@ static void apply_direct(World *world, void *given, Writer *result)
     person_direct(world, args->id, args->has_directive ? &args->directive : NULL);
 }
 
+static bool may_choose(const World *world, PersonId id, const Action *action)
+{
+    EACH (const Action *const, free, town_of(world)->free_actions)
+        if (*free == action)
+            return !action->job || action->job == person_at(world, id)->job.id;
+    return false;
+}
+
+static bool allow_direct(const World *world, const void *given, Errors *errors)
+{
+    const Args *args = given;
+    const Directive *directive = &args->directive;
+    const Path *at = PATH_KEY(NULL, "directive");
+    if (args->has_directive && !may_choose(world, args->id, directive->action))
+        return refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(at, "do"),
+                         "must be one of those that the look `choices` lists");
+    return allow_without(directive->at.count, PATH_KEY(at, "at"), errors) &&
+           allow_without(directive->has_rank, PATH_KEY(at, "rank"), errors) &&
+           (directive->target ? allow_in_reach(world, directive->target, "directive", errors)
+                              : allow_if_able(world, args, errors));
+}
+
 static const Field go_fields[] = {
     WHO,
     {FIELD("to", Args, json, KIND_JSON), .flags = REQUIRED,
@@ -216,6 +238,21 @@ static bool check_transfer(const World *world, const void *given, Errors *errors
                   args->from->text, held, args->name->text);
 }
 
+static bool allow_transfer(const World *world, const void *given, Errors *errors)
+{
+    const Args *args = given;
+    Holder from = holder_named(world, args->from), to = holder_named(world, args->to);
+    if (!allow_if_able(world, args, errors))
+        return false;
+    bool takes = to.person == world->asker && from.place && asker_sees_place(world, from.place) &&
+                 place_within(from.place, person_at(world, world->asker)->home);
+    if (from.person != world->asker)
+        return takes || refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "from"),
+                                  "must be the player, or the home that they are at and take from");
+    return (to.place && asker_sees_place(world, to.place)) ||
+           allow_in_reach(world, to.person, "to", errors);
+}
+
 static void apply_transfer(World *world, void *given, Writer *result)
 {
     (void)result;
@@ -337,6 +374,20 @@ static void query_why(const World *world, const void *given, Writer *result)
     explain_decision(world, ((const Args *)given)->id, result);
 }
 
+static void query_choices(const World *world, const void *given, Writer *result)
+{
+    put_array(result);
+    EACH (const Action *const, action, town_of(world)->free_actions) {
+        if (!may_choose(world, ((const Args *)given)->id, *action))
+            continue;
+        put_object(result);
+        put_def(put_key(result, "id"), *action);
+        put_sym(put_key(result, "label"), action_label(*action));
+        put_object_end(result);
+    }
+    put_array_end(result);
+}
+
 static const Field why_not_fields[] = {
     WHO,
     {FIELD("action", Args, name, KIND_TEXT), .flags = REQUIRED, .doc = "The action's id."},
@@ -353,7 +404,7 @@ static void query_people(const World *world, const void *given, Writer *result)
     (void)given;
     put_array(result);
     EACH (const PersonId, id, world->living)
-        if (person_is_active(world, *id))
+        if (person_is_active(world, *id) && asker_sees(world, *id))
             put_brief(world, *id, result);
     put_array_end(result);
 }
@@ -405,9 +456,11 @@ const Method town_methods[] = {
     {"away", "Stops someone and takes them out of play until a given time.", PARAMS(away_fields),
      .apply = apply_away},
     {"direct", "Sets or clears someone's directive. They stop, and decide.", PARAMS(direct_fields),
-     .apply = apply_direct},
+     .apply = apply_direct,
+     .access = {TO_PLAYERS, "id", allow_direct,
+                "to one of their `choices`, without `at` or `rank`"}},
     {"go", "Stops someone and walks them to a place, where they decide.", PARAMS(go_fields),
-     .check = check_go, .apply = apply_go},
+     .check = check_go, .apply = apply_go, .access = {TO_PLAYERS, "id"}},
     {"report", "Fails what someone is doing, or completes it now and in full.",
      PARAMS(report_fields), .check = check_active, .apply = apply_report},
     {"setVar", "Sets someone's variable.", PARAMS(set_var_fields), .check = check_set_var,
@@ -415,7 +468,9 @@ const Method town_methods[] = {
     {"give", "Gives someone an item, or takes it from them and then from their home.",
      PARAMS(give_fields), .apply = apply_give},
     {"transfer", "Moves items from one holder to another.", PARAMS(transfer_fields),
-     .check = check_transfer, .apply = apply_transfer},
+     .check = check_transfer, .apply = apply_transfer,
+     .access = {TO_PLAYERS, NULL, allow_transfer,
+                "to give or put down their own things where they are, or take from home"}},
     {"train", "Has someone practise a skill.", PARAMS(train_fields), .apply = apply_train},
     {"setSkill", "Sets the level of someone's skill.", PARAMS(set_skill_fields),
      .apply = apply_set_skill},
@@ -429,17 +484,22 @@ const Method town_methods[] = {
     {"log", "Emits a `note`.", PARAMS(log_fields), .apply = apply_log},
 
     {"why", "Someone's last decision, beside their options as they weigh now.", PARAMS(why_fields),
-     "`{t, who, picked, candidates, reason}`, or null before their first.", .query = query_why},
+     "`{t, who, picked, candidates, reason}`, or null before their first.", .query = query_why,
+     .access = {TO_VIEWERS}},
     {"whyNot", "Why someone is not doing an action.", PARAMS(why_not_fields), "Text.",
-     .query = query_why_not},
+     .query = query_why_not, .access = {TO_VIEWERS}},
+    {"choices", "The actions that someone may take up of their own accord, if conditions allow.",
+     PARAMS(why_fields), "A list of `{id, label}`.", .query = query_choices,
+     .access = {TO_ALL, "id"}},
     {"people", "Everyone who is active.", &(const Type){.name = "Args", .size = sizeof(Args)},
-     "A list of `{id, name, status, place, doing}`.", .query = query_people},
+     "A list of `{id, name, status, place, doing}`.", .query = query_people,
+     .access = {TO_ALL, .doc = "shown only those in sight"}},
     {"mean",
      "The mean of a term, condition or expression over everyone who is active. True counts as 1.",
-     &mean_type, "A number, or null if nobody is.", .query = query_mean},
+     &mean_type, "A number, or null if nobody is.", .query = query_mean, .access = {TO_VIEWERS}},
     {"needOf", "The level of someone's need.", PARAMS(need_of_fields), "A number from 0 to 1.",
-     .query = query_need_of},
+     .query = query_need_of, .access = {TO_ALL, "id"}},
     {"skillOf", "The level of someone's skill.", PARAMS(skill_of_fields), "A number.",
-     .query = query_skill_of},
+     .query = query_skill_of, .access = {TO_ALL, "id"}},
     {0},
 };

@@ -17,5 +17,6 @@
 #include "core/town/place.h"
 #include "core/town/schedule.h"
 #include "core/town/settings.h"
+#include "core/town/sight.h"
 #include "core/town/skills.h"
 #include "core/town/travel.h"

@@ -147,6 +147,7 @@ const Module town_module = {
     .views = town_views,
     .timers = (const Timer *const[]){&end_timer, &think_timer, &back_timer, &alarm_timer, NULL},
     .listeners = (const Listener[]){{&onlookers_hook, list_onlookers},
+                                    {&audience_hook, hide_the_furtive},
                                     {&population_hook, count_population},
                                     {0}},
     .health = town_health,

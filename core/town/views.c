@@ -1,14 +1,12 @@
 /* Who is where, for clients: the lists of people and places, and the town's part of a sheet. */
 #include "core/town/choosing.h"
 
-static void put_whereabouts(const Person *person, Writer *out)
+static void put_whereabouts(const World *world, PersonId id, Writer *out)
 {
+    const Person *person = person_at(world, id);
     put_text(put_key(out, "status"), status_words[person->status]);
     put_def(put_key(out, "place"), person->place);
-    if (person->doing.kind == DOING_NONE)
-        put_null(put_key(out, "doing"));
-    else
-        put_struct(put_key(out, "doing"), &doing_type, &person->doing);
+    put_doing(world, id, put_key(out, "doing"));
 }
 
 static void put_identity(const World *world, PersonId id, Writer *out)
@@ -22,7 +20,7 @@ void put_brief(const World *world, PersonId id, Writer *out)
     const Person *person = person_at(world, id);
     put_object(out);
     put_identity(world, id, out);
-    put_whereabouts(person, out);
+    put_whereabouts(world, id, out);
     if (person->player)
         put_bool(put_key(out, "player"), true);
     put_object_end(out);
@@ -75,15 +73,16 @@ void person_sheet(const World *world, PersonId id, Writer *out)
 {
     const Person *person = person_at(world, id);
     put_identity(world, id, out);
-    put_whereabouts(person, out);
+    put_whereabouts(world, id, out);
     for (uint32_t i = 0; i < lasting_type.count; i++)
-        put_stored(person, lasting_type.fields[i].name, out);
+        if (!world->asker || lasting_type.fields[i].kind != KIND_JSON)
+            put_stored(person, lasting_type.fields[i].name, out);
     put_levels(world, id, out);
     put_stored(person, "vars", out);
     put_inventory(&person->inv, world->now, put_key(out, "inv"));
     put_stored(person, "directive", out);
     put_stored(person, "away", out);
-    if (person->decision.reason)
+    if (person->decision.reason && !world->asker)
         put_picked(world, &person->decision, put_key(out, "picked"));
 }
 
@@ -104,7 +103,7 @@ static const Field people_fields[] = {
 
 static bool is_listed(const World *world, const Query *query, PersonId id)
 {
-    return person_lives(world, id) &&
+    return person_lives(world, id) && asker_sees(world, id) &&
            (!query->place || place_within(person_place(world, id), query->place)) &&
            (!query->region || person_region(world, id) == query->region);
 }
@@ -154,8 +153,12 @@ static bool render_person(const World *world, const void *args, const json_t *ev
     (void)events, (void)errors;
     PersonId id = ((const Query *)args)->id;
     put_object(out);
-    if (person_lives(world, id)) {
+    if (person_lives(world, id) && (!world->asker || world->asker == id)) {
         put_sheet(world, id, out);
+    } else if (person_lives(world, id)) {
+        put_identity(world, id, out);
+        if (asker_sees(world, id))
+            put_whereabouts(world, id, out);
     } else {
         put_identity(world, id, out);
         put_text(put_key(out, "status"), "gone");
@@ -201,25 +204,33 @@ static void put_links(const Place *place, Writer *out)
     put_array_end(out);
 }
 
+static void put_contents(const World *world, const Place *place, Writer *out)
+{
+    put_slots(place, put_key(out, "slots"));
+    put_inventory(place_inventory(world, place), world->now, put_key(out, "inv"));
+    put_array(put_key(out, "people"));
+    EACH (const PersonId, id, *present_in_root(place))
+        if (place_within(person_place(world, *id), place) && asker_sees(world, *id))
+            put_person(out, *id);
+    put_array_end(out);
+}
+
 static void put_place(const World *world, const Place *place, Writer *out)
 {
-    static const char *const as_declared[] = {"in", "tags", "hours", "position", "data"};
+    static const char *const as_declared[] = {"in", "tags", "hours", "position"};
     put_object(out);
     put_def(put_key(out, "id"), place);
     put_sym(put_key(out, "name"), place_name(place));
     for (size_t i = 0; i < COUNT_OF(as_declared); i++)
         put_member(put_key(out, as_declared[i]), type_field(place_table.type, as_declared[i]),
                    place);
+    if (!world->asker)
+        put_member(put_key(out, "data"), type_field(place_table.type, "data"), place);
     put_sym(put_key(out, "region"), place->region);
     put_bool(put_key(out, "open"), place_is_open(place, world->now));
-    put_slots(place, put_key(out, "slots"));
-    put_inventory(place_inventory(world, place), world->now, put_key(out, "inv"));
     put_links(place, put_key(out, "links"));
-    put_array(put_key(out, "people"));
-    EACH (const PersonId, id, *present_in_root(place))
-        if (place_within(person_place(world, *id), place))
-            put_person(out, *id);
-    put_array_end(out);
+    if (asker_sees_place(world, place))
+        put_contents(world, place, out);
     put_object_end(out);
 }
 
@@ -245,10 +256,13 @@ static bool render_places(const World *world, const void *args, const json_t *ev
 
 const View town_views[] = {
     {"people", "Who is where and doing what, in joining order: `{t, people, next?}`.",
-     &(const Type){TYPE(Query, people_fields)}, .render = render_people},
+     &(const Type){TYPE(Query, people_fields)}, .render = render_people,
+     .access = {TO_ALL, .doc = "shown only those in sight"}},
     {"people/{id}", "All that a character sheet shows. Of someone who has left, only the name.",
-     &(const Type){TYPE(Query, sheet_fields)}, .render = render_person},
+     &(const Type){TYPE(Query, sheet_fields)}, .render = render_person,
+     .access = {TO_ALL, .doc = "shown of others only what they see"}},
     {"places", "Each place, with its slots, items, links and people: `{t, places, next?}`.",
-     &(const Type){TYPE(Query, places_fields)}, .render = render_places},
+     &(const Type){TYPE(Query, places_fields)}, .render = render_places,
+     .access = {TO_ALL, .doc = "shown the contents only of where they are"}},
     {0},
 };

@@ -20,12 +20,14 @@ static void answer(Running *running, Order *order)
 
 /* Inputs */
 
-static bool apply_input(Running *running, const Input *input, Reply *reply)
+static bool apply_input(Running *running, const Order *order, const Input *input, Reply *reply)
 {
     Writer result = {0};
     Errors errors = {0};
-    bool applied = recorded_input(journal_recorder(running->journal), running->world, input->method,
+    bool applied = (!order->player || world_ask_as(running->world, order->player, &errors)) &&
+                   recorded_input(journal_recorder(running->journal), running->world, input->method,
                                   input->args, &result, &errors);
+    world_ask_freely(running->world);
     if (applied) {
         Writer *out = reply_begin(reply, 200);
         put_object(out);
@@ -48,7 +50,7 @@ static bool apply_batch(Running *running, Order *order)
     put_array(out);
     EACH (const Input, input, order->inputs) {
         if (input->method)
-            any_applied |= apply_input(running, input, &own);
+            any_applied |= apply_input(running, order, input, &own);
         const Writer *text = input->method ? &own.body : &input->refusal.body;
         put_raw(out, text->at, text->size);
     }
@@ -61,7 +63,7 @@ static bool apply_batch(Running *running, Order *order)
 static void apply_inputs(Running *running, Order *order)
 {
     if (order->kind == ORDER_BATCH ? apply_batch(running, order)
-                                   : apply_input(running, order->inputs.at, &order->reply))
+                                   : apply_input(running, order, order->inputs.at, &order->reply))
         remember(running, order);
     answer(running, order);
 }
@@ -93,7 +95,7 @@ static void apply_edit(Running *running, Order *order)
         problem_from_errors(&order->reply, &errors);
     EACH (const Input, input, order->inputs)
         if (!is_problem(&order->reply))
-            apply_input(running, input, &order->reply);
+            apply_input(running, order, input, &order->reply);
     if (!is_problem(&order->reply)) {
         Recorder journal = journal_recorder(running->journal);
         journal.take(journal.context, &(Record){.kind = RECORD_SOURCE, .source = order->source});

@@ -151,13 +151,23 @@ static void put_settings(Writer *out, const Module *module)
                    NULL, module->settings);
 }
 
+static const char *callers_of(const Access *access)
+{
+    static const char *const others[] = {"", "viewers", "players", "viewers, and players"};
+    return !access->open ? ""
+                         : text_of("\n\nOpen to %s%s%s.", others[access->open],
+                                   access->self ? text_of(" as `%s`", access->self) : "",
+                                   access->doc ? text_of(", %s", access->doc) : "");
+}
+
 static void put_methods(Writer *out, const Module *module, bool inputs)
 {
     for (const Method *method = module->methods; method && method->name; method++)
         if ((method->apply != NULL) == inputs)
             put_fields(out, text_of("`%s`", method->name),
-                       method->returns ? text_of("%s\n\nResult: %s", method->doc, method->returns)
-                                       : method->doc,
+                       text_of("%s%s%s", method->doc,
+                               method->returns ? text_of("\n\nResult: %s", method->returns) : "",
+                               callers_of(&method->access)),
                        method->params);
 }
 
@@ -174,7 +184,8 @@ static void put_looks(Writer *out, const Module *module)
 static void put_views(Writer *out, const Module *module)
 {
     for (const View *row = module->views; row && row->path; row++)
-        put_fields(out, text_of("`GET …/%s`", row->path), row->doc, row->params);
+        put_fields(out, text_of("`GET …/%s`", row->path),
+                   text_of("%s%s", row->doc, callers_of(&row->access)), row->params);
 }
 
 static void put_word(Writer *out, const char *name, const char *usage, const char *doc)
@@ -200,13 +211,16 @@ static void put_effects(Writer *out, const Module *module)
 static void put_events(Writer *out, const Module *module)
 {
     static const char *const sights[] = {"the first person named", "those named", "those present",
-                                         "everyone"};
+                                         "everyone", "nobody"};
     for (const EventType *const *type = module->events; type && *type; type++) {
         const char *keys = "";
         for (const Field *field = (*type)->data->fields;
              field < (*type)->data->fields + (*type)->data->count; field++)
-            keys = text_of("%s%s%s%s", keys, *keys ? ", " : "", field->name,
-                           field->flags & SPARSE || (*type)->data->sparse ? "?" : "");
+            keys = text_of("%s%s%s%s%s", keys, *keys ? ", " : "", field->name,
+                           field->flags & SPARSE || (*type)->data->sparse ? "?" : "",
+                           field->flags & SECRET    ? "‡"
+                           : field->flags & PRIVATE ? "†"
+                                                    : "");
         put_format(out, "| `%s` | `{%s}` | %s | ", (*type)->name, keys, sights[(*type)->sight]);
         put_cell(out, (*type)->doc);
         end_row(out);
