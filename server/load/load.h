@@ -20,6 +20,7 @@ typedef struct {
     double pollers, followers, writers;
     double rate, poll_rate; /* 0 is as fast as they are answered. */
     double seconds, speed;
+    double advance;  /* Game minutes to run on before the load. */
     double most_p99; /* In milliseconds; 0 for no limit. */
     bool json, replay;
     VEC(const char *) views;

@@ -32,6 +32,7 @@ static bool read_numbers(const Arguments *arguments, Plan *plan, double *patienc
            option_number(arguments, "poll-rate", 0, 1e6, &plan->poll_rate) &&
            option_number(arguments, "seconds", 0.1, 86400, &plan->seconds) &&
            option_number(arguments, "speed", 0, 1e9, &plan->speed) &&
+           option_number(arguments, "advance", 0, 1e6, &plan->advance) &&
            option_number(arguments, "max-p99", 0.001, 1e9, &plan->most_p99) &&
            option_number(arguments, "patience", 0.1, 3600, patience);
 }
@@ -158,6 +159,7 @@ static int load_main(const Arguments *arguments)
 static const Option options[] = {
     {"people", "N", "1000", "The size of the reference town to load."},
     {"world", "FILE", NULL, "A world file, saved game or bundled world to load instead."},
+    {"advance", "MINUTES", "0", "Game minutes to run the world on before the load begins."},
     {"speed", "N", "10", "Game minutes per real second."},
     {"seconds", "N", "10", "How long to keep up the load."},
     {"pollers", "N", "16", "Clients that poll a view, with its ETag."},

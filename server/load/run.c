@@ -73,6 +73,19 @@ static bool set_speed(Chore *chore, double speed)
     return perform(chore, "PUT", "/clock");
 }
 
+/* It may take any time, and a retry goes only the rest of the way. */
+static bool advance(Chore *chore, double minutes)
+{
+    Call *call = &chore->call;
+    put_format(&call->body, "{\"minutes\":%.17g}", minutes);
+    put_format(&call->header, "Idempotency-Key: advance");
+    call->timeout = 0;
+    bool arrived = perform(chore, "POST", "/advance");
+    call->timeout = CHORE_TIMEOUT;
+    writer_clear(&call->header);
+    return arrived;
+}
+
 static void restart_log(Call *call)
 {
     Chore *chore = HOLDER(call, Chore, call);
@@ -150,8 +163,8 @@ static int stop_and_verify(Load *load, Chore *chore)
 
 static int test_world(Load *load, Chore *chore)
 {
-    if (!perform(chore, "GET", ""))
-        return complain_of_chore(chore, STATUS_FAILED, "read the scratch world");
+    if (!advance(chore, load->plan.advance))
+        return complain_of_chore(chore, STATUS_FAILED, "advance the scratch world");
     load->people = (int64_t)answered(chore, "people");
     load->first_time = fixed(answered(chore, "t"));
     load->first_cursor = (int64_t)answered(chore, "cursor");

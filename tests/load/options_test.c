@@ -24,6 +24,16 @@ TEST(it_sends_the_inputs_of_a_file_to_a_world_of_a_file)
 }
 END_TEST
 
+TEST(followers_begin_where_the_advance_ends)
+{
+    json_t *report =
+        parsed("%s", output_of("kith-load %s --people 8 --advance 600 --speed 0 --json " BRIEFLY,
+                               serve_empty("")->url));
+    assert_near(number_at(report, "events/count"), 2 * 10);
+    assert_near(number_at(report, "speed"), 0);
+}
+END_TEST
+
 TEST(inputs_that_are_all_refused_fail_the_run)
 {
     write_file("eggs.jsonl", "{'t': 0, 'method': 'give', 'args': {'id': 'zed', 'item': 'egg'}}\n");

@@ -1,0 +1,176 @@
+/* What the benchmarks cannot measure from outside a process. Each command prints JSON.
+ *
+ *     probe town PEOPLE           The reference workload.
+ *     probe live FILE DAYS [FROM] A line for each day. Callgrind counts those from FROM on.
+ *     probe load FILE             Seconds to make a world of a file.
+ *     probe parse FILE            Seconds for jansson alone to parse it.
+ *     probe commit FILE SECONDS   Rows a second, for SQLite alone committing one at a time. */
+#include "api/feed.h"
+#include "api/task.h"
+#include "core/town/doing.h"
+#include "server/generator/reference.h"
+#include "server/world_file.h"
+#include "storage/annals.h"
+#include <err.h>
+#include <inttypes.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <valgrind/callgrind.h>
+
+/* As the server has them. */
+enum { FEED_BYTES = 16 << 20, STEP_ITEMS = 256 };
+
+static struct {
+    const EventType *action, *turn;
+    int64_t actions, meetings, turns;
+} counts;
+
+static double processor_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* A meeting is no event, so the linker passes the hooks through here. */
+void __real_hook_run(const World *world, const Hook *hook, void *call);
+void __wrap_hook_run(const World *world, const Hook *hook, void *call);
+
+void __wrap_hook_run(const World *world, const Hook *hook, void *call)
+{
+    counts.meetings += hook == &meeting_hook;
+    __real_hook_run(world, hook, call);
+}
+
+static const EventType *event_type_named(const char *name)
+{
+    for (int i = 0; i < MODULE_COUNT; i++)
+        for (const EventType *const *type = module_at(i)->events; type && *type; type++)
+            if (strcmp((*type)->name, name) == 0)
+                return *type;
+    errx(EXIT_FAILURE, "there is no event %s", name);
+}
+
+static void take_event(void *context, const World *world, const Event *event)
+{
+    const Sink *feed = context;
+    counts.actions += event->type == counts.action;
+    counts.turns += event->type == counts.turn;
+    feed->take(feed->context, world, event);
+}
+
+static void drop_record(void *context, const Record *record)
+{
+    (void)context, (void)record;
+}
+
+static void take_check(void *world, const Record *check)
+{
+    (void)check;
+    record_census((Recorder){drop_record}, world);
+}
+
+static World *load(const char *path, Sink sink)
+{
+    WorldFile file;
+    World *world = world_file_read(&file, path) ? world_file_create(&file, sink) : NULL;
+    world_file_free(&file);
+    if (!world)
+        exit(EXIT_FAILURE);
+    return world;
+}
+
+/* It does what a served world's thread does: each event is written and kept in the feed with its
+ * audience, and each midnight has its hash and its census. */
+static void live(const char *path, long days, long counted_from)
+{
+    counts.action = event_type_named("started");
+    counts.turn = event_type_named("bree:turn");
+    Sink feed = feed_sink(feed_new(FEED_BYTES));
+    World *world = load(path, (Sink){take_event, &feed});
+    for (long day = 0; day < days; day++) {
+        counts.actions = counts.meetings = counts.turns = 0;
+        int64_t events = world_event_count(world);
+        Fixed until = world_now(world) + DAY;
+        double began = processor_seconds();
+        if (day == counted_from)
+            CALLGRIND_START_INSTRUMENTATION;
+        while (!recorded_advance((Recorder){take_check, world}, world, until, STEP_ITEMS))
+            continue;
+        if (day >= counted_from)
+            CALLGRIND_DUMP_STATS;
+        struct rusage usage;
+        getrusage(RUSAGE_SELF, &usage);
+        printf("{\"people\":%" PRIu32 ",\"seconds\":%.6f,\"peakBytes\":%ld,\"events\":%" PRId64
+               ",\"actions\":%" PRId64 ",\"meetings\":%" PRId64 ",\"turns\":%" PRId64 "}\n",
+               world_population(world), processor_seconds() - began, usage.ru_maxrss * 1024,
+               world_event_count(world) - events, counts.actions, counts.meetings, counts.turns);
+        fflush(stdout);
+    }
+}
+
+static void time_loading(const char *path)
+{
+    double began = processor_seconds();
+    load(path, feed_sink(feed_new(FEED_BYTES)));
+    printf("%.6f\n", processor_seconds() - began);
+}
+
+/* From memory, which is jansson's quickest way. */
+static void time_parsing(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    char *text = NULL;
+    size_t room = 0;
+    double began = processor_seconds();
+    ssize_t size = file ? getdelim(&text, &room, '\0', file) : -1;
+    if (size < 0 || !json_loadb(text, (size_t)size, 0, NULL))
+        errx(EXIT_FAILURE, "cannot parse %s", path);
+    printf("%.6f\n", processor_seconds() - began);
+    free(text);
+    fclose(file);
+}
+
+static void time_commits(const char *path, double seconds)
+{
+    sqlite3 *db;
+    sqlite3_stmt *insert = NULL;
+    if (sqlite3_open(path, &db) ||
+        sqlite3_exec(db,
+                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                     "CREATE TABLE IF NOT EXISTS inputs (seq INTEGER PRIMARY KEY, t, method, args)",
+                     NULL, NULL, NULL) ||
+        sqlite3_prepare_v2(db, "INSERT INTO inputs VALUES (NULL, 0, 'log', '{\"kind\":\"note\"}')",
+                           -1, &insert, NULL))
+        errx(EXIT_FAILURE, "%s", sqlite3_errmsg(db));
+    double began = seconds_now(), rows = 0;
+    for (; seconds_now() < began + seconds; rows++)
+        if (sqlite3_step(insert) != SQLITE_DONE || sqlite3_reset(insert))
+            errx(EXIT_FAILURE, "%s", sqlite3_errmsg(db));
+    printf("%.1f\n", rows / (seconds_now() - began));
+    sqlite3_finalize(insert);
+    sqlite3_close(db);
+}
+
+int main(int argc, char **argv)
+{
+    const char *command = argc > 2 ? argv[1] : "";
+    long number = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
+    if (strcmp(command, "town") == 0)
+        return json_dumpf(reference_town((int)strtol(argv[2], NULL, 10)), stdout,
+                          JSON_REAL_PRECISION(15)) != 0;
+    if (strcmp(command, "live") == 0)
+        live(argv[2], number, argc > 4 ? strtol(argv[4], NULL, 10) : number);
+    else if (strcmp(command, "load") == 0)
+        time_loading(argv[2]);
+    else if (strcmp(command, "parse") == 0)
+        time_parsing(argv[2]);
+    else if (strcmp(command, "commit") == 0)
+        time_commits(argv[2], (double)number);
+    else
+        errx(EXIT_FAILURE, "usage: see tests/bench/probe.c");
+    return EXIT_SUCCESS;
+}
