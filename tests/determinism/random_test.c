@@ -90,12 +90,11 @@ static const Method *some_method(Life *life, bool input)
     return chosen;
 }
 
-static void try_method(Life *life, bool input)
+/* Most arguments that are made up are wrong, so it takes a few tries. */
+static void try_method(Life *life, const Method *method)
 {
-    const Method *method = some_method(life, input);
-    /* Most arguments that are made up are wrong, and some inputs need many tries to be met. */
-    int most = input && !index_find(life->accepted, method) ? 200 : 6;
-    for (int tries = 0, done = false; !done && tries < most; tries++) {
+    bool input = method->apply;
+    for (int tries = 0, done = false; !done && tries < 6; tries++) {
         json_t *args = kept(improvise_args(&life->improviser, method->name, method->params));
         Errors errors = {0};
         Writer result = {0};
@@ -115,6 +114,15 @@ static void try_method(Life *life, bool input)
         errors_free(&errors);
         writer_free(&result);
     }
+}
+
+/* Some inputs can be met only at rare moments, so each is tried at every step until it has been. */
+static void try_the_unmet(Life *life)
+{
+    for (int m = 0; m < MODULE_COUNT; m++)
+        for (const Method *method = module_at(m)->methods; method && method->name; method++)
+            if (method->apply && !index_find(life->accepted, method))
+                try_method(life, method);
 }
 
 static void try_views(Life *life)
@@ -161,9 +169,10 @@ static void restore(Life *life)
 static void live(Life *life)
 {
     for (int step = 0; step < STEPS && world_event_count(life->world) < EVENT_LIMIT; step++) {
+        try_the_unmet(life);
         double roll = draw_unit(&life->improviser.luck);
         if (roll < 0.7)
-            try_method(life, roll < 0.5);
+            try_method(life, some_method(life, roll < 0.5));
         else if (roll < 0.82)
             try_views(life);
         else if (roll < 0.98)
