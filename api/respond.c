@@ -124,7 +124,7 @@ void respond(Request *request, Reply *reply)
         MHD_add_response_header(response, "Allow", route_methods(request).text);
     if (status == 429 || status == 503 || status == 507)
         MHD_add_response_header(response, "Retry-After", "1");
-    if (status == 201)
+    if (status == 201 && strcmp(request->method, "PUT") == 0)
         MHD_add_response_header(response, "Location", request->path);
     reply_free(reply);
     respond_with(request, status, response);

@@ -77,7 +77,7 @@ static void report_one(const WorldFile *file, const json_t *merged, const json_t
         put_format(&line, "%s: %s%s%s", file->sources.at[i].path, writer_text(&pointer),
                    pointer.size ? ": " : "", error->detail);
     }
-    fprintf(stderr, "%s\n", writer_text(&line));
+    fprintf(file->mistakes, "%s\n", writer_text(&line));
     writer_free(&line);
     writer_free(&pointer);
 }
@@ -95,7 +95,7 @@ void report_by_source(const WorldFile *file, const Errors *errors)
     EACH (const Error, error, errors->list)
         report_one(file, merged, trees, error);
     if (errors->total > errors->list.count)
-        fprintf(stderr, "and %zu more\n", errors->total - errors->list.count);
+        fprintf(file->mistakes, "and %zu more\n", errors->total - errors->list.count);
     json_decref(merged);
     json_decref(trees);
 }

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum { LOOK_MILLISECONDS = 150 };
@@ -96,6 +97,16 @@ static void refuse_edit(const Watched *watched, const char *why)
               "the edit of %s changes nothing: %s", watched->path, why);
 }
 
+/* A line of the log for each line of `mistakes`. */
+static void refuse_unsound(const Watched *watched, char *mistakes)
+{
+    if (!*mistakes)
+        refuse_edit(watched, "it is a saved game, not a world file");
+    char *rest;
+    for (char *line = strtok_r(mistakes, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        refuse_edit(watched, line);
+}
+
 static void report_refusal(Watched *watched, Reply *refusal, bool passing)
 {
     json_t *problem = json_loads(writer_text(&refusal->body), 0, NULL);
@@ -158,16 +169,25 @@ static bool apply_file(const Watcher *watcher, Watched *watched, const WorldFile
 static bool read_again(const Watcher *watcher, Watched *watched)
 {
     WorldFile file = {0};
-    bool read = world_file_read(&file, watched->path), over = true;
+    char *mistakes = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&mistakes, &size);
+    if (!stream)
+        return false;
+    bool read = world_file_reread(&file, watched->path, stream), over = true;
     note_paths(watched, &file);
     if (!read || file.digest != watched->digest) {
-        if (read && makes_a_world(&file))
+        bool sound = read && makes_a_world(&file);
+        fflush(stream);
+        if (sound)
             over = apply_file(watcher, watched, &file);
         else
-            refuse_edit(watched, "it is not a sound world file");
+            refuse_unsound(watched, mistakes);
         watched->digest = over && read ? file.digest : 0;
     }
     world_file_free(&file);
+    fclose(stream);
+    free(mistakes);
     return over;
 }
 

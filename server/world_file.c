@@ -44,11 +44,11 @@ bool world_text_fits(const char *text, size_t size, Errors *errors)
 }
 
 /* Prints the errors, frees them, and returns false. */
-static bool report(Errors *errors, const char *path)
+static bool report(const WorldFile *file, Errors *errors, const char *path)
 {
     Writer lines = {0};
     errors_describe(errors, path, &lines);
-    fputs(writer_text(&lines), stderr);
+    fputs(writer_text(&lines), file->mistakes);
     writer_free(&lines);
     errors_free(errors);
     return false;
@@ -104,7 +104,7 @@ static bool gather_one(Gathering *gathering, const Including *by, const json_t *
     if (!text || !*text) {
         Errors errors = {0};
         refuse(&errors, at, "must be the name of a file");
-        return report(&errors, by->path);
+        return report(gathering->file, &errors, by->path);
     }
     const char *slash = strrchr(by->path, '/');
     int folder = slash && *text != '/' ? (int)(slash + 1 - by->path) : 0;
@@ -132,7 +132,7 @@ static bool gather_definition(Gathering *gathering, const Including *including, 
     if (json && !json_is_object(json))
         refuse(&errors, NULL, "a world file must be a JSON object");
     bool gathered = errors.total
-                        ? report(&errors, including->path)
+                        ? report(gathering->file, &errors, including->path)
                         : gather_includes(gathering, including, json_object_get(json, "include"));
     if (gathered) {
         json_object_del(json, "include");
@@ -150,14 +150,15 @@ static const char *why_not_included(const Including *including)
     return including->depth > INCLUDE_DEPTH_LIMIT ? "includes are nested more than 64 deep" : NULL;
 }
 
-static bool refuse_file(const Including *including, const Path *at, const char *why)
+static bool refuse_file(const WorldFile *file, const Including *including, const Path *at,
+                        const char *why)
 {
     Errors errors = {0};
     if (including->by)
         refuse(&errors, at, "cannot include %s: %s", including->path, why);
     else
         refuse(&errors, NULL, "cannot read it: %s", why);
-    return report(&errors, including->by ? including->by->path : including->path);
+    return report(file, &errors, including->by ? including->by->path : including->path);
 }
 
 static bool gather_new(Gathering *gathering, const Including *including, const Path *at)
@@ -170,9 +171,9 @@ static bool gather_new(Gathering *gathering, const Including *including, const P
     gathering->size += source.text.size;
 
     Errors errors = {0};
-    bool gathered = why ? refuse_file(including, at, why)
+    bool gathered = why ? refuse_file(file, including, at, why)
                         : world_text_fits(source.text.at, source.text.size, &errors) ||
-                              report(&errors, including->path);
+                              report(file, &errors, including->path);
     if (gathered && !including->by && is_saved_game(source.text.at, source.text.size)) {
         json_decref(file->definition);
         file->definition = NULL;
@@ -198,10 +199,12 @@ static bool gather(Gathering *gathering, Including including, const Path *at)
     return gathered;
 }
 
-static bool read_root(WorldFile *file, const char *path, bool bundled)
+static bool read_root(WorldFile *file, const char *path, bool bundled, FILE *mistakes)
 {
     const char *slash = strrchr(path, '/');
-    *file = (WorldFile){.stem = mem_text(slash ? slash + 1 : path), .definition = json_object()};
+    *file = (WorldFile){.stem = mem_text(slash ? slash + 1 : path),
+                        .definition = json_object(),
+                        .mistakes = mistakes};
     char *dot = strrchr(file->stem, '.');
     if (dot && dot != file->stem)
         *dot = '\0';
@@ -232,7 +235,7 @@ bool world_file_bundled(WorldFile *file, const char *name)
 {
     *file = (WorldFile){0};
     char *path = path_format("worlds/%s.json", name);
-    bool found = bundle_find(path), read = found && read_root(file, path, true);
+    bool found = bundle_find(path), read = found && read_root(file, path, true, stderr);
     if (!found)
         refuse_name(name);
     free(path);
@@ -244,18 +247,23 @@ bool world_file_read(WorldFile *file, const char *name)
     struct stat status;
     bool is_file = stat(name, &status) == 0 && !S_ISDIR(status.st_mode);
     if (is_file || !strcmp(name, "-") || strpbrk(name, "./"))
-        return read_root(file, name, false);
+        return read_root(file, name, false, stderr);
     return world_file_bundled(file, name);
+}
+
+bool world_file_reread(WorldFile *file, const char *path, FILE *mistakes)
+{
+    return read_root(file, path, false, mistakes);
 }
 
 bool world_file_of_text(WorldFile *file, const char *path, Writer text)
 {
     Errors errors = {0};
-    *file = (WorldFile){0};
+    *file = (WorldFile){.mistakes = stderr};
     if (!is_saved_game(writer_text(&text), text.size))
         file->definition = json_parse(text.at, text.size, JSON_DEPTH_LIMIT, &errors);
     vec_push(&file->sources, (Source){mem_text(path), text});
-    return !errors.total || report(&errors, path);
+    return !errors.total || report(file, &errors, path);
 }
 
 World *world_file_create(WorldFile *file, Sink sink)
@@ -268,7 +276,7 @@ World *world_file_create(WorldFile *file, Sink sink)
     if (!world && file->sources.count > 1)
         report_by_source(file, &errors);
     else if (!world)
-        report(&errors, root->path);
+        report(file, &errors, root->path);
     errors_free(&errors);
     return world;
 }

@@ -2,6 +2,7 @@
  * world's name, or "-". What is wrong is printed to standard error, by file and JSON Pointer. */
 #pragma once
 #include "core/world.h"
+#include <stdio.h>
 
 enum { WORLD_FILE_LIMIT = 256 << 20 };
 
@@ -16,10 +17,13 @@ typedef struct {
     /* With its includes merged, and resolved once a world is made. NULL for a saved game. */
     json_t *definition;
     VEC(Source) sources; /* Each after those that it includes. */
+    FILE *mistakes;      /* Where they are printed. */
 } WorldFile;
 
 /* `file` needs world_file_free whether or not this succeeds. */
 bool world_file_read(WorldFile *file, const char *name);
+/* Only from a file, and with its mistakes printed elsewhere. */
+bool world_file_reread(WorldFile *file, const char *path, FILE *mistakes);
 /* The bundled world, even if a file has its name. */
 bool world_file_bundled(WorldFile *file, const char *name);
 /* Of a resolved definition or a saved game that was found inside the file at `path`. Takes the

@@ -114,6 +114,7 @@ TEST(an_edit_that_is_wrong_or_cannot_be_applied_changes_nothing)
     assert_near(talk(server), 2);
     edit("w.json", "edit_refused", "{}");
     server_stop(server);
+    output_of("jq -e .event server.err");
     assert_contains(failure_of(2, "kith serve w.json --listen 127.0.0.1:0"), "--reset");
 }
 END_TEST
