@@ -1,6 +1,6 @@
 # The browser client's tests and linters. CHROMIUM names another browser than PATH's.
 
-.PHONY: deps-node test-browser lint-web format-web
+.PHONY: deps-node deps-browser test-browser screenshot lint-web format-web
 
 WEB_TOOLS := tests/browser
 WEB_MODULES := $(WEB_TOOLS)/node_modules/.package-lock.json
@@ -14,9 +14,17 @@ deps-node:
 $(WEB_MODULES): $(WEB_TOOLS)/package.json $(WEB_TOOLS)/package-lock.json | deps-node
 	cd $(WEB_TOOLS) && npm ci --include=dev --no-audit --no-fund
 
-test-browser: $(BUILD)/kith $(WEB_MODULES) ## Run the browser client's tests in headless Chromium
+# One after the other, since two installs cannot run at once.
+deps-browser: deps-node
 	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { $(call install_packages,chromium); }
-	KITH=$(abspath $<) node --test --test-reporter=spec $(WEB_TOOLS)/*.test.js
+
+test-browser: $(BUILD)/kith $(WEB_MODULES) deps-browser ## Run the browser client's tests in headless Chromium
+	KITH=$(abspath $<) node --test --test-concurrency=2 --test-reporter=spec $(WEB_TOOLS)/*.test.js
+
+screenshot: $(BUILD)/kith $(WEB_MODULES) deps-browser ## Retake docs/screenshot.png
+	@$(call install_packages,pngquant fonts-inter fonts-sil-charis fonts-noto-color-emoji)
+	KITH=$(abspath $<) node $(WEB_TOOLS)/screenshot.js $(BUILD)/screenshot.png
+	pngquant --force --strip --nofs --output docs/screenshot.png $(BUILD)/screenshot.png
 
 lint: lint-web
 

@@ -28,6 +28,8 @@ export class App extends EventTarget {
   /** @type {string | null} */ region = null;
   /** Whose sheet is shown. @type {string | null} */ selected = null;
   /** Whom the visitor plays. @type {string | null} */ player = null;
+  /** Whom the map is yet to turn to. @type {string | null} */ sought = null;
+  /** The exchange that the visitor last started. @type {string | null} */ started = null;
   /** @type {Problem | null} */ trouble = null;
   /** Each is awaited in turn after a change. @type {(() => unknown)[]} */ refreshers = [];
 
@@ -41,6 +43,11 @@ export class App extends EventTarget {
   /** A view or a look, at the moment shown. @param {string} path @param {import("./kith.js").Query} [query] */
   async read(path, query = {}) {
     return (await this.world.view(path, { at: this.at, ...query })).body;
+  }
+
+  /** Null for what is yet to come, or is forgotten. @param {string} path */
+  readIfThere(path) {
+    return this.read(path).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
   }
 
   /** @param {string} name @param {import("./kith.js").Query} [args] */
@@ -71,6 +78,24 @@ export class App extends EventTarget {
   select(id) {
     this.choose({ selected: id });
     this.openPanel("person");
+  }
+
+  /** Turns the map to someone, in whichever region they are. @param {string} id */
+  async find(id) {
+    const { tile } = await this.read(`people/${encodeURIComponent(id)}`);
+    if (tile) return this.choose({ sought: id, region: tile.region });
+    for (const { id: region } of this.map.regions) {
+      const { people, offMap = [] } = await this.read("scene", { region });
+      if ([...people, ...offMap].some((one) => one.id === id))
+        return this.choose({ sought: id, region });
+    }
+  }
+
+  /** @param {string} kind @param {string | null} a @param {string} b */
+  async startExchange(kind, a, b) {
+    const exchange = await this.input("bree.start", { kind, a, b });
+    if (!exchange) throw new Problem({ status: 409, detail: "one of them is away or down" });
+    this.started = exchange.id;
   }
 
   /** @param {string} id */
@@ -110,8 +135,8 @@ export class App extends EventTarget {
         await this.#poll();
         this.trouble = null;
       } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        this.trouble = error;
+        if (error instanceof Problem) this.trouble = error;
+        else reportError(error);
       }
       this.dispatchEvent(new Event("status"));
       if (nudges !== this.#nudges) continue;
@@ -134,7 +159,12 @@ export class App extends EventTarget {
     const isNew = summary.uid !== this.summary?.uid;
     this.summary = summary;
     if (isNew) this.#enter(summary.name);
-    const showing = JSON.stringify([summary.uid, this.at ?? [summary.t, summary.inputs], nudges]);
+    const showing = JSON.stringify([
+      summary.uid,
+      this.at ?? [summary.t, summary.inputs],
+      this.worlds.length,
+      nudges,
+    ]);
     if (showing === this.#shown) return;
     await this.#readWorld();
     for (const refresh of this.refreshers) await refresh();
@@ -145,7 +175,9 @@ export class App extends EventTarget {
   #enter(name) {
     this.world = this.kith.world(name);
     this.#names = new Map();
-    Object.assign(this, { map: null, scene: null, at: null, region: null, selected: null });
+    Object.assign(this, { map: null, scene: null, at: null, region: null });
+    this.selected = this.sought = this.started = null;
+    this.#counted = "";
     this.player = this.#wanted.get("who") ?? sessionStorage.getItem(`player:${this.summary.uid}`);
     this.dispatchEvent(new Event("world"));
   }

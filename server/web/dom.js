@@ -38,11 +38,20 @@ export const svg = (tag, attributes = {}, ...children) =>
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 
-/** Whether a pointer is down. Replacing what it is on would lose the click. */
-let pressing = false;
-addEventListener("pointerdown", () => (pressing = true));
-for (const type of ["pointerup", "pointercancel"])
-  addEventListener(type, () => setTimeout(() => (pressing = false)));
+/**
+ * While a pointer is down, the redraws that wait for it to lift: replacing what it is on would lose
+ * the click.
+ * @type {Map<Element, () => void> | null}
+ */
+let held = null;
+addEventListener("pointerdown", () => (held ??= new Map()));
+function release() {
+  const waiting = held?.values() ?? [];
+  held = null;
+  for (const draw of waiting) draw();
+}
+for (const type of ["pointerup", "pointercancel", "contextmenu"])
+  addEventListener(type, () => setTimeout(release));
 
 /**
  * Rebuilds an element only if its data has changed, and keeps the keyboard's place in it, by the
@@ -51,11 +60,10 @@ for (const type of ["pointerup", "pointercancel"])
  */
 export function redraw(element, data, view) {
   const signature = JSON.stringify([data]);
+  held?.delete(element);
   if (drawn.get(element) === signature) return;
-  if (pressing && element.matches(":hover") && drawn.has(element)) {
-    addEventListener("pointerup", () => setTimeout(() => redraw(element, data, view), 1), {
-      once: true,
-    });
+  if (held && drawn.has(element) && element.matches(":hover:not(select)")) {
+    held.set(element, () => redraw(element, data, view));
     return;
   }
   drawn.set(element, signature);

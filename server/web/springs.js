@@ -4,24 +4,26 @@
 
 /** About how many pairs may be weighed in all, so that a large graph takes no longer. */
 const WORK = 2e7;
+const ROUNDS = 300;
 
 /**
  * Moves the bodies. One whose `x` is NaN starts on a spiral, so the result is the same every time.
- * @param {Body[]} bodies @param {{a: Body, b: Body, pull?: number}[]} links @param {number} [rounds]
+ * @param {Body[]} bodies @param {{a: Body, b: Body, pull?: number}[]} links
+ * @param {number} [shape] Above 1 they spread sideways, and below it upwards.
  */
-export function settle(bodies, links, rounds = 300) {
+export function settle(bodies, links, shape = 1.6) {
   bodies.forEach((body, i) => {
     const far = 2 * body.radius * Math.sqrt(i + 0.5);
     if (Number.isNaN(body.x))
       Object.assign(body, { x: far * Math.cos(2.4 * i), y: far * Math.sin(2.4 * i) });
   });
-  rounds = Math.min(rounds, Math.floor(WORK / bodies.length ** 2));
+  const rounds = Math.min(ROUNDS, Math.floor(WORK / bodies.length ** 2));
   for (let round = 0; round < rounds; round++) {
     const heat = 1 - round / rounds;
     for (const { a, b, pull = 1 } of links)
       shift(a, b, (apart, touching) => 0.2 * pull * heat * (touching * 1.2 - apart));
     bodies.forEach((a, i) => {
-      Object.assign(a, { x: a.x * (1 - 0.012 * heat), y: a.y * (1 - 0.02 * heat) });
+      Object.assign(a, { x: a.x * (1 - (0.02 / shape) * heat), y: a.y * (1 - 0.02 * heat) });
       for (let j = 0; j < i; j++)
         shift(
           a,

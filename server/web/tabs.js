@@ -1,5 +1,6 @@
 // The panels, of which one is open.
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 import { panels } from "./panels/index.js";
 
 /** @param {import("./app.js").App} app @param {HTMLElement} aside */
@@ -44,6 +45,7 @@ export function mountTabs(app, aside) {
         tab: h(
           "button",
           { role: "tab", "aria-controls": panel.id, onclick: () => app.openPanel(panel.id) },
+          icon(panel.id),
           panel.title,
         ),
         page: h("section", { role: "tabpanel", id: panel.id, "aria-label": panel.title }),
@@ -59,7 +61,12 @@ export function mountTabs(app, aside) {
   });
   app.addEventListener("open", (event) => {
     chosen = /** @type {CustomEvent} */ (event).detail;
-    show();
+    // The keyboard's place would be lost with the page that closes.
+    const lost = tabs.some(
+      ({ panel, page }) => panel.id !== chosen && page.contains(document.activeElement),
+    );
+    const open = show();
+    if (lost) open.tab.focus();
     app.choose();
   });
   app.refreshers.push(async () => {

@@ -31,14 +31,15 @@ export function mountToolbar(app, header, notice) {
   const stepper = h("button", { title: `${STEP_MINUTES} minutes. Key: N`, onclick: step }, "Step");
   const back = h(
     "button",
-    { class: "primary", hidden: true, onclick: () => app.choose({ at: null }) },
-    "Leave the past",
+    { class: "past", hidden: true, onclick: () => app.choose({ at: null }) },
+    "This is the past. Return to the present",
   );
   header.append(
     h("div", { class: "where" }, worlds, regions),
     clock,
-    h("div", { class: "pace" }, back, pause, speeds, stepper),
+    h("div", { class: "pace" }, pause, speeds, stepper),
   );
+  notice.after(back);
 
   addEventListener("keydown", (event) => {
     if (
@@ -84,6 +85,7 @@ function tokenForm(app) {
     type: "password",
     autocomplete: "off",
     required: true,
+    pattern: "[ -~]+",
     "aria-label": "Token",
   });
   /** @param {Event} event */
@@ -100,11 +102,14 @@ function mountNotice(app, notice) {
   let refusal = "";
   let timer = 0;
   const draw = () =>
-    redraw(notice, [app.trouble?.message, app.kith.token, refusal], () => {
+    redraw(notice, [app.trouble?.message, app.kith.token, refusal, app.summary?.behind], () => {
       if (app.trouble?.status === 401) return tokenForm(app);
       if (app.trouble?.status === 0)
         return "The server is away. The page will pick up when it is back.";
-      return refusal ? `Refused: ${refusal}` : app.trouble?.message;
+      if (refusal) return `Refused: ${refusal}`;
+      return (
+        app.trouble?.message ?? (app.summary?.behind && "The world cannot keep up with this speed.")
+      );
     });
   app.addEventListener("status", draw);
   app.addEventListener("refused", (event) => {

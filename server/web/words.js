@@ -28,5 +28,5 @@ export function scatter(text) {
   return ((hash ^ (hash >>> 13)) >>> 0) / 2 ** 32;
 }
 
-/** The colour that a person wears. @param {string} id */
-export const colourOf = (id) => `hsl(${Math.round(scatter(id) * 360)} 52% 44%)`;
+/** The colour that a person wears. @param {string} id @param {number} [light] From 0 to 100. */
+export const colourOf = (id, light = 46) => `hsl(${Math.round(scatter(id) * 360)} 50% ${light}%)`;

@@ -30,12 +30,11 @@ async function trade(page, guest, give, take) {
 async function openBall(t, options) {
   const base = await serve(t, "masquerade");
   const page = await visit(t, base, options);
-  page.setDefaultTimeout(10000);
   return { page, api: `${base}/v1/worlds/masquerade` };
 }
 
 test("the mystery is solved with every kind of move", async (t) => {
-  const { page, api } = await openBall(t);
+  const { page, api } = await openBall(t, { refused: /ball\.move/ });
   await press(page, "The Pig");
   await press(page, /^Ask$/);
   await hears(page, "Tobren came as the Horse.");
@@ -109,7 +108,7 @@ test("it works by keyboard at phone width, and dawdling loses", async (t) => {
 });
 
 test("a world's text stays text, and a syntax error is shown", async (t) => {
-  const { page, api } = await openBall(t);
+  const { page, api } = await openBall(t, { refused: /ball\.tell/ });
   const text = '<img src="x"><b>bold</b>';
   const ball = {
     intro: text,

@@ -8,34 +8,79 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-// Gives the base URL.
-export async function serve(test, world) {
-  const data = mkdtempSync(join(tmpdir(), "kith-browser-"));
-  const options = ["--data", data, "--listen", "127.0.0.1:0", "--speed", "0"];
-  const server = spawn(process.env.KITH, ["serve", world, ...options], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  const ended = once(server, "exit");
-  test.after(async () => {
-    server.kill();
-    await ended;
-    rmSync(data, { recursive: true });
-  });
-  for await (const line of createInterface(server.stdout)) return line.match(/http:\/\/[\d.:]+/)[0];
-  throw new Error("the server did not start");
+const PATIENCE_MS = 20000;
+
+// Undoes things in the reverse of their order, so that a page is closed before its server.
+const undoings = new WeakMap();
+function atEnd(test, undo) {
+  if (!undoings.has(test)) {
+    undoings.set(test, []);
+    test.after(async () => {
+      const failures = [];
+      for (const each of undoings.get(test)) await each().catch((error) => failures.push(error));
+      if (failures.length) throw failures[0];
+    });
+  }
+  undoings.get(test).unshift(undo);
 }
 
-// The test fails if a script of the page throws.
-export async function visit(test, url, options = {}) {
+// Gives {base, stop, start}. It starts again on the same port, with the same data.
+export async function launch(test, world, env = {}) {
+  const data = mkdtempSync(join(tmpdir(), "kith-browser-"));
+  let address = "127.0.0.1:0";
+  let server, ended;
+  async function start() {
+    const options = ["--data", data, "--listen", address, "--speed", "0"];
+    server = spawn(process.env.KITH, ["serve", world, ...options], {
+      env: { ...process.env, ...env },
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    ended = once(server, "exit");
+    for await (const line of createInterface(server.stdout))
+      return void (address = line.match(/http:\/\/([\d.:]+)/)[1]);
+    throw new Error("the server did not start");
+  }
+  async function stop() {
+    server.kill();
+    await ended;
+  }
+  atEnd(test, async () => {
+    await stop();
+    rmSync(data, { recursive: true });
+  });
+  await start();
+  return { base: `http://${address}`, stop, start };
+}
+
+// Gives the base URL.
+export const serve = async (test, world, env) => (await launch(test, world, env)).base;
+
+// Gives send(method, path, body), for paths below /v1/worlds/, which must succeed.
+export const sender = (base) => async (method, path, body) => {
+  const response = await fetch(`${base}/v1/worlds/${path}`, { method, body: JSON.stringify(body) });
+  const text = await response.text();
+  assert.ok(response.ok, text);
+  return text && JSON.parse(text);
+};
+
+// The test fails if the page throws or the console has an error. The console also lists each request
+// that fails, so `refused` matches the URLs of those that are meant to.
+export async function visit(test, url, { refused, ...options } = {}) {
   const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
   const browser = await chromium.launch({ executablePath });
-  const thrown = [];
-  test.after(async () => {
-    await browser.close();
-    assert.deepEqual(thrown, []);
-  });
   const page = await browser.newPage(options);
-  page.on("pageerror", (error) => thrown.push(error.message));
+  const errors = [];
+  atEnd(test, async () => {
+    await browser.close();
+    assert.deepEqual(errors, []);
+  });
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("console", (message) => {
+    const { url } = message.location();
+    const meant = message.text().startsWith("Failed to load resource") && refused?.test(url);
+    if (message.type() === "error" && !meant) errors.push(`${message.text()} (${url})`);
+  });
   await page.goto(url);
   return page;
 }

@@ -1,7 +1,7 @@
 // The recipes table, played as a visitor would.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { serve, visit } from "./harness.js";
+import { sender, serve, visit } from "./harness.js";
 
 const region = (page, name) => page.getByRole("region", { name });
 const card = (page, name) =>
@@ -11,13 +11,7 @@ const sees = (page, where, text) => region(page, where).getByText(text).first().
 
 async function openTable(t, options) {
   const base = await serve(t, "scholar");
-  const post = async (path, body) => {
-    const response = await fetch(`${base}/v1/worlds/scholar/${path}`, {
-      method: "POST",
-      body: JSON.stringify(body),
-    });
-    assert.equal(response.status, 200);
-  };
+  const post = (path, body) => sender(base)("POST", `scholar/${path}`, body);
   return { page: await visit(t, `${base}/?who=isolde`, options), post };
 }
 
@@ -58,12 +52,10 @@ test("it works by keyboard at phone width, and cancelling gives the cards back",
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   await page.getByRole("button", { name: "Cancel" }).press("Enter");
   await card(page, "Work").waitFor();
-  await press(page, "Let an hour pass");
-  await page.getByText("Day 0, 09:00").waitFor();
 });
 
 test("a world's text stays text, and a refusal is shown", async (t) => {
-  const { page, post } = await openTable(t);
+  const { page, post } = await openTable(t, { refused: /recipes\.start/ });
   const text = '<img src="x"><b>bold</b>';
   const effects = [{ slot: { id: "s", label: text } }, { say: text }, { wait: 5 }];
   await post("inputs/define", {

@@ -1,7 +1,7 @@
 // The timeline: scrubbing, forking and the plots.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { serve, visit } from "./harness.js";
+import { sender, serve, visit } from "./harness.js";
 
 const plot = (page, title) => page.getByRole("figure").filter({ hasText: title });
 const shows = (page, title, kind, text) =>
@@ -14,14 +14,7 @@ const drawn = (page, count) =>
 // Three people from minute 480. One leaves at 3480, on day 2, and it is now 4980.
 async function openMill(t, options) {
   const base = await serve(t, "scholar");
-  const send = async (method, path, body) => {
-    const response = await fetch(`${base}/v1/worlds/${path}`, {
-      method,
-      body: JSON.stringify(body),
-    });
-    assert.ok(response.ok);
-    return response.status === 204 || response.json();
-  };
+  const send = sender(base);
   const people = [{ id: "ines" }, { id: "kofi" }, { id: "noor" }];
   await send("PUT", "mill", { start: 480, people });
   await send("POST", "mill/advance", { minutes: 3000 });
@@ -55,7 +48,10 @@ test("scrubbing shows the world as it was, by slider, key and plot", async (t) =
 });
 
 test("a fork is made at the moment in view, and is plotted over its parent", async (t) => {
-  const { page, send } = await openMill(t, { viewport: { width: 360, height: 740 } });
+  const { page, send } = await openMill(t, {
+    viewport: { width: 360, height: 740 },
+    refused: /worlds\/mill[/?]/,
+  });
   await page.getByRole("slider", { name: "Moment" }).fill("3000");
   await page.getByLabel("Name of the fork").fill("mill");
   await page.getByRole("button", { name: "Fork here" }).click();
@@ -82,7 +78,7 @@ test("a fork is made at the moment in view, and is plotted over its parent", asy
 });
 
 test("a moment that is still being replayed is asked for again", async (t) => {
-  const { page } = await openMill(t);
+  const { page } = await openMill(t, { refused: /people\?at=/ });
   const unfinished = {
     status: 503,
     json: { detail: "that moment is still being replayed; ask again" },

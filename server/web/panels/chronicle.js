@@ -22,14 +22,35 @@ const SIGNS = [
   ["bree:mended", "🤝"],
   ["bree:grudge", "💢"],
   ["market:chat", "💬"],
+  ["bree:start", "💬"],
   ["bree:end", "💬"],
   ["gossip:told", "👂"],
 ];
 
+/**
+ * A chat's line comes as one part, so its people's names are found in it.
+ * @param {import("../app.js").App} app @param {any} beat @returns {{text: string, person?: string}[]}
+ */
+function partsOf(app, { parts, kinds, who, with: others }) {
+  if (!kinds.includes("market:chat")) return parts;
+  for (const person of [...who, ...others]) {
+    const name = app.nameOf(person);
+    parts = parts.flatMap((/** @type {any} */ part) =>
+      part.person
+        ? part
+        : part.text
+            .split(name)
+            .flatMap((/** @type {string} */ text) => [{ text: name, person }, { text }])
+            .slice(1),
+    );
+  }
+  return parts;
+}
+
 /** @param {import("../app.js").App} app @param {any} beat @param {any} [newer] */
 function beatView(app, beat, newer) {
-  const sign = SIGNS.find(([kind]) => beat.kinds.includes(kind))?.[1] ?? "·";
-  const words = beat.parts.map((/** @type {any} */ part) =>
+  const sign = SIGNS.find(([kind]) => beat.kinds.includes(kind))?.[1];
+  const words = partsOf(app, beat).map((part) =>
     part.person ? personLink(app, part.person, part.text, beat.entries[0]) : part.text,
   );
   return [
@@ -37,7 +58,7 @@ function beatView(app, beat, newer) {
       h("li", { class: "day" }, `Day ${dayOf(beat.t)}`),
     h(
       "li",
-      { class: beat.score >= 0.5 ? "beat weighty" : "beat" },
+      { class: beat.score >= 0.5 ? "beat weighty" : sign ? "beat" : "beat slight" },
       h("time", {}, timeOfDay(beat.t)),
       h("span", { class: "sign" }, sign),
       h("p", {}, words),

@@ -13,9 +13,9 @@ export default {
       h("select", { required: true }),
     );
     const strength = h("input", { type: "range", min: 0.05, max: 1, step: 0.05, value: 0.5 });
-    const why = h("input", { placeholder: "the borrowed ladder" });
+    const why = h("input", { placeholder: "a lost goat" });
     const start = async () => {
-      await app.input("bree.start", { kind: kind.value, a: a.value, b: b.value });
+      await app.startExchange(kind.value, a.value, b.value);
       app.openPanel("talk");
     };
     const plant = async () => {
@@ -29,16 +29,17 @@ export default {
     };
     const row = (/** @type {Node[]} */ ...fields) => h("div", { class: "row" }, fields);
     const any = anyInput(app);
-    element.append(
-      card(
-        "Start an exchange",
-        form(
-          app,
-          start,
-          row(labelled("Starter", a), labelled("Listener", b)),
-          row(labelled("Kind", kind), h("button", { class: "primary" }, "Start")),
-        ),
+    const starter = card(
+      "Start an exchange",
+      form(
+        app,
+        start,
+        row(labelled("Starter", a), labelled("Listener", b)),
+        row(labelled("Kind", kind), h("button", { class: "primary" }, "Start")),
       ),
+    );
+    element.append(
+      starter,
       card(
         "Plant a grudge",
         form(
@@ -57,12 +58,16 @@ export default {
     let inputs = -1;
     return {
       async refresh() {
-        for (const menu of [a, b, holder, against]) offerPeople(app, menu, "Choose someone");
+        for (const menu of [a, b, holder, against]) offerPeople(app, menu, "Choose…");
         if (inputs === app.summary.inputs) return;
         offer(
           kind,
-          (await app.look("bree.kinds")).map((/** @type {any} */ one) => [one.id, spaced(one.id)]),
+          (await app.look("bree.kinds")).map((/** @type {any} */ one) => [
+            one.id,
+            one.label ?? spaced(one.id),
+          ]),
         );
+        starter.hidden = !kind.length;
         await any.load();
         inputs = app.summary.inputs;
       },

@@ -1,5 +1,6 @@
 // Pieces that several panels show.
-import { h, offer } from "../dom.js";
+import { h, offer, svg } from "../dom.js";
+import { appearanceOf } from "../stage/figures.js";
 import { colourOf, signed } from "../words.js";
 
 /** @typedef {import("../app.js").App} App */
@@ -11,7 +12,7 @@ export const personLink = (app, id, text = app.nameOf(id), key = "") =>
     {
       class: "person",
       "data-key": `${key}:${id}`,
-      style: { textDecorationColor: colourOf(id) },
+      style: { color: colourOf(id, 29) },
       onclick: () => app.select(id),
     },
     text,
@@ -25,9 +26,32 @@ export function offerPeople(app, menu, nobody, chosen) {
   offer(menu, nobody ? [["", nobody], ...people] : people, chosen);
 }
 
-/** Bars to either side of a line. @param {[string, number][]} parts */
-export function barChart(parts) {
-  const most = Math.max(0.01, ...parts.map(([, value]) => Math.abs(value)));
+/** Head and shoulders, as on the map. @param {string} id */
+export function portrait(id) {
+  const { coat, skin, hair } = appearanceOf(id);
+  /** @param {string} fill @param {number[]} oval */
+  const part = (fill, [cx, cy, rx, ry]) => svg("ellipse", { fill, cx, cy, rx, ry });
+  return svg(
+    "svg",
+    {
+      class: "portrait",
+      viewBox: "0 0 40 40",
+      "aria-hidden": "true",
+      style: { background: colourOf(id, 86) },
+    },
+    part(coat, [20, 41, 15, 14]),
+    part(hair, [20, 17, 11, 11]),
+    part(skin, [20, 20.5, 8.5, 7.5]),
+    [16.5, 23.5].map((x) => part("#33261a", [x, 20, 1.1, 1.5])),
+  );
+}
+
+/**
+ * Bars to either side of a line.
+ * @param {[string, number][]} parts @param {number} full What fills a side, unless a part is more.
+ */
+export function barChart(parts, full) {
+  const most = Math.max(full, ...parts.map(([, value]) => Math.abs(value)));
   return h(
     "dl",
     { class: "bars" },

@@ -1,8 +1,8 @@
 // A person's sheet.
 import { h, labelled, redraw } from "../dom.js";
-import { colourOf, momentText, signed, spaced } from "../words.js";
+import { momentText, signed, spaced } from "../words.js";
 import { familyTree } from "./family.js";
-import { barChart, card, hint, offerPeople, personLink } from "./parts.js";
+import { barChart, card, hint, offerPeople, personLink, portrait } from "./parts.js";
 
 /** @typedef {import("../app.js").App} App */
 
@@ -14,7 +14,9 @@ const LAYERS = {
   story: "as directed",
   idle: "with nothing better to do",
 };
-const LISTED = 6;
+const LOW_IS_GOOD = { low: 0.5, high: 0.85, optimum: 0 };
+const LISTED = 5;
+const MOOD_FULL = 0.5;
 
 /** @param {Record<string, number>} levels @param {object} [bands] */
 const meters = (levels, bands) =>
@@ -40,12 +42,12 @@ function doingCard(app, { id, doing, picked, status }) {
       ? `Walking to ${placeName(doing.to)}${doing.action ? `, for ${what}` : ""}`
       : `${what}${doing.place ? ` at ${placeName(doing.place)}` : ""}`;
   const factors = (picked?.parts ?? [])
-    .map((/** @type {[string, number]} */ [name, value]) => `${name} × ${value.toFixed(2)}`)
-    .join(" · ");
+    .map((/** @type {[string, number]} */ [name, value]) => `${name} ${value.toFixed(2)}`)
+    .join(" × ");
   return card(
     "Doing",
     h("p", { class: "sentence" }, `${text}, ${LAYERS[doing.layer]}.`),
-    factors && hint(factors),
+    factors && hint(`Weighed as ${factors}`),
   );
 }
 
@@ -97,10 +99,15 @@ function sheetView(app, sheet, family) {
     sheet.manner,
     sheet.emotion && `feeling ${sheet.emotion}`,
   ];
-  const heading = [
-    h("h2", { style: { borderColor: colourOf(sheet.id) } }, sheet.name),
-    hint(facts.filter(Boolean).join(" · ")),
-  ];
+  const find = () => app.attempt(() => app.find(sheet.id));
+  const heading = h(
+    "header",
+    {},
+    portrait(sheet.id),
+    h("div", {}, h("h2", {}, sheet.name), hint(facts.filter(Boolean).join(" · "))),
+    sheet.status === "active" &&
+      h("button", { "data-key": "find", title: "Show on the map", onclick: find }, "Find"),
+  );
   if (!sheet.needs)
     return [heading, sheet.status === "gone" && hint("Gone for good."), familyTree(app, family)];
   const memories = sheet.memories?.toSorted(
@@ -110,11 +117,16 @@ function sheetView(app, sheet, family) {
     heading,
     doingCard(app, sheet),
     Object.keys(sheet.needs).length > 0 &&
-      card("Needs", meters(sheet.needs, { low: 0.5, high: 0.85, optimum: 0 })),
+      card("Needs", meters(sheet.needs, LOW_IS_GOOD), hint("A full bar is a pressing need.")),
     card(
       "Mood",
-      meters({ mood: sheet.mood, stress: sheet.stress }),
-      barChart(sheet.moodCauses.slice(1).map((/** @type {any} */ one) => [one.why, one.by])),
+      meters({ mood: sheet.mood }, { low: 0.25, high: 0.45, optimum: 1 }),
+      meters({ stress: sheet.stress }, LOW_IS_GOOD),
+      sheet.moodCauses.length > 1 && hint("What moves it"),
+      barChart(
+        sheet.moodCauses.slice(1).map((/** @type {any} */ one) => [spaced(one.why), one.by]),
+        MOOD_FULL,
+      ),
     ),
     tiesCard(app, "Friends", sheet.likes),
     tiesCard(app, "Dislikes", sheet.dislikes),
@@ -124,7 +136,7 @@ function sheetView(app, sheet, family) {
       one.why && hint(`over: ${spaced(one.why)}`),
     ]),
     listCard("Memories", memories, (one) => [
-      one.text ?? spaced(one.k),
+      one.text ?? spaced(one.k).replace(":", ": "),
       one.about && [" · ", personLink(app, one.about, undefined, one.t)],
       hint(momentText(one.t)),
     ]),
@@ -144,13 +156,10 @@ export default {
     return {
       async refresh() {
         const id = app.selected;
-        offerPeople(app, who, "Choose someone", id && app.people.has(id) ? id : "");
+        offerPeople(app, who, "Choose…", id && app.people.has(id) ? id : "");
         const path = `people/${encodeURIComponent(id ?? "")}`;
-        // In the past they may be yet to come.
-        const unborn = (/** @type {any} */ error) =>
-          error.status === 404 ? [] : Promise.reject(error);
         const [sheet, family] = id
-          ? await Promise.all([app.read(path), app.read(`${path}/family`)]).catch(unborn)
+          ? await Promise.all([path, `${path}/family`].map((one) => app.readIfThere(one)))
           : [];
         redraw(page, [sheet, family], () =>
           sheet

@@ -1,18 +1,19 @@
 // Stepping into town as a player.
 import { h, labelled, offer, redraw } from "../dom.js";
 import { scatter, spaced } from "../words.js";
-import { card, form, hint, outcomeChip, personLink } from "./parts.js";
+import { card, form, hint, outcomeChip, portrait } from "./parts.js";
 
 /** @typedef {import("../app.js").App} App */
 
 const NEIGHBOURS = 8;
+const TONES = ["Talk", "Be kind", "Make peace", "Quarrel"];
 
 /** @param {App} app @param {string | null} id */
 export function playAs(app, id) {
   const key = `player:${app.summary.uid}`;
   if (id) sessionStorage.setItem(key, id);
   else sessionStorage.removeItem(key);
-  app.choose({ player: id });
+  app.choose({ player: id, sought: id });
 }
 
 /** @param {App} app @param {string[][]} places @param {any[]} players */
@@ -36,7 +37,7 @@ function doorView(app, places, players) {
         enter,
         labelled("Your name", name),
         labelled("Arrive at", place),
-        h("button", { class: "primary" }, "Step in"),
+        h("button", { class: "primary", "data-key": "enter" }, "Step in"),
       ),
     ),
     players.length > 0 &&
@@ -51,27 +52,46 @@ function doorView(app, places, players) {
   ];
 }
 
-/** @param {App} app @param {any[]} kinds @param {any} neighbour */
-function neighbourView(app, kinds, { id, name, label }) {
-  const say = (/** @type {string} */ kind) =>
-    app.attempt(() => app.input("bree.start", { kind, a: app.player, b: id }));
-  return h(
-    "li",
-    {},
-    personLink(app, id, name, "near"),
-    label && ` · ${label}`,
+/** The heading that a kind of exchange is offered under. @param {any} kind */
+const toneOf = ({ tags, base, mends }) =>
+  tags.includes("hostile") || base <= -1
+    ? "Quarrel"
+    : mends >= 0.5
+      ? "Make peace"
+      : base >= 0.5
+        ? "Be kind"
+        : "Talk";
+
+/** @param {App} app @param {any[]} kinds @param {string} to */
+function sayView(app, kinds, to) {
+  /** @param {any} kind */
+  const button = ({ id, label }) =>
     h(
-      "div",
-      { class: "choices", role: "group", "aria-label": `Say to ${name}` },
-      kinds.map((kind) =>
-        h(
-          "button",
-          { "data-key": `${id}/${kind.id}`, onclick: () => say(kind.id) },
-          spaced(kind.id),
-        ),
-      ),
-    ),
-  );
+      "button",
+      { "data-key": id, onclick: () => app.attempt(() => app.startExchange(id, app.player, to)) },
+      label ?? spaced(id),
+    );
+  return TONES.map((tone) => {
+    const offered = kinds.filter((kind) => toneOf(kind) === tone);
+    return (
+      offered.length > 0 &&
+      h(
+        "div",
+        { class: "tone", role: "group", "aria-label": tone },
+        h("span", {}, tone),
+        h("div", { class: "choices" }, offered.map(button)),
+      )
+    );
+  });
+}
+
+/** Those awake in the same place, nearest first. @param {any[]} people @param {any} you */
+function neighboursOf(people, you) {
+  const apart = (/** @type {any} */ one) => Math.hypot(one.x - you.x, one.y - you.y);
+  return people
+    .filter((one) => one !== you && you.place && one.place === you.place && !one.asleep)
+    .sort((a, b) => apart(a) - apart(b))
+    .slice(0, NEIGHBOURS);
 }
 
 /** @param {App} app @param {any} exchange */
@@ -80,13 +100,19 @@ const talkView = (app, { transcript, end, outcome }) =>
     end === undefined ? "Talking" : "You last spoke",
     transcript.map((/** @type {any} */ { data }) =>
       h(
-        "p",
+        "div",
         { class: "said" },
-        h("b", {}, app.nameOf(data.who)),
-        h("q", {}, data.text ?? spaced(data.step)),
+        portrait(data.who),
+        h(
+          "span",
+          { class: "speech" },
+          h("b", {}, app.nameOf(data.who)),
+          h("q", {}, data.text ?? spaced(data.step)),
+        ),
+        outcomeChip(data.landed),
       ),
     ),
-    end !== undefined && ["It went ", outcomeChip(outcome)],
+    end !== undefined && h("p", {}, "It ended ", outcomeChip(outcome)),
   );
 
 /** @type {import("../app.js").Panel} */
@@ -97,7 +123,38 @@ export default {
     const [top, talk, near] = [h("div"), h("div"), h("div")];
     /** @type {any[]} */ let kinds;
     /** @type {string | null} */ let lastExchange = null;
-    element.append(top, talk, near);
+    let seen = app.started;
+    /** Whom the player means to speak to. @type {string | undefined} */ let addressed;
+    element.append(top, near, talk);
+
+    /** @param {any[]} neighbours @param {string} to */
+    function nearView(neighbours, to) {
+      if (!neighbours.length) return card("Beside you", hint("Nobody. Walk up to someone."));
+      /** @param {any} neighbour */
+      const button = ({ id, name, label }) => {
+        const onclick = () => {
+          addressed = id;
+          app.choose();
+        };
+        return h(
+          "button",
+          {
+            class: "neighbour",
+            "data-key": `to ${id}`,
+            "aria-pressed": String(id === to),
+            title: label,
+            onclick,
+          },
+          portrait(id),
+          name,
+        );
+      };
+      return card(
+        "Beside you",
+        h("div", { class: "choices" }, neighbours.map(button)),
+        sayView(app, kinds, to),
+      );
+    }
 
     /** @param {string[][]} places */
     function youView(places) {
@@ -111,9 +168,19 @@ export default {
         form(
           app,
           () => app.input("go", { id: app.player, to: to.value }),
-          h("div", { class: "row" }, labelled("Walk to", to), h("button", {}, "Go")),
+          h(
+            "div",
+            { class: "row" },
+            labelled("Walk to", to),
+            h("button", { "data-key": "go" }, "Go"),
+          ),
         ),
-        h("button", { onclick: () => playAs(app, null) }, "Only watch"),
+        h(
+          "div",
+          { class: "choices" },
+          h("button", { onclick: () => app.attempt(() => app.find(app.player ?? "")) }, "Find me"),
+          h("button", { onclick: () => playAs(app, null) }, "Only watch"),
+        ),
       );
     }
 
@@ -131,33 +198,18 @@ export default {
         );
         const you = people.find((/** @type {any} */ one) => one.id === app.player);
         kinds ??= await app.look("bree.kinds");
-        const neighbours = you?.place
-          ? people
-              .filter(
-                (/** @type {any} */ one) => one !== you && one.place === you.place && !one.asleep,
-              )
-              .slice(0, NEIGHBOURS)
-          : [];
+        const neighbours = you ? neighboursOf(people, you) : [];
+        if (!neighbours.some(({ id }) => id === addressed)) addressed = neighbours[0]?.id;
         redraw(
           near,
-          [Boolean(you), neighbours.map((/** @type {any} */ one) => [one.id, one.label])],
-          () =>
-            you &&
-            card(
-              "Beside you",
-              neighbours.length
-                ? h(
-                    "ul",
-                    {},
-                    neighbours.map((/** @type {any} */ one) => neighbourView(app, kinds, one)),
-                  )
-                : hint("Nobody. Walk up to someone."),
-            ),
+          [Boolean(you), addressed, neighbours.map(({ id }) => id)],
+          () => you && nearView(neighbours, addressed ?? ""),
         );
-        const id = you?.exchange ?? lastExchange;
-        lastExchange = you?.exchange ?? null;
-        const exchange = id && (await app.read(`exchanges/${id}`));
-        if (exchange || !you) redraw(talk, exchange, () => exchange && talkView(app, exchange));
+        const id = you?.exchange ?? (app.started === seen ? lastExchange : app.started);
+        [lastExchange, seen] = [you?.exchange ?? null, app.started];
+        const exchange = id && (await app.readIfThere(`exchanges/${id}`));
+        if (exchange?.who.includes(app.player) || !you)
+          redraw(talk, you && exchange, () => you && talkView(app, exchange));
       },
     };
   },

@@ -4,7 +4,9 @@ import { boundsOf, settle } from "../springs.js";
 import { colourOf } from "../words.js";
 import { hint, offerPeople } from "./parts.js";
 
-const NODES = 80;
+const NODES = 50;
+/** The picture's width to its height, roughly. */
+const TALL = 0.5;
 const STRENGTHS = [
   ["0.4", "Strong ties"],
   ["0.2", "Most ties"],
@@ -27,6 +29,7 @@ function graphView(app, nodes, edges, bodies) {
       edges
         .filter((edge) => edge.regard > 0)
         .map((edge) => ({ a: bodyOf(edge.from), b: bodyOf(edge.to), pull: edge.regard / 3 })),
+      TALL,
     );
   const { x, y, width, height } = boundsOf(all, 4);
   const line = (/** @type {any} */ edge) => {
@@ -99,7 +102,7 @@ export default {
         const among = edges.filter(
           (/** @type {any} */ edge) => ids.has(edge.from) && ids.has(edge.to),
         );
-        for (const id of ids) if (!bodies.has(id)) bodies.set(id, { x: NaN, y: NaN, radius: 21 });
+        for (const id of ids) if (!bodies.has(id)) bodies.set(id, { x: NaN, y: NaN, radius: 23 });
         redraw(picture, [who.value, nodes, among], () => [
           graphView(app, nodes, among, bodies),
           next && hint(`The first ${NODES} people. Choose one to see their own circle.`),

@@ -5,6 +5,9 @@
 const ZOOM_MOST = 96;
 const DRAG_PIXELS = 5;
 
+/** @param {Point} a @param {Point} b */
+const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
 export class Camera {
   /** The point in the middle, and pixels to a tile. */
   x = 0;
@@ -18,24 +21,32 @@ export class Camera {
   constructor(canvas, onClick) {
     this.canvas = canvas;
     let dragged = 0;
+    /** Where each pointer that is down was last seen. @type {Map<number, PointerEvent>} */
+    const down = new Map();
     canvas.addEventListener("pointerdown", (event) => {
-      dragged = 0;
+      if (!down.size) dragged = 0;
+      down.set(event.pointerId, event);
       canvas.setPointerCapture(event.pointerId);
     });
+    canvas.addEventListener("lostpointercapture", (event) => down.delete(event.pointerId));
     canvas.addEventListener("pointermove", (event) => {
-      if (!event.buttons) return;
-      dragged += Math.hypot(event.movementX, event.movementY);
-      if (dragged > DRAG_PIXELS) this.panBy(event.movementX, event.movementY);
+      const last = down.get(event.pointerId);
+      if (!last) return;
+      const other = [...down.values()].find((one) => one !== last);
+      down.set(event.pointerId, event);
+      dragged += apart(event, last);
+      if (other) this.zoomBy(apart(event, other) / (apart(last, other) || 1), this.pointed(other));
+      else if (dragged > DRAG_PIXELS) this.panBy(event.x - last.x, event.y - last.y);
     });
     canvas.addEventListener(
       "click",
-      (event) => dragged <= DRAG_PIXELS && onClick(this.#pointed(event)),
+      (event) => dragged <= DRAG_PIXELS && onClick(this.pointed(event)),
     );
     canvas.addEventListener(
       "wheel",
       (event) => {
         event.preventDefault();
-        this.zoomBy(Math.exp(-event.deltaY / 500), this.#pointed(event));
+        this.zoomBy(Math.exp(-event.deltaY / 500), this.pointed(event));
       },
       { passive: false },
     );
@@ -79,11 +90,22 @@ export class Camera {
     this.panBy(dx, dy);
   }
 
-  /** In pixels. @param {number} dx @param {number} dy */
+  /** @param {Point} point */
+  lookAt({ x, y }, zoom = this.zoom) {
+    Object.assign(this, { x, y, zoom });
+    this.panBy(0, 0);
+  }
+
+  /** In pixels. It stops where the region's edge comes into view. @param {number} dx @param {number} dy */
   panBy(dx, dy) {
     const { x, y, width, height } = this.#bounds;
-    this.x = Math.max(x, Math.min(this.x - dx / this.zoom, x + width));
-    this.y = Math.max(y, Math.min(this.y - dy / this.zoom, y + height));
+    /** @param {number} at @param {number} from @param {number} length @param {number} pixels */
+    const within = (at, from, length, pixels) => {
+      const half = Math.min(pixels / 2 / this.zoom - 1, length / 2);
+      return Math.max(from + half, Math.min(at, from + length - half));
+    };
+    this.x = within(this.x - dx / this.zoom, x, width, this.canvas.clientWidth);
+    this.y = within(this.y - dy / this.zoom, y, height, this.canvas.clientHeight);
     this.#fitted = false;
     this.#dirty = true;
   }
@@ -96,7 +118,7 @@ export class Camera {
   }
 
   /** @param {MouseEvent} event */
-  #pointed({ offsetX, offsetY }) {
+  pointed({ offsetX, offsetY }) {
     const { clientWidth, clientHeight } = this.canvas;
     return {
       x: this.x + (offsetX - clientWidth / 2) / this.zoom,
@@ -112,20 +134,24 @@ export class Camera {
     };
   }
 
-  /** @param {Point} point */
-  sees({ x, y }) {
-    const reach = (/** @type {number} */ pixels) => pixels / 2 / this.zoom + 3;
+  /** @param {Point} point @param {number} [margin] Tiles beyond the edge that count too. */
+  sees({ x, y }, margin = 3) {
+    const reach = (/** @type {number} */ pixels) => pixels / 2 / this.zoom + margin;
     return (
       Math.abs(x - this.x) < reach(this.canvas.clientWidth) &&
       Math.abs(y - this.y) < reach(this.canvas.clientHeight)
     );
   }
 
-  /** Clears the canvas, and has it drawn on in tiles. @param {CanvasRenderingContext2D} context */
-  begin(context) {
+  /**
+   * Clears the canvas, and has it drawn on in tiles.
+   * @param {CanvasRenderingContext2D} context @param {string} backdrop
+   */
+  begin(context, backdrop) {
     const origin = this.toScreen({ x: 0, y: 0 });
     this.end(context);
-    context.clearRect(0, 0, this.canvas.clientWidth, this.canvas.clientHeight);
+    context.fillStyle = backdrop;
+    context.fillRect(0, 0, this.canvas.clientWidth, this.canvas.clientHeight);
     context.transform(this.zoom, 0, 0, this.zoom, origin.x, origin.y);
   }
 

@@ -1,18 +1,22 @@
-// People, bubbles and labels.
+// People and their bubbles, in tiles.
 import { colourOf, scatter } from "../words.js";
 
 /** @typedef {import("./stage.js").Point} Point */
 
-const SKINS = ["#f3d2b3", "#e2b48c", "#c68f62", "#96613d", "#6b452b"];
+const SKINS = ["#f3d2b3", "#e2b48c", "#c68f62", "#a8714a", "#855837"];
 const HAIRS = ["#2b1d14", "#5b3a1e", "#a5622b", "#d9b55c", "#b9b4ab"];
-const INK = "#33261a";
-const PARCHMENT = "#f8f0d2";
+export const INK = "#33261a";
+export const PARCHMENT = "#f8f0d2";
+/** Below this many pixels to a tile, a person is a dot. */
+const FIGURE_ZOOM = 9;
+/** How far above a pair their bubble's middle is. */
+export const BUBBLE_RISE = 1.35;
 
 /** @type {Map<string, {coat: string, skin: string, hair: string, gait: number}>} */
 const looks = new Map();
 
 /** @param {string} id */
-function lookOf(id) {
+export function appearanceOf(id) {
   const pick = (/** @type {string[]} */ all, /** @type {string} */ salt) =>
     all[Math.floor(scatter(salt + id) * all.length)];
   const look = looks.get(id) ?? {
@@ -37,32 +41,55 @@ export function blob(context, fill, x, y, rx, ry = rx) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} context @param {Point & {person: any, walking: boolean}} figure
+ * @param {CanvasRenderingContext2D} context @param {string} fill
+ * @param {number[]} box x, y, width and height. @param {number | number[]} [corners]
+ */
+export function slab(context, fill, [x, y, width, height], corners = 0.08) {
+  context.fillStyle = fill;
+  context.beginPath();
+  context.roundRect(x, y, width, height, corners);
+  context.fill();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {import("./crowd.js").Figure} figure
  * @param {number} now @param {boolean} marked @param {number} zoom
  */
 export function drawPerson(context, { person, x, y, walking }, now, marked, zoom) {
-  const { coat, skin, hair, gait } = lookOf(person.id);
-  if (marked) blob(context, "#ffd54acc", x, y + 0.28, 0.52, 0.28);
-  if (zoom < 9) {
-    blob(context, coat, x, y, 0.42);
+  const { coat, skin, hair, gait } = appearanceOf(person.id);
+  if (marked)
+    blob(context, "#ffd54ae0", x, y + 0.34, Math.max(0.6, 6 / zoom), Math.max(0.3, 4 / zoom));
+  if (zoom < FIGURE_ZOOM) {
+    blob(context, coat, x, y, Math.max(0.42, 1.6 / zoom));
     return;
   }
   context.strokeStyle = INK;
   context.lineWidth = 0.05;
-  blob(context, "#0003", x, y + 0.32, 0.32, 0.12);
-  const top = y - (walking ? 0.07 * Math.abs(Math.sin(now / 90 + gait)) : 0);
-  const head = person.asleep ? { x: x - 0.3, y: y + 0.08 } : { x, y: top - 0.38 };
-  if (person.asleep) blob(context, coat, x + 0.08, y + 0.12, 0.36, 0.2);
-  else blob(context, coat, x, top + 0.04, 0.27, 0.31);
+  if (person.asleep) {
+    slab(context, "#fffaee", [x - 0.58, y - 0.17, 1.16, 0.56], 0.12);
+    context.stroke();
+    blob(context, hair, x - 0.3, y + 0.1, 0.21);
+    blob(context, skin, x - 0.24, y + 0.11, 0.15);
+    slab(context, coat, [x - 0.12, y - 0.15, 0.68, 0.52], 0.1);
+    return;
+  }
+  const stride = walking ? Math.sin(now / 90 + gait) : 0;
+  const top = y - 0.06 * Math.abs(stride);
+  blob(context, "#0003", x, y + 0.38, 0.36, 0.12);
+  for (const side of [-1, 1])
+    blob(context, INK, x + 0.12 * side, y + 0.34 + 0.06 * side * stride, 0.09, 0.08);
+  slab(context, coat, [x - 0.29, top - 0.28, 0.58, 0.58], [0.26, 0.26, 0.1, 0.1]);
   context.stroke();
-  blob(context, hair, head.x, head.y, 0.22);
+  blob(context, hair, x, top - 0.46, 0.27);
   context.stroke();
-  blob(context, skin, head.x, head.y + 0.06, 0.16, 0.14);
+  blob(context, skin, x, top - 0.39, 0.2, 0.17);
+  if (zoom > 2 * FIGURE_ZOOM)
+    for (const side of [-1, 1]) blob(context, INK, x + 0.08 * side, top - 0.4, 0.028, 0.038);
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Point} between @param {number} now */
 export function drawBubble(context, { x, y }, now) {
-  const middle = y - 1.1;
+  const middle = y - BUBBLE_RISE;
   context.fillStyle = PARCHMENT;
   context.strokeStyle = INK;
   context.lineWidth = 0.05;
@@ -80,24 +107,4 @@ export function drawBubble(context, { x, y }, now) {
       middle - 0.04 * Math.max(0, Math.sin(now / 200 - dot)),
       0.07,
     );
-}
-
-/**
- * In pixels, and only if it fits in `room`.
- * @param {CanvasRenderingContext2D} context @param {string} text @param {Point} at
- * @param {"place" | "person"} kind @param {number} room
- */
-export function drawLabel(context, text, { x, y }, kind, room) {
-  if (room < 24) return;
-  context.font = kind === "place" ? "italic 12px Georgia, serif" : "600 11px system-ui, sans-serif";
-  const width = context.measureText(text).width + 10;
-  if (width > room) return;
-  context.fillStyle = kind === "place" ? `${PARCHMENT}e8` : `${INK}d8`;
-  context.beginPath();
-  context.roundRect(x - width / 2, y - 8, width, 16, 4);
-  context.fill();
-  context.fillStyle = kind === "place" ? INK : PARCHMENT;
-  context.textAlign = "center";
-  context.textBaseline = "middle";
-  context.fillText(text, x, y + 0.5);
 }

@@ -1,49 +1,62 @@
 // A region without tiles, drawn as its places and links. A place with only one neighbour, such as a
-// house on a square, stands in a ring around that neighbour, and the rest are laid out by springs.
+// house on a lane, stands in a ring around that neighbour. Such clusters are ringed in the same way,
+// and what is left is laid out by springs.
 import { boundsOf, settle } from "../springs.js";
-import { blob } from "./figures.js";
+import { slab } from "./figures.js";
 
-/** @typedef {import("../springs.js").Body & {id: string, name: string, neighbours: Set<Node>}} Node */
+/** @typedef {import("../springs.js").Body & {id: string, name: string, size: number, neighbours: Set<Node>}} Node */
 
 const RADIUS = 1.9;
+const GAP = 1.5;
+const SIGN_PIXELS = 24;
 
-/** Where the nth of a hub's leaves stands, from it. @param {number} nth @param {number} count */
-function ringSpot(nth, count) {
-  for (let ring = 1; ; nth -= 6 * ring, count -= 6 * ring, ring++) {
-    const [angle, far] = [
-      (2 * Math.PI * nth) / Math.min(count, 6 * ring) + ring / 2,
-      2.7 * RADIUS * ring,
-    ];
-    if (nth < 6 * ring) return { x: far * Math.cos(angle), y: far * Math.sin(angle), far };
+/** Where each leaf stands from its hub, whose radius grows to hold them. @param {Node} hub @param {Node[]} leaves */
+function ring(hub, leaves) {
+  const spots = [];
+  const left = leaves.toSorted((a, b) => a.radius - b.radius);
+  const size = (left.at(-1)?.radius ?? 0) + GAP / 2;
+  while (left.length) {
+    const far = hub.radius + GAP + size;
+    const round = left.splice(0, Math.floor(Math.PI / Math.asin(size / far)));
+    for (const [nth, leaf] of round.entries()) {
+      const angle = (2 * Math.PI * nth) / round.length + far;
+      spots.push({ hub, leaf, x: far * Math.cos(angle), y: far * Math.sin(angle) });
+    }
+    hub.radius = far + size - GAP / 2;
   }
+  return spots;
 }
 
 /** @param {Node[]} nodes */
 function layOut(nodes) {
-  const hubOf = (/** @type {Node} */ node) => {
-    const [only] = node.neighbours;
-    return node.neighbours.size === 1 && only.neighbours.size > 2 ? only : node;
-  };
-  const hubs = nodes.filter((node) => hubOf(node) === node);
-  const leaves = hubs.map((hub) => [...hub.neighbours].filter((one) => hubOf(one) === hub));
-  hubs.forEach(
-    (hub, i) =>
-      (hub.radius =
-        1.4 * RADIUS + (leaves[i].length && ringSpot(leaves[i].length - 1, leaves[i].length).far)),
+  const among = new Set(nodes);
+  const near = new Map(
+    nodes.map((node) => [node, [...node.neighbours].filter((one) => among.has(one))]),
   );
-  settle(
-    hubs,
-    hubs.flatMap((a) =>
-      [...a.neighbours].filter((b) => hubOf(b) === b && a.id < b.id).map((b) => ({ a, b })),
-    ),
-  );
-  hubs.forEach((hub, i) =>
-    leaves[i].forEach((leaf, nth) => {
-      const { x, y } = ringSpot(nth, leaves[i].length);
-      Object.assign(leaf, { x: hub.x + x, y: hub.y + y });
-    }),
-  );
-  for (const node of nodes) node.radius = RADIUS;
+  const nearTo = (/** @type {Node} */ node) => near.get(node) ?? [];
+  const spots = nodes
+    .filter((hub) => nearTo(hub).length > 3)
+    .flatMap((hub) =>
+      ring(
+        hub,
+        nearTo(hub).filter((one) => nearTo(one).length === 1),
+      ),
+    );
+  if (!spots.length) {
+    for (const node of nodes) node.radius += GAP / 2;
+    settle(
+      nodes,
+      nodes.flatMap((a) =>
+        nearTo(a)
+          .filter((b) => a.id < b.id)
+          .map((b) => ({ a, b })),
+      ),
+    );
+    return;
+  }
+  for (const { leaf } of spots) among.delete(leaf);
+  layOut([...among]);
+  for (const { hub, leaf, x, y } of spots) Object.assign(leaf, { x: hub.x + x, y: hub.y + y });
 }
 
 /** @param {any} map @returns {import("./stage.js").Ground} */
@@ -53,46 +66,66 @@ export function networkOf(map) {
   const roots = new Map();
   for (const { id, name } of map.places)
     if (!parents.get(id))
-      roots.set(id, { id, name, x: NaN, y: NaN, radius: RADIUS, neighbours: new Set() });
+      roots.set(id, { id, name, x: NaN, y: NaN, radius: 0, size: 0, neighbours: new Set() });
   /** @param {string} id @returns {Node | undefined} */
   const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : roots.get(id));
-  const roads = new Path2D();
+  /** @type {Node[][]} */
   const links = map.links
-    .map((/** @type {any} */ link) => [roots.get(link.from), roots.get(link.to)])
-    .filter((/** @type {Node[]} */ [a, b]) => a && b);
+    .map((/** @type {any} */ link) => [rootOf(link.from), rootOf(link.to)])
+    .filter((/** @type {Node[]} */ [a, b]) => a && b && a !== b);
   for (const [a, b] of links) {
     a.neighbours.add(b);
     b.neighbours.add(a);
   }
-  const nodes = [...roots.values()];
+  const nodes = [...roots.values()].sort((a, b) => b.neighbours.size - a.neighbours.size);
+  for (const node of nodes)
+    node.radius = node.size = RADIUS * Math.sqrt(Math.max(1, node.neighbours.size / 3));
   layOut(nodes);
+  // The larger a place's cluster, the further off it is named.
+  const signs = nodes.map(({ name, x, y, size, radius }) => ({
+    name,
+    x,
+    y: y - size,
+    zoom: SIGN_PIXELS / radius,
+  }));
+  for (const node of nodes) node.radius = node.size;
+  const roads = new Path2D();
   for (const [a, b] of links) {
     roads.moveTo(a.x, a.y);
     roads.lineTo(b.x, b.y);
   }
-  const bounds = boundsOf(nodes, 2);
 
   return {
-    bounds,
-    draw(context) {
-      context.fillStyle = "#93b262";
-      context.fillRect(bounds.x, bounds.y, bounds.width, bounds.height);
-      context.strokeStyle = "#dcc594";
-      context.lineWidth = 0.45;
+    bounds: boundsOf(nodes, 2),
+    backdrop: "#9db872",
+    draw(context, camera) {
+      context.strokeStyle = "#e3cf9f";
+      context.lineWidth = Math.max(0.6, 1 / camera.zoom);
       context.stroke(roads);
-      context.strokeStyle = "#a9553b";
-      context.lineWidth = 0.2;
-      for (const { x, y } of nodes) {
-        blob(context, "#e6cfa2", x, y, RADIUS);
-        context.stroke();
+      for (const { x, y, size } of nodes.filter((node) => camera.sees(node, node.size))) {
+        const box = (/** @type {number} */ half, down = 0) => [
+          x - half,
+          y - half + down,
+          2 * half,
+          2 * half,
+        ];
+        // Where many ways meet is drawn as a paved circle, and any other place as a house.
+        const [rim, floor, corner] =
+          size > RADIUS ? ["#a79d88", "#d6cdb9", size] : ["#b0603f", "#e6cfa2", 0.6];
+        slab(context, "#0002", box(size, 0.22), corner);
+        slab(context, rim, box(size), corner);
+        slab(context, floor, box(size - 0.24), corner - 0.24);
       }
     },
-    signs: nodes.map(({ id, name, x, y }) => ({ id, name, x, y: y - RADIUS, room: 3 * RADIUS })),
-    spotKey: (person) => rootOf(person.place)?.id ?? person.id,
-    spotOf({ place, doing }, t, nth) {
+    signs,
+    spotKey: (person) => rootOf(person.place)?.id ?? `walker ${person.id}`,
+    spotOf({ place, doing }, t, nth, count) {
       const here = rootOf(place);
-      // A sunflower's pattern, which packs tighter as the crowd grows.
-      const far = RADIUS * 0.9 * Math.sqrt(1 - 6 / (6 + nth));
+      // A sunflower's pattern, which packs tighter once the place is full.
+      const far =
+        here && count > 1
+          ? Math.sqrt(nth + 0.5) * Math.min(0.6, (0.85 * here.size) / Math.sqrt(count))
+          : 0;
       if (here)
         return {
           x: here.x + far * Math.cos(2.4 * nth),
@@ -100,10 +133,11 @@ export function networkOf(map) {
         };
       const [from, to] = [rootOf(doing?.from), rootOf(doing?.to)];
       if (!from || !to) return null;
-      const share = Math.min(1, (t - doing.start) / (doing.end - doing.start));
+      const share = Math.min(1, (t - doing.start) / (doing.end - doing.start || 1));
       return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
     },
     destinationAt: (point) =>
-      nodes.find(({ x, y }) => Math.hypot(x - point.x, y - point.y) < RADIUS)?.id ?? null,
+      nodes.find(({ x, y, size }) => Math.max(Math.abs(x - point.x), Math.abs(y - point.y)) < size)
+        ?.id ?? null,
   };
 }

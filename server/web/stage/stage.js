@@ -1,7 +1,10 @@
-// The canvas: it lays out the region, moves the people between polls, and takes clicks and keys.
+// The canvas: it lays out the region, draws each frame, and takes clicks and keys.
 import { h } from "../dom.js";
+import { icon } from "../icons.js";
 import { Camera } from "./camera.js";
-import { drawBubble, drawLabel, drawPerson } from "./figures.js";
+import { bubblesOf, busiest, moved } from "./crowd.js";
+import { BUBBLE_RISE, drawBubble, drawPerson } from "./figures.js";
+import { drawLabels } from "./labels.js";
 import { drawLight } from "./light.js";
 import { networkOf } from "./network.js";
 import { terrainOf } from "./terrain.js";
@@ -11,67 +14,99 @@ import { terrainOf } from "./terrain.js";
  * How a region is drawn. Lengths are in tiles.
  * @typedef {object} Ground
  * @property {{x: number, y: number, width: number, height: number}} bounds
- * @property {(context: CanvasRenderingContext2D) => void} draw
- * @property {(Point & {name: string, id: string, room: number})[]} signs `room` is the width that each may take.
- * @property {(person: any, t: number, nth: number) => Point | null} spotOf `nth` counts those at one spot.
+ * @property {string} backdrop The colour of all that lies beyond.
+ * @property {(context: CanvasRenderingContext2D, camera: Camera) => void} draw
+ * @property {(Point & {name: string, zoom: number})[]} signs Each shows from its `zoom`.
+ * @property {(person: any, t: number, nth: number, count: number) => Point | null} spotOf
+ *   They are the `nth` of `count` who have one `spotKey`.
  * @property {(person: any) => string} spotKey
  * @property {(point: Point) => unknown} destinationAt What `go` takes for a click there, or null.
  */
 
 /** How far the clock may run ahead of the last scene. */
 const AHEAD_SECONDS = 2;
-const NAMES_FROM_ZOOM = 34;
+/** A region that would be smaller than this opens on its busiest part instead. */
+const OPENING_ZOOM = 14;
+const FOUND_ZOOM = 30;
+const NAMES_FROM_ZOOM = 44;
+const ZOOM_STEP = 1.4;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 
 /** @param {import("../app.js").App} app @param {HTMLElement} holder */
 export function mountStage(app, holder) {
   const canvas = h("canvas", { tabindex: 0, role: "img" });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = /** @type {CanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { alpha: false })
+  );
   const camera = new Camera(canvas, click);
-  const control = (
-    /** @type {string} */ label,
-    /** @type {string} */ sign,
-    /** @type {() => void} */ onclick,
-  ) => h("button", { "aria-label": label, title: label, onclick }, sign);
+  const elsewhere = h("p", { class: "elsewhere" });
+  /** @param {string} label @param {string} sign @param {() => void} onclick */
+  const control = (label, sign, onclick) =>
+    h("button", { "aria-label": label, title: label, onclick }, icon(sign));
   holder.append(
     canvas,
+    elsewhere,
     h(
       "div",
       { class: "zoom" },
-      control("Zoom in", "+", () => camera.zoomBy(1.4)),
-      control("Zoom out", "−", () => camera.zoomBy(1 / 1.4)),
-      control("Show all", "⤢", () => camera.fit()),
+      control("Zoom in", "plus", () => camera.zoomBy(ZOOM_STEP)),
+      control("Zoom out", "minus", () => camera.zoomBy(1 / ZOOM_STEP)),
+      control("Show all", "corners", () => camera.fit()),
     ),
   );
 
   /** @type {Ground | null} */ let ground = null;
-  /** Where each person is drawn. @type {Map<string, Point & {person: any, walking: boolean}>} */
-  let figures = new Map();
-  let [laidOut, received, lastFrame, restless] = ["", 0, 0, 0];
+  /** @type {Map<string, import("./crowd.js").Figure>} */ let figures = new Map();
+  /** @type {import("./crowd.js").Bubble[]} */ let bubbles = [];
+  /** @type {string | undefined} */ let hovered;
+  let [laidOut, opening, received, lastFrame] = ["", false, 0, 0];
+  /** Whether the next frame would differ from the last. A world at rest costs nothing. */
+  let stale = false;
+
+  /** @param {Point} point */
+  function personAt(point) {
+    const apart = (/** @type {Point} */ one) => Math.hypot(one.x - point.x, one.y - 0.2 - point.y);
+    const near = [...figures.values()].filter(
+      (one) => apart(one) < Math.max(0.6, 10 / camera.zoom),
+    );
+    return near.sort((a, b) => apart(a) - apart(b))[0]?.person.id;
+  }
+
+  /** @param {unknown} to */
+  const walk = (to) => app.attempt(() => app.input("go", { id: app.player, to }));
 
   /** @param {Point} point */
   function click(point) {
-    const apart = (/** @type {Point} */ one) => Math.hypot(one.x - point.x, one.y - 0.2 - point.y);
-    const [nearest] = [...figures.values()].sort((a, b) => apart(a) - apart(b));
-    const to = ground?.destinationAt(point);
-    if (nearest && apart(nearest) < Math.max(0.55, 8 / camera.zoom)) app.select(nearest.person.id);
-    else if (app.player && to) app.attempt(() => app.input("go", { id: app.player, to }));
+    const [id, to] = [personAt(point), ground?.destinationAt(point)];
+    if (id) app.select(id);
+    else if (app.player && to) walk(to);
   }
 
+  canvas.addEventListener("pointermove", (event) => {
+    const point = camera.pointed(event);
+    const id = personAt(point);
+    stale ||= id !== hovered;
+    hovered = id;
+    canvas.style.cursor = id ? "pointer" : app.player ? "crosshair" : "";
+    canvas.title =
+      bubbles.find(({ x, y }) => Math.hypot(x - point.x, y - BUBBLE_RISE - point.y) < 0.55)
+        ?.message ?? "";
+  });
+
   canvas.addEventListener("keydown", (event) => {
-    const [dx, dy] = ARROWS[event.key] ?? [0, 0];
-    const player = figures.get(app.player ?? "");
-    const to =
-      player &&
-      app.map.width &&
-      !event.shiftKey &&
-      ground?.destinationAt({ x: player.x + dx, y: player.y + dy });
-    if (event.key === "+" || event.key === "-") camera.zoomBy(event.key === "+" ? 1.4 : 1 / 1.4);
-    if (!dx && !dy) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (ZOOMS[event.key]) camera.zoomBy(ZOOMS[event.key]);
+    if (!ARROWS[event.key]) return;
     event.preventDefault();
-    if (to) app.attempt(() => app.input("go", { id: app.player, to }));
-    else camera.panBy(-60 * dx, -60 * dy);
+    const [dx, dy] = ARROWS[event.key];
+    const player = figures.get(app.player ?? "")?.person;
+    if (!player || !app.map.width || event.shiftKey) return camera.panBy(-60 * dx, -60 * dy);
+    const [x, y] = player.path?.at(-1) ?? [player.x, player.y];
+    const to = ground?.destinationAt({ x: x + dx, y: y + dy });
+    if (to) walk(to);
   });
 
   app.refreshers.push(() => {
@@ -80,80 +115,64 @@ export function mountStage(app, holder) {
     if (layout !== laidOut) {
       ground = map.width ? terrainOf(map) : networkOf(map);
       camera.fit(ground.bounds);
-      figures = new Map();
-      laidOut = layout;
+      [figures, laidOut, opening] = [new Map(), layout, true];
     }
     received = performance.now();
-    restless = received + 1500;
+    stale = true;
     canvas.ariaLabel = `${map.name ?? summary.name}: ${scene.people.length} people, ${scene.chats.length} chats`;
+    const away = scene.offMap?.map((/** @type {any} */ one) => one.name) ?? [];
+    elsewhere.textContent = away.length
+      ? `Off the map: ${away.length > 3 ? `${away.length} people` : away.join(", ")}`
+      : "";
   });
 
-  /** @param {Ground} where @param {number} t @param {number} seconds Since the last frame. */
-  function move(where, t, seconds) {
-    const crowds = new Map();
-    const ease = 1 - Math.exp(-12 * seconds);
-    const moved = new Map();
-    for (const person of app.scene.people) {
-      const key = where.spotKey(person);
-      crowds.set(key, (crowds.get(key) ?? -1) + 1);
-      const spot = where.spotOf(person, t, crowds.get(key));
-      const from = figures.get(person.id) ?? spot;
-      if (!spot || !from) continue;
-      const walking = Math.hypot(spot.x - from.x, spot.y - from.y) > 0.02;
-      moved.set(person.id, {
-        person,
-        walking,
-        x: from.x + (spot.x - from.x) * ease,
-        y: from.y + (spot.y - from.y) * ease,
-      });
+  /** Keeps in sight whoever was asked for, and a player who walks. */
+  function aim() {
+    if (opening && figures.size && camera.zoom < OPENING_ZOOM)
+      camera.lookAt(busiest(figures), OPENING_ZOOM);
+    opening = false;
+    const sought = figures.get(app.sought ?? "");
+    if (sought) {
+      camera.lookAt(sought, Math.max(camera.zoom, FOUND_ZOOM));
+      app.sought = null;
     }
-    figures = moved;
-  }
-
-  /** Over the middle of each pair or group that is talking. @returns {Point[]} */
-  function bubbles() {
-    /** @type {Map<string, Point[]>} */
-    const groups = new Map();
-    for (const one of figures.values())
-      if (one.person.exchange)
-        groups.set(one.person.exchange, [...(groups.get(one.person.exchange) ?? []), one]);
-    const middle = (/** @type {Point[]} */ all, /** @type {"x" | "y"} */ axis) =>
-      all.reduce((sum, one) => sum + one[axis], 0) / all.length;
-    const chats = app.scene.chats.filter((/** @type {any} */ chat) => chat.x !== null);
-    return [
-      ...[...groups.values()].map((all) => ({ x: middle(all, "x"), y: middle(all, "y") })),
-      ...chats.map((/** @type {Point} */ chat) => ({ x: chat.x + 0.5, y: chat.y + 0.5 })),
-    ];
+    const player = figures.get(app.player ?? "");
+    if (player?.walking && !camera.sees(player, -1)) camera.lookAt(player);
   }
 
   /** @param {Ground} where @param {number} t @param {number} now */
   function paint(where, t, now) {
-    camera.begin(context);
-    where.draw(context);
     const seen = [...figures.values()].filter((one) => camera.sees(one)).sort((a, b) => a.y - b.y);
-    const marked = (/** @type {any} */ person) =>
-      person.id === app.selected || person.id === app.player;
-    for (const one of seen) drawPerson(context, one, now, marked(one.person), camera.zoom);
-    for (const bubble of bubbles()) drawBubble(context, bubble, now);
+    /** @param {import("./crowd.js").Figure} figure */
+    const marked = ({ person }) => [app.selected, app.player, hovered].includes(person.id);
+    camera.begin(context, where.backdrop);
+    where.draw(context, camera);
+    for (const one of seen) drawPerson(context, one, now, marked(one), camera.zoom);
+    for (const bubble of bubbles) if (camera.sees(bubble)) drawBubble(context, bubble, now);
+    camera.end(context);
     drawLight(
       context,
-      where.bounds,
+      camera,
       (t % 1440) / 60,
       seen.filter((one) => !one.person.asleep),
     );
-    camera.end(context);
-    for (const sign of where.signs)
-      if (camera.sees(sign))
-        drawLabel(context, sign.name, camera.toScreen(sign), "place", sign.room * camera.zoom);
-    for (const { person, x, y } of seen)
-      if (marked(person) || camera.zoom > NAMES_FROM_ZOOM)
-        drawLabel(
-          context,
-          marked(person) ? person.name : person.name.split(" ")[0],
-          camera.toScreen({ x, y: y + 0.62 }),
-          "person",
-          400,
-        );
+    /** @param {string} text @param {Point} at @returns {import("./labels.js").Label} */
+    const tag = (text, { x, y }) => {
+      const feet = camera.toScreen({ x, y: y + 0.45 });
+      return { text, kind: "person", x: feet.x, y: feet.y + 9 };
+    };
+    drawLabels(context, [
+      ...seen.filter(marked).map((one) => tag(one.person.name, one)),
+      ...where.signs
+        .filter((sign) => camera.zoom >= sign.zoom && camera.sees(sign))
+        .map(
+          (sign) =>
+            /** @type {const} */ ({ text: sign.name, kind: "place", ...camera.toScreen(sign) }),
+        ),
+      ...(camera.zoom >= NAMES_FROM_ZOOM ? seen : []).map((one) =>
+        tag(one.person.name.split(" ")[0], one),
+      ),
+    ]);
   }
 
   /** @param {number} now */
@@ -161,12 +180,17 @@ export function mountStage(app, holder) {
     requestAnimationFrame(frame);
     const seconds = (now - lastFrame) / 1000;
     lastFrame = now;
-    if (!ground || !app.scene || !canvas.clientWidth || (!camera.changed() && now > restless))
-      return;
+    if (!ground || !app.scene || !canvas.clientWidth) return;
+    if (!camera.changed() && !stale) return;
     const speed = app.at === null ? app.summary.speed : 0;
     const t = app.scene.t + speed * Math.min(Math.max(0, now - received) / 1000, AHEAD_SECONDS);
-    move(ground, t, seconds);
+    figures = moved(figures, seconds, ground, app.scene.people, t);
+    bubbles = bubblesOf(figures, app.scene.chats);
+    aim();
     paint(ground, t, now);
+    stale =
+      (speed > 0 && now < received + 1000 * AHEAD_SECONDS) ||
+      [...figures.values()].some((one) => one.walking);
   }
   requestAnimationFrame(frame);
 }

@@ -30,16 +30,20 @@ export function createPlot({ key, title, digits }, pick) {
   const text = (value) =>
     value?.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }) ??
     "–";
-  const [parentLine, ownLine, forkMark, cursor] = ["parent", "own", "fork", "cursor"].map((name) =>
-    svg("path", { class: `timeline-${name}` }),
-  );
+  const [area, parentLine, ownLine, forkMark, cursor] = [
+    "area",
+    "parent",
+    "own",
+    "fork",
+    "cursor",
+  ].map((name) => svg("path", { class: `timeline-${name}` }));
   const drawing = svg("svg", {
     viewBox: `0 0 ${SIZE} ${SIZE}`,
     preserveAspectRatio: "none",
     role: "img",
     "aria-label": `${title} over time`,
   });
-  drawing.append(forkMark, parentLine, ownLine, cursor);
+  drawing.append(area, forkMark, parentLine, ownLine, cursor);
   const [value, parentValue, high, low, first, last] = [
     "value",
     "other",
@@ -87,6 +91,7 @@ export function createPlot({ key, title, digits }, pick) {
     const path = (points) =>
       points.map((point, i) => `${i ? "L" : "M"}${x(point.t)} ${y(point)}h0`).join("");
     ownLine.setAttribute("d", path(own));
+    area.setAttribute("d", `${path(own)}V${SIZE}H${x(own[0].t)}z`);
     parentLine.setAttribute("d", path(parent));
     forkMark.setAttribute("d", forkedAt === undefined ? "" : upright(forkedAt));
     high.textContent = text(most);

@@ -36,10 +36,10 @@ export function createSeries(world) {
     return { t, ...result };
   }
 
-  /** @param {any} summary @param {number} until */
-  return async function load(summary, until) {
+  /** @param {any} summary @param {number} until @param {boolean} [rough] Leaves out those hours. */
+  return async function load(summary, until, rough) {
     const { uid, t, inputs } = summary;
-    const moment = `${uid} ${t} ${inputs} ${until}`;
+    const moment = `${uid} ${t} ${inputs} ${until} ${rough}`;
     if (latest.key === moment) return latest.points;
     const lastDay = Math.floor(Math.min(t, until) / DAY);
     const day = `${uid} ${lastDay}`;
@@ -49,7 +49,7 @@ export function createSeries(world) {
         key: day,
         points: (await world.get("censuses", { uid, until, points: STORED_POINTS })).censuses,
       };
-    const times = fineTimes(summary, until);
+    const times = rough ? [] : fineTimes(summary, until);
     for (const at of times) if (!fine.has(at)) fine.set(at, await censusOf({ uid, at }));
     const points = [...stored.points, ...times.map((at) => fine.get(at))];
     if (t <= until) points.push(await censusOf({ uid }));

@@ -52,6 +52,8 @@ export function createTimeline(worldNamed, { show, forked }) {
   /** @type {number | null} */ let at = null;
   /** The work whose success will clear the notice. @type {unknown} */ let waiting;
 
+  let plotted = false;
+
   const slider = h("input", { type: "range", step: 1, "aria-label": "Moment" });
   const moment = h("strong", { class: "timeline-moment" });
   const age = h("span", { class: "timeline-hint" });
@@ -65,13 +67,16 @@ export function createTimeline(worldNamed, { show, forked }) {
   const fork = h("button", { class: "timeline-act" }, "Fork here");
   const form = h("form", {}, name, fork);
   const notice = h("p", { class: "timeline-notice", role: "alert" });
+  const young = h("p", { class: "timeline-hint" }, "This world has no past yet. Let it run.");
   const legend = h("p", { class: "timeline-legend" });
   const plots = FIGURES.map((figure) => createPlot(figure, moveTo));
   const element = h(
     "section",
     { class: "timeline", "aria-label": "Timeline" },
-    h("div", { class: "timeline-bar" }, moment, age, now, form),
+    h("div", { class: "timeline-bar" }, moment, age, now),
     slider,
+    form,
+    young,
     notice,
     h("div", { class: "timeline-plots" }, ...plots.map((plot) => plot.element)),
     legend,
@@ -83,6 +88,7 @@ export function createTimeline(worldNamed, { show, forked }) {
     slider.value = at === null ? slider.max : String(at);
     slider.ariaValueText = moment.textContent = momentText(t);
     age.textContent = at === null ? "now" : `now is ${momentText(summary.t)}`;
+    young.hidden = summary.t > summary.earliest;
     now.hidden = at === null;
     name.placeholder = `${summary.name.slice(0, 48)}-day-${Math.floor(t / DAY)}`;
     element.classList.toggle("timeline-past", at !== null);
@@ -170,14 +176,18 @@ export function createTimeline(worldNamed, { show, forked }) {
       const until =
         summary.t +
         (parent?.summary ? Math.round(PARENT_AHEAD * (summary.t - summary.earliest)) : 0);
-      const [ownPoints, parentPoints] = await Promise.all([
-        own.load(summary, until),
-        parent?.summary ? parent.load(parent.summary, until) : [],
-      ]);
-      for (const plot of plots)
-        plot.draw({ own: ownPoints, parent: parentPoints, forkedAt: summary.parent?.at });
-      drawLegend();
-      await markMoment();
+      // The first drawing does not wait for a replay.
+      for (const rough of plotted ? [false] : [true, false]) {
+        const [ownPoints, parentPoints] = await Promise.all([
+          own.load(summary, until, rough),
+          parent?.summary ? parent.load(parent.summary, until, rough) : [],
+        ]);
+        for (const plot of plots)
+          plot.draw({ own: ownPoints, parent: parentPoints, forkedAt: summary.parent?.at });
+        drawLegend();
+        await markMoment();
+      }
+      plotted = true;
     }, drawPlots),
   );
 
