@@ -154,6 +154,7 @@ static bool turn(Api *api, int stop, double until)
     keep_time(api);
     api->resumed = false;
     MHD_run(api->daemon);
+    sites_wake(api);
     return polled[STOP].revents;
 }
 

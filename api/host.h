@@ -120,6 +120,9 @@ typedef struct Order {
 
 /* It always comes back, if only with a 429. */
 void hosted_order(Hosted *hosted, Order *order);
+/* The same in two steps, so that one waking serves many orders. */
+void hosted_queue(Hosted *hosted, Order *order);
+void hosted_wake(Hosted *hosted);
 
 /* Tokens. A row is {hash, role, person, label, rate, issued}, and never changes. */
 

@@ -25,6 +25,7 @@ struct Api {
     struct Routes *routes;
     struct Pages *pages;
     VEC(struct Site *) sites; /* By name. */
+    VEC(struct Site *) asked; /* Those given orders in this turn. */
     VEC(struct Study *) studies;
     struct Request *requests; /* All that are in hand. */
 

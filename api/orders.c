@@ -7,7 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_LIMIT = 255 };
+enum {
+    KEY_LIMIT = 255,
+    /* A change waits as a tree, which is typically this many times the size of its text. */
+    TREE_WEIGHT = 16,
+    CHANGE_BYTES_LIMIT = 8 << 20,
+};
 
 static const Field clock_fields[] = {
     {FIELD("speed", Order, speed, KIND_REAL), .flags = REQUIRED, .min = 0, .max = SPEED_LIMIT,
@@ -38,15 +43,20 @@ typedef struct {
     Writer key; /* A token's idempotency keys are its own: each is kept after the token's id. */
 } Change;
 
-static void release_change(void *state)
+static void drop_inputs(Order *order)
 {
-    Change *change = state;
-    Order *order = &change->asking.order;
     EACH (Input, input, order->inputs) {
         json_decref(input->args);
         reply_free(&input->refusal);
     }
     vec_free(&order->inputs);
+}
+
+static void release_change(void *state)
+{
+    Change *change = state;
+    Order *order = &change->asking.order;
+    drop_inputs(order);
     reply_free(&order->reply);
     writer_free(&change->key);
     free(change);
@@ -54,7 +64,11 @@ static void release_change(void *state)
 
 static void tell_outcome(Asking *asking)
 {
-    respond(HOLDER(asking, Change, asking)->request, &asking->order.reply);
+    Request *request = HOLDER(asking, Change, asking)->request;
+    request->site->change_bytes -= request->body.size;
+    request->api->held_bytes -= TREE_WEIGHT * request->body.size;
+    drop_inputs(&asking->order);
+    respond(request, &asking->order.reply);
 }
 
 static bool is_key(const char *key)
@@ -91,6 +105,13 @@ typedef bool ReadBody(const Request *request, json_t *body, Order *order, Errors
 
 static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
 {
+    /* Before it is parsed, so that refusing is cheap. A full world can still be paused. */
+    if (kind != ORDER_SPEED && request->site->change_bytes >= CHANGE_BYTES_LIMIT) {
+        problem(&request->reply, 429, "%d MiB of changes are waiting for this world already",
+                CHANGE_BYTES_LIMIT >> 20);
+        respond(request, &request->reply);
+        return;
+    }
     Change *change = mem_new(sizeof *change);
     change->request = request;
     request->state = change;
@@ -111,6 +132,8 @@ static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
         put_format(&change->key, "%s\t%s", request->pass->key.id, order->key);
         order->key = writer_text(&change->key);
     }
+    request->site->change_bytes += request->body.size;
+    request->api->held_bytes += TREE_WEIGHT * request->body.size;
     request_suspend(request);
     site_ask(request->site, &change->asking, tell_outcome);
 }

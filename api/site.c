@@ -147,7 +147,20 @@ void site_ask(Site *site, Asking *asking, void (*then)(Asking *asking))
     asking->order.mailbox = site->api->mailbox;
     asking->order.done.run = order_done;
     site->api->errands++;
-    hosted_order(site->hosted, &asking->order);
+    hosted_queue(site->hosted, &asking->order);
+    if (!site->asked)
+        vec_push(&site->api->asked, site_hold(site));
+    site->asked = true;
+}
+
+void sites_wake(Api *api)
+{
+    EACH (Site *, site, api->asked) {
+        (*site)->asked = false;
+        hosted_wake((*site)->hosted);
+        site_release(*site);
+    }
+    api->asked.count = 0;
 }
 
 void sites_tidy(Api *api)
@@ -162,5 +175,7 @@ void sites_close(Api *api)
 {
     while (api->sites.count)
         close_site(api->sites.at[api->sites.count - 1]);
+    sites_wake(api);
+    vec_free(&api->asked);
     vec_free(&api->sites);
 }

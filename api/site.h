@@ -13,6 +13,8 @@ typedef struct Site {
     VEC(struct Follower *) parked;
     Index people; /* The PersonIds, by the hashes of their ids, that have been asked about. */
     Allowances allowances;
+    bool asked;          /* It is in api->asked. */
+    size_t change_bytes; /* Of the bodies of the changes that wait for it. */
 
     atomic_bool news_posted;
     Task news;
@@ -36,6 +38,8 @@ typedef struct Asking {
 } Asking;
 
 void site_ask(Site *site, Asking *asking, void (*then)(Asking *asking));
+/* At the end of a turn: wakes each world that was asked something, once. */
+void sites_wake(Api *api);
 /* Why a site that has closed is not served. Returns false. */
 bool site_refuse_closed(const Site *site, Reply *refusal);
 

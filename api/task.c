@@ -8,11 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef struct {
-    Task *first, *last;
-    size_t count;
-} Tasks;
-
 struct Mailbox {
     pthread_mutex_t lock;
     Tasks tasks;
@@ -27,7 +22,7 @@ struct Pool {
     VEC(pthread_t) threads;
 };
 
-static void tasks_append(Tasks *tasks, Task *task)
+void tasks_append(Tasks *tasks, Task *task)
 {
     task->next = NULL;
     *(tasks->first ? &tasks->last->next : &tasks->first) = task;
@@ -59,13 +54,23 @@ void mailbox_free(Mailbox *mailbox)
     free(mailbox);
 }
 
-void mailbox_post(Mailbox *mailbox, Task *task)
+void mailbox_post_all(Mailbox *mailbox, Tasks *tasks)
 {
     pthread_mutex_lock(&mailbox->lock);
     if (!mailbox->tasks.first)
         eventfd_write(mailbox->bell, 1);
-    tasks_append(&mailbox->tasks, task);
+    *(mailbox->tasks.first ? &mailbox->tasks.last->next : &mailbox->tasks.first) = tasks->first;
+    mailbox->tasks.last = tasks->last;
+    mailbox->tasks.count += tasks->count;
     pthread_mutex_unlock(&mailbox->lock);
+    *tasks = (Tasks){0};
+}
+
+void mailbox_post(Mailbox *mailbox, Task *task)
+{
+    Tasks one = {0};
+    tasks_append(&one, task);
+    mailbox_post_all(mailbox, &one);
 }
 
 int mailbox_descriptor(const Mailbox *mailbox)

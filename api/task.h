@@ -8,6 +8,13 @@ typedef struct Task {
     void (*run)(struct Task *task);
 } Task;
 
+typedef struct {
+    Task *first, *last;
+    size_t count;
+} Tasks;
+
+void tasks_append(Tasks *tasks, Task *task);
+
 /* The struct that holds this member. */
 #define HOLDER(pointer, T, member) ((T *)((char *)(pointer)-offsetof(T, member)))
 
@@ -17,6 +24,8 @@ Mailbox *mailbox_new(void);
 void mailbox_free(Mailbox *mailbox);
 /* From any thread. It never waits for the reader. */
 void mailbox_post(Mailbox *mailbox, Task *task);
+/* Empties `tasks`, which has at least one. */
+void mailbox_post_all(Mailbox *mailbox, Tasks *tasks);
 /* Readable while there is mail. */
 int mailbox_descriptor(const Mailbox *mailbox);
 /* Runs what has been posted so far. */

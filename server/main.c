@@ -1,5 +1,6 @@
 /* The `kith` program: finds the command that its first words name. */
 #include "server/commands/commands.h"
+#include "server/heap.h"
 #include "server/manual.h"
 #include "storage/log.h"
 #include <errno.h>
@@ -101,6 +102,7 @@ static int dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
+    heap_tune();
     int status = dispatch(argc - 1, argv + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)
         return complain(STATUS_USAGE, "cannot write to standard output: %s", strerror(errno));

@@ -192,7 +192,7 @@ void hosted_publish(Hosted *hosted, const Summary *summary)
     pthread_mutex_unlock(&hosted->lock);
 }
 
-void hosted_order(Hosted *hosted, Order *order)
+void hosted_queue(Hosted *hosted, Order *order)
 {
     pthread_mutex_lock(&hosted->lock);
     Fate fate = hosted->fate;
@@ -203,7 +203,6 @@ void hosted_order(Hosted *hosted, Order *order)
         orders_append(&hosted->inbox, order);
         hosted->orders++;
         hosted->called = true;
-        pthread_cond_signal(&hosted->wake);
     }
     pthread_mutex_unlock(&hosted->lock);
     if (taken)
@@ -215,6 +214,17 @@ void hosted_order(Hosted *hosted, Order *order)
     mailbox_post(order->mailbox, &order->done);
 }
 
+void hosted_wake(Hosted *hosted)
+{
+    pthread_cond_signal(&hosted->wake);
+}
+
+void hosted_order(Hosted *hosted, Order *order)
+{
+    hosted_queue(hosted, order);
+    hosted_wake(hosted);
+}
+
 void hosted_return(Hosted *hosted, Orders *orders)
 {
     size_t count = 0;
@@ -223,6 +233,10 @@ void hosted_return(Hosted *hosted, Orders *orders)
     pthread_mutex_lock(&hosted->lock);
     hosted->orders -= count;
     pthread_mutex_unlock(&hosted->lock);
-    for (Order *order; (order = orders_take(orders));)
-        mailbox_post(order->mailbox, &order->done);
+    Tasks done = {0};
+    for (Order *order; (order = orders_take(orders));) {
+        tasks_append(&done, &order->done);
+        if (!orders->first || orders->first->mailbox != order->mailbox)
+            mailbox_post_all(order->mailbox, &done);
+    }
 }

@@ -38,8 +38,8 @@ static void wake_for_journal(void *context)
     Hosted *hosted = context;
     pthread_mutex_lock(&hosted->lock);
     hosted->journal_moved = true;
-    pthread_cond_signal(&hosted->wake);
     pthread_mutex_unlock(&hosted->lock);
+    hosted_wake(hosted);
 }
 
 static void log_notices(Hosted *hosted)

@@ -9,6 +9,7 @@
 #include "api/task.h"
 #include "core/town/doing.h"
 #include "server/generator/reference.h"
+#include "server/heap.h"
 #include "server/world_file.h"
 #include "storage/annals.h"
 #include <err.h>
@@ -157,6 +158,7 @@ static void time_commits(const char *path, double seconds)
 
 int main(int argc, char **argv)
 {
+    heap_tune();
     const char *command = argc > 2 ? argv[1] : "";
     long number = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
     if (strcmp(command, "town") == 0)

@@ -123,3 +123,46 @@ TEST(a_full_queue_refuses_at_once_and_then_drains_in_few_commits)
     ck_assert_double_le(metric(server, "kith_world_commit_seconds_count{world=\"w\"}"), 10);
 }
 END_TEST
+
+/* A sanitizer holds on to what is freed, so under one this is the server's own count. */
+static double bytes_in_use(const Served *server)
+{
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+    return metric(server, "kith_held_bytes");
+#else
+    return 1024 * strtod(output_of("awk '/^VmRSS/ {print $2}' /proc/%d/status", server->pid), NULL);
+#endif
+}
+
+TEST(an_overloaded_world_refuses_at_once_in_bounded_memory_and_recovers)
+{
+    enum { SIZE = 512 << 10, ROOM = (8 << 20) / SIZE, EXCESS = 64, WAVES = 2 };
+    Served *server = serve_on_fickle_disk();
+    expect(201, server, "PUT /v1/worlds/other", "{}");
+    const char *body = text_of("%-*s", SIZE, eggs(1));
+    for (int wave = 1; wave <= WAVES; wave++) {
+        spoil("stuck");
+        Client *waiting[ROOM];
+        for (int i = 0; i < ROOM; i++)
+            client_send(waiting[i] = client_open(server), "POST " W "/inputs/give", body);
+        await_metric(server, QUEUED, ROOM);
+        double full = bytes_in_use(server);
+        /* The disk is still stuck, so these answers waited for nothing. */
+        for (int i = 0; i < EXCESS; i++) {
+            Client *client = client_open(server);
+            client_send(client, "POST " W "/inputs/give", body);
+            Response refused = client_receive(client);
+            ck_assert_int_eq(refused.status, 429);
+            ck_assert_ptr_nonnull(header_of(&refused, "Retry-After"));
+        }
+        ck_assert_double_lt(bytes_in_use(server) - full, EXCESS * SIZE / 4.0);
+        expect(422, server, "POST /v1/worlds/other/inputs/give", eggs(1));
+        mend("stuck");
+        for (int i = 0; i < ROOM; i++)
+            ck_assert_int_eq(client_receive(waiting[i]).status, 200);
+        expect(200, server, "POST " W "/inputs/give", eggs(1));
+        assert_near(eggs_held(server), wave * (ROOM + 1));
+        ck_assert_double_lt(metric(server, "kith_held_bytes"), SIZE);
+    }
+}
+END_TEST

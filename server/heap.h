@@ -1,0 +1,4 @@
+#pragma once
+
+/* Sets the allocator up for this program. Call it first. */
+void heap_tune(void);
