@@ -26,6 +26,11 @@ typedef struct {
     Orders answered;
 } Round;
 
+/* When the last snapshot began, and how long all those before it had taken. */
+typedef struct {
+    double began, seconds_before;
+} SnapshotPace;
+
 typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED } Fate;
 
 /* What only the world's thread touches, while there is one. */
@@ -49,6 +54,7 @@ typedef struct {
     double rest_until; /* After one, nothing is written until then. */
     Vitals earlier;    /* Of the journals before this one. */
     bool snapshots_fail;
+    SnapshotPace pace;
 } Running;
 
 struct Hosted {
