@@ -1,4 +1,4 @@
-// A paused server and a browser for one test. Both end with it.
+// A paused server and a page for one test. Both end with it. The tests of a file share a browser.
 import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,9 +6,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 const PATIENCE_MS = 20000;
+
+let browser;
+after(() => browser?.close());
 
 // Undoes things in the reverse of their order, so that a page is closed before its server.
 const undoings = new WeakMap();
@@ -66,12 +70,14 @@ export const sender = (base) => async (method, path, body) => {
 // The test fails if the page throws or the console has an error. The console also lists each request
 // that fails, so `refused` matches the URLs of those that are meant to.
 export async function visit(test, url, { refused, ...options } = {}) {
-  const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
-  const browser = await chromium.launch({ executablePath });
+  browser ??= await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+    args: ["--disable-gpu"],
+  });
   const page = await browser.newPage(options);
   const errors = [];
   atEnd(test, async () => {
-    await browser.close();
+    await page.close();
     assert.deepEqual(errors, []);
   });
   page.setDefaultTimeout(PATIENCE_MS);
