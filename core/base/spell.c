@@ -1,16 +1,17 @@
 #include "core/base/spell.h"
 
-/* "000" to "999", four bytes each. The fourth is how many digits are left without trailing zeros.
- */
-#define ONES(h, t, kept)                                                                           \
-    h t "0" kept h t "1\3" h t "2\3" h t "3\3" h t "4\3" h t "5\3" h t "6\3" h t "7\3" h t         \
-        "8\3" h t "9\3"
-#define TENS(h, kept)                                                                              \
-    ONES(h, "0", kept)                                                                             \
-    ONES(h, "1", "\2") ONES(h, "2", "\2") ONES(h, "3", "\2") ONES(h, "4", "\2") ONES(h, "5", "\2") \
-        ONES(h, "6", "\2") ONES(h, "7", "\2") ONES(h, "8", "\2") ONES(h, "9", "\2")
-static const char triples[4004] = TENS("0", "\0") TENS("1", "\1") TENS("2", "\1") TENS("3", "\1")
-    TENS("4", "\1") TENS("5", "\1") TENS("6", "\1") TENS("7", "\1") TENS("8", "\1") TENS("9", "\1");
+/* "000" to "999", each followed by how many digits are left without trailing zeros. */
+// clang-format off
+#define ONES(h, t, kept) \
+    h t "0" kept h t "1\3" h t "2\3" h t "3\3" h t "4\3" \
+    h t "5\3" h t "6\3" h t "7\3" h t "8\3" h t "9\3"
+#define TENS(h, kept) \
+    ONES(h, "0", kept) ONES(h, "1", "\2") ONES(h, "2", "\2") ONES(h, "3", "\2") ONES(h, "4", "\2") \
+    ONES(h, "5", "\2") ONES(h, "6", "\2") ONES(h, "7", "\2") ONES(h, "8", "\2") ONES(h, "9", "\2")
+static const char triples[4004] =
+    TENS("0", "\0") TENS("1", "\1") TENS("2", "\1") TENS("3", "\1") TENS("4", "\1")
+    TENS("5", "\1") TENS("6", "\1") TENS("7", "\1") TENS("8", "\1") TENS("9", "\1");
+// clang-format on
 
 static inline char *spell_triple(char *at, uint32_t number, uint32_t skipped)
 {

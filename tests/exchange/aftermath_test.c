@@ -32,22 +32,11 @@ END_TEST
 
 TEST(the_kind_and_the_holders_knobs_scale_it)
 {
-    World *world = lab(KINDS(
-        "{'id': 'k', 'tags': ['romantic'], 'lands': '= if(person == `bo`, 3, "
-        "-2)', 'regard': 1.5, 'attraction': 2}") "," CONFIG("'warmth': 2") "," PEOPLE("{'id': "
-                                                                                      "'ann', "
-                                                                                      "'tune': "
-                                                                                      "{'bree': "
-                                                                                      "{'quarrels':"
-                                                                                      " 3, "
-                                                                                      "'warmth': "
-                                                                                      "9}}}, "
-                                                                                      "{'id': "
-                                                                                      "'bo', "
-                                                                                      "'tune': "
-                                                                                      "{'bree': "
-                                                                                      "{'warmth': "
-                                                                                      "0.25}}}"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'tags': ['romantic'], 'lands': '= if(person == "
+                                  "`bo`, 3, -2)', 'regard': 1.5, 'attraction': 2}"),
+                            CONFIG("'warmth': 2"),
+                            PEOPLE("{'id': 'ann', 'tune': {'bree': {'quarrels': 3, 'warmth': 9}}}, "
+                                   "{'id': 'bo', 'tune': {'bree': {'warmth': 0.25}}}")));
     play(world, "k");
     assert_near(regard(world, "bo", "ann"), 0.04 * 1.5 * 2 * 0.25);
     assert_near(regard(world, "ann", "bo"), -0.03 * 1.5 * 3);
@@ -114,11 +103,12 @@ END_TEST
 TEST(effects_run_once_for_each_with_the_other_as_target_and_know_how_it_went)
 {
     World *world =
-        lab(KINDS("{'id': 'k', 'lands': '= if(person == `bo`, 3, -2)', 'on': {'sour': {'then': "
-                  "'var.stung+=1'}, 'end': {'then': ["
-                  "'var.a=(data.exchange)', 'var.b=(data.kind)', 'var.c=(data.first)', "
-                  "'var.d=(data.who)', 'var.e=(data.turns)', 'var.f=(data.outcome)', "
-                  "'var.g=(data.left)', 'var.h=(target)']}}}") "," CONFIG("'escalateAt': 'row'"));
+        lab(JOIN(KINDS("{'id': 'k', 'lands': '= if(person == `bo`, 3, -2)', 'on': {'sour': "
+                       "{'then': 'var.stung+=1'}, 'end': {'then': ["
+                       "'var.a=(data.exchange)', 'var.b=(data.kind)', 'var.c=(data.first)', "
+                       "'var.d=(data.who)', 'var.e=(data.turns)', 'var.f=(data.outcome)', "
+                       "'var.g=(data.left)', 'var.h=(target)']}}}"),
+                 CONFIG("'escalateAt': 'row'")));
     play(world, "k");
     assert_json(at(state_of(world), "people/ann/vars"),
                 "{'a': 'x:1', 'b': 'k', 'c': 'k', 'd': 'ann bo', 'e': 2, 'f': 'sour', 'h': 'bo', "
@@ -144,18 +134,13 @@ END_TEST
 TEST(deeds_gifts_favors_and_lessons_need_it_to_go_well_for_the_other)
 {
     for (int well = 0; well < 2; well++) {
-        World *world = lab(
-            "'relations': {'deeds': [{'id': 'helped', 'regard': 0.2}]}," KINDS(
-                "{'id': 'k', 'regard': 0, 'lands': '= if(person == `bo`, %g, %d)', 'deed': "
-                "'helped', 'gives': 'egg', 'owes': 2, 'teaches': 10}") "," PEOPLE("{'id': 'ann', "
-                                                                                  "'inv': {'egg': "
-                                                                                  "3}, 'skills': "
-                                                                                  "{'lute': 0.5, "
-                                                                                  "'song': 0.9}}, "
-                                                                                  "{'id': 'bo', "
-                                                                                  "'skills': "
-                                                                                  "{'song': 0.6}}"),
-            well ? -0.75 : -0.76, well ? -1 : 3);
+        World *world =
+            lab(JOIN("'relations': {'deeds': [{'id': 'helped', 'regard': 0.2}]}," KINDS(
+                         "{'id': 'k', 'regard': 0, 'lands': '= if(person == `bo`, %g, %d)', "
+                         "'deed': 'helped', 'gives': 'egg', 'owes': 2, 'teaches': 10}"),
+                     PEOPLE("{'id': 'ann', 'inv': {'egg': 3}, 'skills': {'lute': 0.5, 'song': "
+                            "0.9}}, {'id': 'bo', 'skills': {'song': 0.6}}")),
+                well ? -0.75 : -0.76, well ? -1 : 3);
         play(world, "k");
         assert_near(regard(world, "bo", "ann"), 0.2 * well);
         assert_near(term(world, "bo", NULL, "has:egg"), well);
@@ -169,8 +154,8 @@ END_TEST
 
 TEST(the_game_may_name_the_gift_but_nobody_gives_what_they_lack)
 {
-    World *world = lab(KINDS("{'id': 'k', 'turns': 1, 'gives': 'egg'}") "," PEOPLE(
-        "{'id': 'ann', 'inv': {'rose': 1}}"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'turns': 1, 'gives': 'egg'}"),
+                            PEOPLE("{'id': 'ann', 'inv': {'rose': 1}}")));
     start(world, "k");
     submit(world, "bree.start", "{'kind': 'k', 'a': 'ann', 'b': 'bo', 'item': 'rose'}");
     assert_json(at(state_of(world), "people/bo/inv"), "{'rose': 1}");
@@ -179,8 +164,8 @@ END_TEST
 
 TEST(history_keeps_the_last_few_and_a_pairs_is_let_go_in_time)
 {
-    World *world =
-        lab(KINDS("{'id': 'k', 'turns': 1, 'base': 3}") "," CONFIG("'recent': 2, 'pairDays': 2"));
+    World *world = lab(
+        JOIN(KINDS("{'id': 'k', 'turns': 1, 'base': 3}"), CONFIG("'recent': 2, 'pairDays': 2")));
     start(world, "k");
     start(world, "k");
     submit(world, "bree.start", "{'kind': 'k', 'a': 'cy', 'b': 'bo'}");

@@ -19,16 +19,16 @@ static bool meeting_strikes(World *world)
 
 TEST(a_meeting_becomes_an_exchange_by_strike_and_each_ones_talk)
 {
-    assert_near(frequency(SIT KINDS("{'id': 'k'}") "," CONFIG("'strike': 1"), 20, meeting_strikes),
-                1);
-    assert_near(frequency(SIT KINDS("{'id': 'k'}") "," CONFIG("'strike': 1, 'talk': 0"), 20,
+    assert_near(
+        frequency(JOIN(SIT KINDS("{'id': 'k'}"), CONFIG("'strike': 1")), 20, meeting_strikes), 1);
+    assert_near(frequency(JOIN(SIT KINDS("{'id': 'k'}"), CONFIG("'strike': 1, 'talk': 0")), 20,
                           meeting_strikes),
                 0);
     /* 0.3 * 2 * 0.5 * 2 */
     ck_assert_double_eq_tol(
-        frequency(SIT KINDS("{'id': 'k'}") "," CONFIG("'strike': 0.3, 'talk': 2") "," PEOPLE(
-                      "{'id': 'ann', 'tune': {'bree': {'talk': 0.5}}}, {'id': 'bo', 'tune': "
-                      "{'bree': {'talk': 2}}}"),
+        frequency(JOIN(SIT KINDS("{'id': 'k'}"), CONFIG("'strike': 0.3, 'talk': 2"),
+                       PEOPLE("{'id': 'ann', 'tune': {'bree': {'talk': 0.5}}}, {'id': 'bo', "
+                              "'tune': {'bree': {'talk': 2}}}")),
                   300, meeting_strikes),
         0.6, 0.08);
 }
@@ -43,9 +43,9 @@ static bool ann_opens(World *world)
 /* (0.5 + 1) / (1 + 1 + 0) */
 TEST(the_more_talkative_is_likelier_to_open)
 {
-    ck_assert_double_eq_tol(frequency(SIT KINDS("{'id': 'k'}") "," CONFIG("'strike': 1") "," PEOPLE(
-                                          "{'id': 'ann', 'traits': {'talkative': 1}}, {'id': 'bo', "
-                                          "'traits': {'talkative': 0}}"),
+    ck_assert_double_eq_tol(frequency(JOIN(SIT KINDS("{'id': 'k'}"), CONFIG("'strike': 1"),
+                                           PEOPLE("{'id': 'ann', 'traits': {'talkative': 1}}, "
+                                                  "{'id': 'bo', 'traits': {'talkative': 0}}")),
                                       300, ann_opens),
                             0.75, 0.07);
 }
@@ -54,7 +54,7 @@ END_TEST
 TEST(the_turns_fit_the_time_that_a_meeting_lasts)
 {
     World *world =
-        lab(SIT KINDS("{'id': 'k', 'topics': '*', 'turns': 12}") "," CONFIG("'strike': 1"));
+        lab(JOIN(SIT KINDS("{'id': 'k', 'topics': '*', 'turns': 12}"), CONFIG("'strike': 1")));
     direct(world, "bo", "sit");
     advance(world, 51);
     direct(world, "ann", "sit");
@@ -65,7 +65,7 @@ END_TEST
 
 TEST(nobody_strikes_up_with_a_sleeper_or_someone_in_an_exchange)
 {
-    World *world = lab(SIT KINDS("{'id': 'k', 'turns': 9}") "," CONFIG("'strike': 1"));
+    World *world = lab(JOIN(SIT KINDS("{'id': 'k', 'turns': 9}"), CONFIG("'strike': 1")));
     direct(world, "dee", "nap");
     ck_assert(meeting_strikes(world));
     direct(world, "cy", "sit");
@@ -75,8 +75,8 @@ END_TEST
 
 TEST(a_player_is_approached_only_if_the_world_allows_it_and_never_opens)
 {
-    const char *format = SIT KINDS("{'id': 'k'}") "," PEOPLE(
-        "{'id': 'bo', 'player': true}") "," CONFIG("'strike': 1, 'approachPlayers': %s");
+    const char *format = JOIN(SIT KINDS("{'id': 'k'}"), PEOPLE("{'id': 'bo', 'player': true}"),
+                              CONFIG("'strike': 1, 'approachPlayers': %s"));
     ck_assert(!meeting_strikes(lab(format, "false")));
     assert_near(frequency(text_of(format, "true"), 20, ann_opens), 1);
 }
@@ -116,15 +116,15 @@ TEST(a_pressing_need_and_the_knob_quarrels_weigh_on_the_kind_drawn)
 {
     /* 1.5 * (1 + 0.5 * 1 * 2) = 3, against 1. */
     ck_assert_double_eq_tol(
-        frequency("'needs': [{'id': 'fun', 'rise': 0, 'start': 0}]," PEOPLE(
-                      "{'id': 'ann', 'needs': "
-                      "{'fun': 1}}") "," KINDS("{'id': 'k', 'weight': 1.5, 'relieves': {'fun': "
-                                               "0.5}}, {'id': 'other'}"),
-                  300, strikes_k),
+        frequency(
+            JOIN("'needs': [{'id': 'fun', 'rise': 0, 'start': 0}]," PEOPLE(
+                     "{'id': 'ann', 'needs': {'fun': 1}}"),
+                 KINDS("{'id': 'k', 'weight': 1.5, 'relieves': {'fun': 0.5}}, {'id': 'other'}")),
+            300, strikes_k),
         0.75, 0.07);
     ck_assert_double_eq_tol(
-        frequency(PEOPLE("{'id': 'ann', 'tune': {'bree': {'quarrels': 0.25}}}") "," KINDS(
-                      "{'id': 'k', 'tags': ['hostile']}, {'id': 'other'}"),
+        frequency(JOIN(PEOPLE("{'id': 'ann', 'tune': {'bree': {'quarrels': 0.25}}}"),
+                       KINDS("{'id': 'k', 'tags': ['hostile']}, {'id': 'other'}")),
                   300, strikes_k),
         0.2, 0.07);
 }
@@ -132,7 +132,7 @@ END_TEST
 
 TEST(two_who_stay_together_try_again_at_each_interval_until_one_strikes)
 {
-    World *world = lab(KINDS("{'id': 'k'}") "," CONFIG("'again': 10"));
+    World *world = lab(JOIN(KINDS("{'id': 'k'}"), CONFIG("'again': 10")));
     play(world, "k");
     assert_near(number_at(state_of(world), "mod/bree/pairs/ann|bo/again"), 492);
     advance(world, 15);
@@ -149,7 +149,7 @@ END_TEST
 
 TEST(a_newer_wait_replaces_the_older)
 {
-    World *world = lab(KINDS("{'id': 'k', 'turns': 1}") "," CONFIG("'again': 10, 'strike': 1"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'turns': 1}"), CONFIG("'again': 10, 'strike': 1")));
     start(world, "k");
     advance(world, 4);
     start(world, "k");
@@ -188,9 +188,10 @@ END_TEST
 
 TEST(interact_with_prefers_someone_free_and_else_draws_one_away)
 {
-    const char *format = "'actions': [{'id': 'pay', 'interact': 'k', 'minutes': 30, 'rank': "
-                         "-1%s}]," KINDS("{'id': 'k', 'turns': 9}") "," PEOPLE(
-                             "{'id': 'bo', 'tags': ['clerk']}, {'id': 'cy', 'tags': ['%s']}");
+    const char *format =
+        JOIN("'actions': [{'id': 'pay', 'interact': 'k', 'minutes': 30, 'rank': -1%s}]," KINDS(
+                 "{'id': 'k', 'turns': 9}"),
+             PEOPLE("{'id': 'bo', 'tags': ['clerk']}, {'id': 'cy', 'tags': ['%s']}"));
     World *world = lab(format, "", "clerk");
     direct(world, "ann", "pay");
     ck_assert_uint_eq(count_events(world, "bree:start"), 0);
@@ -208,9 +209,9 @@ END_TEST
 
 TEST(another_persons_action_passes_over_a_player)
 {
-    World *world = lab("'actions': [{'id': 'pay', 'interact': 'k', 'interactWith': '= target != "
-                       "`dee`', 'minutes': 30, 'rank': -1}]," KINDS("{'id': 'k'}") "," PEOPLE(
-                           "{'id': 'bo', 'player': true}"));
+    World *world = lab(JOIN("'actions': [{'id': 'pay', 'interact': 'k', 'interactWith': '= target "
+                            "!= `dee`', 'minutes': 30, 'rank': -1}]," KINDS("{'id': 'k'}"),
+                            PEOPLE("{'id': 'bo', 'player': true}")));
     submit(world, "bree.start", "{'kind': 'k', 'a': 'cy', 'b': 'dee'}");
     direct(world, "ann", "pay");
     assert_json(at(last(world, "bree:start"), "who"), "['ann', 'cy']");
@@ -315,7 +316,7 @@ END_TEST
 TEST(a_kind_redefined_as_romantic_stops_where_it_is_barred)
 {
     World *world =
-        lab(KINDS("{'id': 'k', 'turns': 9}") "," PEOPLE("{'id': 'bo', 'tags': ['child']}"));
+        lab(JOIN(KINDS("{'id': 'k', 'turns': 9}"), PEOPLE("{'id': 'bo', 'tags': ['child']}")));
     start(world, "k");
     submit(world, "define", "{" KINDS("{'id': 'k', 'tags': ['romantic']}") "}");
     advance(world, 2);

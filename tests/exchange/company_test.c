@@ -17,12 +17,13 @@ static void start_three(World *world)
 
 TEST(a_group_gathers_those_who_are_there_free_and_fond_up_to_its_most)
 {
-    World *world = lab(TABLE("") "," CONFIG("'joinChance': 1, 'joinRegard': 0.1") "," PEOPLE(
-        "{'id': 'cy', 'regard': {'bo': 0.1}}, {'id': 'eve', 'home': 'yard', 'regard': {'ann': 1}}, "
-        "{'id': 'fay', 'regard': {'ann': 1}}"));
+    World *world =
+        lab(JOIN(TABLE(""), CONFIG("'joinChance': 1, 'joinRegard': 0.1"),
+                 PEOPLE("{'id': 'cy', 'regard': {'bo': 0.1}}, {'id': 'eve', 'home': 'yard', "
+                        "'regard': {'ann': 1}}, {'id': 'fay', 'regard': {'ann': 1}}")));
     submit(world, "direct", "{'id': 'fay', 'directive': {'do': 'nap'}}");
     assert_json(at(start(world, "k"), "who"), "['ann', 'bo', 'cy']");
-    world = lab(TABLE("") "," CONFIG("'joinChance': 1, 'groupMax': 3"));
+    world = lab(JOIN(TABLE(""), CONFIG("'joinChance': 1, 'groupMax': 3")));
     ck_assert_uint_eq(json_array_size(at(start(world, "k"), "who")), 3);
 }
 END_TEST
@@ -34,8 +35,8 @@ static bool cy_is_gathered(World *world)
 
 TEST(each_joins_by_the_chance_times_their_talk)
 {
-    ck_assert_double_eq_tol(frequency(TABLE("") "," CONFIG("'joinChance': 0.5") "," PEOPLE(
-                                          "{'id': 'cy', 'tune': {'bree': {'talk': 1.5}}}"),
+    ck_assert_double_eq_tol(frequency(JOIN(TABLE(""), CONFIG("'joinChance': 0.5"),
+                                           PEOPLE("{'id': 'cy', 'tune': {'bree': {'talk': 1.5}}}")),
                                       300, cy_is_gathered),
                             0.75, 0.07);
 }
@@ -79,7 +80,7 @@ END_TEST
 TEST(joining_fails_for_no_group_a_full_one_a_finished_one_or_someone_busy)
 {
     World *world =
-        lab(KINDS("{'id': 'k', 'group': true}, {'id': 'pair'}") "," CONFIG("'groupMax': 3"));
+        lab(JOIN(KINDS("{'id': 'k', 'group': true}, {'id': 'pair'}"), CONFIG("'groupMax': 3")));
     start(world, "pair");
     assert_json(submit(world, "bree.join", "{'exchange': 'x:1', 'id': 'cy'}"), "false");
     start_three(world);
@@ -141,9 +142,9 @@ END_TEST
 
 TEST(whoever_leaves_a_group_takes_what_it_has_left_them_so_far)
 {
-    World *world = lab("'needs': [{'id': 'fun', 'rise': 0, 'start': 1}]," TABLE(
-        ", 'stays': true, 'base': 1, 'turns': 8, 'relieves': {'fun': 0.4}") "," CONFIG("'needWeight"
-                                                                                       "': 0"));
+    World *world = lab(JOIN("'needs': [{'id': 'fun', 'rise': 0, 'start': 1}]," TABLE(
+                                ", 'stays': true, 'base': 1, 'turns': 8, 'relieves': {'fun': 0.4}"),
+                            CONFIG("'needWeight': 0")));
     start_three(world);
     advance(world, 2);
     submit(world, "bree.end", "{'id': 'cy'}");
@@ -156,7 +157,7 @@ END_TEST
 
 TEST(two_who_were_never_together_part_after_the_first_turn)
 {
-    World *world = lab(KINDS("{'id': 'k'}") "," PEOPLE("{'id': 'bo', 'home': 'yard'}"));
+    World *world = lab(JOIN(KINDS("{'id': 'k'}"), PEOPLE("{'id': 'bo', 'home': 'yard'}")));
     assert_json(at(play(world, "k"), "why"), "'parted'");
     ck_assert_uint_eq(count_events(world, "bree:turn"), 1);
 }
@@ -165,8 +166,9 @@ END_TEST
 TEST(the_quiet_tags_are_a_setting)
 {
     World *world =
-        lab("'actions': [{'id': 'pray', 'minutes': 60, 'rank': -1, 'tags': ['hush']}]," KINDS(
-            "{'id': 'k'}") "," CONFIG("'quiet': ['hush']"));
+        lab(JOIN("'actions': [{'id': 'pray', 'minutes': 60, 'rank': -1, 'tags': ['hush']}]," KINDS(
+                     "{'id': 'k'}"),
+                 CONFIG("'quiet': ['hush']")));
     start(world, "k");
     submit(world, "direct", "{'id': 'bo', 'directive': {'do': 'pray'}}");
     assert_json(at(last(world, "bree:end"), "why"), "'parted'");
@@ -190,7 +192,7 @@ END_TEST
 
 TEST(a_departure_leaves_nothing_that_names_them_but_history)
 {
-    World *world = lab(KINDS("{'id': 'k', 'base': -2, 'turns': 4}") "," CONFIG("'again': 5"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'base': -2, 'turns': 4}"), CONFIG("'again': 5")));
     play(world, "k");
     submit(world, "bree.start", "{'kind': 'k', 'a': 'cy', 'b': 'bo'}");
     give_grudge(world, "dee", "bo", 0.6);

@@ -85,10 +85,10 @@ TEST(length_goes_by_bond_talkativeness_and_mood)
         {"'traits': {'talkative': 0}", ", 'traits': {'talkative': 0}", 2},
     };
     for (size_t i = 0; i < sizeof table / sizeof *table; i++)
-        assert_near(planned(lab(TALK("", "") "," PEOPLE("{'id': 'ann', %s}, {'id': 'bo'%s}"),
+        assert_near(planned(lab(JOIN(TALK("", ""), PEOPLE("{'id': 'ann', %s}, {'id': 'bo'%s}")),
                                 table[i].ann, table[i].bo)),
                     table[i].turns);
-    World *world = lab(TALK("", "") "," PEOPLE("{'id': 'ann', 'regard': {'bo': 0.7}}"));
+    World *world = lab(JOIN(TALK("", ""), PEOPLE("{'id': 'ann', 'regard': {'bo': 0.7}}")));
     submit(world, "mind.feel", "{'id': 'bo', 'feeling': 'grief'}");
     assert_near(planned(world), 6);
 }
@@ -96,7 +96,7 @@ END_TEST
 
 TEST(length_is_held_to_the_most_then_grows_with_the_group_and_with_talk)
 {
-    World *world = lab(TALK("", "") "," CONFIG("'turns': {'stranger': 30}"));
+    World *world = lab(JOIN(TALK("", ""), CONFIG("'turns': {'stranger': 30}")));
     assert_near(planned(world), 12);
     assert_near(number_at(submit(world, "bree.start",
                                  "{'kind': 'k', 'a': 'ann', 'b': ['bo', 'cy', 'dee']}"),
@@ -128,7 +128,7 @@ static bool plans_five(World *world)
 TEST(jitter_and_a_range_of_turns_vary_the_length)
 {
     ck_assert_double_eq_tol(
-        frequency(TALK("", "") "," CONFIG("'turnsJitter': 1, 'turns': {'stranger': 5}"), 200,
+        frequency(JOIN(TALK("", ""), CONFIG("'turnsJitter': 1, 'turns': {'stranger': 5}")), 200,
                   plans_five),
         0.5, 0.1);
     ck_assert_double_eq_tol(frequency(TALK(", 'turns': [4, 6]", ""), 200, plans_five), 1 / 3.0,
@@ -139,8 +139,8 @@ END_TEST
 TEST(a_kind_may_reckon_its_own_turns_and_pace)
 {
     World *world =
-        lab(KINDS("{'id': 'k', 'turns': '= 2 + 4 * max(0, regard)', 'gap': [5, 7]}") "," PEOPLE(
-            "{'id': 'ann', 'regard': {'bo': 0.75}}"));
+        lab(JOIN(KINDS("{'id': 'k', 'turns': '= 2 + 4 * max(0, regard)', 'gap': [5, 7]}"),
+                 PEOPLE("{'id': 'ann', 'regard': {'bo': 0.75}}")));
     assert_near(number_at(play(world, "k"), "n"), 5);
     json_t *turns = events_of(world, "bree:turn");
     for (size_t i = 1; i < 5; i++)
@@ -153,7 +153,7 @@ END_TEST
 TEST(with_talk_at_0_it_is_a_word_and_a_goodbye)
 {
     World *world =
-        lab(TALK("", "{'id': 'a'}") "," PEOPLE("{'id': 'bo', 'tune': {'bree': {'talk': 0}}}"));
+        lab(JOIN(TALK("", "{'id': 'a'}"), PEOPLE("{'id': 'bo', 'tune': {'bree': {'talk': 0}}}")));
     play(world, "k");
     ck_assert_str_eq(turns_by(world, "step"), "open bye");
 }
@@ -221,7 +221,7 @@ END_TEST
 TEST(a_pair_remembers_only_its_last_topics)
 {
     World *world =
-        lab(TALK("", "{'id': 'a'}, {'id': 'b'}, {'id': 'c'}") "," CONFIG("'topicMemory': 2"));
+        lab(JOIN(TALK("", "{'id': 'a'}, {'id': 'b'}, {'id': 'c'}"), CONFIG("'topicMemory': 2")));
     for (const char *topic = "abcb"; *topic; topic++)
         submit(world, "bree.start", "{'kind': 'k', 'a': 'ann', 'b': 'bo', 'topic': '%c'}", *topic);
     assert_json(at(state_of(world), "mod/bree/pairs/ann|bo/topics"), "[['c', 480], ['b', 480]]");
@@ -259,10 +259,11 @@ END_TEST
 TEST(news_is_what_the_listener_lacks_and_everyone_hears_it_if_it_lands)
 {
     for (int lands = 0; lands < 2; lands++) {
-        World *world = lab(TALK(", 'base': %g", "{'id': 't', 'from': 'beliefs'}") "," PEOPLE(
-                               "{'id': 'ann', 'beliefs': {'@diary': 1, 'did:bo:theft': true, "
-                               "'hushed': 1, 'old': 1}}, {'id': 'bo', 'beliefs': {'old': 1}}"),
-                           lands ? -0.75 : -0.76);
+        World *world =
+            lab(JOIN(TALK(", 'base': %g", "{'id': 't', 'from': 'beliefs'}"),
+                     PEOPLE("{'id': 'ann', 'beliefs': {'@diary': 1, 'did:bo:theft': true, "
+                            "'hushed': 1, 'old': 1}}, {'id': 'bo', 'beliefs': {'old': 1}}")),
+                lands ? -0.75 : -0.76);
         submit(world, "mind.hush", "{'id': 'ann', 'key': 'hushed'}");
         assert_json(subject(world), "null");
         submit(world, "mind.believe", "{'id': 'ann', 'key': 'flood'}");
@@ -331,8 +332,10 @@ static double fit_for_bo(const World *world)
 
 TEST(a_pastime_is_what_the_speaker_loves_and_fits_by_the_listeners_taste)
 {
-    const char *format = FISHING TALK("", "{'id': 't', 'from': 'likes'}") "," PEOPLE(
-        "{'id': 'ann', 'instincts': {'fish': %g}}, {'id': 'bo', 'instincts': {'fish': 0.7}}");
+    const char *format = JOIN(
+        FISHING TALK("", "{'id': 't', 'from': 'likes'}"),
+        PEOPLE(
+            "{'id': 'ann', 'instincts': {'fish': %g}}, {'id': 'bo', 'instincts': {'fish': 0.7}}"));
     assert_json(subject(lab(format, 1.1)), "null");
     World *world = lab(format, 1.2);
     assert_json(subject(world), "'fish'");

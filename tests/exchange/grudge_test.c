@@ -14,9 +14,9 @@ static double feud(const World *world, const char *a, const char *b)
 /* 0.25 * 1.5 * 0.5 * (1 + 0.8 * 0.5) * (1 + 0.6 * 0.5) */
 TEST(a_bad_exchange_leaves_a_grudge_by_nature_in_whoever_heard_it)
 {
-    World *world = lab(KINDS("{'id': 'k', 'base': -4, 'turns': 1, 'grudge': 1.5}") "," PEOPLE(
-        "{'id': 'bo', 'traits': {'temper': 0.9, 'forgiveness': 0.2}, 'tune': {'bree': {'grudges': "
-        "0.5}}}"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'base': -4, 'turns': 1, 'grudge': 1.5}"),
+                            PEOPLE("{'id': 'bo', 'traits': {'temper': 0.9, 'forgiveness': 0.2}, "
+                                   "'tune': {'bree': {'grudges': 0.5}}}")));
     start(world, "k");
     assert_json(last(world, "bree:grudge"), "{'id': 'bo', 'against': 'ann', 'strength': 0.34125, "
                                             "'why': 'k', 'cause': {'exchange': 'x:1'}}");
@@ -117,8 +117,8 @@ END_TEST
 
 TEST(a_feud_between_groups_is_every_members_and_fades_by_the_worlds_forgiveness)
 {
-    World *world = lab(HOUSES "," CONFIG("'forgiveness': 2") "," PEOPLE(
-        "{'id': 'cy', 'tune': {'bree': {'forgiveness': 9}}}"));
+    World *world = lab(JOIN(HOUSES, CONFIG("'forgiveness': 2"),
+                            PEOPLE("{'id': 'cy', 'tune': {'bree': {'forgiveness': 9}}}")));
     submit(world, "bree.feud", "{'a': 'elm', 'b': 'ash', 'strength': 0.1, 'why': 'the well'}");
     advance(world, 1440);
     assert_near(feud(world, "cy", "dee"), 0.08);
@@ -156,14 +156,11 @@ TEST(a_kind_mends_by_the_others_outcome_and_the_holders_forgiveness)
         int mutual = i % 2;
         double m = 0.2 * table[i / 2][1];
         World *world = lab(
-            HOUSES "," KINDS(
-                "{'id': 'k', 'turns': 1, 'base': %g, 'mends': 0.2, 'mutual': "
-                "%s}") "," CONFIG("'grudgeWeight': 0") "," PEOPLE("{'id': 'ann', 'grudges': {'bo': "
-                                                                  "0.8}}, {'id': 'bo', 'grudges': "
-                                                                  "{'ann': 0.9}, 'traits': "
-                                                                  "{'forgiveness': 0.25}, 'tune': "
-                                                                  "{'bree': "
-                                                                  "{'forgiveness': 2}}}"),
+            JOIN(HOUSES, KINDS("{'id': 'k', 'turns': 1, 'base': %g, 'mends': 0.2, 'mutual': %s}"),
+                 CONFIG("'grudgeWeight': 0"),
+                 PEOPLE(
+                     "{'id': 'ann', 'grudges': {'bo': 0.8}}, {'id': 'bo', 'grudges': {'ann': 0.9}, "
+                     "'traits': {'forgiveness': 0.25}, 'tune': {'bree': {'forgiveness': 2}}}")),
             table[i / 2][0], mutual ? "true" : "false");
         submit(world, "bree.feud", "{'a': 'ash', 'b': 'elm', 'strength': 0.3}");
         start(world, "k");
@@ -177,9 +174,8 @@ END_TEST
 
 TEST(a_grudge_mended_to_nothing_is_made_up_for_good)
 {
-    World *world =
-        lab(KINDS("{'id': 'k', 'turns': 1, 'base': 2, 'mends': 0.5, 'regard': 0}") "," PEOPLE(
-            "{'id': 'bo', 'grudges': {'ann': 0.3}}"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'turns': 1, 'base': 2, 'mends': 0.5, 'regard': 0}"),
+                            PEOPLE("{'id': 'bo', 'grudges': {'ann': 0.3}}")));
     start(world, "k");
     assert_json(last(world, "bree:mended"),
                 "{'id': 'bo', 'with': 'ann', 'why': 'k', 'cause': {'exchange': 'x:1'}}");
@@ -197,8 +193,9 @@ END_TEST
 
 TEST(reconciling_ends_both_grudges_and_their_own_feud_but_not_their_houses)
 {
-    World *world = lab(HOUSES "," PEOPLE(
-        "{'id': 'ann', 'grudges': {'bo': 0.8}}, {'id': 'bo', 'grudges': {'ann': 0.9}}"));
+    World *world = lab(JOIN(
+        HOUSES,
+        PEOPLE("{'id': 'ann', 'grudges': {'bo': 0.8}}, {'id': 'bo', 'grudges': {'ann': 0.9}}")));
     submit(world, "bree.feud", "{'a': 'ash', 'b': 'elm', 'strength': 0.3}");
     submit(world, "bree.reconcile", "{'a': 'ann', 'b': 'bo', 'why': 'a wedding'}");
     ck_assert_uint_eq(count_events(world, "bree:mended"), 2);
@@ -234,7 +231,7 @@ static double factor(World *world, const char *action, const char *where, const 
 
 TEST(people_keep_away_from_those_they_resent_and_pick_quarrels_with_them)
 {
-    World *world = lab(CHOICES "," PEOPLE("{'id': 'ann', 'grudges': {'bo': 0.5}}"));
+    World *world = lab(JOIN(CHOICES, PEOPLE("{'id': 'ann', 'grudges': {'bo': 0.5}}")));
     submit(world, "fact", "{'key': 'on', 'value': true}");
     assert_near(factor(world, "sit", "inn", "avoiding bo"), 0.7);
     assert_near(factor(world, "sit", "yard", "avoiding bo"), 0);
@@ -252,7 +249,7 @@ END_TEST
 
 TEST(a_feud_between_groups_keeps_their_members_apart)
 {
-    World *world = lab(CHOICES "," PEOPLE("{'id': 'bo', 'home': 'yard'}"));
+    World *world = lab(JOIN(CHOICES, PEOPLE("{'id': 'bo', 'home': 'yard'}")));
     submit(world, "fact", "{'key': 'on', 'value': true}");
     submit(world, "bree.feud", "{'a': 'ash', 'b': 'elm', 'strength': 1}");
     assert_near(factor(world, "sit", "yard", "avoiding bo"), 0.4);

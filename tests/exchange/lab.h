@@ -11,6 +11,12 @@ World *lab(const char *format, ...) PRINTS(1);
 #define KINDS(rows) "'bree': {'kinds': [" rows "]}"
 #define CONFIG(values) "'moduleConfig': {'bree': {" values "}}"
 #define PEOPLE(rows) "'people': [" rows "]"
+/* Two to four such members, with commas between. */
+#define JOIN(...) FIFTH(__VA_ARGS__, JOIN_4, JOIN_3, JOIN_2, )(__VA_ARGS__)
+#define FIFTH(a, b, c, d, e, ...) e
+#define JOIN_2(a, b) a "," b
+#define JOIN_3(a, b, c) a "," b "," c
+#define JOIN_4(a, b, c, d) a "," b "," c "," d
 
 /* ann starts one with bo. */
 json_t *start(World *world, const char *kind);

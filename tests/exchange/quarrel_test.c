@@ -10,7 +10,7 @@
 
 TEST(a_sour_turn_answered_harder_becomes_the_next_kind_led_by_the_one_hurt)
 {
-    World *world = lab(KINDS(TO_ARGUE) "," CONFIG("'escalateBase': 1"));
+    World *world = lab(JOIN(KINDS(TO_ARGUE), CONFIG("'escalateBase': 1")));
     json_t *end = play(world, "jab");
     assert_json(last(world, "bree:escalated"),
                 "{'id': 'x:1', 'from': 'jab', 'to': 'argue', 'by': 'bo', 'against': 'ann'}");
@@ -24,8 +24,8 @@ END_TEST
 
 TEST(an_awkward_turn_gets_no_reaction)
 {
-    World *world = lab(KINDS("{'id': 'k', 'base': -1.75, 'escalates': 'k'}") "," CONFIG(
-        "'escalateBase': 1, 'leaveBase': 1"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'base': -1.75, 'escalates': 'k'}"),
+                            CONFIG("'escalateBase': 1, 'leaveBase': 1")));
     assert_json(at(play(world, "k"), "why"), "'done'");
     ck_assert_uint_eq(count_events(world, "bree:escalated"), 0);
 }
@@ -34,7 +34,7 @@ END_TEST
 TEST(kinds_that_escalate_in_a_ring_still_end)
 {
     World *world =
-        lab(KINDS("{'id': 'k', 'base': -2, 'escalates': 'k'}") "," CONFIG("'escalateBase': 1"));
+        lab(JOIN(KINDS("{'id': 'k', 'base': -2, 'escalates': 'k'}"), CONFIG("'escalateBase': 1")));
     assert_json(at(play(world, "k"), "why"), "'done'");
     ck_assert_uint_eq(count_events(world, "bree:escalated"), 8);
     ck_assert_uint_eq(count_events(world, "bree:witnessed"), 2);
@@ -51,10 +51,11 @@ static bool escalates(World *world)
 /* 0.25 + 0.5 * 0.4 + 0.5 * 0.1035 + 0.6 * 0.5 - 0.5 * 0.4 = 0.60175 */
 TEST(the_chance_of_escalating_follows_temper_stress_grudge_regard_the_knob_and_the_kind)
 {
-    const char *format = KINDS(JAB(", 'escalates': 'jab', 'escalation': '= if(person == `bo`, %g, "
-                                   "0)'")) "," CONFIG(FLAT "'escalateBase': 0.25") "," PEOPLE(
-        "{'id': 'bo', 'traits': {'temper': 0.7}, 'grudges': {'ann': 0.5}, 'regard': {'ann': 0.4}, "
-        "'tune': {'bree': {'escalation': %g}}}");
+    const char *format =
+        JOIN(KINDS(JAB(", 'escalates': 'jab', 'escalation': '= if(person == `bo`, %g, 0)'")),
+             CONFIG(FLAT "'escalateBase': 0.25"),
+             PEOPLE("{'id': 'bo', 'traits': {'temper': 0.7}, 'grudges': {'ann': 0.5}, 'regard': "
+                    "{'ann': 0.4}, 'tune': {'bree': {'escalation': %g}}}"));
     ck_assert_double_eq_tol(frequency(text_of(format, 1.0, 1.0), 400, escalates), 0.602, 0.07);
     assert_near(frequency(text_of(format, 1.0, 1.662), 100, escalates), 1);
     assert_near(frequency(text_of(format, 1.662, 1.0), 100, escalates), 1);
@@ -64,7 +65,7 @@ END_TEST
 
 TEST(a_calm_word_lets_it_go_on_as_it_was)
 {
-    World *world = lab(KINDS(TO_ARGUE) "," CONFIG("'escalateBase': 1, 'calmBase': 1"));
+    World *world = lab(JOIN(KINDS(TO_ARGUE), CONFIG("'escalateBase': 1, 'calmBase': 1")));
     assert_json(at(play(world, "jab"), "kind"), "'jab'");
     ck_assert_str_eq(turns_by(world, "step"), "open calm reply more calm back");
     ck_assert_str_eq(turns_by(world, "who"), "ann ann bo ann ann bo");
@@ -87,8 +88,8 @@ static bool calms(World *world)
 TEST(the_chance_of_calming_follows_the_speakers_patience_and_regard)
 {
     ck_assert_double_eq_tol(
-        frequency(KINDS(TO_ARGUE) "," CONFIG("'escalateBase': 1, 'calmBase': 0.1") "," PEOPLE(
-                      "{'id': 'ann', 'traits': {'patience': 0.8}, 'regard': {'bo': 0.5}}"),
+        frequency(JOIN(KINDS(TO_ARGUE), CONFIG("'escalateBase': 1, 'calmBase': 0.1"),
+                       PEOPLE("{'id': 'ann', 'traits': {'patience': 0.8}, 'regard': {'bo': 0.5}}")),
                   400, calms),
         0.73, 0.06);
 }
@@ -98,14 +99,12 @@ END_TEST
 TEST(whoever_likes_one_of_them_most_steps_in_and_it_is_over)
 {
     World *world =
-        lab(KINDS(JAB(", 'escalates': 'jab', 'grudge': 0")) "," CONFIG(FLAT "'escalateBase': 1, "
-                                                                            "'stepInFrom': 0.2, "
-                                                                            "'stepInBase': 1, "
-                                                                            "'fade': 0") "," PEOPLE(
-            "{'id': 'ann', 'grudges': {'bo': 0.4}, 'traits': {'forgiveness': 1}}, {'id': 'bo', "
-            "'grudges': {'ann': 0.1}},"
-            "{'id': 'cy', 'regard': {'bo': 0.3}}, {'id': 'dee', 'regard': {'ann': 0.4}}, {'id': "
-            "'eve', 'home': 'yard', 'regard': {'ann': 1}}"));
+        lab(JOIN(KINDS(JAB(", 'escalates': 'jab', 'grudge': 0")),
+                 CONFIG(FLAT "'escalateBase': 1, 'stepInFrom': 0.2, 'stepInBase': 1, 'fade': 0"),
+                 PEOPLE("{'id': 'ann', 'grudges': {'bo': 0.4}, 'traits': {'forgiveness': 1}}, "
+                        "{'id': 'bo', 'grudges': {'ann': 0.1}},"
+                        "{'id': 'cy', 'regard': {'bo': 0.3}}, {'id': 'dee', 'regard': {'ann': "
+                        "0.4}}, {'id': 'eve', 'home': 'yard', 'regard': {'ann': 1}}")));
     json_t *end = play(world, "jab");
     assert_json(at(end, "why"), "'stepped in'");
     assert_json(at(end, "mediator"), "'dee'");
@@ -128,8 +127,8 @@ static bool someone_steps_in(World *world)
 TEST(the_chance_of_stepping_in_follows_regard_and_courage)
 {
     const char *format =
-        KINDS(TO_ARGUE) "," CONFIG("'escalateBase': 1, 'stepInFrom': 0.2") "," PEOPLE(
-            "{'id': 'cy', 'traits': {'courage': 0.9}, 'regard': {'bo': %g}}");
+        JOIN(KINDS(TO_ARGUE), CONFIG("'escalateBase': 1, 'stepInFrom': 0.2"),
+             PEOPLE("{'id': 'cy', 'traits': {'courage': 0.9}, 'regard': {'bo': %g}}"));
     ck_assert_double_eq_tol(frequency(text_of(format, 0.4), 400, someone_steps_in), 0.49, 0.07);
     assert_near(frequency(text_of(format, 0.19), 30, someone_steps_in), 0);
 }
@@ -137,8 +136,8 @@ END_TEST
 
 TEST(whoever_walks_off_is_snubbed_and_thinks_less_of_the_other)
 {
-    World *world = lab(KINDS(JAB(", 'on': {'left': {'then': 'var.off=(data.left)'}}")) "," CONFIG(
-        "'leaveBase': 1"));
+    World *world = lab(JOIN(KINDS(JAB(", 'on': {'left': {'then': 'var.off=(data.left)'}}")),
+                            CONFIG("'leaveBase': 1")));
     json_t *end = play(world, "jab");
     assert_json(at(end, "why"), "'left'");
     assert_json(at(end, "left"), "'bo'");
@@ -159,12 +158,12 @@ static bool walks_off(World *world)
 TEST(the_chance_of_walking_off_follows_temper_regard_and_earlier_sour_turns)
 {
     ck_assert_double_eq_tol(
-        frequency(KINDS(JAB("")) "," CONFIG(FLAT "'leaveBase': 0.3") "," PEOPLE(
-                      "{'id': 'bo', 'traits': {'temper': 0.8}, 'regard': {'ann': 0.5}}"),
+        frequency(JOIN(KINDS(JAB("")), CONFIG(FLAT "'leaveBase': 0.3"),
+                       PEOPLE("{'id': 'bo', 'traits': {'temper': 0.8}, 'regard': {'ann': 0.5}}")),
                   400, walks_off),
         0.43, 0.07);
     World *world =
-        lab(KINDS(JAB("")) "," CONFIG("'leaveBase': 0, 'leaveTemper': 0, 'leaveSour': 1"));
+        lab(JOIN(KINDS(JAB("")), CONFIG("'leaveBase': 0, 'leaveTemper': 0, 'leaveSour': 1")));
     play(world, "jab");
     ck_assert_str_eq(turns_by(world, "step"), "open reply more leave");
 }
@@ -172,7 +171,7 @@ END_TEST
 
 TEST(nobody_walks_off_from_a_group_and_a_quarrel_narrows_it_to_the_two)
 {
-    World *world = lab(KINDS(TO_ARGUE) "," CONFIG("'leaveBase': 1"));
+    World *world = lab(JOIN(KINDS(TO_ARGUE), CONFIG("'leaveBase': 1")));
     submit(world, "bree.start", "{'kind': 'jab', 'a': 'ann', 'b': ['bo', 'cy']}");
     advance(world, 10);
     assert_json(at(last(world, "bree:end"), "why"), "'done'");
@@ -224,7 +223,7 @@ END_TEST
 TEST(a_witness_believes_remembers_feels_and_thinks_less_of_the_troublemaker_once_a_kind)
 {
     World *world =
-        lab(KINDS("{'id': 'k', 'base': -4}") "," PEOPLE("{'id': 'dee', 'home': 'yard'}"));
+        lab(JOIN(KINDS("{'id': 'k', 'base': -4}"), PEOPLE("{'id': 'dee', 'home': 'yard'}")));
     play(world, "k");
     submit(world, "bree.witnessed", "{'exchange': 'x:1', 'ids': ['cy', 'bo']}");
     ck_assert_uint_eq(count_events(world, "bree:witnessed"), 1);

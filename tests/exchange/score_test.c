@@ -38,9 +38,9 @@ TEST(scores_and_outcomes_match_a_table_worked_by_hand)
         {-1, -0.1, 0.4, 0.3, -2.4, "sour"}, {-2.5, -0.3, 0.5, 0.1, -3.4, "row"},
     };
     for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
-        World *world = lab(KINDS("{'id': 'k', 'base': %g, 'traits': {'humor': 1.5}}") "," PEOPLE(
-                               "{'id': 'bo', 'regard': {'ann': %g}, 'traits': {'humor': %g}, "
-                               "'grudges': {'ann': %g}}"),
+        World *world = lab(JOIN(KINDS("{'id': 'k', 'base': %g, 'traits': {'humor': 1.5}}"),
+                                PEOPLE("{'id': 'bo', 'regard': {'ann': %g}, 'traits': {'humor': "
+                                       "%g}, 'grudges': {'ann': %g}}")),
                            table[i].base, table[i].regard, table[i].humor, table[i].grudge);
         assert_near(number_at(weigh(world, ""), "score"), table[i].score);
         ck_assert_str_eq(text_at(weigh(world, ""), "outcome"), table[i].outcome);
@@ -75,12 +75,10 @@ END_TEST
  * others' 0.6. Grief leaves stress of 0.15 * 0.6 + 0.15 * 0.15 * 0.6 = 0.1035. */
 TEST(the_listeners_mood_stress_and_need_and_the_rooms_mood_count)
 {
-    World *world = lab(
-        "'needs': [{'id': 'company', 'rise': 0, 'start': 0}]," KINDS("{'id': 'k', 'relieves': "
-                                                                     "{'company': 0.25}}") "," PEOPLE(
-            "{'id': 'bo', 'needs': {'company': 0.64}}") "," CONFIG("'moodWeight': 1, "
-                                                                   "'stressWeight': 1, "
-                                                                   "'roomWeight': 0.5"));
+    World *world = lab(JOIN("'needs': [{'id': 'company', 'rise': 0, 'start': 0}]," KINDS(
+                                "{'id': 'k', 'relieves': {'company': 0.25}}"),
+                            PEOPLE("{'id': 'bo', 'needs': {'company': 0.64}}"),
+                            CONFIG("'moodWeight': 1, 'stressWeight': 1, 'roomWeight': 0.5")));
     submit(world, "mind.feel", "{'id': 'bo', 'feeling': 'grief'}");
     assert_near(weighed(world, "mood"), -0.912);
     assert_near(weighed(world, "stress"), -0.1035);
@@ -102,7 +100,8 @@ END_TEST
 
 TEST(attraction_counts_only_in_a_romantic_kind)
 {
-    World *world = lab(KINDS("{'id': 'k'}") "," PEOPLE("{'id': 'bo', 'attraction': {'ann': 0.4}}"));
+    World *world =
+        lab(JOIN(KINDS("{'id': 'k'}"), PEOPLE("{'id': 'bo', 'attraction': {'ann': 0.4}}")));
     assert_near(weighed(world, "attraction"), 0);
     submit(world, "define", "{" KINDS("{'id': 'k', 'tags': ['romantic']}") "}");
     assert_near(weighed(world, "attraction"), 1.2);
@@ -147,9 +146,12 @@ END_TEST
 
 TEST(a_role_is_read_from_the_term_it_is_mapped_to)
 {
-    World *world = lab(PEOPLE("{'id': 'ann', 'traits': {'wit': 0.9, 'humor': 0.1, 'temper': 0.7, "
-                              "'warmth': 0.8}}") ", 'config': {'traitDefault': 0.4}," CONFIG(
-        "'traits': {'humor': 'trait.wit', 'warmth': null, 'courage': '= nature.courage + 0.1'}"));
+    World *world = lab(PEOPLE(
+        "{'id': 'ann', 'traits': {'wit': 0.9, 'humor': 0.1, 'temper': 0.7, "
+        "'warmth': 0.8}}") ", 'config': {'traitDefault': 0.4}," CONFIG("'traits': {'humor': "
+                                                                       "'trait.wit', 'warmth': "
+                                                                       "null, 'courage': '= "
+                                                                       "nature.courage + 0.1'}"));
     assert_json(look(world, "bree.nature", "{'person': 'ann', 'role': 'humor'}"), "0.9");
     assert_near(term(world, "ann", NULL, "nature.temper"), 0.7);
     assert_near(term(world, "ann", NULL, "nature.warmth"), 0.4);
@@ -176,8 +178,8 @@ END_TEST
 /* The sum of two draws is triangular: 3/4 of it lies within half the spread. */
 TEST(luck_is_two_draws_within_the_spread_and_each_turn_gives_its_reasons)
 {
-    World *world = lab(
-        KINDS("{'id': 'k', 'base': 0.5, 'turns': 1000, 'gap': 0.1}") "," CONFIG("'spread': 1.5"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'base': 0.5, 'turns': 1000, 'gap': 0.1}"),
+                            CONFIG("'spread': 1.5")));
     play(world, "k");
     size_t i, near = 0;
     double sum = 0;

@@ -4,8 +4,8 @@
 
 TEST(exchanges_are_listed_by_filter_and_by_page)
 {
-    World *world = lab(KINDS("{'id': 'k'}, {'id': 'j'}") "," PEOPLE(
-        "{'id': 'cy', 'home': 'yard'}, {'id': 'dee', 'home': 'yard'}"));
+    World *world = lab(JOIN(KINDS("{'id': 'k'}, {'id': 'j'}"),
+                            PEOPLE("{'id': 'cy', 'home': 'yard'}, {'id': 'dee', 'home': 'yard'}")));
     start(world, "k");
     submit(world, "bree.start", "{'kind': 'j', 'a': 'cy', 'b': 'dee'}");
     for (const char *const *filter = (const char *const[]){"'place': 'yard'", "'who': 'dee'",
@@ -23,7 +23,7 @@ END_TEST
 
 TEST(one_exchange_is_shown_with_its_own_transcript_while_it_is_recent)
 {
-    World *world = lab(KINDS("{'id': 'k', 'turns': 3}") "," CONFIG("'recent': 2"));
+    World *world = lab(JOIN(KINDS("{'id': 'k', 'turns': 3}"), CONFIG("'recent': 2")));
     start(world, "k");
     start(world, "k");
     submit(world, "bree.start", "{'kind': 'k', 'a': 'cy', 'b': 'dee'}");
@@ -144,10 +144,9 @@ END_TEST
 static World *two_villages(void)
 {
     json_t *definition =
-        parsed("{'places': [{'id': 'east'}, {'id': 'west'}], 'people': [], 'bree': {'starter': "
-               "true}," CONFIG("'spread': 3, 'again': 20") ","
-                                                           " 'actions': [{'id': 'loaf', 'minutes': "
-                                                           "[20, 90], 'base': 1}]}");
+        parsed(JOIN("{'places': [{'id': 'east'}, {'id': 'west'}], 'people': [], 'bree': "
+                    "{'starter': true}," CONFIG("'spread': 3, 'again': 20"),
+                    " 'actions': [{'id': 'loaf', 'minutes': [20, 90], 'base': 1}]}"));
     for (int i = 0; i < 12; i++)
         json_array_append(at(definition, "people"),
                           parsed("{'id': 'p%d', 'home': '%s', 'traits': {'temper': %g}}", i,
