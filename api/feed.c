@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_TEXT_LIMIT = 64 << 10 };
+/* Blocks come in powers of two. Batches of every size, passing through the ring, would leave the
+ * heap a third holes. A batch is sealed once it nearly fills the largest. */
+enum { SMALLEST_BLOCK = 256, FULL_BLOCK = 64 << 10, NEARLY_FULL = FULL_BLOCK - (4 << 10) };
 
 struct Feed {
     /* The writer's alone: the batch being filled. */
@@ -33,8 +35,10 @@ bool batch_involves(const Batch *batch, const FeedEvent *event, uint64_t who)
 
 void batch_release(Batch *batch)
 {
-    if (atomic_fetch_sub(&batch->holders, 1) == 1)
-        free(batch);
+    if (atomic_fetch_sub(&batch->holders, 1) > 1)
+        return;
+    free((char *)batch->text);
+    free(batch);
 }
 
 Feed *feed_new(size_t bytes)
@@ -81,6 +85,12 @@ void feed_rewind(Feed *feed, int64_t seq)
     pthread_mutex_unlock(&feed->lock);
 }
 
+static size_t batch_size(const Feed *feed)
+{
+    return feed->text.size + feed->events.count * sizeof(FeedEvent) +
+           feed->who.count * sizeof(uint64_t) + feed->audience.count * sizeof(PersonId);
+}
+
 static void take_event(void *context, const World *world, const Event *event)
 {
     Feed *feed = context;
@@ -103,10 +113,14 @@ static void take_event(void *context, const World *world, const Event *event)
     for (uint32_t i = 0; i < event->who_count; i++)
         vec_push(&feed->who, identity(world, event->who[i])->key->hash);
     kept.audience = (Run){feed->audience.count, kept.seen_by_all ? 0 : feed->onlookers.count};
-    for (uint32_t i = 0; i < kept.audience.count; i++)
-        vec_push(&feed->audience, feed->onlookers.at[i]);
+    if (kept.audience.count) {
+        vec_reserve(&feed->audience, kept.audience.start + kept.audience.count);
+        memcpy(feed->audience.at + kept.audience.start, feed->onlookers.at,
+               kept.audience.count * sizeof(PersonId));
+        feed->audience.count += kept.audience.count;
+    }
     vec_push(&feed->events, kept);
-    if (feed->text.size >= BATCH_TEXT_LIMIT)
+    if (batch_size(feed) >= NEARLY_FULL)
         feed_flush(feed);
 }
 
@@ -120,32 +134,50 @@ void feed_pass_landmarks(Feed *feed, Sink sink)
     feed->landmarks = sink;
 }
 
-static void *copy_onto(char **end, const void *from, size_t size)
+/* Gives its offset. */
+static size_t append(Writer *block, const void *items, size_t size)
 {
-    void *start = *end;
-    if (size)
-        memcpy(start, from, size);
-    *end += size;
-    return start;
+    put_bytes(block, items, size);
+    return block->size - size;
 }
 
-/* One block of exactly its size, with the arrays in falling order of alignment. */
-static Batch *seal_batch(const Feed *feed)
+/* A full one is given away as it is. */
+static char *take_block(Writer *block, size_t bytes)
 {
-    size_t events = feed->events.count * sizeof(FeedEvent);
-    size_t who = feed->who.count * sizeof(uint64_t);
-    size_t audience = feed->audience.count * sizeof(PersonId);
-    size_t bytes = sizeof(Batch) + events + who + audience + feed->text.size;
-    Batch *batch = mem_resize(NULL, bytes);
+    char *taken = block->at;
+    if (bytes == block->room) {
+        block->at = mem_resize(NULL, bytes);
+        return taken;
+    }
+    taken = memcpy(mem_resize(NULL, bytes), block->at, block->size);
+    if (bytes >= FULL_BLOCK) {
+        block->room = FULL_BLOCK;
+        block->at = mem_resize(block->at, block->room);
+    }
+    return taken;
+}
+
+/* The arrays follow the text in its block, in falling order of alignment. */
+static Batch *seal_batch(Feed *feed)
+{
+    Writer *block = &feed->text;
+    append(block, &(uint64_t){0}, -block->size % sizeof(uint64_t));
+    size_t events = append(block, feed->events.at, feed->events.count * sizeof(FeedEvent));
+    size_t who = append(block, feed->who.at, feed->who.count * sizeof(uint64_t));
+    size_t audience = append(block, feed->audience.at, feed->audience.count * sizeof(PersonId));
+    size_t bytes = SMALLEST_BLOCK;
+    while (bytes < block->size)
+        bytes *= 2;
+    char *text = take_block(block, bytes);
+    Batch *batch = mem_new(sizeof *batch);
     atomic_init(&batch->holders, 1);
     batch->first = feed->last - feed->events.count + 1;
     batch->last = feed->last;
-    batch->bytes = bytes;
-    char *end = (char *)(batch + 1);
-    batch->events = copy_onto(&end, feed->events.at, events);
-    batch->who = copy_onto(&end, feed->who.at, who);
-    batch->audience = copy_onto(&end, feed->audience.at, audience);
-    batch->text = copy_onto(&end, feed->text.at, feed->text.size);
+    batch->bytes = sizeof *batch + bytes;
+    batch->text = text;
+    batch->events = (const FeedEvent *)(text + events);
+    batch->who = (const uint64_t *)(text + who);
+    batch->audience = (const PersonId *)(text + audience);
     return batch;
 }
 
