@@ -74,11 +74,10 @@ static void note_history(const Party *party, const Member *a, const Member *b)
     Pair *pair = pair_make(party->world, a->person, b->person);
     pair->n += pair->n < INT32_MAX;
     pair->last = party->world->now;
-    pair->outcome = exchange->outcome;
+    pair->outcome = (uint8_t)exchange->outcome;
     if (had_a_row(party, a, b->person) || had_a_row(party, b, a->person) ||
         (party->count == 2 && exchange->outcome == OUTCOME_ROW)) {
-        pair->rowed = true;
-        pair->row = party->world->now;
+        pair_mark(pair, &row_mark, party->world->now);
         pair->row_by = exchange->by ? exchange->by : party->lead;
     }
 }

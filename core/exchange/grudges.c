@@ -121,9 +121,7 @@ static void make_up(World *world, PersonId holder, PersonId other, Sym why)
 {
     const ExchangeSettings *settings = exchange_settings(world);
     grudge_forget(world, holder, other);
-    Pair *pair = pair_make(world, holder, other);
-    pair->mended = true;
-    pair->made_up = world->now;
+    pair_mark(pair_make(world, holder, other), &made_up_mark, world->now);
     emit(world, &mended_event, &(GrudgeNews){holder, other, 0, why, cause_now(world)});
     if (settings->reconcile_label && settings->reconcile_sentiment != 0)
         sentiment_give(world, holder, other, settings->reconcile_label,

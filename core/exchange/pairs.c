@@ -1,7 +1,12 @@
 #include "core/exchange/pairs.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
 
 /* After so many cooldowns a topic is within a millionth of fresh. */
 enum { COOLDOWNS_REMEMBERED = 14 };
+
+const Def row_mark = {.index = 0}, made_up_mark = {.index = 1}, again_mark = {.index = 2};
 
 void naming_add(World *world, PersonId holder, PersonId named)
 {
@@ -56,39 +61,60 @@ void pair_forget(World *world, PersonId a, PersonId b)
     Pair *pair = find_by_person(&holder->pairs, b);
     if (!pair)
         return;
-    vec_free(&pair->topics);
+    free(pair->marks);
     vec_remove(&holder->pairs, pair - holder->pairs.at);
     naming_drop(world, a, b);
+}
+
+Fixed pair_when(const Pair *pair, const Def *what)
+{
+    for (uint32_t i = 0; pair && i < pair->mark_count; i++)
+        if (pair->marks[i].what == what)
+            return pair->marks[i].t;
+    return NEVER;
+}
+
+static void unmark(Pair *pair, uint32_t i)
+{
+    memmove(&pair->marks[i], &pair->marks[i + 1], (--pair->mark_count - i) * sizeof(Marked));
+    if (pair->mark_count)
+        return;
+    free(pair->marks);
+    pair->marks = NULL;
+}
+
+void pair_mark(Pair *pair, const Def *what, Fixed t)
+{
+    for (uint32_t i = 0; i < pair->mark_count; i++)
+        if (pair->marks[i].what == what)
+            unmark(pair, i);
+    if (t == NEVER)
+        return;
+    pair->marks = mem_resize(pair->marks, ++pair->mark_count * sizeof(Marked));
+    pair->marks[pair->mark_count - 1] = (Marked){what, t};
+}
+
+/* Keeps the newest so many, unless they came up before that time. */
+static void forget_topics(Pair *pair, int32_t kept, Fixed before)
+{
+    for (uint32_t i = pair->mark_count; i-- > 0;)
+        if (pair->marks[i].what->id && (--kept < 0 || pair->marks[i].t < before))
+            unmark(pair, i);
 }
 
 void pair_note_topic(World *world, PersonId a, PersonId b, const Topic *topic)
 {
     Pair *pair = pair_make(world, a, b);
-    for (uint32_t i = 0; i < pair->topics.count; i++)
-        if (pair->topics.at[i].topic == topic)
-            vec_remove(&pair->topics, i);
-    vec_push(&pair->topics, (Talked){topic, world->now});
-    while (pair->topics.count > (uint32_t)exchange_settings(world)->topic_memory)
-        vec_remove(&pair->topics, 0);
+    pair_mark(pair, &topic->def, world->now);
+    forget_topics(pair, exchange_settings(world)->topic_memory, -FX_MAX);
 }
 
 /* 1 - e^(-minutes since / topicCooldown) */
 double topic_freshness(const World *world, const Pair *pair, const Topic *topic)
 {
     double cooldown = exchange_settings(world)->topic_cooldown;
-    if (!pair || cooldown <= 0)
-        return 1;
-    EACH (const Talked, talked, pair->topics)
-        if (talked->topic == topic)
-            return 1 - num_exp(-minutes_since(world, talked->t) / cooldown);
-    return 1;
-}
-
-static void forget_stale_topics(Pair *pair, Fixed before)
-{
-    while (pair->topics.count && pair->topics.at[0].t < before)
-        vec_remove(&pair->topics, 0);
-    vec_trim(&pair->topics);
+    Fixed t = pair_when(pair, &topic->def);
+    return t == NEVER || cooldown <= 0 ? 1 : 1 - num_exp(-minutes_since(world, t) / cooldown);
 }
 
 void pairs_age(World *world, PersonId holder)
@@ -99,9 +125,10 @@ void pairs_age(World *world, PersonId holder)
     Talker *own = talker(world, holder);
     for (uint32_t i = own->pairs.count; i-- > 0;) {
         Pair *pair = &own->pairs.at[i];
-        if (pair->last <= let_go && pair->again < world->now)
+        Fixed again = pair_when(pair, &again_mark);
+        if (pair->last <= let_go && (again == NEVER || again < world->now))
             pair_forget(world, holder, pair->other);
         else
-            forget_stale_topics(pair, stale);
+            forget_topics(pair, TOPIC_MEMORY_LIMIT, stale);
     }
 }

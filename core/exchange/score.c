@@ -34,10 +34,9 @@ double relief_wanted(const World *world, const Kind *kind, PersonId person)
 /* e^(-minutes since their last row / rowMinutes) */
 static double row_afterglow(const World *world, PersonId a, PersonId b)
 {
-    const Pair *pair = pair_find(world, a, b);
+    Fixed row = pair_when(pair_find(world, a, b), &row_mark);
     double minutes = exchange_settings(world)->row_minutes;
-    return pair && pair->rowed && minutes > 0 ? num_exp(-minutes_since(world, pair->row) / minutes)
-                                              : 0;
+    return row != NEVER && minutes > 0 ? num_exp(-minutes_since(world, row) / minutes) : 0;
 }
 
 void score_parts(const World *world, const Remark *said, double room, Stream *stream,

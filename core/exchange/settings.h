@@ -29,6 +29,8 @@ typedef struct {
 
 extern const Codec feel_codec;
 #define FEEL KIND_CUSTOM, .codec = &feel_codec
+enum { TOPIC_MEMORY_LIMIT = 64 };
+
 #define OUTCOME KIND_ENUM, .words = outcome_words
 /* The same, but never null: stored one lower than its Outcome. */
 #define THRESHOLD KIND_ENUM, .words = outcome_words + 1

@@ -1,5 +1,6 @@
 /* The tables that save the state, and those that show an exchange to clients. */
 #include "core/exchange/state.h"
+#include "core/exchange/pairs.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -346,26 +347,6 @@ static const Field grudge_fields[] = {
     {FIELD("why", Grudge, why, KIND_TEXT)},
 };
 static const Type grudge_type = {TYPE(Grudge, grudge_fields), .tuple = true};
-
-static const Field talked_fields[] = {
-    {FIELD("topic", Talked, topic, TOPIC)},
-    {FIELD("t", Talked, t, KIND_FIXED)},
-};
-static const Type talked_type = {TYPE(Talked, talked_fields), .tuple = true};
-
-static const Field pair_fields[] = {
-    {FIELD("other", Pair, other, KIND_PERSON)},
-    {FIELD("n", Pair, n, KIND_INT)},
-    {FIELD("last", Pair, last, KIND_FIXED)},
-    {FIELD("outcome", Pair, outcome, OUTCOME)},
-    {FIELD("row", Pair, row, KIND_FIXED), GIVEN(Pair, rowed)},
-    {FIELD("rowBy", Pair, row_by, KIND_PERSON)},
-    {FIELD("topics", Pair, topics, KIND_LIST),
-     .item = ITEM(Talked, KIND_STRUCT, .type = &talked_type)},
-    {FIELD("madeUp", Pair, made_up, KIND_FIXED), GIVEN(Pair, mended)},
-    {FIELD("again", Pair, again, KIND_FIXED)},
-};
-static const Type pair_type = {TYPE(Pair, pair_fields), .sparse = true};
 
 static const Field talker_fields[] = {
     {FIELD("of", Talker, of, EXCHANGE_ID), .doc = "The exchange that each is in."},

@@ -154,20 +154,21 @@ typedef struct {
     Sym why;
 } Feud;
 
+/* When a topic came up, or one of the marks of pairs.h, which have no id. */
 typedef struct {
-    const Topic *topic;
+    const Def *what;
     Fixed t;
-} Talked;
+} Marked;
 
 /* Held by whichever of the two has the lesser id. */
 typedef struct {
     PersonId other;
     int32_t n;
-    Outcome outcome;
     PersonId row_by;
-    bool rowed, mended;
-    Fixed last, row, made_up, again;
-    VEC(Talked) topics; /* Oldest first. */
+    uint8_t outcome; /* An Outcome. */
+    uint8_t mark_count;
+    Fixed last;
+    Marked *marks; /* In the order made. */
 } Pair;
 
 typedef struct {

@@ -55,8 +55,8 @@ static Value bond_term(const Ctx *ctx, const Arg *arg)
 
 static Value rowed_term(const Ctx *ctx, const Arg *arg)
 {
-    const Pair *pair = history(ctx, arg_other(ctx, arg));
-    return pair && pair->rowed ? value_number(minutes_since(ctx->world, pair->row)) : value_null();
+    Fixed row = pair_when(history(ctx, arg_other(ctx, arg)), &row_mark);
+    return row != NEVER ? value_number(minutes_since(ctx->world, row)) : value_null();
 }
 
 static Value exchanges_term(const Ctx *ctx, const Arg *arg)

@@ -150,9 +150,15 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
     double rate = grapevine(world)->recency_rate / real(HOUR) / (double)MINUTE;
     double kept = share_kept(world, teller, listener);
     Small threshold = belief_threshold(world, listener);
+    /* Under this, rounding apart, a new key would not reach their threshold. */
+    Small too_weak = kept > 0 ? small(real(threshold - 1) / kept) - 1 : 0;
+    const KeyFacts *keys = grapevine(world)->keys.at;
     const Belief *best = NULL;
     double best_worth = 0;
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
+        const Belief *heard = heard_by(theirs, &keys[belief->key_number], belief->key);
+        if (heard ? is_shared(belief, heard) : belief->strength < too_weak)
+            continue;
         if (belief->hops >= most_hops)
             continue;
         const KeyFacts *facts = facts_of(world, belief);
@@ -161,8 +167,7 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
         /* e^x >= 1 + x + x²/2, which rules most out without an exp. */
         if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)))
             continue;
-        const Belief *heard = heard_by(theirs, facts, belief->key);
-        if (is_shared(belief, heard) || !will_pass_on(world, belief) ||
+        if (!will_pass_on(world, belief) ||
             is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))) ||
             !is_fit_for(world, teller, listener, belief, facts->secret))
             continue;
@@ -183,7 +188,7 @@ static PersonId find_scapegoat(const World *world, PersonId teller, PersonId lis
     double least = gossip_settings(world)->scapegoat;
     EACH (const Relation, relation, *relations_of(world, teller)) {
         PersonId other = relation->other;
-        double regard = relation_regard(world, relation);
+        double regard = relation_regard(world, teller, relation);
         bool less = regard < least ||
                     (scapegoat && regard == least && person_before(world, other, scapegoat));
         if (less && other != listener && !is_about(belief, identity(world, other)->key)) {

@@ -85,12 +85,13 @@ static bool is_looking(const World *world, PersonId person)
 }
 
 /* regard >= autoPair.regard / courtship, and likewise attraction. */
-static bool is_smitten(const World *world, const Relation *relation, double courtship)
+static bool is_smitten(const World *world, PersonId holder, const Relation *relation,
+                       double courtship)
 {
     const Thresholds *least = &life_settings(world)->auto_pair;
     return relation && courtship > 0 &&
            relation->attraction >= fixed(least->attraction / courtship) &&
-           fixed(relation_regard(world, relation)) >= fixed(least->regard / courtship);
+           fixed(relation_regard(world, holder, relation)) >= fixed(least->regard / courtship);
 }
 
 static double courtship_of(const World *world, PersonId person)
@@ -106,11 +107,12 @@ static PersonId best_match(const World *world, PersonId person)
     double courtship = courtship_of(world, person);
     EACH (const Relation, relation, *relations_of(world, person)) {
         PersonId other = relation->other;
-        if (!is_smitten(world, relation, courtship) || !is_looking(world, other) ||
-            !is_smitten(world, relation_find(world, other, person), courtship_of(world, other)) ||
+        if (!is_smitten(world, person, relation, courtship) || !is_looking(world, other) ||
+            !is_smitten(world, other, relation_find(world, other, person),
+                        courtship_of(world, other)) ||
             couple_bar(world, person, other))
             continue;
-        Fixed fondness = fixed(relation_regard(world, relation)) + relation->attraction;
+        Fixed fondness = fixed(relation_regard(world, person, relation)) + relation->attraction;
         if (!best || fondness > most || (fondness == most && person_before(world, other, best))) {
             best = other;
             most = fondness;

@@ -74,9 +74,9 @@ void minority_begin(World *world, PersonId person)
         *minority = (Minority){until, fixed(year)};
 }
 
-static bool is_romantic(const World *world, const Relation *relation)
+static bool is_romantic(const World *world, PersonId holder, const Relation *relation)
 {
-    EACH (const Sentiment, sentiment, relation->sentiments)
+    EACH (const Sentiment, sentiment, *sentiments_of(world, holder, relation->other))
         if (sentiment->label == cradle_of(world)->words.my_partner)
             return true;
     return relation->attraction != 0;
@@ -88,7 +88,7 @@ void guard_enforce(World *world, PersonId person)
         partner_set(world, person, NOBODY);
     People barred = {0};
     EACH (const Relation, relation, *relations_of(world, person))
-        if (is_romantic(world, relation) && couple_bar(world, person, relation->other))
+        if (is_romantic(world, person, relation) && couple_bar(world, person, relation->other))
             vec_push(&barred, relation->other);
     people_sort_by_luck(world, barred.at, barred.count);
     EACH (const PersonId, other, barred) {

@@ -52,8 +52,10 @@ void attraction_change(World *world, PersonId holder, PersonId other, double by)
     bool allowed = may_be_couple(world, holder, other, NULL);
     Relation *relation = allowed && fixed(by) ? relation_open(world, holder, other)
                                               : (Relation *)relation_find(world, holder, other);
-    if (relation)
-        relation->attraction = allowed ? small(clamp(real(relation->attraction) + by, -1, 1)) : 0;
+    if (!relation)
+        return;
+    relation->attraction = allowed ? small(clamp(real(relation->attraction) + by, -1, 1)) : 0;
+    circle_update(world, ties_of(world, holder), relation);
 }
 
 PersonId partner_of(const World *world, PersonId person)

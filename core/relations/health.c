@@ -70,7 +70,7 @@ static void report(const World *world, void *scratch, Health *health)
     EACH (const PersonId, person, world->living) {
         partnered += partner_of(world, *person) != NOBODY;
         EACH (const Relation, relation, *relations_of(world, *person)) {
-            double regard = relation_regard(world, relation);
+            double regard = relation_regard(world, *person, relation);
             records++;
             sum += regard;
             friends += regard >= settings->friend_at;

@@ -15,10 +15,26 @@ typedef struct {
     Sym liked_for, disliked_for;
 } Reasons;
 
+/* So do sentiments, which few records have. */
+typedef struct {
+    PersonId other;
+    Sentiments held; /* Never empty. */
+} SentimentsAbout;
+
+/* What decides whether a record is crowded out. */
+typedef struct {
+    PersonId other;
+    Small matter;
+    Fixed last;
+} Faint;
+
+enum { FAINT_KEPT = 8 };
+
 /* One person's state. */
 typedef struct {
     Relations known;
-    VEC(Reasons) reasons; /* Only of those known. */
+    VEC(Reasons) reasons; /* This and the next: only of those known. */
+    VEC(SentimentsAbout) sentiments;
     PersonId partner;
     Groups groups;
     VEC(Standing) standing;
@@ -26,6 +42,8 @@ typedef struct {
     /* Caches. */
     People known_by;
     bool leaving; /* Their ties are cut, and no new one may form. */
+    uint32_t faint_count;
+    Faint faint[FAINT_KEPT]; /* The faintest records, or the first few of them: see circle.c. */
 } Ties;
 
 /* The world's part is all caches. */
@@ -65,13 +83,25 @@ Cause cause_or_now(const World *world, Cause cause);
 
 /* record.c */
 extern const Type relation_type, reasons_type;
-/* The record, made if need be. NULL unless both live, or if the circle is all kin. */
+/* The record, made if need be. NULL unless both live, or if the circle is all kin. Call
+ * circle_update after changing it. */
 Relation *relation_open(World *world, PersonId holder, PersonId other);
 double grudge_held(const World *world, PersonId holder, PersonId other);
 void records_index(World *world, PersonId holder);
 void records_trim(World *world, PersonId holder);
 void records_fade(World *world, PersonId holder);
 void records_cut(World *world, PersonId person);
+
+/* circle.c */
+/* NOBODY if only kin and a partner are left. */
+PersonId least_missed(const World *world, PersonId holder);
+void circle_update(const World *world, Ties *ties, const Relation *relation);
+void circle_drop(Ties *ties, PersonId other);
+
+/* sentiment.c */
+extern const Type sentiments_about_type;
+void sentiments_release(Ties *ties, PersonId other);
+void sentiments_expire(const World *world, Ties *ties);
 
 /* regard.c */
 /* Moves the base so that regard, sentiments included, comes to `regard`. */

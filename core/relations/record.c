@@ -2,23 +2,12 @@
  * in which one goes (crowded out, forgotten, or with a departure). */
 #include "core/relations/internal.h"
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-static const Field sentiment_fields[] = {
-    {FIELD("label", Sentiment, label, KIND_TEXT), .doc = "What it is about."},
-    {FIELD("by", Sentiment, by, KIND_SMALL), .doc = "What it adds to regard."},
-    {FIELD("until", Sentiment, until, KIND_FIXED), GIVEN(Sentiment, ends), .flags = SPARSE,
-     .doc = "When it ends, if ever."},
-};
-static const Type sentiment_type = {TYPE(Sentiment, sentiment_fields)};
 
 static const Field relation_fields[] = {
     {FIELD("other", Relation, other, KIND_PERSON), .doc = "Whom it is about."},
     {FIELD("r", Relation, base, KIND_SMALL), .doc = "Regard, before sentiments."},
     {FIELD("a", Relation, attraction, KIND_SMALL), .doc = "Attraction."},
-    {FIELD("s", Relation, sentiments, KIND_LIST), .flags = SPARSE,
-     .item = ITEM(Sentiment, KIND_STRUCT, .type = &sentiment_type), .doc = "Sentiments."},
     {FIELD("met", Relation, met, KIND_INT), .doc = "How many meetings there have been."},
     {FIELD("last", Relation, last, KIND_FIXED),
      .doc = "The last meeting, or else when the record was made."},
@@ -79,18 +68,18 @@ static void unindex(World *world, PersonId holder, PersonId other)
 }
 
 /* Frees all that goes with a record, but leaves its slot. */
-static void record_release(Ties *ties, Relation *relation)
+static void record_release(Ties *ties, PersonId other)
 {
-    const Reasons *reasons = find_by_person(&ties->reasons, relation->other);
+    const Reasons *reasons = find_by_person(&ties->reasons, other);
     if (reasons)
         vec_remove(&ties->reasons, reasons - ties->reasons.at);
-    if (relation->sentiments.room)
-        vec_free(&relation->sentiments);
+    sentiments_release(ties, other);
+    circle_drop(ties, other);
 }
 
 static void record_erase(Ties *ties, uint32_t slot)
 {
-    record_release(ties, &ties->known.at[slot]);
+    record_release(ties, ties->known.at[slot].other);
     vec_remove(&ties->known, slot);
 }
 
@@ -110,77 +99,12 @@ static void record_forget(World *world, PersonId holder, uint32_t slot)
     tell_forgotten(world, holder, other);
 }
 
-static bool longer_unmet(const World *world, const Relation *a, const Relation *b)
-{
-    return a->last != b->last ? a->last < b->last : person_before(world, a->other, b->other);
-}
-
-typedef struct {
-    const Relation *relation;
-    Small matter;
-} Candidate;
-
-static inline bool goes_before(const World *world, Candidate a, Candidate b)
-{
-    return a.matter != b.matter ? a.matter < b.matter : longer_unmet(world, a.relation, b.relation);
-}
-
-/* max(|regard|, |attraction|) */
-static inline Small felt(const World *world, const Relation *relation)
-{
-    Small regard =
-        abs(relation->sentiments.count ? small(relation_regard(world, relation)) : relation->base);
-    return regard > abs(relation->attraction) ? regard : abs(relation->attraction);
-}
-
-static Candidate least_felt(const World *world, const Relations *known)
-{
-    Candidate least = {NULL, INT32_MAX};
-    EACH (const Relation, relation, *known) {
-        if (abs(relation->base) > least.matter && !relation->sentiments.count)
-            continue;
-        Candidate next = {relation, felt(world, relation)};
-        if (goes_before(world, next, least))
-            least = next;
-    }
-    return least;
-}
-
-static bool is_kept(const World *world, PersonId holder, PersonId other)
-{
-    return other == ties_of(world, holder)->partner || are_kin(world, holder, other);
-}
-
-/* Whoever matters least: the least max(|regard|, |attraction|, grudge), then the longest unmet.
- * NULL if only kin and a partner are left. Grudges and kinship are costly to ask about and seldom
- * bear on it, so it is first tried without them. */
-static const Relation *least_missed(const World *world, PersonId holder)
-{
-    const Relations *known = relations_of(world, holder);
-    Candidate least = least_felt(world, known);
-    if (!least.relation ||
-        (small(grudge_held(world, holder, least.relation->other)) <= least.matter &&
-         !is_kept(world, holder, least.relation->other)))
-        return least.relation;
-    least = (Candidate){NULL, INT32_MAX};
-    EACH (const Relation, relation, *known) {
-        Candidate next = {relation, felt(world, relation)};
-        if (!goes_before(world, next, least))
-            continue;
-        next.matter =
-            small(greater(real(next.matter), grudge_held(world, holder, relation->other)));
-        if (goes_before(world, next, least) && !is_kept(world, holder, relation->other))
-            least = next;
-    }
-    return least.relation;
-}
-
 /* Whether they now know at most so many. */
 static bool make_room(World *world, PersonId holder, uint32_t most)
 {
     const Relations *known = relations_of(world, holder);
-    for (const Relation *least; known->count > most && (least = least_missed(world, holder));)
-        record_forget(world, holder, (uint32_t)(least - known->at));
+    for (PersonId least; known->count > most && (least = least_missed(world, holder));)
+        record_forget(world, holder, record_slot(known, least));
     return known->count <= most;
 }
 
@@ -189,40 +113,45 @@ void records_trim(World *world, PersonId holder)
     make_room(world, holder, (uint32_t)relations_settings(world)->circle);
 }
 
-/* Puts a new record in place of an old one, moving only those that lie between their slots. */
-static Relation *record_replace(World *world, PersonId holder, Relation *old, Relation new)
+/* Forgets someone, and leaves a gap for a record that belongs at `slot`, moving only those that
+ * lie between the two. */
+static Relation *record_vacate(Ties *ties, PersonId forgotten, Relation *slot)
 {
-    Ties *ties = ties_of(world, holder);
-    Relation *slot = &ties->known.at[record_slot(&ties->known, new.other)];
-    PersonId forgotten = old->other;
-    record_release(ties, old);
+    Relation *old = &ties->known.at[record_slot(&ties->known, forgotten)];
+    record_release(ties, forgotten);
     if (slot > old)
         memmove(old, old + 1, (size_t)(--slot - old) * sizeof *old);
     else
         memmove(slot + 1, slot, (size_t)(old - slot) * sizeof *old);
-    *slot = new;
-    tell_forgotten(world, holder, forgotten);
     return slot;
 }
 
 Relation *relation_open(World *world, PersonId holder, PersonId other)
 {
-    Relation *relation = (Relation *)relation_find(world, holder, other);
-    if (relation || !two_living(world, holder, other))
-        return relation;
-    Ties *ties = ties_of(world, holder), *theirs = ties_of(world, other);
-    uint32_t circle = (uint32_t)relations_settings(world)->circle;
-    if (ties->leaving || theirs->leaving || !make_room(world, holder, circle))
+    if (!two_living(world, holder, other))
         return NULL;
-    if (ties->known.count == circle)
-        vec_trim(&ties->known);
-    Relation new = {.other = other, .last = world->now};
-    if (ties->known.count < circle)
-        *(relation = put_by_person(&ties->known, other)) = new;
-    else if ((relation = (Relation *)least_missed(world, holder)))
-        relation = record_replace(world, holder, relation, new);
-    if (relation)
-        put_by_person(&theirs->known_by, holder);
+    Ties *ties = ties_of(world, holder), *theirs = ties_of(world, other);
+    Relations *known = &ties->known;
+    uint32_t slot = record_slot(known, other), circle = (uint32_t)relations_settings(world)->circle;
+    if (slot < known->count && known->at[slot].other == other)
+        return &known->at[slot];
+    if (ties->leaving || theirs->leaving)
+        return NULL;
+    if (known->count > circle)
+        return make_room(world, holder, circle) ? relation_open(world, holder, other) : NULL;
+    PersonId forgotten = NOBODY;
+    if (known->count == circle) {
+        vec_trim(known);
+        if (!(forgotten = least_missed(world, holder)))
+            return NULL;
+    }
+    Relation *relation =
+        forgotten ? record_vacate(ties, forgotten, &known->at[slot]) : vec_insert(known, slot);
+    *relation = (Relation){.other = other, .last = world->now};
+    circle_update(world, ties, relation);
+    if (forgotten)
+        tell_forgotten(world, holder, forgotten);
+    put_by_person(&theirs->known_by, holder);
     return relation;
 }
 
@@ -256,20 +185,11 @@ static void reasons_fade(Ties *ties, Small step)
     ties->reasons.count = kept;
 }
 
-static void record_fade(const World *world, Relation *relation, Small step)
-{
-    relation->base = toward_zero(relation->base, step);
-    for (uint32_t i = relation->sentiments.count; i-- > 0;)
-        if (!sentiment_is_live(world, &relation->sentiments.at[i]))
-            vec_remove(&relation->sentiments, i);
-    if (relation->sentiments.room && !relation->sentiments.count)
-        vec_free(&relation->sentiments);
-}
-
 static bool is_faint(const World *world, PersonId holder, const Relation *relation)
 {
     double below = relations_settings(world)->forget_below;
-    return !relation->sentiments.count && fabs(real(relation->base)) < below &&
+    return fabs(real(relation->base)) < below &&
+           !sentiments_of(world, holder, relation->other)->count &&
            relation->other != ties_of(world, holder)->partner &&
            fabs(relation_attraction(world, holder, relation)) < below &&
            grudge_held(world, holder, relation->other) < below;
@@ -282,11 +202,14 @@ void records_fade(World *world, PersonId holder)
     Small step = small(settings->decay * fading);
     bool forgets = settings->forget > 0 && fading > 0;
     Fixed unmet = forgets ? fixed(settings->forget * real(DAY) / fading) : NEVER;
-    Relations *known = &ties_of(world, holder)->known;
-    reasons_fade(ties_of(world, holder), step);
+    Ties *ties = ties_of(world, holder);
+    Relations *known = &ties->known;
+    ties->faint_count = 0;
+    reasons_fade(ties, step);
+    sentiments_expire(world, ties);
     for (uint32_t slot = known->count; slot-- > 0;) {
         Relation *relation = &known->at[slot];
-        record_fade(world, relation, step);
+        relation->base = toward_zero(relation->base, step);
         if (world->now - relation->last >= unmet && is_faint(world, holder, relation))
             record_forget(world, holder, slot);
     }

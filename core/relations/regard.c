@@ -1,4 +1,4 @@
-/* Regard, sentiments and compatibility, and what a meeting does to them. */
+/* Regard and compatibility, and what a meeting does to them. */
 #include "core/relations/internal.h"
 #include "core/town/person.h"
 #include <stdlib.h>
@@ -7,8 +7,6 @@ typedef struct {
     PersonId a, b;
     Small by, regard;
     Sym why;
-    bool ends;
-    Fixed until;
     Cause cause;
 } Moved;
 
@@ -28,42 +26,27 @@ const EventType regard_event = {
     .weight = 0.1,
 };
 
-static const Field sentiment_fields[] = {
-    {FIELD("a", Moved, a, KIND_PERSON), .doc = "Who holds it."},
-    {FIELD("b", Moved, b, KIND_PERSON), .doc = "Whom it is about."},
-    {FIELD("label", Moved, why, KIND_TEXT), .doc = "What it is about."},
-    {FIELD("by", Moved, by, KIND_SMALL), .doc = "What it adds to regard."},
-    {FIELD("until", Moved, until, KIND_FIXED), GIVEN(Moved, ends), .flags = SPARSE,
-     .doc = "When it ends, if ever."},
-    {FIELD("regard", Moved, regard, KIND_SMALL), .doc = "The regard now."},
-    {FIELD("cause", Moved, cause, CAUSE), .doc = "The exchange or input behind it, if any."},
-};
-const EventType sentiment_event = {
-    .name = "relations:sentiment",
-    .doc = "Someone took up a sentiment about another, or with `by` 0 let one go before its time.",
-    .data = &(const Type){TYPE(Moved, sentiment_fields)},
-    .sight = SEEN_BY_SUBJECT,
-    .weight = 0.1,
-};
-
-static Fixed sentiments_sum(const World *world, const Relation *relation)
+/* Before it is held to -1..1. */
+static inline Fixed whole_regard(const World *world, PersonId holder, const Relation *relation)
 {
-    Fixed sum = 0;
-    EACH (const Sentiment, sentiment, relation->sentiments)
+    Fixed sum = relation->base;
+    if (!ties_of(world, holder)->sentiments.count)
+        return sum;
+    EACH (const Sentiment, sentiment, *sentiments_of(world, holder, relation->other))
         if (sentiment_is_live(world, sentiment))
             sum += sentiment->by;
     return sum;
 }
 
-double relation_regard(const World *world, const Relation *relation)
+double relation_regard(const World *world, PersonId holder, const Relation *relation)
 {
-    return clamp(real(relation->base + sentiments_sum(world, relation)), -1, 1);
+    return clamp(real(whole_regard(world, holder, relation)), -1, 1);
 }
 
 double regard_of(const World *world, PersonId holder, PersonId other)
 {
     const Relation *relation = relation_find(world, holder, other);
-    return relation ? relation_regard(world, relation) : 0;
+    return relation ? relation_regard(world, holder, relation) : 0;
 }
 
 /* The mean of the lesser level, over the values that both hold. */
@@ -110,6 +93,7 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
         return;
     Small before = relation->base;
     relation->base = small(clamp(real(before) + by, -1, 1));
+    circle_update(world, ties_of(world, holder), relation);
     if (!why)
         return;
     Small moved = relation->base - before;
@@ -122,7 +106,7 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
          &(Moved){.a = holder,
                   .b = other,
                   .by = moved,
-                  .regard = small(relation_regard(world, relation)),
+                  .regard = small(relation_regard(world, holder, relation)),
                   .why = why,
                   .cause = cause_or_now(world, cause)});
 }
@@ -130,62 +114,8 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
 void regard_set(World *world, PersonId holder, PersonId other, double regard, Sym why)
 {
     const Relation *relation = relation_find(world, holder, other);
-    double now = relation ? real(relation->base + sentiments_sum(world, relation)) : 0;
+    double now = relation ? real(whole_regard(world, holder, relation)) : 0;
     regard_change(world, holder, other, regard - now, why, (Cause){0});
-}
-
-/* Of those as small, the oldest. */
-static void drop_smallest_sentiment(Relation *relation)
-{
-    const Sentiment *smallest = relation->sentiments.at;
-    EACH (const Sentiment, sentiment, relation->sentiments)
-        if (abs(sentiment->by) < abs(smallest->by))
-            smallest = sentiment;
-    vec_remove(&relation->sentiments, smallest - relation->sentiments.at);
-}
-
-void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, double by,
-                    double minutes, Cause cause)
-{
-    Relation *relation = relation_open(world, holder, other);
-    if (!relation)
-        return;
-    for (uint32_t i = relation->sentiments.count; i-- > 0;) {
-        const Sentiment *held = &relation->sentiments.at[i];
-        if (held->label == label || !sentiment_is_live(world, held))
-            vec_remove(&relation->sentiments, i);
-    }
-    Sentiment given = {.label = label, .by = small(clamp(by, -2, 2)), .ends = minutes > 0};
-    given.until = given.ends ? minutes_on(world, minutes) : 0;
-    vec_push(&relation->sentiments, given);
-    while (relation->sentiments.count > (uint32_t)relations_settings(world)->sentiments)
-        drop_smallest_sentiment(relation);
-    emit(world, &sentiment_event,
-         &(Moved){.a = holder,
-                  .b = other,
-                  .why = label,
-                  .by = given.by,
-                  .ends = given.ends,
-                  .until = given.until,
-                  .regard = small(relation_regard(world, relation)),
-                  .cause = cause_or_now(world, cause)});
-}
-
-void sentiment_drop(World *world, PersonId holder, PersonId other, Sym label)
-{
-    Relation *relation = (Relation *)relation_find(world, holder, other);
-    for (uint32_t i = 0; relation && i < relation->sentiments.count; i++) {
-        if (relation->sentiments.at[i].label != label)
-            continue;
-        vec_remove(&relation->sentiments, i);
-        emit(world, &sentiment_event,
-             &(Moved){.a = holder,
-                      .b = other,
-                      .why = label,
-                      .regard = small(relation_regard(world, relation)),
-                      .cause = cause_now(world)});
-        return;
-    }
 }
 
 /* g = clamp(meetGain × minutes/30 × (1 + compat × meetCompat + (mood - 0.5) × meetMood),
@@ -217,6 +147,7 @@ static void meet_one_side(World *world, PersonId holder, PersonId other, double 
         double pull = gain * settings->attract_gain * knob(world, holder, &settings->romance);
         relation->attraction = small(clamp(real(relation->attraction) + pull, -1, 1));
     }
+    circle_update(world, ties_of(world, holder), relation);
 }
 
 void relations_meet(World *world, PersonId a, PersonId b, double minutes)

@@ -19,13 +19,14 @@ typedef struct {
     Fixed until;
 } Sentiment;
 
+typedef VEC(Sentiment) Sentiments;
+
 /* Read regard and attraction through the functions below. */
 typedef struct {
     PersonId other;
     Small base, attraction;
     int32_t met;
     Fixed last; /* The last meeting, or else when the record was made. */
-    VEC(Sentiment) sentiments;
 } Relation;
 
 typedef VEC(Relation) Relations;
@@ -42,7 +43,9 @@ void acquaint(World *world, PersonId holder, PersonId other);
 
 /* Regard */
 
-double relation_regard(const World *world, const Relation *relation);
+double relation_regard(const World *world, PersonId holder, const Relation *relation);
+/* Of a living person. Those that have run out stay until midnight. */
+const Sentiments *sentiments_of(const World *world, PersonId holder, PersonId other);
 double regard_of(const World *world, PersonId holder, PersonId other);
 /* How well two people suit each other, from -1 to 1. The same both ways. */
 double compat_of(const World *world, PersonId a, PersonId b);

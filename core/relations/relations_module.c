@@ -9,6 +9,8 @@ static const Field ties_fields[] = {
      .doc = "What they make of each person they know."},
     {FIELD("reasons", Ties, reasons, KIND_MAP), .type = &reasons_type, .flags = PAIRED,
      .doc = "Why their regard for some is as it is."},
+    {FIELD("sentiments", Ties, sentiments, KIND_MAP), .type = &sentiments_about_type,
+     .flags = PAIRED, .doc = "Their sentiments about some."},
     {FIELD("partner", Ties, partner, KIND_PERSON), .doc = "Their partner."},
     {FIELD("groups", Ties, groups, GROUP_LIST), .doc = "Their groups, in the order joined."},
     {FIELD("standing", Ties, standing, KIND_MAP), .type = &standing_type,
@@ -173,7 +175,8 @@ static double count_friendships(const World *world)
     double least = relations_settings(world)->friend_at, count = 0;
     EACH (const PersonId, person, world->living)
         EACH (const Relation, relation, *relations_of(world, *person))
-            count += relation->other > *person && relation_regard(world, relation) >= least &&
+            count += relation->other > *person &&
+                     relation_regard(world, *person, relation) >= least &&
                      regard_of(world, relation->other, *person) >= least;
     return count;
 }

@@ -24,7 +24,7 @@ static void put_reasons(const World *world, PersonId holder, const Relation *rel
     const Reasons *noted = find_by_person(&ties_of(world, holder)->reasons, relation->other);
     Reasons reasons = noted ? *noted : (Reasons){0};
     put_array(out);
-    EACH (const Sentiment, sentiment, relation->sentiments)
+    EACH (const Sentiment, sentiment, *sentiments_of(world, holder, relation->other))
         if (sentiment_is_live(world, sentiment))
             put_reason(out, sentiment->label->text, sentiment->by, sentiment);
     if (reasons.liked_for)
@@ -39,7 +39,7 @@ static void put_reasons(const World *world, PersonId holder, const Relation *rel
 static void put_feelings_for(const World *world, PersonId holder, const Relation *relation,
                              Writer *out)
 {
-    put_real(put_key(out, "regard"), relation_regard(world, relation));
+    put_real(put_key(out, "regard"), relation_regard(world, holder, relation));
     put_real(put_key(out, "attraction"), relation_attraction(world, holder, relation));
     hook_run(world, &tie_hook, &(TieCall){holder, relation->other, out});
 }
@@ -87,8 +87,8 @@ static void put_strongest(const World *world, PersonId holder, int sign, Writer 
     } top[SHEET_TIES + 1];
     int count = 0;
     EACH (const Relation, relation, *relations_of(world, holder)) {
-        double strength =
-            sign * (relation_regard(world, relation) - grudge_held(world, holder, relation->other));
+        double strength = sign * (relation_regard(world, holder, relation) -
+                                  grudge_held(world, holder, relation->other));
         if (strength <= 0)
             continue;
         int slot = count;
@@ -138,7 +138,7 @@ static bool edge_shows(const World *world, const GraphArgs *args, PersonId holde
 {
     if (!relation || (args->who && args->who != holder && args->who != relation->other))
         return false;
-    return fabs(relation_regard(world, relation)) >= args->min ||
+    return fabs(relation_regard(world, holder, relation)) >= args->min ||
            fabs(relation_attraction(world, holder, relation)) >= args->min ||
            grudge_held(world, holder, relation->other) >= args->min;
 }

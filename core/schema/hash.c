@@ -57,19 +57,15 @@ static uint64_t custom_hash(const Names *names, const Field *field, const void *
     return hash;
 }
 
+static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count);
+
 static uint64_t items_hash(const Names *names, const Field *item, const char *items, size_t count)
 {
+    if (item->kind == KIND_STRUCT)
+        return rows_hash(names, item->type, items, count);
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
         hash = hash_step(hash, field_hash(names, item, items + i * item->size));
-    return hash;
-}
-
-static uint64_t map_hash(const Names *names, const Type *entry, const Vec *map)
-{
-    uint64_t hash = 0;
-    for (size_t i = 0; i < map->count; i++)
-        hash = hash_step(hash, struct_hash(names, entry, map->at + i * entry->size));
     return hash;
 }
 
@@ -95,15 +91,16 @@ static uint64_t compound_hash(const Names *names, const Field *field, const void
         return items_hash(names, field->item, ((const Vec *)value)->at,
                           ((const Vec *)value)->count);
     case KIND_MAP:
-        return map_hash(names, field->type, value);
+        return rows_hash(names, field->type, ((const Vec *)value)->at, ((const Vec *)value)->count);
     default:
         return custom_hash(names, field, value);
     }
 }
 
-static inline uint64_t word_of(const Names *names, const Field *field, const void *value)
+static inline uint64_t word_of(const Names *names, const Field *field, FieldKind kind,
+                               const void *value)
 {
-    switch (field->kind) {
+    switch (kind) {
     case KIND_BOOL:
         return *(const bool *)value;
     case KIND_INT:
@@ -129,19 +126,52 @@ static inline uint64_t word_of(const Names *names, const Field *field, const voi
 
 uint64_t field_hash(const Names *names, const Field *field, const void *value)
 {
-    return word_of(names, field, value);
+    return word_of(names, field, field->kind, value);
+}
+
+static inline uint64_t member_word(const Names *names, const Field *field, const char *base)
+{
+    if (field->given && member_is_empty(field, base))
+        return 0;
+    uint64_t word = word_of(names, field, field->kind, base + field->offset);
+    return field->given ? hash_step(0, word) : word;
 }
 
 uint64_t struct_hash(const Names *names, const Type *type, const void *value)
 {
     uint64_t hash = 0, any = 0;
     for (uint32_t i = 0; i < type->count; i++) {
-        const Field *field = &type->fields[i];
-        uint64_t word = word_of(names, field, (const char *)value + field->offset);
-        if (field->given)
-            word = member_is_empty(field, value) ? 0 : hash_step(0, word);
+        uint64_t word = member_word(names, &type->fields[i], value);
         hash = hash_step(hash, word);
         any |= word;
     }
     return any ? hash : 0;
+}
+
+/* Column by column, so that a field's kind is looked at once. Most of a world is such rows. */
+static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count)
+{
+    if (!count)
+        return 0;
+    uint64_t hash = count;
+    const char *end = rows + count * type->size;
+    for (const Field *field = type->fields; field < type->fields + type->count; field++) {
+        switch (field->given ? KIND_CUSTOM : field->kind) {
+        case KIND_INT:
+        case KIND_SMALL:
+        case KIND_ENUM:
+        case KIND_PERSON:
+            for (const char *row = rows; row < end; row += type->size)
+                hash = hash_step(hash, word_of(names, field, KIND_INT, row + field->offset));
+            break;
+        case KIND_FIXED:
+            for (const char *row = rows; row < end; row += type->size)
+                hash = hash_step(hash, word_of(names, field, KIND_FIXED, row + field->offset));
+            break;
+        default:
+            for (const char *row = rows; row < end; row += type->size)
+                hash = hash_step(hash, member_word(names, field, row));
+        }
+    }
+    return hash;
 }

@@ -51,7 +51,7 @@ static void list_friends(const World *world, json_t *entries)
     double least = relations_settings(world)->friend_at;
     EACH (const PersonId, person, world->living)
         EACH (const Relation, relation, *relations_of(world, *person))
-            if (relation->other > *person && relation_regard(world, relation) >= least &&
+            if (relation->other > *person && relation_regard(world, *person, relation) >= least &&
                 regard_of(world, relation->other, *person) >= least)
                 add_pair(world, entries, identity(world, *person)->key,
                          identity(world, relation->other)->key);

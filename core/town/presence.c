@@ -135,9 +135,13 @@ void list_onlookers(World *world, void *call)
     const Place *place = person_place(world, asked->subject);
     if (!place)
         return;
+    People *onlookers = asked->onlookers;
+    uint32_t count = onlookers->count;
+    vec_reserve(onlookers, count + present_in_root(place)->count);
     EACH (const PersonId, id, *present_in_root(place))
         if (!person_is_asleep(world, *id))
-            vec_push(asked->onlookers, *id);
+            onlookers->at[count++] = *id;
+    onlookers->count = count;
 }
 
 void count_population(World *world, void *call)
