@@ -91,7 +91,7 @@ const Clause *clause_new(const World *world, const Pattern *patterns, uint32_t c
         spell_pattern(&text, clause->head);
         clause->head_hash = text_hash(text.at, text.size) | 1;
     }
-    for (uint16_t at = body; at < count; at += patterns[at].span) {
+    for (uint16_t at = body; at < clause->count; at += patterns[at].span) {
         spell_text(&text, at > body ? ", " : has_head ? " :- " : "");
         spell_pattern(&text, &patterns[at]);
         note_literal(words, clause, at);

@@ -107,7 +107,7 @@ static bool read_world(const Arguments *arguments, Writer *text)
     bool read = !path || world_file_read(&file, path);
     if (read && file.definition)
         put_json(text, file.definition);
-    else if (read)
+    else if (read && file.sources.count)
         put_bytes(text, file.sources.at[0].text.at, file.sources.at[0].text.size);
     world_file_free(&file);
     return read;

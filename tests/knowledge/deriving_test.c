@@ -258,7 +258,7 @@ TEST(the_evaluator_agrees_with_a_naive_one_on_random_programs)
     int facts = 0;
     for (uint64_t seed = 1; seed <= 150; seed++) {
         Stream luck = {seed};
-        Rule rules[RULES_MOST];
+        Rule rules[RULES_MOST] = {0};
         int count = 4 + below(&luck, RULES_MOST - 3), time = below(&luck, 2);
         World *world = given("{'people': [{'id': 'bo'}, {'id': 'cy'},"
                              "            {'id': 'ann', 'regard': {'bo': -0.5, 'cy': 0.5}}]}");
