@@ -3,11 +3,14 @@ import { Kith, Problem } from "./kith.js";
 
 const POLL_MS = 400;
 
+/** @typedef {"admin" | "viewer" | "player"} Role */
+
 /**
  * A tab beside the map, listed in panels/index.js.
  * @typedef {object} Panel
  * @property {string} id
  * @property {string} title
+ * @property {Role[]} [roles] Whom it is for, if not for all.
  * @property {boolean} [wide] It takes the map's room too.
  * @property {(app: App) => Promise<boolean>} [uses] Whether the present world has a use for it.
  * @property {(app: App, element: HTMLElement, signal: AbortSignal) => {refresh(): unknown}} mount
@@ -19,11 +22,13 @@ const POLL_MS = 400;
 export class App extends EventTarget {
   kith = new Kith(new URL(".", location.href).href, sessionStorage.getItem("token") ?? "");
   world = this.kith.world("");
+  /** @type {Role} */ role = "admin";
   /** @type {any[]} */ worlds = [];
   /** @type {any} */ summary = null;
   /** @type {any} */ map = null;
   /** @type {any} */ scene = null;
-  /** The living, by id. @type {Map<string, any>} */ people = new Map();
+  /** The living, by id; for a player, those seen so far. @type {Map<string, any>} */ people =
+    new Map();
   /** A past moment to show instead of the present. @type {number | null} */ at = null;
   /** @type {string | null} */ region = null;
   /** Whose sheet is shown. @type {string | null} */ selected = null;
@@ -35,6 +40,8 @@ export class App extends EventTarget {
 
   #wanted = new URLSearchParams(location.search);
   /** @type {Map<string, string>} */ #names = new Map();
+  /** Whom the server takes the token for. @type {{role: Role, person?: string} | null} */ #caller =
+    null;
   #shown = "";
   #counted = "";
   #nudges = 0;
@@ -113,6 +120,7 @@ export class App extends EventTarget {
   /** @param {string} token */
   useToken(token) {
     sessionStorage.setItem("token", (this.kith.token = token));
+    this.#caller = null;
     this.choose();
   }
 
@@ -156,7 +164,8 @@ export class App extends EventTarget {
     const name = this.#wanted.get("world") ?? this.world.name;
     const summary = this.worlds.find((one) => one.name === name) ?? this.worlds[0];
     if (!summary) throw new Problem({ status: 404, detail: "this server has no worlds yet" });
-    const isNew = summary.uid !== this.summary?.uid;
+    const isNew = summary.uid !== this.summary?.uid || !this.#caller;
+    this.#caller ??= (await this.kith.request("GET", "/v1/caller")).body;
     this.summary = summary;
     if (isNew) this.#enter(summary.name);
     const showing = JSON.stringify([
@@ -166,7 +175,7 @@ export class App extends EventTarget {
       nudges,
     ]);
     if (showing === this.#shown) return;
-    await this.#readWorld();
+    await (this.role === "player" ? this.#readSurroundings() : this.#readWorld());
     for (const refresh of this.refreshers) await refresh();
     this.#shown = showing;
   }
@@ -178,8 +187,30 @@ export class App extends EventTarget {
     Object.assign(this, { map: null, scene: null, at: null, region: null });
     this.selected = this.sought = this.started = null;
     this.#counted = "";
-    this.player = this.#wanted.get("who") ?? sessionStorage.getItem(`player:${this.summary.uid}`);
+    this.people = new Map();
+    this.role = this.#caller?.role ?? "admin";
+    this.player =
+      this.#caller?.person ??
+      this.#wanted.get("who") ??
+      sessionStorage.getItem(`player:${this.summary.uid}`);
     this.dispatchEvent(new Event("world"));
+  }
+
+  /** A player is shown the region that they are in, and comes to know people by seeing them. */
+  async #readSurroundings() {
+    const scene = await this.read("scene");
+    const counted = JSON.stringify([scene.region, this.summary.inputs]);
+    if (counted !== this.#counted) this.map = await this.read("map", { region: scene.region });
+    if (scene.region !== this.scene?.region) this.sought = this.player;
+    this.#counted = counted;
+    this.scene = scene;
+    const self = this.people.size
+      ? []
+      : [await this.read(`people/${encodeURIComponent(this.player ?? "")}`)];
+    for (const one of [...self, ...scene.people, ...scene.offMap]) {
+      this.people.set(one.id, one);
+      this.#names.set(one.id, one.name);
+    }
   }
 
   async #readWorld() {

@@ -37,7 +37,11 @@ export function mountTabs(app, aside) {
   }
 
   async function build() {
-    const used = await Promise.all(panels.map((panel) => panel.uses?.(app) ?? true));
+    const used = await Promise.all(
+      panels.map(
+        (panel) => (panel.roles?.includes(app.role) ?? true) && (panel.uses?.(app) ?? true),
+      ),
+    );
     tabs = panels
       .filter((_, i) => used[i])
       .map((panel) => ({

@@ -34,15 +34,18 @@ export function mountToolbar(app, header, notice) {
     { class: "past", hidden: true, onclick: () => app.choose({ at: null }) },
     "This is the past. Return to the present",
   );
-  header.append(
-    h("div", { class: "where" }, worlds, regions),
-    clock,
-    h("div", { class: "pace" }, pause, speeds, stepper),
-  );
+  const pace = h("div", { class: "pace" }, pause, speeds, stepper);
+  const signOut = () => {
+    app.useToken("");
+    location.reload();
+  };
+  const leave = h("button", { hidden: true, onclick: signOut }, "Sign out");
+  header.append(h("div", { class: "where" }, worlds, regions), clock, pace, leave);
   notice.after(back);
 
   addEventListener("keydown", (event) => {
     if (
+      app.role !== "admin" ||
       event.ctrlKey ||
       event.metaKey ||
       event.altKey ||
@@ -65,7 +68,9 @@ export function mountToolbar(app, header, notice) {
       (map?.regions ?? []).map((/** @type {any} */ one) => [one.id, one.name ?? one.id]),
       map?.region,
     );
-    regions.hidden = regions.length < 2;
+    regions.hidden = regions.length < 2 || app.role === "player";
+    pace.hidden = app.role !== "admin";
+    leave.hidden = !app.kith.token || app.trouble?.status === 401;
     const offered = [...new Set([...SPEEDS, summary?.speed || 1])].sort((a, b) => a - b);
     offer(
       speeds,
@@ -74,7 +79,10 @@ export function mountToolbar(app, header, notice) {
     );
     back.hidden = app.at === null;
     pause.textContent = summary?.speed ? "Pause" : "Run";
-    clock.textContent = scene ? `${PHASE_SIGNS[scene.time.phase]} ${momentText(scene.t)}` : "";
+    const stopped = pace.hidden && !summary?.speed ? ", paused" : "";
+    clock.textContent = scene
+      ? `${PHASE_SIGNS[scene.time.phase]} ${momentText(scene.t)}${stopped}`
+      : "";
   });
   mountNotice(app, notice);
 }

@@ -137,10 +137,7 @@ export function createBall(world, who) {
       await send("done");
       const now = await load();
       const minutes = scene.ends - now;
-      if (!scene.turn && minutes > 0)
-        await world
-          .post("advance", { minutes })
-          .catch((error) => error.status === 403 || Promise.reject(error));
+      if (world.admin && !scene.turn && minutes > 0) await world.post("advance", { minutes });
       await load();
       intro.open = false;
       if (scene.turn)

@@ -83,7 +83,7 @@ export default {
         offerPeople(app, who, "Anyone");
         // A large town's whole day is more than one screen needs.
         const since =
-          !who.value && weight.value === "0"
+          !who.value && weight.value === "0" && app.role !== "player"
             ? Math.floor((app.scene.t - 30000 / (app.summary.people || 1)) / 10) * 10
             : null;
         const { beats } = await app.read("chronicle", {

@@ -4,8 +4,9 @@ import { offerPeople } from "./parts.js";
 import { playAs } from "./play.js";
 
 /**
- * What a game needs of a world. Paths are below /v1/worlds/{name}/.
- * @typedef {{get(path: string, query?: import("../kith.js").Query): Promise<any>, post(path: string, body: unknown): Promise<any>}} Access
+ * What a game needs of a world. Paths are below /v1/worlds/{name}/. Only the `admin` may move its
+ * clock or fork it.
+ * @typedef {{admin: boolean, get(path: string, query?: import("../kith.js").Query): Promise<any>, post(path: string, body: unknown): Promise<any>}} Access
  */
 
 /**
@@ -14,15 +15,23 @@ import { playAs } from "./play.js";
  */
 export const mountGame = (create) => (app, element) => {
   const who = h("select", { onchange: () => playAs(app, who.value) });
-  const holder = h("div");
+  const holder = h("fieldset", { class: "game", disabled: app.role === "viewer" });
   /** @type {Access} */
   const world = {
+    admin: app.role === "admin",
     get: (path, query) => app.read(path, query),
     post: (path, body) => app.world.send(path, body).finally(() => app.choose({ at: null })),
   };
   /** @type {ReturnType<typeof create> | undefined} */ let game;
   let playing = "";
-  element.append(h("div", { class: "row narrow" }, labelled("Playing as", who)), holder);
+  element.append(
+    h(
+      "div",
+      { class: "row narrow", hidden: app.role === "player" },
+      labelled(app.role === "viewer" ? "Watching" : "Playing as", who),
+    ),
+    holder,
+  );
   return {
     refresh() {
       offerPeople(

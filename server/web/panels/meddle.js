@@ -8,6 +8,7 @@ import { card, form, offerPeople } from "./parts.js";
 export default {
   id: "meddle",
   title: "Meddle",
+  roles: ["admin"],
   mount(app, element) {
     const [kind, a, b, holder, against] = Array.from({ length: 5 }, () =>
       h("select", { required: true }),

@@ -39,14 +39,14 @@ function doingCard(app, { id, doing, picked, status }) {
   if (!doing) return card("Doing", h("p", {}, status));
   const text =
     doing.kind === "travel"
-      ? `Walking to ${placeName(doing.to)}${doing.action ? `, for ${what}` : ""}`
+      ? `Walking${doing.to ? ` to ${placeName(doing.to)}` : ""}${doing.action ? `, for ${what}` : ""}`
       : `${what}${doing.place ? ` at ${placeName(doing.place)}` : ""}`;
   const factors = (picked?.parts ?? [])
     .map((/** @type {[string, number]} */ [name, value]) => `${name} ${value.toFixed(2)}`)
     .join(" × ");
   return card(
     "Doing",
-    h("p", { class: "sentence" }, `${text}, ${LAYERS[doing.layer]}.`),
+    h("p", { class: "sentence" }, doing.layer ? `${text}, ${LAYERS[doing.layer]}.` : `${text}.`),
     factors && hint(`Weighed as ${factors}`),
   );
 }
@@ -108,8 +108,14 @@ function sheetView(app, sheet, family) {
     sheet.status === "active" &&
       h("button", { "data-key": "find", title: "Show on the map", onclick: find }, "Find"),
   );
+  if (!sheet.status) return [heading, hint("Out of sight.")];
+  if (!sheet.needs && sheet.status === "active") return [heading, doingCard(app, sheet)];
   if (!sheet.needs)
-    return [heading, sheet.status === "gone" && hint("Gone for good."), familyTree(app, family)];
+    return [
+      heading,
+      sheet.status === "gone" && hint("Gone for good."),
+      family && familyTree(app, family),
+    ];
   const memories = sheet.memories?.toSorted(
     (/** @type {any} */ a, /** @type {any} */ b) => b.strength - a.strength,
   );
@@ -140,7 +146,7 @@ function sheetView(app, sheet, family) {
       one.about && [" · ", personLink(app, one.about, undefined, one.t)],
       hint(momentText(one.t)),
     ]),
-    familyTree(app, family),
+    family && familyTree(app, family),
     Object.keys(sheet.traits).length > 0 && card("Nature", meters(sheet.traits)),
   ];
 }
@@ -158,8 +164,9 @@ export default {
         const id = app.selected;
         offerPeople(app, who, "Choose…", id && app.people.has(id) ? id : "");
         const path = `people/${encodeURIComponent(id ?? "")}`;
+        const paths = app.role === "player" ? [path] : [path, `${path}/family`];
         const [sheet, family] = id
-          ? await Promise.all([path, `${path}/family`].map((one) => app.readIfThere(one)))
+          ? await Promise.all(paths.map((one) => app.readIfThere(one)))
           : [];
         redraw(page, [sheet, family], () =>
           sheet

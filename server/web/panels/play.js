@@ -52,6 +52,14 @@ function doorView(app, places, players) {
   ];
 }
 
+/** What the player may take up, as a menu's options. @param {App} app @returns {Promise<string[][]>} */
+async function choicesOf(app) {
+  const { people, offMap } = app.scene;
+  const there = [...people, ...offMap].some((one) => one.id === app.player);
+  const choices = there ? await app.look("choices", { id: app.player }) : [];
+  return choices.map((/** @type {any} */ { id, label }) => [id, spaced(label)]);
+}
+
 /** The heading that a kind of exchange is offered under. @param {any} kind */
 const toneOf = ({ tags, base, mends }) =>
   tags.includes("hostile") || base <= -1
@@ -119,6 +127,7 @@ const talkView = (app, { transcript, end, outcome }) =>
 export default {
   id: "play",
   title: "Play",
+  roles: ["admin", "player"],
   mount(app, element) {
     const [top, talk, near] = [h("div"), h("div"), h("div")];
     /** @type {any[]} */ let kinds;
@@ -156,10 +165,11 @@ export default {
       );
     }
 
-    /** @param {string[][]} places */
-    function youView(places) {
-      const to = h("select");
+    /** @param {string[][]} places @param {string[][]} choices */
+    function youView(places, choices) {
+      const [to, deed] = [h("select"), h("select")];
       offer(to, places);
+      offer(deed, choices);
       return card(
         `You are ${app.nameOf(app.player ?? "")}`,
         hint(
@@ -175,11 +185,22 @@ export default {
             h("button", { "data-key": "go" }, "Go"),
           ),
         ),
+        choices.length > 0 &&
+          form(
+            app,
+            () => app.input("direct", { id: app.player, directive: { do: deed.value } }),
+            h(
+              "div",
+              { class: "row" },
+              labelled("Take up", deed),
+              h("button", { "data-key": "do" }, "Do"),
+            ),
+          ),
         h(
           "div",
           { class: "choices" },
           h("button", { onclick: () => app.attempt(() => app.find(app.player ?? "")) }, "Find me"),
-          h("button", { onclick: () => playAs(app, null) }, "Only watch"),
+          app.role === "admin" && h("button", { onclick: () => playAs(app, null) }, "Only watch"),
         ),
       );
     }
@@ -193,8 +214,9 @@ export default {
           : people
               .filter((/** @type {any} */ one) => one.player)
               .map((/** @type {any} */ one) => [one.id, one.name]);
-        redraw(top, [app.player, places, players], () =>
-          app.player ? youView(places) : doorView(app, places, players),
+        const choices = await choicesOf(app);
+        redraw(top, [app.player, places, players, choices], () =>
+          app.player ? youView(places, choices) : doorView(app, places, players),
         );
         const you = people.find((/** @type {any} */ one) => one.id === app.player);
         kinds ??= await app.look("bree.kinds");

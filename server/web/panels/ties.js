@@ -71,6 +71,7 @@ function graphView(app, nodes, edges, bodies) {
 export default {
   id: "ties",
   title: "Ties",
+  roles: ["admin", "viewer"],
   mount(app, element) {
     const bodies = new Map();
     const anew = () => {

@@ -4,11 +4,13 @@ import { createTimeline } from "../timeline/timeline.js";
 export default {
   id: "time",
   title: "Time",
+  roles: ["admin", "viewer"],
   mount(app, element) {
     /** @param {string} name @returns {import("./game.js").Access} */
     const worldNamed = (name) => {
       const world = app.kith.world(name);
       return {
+        admin: app.role === "admin",
         get: async (path, query) => (await world.view(path, query)).body,
         post: (path, body) => world.send(path, body),
       };

@@ -15,7 +15,7 @@ import { Problem } from "../kith.js";
  * @property {import("../kith.js").KithEvent[]} journal
  * @property {number | null} cursor
  */
-/** @typedef {Record<"pick" | "start" | "fill" | "cancel" | "waitFor", (...args: any[]) => unknown>} Actions */
+/** @typedef {Record<"pick" | "start" | "fill" | "cancel" | "waitFor", (...args: any[]) => unknown> & {mayWait: boolean}} Actions */
 
 const JOURNAL_KEPT = 60;
 const JOURNAL_TYPES = "recipes:say,recipes:ending,recipes:decay";
@@ -155,6 +155,7 @@ export function createTable(world, who) {
       }),
     ),
     cancel: action((situation) => world.post("inputs/recipes.cancel", { situation })),
+    mayWait: world.admin,
     waitFor: action(async (until) => {
       const { t } = await look("situations");
       await world.post("advance", { minutes: Math.max(0, until - t) });

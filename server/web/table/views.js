@@ -191,7 +191,11 @@ function situationView(state, situation, actions) {
       {},
       h(
         "button",
-        { "data-key": `wait ${id}`, onclick: () => actions.waitFor(until) },
+        {
+          "data-key": `wait ${id}`,
+          hidden: !actions.mayWait,
+          onclick: () => actions.waitFor(until),
+        },
         "Wait it out",
       ),
       h(

@@ -216,6 +216,7 @@ export function createTimeline(worldNamed, { show, forked }) {
       /** @param {Access} world */
       const follow = (world) => ({ world, load: createSeries(world) });
       own = follow(worldNamed(latest.name));
+      form.hidden = !own.world.admin;
       parent = latest.parent && follow(worldNamed(latest.parent.name));
     }
     at = shown;
