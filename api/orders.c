@@ -13,6 +13,8 @@ enum {
     TREE_WEIGHT = 16,
     CHANGE_BYTES_LIMIT = 8 << 20,
 };
+/* Inputs are kept for good, so a token's rate bounds their bytes too. */
+enum { BYTES_A_REQUEST = 1024 };
 
 static const Field clock_fields[] = {
     {FIELD("speed", Order, speed, KIND_REAL), .flags = REQUIRED, .min = 0, .max = SPEED_LIMIT,
@@ -128,6 +130,7 @@ static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
         return;
     }
     order->player = player_of(request);
+    pass_charge(request, request->body.size / BYTES_A_REQUEST);
     if (order->key && request->pass) {
         put_format(&change->key, "%s\t%s", request->pass->key.id, order->key);
         order->key = writer_text(&change->key);

@@ -110,19 +110,24 @@ TEST(a_rate_gives_a_burst_and_then_a_steady_flow)
 }
 END_TEST
 
-TEST(a_batch_counts_in_full_against_its_own_tokens_rate)
+TEST(a_batch_or_a_long_body_counts_in_full_against_its_own_tokens_rate)
 {
     Served *server = serve_pair();
     const char *wanted = "{'role': 'player', 'person': 'ann', 'rate': 1}", *batch = "{}";
     const char *greedy = text_at(expect(201, server, "POST " W "/tokens", wanted), "token");
-    const char *other = text_at(expect(201, server, "POST " W "/tokens", wanted), "token");
-    for (int i = 0; i < 500; i++)
+    const char *wordy = text_at(expect(201, server, "POST " W "/tokens", wanted), "token");
+    const char *modest = text_at(expect(201, server, "POST " W "/tokens", wanted), "token");
+    for (int i = 0; i < 200; i++)
         batch = text_of("%s, {}", batch);
     post_as(greedy, server, "w", "inputs", "[%s]", batch);
+    post_as(wordy, server, "w", "inputs/speech.say", "{'subject': '%0500000d'}", 0);
+    post_as(modest, server, "w", "inputs/speech.say", "{}");
+    nap(1.1);
     Response refused = http_as(greedy, server, "GET " W, NULL);
     ck_assert_int_eq(refused.status, 429);
     ck_assert(header_of(&refused, "Retry-After"));
-    expect_as(other, 200, server, "GET " W, NULL);
+    expect_as(wordy, 429, server, "GET " W, NULL);
+    expect_as(modest, 200, server, "GET " W, NULL);
 }
 END_TEST
 
