@@ -7,7 +7,7 @@ C_FILES = $(shell find core storage api server tests -name '*.[ch]' -not -path '
 # Long studies of the simulation gain nothing from a second, slower run.
 QUICK_SUITES = $(filter-out %_study,$(SUITES))
 
-deps-ci: deps ## Install what the linters and other compilers need too
+deps-ci: deps deps-browser ## Install what the linters and other compilers need too
 	@$(call install_packages,$(CI_PACKAGES))
 
 format: ## Format the code

@@ -68,24 +68,10 @@ const Group *household_of(const World *world, PersonId person)
     return NULL;
 }
 
-/* Where `person` is, or would go. */
-static uint32_t member_slot(const World *world, const People *members, PersonId person)
-{
-    uint32_t lo = 0, hi = members->count;
-    while (lo < hi) {
-        uint32_t middle = (lo + hi) / 2;
-        if (person_before(world, members->at[middle], person))
-            lo = middle + 1;
-        else
-            hi = middle;
-    }
-    return lo;
-}
-
 static void index_member(World *world, PersonId person, const Group *group)
 {
     People *members = &society_of(world)->members.at[group->def.index];
-    *(PersonId *)vec_insert(members, member_slot(world, members, person)) = person;
+    *(PersonId *)vec_insert(members, people_position(world, members, person)) = person;
 }
 
 void group_join(World *world, PersonId person, const Group *group)
@@ -105,7 +91,7 @@ void group_leave(World *world, PersonId person, const Group *group)
         return;
     vec_remove(groups, found - groups->at);
     People *members = &society_of(world)->members.at[group->def.index];
-    vec_remove(members, member_slot(world, members, person));
+    vec_remove(members, people_position(world, members, person));
 }
 
 void groups_rebuild(World *world)

@@ -21,6 +21,19 @@ Sym sym_format(const World *world, const char *format, ...)
     return interned;
 }
 
+uint32_t people_position(const World *world, const People *people, PersonId person)
+{
+    uint32_t low = 0, high = people->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (person_before(world, people->at[middle], person))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static int by_luck(const void *a, const void *b, void *world)
 {
     PersonId first = *(const PersonId *)a, second = *(const PersonId *)b;

@@ -109,6 +109,8 @@ static inline bool people_have(const People *people, PersonId wanted)
 }
 
 void people_sort_by_luck(const World *world, PersonId *people, uint32_t count);
+/* Where someone is, or would go, among people who are in that order. */
+uint32_t people_position(const World *world, const People *people, PersonId person);
 
 static inline const Rows *rows_of(const World *world, const Table *table)
 {

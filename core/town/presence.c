@@ -2,19 +2,6 @@
  * All of it follows from the people's own state. */
 #include "core/town/choosing.h"
 
-static uint32_t position_of(const World *world, const People *people, PersonId id)
-{
-    uint32_t low = 0, high = people->count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (person_before(world, people->at[middle], id))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 void presence_move(World *world, PersonId id, const Place *to)
 {
     Person *person = person_at(world, id);
@@ -24,11 +11,11 @@ void presence_move(World *world, PersonId id, const Place *to)
         return;
     if (from) {
         People *left = &from->root->site->present;
-        vec_remove(left, position_of(world, left, id));
+        vec_remove(left, people_position(world, left, id));
     }
     if (to) {
         People *joined = &to->root->site->present;
-        *(PersonId *)vec_insert(joined, position_of(world, joined, id)) = id;
+        *(PersonId *)vec_insert(joined, people_position(world, joined, id)) = id;
     }
 }
 
