@@ -15,7 +15,7 @@ export const dayOf = (t) => Math.floor(t / DAY);
 export const momentText = (t) => `Day ${dayOf(t)}, ${timeOfDay(t)}`;
 
 /** @param {number} n */
-export const signed = (n) => `${n < 0 ? "−" : "+"}${Math.abs(n).toFixed(2)}`;
+export const signed = (n) => `${n <= -0.005 ? "−" : "+"}${Math.abs(n).toFixed(2)}`;
 
 /** "deep talk", for deep_talk. @param {string} id */
 export const spaced = (id) => id.replaceAll("_", " ");

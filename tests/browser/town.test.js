@@ -74,6 +74,8 @@ const painted = (page, colour, from, to) =>
     { polling: 100 },
   );
 
+const coatOf = (page, id) => page.evaluate(async (id) => (await import("./stage/figures.js")).appearanceOf(id).coat, id);
+
 async function clickTile(page, x, y) {
   const { width, height } = await page.locator("canvas").boundingBox();
   await page
@@ -83,9 +85,7 @@ async function clickTile(page, x, y) {
 
 test("a player walks to a click, is seen on the way, and speaks to a neighbour", async (t) => {
   const { page, send } = await open(t, street(), "panel=play&who=cole");
-  const { coat } = await page.evaluate(async () =>
-    (await import("./stage/figures.js")).appearanceOf("cole"),
-  );
+  const coat = await coatOf(page, "cole");
   await painted(page, coat, 10, 11);
   await sees(page, "Nobody. Walk up to someone.");
   await Promise.all([page.waitForResponse(/inputs\/go/), clickTile(page, 3, 3)]);
@@ -274,6 +274,13 @@ test("it works by keyboard at phone width", async (t) => {
   assert.equal(tops.size, 1);
   await page.keyboard.press("p");
   await page.getByRole("button", { name: "Pause" }).waitFor();
+});
+
+test("a world without places still shows its people", async (t) => {
+  const { page } = await open(t, { start: 720, people: [{ id: "ida" }] });
+  await painted(page, await coatOf(page, "ida"), 5.5, 6.5);
+  await page.locator("canvas").click();
+  await page.getByRole("heading", { name: "ida" }).waitFor();
 });
 
 test("a thousand people without a map are drawn, found and spoken to", async (t) => {

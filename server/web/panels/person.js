@@ -14,18 +14,32 @@ const LAYERS = {
   story: "as directed",
   idle: "with nothing better to do",
 };
-const LOW_IS_GOOD = { low: 0.5, high: 0.85, optimum: 0 };
 const LISTED = 5;
 const MOOD_FULL = 0.5;
 
-/** @param {Record<string, number>} levels @param {object} [bands] */
-const meters = (levels, bands) =>
+/** Less than these is not worth a line. */
+const [SLIGHT_MOOD, SLIGHT_REGARD] = [0.005, 0.05];
+
+/** @param {number} level */
+const pressure = (level) => (level > 0.85 ? "bad" : level > 0.5 ? "uneasy" : "well");
+
+/** @param {Record<string, number>} levels From 0 to 1. @param {(level: number) => string} [tone] */
+const meters = (levels, tone = () => "plain") =>
   h(
     "dl",
     { class: "bars" },
-    Object.entries(levels).map(([name, value]) => [
+    Object.entries(levels).map(([name, level]) => [
       h("dt", {}, spaced(name)),
-      h("dd", {}, h("meter", { value, "aria-label": name, ...bands }), value.toFixed(2)),
+      h(
+        "dd",
+        {},
+        h(
+          "span",
+          { class: "meter" },
+          h("span", { class: tone(level), style: { width: `${100 * level}%` } }),
+        ),
+        level.toFixed(2),
+      ),
     ]),
   );
 
@@ -51,8 +65,9 @@ function doingCard(app, { id, doing, picked, status }) {
   );
 }
 
-/** @param {App} app @param {string} title @param {any[]} ties */
-function tiesCard(app, title, ties = []) {
+/** @param {App} app @param {string} title @param {any[]} all */
+function tiesCard(app, title, all = []) {
+  const ties = all.filter((tie) => Math.abs(tie.regard) >= SLIGHT_REGARD);
   const reasons = (/** @type {any[]} */ why = []) =>
     why.map((one) => `${spaced(one.why)} ${signed(one.by)}`).join(", ");
   return (
@@ -119,18 +134,21 @@ function sheetView(app, sheet, family) {
   const memories = sheet.memories?.toSorted(
     (/** @type {any} */ a, /** @type {any} */ b) => b.strength - a.strength,
   );
+  const causes = sheet.moodCauses
+    .slice(1)
+    .filter((/** @type {any} */ one) => Math.abs(one.by) >= SLIGHT_MOOD);
   return [
     heading,
     doingCard(app, sheet),
     Object.keys(sheet.needs).length > 0 &&
-      card("Needs", meters(sheet.needs, LOW_IS_GOOD), hint("A full bar is a pressing need.")),
+      card("Needs", meters(sheet.needs, pressure), hint("A full bar is a pressing need.")),
     card(
       "Mood",
-      meters({ mood: sheet.mood }, { low: 0.25, high: 0.45, optimum: 1 }),
-      meters({ stress: sheet.stress }, LOW_IS_GOOD),
-      sheet.moodCauses.length > 1 && hint("What moves it"),
+      meters({ mood: sheet.mood }, (mood) => pressure(1 - mood)),
+      meters({ stress: sheet.stress }, pressure),
+      causes.length > 0 && hint("What moves it"),
       barChart(
-        sheet.moodCauses.slice(1).map((/** @type {any} */ one) => [spaced(one.why), one.by]),
+        causes.map((/** @type {any} */ one) => [spaced(one.why), one.by]),
         MOOD_FULL,
       ),
     ),

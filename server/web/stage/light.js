@@ -1,7 +1,7 @@
 // The colour of the hour, and lanterns after dark. Both are painted on a small sheet, by which the
 // picture is then multiplied, so a lantern gives things their colours back and never hides them.
 
-const MOON = [132, 146, 208];
+const MOON = [148, 164, 222];
 /** [hour, red, green, blue] */
 const SKY = [
   [0, ...MOON],

@@ -7,6 +7,8 @@ import { slab } from "./figures.js";
 /** @typedef {import("../springs.js").Body & {id: string, name: string, size: number, neighbours: Set<Node>}} Node */
 
 const RADIUS = 1.9;
+/** Stands in for a place where there are none. */
+const NOWHERE = "";
 const GAP = 1.5;
 const SIGN_PIXELS = 24;
 
@@ -64,11 +66,18 @@ export function networkOf(map) {
   const parents = new Map(map.places.map((/** @type {any} */ place) => [place.id, place.in]));
   /** @type {Map<string, Node>} */
   const roots = new Map();
-  for (const { id, name } of map.places)
-    if (!parents.get(id))
-      roots.set(id, { id, name, x: NaN, y: NaN, radius: 0, size: 0, neighbours: new Set() });
-  /** @param {string} id @returns {Node | undefined} */
-  const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : roots.get(id));
+  /** @param {string} id @param {string} name */
+  const add = (id, name) => roots.set(id, { id, name, x: NaN, y: NaN, radius: 0, size: 0, neighbours: new Set() });
+  for (const { id, name } of map.places) if (!parents.get(id)) add(id, name);
+  // A link that leaves the region ends at a signpost.
+  const regionName = (/** @type {string} */ id) => map.regions.find((/** @type {any} */ one) => one.id === id)?.name ?? id;
+  for (const { from, to, fromRegion, toRegion } of map.links) {
+    if (fromRegion !== map.region) add(from, `To ${regionName(fromRegion)}`);
+    if (toRegion !== map.region) add(to, `To ${regionName(toRegion)}`);
+  }
+  if (!roots.size) add(NOWHERE, "No place in particular");
+  /** @param {string | null} id @returns {Node | undefined} */
+  const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : roots.get(id ?? NOWHERE));
   /** @type {Node[][]} */
   const links = map.links
     .map((/** @type {any} */ link) => [rootOf(link.from), rootOf(link.to)])
