@@ -74,7 +74,8 @@ const painted = (page, colour, from, to) =>
     { polling: 100 },
   );
 
-const coatOf = (page, id) => page.evaluate(async (id) => (await import("./stage/figures.js")).appearanceOf(id).coat, id);
+const coatOf = (page, id) =>
+  page.evaluate(async (id) => (await import("./stage/figures.js")).appearanceOf(id).coat, id);
 
 async function clickTile(page, x, y) {
   const { width, height } = await page.locator("canvas").boundingBox();

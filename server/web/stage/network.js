@@ -9,6 +9,8 @@ import { slab } from "./figures.js";
 const RADIUS = 1.9;
 /** Stands in for a place where there are none. */
 const NOWHERE = "";
+/** Fewer leaves than this are left to the springs, which keep them out of the way of roads. */
+const RING_LEAST = 3;
 const GAP = 1.5;
 const SIGN_PIXELS = 24;
 
@@ -36,14 +38,10 @@ function layOut(nodes) {
     nodes.map((node) => [node, [...node.neighbours].filter((one) => among.has(one))]),
   );
   const nearTo = (/** @type {Node} */ node) => near.get(node) ?? [];
-  const spots = nodes
-    .filter((hub) => nearTo(hub).length > 3)
-    .flatMap((hub) =>
-      ring(
-        hub,
-        nearTo(hub).filter((one) => nearTo(one).length === 1),
-      ),
-    );
+  const spots = nodes.flatMap((hub) => {
+    const leaves = nearTo(hub).filter((one) => nearTo(one).length === 1);
+    return leaves.length < RING_LEAST ? [] : ring(hub, leaves);
+  });
   if (!spots.length) {
     for (const node of nodes) node.radius += GAP / 2;
     settle(
@@ -67,10 +65,12 @@ export function networkOf(map) {
   /** @type {Map<string, Node>} */
   const roots = new Map();
   /** @param {string} id @param {string} name */
-  const add = (id, name) => roots.set(id, { id, name, x: NaN, y: NaN, radius: 0, size: 0, neighbours: new Set() });
+  const add = (id, name) =>
+    roots.set(id, { id, name, x: NaN, y: NaN, radius: 0, size: 0, neighbours: new Set() });
   for (const { id, name } of map.places) if (!parents.get(id)) add(id, name);
   // A link that leaves the region ends at a signpost.
-  const regionName = (/** @type {string} */ id) => map.regions.find((/** @type {any} */ one) => one.id === id)?.name ?? id;
+  const regionName = (/** @type {string} */ id) =>
+    map.regions.find((/** @type {any} */ one) => one.id === id)?.name ?? id;
   for (const { from, to, fromRegion, toRegion } of map.links) {
     if (fromRegion !== map.region) add(from, `To ${regionName(fromRegion)}`);
     if (toRegion !== map.region) add(to, `To ${regionName(toRegion)}`);
@@ -147,6 +147,6 @@ export function networkOf(map) {
     },
     destinationAt: (point) =>
       nodes.find(({ x, y, size }) => Math.max(Math.abs(x - point.x), Math.abs(y - point.y)) < size)
-        ?.id ?? null,
+        ?.id || null,
   };
 }
