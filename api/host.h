@@ -12,6 +12,14 @@
 typedef struct Host Host;
 typedef struct Hosted Hosted;
 
+enum { NODE_URL_LIMIT = 200 };
+
+/* Who takes a world's changes, in a cluster. */
+typedef struct {
+    bool elsewhere;               /* Not this node, for now. */
+    char url[NODE_URL_LIMIT + 1]; /* Empty while nobody is known to. */
+} Leader;
+
 typedef struct {
     char name[65], uid[33];
     Fixed t, earliest; /* The present, and the first moment that can be replayed. */
@@ -27,6 +35,9 @@ typedef struct {
     bool behind;     /* It cannot keep up with its speed. */
     bool failing;    /* Its last commit failed. */
     bool closed;     /* It was deleted, or the server is stopping. Nothing follows. */
+    bool withdrawn;  /* It has closed on this node alone. */
+    int64_t position; /* In a cluster: how many commits it has had, on whichever nodes. */
+    Leader leader;
 } Summary;
 
 void put_summary(Writer *out, const Summary *summary);
@@ -83,7 +94,11 @@ typedef enum {
     ORDER_SPEED,    /* speed */
     ORDER_SNAPSHOT, /* It gives no reply but a refusal, and its summary is of the moment taken. */
     ORDER_TOKEN,    /* token. It gives no reply but a refusal. */
+    ORDER_ROLE,     /* The cluster's own: see server/host/roles.h. */
 } OrderKind;
+
+/* The status of a change that came to a node that does not lead the world. It had no effect. */
+enum { STATUS_NOT_LEADER = 421 };
 
 typedef struct {
     const Method *method; /* NULL if it is refused already. */

@@ -14,6 +14,7 @@ typedef enum {
     FAULT_GONE,      /* Of an earlier epoch, and so it cannot be regenerated. */
     FAULT_DIVERGED,  /* A replay did not reach a recorded hash. */
     FAULT_CUT_SHORT, /* A log without its end. */
+    FAULT_BROKER,    /* A cluster's broker is away, or has refused. */
 } FaultKind;
 
 /* All zeros is "none". The detail is valid UTF-8, and leaves naming the file to the caller. */

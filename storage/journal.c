@@ -4,6 +4,7 @@
 #include "storage/journal.h"
 #include "core/base/memory.h"
 #include "storage/forked.h"
+#include "storage/group.h"
 #include "storage/snapshot.h"
 #include <pthread.h>
 #include <stdlib.h>
@@ -17,6 +18,12 @@ typedef struct {
 
 typedef VEC(Entry) Entries;
 
+/* In a cluster, one of the two is set. */
+typedef struct {
+    Publisher publisher;
+    Standing followed;
+} Role;
+
 struct Journal {
     Store *store;
     void (*wake)(void *context);
@@ -25,6 +32,8 @@ struct Journal {
 
     /* The world's thread's */
     Entries staged;
+    Role next_role;
+    bool role_changed;
     Ticket submitted;
     Store *reader; /* For stored answers, once one is asked for. */
     Writer recalled;
@@ -38,6 +47,7 @@ struct Journal {
     pthread_cond_t work, progress;
     Entries queued, committing;
     Record mark; /* The latest submitted. Only the world's thread changes it. */
+    Role role;
     Step *step;  /* Waiting to be run. */
     void *step_argument;
     bool step_succeeded;
@@ -76,7 +86,8 @@ static void announce(Journal *journal)
 
 /* The committer. It holds the lock except while it writes. */
 
-static bool write_group(Store *store, const Entries *group, const Record *mark, Fault *fault)
+static bool write_group(Store *store, const Entries *group, const Record *mark, Standing standing,
+                        Fault *fault)
 {
     sql_begin(store);
     int64_t answers = 0;
@@ -87,7 +98,27 @@ static bool write_group(Store *store, const Entries *group, const Record *mark, 
     if (answers)
         store_expire_answers(store, 4 * answers);
     store_write(store, mark);
+    if (standing.stream)
+        store_write_standing(store, standing);
     return sql_commit(store, fault);
+}
+
+/* It is on the disk as the pending group, so filing it in the tables needs no second sync. */
+static bool publish_group(Store *store, const Entries *group, const Record *mark,
+                          Publisher publisher, Standing *standing, Fault *fault)
+{
+    Writer text = {0};
+    EACH (const Entry, entry, *group)
+        put_group_record(&text, &entry->record);
+    put_group_record(&text, mark);
+    bool published = store_publish(store, publisher, &text, standing, fault);
+    writer_free(&text);
+    if (!published)
+        return false;
+    sql_syncing(store, false);
+    bool filed = write_group(store, group, mark, *standing, fault);
+    sql_syncing(store, true);
+    return filed;
 }
 
 static bool has_group(const Journal *journal)
@@ -102,21 +133,29 @@ static void commit_group(Journal *journal)
     journal->queued = spare;
     Record mark = journal->mark;
     Ticket ticket = journal->status.submitted;
+    Role role = journal->role;
+    Standing standing = role.followed.stream ? role.followed : journal->status.standing;
 
     pthread_mutex_unlock(&journal->lock);
     Fault fault;
     double began = seconds_now();
-    bool committed = write_group(journal->store, &journal->committing, &mark, &fault);
+    Store *store = journal->store;
+    const Entries *group = &journal->committing;
+    bool committed = role.publisher.publish
+                         ? publish_group(store, group, &mark, role.publisher, &standing, &fault)
+                         : write_group(store, group, &mark, standing, &fault);
     double seconds = seconds_now() - began;
     pthread_mutex_lock(&journal->lock);
 
     if (committed) {
         clear_entries(&journal->committing);
         journal->status.confirmed = ticket;
+        journal->status.standing = standing;
         journal->status.commits++;
         journal->status.commit_seconds += seconds;
     } else {
-        fault.kind = fault.kind == FAULT_DISK_FULL ? FAULT_DISK_FULL : FAULT_IO;
+        if (fault.kind != FAULT_DISK_FULL && fault.kind != FAULT_BROKER)
+            fault.kind = FAULT_IO;
         journal->status.fault = fault;
     }
     announce(journal);
@@ -213,7 +252,9 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
 {
     StoreInfo info;
     Snapshots snapshots = {0};
-    bool read = store_info(store, &info, fault) && store_snapshots(store, &snapshots, fault);
+    Standing standing;
+    bool read = store_info(store, &info, fault) && store_snapshots(store, &snapshots, fault) &&
+                store_standing(store, &standing, fault);
     Moment last =
         snapshots.count && !store->damage_seen ? snapshots.at[snapshots.count - 1].at : (Moment){0};
     vec_free(&snapshots);
@@ -228,7 +269,8 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .work = PTHREAD_COND_INITIALIZER,
                          .progress = PTHREAD_COND_INITIALIZER,
-                         .mark = {.kind = RECORD_CLOCK, .at = info.mark, .speed = info.speed}};
+                         .mark = {.kind = RECORD_CLOCK, .at = info.mark, .speed = info.speed},
+                         .status.standing = standing};
     if (pthread_create(&journal->committer, NULL, commit_forever, journal) == 0)
         return journal;
     free(journal);
@@ -295,17 +337,31 @@ void journal_answer(Journal *journal, const Answer *answer)
     stage(journal, &(Record){.kind = RECORD_ANSWER, .answer = *answer});
 }
 
+void journal_lead(Journal *journal, Publisher publisher)
+{
+    journal->next_role = (Role){.publisher = publisher};
+    journal->role_changed = true;
+}
+
+void journal_follow(Journal *journal, Standing standing)
+{
+    journal->next_role = (Role){.followed = standing};
+    journal->role_changed = true;
+}
+
 Ticket journal_submit(Journal *journal, const World *world, double speed)
 {
     Moment now = moment_of(world);
     if (journal->submitted && !journal->staged.count && moment_equal(now, journal->mark.at) &&
-        speed == journal->mark.speed)
+        speed == journal->mark.speed && !journal->role_changed)
         return journal->submitted;
 
     pthread_mutex_lock(&journal->lock);
     EACH (const Entry, entry, journal->staged)
         vec_push(&journal->queued, *entry);
     journal->staged.count = 0;
+    journal->role = journal->next_role;
+    journal->role_changed = false;
     journal->mark.at = now;
     journal->mark.speed = speed;
     journal->status.submitted = ++journal->submitted;

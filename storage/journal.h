@@ -11,7 +11,7 @@
  * After a failed commit it confirms nothing more: see store.h for the way back. Only
  * journal_status may be called from other threads than the world's. */
 #pragma once
-#include "storage/store.h"
+#include "storage/shared.h"
 
 typedef struct Journal Journal;
 /* From 1 in each journal. */
@@ -31,9 +31,17 @@ void journal_answer(Journal *journal, const Answer *answer);
  * none. It never waits. */
 Ticket journal_submit(Journal *journal, const World *world, double speed);
 
+/* In a cluster. Call them with every ticket confirmed; they hold from the next submission. */
+
+/* Each group is published before it is confirmed. */
+void journal_lead(Journal *journal, Publisher publisher);
+/* What was appended came from the stream, as far as this. */
+void journal_follow(Journal *journal, Standing standing);
+
 typedef struct {
     Ticket submitted, confirmed;
-    Fault fault; /* FAULT_DISK_FULL or FAULT_IO, once a commit has failed. */
+    Standing standing; /* Of what is confirmed. */
+    Fault fault;       /* FAULT_DISK_FULL, FAULT_IO or FAULT_BROKER, once a commit has failed. */
     int64_t commits, snapshots;
     double commit_seconds, snapshot_seconds; /* In all. */
     bool snapshotting;

@@ -157,6 +157,11 @@ void sql_begin(Store *store)
     sql_run(store, "BEGIN", "");
 }
 
+void sql_syncing(Store *store, bool syncing)
+{
+    run_script(store, syncing ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+}
+
 /* A commit that was written but not synced is still in the write-ahead log, where recovery would
  * find it. The next write lands on top of it, even if that cannot be synced either. */
 static void bury_failed_commit(Store *store)

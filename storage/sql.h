@@ -37,6 +37,9 @@ Moment column_moment(sqlite3_stmt *row, int first);
 /* Takes the store's fault, if it has one. */
 bool sql_ok(Store *store, Fault *fault);
 void sql_begin(Store *store);
+/* Whether each commit waits for the disk, as it does at first. Without, a power cut may undo those
+ * since the last that did, but damages nothing. Not within a transaction. */
+void sql_syncing(Store *store, bool syncing);
 /* Rolls back instead if anything failed. */
 bool sql_commit(Store *store, Fault *fault);
 
@@ -58,6 +61,8 @@ void store_expire_answers(Store *store, int64_t most);
 
 /* Kept only by an owner. */
 void store_notice(Store *store, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Copies all of it into a new file, by an absolute path, and owns that. */
+Store *store_copy(Store *store, const char *path, Fault *fault);
 /* A new file under a passing name, in a transaction, with only its `world` and `clock` rows. */
 Store *draft_open(const char *path, uint64_t source, Fault *fault);
 /* Commits the draft and gives it its name. After a failure, only discard it. */

@@ -161,6 +161,17 @@ Store *store_create(const char *path, Origin origin, const World *world, Fault *
     return NULL;
 }
 
+Store *store_copy(Store *store, const char *path, Fault *fault)
+{
+    /* A reader may write nothing, and SQLite counts the copy against that. */
+    sql_run(store, "PRAGMA query_only = OFF", "");
+    sql_run(store, "VACUUM INTO ?", "t", path);
+    bool copied = sql_ok(store, fault);
+    if (store->lock < 0)
+        sql_run(store, "PRAGMA query_only = ON", "");
+    return copied ? store_open(path, STORE_OWNER, fault) : NULL;
+}
+
 /* Keeping */
 
 bool store_info(Store *store, StoreInfo *info, Fault *fault)

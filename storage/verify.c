@@ -2,6 +2,7 @@
  * the replayer asks for the record after that, its world stands where the snapshot should. */
 #include "storage/verify.h"
 #include "storage/files.h"
+#include "storage/shared.h"
 #include "storage/snapshot.h"
 #include "storage/stored_history.h"
 #include <stdlib.h>
@@ -175,18 +176,14 @@ bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault)
 
 static bool write_copy(Store *store, const char *draft, Fault *fault)
 {
-    /* A reader may write nothing, and SQLite counts the copy against that. */
-    sql_run(store, "PRAGMA query_only = OFF", "");
-    sql_run(store, "VACUUM INTO ?", "t", draft);
-    bool copied = sql_ok(store, fault);
-    if (store->lock < 0)
-        sql_run(store, "PRAGMA query_only = ON", "");
-    Store *copy = copied ? store_open(draft, STORE_OWNER, fault) : NULL;
-    if (!copy)
+    Store *copy = store_copy(store, draft, fault);
+    if (!copy || !store_leave(copy, fault)) {
+        store_close(copy);
         return false;
+    }
     sql_run(copy, "UPDATE world SET uid = lower(hex(randomblob(16)))", "");
     sql_run(copy, "PRAGMA wal_checkpoint(TRUNCATE)", "");
-    copied = sql_ok(copy, fault);
+    bool copied = sql_ok(copy, fault);
     store_close(copy);
     return copied && sync_file(draft, fault);
 }

@@ -106,9 +106,10 @@ static void apply_edit(Running *running, Order *order)
 
 /* Time */
 
-static void put_present(const Hosted *hosted, Order *order)
+static void put_present(Hosted *hosted, Order *order)
 {
     Summary summary = rounds_summary(hosted);
+    summary.leader = hosted_summary(hosted).leader;
     put_summary(reply_begin(&order->reply, 200), &summary);
 }
 
@@ -202,6 +203,11 @@ static bool repeat(Hosted *hosted, Order *order)
 
 void changes_apply(Hosted *hosted, Order *order)
 {
+    if (hosted->running.following) {
+        problem(&order->reply, STATUS_NOT_LEADER, "this node does not lead the world");
+        answer(&hosted->running, order);
+        return;
+    }
     if (order->key && repeat(hosted, order))
         return;
     if (order->kind == ORDER_SPEED)

@@ -6,6 +6,7 @@
 #include "server/log.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { ORDERS_LIMIT = 4096 };
 
@@ -40,6 +41,8 @@ bool refuse_for_fault(Reply *refusal, const Fault *fault)
 
 bool refuse_for_fate(Reply *refusal, Fate fate)
 {
+    if (fate == FATE_WITHDRAWN)
+        return problem(refusal, 503, "this node has put its copy of the world away");
     return fate == FATE_DELETED ? problem(refusal, 404, "the world has been deleted")
                                 : problem(refusal, 503, "the server is stopping");
 }
@@ -103,12 +106,22 @@ void hosted_release(Hosted *hosted)
     free(hosted);
 }
 
+static bool leave_cluster(Hosted *hosted, Fault *fault)
+{
+    Standing standing;
+    if (!store_standing(hosted->running.store, &standing, fault))
+        return false;
+    if (standing.stream)
+        hosted_log(hosted, "it was a cluster's copy, and goes on as a world of its own");
+    return store_leave(hosted->running.store, fault);
+}
+
 bool hosted_open(Hosted *hosted, Store *store, World *world, Fault *fault)
 {
     hosted->running.store = store;
     hosted->running.world = world;
     hosted->past = past_new(store_path(store));
-    return rounds_begin(hosted, fault);
+    return (hosted->running.shared || leave_cluster(hosted, fault)) && rounds_begin(hosted, fault);
 }
 
 bool hosted_start(Hosted *hosted, Fault *fault)
@@ -178,17 +191,30 @@ void hosted_watch(Hosted *hosted, void (*changed)(void *context), void *context)
 static bool same_summary(const Summary *a, const Summary *b)
 {
     return a->version == b->version && a->speed == b->speed && a->behind == b->behind &&
-           a->failing == b->failing && a->closed == b->closed;
+           a->failing == b->failing && a->closed == b->closed && a->position == b->position;
 }
 
 void hosted_publish(Hosted *hosted, const Summary *summary)
 {
     pthread_mutex_lock(&hosted->lock);
     if (!same_summary(&hosted->summary, summary)) {
+        Leader leader = hosted->summary.leader;
         hosted->summary = *summary;
+        hosted->summary.leader = leader;
         if (hosted->changed)
             hosted->changed(hosted->context);
     }
+    pthread_mutex_unlock(&hosted->lock);
+}
+
+void hosted_set_leader(Hosted *hosted, Leader leader)
+{
+    pthread_mutex_lock(&hosted->lock);
+    Leader *known = &hosted->summary.leader;
+    bool differs = known->elsewhere != leader.elsewhere || strcmp(known->url, leader.url) != 0;
+    *known = leader;
+    if (differs && hosted->changed)
+        hosted->changed(hosted->context);
     pthread_mutex_unlock(&hosted->lock);
 }
 
@@ -198,7 +224,7 @@ void hosted_queue(Hosted *hosted, Order *order)
     Fate fate = hosted->fate;
     /* A full world can still be paused, which is what empties a queue of advances. */
     size_t limit = order->kind == ORDER_SPEED ? 2 * ORDERS_LIMIT : ORDERS_LIMIT;
-    bool taken = fate == FATE_RUNNING && hosted->orders < limit;
+    bool taken = fate == FATE_RUNNING && (hosted->orders < limit || order->kind == ORDER_ROLE);
     if (taken) {
         orders_append(&hosted->inbox, order);
         hosted->orders++;

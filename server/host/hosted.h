@@ -31,7 +31,8 @@ typedef struct {
     double began, seconds_before;
 } SnapshotPace;
 
-typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED } Fate;
+/* One that is withdrawn goes on in a cluster, but not from this node's copy. */
+typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED, FATE_WITHDRAWN } Fate;
 
 /* What only the world's thread touches, while there is one. */
 typedef struct {
@@ -39,6 +40,8 @@ typedef struct {
     Journal *journal; /* These two are NULL after a rebuild has failed. */
     World *world;
     Clock clock;
+    bool shared;    /* With a cluster. */
+    bool following; /* Only another node's groups move it. A shared world begins so. */
 
     Orders reads;                      /* Yet to be rendered. */
     Orders advances;                   /* Under way, the nearest first. */
@@ -88,6 +91,8 @@ Hosted *hosted_hold(Hosted *hosted);
 /* Takes the store, and the world if there is one; else it resumes the stored one. */
 bool hosted_open(Hosted *hosted, Store *store, World *world, Fault *fault);
 bool hosted_start(Hosted *hosted, Fault *fault);
+/* Any thread may. The summary keeps it until it is set again. */
+void hosted_set_leader(Hosted *hosted, Leader leader);
 /* False if its fate was settled already. */
 bool hosted_retire(Hosted *hosted, Fate fate);
 /* After hosted_retire: waits for the thread, and closes or trashes the file. */

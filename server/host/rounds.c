@@ -1,6 +1,7 @@
 /* The world's thread. See hosted.h. */
 #include "server/host/annals.h"
 #include "server/host/changes.h"
+#include "server/host/roles.h"
 #include "server/host/snapshots.h"
 #include "server/host/tokens.h"
 #include "server/log.h"
@@ -75,7 +76,9 @@ bool rounds_begin(Hosted *hosted, Fault *fault)
     feed_flush(hosted->feed);
     clock_set(&running->clock, info.speed, world_now(running->world), seconds_now());
     running->ticket = 0;
+    running->following = running->shared;
     running->latest = rounds_summary(hosted);
+    running->latest.position = journal_status(running->journal).standing.at.groups;
     memcpy(running->latest.name, hosted->name, sizeof hosted->name);
     memcpy(running->latest.uid, info.uid, sizeof info.uid);
     memcpy(running->latest.parent.name, info.parent.name, sizeof info.parent.name);
@@ -134,7 +137,7 @@ static void undo_rounds(Hosted *hosted)
     running->journal = NULL;
     drop_world(running);
     Summary shown = hosted_summary(hosted);
-    if (!shown.failing)
+    if (!shown.failing && running->fault.kind != FAULT_DIVERGED)
         log_event(LOG_ERROR, "commit_failed", hosted->name,
                   "a commit failed, so it takes no changes for now: %s", running->fault.detail);
     shown.failing = true;
@@ -181,6 +184,7 @@ static bool confirm_rounds(Hosted *hosted)
     note_vitals(hosted, &status);
     log_changes_of_health(hosted, &status);
     while (running->rounds.count && running->rounds.at[0].ticket <= status.confirmed) {
+        running->rounds.at[0].summary.position = status.standing.at.groups;
         hosted_publish(hosted, &running->rounds.at[0].summary);
         hosted_return(hosted, &running->rounds.at[0].answered);
         vec_remove(&running->rounds, 0);
@@ -260,8 +264,28 @@ static double next_work(const Running *running)
         return running->rest_until;
     if (running->reads.first || running->advances.first)
         return 0;
+    if (running->following)
+        return INFINITY;
     return greater(running->rest_until,
                    clock_next_tick(&running->clock, world_next_due(running->world)));
+}
+
+/* False if the world was spoilt, and has been dropped. */
+static bool apply_changes(Hosted *hosted, Orders *changes)
+{
+    Running *running = &hosted->running;
+    for (Order *order; (order = orders_take(changes));) {
+        if (order->kind != ORDER_ROLE) {
+            changes_apply(hosted, order);
+        } else if (!roles_apply(hosted, order)) {
+            undo_rounds(hosted);
+            running->rest_until = seconds_now() + SHORTEST_REST;
+            orders_move(&running->answered, changes);
+            refuse_orders(hosted, &running->answered);
+            return false;
+        }
+    }
+    return true;
 }
 
 static void run_round(Hosted *hosted, Orders *arrived)
@@ -283,13 +307,13 @@ static void run_round(Hosted *hosted, Orders *arrived)
     }
     /* Reads alone never move the clock, or each would spoil the cache for the rest. */
     bool ticks = now >= clock_next_tick(&running->clock, world_next_due(running->world));
-    if (now < running->rest_until)
+    if (now < running->rest_until || running->following)
         clock_set(&running->clock, running->clock.speed, world_now(running->world), now);
     else if (ticks || changes.first || running->advances.first)
         run_slice(hosted, now);
     changes_finish_advances(hosted);
-    for (Order *order; (order = orders_take(&changes));)
-        changes_apply(hosted, order);
+    if (!apply_changes(hosted, &changes))
+        return;
     snapshots_tend(running, submit(hosted));
     render_reads(running);
     hold_round(running);
@@ -335,6 +359,7 @@ static void finish(Hosted *hosted, Fate fate, Orders *unserved)
     }
     Summary last = hosted_summary(hosted);
     last.closed = true;
+    last.withdrawn = fate == FATE_WITHDRAWN;
     hosted_publish(hosted, &last);
     orders_move(unserved, &running->reads);
     orders_move(unserved, &running->advances);
