@@ -14,11 +14,12 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(OPT) $(SANITIZE) $(CPPFLAG
 LINK = $(CC) $(OPT) $(SANITIZE) $(LDFLAGS)
 
 CORE_LIBS := -ljansson -lm
-LIBS := -lmicrohttpd -lsqlite3 -lzstd -lz -lnettle -pthread $(CORE_LIBS)
-TEST_LIBS = $(shell pkg-config --libs check) -lcurl
+LIBS := -lmicrohttpd -lsqlite3 -lzstd -lz -lnettle -lnats -lcurl -pthread $(CORE_LIBS)
+TEST_LIBS = $(shell pkg-config --libs check)
 
 PACKAGES := build-essential pkg-config libjansson-dev libmicrohttpd-dev libsqlite3-dev \
-            libzstd-dev libxxhash-dev zlib1g-dev nettle-dev libcurl4-openssl-dev check curl jq
+            libzstd-dev libxxhash-dev zlib1g-dev nettle-dev libcurl4-openssl-dev libnats-dev \
+            check curl jq nats-server nginx-light openssl
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
@@ -64,7 +65,7 @@ $(BUILD)/kith: $(MAIN) $(PRODUCT)
 	@$(LINK) $^ $(LIBS) -o $@
 
 $(BUILD)/kith-load: $(LOAD) $(PRODUCT)
-	@$(LINK) $^ $(LIBS) -lcurl -o $@
+	@$(LINK) $^ $(LIBS) -o $@
 
 $(BUILD)/tests/%: $$(call objects,tests/$$*) $(SUPPORT) $(PRODUCT)
 	@mkdir -p $(@D)

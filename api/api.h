@@ -2,8 +2,8 @@
  * blocks: it gives orders to the worlds' threads and jobs to its pools, and both answer through
  * its mailbox. docs/http.md describes what clients see. */
 #pragma once
+#include "api/cluster.h"
 #include "api/guard.h"
-#include "api/host.h"
 
 /* A file of the browser client. */
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
     unsigned most_connections;
     const Asset *assets;
     size_t asset_count;
+    Cluster *cluster; /* NULL for a server that stands alone. */
 } ApiOptions;
 
 typedef struct Api Api;

@@ -362,13 +362,14 @@ static void aim(Follower *follower, const EventsQuery *query)
     follower->deadline = follower->began + (scan->stream ? 0 : query->wait);
 }
 
-/* Some connections are kept for those who do not wait, and to say no with. */
+/* A node that is cut off from its cluster takes a cursor on trust. Some connections are kept for
+ * those who do not wait, and to say no with. */
 static bool admit(Follower *follower, bool waits)
 {
     Request *request = follower->request;
     Api *api = request->api;
     int64_t cursor = request->site->summary.cursor;
-    if (follower->scan.next > cursor)
+    if (follower->scan.next > cursor && !request->passage.unsure)
         return problem(&request->reply, 409,
                        "the world has not reached event %" PRId64 ": its cursor is %" PRId64,
                        follower->scan.next, cursor);

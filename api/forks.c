@@ -32,8 +32,12 @@ static void make_fork(void *context)
 {
     Request *request = context;
     const Fork *fork = request->state;
-    Hosted *hosted = host_fork(request->api->host, request->site->hosted, fork->name->text,
-                               fork->at, &request->reply);
+    Cluster *cluster = request->api->options.cluster;
+    Hosted *parent = request->site->hosted;
+    const char *name = fork->name->text;
+    Hosted *hosted = cluster
+                         ? cluster_fork(cluster, parent, name, fork->at, &request->reply)
+                         : host_fork(request->api->host, parent, name, fork->at, &request->reply);
     if (!hosted)
         return;
     Summary summary = hosted_summary(hosted);

@@ -13,7 +13,7 @@ void serve_health(Request *request)
 typedef struct {
     const char *name;
     Vitals vitals;
-    double t, speed, people, inputs, events, failing, parked;
+    double t, speed, people, inputs, events, failing, parked, leading, position;
 } Figures;
 
 /* A row with no type goes on with the family before it. */
@@ -44,6 +44,9 @@ static const struct {
      "Requests waiting for the world's thread or for a commit."},
     {"parked_followers", "", "gauge", offsetof(Figures, parked),
      "Long-polls and streams that are waiting for an event."},
+    {"leading", "", "gauge", offsetof(Figures, leading), "1 if this server takes its changes."},
+    {"cluster_commits_total", "", "counter", offsetof(Figures, position),
+     "Commits in a cluster that this copy has. A follower lags by its leader's less its own."},
 };
 
 static void put_family(Writer *out, const char *prefix, const char *name, const char *type,
@@ -90,13 +93,21 @@ static void put_server_metrics(Writer *out, Api *api)
     put_answers(out, api, "refusals_total", 400, "Answers that were problems, by status.");
 }
 
+static void put_cluster_metrics(Writer *out, Cluster *cluster)
+{
+    ClusterVitals vitals = cluster_vitals(cluster);
+    put_single(out, "broker_connected", "gauge", vitals.connected, "1 while NATS is reached.");
+    put_single(out, "cluster_nodes", "gauge", (double)vitals.nodes,
+               "Nodes that were alive when NATS last said.");
+}
+
 static Figures figures_of(Site *site)
 {
     const Summary *summary = &site->summary;
     return (Figures){
-        summary->name,     hosted_vitals(site->hosted), real(summary->t),        summary->speed,
-        summary->people,   (double)summary->inputs,     (double)summary->cursor, summary->failing,
-        site->parked.count};
+        summary->name,      hosted_vitals(site->hosted), real(summary->t),         summary->speed,
+        summary->people,    (double)summary->inputs,     (double)summary->cursor,  summary->failing,
+        site->parked.count, !summary->leader.elsewhere,  (double)summary->position};
 }
 
 /* A world's name needs no escaping as a label. */
@@ -123,6 +134,8 @@ void serve_metrics(Request *request)
     Writer text = {0};
     sites_gather(api);
     put_server_metrics(&text, api);
+    if (api->options.cluster)
+        put_cluster_metrics(&text, api->options.cluster);
     put_world_metrics(&text, api);
     respond_with(request, 200, response_of(api, &text, METRICS_TYPE));
 }

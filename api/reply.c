@@ -9,10 +9,12 @@ const ProblemKind problem_kinds[] = {
     {409, "Conflict", "A name is taken, an advance was cancelled, or a cursor is another world's."},
     {410, "Gone", "The events, or the moment, belong to an earlier epoch."},
     {413, "Content Too Large", "The body is over its limit."},
+    {421, "Misdirected Request", "Only between a cluster's nodes: this one is not the leader."},
     {422, "Refused", "An id is unknown or a value is wrong. Nothing was changed."},
     {429, "Too Many Requests", "The world's queue is full, or the token is over its rate."},
     {503, "Service Unavailable",
-     "The server is full or stopping, its storage has failed, or a replay is still under way."},
+     "The server is full or stopping, its storage or its cluster has failed, or a replay is still "
+     "under way."},
     {507, "Insufficient Storage", "The disk is full. Nothing was changed."},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "api/request.h"
 #include "api/pass.h"
+#include "api/peers.h"
 #include "api/respond.h"
 #include "api/routes.h"
 #include "api/site.h"
@@ -200,7 +201,7 @@ static void take_head(Request *request, const char *method, const char *path)
     request->path = path;
     const char *length = request_header(request, "Content-Length");
     size_t size = length ? strtoull(length, NULL, 10) : 0;
-    if (route_request(request) && body_fits(request, size))
+    if ((route_request(request) || peers_may_know_caller(request)) && body_fits(request, size))
         return;
     if (size > DROPPED_BODY_LIMIT || request_header(request, "Expect")) {
         request->phase = PHASE_SERVED;
@@ -225,7 +226,9 @@ static void serve(Request *request)
 {
     request->phase = PHASE_SERVED;
     request->interrupt = NULL;
-    if (!request->reply.status && route_admit(request))
+    if (!request->reply.status && request->api->options.cluster)
+        peers_serve(request);
+    else if (!request->reply.status && route_admit(request))
         request->route->serve(request);
     else
         respond(request, &request->reply);

@@ -9,6 +9,17 @@
 
 typedef enum { PHASE_HEAD, PHASE_BODY, PHASE_SERVED } Phase;
 
+/* How far a request has got on a cluster's node: see peers.h. */
+typedef struct {
+    bool open;     /* It may be tried again. */
+    bool stranger; /* Its token is not known here. */
+    bool admitted; /* Its last attempt found the world. */
+    bool settled;  /* The node has tried to catch up, */
+    bool unsure;   /* and could not. */
+    double held_until;
+    struct Catching *catching;
+} Passage;
+
 typedef struct Request {
     Api *api;
     struct MHD_Connection *connection;
@@ -24,6 +35,7 @@ typedef struct Request {
     char *name;         /* Of the world that the path names. */
     struct Site *site;
     Fixed at; /* For a dated route: the moment asked for, or PRESENT. */
+    Passage passage;
     Writer body;
     size_t received;
 

@@ -1,5 +1,6 @@
 #include "api/respond.h"
 #include "api/gzip.h"
+#include "api/peers.h"
 #include "api/routes.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
@@ -112,6 +113,8 @@ void respond_with(Request *request, int status, struct MHD_Response *response)
 
 void respond(Request *request, Reply *reply)
 {
+    if (peers_intercept(request, reply))
+        return;
     int status = reply->status;
     const char *type = status == 204       ? NULL
                        : is_problem(reply) ? "application/problem+json"
@@ -126,6 +129,7 @@ void respond(Request *request, Reply *reply)
         MHD_add_response_header(response, "Retry-After", "1");
     if (status == 201 && strcmp(request->method, "PUT") == 0)
         MHD_add_response_header(response, "Location", request->path);
+    peers_add_headers(request, response);
     reply_free(reply);
     respond_with(request, status, response);
 }

@@ -31,7 +31,8 @@ static const Route own_routes[] = {
     {"GET", "", SCOPE_WORLD, serve_summary, "getWorld", "The world's summary.", .gives = "Summary",
      .open = TO_ALL},
     {"DELETE", "", SCOPE_WORLD, serve_world_deletion, "deleteWorld",
-     "Stops the world, and moves its file to the trash.", .status = 204},
+     "Stops the world, and moves its file to the trash.", .status = 204, .fresh = true,
+     .by_name = true},
     {"PUT", "/clock", SCOPE_WORLD, serve_clock, "setClock",
      "Sets the speed, which is kept across restarts. Pausing cancels any advance.",
      .body = &clock_type, .gives = "Summary"},
@@ -69,7 +70,7 @@ static const Route own_routes[] = {
      .own_query = true, .query = &census_span_type, .gives = "Censuses", .open = TO_VIEWERS},
     {"POST", "/forks", SCOPE_WORLD, serve_fork, "forkWorld",
      "Makes a new, paused, independent world from a moment of this one.", .body = &fork_type,
-     .status = 201, .gives = "Summary"},
+     .fresh = true, .status = 201, .gives = "Summary"},
     {"GET", "/diff", SCOPE_WORLD, serve_diff, "diffWorlds",
      "Where this world's history and another's part, and who is alive, married, feuding or friends "
      "in only one.",
@@ -107,7 +108,7 @@ static void serve_options(Request *request)
                                 "GET, HEAD, PUT, POST, DELETE");
         MHD_add_response_header(response, "Access-Control-Allow-Headers",
                                 "Accept, Authorization, Cache-Control, Content-Type, "
-                                "Idempotency-Key, If-None-Match, Last-Event-ID");
+                                "Idempotency-Key, If-None-Match, Kith-Fresh, Last-Event-ID");
         MHD_add_response_header(response, "Access-Control-Max-Age", "600");
     }
     respond_with(request, 204, response);

@@ -48,6 +48,7 @@ static void close_site(Site *site)
 {
     hosted_watch(site->hosted, NULL, NULL);
     site->summary.closed = true;
+    site->summary.withdrawn = hosted_summary(site->hosted).withdrawn;
     vec_remove(&site->api->sites, position_of(site->api, site->summary.name));
     followers_wake(site);
     site_release(site);
@@ -128,6 +129,8 @@ bool site_refuse_closed(const Site *site, Reply *refusal)
 {
     if (site->api->stopping)
         return problem(refusal, 503, "the server is stopping");
+    if (site->summary.withdrawn)
+        return problem(refusal, 503, "this node has put its copy of the world away");
     return problem(refusal, 404, "the world \"%s\" has been deleted", site->summary.name);
 }
 

@@ -20,7 +20,7 @@ void put_summary(Writer *out, const Summary *summary)
         put_fixed(put_key(out, "at"), summary->parent.t);
         put_object_end(out);
     }
-    if (*summary->leader.url)
+    if (*summary->leader.url && !out->censored)
         put_text(put_key(out, "leader"), summary->leader.url);
     if (summary->behind)
         put_bool(put_key(out, "behind"), true);

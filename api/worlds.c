@@ -91,8 +91,12 @@ static void hand_over(Request *request, void (*work)(void *request))
 static void create_world(void *context)
 {
     Request *request = context;
-    Hosted *hosted = host_create(request->api->host, request->name, request->body.at,
-                                 request->body.size, &request->reply);
+    Cluster *cluster = request->api->options.cluster;
+    const Writer *body = &request->body;
+    Hosted *hosted =
+        cluster
+            ? cluster_create(cluster, request->name, body->at, body->size, &request->reply)
+            : host_create(request->api->host, request->name, body->at, body->size, &request->reply);
     if (!hosted)
         return;
     Summary summary = hosted_summary(hosted);
@@ -108,7 +112,9 @@ void serve_world_creation(Request *request)
 static void delete_world(void *context)
 {
     Request *request = context;
-    if (host_delete(request->api->host, request->site->hosted, &request->reply))
+    Cluster *cluster = request->api->options.cluster;
+    if (cluster ? cluster_delete(cluster, request->name, &request->reply)
+                : host_delete(request->api->host, request->site->hosted, &request->reply))
         reply_begin(&request->reply, 204);
 }
 

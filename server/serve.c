@@ -3,11 +3,13 @@
 #include "api/orders.h"
 #include "core/base/memory.h"
 #include "server/bundle.h"
+#include "server/cluster/cluster.h"
 #include "server/commands/commands.h"
 #include "server/host/host.h"
 #include "server/listener.h"
 #include "server/log.h"
 #include "server/watch.h"
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -31,6 +33,14 @@ static const Option options[] = {
     {"event-memory", "MIB", "16", "How much of each world's recent events to keep in memory."},
     {"idle-timeout", "SECONDS", "60", "Close a connection that is idle or stalled for this long."},
     {"log-format", "FORMAT", "auto", "json, text, or auto: text on a terminal and else json."},
+    {"nats", "URL,...", NULL,
+     "Join the cluster on these NATS servers. A URL may hold USER:PASSWORD@ or TOKEN@, and tls:// "
+     "demands TLS."},
+    {"advertise", "URL", NULL, "Where the other nodes reach this one, if not where it listens."},
+    {"nats-creds", "FILE", NULL, "A NATS credentials file, with a user's JWT and seed."},
+    {"nats-ca", "FILE", NULL, "The certificates that vouch for the NATS servers. It demands TLS."},
+    {"nats-cert", "FILE", NULL, "This node's certificate, for NATS servers that ask for one."},
+    {"nats-key", "FILE", NULL, "The private key of that certificate."},
     {0},
 };
 
@@ -38,6 +48,7 @@ typedef struct {
     double speed, event_mebibytes, idle_seconds;
     char token[TOKEN_LIMIT + 2];
     Guard guard;
+    BrokerOptions broker; /* Its `urls` are NULL without a cluster. */
 } Settings;
 
 static bool read_token_file(const char *path, char *token)
@@ -100,6 +111,43 @@ static bool names_a_file(const Arguments *arguments)
     return false;
 }
 
+static bool is_node_url(const char *url)
+{
+    size_t scheme = !strncmp(url, "http://", 7) ? 7 : !strncmp(url, "https://", 8) ? 8 : 0;
+    for (const char *c = url + scheme; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr(".-_:[]", *c))
+            return false;
+    return scheme && url[scheme] && strlen(url) <= NODE_URL_LIMIT;
+}
+
+static bool read_cluster(const Arguments *arguments, BrokerOptions *broker)
+{
+    static const char *const files[] = {"nats-creds", "nats-ca", "nats-cert", "nats-key"};
+    *broker =
+        (BrokerOptions){option_text(arguments, "nats"), option_text(arguments, "nats-creds"),
+                        option_text(arguments, "nats-ca"), option_text(arguments, "nats-cert"),
+                        option_text(arguments, "nats-key")};
+    const char *advertised = option_text(arguments, "advertise");
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *path = option_text(arguments, files[i]);
+        if (path && !broker->urls)
+            return !complain_of_usage(arguments, "--%s needs --nats", files[i]);
+        if (path && access(path, R_OK) < 0)
+            return !complain(STATUS_USAGE, "%s: cannot read it: %s", path, strerror(errno));
+    }
+    if (!broker->urls)
+        return !advertised || !complain_of_usage(arguments, "--advertise needs --nats");
+    if (!broker->urls[strspn(broker->urls, ", ")])
+        return !complain_of_usage(arguments, "--nats needs a URL, such as nats://127.0.0.1:4222");
+    if (!broker->certificate != !broker->key)
+        return !complain_of_usage(arguments, "--nats-cert and --nats-key go together");
+    if (option_flag(arguments, "reset") || option_flag(arguments, "watch"))
+        return !complain_of_usage(arguments, "--reset and --watch are not for a cluster's node");
+    return !advertised || is_node_url(advertised) ||
+           !complain_of_usage(
+               arguments, "--advertise must be a URL with no path, such as http://10.0.0.5:8080");
+}
+
 static bool read_settings(const Arguments *arguments, Settings *settings)
 {
     if (option_flag(arguments, "reset") && !arguments->operand_count)
@@ -113,7 +161,8 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
     return option_number(arguments, "speed", 0, SPEED_LIMIT, &settings->speed) &&
            option_number(arguments, "event-memory", 0, 1 << 20, &settings->event_mebibytes) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
-           read_token(arguments, settings) && read_origins(arguments, &settings->guard);
+           read_token(arguments, settings) && read_origins(arguments, &settings->guard) &&
+           read_cluster(arguments, &settings->broker);
 }
 
 static bool add_world(Host *host, bool (*read)(WorldFile *file, const char *name), const char *name,
@@ -134,6 +183,30 @@ static bool open_worlds(Host *host, const Arguments *arguments, double speed, Wa
             return false;
     return host_add_stored(host) && (!host_is_empty(host) || add_world(host, world_file_bundled,
                                                                        "town", speed, false, NULL));
+}
+
+/* NULL, having complained, if it cannot. */
+static Cluster *join_cluster(Host *host, const Arguments *arguments, const Settings *settings,
+                             const char *own_url)
+{
+    const char *url = option_text(arguments, "advertise");
+    if (!url && (strstr(own_url, "//0.0.0.0:") || strstr(own_url, "//[::]:"))) {
+        complain_of_usage(arguments, "a node that listens on every address needs --advertise");
+        return NULL;
+    }
+    Cluster *cluster =
+        cluster_open(host, option_text(arguments, "data"), url ? url : own_url, &settings->broker);
+    bool joined = cluster;
+    for (int i = 0; joined && i < arguments->operand_count; i++) {
+        WorldFile file = {0};
+        joined = world_file_read(&file, arguments->operands[i]) &&
+                 cluster_add_file(cluster, &file, real(fixed(settings->speed)));
+        world_file_free(&file);
+    }
+    if (joined && cluster_start(cluster))
+        return cluster;
+    cluster_close(cluster);
+    return NULL;
 }
 
 /* A quarter of the descriptors are kept for the worlds' files. */
@@ -207,9 +280,13 @@ static bool serve(const Arguments *arguments, const Settings *settings)
     Host *host =
         host_new(option_text(arguments, "data"), (size_t)(settings->event_mebibytes * (1 << 20)));
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
-    bool served = open_worlds(host, arguments, settings->speed, watcher) && host_start(host) &&
-                  (!watcher || watcher_start(watcher)) &&
-                  serve_worlds(host, &api_options, listening.url, stop);
+    bool ready =
+        settings->broker.urls
+            ? (api_options.cluster = join_cluster(host, arguments, settings, listening.url)) != NULL
+            : open_worlds(host, arguments, settings->speed, watcher) && host_start(host) &&
+                  (!watcher || watcher_start(watcher));
+    bool served = ready && serve_worlds(host, &api_options, listening.url, stop);
+    cluster_close(api_options.cluster);
     watcher_free(watcher);
     host_free(host);
     close(stop);
@@ -235,7 +312,8 @@ const Command serve_command = {
     .most = 1000,
     .summary = "Serve worlds over HTTP",
     .doc = "Serves every world in the data folder, first creating those that the WORLD files name, "
-           "each under its file's stem. With neither, it creates the bundled town. The first line "
+           "each under its file's stem. With neither, it creates the bundled town, unless it joins "
+           "a cluster with --nats. The first line "
            "on standard output is the base URL. Listening beyond loopback needs a token. SIGTERM "
            "or Ctrl-C stops it cleanly, and nothing acknowledged is lost however it stops.",
     .example = "kith serve inn.json --speed 10 --listen 127.0.0.1:9000",

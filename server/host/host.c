@@ -61,6 +61,17 @@ static void enlist(Host *host, Hosted *hosted)
     *(Hosted **)vec_insert(&host->worlds, place) = hosted;
 }
 
+static bool delist(Host *host, const Hosted *hosted)
+{
+    for (uint32_t i = 0; i < host->worlds.count; i++) {
+        if (host->worlds.at[i] == hosted) {
+            vec_remove(&host->worlds, i);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void set_aside(Host *host, const char *name, const Fault *fault)
 {
     log_event(LOG_ERROR, "unreadable", name, "is not served: %s", fault->detail);
@@ -174,12 +185,18 @@ static bool resume_from_file(Host *host, const WorldFile *file, Store *store, Fa
     return false;
 }
 
+bool file_can_name_world(const WorldFile *file)
+{
+    return is_world_name(file->stem) ||
+           !complain(STATUS_USAGE,
+                     "\"%s\" cannot name a world: rename the file with 1 to 64 of a-z 0-9 _ -",
+                     file->stem);
+}
+
 bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
 {
-    if (!is_world_name(file->stem))
-        return !complain(STATUS_USAGE,
-                         "\"%s\" cannot name a world: rename the file with 1 to 64 of a-z 0-9 _ -",
-                         file->stem);
+    if (!file_can_name_world(file))
+        return false;
     if (world_named(host, file->stem))
         return !complain(STATUS_USAGE, "two files would make the world \"%s\"", file->stem);
     char *path = store_path_in(host->folder, file->stem);
@@ -196,8 +213,11 @@ bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
     return added;
 }
 
-static bool add_stored(Host *host, const char *name)
+static bool add_stored(void *context, const char *name)
 {
+    Host *host = context;
+    if (world_named(host, name))
+        return true;
     char *path = store_path_in(host->folder, name);
     Fault fault = {0};
     Store *store = store_open(path, STORE_OWNER, &fault);
@@ -211,25 +231,31 @@ static bool add_stored(Host *host, const char *name)
     return !contested;
 }
 
-bool host_add_stored(Host *host)
+bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),
+                       void *context)
 {
     struct dirent **entries;
-    int count = scandir(host->folder, &entries, NULL, alphasort);
+    int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
-        return errno == ENOENT || !complain(STATUS_USAGE, "%s: cannot read the folder: %s",
-                                            host->folder, strerror(errno));
+        return errno == ENOENT ||
+               !complain(STATUS_USAGE, "%s: cannot read the folder: %s", folder, strerror(errno));
     bool added = true;
     for (int i = 0; i < count; i++) {
         char *name = entries[i]->d_name, *ending = strrchr(name, '.');
         if (added && ending && strcmp(ending, ".db") == 0) {
             *ending = '\0';
-            if (is_world_name(name) && !world_named(host, name))
-                added = add_stored(host, name);
+            if (is_world_name(name))
+                added = visit(context, name);
         }
         free(entries[i]);
     }
     free(entries);
     return added;
+}
+
+bool host_add_stored(Host *host)
+{
+    return each_stored_world(host->folder, add_stored, host);
 }
 
 bool host_is_empty(Host *host)
@@ -248,12 +274,12 @@ bool host_start(Host *host)
 
 /* Making and deleting, for requests */
 
-static bool refuse_taken(Reply *refusal, const char *name)
+bool refuse_taken(Reply *refusal, const char *name)
 {
     return problem(refusal, 409, "there is a world called \"%s\" already", name);
 }
 
-static bool may_create(Host *host, const char *name, Reply *refusal)
+bool host_may_create(Host *host, const char *name, Reply *refusal)
 {
     if (!is_world_name(name))
         return problem(refusal, 422, "a world's name is 1 to 64 of a-z 0-9 _ -");
@@ -268,9 +294,8 @@ static bool may_create(Host *host, const char *name, Reply *refusal)
     return !full || problem(refusal, 503, "the server holds at most %d worlds", WORLDS_LIMIT);
 }
 
-/* `definition` stays NULL for a saved game. */
-static World *world_from_text(const char *text, size_t size, Sink sink, json_t **definition,
-                              Reply *refusal)
+World *world_from_text(const char *text, size_t size, Sink sink, json_t **definition,
+                       Reply *refusal)
 {
     Errors errors = {0};
     World *world = NULL;
@@ -302,7 +327,7 @@ static bool start_new_world(Host *host, Hosted *hosted, Fault *fault)
 
 Hosted *host_create(Host *host, const char *name, const char *text, size_t size, Reply *refusal)
 {
-    if (!may_create(host, name, refusal))
+    if (!host_may_create(host, name, refusal))
         return NULL;
     Hosted *hosted = hosted_new(name, host->event_bytes);
     json_t *definition = NULL;
@@ -343,7 +368,7 @@ static void store_the_fork(void *context, const World *world)
 
 Hosted *host_fork(Host *host, Hosted *parent, const char *name, Fixed t, Reply *refusal)
 {
-    if (!may_create(host, name, refusal))
+    if (!host_may_create(host, name, refusal))
         return NULL;
     Forking forking = {host, parent, hosted_new(name, host->event_bytes)};
     bool reached = hosted_revisit(parent, t, store_the_fork, &forking, refusal);
@@ -365,9 +390,7 @@ bool host_delete(Host *host, Hosted *hosted, Reply *refusal)
     Fault fault = {0};
     bool trashed = hosted_close(hosted, &fault);
     pthread_mutex_lock(&host->lock);
-    for (uint32_t i = host->worlds.count; i--;)
-        if (host->worlds.at[i] == hosted)
-            vec_remove(&host->worlds, i);
+    delist(host, hosted);
     if (trashed)
         log_event(LOG_INFO, "deleted", hosted->name, "is moved to the trash");
     else
@@ -385,6 +408,51 @@ void host_tidy(Host *host)
         hosted_release(*hosted);
     }
     vec_free(&all);
+}
+
+/* A cluster's copies */
+
+Hosted *host_open_copy(Host *host, const char *name, Store *store, Fault *fault)
+{
+    Hosted *hosted = hosted_new(name, host->event_bytes);
+    hosted->running.shared = hosted->summary.leader.elsewhere = true;
+    if (hosted_open(hosted, store, NULL, fault) && hosted_start(hosted, fault))
+        return hosted;
+    hosted_release(hosted);
+    return NULL;
+}
+
+void host_enlist(Host *host, Hosted *hosted)
+{
+    host_set_aside(host, hosted->name, NULL);
+    pthread_mutex_lock(&host->lock);
+    enlist(host, hosted_hold(hosted));
+    if (host->halted)
+        hosted_retire(hosted, FATE_STOPPED);
+    pthread_mutex_unlock(&host->lock);
+}
+
+void host_delist(Host *host, Hosted *hosted)
+{
+    pthread_mutex_lock(&host->lock);
+    bool was_listed = delist(host, hosted);
+    pthread_mutex_unlock(&host->lock);
+    if (was_listed)
+        hosted_release(hosted);
+}
+
+void host_set_aside(Host *host, const char *name, const char *why)
+{
+    pthread_mutex_lock(&host->lock);
+    const Unreadable *known = unreadable_named(host, name);
+    if (known) {
+        free(known->name);
+        free(known->why);
+        vec_remove(&host->unreadable, known - host->unreadable.at);
+    }
+    if (why)
+        vec_push(&host->unreadable, (Unreadable){mem_text(name), mem_text(why)});
+    pthread_mutex_unlock(&host->lock);
 }
 
 /* Stopping */

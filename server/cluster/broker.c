@@ -1,0 +1,466 @@
+#include "server/cluster/broker.h"
+#include "core/base/memory.h"
+#include "server/log.h"
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    REPLICAS = 3,
+    WAIT_MILLISECONDS = 2000,
+    RECONNECT_MILLISECONDS = 250,
+    PING_MILLISECONDS = 2000,
+    MESSAGE_ROOM = 256 << 10,
+    HEADER_ROOM = 512,
+};
+
+static const struct {
+    const char *name;
+    int64_t seconds;
+} bucket_rows[BUCKET_COUNT] = {
+    [BUCKET_NODES] = {"kith_nodes", NODE_SECONDS},
+    [BUCKET_WORLDS] = {"kith_worlds", 0},
+};
+
+struct Broker {
+    natsConnection *connection;
+    jsCtx *jetstream;
+    _Atomic(kvStore *) buckets[BUCKET_COUNT];
+    VEC(natsSubscription *) subscriptions;
+    atomic_bool closing;
+    atomic_uint_fast64_t reconnections;
+    sem_t ended; /* Posted for each subscription, and for the connection. */
+};
+
+/* The library's text ends with the server's own words, after the place in its source. */
+static const char *reason_for(natsStatus status)
+{
+    natsStatus last;
+    const char *text = nats_GetLastError(&last), *words = text ? strstr(text, "): ") : NULL;
+    return words && last == status ? words + 3 : natsStatus_GetText(status);
+}
+
+static bool succeeded(natsStatus status, jsErrCode code, Fault *fault)
+{
+    if (status == NATS_OK)
+        return true;
+    FaultKind kind = code == JSStreamNotFoundErr || code == JSNoMessageFoundErr ? FAULT_MISSING
+                     : code == JSStreamNameExistErr                             ? FAULT_EXISTS
+                                                                                : FAULT_BROKER;
+    if (code == JSStreamWrongLastSequenceErr)
+        return fault_set(fault, kind, "another has written to the stream, or it has lost messages");
+    return fault_set(fault, kind, "the broker failed: %s", reason_for(status));
+}
+
+static bool is_reachable(Broker *broker, Fault *fault)
+{
+    return broker_is_connected(broker) || fault_set(fault, FAULT_BROKER, "the broker is away");
+}
+
+/* The connection */
+
+static void note_connection(natsConnection *connection, void *context)
+{
+    (void)connection;
+    ((Broker *)context)->reconnections++;
+    log_event(LOG_INFO, "broker_found", NULL, "the broker is reached");
+}
+
+static void note_disconnection(natsConnection *connection, void *context)
+{
+    (void)connection;
+    if (!((Broker *)context)->closing)
+        log_event(LOG_ERROR, "broker_lost", NULL, "the broker is away, so no change is taken");
+}
+
+static void note_closing(natsConnection *connection, void *context)
+{
+    (void)connection;
+    Broker *broker = context;
+    if (!broker->closing)
+        log_event(
+            LOG_ERROR, "broker_lost", NULL,
+            "the broker has refused this node for good: check its credentials, and restart it");
+    sem_post(&broker->ended);
+}
+
+static void note_error(natsConnection *connection, natsSubscription *subscription,
+                       natsStatus status, void *context)
+{
+    (void)connection, (void)subscription, (void)context;
+    log_event(LOG_WARNING, "notice", NULL, "the broker's client says: %s",
+              natsStatus_GetText(status));
+}
+
+static natsStatus set_servers(natsOptions *options, const char *urls)
+{
+    VEC(const char *) servers = {0};
+    char *list = mem_text(urls), *rest;
+    for (char *url = strtok_r(list, ", ", &rest); url; url = strtok_r(NULL, ", ", &rest))
+        vec_push(&servers, url);
+    natsStatus status = natsOptions_SetServers(options, servers.at, (int)servers.count);
+    vec_free(&servers);
+    free(list);
+    return status;
+}
+
+static natsStatus set_security(natsOptions *options, const BrokerOptions *given)
+{
+    natsStatus status = NATS_OK;
+    if (given->authority || given->certificate || strcasestr(given->urls, "tls://"))
+        status = natsOptions_SetSecure(options, true);
+    if (status == NATS_OK && given->authority)
+        status = natsOptions_LoadCATrustedCertificates(options, given->authority);
+    if (status == NATS_OK && given->certificate)
+        status = natsOptions_LoadCertificatesChain(options, given->certificate, given->key);
+    if (status == NATS_OK && given->credentials)
+        status = natsOptions_SetUserCredentialsFromFiles(options, given->credentials, NULL);
+    return status;
+}
+
+static void set_manners(natsOptions *options, Broker *broker)
+{
+    natsOptions_SetName(options, "kith");
+    natsOptions_SetSendAsap(options, true);
+    natsOptions_SetMaxReconnect(options, -1);
+    natsOptions_SetReconnectWait(options, RECONNECT_MILLISECONDS);
+    natsOptions_SetPingInterval(options, PING_MILLISECONDS);
+    natsOptions_SetWriteDeadline(options, WAIT_MILLISECONDS);
+    natsOptions_SetFailRequestsOnDisconnect(options, true);
+    natsOptions_SetErrorHandler(options, note_error, broker);
+    natsOptions_SetDisconnectedCB(options, note_disconnection, broker);
+    natsOptions_SetReconnectedCB(options, note_connection, broker);
+    natsOptions_SetClosedCB(options, note_closing, broker);
+}
+
+/* The first attempt is made alone, so that wrong credentials stop the node from starting. */
+static natsStatus connect_with(Broker *broker, natsOptions *options)
+{
+    natsStatus status = natsConnection_Connect(&broker->connection, options);
+    if (status != NATS_NO_SERVER && status != NATS_TIMEOUT)
+        return status;
+    note_disconnection(NULL, broker);
+    natsOptions_SetRetryOnFailedConnect(options, true, note_connection, broker);
+    status = natsConnection_Connect(&broker->connection, options);
+    return status == NATS_NOT_YET_CONNECTED ? NATS_OK : status;
+}
+
+Broker *broker_open(const BrokerOptions *given, Fault *fault)
+{
+    Broker *broker = mem_new(sizeof *broker);
+    sem_init(&broker->ended, 0, 0);
+    natsOptions *options = NULL;
+    natsStatus status = natsOptions_Create(&options);
+    if (status == NATS_OK && (status = set_servers(options, given->urls)) == NATS_OK &&
+        (status = set_security(options, given)) == NATS_OK) {
+        set_manners(options, broker);
+        status = connect_with(broker, options);
+    }
+    if (status == NATS_OK)
+        status = natsConnection_JetStream(&broker->jetstream, broker->connection,
+                                          &(jsOptions){.Wait = WAIT_MILLISECONDS});
+    /* The library would quote a malformed URL, with any password in it. */
+    if (status != NATS_OK)
+        fault_set(fault, FAULT_BROKER, "cannot connect to NATS: %s",
+                  status == NATS_INVALID_ARG ? "a URL is malformed" : reason_for(status));
+    natsOptions_Destroy(options);
+    if (status == NATS_OK)
+        return broker;
+    broker_close(broker);
+    return NULL;
+}
+
+void broker_close(Broker *broker)
+{
+    broker->closing = true;
+    if (broker_is_connected(broker))
+        natsConnection_FlushTimeout(broker->connection, WAIT_MILLISECONDS);
+    natsConnection_Close(broker->connection);
+    for (size_t left = broker->subscriptions.count + (broker->connection != NULL); left; left--)
+        sem_wait(&broker->ended);
+    EACH (natsSubscription *, subscription, broker->subscriptions)
+        natsSubscription_Destroy(*subscription);
+    for (int i = 0; i < BUCKET_COUNT; i++)
+        kvStore_Destroy(broker->buckets[i]);
+    jsCtx_Destroy(broker->jetstream);
+    natsConnection_Destroy(broker->connection);
+    nats_CloseAndWait(WAIT_MILLISECONDS);
+    vec_free(&broker->subscriptions);
+    sem_destroy(&broker->ended);
+    free(broker);
+}
+
+bool broker_is_connected(Broker *broker)
+{
+    return natsConnection_Status(broker->connection) == NATS_CONN_STATUS_CONNECTED;
+}
+
+uint64_t broker_reconnections(Broker *broker)
+{
+    return broker->reconnections;
+}
+
+/* It is kept well under the usual limit, since a commit may wait behind one message. */
+size_t broker_message_room(Broker *broker)
+{
+    int64_t room = natsConnection_GetMaxPayload(broker->connection) - HEADER_ROOM;
+    return room > 0 && room < MESSAGE_ROOM ? (size_t)room : MESSAGE_ROOM;
+}
+
+/* Messages that are not stored */
+
+static void note_subscription_end(void *context)
+{
+    sem_post(&((Broker *)context)->ended);
+}
+
+bool broker_listen(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
+                   Fault *fault)
+{
+    natsSubscription *subscription;
+    if (!succeeded(
+            natsConnection_Subscribe(&subscription, broker->connection, subject, handle, context),
+            0, fault))
+        return false;
+    natsSubscription_SetOnCompleteCB(subscription, note_subscription_end, broker);
+    vec_push(&broker->subscriptions, subscription);
+    return true;
+}
+
+void broker_tell(Broker *broker, const char *subject, const char *text)
+{
+    if (broker_is_connected(broker))
+        natsConnection_PublishString(broker->connection, subject, text);
+}
+
+natsMsg *broker_ask(Broker *broker, const char *subject, const char *text, Fault *fault)
+{
+    natsMsg *answer = NULL;
+    if (is_reachable(broker, fault))
+        succeeded(natsConnection_RequestString(&answer, broker->connection, subject, text,
+                                               WAIT_MILLISECONDS),
+                  0, fault);
+    return answer;
+}
+
+/* Streams */
+
+/* What to try next, or 0. A lone server has no replicas, and a cluster that works has two. */
+static int fewer_replicas(int replicas, jsErrCode code)
+{
+    if (code == JSStreamReplicasNotSupportedErr)
+        return replicas > 1;
+    bool few = code == JSClusterNoPeersErr || code == JSInsufficientResourcesErr;
+    return few && replicas > 2 ? replicas - 1 : 0;
+}
+
+bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault)
+{
+    if (!is_reachable(broker, fault))
+        return false;
+    natsStatus status;
+    jsErrCode code;
+    config->Replicas = REPLICAS;
+    do {
+        code = 0;
+        status = js_AddStream(NULL, broker->jetstream, config, NULL, &code);
+    } while ((config->Replicas = fewer_replicas((int)config->Replicas, code)));
+    return succeeded(status, code, fault);
+}
+
+void broker_widen(Broker *broker, const char *stream)
+{
+    Fault fault;
+    jsStreamInfo *info = broker_stream_info(broker, stream, NULL, &fault);
+    if (info && info->Cluster && info->Cluster->Name && info->Config->Replicas < REPLICAS) {
+        info->Config->Replicas++;
+        js_UpdateStream(NULL, broker->jetstream, info->Config, NULL, NULL);
+    }
+    jsStreamInfo_Destroy(info);
+}
+
+bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault)
+{
+    jsErrCode code = 0;
+    if (!is_reachable(broker, fault))
+        return false;
+    natsStatus status = js_DeleteStream(broker->jetstream, stream, NULL, &code);
+    return succeeded(status, code, fault);
+}
+
+jsStreamNamesList *broker_stream_names(Broker *broker, Fault *fault)
+{
+    jsStreamNamesList *names = NULL;
+    if (is_reachable(broker, fault))
+        succeeded(js_StreamNames(&names, broker->jetstream, NULL, NULL), 0, fault);
+    return names;
+}
+
+jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char *subjects,
+                                 Fault *fault)
+{
+    jsStreamInfo *info = NULL;
+    jsOptions options = {.Stream.Info.SubjectsFilter = subjects};
+    jsErrCode code = 0;
+    if (!is_reachable(broker, fault))
+        return NULL;
+    natsStatus status = js_GetStreamInfo(&info, broker->jetstream, stream, &options, &code);
+    if (!succeeded(status, code, fault))
+        return NULL;
+    /* Any replica may answer while they elect a leader, with whatever it has. */
+    if (!info->Cluster || !info->Cluster->Name || (info->Cluster->Leader && *info->Cluster->Leader))
+        return info;
+    jsStreamInfo_Destroy(info);
+    fault_set(fault, FAULT_BROKER, "the brokers are electing a leader");
+    return NULL;
+}
+
+natsMsg *broker_get(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
+{
+    natsMsg *message = NULL;
+    jsErrCode code = 0;
+    if (!is_reachable(broker, fault))
+        return NULL;
+    natsStatus status = js_GetMsg(&message, broker->jetstream, stream, sequence, NULL, &code);
+    return succeeded(status, code, fault) ? message : NULL;
+}
+
+natsMsg *broker_get_last(Broker *broker, const char *stream, const char *subject, Fault *fault)
+{
+    natsMsg *message = NULL;
+    jsErrCode code = 0;
+    if (!is_reachable(broker, fault))
+        return NULL;
+    natsStatus status = js_GetLastMsg(&message, broker->jetstream, stream, subject, NULL, &code);
+    return succeeded(status, code, fault) ? message : NULL;
+}
+
+bool broker_append(Broker *broker, const char *subject, const char *bytes, size_t size,
+                   uint64_t *last, Fault *fault)
+{
+    jsPubOptions options = {.ExpectLastSeq = *last, .ExpectNoMessage = !*last};
+    jsPubAck *acknowledgement = NULL;
+    jsErrCode code = 0;
+    if (!is_reachable(broker, fault))
+        return false;
+    natsStatus status =
+        js_Publish(&acknowledgement, broker->jetstream, subject, bytes, (int)size, &options, &code);
+    if (status == NATS_OK)
+        *last = acknowledgement->Sequence;
+    jsPubAck_Destroy(acknowledgement);
+    if (succeeded(status, code, fault))
+        return true;
+    fault->kind = FAULT_BROKER;
+    return false;
+}
+
+bool broker_purge_before(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
+{
+    jsOptions options = {.Stream.Purge.Sequence = sequence};
+    return is_reachable(broker, fault) &&
+           succeeded(js_PurgeStream(broker->jetstream, stream, &options, NULL), 0, fault);
+}
+
+/* Buckets. One is a stream, "KV_<name>", with a subject for each key. They are read as such, since
+ * the library's own reads may be answered by a replica that is behind. */
+
+typedef struct {
+    char stream[32], subject[160];
+} Place;
+
+static Place place_of(Bucket bucket, const char *key)
+{
+    Place place;
+    snprintf(place.stream, sizeof place.stream, "KV_%s", bucket_rows[bucket].name);
+    snprintf(place.subject, sizeof place.subject, "$KV.%s.%s", bucket_rows[bucket].name, key);
+    return place;
+}
+
+/* The library's call for this does not say why it failed, which fewer_replicas needs. */
+static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
+{
+    Place place = place_of(bucket, ">");
+    jsStreamInfo *info = broker_stream_info(broker, place.stream, NULL, fault);
+    bool exists = info;
+    jsStreamInfo_Destroy(info);
+    if (exists || fault->kind != FAULT_MISSING)
+        return exists;
+    jsStreamConfig config;
+    jsStreamConfig_Init(&config);
+    config.Name = place.stream;
+    config.Subjects = (const char *[]){place.subject};
+    config.SubjectsLen = 1;
+    config.MaxMsgsPerSubject = 1;
+    config.MaxAge = bucket_rows[bucket].seconds * 1000000000;
+    config.Discard = js_DiscardNew;
+    config.AllowRollup = config.DenyDelete = true;
+    return broker_add_stream(broker, &config, fault);
+}
+
+bool buckets_make(Broker *broker, Fault *fault)
+{
+    for (Bucket i = 0; i < BUCKET_COUNT; i++) {
+        kvStore *bucket = broker->buckets[i];
+        if (!make_bucket(broker, i, fault) ||
+            (!bucket &&
+             !succeeded(js_KeyValue(&bucket, broker->jetstream, bucket_rows[i].name), 0, fault)))
+            return false;
+        broker->buckets[i] = bucket;
+    }
+    return true;
+}
+
+void buckets_widen(Broker *broker)
+{
+    for (Bucket i = 0; i < BUCKET_COUNT; i++)
+        broker_widen(broker, place_of(i, ">").stream);
+}
+
+bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault)
+{
+    Place place = place_of(bucket, key);
+    *value = (KeyValue){0};
+    natsMsg *message = broker_get_last(broker, place.stream, place.subject, fault);
+    if (!message)
+        return fault->kind == FAULT_MISSING;
+    if (natsMsg_GetDataLength(message))
+        snprintf(value->text, sizeof value->text, "%.*s", natsMsg_GetDataLength(message),
+                 natsMsg_GetData(message));
+    value->revision = natsMsg_GetSequence(message);
+    natsMsg_Destroy(message);
+    return true;
+}
+
+static bool is_ready(Broker *broker, Bucket bucket, Fault *fault)
+{
+    return is_reachable(broker, fault) &&
+           (broker->buckets[bucket] ||
+            fault_set(fault, FAULT_BROKER, "this node has yet to reach JetStream"));
+}
+
+bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault)
+{
+    return is_ready(broker, bucket, fault) &&
+           succeeded(kvStore_PutString(NULL, broker->buckets[bucket], key, text), 0, fault);
+}
+
+bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
+                 uint64_t revision, Fault *fault)
+{
+    return is_ready(broker, bucket, fault) &&
+           succeeded(kvStore_UpdateString(NULL, broker->buckets[bucket], key, text, revision), 0,
+                     fault);
+}
+
+bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault)
+{
+    Place place = place_of(bucket, ">");
+    jsStreamInfo *info = broker_stream_info(broker, place.stream, place.subject, fault);
+    if (!info)
+        return false;
+    const jsStreamStateSubjects *subjects = info->State.Subjects;
+    for (int i = 0; subjects && i < subjects->Count; i++)
+        vec_push(keys, mem_text(subjects->List[i].Subject + strlen(place.subject) - 1));
+    jsStreamInfo_Destroy(info);
+    return true;
+}

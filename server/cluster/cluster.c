@@ -1,0 +1,453 @@
+/* The set of copies, and the thread that keeps it in step with the set of streams. */
+#include "server/cluster/cluster.h"
+#include "core/base/memory.h"
+#include "server/cluster/copy.h"
+#include "server/command.h"
+#include "server/host/host.h"
+#include "server/log.h"
+#include <math.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REPORT_SHAPE "{s:I,s:I,s:b}"
+
+/* What a copy has no room for, it fetches from the stream later. */
+enum { LIVE_BYTES_LIMIT = 16 << 20, MESSAGE_OVERHEAD = 256 };
+static const double SWEEP_SECONDS = 2, JOINING_PATIENCE = 2;
+
+/* Waiting */
+
+void cond_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+}
+
+void cond_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double when)
+{
+    struct timespec until = {(time_t)when, (long)((when - floor(when)) * 1e9)};
+    pthread_cond_timedwait(condition, lock, &until);
+}
+
+void note_arrival(Task *task)
+{
+    task->run = NULL;
+}
+
+void await_task(Mailbox *mailbox, Task *task)
+{
+    while (task->run) {
+        poll(&(struct pollfd){mailbox_descriptor(mailbox), POLLIN}, 1, -1);
+        mailbox_run(mailbox);
+    }
+}
+
+/* The set */
+
+/* Where a copy of this name is, or would go. */
+static uint32_t place_of(const Cluster *cluster, const char *name)
+{
+    uint32_t low = 0, high = cluster->copies.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (strcmp(cluster->copies.at[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Copy *cluster_find(Cluster *cluster, const char *name)
+{
+    uint32_t place = place_of(cluster, name);
+    Copy *copy = place < cluster->copies.count ? cluster->copies.at[place] : NULL;
+    return copy && strcmp(copy->name, name) == 0 ? copy : NULL;
+}
+
+Copy *cluster_add(Cluster *cluster, const char *name)
+{
+    uint32_t place = place_of(cluster, name);
+    return *(Copy **)vec_insert(&cluster->copies, place) = copy_new(cluster, name);
+}
+
+void cluster_remove(Cluster *cluster, Copy *copy)
+{
+    while (!LIST_EMPTY(&copy->waiters))
+        settling_end(LIST_FIRST(&copy->waiters), NULL);
+    vec_remove(&cluster->copies, place_of(cluster, copy->name));
+    vec_push(&cluster->ended, copy);
+}
+
+void copy_poke(Copy *copy)
+{
+    copy->poked = true;
+    pthread_cond_signal(&copy->wake);
+}
+
+static void poke_all(void *context)
+{
+    Cluster *cluster = context;
+    pthread_mutex_lock(&cluster->lock);
+    EACH (Copy *, copy, cluster->copies)
+        copy_poke(*copy);
+    pthread_mutex_unlock(&cluster->lock);
+}
+
+static void ask_for_sweep(Cluster *cluster)
+{
+    cluster->poked = true;
+    pthread_cond_signal(&cluster->wake);
+}
+
+/* Settling */
+
+void settling_end(Settling *settling, const Fault *fault)
+{
+    if (settling->waiting)
+        LIST_REMOVE(settling, link);
+    settling->waiting = false;
+    if (fault)
+        problem(&settling->refusal, 503, "this node cannot vouch for the world \"%s\": %s",
+                settling->name, fault->detail);
+    mailbox_post(settling->mailbox, &settling->done);
+}
+
+static void wait_among(Waiters *waiters, Settling *settling, int64_t ticket)
+{
+    LIST_INSERT_HEAD(waiters, settling, link);
+    settling->waiting = true;
+    settling->ticket = ticket;
+}
+
+static void wait_for_copy(Copy *copy, Settling *settling)
+{
+    wait_among(&copy->waiters, settling, copy->surveys + 1);
+    if (!settling->position) {
+        copy->awaited = true;
+        pthread_cond_signal(&copy->wake);
+    }
+}
+
+static bool has_reached(const Copy *copy, int64_t position)
+{
+    return !copy || copy->report.groups >= position || copy->published >= position;
+}
+
+void cluster_settle(Cluster *cluster, Settling *settling)
+{
+    pthread_mutex_lock(&cluster->lock);
+    Copy *copy = cluster_find(cluster, settling->name);
+    if (!is_world_name(settling->name) ||
+        (settling->position && has_reached(copy, settling->position))) {
+        settling_end(settling, NULL);
+    } else if (copy) {
+        wait_for_copy(copy, settling);
+    } else {
+        wait_among(&cluster->strangers, settling, cluster->sweeps + 1);
+        ask_for_sweep(cluster);
+    }
+    pthread_mutex_unlock(&cluster->lock);
+}
+
+void cluster_give_up(Cluster *cluster, Settling *settling)
+{
+    pthread_mutex_lock(&cluster->lock);
+    if (settling->waiting)
+        settling_end(settling, &(Fault){FAULT_BROKER, "it has not caught up yet"});
+    pthread_mutex_unlock(&cluster->lock);
+}
+
+bool cluster_await(Cluster *cluster, const char *name, Reply *refusal)
+{
+    Settling settling = {name, .mailbox = mailbox_new(), .done.run = note_arrival};
+    cluster_settle(cluster, &settling);
+    await_task(settling.mailbox, &settling.done);
+    mailbox_free(settling.mailbox);
+    reply_free(refusal);
+    *refusal = settling.refusal;
+    return !is_problem(refusal);
+}
+
+/* Sweeping */
+
+/* With the lock held. */
+static void adopt_streams(Cluster *cluster, const jsStreamNamesList *streams)
+{
+    for (int i = 0; i < streams->Count; i++) {
+        if (strncmp(streams->List[i], STREAM_PREFIX, strlen(STREAM_PREFIX)) != 0)
+            continue;
+        const char *name = streams->List[i] + strlen(STREAM_PREFIX);
+        if (!is_world_name(name) || cluster_find(cluster, name))
+            continue;
+        Fault fault;
+        Copy *copy = cluster_add(cluster, name);
+        if (!steward_start(copy, &fault)) {
+            log_event(LOG_ERROR, "unreadable", name, "is not served: %s", fault.detail);
+            cluster_remove(cluster, copy);
+        }
+    }
+}
+
+static void tell_strangers(Cluster *cluster, const Fault *fault)
+{
+    for (Settling *waiter = LIST_FIRST(&cluster->strangers), *next; waiter; waiter = next) {
+        next = LIST_NEXT(waiter, link);
+        Copy *copy = cluster_find(cluster, waiter->name);
+        if (copy) {
+            LIST_REMOVE(waiter, link);
+            wait_for_copy(copy, waiter);
+        } else if (waiter->ticket <= cluster->sweeps) {
+            settling_end(waiter, fault);
+        }
+    }
+}
+
+static void bury(Copy *copy)
+{
+    if (copy->has_thread)
+        pthread_join(copy->thread, NULL);
+    copy_free(copy);
+}
+
+/* With the lock held, which it lets go of meanwhile. */
+static void sweep(Cluster *cluster)
+{
+    cluster->poked = false;
+    cluster->sweeps++;
+    __typeof__(cluster->ended) ended = cluster->ended;
+    memset(&cluster->ended, 0, sizeof cluster->ended);
+    pthread_mutex_unlock(&cluster->lock);
+    EACH (Copy *, copy, ended)
+        bury(*copy);
+    vec_free(&ended);
+    Fault fault = {0};
+    jsStreamNamesList *streams = broker_stream_names(cluster->broker, &fault);
+    pthread_mutex_lock(&cluster->lock);
+    if (streams)
+        adopt_streams(cluster, streams);
+    tell_strangers(cluster, streams ? NULL : &fault);
+    jsStreamNamesList_Destroy(streams);
+}
+
+static void *sweep_forever(void *context)
+{
+    Cluster *cluster = context;
+    pthread_mutex_lock(&cluster->lock);
+    while (!cluster->stopping) {
+        sweep(cluster);
+        double due = seconds_now() + SWEEP_SECONDS;
+        while (!cluster->stopping && !cluster->poked && seconds_now() < due)
+            cond_wait_until(&cluster->wake, &cluster->lock, due);
+    }
+    pthread_mutex_unlock(&cluster->lock);
+    return NULL;
+}
+
+/* Hearing from the broker, and from other nodes */
+
+/* True if the copy has taken the message. */
+static bool deliver(Copy *copy, natsMsg *message)
+{
+    size_t size = (size_t)natsMsg_GetDataLength(message);
+    if (size == strlen(IMAGE_WANTED) && memcmp(natsMsg_GetData(message), IMAGE_WANTED, size) == 0) {
+        copy->image_wanted = true;
+        return false;
+    }
+    if (!size || copy->live_bytes > LIVE_BYTES_LIMIT) {
+        copy_poke(copy);
+        return false;
+    }
+    vec_push(&copy->live, message);
+    copy->live_bytes += size + MESSAGE_OVERHEAD;
+    pthread_cond_signal(&copy->wake);
+    return true;
+}
+
+static void hear_live(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
+                      void *context)
+{
+    (void)connection, (void)subscription;
+    Cluster *cluster = context;
+    const char *rest = natsMsg_GetSubject(message) + strlen(LIVE_PREFIX);
+    char name[WORLD_NAME_LIMIT + 1];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "."), rest);
+    pthread_mutex_lock(&cluster->lock);
+    Copy *copy = cluster_find(cluster, name);
+    bool taken = copy && deliver(copy, message);
+    if (!copy)
+        ask_for_sweep(cluster);
+    pthread_mutex_unlock(&cluster->lock);
+    if (!taken)
+        natsMsg_Destroy(message);
+}
+
+static Subject report_subject(const Member *member)
+{
+    Subject subject;
+    snprintf(subject.text, sizeof subject.text, "kith.report.%s", member->id);
+    return subject;
+}
+
+static void give_report(natsConnection *connection, natsSubscription *subscription,
+                        natsMsg *message, void *context)
+{
+    (void)connection, (void)subscription;
+    Cluster *cluster = context;
+    pthread_mutex_lock(&cluster->lock);
+    const Copy *copy =
+        natsMsg_GetDataLength(message) ? cluster_find(cluster, natsMsg_GetData(message)) : NULL;
+    Report report = copy ? copy->report : (Report){0};
+    int64_t published = copy ? copy->published : 0;
+    pthread_mutex_unlock(&cluster->lock);
+    json_t *json = json_pack(REPORT_SHAPE, "number", (json_int_t)report.number, "groups",
+                             (json_int_t)(published > report.groups ? published : report.groups),
+                             "fit", report.fit && members_are_steady(cluster->members));
+    Writer text = {0};
+    put_json(&text, json);
+    if (natsMsg_GetReply(message))
+        broker_tell(cluster->broker, natsMsg_GetReply(message), writer_text(&text));
+    writer_free(&text);
+    json_decref(json);
+    natsMsg_Destroy(message);
+}
+
+bool cluster_ask_report(Cluster *cluster, const Member *member, const char *name, Report *report,
+                        Fault *fault)
+{
+    natsMsg *answer = broker_ask(cluster->broker, report_subject(member).text, name, fault);
+    if (!answer)
+        return false;
+    json_t *json =
+        json_loadb(natsMsg_GetData(answer), (size_t)natsMsg_GetDataLength(answer), 0, NULL);
+    json_int_t number = 0, groups = 0;
+    int fit = false;
+    bool read = !json_unpack(json, REPORT_SHAPE, "number", &number, "groups", &groups, "fit", &fit);
+    *report = (Report){number, groups, fit};
+    json_decref(json);
+    natsMsg_Destroy(answer);
+    return read || fault_set(fault, FAULT_BROKER, "the node at %s makes no sense", member->url);
+}
+
+/* For requests */
+
+void cluster_relay(Cluster *cluster, Relaying *relaying)
+{
+    relay_send(cluster->relay, relaying);
+}
+
+ClusterVitals cluster_vitals(Cluster *cluster)
+{
+    return (ClusterVitals){broker_is_connected(cluster->broker), members_count(cluster->members)};
+}
+
+/* Starting and stopping */
+
+/* A copy that has been in the stream is served at once, since the broker may be away. */
+static bool load_stored(void *context, const char *name)
+{
+    Cluster *cluster = context;
+    Copy *copy = cluster_add(cluster, name);
+    Fault fault = {0};
+    if (copy_load(copy, &fault) && copy->standing.at.groups)
+        copy_show(copy);
+    return fault.kind != FAULT_OWNED || !complain_of_fault(copy->path, &fault);
+}
+
+Cluster *cluster_open(Host *host, const char *folder, const char *url, const BrokerOptions *broker)
+{
+    Cluster *cluster = mem_new(sizeof *cluster);
+    *cluster = (Cluster){host, mem_text(folder), .lock = PTHREAD_MUTEX_INITIALIZER};
+    cond_init(&cluster->wake);
+    Fault fault = {0};
+    if (!(cluster->broker = broker_open(broker, &fault)))
+        complain(STATUS_USAGE, "%s", fault.detail);
+    else if (!(cluster->members =
+                   members_new(cluster->broker, folder, url, poke_all, cluster, &fault)))
+        complain_of_fault(folder, &fault);
+    else if (!(cluster->relay = relay_open()))
+        complain(STATUS_USAGE, "cannot start a thread");
+    else if (each_stored_world(folder, load_stored, cluster))
+        return cluster;
+    cluster_close(cluster);
+    return NULL;
+}
+
+static bool start_threads(Cluster *cluster, Fault *fault)
+{
+    Subject reports = report_subject(members_self(cluster->members));
+    if (!broker_listen(cluster->broker, LIVE_PREFIX ">", hear_live, cluster, fault) ||
+        !broker_listen(cluster->broker, reports.text, give_report, cluster, fault) ||
+        !members_start(cluster->members, fault))
+        return false;
+    double until = seconds_now() + JOINING_PATIENCE;
+    while (broker_is_connected(cluster->broker) && !members_count(cluster->members) &&
+           seconds_now() < until)
+        usleep(10000);
+    bool started = true;
+    pthread_mutex_lock(&cluster->lock);
+    EACH (Copy *, copy, cluster->copies)
+        started = started && steward_start(*copy, fault);
+    pthread_mutex_unlock(&cluster->lock);
+    cluster->has_thread =
+        started && pthread_create(&cluster->thread, NULL, sweep_forever, cluster) == 0;
+    return cluster->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
+}
+
+bool cluster_start(Cluster *cluster)
+{
+    Fault fault = {0};
+    return start_threads(cluster, &fault) || !complain(STATUS_USAGE, "%s", fault.detail);
+}
+
+static void stop_threads(Cluster *cluster)
+{
+    pthread_mutex_lock(&cluster->lock);
+    cluster->stopping = true;
+    ask_for_sweep(cluster);
+    pthread_mutex_unlock(&cluster->lock);
+    if (cluster->has_thread)
+        pthread_join(cluster->thread, NULL);
+    /* A copy may yet end by itself, but none is added or freed. */
+    VEC(Copy *) all = {0};
+    pthread_mutex_lock(&cluster->lock);
+    EACH (Copy *, copy, cluster->copies) {
+        copy_poke(*copy);
+        vec_push(&all, *copy);
+    }
+    pthread_mutex_unlock(&cluster->lock);
+    EACH (Copy *, copy, all) {
+        if ((*copy)->has_thread)
+            pthread_join((*copy)->thread, NULL);
+        (*copy)->has_thread = false;
+    }
+    vec_free(&all);
+}
+
+void cluster_close(Cluster *cluster)
+{
+    if (!cluster)
+        return;
+    stop_threads(cluster);
+    if (cluster->members)
+        members_leave(cluster->members);
+    pthread_mutex_lock(&cluster->lock);
+    while (cluster->copies.count)
+        cluster_remove(cluster, cluster->copies.at[cluster->copies.count - 1]);
+    pthread_mutex_unlock(&cluster->lock);
+    EACH (Copy *, copy, cluster->ended)
+        bury(*copy);
+    relay_close(cluster->relay);
+    if (cluster->broker)
+        broker_close(cluster->broker);
+    members_free(cluster->members);
+    vec_free(&cluster->copies);
+    vec_free(&cluster->ended);
+    pthread_cond_destroy(&cluster->wake);
+    free(cluster->folder);
+    free(cluster);
+}

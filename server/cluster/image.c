@@ -1,0 +1,131 @@
+#include "server/cluster/image.h"
+#include "core/base/memory.h"
+#include "storage/files.h"
+#include <string.h>
+#include <zstd.h>
+
+/* A chunk is one zstd frame, with a checksum. */
+enum { CHUNK_LIMIT = 1 << 20, COMPRESSION_LEVEL = 1 };
+
+#define NOTE_SHAPE "{s:i,s:[II],s:I,s:[II],s:I}"
+
+bool image_find(Stream *stream, Image *image, Fault *fault)
+{
+    natsMsg *message =
+        broker_get_last(stream->broker, stream->name, stream_subject(stream, "image").text, fault);
+    if (!message)
+        return false;
+    json_t *note =
+        json_loadb(natsMsg_GetData(message), (size_t)natsMsg_GetDataLength(message), 0, NULL);
+    json_int_t term, groups, resume, first, last, size;
+    int rules;
+    bool read = json_unpack(note, NOTE_SHAPE, "rules", &rules, "at", &term, &groups, "resume",
+                            &resume, "chunks", &first, &last, "size", &size) == 0;
+    json_decref(note);
+    natsMsg_Destroy(message);
+    if (!read)
+        return fault_set(fault, FAULT_TOO_NEW, "its image is in a format that this kith lacks");
+    *image =
+        (Image){rules, {term, groups}, (uint64_t)resume, (uint64_t)first, (uint64_t)last, size};
+    return true;
+}
+
+/* Uploading */
+
+static bool append_note(Stream *stream, const Image *image, Fault *fault)
+{
+    json_t *note = json_pack(NOTE_SHAPE, "rules", image->rules, "at", (json_int_t)image->at.term,
+                             (json_int_t)image->at.groups, "resume", (json_int_t)image->resume,
+                             "chunks", (json_int_t)image->first, (json_int_t)image->last, "size",
+                             (json_int_t)image->size);
+    Writer text = {0};
+    put_json(&text, note);
+    uint64_t sequence;
+    bool appended = stream_append(stream, "image", &text, &sequence, fault);
+    writer_free(&text);
+    json_decref(note);
+    return appended;
+}
+
+static bool append_chunks(Stream *stream, FILE *file, Image *image, Fault *fault)
+{
+    size_t room = broker_message_room(stream->broker), plain_room = room - room / 8;
+    char *plain = mem_new(plain_room);
+    Writer chunk = {.at = mem_new(ZSTD_compressBound(plain_room))};
+    ZSTD_CCtx *packer = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
+    bool appended = true;
+    for (size_t size; appended && (size = fread(plain, 1, plain_room, file)) > 0;) {
+        chunk.size = ZSTD_compress2(packer, chunk.at, ZSTD_compressBound(plain_room), plain, size);
+        appended = ZSTD_isError(chunk.size)
+                       ? fault_set(fault, FAULT_IO, "cannot compress its image")
+                       : stream_append(stream, "chunk", &chunk, &image->last, fault);
+        image->first = image->first ? image->first : image->last;
+        image->size += (int64_t)size;
+    }
+    ZSTD_freeCCtx(packer);
+    free(chunk.at);
+    free(plain);
+    return appended && (!ferror(file) || fault_from_errno(fault, "read its image"));
+}
+
+bool image_upload(Stream *stream, const char *path, bool seeding, Image *image, Fault *fault)
+{
+    char *draft = path_format("%s-image", path);
+    Standing standing = {0};
+    Store *reader = store_open(path, STORE_READER, fault);
+    bool uploaded = reader && store_write_image(reader, draft, &standing, fault);
+    store_close(reader);
+    FILE *file = uploaded ? fopen(draft, "re") : NULL;
+    if (uploaded && !file)
+        uploaded = fault_from_errno(fault, "read its image");
+    database_remove(draft);
+    free(draft);
+    if (!uploaded)
+        return false;
+    *image = (Image){WORLD_RULES, standing.at};
+    uploaded = append_chunks(stream, file, image, fault);
+    fclose(file);
+    image->resume = seeding ? image->last : (uint64_t)standing.message;
+    return uploaded && append_note(stream, image, fault);
+}
+
+/* Downloading */
+
+static bool write_chunk(const natsMsg *message, char *plain, FILE *file, Fault *fault)
+{
+    size_t size = ZSTD_decompress(plain, CHUNK_LIMIT, natsMsg_GetData(message),
+                                  (size_t)natsMsg_GetDataLength(message));
+    if (ZSTD_isError(size))
+        return fault_set(fault, FAULT_DAMAGED, "its image in the stream is damaged");
+    return fwrite(plain, 1, size, file) == size || fault_from_errno(fault, "store its image");
+}
+
+static bool write_chunks(Stream *stream, const Image *image, FILE *file, Fault *fault)
+{
+    Subject chunks = stream_subject(stream, "chunk");
+    char *plain = mem_new(CHUNK_LIMIT);
+    bool written = true;
+    for (uint64_t sequence = image->first; written && sequence <= image->last; sequence++) {
+        natsMsg *message = broker_get(stream->broker, stream->name, sequence, fault);
+        written = message && (strcmp(natsMsg_GetSubject(message), chunks.text) != 0 ||
+                              write_chunk(message, plain, file, fault));
+        natsMsg_Destroy(message);
+    }
+    free(plain);
+    return written && (ftello(file) == image->size ||
+                       fault_set(fault, FAULT_DAMAGED, "its image in the stream is not whole"));
+}
+
+bool image_download(Stream *stream, const Image *image, const char *to, Fault *fault)
+{
+    database_remove(to);
+    FILE *file = fopen(to, "we");
+    if (!file)
+        return fault_from_errno(fault, "store its image");
+    bool written = write_chunks(stream, image, file, fault);
+    if (fclose(file) != 0 && written)
+        written = fault_from_errno(fault, "store its image");
+    return written && sync_file(to, fault);
+}

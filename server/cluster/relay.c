@@ -1,0 +1,206 @@
+#include "server/cluster/relay.h"
+#include "core/base/memory.h"
+#include <curl/curl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CONNECT_MILLISECONDS = 1000, REVIEW_MILLISECONDS = 100, CONNECTIONS_LIMIT = 1024 };
+/* A leader that hands over still answers what it has taken. One that hangs does not. */
+static const double DEPOSED_PATIENCE = 1;
+
+typedef struct {
+    Task task;
+    Relay *relay;
+    Relaying *relaying;
+    CURL *easy;
+    struct curl_slist *headers;
+    bool sent;
+    double deposed_since;
+    uint32_t index; /* Among the calls. */
+} Call;
+
+struct Relay {
+    CURLM *multi;
+    Mailbox *mailbox;
+    pthread_t thread;
+    Task stop;
+
+    /* The thread's own */
+    VEC(Call *) calls;
+    bool stopping;
+};
+
+static size_t take_bytes(char *bytes, size_t one, size_t size, void *context)
+{
+    put_bytes(context, bytes, one * size);
+    return one * size;
+}
+
+/* libcurl sends a request again when a kept connection closes without an answer, which could apply
+ * an input twice. */
+static int send_only_once(void *context, char *address, char *own_address, int port, int own_port)
+{
+    (void)address, (void)own_address, (void)port, (void)own_port;
+    Call *call = context;
+    bool again = call->sent;
+    call->sent = true;
+    return again ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+/* A header that is there but empty is passed on as such. */
+static void add_header(Call *call, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    Writer line = {0};
+    put_format(&line, "%s%s%s", name, *value ? ": " : ";", value);
+    call->headers = curl_slist_append(call->headers, writer_text(&line));
+    writer_free(&line);
+}
+
+static void begin_call(Task *task)
+{
+    Call *call = HOLDER(task, Call, task);
+    Relaying *relaying = call->relaying;
+    CURL *easy = call->easy = curl_easy_init();
+    call->headers = curl_slist_append(NULL, "Expect:");
+    add_header(call, RELAYED_HEADER, "true");
+    add_header(call, "Authorization", relaying->authorization);
+    add_header(call, "Idempotency-Key", relaying->key);
+    curl_easy_setopt(easy, CURLOPT_URL, relaying->leader.url);
+    curl_easy_setopt(easy, CURLOPT_REQUEST_TARGET, relaying->target);
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, relaying->method);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
+    curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)relaying->body->size);
+    curl_easy_setopt(easy, CURLOPT_POSTFIELDS, relaying->body->size ? relaying->body->at : "");
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, &relaying->reply.body);
+    curl_easy_setopt(easy, CURLOPT_PRIVATE, call);
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(easy, CURLOPT_PROXY, "");
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_MILLISECONDS);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, send_only_once);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, call);
+    curl_multi_add_handle(call->relay->multi, easy);
+    call->index = call->relay->calls.count;
+    vec_push(&call->relay->calls, call);
+}
+
+static void take_answer(Call *call, long status)
+{
+    Relaying *relaying = call->relaying;
+    Writer *body = &relaying->reply.body;
+    relaying->reply.status = (int)status;
+    body->size -= body->size && body->at[body->size - 1] == '\n';
+    struct curl_header *header;
+    if (curl_easy_header(call->easy, POSITION_HEADER, 0, CURLH_HEADER, -1, &header) == CURLHE_OK)
+        relaying->position = strtoll(header->value, NULL, 10);
+}
+
+static void end_call(Call *call, CURLcode result)
+{
+    Relay *relay = call->relay;
+    Relaying *relaying = call->relaying;
+    long status = 0;
+    curl_easy_getinfo(call->easy, CURLINFO_RESPONSE_CODE, &status);
+    if (result == CURLE_OK && status >= 200 && status < 600)
+        take_answer(call, status);
+    else if (!call->sent)
+        problem(&relaying->reply, STATUS_NOT_LEADER, "the world's leader cannot be reached");
+    else
+        problem(&relaying->reply, 503,
+                "the world's leader did not answer, so this may or may not have been applied");
+    Call *moved = relay->calls.at[--relay->calls.count];
+    relay->calls.at[moved->index = call->index] = moved;
+    curl_multi_remove_handle(relay->multi, call->easy);
+    curl_easy_cleanup(call->easy);
+    curl_slist_free_all(call->headers);
+    free(call);
+    mailbox_post(relaying->mailbox, &relaying->done);
+}
+
+/* An advance may take any time, so a call is given up only when it is to a former leader. */
+static void review_calls(Relay *relay, double now)
+{
+    for (uint32_t i = relay->calls.count; i--;) {
+        Call *call = relay->calls.at[i];
+        Summary summary = hosted_summary(call->relaying->hosted);
+        if (!summary.closed && strcmp(summary.leader.url, call->relaying->leader.url) == 0)
+            call->deposed_since = 0;
+        else if (call->deposed_since == 0)
+            call->deposed_since = now;
+        if (call->relaying->cancelled ||
+            (call->deposed_since > 0 && now > call->deposed_since + DEPOSED_PATIENCE))
+            end_call(call, CURLE_OPERATION_TIMEDOUT);
+    }
+}
+
+static void *relay_forever(void *context)
+{
+    Relay *relay = context;
+    double next_review = 0;
+    while (!relay->stopping) {
+        struct curl_waitfd mail = {mailbox_descriptor(relay->mailbox), CURL_WAIT_POLLIN};
+        curl_multi_poll(relay->multi, &mail, 1, relay->calls.count ? REVIEW_MILLISECONDS : INT_MAX,
+                        NULL);
+        mailbox_run(relay->mailbox);
+        int count;
+        curl_multi_perform(relay->multi, &count);
+        for (CURLMsg *message; (message = curl_multi_info_read(relay->multi, &count));) {
+            char *call;
+            curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &call);
+            end_call((Call *)call, message->data.result);
+        }
+        double now = seconds_now();
+        if (now >= next_review) {
+            review_calls(relay, now);
+            next_review = now + REVIEW_MILLISECONDS / 1e3;
+        }
+    }
+    return NULL;
+}
+
+static void stop(Task *task)
+{
+    HOLDER(task, Relay, stop)->stopping = true;
+}
+
+static void relay_free(Relay *relay)
+{
+    curl_multi_cleanup(relay->multi);
+    curl_global_cleanup();
+    mailbox_free(relay->mailbox);
+    vec_free(&relay->calls);
+    free(relay);
+}
+
+Relay *relay_open(void)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    Relay *relay = mem_new(sizeof *relay);
+    *relay = (Relay){curl_multi_init(), mailbox_new(), .stop.run = stop};
+    curl_multi_setopt(relay->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS_LIMIT);
+    if (relay->multi && pthread_create(&relay->thread, NULL, relay_forever, relay) == 0)
+        return relay;
+    relay_free(relay);
+    return NULL;
+}
+
+void relay_close(Relay *relay)
+{
+    if (!relay)
+        return;
+    mailbox_post(relay->mailbox, &relay->stop);
+    pthread_join(relay->thread, NULL);
+    relay_free(relay);
+}
+
+void relay_send(Relay *relay, Relaying *relaying)
+{
+    Call *call = mem_new(sizeof *call);
+    *call = (Call){{.run = begin_call}, relay, relaying};
+    mailbox_post(relay->mailbox, &call->task);
+}

@@ -1,0 +1,189 @@
+#include "server/cluster/stream.h"
+#include <inttypes.h>
+#include <string.h>
+
+/* An entry starts with a line of JSON, which fits in this. */
+enum { ENTRY_HEAD_ROOM = 200, STREAM_FORMAT = 1 };
+
+void stream_init(Stream *stream, Broker *broker, const char *world)
+{
+    *stream = (Stream){.broker = broker, .lock = PTHREAD_MUTEX_INITIALIZER};
+    snprintf(stream->name, sizeof stream->name, STREAM_PREFIX "%s", world);
+}
+
+Subject stream_subject(const Stream *stream, const char *kind)
+{
+    Subject subject;
+    snprintf(subject.text, sizeof subject.text, "kith.%s.%s.%" PRId64, kind,
+             stream->name + strlen(STREAM_PREFIX), stream->number);
+    return subject;
+}
+
+bool stream_state(Stream *stream, StreamState *state, Fault *fault)
+{
+    jsStreamInfo *info = broker_stream_info(stream->broker, stream->name, NULL, fault);
+    if (!info)
+        return false;
+    const char *description = info->Config->Description;
+    *state = (StreamState){description ? strtoll(description, NULL, 10) : 0, info->State.FirstSeq,
+                           info->State.LastSeq};
+    jsStreamInfo_Destroy(info);
+    return state->number > 0 ||
+           fault_set(fault, FAULT_EXISTS, "the stream %s was not made by kith", stream->name);
+}
+
+bool stream_create(Stream *stream, Fault *fault)
+{
+    char number[24];
+    snprintf(number, sizeof number, "%" PRId64, stream->number);
+    Subject log = stream_subject(stream, "log"), chunk = stream_subject(stream, "chunk"),
+            image = stream_subject(stream, "image"), live = stream_subject(stream, "live");
+    jsStreamConfig config;
+    jsStreamConfig_Init(&config);
+    config.Name = stream->name;
+    config.Description = number;
+    config.Subjects = (const char *[]){log.text, chunk.text, image.text};
+    config.SubjectsLen = 3;
+    config.Discard = js_DiscardNew;
+    config.DenyDelete = true;
+    config.RePublish = &(jsRePublish){log.text, live.text};
+    return broker_add_stream(stream->broker, &config, fault);
+}
+
+void stream_nudge(Stream *stream)
+{
+    broker_tell(stream->broker, stream_subject(stream, "live").text, "");
+}
+
+/* Reading */
+
+static bool read_entry_head(const char *line, size_t size, Entry *entry)
+{
+    json_int_t from[2], to[2];
+    int format;
+    json_t *head = json_loadb(line, size, 0, NULL);
+    bool read = json_unpack(head, "{s:i,s:i,s:[II],s:[II],s:[ii]}", "kith", &format, "rules",
+                            &entry->rules, "from", &from[0], &from[1], "to", &to[0], &to[1], "part",
+                            &entry->part, &entry->parts) == 0;
+    json_decref(head);
+    if (!read || format != STREAM_FORMAT)
+        return false;
+    entry->from = (Position){from[0], from[1]};
+    entry->to = (Position){to[0], to[1]};
+    return true;
+}
+
+bool entry_read(const Stream *stream, natsMsg *message, Entry *entry)
+{
+    *entry = (Entry){message, natsMsg_GetSequence(message)};
+    const char *text = natsMsg_GetData(message), *subject = natsMsg_GetSubject(message), *sequence;
+    size_t size = (size_t)natsMsg_GetDataLength(message);
+    if (!entry->sequence && natsMsgHeader_Get(message, JSSequence, &sequence) == NATS_OK)
+        entry->sequence = strtoull(sequence, NULL, 10);
+    const char *end = size ? memchr(text, '\n', size) : NULL;
+    bool ours = strcmp(subject, stream_subject(stream, "live").text) == 0 ||
+                strcmp(subject, stream_subject(stream, "log").text) == 0;
+    if (ours && entry->sequence && end && read_entry_head(text, (size_t)(end - text), entry)) {
+        entry->text = end + 1;
+        entry->size = size - (size_t)(entry->text - text);
+        return true;
+    }
+    natsMsg_Destroy(message);
+    return false;
+}
+
+Position entry_position(const Entry *entry)
+{
+    return entry->part == entry->parts ? entry->to : entry->from;
+}
+
+bool stream_head(Stream *stream, Entry *head, Fault *fault)
+{
+    natsMsg *message =
+        broker_get_last(stream->broker, stream->name, stream_subject(stream, "log").text, fault);
+    if (!message)
+        return false;
+    if (!entry_read(stream, message, head))
+        return fault_set(fault, FAULT_TOO_NEW, "its stream is in a format that this kith lacks");
+    natsMsg_Destroy(message);
+    head->message = NULL;
+    head->text = NULL;
+    return true;
+}
+
+/* Appending */
+
+void stream_open(Stream *stream, uint64_t last, Position head)
+{
+    pthread_mutex_lock(&stream->lock);
+    stream->open = true;
+    stream->last = last;
+    stream->head = head;
+    stream->head_sequence = 0;
+    pthread_mutex_unlock(&stream->lock);
+}
+
+void stream_close(Stream *stream)
+{
+    pthread_mutex_lock(&stream->lock);
+    stream->open = false;
+    pthread_mutex_unlock(&stream->lock);
+}
+
+bool stream_is_open(Stream *stream, uint64_t *head_sequence)
+{
+    pthread_mutex_lock(&stream->lock);
+    bool open = stream->open;
+    *head_sequence = stream->head_sequence;
+    pthread_mutex_unlock(&stream->lock);
+    return open;
+}
+
+/* With the lock held. */
+static bool append(Stream *stream, const char *kind, const Writer *bytes, Fault *fault)
+{
+    if (!stream->open)
+        return fault_set(fault, FAULT_BROKER, "this node no longer leads the world");
+    stream->open = broker_append(stream->broker, stream_subject(stream, kind).text, bytes->at,
+                                 bytes->size, &stream->last, fault);
+    return stream->open;
+}
+
+bool stream_append(Stream *stream, const char *kind, const Writer *bytes, uint64_t *sequence,
+                   Fault *fault)
+{
+    pthread_mutex_lock(&stream->lock);
+    bool appended = append(stream, kind, bytes, fault);
+    *sequence = stream->last;
+    pthread_mutex_unlock(&stream->lock);
+    return appended;
+}
+
+bool stream_append_group(Stream *stream, const Writer *group, Position to, uint64_t *sequence,
+                         Fault *fault)
+{
+    size_t room = broker_message_room(stream->broker) - ENTRY_HEAD_ROOM;
+    size_t parts = group->size / room + 1;
+    Writer entry = {0};
+    bool appended = true;
+    pthread_mutex_lock(&stream->lock);
+    for (size_t part = 1; appended && part <= parts; part++) {
+        size_t start = (part - 1) * room;
+        writer_clear(&entry);
+        put_format(&entry,
+                   "{\"kith\":%d,\"rules\":%d,\"from\":[%" PRId64 ",%" PRId64 "],\"to\":[%" PRId64
+                   ",%" PRId64 "],\"part\":[%zu,%zu]}\n",
+                   STREAM_FORMAT, WORLD_RULES, stream->head.term, stream->head.groups, to.term,
+                   to.groups, part, parts);
+        if (start < group->size)
+            put_bytes(&entry, group->at + start, part < parts ? room : group->size - start);
+        appended = append(stream, "log", &entry, fault);
+    }
+    if (appended) {
+        stream->head = to;
+        *sequence = stream->head_sequence = stream->last;
+    }
+    pthread_mutex_unlock(&stream->lock);
+    writer_free(&entry);
+    return appended;
+}
