@@ -19,7 +19,7 @@ TEST_LIBS = $(shell pkg-config --libs check)
 
 PACKAGES := build-essential pkg-config libjansson-dev libmicrohttpd-dev libsqlite3-dev \
             libzstd-dev libxxhash-dev zlib1g-dev nettle-dev libcurl4-openssl-dev libnats-dev \
-            check curl jq nats-server nginx-light openssl
+            check curl jq openssl
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))

@@ -32,6 +32,7 @@ static const char *const own_schemas[] = {
     "  'parent': {'type': 'object', 'description': 'The world that it was forked from.',"
     "   'properties': {'name': {'type': 'string'}, 'uid': {'type': 'string'},"
     "    'at': " NUMBER("The moment that they share.") "}},"
+    "  'leader': {'type': 'string', 'description': 'In a cluster: the node that takes its changes.'},"
     "  'behind': {'const': true, 'description': 'It cannot keep up with its speed.'},"
     "  'failing': {'const': true, 'description': 'Its last commit failed.'}}}}",
 

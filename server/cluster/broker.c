@@ -420,9 +420,10 @@ bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value,
 {
     Place place = place_of(bucket, key);
     *value = (KeyValue){0};
-    natsMsg *message = broker_get_last(broker, place.stream, place.subject, fault);
+    Fault why;
+    natsMsg *message = broker_get_last(broker, place.stream, place.subject, &why);
     if (!message)
-        return fault->kind == FAULT_MISSING;
+        return why.kind == FAULT_MISSING || fault_set(fault, why.kind, "%s", why.detail);
     if (natsMsg_GetDataLength(message))
         snprintf(value->text, sizeof value->text, "%.*s", natsMsg_GetDataLength(message),
                  natsMsg_GetData(message));

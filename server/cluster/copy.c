@@ -234,7 +234,7 @@ bool copy_replace(Copy *copy, const Image *image, Fault *fault)
     return true;
 }
 
-bool copy_order(Copy *copy, RoleOrder *role, Fault *fault)
+bool copy_set_role(Copy *copy, RoleOrder *role, Fault *fault)
 {
     Order *order = &role->order;
     order->kind = ORDER_ROLE;

@@ -137,7 +137,7 @@ bool copy_replace(Copy *copy, const Image *image, Fault *fault);
 /* For a pending group that the stream has gone on without. */
 void copy_drop_pending(Copy *copy);
 /* Blocks until the world's thread has obeyed, or refused. */
-bool copy_order(Copy *copy, RoleOrder *role, Fault *fault);
+bool copy_set_role(Copy *copy, RoleOrder *role, Fault *fault);
 /* A number for a term of this node's. */
 int64_t term_new(const Cluster *cluster);
 /* The node whose term it is. */

@@ -17,7 +17,7 @@ typedef struct {
 static bool apply_haul(Copy *copy, Haul *haul, Fault *fault)
 {
     RoleOrder role = {.kind = ROLE_FOLLOW, .groups = &haul->groups, .standing = haul->end};
-    bool applied = !haul->groups.size || copy_order(copy, &role, fault);
+    bool applied = !haul->groups.size || copy_set_role(copy, &role, fault);
     writer_free(&haul->groups);
     haul->count = 0;
     if (role.spoilt.kind) {

@@ -74,7 +74,7 @@ static void end_term(Copy *copy)
 static bool step_down(Copy *copy, const char *why)
 {
     Fault fault;
-    copy_order(copy, &(RoleOrder){.kind = ROLE_YIELD}, &fault);
+    copy_set_role(copy, &(RoleOrder){.kind = ROLE_YIELD}, &fault);
     end_term(copy);
     log_event(LOG_INFO, "following", copy->name, "is no longer led by this node: %s", why);
     return false;
@@ -158,12 +158,14 @@ static void begin_term(Copy *copy, Footing footing, Fault *fault)
         return;
     }
     copy->term = term_new(copy->cluster);
-    if (!copy_order(copy, &(RoleOrder){.kind = ROLE_LEAD, .publisher = {publish, copy, copy->term}},
-                    fault)) {
+    if (!copy_set_role(copy,
+                       &(RoleOrder){.kind = ROLE_LEAD, .publisher = {publish, copy, copy->term}},
+                       fault)) {
         end_term(copy);
         return;
     }
     copy->leading = true;
+    fault->kind = FAULT_NONE;
     copy->images.snapshots = hosted_vitals(copy->hosted).snapshots;
     copy->next_widening = seconds_now() + WIDENING_SECONDS;
     members_count_lead(copy->cluster->members, 1);
@@ -238,6 +240,16 @@ void leading_consider(Copy *copy, Footing footing, Fault *fault)
 
 /* During one */
 
+/* A follower may show a group before its leader does. */
+static bool has_shown(Copy *copy, int64_t groups)
+{
+    if (hosted_summary(copy->hosted).position >= groups)
+        return true;
+    Fault fault;
+    copy_set_role(copy, &(RoleOrder){.kind = ROLE_KEEP}, &fault);
+    return hosted_summary(copy->hosted).position >= groups;
+}
+
 bool leading_confirm(Copy *copy, Fault *fault)
 {
     uint64_t appended;
@@ -250,7 +262,9 @@ bool leading_confirm(Copy *copy, Fault *fault)
         return fault->kind == FAULT_MISSING && step_down(copy, "its stream is gone");
     if (head.sequence < appended)
         return step_down(copy, "its stream has lost messages");
-    return head.to.term == copy->term || step_down(copy, "another node has taken over");
+    if (head.to.term != copy->term)
+        return step_down(copy, "another node has taken over");
+    return has_shown(copy, entry_position(&head).groups) || step_down(copy, "a commit failed");
 }
 
 static void offer_lead(Copy *copy, const KeyValue *lease)
@@ -262,7 +276,7 @@ static void offer_lead(Copy *copy, const KeyValue *lease)
     if (!members_pick_taker(copy->cluster->members, &taker) ||
         !cluster_ask_report(copy->cluster, &taker, copy->name, &report, &fault) || !report.fit ||
         report.number != copy->stream.number || report.groups + HANDOVER_LAG < groups ||
-        !copy_order(copy, &(RoleOrder){.kind = ROLE_OFFER}, &fault))
+        !copy_set_role(copy, &(RoleOrder){.kind = ROLE_OFFER}, &fault))
         return;
     end_term(copy);
     if (give_lease(copy, lease, taker.id, &fault))

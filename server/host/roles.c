@@ -54,7 +54,7 @@ bool roles_apply(Hosted *hosted, Order *order)
         lead(running, role->publisher);
     else if (role->kind == ROLE_OFFER && running->advances.first)
         problem(&order->reply, 409, "an advance is under way");
-    else
+    else if (role->kind != ROLE_KEEP)
         yield(running);
     return true;
 }

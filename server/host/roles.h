@@ -6,6 +6,7 @@
 typedef enum {
     ROLE_FOLLOW, /* Replays `groups`, which lead to `standing`. */
     ROLE_LEAD,   /* Begins a term, with a group of its own. */
+    ROLE_KEEP,   /* Changes nothing. */
     ROLE_YIELD,  /* Stops leading, and cancels any advance. */
     ROLE_OFFER,  /* The same, but it is refused during an advance. */
 } RoleKind;

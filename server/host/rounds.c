@@ -292,8 +292,11 @@ static void run_round(Hosted *hosted, Orders *arrived)
 {
     Running *running = &hosted->running;
     Orders changes = {0};
-    for (Order *order; (order = orders_take(arrived));)
+    bool for_clients = false;
+    for (Order *order; (order = orders_take(arrived));) {
+        for_clients |= order->kind != ORDER_READ && order->kind != ORDER_ROLE;
         orders_append(order->kind == ORDER_READ ? &running->reads : &changes, order);
+    }
     if (!running->world && seconds_now() >= running->rest_until) {
         rebuild(hosted);
         running->rest_until = running->world ? 0 : running->rest_until;
@@ -309,7 +312,7 @@ static void run_round(Hosted *hosted, Orders *arrived)
     bool ticks = now >= clock_next_tick(&running->clock, world_next_due(running->world));
     if (now < running->rest_until || running->following)
         clock_set(&running->clock, running->clock.speed, world_now(running->world), now);
-    else if (ticks || changes.first || running->advances.first)
+    else if (ticks || for_clients || running->advances.first)
         run_slice(hosted, now);
     changes_finish_advances(hosted);
     if (!apply_changes(hosted, &changes))

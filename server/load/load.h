@@ -22,7 +22,7 @@ typedef struct {
     double seconds, speed;
     double advance;  /* Game minutes to run on before the load. */
     double most_p99; /* In milliseconds; 0 for no limit. */
-    bool json, replay;
+    bool json, replay, keep;
     VEC(const char *) views;
     VEC(ScriptedInput) inputs;
     FILE *samples;

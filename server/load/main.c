@@ -120,6 +120,7 @@ static bool read_plan(const Arguments *arguments, Load *load)
     load->wire =
         (Wire){arguments->operands, arguments->operand_count, token && *token ? token : NULL};
     plan->json = option_flag(arguments, "json");
+    plan->keep = option_flag(arguments, "keep");
     plan->replay = !option_flag(arguments, "no-replay");
     return read_numbers(arguments, plan, &load->wire.patience) && make_room_for_clients(plan) &&
            read_views(arguments, plan) && (!inputs || read_inputs(inputs, plan));
@@ -179,6 +180,7 @@ static const Option options[] = {
      "How long to try again after a broken connection, a 429 or a 502 to 504."},
     {"no-replay", NULL, NULL,
      "Skip the replay, which takes as long as the server's simulating did."},
+    {"keep", NULL, NULL, "Leave the scratch world, paused, for a look at it afterwards."},
     {"samples", "FILE", NULL, "Write each request's time, as CSV."},
     {"json", NULL, NULL, "Print the results as JSON."},
     {0},

@@ -206,7 +206,7 @@ static int run_chores(Load *load, Chore *chore)
     int status = test_world(load, chore);
     if (status == STATUS_OK)
         status = report(load);
-    return remove_world(chore)
+    return load->plan.keep || remove_world(chore)
                ? status
                : complain_of_chore(chore, STATUS_FAILED, "remove the scratch world");
 }
@@ -217,7 +217,7 @@ int load_run(Load *load, Writer *world)
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
     wire_open(&load->wire);
-    Chore chore = {{.body = *world, .timeout = CHORE_TIMEOUT}, load};
+    Chore chore = {{.body = *world, .fresh = true, .timeout = CHORE_TIMEOUT}, load};
     *world = (Writer){0};
     call_open(&chore.call, &load->wire);
     int status = run_chores(load, &chore);

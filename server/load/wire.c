@@ -107,6 +107,8 @@ static void set_headers(Call *call)
         call->headers = curl_slist_append(call->headers, "Content-Type: application/json");
     if (call->packed)
         call->headers = curl_slist_append(call->headers, "Accept-Encoding: gzip");
+    if (call->fresh)
+        call->headers = curl_slist_append(call->headers, "Kith-Fresh: true");
     if (call->header.size)
         call->headers = curl_slist_append(call->headers, writer_text(&call->header));
     curl_easy_setopt(call->easy, CURLOPT_HTTPHEADER, call->headers);

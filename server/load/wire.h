@@ -30,6 +30,7 @@ struct Call {
     Writer path, body;
     Writer header; /* One more line, or empty. */
     bool packed;   /* Asks for gzip, and leaves the answer so. */
+    bool fresh;    /* A cluster's node is to catch up before it answers. */
     double timeout;
     void (*prepare)(Call *call); /* If set, called before each attempt. */
     void (*receive)(Call *call); /* If set, called as a good answer grows. It may empty it. */

@@ -3,6 +3,8 @@
 #include "tests/support/test.h"
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /* Only there to end a test that hangs, on however slow a build. */
 enum { TIMEOUT_SECONDS = 300 };
@@ -17,6 +19,7 @@ typedef struct {
     void *thing;
 } Held;
 
+bool suites_go_side_by_side;
 static VEC(Registered) registered;
 static VEC(Held) held;
 
@@ -40,12 +43,15 @@ static void end_test(void)
     vec_free(&held);
 }
 
-int main(void)
+/* Those of one file or, for NULL, of all. */
+static bool run_tests(const char *only)
 {
     SRunner *runner = srunner_create(NULL);
     Suite *suite = NULL;
     const char *file = "";
     EACH (const Registered, one, registered) {
+        if (only && strcmp(one->file, only) != 0)
+            continue;
         if (strcmp(one->file, file) != 0) {
             file = one->file;
             suite = suite_create(strrchr(file, '/') + 1);
@@ -61,5 +67,30 @@ int main(void)
     int failed = srunner_ntests_failed(runner), run = srunner_ntests_run(runner);
     srunner_free(runner);
     vec_free(&registered);
-    return failed || !run ? EXIT_FAILURE : EXIT_SUCCESS;
+    return !failed && run;
+}
+
+static bool run_side_by_side(void)
+{
+    const char *file = "";
+    bool passed = true;
+    EACH (const Registered, one, registered) {
+        pid_t child = strcmp(one->file, file) != 0 ? fork() : 1;
+        file = one->file;
+        if (child == 0)
+            exit(run_tests(file) ? EXIT_SUCCESS : EXIT_FAILURE);
+        passed &= child > 0;
+    }
+    for (int status; wait(&status) > 0;)
+        passed &= status == 0;
+    vec_free(&registered);
+    return passed;
+}
+
+int main(void)
+{
+    bool picked = getenv("CK_RUN_SUITE") || getenv("CK_RUN_CASE");
+    return (suites_go_side_by_side && !picked ? run_side_by_side() : run_tests(NULL))
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
 }

@@ -18,6 +18,8 @@
 #include <string.h>
 
 void test_register(const char *file, const TTest *test);
+/* For a program whose tests mostly wait. Set it before `main`. */
+extern bool suites_go_side_by_side;
 
 #define TEST(name)                                                                                 \
     static const TTest *name;                                                                      \

@@ -1,0 +1,76 @@
+/* A real cluster on loopback, in the test's scratch folder: nats-server, kith and, if asked for,
+ * nginx with docker/cluster/nginx.conf. Node n keeps its worlds in the folder "node<n>".
+ *
+ *     Rig *rig = rig_with_nodes(1, "");
+ *     expect(201, rig->nodes[0], "PUT /v1/worlds/inn", INN);
+ *     server_kill(rig->nodes[await_leader(rig, "inn")]);
+ */
+#pragma once
+#include "server/cluster/broker.h"
+#include "tests/support/served.h"
+
+#define INN                                                                                        \
+    "{'places': [{'id': 'inn'}], 'people': [{'id': 'ann', 'home': 'inn'}, {'id': 'bo', 'home': "   \
+    "'inn'}]}"
+
+enum { BROKERS_LIMIT = 3, NODES_LIMIT = 3 };
+
+typedef struct {
+    int broker_count;
+    pid_t brokers[BROKERS_LIMIT];
+    int broker_ports[BROKERS_LIMIT], route_ports[BROKERS_LIMIT], node_ports[NODES_LIMIT];
+    const char *broker_options, *node_options; /* For those that start from now on. */
+    const char *urls;                          /* Of the brokers. */
+    const char *headers;                       /* That the helpers below send, each after "\n". */
+    Served *nodes[NODES_LIMIT];
+    Served front;
+    pid_t load;
+    Broker *broker;
+} Rig;
+
+/* Waits until the condition holds, and fails the test if it never does. */
+#define AWAIT(condition)                                                                           \
+    for (int tries_ = 0; !(condition); nap(0.05))                                                  \
+    ck_assert_msg(++tries_ < 900, "in vain: %s\n%s", #condition, end_of("server.err"))
+
+/* The last of a file's text. */
+const char *end_of(const char *name);
+/* The first of so many free ports in a row. */
+int free_ports(int count);
+/* Starts a bash command that is ended with the test. Its standard error is added to the file. */
+pid_t launch(const char *log, const char *format, ...) PRINTS(2);
+/* Sends the signal, unless it is 0, and waits. Gives the status, and clears the pid. */
+int finish(pid_t *process, int signal);
+/* A file's full path, from its path in the project. */
+const char *project_file(const char *path);
+
+/* With nothing running yet. */
+Rig *rig_new(int brokers);
+/* With its brokers, and two nodes that have found each other. */
+Rig *rig_with_nodes(int brokers, const char *node_options);
+void broker_start(Rig *rig, int n);
+Served *node_start(Rig *rig, int n);
+void await_nodes(Rig *rig, int n, int count);
+/* In front of the first two nodes. */
+Served *front_start(Rig *rig);
+/* The test's own connection. */
+Broker *rig_broker(Rig *rig);
+
+/* A GET under /v1/worlds/, by a node that has caught up. It is repeated while it gets 503. */
+json_t *fresh(Rig *rig, const Served *node, const char *format, ...) PRINTS(3);
+/* A request that is repeated while it gets 503, and must then have this status. */
+json_t *insist(int status, Rig *rig, const Served *node, const char *request, const char *body);
+/* Sends the input `log`, with a key of this number, and gives its seq. */
+int note(Rig *rig, const Served *node, const char *world, int number);
+bool leads(Rig *rig, int n, const char *world);
+/* Which of the nodes that are running leads, once one does. */
+int await_leader(Rig *rig, const char *world);
+/* That every node that is running has the same hash, cursor and inputs. Gives the inputs. */
+int assert_one_world(Rig *rig, const char *world);
+
+/* Starts kith-load through nginx, and gives the name of its world once that is under way. */
+const char *load_start(Rig *rig, int seconds);
+/* Waits until the world has taken some more inputs, as this node sees it. */
+void await_progress(Rig *rig, const Served *node, const char *world);
+/* It must have verified all that it was told, and every node must then agree. */
+void load_finish(Rig *rig, const char *world);
