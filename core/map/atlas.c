@@ -2,7 +2,9 @@
  * alone, so keeping or dropping it changes nothing. */
 #include "core/map/atlas.h"
 
-enum { PATH_POOL_LIMIT = 1 << 20, REACH_POOL_LIMIT = 1 << 20 };
+/* The paths of all who are walking should fit, or each scene would search for them again. */
+enum { PATH_POOL_LEAST = 1 << 20, PATH_POOL_A_PERSON = 1 << 10, PATH_POOL_MOST = 1 << 26 };
+enum { COST_LIMIT = 1 << 19 };
 
 void atlas_close(World *world)
 {
@@ -15,8 +17,8 @@ void atlas_close(World *world)
     search_free(&atlas->search);
     index_free(&atlas->paths);
     vec_free(&atlas->path_pool);
-    index_free(&atlas->reaches);
-    vec_free(&atlas->reach_pool);
+    index_free(&atlas->costs);
+    index_free(&atlas->efforts);
     *atlas = (Atlas){0};
 }
 
@@ -79,54 +81,89 @@ double cost_minutes(const World *world, Cost cost)
     return (double)cost / COST_ONE * settings->tile_minutes;
 }
 
-Trail cheapest_path(const World *world, Tile from, Tile to)
+static Grid *grid_under(const World *world, Tile tile)
+{
+    return &atlas_of(world)->sheets.at[tile.region->def.index].grid;
+}
+
+static Cell cell_of(const World *world, Tile tile)
+{
+    return grid_cell(grid_under(world, tile), tile.x, tile.y);
+}
+
+static uint64_t key_of_ends(const World *world, Tile from, Tile to)
 {
     _Static_assert(SIDE_LIMIT * SIDE_LIMIT <= 1 << 20, "a cell fits in 20 bits of the key");
+    return (uint64_t)(from.region->def.index + 1) << 40 | (uint64_t)cell_of(world, from) << 20 |
+           cell_of(world, to);
+}
+
+Trail cheapest_path(const World *world, Tile from, Tile to)
+{
     Atlas *atlas = atlas_of(world);
     Cells *pool = &atlas->path_pool;
-    const Grid *grid = &sheet_of(world, from.region)->grid;
-    Cell first = grid_cell(grid, from.x, from.y), last = grid_cell(grid, to.x, to.y);
-    uint64_t key = (uint64_t)(from.region->def.index + 1) << 40 | (uint64_t)first << 20 | last;
-
+    uint64_t key = key_of_ends(world, from, to);
     uint32_t start = (uint32_t)index_get(&atlas->paths, key);
     if (!start) {
-        if (pool->count > PATH_POOL_LIMIT) {
+        uint64_t room = PATH_POOL_LEAST + (uint64_t)PATH_POOL_A_PERSON * world->living.count;
+        if (pool->count > room || pool->count > PATH_POOL_MOST) {
             index_free(&atlas->paths);
             pool->count = 0;
         }
         vec_push(pool, 0);
         start = pool->count;
-        search_path(&atlas->search, grid, first, last, pool);
+        search_path(&atlas->search, grid_under(world, from), cell_of(world, from),
+                    cell_of(world, to), pool);
         pool->at[start - 1] = pool->count - start;
         index_put(&atlas->paths, key, start);
     }
     return (Trail){pool->at + start, pool->at[start - 1]};
 }
 
-#define NO_WAY ((Cost)-1)
+static void keep_cost(const World *world, Tile from, Tile to, Cost cost)
+{
+    index_put(&atlas_of(world)->costs, key_of_ends(world, from, to), (uintptr_t)cost + 1);
+}
 
-/* The cost from a root to each place on its sheet. Valid until the next call. */
-static const Cost *reach_from(const World *world, const Place *root, Tile from)
+static void flood_costs(const World *world, Tile from)
+{
+    Search *search = &atlas_of(world)->search;
+    search_flood(search, grid_under(world, from), cell_of(world, from));
+    EACH (const Place *const, place, sheet_of(world, from.region)->places) {
+        Tile to = place_tile(world, *place);
+        if (tiles_joined(world, from, to))
+            keep_cost(world, from, to, search_cost(search, cell_of(world, to)));
+    }
+}
+
+/* One search for each pair that is asked about, until those from a place have taken as long as
+ * one flood from it does. */
+static void find_cost(const World *world, const Place *root, Tile from, Tile to)
 {
     Atlas *atlas = atlas_of(world);
-    uintptr_t known = index_get(&atlas->reaches, (uintptr_t)root);
-    if (known)
-        return atlas->reach_pool.at + known - 1;
-    if (atlas->reach_pool.count > REACH_POOL_LIMIT) {
-        index_free(&atlas->reaches);
-        atlas->reach_pool.count = 0;
+    Grid *grid = grid_under(world, from);
+    if (atlas->costs.count > COST_LIMIT)
+        index_free(&atlas->costs);
+    uint64_t effort = index_get(&atlas->efforts, (uintptr_t)root), before = atlas->search.followed;
+    if (effort > grid->islands.at[grid_island(grid, from.x, from.y) - 1].size) {
+        flood_costs(world, from);
+        index_remove(&atlas->efforts, (uintptr_t)root);
+        return;
     }
-    const Sheet *sheet = sheet_of(world, from.region);
-    uint32_t start = atlas->reach_pool.count;
-    search_flood(&atlas->search, &sheet->grid, grid_cell(&sheet->grid, from.x, from.y));
-    EACH (const Place *const, place, sheet->places) {
-        Tile to = place_tile(world, *place);
-        Cell cell = grid_cell(&sheet->grid, to.x, to.y);
-        Cost cost = tiles_joined(world, from, to) ? search_cost(&atlas->search, cell) : NO_WAY;
-        vec_push(&atlas->reach_pool, cost);
-    }
-    index_put(&atlas->reaches, (uintptr_t)root, start + 1);
-    return atlas->reach_pool.at + start;
+    keep_cost(world, from, to,
+              search_between(&atlas->search, grid, cell_of(world, from), cell_of(world, to)));
+    index_put(&atlas->efforts, (uintptr_t)root, effort + 1 + atlas->search.followed - before);
+}
+
+void measure_way(World *world, void *call)
+{
+    WayLengthCall *way = call;
+    const Index *costs = &atlas_of(world)->costs;
+    Tile from = place_tile(world, way->from), to = place_tile(world, way->to);
+    uint64_t key = key_of_ends(world, from, to);
+    if (!index_get(costs, key))
+        find_cost(world, way->from, from, to);
+    way->minutes = fixed(cost_minutes(world, (Cost)index_get(costs, key) - 1));
 }
 
 void offer_ways(World *world, void *call)
@@ -135,10 +172,12 @@ void offer_ways(World *world, void *call)
     Tile from = has_map(world) ? place_tile(world, asked->from) : (Tile){0};
     if (!from.region)
         return;
-    const Sheet *sheet = sheet_of(world, from.region);
-    const Cost *costs = reach_from(world, asked->from, from);
-    for (uint32_t i = 0; i < sheet->places.count; i++)
-        if (costs[i] != NO_WAY && sheet->places.at[i] != asked->from)
-            vec_push(asked->ways, (Way){.to = sheet->places.at[i],
-                                        .minutes = fixed(cost_minutes(world, costs[i]))});
+    EACH (const Place *const, place, sheet_of(world, from.region)->places) {
+        Tile to = way_matters(asked, *place) ? place_tile(world, *place) : (Tile){0};
+        if (!tiles_joined(world, from, to))
+            continue;
+        Cost least = search_least_cost(&atlas_of(world)->search, grid_under(world, from),
+                                       cell_of(world, from), cell_of(world, to));
+        vec_push(asked->ways, (Way){.to = *place, .minutes = fixed(cost_minutes(world, least))});
+    }
 }

@@ -43,8 +43,8 @@ typedef struct {
     /* Answers are appended to a pool, and a full pool is emptied. */
     Index paths; /* Both ends -> where its cells start. Their number comes just before. */
     Cells path_pool;
-    Index reaches; /* Place -> 1 + where its costs start, one for each place on its sheet. */
-    VEC(Cost) reach_pool;
+    Index costs;   /* Both ends -> 1 + the cost between two places. */
+    Index efforts; /* Place -> the cells searched for costs from it since it was last flooded. */
 
     /* Only while the input `go` is sending someone to a tile. */
     PersonId sent;
@@ -105,8 +105,9 @@ typedef struct {
 /* Of tiles that are joined. */
 Trail cheapest_path(const World *world, Tile from, Tile to);
 double cost_minutes(const World *world, Cost cost);
-/* Listens to ways_hook. */
+/* Listen to ways_hook and way_length_hook. */
 void offer_ways(World *world, void *call);
+void measure_way(World *world, void *call);
 
 /* footing.c */
 

@@ -8,6 +8,9 @@ enum { STRAIGHT = 4, DIRECTIONS = 8 };
 static const int8_t step_x[DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
 static const int8_t step_y[DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
 
+/* An island with fewer cells than this is searched quickly enough without beacons. */
+enum { LARGE_ISLAND = 4096 };
+
 static bool is_open(const Grid *grid, int32_t x, int32_t y)
 {
     return grid_holds(grid, x, y) && grid->toll[grid_cell(grid, x, y)];
@@ -26,12 +29,15 @@ static uint8_t exits_of(const Grid *grid, int32_t x, int32_t y)
 }
 
 /* Since no corner is cut, straight steps alone reach all of an island. */
-static void survey_island(Grid *grid, Cell first, uint32_t island, Cells *pending)
+static void survey_island(Grid *grid, Cell first, Cells *pending)
 {
+    vec_push(&grid->islands, (Island){.first = first});
+    uint32_t island = grid->islands.count;
     grid->island[first] = island;
     vec_push(pending, first);
     while (pending->count) {
         Cell cell = pending->at[--pending->count];
+        grid->islands.at[island - 1].size++;
         int32_t x = (int32_t)cell % grid->width, y = (int32_t)cell / grid->width;
         grid->exits[cell] = exits_of(grid, x, y);
         for (int i = 0; i < STRAIGHT; i++) {
@@ -51,14 +57,13 @@ void grid_survey(Grid *grid)
     grid->exits = mem_new(count);
     grid->least_toll = UINT32_MAX;
     Cells pending = {0};
-    uint32_t islands = 0;
     for (Cell cell = 0; cell < count; cell++) {
         if (!grid->toll[cell])
             continue;
         if (grid->toll[cell] < grid->least_toll)
             grid->least_toll = grid->toll[cell];
         if (!grid->island[cell])
-            survey_island(grid, cell, ++islands, &pending);
+            survey_island(grid, cell, &pending);
     }
     vec_free(&pending);
 }
@@ -68,6 +73,8 @@ void grid_free(Grid *grid)
     free(grid->toll);
     free(grid->island);
     free(grid->exits);
+    vec_free(&grid->islands);
+    free(grid->bearings);
 }
 
 static inline Cost entry_cost(uint32_t toll, bool diagonal)
@@ -135,13 +142,20 @@ typedef struct {
     Cell cell;
     int32_t x, y;
     Cost straight, diagonal;
+    const Bearings *bearings; /* The grid's, on a large island. */
 } Goal;
 
-/* The cost if nothing were in the way and every tile were the cheapest. */
-static Cost least_rest(const Goal *goal, int32_t x, int32_t y)
+/* The cost if nothing were in the way and every tile were the cheapest, or what the beacons say. */
+static inline Cost least_rest(const Goal *goal, Cell cell, int32_t x, int32_t y)
 {
     int32_t across = abs(x - goal->x), down = abs(y - goal->y);
-    return (across < down ? across : down) * goal->diagonal + abs(across - down) * goal->straight;
+    Cost least =
+        (across < down ? across : down) * goal->diagonal + abs(across - down) * goal->straight;
+    for (int i = 0; goal->bearings && i < BEACONS; i++) {
+        Cost further = goal->bearings[goal->cell].from[i] - goal->bearings[cell].from[i];
+        least = further > least ? further : least;
+    }
+    return least;
 }
 
 static void begin(Search *search, const Grid *grid, Cell from)
@@ -162,6 +176,7 @@ static void follow(Search *search, const Grid *grid, const Lead *lead, const Goa
 {
     int32_t from_x = (int32_t)lead->cell % grid->width, from_y = (int32_t)lead->cell / grid->width;
     unsigned exits = grid->exits[lead->cell];
+    search->followed++;
     for (int i = 0; i < DIRECTIONS; i++) {
         if (!(exits & 1U << i))
             continue;
@@ -172,7 +187,7 @@ static void follow(Search *search, const Grid *grid, const Lead *lead, const Goa
         if (visit->round == search->round && visit->cost <= cost)
             continue;
         *visit = (Visit){cost, lead->cell, search->round};
-        push_lead(search, (Lead){cost + least_rest(goal, x, y), cost, cell});
+        push_lead(search, (Lead){cost + least_rest(goal, cell, x, y), cost, cell});
     }
 }
 
@@ -189,11 +204,69 @@ static void explore(Search *search, const Grid *grid, Cell from, const Goal *goa
     }
 }
 
-void search_path(Search *search, const Grid *grid, Cell from, Cell to, Cells *path)
+/* Of the island's cells furthest that way, the one most in line with the middle of the grid. */
+static Cell furthest_cell(const Grid *grid, Cell first, int direction)
 {
-    Goal goal = {to, (int32_t)to % grid->width, (int32_t)to / grid->width,
-                 entry_cost(grid->least_toll, false), entry_cost(grid->least_toll, true)};
+    Cell furthest = first;
+    int64_t best = INT64_MIN;
+    for (Cell cell = first; cell < (Cell)(grid->width * grid->height); cell++) {
+        if (grid->island[cell] != grid->island[first])
+            continue;
+        int32_t x = (int32_t)cell % grid->width - grid->width / 2;
+        int32_t y = (int32_t)cell / grid->width - grid->height / 2;
+        int64_t along = x * step_x[direction] + y * step_y[direction];
+        int64_t aside = abs(x * step_y[direction] - y * step_x[direction]);
+        int64_t score = along * (grid->width + grid->height) - aside;
+        furthest = score > best ? cell : furthest;
+        best = score > best ? score : best;
+    }
+    return furthest;
+}
+
+static void light_beacons(Search *search, Grid *grid, Island *island)
+{
+    _Static_assert((int)BEACONS == DIRECTIONS, "one beacon lies in each direction");
+    Cell count = (Cell)(grid->width * grid->height);
+    if (!grid->bearings)
+        grid->bearings = mem_new(count * sizeof *grid->bearings);
+    for (int i = 0; i < BEACONS; i++) {
+        search_flood(search, grid, furthest_cell(grid, island->first, i));
+        for (Cell cell = island->first; cell < count; cell++)
+            if (grid->island[cell] == grid->island[island->first])
+                grid->bearings[cell].from[i] = search_cost(search, cell);
+    }
+    island->lit = true;
+}
+
+static Goal goal_at(Search *search, Grid *grid, Cell cell)
+{
+    Island *island = &grid->islands.at[grid->island[cell] - 1];
+    if (island->size >= LARGE_ISLAND && !island->lit)
+        light_beacons(search, grid, island);
+    return (Goal){cell,
+                  (int32_t)cell % grid->width,
+                  (int32_t)cell / grid->width,
+                  entry_cost(grid->least_toll, false),
+                  entry_cost(grid->least_toll, true),
+                  island->lit ? grid->bearings : NULL};
+}
+
+Cost search_least_cost(Search *search, Grid *grid, Cell from, Cell to)
+{
+    Goal goal = goal_at(search, grid, to);
+    return least_rest(&goal, from, (int32_t)from % grid->width, (int32_t)from / grid->width);
+}
+
+Cost search_between(Search *search, Grid *grid, Cell from, Cell to)
+{
+    Goal goal = goal_at(search, grid, to);
     explore(search, grid, from, &goal);
+    return search_cost(search, to);
+}
+
+void search_path(Search *search, Grid *grid, Cell from, Cell to, Cells *path)
+{
+    search_between(search, grid, from, to);
     const Visit *visits = search->visits.at;
     uint32_t length = 1;
     for (Cell cell = to; cell != from; cell = visits[cell].from)

@@ -10,6 +10,20 @@ typedef int64_t Cost;
 
 #define COST_ONE 1e9
 
+/* A large island has a beacon at each of eight points of the compass. No path from a to b costs
+ * less than the amount by which a beacon is further from b than from a. That bound knows of walls
+ * and roads, so it keeps A* close to the path. */
+enum { BEACONS = 8 };
+typedef struct {
+    Cost from[BEACONS];
+} Bearings;
+
+typedef struct {
+    uint32_t size;
+    Cell first;
+    bool lit; /* Its cells have their bearings. */
+} Island;
+
 typedef struct {
     int32_t width, height;
     uint32_t *toll; /* What it costs to enter each cell, in millionths. 0 is solid. */
@@ -17,6 +31,8 @@ typedef struct {
     uint32_t *island;
     uint8_t *exits; /* A bit for each direction in which one may step. */
     uint32_t least_toll;
+    VEC(Island) islands; /* By number, less 1. */
+    Bearings *bearings;  /* By cell, once a search has needed any. */
 } Grid;
 
 /* Fills in the rest of a grid that has its size and tolls. */
@@ -47,10 +63,18 @@ typedef struct {
     VEC(struct Visit) visits;
     VEC(struct Lead) leads;
     uint32_t round;
+    uint64_t followed; /* How many cells all searches have gone on from. */
 } Search;
 
-/* Appends the cheapest path, both ends included. They must be on one island. */
-void search_path(Search *search, const Grid *grid, Cell from, Cell to, Cells *path);
+/* The two cells that these three take must be on one island. */
+
+/* At most the cost of the cheapest path. */
+Cost search_least_cost(Search *search, Grid *grid, Cell from, Cell to);
+/* The cost of the cheapest path. */
+Cost search_between(Search *search, Grid *grid, Cell from, Cell to);
+/* Appends the cheapest path, both ends included. */
+void search_path(Search *search, Grid *grid, Cell from, Cell to, Cells *path);
+
 /* Finds the cost from one cell to all of its island. */
 void search_flood(Search *search, const Grid *grid, Cell from);
 /* After a flood, for a cell of that island. */

@@ -7,8 +7,13 @@ static const Table *const tables[] = {&region_table, NULL};
 static const Extension extensions[] = {{&place_table, &footprint_type}, {0}};
 
 static const Listener listeners[] = {
-    {&ways_hook, offer_ways}, {&walk_hook, time_walk},         {&doing_changed_hook, follow_change},
-    {&go_hook, go_to_tile},   {&sight_hook, see_across_tiles}, {0},
+    {&ways_hook, offer_ways},
+    {&way_length_hook, measure_way},
+    {&walk_hook, time_walk},
+    {&doing_changed_hook, follow_change},
+    {&go_hook, go_to_tile},
+    {&sight_hook, see_across_tiles},
+    {0},
 };
 
 static void put_tile(const World *world, PersonId person, Writer *out)

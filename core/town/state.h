@@ -60,6 +60,13 @@ typedef struct {
     Fixed minutes;
 } Journey;
 
+/* A hub that a search has yet to visit. */
+typedef struct {
+    Reach reach;
+    const Place *guessed_from; /* Set while the last stretch, from there, is only a lower bound. */
+} Waypoint;
+typedef VEC(Waypoint) Waypoints;
+
 typedef struct {
     Index tag_numbers; /* Sym -> 1 + its index in `tags` */
     VEC(TagUse) tags;
@@ -68,7 +75,9 @@ typedef struct {
     Journey *journeys; /* Remembered distances between hubs. */
     uint32_t journey_count;
     uint64_t searches;
-    Reaches frontier;
+    const Place *goal; /* Of the present search, as is the tag. */
+    Sym tag;
+    Waypoints frontier;
     Reaches uncached;
     Ways unlinked; /* The last answer to ways_hook. */
 } Roads;

@@ -8,7 +8,7 @@
 #include "core/town/state.h"
 #include <stdlib.h>
 
-const Hook ways_hook = {"ways"}, walk_hook = {"walk"};
+const Hook ways_hook = {"ways"}, way_length_hook = {"way length"}, walk_hook = {"walk"};
 
 enum { NEARBY_LIMIT = 64, JOURNEYS_PER_PLACE = 4, JOURNEYS_LEAST = 1024 };
 
@@ -30,31 +30,23 @@ static uint64_t keys_held(const World *world, const Roads *roads, PersonId trave
 
 /* The frontier is a binary heap, nearest first. */
 
-static void frontier_offer(Roads *roads, const Place *hub, Fixed distance, const Place *previous,
-                           bool by_link)
+static void frontier_push(Waypoints *heap, Waypoint point)
 {
-    Site *site = hub->site;
-    if (site->search == roads->searches && site->distance <= distance)
-        return;
-    site->search = roads->searches;
-    site->distance = distance;
-    site->previous = previous;
-    site->by_link = by_link;
-    Reaches *heap = &roads->frontier;
     vec_reserve(heap, heap->count + 1);
     uint32_t i = heap->count++;
-    for (; i && heap->at[(i - 1) / 2].travel > distance; i = (i - 1) / 2)
+    for (; i && heap->at[(i - 1) / 2].reach.travel > point.reach.travel; i = (i - 1) / 2)
         heap->at[i] = heap->at[(i - 1) / 2];
-    heap->at[i] = (Reach){hub, distance};
+    heap->at[i] = point;
 }
 
-static Reach frontier_take(Reaches *heap)
+static Waypoint frontier_take(Waypoints *heap)
 {
-    Reach nearest = heap->at[0], last = heap->at[--heap->count];
+    Waypoint nearest = heap->at[0], last = heap->at[--heap->count];
     uint32_t i = 0;
     for (uint32_t child = 1; child < heap->count; i = child, child = 2 * i + 1) {
-        child += child + 1 < heap->count && heap->at[child + 1].travel < heap->at[child].travel;
-        if (heap->at[child].travel >= last.travel)
+        child += child + 1 < heap->count &&
+                 heap->at[child + 1].reach.travel < heap->at[child].reach.travel;
+        if (heap->at[child].reach.travel >= last.reach.travel)
             break;
         heap->at[i] = heap->at[child];
     }
@@ -62,11 +54,41 @@ static Reach frontier_take(Reaches *heap)
     return nearest;
 }
 
-static void search_from(Roads *roads, const Place *hub)
+static bool is_shorter(const Roads *roads, Reach reach)
+{
+    const Site *site = reach.place->site;
+    return site->search != roads->searches || reach.travel < site->distance;
+}
+
+static void frontier_offer(Roads *roads, Reach reach, const Place *previous, bool by_link)
+{
+    if (!is_shorter(roads, reach))
+        return;
+    Site *site = reach.place->site;
+    site->search = roads->searches;
+    site->distance = reach.travel;
+    site->previous = previous;
+    site->by_link = by_link;
+    frontier_push(&roads->frontier, (Waypoint){reach});
+}
+
+static void search_from(Roads *roads, const Place *hub, const Place *goal, Sym tag)
 {
     roads->searches++;
+    roads->goal = goal;
+    roads->tag = tag;
     roads->frontier.count = 0;
-    frontier_offer(roads, hub, 0, NULL, true);
+    frontier_offer(roads, (Reach){hub, 0}, NULL, true);
+}
+
+bool way_matters(const WaysCall *call, const Place *to)
+{
+    if (to == call->goal || to->site->onward.count)
+        return to != call->from;
+    for (uint32_t i = 0; call->tag && i < to->site->tagged.count; i++)
+        if (to->site->tagged.at[i].tag == call->tag)
+            return to != call->from;
+    return false;
 }
 
 static void expand(const World *world, Roads *roads, PersonId traveller, Reach reach)
@@ -74,14 +96,26 @@ static void expand(const World *world, Roads *roads, PersonId traveller, Reach r
     const Site *site = reach.place->site;
     EACH (const Way, way, site->onward)
         if (!way->door || link_passes(world, way->door, traveller))
-            frontier_offer(roads, way->to, fixed_add(reach.travel, way->minutes), reach.place,
-                           true);
+            frontier_offer(roads, (Reach){way->to, fixed_add(reach.travel, way->minutes)},
+                           reach.place, true);
     if (!reach.place->has_position || !site->by_link)
         return;
     roads->unlinked.count = 0;
-    hook_run(world, &ways_hook, &(WaysCall){reach.place, &roads->unlinked});
-    EACH (const Way, way, roads->unlinked)
-        frontier_offer(roads, way->to, fixed_add(reach.travel, way->minutes), reach.place, false);
+    hook_run(world, &ways_hook,
+             &(WaysCall){reach.place, &roads->unlinked, roads->goal, roads->tag});
+    EACH (const Way, way, roads->unlinked) {
+        Reach guess = {way->to, fixed_add(reach.travel, way->minutes)};
+        if (is_shorter(roads, guess))
+            frontier_push(&roads->frontier, (Waypoint){guess, reach.place});
+    }
+}
+
+static void measure_guess(const World *world, Roads *roads, Waypoint guess)
+{
+    WayLengthCall way = {guess.guessed_from, guess.reach.place};
+    hook_run(world, &way_length_hook, &way);
+    frontier_offer(roads, (Reach){way.to, fixed_add(way.from->site->distance, way.minutes)},
+                   way.from, false);
 }
 
 /* Moves `reach`, which starts empty, on to the next nearest hub. False when there is none. */
@@ -90,9 +124,12 @@ static bool search_on(const World *world, Roads *roads, PersonId traveller, Reac
     if (reach->place)
         expand(world, roads, traveller, *reach);
     while (roads->frontier.count) {
-        *reach = frontier_take(&roads->frontier);
-        if (reach->travel == reach->place->site->distance)
+        Waypoint next = frontier_take(&roads->frontier);
+        *reach = next.reach;
+        if (!next.guessed_from && reach->travel == reach->place->site->distance)
             return true;
+        if (next.guessed_from && is_shorter(roads, *reach))
+            measure_guess(world, roads, next);
     }
     return false;
 }
@@ -100,7 +137,7 @@ static bool search_on(const World *world, Roads *roads, PersonId traveller, Reac
 static Fixed search_distance(const World *world, Roads *roads, PersonId traveller,
                              const Place *from, const Place *to)
 {
-    search_from(roads, from);
+    search_from(roads, from, to, NULL);
     for (Reach reach = {0}; search_on(world, roads, traveller, &reach);)
         if (reach.place == to)
             return reach.travel;
@@ -178,7 +215,7 @@ static void search_tagged(const World *world, PersonId traveller, const Place *h
     uint32_t most = (uint32_t)town_settings(world)->places_per_action,
              all = tag_use(roads, tag)->count;
     found->count = 0;
-    search_from(roads, hub);
+    search_from(roads, hub, NULL, tag);
     for (Reach reach = {0}; found->count < all && search_on(world, roads, traveller, &reach);) {
         if (found->count == most && reach.travel > found->at[most - 1].travel)
             break;
@@ -245,7 +282,6 @@ void travel_forget(const World *world)
     free(town->roads.journeys);
     town->roads.journeys = NULL;
     EACH (Site, site, town->sites) {
-
         EACH (Nearby, nearby, site->nearby)
             vec_free(&nearby->places);
         site->nearby.count = 0;

@@ -27,16 +27,25 @@ typedef VEC(Way) Ways;
 /* The links out of a root, in declared order, passable or not. */
 const Ways *links_from(const Place *root);
 
-/* Asks for further ways out of a root that has a `position`, to others that have one: push them
- * onto `ways`. They must be all that can be reached so, each at its shortest, since a search does
- * not ask again at a root that it reached by one. The answer must follow from the state alone, and
- * hold until travel_forget. It also runs in looks, and a listener must not ask for a travel time.
- */
+/* Asks for further ways out of a root that has a `position`, to others that have one: push onto
+ * `ways` all that can be reached so and pass way_matters, since a search does not ask again at a
+ * root that it reached by one. Their `minutes` need only be a lower bound: a search that gets that
+ * far asks way_length_hook for the shortest. The answers must follow from the state alone, and hold
+ * until travel_forget. Both also run in looks, and a listener must not ask for a travel time. */
 typedef struct {
     const Place *from;
     Ways *ways;
+    const Place *goal; /* What the search is for: a hub, or else a tag. */
+    Sym tag;
 } WaysCall;
 extern const Hook ways_hook;
+bool way_matters(const WaysCall *call, const Place *to);
+
+typedef struct {
+    const Place *from, *to;
+    Fixed minutes;
+} WayLengthCall;
+extern const Hook way_length_hook;
 
 /* Replaces `route` with the steps of the shortest way: each next root, and the minutes to it from
  * the one before. It is empty inside one root, and where there is no way. */

@@ -1,4 +1,5 @@
-/* Each test overfills one cache, so that it is emptied on the way. */
+/* The caches, each overfilled so that it is emptied on the way, and how much is searched. */
+#include "core/base/luck.h"
 #include "core/map/atlas.h"
 #include "tests/map/maps.h"
 
@@ -21,6 +22,11 @@ TEST(distances_stay_right_and_bounded_among_many_places)
         put_format(&places, ", {'id': 'p%d', 'position': [%d, %d]}", i, i % SIDE, i / SIDE);
     World *world =
         vale(repeated(text_of(",'%s'", repeated(".", SIDE)), SIDE) + 1, writer_text(&places));
+    /* Slow links, which make each place a possible way to the goal. */
+    writer_clear(&places);
+    for (int i = 2; i < PLACES; i++)
+        put_format(&places, "%s['p1', 'p%d', 1000]", i > 2 ? "," : "", i);
+    submit(world, "define", "{'links': [%s]}", writer_text(&places));
     writer_free(&places);
 
     const Rows *rows = rows_of(world, &place_table);
@@ -30,7 +36,7 @@ TEST(distances_stay_right_and_bounded_among_many_places)
             travel_time(world, NOBODY, def_at(rows, (uint32_t)(i % PLACES)), def_at(rows, 0));
         assert_near(real(minutes), abs(x - y) + lesser(x, y) * 1.41421356237);
     }
-    ck_assert_uint_lt(atlas_of(world)->reach_pool.count, PLACES * PLACES / 2);
+    ck_assert_uint_lt(atlas_of(world)->costs.count, (1 << 19) + PLACES);
 }
 END_TEST
 
@@ -61,5 +67,66 @@ TEST(asking_again_for_what_is_out_of_reach_searches_nothing)
     refusal(world, "go", "{'id': 'ann', 'to': [3, 0]}");
     refusal(world, "go", "{'id': 'ann', 'to': 'b'}");
     ck_assert_uint_eq(atlas_of(world)->search.round, searches);
+}
+END_TEST
+
+enum { WIDE = 120 };
+
+/* Grass with roads, marsh and walls, large enough for beacons. The roads' crossings are places. */
+static World *wide_land(void)
+{
+    Stream stream = stream_open(7, 0);
+    Writer rows = {0}, places = {0};
+    put_format(&places, "{'id': 'a', 'position': [0, 0]}");
+    for (int y = 0; y < WIDE; y++) {
+        put_format(&rows, y ? ",'" : "'");
+        for (int x = 0; x < WIDE; x++) {
+            put_format(&rows, "%c", x % 10 && y % 10 ? "....~#"[draw_index(&stream, 6)] : '=');
+            if (x % 10 == 0 && y % 10 == 0)
+                put_format(&places, ", {'id': 'p%d-%d', 'position': [%d, %d]}", x, y, x, y);
+        }
+        put_format(&rows, "'");
+    }
+    World *world = vale(writer_text(&rows), writer_text(&places));
+    writer_free(&rows);
+    writer_free(&places);
+    return world;
+}
+
+TEST(beacons_lose_no_cheapest_path)
+{
+    World *world = wide_land();
+    Grid *grid = &atlas_of(world)->sheets.at[0].grid;
+    Search flood = {0}, aimed = {0};
+    Stream stream = stream_open(8, 0);
+    int compared = 0;
+    for (int i = 0; i < 300; i++) {
+        Cell from = grid_cell(grid, i / 30 * 10, i / 30 * 11),
+             to = draw_index(&stream, WIDE * WIDE);
+        if (i % 30 == 0)
+            search_flood(&flood, grid, from);
+        if (grid->island[to] != grid->island[from])
+            continue;
+        ck_assert_int_le(search_least_cost(&aimed, grid, from, to), search_cost(&flood, to));
+        ck_assert_int_eq(search_between(&aimed, grid, from, to), search_cost(&flood, to));
+        compared++;
+    }
+    ck_assert_ptr_nonnull(grid->bearings);
+    ck_assert_int_gt(compared, 200);
+    search_free(&flood);
+    search_free(&aimed);
+}
+END_TEST
+
+TEST(a_short_walk_searches_only_its_neighbourhood)
+{
+    World *world = wide_land();
+    assert_near(walk(world, "'p10-0'"), 5);
+    uint64_t before = atlas_of(world)->search.followed;
+    for (int x = 20; x < WIDE; x += 10) {
+        advance(world, 5);
+        assert_near(walk(world, text_of("'p%d-0'", x)), 5);
+    }
+    ck_assert_uint_lt(atlas_of(world)->search.followed - before, WIDE * WIDE / 10);
 }
 END_TEST
