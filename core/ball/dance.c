@@ -17,7 +17,8 @@ static const Field dance_fields[] = {
     {FIELD("ends", Bulletin, ends, KIND_FIXED), .doc = "The earliest that the next can begin."},
 };
 const EventType dance_event = {"ball:dance", "A dance begins.",
-                               &(const Type){TYPE(Bulletin, dance_fields)}, SEEN_BY_ALL};
+                               &(const Type){TYPE(Bulletin, dance_fields)}, SEEN_BY_ALL,
+                               .tell = "Dance {dance} began"};
 
 static const Field paired_fields[] = {
     {FIELD("id", Bulletin, id, KIND_PERSON), .doc = "One of the two; each has an event."},

@@ -6,6 +6,11 @@
 
 enum { BEATS_A_DAY = 25, EVENTS_HELD_AT_MOST = 100000 };
 
+typedef struct {
+    const EventType *type;
+    size_t size;
+} EarlyEvent;
+
 struct Story {
     StoryKind kind;
     const View *chronicle;
@@ -14,6 +19,9 @@ struct Story {
     EventSpan span;
     VEC(Writer) ring; /* Its events. Their buffers are reused. */
     uint64_t count;
+    /* The events of the world's creation wait here, since the span is not known until it exists. */
+    VEC(EarlyEvent) early;
+    Writer early_json;
 };
 
 static const View *view_named(const char *path)
@@ -53,21 +61,38 @@ static void open_part(Story *story, const World *world)
         story->span.most = EVENTS_HELD_AT_MOST;
 }
 
-void story_begin(Story *story, const World *world, Fixed end)
-{
-    story->end = end;
-    open_part(story, world);
-}
-
-void story_event(Story *story, const Event *event)
+static void hold(Story *story, const EventType *type, const char *json, size_t size)
 {
     const EventSpan *span = &story->span;
-    if (!span->most || (span->wants && !span->wants(event->type)))
+    if (!span->most || (span->wants && !span->wants(type)))
         return;
     uint32_t place = (uint32_t)(story->count++ % span->most);
     Writer *slot = place < story->ring.count ? &story->ring.at[place] : vec_add(&story->ring);
     writer_clear(slot);
-    put_bytes(slot, event->json, event->size);
+    put_bytes(slot, json, size);
+}
+
+void story_begin(Story *story, const World *world, Fixed end)
+{
+    story->end = end;
+    open_part(story, world);
+    const char *json = story->early_json.at;
+    EACH (const EarlyEvent, event, story->early) {
+        hold(story, event->type, json, event->size);
+        json += event->size;
+    }
+    vec_free(&story->early);
+    writer_free(&story->early_json);
+}
+
+void story_event(Story *story, const Event *event)
+{
+    if (story->args) {
+        hold(story, event->type, event->json, event->size);
+        return;
+    }
+    vec_push(&story->early, (EarlyEvent){event->type, event->size});
+    put_bytes(&story->early_json, event->json, event->size);
 }
 
 static json_t *render(const Story *story, const World *world)
@@ -127,6 +152,8 @@ void story_free(Story *story)
     EACH (Writer, slot, story->ring)
         writer_free(slot);
     vec_free(&story->ring);
+    vec_free(&story->early);
+    writer_free(&story->early_json);
     json_decref(story->args);
     free(story);
 }

@@ -23,3 +23,10 @@ TEST(a_plain_run_ends_with_a_recap_of_five_beats)
     assert_contains(output_of("kith run w.json --days 3 --inputs in.jsonl"), "day 0, 10:00  ");
     ck_assert_str_eq(output_of("kith run town --days 2 --json | wc -l"), "1\n");
 }
+
+TEST(what_happens_as_the_world_opens_is_told_too)
+{
+    const char *story = output_of("kith run masquerade --minutes 1 --story");
+    assert_contains(story, "day 0, 23:00  Dance 1 began.");
+    assert_contains(story, "day 0, 23:00  Corvin entered");
+}
