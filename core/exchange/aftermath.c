@@ -28,6 +28,17 @@ static Outcome own_outcome(const World *world, const Exchange *exchange, const M
     return member->heard ? outcome_of(world, member->score) : exchange->outcome;
 }
 
+/* A `define`, a `tune` or a stage may have put them on the wrong side of the guard on couples. */
+static bool is_barred(const Party *party)
+{
+    if (party->kind->romantic)
+        EACH_OF(party, a)
+    for (const Member *b = party->members; b < a; b++)
+        if (!may_be_couple(party->world, a->person, b->person, NULL))
+            return true;
+    return false;
+}
+
 static void party_gather(Party *party, World *world, Exchange *exchange)
 {
     party->world = world;
@@ -41,6 +52,8 @@ static void party_gather(Party *party, World *world, Exchange *exchange)
         if (member->had && !is_leaving(world, *person))
             party->members[party->count++] = *member;
     }
+    if (is_barred(party))
+        party->count = 0;
     party->share = party->count > 2 ? exchange_settings(world)->group_share : 1;
 }
 
@@ -105,7 +118,7 @@ static void move_regard(const Party *party, const Member *holder, PersonId other
     if (fixed(regard))
         regard_change(world, holder->person, other, regard,
                       is_news(party, holder->outcome) ? kind->def.id : NULL, (Cause){0});
-    double attraction = settings->attraction.of[holder->outcome] * kind->attraction * party->share;
+    double attraction = settings->attraction.of[holder->outcome] * kind->attraction;
     if (kind->romantic && attraction != 0)
         attraction_change(world, holder->person, other, felt(world, holder->person, attraction));
 }
@@ -227,19 +240,34 @@ static void leave_mark(const Party *party, const Member *member, int ending)
         run_effects(party, member, other, on->then);
 }
 
+typedef struct {
+    PersonId teacher, pupil;
+    Sym skill;
+    Fixed lead;
+} Lesson;
+
+static void offer_lesson(const World *world, Lesson *best, Sym skill)
+{
+    Fixed lead =
+        fixed(skill_level(world, best->teacher, skill) - skill_level(world, best->pupil, skill));
+    if (lead > best->lead) {
+        best->skill = skill;
+        best->lead = lead;
+    }
+}
+
+/* One that the teacher never practised stands at its `start`, and the pupil's may be lower. */
 Sym skill_to_teach(const World *world, PersonId teacher, PersonId pupil)
 {
-    Sym best = NULL;
-    Fixed most = fixed(greater(exchange_settings(world)->teach_over, 1e-6)) - 1;
-    EACH (const Practice, practice, person_at(world, teacher)->skills) {
-        Fixed lead = fixed(skill_level(world, teacher, practice->skill) -
-                           skill_level(world, pupil, practice->skill));
-        if (lead > most) {
-            best = practice->skill;
-            most = lead;
-        }
-    }
-    return best;
+    Lesson best = {teacher, pupil,
+                   .lead = fixed(greater(exchange_settings(world)->teach_over, 1e-6)) - 1};
+    const Person *own = person_at(world, teacher);
+    EACH (const Practice, practice, own->skills)
+        offer_lesson(world, &best, practice->skill);
+    EACH (const Practice, practice, person_at(world, pupil)->skills)
+        if (!find_by_sym(&own->skills, practice->skill))
+            offer_lesson(world, &best, practice->skill);
+    return best.skill;
 }
 
 /* What the starter does for one with whom it went well. */

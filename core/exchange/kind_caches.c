@@ -41,6 +41,20 @@ static void cache_kind(const World *world, Kind *kind)
                        ending < OUTCOME_COUNT ? outcome_words[ending] : endings[ending]);
 }
 
+static void guard_lines(World *world, const Sym *lines)
+{
+    for (Step step = STEP_OPEN; step < STEP_COUNT; step++)
+        speech_mark_romantic(world, lines[step]);
+}
+
+/* A romantic kind whose `line` names everyday lines does not make those romantic. */
+static bool borrows_lines(const World *world, const Kind *kind)
+{
+    return kind->line && kind->line != kind->def.id &&
+           (kind->line == sym(world, "bree") || def_find(world, &kind_table, kind->line) ||
+            def_find(world, &topic_table, kind->line));
+}
+
 void kinds_rebuild(World *world)
 {
     ExchangeState *state = exchange_state(world);
@@ -50,10 +64,14 @@ void kinds_rebuild(World *world)
         Topic *topic = (Topic *)*row;
         topic->romantic = syms_have(&topic->tags, sym(world, "romantic"));
         name_lines(world, topic->def.id, topic->lines);
+        if (topic->romantic)
+            guard_lines(world, topic->lines);
     }
     EACH (Def *const, row, state->kinds->all) {
         Kind *kind = (Kind *)*row;
         cache_kind(world, kind);
+        if (kind->romantic && !borrows_lines(world, kind))
+            guard_lines(world, kind->lines);
         Topics *fitting = vec_add(&state->fitting);
         EACH (Def *const, topic, state->topics->all)
             if (is_conversation(kind) && topic_fits(world, (const Topic *)*topic, kind))

@@ -147,6 +147,10 @@ static inline double knob(const World *world, PersonId person, const double *set
 
 /* Definitions */
 
+/* Adds rows that the world itself has need of, as `define` would. It costs as much as a `define`,
+ * and like one may grow any table, so only a timer of its own may call it. */
+bool world_declare(World *world, json_t *declarations);
+
 /* For `validate`: an error at a definition's row, and at its `key` if that is not NULL. */
 bool refuse_def(Reader *reader, const void *def, const char *key, const char *format, ...)
     __attribute__((format(printf, 4, 5)));

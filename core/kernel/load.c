@@ -309,3 +309,11 @@ bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *error
     reader_free(&load.reader);
     return sound;
 }
+
+bool world_declare(World *world, json_t *declarations)
+{
+    Errors errors = {0};
+    bool sound = load_declarations(world, declarations, LOAD_DEFINE, &errors);
+    errors_free(&errors);
+    return sound;
+}

@@ -86,6 +86,17 @@ static bool bind_arg(Reader *reader, const Word *word, const ArgSpec *spec, cons
     return !word->arg || !spec->bind || spec->bind(reader, arg, at);
 }
 
+/* A bare word that is no slip for a known one was likely meant as a fact or a variable. */
+static bool refuse_word(Reader *reader, const Word *word, const char *noun, const Nearest *nearest,
+                        const Path *at)
+{
+    if (word->arg || nearest->distance <= 2 || reader->errors->no_hints)
+        return refuse_unknown(reader->errors, ERROR_INVALID, at, noun, nearest);
+    return refuse(reader->errors, at,
+                  "unknown %s \"%s\"; did you mean \"%s\", \"fact:%s\" or \"var.%s\"?", noun,
+                  nearest->to, nearest->best, nearest->to, nearest->to);
+}
+
 const Term *term_named(const char *name)
 {
     for (int m = 0; m < MODULE_COUNT; m++)
@@ -113,7 +124,7 @@ bool bind_term(Reader *reader, Slice text, Node *node, const Path *at)
             nearest_offer(&nearest, term->name);
     EACH (Def *const, named, rows_of(reader->world, &term_table)->all)
         nearest_offer(&nearest, (*named)->id->text);
-    return refuse_unknown(reader->errors, ERROR_INVALID, at, "term", &nearest);
+    return refuse_word(reader, &word, "term", &nearest, at);
 }
 
 const Effect *bind_effect(Reader *reader, Slice text, bool *swapped, Arg *arg, const Path *at)
@@ -129,7 +140,7 @@ const Effect *bind_effect(Reader *reader, Slice text, bool *swapped, Arg *arg, c
     for (int m = 0; m < MODULE_COUNT; m++)
         for (const Effect *effect = module_at(m)->effects; effect && effect->name; effect++)
             nearest_offer(&nearest, effect->name);
-    refuse_unknown(reader->errors, ERROR_INVALID, at, "effect", &nearest);
+    refuse_word(reader, &word, "effect", &nearest, at);
     return NULL;
 }
 

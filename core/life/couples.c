@@ -50,6 +50,63 @@ static void move_with_children(World *world, PersonId parent, const Place *home,
     vec_free(&children);
 }
 
+/* The next of household1, household2… that names no group and no person. */
+static Sym free_household_id(const World *world, uint32_t *number)
+{
+    Sym id;
+    do
+        id = sym_format(world, "household%u", ++*number);
+    while (def_find(world, &group_table, id) || person_find(world, id));
+    return id;
+}
+
+/* Declares one for each of these people, in their order, after the groups that there are. */
+static bool declare_households(World *world, const People *founders)
+{
+    json_t *groups = json_array();
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < founders->count; i++)
+        json_array_append_new(groups,
+                              json_pack("{s:s, s:s}", "id", free_household_id(world, &number)->text,
+                                        "kind", "household"));
+    json_t *declarations = json_pack("{s:{s:o}}", "relations", "groups", groups);
+    bool declared = world_declare(world, declarations);
+    json_decref(declarations);
+    return declared;
+}
+
+/* Declaring is costly, so all the couples of one midnight are seen to together. */
+static void found_households(World *world, PersonId nobody, int64_t ref, int64_t seq)
+{
+    (void)nobody, (void)ref, (void)seq;
+    People founders = {0};
+    EACH (const PersonId, person, cradle_of(world)->unhoused)
+        if (partner_of(world, *person))
+            vec_push(&founders, *person);
+    vec_free(&cradle_of(world)->unhoused);
+    const Rows *groups = rows_of(world, &group_table);
+    uint32_t next = groups->all.count;
+    if (founders.count && declare_households(world, &founders)) {
+        EACH (const PersonId, person, founders) {
+            const Place *home = person_at(world, *person)->home;
+            const Group *household = def_at(groups, next++);
+            move_with_children(world, *person, home, household);
+            move_with_children(world, partner_of(world, *person), home, household);
+        }
+    }
+    vec_free(&founders);
+}
+
+const Timer household_timer = {"cradle:household", found_households};
+
+static void await_household(World *world, PersonId person)
+{
+    People *unhoused = &cradle_of(world)->unhoused;
+    if (!unhoused->count)
+        world_schedule(world, world->now, &household_timer, NOBODY, 0);
+    vec_push(unhoused, person);
+}
+
 static void part_from_former(World *world, PersonId person, PersonId next)
 {
     PersonId former = partner_of(world, person);
@@ -73,6 +130,8 @@ void pair_up(World *world, PersonId a, PersonId b)
     const Group *household = household_of(world, household_of(world, a) ? a : b);
     move_with_children(world, a, home, household);
     move_with_children(world, b, home, household);
+    if (!household)
+        await_household(world, a);
     emit(world, &paired_event, &(Paired){a, b});
 }
 

@@ -81,7 +81,8 @@ typedef struct {
 
 /* State */
 
-/* Kept for someone under age, so that a shorter `year` cannot make an adult of them at once. */
+/* Kept for someone under age, so that `year` or `ageUnknown` cannot make an adult of them at once.
+ */
 typedef struct {
     Fixed until;
     Fixed year; /* The length of a year when `until` was worked out. */
@@ -109,6 +110,7 @@ typedef struct {
     VEC(Parentage) parents;
     VEC(Departed) departed;
     int64_t next;
+    People unhoused; /* One of each couple that waits for a household. */
 
     /* Caches. */
     Tree tree;
@@ -190,7 +192,7 @@ const char *couple_bar(const World *world, PersonId a, PersonId b);
 bool refuse_couple(const World *world, PersonId a, PersonId b, const char *why, const Path *at,
                    Errors *errors);
 extern const char not_both_adults[];
-/* Works out their Minority from a `born` just given. It never shortens one. */
+/* Works out their Minority from the age just given them. It never shortens one. */
 void minority_begin(World *world, PersonId person);
 /* Ends a Minority that has run out, and spreads the years still to go over the present `year`. */
 void minority_keep_pace(World *world, PersonId person);
@@ -218,6 +220,7 @@ void care_hourly(World *world);
 /* couples.c */
 
 extern const EventType paired_event;
+extern const Timer household_timer;
 /* They must pass the guard. `b` moves in with `a`. */
 void pair_up(World *world, PersonId a, PersonId b);
 void pairing_daily(World *world, PersonId person);

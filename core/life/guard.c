@@ -69,8 +69,10 @@ void minority_begin(World *world, PersonId person)
     const Person *self = person_at(world, person);
     Minority *minority = &life_of(world, person)->minority;
     double year = life_settings(world)->year;
-    Fixed until = fixed(real(self->born) + ADULT_AGE * year);
-    if (self->has_born && until > world->now && until > minority->until)
+    Fixed until = self->has_born
+                      ? fixed(real(self->born) + ADULT_AGE * year)
+                      : minutes_on(world, (ADULT_AGE - life_settings(world)->age_unknown) * year);
+    if (until > world->now && until > minority->until)
         *minority = (Minority){until, fixed(year)};
 }
 

@@ -126,6 +126,7 @@ const Module life_module = {
     .events =
         (const EventType *const[]){&paired_event, &born_event, &stage_event, &misfit_event, NULL},
     .views = life_views,
+    .timers = (const Timer *const[]){&household_timer, NULL},
     .listeners = listeners,
     .health = life_health,
     .open = open_cradle,

@@ -207,7 +207,7 @@ static const Type minority_type = {TYPE(Minority, minority_fields)};
 static const Field life_fields[] = {
     {FIELD("stage", Life, stage, KIND_ID), .doc = "Each person's stage, as last seen."},
     {FIELD("minors", Life, minority, KIND_STRUCT), .type = &minority_type,
-     .doc = "Those with a `born` who are under 18."},
+     .doc = "Those who are under 18."},
 };
 const Type life_type = {TYPE(Life, life_fields)};
 
@@ -238,5 +238,7 @@ static const Field cradle_fields[] = {
      .doc = "All who have left."},
     {FIELD("next", Cradle, next, KIND_LONG),
      .doc = "The number in the last id that a birth made up."},
+    {FIELD("unhoused", Cradle, unhoused, PERSON_LIST), .flags = SPARSE,
+     .doc = "One of each couple whose household is about to be founded."},
 };
 const Type cradle_type = {TYPE(Cradle, cradle_fields)};

@@ -49,6 +49,10 @@ static void vet_ageing(Reader *reader, const Newcomer *newcomer)
     if (under_age && (!will.has_born || will.born < was.born))
         refuse(reader->errors, PATH_KEY(newcomer->at, "born"),
                "cannot make \"%s\" older while they are under 18", id_text(world, newcomer->id));
+    else if (was.tagged_child && !was.has_born && will.has_born &&
+             years_between(world, will.born, world->now) >= ADULT_AGE)
+        refuse(reader->errors, PATH_KEY(newcomer->at, "born"),
+               "must leave \"%s\" under 18: they are tagged child", id_text(world, newcomer->id));
     else if (was.tagged_child && !will.tagged_child && !will.has_born)
         refuse(reader->errors, PATH_KEY(newcomer->at, "tags"),
                "cannot drop \"child\" from someone who has no \"born\"");

@@ -1,4 +1,5 @@
 /* Choosing a line, and filling it in. */
+#include "core/relations/relations.h"
 #include "core/speech/grammar.h"
 #include "core/speech/internal.h"
 #include "core/town/person.h"
@@ -32,7 +33,8 @@ static bool fits(const Line *line, const Ctx *ctx)
 {
     return is_speaker(&line->who, ctx) && conds_hold(line->when, ctx) &&
            (!line->to || (person_lives(ctx->world, ctx->target) && conds_hold(line->to, ctx))) &&
-           !is_spent(line, ctx);
+           !is_spent(line, ctx) &&
+           (!line->romantic || may_be_couple(ctx->world, ctx->person, ctx->target, NULL));
 }
 
 /* The best so far, drawn by weight from the equally specific lines that were offered. */

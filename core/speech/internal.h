@@ -17,13 +17,14 @@ typedef struct {
 
 typedef struct {
     Def def;
-    Syms text;
+    Syms text, tags;
     Sym topic, reply;
     Speaker who;
     const Conds *when, *to;
     double weight, pri, cooldown;
     bool once;
     const Effects *then;
+    bool romantic; /* A cache. */
 } Line;
 
 typedef struct {

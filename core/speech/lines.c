@@ -71,6 +71,8 @@ static const Field line_fields[] = {
             "filled in."},
     {FIELD("topic", Line, topic, KIND_TEXT),
      .doc = "What it is asked for by, such as `small_talk.reply`."},
+    {FIELD("tags", Line, tags, KIND_LIST), .item = ITEM(Sym, KIND_ID), .flags = SPARSE,
+     .doc = "Free labels. A `romantic` line is said only between two who may be a couple."},
     {FIELD("who", Line, who, KIND_CUSTOM), .codec = &speaker_codec,
      .doc = "Who may say it: an id, `tag:<t>`, `job:<id>`, `group:<id>`, or a list of conditions."},
     {FIELD("when", Line, when, CONDS),
@@ -142,7 +144,8 @@ void lines_shelve(World *world)
     vec_add(&speech->shelves);
     const Rows *rows = rows_of(world, &line_table);
     for (uint32_t i = 0; i < rows->all.count; i++) {
-        const Line *line = def_at(rows, i);
+        Line *line = (Line *)rows->all.at[i];
+        line->romantic = syms_have(&line->tags, sym(world, "romantic"));
         uintptr_t shelf = line->topic ? index_get(&speech->by_topic, (uintptr_t)line->topic) : 0;
         if (line->topic && !shelf) {
             shelf = speech->shelves.count;
@@ -154,4 +157,13 @@ void lines_shelve(World *world)
     EACH (Shelf, shelf, speech->shelves)
         if (shelf->count > 1)
             qsort(shelf->at, shelf->count, sizeof(Ranked), most_specific_first);
+}
+
+void speech_mark_romantic(World *world, Sym topic)
+{
+    const Speech *speech = module_state(world, MODULE_SPEECH);
+    uintptr_t shelf = index_get(&speech->by_topic, (uintptr_t)topic);
+    if (shelf)
+        EACH (const Ranked, ranked, speech->shelves.at[shelf])
+            ((Line *)ranked->line)->romantic = true;
 }

@@ -26,6 +26,8 @@ typedef struct {
 } Utterance;
 
 bool speech_has_topic(const World *world, Sym topic);
+/* For a later module's `rebuild`: the lines on this topic count as tagged `romantic`. */
+void speech_mark_romantic(World *world, Sym topic);
 /* It advances no stream, and changes nothing. */
 Utterance speech_choose(const LineRequest *request);
 

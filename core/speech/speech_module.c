@@ -11,7 +11,7 @@ typedef struct {
 static const Field settings_fields[] = {
     {FIELD("roomEmpty", SpeechSettings, room_empty, KIND_REAL), .initial = "0.5", ZERO_TO_ONE,
      .doc = "The mood of a room with nobody in it."},
-    {FIELD("roomSample", SpeechSettings, room_sample, KIND_INT), .initial = "12", .min = 1,
+    {FIELD("roomSample", SpeechSettings, room_sample, KIND_INT), .initial = "128", .min = 1,
      .max = PEOPLE_LIMIT,
      .doc = "The most people whose moods are read for a room's. In a larger crowd, so many are "
             "taken at even steps by id."},

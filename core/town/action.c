@@ -52,7 +52,6 @@ static const Field action_fields[] = {
      .doc = "Conditions on that someone, who is the target."},
     {FIELD("trains", Action, trains, KIND_MAP), .type = &multiplier_type, .flags = SPARSE,
      .doc = "For each skill, the hours of practice in an hour of it."},
-    {FIELD("pose", Action, pose, KIND_TEXT), .flags = SPARSE, .doc = "How a client might draw it."},
     {FIELD("tell", Action, tell, KIND_TEXT), .flags = SPARSE, .doc = "Its wording in a story."},
     PASSED_BACK(Action),
 };

@@ -4,7 +4,7 @@
 
 typedef struct Item {
     Def def;
-    Sym name, label, kind;
+    Sym name, label, pose, kind;
     double price;
     bool has_price;
     Syms tags;

@@ -4,7 +4,7 @@
 
 typedef struct Need {
     Def def;
-    Sym name, label, emotion;
+    Sym name, label, pose, emotion;
     double rise, start, urgent;
     bool has_start, has_urgent;
     const Curve *curve;

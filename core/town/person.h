@@ -59,6 +59,7 @@ typedef struct Person {
     Job job;
     Routine routine;
     Directive directive;
+    Sym label, pose;
     json_t *data;
 
     VEC(Habit) habits;
@@ -196,5 +197,6 @@ typedef struct {
     bool has_born, player;
     Job job;
     Routine routine;
+    Sym label, pose;
     json_t *data;
 } PersonDef;

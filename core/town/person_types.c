@@ -93,6 +93,8 @@ static const Type opening_need_type = {TYPE(OpeningNeed, opening_need_fields)};
     {LASTING("routine", T, routine, ROUTINE),                                                      \
      .doc = "Entries `[hour, place, action]`, or variants `{days, when, plan}`."},               \
     {LASTING("player", T, player, KIND_BOOL), .doc = "Whether they do only what they are told."},  \
+    {LASTING("label", T, label, KIND_TEXT), .doc = "Words for them; kith only keeps it."},         \
+    {LASTING("pose", T, pose, KIND_TEXT), .doc = "How a client might draw them."},                 \
     {LASTING("data", T, data, KIND_JSON), .doc = "Anything; kith only keeps it."}
 /* clang-format on */
 

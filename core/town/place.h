@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct Place {
     Def def;
-    Sym name, label;
+    Sym name, label, pose;
     const struct Place *in;
     Syms tags;
     Hours hours;

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct Skill {
     Def def;
-    Sym name, label;
+    Sym name, label, pose;
     double max, rate, diminish, decay, grace, floor, start;
     bool has_rate, has_grace;
     VEC(SkillLevel) levels;

@@ -174,6 +174,7 @@ extern const Timer end_timer, think_timer, back_timer, alarm_timer;
 #define PASSED_BACK(T)                                                                             \
     {FIELD("name", T, name, KIND_TEXT), .flags = SPARSE, .doc = "What to call it."},               \
     {FIELD("label", T, label, KIND_TEXT), .flags = SPARSE, .doc = "How to word it in a sentence."},\
+    {FIELD("pose", T, pose, KIND_TEXT), .flags = SPARSE, .doc = "How a client might draw it."},    \
     {FIELD("data", T, data, KIND_JSON), .flags = SPARSE, .doc = "Anything; kith only keeps it."}
 /* clang-format on */
 

@@ -189,3 +189,23 @@ TEST(a_pairs_history_goes_once_neither_knows_the_other)
     assert_json(at(state_of(world), "mod/bree/pairs"), "{}");
 }
 END_TEST
+
+TEST(a_group_shares_out_regard_but_not_attraction)
+{
+    World *world = lab(KINDS("{'id': 'dance', 'tags': ['romantic'], 'base': 3}"));
+    submit(world, "bree.start", "{'kind': 'dance', 'a': 'ann', 'b': ['bo', 'cy']}");
+    advance(world, 30);
+    assert_near(regard(world, "bo", "ann"), 0.04 * 0.5);
+    assert_near(term(world, "bo", "ann", "attraction"), 0.05);
+}
+END_TEST
+
+TEST(a_skill_that_stands_at_its_start_can_be_taught)
+{
+    World *world = lab(JOIN("'skills': [{'id': 'knots', 'start': 0.6, 'diminish': 0}]",
+                            KINDS("{'id': 'show', 'base': 1, 'teaches': 1}"),
+                            PEOPLE("{'id': 'bo', 'skills': {'knots': 0.1}}")));
+    play(world, "show");
+    assert_near(term(world, "bo", NULL, "skill.knots"), 0.1 + 0.02);
+}
+END_TEST

@@ -107,6 +107,9 @@ TEST(mistakes_name_the_column_or_the_nearest_word)
     assert_contains(mistake_in("= (1 + 2"), "expected \")\"");
     assert_contains(mistake_in("= 1 < 2 < 3"), "do not chain");
     assert_contains(mistake_in("= twise"), "did you mean \"twice\"");
+    assert_contains(mistake_in("!drought"), "\"fact:drought\" or \"var.drought\"");
+    assert_contains(load_errors("{'actions': [{'id': 'a', 'minutes': 1, 'then': ['sips+=1']}]}"),
+                    "\"fact:sips\" or \"var.sips\"");
     assert_contains(mistake_in("= flor(1)"), "did you mean \"floor\"");
     assert_contains(mistake_in("= pow(1)"), "pow() takes 2 values, not 1");
     assert_contains(mistake_in("target:anne"), "did you mean \"ann\"");

@@ -108,3 +108,34 @@ TEST(my_partner_goes_with_the_partnership)
     assert_near(term(world, "ann", "regard:cy"), 0);
 }
 END_TEST
+
+TEST(a_couple_with_no_household_founds_one)
+{
+    World *world = village("'relations': {'groups': [{'id': 'household1'}]},", STILL,
+                           "{'id': 'ann'}, {'id': 'bo'}, {'id': 'cy'},"
+                           "{'id': 'pip', 'born': -100, 'parents': ['bo']}");
+    submit(world, "cradle.pair", "{'a': 'ann', 'b': 'bo'}");
+    world = restored(world);
+    submit(world, "cradle.birth", "{'parents': ['ann', 'bo']}");
+    const char *family[] = {"ann", "bo", "pip", "born1"};
+    for (size_t i = 0; i < sizeof family / sizeof *family; i++)
+        assert_json(look(world, "relations.household", "{'id': '%s'}", family[i]), "'household2'");
+    assert_json(look(world, "relations.household", "{'id': 'cy'}"), "null");
+}
+END_TEST
+
+TEST(each_couple_of_one_midnight_founds_its_own_with_that_night_s_child)
+{
+    World *world = village("", DAY_YEARS ", 'fertility': 1",
+                           "{'id': 'ann', 'regard': {'bo': 1}, 'attraction': {'bo': 1}},"
+                           "{'id': 'bo', 'regard': {'ann': 1}, 'attraction': {'ann': 1}},"
+                           "{'id': 'cy', 'regard': {'dee': 1}, 'attraction': {'dee': 1}},"
+                           "{'id': 'dee', 'regard': {'cy': 1}, 'attraction': {'cy': 1}}");
+    advance(world, 1440);
+    for (int i = 1; i <= 2; i++)
+        ck_assert_uint_eq(
+            json_array_size(look(world, "relations.members", "{'group': 'household%d'}", i)), 3);
+    assert_near(eval_number(world, "ann", "bo", "kin"), 1);
+    assert_near(eval_number(world, "ann", "cy", "kin"), 0);
+}
+END_TEST

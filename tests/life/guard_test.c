@@ -194,3 +194,81 @@ TEST(a_refused_definition_leaves_the_tree_as_it_was)
     assert_json(look(world, "cradle.children", "{'id': 'ma'}"), "['ann', 'bo']");
 }
 END_TEST
+
+#define ANN_BO_AND_PIP "{'id': 'ann'}, {'id': 'bo'}, {'id': 'pip', 'born': -4730400}"
+
+static bool finds_words(World *world, const char *who, const char *to, const char *asked)
+{
+    return !json_is_null(
+        submit(world, "speech.say", "{'who': '%s', 'to': %s, %s}", who, to, asked));
+}
+
+TEST(romantic_lines_are_said_only_between_a_possible_couple)
+{
+    World *world =
+        village("'bree': {'starter': true, 'topics': [{'id': 'vows', 'tags': ['romantic']}],"
+                "         'kinds': [{'id': 'woo', 'tags': ['romantic'], 'line': 'court'},"
+                "                   {'id': 'date', 'tags': ['romantic'], 'line': 'joke'}]},"
+                "'speech': {'lines': [{'key': 'ode', 'topic': 'poem', 'tags': ['romantic']},"
+                "  {'key': 'vow', 'topic': 'vows.open'}, {'key': 'bow', 'topic': 'court.bye'}]},",
+                STILL, ANN_BO_AND_PIP);
+    world = restored(world);
+    const char *asked[] = {"'topic': 'sweet_nothings.open'", "'key': 'flirt.open'",
+                           "'topic': 'poem'", "'topic': 'vows.open'", "'key': 'bow'"};
+    for (size_t i = 0; i < sizeof asked / sizeof *asked; i++) {
+        ck_assert_msg(finds_words(world, "ann", "'bo'", asked[i]), "%s", asked[i]);
+        ck_assert_msg(!finds_words(world, "ann", "'pip'", asked[i]), "%s", asked[i]);
+        ck_assert_msg(!finds_words(world, "pip", "'ann'", asked[i]), "%s", asked[i]);
+        ck_assert_msg(!finds_words(world, "pip", "null", asked[i]), "%s", asked[i]);
+    }
+    ck_assert(finds_words(world, "ann", "'pip'", "'topic': 'joke.open'"));
+}
+END_TEST
+
+TEST(a_kind_that_is_not_romantic_cannot_borrow_the_words_of_one)
+{
+    const char *kinds[] = {"{'id': 'flirt'}", "{'id': 'natter', 'line': 'flirt'}"};
+    for (int i = 0; i < 2; i++) {
+        World *world = village(text_of("'bree': {'starter': true, 'kinds': [%s]},", kinds[i]),
+                               STILL, ANN_BO_AND_PIP);
+        const char *kind = i ? "natter" : "flirt";
+        submit(world, "bree.start", "{'kind': '%s', 'a': 'ann', 'b': 'bo'}", kind);
+        submit(world, "bree.start", "{'kind': '%s', 'a': 'ann', 'b': 'pip'}", kind);
+        json_t *turns = events_of(world, "bree:turn");
+        assert_contains(text_at(turns, "0/data/key"), "flirt.open");
+        ck_assert(!strstr(dumped(at(turns, "1/data")), "\"key\":\"flirt"));
+    }
+}
+END_TEST
+
+TEST(a_romantic_exchange_that_the_guard_stops_leaves_nothing)
+{
+    World *world =
+        village("'places': [{'id': 'inn'}], 'bree': {'kinds': [{'id': 'woo', 'tags': ['romantic'],"
+                " 'turns': 6, 'base': 9, 'on': {'end': {'memory': 5, 'then': ['var.wooed']}}}]},",
+                STILL, "{'id': 'ann', 'home': 'inn'}, {'id': 'bo', 'home': 'inn'}");
+    submit(world, "bree.start", "{'kind': 'woo', 'a': 'ann', 'b': 'bo'}");
+    submit(world, "define", "{'people': [{'id': 'bo', 'tags': ['child']}]}");
+    advance(world, 30);
+    assert_json(at(events_of(world, "bree:end"), "0/data/why"), "'interrupted'");
+    ck_assert_uint_eq(count_events(world, "bree:turn"), 1);
+    assert_near(term(world, "bo", "= var.wooed or memories or felt:good_talk"), 0);
+}
+END_TEST
+
+TEST(someone_with_no_born_who_begins_as_a_child_grows_up_only_with_time)
+{
+    World *world = village("", DAY_YEARS ", 'ageUnknown': 10," STILL,
+                           "{'id': 'ann', 'born': -43200}, {'id': 'pip'},"
+                           "{'id': 'tag', 'tags': ['child']}");
+    assert_contains(
+        refusal(world, "define", "{'people': [{'id': 'tag', 'born': -43200, 'tags': []}]}"),
+        "/people/0/born");
+    submit(world, "define", "{'people': [{'id': 'tag', 'born': -14400}]}");
+    submit(world, "tune", "{'module': 'cradle', 'values': {'ageUnknown': 30}}");
+    advance(world, 8 * 1440 - 1);
+    ck_assert(!may_pair(world, "ann", "pip"));
+    advance(world, 1);
+    ck_assert(may_pair(world, "ann", "pip"));
+}
+END_TEST

@@ -188,3 +188,13 @@ TEST(an_approach_is_worth_its_base_and_the_rules_that_hold)
     submit(world, "mind.feel", "{'id': 'ann', 'feeling': 'grief'}");
     assert_near(approach_worth(coax, &ctx), -0.75);
 }
+
+TEST(a_full_inn_has_the_mean_mood_of_all_who_are_there)
+{
+    World *world = given("{'places': [{'id': 'inn'}]}");
+    for (int i = 0; i < 100; i++)
+        submit(world, "person", "{'id': 'p%d', 'def': {'home': 'inn'}}", i);
+    submit(world, "mind.feel", "{'id': 'p7', 'feeling': 'grief'}");
+    assert_near(eval_number(world, "p0", NULL, "room"), 0.6 - 0.3 / 100);
+}
+END_TEST

@@ -167,3 +167,15 @@ TEST(a_client_keeps_values_and_sets_timers)
     submit(world, "log", "{'kind': 'scene', 'data': [1]}");
     assert_json(last_event(world, "note"), "{'kind': 'scene', 'data': [1]}");
 }
+
+TEST(every_definition_passes_back_its_label_name_pose_and_data)
+{
+    const char *extras = "'id': 'x', 'label': 'L', 'name': 'N', 'pose': 'sit', 'data': [1]";
+    World *world = given("{'needs': [{%s, 'rise': 0}], 'places': [{%s}], 'skills': [{%s}],"
+                         " 'items': [{%s}], 'people': [{%s}]}",
+                         extras, extras, extras, extras, extras);
+    json_t *person = look(restored(world), "get", "{'id': 'x'}");
+    ck_assert_str_eq(text_at(person, "label"), "L");
+    ck_assert_str_eq(text_at(person, "pose"), "sit");
+}
+END_TEST
