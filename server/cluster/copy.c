@@ -3,6 +3,7 @@
 #include "server/host/host.h"
 #include "server/log.h"
 #include "storage/files.h"
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -82,7 +83,8 @@ bool copy_has_passed(Copy *copy, Position position, bool *passed, Fault *fault)
 
 bool copy_refuse(Copy *copy, const Fault *why)
 {
-    copy->refusal = *why;
+    if (why->kind == FAULT_DIVERGED || why->kind == FAULT_TOO_NEW || why->kind == FAULT_DAMAGED)
+        copy->refusal = *why;
     copy_close(copy, FATE_WITHDRAWN);
     host_set_aside(copy->cluster->host, copy->name, why->detail);
     return false;
@@ -160,6 +162,20 @@ static void forget_file(Copy *copy)
     writer_clear(&copy->pending);
     host_set_aside(copy->cluster->host, copy->name, NULL);
     steward_announce(copy);
+}
+
+void copy_notice_removal(Copy *copy)
+{
+    if (copy->has_file && !copy->hosted && access(copy->path, F_OK) < 0 && errno == ENOENT)
+        forget_file(copy);
+}
+
+bool copy_is_usable(Copy *copy, Fault *fault)
+{
+    copy_notice_removal(copy);
+    if (copy->refusal.kind)
+        *fault = copy->refusal;
+    return !copy->refusal.kind && (copy->hosted || !copy->has_file || copy_load(copy, fault));
 }
 
 bool copy_discard(Copy *copy, Fate fate, Fault *fault)

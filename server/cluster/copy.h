@@ -38,7 +38,7 @@ typedef struct Copy {
     Writer pending;
     Hosted *hosted; /* NULL while the file is not open. */
     bool shown;     /* The host serves it. */
-    Fault refusal;  /* Why it never will again. */
+    Fault refusal;  /* Why it never will from this file. */
     Fault trouble;  /* The last that was logged. */
     struct {
         Writer text;
@@ -121,13 +121,17 @@ Messages steward_take_live(Copy *copy);
 
 Copy *copy_new(Cluster *cluster, const char *name);
 void copy_free(Copy *copy);
-/* Takes up the file, if there is one, and opens it. A failure is kept as the refusal. */
+/* Takes up the file, if there is one, and opens it. */
 bool copy_load(Copy *copy, Fault *fault);
 bool copy_read_standing(Copy *copy, Fault *fault);
 bool copy_has_passed(Copy *copy, Position position, bool *passed, Fault *fault);
 void copy_show(Copy *copy);
 void copy_close(Copy *copy, Fate fate);
-/* Stops serving it for good. Returns false. */
+/* An operator may take away a file that is not open. */
+void copy_notice_removal(Copy *copy);
+/* Opens it again if it was closed for a reason that may have passed. */
+bool copy_is_usable(Copy *copy, Fault *fault);
+/* Stops serving it: for good, if the fault is in what the file holds. Returns false. */
 bool copy_refuse(Copy *copy, const Fault *why);
 bool copy_check_rules(Copy *copy, int rules, Fault *fault);
 /* Closes it, and trashes its file or, if it is disposable, removes that. */

@@ -181,9 +181,7 @@ static Footing approach(Copy *copy, const Entry *head, Fault *fault)
     if (passed)
         return position_equal(goal, copy->standing.at) ? FOOTING_ABREAST : FOOTING_AHEAD;
     following_take_live(copy);
-    if (copy->refusal.kind)
-        *fault = copy->refusal;
-    bool reached = !copy->refusal.kind && copy_has_passed(copy, goal, &passed, fault) &&
+    bool reached = copy_is_usable(copy, fault) && copy_has_passed(copy, goal, &passed, fault) &&
                    (passed || reach(copy, head, fault));
     return reached ? FOOTING_ABREAST : FOOTING_UNKNOWN;
 }
@@ -243,6 +241,7 @@ static Footing identify(Copy *copy, Fault *fault)
         fault_set(fault, FAULT_BROKER, "its stream is still empty");
         return copy->has_file ? FOOTING_AHEAD : FOOTING_UNKNOWN;
     }
+    copy_notice_removal(copy);
     if (copy->has_file && !give_up_name(copy, exists, fault))
         return fault->kind ? FOOTING_UNKNOWN : FOOTING_HOMELESS;
     copy->refusal.kind = FAULT_NONE;
@@ -251,17 +250,9 @@ static Footing identify(Copy *copy, Fault *fault)
     return exists ? FOOTING_ABREAST : FOOTING_GONE;
 }
 
-/* A copy that is refused, or that had a rival, is not open. */
-static bool is_usable(Copy *copy, Fault *fault)
-{
-    if (copy->refusal.kind)
-        *fault = copy->refusal;
-    return !copy->refusal.kind && (copy->hosted || !copy->has_file || copy_load(copy, fault));
-}
-
 Footing following_catch_up(Copy *copy, Fault *fault)
 {
-    if (copy->has_file && !copy->stream.number && !is_usable(copy, fault))
+    if (!copy->stream.number && !copy_is_usable(copy, fault))
         return FOOTING_UNKNOWN;
     Entry head;
     while (!copy->stream.number || !stream_head(&copy->stream, &head, fault)) {
@@ -269,9 +260,9 @@ Footing following_catch_up(Copy *copy, Fault *fault)
             return FOOTING_UNKNOWN;
         Footing footing = identify(copy, fault);
         if (footing == FOOTING_AHEAD || footing == FOOTING_HOMELESS)
-            return is_usable(copy, fault) ? footing : FOOTING_UNKNOWN;
+            return copy_is_usable(copy, fault) && copy->hosted ? footing : FOOTING_UNKNOWN;
         if (footing != FOOTING_ABREAST)
             return footing;
     }
-    return is_usable(copy, fault) ? approach(copy, &head, fault) : FOOTING_UNKNOWN;
+    return copy_is_usable(copy, fault) ? approach(copy, &head, fault) : FOOTING_UNKNOWN;
 }

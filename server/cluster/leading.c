@@ -204,7 +204,7 @@ static bool has_the_most(Copy *copy, Footing footing, Fault *fault)
 static bool may_lead(Copy *copy, Footing footing, Fault *fault)
 {
     Members *members = copy->cluster->members;
-    if (footing == FOOTING_UNKNOWN)
+    if (footing == FOOTING_UNKNOWN || !copy->hosted)
         return false;
     if (seconds_now() < copy->unfit_until)
         return fault_set(fault, FAULT_IO, "this node cannot commit, so it does not lead");

@@ -89,7 +89,7 @@ export async function town(size) {
   return path;
 }
 
-class Server {
+export class Server {
   constructor(child, url) {
     Object.assign(this, { child, url });
   }
@@ -183,5 +183,5 @@ export async function load(server, { people, ...options }) {
   const words = Object.entries({ ...options, world: await town(people) }).flatMap(
     ([name, value]) => (value === true ? [`--${name}`] : [`--${name}`, value]),
   );
-  return JSON.parse(await run(program("kith-load"), server.url, "--json", ...words));
+  return JSON.parse(await run(program("kith-load"), ...[server.url].flat(), "--json", ...words));
 }

@@ -19,7 +19,7 @@ TEST(the_leader_is_paused_past_its_lease_and_resumed)
     Rig *rig = rig_with_nodes(3, "");
     const char *world = load_start(rig, 12);
     int leader = await_leader(rig, world), heir = 1 - leader;
-    kill(rig->nodes[leader]->pid, SIGSTOP);
+    freeze(rig->nodes[leader]->pid);
     AWAIT(leads(rig, heir, world));
     AWAIT(number_at(fresh(rig, rig->nodes[heir], "%s", world), "speed") > 0);
     kill(rig->nodes[leader]->pid, SIGCONT);

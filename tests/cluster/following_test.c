@@ -1,8 +1,8 @@
 /* Followers that are new, behind, cut off or wrong. */
-#include "server/cluster/stream.h"
 #include "tests/cluster/rig.h"
 #include <signal.h>
 #include <sqlite3.h>
+#include <sys/resource.h>
 
 #define WORLD "/v1/worlds/inn"
 
@@ -84,9 +84,7 @@ TEST(a_follower_whose_hash_differs_stops_serving_the_world)
     AWAIT(strstr(read_file("server.err"), "is not served: this node's copy differs"));
     fetch(wrong, "/v1/worlds/other");
 
-    server_stop(wrong);
-    output_of("rm node1/inn.db*");
-    node_start(rig, 1);
+    output_of("rm node1/inn.db");
     ck_assert_int_eq(assert_one_world(rig, "inn"), 1);
 }
 
@@ -94,21 +92,19 @@ TEST(a_follower_whose_rules_differ_stops_serving_the_world)
 {
     Rig *rig = rig_with_inn();
     server_kill(rig->nodes[0]);
-    Stream stream;
+    Stream *stream = stream_of(rig, "inn");
     StreamState state;
     Entry head;
     Fault fault;
-    stream_init(&stream, rig_broker(rig), "inn");
-    ck_assert(stream_state(&stream, &state, &fault));
-    stream.number = state.number;
-    ck_assert(stream_head(&stream, &head, &fault));
+    ck_assert(stream_state(stream, &state, &fault));
+    ck_assert(stream_head(stream, &head, &fault));
     const char *entry = text_of(
         "%s\n",
         dumped(parsed(
             "{'kith': 1, 'rules': %d, 'from': [%lld, %lld], 'to': [1, %lld], 'part': [1, 1]}",
             WORLD_RULES + 1, (long long)head.to.term, (long long)head.to.groups,
             (long long)head.to.groups + 1)));
-    ck_assert(broker_append(stream.broker, stream_subject(&stream, "log").text, entry,
+    ck_assert(broker_append(stream->broker, stream_subject(stream, "log").text, entry,
                             strlen(entry), &state.last, &fault));
     const char *why =
         text_of("under rules %d, and this kith has rules %d", WORLD_RULES + 1, WORLD_RULES);
@@ -116,4 +112,19 @@ TEST(a_follower_whose_rules_differ_stops_serving_the_world)
     assert_contains(await_refusal(node_start(rig, 2)), why);
     expect(204, rig->nodes[2], "DELETE " WORLD, NULL);
     insist(404, rig, rig->nodes[1], "GET " WORLD, NULL);
+}
+
+TEST(a_leader_whose_disk_fails_gives_way)
+{
+    Rig *rig = rig_with_inn();
+    pid_t leader = rig->nodes[0]->pid;
+    struct rlimit limit;
+    ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &limit), 0);
+    ck_assert_int_eq(prlimit(leader, RLIMIT_FSIZE, &(struct rlimit){1, limit.rlim_max}, NULL), 0);
+    ck_assert_int_ge(http(rig->nodes[1], "POST " WORLD "/inputs/log", "{'kind': 'lost'}").status,
+                     500);
+    AWAIT(leads(rig, 1, "inn"));
+    ck_assert_int_eq(note(rig, rig->nodes[1], "inn", 2), 2);
+    ck_assert_int_eq(prlimit(leader, RLIMIT_FSIZE, &limit, NULL), 0);
+    ck_assert_int_eq(assert_one_world(rig, "inn"), 2);
 }

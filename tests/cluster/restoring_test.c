@@ -4,7 +4,7 @@
 
 static void copy_store(Rig *rig)
 {
-    kill(rig->brokers[0], SIGSTOP);
+    freeze(rig->brokers[0]);
     output_of("cp -a nats0 older");
     kill(rig->brokers[0], SIGCONT);
 }

@@ -78,6 +78,12 @@ int finish(pid_t *process, int signal)
     return status;
 }
 
+void freeze(pid_t process)
+{
+    kill(process, SIGSTOP);
+    ck_assert_int_eq(waitpid(process, NULL, WUNTRACED), process);
+}
+
 const char *project_file(const char *path)
 {
     char *absolute = at_test_end(free, realpath(path, NULL));
@@ -189,6 +195,17 @@ Broker *rig_broker(Rig *rig)
         rig->broker = broker_open(&(BrokerOptions){rig->urls}, &fault);
     ck_assert_msg(rig->broker, "%s", fault.detail);
     return rig->broker;
+}
+
+Stream *stream_of(Rig *rig, const char *world)
+{
+    Stream *stream = at_test_end(free, mem_new(sizeof *stream));
+    StreamState state = {0};
+    Fault fault = {0};
+    stream_init(stream, rig_broker(rig), world);
+    ck_assert_msg(stream_state(stream, &state, &fault), "%s", fault.detail);
+    stream->number = state.number;
+    return stream;
 }
 
 /* Requests */

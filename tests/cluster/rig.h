@@ -6,7 +6,7 @@
  *     server_kill(rig->nodes[await_leader(rig, "inn")]);
  */
 #pragma once
-#include "server/cluster/broker.h"
+#include "server/cluster/stream.h"
 #include "tests/support/served.h"
 
 #define INN                                                                                        \
@@ -41,6 +41,8 @@ int free_ports(int count);
 pid_t launch(const char *log, const char *format, ...) PRINTS(2);
 /* Sends the signal, unless it is 0, and waits. Gives the status, and clears the pid. */
 int finish(pid_t *process, int signal);
+/* Sends SIGSTOP, and waits until it has taken hold. */
+void freeze(pid_t process);
 /* A file's full path, from its path in the project. */
 const char *project_file(const char *path);
 
@@ -55,6 +57,7 @@ void await_nodes(Rig *rig, int n, int count);
 Served *front_start(Rig *rig);
 /* The test's own connection. */
 Broker *rig_broker(Rig *rig);
+Stream *stream_of(Rig *rig, const char *world);
 
 /* A GET under /v1/worlds/, by a node that has caught up. It is repeated while it gets 503. */
 json_t *fresh(Rig *rig, const Served *node, const char *format, ...) PRINTS(3);

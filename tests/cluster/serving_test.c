@@ -106,19 +106,38 @@ TEST(a_commit_or_an_image_may_be_larger_than_any_message)
 
     /* A new node starts from the latest snapshot, and then reads the rest. */
     expect(201, rig->nodes[1], "POST " WORLD "/snapshots", NULL);
-    Stream stream;
-    StreamState state;
+    Stream *stream = stream_of(rig, "inn");
     Image image;
     Fault fault;
-    stream_init(&stream, rig_broker(rig), "inn");
-    ck_assert(stream_state(&stream, &state, &fault));
-    stream.number = state.number;
-    AWAIT(image_find(&stream, &image, &fault) && image.at.groups > 0);
+    AWAIT(image_find(stream, &image, &fault) && image.at.groups > 0);
     expect(200, leader, "POST " WORLD "/inputs/log", input);
     Served *late = node_start(rig, 2);
     ck_assert_int_eq(assert_one_world(rig, "inn"), 2);
     assert_near(number_at(fetch(late, WORLD "/snapshots"), "snapshots/0/inputs"), 1);
     output_of("kith verify inn --data node2");
+}
+
+TEST(the_stream_is_trimmed_and_a_node_that_needed_it_takes_an_image)
+{
+    Rig *rig = rig_with_nodes(1, "");
+    Served *leader = rig->nodes[0];
+    expect(201, leader, "PUT " WORLD, INN);
+    note(rig, rig->nodes[1], "inn", 1);
+    server_stop(rig->nodes[1]);
+    Stream *stream = stream_of(rig, "inn");
+    StreamState then, now;
+    Fault fault;
+    ck_assert(stream_state(stream, &then, &fault));
+    int notes = 1;
+    for (now = then; now.first <= then.last + 1; nap(0.5)) {
+        ck_assert_int_lt(note(rig, leader, "inn", ++notes), 200);
+        expect(201, leader, "POST " WORLD "/snapshots", NULL);
+        ck_assert(stream_state(stream, &now, &fault));
+    }
+    node_start(rig, 1);
+    ck_assert_int_eq(assert_one_world(rig, "inn"), notes);
+    ck_assert(!file_exists("node1/trash"));
+    output_of("kith verify inn --data node1");
 }
 
 static int count_led(Rig *rig, int n)
