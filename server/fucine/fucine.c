@@ -42,6 +42,10 @@ static json_t *rows_of_object(json_t *by_id)
 
 static void summarise(Fucine *fucine)
 {
+    if (fucine->slots)
+        put_format(&fucine->report,
+                   "Slots: %zu. Each takes any number of cards; give it \"max\": 1 to hold one.\n",
+                   fucine->slots);
     put_format(&fucine->report,
                "Recipes: %zu. Items: %zu (stubs: %zu). Decks: %zu. Not carried over: %zu. "
                "Presentation keys dropped: %zu.\n",

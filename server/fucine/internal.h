@@ -19,7 +19,7 @@ struct Fucine {
     json_t *endings, *endings_used; /* By id: their wording; true. */
 
     Writer report;
-    size_t losses, stubs, presentation;
+    size_t losses, stubs, slots, presentation;
 };
 
 /* An object that is being converted: an entity, or something inside one. */

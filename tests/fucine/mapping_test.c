@@ -102,6 +102,7 @@ TEST(whatever_is_not_carried_over_is_listed_by_file_id_and_key)
         "0.json: r: effects.gold: ",
         "0.json: r: deckeffects: draws from the deck nodeck",
         "0.json: r: ending: ",
+        "Slots: 1. Each takes any number of cards",
         "0.json: r: slots.cosumes: ",
         "0.json: r: slots.essential: ",
         "0.json: r: alt: links to the recipe ghost",
