@@ -36,11 +36,11 @@ static enum MHD_Result take_at(void *context, enum MHD_ValueKind kind, const cha
 {
     (void)kind;
     Dating *dating = context;
-    if (strcmp(key, "at") != 0)
+    if (strcmp(key, "at") != 0 || !text || !*text)
         return MHD_YES;
     if (!dating->args)
         dating->args = json_object();
-    query_add(dating->args, &dated_type, key, text ? text : "", &dating->errors);
+    query_add(dating->args, &dated_type, key, text, &dating->errors);
     return MHD_YES;
 }
 

@@ -54,11 +54,20 @@ static json_t *typed_value(const Field *field, const char *text)
     return json;
 }
 
+/* Whether `key=` is as good as no argument. A bare flag is true, and a value may be empty text. */
+static bool is_left_blank(const Field *field)
+{
+    return field->kind != KIND_BOOL && field->kind != KIND_VALUE &&
+           !(field->kind == KIND_TEXT && field->flags & REQUIRED);
+}
+
 bool query_add(json_t *args, const Type *type, const char *key, const char *text, Errors *errors)
 {
     if (json_object_get(args, key))
         return refuse(errors, PATH_KEY(NULL, key), "is given twice");
     const Field *field = type ? type_field(type, key) : NULL;
+    if (field && !*text && is_left_blank(field))
+        return true;
     json_t *value = field ? typed_value(field, text) : NULL;
     if (json_object_set_new(args, key, value ? value : json_string(text)) != 0)
         return refuse(errors, PATH_KEY(NULL, key), "is not UTF-8");

@@ -276,7 +276,7 @@ static bool find_world(Request *request)
         return false;
     const char *uid =
         MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "uid");
-    return !uid || strcmp(uid, site->summary.uid) == 0 ||
+    return !uid || !*uid || strcmp(uid, site->summary.uid) == 0 ||
            problem(&request->reply, 409, "this is another world of the same name: its uid is %s",
                    site->summary.uid);
 }

@@ -44,6 +44,15 @@ TEST(a_querys_text_takes_the_kind_of_its_field)
 }
 END_TEST
 
+TEST(an_argument_left_blank_is_not_given)
+{
+    ck_assert_ptr_null(typed("count", ""));
+    ck_assert_ptr_null(typed("tags", ""));
+    assert_json(typed("id", ""), "''");
+    assert_json(typed("value", ""), "''");
+}
+END_TEST
+
 TEST(a_parameter_is_one_whole_segment)
 {
     PathValues values;

@@ -19,6 +19,16 @@ TEST(a_view_is_rendered_once_per_change)
 }
 END_TEST
 
+TEST(arguments_left_blank_count_as_absent)
+{
+    Served *server = serve_inn();
+    expect(200, server, "GET " W "/events?after=&limit=&wait=&type=&who=&since=&until=", NULL);
+    expect(200, server, "GET " W "/exchanges?place=&who=&kind=&at=&uid=", NULL);
+    expect(200, server, "GET " W "/scene?region=", NULL);
+    expect(422, server, "GET " W "/looks/knowledge.statements?who=", NULL);
+}
+END_TEST
+
 TEST(an_unchanged_view_is_a_304_with_its_cursor)
 {
     Served *server = serve_inn();
