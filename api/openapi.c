@@ -4,10 +4,9 @@
 #include "api/orders.h"
 #include "api/respond.h"
 #include "api/routes.h"
-#include "api/schema.h"
+#include "api/shape.h"
 #include "api/views.h"
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define REF(name) "{'$ref': '#/components/schemas/" name "'}"
@@ -107,16 +106,6 @@ static const char frame[] =
     "   'key': {'name': 'Idempotency-Key', 'in': 'header',"
     "    'schema': " STRING("A request sent again with the same key is applied once.") "}}}}";
 /* clang-format on */
-
-static json_t *parse_quoted(const char *text)
-{
-    char *copy = strdup(text);
-    for (char *c = copy; (c = strchr(c, '\''));)
-        *c = '"';
-    json_t *json = json_loads(copy, 0, NULL);
-    free(copy);
-    return json;
-}
 
 static json_t *component(const char *kind, const char *name)
 {
@@ -255,7 +244,8 @@ static void add_method(json_t *paths, Schemas *schemas, Route route, const Modul
 static void add_route(json_t *paths, Schemas *schemas, const Route *route)
 {
     if (route->id) {
-        add_operation(paths, schemas, route, route->view ? "views" : "server", NULL);
+        add_operation(paths, schemas, route, route->view ? "views" : "server",
+                      route->view ? schema_of_shape(schemas, route->view->shape) : NULL);
         return;
     }
     for (int number = 0; number < MODULE_COUNT; number++)
@@ -305,6 +295,7 @@ json_t *openapi_document(void)
     for (const char *const *text = own_schemas; *text; text++)
         json_object_update_new(schemas.named, parse_quoted(*text));
     json_object_set_new(schemas.named, "WorldFile", schema_of_world_file(&schemas));
+    json_object_set_new(schemas.named, "Sheet", schema_of_sheet(&schemas));
     add_events(&schemas);
     add_gauges(&schemas);
     json_object_set_new(schemas.named, "Snapshot",

@@ -222,6 +222,10 @@ static const HealthCheck health[] = {
     {0},
 };
 
+static const Outline sheet_shape = {
+    "{'mask': 'string'}",
+};
+
 const Module ball_module = {
     .name = "ball",
     .doc = "A masked ball: dances, masks, gadgets, and guests who plan from what they believe.",
@@ -249,5 +253,6 @@ const Module ball_module = {
     .declared = declared,
     .leaving = leaving,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
     .close = close_module,
 };

@@ -197,6 +197,12 @@ static const Gauge gauges[] = {
     {0},
 };
 
+static const Outline sheet_shape = {
+    "{'exchange': 'ExchangeView|null', 'manner': 'string|null', 'grudges': ['object'], 'feuds':"
+    " ['object']}",
+    (const Type *const[]){&exchange_view_type, NULL},
+};
+
 const Module exchange_module = {
     .name = "bree",
     .doc = "Exchanges between people, from a greeting to a fight, and the grudges and feuds that "
@@ -227,6 +233,7 @@ const Module exchange_module = {
     .hourly = exchanges_recycle,
     .daily = daily,
     .sheet = exchange_sheet,
+    .sheet_shape = &sheet_shape,
     .close_person = close_person,
     .close = close_module,
 };

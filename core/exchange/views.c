@@ -125,13 +125,24 @@ static bool render_exchange(const World *world, const void *args, const json_t *
     return true;
 }
 
+static const Outline exchanges_shape = {
+    "{'t': 'number', 'exchanges': ['ExchangeView'], 'next?': 'integer'}",
+    (const Type *const[]){&exchange_view_type, NULL},
+};
+
+static const Outline exchange_shape = {
+    "{'...': 'ExchangeView|Finished', 'transcript': ['Event']}",
+    (const Type *const[]){&exchange_view_type, &finished_type, NULL},
+};
+
 const View exchange_views[] = {
     {"exchanges", "The exchanges under way, oldest first: {t, exchanges, next?}.", &filter_type,
-     NULL, render_exchanges, .access = {TO_ALL, .doc = "shown only their own and those in sight"}},
+     NULL, render_exchanges, .shape = &exchanges_shape,
+     .access = {TO_ALL, .doc = "shown only their own and those in sight"}},
     {"exchanges/{id}",
      "An exchange under way or lately finished, by its id or a member's, with `transcript`: its "
      "turn events.",
-     &exchange_name_type, span_exchange, render_exchange,
+     &exchange_name_type, span_exchange, render_exchange, .shape = &exchange_shape,
      .access = {TO_ALL, .doc = "shown only their own and those in sight"}},
     {0},
 };

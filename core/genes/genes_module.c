@@ -253,6 +253,10 @@ static const HealthCheck health[] = {
     {0},
 };
 
+static const Outline sheet_shape = {
+    "{'genome': 'object', 'appearance': 'object'}",
+};
+
 const Module genes_module = {
     .name = "genes",
     .doc = "What children inherit: genes with dominance, blended numbers, and mutations.",
@@ -273,4 +277,5 @@ const Module genes_module = {
     .declared = declared,
     .settle = settle,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
 };

@@ -70,6 +70,10 @@ static void close_module(World *world)
     index_free(&grapevine(world)->secret_by_key);
 }
 
+static const Outline sheet_shape = {
+    "{'heat': 'number', 'owes': {'*': 'number'}}",
+};
+
 const Module gossip_module = {
     .name = "gossip",
     .doc = "Telling, lies, secrets, crimes, reports, heat and favors.",
@@ -96,5 +100,6 @@ const Module gossip_module = {
     .leaving = leaving,
     .daily = daily,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
     .close = close_module,
 };

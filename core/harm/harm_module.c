@@ -225,6 +225,11 @@ static void sample_bodies(const World *world, void *scratch, Health *health)
     }
 }
 
+static const Outline sheet_shape = {
+    "{'hurt': 'number', 'down': 'boolean', 'wounds': [{'wound': 'string', 'phase':"
+    " 'string|null', 'severity': 'number', 'by': 'string|null'}]}",
+};
+
 const Module harm_module = {
     .name = "harm",
     .doc = "Wounds, and fights blow by blow.",
@@ -244,4 +249,5 @@ const Module harm_module = {
     .open = intern_words,
     .retuned = follow_healing,
     .sheet = put_body,
+    .sheet_shape = &sheet_shape,
 };

@@ -66,6 +66,16 @@ typedef struct {
     bool landmarks;
 } EventSpan;
 
+/* The form of JSON that is written by hand, for the OpenAPI document. The sketch is JSON with
+ * single quotes, in which: 'string|null'  is any of these: JSON Schema's types, `any`, one of
+ * `types`, or a named schema [x]            is a list of x
+ *   {'a?': x}      has a member that may be absent; '*' stands for all the keys of a map; '...' has
+ *                  the members of x as well; and '#' gives the object a name */
+typedef struct {
+    const char *sketch;
+    const Type *const *types; /* Ends with NULL. */
+} Outline;
+
 /* GET /v1/worlds/{name}/<path>. The query string and the path's {parameters} are its arguments. */
 typedef struct {
     const char *path; /* "people/{id}" */
@@ -77,6 +87,7 @@ typedef struct {
     bool (*render)(const World *world, const void *args, const json_t *events, Writer *out,
                    Errors *errors);
     Access access;
+    const Outline *shape; /* Of what it writes. */
 } View;
 
 /* A figure of the whole world, for the look `census`. A server stores them all each midnight. */
@@ -182,6 +193,7 @@ typedef struct Module {
     void (*daily)(World *world);
     /* Writes its members of a living person's sheet. */
     void (*sheet)(const World *world, PersonId person, Writer *out);
+    const Outline *sheet_shape; /* An object of those members. Any of them may be absent. */
     /* Free the caches. What tables describe is freed for you, afterwards. */
     void (*close_person)(void *person_state);
     void (*close)(World *world);

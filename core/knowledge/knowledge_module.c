@@ -219,6 +219,10 @@ static void close_module(World *world)
         kept_model_free(&lore(world)->models[i]);
 }
 
+static const Outline sheet_shape = {
+    "{'statements': ['string']}",
+};
+
 const Module knowledge_module = {
     .name = "knowledge",
     .doc = "Facts and rules with provenance: deriving, weighing and sharing them.",
@@ -240,6 +244,7 @@ const Module knowledge_module = {
     .admit = admit,
     .settle = settle,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
     .close_person = recall_free,
     .close = close_module,
 };

@@ -200,12 +200,22 @@ static bool render_family(const World *world, const void *args, const json_t *ev
     return true;
 }
 
+static const Outline family_shape = {
+    "{'t': 'number', '...': {'#': 'Relative', 'id': 'string', 'name': 'string', 'gone':"
+    " 'boolean', 'parents': ['string'], 'born?': 'number', 'age?': 'number', 'stage?':"
+    " 'string|null', 'left?': 'number', 'why?': 'string|null'}, 'ancestors': [{'...':"
+    " 'Relative', 'generation': 'integer'}], 'siblings': ['Relative'], 'partners': [{'...':"
+    " 'Relative', 'current': 'boolean'}], 'descendants': [{'...': 'Relative', 'generation':"
+    " 'integer'}]}",
+};
+
 const View life_views[] = {
     {.path = "people/{id}/family",
      .doc =
          "Someone's ancestors, siblings, partners and descendants, those who have left included.",
      .params = &family_type,
      .render = render_family,
+     .shape = &family_shape,
      .access = {TO_VIEWERS}},
     {0},
 };

@@ -113,6 +113,10 @@ static const Listener listeners[] = {
     {0},
 };
 
+static const Outline sheet_shape = {
+    "{'age': 'number', 'stage': 'string|null', 'parents': ['string'], 'children': ['string']}",
+};
+
 const Module life_module = {
     .name = "cradle",
     .doc = "The course of a life: ages and stages, couples, births and departures.",
@@ -139,5 +143,6 @@ const Module life_module = {
     .hourly = care_hourly,
     .daily = daily,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
     .close = close_cradle,
 };

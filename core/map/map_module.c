@@ -28,6 +28,10 @@ static void put_tile(const World *world, PersonId person, Writer *out)
     put_object_end(out);
 }
 
+static const Outline sheet_shape = {
+    "{'tile': {'region': 'string', 'x': 'integer', 'y': 'integer'}}",
+};
+
 const Module map_module = {
     .name = "map",
     .doc = "Regions of tiles, on which places stand and people walk by the cheapest path.",
@@ -44,5 +48,6 @@ const Module map_module = {
     .validate = map_validate,
     .rebuild = atlas_rebuild,
     .sheet = put_tile,
+    .sheet_shape = &sheet_shape,
     .close = atlas_close,
 };

@@ -162,10 +162,22 @@ static bool render_map(const World *world, const void *args, const json_t *event
     return true;
 }
 
+static const Outline map_shape = {
+    "{'t': 'number', 'region': 'string', 'name': 'string', 'width': 'integer', 'height':"
+    " 'integer', 'tiles': ['string'], '...': 'MapDeclarations', 'places': [{'id': 'string',"
+    " 'name': 'string', 'region': 'string', 'tags': ['string'], 'in?': 'string', 'position?':"
+    " ['number'], 'size?': ['integer'], 'data?': 'any'}], 'links': [{'from': 'string', 'to':"
+    " 'string', 'fromRegion': 'string', 'toRegion': 'string', 'minutes': 'number', 'oneWay':"
+    " 'boolean'}], 'regions': [{'id': 'string', 'name': 'string', 'width': 'integer', 'height':"
+    " 'integer'}]}",
+    (const Type *const[]){&map_declarations_type, NULL},
+};
+
 const View map_views[] = {
     {.path = "map",
      .params = &region_args_type,
      .render = render_map,
+     .shape = &map_shape,
      .doc = "One region's tiles, legend, places and links, and a list of all regions.",
      .access = {TO_ALL}},
     {0},

@@ -117,6 +117,10 @@ static const Table *const tables[] = {&template_table, NULL};
 static const EventType *const events[] = {&market_chat_event, &market_phase_event, NULL};
 static const Timer *const timers[] = {&tick_timer, NULL};
 
+static const Outline sheet_shape = {
+    "{'profession': 'string|null'}",
+};
+
 const Module market_module = {
     .name = "market",
     .doc = "Passing chats between neighbours, the familiarity that they build, and the phases of "
@@ -139,4 +143,5 @@ const Module market_module = {
     .leaving = leaving,
     .hourly = announce_phase,
     .sheet = put_profession,
+    .sheet_shape = &sheet_shape,
 };

@@ -139,10 +139,23 @@ static bool render_scene(const World *world, const void *args, const json_t *eve
     return true;
 }
 
+static const Outline scene_shape = {
+    "{'t': 'number', 'region': 'string', 'time': {'day': 'integer', 'hour': 'number', 'phase':"
+    " 'string'}, 'people': [{'#': 'Figure', 'id': 'string', 'name': 'string', 'profession':"
+    " 'string|null', 'x': 'integer|null', 'y': 'integer|null', 'place': 'string|null', 'doing':"
+    " 'Doing|null', 'label': 'string|null', 'asleep': 'boolean', 'player': 'boolean',"
+    " 'exchange': 'string|null', 'path?': [['integer']], 'times?': ['number']}], 'offMap':"
+    " ['Figure'], 'chats': [{'a': 'string', 'b': 'string', 'x': 'number|null', 'y':"
+    " 'number|null', 'message': 'string', 'region': 'string', 'place': 'string|null', 't':"
+    " 'number', 'until': 'number'}]}",
+    (const Type *const[]){&doing_type, NULL},
+};
+
 const View market_views[] = {
     {.path = "scene",
      .params = &region_args_type,
      .render = render_scene,
+     .shape = &scene_shape,
      .doc = "The time of day, and one region's people, their paths and their chat bubbles.",
      .access = {TO_ALL, .doc = "shown only those in sight"}},
     {0},

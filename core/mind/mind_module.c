@@ -150,6 +150,13 @@ static const Gauge gauges[] = {
     {0},
 };
 
+static const Outline sheet_shape = {
+    "{'mood': 'number', 'emotion': 'string|null', 'stress': 'number',"
+    " 'moodCauses': [{'why': 'string', 'by': 'number', 'need?': 'string', '...': 'Held'}],"
+    " 'memories': ['object'], 'beliefs': ['object']}",
+    (const Type *const[]){&held_type, NULL},
+};
+
 const Module mind_module = {
     .name = "mind",
     .doc = "Mood, feelings, emotion, stress, memories and beliefs.",
@@ -176,5 +183,6 @@ const Module mind_module = {
     .retuned = retuned,
     .daily = daily,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
     .close = close_module,
 };

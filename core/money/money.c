@@ -359,6 +359,10 @@ static const HealthCheck health[] = {
     {0},
 };
 
+static const Outline sheet_shape = {
+    "{'purse': 'number'}",
+};
+
 const Module money_module = {
     .name = "money",
     .doc = "Payments among people, purses and the world, and their ledger.",
@@ -369,4 +373,5 @@ const Module money_module = {
     .health = health,
     .open = open_money,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
 };

@@ -100,6 +100,12 @@ static void sheet(const World *world, PersonId person, Writer *out)
     put_array_end(out);
 }
 
+static const Outline sheet_shape = {
+    "{'situations': [{'id': 'string', 'who': 'string', 'recipe': 'string', 'label':"
+    " 'string|null', 'elements': {'*': 'number'}, 'slots': ['object'], 'since': 'number|null',"
+    " 'until': 'number|null', 'said': ['string']}]}",
+};
+
 const Module recipe_module = {
     .name = "recipes",
     .doc = "Elements, recipes, situations and decks: crafting, quests and storylets as data.",
@@ -122,5 +128,6 @@ const Module recipe_module = {
     .settle = settle,
     .leaving = leaving,
     .sheet = sheet,
+    .sheet_shape = &sheet_shape,
     .close = close_module,
 };

@@ -186,6 +186,11 @@ static const Gauge gauges[] = {
     {0},
 };
 
+static const Outline sheet_shape = {
+    "{'partner': 'string|null', 'household': 'string|null', 'groups': ['string'], 'standing':"
+    " ['object'], 'circle': 'integer', 'likes': ['object'], 'dislikes': ['object']}",
+};
+
 const Module relations_module = {
     .name = "relations",
     .doc = "Regard, compatibility, attraction, sentiments, partners, groups, standing and deeds.",
@@ -216,6 +221,7 @@ const Module relations_module = {
     .leaving = leaving,
     .daily = daily,
     .sheet = relations_sheet,
+    .sheet_shape = &sheet_shape,
     .close_person = close_person,
     .close = close_module,
 };

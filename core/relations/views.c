@@ -204,11 +204,19 @@ static bool render_graph(const World *world, const void *params, const json_t *e
     return true;
 }
 
+static const Outline graph_shape = {
+    "{'t': 'number', 'nodes': [{'id': 'string', 'name': 'string', 'household': 'string|null',"
+    " 'partner': 'string|null'}], 'edges': [{'from': 'string', 'to': 'string', 'regard':"
+    " 'number', 'attraction': 'number', 'bond': 'string|null', 'grudge': 'number',"
+    " 'feud?': 'number'}], 'next?':"
+    " 'integer'}",
+};
+
 const View relations_views[] = {
     {"relations",
      "The social graph: a page of `nodes` {id, name, household, partner}, and the `edges` {from, "
      "to, regard, attraction, bond, grudge} that start at them.",
      .params = &(const Type){TYPE(GraphArgs, graph_fields)}, .render = render_graph,
-     .access = {TO_VIEWERS}},
+     .shape = &graph_shape, .access = {TO_VIEWERS}},
     {0},
 };

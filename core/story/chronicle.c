@@ -244,12 +244,24 @@ static void word_exchange_kind(World *world, void *call)
     }
 }
 
+static const Outline chronicle_shape = {
+    "{'t': 'number', 'since': 'number', 'until': 'number', 'cut': 'boolean', 'text?': 'string',"
+    " 'parts?': [{'#': 'TextPart', 'text': 'string', 'person?': 'string', 'place?': 'string'}],"
+    " 'beats?': [{'#': 'Beat', 't': 'number', 'end?': 'number', 'who': ['string'], 'with':"
+    " ['string'], 'place?': 'string', 'exchange?': 'string|null', 'kinds': ['string'], 'score':"
+    " 'number', 'text': 'string', 'parts': ['TextPart'], 'entries': ['integer']}],"
+    " 'paragraphs?': [{'t': 'number', 'day': 'integer', 'part': 'string', 'text': 'string',"
+    " 'parts': ['TextPart']}], 'threads?': [{'id': 'string', 'keys': ['string'], 'title':"
+    " 'string', 'parts': ['TextPart'], 'people': ['string'], 'beats': ['Beat'], 't': 'number',"
+    " 'end': 'number', 'score': 'number', 'active': 'boolean'}], 'rest?': ['Beat']}",
+};
+
 const Module story_module = {
     .name = "story",
     .doc = "Events retold as prose.",
     .settings = &story_settings_type,
     .views = (const View[]){{"chronicle", "What happened in a span of time, in plain words.",
-                             &story_options_type, story_span, render,
+                             &story_options_type, story_span, render, .shape = &chronicle_shape,
                              .access = {TO_ALL, NULL, allow_reading,
                                         "told only what they saw, without `words`"}},
                             {0}},

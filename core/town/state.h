@@ -162,6 +162,7 @@ typedef struct {
 extern const Type person_type, person_def_type;
 /* The members of a person that `define` replaces. */
 extern const Type lasting_type;
+extern const Outline person_sheet_shape;
 extern const char *const status_words[];
 extern const Method town_methods[];
 extern const Term town_terms[];

@@ -161,5 +161,6 @@ const Module town_module = {
     .retuned = retuned,
     .leaving = person_leaving,
     .sheet = person_sheet,
+    .sheet_shape = &person_sheet_shape,
     .close = close_town,
 };

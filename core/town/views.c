@@ -86,6 +86,14 @@ void person_sheet(const World *world, PersonId id, Writer *out)
         put_picked(world, &person->decision, put_key(out, "picked"));
 }
 
+const Outline person_sheet_shape = {
+    "{'status': 'string', 'place': 'string|null', 'doing': 'Doing|null', '...': 'Person',"
+    " 'needs': {'*': 'number'}, 'skills': {'*': 'number'}, 'habits': {'*': 'number'}, 'vars':"
+    " 'object', 'inv': {'*': 'number'}, 'directive': 'object|null', 'away': 'object|null',"
+    " 'picked': 'object'}",
+    (const Type *const[]){&doing_type, &lasting_type, NULL},
+};
+
 /* people */
 
 typedef struct {
@@ -254,15 +262,33 @@ static bool render_places(const World *world, const void *args, const json_t *ev
     return true;
 }
 
+static const Outline people_shape = {
+    "{'t': 'number', 'people': [{'id': 'string', 'name': 'string', 'status': 'string', 'place':"
+    " 'string|null', 'doing': 'Doing|null', 'player?': 'boolean'}], 'next?': 'integer'}",
+    (const Type *const[]){&doing_type, NULL},
+};
+
+static const Outline person_shape = {
+    "{'id': 'string', 'name': 'string', '...': 'Sheet'}",
+};
+
+static const Outline places_shape = {
+    "{'t': 'number', 'places': [{'id': 'string', 'name': 'string', 'in': 'string|null', 'tags':"
+    " ['string'], 'hours': 'array|null', 'position': 'array|null', 'data?': 'any', 'region':"
+    " 'string|null', 'open': 'boolean', 'links': [{'to': 'string', 'minutes': 'number',"
+    " 'locked?': 'string', 'closed?': 'string'}], 'slots?': {'*': {'count': 'integer', 'taken':"
+    " 'integer'}}, 'inv?': {'*': 'number'}, 'people?': ['string']}], 'next?': 'integer'}",
+};
+
 const View town_views[] = {
     {"people", "Who is where and doing what, in joining order: `{t, people, next?}`.",
-     &(const Type){TYPE(Query, people_fields)}, .render = render_people,
+     &(const Type){TYPE(Query, people_fields)}, .render = render_people, .shape = &people_shape,
      .access = {TO_ALL, .doc = "shown only those in sight"}},
     {"people/{id}", "All that a character sheet shows. Of someone who has left, only the name.",
-     &(const Type){TYPE(Query, sheet_fields)}, .render = render_person,
+     &(const Type){TYPE(Query, sheet_fields)}, .render = render_person, .shape = &person_shape,
      .access = {TO_ALL, .doc = "shown of others only what they see"}},
     {"places", "Each place, with its slots, items, links and people: `{t, places, next?}`.",
-     &(const Type){TYPE(Query, places_fields)}, .render = render_places,
+     &(const Type){TYPE(Query, places_fields)}, .render = render_places, .shape = &places_shape,
      .access = {TO_ALL, .doc = "shown the contents only of where they are"}},
     {0},
 };
