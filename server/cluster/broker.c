@@ -357,8 +357,10 @@ bool broker_append(Broker *broker, const char *subject, const char *bytes, size_
 bool broker_purge_before(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
 {
     jsOptions options = {.Stream.Purge.Sequence = sequence};
-    return is_reachable(broker, fault) &&
-           succeeded(js_PurgeStream(broker->jetstream, stream, &options, NULL), 0, fault);
+    /* The broker takes "before 1" to mean everything. */
+    return sequence <= 1 ||
+           (is_reachable(broker, fault) &&
+            succeeded(js_PurgeStream(broker->jetstream, stream, &options, NULL), 0, fault));
 }
 
 /* Buckets. One is a stream, "KV_<name>", with a subject for each key. They are read as such, since

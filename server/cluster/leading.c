@@ -284,21 +284,29 @@ static void offer_lead(Copy *copy, const KeyValue *lease)
     stream_nudge(&copy->stream);
 }
 
-/* The image before it stays, with the groups since, for those who are reading them. */
+/* It keeps the latest image and the groups since. But a nats-server 2.9 that restarts soon after
+ * drops all that was in the stream at this moment, so an image of all that must follow. */
+static bool trim(Copy *copy, Fault *fault)
+{
+    const Image *image = &copy->images.latest;
+    uint64_t needed = image->first <= image->resume ? image->first : image->resume + 1;
+    return broker_purge_before(copy->stream.broker, copy->stream.name, needed, fault) &&
+           copy_set_role(copy, &(RoleOrder){.kind = ROLE_KEEP}, fault);
+}
+
 static void refresh_image(Copy *copy, Fault *fault)
 {
-    Image earlier = copy->images.latest, image;
+    Image image;
     double began = seconds_now(), snapshots = hosted_vitals(copy->hosted).snapshots;
     bool due = snapshots > copy->images.snapshots || copy->image_wanted ||
-               copy->published >= earlier.at.groups + GROUPS_PER_IMAGE;
+               copy->published >= copy->images.latest.at.groups + GROUPS_PER_IMAGE;
     if (!due || began < copy->images.not_before)
         return;
-    copy->image_wanted = false;
-    if (image_upload(&copy->stream, copy->path, false, &image, fault)) {
+    bool sent = trim(copy, fault) && image_upload(&copy->stream, copy->path, false, &image, fault);
+    copy->image_wanted = !sent;
+    if (sent) {
         copy->images.latest = image;
         copy->images.snapshots = snapshots;
-        uint64_t needed = earlier.first <= earlier.resume ? earlier.first : earlier.resume + 1;
-        broker_purge_before(copy->stream.broker, copy->stream.name, needed, fault);
     }
     double now = seconds_now();
     copy->images.not_before = now + greater(SHORTEST_IMAGE_REST, IMAGE_REST_FACTOR * (now - began));

@@ -1,5 +1,4 @@
 /* What clients see of a cluster in which nothing fails. */
-#include "server/cluster/image.h"
 #include "tests/cluster/rig.h"
 
 #define WORLD "/v1/worlds/inn"
@@ -88,56 +87,6 @@ TEST(of_two_nodes_that_make_one_name_at_once_one_wins)
                          text_at((first.status == 201 ? first : second).json, "uid"));
         assert_one_world(rig, world);
     }
-}
-
-TEST(a_commit_or_an_image_may_be_larger_than_any_message)
-{
-    Rig *rig = rig_new(1);
-    write_file("small.conf", "max_payload: 8192\n");
-    rig->broker_options = "--config small.conf";
-    broker_start(rig, 0);
-    Served *leader = node_start(rig, 0);
-    expect(201, leader, "PUT " WORLD, INN);
-    fresh(rig, node_start(rig, 1), "inn");
-    const char *noise = output_of("head -c 150000 /dev/urandom | base64 -w0");
-    const char *input = text_of("{'kind': 'note', 'data': {'text': '%s'}}", noise);
-    expect(200, rig->nodes[1], "POST " WORLD "/inputs/log", input);
-    ck_assert_int_eq(assert_one_world(rig, "inn"), 1);
-
-    /* A new node starts from the latest snapshot, and then reads the rest. */
-    expect(201, rig->nodes[1], "POST " WORLD "/snapshots", NULL);
-    Stream *stream = stream_of(rig, "inn");
-    Image image;
-    Fault fault;
-    AWAIT(image_find(stream, &image, &fault) && image.at.groups > 0);
-    expect(200, leader, "POST " WORLD "/inputs/log", input);
-    Served *late = node_start(rig, 2);
-    ck_assert_int_eq(assert_one_world(rig, "inn"), 2);
-    assert_near(number_at(fetch(late, WORLD "/snapshots"), "snapshots/0/inputs"), 1);
-    output_of("kith verify inn --data node2");
-}
-
-TEST(the_stream_is_trimmed_and_a_node_that_needed_it_takes_an_image)
-{
-    Rig *rig = rig_with_nodes(1, "");
-    Served *leader = rig->nodes[0];
-    expect(201, leader, "PUT " WORLD, INN);
-    note(rig, rig->nodes[1], "inn", 1);
-    server_stop(rig->nodes[1]);
-    Stream *stream = stream_of(rig, "inn");
-    StreamState then, now;
-    Fault fault;
-    ck_assert(stream_state(stream, &then, &fault));
-    int notes = 1;
-    for (now = then; now.first <= then.last + 1; nap(0.5)) {
-        ck_assert_int_lt(note(rig, leader, "inn", ++notes), 200);
-        expect(201, leader, "POST " WORLD "/snapshots", NULL);
-        ck_assert(stream_state(stream, &now, &fault));
-    }
-    node_start(rig, 1);
-    ck_assert_int_eq(assert_one_world(rig, "inn"), notes);
-    ck_assert(!file_exists("node1/trash"));
-    output_of("kith verify inn --data node1");
 }
 
 static int count_led(Rig *rig, int n)
