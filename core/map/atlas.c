@@ -174,7 +174,7 @@ void offer_ways(World *world, void *call)
         return;
     EACH (const Place *const, place, sheet_of(world, from.region)->places) {
         Tile to = way_matters(asked, *place) ? place_tile(world, *place) : (Tile){0};
-        if (!tiles_joined(world, from, to))
+        if (!to.region || !tiles_joined(world, from, to))
             continue;
         Cost least = search_least_cost(&atlas_of(world)->search, grid_under(world, from),
                                        cell_of(world, from), cell_of(world, to));
