@@ -1,6 +1,8 @@
 #include "server/cluster/broker.h"
 #include "core/base/memory.h"
 #include "server/log.h"
+#include <jansson.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -30,6 +32,9 @@ struct Broker {
     atomic_bool closing;
     atomic_uint_fast64_t reconnections;
     sem_t ended; /* Posted for each subscription, and for the connection. */
+
+    pthread_mutex_t lock;
+    json_t *seen; /* See has_messages. */
 };
 
 /* The library's text ends with the server's own words, after the place in its source. */
@@ -149,6 +154,8 @@ Broker *broker_open(const BrokerOptions *given, Fault *fault)
 {
     Broker *broker = mem_new(sizeof *broker);
     sem_init(&broker->ended, 0, 0);
+    pthread_mutex_init(&broker->lock, NULL);
+    broker->seen = json_object();
     natsOptions *options = NULL;
     natsStatus status = natsOptions_Create(&options);
     if (status == NATS_OK && (status = set_servers(options, given->urls)) == NATS_OK &&
@@ -186,6 +193,8 @@ void broker_close(Broker *broker)
     natsConnection_Destroy(broker->connection);
     nats_CloseAndWait(WAIT_MILLISECONDS);
     vec_free(&broker->subscriptions);
+    json_decref(broker->seen);
+    pthread_mutex_destroy(&broker->lock);
     sem_destroy(&broker->ended);
     free(broker);
 }
@@ -315,24 +324,56 @@ jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char 
     return NULL;
 }
 
-natsMsg *broker_get(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
+/* Asking for a message of a stream that is still being made crashes a lone nats-server 2.9. So that
+ * waits until the stream has been seen, on this connection, to have had one. */
+static bool has_messages(Broker *broker, const char *stream, Fault *fault)
+{
+    json_int_t connection = (json_int_t)broker->reconnections + 1;
+    pthread_mutex_lock(&broker->lock);
+    bool seen = json_integer_value(json_object_get(broker->seen, stream)) == connection;
+    pthread_mutex_unlock(&broker->lock);
+    if (seen)
+        return is_reachable(broker, fault);
+    jsStreamInfo *info = broker_stream_info(broker, stream, NULL, fault);
+    if (!info)
+        return false;
+    seen = info->State.LastSeq;
+    jsStreamInfo_Destroy(info);
+    if (!seen)
+        return fault_set(fault, FAULT_MISSING, "the stream %s is empty", stream);
+    pthread_mutex_lock(&broker->lock);
+    json_object_set_new(broker->seen, stream, json_integer(connection));
+    pthread_mutex_unlock(&broker->lock);
+    return true;
+}
+
+/* The last on `subject`, if that is set. */
+static natsMsg *get_message(Broker *broker, const char *stream, uint64_t sequence,
+                            const char *subject, Fault *fault)
 {
     natsMsg *message = NULL;
     jsErrCode code = 0;
-    if (!is_reachable(broker, fault))
+    if (!has_messages(broker, stream, fault))
         return NULL;
-    natsStatus status = js_GetMsg(&message, broker->jetstream, stream, sequence, NULL, &code);
+    natsStatus status =
+        subject ? js_GetLastMsg(&message, broker->jetstream, stream, subject, NULL, &code)
+                : js_GetMsg(&message, broker->jetstream, stream, sequence, NULL, &code);
+    if (code == JSStreamNotFoundErr) {
+        pthread_mutex_lock(&broker->lock);
+        json_object_del(broker->seen, stream);
+        pthread_mutex_unlock(&broker->lock);
+    }
     return succeeded(status, code, fault) ? message : NULL;
+}
+
+natsMsg *broker_get(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
+{
+    return get_message(broker, stream, sequence, NULL, fault);
 }
 
 natsMsg *broker_get_last(Broker *broker, const char *stream, const char *subject, Fault *fault)
 {
-    natsMsg *message = NULL;
-    jsErrCode code = 0;
-    if (!is_reachable(broker, fault))
-        return NULL;
-    natsStatus status = js_GetLastMsg(&message, broker->jetstream, stream, subject, NULL, &code);
-    return succeeded(status, code, fault) ? message : NULL;
+    return get_message(broker, stream, 0, subject, fault);
 }
 
 bool broker_append(Broker *broker, const char *subject, const char *bytes, size_t size,

@@ -77,7 +77,7 @@ TEST(of_two_nodes_that_make_one_name_at_once_one_wins)
 {
     Rig *rig = rig_with_nodes(1, "");
     Client *clients[] = {client_open(rig->nodes[0]), client_open(rig->nodes[1])};
-    for (int round = 0; round < 5; round++) {
+    for (int round = 0; round < 20; round++) {
         const char *world = text_of("w%d", round);
         for (int n = 0; n < 2; n++)
             client_send(clients[n], text_of("PUT /v1/worlds/%s", world), INN);
