@@ -12,7 +12,13 @@
 /* In seconds. Requests that are late may still be sent for a while after the end. */
 static const double CHORE_TIMEOUT = 600, LATE_SENDING = 2, TURN = 0.1;
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, had_enough;
+
+static void have_enough(int number)
+{
+    (void)number;
+    had_enough = 1;
+}
 
 /* A second signal ends the program at once. */
 static void interrupt(int number)
@@ -117,6 +123,10 @@ static void apply_load(Load *load)
 {
     double end = load->began + load->plan.seconds;
     for (double now; !interrupted && (now = seconds_now()) < end + load->wire.patience;) {
+        if (had_enough && now < end) {
+            load->plan.seconds = now - load->began;
+            end = now;
+        }
         double next = now < end + LATE_SENDING ? lanes_send(load) : INFINITY;
         if (now >= end && lanes_idle(load))
             break;
@@ -216,6 +226,7 @@ int load_run(Load *load, Writer *world)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
+    signal(SIGUSR1, have_enough);
     wire_open(&load->wire);
     Chore chore = {{.body = *world, .fresh = true, .timeout = CHORE_TIMEOUT}, load};
     *world = (Writer){0};

@@ -17,7 +17,7 @@ static int replicas_of(Rig *rig, const char *stream, int *leader)
 TEST(one_of_three_brokers_is_killed)
 {
     Rig *rig = rig_with_nodes(3, "");
-    const char *world = load_start(rig, 12);
+    const char *world = load_start(rig);
     int busiest = -1;
     AWAIT(replicas_of(rig, text_of("kith-%s", world), &busiest) == 3);
     finish(&rig->brokers[busiest], SIGKILL);

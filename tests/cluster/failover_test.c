@@ -5,7 +5,7 @@
 TEST(the_leader_is_killed)
 {
     Rig *rig = rig_with_nodes(3, "");
-    const char *world = load_start(rig, 12);
+    const char *world = load_start(rig);
     int leader = await_leader(rig, world), heir = 1 - leader;
     server_kill(rig->nodes[leader]);
     ck_assert_int_eq(await_leader(rig, world), heir);
@@ -17,13 +17,14 @@ TEST(the_leader_is_killed)
 TEST(the_leader_is_paused_past_its_lease_and_resumed)
 {
     Rig *rig = rig_with_nodes(3, "");
-    const char *world = load_start(rig, 12);
+    const char *world = load_start(rig);
     int leader = await_leader(rig, world), heir = 1 - leader;
     freeze(rig->nodes[leader]->pid);
     AWAIT(leads(rig, heir, world));
-    AWAIT(number_at(fresh(rig, rig->nodes[heir], "%s", world), "speed") > 0);
+    double taken_over = number_at(fresh(rig, rig->nodes[heir], "%s", world), "t");
+    AWAIT(number_at(fresh(rig, rig->nodes[heir], "%s", world), "t") > taken_over);
     kill(rig->nodes[leader]->pid, SIGCONT);
     AWAIT(!leads(rig, leader, world));
     load_finish(rig, world);
-    ck_assert(leads(rig, heir, world));
+    assert_contains(read_file("server.err"), "is no longer led by this node");
 }

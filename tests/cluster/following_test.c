@@ -17,11 +17,11 @@ static Rig *rig_with_inn(void)
 TEST(a_node_is_restarted_with_an_empty_data_folder)
 {
     Rig *rig = rig_with_nodes(1, "");
-    const char *world = load_start(rig, 10);
+    const char *world = load_start(rig);
     int leader = await_leader(rig, world);
     server_kill(rig->nodes[leader]);
     output_of("rm -r node%d", leader);
-    await_progress(rig, node_start(rig, leader), world);
+    node_start(rig, leader);
     load_finish(rig, world);
     output_of("kith verify %s --data node%d", world, leader);
 }

@@ -24,7 +24,7 @@ static bool has_logged(const char *text)
 TEST(the_broker_is_restarted_from_an_older_copy_of_its_store)
 {
     Rig *rig = rig_with_nodes(1, "");
-    const char *world = load_start(rig, 10);
+    const char *world = load_start(rig);
     copy_store(rig);
     await_progress(rig, rig->nodes[1], world);
     restart_from_copy(rig);

@@ -290,12 +290,12 @@ static const char *loaded_world(Rig *rig)
     return first && number_at(first, "inputs") > 0 ? text_at(first, "name") : NULL;
 }
 
-const char *load_start(Rig *rig, int seconds)
+const char *load_start(Rig *rig)
 {
     rig->load = launch("load.err",
-                       "\"$KITH-load\" %s --keep --json --people 20 --speed 200 --seconds %d"
+                       "\"$KITH-load\" %s --keep --json --people 20 --speed 200 --seconds 200"
                        " --rate %d --writers 8 --pollers 2 --followers 4 --patience 40 >load.json",
-                       front_start(rig)->url, seconds, INPUTS_A_SECOND);
+                       front_start(rig)->url, INPUTS_A_SECOND);
     const char *world;
     AWAIT((world = loaded_world(rig)));
     await_progress(rig, rig->nodes[1], world);
@@ -310,8 +310,10 @@ void await_progress(Rig *rig, const Served *node, const char *world)
 
 void load_finish(Rig *rig, const char *world)
 {
-    ck_assert_msg(finish(&rig->load, 0) == 0, "kith-load failed: %.800s\n%s", read_file("load.err"),
-                  end_of("server.err"));
+    await_progress(rig, rig->nodes[0], world);
+    await_progress(rig, rig->nodes[1], world);
+    ck_assert_msg(finish(&rig->load, SIGUSR1) == 0, "kith-load failed: %.800s\n%s",
+                  read_file("load.err"), end_of("server.err"));
     json_t *report = kept(json_loads(read_file("load.json"), 0, NULL));
     assert_json(at(report, "verified"), "{'followers': 'ok', 'inputs': 'ok', 'replay': 'ok'}");
     ck_assert_msg(number_at(report, "inputs/failed") + number_at(report, "polls/failed") == 0,

@@ -39,7 +39,7 @@ const char *end_of(const char *name);
 int free_ports(int count);
 /* Starts a bash command that is ended with the test. Its standard error is added to the file. */
 pid_t launch(const char *log, const char *format, ...) PRINTS(2);
-/* Sends the signal, unless it is 0, and waits. Gives the status, and clears the pid. */
+/* Sends the signal and waits. Gives the status, and clears the pid. */
 int finish(pid_t *process, int signal);
 /* Sends SIGSTOP, and waits until it has taken hold. */
 void freeze(pid_t process);
@@ -72,8 +72,9 @@ int await_leader(Rig *rig, const char *world);
 int assert_one_world(Rig *rig, const char *world);
 
 /* Starts kith-load through nginx, and gives the name of its world once that is under way. */
-const char *load_start(Rig *rig, int seconds);
+const char *load_start(Rig *rig);
 /* Waits until the world has taken some more inputs, as this node sees it. */
 void await_progress(Rig *rig, const Served *node, const char *world);
-/* It must have verified all that it was told, and every node must then agree. */
+/* Lets it run a little longer. It must have verified all that it was told, and every node must then
+ * agree. */
 void load_finish(Rig *rig, const char *world);
