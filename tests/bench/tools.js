@@ -1,7 +1,7 @@
 // What the benchmarks share: programs, worlds, and a server to measure.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -82,10 +82,12 @@ export const probe = (...args) => run(program("probe"), ...args);
 export async function town(size) {
   const people = sized(size, size / 25);
   const path = kept(`town-${people}.json`);
+  const draft = `${path}.${process.pid}`; // Another run may be reading the same town.
   writeFileSync(
-    path,
+    draft,
     await (process.env.TOWN ? run(process.env.TOWN, people) : probe("town", people)),
   );
+  renameSync(draft, path);
   return path;
 }
 
