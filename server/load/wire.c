@@ -53,6 +53,10 @@ void call_open(Call *call, Wire *wire)
     call->wire = wire;
     call->server = wire->calls++ % wire->server_count;
     CURL *easy = call->easy = curl_easy_init();
+    /* A pool of its own, or a thousand clients would take turns on a few connections. */
+    call->pool = curl_share_init();
+    curl_share_setopt(call->pool, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
+    curl_easy_setopt(easy, CURLOPT_SHARE, call->pool);
     curl_easy_setopt(easy, CURLOPT_PRIVATE, call);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, call);
@@ -81,6 +85,7 @@ void call_close(Call *call)
 {
     call_cancel(call);
     curl_easy_cleanup(call->easy);
+    curl_share_cleanup(call->pool);
     curl_slist_free_all(call->headers);
     writer_free(&call->path);
     writer_free(&call->body);

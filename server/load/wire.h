@@ -44,6 +44,7 @@ struct Call {
 
     Wire *wire;
     CURL *easy;
+    CURLSH *pool;
     struct curl_slist *headers;
     int server;
     CURLcode result;

@@ -34,6 +34,20 @@ TEST(followers_begin_where_the_advance_ends)
 }
 END_TEST
 
+TEST(each_client_has_a_connection_and_an_interrupt_removes_the_world)
+{
+    Served *server = serve_empty("");
+    const char *complaint = failure_of(
+        1,
+        "kith-load %s --people 4 --pollers 40 --followers 0 --writers 0 --rate 100 --seconds 20 &"
+        "while kill -0 $! && ! curl -s %s/metrics | grep -x 'kith_connections 42' >/dev/null; do"
+        " sleep 0.05; done; kill $!; wait $!",
+        server->url, server->url);
+    assert_contains(complaint, "interrupted");
+    ck_assert_uint_eq(json_array_size(at(fetch(server, "/v1/worlds"), "worlds")), 1);
+}
+END_TEST
+
 TEST(inputs_that_are_all_refused_fail_the_run)
 {
     write_file("eggs.jsonl", "{'t': 0, 'method': 'give', 'args': {'id': 'zed', 'item': 'egg'}}\n");
