@@ -14,8 +14,8 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(OPT) $(SANITIZE) $(CPPFLAG
 LINK = $(CC) $(OPT) $(SANITIZE) $(LDFLAGS)
 
 CORE_LIBS := -ljansson -lm
-LIBS := -lmicrohttpd -lsqlite3 -lzstd -lz -lnettle -lnats -lcurl -pthread $(CORE_LIBS)
-TEST_LIBS = $(shell pkg-config --libs check)
+LIBS := -lmicrohttpd -lsqlite3 -lzstd -lz -lnettle -lnats -pthread $(CORE_LIBS)
+TEST_LIBS = $(shell pkg-config --libs check) -lcurl
 
 PACKAGES := build-essential pkg-config libjansson-dev libmicrohttpd-dev libsqlite3-dev \
             libzstd-dev libxxhash-dev zlib1g-dev nettle-dev libcurl4-openssl-dev libnats-dev \
@@ -65,7 +65,7 @@ $(BUILD)/kith: $(MAIN) $(PRODUCT)
 	@$(LINK) $^ $(LIBS) -o $@
 
 $(BUILD)/kith-load: $(LOAD) $(PRODUCT)
-	@$(LINK) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(LIBS) -lcurl -o $@
 
 $(BUILD)/tests/%: $$(call objects,tests/$$*) $(SUPPORT) $(PRODUCT)
 	@mkdir -p $(@D)

@@ -1,5 +1,5 @@
 # From the project's root: docker build -f docker/Dockerfile -t kith .
-ARG BASE=docker.io/library/debian:12-slim
+ARG BASE=debian:12-slim
 
 FROM ${BASE} AS build
 RUN apt-get update && apt-get install -y --no-install-recommends make

@@ -1,5 +1,5 @@
 # The broker and the front of compose.yaml, from the Debian packages that the tests run.
-ARG BASE=docker.io/library/debian:12-slim
+ARG BASE=debian:12-slim
 
 FROM ${BASE} AS nats
 RUN apt-get update && apt-get install -y --no-install-recommends nats-server \

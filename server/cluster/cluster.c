@@ -369,8 +369,8 @@ Cluster *cluster_open(Host *host, const char *folder, const char *url, const Bro
     else if (!(cluster->members =
                    members_new(cluster->broker, folder, url, poke_all, cluster, &fault)))
         complain_of_fault(folder, &fault);
-    else if (!(cluster->relay = relay_open()))
-        complain(STATUS_USAGE, "cannot start a thread");
+    else if (!(cluster->relay = relay_open(&fault)))
+        complain(STATUS_USAGE, "%s", fault.detail);
     else if (each_stored_world(folder, load_stored, cluster))
         return cluster;
     cluster_close(cluster);

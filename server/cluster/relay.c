@@ -1,6 +1,7 @@
 #include "server/cluster/relay.h"
 #include "core/base/memory.h"
-#include <curl/curl.h>
+#include "server/cluster/libcurl.h"
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,8 @@
 enum { CONNECT_MILLISECONDS = 1000, REVIEW_MILLISECONDS = 100, CONNECTIONS_LIMIT = 1024 };
 /* A leader that hands over still answers what it has taken. One that hangs does not. */
 static const double DEPOSED_PATIENCE = 1;
+
+static Libcurl curl;
 
 typedef struct {
     Task task;
@@ -55,7 +58,7 @@ static void add_header(Call *call, const char *name, const char *value)
         return;
     Writer line = {0};
     put_format(&line, "%s%s%s", name, *value ? ": " : ";", value);
-    call->headers = curl_slist_append(call->headers, writer_text(&line));
+    call->headers = curl.slist_append(call->headers, writer_text(&line));
     writer_free(&line);
 }
 
@@ -63,28 +66,28 @@ static void begin_call(Task *task)
 {
     Call *call = HOLDER(task, Call, task);
     Relaying *relaying = call->relaying;
-    CURL *easy = call->easy = curl_easy_init();
-    call->headers = curl_slist_append(NULL, "Expect:");
+    CURL *easy = call->easy = curl.easy_init();
+    call->headers = curl.slist_append(NULL, "Expect:");
     add_header(call, RELAYED_HEADER, "true");
     add_header(call, "Authorization", relaying->authorization);
     add_header(call, "Idempotency-Key", relaying->key);
-    curl_easy_setopt(easy, CURLOPT_URL, relaying->leader.url);
-    curl_easy_setopt(easy, CURLOPT_REQUEST_TARGET, relaying->target);
-    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, relaying->method);
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
-    curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)relaying->body->size);
-    curl_easy_setopt(easy, CURLOPT_POSTFIELDS, relaying->body->size ? relaying->body->at : "");
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, &relaying->reply.body);
-    curl_easy_setopt(easy, CURLOPT_PRIVATE, call);
-    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    curl_easy_setopt(easy, CURLOPT_PROXY, "");
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_MILLISECONDS);
-    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, send_only_once);
-    curl_easy_setopt(easy, CURLOPT_PREREQDATA, call);
-    curl_multi_add_handle(call->relay->multi, easy);
+    curl.easy_setopt(easy, CURLOPT_URL, relaying->leader.url);
+    curl.easy_setopt(easy, CURLOPT_REQUEST_TARGET, relaying->target);
+    curl.easy_setopt(easy, CURLOPT_CUSTOMREQUEST, relaying->method);
+    curl.easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
+    curl.easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)relaying->body->size);
+    curl.easy_setopt(easy, CURLOPT_POSTFIELDS, relaying->body->size ? relaying->body->at : "");
+    curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
+    curl.easy_setopt(easy, CURLOPT_WRITEDATA, &relaying->reply.body);
+    curl.easy_setopt(easy, CURLOPT_PRIVATE, call);
+    curl.easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl.easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl.easy_setopt(easy, CURLOPT_PROXY, "");
+    curl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_MILLISECONDS);
+    curl.easy_setopt(easy, CURLOPT_PREREQFUNCTION, send_only_once);
+    curl.easy_setopt(easy, CURLOPT_PREREQDATA, call);
+    curl.multi_add_handle(call->relay->multi, easy);
     call->index = call->relay->calls.count;
     vec_push(&call->relay->calls, call);
 }
@@ -96,7 +99,7 @@ static void take_answer(Call *call, long status)
     relaying->reply.status = (int)status;
     body->size -= body->size && body->at[body->size - 1] == '\n';
     struct curl_header *header;
-    if (curl_easy_header(call->easy, POSITION_HEADER, 0, CURLH_HEADER, -1, &header) == CURLHE_OK)
+    if (curl.easy_header(call->easy, POSITION_HEADER, 0, CURLH_HEADER, -1, &header) == CURLHE_OK)
         relaying->position = strtoll(header->value, NULL, 10);
 }
 
@@ -105,7 +108,7 @@ static void end_call(Call *call, CURLcode result)
     Relay *relay = call->relay;
     Relaying *relaying = call->relaying;
     long status = 0;
-    curl_easy_getinfo(call->easy, CURLINFO_RESPONSE_CODE, &status);
+    curl.easy_getinfo(call->easy, CURLINFO_RESPONSE_CODE, &status);
     if (result == CURLE_OK && status >= 200 && status < 600)
         take_answer(call, status);
     else if (!call->sent)
@@ -115,9 +118,9 @@ static void end_call(Call *call, CURLcode result)
                 "the world's leader did not answer, so this may or may not have been applied");
     Call *moved = relay->calls.at[--relay->calls.count];
     relay->calls.at[moved->index = call->index] = moved;
-    curl_multi_remove_handle(relay->multi, call->easy);
-    curl_easy_cleanup(call->easy);
-    curl_slist_free_all(call->headers);
+    curl.multi_remove_handle(relay->multi, call->easy);
+    curl.easy_cleanup(call->easy);
+    curl.slist_free_all(call->headers);
     free(call);
     mailbox_post(relaying->mailbox, &relaying->done);
 }
@@ -144,14 +147,14 @@ static void *relay_forever(void *context)
     double next_review = 0;
     while (!relay->stopping) {
         struct curl_waitfd mail = {mailbox_descriptor(relay->mailbox), CURL_WAIT_POLLIN};
-        curl_multi_poll(relay->multi, &mail, 1, relay->calls.count ? REVIEW_MILLISECONDS : INT_MAX,
+        curl.multi_poll(relay->multi, &mail, 1, relay->calls.count ? REVIEW_MILLISECONDS : INT_MAX,
                         NULL);
         mailbox_run(relay->mailbox);
         int count;
-        curl_multi_perform(relay->multi, &count);
-        for (CURLMsg *message; (message = curl_multi_info_read(relay->multi, &count));) {
+        curl.multi_perform(relay->multi, &count);
+        for (CURLMsg *message; (message = curl.multi_info_read(relay->multi, &count));) {
             char *call;
-            curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &call);
+            curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &call);
             end_call((Call *)call, message->data.result);
         }
         double now = seconds_now();
@@ -170,22 +173,25 @@ static void stop(Task *task)
 
 static void relay_free(Relay *relay)
 {
-    curl_multi_cleanup(relay->multi);
-    curl_global_cleanup();
+    curl.multi_cleanup(relay->multi);
+    curl.global_cleanup();
     mailbox_free(relay->mailbox);
     vec_free(&relay->calls);
     free(relay);
 }
 
-Relay *relay_open(void)
+Relay *relay_open(Fault *fault)
 {
-    curl_global_init(CURL_GLOBAL_DEFAULT);
+    if (!libcurl_load(&curl, fault))
+        return NULL;
+    curl.global_init(CURL_GLOBAL_DEFAULT);
     Relay *relay = mem_new(sizeof *relay);
-    *relay = (Relay){curl_multi_init(), mailbox_new(), .stop.run = stop};
-    curl_multi_setopt(relay->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS_LIMIT);
+    *relay = (Relay){curl.multi_init(), mailbox_new(), .stop.run = stop};
+    curl.multi_setopt(relay->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS_LIMIT);
     if (relay->multi && pthread_create(&relay->thread, NULL, relay_forever, relay) == 0)
         return relay;
     relay_free(relay);
+    fault_set(fault, FAULT_IO, "cannot start a thread");
     return NULL;
 }
 
