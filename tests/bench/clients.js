@@ -86,7 +86,7 @@ const followers = () =>
 
 // Ten snapshots, each followed by a rest as long. A request counts as during one if they overlap.
 async function snapshots() {
-  const [samples, seconds] = [kept("samples.csv"), sized(60, 3)];
+  const [samples, seconds] = [kept("samples.csv"), sized(100, 3)];
   const plan = {
     people: 10000,
     advance: DAY + 120,
