@@ -30,12 +30,12 @@ typedef struct {
     struct {
         char name[65], uid[33];
         Fixed t;
-    } parent;        /* Of a fork. Otherwise its name is empty. */
-    int64_t version; /* Rises whenever the state does. */
-    bool behind;     /* It cannot keep up with its speed. */
-    bool failing;    /* Its last commit failed. */
-    bool closed;     /* It was deleted, or the server is stopping. Nothing follows. */
-    bool withdrawn;  /* It has closed on this node alone. */
+    } parent;         /* Of a fork. Otherwise its name is empty. */
+    int64_t version;  /* Rises whenever the state does. */
+    bool behind;      /* It cannot keep up with its speed. */
+    bool failing;     /* Its last commit failed. */
+    bool closed;      /* It was deleted, or the server is stopping. Nothing follows. */
+    bool withdrawn;   /* It has closed on this node alone. */
     int64_t position; /* In a cluster: how many commits it has had, on whichever nodes. */
     Leader leader;
 } Summary;

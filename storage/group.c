@@ -156,10 +156,11 @@ static bool reached_mark(const Groups *groups, Fault *fault)
 {
     Moment found = moment_of(groups->world), due = groups->mark.at;
     return moment_equal(found, due) ||
-           fault_set(fault, FAULT_DIVERGED,
-                     "at t = %s it has had %lld inputs and %lld events, and the leader %lld and %lld",
-                     time_text(due.t).text, (long long)found.inputs, (long long)found.events,
-                     (long long)due.inputs, (long long)due.events);
+           fault_set(
+               fault, FAULT_DIVERGED,
+               "at t = %s it has had %lld inputs and %lld events, and the leader %lld and %lld",
+               time_text(due.t).text, (long long)found.inputs, (long long)found.events,
+               (long long)due.inputs, (long long)due.events);
 }
 
 /* What is no part of the history goes to the recorder alone. */
@@ -202,8 +203,11 @@ static void take_census(void *context, const World *world)
 bool group_replay(GroupReader reader, World *world, Sink sink, Recorder recorder, double *speed,
                   Fault *fault)
 {
-    Groups groups = {
-        {next_of_groups, start_from_world, close_groups}, reader, world, recorder, {.speed = *speed}};
+    Groups groups = {{next_of_groups, start_from_world, close_groups},
+                     reader,
+                     world,
+                     recorder,
+                     {.speed = *speed}};
     Replayer *replayer = replayer_open(&groups.history, sink);
     replayer_observe(replayer, take_census, &groups);
     bool replayed = replayer_seek(replayer, goal_at_time(NEVER), fault) &&

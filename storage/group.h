@@ -1,5 +1,6 @@
 /* A group is the records of one commit as JSON Lines, for other copies of the world: its inputs,
- * checks, answers and tokens, and last its clock mark. Each copy makes its own landmarks and censuses. */
+ * checks, answers and tokens, and last its clock mark. Each copy makes its own landmarks and
+ * censuses. */
 #pragma once
 #include "storage/replayer.h"
 

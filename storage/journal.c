@@ -48,7 +48,7 @@ struct Journal {
     Entries queued, committing;
     Record mark; /* The latest submitted. Only the world's thread changes it. */
     Role role;
-    Step *step;  /* Waiting to be run. */
+    Step *step; /* Waiting to be run. */
     void *step_argument;
     bool step_succeeded;
     bool closing;

@@ -57,7 +57,8 @@ bool store_publish(Store *store, Publisher publisher, const Writer *group, Stand
 {
     standing->at = (Position){publisher.term, standing->at.groups + 1};
     sql_begin(store);
-    sql_run(store, "INSERT OR REPLACE INTO pending (rowid, term, groups, records) VALUES (1, ?, ?, ?)",
+    sql_run(store,
+            "INSERT OR REPLACE INTO pending (rowid, term, groups, records) VALUES (1, ?, ?, ?)",
             "iib", standing->at.term, standing->at.groups, group->at, group->size);
     if (!sql_commit(store, fault))
         return false;

@@ -1,8 +1,9 @@
 /* A stored world as one of a cluster's copies. Only such a file has the tables `terms` and
  * `pending`.
  *
- * A term is one unbroken spell of one leader, and has a number of its own. Groups are counted through
- * all terms, so a term and a count name one history, whatever became of the stream that carried it.
+ * A term is one unbroken spell of one leader, and has a number of its own. Groups are counted
+ * through all terms, so a term and a count name one history, whatever became of the stream that
+ * carried it.
  *
  * A leader's group goes into `pending` before it is published, and into the other tables after. So
  * those never hold what the stream refused, and yet all that was acknowledged is on this disk. */

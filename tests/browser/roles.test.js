@@ -43,10 +43,9 @@ test("a stranger plays the masquerade, and a viewer watches", async (t) => {
   await post("advance", { minutes: 5 });
   await sees(page, /Dance 2/);
   await tab(page, "Person");
-  assert.deepEqual(
-    await page.getByRole("combobox", { name: "Who" }).locator("option").allInnerTexts(),
-    ["Choose…", "Wren"],
-  );
+  const whom = page.getByRole("combobox", { name: "Who" }).locator("option");
+  await whom.filter({ hasText: "Wren" }).waitFor({ state: "attached" });
+  assert.deepEqual(await whom.allInnerTexts(), ["Choose…", "Wren"]);
 
   await press(page, "Sign out");
   assert.deepEqual(await as("viewer"), ["Chronicle", "Talk", "Person", "Ties", "Time", "Ball"]);

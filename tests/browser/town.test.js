@@ -141,6 +141,7 @@ test("in the bundled town, an exchange started from the page is seen to its end"
   const { id, transcript } = await sender(base)("GET", "town/exchanges/hob");
   const { text, manner, parts } = transcript[0].data;
   await card.locator("summary").filter({ hasText: text }).filter({ hasText: manner }).click();
+  await card.getByRole("term").first().waitFor();
   assert.deepEqual(await card.getByRole("term").allInnerTexts(), [
     ...parts.map(([name]) => name),
     "luck",
