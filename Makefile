@@ -8,7 +8,8 @@ SANITIZE ?=
 # generic types, so they need aliasing to be allowed.
 LANGUAGE := -std=c17 -ffp-contract=off -fno-strict-aliasing -fno-math-errno -D_GNU_SOURCE
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
-            -Wno-missing-field-initializers -Wno-format-nonliteral -Wno-format-truncation $(WERROR)
+            -Wno-missing-field-initializers -Wno-format-nonliteral -Wno-format-truncation \
+            -Wno-unknown-warning-option $(WERROR)
 INCLUDES := -I. -I$(BUILD)/gen
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(OPT) $(SANITIZE) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(OPT) $(SANITIZE) $(LDFLAGS)

@@ -364,13 +364,11 @@ Cluster *cluster_open(Host *host, const char *folder, const char *url, const Bro
     *cluster = (Cluster){host, mem_text(folder), .lock = PTHREAD_MUTEX_INITIALIZER};
     cond_init(&cluster->wake);
     Fault fault = {0};
-    if (!(cluster->broker = broker_open(broker, &fault)))
+    if (!(cluster->relay = relay_open(&fault)) || !(cluster->broker = broker_open(broker, &fault)))
         complain(STATUS_USAGE, "%s", fault.detail);
     else if (!(cluster->members =
                    members_new(cluster->broker, folder, url, poke_all, cluster, &fault)))
         complain_of_fault(folder, &fault);
-    else if (!(cluster->relay = relay_open(&fault)))
-        complain(STATUS_USAGE, "%s", fault.detail);
     else if (each_stored_world(folder, load_stored, cluster))
         return cluster;
     cluster_close(cluster);
