@@ -2,24 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool nests_deeper(const json_t *json, int depth)
-{
-    if (!json_is_object(json) && !json_is_array(json))
-        return false;
-    if (depth == 0)
-        return true;
-    size_t index;
-    const char *key;
-    json_t *inner;
-    json_array_foreach (json, index, inner)
-        if (nests_deeper(inner, depth - 1))
-            return true;
-    json_object_foreach ((json_t *)json, key, inner)
-        if (nests_deeper(inner, depth - 1))
-            return true;
-    return false;
-}
-
 JsonText json_text_of(const char *text, size_t size)
 {
     size_t bom = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -34,14 +16,13 @@ json_t *json_parse(const char *text, size_t size, int depth, Errors *errors)
         refuse_as(errors, ERROR_SYNTAX, NULL, "not JSON: it holds NUL bytes; save it as UTF-8");
         return NULL;
     }
-    json_error_t error;
-    json_t *json =
-        json_loadb(whole.at, whole.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
-    if (json ? nests_deeper(json, depth) : json_error_code(&error) == json_error_stack_overflow) {
-        json_decref(json);
+    if (json_text_shape(whole, "").depth > (size_t)depth) {
         refuse(errors, NULL, "nested more than %d deep", depth);
         return NULL;
     }
+    json_error_t error;
+    json_t *json =
+        json_loadb(whole.at, whole.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
     if (!json)
         refuse_as(errors, ERROR_SYNTAX, NULL, "not JSON: line %d, column %d: %s%s", error.line,
                   error.column, error.text,
