@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,6 +22,11 @@ static void drain_to_pipe(void *context, const char *bytes, size_t size)
     }
 }
 
+void give_way(void)
+{
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+}
+
 /* Other threads may have held any lock at the fork, malloc's included, so only system calls are
  * safe here. A descriptor left open would keep a client's socket, or a file's lock, alive. */
 static _Noreturn void be_child(int pipe, void (*write_world)(const World *, Writer *),
@@ -30,6 +36,7 @@ static _Noreturn void be_child(int pipe, void (*write_world)(const World *, Writ
         _exit(1);
     close(STDIN_FILENO);
     closefrom(STDERR_FILENO);
+    give_way();
 
     char buffer[CHILD_BUFFER];
     Writer out = {.at = buffer, .room = sizeof buffer, .drain = drain_to_pipe};

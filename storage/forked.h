@@ -18,3 +18,6 @@ ssize_t forked_read(Forked *forked, void *buffer, size_t size);
 /* Always call it, once. It stops a child that has not finished. True if all was written and
  * read. */
 bool forked_finish(Forked *forked);
+
+/* Lowers the priority of the calling thread, and on Linux of no other. The child calls it. */
+void give_way(void);

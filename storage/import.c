@@ -80,7 +80,7 @@ static void keep_census(void *store, const World *world)
 
 static bool save_progress(Copy *copy, const World *world, Fault *fault)
 {
-    if (world && snapshot_due(copy->snapshot, world)) {
+    if (world && snapshot_due(copy->snapshot, world, true)) {
         snapshot_write(copy->store, world, false);
         copy->snapshot = moment_of(world);
     }

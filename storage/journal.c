@@ -170,6 +170,10 @@ static void run_step(Journal *journal)
         sql_begin(journal->store);
         journal->step(journal->store, journal->step_argument);
         succeeded = sql_commit(journal->store, &fault);
+        /* Left to build up, chunks would be moved out of the WAL 4 MB at a time, behind some
+         * input's commit. If this fails, they only stay there. */
+        if (succeeded)
+            sqlite3_wal_checkpoint(journal->store->db, NULL);
         pthread_mutex_lock(&journal->lock);
     }
     journal->status.snapshot_fault = fault;
@@ -222,6 +226,7 @@ static void *take_snapshot(void *argument)
 {
     Journal *journal = argument;
     double began = seconds_now();
+    give_way();
     Packer *packer = snapshot_begin((Scribe){hand_over, journal});
     char buffer[64 << 10];
     ssize_t size;
@@ -436,9 +441,9 @@ static bool can_snapshot(Journal *journal)
     return can;
 }
 
-bool journal_snapshot_due(Journal *journal, const World *world)
+bool journal_snapshot_due(Journal *journal, const World *world, bool flat_out)
 {
-    return snapshot_due(journal->last_snapshot, world) && can_snapshot(journal);
+    return snapshot_due(journal->last_snapshot, world, flat_out) && can_snapshot(journal);
 }
 
 bool journal_snapshot(Journal *journal, const World *world)

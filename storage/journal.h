@@ -62,7 +62,7 @@ typedef struct {
 bool journal_recall(Journal *journal, const char *key, Recalled *recalled, Fault *fault);
 
 /* Whether enough work has built up since the last snapshot, and none is under way. Cheap. */
-bool journal_snapshot_due(Journal *journal, const World *world);
+bool journal_snapshot_due(Journal *journal, const World *world, bool flat_out);
 /* Starts a snapshot in the background, at the cost of a fork. Call it straight after
  * journal_submit. False if one is under way or it could not start. */
 bool journal_snapshot(Journal *journal, const World *world);

@@ -6,11 +6,12 @@
 enum {
     CHUNK_SIZE = 128 << 10, /* The most that an input's commit waits behind. */
     CHUNKS_SWEPT_AT_ONCE = 16,
-    COMPRESSION_LEVEL = 3,
+    COMPRESSION_LEVEL = 1,
     WRITER_BUFFER = 16 << 10,
     /* A snapshot is due after this much work, counted in events. */
     WORK_AT_LEAST = 20000,
     WORK_PER_PERSON = 100,
+    WORK_PER_PERSON_FLAT_OUT = 700, /* Or they would take a third of its processor time. */
     WORK_PER_DAY = 50,
 };
 
@@ -260,11 +261,11 @@ bool store_snapshots(Store *store, Snapshots *list, Fault *fault)
     return sql_ok(store, fault);
 }
 
-bool snapshot_due(Moment last, const World *world)
+bool snapshot_due(Moment last, const World *world, bool flat_out)
 {
     Moment now = moment_of(world);
     int64_t people = world_population(world), days = (now.t - last.t) / DAY;
     int64_t work =
         (now.events - last.events) + (now.inputs - last.inputs) + days * (WORK_PER_DAY + people);
-    return work >= WORK_AT_LEAST + WORK_PER_PERSON * people;
+    return work >= WORK_AT_LEAST + (flat_out ? WORK_PER_PERSON_FLAT_OUT : WORK_PER_PERSON) * people;
 }

@@ -36,5 +36,6 @@ void definition_write(Store *store, const char *text, size_t size);
 bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault);
 World *snapshot_restore(Store *store, const SnapshotInfo *snapshot, Fault *fault);
 
-/* Whether replaying from `last` would now cost enough to be worth a snapshot. */
-bool snapshot_due(Moment last, const World *world);
+/* Whether replaying from `last` would now cost enough to be worth a snapshot. A world that runs
+ * `flat_out` has no time to spare, and waits longer. */
+bool snapshot_due(Moment last, const World *world, bool flat_out);

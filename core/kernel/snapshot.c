@@ -5,6 +5,7 @@
  *      "mod": {<module>: {<field>: …, <per-person field>: {<id>: …}}}}
  */
 #include "core/kernel/internal.h"
+#include <string.h>
 
 static const Field identity_fields[] = {
     {FIELD("id", Identity, key, KIND_ID)},
@@ -38,11 +39,12 @@ void put_person_row(const World *world, PersonId person, Writer *out)
 static void put_pairs(const World *world, PersonId holder, const Field *field, const Vec *map,
                       Writer *out)
 {
+    Sym own = identity(world, holder)->key;
+    char key[2 * ID_LIMIT + 2], *rest = stpcpy(stpcpy(key, own->text), "|");
     for (size_t i = 0; i < map->count; i++) {
         const char *entry = map->at + i * field->type->size;
-        char key[2 * ID_LIMIT + 2];
-        snprintf(key, sizeof key, "%s|%s", identity(world, holder)->key->text,
-                 identity(world, *(const PersonId *)entry)->key->text);
+        Sym other = identity(world, *(const PersonId *)entry)->key;
+        memcpy(rest, other->text, other->size + 1);
         put_entry_value(put_key(out, key), field->type, entry);
     }
 }

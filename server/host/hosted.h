@@ -26,11 +26,6 @@ typedef struct {
     Orders answered;
 } Round;
 
-/* When the last snapshot began, and how long all those before it had taken. */
-typedef struct {
-    double began, seconds_before;
-} SnapshotPace;
-
 /* One that is withdrawn goes on in a cluster, but not from this node's copy. */
 typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED, FATE_WITHDRAWN } Fate;
 
@@ -57,7 +52,6 @@ typedef struct {
     double rest_until; /* After one, nothing is written until then. */
     Vitals earlier;    /* Of the journals before this one. */
     bool snapshots_fail;
-    SnapshotPace pace;
 } Running;
 
 struct Hosted {

@@ -1,14 +1,6 @@
 #include "server/host/snapshots.h"
 #include "server/host/past.h"
 
-/* A world that runs flat out would otherwise spend a third of its processor time on snapshots. */
-static const double SPACING = 15;
-
-bool snapshots_rested(SnapshotPace pace, double seconds_in_all, double now)
-{
-    return now - pace.began >= SPACING * (seconds_in_all - pace.seconds_before);
-}
-
 static void answer_orders(Running *running, const Fault *fault)
 {
     for (Order *order; (order = orders_take(&running->in_snapshot));) {
@@ -27,12 +19,9 @@ void snapshots_tend(Running *running, bool changed)
         answer_orders(running, &status.snapshot_fault);
     }
     bool wanted = running->want_snapshot.first;
-    if (!wanted && !(changed && journal_snapshot_due(running->journal, running->world)))
+    bool flat_out = running->advances.first || running->clock.lag > 0;
+    if (!wanted && !(changed && journal_snapshot_due(running->journal, running->world, flat_out)))
         return;
-    double spent = journal_status(running->journal).snapshot_seconds, now = seconds_now();
-    if (!wanted && !snapshots_rested(running->pace, spent, now))
-        return;
-    running->pace = (SnapshotPace){now, spent};
     for (Order *order; (order = orders_take(&running->want_snapshot));) {
         order->summary = running->latest;
         orders_append(&running->in_snapshot, order);

@@ -7,5 +7,3 @@
 void snapshots_tend(Running *running, bool changed);
 /* Moves the orders that wait for a snapshot to `orders`. */
 void snapshots_give_up(Running *running, Orders *orders);
-/* Whether enough real time has passed for another that nobody asked for. */
-bool snapshots_rested(SnapshotPace pace, double seconds_in_all, double now);

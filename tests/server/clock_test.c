@@ -1,6 +1,5 @@
 /* The clock's arithmetic, with the real time made up. */
 #include "server/host/clock.h"
-#include "server/host/snapshots.h"
 #include "tests/support/test.h"
 
 TEST(a_clock_runs_at_its_speed_from_where_it_was_set)
@@ -36,14 +35,5 @@ TEST(a_clock_goes_on_from_where_an_advance_left_the_world)
     clock_set(&clock, 1, 0, 0);
     clock_ticked(&clock, 1000 * MINUTE, 1, 2);
     ck_assert_int_eq(clock_target(&clock, 5), 1003 * MINUTE);
-}
-END_TEST
-
-TEST(a_snapshot_that_took_two_seconds_puts_the_next_off_for_thirty)
-{
-    SnapshotPace pace = {.began = 1000, .seconds_before = 7};
-    ck_assert(!snapshots_rested(pace, 7 + 2, 1029));
-    ck_assert(snapshots_rested(pace, 7 + 2, 1030));
-    ck_assert(snapshots_rested((SnapshotPace){0}, 0, 0));
 }
 END_TEST

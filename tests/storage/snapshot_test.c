@@ -1,5 +1,6 @@
 #include "core/base/luck.h"
 #include "storage/forked.h"
+#include "storage/snapshot.h"
 #include "tests/storage/served.h"
 #include <poll.h>
 #include <stdlib.h>
@@ -127,16 +128,35 @@ TEST(snapshots_thin_with_age)
     store_close(reader);
 }
 
+/* With nobody busy, a day's work is its one event and 50 + 10. So 21,000 is reached on day 345,
+ * and 27,000 on day 443. */
+TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
+{
+    World *world = given("{}");
+    for (int i = 0; i < 10; i++)
+        submit(world, "define", "{'people': [{'id': 'p%d', 'player': true}]}", i);
+    Moment last = moment_of(world);
+    advance(world, 344 * 1440);
+    ck_assert(!snapshot_due(last, world, false));
+    advance(world, 1440);
+    ck_assert(snapshot_due(last, world, false));
+    advance(world, 97 * 1440);
+    ck_assert(!snapshot_due(last, world, true));
+    advance(world, 1440);
+    ck_assert(snapshot_due(last, world, true));
+}
+END_TEST
+
 TEST(a_snapshot_falls_due_as_work_builds_up)
 {
     Served served;
     serve_new(&served);
     pass(&served, 1440);
-    ck_assert(!journal_snapshot_due(served.journal, served.world));
+    ck_assert(!journal_snapshot_due(served.journal, served.world, false));
     pass(&served, 400 * 1440);
-    ck_assert(journal_snapshot_due(served.journal, served.world));
+    ck_assert(journal_snapshot_due(served.journal, served.world, false));
     take_snapshot(&served);
-    ck_assert(!journal_snapshot_due(served.journal, served.world));
+    ck_assert(!journal_snapshot_due(served.journal, served.world, false));
     stop(&served);
 }
 
