@@ -34,7 +34,8 @@ TEST(the_broker_is_restarted_from_an_older_copy_of_its_store)
     assert_one_world(rig, world);
 }
 
-TEST(a_follower_that_missed_what_the_stream_lost_does_not_take_over)
+/* Both nodes are down, and only node 0 has it. */
+static Rig *lose_second_note(void)
 {
     Rig *rig = rig_with_nodes(1, "");
     expect(201, rig->nodes[0], "PUT /v1/worlds/inn", INN);
@@ -44,6 +45,12 @@ TEST(a_follower_that_missed_what_the_stream_lost_does_not_take_over)
     note(rig, rig->nodes[0], "inn", 2);
     server_kill(rig->nodes[0]);
     restart_from_copy(rig);
+    return rig;
+}
+
+TEST(a_follower_that_missed_what_the_stream_lost_does_not_take_over)
+{
+    Rig *rig = lose_second_note();
     node_start(rig, 1);
     node_start(rig, 0);
     ck_assert_int_eq(note(rig, rig->nodes[1], "inn", 3), 3);
@@ -73,14 +80,7 @@ TEST(a_lost_stream_waits_for_its_last_leader)
 
 TEST(what_the_world_went_on_without_is_kept_in_the_trash)
 {
-    Rig *rig = rig_with_nodes(1, "");
-    expect(201, rig->nodes[0], "PUT /v1/worlds/inn", INN);
-    note(rig, rig->nodes[1], "inn", 1);
-    server_stop(rig->nodes[1]);
-    copy_store(rig);
-    note(rig, rig->nodes[0], "inn", 2);
-    server_kill(rig->nodes[0]);
-    restart_from_copy(rig);
+    Rig *rig = lose_second_note();
     ck_assert_int_eq(note(rig, node_start(rig, 1), "inn", 3), 2);
     node_start(rig, 0);
     ck_assert_int_eq(assert_one_world(rig, "inn"), 2);

@@ -21,7 +21,7 @@ typedef struct {
     int broker_ports[BROKERS_LIMIT], route_ports[BROKERS_LIMIT], node_ports[NODES_LIMIT];
     const char *broker_options, *node_options; /* For those that start from now on. */
     const char *urls;                          /* Of the brokers. */
-    const char *headers;                       /* That the helpers below send, each after "\n". */
+    const char *headers;                       /* That the functions below send, each after "\n". */
     Served *nodes[NODES_LIMIT];
     Served front;
     pid_t load;
