@@ -364,7 +364,8 @@ Cluster *cluster_open(Host *host, const char *folder, const char *url, const Bro
     *cluster = (Cluster){host, mem_text(folder), .lock = PTHREAD_MUTEX_INITIALIZER};
     cond_init(&cluster->wake);
     Fault fault = {0};
-    if (!(cluster->relay = relay_open(&fault)) || !(cluster->broker = broker_open(broker, &fault)))
+    /* The relay must not outlive the broker: closing libnats before libcurl crashes. */
+    if (!(cluster->broker = broker_open(broker, &fault)) || !(cluster->relay = relay_open(&fault)))
         complain(STATUS_USAGE, "%s", fault.detail);
     else if (!(cluster->members =
                    members_new(cluster->broker, folder, url, poke_all, cluster, &fault)))
