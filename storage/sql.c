@@ -163,12 +163,14 @@ void sql_syncing(Store *store, bool syncing)
 }
 
 /* A commit that was written but not synced is still in the write-ahead log, where recovery would
- * find it. The next write lands on top of it, even if that cannot be synced either. */
+ * find it. The next write lands on top of it, even if that cannot be synced either. But the first
+ * write to an empty log stops at syncing its header, so then the log is cut back instead. */
 static void bury_failed_commit(Store *store)
 {
     char write[48];
     snprintf(write, sizeof write, "PRAGMA application_id = %d", APPLICATION_ID);
-    sqlite3_exec(store->db, write, NULL, NULL, NULL);
+    if (sqlite3_exec(store->db, write, NULL, NULL, NULL) != SQLITE_OK)
+        sqlite3_exec(store->db, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, NULL, NULL);
 }
 
 bool sql_commit(Store *store, Fault *fault)
