@@ -96,7 +96,9 @@ END_TEST
 TEST(sigterm_answers_those_who_wait_and_leaves_nothing_to_replay)
 {
     enum { COUNT = 200 };
-    Served *server = serve_town(20);
+    /* Room for every event. If the advance outran them, so many would be refused a replay. */
+    write_town(20);
+    Served *server = serve(PAUSED_W " --event-memory 4096");
     Client *clients[COUNT], *runner = client_open(server);
     for (int i = 0; i < COUNT; i++)
         client_send(clients[i] = client_open(server),
