@@ -31,7 +31,8 @@ struct Broker {
     VEC(natsSubscription *) subscriptions;
     atomic_bool closing;
     atomic_uint_fast64_t reconnections;
-    sem_t ended; /* Posted for each subscription, and for the connection. */
+    atomic_int replicas; /* See buckets_replicas. */
+    sem_t ended;         /* Posted for each subscription, and for the connection. */
 
     pthread_mutex_t lock;
     json_t *seen; /* See has_messages. */
@@ -277,15 +278,17 @@ bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault)
     return succeeded(status, code, fault);
 }
 
-void broker_widen(Broker *broker, const char *stream)
+int broker_widen(Broker *broker, const char *stream)
 {
     Fault fault;
     jsStreamInfo *info = broker_stream_info(broker, stream, NULL, &fault);
-    if (info && info->Cluster && info->Cluster->Name && info->Config->Replicas < REPLICAS) {
+    int replicas = info ? (int)info->Config->Replicas : 0;
+    if (info && info->Cluster && info->Cluster->Name && replicas < REPLICAS) {
         info->Config->Replicas++;
         js_UpdateStream(NULL, broker->jetstream, info->Config, NULL, NULL);
     }
     jsStreamInfo_Destroy(info);
+    return replicas;
 }
 
 bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault)
@@ -442,6 +445,7 @@ static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
 
 bool buckets_make(Broker *broker, Fault *fault)
 {
+    broker->replicas = 0;
     for (Bucket i = 0; i < BUCKET_COUNT; i++) {
         kvStore *bucket = broker->buckets[i];
         if (!make_bucket(broker, i, fault) ||
@@ -455,8 +459,19 @@ bool buckets_make(Broker *broker, Fault *fault)
 
 void buckets_widen(Broker *broker)
 {
-    for (Bucket i = 0; i < BUCKET_COUNT; i++)
-        broker_widen(broker, place_of(i, ">").stream);
+    if (broker->replicas == REPLICAS)
+        return;
+    int fewest = REPLICAS;
+    for (Bucket i = 0; i < BUCKET_COUNT; i++) {
+        int replicas = broker_widen(broker, place_of(i, ">").stream);
+        fewest = replicas < fewest ? replicas : fewest;
+    }
+    broker->replicas = fewest;
+}
+
+int buckets_replicas(Broker *broker)
+{
+    return broker->replicas;
 }
 
 bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault)

@@ -38,8 +38,9 @@ natsMsg *broker_ask(Broker *broker, const char *subject, const char *text, Fault
 
 /* With three replicas, or as many as there are brokers. FAULT_EXISTS if another has the name. */
 bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault);
-/* Gives more replicas to a stream that was made while there were fewer brokers. */
-void broker_widen(Broker *broker, const char *stream);
+/* Asks for one more replica of a stream that was made while there were fewer brokers. Gives the
+ * number that it had, or 0 if that is unknown. */
+int broker_widen(Broker *broker, const char *stream);
 bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault);
 jsStreamNamesList *broker_stream_names(Broker *broker, Fault *fault);
 /* It lists the subjects in use that match `subjects`, if that is set. */
@@ -71,7 +72,11 @@ typedef VEC(char *) Keys;
 
 /* Makes those that are missing. Only one thread may call it, and the rest fail until one has. */
 bool buckets_make(Broker *broker, Fault *fault);
+/* To be called often. Brokers that start together may not all have met when a bucket is made, and
+ * with two replicas the loss of either stops the cluster. It asks nothing once there are three. */
 void buckets_widen(Broker *broker);
+/* The fewest that buckets_widen found, and so the number that any stream can have. */
+int buckets_replicas(Broker *broker);
 bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault);
 bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault);
 /* Only if the key is still at `revision`. Of two that race, nats-server 2.9 may let both pass. */

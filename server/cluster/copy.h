@@ -47,7 +47,8 @@ typedef struct Copy {
     } partial; /* The parts so far of the next group. */
     bool leading;
     int64_t term;
-    double unfit_until, next_widening;
+    double unfit_until;
+    int replicas; /* Of its stream, as last seen in this term. */
     struct {
         Image latest;
         double snapshots, not_before;

@@ -13,7 +13,7 @@ enum {
     IMAGE_REST_FACTOR = 50,   /* Images take at most a fiftieth of the time. */
     HANDOVER_LAG = 100,       /* In groups. */
 };
-static const double UNFIT_SECONDS = 3, SHORTEST_IMAGE_REST = 10, WIDENING_SECONDS = 30;
+static const double UNFIT_SECONDS = 3, SHORTEST_IMAGE_REST = 10;
 
 /* The lease */
 
@@ -167,7 +167,7 @@ static void begin_term(Copy *copy, Footing footing, Fault *fault)
     copy->leading = true;
     fault->kind = FAULT_NONE;
     copy->images.snapshots = hosted_vitals(copy->hosted).snapshots;
-    copy->next_widening = seconds_now() + WIDENING_SECONDS;
+    copy->replicas = 0;
     members_count_lead(copy->cluster->members, 1);
     set_leader(copy, members_self(copy->cluster->members)->url);
     log_event(LOG_INFO, "leading", copy->name, "is led by this node");
@@ -325,8 +325,6 @@ void leading_tend(Copy *copy, Fault *fault)
     if (!copy->leading)
         return;
     refresh_image(copy, fault);
-    if (seconds_now() >= copy->next_widening) {
-        broker_widen(copy->stream.broker, copy->stream.name);
-        copy->next_widening = seconds_now() + WIDENING_SECONDS;
-    }
+    if (copy->replicas < buckets_replicas(copy->stream.broker))
+        copy->replicas = broker_widen(copy->stream.broker, copy->stream.name);
 }

@@ -218,10 +218,10 @@ static void *pulse_forever(void *context)
             plan_balance(members);
             next_balance = seconds_now() + BALANCE_SECONDS;
         }
-        if (steady && upkeep) {
+        if (worked)
             buckets_widen(members->broker);
+        if (upkeep)
             next_upkeep = seconds_now() + UPKEEP_SECONDS;
-        }
         eventfd_t rings;
         poll(&(struct pollfd){members->bell, POLLIN}, 1, PULSE_MILLISECONDS);
         eventfd_read(members->bell, &rings);
