@@ -7,6 +7,7 @@
 #include "api/routes.h"
 #include "api/site.h"
 #include "core/base/memory.h"
+#include "storage/clock.h"
 #include <math.h>
 #include <poll.h>
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 #include "api/pass.h"
 #include "api/respond.h"
 #include "core/base/memory.h"
+#include "storage/clock.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "api/gather.h"
 #include "core/base/memory.h"
+#include "storage/clock.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "api/moment.h"
 #include "api/respond.h"
 #include "core/base/memory.h"
+#include "storage/clock.h"
 #include <stdlib.h>
 #include <string.h>
 

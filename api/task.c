@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
-#include <time.h>
 #include <unistd.h>
 
 struct Mailbox {
@@ -153,11 +152,4 @@ size_t pool_backlog(Pool *pool)
     size_t count = pool->tasks.count;
     pthread_mutex_unlock(&pool->lock);
     return count;
-}
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

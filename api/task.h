@@ -38,6 +38,3 @@ Pool *pool_new(int threads);
 void pool_free(Pool *pool);
 void pool_post(Pool *pool, Task *task);
 size_t pool_backlog(Pool *pool);
-
-/* Real time, by a clock that never goes back. */
-double seconds_now(void);

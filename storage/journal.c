@@ -3,13 +3,13 @@
  * turns between those and the records, so an input waits behind one chunk at most. */
 #include "storage/journal.h"
 #include "core/base/memory.h"
+#include "storage/clock.h"
 #include "storage/forked.h"
 #include "storage/group.h"
 #include "storage/snapshot.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct {
     Record record; /* It owns what it points to. */
@@ -54,13 +54,6 @@ struct Journal {
     bool closing;
     JournalStatus status;
 };
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void clear_entries(Entries *entries)
 {

@@ -1,41 +1,14 @@
-#include "server/cluster/broker.h"
 #include "core/base/memory.h"
+#include "server/cluster/broker_inside.h"
 #include "server/log.h"
-#include <jansson.h>
-#include <pthread.h>
-#include <semaphore.h>
-#include <stdatomic.h>
 #include <string.h>
 
 enum {
-    REPLICAS = 3,
     WAIT_MILLISECONDS = 2000,
     RECONNECT_MILLISECONDS = 250,
     PING_MILLISECONDS = 2000,
     MESSAGE_ROOM = 256 << 10,
     HEADER_ROOM = 512,
-};
-
-static const struct {
-    const char *name;
-    int64_t seconds;
-} bucket_rows[BUCKET_COUNT] = {
-    [BUCKET_NODES] = {"kith_nodes", NODE_SECONDS},
-    [BUCKET_WORLDS] = {"kith_worlds", 0},
-};
-
-struct Broker {
-    natsConnection *connection;
-    jsCtx *jetstream;
-    _Atomic(kvStore *) buckets[BUCKET_COUNT];
-    VEC(natsSubscription *) subscriptions;
-    atomic_bool closing;
-    atomic_uint_fast64_t reconnections;
-    atomic_int replicas; /* See buckets_replicas. */
-    sem_t ended;         /* Posted for each subscription, and for the connection. */
-
-    pthread_mutex_t lock;
-    json_t *seen; /* See has_messages. */
 };
 
 /* The library's text ends with the server's own words, after the place in its source. */
@@ -46,7 +19,7 @@ static const char *reason_for(natsStatus status)
     return words && last == status ? words + 3 : natsStatus_GetText(status);
 }
 
-static bool succeeded(natsStatus status, jsErrCode code, Fault *fault)
+bool broker_succeeded(natsStatus status, jsErrCode code, Fault *fault)
 {
     if (status == NATS_OK)
         return true;
@@ -58,7 +31,7 @@ static bool succeeded(natsStatus status, jsErrCode code, Fault *fault)
     return fault_set(fault, kind, "the broker failed: %s", reason_for(status));
 }
 
-static bool is_reachable(Broker *broker, Fault *fault)
+bool broker_is_reachable(Broker *broker, Fault *fault)
 {
     return broker_is_connected(broker) || fault_set(fault, FAULT_BROKER, "the broker is away");
 }
@@ -228,7 +201,7 @@ bool broker_listen(Broker *broker, const char *subject, natsMsgHandler handle, v
                    Fault *fault)
 {
     natsSubscription *subscription;
-    if (!succeeded(
+    if (!broker_succeeded(
             natsConnection_Subscribe(&subscription, broker->connection, subject, handle, context),
             0, fault))
         return false;
@@ -246,10 +219,10 @@ void broker_tell(Broker *broker, const char *subject, const char *text)
 natsMsg *broker_ask(Broker *broker, const char *subject, const char *text, Fault *fault)
 {
     natsMsg *answer = NULL;
-    if (is_reachable(broker, fault))
-        succeeded(natsConnection_RequestString(&answer, broker->connection, subject, text,
-                                               WAIT_MILLISECONDS),
-                  0, fault);
+    if (broker_is_reachable(broker, fault))
+        broker_succeeded(natsConnection_RequestString(&answer, broker->connection, subject, text,
+                                                      WAIT_MILLISECONDS),
+                         0, fault);
     return answer;
 }
 
@@ -266,7 +239,7 @@ static int fewer_replicas(int replicas, jsErrCode code)
 
 bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault)
 {
-    if (!is_reachable(broker, fault))
+    if (!broker_is_reachable(broker, fault))
         return false;
     natsStatus status;
     jsErrCode code;
@@ -275,7 +248,7 @@ bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault)
         code = 0;
         status = js_AddStream(NULL, broker->jetstream, config, NULL, &code);
     } while ((config->Replicas = fewer_replicas((int)config->Replicas, code)));
-    return succeeded(status, code, fault);
+    return broker_succeeded(status, code, fault);
 }
 
 int broker_widen(Broker *broker, const char *stream)
@@ -294,17 +267,17 @@ int broker_widen(Broker *broker, const char *stream)
 bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault)
 {
     jsErrCode code = 0;
-    if (!is_reachable(broker, fault))
+    if (!broker_is_reachable(broker, fault))
         return false;
     natsStatus status = js_DeleteStream(broker->jetstream, stream, NULL, &code);
-    return succeeded(status, code, fault);
+    return broker_succeeded(status, code, fault);
 }
 
 jsStreamNamesList *broker_stream_names(Broker *broker, Fault *fault)
 {
     jsStreamNamesList *names = NULL;
-    if (is_reachable(broker, fault))
-        succeeded(js_StreamNames(&names, broker->jetstream, NULL, NULL), 0, fault);
+    if (broker_is_reachable(broker, fault))
+        broker_succeeded(js_StreamNames(&names, broker->jetstream, NULL, NULL), 0, fault);
     return names;
 }
 
@@ -314,10 +287,10 @@ jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char 
     jsStreamInfo *info = NULL;
     jsOptions options = {.Stream.Info.SubjectsFilter = subjects};
     jsErrCode code = 0;
-    if (!is_reachable(broker, fault))
+    if (!broker_is_reachable(broker, fault))
         return NULL;
     natsStatus status = js_GetStreamInfo(&info, broker->jetstream, stream, &options, &code);
-    if (!succeeded(status, code, fault))
+    if (!broker_succeeded(status, code, fault))
         return NULL;
     /* Any replica may answer while they elect a leader, with whatever it has. */
     if (!info->Cluster || !info->Cluster->Name || (info->Cluster->Leader && *info->Cluster->Leader))
@@ -336,7 +309,7 @@ static bool has_messages(Broker *broker, const char *stream, Fault *fault)
     bool seen = json_integer_value(json_object_get(broker->seen, stream)) == connection;
     pthread_mutex_unlock(&broker->lock);
     if (seen)
-        return is_reachable(broker, fault);
+        return broker_is_reachable(broker, fault);
     jsStreamInfo *info = broker_stream_info(broker, stream, NULL, fault);
     if (!info)
         return false;
@@ -366,7 +339,7 @@ static natsMsg *get_message(Broker *broker, const char *stream, uint64_t sequenc
         json_object_del(broker->seen, stream);
         pthread_mutex_unlock(&broker->lock);
     }
-    return succeeded(status, code, fault) ? message : NULL;
+    return broker_succeeded(status, code, fault) ? message : NULL;
 }
 
 natsMsg *broker_get(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
@@ -385,14 +358,14 @@ bool broker_append(Broker *broker, const char *subject, const char *bytes, size_
     jsPubOptions options = {.ExpectLastSeq = *last, .ExpectNoMessage = !*last};
     jsPubAck *acknowledgement = NULL;
     jsErrCode code = 0;
-    if (!is_reachable(broker, fault))
+    if (!broker_is_reachable(broker, fault))
         return false;
     natsStatus status =
         js_Publish(&acknowledgement, broker->jetstream, subject, bytes, (int)size, &options, &code);
     if (status == NATS_OK)
         *last = acknowledgement->Sequence;
     jsPubAck_Destroy(acknowledgement);
-    if (succeeded(status, code, fault))
+    if (broker_succeeded(status, code, fault))
         return true;
     fault->kind = FAULT_BROKER;
     return false;
@@ -403,123 +376,6 @@ bool broker_purge_before(Broker *broker, const char *stream, uint64_t sequence, 
     jsOptions options = {.Stream.Purge.Sequence = sequence};
     /* The broker takes "before 1" to mean everything. */
     return sequence <= 1 ||
-           (is_reachable(broker, fault) &&
-            succeeded(js_PurgeStream(broker->jetstream, stream, &options, NULL), 0, fault));
-}
-
-/* Buckets. One is a stream, "KV_<name>", with a subject for each key. They are read as such, since
- * the library's own reads may be answered by a replica that is behind. */
-
-typedef struct {
-    char stream[32], subject[160];
-} Place;
-
-static Place place_of(Bucket bucket, const char *key)
-{
-    Place place;
-    snprintf(place.stream, sizeof place.stream, "KV_%s", bucket_rows[bucket].name);
-    snprintf(place.subject, sizeof place.subject, "$KV.%s.%s", bucket_rows[bucket].name, key);
-    return place;
-}
-
-/* The library's call for this does not say why it failed, which fewer_replicas needs. */
-static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
-{
-    Place place = place_of(bucket, ">");
-    jsStreamInfo *info = broker_stream_info(broker, place.stream, NULL, fault);
-    bool exists = info;
-    jsStreamInfo_Destroy(info);
-    if (exists || fault->kind != FAULT_MISSING)
-        return exists;
-    jsStreamConfig config;
-    jsStreamConfig_Init(&config);
-    config.Name = place.stream;
-    config.Subjects = (const char *[]){place.subject};
-    config.SubjectsLen = 1;
-    config.MaxMsgsPerSubject = 1;
-    config.MaxAge = bucket_rows[bucket].seconds * 1000000000;
-    config.Discard = js_DiscardNew;
-    config.AllowRollup = config.DenyDelete = true;
-    return broker_add_stream(broker, &config, fault);
-}
-
-bool buckets_make(Broker *broker, Fault *fault)
-{
-    broker->replicas = 0;
-    for (Bucket i = 0; i < BUCKET_COUNT; i++) {
-        kvStore *bucket = broker->buckets[i];
-        if (!make_bucket(broker, i, fault) ||
-            (!bucket &&
-             !succeeded(js_KeyValue(&bucket, broker->jetstream, bucket_rows[i].name), 0, fault)))
-            return false;
-        broker->buckets[i] = bucket;
-    }
-    return true;
-}
-
-void buckets_widen(Broker *broker)
-{
-    if (broker->replicas == REPLICAS)
-        return;
-    int fewest = REPLICAS;
-    for (Bucket i = 0; i < BUCKET_COUNT; i++) {
-        int replicas = broker_widen(broker, place_of(i, ">").stream);
-        fewest = replicas < fewest ? replicas : fewest;
-    }
-    broker->replicas = fewest;
-}
-
-int buckets_replicas(Broker *broker)
-{
-    return broker->replicas;
-}
-
-bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault)
-{
-    Place place = place_of(bucket, key);
-    *value = (KeyValue){0};
-    Fault why;
-    natsMsg *message = broker_get_last(broker, place.stream, place.subject, &why);
-    if (!message)
-        return why.kind == FAULT_MISSING || fault_set(fault, why.kind, "%s", why.detail);
-    if (natsMsg_GetDataLength(message))
-        snprintf(value->text, sizeof value->text, "%.*s", natsMsg_GetDataLength(message),
-                 natsMsg_GetData(message));
-    value->revision = natsMsg_GetSequence(message);
-    natsMsg_Destroy(message);
-    return true;
-}
-
-static bool is_ready(Broker *broker, Bucket bucket, Fault *fault)
-{
-    return is_reachable(broker, fault) &&
-           (broker->buckets[bucket] ||
-            fault_set(fault, FAULT_BROKER, "this node has yet to reach JetStream"));
-}
-
-bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault)
-{
-    return is_ready(broker, bucket, fault) &&
-           succeeded(kvStore_PutString(NULL, broker->buckets[bucket], key, text), 0, fault);
-}
-
-bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
-                 uint64_t revision, Fault *fault)
-{
-    return is_ready(broker, bucket, fault) &&
-           succeeded(kvStore_UpdateString(NULL, broker->buckets[bucket], key, text, revision), 0,
-                     fault);
-}
-
-bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault)
-{
-    Place place = place_of(bucket, ">");
-    jsStreamInfo *info = broker_stream_info(broker, place.stream, place.subject, fault);
-    if (!info)
-        return false;
-    const jsStreamStateSubjects *subjects = info->State.Subjects;
-    for (int i = 0; subjects && i < subjects->Count; i++)
-        vec_push(keys, mem_text(subjects->List[i].Subject + strlen(place.subject) - 1));
-    jsStreamInfo_Destroy(info);
-    return true;
+           (broker_is_reachable(broker, fault) &&
+            broker_succeeded(js_PurgeStream(broker->jetstream, stream, &options, NULL), 0, fault));
 }

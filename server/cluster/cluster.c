@@ -5,7 +5,7 @@
 #include "server/command.h"
 #include "server/host/host.h"
 #include "server/log.h"
-#include <math.h>
+#include "storage/clock.h"
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,21 +17,6 @@ enum { LIVE_BYTES_LIMIT = 16 << 20, MESSAGE_OVERHEAD = 256 };
 static const double SWEEP_SECONDS = 2, JOINING_PATIENCE = 2;
 
 /* Waiting */
-
-void cond_init(pthread_cond_t *condition)
-{
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(condition, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-}
-
-void cond_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double when)
-{
-    struct timespec until = {(time_t)when, (long)((when - floor(when)) * 1e9)};
-    pthread_cond_timedwait(condition, lock, &until);
-}
 
 void note_arrival(Task *task)
 {

@@ -2,6 +2,7 @@
 #include "core/base/memory.h"
 #include "server/host/host.h"
 #include "server/log.h"
+#include "storage/clock.h"
 #include "storage/files.h"
 #include <errno.h>
 #include <inttypes.h>

@@ -96,12 +96,9 @@ void cluster_remove(Cluster *cluster, Copy *copy);
 /* `fault` is NULL if all is well. */
 void settling_end(Settling *settling, const Fault *fault);
 void copy_poke(Copy *copy);
-/* For a condition that cond_init made. */
-void cond_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double when);
 
 /* These do not. */
 
-void cond_init(pthread_cond_t *condition);
 /* Blocks until the task, which runs note_arrival, is posted to the mailbox. */
 void note_arrival(Task *task);
 void await_task(Mailbox *mailbox, Task *task);

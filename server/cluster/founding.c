@@ -4,6 +4,7 @@
 #include "server/command.h"
 #include "server/host/host.h"
 #include "server/host/past.h"
+#include "storage/clock.h"
 #include "storage/files.h"
 #include <string.h>
 #include <unistd.h>

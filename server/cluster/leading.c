@@ -5,6 +5,7 @@
  */
 #include "server/cluster/copy.h"
 #include "server/log.h"
+#include "storage/clock.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "server/cluster/members.h"
 #include "core/base/memory.h"
 #include "server/log.h"
+#include "storage/clock.h"
 #include "storage/files.h"
 #include <errno.h>
 #include <inttypes.h>

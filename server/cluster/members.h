@@ -3,7 +3,7 @@
  * leads. Any thread may call these. */
 #pragma once
 #include "api/host.h"
-#include "server/cluster/broker.h"
+#include "server/cluster/buckets.h"
 
 typedef struct {
     char id[17];  /* Of one run of one process. */

@@ -1,6 +1,7 @@
 #include "server/cluster/relay.h"
 #include "core/base/memory.h"
 #include "server/cluster/libcurl.h"
+#include "storage/clock.h"
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* The thread that looks after one copy. See copy.h. */
 #include "server/cluster/copy.h"
 #include "server/log.h"
+#include "storage/clock.h"
 #include <string.h>
 #include <unistd.h>
 

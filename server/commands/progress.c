@@ -1,17 +1,10 @@
 #include "server/commands/progress.h"
+#include "storage/clock.h"
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30 };
 static const double redraw_seconds = 0.1;
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 Progress progress_start(const char *doing, Fixed from, Fixed to)
 {

@@ -1,5 +1,6 @@
 #include "server/host/changes.h"
 #include "server/host/tokens.h"
+#include "storage/clock.h"
 #include <string.h>
 
 /* Stored in the same commit as what it answers. Status 0 is an advance that has begun. */

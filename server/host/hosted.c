@@ -4,6 +4,7 @@
 #include "server/host/annals.h"
 #include "server/host/past.h"
 #include "server/log.h"
+#include "storage/clock.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,11 +67,7 @@ Hosted *hosted_new(const char *name, size_t event_bytes)
     hosted->feed = feed_new(event_bytes);
     feed_pass_landmarks(hosted->feed, annals_sink(&hosted->running));
     pthread_mutex_init(&hosted->lock, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&hosted->wake, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    cond_init(&hosted->wake);
     return hosted;
 }
 

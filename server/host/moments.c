@@ -1,6 +1,7 @@
 #include "server/host/moments.h"
 #include "core/base/memory.h"
 #include "server/host/past.h"
+#include "storage/clock.h"
 #include <stdlib.h>
 
 enum { SCRUBBERS = 2, STEP_ITEMS = 1000 };

@@ -1,5 +1,6 @@
 #include "server/host/past.h"
 #include "core/base/memory.h"
+#include "storage/clock.h"
 #include <inttypes.h>
 #include <stdlib.h>
 

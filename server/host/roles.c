@@ -1,5 +1,6 @@
 #include "server/host/roles.h"
 #include "server/host/tokens.h"
+#include "storage/clock.h"
 #include "storage/group.h"
 
 static void take_record(void *context, const Record *record)

@@ -5,6 +5,7 @@
 #include "server/host/snapshots.h"
 #include "server/host/tokens.h"
 #include "server/log.h"
+#include "storage/clock.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -324,16 +325,6 @@ static void run_round(Hosted *hosted, Orders *arrived)
 
 /* The thread */
 
-static void wait_until(Hosted *hosted, double when)
-{
-    if (isinf(when)) {
-        pthread_cond_wait(&hosted->wake, &hosted->lock);
-        return;
-    }
-    struct timespec until = {(time_t)when, (long)((when - floor(when)) * 1e9)};
-    pthread_cond_timedwait(&hosted->wake, &hosted->lock, &until);
-}
-
 /* Sleeps until there is something to do, and takes the orders if there is room for a round. */
 static Fate await_work(Hosted *hosted, Orders *arrived)
 {
@@ -342,7 +333,7 @@ static Fate await_work(Hosted *hosted, Orders *arrived)
     pthread_mutex_lock(&hosted->lock);
     while (hosted->fate == FATE_RUNNING && !hosted->journal_moved &&
            !(has_room && hosted->inbox.first) && seconds_now() < when)
-        wait_until(hosted, when);
+        cond_wait_until(&hosted->wake, &hosted->lock, when);
     hosted->journal_moved = false;
     hosted->called = false;
     Fate fate = hosted->fate;

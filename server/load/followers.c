@@ -6,6 +6,7 @@
 #include "core/base/memory.h"
 #include "core/base/symbol.h"
 #include "server/load/load.h"
+#include "storage/clock.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

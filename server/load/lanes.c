@@ -2,6 +2,7 @@
 #include "api/task.h"
 #include "core/base/memory.h"
 #include "server/load/load.h"
+#include "storage/clock.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include "server/command.h"
 #include "server/commands/results.h"
 #include "server/load/load.h"
+#include "storage/clock.h"
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>

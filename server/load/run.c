@@ -2,6 +2,7 @@
 #include "api/task.h"
 #include "server/command.h"
 #include "server/load/load.h"
+#include "storage/clock.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "server/load/wire.h"
 #include "api/task.h"
 #include "core/base/memory.h"
+#include "storage/clock.h"
 #include <math.h>
 #include <poll.h>
 #include <string.h>

@@ -12,6 +12,7 @@
 #include "server/heap.h"
 #include "server/world_file.h"
 #include "storage/annals.h"
+#include "storage/clock.h"
 #include <err.h>
 #include <inttypes.h>
 #include <sqlite3.h>

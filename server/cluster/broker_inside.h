@@ -1,0 +1,26 @@
+/* What broker.c and buckets.c share. */
+#pragma once
+#include "server/cluster/buckets.h"
+#include <jansson.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+
+enum { REPLICAS = 3 };
+
+struct Broker {
+    natsConnection *connection;
+    jsCtx *jetstream;
+    _Atomic(kvStore *) buckets[BUCKET_COUNT];
+    VEC(natsSubscription *) subscriptions;
+    atomic_bool closing;
+    atomic_uint_fast64_t reconnections;
+    atomic_int replicas; /* See buckets_replicas. */
+    sem_t ended;         /* Posted for each subscription, and for the connection. */
+
+    pthread_mutex_t lock;
+    json_t *seen; /* See has_messages. */
+};
+
+bool broker_succeeded(natsStatus status, jsErrCode code, Fault *fault);
+bool broker_is_reachable(Broker *broker, Fault *fault);

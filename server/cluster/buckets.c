@@ -1,0 +1,128 @@
+/* A bucket is a stream, "KV_<name>", with a subject for each key. It is read as such, since the
+ * library's own reads may be answered by a replica that is behind. */
+#include "core/base/memory.h"
+#include "server/cluster/broker_inside.h"
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int64_t seconds;
+} bucket_rows[BUCKET_COUNT] = {
+    [BUCKET_NODES] = {"kith_nodes", NODE_SECONDS},
+    [BUCKET_WORLDS] = {"kith_worlds", 0},
+};
+
+typedef struct {
+    char stream[32], subject[160];
+} Place;
+
+static Place place_of(Bucket bucket, const char *key)
+{
+    Place place;
+    snprintf(place.stream, sizeof place.stream, "KV_%s", bucket_rows[bucket].name);
+    snprintf(place.subject, sizeof place.subject, "$KV.%s.%s", bucket_rows[bucket].name, key);
+    return place;
+}
+
+/* The library's call for this does not say why it failed, which fewer_replicas needs. */
+static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
+{
+    Place place = place_of(bucket, ">");
+    jsStreamInfo *info = broker_stream_info(broker, place.stream, NULL, fault);
+    bool exists = info;
+    jsStreamInfo_Destroy(info);
+    if (exists || fault->kind != FAULT_MISSING)
+        return exists;
+    jsStreamConfig config;
+    jsStreamConfig_Init(&config);
+    config.Name = place.stream;
+    config.Subjects = (const char *[]){place.subject};
+    config.SubjectsLen = 1;
+    config.MaxMsgsPerSubject = 1;
+    config.MaxAge = bucket_rows[bucket].seconds * 1000000000;
+    config.Discard = js_DiscardNew;
+    config.AllowRollup = config.DenyDelete = true;
+    return broker_add_stream(broker, &config, fault);
+}
+
+bool buckets_make(Broker *broker, Fault *fault)
+{
+    broker->replicas = 0;
+    for (Bucket i = 0; i < BUCKET_COUNT; i++) {
+        kvStore *bucket = broker->buckets[i];
+        if (!make_bucket(broker, i, fault) ||
+            (!bucket &&
+             !broker_succeeded(js_KeyValue(&bucket, broker->jetstream, bucket_rows[i].name), 0,
+                               fault)))
+            return false;
+        broker->buckets[i] = bucket;
+    }
+    return true;
+}
+
+void buckets_widen(Broker *broker)
+{
+    if (broker->replicas == REPLICAS)
+        return;
+    int fewest = REPLICAS;
+    for (Bucket i = 0; i < BUCKET_COUNT; i++) {
+        int replicas = broker_widen(broker, place_of(i, ">").stream);
+        fewest = replicas < fewest ? replicas : fewest;
+    }
+    broker->replicas = fewest;
+}
+
+int buckets_replicas(Broker *broker)
+{
+    return broker->replicas;
+}
+
+bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault)
+{
+    Place place = place_of(bucket, key);
+    *value = (KeyValue){0};
+    Fault why;
+    natsMsg *message = broker_get_last(broker, place.stream, place.subject, &why);
+    if (!message)
+        return why.kind == FAULT_MISSING || fault_set(fault, why.kind, "%s", why.detail);
+    if (natsMsg_GetDataLength(message))
+        snprintf(value->text, sizeof value->text, "%.*s", natsMsg_GetDataLength(message),
+                 natsMsg_GetData(message));
+    value->revision = natsMsg_GetSequence(message);
+    natsMsg_Destroy(message);
+    return true;
+}
+
+static bool is_ready(Broker *broker, Bucket bucket, Fault *fault)
+{
+    return broker_is_reachable(broker, fault) &&
+           (broker->buckets[bucket] ||
+            fault_set(fault, FAULT_BROKER, "this node has yet to reach JetStream"));
+}
+
+bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault)
+{
+    return is_ready(broker, bucket, fault) &&
+           broker_succeeded(kvStore_PutString(NULL, broker->buckets[bucket], key, text), 0, fault);
+}
+
+bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
+                 uint64_t revision, Fault *fault)
+{
+    return is_ready(broker, bucket, fault) &&
+           broker_succeeded(
+               kvStore_UpdateString(NULL, broker->buckets[bucket], key, text, revision), 0, fault);
+}
+
+bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault)
+{
+    Place place = place_of(bucket, ">");
+    jsStreamInfo *info = broker_stream_info(broker, place.stream, place.subject, fault);
+    if (!info)
+        return false;
+    const jsStreamStateSubjects *subjects = info->State.Subjects;
+    for (int i = 0; subjects && i < subjects->Count; i++)
+        vec_push(keys, mem_text(subjects->List[i].Subject + strlen(place.subject) - 1));
+    jsStreamInfo_Destroy(info);
+    return true;
+}
