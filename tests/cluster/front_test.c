@@ -41,6 +41,29 @@ TEST(tokens_and_keys_hold_on_every_node_and_across_failover)
     }
 }
 
+TEST(a_follower_keeps_from_a_player_what_its_leader_does)
+{
+    Rig *rig = rig_with_nodes(1, "--token-file token");
+    Served *leader = rig->nodes[0];
+    insist(201, rig, leader, "PUT " WORLD, INN);
+    json_t *player =
+        insist(201, rig, leader, "POST " WORLD "/tokens", "{'role': 'player', 'person': 'ann'}");
+    insist(200, rig, leader, "POST " WORLD "/inputs/log", "{'kind': 'for-ann', 'who': 'ann'}");
+    insist(200, rig, leader, "POST " WORLD "/inputs/fact", "{'key': 'hidden', 'value': 1}");
+    insist(200, rig, leader, "POST " WORLD "/advance", "{'minutes': 600}");
+    const char *events = bearing("GET " WORLD "/events?after=0\nKith-Fresh: true", player);
+    rig->headers = "";
+    json_t *told = insist(200, rig, leader, events, NULL);
+    assert_contains(dumped(told), "for-ann");
+    ck_assert(!strstr(dumped(told), "hidden"));
+    /* The last starts from an image, and so replays what the other heard live. */
+    node_start(rig, 2);
+    for (int n = 1; n <= 2; n++) {
+        ck_assert(json_equal(insist(200, rig, rig->nodes[n], events, NULL), told));
+        expect(403, rig->nodes[n], bearing("GET " WORLD "/state", player), NULL);
+    }
+}
+
 static bool comes_from_cache(const Served *front, const char *request)
 {
     Response response = http(front, request, NULL);
