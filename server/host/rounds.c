@@ -184,9 +184,17 @@ static bool confirm_rounds(Hosted *hosted)
     JournalStatus status = journal_status(running->journal);
     note_vitals(hosted, &status);
     log_changes_of_health(hosted, &status);
-    while (running->rounds.count && running->rounds.at[0].ticket <= status.confirmed) {
-        running->rounds.at[0].summary.position = status.standing.at.groups;
-        hosted_publish(hosted, &running->rounds.at[0].summary);
+    uint32_t confirmed = 0;
+    while (confirmed < running->rounds.count &&
+           running->rounds.at[confirmed].ticket <= status.confirmed)
+        confirmed++;
+    /* Only the last is shown, since a cluster takes the position to mean all of its group. */
+    if (confirmed) {
+        Summary *summary = &running->rounds.at[confirmed - 1].summary;
+        summary->position = status.standing.at.groups;
+        hosted_publish(hosted, summary);
+    }
+    for (; confirmed; confirmed--) {
         hosted_return(hosted, &running->rounds.at[0].answered);
         vec_remove(&running->rounds, 0);
     }
