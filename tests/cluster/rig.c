@@ -10,7 +10,7 @@
 
 /* Below those that the system gives out, since a process must find its port free when it restarts.
  */
-enum { FIRST_PORT = 10000, PORT_COUNT = 22000 };
+enum { FIRST_PORT = 10000, BLOCK_PORTS = 16, BLOCK_COUNT = 1375 };
 enum { INPUTS_A_SECOND = 40 };
 
 __attribute__((constructor)) static void go_side_by_side(void)
@@ -26,24 +26,36 @@ const char *end_of(const char *name)
 
 /* Processes */
 
-static bool is_free(int port)
+/* A socket that holds the port, or -1 if another does. */
+static int hold_port(int port)
 {
     struct sockaddr_in address = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}};
-    int probe = socket(AF_INET, SOCK_STREAM, 0);
-    ck_assert_int_ge(probe, 0);
-    bool bound = bind(probe, (struct sockaddr *)&address, sizeof address) == 0;
-    close(probe);
-    return bound;
+    int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert_int_ge(holder, 0);
+    if (bind(holder, (struct sockaddr *)&address, sizeof address) == 0)
+        return holder;
+    close(holder);
+    return -1;
 }
 
+static bool is_free(int port)
+{
+    int holder = hold_port(port);
+    return holder >= 0 && close(holder) == 0;
+}
+
+/* A block's first port is held until the test's process ends, which keeps other tests out of it. */
 int free_ports(int count)
 {
+    ck_assert_int_lt(count, BLOCK_PORTS);
     for (;;) {
-        int first = FIRST_PORT + (int)arc4random_uniform(PORT_COUNT), found = 0;
-        while (found < count && is_free(first + found))
+        int block = FIRST_PORT + BLOCK_PORTS * (int)arc4random_uniform(BLOCK_COUNT), found = 0;
+        if (hold_port(block) < 0)
+            continue;
+        while (found < count && is_free(block + 1 + found))
             found++;
         if (found == count)
-            return first;
+            return block + 1;
     }
 }
 

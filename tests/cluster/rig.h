@@ -35,7 +35,7 @@ typedef struct {
 
 /* The last of a file's text. */
 const char *end_of(const char *name);
-/* The first of so many free ports in a row. */
+/* The first of so many ports in a row, which are the test's alone. */
 int free_ports(int count);
 /* Starts a bash command that is ended with the test. Its standard error is added to the file. */
 pid_t launch(const char *log, const char *format, ...) PRINTS(2);
