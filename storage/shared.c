@@ -15,12 +15,13 @@ bool store_standing(Store *store, Standing *standing, Fault *fault)
     *standing = (Standing){0};
     sqlite3_stmt *row =
         is_shared(store)
-            ? sql_rows(store, "SELECT stream, term, max(groups), message FROM terms", "")
+            ? sql_rows(store, "SELECT stream, term, max(groups), message, native FROM terms", "")
             : NULL;
     if (row)
         *standing = (Standing){sqlite3_column_int64(row, 0),
                                {sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)},
-                               sqlite3_column_int64(row, 3)};
+                               sqlite3_column_int64(row, 3),
+                               sqlite3_column_int(row, 4)};
     sql_done(row);
     return sql_ok(store, fault);
 }
@@ -47,8 +48,8 @@ bool store_pending(Store *store, Position *to, Writer *text, Fault *fault)
 
 void store_write_standing(Store *store, Standing standing)
 {
-    sql_run(store, "INSERT OR REPLACE INTO terms VALUES (?, ?, ?, ?)", "iiii", standing.at.term,
-            standing.at.groups, standing.stream, standing.message);
+    sql_run(store, "INSERT OR REPLACE INTO terms VALUES (?, ?, ?, ?, ?)", "iiiii", standing.at.term,
+            standing.at.groups, standing.stream, standing.message, (int64_t)standing.native);
     sql_run(store, "DELETE FROM pending WHERE true", "");
 }
 
@@ -78,7 +79,7 @@ bool store_join(Store *store, Standing standing, Fault *fault)
     sql_begin(store);
     sql_run(store,
             "CREATE TABLE terms (term INTEGER PRIMARY KEY, groups INTEGER NOT NULL,"
-            " stream INTEGER NOT NULL, message INTEGER NOT NULL)",
+            " stream INTEGER NOT NULL, message INTEGER NOT NULL, native INTEGER NOT NULL)",
             "");
     sql_run(store,
             "CREATE TABLE pending (term INTEGER NOT NULL, groups INTEGER NOT NULL,"

@@ -23,6 +23,7 @@ typedef struct {
     int64_t stream; /* Names the world's stream. 0 for a file that is in no cluster. */
     Position at;
     int64_t message; /* The stream's sequence number there, unless it has lost messages since. */
+    bool native;     /* The world was made on a node, and did not move in. */
 } Standing;
 
 bool store_standing(Store *store, Standing *standing, Fault *fault);

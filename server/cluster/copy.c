@@ -110,7 +110,8 @@ static bool join_or_check(Copy *copy, Store *store, Fault *fault)
         return false;
     if (!standing.stream) {
         copy->founding = true;
-        standing = (Standing){random_number(63), {term_new(copy->cluster)}};
+        standing =
+            (Standing){random_number(63), {term_new(copy->cluster)}, .native = copy->disposable};
         if (!store_join(store, standing, fault))
             return false;
     }

@@ -32,7 +32,7 @@ typedef struct Copy {
     Mailbox *mailbox;
     bool has_file;
     bool founding;   /* The file has just joined, and the stream has yet to be given it. */
-    bool disposable; /* It was just made, too, so it gives way to another world of its name. */
+    bool disposable; /* It was just made, too, so it need not be kept if it is discarded. */
     Standing standing;
     Position pending_to;
     Writer pending;

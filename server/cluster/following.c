@@ -220,7 +220,8 @@ static bool give_up_name(Copy *copy, bool rival, Fault *fault)
     fault->kind = FAULT_NONE;
     if (!rival)
         return false;
-    if (copy->disposable)
+    /* It lost a race for the name. If that was before a restart, its file goes to the trash. */
+    if (copy->standing.native && !copy->standing.at.groups)
         return copy_discard(copy, FATE_WITHDRAWN, fault);
     copy_close(copy, FATE_WITHDRAWN);
     fault_set(

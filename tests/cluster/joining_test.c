@@ -173,3 +173,16 @@ TEST(every_node_may_be_given_the_same_world_file)
     node_start(rig, 0);
     ck_assert_int_eq(assert_one_world(rig, "inn"), 1);
 }
+
+TEST(a_node_that_stopped_before_it_lost_the_race_for_a_name_gives_way_later)
+{
+    Rig *rig = rig_new(1);
+    write_file("inn.json", INN);
+    rig->node_options = "inn.json --speed 0";
+    server_kill(node_start(rig, 0));
+    broker_start(rig, 0);
+    ck_assert_int_eq(note(rig, node_start(rig, 1), "inn", 1), 1);
+    node_start(rig, 0);
+    ck_assert_int_eq(assert_one_world(rig, "inn"), 1);
+    ck_assert(file_exists("node0/trash/inn.db"));
+}
