@@ -9,11 +9,10 @@ static void copy_store(Rig *rig)
     kill(rig->brokers[0], SIGCONT);
 }
 
-static void restart_from_copy(Rig *rig)
+static void stop_and_put_copy_back(Rig *rig)
 {
     finish(&rig->brokers[0], SIGKILL);
     output_of("rm -r nats0 && mv older nats0");
-    broker_start(rig, 0);
 }
 
 static bool has_logged(const char *text)
@@ -27,14 +26,15 @@ TEST(the_broker_is_restarted_from_an_older_copy_of_its_store)
     const char *world = load_start(rig);
     copy_store(rig);
     await_progress(rig, rig->nodes[1], world);
-    restart_from_copy(rig);
+    stop_and_put_copy_back(rig);
+    broker_start(rig, 0);
     load_finish(rig, world);
     ck_assert(has_logged("\"restored\""));
     node_start(rig, 2);
     assert_one_world(rig, world);
 }
 
-/* Both nodes are down, and only node 0 has it. */
+/* The broker and both nodes are down, and only node 0 has it. */
 static Rig *lose_second_note(void)
 {
     Rig *rig = rig_with_nodes(1, "");
@@ -44,15 +44,18 @@ static Rig *lose_second_note(void)
     copy_store(rig);
     note(rig, rig->nodes[0], "inn", 2);
     server_kill(rig->nodes[0]);
-    restart_from_copy(rig);
+    stop_and_put_copy_back(rig);
     return rig;
 }
 
 TEST(a_follower_that_missed_what_the_stream_lost_does_not_take_over)
 {
     Rig *rig = lose_second_note();
+    /* The follower gets there first, but not by as long as a start may take on a busy machine. */
+    freeze(node_start(rig, 0)->pid);
+    broker_start(rig, 0);
     node_start(rig, 1);
-    node_start(rig, 0);
+    kill(rig->nodes[0]->pid, SIGCONT);
     ck_assert_int_eq(note(rig, rig->nodes[1], "inn", 3), 3);
     ck_assert_int_eq(note(rig, rig->nodes[1], "inn", 2), 2);
     ck_assert_int_eq(assert_one_world(rig, "inn"), 3);
@@ -68,7 +71,8 @@ TEST(a_lost_stream_waits_for_its_last_leader)
     note(rig, rig->nodes[0], "inn", 2);
     server_kill(rig->nodes[0]);
     output_of("mkdir older");
-    restart_from_copy(rig);
+    stop_and_put_copy_back(rig);
+    broker_start(rig, 0);
     Served *follower = node_start(rig, 1);
     AWAIT(has_logged("until the node that led it is back"));
     expect(503, follower, "POST /v1/worlds/inn/inputs/log", "{'kind': 'note'}");
@@ -81,6 +85,7 @@ TEST(a_lost_stream_waits_for_its_last_leader)
 TEST(what_the_world_went_on_without_is_kept_in_the_trash)
 {
     Rig *rig = lose_second_note();
+    broker_start(rig, 0);
     ck_assert_int_eq(note(rig, node_start(rig, 1), "inn", 3), 2);
     node_start(rig, 0);
     ck_assert_int_eq(assert_one_world(rig, "inn"), 2);
