@@ -11,7 +11,7 @@ enum {
     /* A snapshot is due after this much work, counted in events. */
     WORK_AT_LEAST = 20000,
     WORK_PER_PERSON = 100,
-    WORK_PER_PERSON_FLAT_OUT = 700, /* Or they would take a third of its processor time. */
+    WORK_PER_PERSON_FLAT_OUT = 600, /* Or they would take a third of its processor time. */
     WORK_PER_DAY = 50,
 };
 

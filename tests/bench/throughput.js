@@ -101,7 +101,7 @@ async function worlds() {
         (await stopwatch(() => Promise.all(names.map((name) => server.advance(name, days * DAY)))))
       );
     });
-  return inTurns(3, { one: () => advance(["a"]), two: () => advance(["a", "b"]) });
+  return inTurns(7, { one: () => advance(["a"]), two: () => advance(["a", "b"]) });
 }
 
 export const timed = { polling, inputs, worlds };
