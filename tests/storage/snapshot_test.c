@@ -129,7 +129,7 @@ TEST(snapshots_thin_with_age)
 }
 
 /* With nobody busy, a day's work is its one event and 50 + 10. So 21,000 is reached on day 345,
- * and 27,000 on day 443. */
+ * and 26,000 on day 427. */
 TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
 {
     World *world = given("{}");
@@ -140,7 +140,7 @@ TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
     ck_assert(!snapshot_due(last, world, false));
     advance(world, 1440);
     ck_assert(snapshot_due(last, world, false));
-    advance(world, 97 * 1440);
+    advance(world, 81 * 1440);
     ck_assert(!snapshot_due(last, world, true));
     advance(world, 1440);
     ck_assert(snapshot_due(last, world, true));
