@@ -90,6 +90,9 @@ $(BUILD)/gen/server/bundle.inc: $(BUNDLED) $(wildcard server/worlds server/web)
 		echo "0}, $$(wc -c <$$file)},"; \
 	done >$@
 
+# Optimising a test takes longer than running it.
+$(BUILD)/obj/%_test.o: private COMPILE += -O0
+
 $(BUILD)/obj/%.o: %.c | $(GENERATED) $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@echo "cc $<"

@@ -13,10 +13,11 @@ deps-ci: deps deps-browser ## Install what the linters and other compilers need 
 format: ## Format the code
 	@clang-format -i $(C_FILES)
 
+# At a low priority, so that it can fill the gaps beside tests that mostly wait.
 lint: $(GENERATED) ## Check the format, and run the linters
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck .ci/run $(shell find . -name '*.sh' -not -path '*/node_modules/*' -not -path './build/*')
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(nproc)" -n 8 sh -c \
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | nice -n 19 xargs -P "$$(nproc)" -n 8 sh -c \
 		'clang-tidy --quiet "$$@" -- $(LANGUAGE) $(INCLUDES) 2>/dev/null' -
 
 reference: $(BUILD)/tests/docs ## Write docs/reference/ from the modules' tables
