@@ -209,10 +209,7 @@ static void add_operation(json_t *paths, Schemas *schemas, const Route *route, c
 
 static json_t *answer_of(Schemas *schemas, const Method *method)
 {
-    json_t *result =
-        method->result ? schema_of_type(schemas, method->result, SCHEMA_RECEIVED) : json_object();
-    if (method->result)
-        result = json_pack("{s:[o{s:s}]}", "anyOf", result, "type", "null");
+    json_t *result = schema_of_shape(schemas, method->shape ? method->shape : SHAPE("null"));
     if (method->returns)
         json_object_set_new(result, "description", json_string(method->returns));
     json_t *seq = method->apply ? json_pack("{s:s}", "type", "integer") : NULL;
@@ -296,6 +293,7 @@ json_t *openapi_document(void)
         json_object_update_new(schemas.named, parse_quoted(*text));
     json_object_set_new(schemas.named, "WorldFile", schema_of_world_file(&schemas));
     json_object_set_new(schemas.named, "Sheet", schema_of_sheet(&schemas));
+    json_object_set_new(schemas.named, "PersonRow", schema_of_person_row(&schemas));
     add_events(&schemas);
     add_gauges(&schemas);
     json_object_set_new(schemas.named, "Snapshot",

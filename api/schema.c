@@ -235,6 +235,8 @@ static json_t *value_schema(Schemas *schemas, const Field *field, Direction dire
     case KIND_MAP:
         return map_schema(schemas, field->type, direction);
     case KIND_CUSTOM:
+        if (direction == SCHEMA_RECEIVED && field->codec->stored)
+            return json_loads(field->codec->stored, 0, NULL);
         return codec_ref(schemas, field->codec);
     case KIND_JSON:
         break;

@@ -1,6 +1,7 @@
 #include "api/shape.h"
 #include "core/base/memory.h"
 #include "core/world.h"
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,20 +70,37 @@ static json_t *schema_of_sketch(Schemas *schemas, const Outline *shape, json_t *
     json_t *object = json_pack("{s:s}", "type", "object"), *member;
     const char *key, *name = json_string_value(json_object_get(sketch, "#"));
     json_object_foreach (sketch, key, member)
-        if (strcmp(key, "#") != 0)
+        if (strcmp(key, "#") != 0 && strcmp(key, "|") != 0)
             add_member(object, key, schema_of_sketch(schemas, shape, member));
+    if ((member = json_object_get(sketch, "|")))
+        object = json_pack("{s:[oo]}", "anyOf", object, schema_of_sketch(schemas, shape, member));
     if (!name)
         return object;
+    assert(!json_object_get(schemas->named, name) && "a sketch's name is its own");
     json_object_set_new(schemas->named, name, object);
     return schema_ref(schemas, name);
 }
 
 json_t *schema_of_shape(Schemas *schemas, const Outline *shape)
 {
+    if (!strchr("{[", *shape->sketch))
+        return schema_of_names(schemas, shape, shape->sketch);
     json_t *sketch = parse_quoted(shape->sketch);
     json_t *schema = schema_of_sketch(schemas, shape, sketch);
     json_decref(sketch);
     return schema;
+}
+
+json_t *schema_of_person_row(Schemas *schemas)
+{
+    json_t *row = schema_of_shape(schemas, SHAPE("{'id': 'string', 'name': 'string'}"));
+    for (int number = 0; number < MODULE_COUNT; number++)
+        if (module_at(number)->bare && module_at(number)->person_state)
+            append_at(row, "allOf",
+                      schema_of_type(schemas, module_at(number)->person_state, SCHEMA_RECEIVED));
+    json_t *gone = schema_of_shape(schemas, SHAPE("{'id': 'string', 'name': 'string'}"));
+    add_member(gone, "status", json_pack("{s:[s]}", "enum", "gone"));
+    return json_pack("{s:[oo]}", "anyOf", gone, row);
 }
 
 json_t *schema_of_sheet(Schemas *schemas)

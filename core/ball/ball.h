@@ -268,5 +268,6 @@ void trade_items(World *world, PersonId person, PersonId other, Sym offered, Sym
 
 /* scene.c */
 void put_scene(const World *world, PersonId person, Writer *out);
+extern const Outline ball_scene_shape;
 
 extern const Method ball_methods[];

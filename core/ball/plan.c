@@ -393,3 +393,9 @@ void put_plan(const World *world, PersonId person, Writer *out)
     put_object_end(out);
     vec_free(&plan.steps);
 }
+
+const Outline plan_shape = {
+    "{'purpose': 'string|null', 'goal': 'string|null', 'steps': [{'do': 'string',"
+    " 'what': 'string', 'because?': 'string'}], 'desires': [{'goal': 'string',"
+    " 'weight': 'number', 'outlook': 'string'}]}",
+};

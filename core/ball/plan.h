@@ -36,3 +36,4 @@ Plan plan_of(const World *world, PersonId person);
 /* The weight of the strongest desire that the item would serve, or 0. */
 double want_of(const World *world, PersonId person, Sym item);
 void put_plan(const World *world, PersonId person, Writer *out);
+extern const Outline plan_shape;

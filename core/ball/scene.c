@@ -296,3 +296,23 @@ void put_scene(const World *world, PersonId person, Writer *out)
     put_sym(put_key(out, "intro"), declared->intro);
     put_object_end(out);
 }
+
+const Outline ball_scene_shape = {
+    "{'dance': 'integer', 'ends': 'number', 'turn': 'boolean',"
+    " 'partner': 'string|null', 'invited': 'string|null', 'questions': 'number',"
+    " 'ending': {'|': 'null', 'id': 'string', 'won': 'boolean',"
+    " 'text': 'string|null'}, 'you': {'id': 'string', 'mask': 'string|null',"
+    " 'items': ['string']}, 'room': {'|': 'null', 'id': 'string',"
+    " 'label': 'string|null', 'guests': [{'as': 'string',"
+    " 'believed?': 'string|null', 'opinion': 'number'}], 'items': ['string'],"
+    " 'masks': ['string'], 'gadgets': [{'id': 'string', 'label': 'string|null',"
+    " 'lacks': 'string|null'}], 'doors': [{'to': 'string', 'passes': 'boolean',"
+    " 'locked': 'string|null', 'closed': 'boolean'}]}, 'notes': ['Note'],"
+    " 'knows': [{'#': 'KnownStatement', 'statement': 'string', 'fact?': 'string',"
+    " 'time?': 'integer', 'provenance': ['string']}],"
+    " 'concludes': [{'fact': 'string', 'provenance': ['string']}],"
+    " 'doubts': ['KnownStatement'], 'house': ['Link'],"
+    " 'names': {'*': {'*': 'string|null'}}, 'phrases': {'*': 'string'},"
+    " 'intro': 'string|null'}",
+    (const Type *const[]){&note_type, &link_type, NULL},
+};

@@ -192,7 +192,7 @@ static const Field kind_fields[] = {
      .doc = "The start of its line topics, `<line>.<step>`. Its id, if not given."},
     {FIELD("data", Kind, data, KIND_JSON), .doc = "Anything."},
 };
-static const Type kind_type = {TYPE(Kind, kind_fields), .check = check_kind};
+const Type kind_type = {TYPE(Kind, kind_fields), .check = check_kind};
 const Table kind_table = {"kinds", "kind", "What can pass between people: a chat, a joke, a fight.",
                           &kind_type};
 
@@ -227,7 +227,7 @@ static const Field topic_fields[] = {
      .doc = "Effects for each of them, once it is talked through."},
     {FIELD("data", Topic, data, KIND_JSON), .doc = "Anything."},
 };
-static const Type topic_type = {TYPE(Topic, topic_fields), .check = check_topic};
+const Type topic_type = {TYPE(Topic, topic_fields), .check = check_topic};
 const Table topic_table = {"topics", "topic", "What conversations are about.", &topic_type};
 
 static const Field manner_fields[] = {
@@ -242,7 +242,7 @@ static const Field manner_fields[] = {
      .doc = "How words in it land, read from the listener's side."},
     {FIELD("data", Manner, data, KIND_JSON), .doc = "Anything."},
 };
-static const Type manner_type = {TYPE(Manner, manner_fields)};
+const Type manner_type = {TYPE(Manner, manner_fields)};
 const Table manner_table = {"manners", "manner",
                             "Ways of speaking. Each person takes the one that fits them best.",
                             &manner_type};

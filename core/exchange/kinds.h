@@ -145,7 +145,7 @@ typedef struct {
     const Conds *together;
 } ExchangeDeclarations;
 
-extern const Type exchange_declarations_type;
+extern const Type kind_type, topic_type, manner_type, exchange_declarations_type;
 
 static inline const ExchangeDeclarations *exchange_declarations(const World *world)
 {

@@ -198,8 +198,11 @@ static const Gauge gauges[] = {
 };
 
 static const Outline sheet_shape = {
-    "{'exchange': 'ExchangeView|null', 'manner': 'string|null', 'grudges': ['object'], 'feuds':"
-    " ['object']}",
+    "{'exchange': 'ExchangeView|null', 'manner': 'string|null',"
+    " 'grudges': [{'#': 'HeldGrudge', 'against': 'string', 'name': 'string',"
+    " 'strength': 'number', 'since': 'number', 'why': 'string|null'}],"
+    " 'feuds': [{'#': 'OpenFeud', 'a': 'string', 'b': 'string',"
+    " 'strength': 'number', 'since': 'number', 'why': 'string|null'}]}",
     (const Type *const[]){&exchange_view_type, NULL},
 };
 

@@ -138,13 +138,14 @@ static const Method methods[] = {
      .doc = "What someone carries.",
      .params = &whose_type,
      .returns = "Their genome.",
-     .result = &genome_type,
+     .shape = SHAPE("Genome", &genome_type),
      .query = query_genome,
      .access = {TO_VIEWERS}},
     {.name = "genes.appearance",
      .doc = "What someone's genes and looks show as.",
      .params = &whose_type,
      .returns = "`{genes, looks}`, each by id.",
+     .shape = SHAPE("Appearance"),
      .query = query_appearance,
      .access = {TO_ALL, "id"}},
     {0},
@@ -254,7 +255,10 @@ static const HealthCheck health[] = {
 };
 
 static const Outline sheet_shape = {
-    "{'genome': 'object', 'appearance': 'object'}",
+    "{'genome': 'Genome', 'appearance': {'#': 'Appearance',"
+    " 'genes': {'*': 'string|number|boolean|null'},"
+    " 'looks': {'*': 'string|number|boolean|null'}}}",
+    (const Type *const[]){&genome_type, NULL},
 };
 
 const Module genes_module = {

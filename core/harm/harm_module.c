@@ -92,8 +92,8 @@ static void tend_apply(World *world, void *args, Writer *result)
 
 static const Method methods[] = {
     {"harm.deal", "Harms someone, with all that follows for them and for the onlookers.",
-     &harm_params_type, "The harm, or null if the victim is away.", &harm_view_type,
-     .check = deal_check, .apply = deal_apply},
+     &harm_params_type, "The harm, or null if the victim is away.",
+     .shape = SHAPE("Harm|null", &harm_view_type), .check = deal_check, .apply = deal_apply},
     {"harm.tend", "Helps someone up, if they are down.", &tending_type, .apply = tend_apply,
      .access = {TO_PLAYERS, "by", allow_tending, "for someone in reach"}},
     {0},

@@ -18,14 +18,30 @@ typedef struct {
     const char *doc;
 } Access;
 
+/* The form of JSON that is written by hand, for the OpenAPI document. The sketch is JSON with
+ * single quotes, and a lone name needs none. In it:
+ * - 'string|null' is any of those: JSON Schema's types, `any`, one of `types`, or a named schema.
+ * - [x] is a list of x.
+ * - {'a?': x} has a member that may be absent. The key '*' stands for all the keys of a map, '...'
+ *   adds the members of x, '|' allows x in the object's place, and '#' names the object for every
+ *   other sketch. */
+typedef struct {
+    const char *sketch;
+    const Type *const *types; /* Ends with NULL. */
+} Outline;
+
+/* A sketch, then the types that it names. */
+#define SHAPE(...) SHAPE_OF(__VA_ARGS__, NULL)
+#define SHAPE_OF(sketch, ...) (&(const Outline){sketch, (const Type *const[]){__VA_ARGS__}})
+
 /* An input (it has `apply`) or a look (it has `query`). The arguments are read by `params`,
  * then `check` may refuse them; after that nothing can fail. Writing no result gives null. */
 typedef struct {
     const char *name; /* As on the wire: "bree.start". */
     const char *doc;
     const Type *params;
-    const char *returns; /* In words. */
-    const Type *result;  /* Where a table describes it. */
+    const char *returns;  /* In words. */
+    const Outline *shape; /* Of the result. Without one, that is always null. */
     /* Changes nothing. Its paths start at the root: PATH_KEY(NULL, "kind"). */
     bool (*check)(const World *world, const void *args, Errors *errors);
     /* May take what `args` owns, by copying a member and zeroing it. */
@@ -65,16 +81,6 @@ typedef struct {
     /* Landmarks will do (see event_is_landmark), so a server need not replay for it. */
     bool landmarks;
 } EventSpan;
-
-/* The form of JSON that is written by hand, for the OpenAPI document. The sketch is JSON with
- * single quotes, in which: 'string|null'  is any of these: JSON Schema's types, `any`, one of
- * `types`, or a named schema [x]            is a list of x
- *   {'a?': x}      has a member that may be absent; '*' stands for all the keys of a map; '...' has
- *                  the members of x as well; and '#' gives the object a name */
-typedef struct {
-    const char *sketch;
-    const Type *const *types; /* Ends with NULL. */
-} Outline;
 
 /* GET /v1/worlds/{name}/<path>. The query string and the path's {parameters} are its arguments. */
 typedef struct {

@@ -86,6 +86,7 @@ extern const EventType conflict_event, overwhelmed_event;
 extern const Type query_type;
 bool query_check(const World *world, const void *params, Errors *errors);
 void query_answer(const World *world, const void *params, Writer *out);
+extern const Outline answers_shape;
 void kept_model_free(KeptModel *kept);
 
 /* telling.c */

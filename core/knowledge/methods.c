@@ -94,10 +94,12 @@ const Method knowledge_methods[] = {
     {"knowledge.query", "Every way in which someone can prove a goal, most trusted first.",
      &query_type,
      .returns = "A list of {fact, provenance, proof}. A proof is {fact, by?, from?, more?}.",
-     .check = query_check, .query = query_answer, .access = {TO_ALL, "who"}},
+     .shape = &answers_shape, .check = query_check, .query = query_answer,
+     .access = {TO_ALL, "who"}},
     {"knowledge.statements", "The statements that someone holds, common ones included.",
      &(const Type){TYPE(Args, statements_fields)},
      .returns = "A list of {statement, heard, trust?}, most trusted first.",
+     .shape = SHAPE("[{'statement': 'string', 'heard': 'integer', 'trust?': 'number'}]"),
      .query = look_statements, .access = {TO_ALL, "who"}},
     {0},
 };

@@ -218,3 +218,8 @@ void query_answer(const World *world, const void *params, Writer *out)
     vec_free(&answers.facts);
     clause_drop(goal);
 }
+
+const Outline answers_shape = {
+    "[{'fact': 'string', 'provenance': ['string'], 'proof': {'#': 'Proof',"
+    " 'fact': 'string', 'by?': 'string', 'from?': ['Proof'], 'more?': 'boolean'}}]",
+};

@@ -142,7 +142,8 @@ static void eval_query(const World *world, const void *args, Writer *result)
 
 static const Method methods[] = {
     {"eval", "The value of any term, condition or expression.", &eval_type,
-     "A number, a string, a boolean or null.", .query = eval_query, .access = {TO_VIEWERS}},
+     "A number, a string, a boolean or null.", .shape = SHAPE("string|number|boolean|null"),
+     .query = eval_query, .access = {TO_VIEWERS}},
     {0},
 };
 

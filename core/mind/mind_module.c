@@ -152,9 +152,11 @@ static const Gauge gauges[] = {
 
 static const Outline sheet_shape = {
     "{'mood': 'number', 'emotion': 'string|null', 'stress': 'number',"
-    " 'moodCauses': [{'why': 'string', 'by': 'number', 'need?': 'string', '...': 'Held'}],"
-    " 'memories': ['object'], 'beliefs': ['object']}",
-    (const Type *const[]){&held_type, NULL},
+    " 'moodCauses': [{'#': 'MoodCause', 'why': 'string', 'by': 'number',"
+    " 'need?': 'string', '...': 'Held'}], 'memories': [{'#': 'HeldMemory',"
+    " '...': 'Memory', 'label?': 'string', 'strength': 'number'}],"
+    " 'beliefs': ['Belief']}",
+    (const Type *const[]){&held_type, &memory_type, &belief_type, NULL},
 };
 
 const Module mind_module = {

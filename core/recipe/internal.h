@@ -279,6 +279,7 @@ typedef struct {
 /* The recipe that it would begin. NULL, having said what is lacking. */
 const Recipe *offer_recipe(const World *world, const Offer *offer, Errors *errors);
 void put_preview(const World *world, const Offer *offer, Writer *out);
+extern const Outline preview_shape;
 
 extern const Method recipe_methods[];
 extern const Term recipe_terms[];

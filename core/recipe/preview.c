@@ -187,3 +187,12 @@ void put_preview(const World *world, const Offer *offer, Writer *out)
     vec_free(&candidates);
     trial_free(&trial);
 }
+
+const Outline preview_shape = {
+    "{'aspects': {'*': 'number'}, 'candidates': [{'#': 'Candidate',"
+    " 'recipe': 'string', 'preview': 'Preview'}],"
+    " 'nearMisses': [{'...': 'Candidate', 'lacks': [{'in': 'string',"
+    " 'aspect?': 'string', 'min?': 'number', 'max?': 'number', 'has?': 'number',"
+    " 'why': 'string'}]}]}",
+    (const Type *const[]){&preview_type, NULL},
+};

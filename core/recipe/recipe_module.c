@@ -101,9 +101,11 @@ static void sheet(const World *world, PersonId person, Writer *out)
 }
 
 static const Outline sheet_shape = {
-    "{'situations': [{'id': 'string', 'who': 'string', 'recipe': 'string', 'label':"
-    " 'string|null', 'elements': {'*': 'number'}, 'slots': ['object'], 'since': 'number|null',"
-    " 'until': 'number|null', 'said': ['string']}]}",
+    "{'situations': [{'#': 'Situation', 'id': 'string', 'who': 'string',"
+    " 'recipe': 'string', 'label': 'string|null', 'elements': {'*': 'number'},"
+    " 'slots': [{'...': 'SlotRule', 'holds': {'*': 'number'}, 'fits': ['string']}],"
+    " 'since': 'number|null', 'until': 'number|null', 'said': ['string']}]}",
+    (const Type *const[]){&slot_rule_type, NULL},
 };
 
 const Module recipe_module = {

@@ -187,8 +187,14 @@ static const Gauge gauges[] = {
 };
 
 static const Outline sheet_shape = {
-    "{'partner': 'string|null', 'household': 'string|null', 'groups': ['string'], 'standing':"
-    " ['object'], 'circle': 'integer', 'likes': ['object'], 'dislikes': ['object']}",
+    "{'partner': 'string|null', 'household': 'string|null', 'groups': ['string'],"
+    " 'standing': ['Standing'], 'circle': 'integer', 'dislikes': ['Tie'],"
+    " 'likes': [{'#': 'Tie', 'id': 'string', 'name': 'string', 'regard': 'number',"
+    " 'attraction': 'number', 'bond': 'string|null', 'grudge': 'number',"
+    " 'feud?': 'number', 'compat?': 'number', 'kin': 'boolean', 'met': 'integer',"
+    " 'last': 'number|null', 'why': [{'why': 'string', 'by': 'number',"
+    " 'until?': 'number'}]}]}",
+    (const Type *const[]){&standing_type, NULL},
 };
 
 const Module relations_module = {

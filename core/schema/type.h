@@ -75,6 +75,8 @@ typedef struct {
     /* Turns a bitwise copy into one that owns its parts. */
     void (*own)(void *value);
     void (*free)(void *value);
+    /* The schema of what it writes, if that has forms that only a snapshot may give back. */
+    const char *stored;
 } Codec;
 
 struct Field {

@@ -121,11 +121,12 @@ static void choose_query(const World *world, const void *args, Writer *result)
 
 const Method speech_methods[] = {
     {"speech.say", "Has someone say the most specific line that fits, and runs its effects.",
-     &asking_type, "What was said, or null if no line fits.", &saying_type, .apply = say_apply,
+     &asking_type, "What was said, or null if no line fits.",
+     .shape = SHAPE("Saying|null", &saying_type), .apply = say_apply,
      .access = {TO_PLAYERS, "who", allow_saying, "to nobody or someone in reach"}},
     {"speech.choose", "What `speech.say` would say now.", &asking_type,
-     "What would be said, or null if no line fits.", &saying_type, .query = choose_query,
-     .access = {TO_VIEWERS}},
+     "What would be said, or null if no line fits.", .shape = SHAPE("Saying|null", &saying_type),
+     .query = choose_query, .access = {TO_VIEWERS}},
     {0},
 };
 

@@ -109,6 +109,7 @@ static inline double share_done(const Doing *doing, Fixed now)
 
 /* The looks `why` and `whyNot`. */
 void explain_decision(const World *world, PersonId id, Writer *out);
+extern const Outline decision_shape;
 void explain_omission(const World *world, PersonId id, Sym action, Writer *out);
 /* The option that a decision picked. */
 void put_picked(const World *world, const Decision *decision, Writer *out);

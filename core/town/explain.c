@@ -122,6 +122,15 @@ void explain_decision(const World *world, PersonId id, Writer *out)
     put_object_end(out);
 }
 
+const Outline decision_shape = {
+    "{'|': 'null', 't': 'number', 'who': 'string', 'reason': 'string',"
+    " 'candidates': ['Option'], 'picked': {'#': 'Option', 'id': 'string',"
+    " 'kind': 'string', 'place': 'string|null', 'target?': 'string',"
+    " 'rank': 'number', 'weight': 'number', 'layer': 'string',"
+    " 'parts': [['string|number']], 'blocked?': 'string', 'slot?': 'string',"
+    " 'until?': 'number'}}",
+};
+
 /* whyNot */
 
 static void say_option(const World *world, const Option *option, Writer *text)

@@ -275,6 +275,9 @@ static void own_inventory(void *value)
 const Codec inventory_codec = {
     .name = "item counts",
     .schema = "{\"type\":\"object\",\"additionalProperties\":{\"type\":\"number\",\"minimum\":0}}",
+    .stored = "{\"type\":\"object\",\"additionalProperties\":{\"type\":[\"number\",\"array\"],"
+              "\"items\":{\"type\":\"object\",\"properties\":"
+              "{\"count\":{\"type\":\"number\"},\"expires\":{\"type\":\"number\"}}}}}",
     .read = read_inventory,
     .write = write_inventory,
     .is_empty = vec_is_empty,

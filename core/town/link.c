@@ -16,7 +16,7 @@ static const Field link_fields[] = {
     {FIELD("closed", Link, closed, KIND_TEXT), .flags = SPARSE,
      .doc = "Nobody passes until this fact is set."},
 };
-static const Type link_type = {TYPE(Link, link_fields), .tuple = true};
+const Type link_type = {TYPE(Link, link_fields), .tuple = true};
 
 static const json_t *link_member(const json_t *row, size_t index)
 {

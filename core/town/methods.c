@@ -1,5 +1,6 @@
 /* The town's table of methods, and the inputs that only set something. */
 #include "core/town/methods.h"
+#include "core/town/choosing.h"
 
 #define PARAMS(fields)                                                                             \
     .params = &(const Type)                                                                        \
@@ -157,7 +158,8 @@ const Method town_methods[] = {
      .apply = apply_set_skill},
     {"reward", "Strengthens or weakens someone's habit for an action.", PARAMS(reward_fields),
      .apply = apply_reward},
-    {"fact", "Sets a fact.", PARAMS(fact_fields), "The value.", .apply = apply_fact},
+    {"fact", "Sets a fact.", PARAMS(fact_fields), "The value.",
+     .shape = SHAPE("string|number|boolean|null"), .apply = apply_fact},
     {"keep", "Keeps a game's own JSON in the world, where the term `game:` reads it.",
      PARAMS(keep_fields), .apply = apply_keep},
     {"at", "Sets a timer, which emits `timer` when it is due.", PARAMS(at_fields),
@@ -165,22 +167,24 @@ const Method town_methods[] = {
     {"log", "Emits a `note`.", PARAMS(log_fields), .apply = apply_log},
 
     {"why", "Someone's last decision, beside their options as they weigh now.", .params = &why_args,
-     "`{t, who, picked, candidates, reason}`, or null before their first.", .query = query_why,
-     .access = {TO_VIEWERS}},
+     "`{t, who, picked, candidates, reason}`, or null before their first.",
+     .shape = &decision_shape, .query = query_why, .access = {TO_VIEWERS}},
     {"whyNot", "Why someone is not doing an action.", .params = &why_not_args, "Text.",
-     .query = query_why_not, .access = {TO_VIEWERS}},
+     .shape = SHAPE("string"), .query = query_why_not, .access = {TO_VIEWERS}},
     {"choices", "The actions that someone may take up of their own accord, if conditions allow.",
-     .params = &why_args, "A list of `{id, label}`.", .query = query_choices,
+     .params = &why_args, "A list of `{id, label}`.",
+     .shape = SHAPE("[{'id': 'string', 'label': 'string'}]"), .query = query_choices,
      .access = {TO_ALL, "id"}},
     {"people", "Everyone who is active.", &(const Type){.name = "Args", .size = sizeof(Args)},
-     "A list of `{id, name, status, place, doing}`.", .query = query_people,
-     .access = {TO_ALL, .doc = "shown only those in sight"}},
+     "A list of `{id, name, status, place, doing}`.", .shape = SHAPE("['Brief']"),
+     .query = query_people, .access = {TO_ALL, .doc = "shown only those in sight"}},
     {"mean",
      "The mean of a term, condition or expression over everyone who is active. True counts as 1.",
-     &mean_type, "A number, or null if nobody is.", .query = query_mean, .access = {TO_VIEWERS}},
+     &mean_type, "A number, or null if nobody is.", .shape = SHAPE("number|null"),
+     .query = query_mean, .access = {TO_VIEWERS}},
     {"needOf", "The level of someone's need.", .params = &need_of_args, "A number from 0 to 1.",
-     .query = query_need_of, .access = {TO_ALL, "id"}},
+     .shape = SHAPE("number"), .query = query_need_of, .access = {TO_ALL, "id"}},
     {"skillOf", "The level of someone's skill.", .params = &skill_of_args, "A number.",
-     .query = query_skill_of, .access = {TO_ALL, "id"}},
+     .shape = SHAPE("number"), .query = query_skill_of, .access = {TO_ALL, "id"}},
     {0},
 };

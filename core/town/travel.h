@@ -11,6 +11,7 @@ typedef struct {
     Sym closed; /* The fact that must be set. */
 } Link;
 
+extern const Type link_type;
 extern const Table link_table;
 
 /* 0 inside one root, and from nowhere. NEVER if there is no way. NOBODY carries no key. */

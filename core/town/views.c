@@ -87,11 +87,11 @@ void person_sheet(const World *world, PersonId id, Writer *out)
 }
 
 const Outline person_sheet_shape = {
-    "{'status': 'string', 'place': 'string|null', 'doing': 'Doing|null', '...': 'Person',"
-    " 'needs': {'*': 'number'}, 'skills': {'*': 'number'}, 'habits': {'*': 'number'}, 'vars':"
-    " 'object', 'inv': {'*': 'number'}, 'directive': 'object|null', 'away': 'object|null',"
-    " 'picked': 'object'}",
-    (const Type *const[]){&doing_type, &lasting_type, NULL},
+    "{'status': 'string', 'place': 'string|null', 'doing': 'Doing|null',"
+    " '...': 'Person', 'needs': {'*': 'number'}, 'skills': {'*': 'number'},"
+    " 'habits': {'*': 'number'}, 'vars': 'object', 'inv': {'*': 'number'},"
+    " 'directive': 'Directive|null', 'away': 'object|null', 'picked': 'Option'}",
+    (const Type *const[]){&doing_type, &lasting_type, &directive_type, NULL},
 };
 
 /* people */
@@ -263,8 +263,9 @@ static bool render_places(const World *world, const void *args, const json_t *ev
 }
 
 static const Outline people_shape = {
-    "{'t': 'number', 'people': [{'id': 'string', 'name': 'string', 'status': 'string', 'place':"
-    " 'string|null', 'doing': 'Doing|null', 'player?': 'boolean'}], 'next?': 'integer'}",
+    "{'t': 'number', 'people': [{'#': 'Brief', 'id': 'string', 'name': 'string',"
+    " 'status': 'string', 'place': 'string|null', 'doing': 'Doing|null',"
+    " 'player?': 'boolean'}], 'next?': 'integer'}",
     (const Type *const[]){&doing_type, NULL},
 };
 

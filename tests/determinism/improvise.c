@@ -119,7 +119,8 @@ static json_t *some_word(Improviser *im, const char *const *words)
     size_t count = 0;
     while (words[count])
         count++;
-    return json_string(words[below(im, count)]);
+    const char *word = words[below(im, count)];
+    return *word ? json_string(word) : json_null();
 }
 
 /* A term or an effect with its argument, and `ending`. */

@@ -1,8 +1,11 @@
 /* The promise: a world is its definition plus its inputs. Each bundled world lives a life of random
  * inputs, refusals, looks, views, cuts in time and restores; then one straight run of the accepted
- * inputs must give the same hashes and events. KITH_SEEDS=first,count runs other lives. */
+ * inputs must give the same hashes and events. What is accepted, answered and emitted must fit the
+ * OpenAPI document. KITH_SEEDS=first,count runs other lives. */
+#include "api/openapi.h"
 #include "core/base/memory.h"
 #include "tests/determinism/improvise.h"
+#include "tests/support/described.h"
 #include "tests/support/test.h"
 #include <glob.h>
 #include <stdlib.h>
@@ -25,7 +28,8 @@ typedef struct {
     Writer events;
     size_t learnt; /* How much of `events` the improviser has been shown. */
     VEC(Accepted) log;
-    Index *accepted; /* Every input that any life got accepted. */
+    Index *accepted; /* Every method that any life got accepted. */
+    const json_t *api;
 } Life;
 
 static void record_event(void *events, const World *world, const Event *event)
@@ -55,11 +59,24 @@ static void fail_with(const Life *life, const char *what, const Errors *errors)
     ck_abort_msg("%s: %.1500s\n%.2000s", life->name, what, writer_text(&text));
 }
 
-static void learn(Life *life, const char *text, size_t size)
+static void assert_fits(const Life *life, const char *what, json_t *schema, json_t *json)
+{
+    const char *why = misfit(life->api, schema, json);
+    if (why)
+        fail_with(life, text_of("OpenAPI is wrong about %s%s", what, why), &(Errors){0});
+}
+
+/* With no `schema`, it is an event. */
+static void learn(Life *life, const char *what, json_t *schema, const char *text, size_t size)
 {
     json_t *json = json_loadb(text, size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
     if (!json)
         fail_with(life, text_of("not JSON: %.*s", (int)size, text), &(Errors){0});
+    if (schema)
+        assert_fits(life, what, schema, json);
+    else
+        assert_fits(life, text_at(json, "type"), event_schema(life->api, text_at(json, "type")),
+                    at(json, "data"));
     if (size < 3000)
         improvise_from(&life->improviser, json);
     json_decref(json);
@@ -71,7 +88,7 @@ static void learn_latest_events(Life *life)
     if (life->events.size - life->learnt > 4000)
         line = strchr(all + life->events.size - 4000, '\n') + 1;
     for (const char *end; (end = strchr(line, '\n')); line = end + 1)
-        learn(life, line, (size_t)(end - line));
+        learn(life, NULL, NULL, line, (size_t)(end - line));
     life->learnt = life->events.size;
 }
 
@@ -106,11 +123,13 @@ static void try_method(Life *life, const Method *method)
         if (done && input) {
             vec_push(&life->log,
                      (Accepted){world_now(life->world), method, args, world_hash(life->world)});
-            index_link(life->accepted, method, method);
             improvise_from(&life->improviser, args);
+            assert_fits(life, method->name, arguments_schema(life->api, method), args);
         }
-        if (done)
-            learn(life, result.at, result.size);
+        if (done) {
+            index_link(life->accepted, method, method);
+            learn(life, method->name, result_schema(life->api, method), result.at, result.size);
+        }
         errors_free(&errors);
         writer_free(&result);
     }
@@ -135,7 +154,7 @@ static void try_views(Life *life)
         EventSpan span;
         if ((!row->span || world_view_span(life->world, row, args, &span, &errors)) &&
             world_view(life->world, row, args, row->span ? parsed("[]") : NULL, &out, &errors))
-            learn(life, out.at, out.size);
+            learn(life, row->path, answer_schema(life->api, "get", row->path), out.at, out.size);
         errors_free(&errors);
         writer_free(&out);
     }
@@ -233,11 +252,12 @@ static void run_straight(Life *life, const json_t *definition)
     writer_free(&results);
 }
 
-static void live_twice(const char *path, int seed, Index *accepted)
+static void live_twice(const char *path, int seed, Index *accepted, const json_t *api)
 {
     Errors errors = {0};
     json_t *definition = file_json(path);
-    Life life = {text_of("%s, seed %d", path, seed), .health = health_new(), .accepted = accepted};
+    Life life = {text_of("%s, seed %d", path, seed), .health = health_new(), .accepted = accepted,
+                 .api = api};
     life.world = world_create(definition, (Sink){live_event, &life}, &errors);
     if (!life.world)
         fail_with(&life, "it was refused", &errors);
@@ -260,15 +280,16 @@ TEST(a_wild_life_replays_to_the_same_hashes_and_events)
     glob_t worlds;
     ck_assert_int_eq(glob("server/worlds/*.json", 0, NULL, &worlds), 0);
     Index accepted = {0};
+    const json_t *api = kept(openapi_document());
     for (int seed = first; seed < first + count; seed++)
         for (size_t i = 0; i < worlds.gl_pathc; i++)
-            live_twice(worlds.gl_pathv[i], seed, &accepted);
+            live_twice(worlds.gl_pathv[i], seed, &accepted, api);
     globfree(&worlds);
 
     const char *never = "";
     for (int m = 0; m < MODULE_COUNT; m++)
         for (const Method *method = module_at(m)->methods; method && method->name; method++)
-            if (method->apply && !index_find(&accepted, method))
+            if (!index_find(&accepted, method))
                 never = text_of("%s %s", never, method->name);
     index_free(&accepted);
     ck_assert_msg(rest || !*never, "no life got these accepted:%s", never);
