@@ -92,7 +92,7 @@ static int ascending(const void *a, const void *b)
 static void add_times_named(Times *times, const Clause *clause)
 {
     for (const Pattern *at = clause->patterns; at < clause->patterns + clause->count; at++)
-        if (at->kind == PATTERN_TERM && !at->name)
+        if (pattern_is_time(at))
             vec_push(times, at->time);
 }
 
@@ -138,6 +138,8 @@ static int32_t take_fresh(Knower *self, Index *fresh)
 static bool judge(const World *world, PersonId person, const Index *fresh, int32_t only,
                   Verdicts *verdicts)
 {
+    if (screen_clears(world, person, fresh ? fresh->count : 0, only))
+        return true;
     int64_t effort = knowledge_settings(world)->effort;
     Premises premises = {0};
     premises_gather(world, person, &knowledge_declarations(world)->conflicts, only, &premises,

@@ -42,14 +42,17 @@ typedef struct {
     int64_t effort; /* What was left once it was made. */
 } KeptModel;
 
-enum { MODELS_KEPT = 8 };
+typedef struct Screen Screen;
+
+enum { MODELS_KEPT = 8, SCREENS_KEPT = 8 };
 
 /* All of it is a cache. */
 typedef struct {
     Vocabulary words;
     int64_t edition; /* Rises with every change to the definitions and settings. */
     KeptModel models[MODELS_KEPT];
-    uint32_t next_model;
+    Screen *screens[SCREENS_KEPT];
+    uint32_t next_model, next_screen;
 } Lore;
 
 static inline Lore *lore(const World *world)
@@ -75,12 +78,22 @@ void recall_free(void *person_state);
 void knowledge_reject(World *world, PersonId person, const Statements *losers);
 
 /* reason.c */
+/* The predicates that the goals need, at first hand or through these premises' rules. */
+Index predicates_wanted(const Premises *premises, const Clauses *goals);
+bool is_wanted(const Index *wanted, const Pattern *atom);
 bool knowledge_proves(const World *world, PersonId person, const Clause *goal, PersonId target);
 /* Whether they hold the clause, or can derive it as a fact, with no guess. */
 bool knowledge_vouches(const World *world, PersonId person, const Clause *clause);
 
 /* conflicts.c */
 extern const EventType conflict_event, overwhelmed_event;
+
+/* screen.c */
+/* True if their newest `fresh` statements, or with 0 all, surely bring no conflict at that time.
+ * `only` may be ANY_TIME. False means only that they must be judged. */
+bool screen_clears(const World *world, PersonId person, uint32_t fresh, int32_t only);
+/* For when they lose a statement; or with NOBODY, when anything else that it reads changes. */
+void screen_forget(const World *world, PersonId person);
 
 /* query.c */
 extern const Type query_type;

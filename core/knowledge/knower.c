@@ -99,6 +99,8 @@ void knowledge_forget(World *world, PersonId person,
         recall_count(recall, held->statement, -1);
         statement_drop(held->statement);
     }
+    if (kept < self->held.count)
+        screen_forget(world, person);
     self->held.count = kept;
 }
 
@@ -124,5 +126,6 @@ void knowledge_reject(World *world, PersonId person, const Statements *losers)
             vec_push(&self->disowned, statement_keep(*common));
     knowledge_forget(world, person, is_listed, &listed);
     index_free(&recall_of(world, person)->proven);
+    screen_forget(world, person);
     index_free(&listed);
 }

@@ -170,6 +170,7 @@ static void open_module(World *world)
 static void rebuild(World *world)
 {
     lore(world)->edition++;
+    screen_forget(world, NOBODY);
 }
 
 static void admit(World *world, const Newcomer *newcomer)
@@ -217,6 +218,7 @@ static void close_module(World *world)
 {
     for (size_t i = 0; i < MODELS_KEPT; i++)
         kept_model_free(&lore(world)->models[i]);
+    screen_forget(world, NOBODY);
 }
 
 static const Outline sheet_shape = {

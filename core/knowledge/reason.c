@@ -15,39 +15,53 @@ static uint64_t atom_key(const Pattern *atom)
     return predicate_key(atom->name, atom->arity);
 }
 
-static void want_body(Index *wanted, const Clause *clause)
+bool is_wanted(const Index *wanted, const Pattern *atom)
 {
-    for (uint32_t i = 0; i < clause->atom_count; i++)
-        index_put(wanted, atom_key(&clause->patterns[clause->atoms[i]]), 1);
+    return index_get(wanted, atom_key(atom));
 }
 
-/* Keeps the premises whose heads the goals need, at first hand or through rules. */
-static void keep_bearing(Premises *premises, const Clauses *goals, int64_t *effort)
+Index predicates_wanted(const Premises *premises, const Clauses *goals)
 {
-    Index wanted = {0};
-    Clauses rules = {0};
-    EACH (const Clause *const, goal, *goals)
-        want_body(&wanted, *goal);
-    EACH (const Premise, premise, *premises)
-        if (!clause_is_fact(premise->statement->clause))
-            vec_push(&rules, premise->statement->clause);
-    for (uint32_t before = 0; before != wanted.count && *effort >= 0; *effort -= rules.count) {
-        uint32_t waiting = 0;
-        before = wanted.count;
-        EACH (const Clause *const, rule, rules) {
-            if (index_get(&wanted, atom_key((*rule)->head)))
-                want_body(&wanted, *rule);
-            else
-                rules.at[waiting++] = *rule;
-        }
-        rules.count = waiting;
+    /* Each head's rules are a chain, by their places plus 1. */
+    Index wanted = {0}, last_with = {0};
+    Clauses rules = {0}, needed = {0};
+    Numbers before = {0};
+    EACH (const Premise, premise, *premises) {
+        const Clause *rule = premise->statement->clause;
+        if (clause_is_fact(rule))
+            continue;
+        vec_push(&rules, rule);
+        vec_push(&before, (uint32_t)index_get(&last_with, atom_key(rule->head)));
+        index_put(&last_with, atom_key(rule->head), rules.count);
     }
+    EACH (const Clause *const, goal, *goals)
+        vec_push(&needed, *goal);
+    while (needed.count) {
+        const Clause *clause = needed.at[--needed.count];
+        for (uint32_t i = 0; i < clause->atom_count; i++) {
+            uint64_t key = atom_key(&clause->patterns[clause->atoms[i]]);
+            if (index_get(&wanted, key))
+                continue;
+            index_put(&wanted, key, 1);
+            for (uintptr_t rule = index_get(&last_with, key); rule; rule = before.at[rule - 1])
+                vec_push(&needed, rules.at[rule - 1]);
+        }
+    }
+    vec_free(&rules);
+    vec_free(&needed);
+    vec_free(&before);
+    index_free(&last_with);
+    return wanted;
+}
+
+static void keep_bearing(Premises *premises, const Clauses *goals)
+{
+    Index wanted = predicates_wanted(premises, goals);
     uint32_t kept = 0;
     EACH (const Premise, premise, *premises)
-        if (index_get(&wanted, atom_key(premise->statement->clause->head)))
+        if (is_wanted(&wanted, premise->statement->clause->head))
             premises->at[kept++] = *premise;
     premises->count = kept;
-    vec_free(&rules);
     index_free(&wanted);
 }
 
@@ -75,7 +89,7 @@ void premises_gather(const World *world, PersonId person, const Clauses *goals, 
         offer(premises, held->statement, held->heard, time);
     *effort -= (int64_t)2 * (common->count + self->held.count);
     if (goals)
-        keep_bearing(premises, goals, effort);
+        keep_bearing(premises, goals);
     index_free(&disowned);
 }
 

@@ -56,6 +56,12 @@ typedef struct {
     Pattern patterns[];
 } Clause;
 
+/* Whether it is a `Time::n`. */
+static inline bool pattern_is_time(const Pattern *pattern)
+{
+    return pattern->kind == PATTERN_TERM && !pattern->name;
+}
+
 /* A ground head, with no body or with only its date. */
 static inline bool clause_is_fact(const Clause *clause)
 {
