@@ -1,6 +1,6 @@
 # Load tests and benchmarks. See docs/load-testing.md and docs/performance.md.
 
-.PHONY: load bench soak deps-probe deps-bench
+.PHONY: load bench soak deps-bench
 
 load: $(PROGRAMS) ## Run kith-load against a server of its own; ARGS='--people 5000' passes options
 	@tests/load/serve-and-load.sh $(BUILD) $(ARGS)
@@ -11,13 +11,8 @@ bench: $(PROGRAMS) $(BUILD)/probe | deps-bench ## Measure the table of docs/perf
 soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors under load, for MINUTES (15)
 	@BUILD=$(BUILD) node tests/bench/bench.js soak
 
-deps-bench: deps-node deps-probe
-	@$(call install_packages,wrk nginx-light)
-
-# The probe includes a header of valgrind's, so the linter needs that too.
-deps-ci $(BUILD)/obj/tests/bench/probe.o: | deps-probe
-deps-probe:
-	@$(call install_packages,valgrind)
+deps-bench: deps-node
+	@$(call install_packages,valgrind wrk nginx-light)
 
 $(BUILD)/probe: $(call objects,tests/bench) $(PRODUCT)
 	@$(LINK) -Wl,--wrap=hook_run $^ $(LIBS) -o $@

@@ -1,7 +1,8 @@
 /* What the benchmarks cannot measure from outside a process. Each command prints JSON.
  *
  *     probe town PEOPLE           The reference workload.
- *     probe live FILE DAYS [FROM] A line for each day. Callgrind counts those from FROM on.
+ *     probe live FILE DAYS        A line for each day.
+ *     probe count FILE DAYS       The same under valgrind: each names a `child`, for its totals.
  *     probe load FILE             Seconds to make a world of a file.
  *     probe parse FILE            Seconds for jansson alone to parse it.
  *     probe commit FILE SECONDS   Rows a second, for SQLite alone committing one at a time. */
@@ -19,8 +20,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <time.h>
-#include <valgrind/callgrind.h>
+#include <unistd.h>
 
 /* As the server has them. */
 enum { FEED_BYTES = 16 << 20, STEP_ITEMS = 256 };
@@ -85,9 +87,20 @@ static World *load(const char *path, Sink sink)
     return world;
 }
 
+/* Valgrind writes a process's totals only as it ends, and a child's include its parent's so far. */
+static pid_t end_a_child(void)
+{
+    pid_t child = fork();
+    if (!child)
+        _exit(EXIT_SUCCESS);
+    if (child < 0 || waitpid(child, NULL, 0) < 0)
+        err(EXIT_FAILURE, "cannot fork");
+    return child;
+}
+
 /* It does what a served world's thread does: each event is written and kept in the feed with its
  * audience, and each midnight has its hash and its census. */
-static void live(const char *path, long days, long counted_from)
+static void live(const char *path, long days, bool counted)
 {
     counts.action = event_type_named("started");
     counts.turn = event_type_named("bree:turn");
@@ -98,18 +111,16 @@ static void live(const char *path, long days, long counted_from)
         int64_t events = world_event_count(world);
         Fixed until = world_now(world) + DAY;
         double began = processor_seconds();
-        if (day == counted_from)
-            CALLGRIND_START_INSTRUMENTATION;
         while (!recorded_advance((Recorder){take_check, world}, world, until, STEP_ITEMS))
             continue;
-        if (day >= counted_from)
-            CALLGRIND_DUMP_STATS;
         struct rusage usage;
         getrusage(RUSAGE_SELF, &usage);
         printf("{\"people\":%" PRIu32 ",\"seconds\":%.6f,\"peakBytes\":%ld,\"events\":%" PRId64
-               ",\"actions\":%" PRId64 ",\"meetings\":%" PRId64 ",\"turns\":%" PRId64 "}\n",
+               ",\"actions\":%" PRId64 ",\"meetings\":%" PRId64 ",\"turns\":%" PRId64
+               ",\"child\":%d}\n",
                world_population(world), processor_seconds() - began, usage.ru_maxrss * 1024,
-               world_event_count(world) - events, counts.actions, counts.meetings, counts.turns);
+               world_event_count(world) - events, counts.actions, counts.meetings, counts.turns,
+               counted ? end_a_child() : 0);
         fflush(stdout);
     }
 }
@@ -165,8 +176,8 @@ int main(int argc, char **argv)
     if (strcmp(command, "town") == 0)
         return json_dumpf(reference_town((int)strtol(argv[2], NULL, 10)), stdout,
                           JSON_REAL_PRECISION(15)) != 0;
-    if (strcmp(command, "live") == 0)
-        live(argv[2], number, argc > 4 ? strtol(argv[4], NULL, 10) : number);
+    if (strcmp(command, "live") == 0 || strcmp(command, "count") == 0)
+        live(argv[2], number, strcmp(command, "count") == 0);
     else if (strcmp(command, "load") == 0)
         time_loading(argv[2]);
     else if (strcmp(command, "parse") == 0)

@@ -37,20 +37,16 @@ async function cost(file, days = TO) {
   return { ...Object.fromEntries(figures), bytes: lived.at(-1).peakBytes / lived.at(-1).people };
 }
 
-// Instructions per person, for each day from FROM until `to`.
-async function instructions(people, to) {
-  const folder = fresh(`callgrind-${people}`);
-  const options = [
-    "-q",
-    "--tool=callgrind",
-    "--instr-atstart=no",
-    `--callgrind-out-file=${folder}/day`,
-  ];
+// Instructions per person-day. Both tools count the same; cachegrind is several times quicker.
+async function instructions(tool, people) {
+  const folder = fresh(`${tool}-${people}`);
+  const options = ["-q", `--tool=${tool}`, "--cache-sim=no", `--${tool}-out-file=${folder}/%p`];
   const lived = lines(
-    await run("valgrind", ...options, program("probe"), "live", await town(people), to, FROM),
+    await run("valgrind", ...options, program("probe"), "count", await town(people), TO),
   );
-  const dump = (n) => readFileSync(join(folder, `day.${n}`), "utf8");
-  return lived.slice(FROM).map((day, n) => dump(n + 1).match(/^totals: (\d+)/m)[1] / day.people);
+  const by = (day) =>
+    readFileSync(join(folder, String(lived[day - 1].child)), "utf8").match(/^summary: (\d+)/m)[1];
+  return (by(TO) - by(FROM)) / sum(lived.slice(FROM).map((day) => day.people));
 }
 
 async function everyModule() {
@@ -103,15 +99,10 @@ async function against(people, ...others) {
 }
 
 const reference = shared(async (people) => cost(await town(people)));
-const thousand = shared(() => instructions(1000, TO));
 
 export const counted = {
   activity: () => reference(1000),
-  instructions: async () => ({ each: mean(await thousand()) }),
-  "instructions-10000": async () => ({
-    base: (await thousand())[0],
-    large: (await instructions(10000, FROM + 1))[0],
-  }),
+  instructions: async () => ({ each: await instructions("callgrind", 1000) }),
   memory: async () => ({ bytes: (await cost(await town(10000), sized(30, TO))).bytes }),
 };
 
@@ -125,7 +116,7 @@ export const timed = {
 export const long = {
   "scale-100000": () => against(100000, 1000),
   "instructions-100000": async () => ({
-    base: mean(await thousand()),
-    large: mean(await instructions(100000, TO)),
+    base: await instructions("cachegrind", 1000),
+    large: await instructions("cachegrind", 100000),
   }),
 };

@@ -39,11 +39,6 @@ const LINES = [
     ({ each }) => [figure(each), "at most 500,000", each <= 500000],
   ],
   [
-    "instructions-10000",
-    "The same on day 5 alone, 10,000 people against 1,000",
-    ({ large, base }) => [compare(large, base, figure)],
-  ],
-  [
     "instructions-100000",
     "Instructions per person-day, 100,000 people against 1,000",
     ({ large, base }) => atMost(1.3, large, base, figure),
