@@ -1,5 +1,6 @@
 /* From what a person holds to the premises of one question, and its answer. */
 #include "core/knowledge/internal.h"
+#include <stdlib.h>
 
 const Hook dance_number_hook = {"dance number"};
 
@@ -22,17 +23,16 @@ bool is_wanted(const Index *wanted, const Pattern *atom)
 
 Index predicates_wanted(const Premises *premises, const Clauses *goals)
 {
-    /* Each head's rules are a chain, by their places plus 1. */
+    /* Each head's rules are a chain, by their places among the premises, counted from 1. */
     Index wanted = {0}, last_with = {0};
-    Clauses rules = {0}, needed = {0};
-    Numbers before = {0};
-    EACH (const Premise, premise, *premises) {
-        const Clause *rule = premise->statement->clause;
+    Clauses needed = {0};
+    uint32_t *before = mem_new((premises->count + 1) * sizeof *before);
+    for (uint32_t place = 1; place <= premises->count; place++) {
+        const Clause *rule = premises->at[place - 1].statement->clause;
         if (clause_is_fact(rule))
             continue;
-        vec_push(&rules, rule);
-        vec_push(&before, (uint32_t)index_get(&last_with, atom_key(rule->head)));
-        index_put(&last_with, atom_key(rule->head), rules.count);
+        before[place] = (uint32_t)index_get(&last_with, atom_key(rule->head));
+        index_put(&last_with, atom_key(rule->head), place);
     }
     EACH (const Clause *const, goal, *goals)
         vec_push(&needed, *goal);
@@ -43,13 +43,12 @@ Index predicates_wanted(const Premises *premises, const Clauses *goals)
             if (index_get(&wanted, key))
                 continue;
             index_put(&wanted, key, 1);
-            for (uintptr_t rule = index_get(&last_with, key); rule; rule = before.at[rule - 1])
-                vec_push(&needed, rules.at[rule - 1]);
+            for (uintptr_t place = index_get(&last_with, key); place; place = before[place])
+                vec_push(&needed, premises->at[place - 1].statement->clause);
         }
     }
-    vec_free(&rules);
+    free(before);
     vec_free(&needed);
-    vec_free(&before);
     index_free(&last_with);
     return wanted;
 }
