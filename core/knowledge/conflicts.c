@@ -60,9 +60,7 @@ static void judge_time(const World *world, PersonId person, Premises *premises, 
                        Verdicts *verdicts, int64_t *effort)
 {
     Model model;
-    model_open(&model, world, time, *effort);
-    EACH (const Clause *const, conflict, knowledge_declarations(world)->conflicts)
-        model_watch(&model, *conflict);
+    model_open_watching(&model, world, time, *effort);
     EACH (Premise, premise, *premises) {
         ModelMark mark = model_mark(&model);
         if (model_add(&model, premise->statement))

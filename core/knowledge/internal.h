@@ -81,6 +81,8 @@ void knowledge_reject(World *world, PersonId person, const Statements *losers);
 /* The predicates that the goals need, at first hand or through these premises' rules. */
 Index predicates_wanted(const Premises *premises, const Clauses *goals);
 bool is_wanted(const Index *wanted, const Pattern *atom);
+/* Opens an empty model that watches for the world's conflicts. */
+void model_open_watching(Model *model, const World *world, int32_t time, int64_t effort);
 bool knowledge_proves(const World *world, PersonId person, const Clause *goal, PersonId target);
 /* Whether they hold the clause, or can derive it as a fact, with no guess. */
 bool knowledge_vouches(const World *world, PersonId person, const Clause *clause);

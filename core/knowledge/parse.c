@@ -227,7 +227,7 @@ static bool parse_atom(Parser *parser, bool in_body)
         return true;
     if (!in_body)
         return fail(parser, where, "time-is cannot be stated; it belongs after \":-\"");
-    return (atom->arity == 1 && (atom[1].kind == PATTERN_VARIABLE || !atom[1].name)) ||
+    return (atom->arity == 1 && (atom[1].kind == PATTERN_VARIABLE || pattern_is_time(&atom[1]))) ||
            fail(parser, where, "time-is takes one Time::<number>, or a variable");
 }
 

@@ -92,6 +92,13 @@ void premises_gather(const World *world, PersonId person, const Clauses *goals, 
     index_free(&disowned);
 }
 
+void model_open_watching(Model *model, const World *world, int32_t time, int64_t effort)
+{
+    model_open(model, world, time, effort);
+    EACH (const Clause *const, conflict, knowledge_declarations(world)->conflicts)
+        model_watch(model, *conflict);
+}
+
 void premises_model(const World *world, const Premises *premises, int32_t time, int64_t effort,
                     Model *model)
 {

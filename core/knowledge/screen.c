@@ -152,9 +152,7 @@ static Progress *progress_at(const World *world, Screen *screen, int32_t time)
     if (screen->models.count == TIMES_KEPT || spent > effort)
         close_models(screen);
     Progress *progress = vec_add(&screen->models);
-    model_open(&progress->model, world, time, effort);
-    EACH (const Clause *const, conflict, knowledge_declarations(world)->conflicts)
-        model_watch(&progress->model, *conflict);
+    model_open_watching(&progress->model, world, time, effort);
     return progress;
 }
 

@@ -68,7 +68,7 @@ static void note_literal(const Vocabulary *words, Clause *clause, uint16_t at)
         clause->tests[clause->test_count++] = at;
     else
         clause->atoms[clause->atom_count++] = at;
-    if (literal->name == words->time_is && !literal[1].name)
+    if (literal->name == words->time_is && pattern_is_time(&literal[1]))
         clause->date = literal[1].time;
 }
 

@@ -1,6 +1,12 @@
-/* Short ways to teach and to ask. */
+/* Short ways to teach, to ask and to draw lots. */
 #pragma once
+#include "core/base/luck.h"
 #include "tests/support/test.h"
+
+static inline int below(Stream *luck, int count)
+{
+    return (int)draw_index(luck, (uint32_t)count);
+}
 
 static inline void teach(World *world, const char *who, const char *statement)
 {

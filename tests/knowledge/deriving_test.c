@@ -1,4 +1,3 @@
-#include "core/base/luck.h"
 #include "tests/knowledge/asking.h"
 
 static World *knowing(json_t *statements)
@@ -140,11 +139,6 @@ typedef struct {
 } Rule;
 
 static const char *const sources[SOURCES] = {"GUESS", "Character::bo", "Character::cy", "LOGIC"};
-
-static int below(Stream *luck, int count)
-{
-    return (int)draw_index(luck, (uint32_t)count);
-}
 
 /* A constant, or a variable that the body has. */
 static int safe_argument(Stream *luck, const Rule *rule)

@@ -1,11 +1,5 @@
 /* Someone who knows much is screened for conflicts before they are judged. That must not show. */
-#include "core/base/luck.h"
 #include "tests/knowledge/asking.h"
-
-static int below(Stream *luck, uint32_t count)
-{
-    return (int)draw_index(luck, count);
-}
 
 /* Ann also knows `idle` facts that bear on nothing. */
 static World *scholar(int idle, int effort)
@@ -27,7 +21,7 @@ static const char *some_statement(Stream *luck, int constants)
     static const char *const sources[] = {"LOGIC", "Character::bo", "Character::cy", "GUESS"};
     const char *source = sources[below(luck, 4)];
     int head = below(luck, 5), body = below(luck, 5), form = below(luck, 10);
-    int first = below(luck, (uint32_t)constants), second = below(luck, (uint32_t)constants);
+    int first = below(luck, constants), second = below(luck, constants);
     if (form == 0)
         return text_of("%s: p%d(X, Y) :- p%d(Y, X), time-is(%s)", source, head, body,
                        first % 2 ? "_" : "Time::1");

@@ -100,11 +100,16 @@ const char *misfit(const json_t *api, json_t *schema, json_t *value)
     return part_misfit(api, schema, value, true);
 }
 
-json_t *answer_schema(const json_t *api, const char *verb, const char *path)
+/* Of the body that stands at `where` in a route. */
+static json_t *body_schema(const json_t *api, const char *path, const char *where)
 {
     json_t *route = json_object_get(at(api, "paths"), text_of("/v1/worlds/{name}/%s", path));
-    json_t *content = at(json_object_get(route, verb), "responses/200/content");
-    json_t *schema = at(json_object_get(content, "application/json"), "schema");
+    return at(json_object_get(at(at(route, where), "content"), "application/json"), "schema");
+}
+
+json_t *answer_schema(const json_t *api, const char *verb, const char *path)
+{
+    json_t *schema = body_schema(api, path, text_of("%s/responses/200", verb));
     ck_assert_msg(json_object_size(at(schema, "properties")), "%s has no shape", path);
     return schema;
 }
@@ -117,9 +122,7 @@ json_t *result_schema(const json_t *api, const Method *method)
 
 json_t *arguments_schema(const json_t *api, const Method *input)
 {
-    const char *path = text_of("/v1/worlds/{name}/inputs/%s", input->name);
-    json_t *content = at(json_object_get(at(api, "paths"), path), "post/requestBody/content");
-    return at(json_object_get(content, "application/json"), "schema");
+    return body_schema(api, text_of("inputs/%s", input->name), "post/requestBody");
 }
 
 json_t *event_schema(const json_t *api, const char *type)
