@@ -22,17 +22,19 @@ PACKAGES := build-essential pkg-config libjansson-dev libmicrohttpd-dev libsqlit
             libzstd-dev libxxhash-dev zlib1g-dev nettle-dev libcurl4-openssl-dev libnats-dev \
             check curl jq openssl
 
-sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+sources = $(sort $(shell find $(1) -name node_modules -prune -o -name '*.c' -print 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 CORE := $(call objects,core)
-MAIN := $(BUILD)/obj/server/main.o
+MAIN := $(BUILD)/obj/server/cli/main.o
 LOAD := $(call objects,server/load)
 PRODUCT := $(CORE) $(filter-out $(MAIN) $(LOAD),$(call objects,storage api server))
 PROGRAMS := $(BUILD)/kith $(BUILD)/kith-load
 
-# Each folder of tests/ with a *_test.c file is one program.
-SUITES := $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard tests/*/*_test.c)))))
+# Each folder under tests/ with a *_test.c file is one program, named for the folder.
+SUITE_FOLDERS := $(sort $(patsubst %/,%,$(dir $(filter %_test.c,$(call sources,tests)))))
+SUITES := $(notdir $(SUITE_FOLDERS))
+suite_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(filter %/$(1),$(SUITE_FOLDERS))/*.c)))
 SUPPORT := $(call objects,tests/support)
 
 .PHONY: all help deps run test clean $(SUITES:%=test-%)
@@ -68,7 +70,7 @@ $(BUILD)/kith: $(MAIN) $(PRODUCT)
 $(BUILD)/kith-load: $(LOAD) $(PRODUCT)
 	@$(LINK) $^ $(LIBS) -lcurl -o $@
 
-$(BUILD)/tests/%: $$(call objects,tests/$$*) $(SUPPORT) $(PRODUCT)
+$(BUILD)/tests/%: $$(call suite_objects,$$*) $(SUPPORT) $(PRODUCT)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LIBS) $(TEST_LIBS) -o $@
 
@@ -95,8 +97,8 @@ $(BUILD)/obj/%_test.o: private COMPILE += -O0
 
 $(BUILD)/obj/%.o: %.c | $(GENERATED) $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	@echo "cc $<"
+	@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo "cc $<")
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
--include $(wildcard .ci/*.mk)
+-include $(wildcard .ci/*.mk docker/*.mk docker/*/*.mk tests/*/*.mk tests/*/*/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

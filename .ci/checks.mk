@@ -23,7 +23,7 @@ lint: $(GENERATED) ## Check the format, and run the linters
 reference: $(BUILD)/tests/docs ## Write docs/reference/ from the modules' tables
 	KITH_REWRITE=1 CK_RUN_SUITE=reference_test.c $<
 
-golden: $(BUILD)/tests/golden ## Record new golden hashes; raise WORLD_RULES first
+golden: $(BUILD)/tests/core/golden ## Record new golden hashes; raise WORLD_RULES first
 	KITH_REWRITE=1 $<
 
 test-asan: ## Run the tests under AddressSanitizer and UBSan
@@ -54,7 +54,7 @@ test-aarch64: $(ARM)/root ## Check the golden hashes on aarch64 under qemu-user
 		LDFLAGS='-static -L$</usr/lib/aarch64-linux-gnu' EMULATOR=qemu-aarch64 golden-alone
 
 # The golden test with only the core, which is all that it needs.
-golden-alone: $(CORE) $(call objects,tests/golden) $(BUILD)/obj/server/generator/reference.o \
+golden-alone: $(CORE) $(call objects,tests/core/golden) $(BUILD)/obj/server/generator/reference.o \
               $(addprefix $(BUILD)/obj/tests/support/,runner.o test.o workload.o)
 	@$(LINK) $^ $(CORE_LIBS) $(shell pkg-config --libs check) -o $(BUILD)/golden
 	$(EMULATOR) $(BUILD)/golden

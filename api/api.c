@@ -1,13 +1,13 @@
 /* The loop. libmicrohttpd's own epoll thread stalls when a multiple of 128 connections are ready,
  * so we poll its epoll descriptor ourselves, beside our mailbox. */
-#include "api/loop.h"
-#include "api/pages.h"
-#include "api/request.h"
-#include "api/research.h"
-#include "api/routes.h"
-#include "api/site.h"
+#include "api/http/loop.h"
+#include "api/http/request.h"
+#include "api/http/world_handle.h"
+#include "api/routes/pages.h"
+#include "api/routes/research.h"
+#include "api/routes/routes.h"
 #include "core/base/memory.h"
-#include "storage/clock.h"
+#include "storage/base/clock.h"
 #include <math.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -118,7 +118,7 @@ static void keep_time(Api *api)
     }
     if (api->now >= api->next_tidy && !api->stopping) {
         api->next_tidy = api->now + TIDY_SECONDS;
-        sites_tidy(api);
+        handles_tidy(api);
         studies_tidy(api);
         api_offload(api, POOL_QUICK, tidy_host, NULL, api->host);
     }
@@ -155,7 +155,7 @@ static bool turn(Api *api, int stop, double until)
     keep_time(api);
     api->resumed = false;
     MHD_run(api->daemon);
-    sites_wake(api);
+    handles_wake(api);
     return polled[STOP].revents;
 }
 
@@ -188,7 +188,7 @@ void api_close(Api *api)
         MHD_stop_daemon(api->daemon);
     for (int i = 0; i < POOL_COUNT; i++)
         pool_free(api->pools[i]);
-    sites_close(api);
+    handles_close(api);
     mailbox_run(api->mailbox);
     mailbox_free(api->mailbox);
     pages_free(api->pages);

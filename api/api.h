@@ -1,9 +1,9 @@
 /* The HTTP server. One thread runs the loop and owns every connection, request and cache. It never
  * blocks: it gives orders to the worlds' threads and jobs to its pools, and both answer through
- * its mailbox. docs/http.md describes what clients see. */
+ * its mailbox. docs/guide/http.md describes what clients see. */
 #pragma once
-#include "api/cluster.h"
-#include "api/guard.h"
+#include "api/access/guard.h"
+#include "server/cluster/requests.h"
 
 /* A file of the browser client. */
 typedef struct {

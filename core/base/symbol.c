@@ -1,6 +1,6 @@
 #include "core/base/symbol.h"
+#include "core/base/format.h"
 #include "core/base/memory.h"
-#include "core/base/spell.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +20,7 @@ static uint64_t slot_key(uint64_t hash)
 
 static Symbol *symbol_new(const char *text, size_t size, uint64_t hash)
 {
-    Symbol *symbol = mem_new(sizeof *symbol + size + SPELL_SLACK);
+    Symbol *symbol = mem_new(sizeof *symbol + size + FORMAT_SLACK);
     memcpy(symbol->text, text, size);
     symbol->hash = hash;
     symbol->size = (uint32_t)size;

@@ -1,7 +1,7 @@
 #include "core/base/writer.h"
+#include "core/base/format.h"
 #include "core/base/json.h"
 #include "core/base/memory.h"
-#include "core/base/spell.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -161,12 +161,12 @@ void put_bool(Writer *out, bool truth)
 
 void put_int(Writer *out, int64_t number)
 {
-    writer_end_at(out, spell_int(writer_begin_value(out, NUMBER_ROOM), number));
+    writer_end_at(out, format_int(writer_begin_value(out, NUMBER_ROOM), number));
 }
 
 void put_fixed(Writer *out, Fixed number)
 {
-    writer_end_at(out, spell_fixed(writer_begin_value(out, NUMBER_ROOM), number));
+    writer_end_at(out, format_fixed(writer_begin_value(out, NUMBER_ROOM), number));
 }
 
 void put_real(Writer *out, double number)
@@ -224,7 +224,7 @@ void put_textn(Writer *out, const char *text, size_t size)
         return;
     }
     /* Most text is plain, so it is copied first, padded to whole words, and looked at after. */
-    char *at = writer_reserve(out, size + 2 * SPELL_SLACK), *copy = at + out->comma + 1;
+    char *at = writer_reserve(out, size + 2 * FORMAT_SLACK), *copy = at + out->comma + 1;
     memset((char *)memcpy(copy, text, size) + size, ' ', sizeof(uint64_t));
     for (uint64_t word, done = 0; done < size; done += sizeof word) {
         memcpy(&word, copy + done, sizeof word);
@@ -252,7 +252,7 @@ void put_sym(Writer *out, Sym text)
     if (!text)
         put_null(out);
     else if (text->plain)
-        writer_end_at(out, spell_sym(writer_begin_value(out, ID_LIMIT + 2 * SPELL_SLACK), text));
+        writer_end_at(out, format_sym(writer_begin_value(out, ID_LIMIT + 2 * FORMAT_SLACK), text));
     else
         put_textn(out, text->text, text->size);
 }

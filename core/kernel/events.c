@@ -1,28 +1,28 @@
 /* Events, for those outside, and hooks, for modules above. */
-#include "core/base/spell.h"
+#include "core/base/format.h"
 #include "core/kernel/internal.h"
 #include <string.h>
 
 const Hook onlookers_hook = {"onlookers"}, audience_hook = {"audience"};
 
-#define spell_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
+#define format_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
 
 /* All of an event up to its data. A type's name needs no escaping. */
 static void put_heading(Writer *out, int64_t seq, Fixed t, const char *type, const People *who)
 {
     size_t type_size = strlen(type);
     char *at = writer_reserve(out, WRITER_PROMISE + type_size);
-    at = spell_literal(at, "{\"seq\":");
-    at = spell_int(at, seq);
-    at = spell_literal(at, ",\"t\":");
-    at = spell_fixed(at, t);
-    at = spell_literal(at, ",\"type\":\"");
+    at = format_literal(at, "{\"seq\":");
+    at = format_int(at, seq);
+    at = format_literal(at, ",\"t\":");
+    at = format_fixed(at, t);
+    at = format_literal(at, ",\"type\":\"");
     at = (char *)memcpy(at, type, type_size) + type_size;
-    writer_end_at(out, spell_literal(at, "\",\"who\":["));
+    writer_end_at(out, format_literal(at, "\",\"who\":["));
     EACH (const PersonId, person, *who)
         put_sym(out, out->names->roster.at[*person].key);
-    at = writer_reserve(out, SPELL_SLACK);
-    writer_end_at(out, spell_literal(at, "],\"data\":{"));
+    at = writer_reserve(out, FORMAT_SLACK);
+    writer_end_at(out, format_literal(at, "],\"data\":{"));
 }
 
 void emit(World *world, const EventType *type, const void *data)

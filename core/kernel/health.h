@@ -1,7 +1,7 @@
 /* Health checks watch a run and report on it in a designer's words. They keep their own scratch
  * state and never change the world. `kith check` runs them, and so do the property tests. */
 #pragma once
-#include "core/world.h"
+#include "core/kernel/world.h"
 
 typedef struct Health Health;
 

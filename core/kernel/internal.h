@@ -1,7 +1,7 @@
 /* What the kernel's own files share. Modules use kernel.h. */
 #pragma once
 #include "core/kernel/kernel.h"
-#include "core/world.h"
+#include "core/kernel/world.h"
 
 #define EACH_MODULE(m) for (int m = 0; m < MODULE_COUNT; m++)
 

@@ -1,6 +1,6 @@
 /* A module is a set of tables and hooks, all optional. It defines `const Module <name>_module`,
  * and has a line in core/modules.h. Arrays of rows end with {0}, and arrays of pointers with
- * NULL. docs/architecture.md tells how the parts fit. */
+ * NULL. docs/internals/architecture.md tells how the parts fit. */
 #pragma once
 #include "core/modules.h"
 #include "core/schema/read.h"
@@ -161,7 +161,7 @@ typedef struct Module {
     const struct HealthCheck *health;
 
     /* Loading, in this order, for a new world and for each `define`. A restored world gets
-     * `open`, `validate`, then its state, then `rebuild`. */
+     * `open`, `validate`, then its state, `validate_state` and `rebuild`. */
 
     /* Once, before anything is read: intern the words that the module compares with. */
     void (*open)(World *world);
@@ -175,6 +175,10 @@ typedef struct Module {
     void (*validate)(Reader *reader);
     /* Checks among people's definitions, once all are read. Changes nothing. */
     void (*vet)(Reader *reader, const Newcomer *newcomers, size_t count);
+    /* Refuses a restored state that this module could not have made and that would make it crash,
+     * hang or break a guard. A saved game comes from outside, and its hash can be recomputed. It
+     * runs before any module's `rebuild`, and only if the modules before this one have passed. */
+    void (*validate_state)(Reader *reader);
     /* Recomputes every cache from the definitions, settings and state, and changes no state.
      * Also run after `tune`. */
     void (*rebuild)(World *world);

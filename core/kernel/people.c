@@ -7,16 +7,16 @@
 typedef struct {
     PersonId person;
     Sym why;
-} Passage;
+} Membership;
 
-static const Field passage_fields[] = {
-    {FIELD("id", Passage, person, KIND_PERSON), .doc = "Who."},
-    {FIELD("why", Passage, why, KIND_TEXT),
+static const Field membership_fields[] = {
+    {FIELD("id", Membership, person, KIND_PERSON), .doc = "Who."},
+    {FIELD("why", Membership, why, KIND_TEXT),
      .doc = "The reason: `left`, `died`, `killed`, or a client's own."},
 };
 static const Type joined_type = {
-    .name = "Joined", .size = sizeof(Passage), .count = 1, .fields = passage_fields};
-static const Type gone_type = {TYPE(Passage, passage_fields)};
+    .name = "Joined", .size = sizeof(Membership), .count = 1, .fields = membership_fields};
+static const Type gone_type = {TYPE(Membership, membership_fields)};
 const EventType joined_event = {"joined", "Someone entered the world.", &joined_type,
                                 SEEN_BY_PRESENT};
 const EventType gone_event = {
@@ -121,7 +121,7 @@ void arrivals_admit(World *world, Arrivals *arrivals)
             if (module_at(m)->admit)
                 module_at(m)->admit(world, newcomer);
         if (!newcomer->known)
-            emit(world, &joined_event, &(Passage){newcomer->id});
+            emit(world, &joined_event, &(Membership){newcomer->id});
     }
 }
 
@@ -214,7 +214,7 @@ void person_remove(World *world, PersonId person, Sym why)
     const PersonId *listed = find_by_person(&world->living, person);
     vec_remove(&world->living, listed - world->living.at);
     vec_push(&world->kernel->departed, person);
-    emit(world, &gone_event, &(Passage){person, why});
+    emit(world, &gone_event, &(Membership){person, why});
 }
 
 void person_rename(World *world, PersonId person, Sym name)

@@ -235,6 +235,15 @@ static bool read_heading(Restore *restore, const Pieces *file, Heading *heading)
     return true;
 }
 
+static bool validate_state(Reader *reader)
+{
+    size_t before = reader->errors->total;
+    for (int m = 0; m < MODULE_COUNT && reader->errors->total == before; m++)
+        if (module_at(m)->validate_state)
+            module_at(m)->validate_state(reader);
+    return reader->errors->total == before;
+}
+
 World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors)
 {
     World *world = world_new(sink);
@@ -246,6 +255,7 @@ World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *error
     if (read && heading.rules == WORLD_RULES && world_hash(world).whole != heading.hash)
         read = refuse(errors, PATH_KEY(NULL, "hash"),
                       "does not match the state: the file was damaged or edited");
+    read = read && validate_state(&restore.reader);
     vec_free(&file);
     reader_free(&restore.reader);
     if (!read) {

@@ -1,5 +1,5 @@
 /* From described structs to JSON text. */
-#include "core/base/spell.h"
+#include "core/base/format.h"
 #include "core/schema/names.h"
 
 static Writer *put_entry_key(Writer *out, const Field *key, const void *entry)
@@ -142,7 +142,7 @@ static inline bool left_out(const Type *type, const Field *field, const void *ba
 
 static inline char *spell_plain(char *at, Sym text)
 {
-    return text && text->plain ? spell_sym(at, text) : NULL;
+    return text && text->plain ? format_sym(at, text) : NULL;
 }
 
 /* The commonest values, which need no more room than is promised. NULL for any other. */
@@ -153,11 +153,11 @@ static inline char *spell_field(Writer *out, char *at, const Field *field, const
         memcpy(at, *(const bool *)value ? "true " : "false", 5);
         return at + 5 - *(const bool *)value;
     case KIND_INT:
-        return spell_int(at, *(const int32_t *)value);
+        return format_int(at, *(const int32_t *)value);
     case KIND_FIXED:
-        return spell_fixed(at, *(const Fixed *)value);
+        return format_fixed(at, *(const Fixed *)value);
     case KIND_SMALL:
-        return spell_fixed(at, *(const Small *)value);
+        return format_fixed(at, *(const Small *)value);
     case KIND_TEXT:
     case KIND_ID:
         return spell_plain(at, *(const Sym *)value);
@@ -177,8 +177,8 @@ void put_members(Writer *out, const Type *type, const void *value)
         const Field *field = &type->fields[i];
         if (left_out(type, field, value) || (field->flags & SECRET && out->censored))
             continue;
-        char *at = spell_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
-                                field->name_size + 3);
+        char *at = format_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
+                                 field->name_size + 3);
         char *spelt =
             field->given ? NULL : spell_field(out, at, field, (const char *)value + field->offset);
         writer_end_at(out, spelt ? spelt : at);

@@ -1,6 +1,6 @@
 #include "core/base/memory.h"
 #include "server/cluster/broker_inside.h"
-#include "server/log.h"
+#include "server/process/log.h"
 #include <string.h>
 
 enum {

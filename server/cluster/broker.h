@@ -4,7 +4,7 @@
  * Nothing here keeps state in the broker's clients (there are no consumers or watchers), so it
  * goes on working when a broker comes back with less than it had. */
 #pragma once
-#include "storage/fault.h"
+#include "storage/base/fault.h"
 #include <nats/nats.h>
 
 typedef struct {

@@ -1,18 +1,18 @@
-/* The set of copies, and the thread that keeps it in step with the set of streams. */
+/* The set of replicas, and the thread that keeps it in step with the set of streams. */
 #include "server/cluster/cluster.h"
 #include "core/base/memory.h"
-#include "server/cluster/copy.h"
-#include "server/command.h"
-#include "server/host/host.h"
-#include "server/log.h"
-#include "storage/clock.h"
+#include "server/cli/command.h"
+#include "server/cluster/replica.h"
+#include "server/process/log.h"
+#include "server/runner/host.h"
+#include "storage/base/clock.h"
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 #define REPORT_SHAPE "{s:I,s:I,s:b}"
 
-/* What a copy has no room for, it fetches from the stream later. */
+/* What a replica has no room for, it fetches from the stream later. */
 enum { LIVE_BYTES_LIMIT = 16 << 20, MESSAGE_OVERHEAD = 256 };
 static const double SWEEP_SECONDS = 2, JOINING_PATIENCE = 2;
 
@@ -33,13 +33,13 @@ void await_task(Mailbox *mailbox, Task *task)
 
 /* The set */
 
-/* Where a copy of this name is, or would go. */
+/* Where a replica of this name is, or would go. */
 static uint32_t place_of(const Cluster *cluster, const char *name)
 {
-    uint32_t low = 0, high = cluster->copies.count;
+    uint32_t low = 0, high = cluster->replicas.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (strcmp(cluster->copies.at[middle]->name, name) < 0)
+        if (strcmp(cluster->replicas.at[middle]->name, name) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -47,39 +47,39 @@ static uint32_t place_of(const Cluster *cluster, const char *name)
     return low;
 }
 
-Copy *cluster_find(Cluster *cluster, const char *name)
+Replica *cluster_find(Cluster *cluster, const char *name)
 {
     uint32_t place = place_of(cluster, name);
-    Copy *copy = place < cluster->copies.count ? cluster->copies.at[place] : NULL;
-    return copy && strcmp(copy->name, name) == 0 ? copy : NULL;
+    Replica *replica = place < cluster->replicas.count ? cluster->replicas.at[place] : NULL;
+    return replica && strcmp(replica->name, name) == 0 ? replica : NULL;
 }
 
-Copy *cluster_add(Cluster *cluster, const char *name)
+Replica *cluster_add(Cluster *cluster, const char *name)
 {
     uint32_t place = place_of(cluster, name);
-    return *(Copy **)vec_insert(&cluster->copies, place) = copy_new(cluster, name);
+    return *(Replica **)vec_insert(&cluster->replicas, place) = replica_new(cluster, name);
 }
 
-void cluster_remove(Cluster *cluster, Copy *copy)
+void cluster_remove(Cluster *cluster, Replica *replica)
 {
-    while (!LIST_EMPTY(&copy->waiters))
-        settling_end(LIST_FIRST(&copy->waiters), NULL);
-    vec_remove(&cluster->copies, place_of(cluster, copy->name));
-    vec_push(&cluster->ended, copy);
+    while (!LIST_EMPTY(&replica->waiters))
+        catch_up_end(LIST_FIRST(&replica->waiters), NULL);
+    vec_remove(&cluster->replicas, place_of(cluster, replica->name));
+    vec_push(&cluster->ended, replica);
 }
 
-void copy_poke(Copy *copy)
+void replica_poke(Replica *replica)
 {
-    copy->poked = true;
-    pthread_cond_signal(&copy->wake);
+    replica->poked = true;
+    pthread_cond_signal(&replica->wake);
 }
 
 static void poke_all(void *context)
 {
     Cluster *cluster = context;
     pthread_mutex_lock(&cluster->lock);
-    EACH (Copy *, copy, cluster->copies)
-        copy_poke(*copy);
+    EACH (Replica *, replica, cluster->replicas)
+        replica_poke(*replica);
     pthread_mutex_unlock(&cluster->lock);
 }
 
@@ -89,72 +89,72 @@ static void ask_for_sweep(Cluster *cluster)
     pthread_cond_signal(&cluster->wake);
 }
 
-/* Settling */
+/* CatchUp */
 
-void settling_end(Settling *settling, const Fault *fault)
+void catch_up_end(CatchUp *catch_up, const Fault *fault)
 {
-    if (settling->waiting)
-        LIST_REMOVE(settling, link);
-    settling->waiting = false;
+    if (catch_up->waiting)
+        LIST_REMOVE(catch_up, link);
+    catch_up->waiting = false;
     if (fault)
-        problem(&settling->refusal, 503, "this node cannot vouch for the world \"%s\": %s",
-                settling->name, fault->detail);
-    mailbox_post(settling->mailbox, &settling->done);
+        problem(&catch_up->refusal, 503, "this node cannot vouch for the world \"%s\": %s",
+                catch_up->name, fault->detail);
+    mailbox_post(catch_up->mailbox, &catch_up->done);
 }
 
-static void wait_among(Waiters *waiters, Settling *settling, int64_t ticket)
+static void wait_among(Waiters *waiters, CatchUp *catch_up, int64_t ticket)
 {
-    LIST_INSERT_HEAD(waiters, settling, link);
-    settling->waiting = true;
-    settling->ticket = ticket;
+    LIST_INSERT_HEAD(waiters, catch_up, link);
+    catch_up->waiting = true;
+    catch_up->ticket = ticket;
 }
 
-static void wait_for_copy(Copy *copy, Settling *settling)
+static void wait_for_replica(Replica *replica, CatchUp *catch_up)
 {
-    wait_among(&copy->waiters, settling, copy->surveys + 1);
-    if (!settling->position) {
-        copy->awaited = true;
-        pthread_cond_signal(&copy->wake);
+    wait_among(&replica->waiters, catch_up, replica->surveys + 1);
+    if (!catch_up->position) {
+        replica->awaited = true;
+        pthread_cond_signal(&replica->wake);
     }
 }
 
-static bool has_reached(const Copy *copy, int64_t position)
+static bool has_reached(const Replica *replica, int64_t position)
 {
-    return !copy || copy->report.groups >= position || copy->published >= position;
+    return !replica || replica->report.groups >= position || replica->published >= position;
 }
 
-void cluster_settle(Cluster *cluster, Settling *settling)
+void cluster_catch_up(Cluster *cluster, CatchUp *catch_up)
 {
     pthread_mutex_lock(&cluster->lock);
-    Copy *copy = cluster_find(cluster, settling->name);
-    if (!is_world_name(settling->name) ||
-        (settling->position && has_reached(copy, settling->position))) {
-        settling_end(settling, NULL);
-    } else if (copy) {
-        wait_for_copy(copy, settling);
+    Replica *replica = cluster_find(cluster, catch_up->name);
+    if (!is_world_name(catch_up->name) ||
+        (catch_up->position && has_reached(replica, catch_up->position))) {
+        catch_up_end(catch_up, NULL);
+    } else if (replica) {
+        wait_for_replica(replica, catch_up);
     } else {
-        wait_among(&cluster->strangers, settling, cluster->sweeps + 1);
+        wait_among(&cluster->strangers, catch_up, cluster->sweeps + 1);
         ask_for_sweep(cluster);
     }
     pthread_mutex_unlock(&cluster->lock);
 }
 
-void cluster_give_up(Cluster *cluster, Settling *settling)
+void cluster_give_up(Cluster *cluster, CatchUp *catch_up)
 {
     pthread_mutex_lock(&cluster->lock);
-    if (settling->waiting)
-        settling_end(settling, &(Fault){FAULT_BROKER, "it has not caught up yet"});
+    if (catch_up->waiting)
+        catch_up_end(catch_up, &(Fault){FAULT_BROKER, "it has not caught up yet"});
     pthread_mutex_unlock(&cluster->lock);
 }
 
 bool cluster_await(Cluster *cluster, const char *name, Reply *refusal)
 {
-    Settling settling = {name, .mailbox = mailbox_new(), .done.run = note_arrival};
-    cluster_settle(cluster, &settling);
-    await_task(settling.mailbox, &settling.done);
-    mailbox_free(settling.mailbox);
+    CatchUp catch_up = {name, .mailbox = mailbox_new(), .done.run = note_arrival};
+    cluster_catch_up(cluster, &catch_up);
+    await_task(catch_up.mailbox, &catch_up.done);
+    mailbox_free(catch_up.mailbox);
     reply_free(refusal);
-    *refusal = settling.refusal;
+    *refusal = catch_up.refusal;
     return !is_problem(refusal);
 }
 
@@ -170,33 +170,33 @@ static void adopt_streams(Cluster *cluster, const jsStreamNamesList *streams)
         if (!is_world_name(name) || cluster_find(cluster, name))
             continue;
         Fault fault;
-        Copy *copy = cluster_add(cluster, name);
-        if (!steward_start(copy, &fault)) {
+        Replica *replica = cluster_add(cluster, name);
+        if (!replica_start(replica, &fault)) {
             log_event(LOG_ERROR, "unreadable", name, "is not served: %s", fault.detail);
-            cluster_remove(cluster, copy);
+            cluster_remove(cluster, replica);
         }
     }
 }
 
 static void tell_strangers(Cluster *cluster, const Fault *fault)
 {
-    for (Settling *waiter = LIST_FIRST(&cluster->strangers), *next; waiter; waiter = next) {
+    for (CatchUp *waiter = LIST_FIRST(&cluster->strangers), *next; waiter; waiter = next) {
         next = LIST_NEXT(waiter, link);
-        Copy *copy = cluster_find(cluster, waiter->name);
-        if (copy) {
+        Replica *replica = cluster_find(cluster, waiter->name);
+        if (replica) {
             LIST_REMOVE(waiter, link);
-            wait_for_copy(copy, waiter);
+            wait_for_replica(replica, waiter);
         } else if (waiter->ticket <= cluster->sweeps) {
-            settling_end(waiter, fault);
+            catch_up_end(waiter, fault);
         }
     }
 }
 
-static void bury(Copy *copy)
+static void join_and_free(Replica *replica)
 {
-    if (copy->has_thread)
-        pthread_join(copy->thread, NULL);
-    copy_free(copy);
+    if (replica->has_thread)
+        pthread_join(replica->thread, NULL);
+    replica_free(replica);
 }
 
 /* With the lock held, which it lets go of meanwhile. */
@@ -207,8 +207,8 @@ static void sweep(Cluster *cluster)
     __typeof__(cluster->ended) ended = cluster->ended;
     memset(&cluster->ended, 0, sizeof cluster->ended);
     pthread_mutex_unlock(&cluster->lock);
-    EACH (Copy *, copy, ended)
-        bury(*copy);
+    EACH (Replica *, replica, ended)
+        join_and_free(*replica);
     vec_free(&ended);
     Fault fault = {0};
     jsStreamNamesList *streams = broker_stream_names(cluster->broker, &fault);
@@ -235,21 +235,21 @@ static void *sweep_forever(void *context)
 
 /* Hearing from the broker, and from other nodes */
 
-/* True if the copy has taken the message. */
-static bool deliver(Copy *copy, natsMsg *message)
+/* True if the replica has taken the message. */
+static bool deliver(Replica *replica, natsMsg *message)
 {
     size_t size = (size_t)natsMsg_GetDataLength(message);
     if (size == strlen(IMAGE_WANTED) && memcmp(natsMsg_GetData(message), IMAGE_WANTED, size) == 0) {
-        copy->image_wanted = true;
+        replica->image_wanted = true;
         return false;
     }
-    if (!size || copy->live_bytes > LIVE_BYTES_LIMIT) {
-        copy_poke(copy);
+    if (!size || replica->live_bytes > LIVE_BYTES_LIMIT) {
+        replica_poke(replica);
         return false;
     }
-    vec_push(&copy->live, message);
-    copy->live_bytes += size + MESSAGE_OVERHEAD;
-    pthread_cond_signal(&copy->wake);
+    vec_push(&replica->live, message);
+    replica->live_bytes += size + MESSAGE_OVERHEAD;
+    pthread_cond_signal(&replica->wake);
     return true;
 }
 
@@ -262,9 +262,9 @@ static void hear_live(natsConnection *connection, natsSubscription *subscription
     char name[WORLD_NAME_LIMIT + 1];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "."), rest);
     pthread_mutex_lock(&cluster->lock);
-    Copy *copy = cluster_find(cluster, name);
-    bool taken = copy && deliver(copy, message);
-    if (!copy)
+    Replica *replica = cluster_find(cluster, name);
+    bool taken = replica && deliver(replica, message);
+    if (!replica)
         ask_for_sweep(cluster);
     pthread_mutex_unlock(&cluster->lock);
     if (!taken)
@@ -284,10 +284,10 @@ static void give_report(natsConnection *connection, natsSubscription *subscripti
     (void)connection, (void)subscription;
     Cluster *cluster = context;
     pthread_mutex_lock(&cluster->lock);
-    const Copy *copy =
+    const Replica *replica =
         natsMsg_GetDataLength(message) ? cluster_find(cluster, natsMsg_GetData(message)) : NULL;
-    Report report = copy ? copy->report : (Report){0};
-    int64_t published = copy ? copy->published : 0;
+    Report report = replica ? replica->report : (Report){0};
+    int64_t published = replica ? replica->published : 0;
     pthread_mutex_unlock(&cluster->lock);
     json_t *json = json_pack(REPORT_SHAPE, "number", (json_int_t)report.number, "groups",
                              (json_int_t)(published > report.groups ? published : report.groups),
@@ -332,15 +332,15 @@ ClusterVitals cluster_vitals(Cluster *cluster)
 
 /* Starting and stopping */
 
-/* A copy that has been in the stream is served at once, since the broker may be away. */
+/* A replica that has been in the stream is served at once, since the broker may be away. */
 static bool load_stored(void *context, const char *name)
 {
     Cluster *cluster = context;
-    Copy *copy = cluster_add(cluster, name);
+    Replica *replica = cluster_add(cluster, name);
     Fault fault = {0};
-    if (copy_load(copy, &fault) && copy->standing.at.groups)
-        copy_show(copy);
-    return fault.kind != FAULT_OWNED || !complain_of_fault(copy->path, &fault);
+    if (replica_load(replica, &fault) && replica->standing.at.groups)
+        replica_show(replica);
+    return fault.kind != FAULT_OWNED || !complain_of_fault(replica->path, &fault);
 }
 
 Cluster *cluster_open(Host *host, const char *folder, const char *url, const BrokerOptions *broker)
@@ -374,8 +374,8 @@ static bool start_threads(Cluster *cluster, Fault *fault)
         usleep(10000);
     bool started = true;
     pthread_mutex_lock(&cluster->lock);
-    EACH (Copy *, copy, cluster->copies)
-        started = started && steward_start(*copy, fault);
+    EACH (Replica *, replica, cluster->replicas)
+        started = started && replica_start(*replica, fault);
     pthread_mutex_unlock(&cluster->lock);
     cluster->has_thread =
         started && pthread_create(&cluster->thread, NULL, sweep_forever, cluster) == 0;
@@ -396,18 +396,18 @@ static void stop_threads(Cluster *cluster)
     pthread_mutex_unlock(&cluster->lock);
     if (cluster->has_thread)
         pthread_join(cluster->thread, NULL);
-    /* A copy may yet end by itself, but none is added or freed. */
-    VEC(Copy *) all = {0};
+    /* A replica may yet end by itself, but none is added or freed. */
+    VEC(Replica *) all = {0};
     pthread_mutex_lock(&cluster->lock);
-    EACH (Copy *, copy, cluster->copies) {
-        copy_poke(*copy);
-        vec_push(&all, *copy);
+    EACH (Replica *, replica, cluster->replicas) {
+        replica_poke(*replica);
+        vec_push(&all, *replica);
     }
     pthread_mutex_unlock(&cluster->lock);
-    EACH (Copy *, copy, all) {
-        if ((*copy)->has_thread)
-            pthread_join((*copy)->thread, NULL);
-        (*copy)->has_thread = false;
+    EACH (Replica *, replica, all) {
+        if ((*replica)->has_thread)
+            pthread_join((*replica)->thread, NULL);
+        (*replica)->has_thread = false;
     }
     vec_free(&all);
 }
@@ -420,16 +420,16 @@ void cluster_close(Cluster *cluster)
     if (cluster->members)
         members_leave(cluster->members);
     pthread_mutex_lock(&cluster->lock);
-    while (cluster->copies.count)
-        cluster_remove(cluster, cluster->copies.at[cluster->copies.count - 1]);
+    while (cluster->replicas.count)
+        cluster_remove(cluster, cluster->replicas.at[cluster->replicas.count - 1]);
     pthread_mutex_unlock(&cluster->lock);
-    EACH (Copy *, copy, cluster->ended)
-        bury(*copy);
+    EACH (Replica *, replica, cluster->ended)
+        join_and_free(*replica);
     relay_close(cluster->relay);
     if (cluster->broker)
         broker_close(cluster->broker);
     members_free(cluster->members);
-    vec_free(&cluster->copies);
+    vec_free(&cluster->replicas);
     vec_free(&cluster->ended);
     pthread_cond_destroy(&cluster->wake);
     free(cluster->folder);

@@ -1,7 +1,7 @@
-/* Bringing a copy up to the stream. */
-#include "server/cluster/copy.h"
-#include "server/host/host.h"
-#include "server/log.h"
+/* Bringing a replica up to the stream. */
+#include "server/cluster/replica.h"
+#include "server/process/log.h"
+#include "server/runner/host.h"
 #include <inttypes.h>
 
 /* The world's thread serves no reads while it replays a haul. */
@@ -14,81 +14,82 @@ typedef struct {
     Standing end;
 } Haul;
 
-static bool apply_haul(Copy *copy, Haul *haul, Fault *fault)
+static bool apply_haul(Replica *replica, Haul *haul, Fault *fault)
 {
     RoleOrder role = {.kind = ROLE_FOLLOW, .groups = &haul->groups, .standing = haul->end};
-    bool applied = !haul->groups.size || copy_set_role(copy, &role, fault);
+    bool applied = !haul->groups.size || replica_set_role(replica, &role, fault);
     writer_free(&haul->groups);
     haul->count = 0;
     if (role.spoilt.kind) {
         fault_set(fault, FAULT_DIVERGED, "this node's copy differs from the leader's: %s",
                   role.spoilt.detail);
-        return copy_refuse(copy, fault);
+        return replica_refuse(replica, fault);
     }
     if (applied)
-        copy->standing = haul->end;
-    steward_announce(copy);
+        replica->standing = haul->end;
+    replica_announce(replica);
     return applied;
 }
 
-static bool comes_next(const Copy *copy, const Haul *haul, const Entry *entry)
+static bool comes_next(const Replica *replica, const Haul *haul, const Entry *entry)
 {
     return position_equal(entry->from, haul->end.at) &&
-           (entry->part == 1 || (position_equal(entry->to, copy->partial.to) &&
-                                 entry->part == copy->partial.parts + 1));
+           (entry->part == 1 || (position_equal(entry->to, replica->partial.to) &&
+                                 entry->part == replica->partial.parts + 1));
 }
 
 /* For an entry that comes next. */
-static bool haul_in(Copy *copy, Haul *haul, const Entry *entry, Fault *fault)
+static bool haul_in(Replica *replica, Haul *haul, const Entry *entry, Fault *fault)
 {
-    if (!copy_check_rules(copy, entry->rules, fault))
+    if (!replica_check_rules(replica, entry->rules, fault))
         return false;
-    Writer *text = &copy->partial.text;
+    Writer *text = &replica->partial.text;
     if (entry->part == 1)
         writer_clear(text);
     put_bytes(text, entry->text, entry->size);
-    copy->partial.to = entry->to;
-    copy->partial.parts = entry->part;
+    replica->partial.to = entry->to;
+    replica->partial.parts = entry->part;
     if (entry->part < entry->parts)
         return true;
-    if (entry->to.term != haul->end.at.term && !apply_haul(copy, haul, fault))
+    if (entry->to.term != haul->end.at.term && !apply_haul(replica, haul, fault))
         return false;
-    if (text->size && copy->pending.size && !position_equal(entry->to, copy->pending_to))
-        copy_drop_pending(copy);
+    if (text->size && replica->pending.size && !position_equal(entry->to, replica->pending_to))
+        replica_drop_pending(replica);
     if (text->size) {
-        writer_clear(&copy->pending);
+        writer_clear(&replica->pending);
         put_bytes(&haul->groups, text->at, text->size);
     }
     writer_free(text);
     haul->end.at = entry->to;
     haul->end.message = (int64_t)entry->sequence;
     return (++haul->count < HAUL_GROUPS && haul->groups.size < HAUL_BYTES) ||
-           apply_haul(copy, haul, fault);
+           apply_haul(replica, haul, fault);
 }
 
-bool following_take_live(Copy *copy)
+bool following_take_live(Replica *replica)
 {
-    Messages live = steward_take_live(copy);
-    Haul haul = {.end = copy->standing};
+    Messages live = replica_take_live(replica);
+    Haul haul = {.end = replica->standing};
     Fault fault = {0};
     bool complete = true;
     EACH (natsMsg *, message, live) {
         Entry entry;
-        if (!entry_read(&copy->stream, *message, &entry)) {
+        if (!entry_read(&replica->stream, *message, &entry)) {
             complete = false;
             continue;
         }
-        if (copy->leading)
-            complete &= entry.to.term == copy->term;
-        else if (copy->hosted && !fault.kind && comes_next(copy, &haul, &entry))
-            complete &= haul_in(copy, &haul, &entry, &fault) && entry.to.term == entry.from.term;
+        if (replica->leading)
+            complete &= entry.to.term == replica->term;
+        else if (replica->runner && !fault.kind && comes_next(replica, &haul, &entry))
+            complete &= haul_in(replica, &haul, &entry, &fault) && entry.to.term == entry.from.term;
         else
-            complete &= copy->refusal.kind || entry.to.groups < haul.end.at.groups + copy->has_file;
+            complete &=
+                replica->refusal.kind || entry.to.groups < haul.end.at.groups + replica->has_file;
         natsMsg_Destroy(entry.message);
     }
     vec_free(&live);
     if (!fault.kind && haul.count)
-        complete &= apply_haul(copy, &haul, &fault);
+        complete &= apply_haul(replica, &haul, &fault);
     writer_free(&haul.groups);
     return complete;
 }
@@ -98,25 +99,25 @@ bool following_take_live(Copy *copy)
 typedef enum {
     SCAN_FAILED,
     SCAN_ARRIVED,
-    SCAN_BROKEN, /* The groups that lead on from the copy are not there. */
-    SCAN_FORKED, /* The stream leads elsewhere, from a position that the copy has passed. */
+    SCAN_BROKEN, /* The groups that lead on from the replica are not there. */
+    SCAN_FORKED, /* The stream leads elsewhere, from a position that the replica has passed. */
 } Scan;
 
-static bool note_fork(Copy *copy, const Entry *entry, bool *forked, Fault *fault)
+static bool note_fork(Replica *replica, const Entry *entry, bool *forked, Fault *fault)
 {
     bool passed_start = false, passed_end = true;
-    if (entry->to.groups <= copy->standing.at.groups &&
-        !(copy_has_passed(copy, entry->from, &passed_start, fault) &&
-          copy_has_passed(copy, entry->to, &passed_end, fault)))
+    if (entry->to.groups <= replica->standing.at.groups &&
+        !(replica_has_passed(replica, entry->from, &passed_start, fault) &&
+          replica_has_passed(replica, entry->to, &passed_end, fault)))
         return false;
     *forked |= passed_start && !passed_end && entry->part == entry->parts;
     return true;
 }
 
-static Scan scan(Copy *copy, uint64_t after, const Entry *head, Fault *fault)
+static Scan scan(Replica *replica, uint64_t after, const Entry *head, Fault *fault)
 {
-    Stream *stream = &copy->stream;
-    Haul haul = {.end = copy->standing};
+    Stream *stream = &replica->stream;
+    Haul haul = {.end = replica->standing};
     bool sound = true, forked = false, arrived = false;
     for (uint64_t sequence = after + 1; sound && sequence <= head->sequence; sequence++) {
         natsMsg *message = broker_get(stream->broker, stream->name, sequence, fault);
@@ -127,63 +128,67 @@ static Scan scan(Copy *copy, uint64_t after, const Entry *head, Fault *fault)
         Entry entry;
         if (!entry_read(stream, message, &entry))
             continue;
-        sound = comes_next(copy, &haul, &entry) ? haul_in(copy, &haul, &entry, fault)
-                                                : note_fork(copy, &entry, &forked, fault);
+        sound = comes_next(replica, &haul, &entry) ? haul_in(replica, &haul, &entry, fault)
+                                                   : note_fork(replica, &entry, &forked, fault);
         natsMsg_Destroy(message);
     }
-    sound = sound && apply_haul(copy, &haul, fault) &&
-            copy_has_passed(copy, entry_position(head), &arrived, fault);
+    sound = sound && apply_haul(replica, &haul, fault) &&
+            replica_has_passed(replica, entry_position(head), &arrived, fault);
     writer_free(&haul.groups);
     return !sound ? SCAN_FAILED : arrived ? SCAN_ARRIVED : forked ? SCAN_FORKED : SCAN_BROKEN;
 }
 
-static bool want_image(Copy *copy, Fault *fault)
+static bool want_image(Replica *replica, Fault *fault)
 {
-    broker_tell(copy->stream.broker, stream_subject(&copy->stream, "live").text, IMAGE_WANTED);
+    broker_tell(replica->stream.broker, stream_subject(&replica->stream, "live").text,
+                IMAGE_WANTED);
     return fault_set(fault, FAULT_BROKER, "this node waits for its leader to send an image");
 }
 
-static bool take_image(Copy *copy, const Image *image, Fault *fault)
+static bool take_image(Replica *replica, const Image *image, Fault *fault)
 {
-    if (copy_replace(copy, image, fault))
+    if (replica_replace(replica, image, fault))
         return true;
     bool lacking = fault->kind == FAULT_MISSING || fault->kind == FAULT_DAMAGED;
-    return lacking && !copy->refusal.kind && want_image(copy, fault);
+    return lacking && !replica->refusal.kind && want_image(replica, fault);
 }
 
 /* The latest image says where the groups go on from, even if the messages have been renumbered. */
-static bool reach(Copy *copy, const Entry *head, Fault *fault)
+static bool reach(Replica *replica, const Entry *head, Fault *fault)
 {
-    Scan result =
-        copy->has_file ? scan(copy, (uint64_t)copy->standing.message, head, fault) : SCAN_BROKEN;
+    Scan result = replica->has_file
+                      ? scan(replica, (uint64_t)replica->standing.message, head, fault)
+                      : SCAN_BROKEN;
     if (result == SCAN_ARRIVED || result == SCAN_FAILED)
         return result == SCAN_ARRIVED;
     Image image;
     bool passed;
-    if (!image_find(&copy->stream, &image, fault))
-        return fault->kind == FAULT_MISSING && want_image(copy, fault);
-    if (!copy_has_passed(copy, image.at, &passed, fault))
+    if (!image_find(&replica->stream, &image, fault))
+        return fault->kind == FAULT_MISSING && want_image(replica, fault);
+    if (!replica_has_passed(replica, image.at, &passed, fault))
         return false;
     if (passed)
-        result = scan(copy, image.resume, head, fault);
+        result = scan(replica, image.resume, head, fault);
     if (!passed || result == SCAN_FORKED)
-        result =
-            take_image(copy, &image, fault) ? scan(copy, image.resume, head, fault) : SCAN_FAILED;
-    return result == SCAN_ARRIVED || (result != SCAN_FAILED && want_image(copy, fault));
+        result = take_image(replica, &image, fault) ? scan(replica, image.resume, head, fault)
+                                                    : SCAN_FAILED;
+    return result == SCAN_ARRIVED || (result != SCAN_FAILED && want_image(replica, fault));
 }
 
-static Footing approach(Copy *copy, const Entry *head, Fault *fault)
+static SyncState approach(Replica *replica, const Entry *head, Fault *fault)
 {
     Position goal = entry_position(head);
     bool passed;
-    if (!copy_check_rules(copy, head->rules, fault) || !copy_has_passed(copy, goal, &passed, fault))
-        return FOOTING_UNKNOWN;
+    if (!replica_check_rules(replica, head->rules, fault) ||
+        !replica_has_passed(replica, goal, &passed, fault))
+        return SYNC_UNKNOWN;
     if (passed)
-        return position_equal(goal, copy->standing.at) ? FOOTING_ABREAST : FOOTING_AHEAD;
-    following_take_live(copy);
-    bool reached = copy_is_usable(copy, fault) && copy_has_passed(copy, goal, &passed, fault) &&
-                   (passed || reach(copy, head, fault));
-    return reached ? FOOTING_ABREAST : FOOTING_UNKNOWN;
+        return position_equal(goal, replica->standing.at) ? SYNC_CURRENT : SYNC_AHEAD;
+    following_take_live(replica);
+    bool reached = replica_is_usable(replica, fault) &&
+                   replica_has_passed(replica, goal, &passed, fault) &&
+                   (passed || reach(replica, head, fault));
+    return reached ? SYNC_CURRENT : SYNC_UNKNOWN;
 }
 
 /* Which world has the name. One that was deleted is marked so for good, since a stream that is
@@ -205,65 +210,66 @@ bool world_mark_deleted(Broker *broker, int64_t number, Fault *fault)
     return bucket_put(broker, BUCKET_WORLDS, deletion_key(number).text, "true", fault);
 }
 
-/* For a copy whose stream is not there. `rival` if another world's is. False if the copy stays. */
-static bool give_up_name(Copy *copy, bool rival, Fault *fault)
+/* For a replica whose stream is not there. `rival` if another world's is. False if the replica
+ * stays. */
+static bool give_up_name(Replica *replica, bool rival, Fault *fault)
 {
     KeyValue deleted;
-    if (!bucket_get(copy->stream.broker, BUCKET_WORLDS, deletion_key(copy->stream.number).text,
-                    &deleted, fault))
+    if (!bucket_get(replica->stream.broker, BUCKET_WORLDS,
+                    deletion_key(replica->stream.number).text, &deleted, fault))
         return false;
     if (*deleted.text) {
-        copy->disposable = false;
-        log_event(LOG_INFO, "deleted", copy->name, "is moved to the trash");
-        return copy_discard(copy, FATE_DELETED, fault);
+        replica->disposable = false;
+        log_event(LOG_INFO, "deleted", replica->name, "is moved to the trash");
+        return replica_discard(replica, FATE_DELETED, fault);
     }
     fault->kind = FAULT_NONE;
     if (!rival)
         return false;
     /* It lost a race for the name. If that was before a restart, its file goes to the trash. */
-    if (copy->standing.native && !copy->standing.at.groups)
-        return copy_discard(copy, FATE_WITHDRAWN, fault);
-    copy_close(copy, FATE_WITHDRAWN);
+    if (replica->standing.native && !replica->standing.at.groups)
+        return replica_discard(replica, FATE_WITHDRAWN, fault);
+    replica_close(replica, FATE_WITHDRAWN);
     fault_set(
         fault, FAULT_EXISTS,
         "the cluster has another world of this name: delete that, or rename this node's file");
-    host_set_aside(copy->cluster->host, copy->name, fault->detail);
+    host_set_aside(replica->cluster->host, replica->name, fault->detail);
     return false;
 }
 
-/* For a copy that has found no entry of its own. FOOTING_ABREAST here is to look again. */
-static Footing identify(Copy *copy, Fault *fault)
+/* For a replica that has found no entry of its own. SYNC_CURRENT here is to look again. */
+static SyncState identify(Replica *replica, Fault *fault)
 {
     StreamState state = {0};
-    bool exists = stream_state(&copy->stream, &state, fault);
+    bool exists = stream_state(&replica->stream, &state, fault);
     if (!exists && fault->kind != FAULT_MISSING)
-        return FOOTING_UNKNOWN;
-    if (exists && state.number == copy->stream.number) {
+        return SYNC_UNKNOWN;
+    if (exists && state.number == replica->stream.number) {
         fault_set(fault, FAULT_BROKER, "its stream is still empty");
-        return copy->has_file ? FOOTING_AHEAD : FOOTING_UNKNOWN;
+        return replica->has_file ? SYNC_AHEAD : SYNC_UNKNOWN;
     }
-    copy_notice_removal(copy);
-    if (copy->has_file && !give_up_name(copy, exists, fault))
-        return fault->kind ? FOOTING_UNKNOWN : FOOTING_HOMELESS;
-    copy->refusal.kind = FAULT_NONE;
-    host_set_aside(copy->cluster->host, copy->name, NULL);
-    copy->stream.number = state.number;
-    return exists ? FOOTING_ABREAST : FOOTING_GONE;
+    replica_notice_removal(replica);
+    if (replica->has_file && !give_up_name(replica, exists, fault))
+        return fault->kind ? SYNC_UNKNOWN : SYNC_NO_STREAM;
+    replica->refusal.kind = FAULT_NONE;
+    host_set_aside(replica->cluster->host, replica->name, NULL);
+    replica->stream.number = state.number;
+    return exists ? SYNC_CURRENT : SYNC_GONE;
 }
 
-Footing following_catch_up(Copy *copy, Fault *fault)
+SyncState following_catch_up(Replica *replica, Fault *fault)
 {
-    if (!copy->stream.number && !copy_is_usable(copy, fault))
-        return FOOTING_UNKNOWN;
+    if (!replica->stream.number && !replica_is_usable(replica, fault))
+        return SYNC_UNKNOWN;
     Entry head;
-    while (!copy->stream.number || !stream_head(&copy->stream, &head, fault)) {
-        if (copy->stream.number && fault->kind != FAULT_MISSING)
-            return FOOTING_UNKNOWN;
-        Footing footing = identify(copy, fault);
-        if (footing == FOOTING_AHEAD || footing == FOOTING_HOMELESS)
-            return copy_is_usable(copy, fault) && copy->hosted ? footing : FOOTING_UNKNOWN;
-        if (footing != FOOTING_ABREAST)
-            return footing;
+    while (!replica->stream.number || !stream_head(&replica->stream, &head, fault)) {
+        if (replica->stream.number && fault->kind != FAULT_MISSING)
+            return SYNC_UNKNOWN;
+        SyncState sync_state = identify(replica, fault);
+        if (sync_state == SYNC_AHEAD || sync_state == SYNC_NO_STREAM)
+            return replica_is_usable(replica, fault) && replica->runner ? sync_state : SYNC_UNKNOWN;
+        if (sync_state != SYNC_CURRENT)
+            return sync_state;
     }
-    return copy_is_usable(copy, fault) ? approach(copy, &head, fault) : FOOTING_UNKNOWN;
+    return replica_is_usable(replica, fault) ? approach(replica, &head, fault) : SYNC_UNKNOWN;
 }

@@ -1,34 +1,34 @@
 /* Making and deleting a cluster's worlds. A new world is stored as any is, and then moves in. */
+#include "server/cli/command.h"
 #include "server/cluster/cluster.h"
-#include "server/cluster/copy.h"
-#include "server/command.h"
-#include "server/host/host.h"
-#include "server/host/past.h"
-#include "storage/clock.h"
-#include "storage/files.h"
+#include "server/cluster/replica.h"
+#include "server/runner/host.h"
+#include "server/runner/past.h"
+#include "storage/base/clock.h"
+#include "storage/base/files.h"
 #include <string.h>
 #include <unistd.h>
 
 static const double FOUNDING_PATIENCE = 10;
 
-/* The copy has no thread yet, and keeps the name for the caller. */
-static Copy *reserve(Cluster *cluster, const char *name, Reply *refusal)
+/* The replica has no thread yet, and keeps the name for the caller. */
+static Replica *reserve(Cluster *cluster, const char *name, Reply *refusal)
 {
     if (!host_may_create(cluster->host, name, refusal) || !cluster_await(cluster, name, refusal))
         return NULL;
     pthread_mutex_lock(&cluster->lock);
-    Copy *copy = cluster_find(cluster, name) ? NULL : cluster_add(cluster, name);
+    Replica *replica = cluster_find(cluster, name) ? NULL : cluster_add(cluster, name);
     pthread_mutex_unlock(&cluster->lock);
-    if (!copy)
+    if (!replica)
         refuse_taken(refusal, name);
-    return copy;
+    return replica;
 }
 
-static Hosted *release_name(Copy *copy)
+static Runner *release_name(Replica *replica)
 {
-    Cluster *cluster = copy->cluster;
+    Cluster *cluster = replica->cluster;
     pthread_mutex_lock(&cluster->lock);
-    cluster_remove(cluster, copy);
+    cluster_remove(cluster, replica);
     pthread_mutex_unlock(&cluster->lock);
     return NULL;
 }
@@ -42,79 +42,80 @@ static bool await_founding(Cluster *cluster, const char *name, Reply *refusal)
                    "the broker has not taken the world yet; it will appear once that works");
 }
 
-/* For a reserved copy, once its file has been stored or there is a fault. */
-static Hosted *found(Copy *copy, Fault *fault, Reply *refusal)
+/* For a reserved replica, once its file has been stored or there is a fault. */
+static Runner *found(Replica *replica, Fault *fault, Reply *refusal)
 {
-    Cluster *cluster = copy->cluster;
-    copy->disposable = !fault->kind;
-    bool started = !fault->kind && copy_load(copy, fault);
-    Summary own = started ? hosted_summary(copy->hosted) : (Summary){0};
+    Cluster *cluster = replica->cluster;
+    replica->disposable = !fault->kind;
+    bool started = !fault->kind && replica_load(replica, fault);
+    Summary own = started ? runner_summary(replica->runner) : (Summary){0};
     pthread_mutex_lock(&cluster->lock);
-    started = started && steward_start(copy, fault);
+    started = started && replica_start(replica, fault);
     pthread_mutex_unlock(&cluster->lock);
     if (!started) {
         refuse_for_fault(refusal, fault);
-        if (copy->disposable)
-            copy_discard(copy, FATE_WITHDRAWN, fault);
-        return release_name(copy);
+        if (replica->disposable)
+            replica_discard(replica, FATE_WITHDRAWN, fault);
+        return release_name(replica);
     }
-    Hosted *hosted = await_founding(cluster, own.name, refusal)
+    Runner *runner = await_founding(cluster, own.name, refusal)
                          ? host_find(cluster->host, own.name, refusal)
                          : NULL;
-    if (!hosted || strcmp(hosted_summary(hosted).uid, own.uid) == 0)
-        return hosted;
-    hosted_release(hosted);
+    if (!runner || strcmp(runner_summary(runner).uid, own.uid) == 0)
+        return runner;
+    runner_release(runner);
     refuse_taken(refusal, own.name);
     return NULL;
 }
 
 /* Takes the world. */
-static bool store_world(const Copy *copy, World *world, Origin origin, Fault *fault)
+static bool store_world(const Replica *replica, World *world, Origin origin, Fault *fault)
 {
-    Store *store = store_create(copy->path, origin, world, fault);
+    Store *store = store_create(replica->path, origin, world, fault);
     bool stored = store;
     store_close(store);
     world_free(world);
     return stored;
 }
 
-Hosted *cluster_create(Cluster *cluster, const char *name, const char *text, size_t size,
+Runner *cluster_create(Cluster *cluster, const char *name, const char *text, size_t size,
                        Reply *refusal)
 {
-    Copy *copy = reserve(cluster, name, refusal);
-    if (!copy)
+    Replica *replica = reserve(cluster, name, refusal);
+    if (!replica)
         return NULL;
     json_t *definition = NULL;
     Fault fault = {0};
     World *world = world_from_text(text, size, (Sink){0}, &definition, refusal);
     if (world)
-        store_world(copy, world, (Origin){definition}, &fault);
+        store_world(replica, world, (Origin){definition}, &fault);
     json_decref(definition);
-    return is_problem(refusal) ? release_name(copy) : found(copy, &fault, refusal);
+    return is_problem(refusal) ? release_name(replica) : found(replica, &fault, refusal);
 }
 
 typedef struct {
-    const Copy *copy;
-    const Hosted *parent;
+    const Replica *replica;
+    const Runner *parent;
     Fault fault;
 } Forking;
 
 static void store_the_fork(void *context, const World *world)
 {
     Forking *forking = context;
-    const Hosted *parent = forking->parent;
-    store_fork(forking->copy->path, past_path(parent->past), parent->name, world, &forking->fault);
+    const Runner *parent = forking->parent;
+    store_fork(forking->replica->path, past_path(parent->past), parent->name, world,
+               &forking->fault);
 }
 
-Hosted *cluster_fork(Cluster *cluster, Hosted *parent, const char *name, Fixed t, Reply *refusal)
+Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t, Reply *refusal)
 {
-    Copy *copy = reserve(cluster, name, refusal);
-    if (!copy)
+    Replica *replica = reserve(cluster, name, refusal);
+    if (!replica)
         return NULL;
-    Forking forking = {copy, parent};
-    return hosted_revisit(parent, t, store_the_fork, &forking, refusal)
-               ? found(copy, &forking.fault, refusal)
-               : release_name(copy);
+    Forking forking = {replica, parent};
+    return runner_revisit(parent, t, store_the_fork, &forking, refusal)
+               ? found(replica, &forking.fault, refusal)
+               : release_name(replica);
 }
 
 /* Every node may be given the same file. The first to get its world in wins. */
@@ -127,12 +128,12 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
     World *world = world_file_create(file, (Sink){0});
     if (!world)
         return false;
-    Copy *copy = cluster_add(cluster, file->stem);
+    Replica *replica = cluster_add(cluster, file->stem);
     Fault fault = {0};
-    copy->disposable = true;
-    return (store_world(copy, world, (Origin){file->definition, file->digest, speed}, &fault) &&
-            copy_load(copy, &fault)) ||
-           !complain_of_fault(copy->path, &fault);
+    replica->disposable = true;
+    return (store_world(replica, world, (Origin){file->definition, file->digest, speed}, &fault) &&
+            replica_load(replica, &fault)) ||
+           !complain_of_fault(replica->path, &fault);
 }
 
 /* Deleting needs no leader, so it also works on a world that can have none. */
@@ -145,8 +146,8 @@ static bool find_number(Cluster *cluster, const char *name, Stream *stream, Faul
         return true;
     }
     pthread_mutex_lock(&cluster->lock);
-    const Copy *copy = cluster_find(cluster, name);
-    stream->number = copy && fault->kind == FAULT_MISSING ? copy->report.number : 0;
+    const Replica *replica = cluster_find(cluster, name);
+    stream->number = replica && fault->kind == FAULT_MISSING ? replica->report.number : 0;
     pthread_mutex_unlock(&cluster->lock);
     return stream->number;
 }

@@ -1,6 +1,6 @@
 #include "server/cluster/image.h"
 #include "core/base/memory.h"
-#include "storage/files.h"
+#include "storage/base/files.h"
 #include <string.h>
 #include <zstd.h>
 

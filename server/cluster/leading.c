@@ -3,9 +3,9 @@
  * The lease only keeps nodes out of each other's way. What keeps a world safe is that each message
  * must follow the last that its leader knows of, so the broker refuses a leader that was replaced.
  */
-#include "server/cluster/copy.h"
-#include "server/log.h"
-#include "storage/clock.h"
+#include "server/cluster/replica.h"
+#include "server/process/log.h"
+#include "storage/base/clock.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -22,62 +22,62 @@ typedef struct {
     char text[sizeof "lease." + WORLD_NAME_LIMIT];
 } LeaseKey;
 
-static LeaseKey lease_key(const Copy *copy)
+static LeaseKey lease_key(const Replica *replica)
 {
     LeaseKey key;
-    snprintf(key.text, sizeof key.text, "lease.%s", copy->name);
+    snprintf(key.text, sizeof key.text, "lease.%s", replica->name);
     return key;
 }
 
-static bool read_lease(Copy *copy, KeyValue *lease, Fault *fault)
+static bool read_lease(Replica *replica, KeyValue *lease, Fault *fault)
 {
-    return bucket_get(copy->stream.broker, BUCKET_WORLDS, lease_key(copy).text, lease, fault);
+    return bucket_get(replica->stream.broker, BUCKET_WORLDS, lease_key(replica).text, lease, fault);
 }
 
-static bool is_ours(const Copy *copy, const KeyValue *lease)
+static bool is_ours(const Replica *replica, const KeyValue *lease)
 {
-    return strcmp(lease->text, members_self(copy->cluster->members)->id) == 0;
+    return strcmp(lease->text, members_self(replica->cluster->members)->id) == 0;
 }
 
-static bool give_lease(Copy *copy, const KeyValue *lease, const char *id, Fault *fault)
+static bool give_lease(Replica *replica, const KeyValue *lease, const char *id, Fault *fault)
 {
-    return bucket_swap(copy->stream.broker, BUCKET_WORLDS, lease_key(copy).text, id,
+    return bucket_swap(replica->stream.broker, BUCKET_WORLDS, lease_key(replica).text, id,
                        lease->revision, fault);
 }
 
-static void set_leader(Copy *copy, const char *url)
+static void set_leader(Replica *replica, const char *url)
 {
-    Leader leader = {.elsewhere = !copy->leading};
+    Leader leader = {.elsewhere = !replica->leading};
     snprintf(leader.url, sizeof leader.url, "%s", url);
-    if (copy->hosted)
-        hosted_set_leader(copy->hosted, leader);
+    if (replica->runner)
+        runner_set_leader(replica->runner, leader);
 }
 
 /* Ending a term */
 
 /* With the world following again. A commit that failed while the stream was open failed here. */
-static void end_term(Copy *copy)
+static void end_term(Replica *replica)
 {
     uint64_t head;
-    if (stream_is_open(&copy->stream, &head) && hosted_summary(copy->hosted).failing)
-        copy->unfit_until = seconds_now() + UNFIT_SECONDS;
-    stream_close(&copy->stream);
-    members_count_lead(copy->cluster->members, copy->leading ? -1 : 0);
-    copy->leading = false;
-    copy->published = 0;
-    set_leader(copy, "");
+    if (stream_is_open(&replica->stream, &head) && runner_summary(replica->runner).failing)
+        replica->unfit_until = seconds_now() + UNFIT_SECONDS;
+    stream_close(&replica->stream);
+    members_count_lead(replica->cluster->members, replica->leading ? -1 : 0);
+    replica->leading = false;
+    replica->published = 0;
+    set_leader(replica, "");
     Fault fault;
-    if (!copy_read_standing(copy, &fault))
-        copy_refuse(copy, &fault);
+    if (!replica_read_standing(replica, &fault))
+        replica_refuse(replica, &fault);
 }
 
 /* A world that refuses the order has stopped leading by itself. */
-static bool step_down(Copy *copy, const char *why)
+static bool step_down(Replica *replica, const char *why)
 {
     Fault fault;
-    copy_set_role(copy, &(RoleOrder){.kind = ROLE_YIELD}, &fault);
-    end_term(copy);
-    log_event(LOG_INFO, "following", copy->name, "is no longer led by this node: %s", why);
+    replica_set_role(replica, &(RoleOrder){.kind = ROLE_YIELD}, &fault);
+    end_term(replica);
+    log_event(LOG_INFO, "following", replica->name, "is no longer led by this node: %s", why);
     return false;
 }
 
@@ -86,111 +86,114 @@ static bool step_down(Copy *copy, const char *why)
 /* On the journal's thread. */
 static bool publish(void *context, const Writer *group, Standing *standing, Fault *fault)
 {
-    Copy *copy = context;
+    Replica *replica = context;
     uint64_t sequence = 0;
-    bool published = stream_append_group(&copy->stream, group, standing->at, &sequence, fault);
+    bool published = stream_append_group(&replica->stream, group, standing->at, &sequence, fault);
     if (published) {
         standing->message = (int64_t)sequence;
-        copy->published = standing->at.groups;
+        replica->published = standing->at.groups;
         return true;
     }
-    pthread_mutex_lock(&copy->cluster->lock);
-    copy_poke(copy);
-    pthread_mutex_unlock(&copy->cluster->lock);
+    pthread_mutex_lock(&replica->cluster->lock);
+    replica_poke(replica);
+    pthread_mutex_unlock(&replica->cluster->lock);
     return false;
 }
 
-/* Gives the stream all that the copy has, as an image and an entry that says where that stands. */
-static bool seed(Copy *copy, Fault *fault)
+/* Gives the stream all that the replica has, as an image and an entry that says where that stands.
+ */
+static bool seed(Replica *replica, Fault *fault)
 {
     uint64_t sequence;
-    if (!image_upload(&copy->stream, copy->path, true, &copy->images.latest, fault) ||
-        !stream_append_group(&copy->stream, &(Writer){0}, copy->standing.at, &sequence, fault))
+    if (!image_upload(&replica->stream, replica->path, true, &replica->images.latest, fault) ||
+        !stream_append_group(&replica->stream, &(Writer){0}, replica->standing.at, &sequence,
+                             fault))
         return false;
-    if (copy->founding)
-        log_event(LOG_INFO, "created", copy->name, "is in the cluster");
+    if (replica->founding)
+        log_event(LOG_INFO, "created", replica->name, "is in the cluster");
     else
         log_event(
-            LOG_WARNING, "restored", copy->name,
+            LOG_WARNING, "restored", replica->name,
             "the stream had lost messages, and is restored from this node, to commit %" PRId64,
-            copy->standing.at.groups);
-    copy->founding = copy->disposable = false;
+            replica->standing.at.groups);
+    replica->founding = replica->disposable = false;
     return true;
 }
 
-/* Opens the stream to this node, as of a moment at which it held nothing that the copy lacks. */
-static bool open_stream(Copy *copy, Footing footing, Fault *fault)
+/* Opens the stream to this node, as of a moment at which it held nothing that the replica lacks. */
+static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
 {
-    Stream *stream = &copy->stream;
+    Stream *stream = &replica->stream;
     StreamState state;
     Entry head;
-    Image *image = &copy->images.latest;
+    Image *image = &replica->images.latest;
     if (!stream_state(stream, &state, fault))
         return false;
     bool has_head = stream_head(stream, &head, fault), passed = true;
-    if (has_head ? !copy_has_passed(copy, entry_position(&head), &passed, fault)
+    if (has_head ? !replica_has_passed(replica, entry_position(&head), &passed, fault)
                  : fault->kind != FAULT_MISSING)
         return false;
-    bool abreast = has_head && position_equal(entry_position(&head), copy->standing.at);
-    if (state.number != stream->number || !passed || (!abreast && footing == FOOTING_ABREAST))
+    bool abreast = has_head && position_equal(entry_position(&head), replica->standing.at);
+    if (state.number != stream->number || !passed || (!abreast && sync_state == SYNC_CURRENT))
         return fault_set(fault, FAULT_BROKER, "its stream has just changed");
     bool has_image = image_find(stream, image, fault);
-    if (has_image ? !copy_has_passed(copy, image->at, &passed, fault)
+    if (has_image ? !replica_has_passed(replica, image->at, &passed, fault)
                   : fault->kind != FAULT_MISSING)
         return false;
     /* Another node got half way through restoring it. */
     if (!passed)
-        return copy_replace(copy, image, fault) &&
+        return replica_replace(replica, image, fault) &&
                fault_set(fault, FAULT_BROKER, "its stream is being restored");
-    stream_open(stream, state.last, copy->standing.at);
-    return (abreast && has_image && image->first >= state.first) || seed(copy, fault);
+    stream_open(stream, state.last, replica->standing.at);
+    return (abreast && has_image && image->first >= state.first) || seed(replica, fault);
 }
 
 /* A pending group goes into the stream, and comes back from there like any other. */
-static void begin_term(Copy *copy, Footing footing, Fault *fault)
+static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
 {
     uint64_t sequence;
-    bool open = open_stream(copy, footing, fault);
-    if (!open || copy->pending.size) {
-        if (open &&
-            stream_append_group(&copy->stream, &copy->pending, copy->pending_to, &sequence, fault))
-            stream_nudge(&copy->stream);
-        stream_close(&copy->stream);
+    bool open = open_stream(replica, sync_state, fault);
+    if (!open || replica->pending.size) {
+        if (open && stream_append_group(&replica->stream, &replica->pending, replica->pending_to,
+                                        &sequence, fault))
+            stream_nudge(&replica->stream);
+        stream_close(&replica->stream);
         return;
     }
-    copy->term = term_new(copy->cluster);
-    if (!copy_set_role(copy,
-                       &(RoleOrder){.kind = ROLE_LEAD, .publisher = {publish, copy, copy->term}},
-                       fault)) {
-        end_term(copy);
+    replica->term = term_new(replica->cluster);
+    if (!replica_set_role(
+            replica,
+            &(RoleOrder){.kind = ROLE_LEAD, .publisher = {publish, replica, replica->term}},
+            fault)) {
+        end_term(replica);
         return;
     }
-    copy->leading = true;
+    replica->leading = true;
     fault->kind = FAULT_NONE;
-    copy->images.snapshots = hosted_vitals(copy->hosted).snapshots;
-    copy->replicas = 0;
-    members_count_lead(copy->cluster->members, 1);
-    set_leader(copy, members_self(copy->cluster->members)->url);
-    log_event(LOG_INFO, "leading", copy->name, "is led by this node");
+    replica->images.snapshots = runner_vitals(replica->runner).snapshots;
+    replica->replicas = 0;
+    members_count_lead(replica->cluster->members, 1);
+    set_leader(replica, members_self(replica->cluster->members)->url);
+    log_event(LOG_INFO, "leading", replica->name, "is led by this node");
 }
 
 /* No other node may have more of the world. And where the stream has lost some, the node that led
  * last must be among those asked, since only its disk is sure to hold all that was acknowledged.
  * The fault is FAULT_BROKER only if the answer is unknown. */
-static bool has_the_most(Copy *copy, Footing footing, Fault *fault)
+static bool has_the_most(Replica *replica, SyncState sync_state, Fault *fault)
 {
-    Cluster *cluster = copy->cluster;
+    Cluster *cluster = replica->cluster;
     const Member *self = members_self(cluster->members);
-    int32_t last_leader = term_node(copy->standing.at.term);
-    int64_t groups = copy->standing.at.groups + (copy->pending.size > 0);
-    bool most = true, vouched = footing == FOOTING_ABREAST || last_leader == self->node;
+    int32_t last_leader = term_node(replica->standing.at.term);
+    int64_t groups = replica->standing.at.groups + (replica->pending.size > 0);
+    bool most = true, vouched = sync_state == SYNC_CURRENT || last_leader == self->node;
     MemberList members = members_list(cluster->members);
     EACH (const Member, member, members) {
         Report report;
         if (!most || strcmp(member->id, self->id) == 0)
             continue;
-        most = cluster_ask_report(cluster, member, copy->name, &report, fault) &&
-               (report.number != copy->stream.number || report.groups <= groups ||
+        most = cluster_ask_report(cluster, member, replica->name, &report, fault) &&
+               (report.number != replica->stream.number || report.groups <= groups ||
                 fault_set(fault, FAULT_OWNED, "the node at %s has more of it, and is to lead",
                           member->url));
         vouched |= member->node == last_leader;
@@ -202,39 +205,39 @@ static bool has_the_most(Copy *copy, Footing footing, Fault *fault)
                                  "the node that led it is back"));
 }
 
-static bool may_lead(Copy *copy, Footing footing, Fault *fault)
+static bool may_lead(Replica *replica, SyncState sync_state, Fault *fault)
 {
-    Members *members = copy->cluster->members;
-    if (footing == FOOTING_UNKNOWN || !copy->hosted)
+    Members *members = replica->cluster->members;
+    if (sync_state == SYNC_UNKNOWN || !replica->runner)
         return false;
-    if (seconds_now() < copy->unfit_until)
+    if (seconds_now() < replica->unfit_until)
         return fault_set(fault, FAULT_IO, "this node cannot commit, so it does not lead");
-    if (copy->founding ? !members_count(members) : !members_are_steady(members))
+    if (replica->founding ? !members_count(members) : !members_are_steady(members))
         return fault_set(fault, FAULT_BROKER, "this node has only just reached the broker");
-    return copy->founding || has_the_most(copy, footing, fault);
+    return replica->founding || has_the_most(replica, sync_state, fault);
 }
 
-void leading_consider(Copy *copy, Footing footing, Fault *fault)
+void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
 {
-    Members *members = copy->cluster->members;
+    Members *members = replica->cluster->members;
     KeyValue lease;
     Member holder;
-    Fault own, *told = footing == FOOTING_UNKNOWN ? &own : fault;
-    if (!read_lease(copy, &lease, told) || !members_find(members, lease.text, &holder, told))
+    Fault own, *told = sync_state == SYNC_UNKNOWN ? &own : fault;
+    if (!read_lease(replica, &lease, told) || !members_find(members, lease.text, &holder, told))
         return;
-    bool ours = is_ours(copy, &lease), taken = !ours && *holder.id;
-    set_leader(copy, taken ? holder.url : "");
+    bool ours = is_ours(replica, &lease), taken = !ours && *holder.id;
+    set_leader(replica, taken ? holder.url : "");
     /* The lease of a world that is being founded is one that an earlier of its name has left. */
-    if (taken && (!copy->founding || footing == FOOTING_UNKNOWN))
+    if (taken && (!replica->founding || sync_state == SYNC_UNKNOWN))
         return;
-    if (!may_lead(copy, footing, fault)) {
-        if (ours && fault->kind != FAULT_BROKER && give_lease(copy, &lease, "", &own))
-            stream_nudge(&copy->stream);
+    if (!may_lead(replica, sync_state, fault)) {
+        if (ours && fault->kind != FAULT_BROKER && give_lease(replica, &lease, "", &own))
+            stream_nudge(&replica->stream);
         return;
     }
-    if ((footing != FOOTING_HOMELESS || stream_create(&copy->stream, fault)) &&
-        (ours || give_lease(copy, &lease, members_self(members)->id, fault)))
-        begin_term(copy, footing, fault);
+    if ((sync_state != SYNC_NO_STREAM || stream_create(&replica->stream, fault)) &&
+        (ours || give_lease(replica, &lease, members_self(members)->id, fault)))
+        begin_term(replica, sync_state, fault);
     else
         fault->kind = FAULT_BROKER;
 }
@@ -242,90 +245,94 @@ void leading_consider(Copy *copy, Footing footing, Fault *fault)
 /* During one */
 
 /* A follower may show a group before its leader does. */
-static bool has_shown(Copy *copy, int64_t groups)
+static bool has_shown(Replica *replica, int64_t groups)
 {
-    if (hosted_summary(copy->hosted).position >= groups)
+    if (runner_summary(replica->runner).position >= groups)
         return true;
     Fault fault;
-    copy_set_role(copy, &(RoleOrder){.kind = ROLE_KEEP}, &fault);
-    return hosted_summary(copy->hosted).position >= groups;
+    replica_set_role(replica, &(RoleOrder){.kind = ROLE_KEEP}, &fault);
+    return runner_summary(replica->runner).position >= groups;
 }
 
-bool leading_confirm(Copy *copy, Fault *fault)
+bool leading_confirm(Replica *replica, Fault *fault)
 {
     uint64_t appended;
     Entry head;
-    if (!stream_is_open(&copy->stream, &appended) || hosted_summary(copy->hosted).failing)
-        return step_down(copy, "a commit failed");
-    if (!broker_is_connected(copy->stream.broker))
-        return step_down(copy, "the broker is away");
-    if (!stream_head(&copy->stream, &head, fault))
-        return fault->kind == FAULT_MISSING && step_down(copy, "its stream is gone");
+    if (!stream_is_open(&replica->stream, &appended) || runner_summary(replica->runner).failing)
+        return step_down(replica, "a commit failed");
+    if (!broker_is_connected(replica->stream.broker))
+        return step_down(replica, "the broker is away");
+    if (!stream_head(&replica->stream, &head, fault))
+        return fault->kind == FAULT_MISSING && step_down(replica, "its stream is gone");
     if (head.sequence < appended)
-        return step_down(copy, "its stream has lost messages");
-    if (head.to.term != copy->term)
-        return step_down(copy, "another node has taken over");
-    return has_shown(copy, entry_position(&head).groups) || step_down(copy, "a commit failed");
+        return step_down(replica, "its stream has lost messages");
+    if (head.to.term != replica->term)
+        return step_down(replica, "another node has taken over");
+    return has_shown(replica, entry_position(&head).groups) ||
+           step_down(replica, "a commit failed");
 }
 
-static void offer_lead(Copy *copy, const KeyValue *lease)
+static void offer_lead(Replica *replica, const KeyValue *lease)
 {
     Member taker;
     Report report;
     Fault fault;
-    int64_t groups = copy->published;
-    if (!members_pick_taker(copy->cluster->members, &taker) ||
-        !cluster_ask_report(copy->cluster, &taker, copy->name, &report, &fault) || !report.fit ||
-        report.number != copy->stream.number || report.groups + HANDOVER_LAG < groups ||
-        !copy_set_role(copy, &(RoleOrder){.kind = ROLE_OFFER}, &fault))
+    int64_t groups = replica->published;
+    if (!members_pick_taker(replica->cluster->members, &taker) ||
+        !cluster_ask_report(replica->cluster, &taker, replica->name, &report, &fault) ||
+        !report.fit || report.number != replica->stream.number ||
+        report.groups + HANDOVER_LAG < groups ||
+        !replica_set_role(replica, &(RoleOrder){.kind = ROLE_OFFER}, &fault))
         return;
-    end_term(copy);
-    if (give_lease(copy, lease, taker.id, &fault))
-        log_event(LOG_INFO, "following", copy->name, "is handed to the node at %s", taker.url);
-    stream_nudge(&copy->stream);
+    end_term(replica);
+    if (give_lease(replica, lease, taker.id, &fault))
+        log_event(LOG_INFO, "following", replica->name, "is handed to the node at %s", taker.url);
+    stream_nudge(&replica->stream);
 }
 
 /* It keeps the latest image and the groups since. But a nats-server 2.9 that restarts soon after
  * drops all that was in the stream at this moment, so an image of all that must follow. */
-static bool trim(Copy *copy, Fault *fault)
+static bool trim(Replica *replica, Fault *fault)
 {
-    const Image *image = &copy->images.latest;
+    const Image *image = &replica->images.latest;
     uint64_t needed = image->first <= image->resume ? image->first : image->resume + 1;
-    return broker_purge_before(copy->stream.broker, copy->stream.name, needed, fault) &&
-           copy_set_role(copy, &(RoleOrder){.kind = ROLE_KEEP}, fault);
+    return broker_purge_before(replica->stream.broker, replica->stream.name, needed, fault) &&
+           replica_set_role(replica, &(RoleOrder){.kind = ROLE_KEEP}, fault);
 }
 
-static void refresh_image(Copy *copy, Fault *fault)
+static void refresh_image(Replica *replica, Fault *fault)
 {
     Image image;
-    double began = seconds_now(), snapshots = hosted_vitals(copy->hosted).snapshots;
-    bool due = snapshots > copy->images.snapshots || copy->image_wanted ||
-               copy->published >= copy->images.latest.at.groups + GROUPS_PER_IMAGE;
-    if (!due || began < copy->images.not_before)
+    double began = seconds_now(), snapshots = runner_vitals(replica->runner).snapshots;
+    bool due = snapshots > replica->images.snapshots || replica->image_wanted ||
+               replica->published >= replica->images.latest.at.groups + GROUPS_PER_IMAGE;
+    if (!due || began < replica->images.not_before)
         return;
-    bool sent = trim(copy, fault) && image_upload(&copy->stream, copy->path, false, &image, fault);
-    copy->image_wanted = !sent;
+    bool sent =
+        trim(replica, fault) && image_upload(&replica->stream, replica->path, false, &image, fault);
+    replica->image_wanted = !sent;
     if (sent) {
-        copy->images.latest = image;
-        copy->images.snapshots = snapshots;
+        replica->images.latest = image;
+        replica->images.snapshots = snapshots;
     }
     double now = seconds_now();
-    copy->images.not_before = now + greater(SHORTEST_IMAGE_REST, IMAGE_REST_FACTOR * (now - began));
+    replica->images.not_before =
+        now + greater(SHORTEST_IMAGE_REST, IMAGE_REST_FACTOR * (now - began));
 }
 
-void leading_tend(Copy *copy, Fault *fault)
+void leading_tend(Replica *replica, Fault *fault)
 {
     KeyValue lease;
-    if (!read_lease(copy, &lease, fault))
+    if (!read_lease(replica, &lease, fault))
         return;
-    if (!is_ours(copy, &lease)) {
-        step_down(copy, "it has lost the lease");
+    if (!is_ours(replica, &lease)) {
+        step_down(replica, "it has lost the lease");
         return;
     }
-    offer_lead(copy, &lease);
-    if (!copy->leading)
+    offer_lead(replica, &lease);
+    if (!replica->leading)
         return;
-    refresh_image(copy, fault);
-    if (copy->replicas < buckets_replicas(copy->stream.broker))
-        copy->replicas = broker_widen(copy->stream.broker, copy->stream.name);
+    refresh_image(replica, fault);
+    if (replica->replicas < buckets_replicas(replica->stream.broker))
+        replica->replicas = broker_widen(replica->stream.broker, replica->stream.name);
 }

@@ -1,7 +1,7 @@
 /* Only a node of a cluster calls other servers, so only a node loads libcurl. Linking it would
  * bring its own many libraries into every run of `kith`. */
 #pragma once
-#include "storage/fault.h"
+#include "storage/base/fault.h"
 #include <curl/curl.h>
 
 // clang-format off

@@ -1,8 +1,8 @@
 #include "server/cluster/members.h"
 #include "core/base/memory.h"
-#include "server/log.h"
-#include "storage/clock.h"
-#include "storage/files.h"
+#include "server/process/log.h"
+#include "storage/base/clock.h"
+#include "storage/base/files.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
@@ -49,7 +49,7 @@ int64_t random_number(int bits)
     return (int64_t)(luck >> (64 - bits));
 }
 
-/* This node's number is kept in the data folder, and is lost with the copies that it vouches for.
+/* This node's number is kept in the data folder, and is lost with the replicas that it vouches for.
  */
 
 static bool write_node_number(const char *path, int32_t node, Fault *fault)

@@ -2,8 +2,8 @@
  * is good for as long as its holder's key is. So one renewal serves all the worlds that a node
  * leads. Any thread may call these. */
 #pragma once
-#include "api/host.h"
 #include "server/cluster/buckets.h"
+#include "server/runner/runner.h"
 
 typedef struct {
     char id[17];  /* Of one run of one process. */

@@ -1,7 +1,7 @@
 #include "server/cluster/relay.h"
 #include "core/base/memory.h"
 #include "server/cluster/libcurl.h"
-#include "storage/clock.h"
+#include "storage/base/clock.h"
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -131,7 +131,7 @@ static void review_calls(Relay *relay, double now)
 {
     for (uint32_t i = relay->calls.count; i--;) {
         Call *call = relay->calls.at[i];
-        Summary summary = hosted_summary(call->relaying->hosted);
+        Summary summary = runner_summary(call->relaying->runner);
         if (!summary.closed && strcmp(summary.leader.url, call->relaying->leader.url) == 0)
             call->deposed_since = 0;
         else if (call->deposed_since == 0)

@@ -1,7 +1,7 @@
 /* Passes requests to other nodes over HTTP, on a thread of its own, and keeps the connections. */
 #pragma once
-#include "api/cluster.h"
-#include "storage/fault.h"
+#include "server/cluster/requests.h"
+#include "storage/base/fault.h"
 
 typedef struct Relay Relay;
 

@@ -1,7 +1,7 @@
 /* One world's stream, "kith-<name>". Its description is the world's number, which tells it from
  * any other world that has had the name, and which is in each of its subjects:
  *
- *     kith.log.<name>.<number>     groups (see storage/group.h), in parts if they are large
+ *     kith.log.<name>.<number>     groups (see storage/journal/group.h), in parts if they are large
  *     kith.chunk.<name>.<number>   pieces of an image (see image.h)
  *     kith.image.<name>.<number>   a note after each whole image
  *
@@ -10,12 +10,13 @@
  * kith.live.<name>.<number>, where nodes also nudge each other with an empty message. */
 #pragma once
 #include "server/cluster/broker.h"
-#include "storage/shared.h"
+#include "storage/database/replica.h"
 #include <pthread.h>
 
 #define STREAM_PREFIX "kith-"
 #define LIVE_PREFIX "kith.live."
-/* A nudge from a node that cannot get from its copy, or from nothing, to the end of the stream. */
+/* A nudge from a node that cannot get from its replica, or from nothing, to the end of the stream.
+ */
 #define IMAGE_WANTED "image"
 
 typedef struct {

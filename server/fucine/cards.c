@@ -1,5 +1,5 @@
 /* Elements, verbs, decks and the opening hand. */
-#include "core/recipe/recipe.h"
+#include "core/modules/recipe/recipe.h"
 #include "server/fucine/internal.h"
 #include <string.h>
 

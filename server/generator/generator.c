@@ -3,7 +3,7 @@
 #include "server/generator/generator.h"
 #include "core/base/memory.h"
 #include "core/base/symbol.h"
-#include "server/bundle.h"
+#include "server/files/bundle.h"
 #include "server/generator/district.h"
 #include <ctype.h>
 #include <math.h>

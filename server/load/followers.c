@@ -1,12 +1,12 @@
 /* Followers read every event: the even ones by long-poll, and the odd ones as a stream. Each checks
  * that `seq` rises by one, and keeps a digest to compare with the replay's. They build no trees, so
  * that one thread can stand for thousands. */
-#include "api/task.h"
 #include "core/base/json.h"
 #include "core/base/memory.h"
 #include "core/base/symbol.h"
 #include "server/load/load.h"
-#include "storage/clock.h"
+#include "server/runner/task.h"
+#include "storage/base/clock.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

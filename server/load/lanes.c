@@ -1,8 +1,8 @@
 /* Pollers and writers. See load.h. */
-#include "api/task.h"
 #include "core/base/memory.h"
 #include "server/load/load.h"
-#include "storage/clock.h"
+#include "server/runner/task.h"
+#include "storage/base/clock.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* The `kith-load` program: reads its options into a Plan. */
 #include "core/base/memory.h"
-#include "server/commands/streams.h"
+#include "server/cli/streams.h"
+#include "server/files/world_file.h"
 #include "server/generator/generator.h"
 #include "server/generator/reference.h"
 #include "server/load/load.h"
-#include "server/world_file.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>

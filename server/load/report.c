@@ -1,8 +1,8 @@
-#include "api/task.h"
-#include "server/command.h"
-#include "server/commands/results.h"
+#include "server/cli/command.h"
+#include "server/cli/results.h"
 #include "server/load/load.h"
-#include "storage/clock.h"
+#include "server/runner/task.h"
+#include "storage/base/clock.h"
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>

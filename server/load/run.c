@@ -1,8 +1,8 @@
 /* The course of a test: make the world, load it, stop it, verify it, and remove it. */
-#include "api/task.h"
-#include "server/command.h"
+#include "server/cli/command.h"
 #include "server/load/load.h"
-#include "storage/clock.h"
+#include "server/runner/task.h"
+#include "storage/base/clock.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Holds the world's log against what the clients were told. */
 #include "server/load/load.h"
-#include "storage/log.h"
+#include "storage/transfer/log.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "server/load/wire.h"
-#include "api/task.h"
 #include "core/base/memory.h"
-#include "storage/clock.h"
+#include "server/runner/task.h"
+#include "storage/base/clock.h"
 #include <math.h>
 #include <poll.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Query strings, the JSON Schema and OpenAPI, against the tables. */
-#include "api/openapi.h"
-#include "api/query.h"
-#include "api/schema.h"
+#include "api/http/query.h"
+#include "api/openapi/openapi.h"
+#include "api/openapi/schema.h"
 #include "tests/support/test.h"
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "api/filter.h"
+#include "server/runner/filter.h"
 #include "tests/support/test.h"
 #include <string.h>
 

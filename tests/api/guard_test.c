@@ -1,5 +1,5 @@
-#include "api/guard.h"
-#include "api/gzip.h"
+#include "api/access/guard.h"
+#include "api/http/gzip.h"
 #include "tests/support/test.h"
 
 /* 0 if admitted. */

@@ -1,5 +1,5 @@
 /* What the views and methods write, against what the OpenAPI document says of them. */
-#include "api/openapi.h"
+#include "api/openapi/openapi.h"
 #include "core/base/memory.h"
 #include "tests/support/described.h"
 #include "tests/support/test.h"

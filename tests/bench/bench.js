@@ -1,5 +1,5 @@
 // `make bench` and `make soak`: takes the measures that are named, or all of them, and rewrites the
-// table and the plot of docs/performance.md. results.json keeps the figures of the others.
+// table and the plot of docs/operations/performance.md. results.json keeps the figures of the others.
 import { readFileSync, writeFileSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import * as ageing from "./ageing.js";
@@ -11,7 +11,11 @@ import { table } from "./table.js";
 import * as throughput from "./throughput.js";
 import { now, small } from "./tools.js";
 
-const [RESULTS, PAGE, PLOT] = ["tests/bench/results.json", "docs/performance.md", "docs/cost.svg"];
+const [RESULTS, PAGE, PLOT] = [
+  "tests/bench/results.json",
+  "docs/operations/performance.md",
+  "docs/operations/cost.svg",
+];
 const TABLE = /(?<=<!-- table -->\n).*(?=<!-- end -->)/s;
 
 const groups = {

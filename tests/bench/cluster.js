@@ -1,5 +1,5 @@
 // `make bench-cluster`: measures what a cluster costs against a single server, and rewrites the two
-// tables of docs/scaling.md. Everything runs on this machine, over loopback.
+// tables of docs/operations/scaling.md. Everything runs on this machine, over loopback.
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
@@ -12,7 +12,7 @@ import { figures, sizing } from "./scaling.js";
 import * as tools from "./tools.js";
 
 const { Server, load, median, now, program, quantile, sized, small, start, sum } = tools;
-const PAGE = "docs/scaling.md";
+const PAGE = "docs/operations/scaling.md";
 const [ROUNDS, SECONDS, WORLDS] = [sized(3, 1), sized(5, 2), sized(50, 10)];
 const STEADY = { rate: 200, writers: 8 };
 const FLAT_OUT = { rate: 0, writers: 64 };

@@ -6,14 +6,14 @@
  *     probe load FILE             Seconds to make a world of a file.
  *     probe parse FILE            Seconds for jansson alone to parse it.
  *     probe commit FILE SECONDS   Rows a second, for SQLite alone committing one at a time. */
-#include "api/feed.h"
-#include "api/task.h"
-#include "core/town/doing.h"
+#include "core/modules/town/doing.h"
+#include "server/files/world_file.h"
 #include "server/generator/reference.h"
-#include "server/heap.h"
-#include "server/world_file.h"
-#include "storage/annals.h"
-#include "storage/clock.h"
+#include "server/process/heap.h"
+#include "server/runner/feed.h"
+#include "server/runner/task.h"
+#include "storage/base/clock.h"
+#include "storage/database/landmarks.h"
 #include <err.h>
 #include <inttypes.h>
 #include <sqlite3.h>

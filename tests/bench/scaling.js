@@ -1,4 +1,4 @@
-// The tables of docs/scaling.md, from what cluster.js has measured.
+// The tables of docs/operations/scaling.md, from what cluster.js has measured.
 import { median } from "./tools.js";
 
 const figure = (number, digits = 3) =>

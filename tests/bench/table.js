@@ -1,4 +1,4 @@
-// The table of docs/performance.md.
+// The table of docs/operations/performance.md.
 
 // Per person-day, before any tuning. A faster simulation must not be one that does less.
 const UNTUNED = { Actions: 26.5, Meetings: 49.6, Turns: 20.0 };

@@ -68,7 +68,8 @@ static int run_examples(const char *path)
 
 static void assert_links_lead_somewhere(const char *path)
 {
-    const char *folder = strchr(path, '/') ? "docs/" : "";
+    const char *slash = strrchr(path, '/');
+    const char *folder = text_of("%.*s", slash ? (int)(slash + 1 - path) : 0, path);
     for (const char *link = read_page(path); (link = strstr(link, "]("));) {
         link += 2;
         const char *target = text_of("%.*s", (int)strcspn(link, ")#"), link);
@@ -83,7 +84,9 @@ TEST(every_example_runs_and_every_link_leads_somewhere)
 {
     glob_t pages;
     ck_assert_int_eq(glob("*.md", 0, NULL, &pages), 0);
-    ck_assert_int_eq(glob("docs/*.md", GLOB_APPEND, NULL, &pages), 0);
+    const char *folders[] = {"guide", "modules", "operations", "internals"};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
+        ck_assert_int_eq(glob(text_of("docs/%s/*.md", folders[i]), GLOB_APPEND, NULL, &pages), 0);
     int blocks = 0;
     for (size_t i = 0; i < pages.gl_pathc; i++) {
         blocks += run_examples(pages.gl_pathv[i]);

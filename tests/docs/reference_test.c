@@ -20,7 +20,8 @@ TEST(the_reference_pages_say_what_the_tables_do)
         &contents,
         "<!-- Written by `make reference` from the tables in core/. -->\n\n# Reference\n\n"
         "Every declaration, setting, input, look, view, term, effect and event, by module.\n\n"
-        "A method or view that does not say whom it is open to is [the admin's](../access.md). In "
+        "A method or view that does not say whom it is open to is [the "
+        "admin's](../operations/access.md). In "
         "an\n"
         "event's data, no player is shown a field marked ‡, and only the first person named one\n"
         "marked †.\n\n"

@@ -1,10 +1,10 @@
 #include "tests/fuzz/targets.h"
-#include "api/query.h"
+#include "api/http/query.h"
 #include "core/base/memory.h"
-#include "core/knowledge/statement.h"
+#include "core/modules/knowledge/statement.h"
 #include "server/fucine/dialect.h"
-#include "storage/log.h"
-#include "storage/trial.h"
+#include "storage/snapshot/trial.h"
+#include "storage/transfer/log.h"
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>

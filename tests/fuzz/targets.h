@@ -2,7 +2,7 @@
  * each under libFuzzer, and `make test` runs each over its seeds. */
 #pragma once
 #include "core/base/luck.h"
-#include "core/world.h"
+#include "core/kernel/world.h"
 
 typedef VEC(Writer) Seeds;
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The checks that .ci/package.mk runs. The first argument names one.
+# The checks that docker/package.mk runs. The first argument names one.
 set -euo pipefail
 
 work=$(mktemp -d)

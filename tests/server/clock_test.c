@@ -1,5 +1,5 @@
 /* The clock's arithmetic, with the real time made up. */
-#include "server/host/clock.h"
+#include "server/runner/clock.h"
 #include "tests/support/test.h"
 
 TEST(a_clock_runs_at_its_speed_from_where_it_was_set)

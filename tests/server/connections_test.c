@@ -1,5 +1,5 @@
 /* Many clients, bad clients, and stopping. */
-#include "storage/store.h"
+#include "storage/database/store.h"
 #include "tests/server/fixtures.h"
 #include <signal.h>
 #include <sys/resource.h>

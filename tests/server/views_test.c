@@ -1,5 +1,5 @@
 /* Views, looks and pages. */
-#include "api/routes.h"
+#include "api/routes/routes.h"
 #include "tests/server/fixtures.h"
 
 TEST(a_view_is_rendered_once_per_change)

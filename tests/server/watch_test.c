@@ -1,5 +1,5 @@
 /* kith serve --watch. */
-#include "server/bundle.h"
+#include "server/files/bundle.h"
 #include "tests/server/fixtures.h"
 
 #define WATCHED PAUSED_W " --watch"

@@ -1,5 +1,5 @@
 /* Starting, and the set of worlds. */
-#include "server/listener.h"
+#include "server/process/listener.h"
 #include "tests/server/fixtures.h"
 #include <arpa/inet.h>
 

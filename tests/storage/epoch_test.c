@@ -1,5 +1,5 @@
 /* An older release is played by lowering the stored rules, and spoiling the checks that it made. */
-#include "storage/log.h"
+#include "storage/transfer/log.h"
 #include "tests/storage/served.h"
 #include <stdlib.h>
 

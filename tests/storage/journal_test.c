@@ -1,4 +1,4 @@
-#include "storage/sql.h"
+#include "storage/database/sql.h"
 #include "tests/storage/served.h"
 #include <signal.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "core/base/luck.h"
-#include "storage/log.h"
+#include "storage/transfer/log.h"
 #include "tests/storage/served.h"
 
 static void reach(Replayer *replayer, Fixed t)

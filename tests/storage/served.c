@@ -1,5 +1,5 @@
 #include "tests/storage/served.h"
-#include "storage/log.h"
+#include "storage/transfer/log.h"
 #include <sqlite3.h>
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A stored world, kept as a server keeps one, in "world.db" of the scratch folder. */
 #pragma once
-#include "storage/journal.h"
-#include "storage/transfer.h"
+#include "storage/journal/journal.h"
+#include "storage/transfer/transfer.h"
 #include "tests/support/process.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "core/base/luck.h"
-#include "storage/forked.h"
-#include "storage/snapshot.h"
+#include "storage/snapshot/forked.h"
+#include "storage/snapshot/snapshot.h"
 #include "tests/storage/served.h"
 #include <poll.h>
 #include <stdlib.h>

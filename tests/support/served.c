@@ -1,6 +1,6 @@
 #include "tests/support/served.h"
 #include "core/base/memory.h"
-#include "server/commands/commands.h"
+#include "server/cli/commands.h"
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <poll.h>

@@ -13,7 +13,7 @@
  * tree and text returned here, are freed when the test ends. */
 #pragma once
 #include "core/kernel/health.h"
-#include "core/world.h"
+#include "core/kernel/world.h"
 #include <check.h>
 #include <string.h>
 

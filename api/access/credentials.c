@@ -1,0 +1,133 @@
+#include "api/access/credentials.h"
+#include "api/http/respond.h"
+#include "api/http/world_handle.h"
+#include "api/routes/routes.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+static const char *text_in(const Credentials *credentials, const char *key)
+{
+    return json_string_value(json_object_get(credentials->row, key));
+}
+
+static int rate_of(const Credentials *credentials)
+{
+    return (int)json_integer_value(json_object_get(credentials->row, "rate"));
+}
+
+static RateLimit *rate_limit_of(WorldHandle *handle, const Credentials *credentials)
+{
+    return rate_limit_find(&handle->rate_limits, credentials->key.id);
+}
+
+/* The same whatever is wrong with it, so that it tells nothing of which worlds there are. */
+static bool refuse_token(Request *request)
+{
+    return problem(&request->reply, 401, "this token is unknown, or has been revoked");
+}
+
+bool credentials_verify(Request *request, const char *token)
+{
+    Credentials *credentials = request->credentials = mem_new(sizeof *credentials);
+    Reply missing = {0};
+    WorldHandle *handle = token_key(token, &credentials->key)
+                              ? handle_find(request->api, credentials->key.world, &missing)
+                              : NULL;
+    reply_free(&missing);
+    credentials->row = handle ? runner_token(handle->runner, credentials->key.id) : NULL;
+    if (!token_has_hash(&credentials->key, text_in(credentials, "hash")))
+        return refuse_token(request);
+    credentials->role = text_in(credentials, "person") ? TO_PLAYERS : TO_VIEWERS;
+    return rate_limit_spend(rate_limit_of(handle, credentials), rate_of(credentials),
+                            request->api->now) ||
+           problem(&request->reply, 429, "this token may make %d requests a second",
+                   rate_of(credentials));
+}
+
+void credentials_free(Credentials *credentials)
+{
+    if (credentials)
+        json_decref(credentials->row);
+    free(credentials);
+}
+
+bool credentials_opens(const Request *request, unsigned open, const char *what, Reply *refusal)
+{
+    const Credentials *credentials = request->credentials;
+    return !credentials || open & credentials->role ||
+           problem(refusal, 403, "%s is not open to a %s", what, text_in(credentials, "role"));
+}
+
+bool credentials_covers(Request *request)
+{
+    const Credentials *credentials = request->credentials;
+    const Route *route = request->route;
+    if (!credentials)
+        return true;
+    if (request->name && strcmp(request->name, credentials->key.world) != 0)
+        return problem(&request->reply, 403, "this token is only for the world \"%s\"",
+                       credentials->key.world);
+    if (!credentials_opens(request, route->open, "this route", &request->reply))
+        return false;
+    if (!route->method_named)
+        return true;
+    Errors errors = {0};
+    const Method *method = route->method_named(strrchr(request->within, '/') + 1, &errors);
+    return method ? credentials_opens(request, method->access.open, method->name, &request->reply)
+                  : problem_from_errors(&request->reply, &errors);
+}
+
+bool credentials_is_in_force(Request *request)
+{
+    if (!request->credentials)
+        return true;
+    json_t *row = runner_token(request->handle->runner, request->credentials->key.id);
+    bool found = row;
+    json_decref(row);
+    return found || refuse_token(request);
+}
+
+const char *player_of(const Request *request)
+{
+    return request->credentials ? text_in(request->credentials, "person") : NULL;
+}
+
+void credentials_charge(const Request *request, size_t count)
+{
+    if (request->credentials)
+        rate_limit_charge(rate_limit_of(request->handle, request->credentials),
+                          (double)count / rate_of(request->credentials), request->api->now);
+}
+
+bool credentials_take_seat(Request *request)
+{
+    if (!request->credentials)
+        return true;
+    RateLimit *rate_limit = rate_limit_of(request->handle, request->credentials);
+    if (rate_limit->seats >= rate_of(request->credentials))
+        return problem(&request->reply, 429, "this token may have %d long-polls and streams open",
+                       rate_of(request->credentials));
+    rate_limit->seats++;
+    return true;
+}
+
+void credentials_leave_seat(const Request *request)
+{
+    if (request->credentials)
+        rate_limit_of(request->handle, request->credentials)->seats--;
+}
+
+void serve_caller(Request *request)
+{
+    const Credentials *credentials = request->credentials;
+    Writer *out = reply_begin(&request->reply, 200);
+    put_object(out);
+    put_text(put_key(out, "role"), credentials ? text_in(credentials, "role") : "admin");
+    if (credentials)
+        put_text(put_key(out, "world"), credentials->key.world);
+    if (player_of(request))
+        put_text(put_key(out, "person"), player_of(request));
+    put_object_end(out);
+    respond(request, &request->reply);
+}

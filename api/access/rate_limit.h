@@ -1,0 +1,27 @@
+/* How much of its rate each token has used. A request books 1/rate of a second, and a token may be
+ * booked up to a second ahead, so it gets a burst of `rate` and then `rate` a second. */
+#pragma once
+#include "core/base/index.h"
+#include "core/base/vec.h"
+
+typedef struct {
+    uint64_t key;
+    double booked_until;
+    int seats; /* Its long-polls and streams. */
+} RateLimit;
+
+/* All zeros is empty. */
+typedef struct {
+    VEC(RateLimit *) all;
+    Index by_key;
+} RateLimits;
+
+/* Makes one if there is none. It lasts until the next tidy. */
+RateLimit *rate_limit_find(RateLimits *rate_limits, const char *id);
+/* False, with nothing booked, if there is no room for a request. */
+bool rate_limit_spend(RateLimit *rate_limit, int rate, double now);
+void rate_limit_charge(RateLimit *rate_limit, double seconds, double now);
+
+/* Drops those that are as good as new. */
+void rate_limits_tidy(RateLimits *rate_limits, double now);
+void rate_limits_free(RateLimits *rate_limits);

@@ -1,7 +1,0 @@
-/* A new world from a moment of another. */
-#pragma once
-#include "api/request.h"
-
-extern const Type fork_type;
-
-void serve_fork(Request *request);

@@ -1,0 +1,282 @@
+#include "api/http/request.h"
+#include "api/access/credentials.h"
+#include "api/http/respond.h"
+#include "api/http/world_handle.h"
+#include "api/routes/peers.h"
+#include "api/routes/routes.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+
+enum {
+    /* Of a refused body, this much is read and dropped: a client that is cut off while it is still
+     * sending never sees the answer. */
+    DROPPED_BODY_LIMIT = 32 << 20,
+    SLOWEST_BYTES_A_SECOND = 16 << 10,
+};
+
+const char *request_header(const Request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+typedef struct {
+    json_t *args;
+    const Type *type;
+    Errors *errors;
+    bool dated;
+} Arguments;
+
+/* `uid` and `at` are for the router, which has checked them. */
+static enum MHD_Result add_argument(void *context, enum MHD_ValueKind kind, const char *key,
+                                    const char *text)
+{
+    (void)kind;
+    Arguments *arguments = context;
+    if (*key && strcmp(key, "uid") != 0 && !(arguments->dated && strcmp(key, "at") == 0))
+        query_add(arguments->args, arguments->type, key, text ? text : "", arguments->errors);
+    return MHD_YES;
+}
+
+static void add_path_arguments(const Request *request, Arguments *arguments)
+{
+    PathValues values;
+    path_match(request->route->path, request->within, &values);
+    for (int i = 0; i < values.count; i++) {
+        char *key = strndup(values.keys[i].at, values.keys[i].size);
+        char *text = strndup(values.texts[i].at, values.texts[i].size);
+        query_add(arguments->args, arguments->type, key, text, arguments->errors);
+        free(key);
+        free(text);
+    }
+}
+
+json_t *request_arguments(const Request *request, const Type *type, Errors *errors)
+{
+    Arguments arguments = {json_object(), type, errors, request->route->dated};
+    if (request->route->view)
+        add_path_arguments(request, &arguments);
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, add_argument, &arguments);
+    if (!errors->total)
+        return arguments.args;
+    json_decref(arguments.args);
+    return NULL;
+}
+
+json_t *request_json(const Request *request, Errors *errors)
+{
+    if (!request->body.size)
+        return json_object();
+    return json_parse(request->body.at, request->body.size, JSON_DEPTH_LIMIT, errors);
+}
+
+/* Waiting */
+
+static int socket_of(const Request *request)
+{
+    return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+        ->connect_fd;
+}
+
+void request_suspend(Request *request)
+{
+    if (!request->suspended)
+        MHD_suspend_connection(request->connection);
+    request->suspended = true;
+}
+
+void request_resume(Request *request)
+{
+    if (!request->suspended)
+        return;
+    MHD_resume_connection(request->connection);
+    request->suspended = false;
+    request->api->resumed = true;
+}
+
+static void set_deadline(Request *request, double deadline, void (*interrupt)(Request *request))
+{
+    request->deadline = deadline;
+    request->interrupt = interrupt;
+    request->api->next_deadline = lesser(request->api->next_deadline, deadline);
+}
+
+/* The library does not see a suspended connection's client hang up, so we watch for that. */
+void request_park(Request *request, double deadline, void (*interrupt)(Request *request))
+{
+    request_suspend(request);
+    set_deadline(request, deadline, interrupt);
+    if (request->watched)
+        return;
+    struct epoll_event event = {.events = EPOLLRDHUP | EPOLLONESHOT, .data.ptr = request};
+    request->watched =
+        !epoll_ctl(request->api->hang_ups, EPOLL_CTL_ADD, socket_of(request), &event);
+}
+
+static void interrupt_request(Request *request)
+{
+    void (*interrupt)(Request *) = request->interrupt;
+    request->interrupt = NULL;
+    if (interrupt)
+        interrupt(request);
+}
+
+void request_abandon(Request *request)
+{
+    request->abandoned = true;
+    interrupt_request(request);
+}
+
+void requests_abandon(Api *api)
+{
+    for (Request *request = api->requests; request; request = request->next)
+        if (request->phase == PHASE_SERVED)
+            request_abandon(request);
+}
+
+void requests_expire(Api *api)
+{
+    for (Request *request = api->requests; request; request = request->next) {
+        if (request->deadline <= api->now)
+            interrupt_request(request);
+        if (request->interrupt)
+            api->next_deadline = lesser(api->next_deadline, request->deadline);
+    }
+}
+
+static void disconnect(Request *request)
+{
+    shutdown(socket_of(request), SHUT_RDWR);
+}
+
+/* Only those whose answer has begun: one that waits for a commit is still owed its answer. */
+void requests_disconnect(Api *api)
+{
+    for (Request *request = api->requests; request; request = request->next)
+        if (request->status && !request->response)
+            disconnect(request);
+}
+
+/* Arriving */
+
+void *request_begin(void *context, const char *target, struct MHD_Connection *connection)
+{
+    Api *api = context;
+    Request *request = mem_new(sizeof *request);
+    request->api = api;
+    request->connection = connection;
+    request->target = mem_text(target ? target : "");
+    request->next = api->requests;
+    if (api->requests)
+        api->requests->previous = request;
+    api->requests = request;
+    set_deadline(request, api->now + api->options.idle_seconds, disconnect);
+    return request;
+}
+
+static void drop_body(Request *request)
+{
+    request->api->held_bytes -= request->body.size;
+    writer_free(&request->body);
+}
+
+static bool body_fits(Request *request, size_t size)
+{
+    size_t limit = route_body_limit(request->route);
+    if (size > limit)
+        return problem(&request->reply, 413, "the body may be at most %zu MiB", limit >> 20);
+    return request->api->held_bytes <= HELD_BYTES_LIMIT || request->route->public ||
+           problem(&request->reply, 503, "the server is holding too many bodies");
+}
+
+/* An answer on this first call closes the connection, so it is kept for a body that is better not
+ * sent at all. */
+static void take_head(Request *request, const char *method, const char *path)
+{
+    request->phase = PHASE_BODY;
+    request->method = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    request->path = path;
+    const char *length = request_header(request, "Content-Length");
+    size_t size = length ? strtoull(length, NULL, 10) : 0;
+    if ((route_request(request) || peers_may_know_caller(request)) && body_fits(request, size))
+        return;
+    if (size > DROPPED_BODY_LIMIT || request_header(request, "Expect")) {
+        request->phase = PHASE_SERVED;
+        respond(request, &request->reply);
+    }
+}
+
+static bool take_body(Request *request, const char *bytes, size_t size)
+{
+    request->received += size;
+    request->deadline += (double)size / SLOWEST_BYTES_A_SECOND;
+    if (!request->reply.status && body_fits(request, request->received)) {
+        put_bytes(&request->body, bytes, size);
+        request->api->held_bytes += size;
+        return true;
+    }
+    drop_body(request);
+    return request->received <= route_body_limit(request->route) + DROPPED_BODY_LIMIT;
+}
+
+static void serve(Request *request)
+{
+    request->phase = PHASE_SERVED;
+    request->interrupt = NULL;
+    if (!request->reply.status && request->api->options.cluster)
+        peers_serve(request);
+    else if (!request->reply.status && route_admit(request))
+        request->route->serve(request);
+    else
+        respond(request, &request->reply);
+}
+
+enum MHD_Result request_continue(void *api, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *upload,
+                                 size_t *upload_size, void **context)
+{
+    (void)api, (void)connection, (void)version;
+    Request *request = *context;
+    size_t size = *upload_size;
+    *upload_size = 0;
+    if (request->phase == PHASE_HEAD)
+        take_head(request, method, path);
+    else if (request->phase == PHASE_SERVED)
+        return respond_as_prepared(request) ? MHD_YES : MHD_NO;
+    else if (size)
+        return take_body(request, upload, size) ? MHD_YES : MHD_NO;
+    else
+        serve(request);
+    return MHD_YES;
+}
+
+void request_end(void *context, struct MHD_Connection *connection, void **slot,
+                 enum MHD_RequestTerminationCode why)
+{
+    (void)connection, (void)why;
+    Api *api = context;
+    Request *request = *slot;
+    if (!request)
+        return;
+    *slot = NULL;
+    *(request->previous ? &request->previous->next : &api->requests) = request->next;
+    if (request->next)
+        request->next->previous = request->previous;
+    if (request->watched)
+        epoll_ctl(api->hang_ups, EPOLL_CTL_DEL, socket_of(request), NULL);
+    if (request->release)
+        request->release(request->state);
+    if (request->response)
+        MHD_destroy_response(request->response);
+    if (request->handle)
+        handle_release(request->handle);
+    drop_body(request);
+    reply_free(&request->reply);
+    credentials_free(request->credentials);
+    free(request->name);
+    free(request->target);
+    free(request);
+}

@@ -1,0 +1,87 @@
+/* One request, from its first line to its last byte.
+ *
+ * A route's handler either answers (see respond.h), or suspends the request and answers later.
+ * The library never ends a suspended request, so an errand may keep pointing at it. */
+#pragma once
+#include "api/http/loop.h"
+#include "api/http/query.h"
+#include <microhttpd.h>
+
+typedef enum { PHASE_HEAD, PHASE_BODY, PHASE_SERVED } Phase;
+
+/* How far a request has got on a cluster's node: see peers.h. */
+typedef struct {
+    bool open;     /* It may be tried again. */
+    bool stranger; /* Its token is not known here. */
+    bool admitted; /* Its last attempt found the world. */
+    bool settled;  /* The node has tried to catch up, */
+    bool unsure;   /* and could not. */
+    double held_until;
+    struct Catching *catching;
+} Forwarding;
+
+typedef struct Request {
+    Api *api;
+    struct MHD_Connection *connection;
+    struct Request *previous, *next;
+    Phase phase;
+
+    char *target;              /* The path and query, as sent. */
+    const char *method, *path; /* HEAD counts as GET. */
+    const char *cors_origin;   /* Its Origin, if CORS is on for that. */
+    const struct Route *route;
+    struct Credentials *credentials; /* NULL for the admin, and on a public route. */
+    const char *within;              /* The part of the path that the route's was matched to. */
+    char *name;                      /* Of the world that the path names. */
+    struct WorldHandle *handle;
+    Fixed at; /* For a dated route: the moment asked for, or PRESENT. */
+    Forwarding forwarding;
+    Writer body;
+    size_t received;
+
+    /* An answer in the making. A refusal made early waits here until the body has gone by. */
+    Reply reply;
+    /* An answer made while suspended. */
+    struct MHD_Response *response;
+    int status;
+    bool suspended, watched;
+
+    /* If set, `interrupt` is called once: at the deadline, or when the request is abandoned. */
+    void (*interrupt)(struct Request *request);
+    double deadline;
+    bool abandoned; /* Its client hung up, or the server is stopping. */
+
+    /* The handler's, released when the request ends. */
+    void *state;
+    void (*release)(void *state);
+} Request;
+
+/* NULL if absent. */
+const char *request_header(const Request *request, const char *name);
+/* The query's and the path's arguments, typed for `type`. NULL, with errors, if malformed. */
+json_t *request_arguments(const Request *request, const Type *type, Errors *errors);
+/* An empty body counts as {}. */
+json_t *request_json(const Request *request, Errors *errors);
+
+/* Only from a handler or a content reader, unless it is suspended already. */
+void request_suspend(Request *request);
+/* Does nothing unless it is suspended. */
+void request_resume(Request *request);
+/* Suspends it with nobody working for it, so that only a deadline or a hang-up would end it. */
+void request_park(Request *request, double deadline, void (*interrupt)(Request *request));
+
+/* For the loop. */
+
+void request_abandon(Request *request);
+void requests_abandon(Api *api);
+void requests_expire(Api *api);
+void requests_disconnect(Api *api);
+
+/* For the library. */
+
+void *request_begin(void *api, const char *target, struct MHD_Connection *connection);
+enum MHD_Result request_continue(void *api, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *upload,
+                                 size_t *upload_size, void **context);
+void request_end(void *api, struct MHD_Connection *connection, void **context,
+                 enum MHD_RequestTerminationCode why);

@@ -1,0 +1,57 @@
+/* Answering a request, whether or not it is suspended. */
+#pragma once
+#include "api/http/request.h"
+
+#define JSON_TYPE "application/json"
+
+/* Below this many bytes, compressing costs more than it saves. */
+enum { GZIP_LEAST = 256 };
+
+/* Sends the reply, and takes its body. */
+void respond(Request *request, Reply *reply);
+/* Frees the errors. */
+void respond_errors(Request *request, Errors *errors);
+
+/* For answers with headers of their own: make a response, add to it, and send it. */
+
+/* Takes the text. `type` is NULL for no body. */
+struct MHD_Response *response_of(Api *api, Writer *text, const char *type);
+void response_add_cursor(struct MHD_Response *response, int64_t cursor);
+/* Takes the response, and adds the headers that every answer has. */
+void respond_with(Request *request, int status, struct MHD_Response *response);
+/* Hands the library what was answered while the request was suspended. */
+bool respond_as_prepared(Request *request);
+
+bool wants_gzip(const Request *request);
+
+typedef struct {
+    char text[32];
+} Etag;
+
+Etag etag_of(uint64_t digest, bool packed);
+/* Whether If-None-Match names this digest, in either encoding. */
+bool client_has(const Request *request, uint64_t digest);
+
+/* A body that many requests share, with its ETag, and its compressed form once it has one. */
+typedef struct {
+    struct Body *plain, *packed;
+    const char *type;
+    uint64_t digest;
+    int64_t cursor;                   /* -1 unless it shows a world. */
+    struct MHD_Response *ready[2][2]; /* By whether it is packed, and whether it is a 304. */
+} Document;
+
+/* These take the text. */
+Document document_new(Api *api, Writer *text, const char *type, int64_t cursor);
+void document_pack(Api *api, Document *document, Writer *packed);
+/* Safe on any thread, for as long as the document is. */
+Piece document_text(const Document *document);
+/* Whether the request would be better served by a packed form, and there is none yet. */
+bool document_needs_packing(const Document *document, const Request *request);
+/* Answers under way are not disturbed. */
+void document_free(Document *document);
+void respond_document(Request *request, Document *document);
+/* For a small document that nobody else will be sent. It packs it if need be, and frees it. */
+void respond_document_once(Request *request, Document *document);
+/* Packs it on this thread if need be. */
+void document_pack_for(Document *document, const Request *request);

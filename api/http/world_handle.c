@@ -1,0 +1,184 @@
+#include "api/http/world_handle.h"
+#include "api/routes/events.h"
+#include "api/routes/views.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+WorldHandle *handle_hold(WorldHandle *handle)
+{
+    atomic_fetch_add(&handle->holders, 1);
+    return handle;
+}
+
+void handle_release(WorldHandle *handle)
+{
+    if (atomic_fetch_sub(&handle->holders, 1) > 1)
+        return;
+    cache_free(handle->cache);
+    vec_free(&handle->parked);
+    index_free(&handle->people);
+    rate_limits_free(&handle->rate_limits);
+    runner_release(handle->runner);
+    free(handle);
+}
+
+/* Where a handle of this name is, or would go. */
+static uint32_t position_of(const Api *api, const char *name)
+{
+    uint32_t low = 0, high = api->handles.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (strcmp(api->handles.at[middle]->summary.name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static WorldHandle *handle_named(const Api *api, const char *name)
+{
+    uint32_t position = position_of(api, name);
+    WorldHandle *handle = position < api->handles.count ? api->handles.at[position] : NULL;
+    return handle && strcmp(handle->summary.name, name) == 0 ? handle : NULL;
+}
+
+static void close_handle(WorldHandle *handle)
+{
+    runner_watch(handle->runner, NULL, NULL);
+    handle->summary.closed = true;
+    handle->summary.withdrawn = runner_summary(handle->runner).withdrawn;
+    vec_remove(&handle->api->handles, position_of(handle->api, handle->summary.name));
+    followers_wake(handle);
+    handle_release(handle);
+}
+
+static void read_news(Task *task)
+{
+    WorldHandle *handle = HOLDER(task, WorldHandle, news);
+    atomic_store(&handle->news_posted, false);
+    if (!handle->summary.closed) {
+        handle->summary = runner_summary(handle->runner);
+        if (handle->summary.closed)
+            close_handle(handle);
+        else
+            followers_wake(handle);
+    }
+    handle_release(handle);
+}
+
+/* On the world's thread. */
+static void post_news(void *context)
+{
+    WorldHandle *handle = context;
+    if (!atomic_exchange(&handle->news_posted, true))
+        mailbox_post(handle->api->mailbox, &handle_hold(handle)->news);
+}
+
+static WorldHandle *open_handle(Api *api, Runner *runner)
+{
+    WorldHandle *handle = mem_new(sizeof *handle);
+    handle->api = api;
+    handle->runner = runner;
+    handle->holders = 1;
+    handle->cache = cache_new();
+    handle->news.run = read_news;
+    runner_watch(runner, post_news, handle);
+    handle->summary = runner_summary(runner);
+    return handle;
+}
+
+WorldHandle *handle_of(Api *api, Runner *runner)
+{
+    Summary summary = runner_summary(runner);
+    WorldHandle *known = handle_named(api, summary.name);
+    if (summary.closed || (known && known->runner == runner)) {
+        runner_release(runner);
+        return summary.closed ? NULL : known;
+    }
+    /* One that was deleted, whose last news is still in the mailbox. */
+    if (known)
+        close_handle(known);
+    WorldHandle *handle = open_handle(api, runner);
+    *(WorldHandle **)vec_insert(&api->handles, position_of(api, summary.name)) = handle;
+    if (!handle->summary.closed)
+        return handle;
+    close_handle(handle);
+    return NULL;
+}
+
+WorldHandle *handle_find(Api *api, const char *name, Reply *refusal)
+{
+    WorldHandle *handle = handle_named(api, name);
+    Runner *runner = handle ? NULL : host_find(api->host, name, refusal);
+    if (runner && !(handle = handle_of(api, runner)))
+        problem(refusal, 404, "the world \"%s\" has been deleted", name);
+    return handle;
+}
+
+void handles_gather(Api *api)
+{
+    RunnerList all = host_list(api->host);
+    EACH (Runner *, runner, all)
+        handle_of(api, *runner);
+    vec_free(&all);
+}
+
+bool handle_refuse_closed(const WorldHandle *handle, Reply *refusal)
+{
+    if (handle->api->stopping)
+        return problem(refusal, 503, "the server is stopping");
+    if (handle->summary.withdrawn)
+        return problem(refusal, 503, "this node has put its copy of the world away");
+    return problem(refusal, 404, "the world \"%s\" has been deleted", handle->summary.name);
+}
+
+static void order_done(Task *task)
+{
+    PendingOrder *pending = HOLDER(task, PendingOrder, order.done);
+    WorldHandle *handle = pending->handle;
+    handle->api->errands--;
+    pending->then(pending);
+    handle_release(handle);
+}
+
+void handle_ask(WorldHandle *handle, PendingOrder *pending, void (*then)(PendingOrder *pending))
+{
+    pending->handle = handle_hold(handle);
+    pending->then = then;
+    pending->order.mailbox = handle->api->mailbox;
+    pending->order.done.run = order_done;
+    handle->api->errands++;
+    runner_queue(handle->runner, &pending->order);
+    if (!handle->asked)
+        vec_push(&handle->api->asked, handle_hold(handle));
+    handle->asked = true;
+}
+
+void handles_wake(Api *api)
+{
+    EACH (WorldHandle *, handle, api->asked) {
+        (*handle)->asked = false;
+        runner_wake((*handle)->runner);
+        handle_release(*handle);
+    }
+    api->asked.count = 0;
+}
+
+void handles_tidy(Api *api)
+{
+    EACH (WorldHandle *, handle, api->handles) {
+        cache_tidy(*handle);
+        rate_limits_tidy(&(*handle)->rate_limits, api->now);
+    }
+}
+
+void handles_close(Api *api)
+{
+    while (api->handles.count)
+        close_handle(api->handles.at[api->handles.count - 1]);
+    handles_wake(api);
+    vec_free(&api->asked);
+    vec_free(&api->handles);
+}

@@ -1,0 +1,418 @@
+#include "api/routes/events.h"
+#include "api/access/credentials.h"
+#include "api/http/gzip.h"
+#include "api/http/respond.h"
+#include "api/routes/known.h"
+#include "core/base/memory.h"
+#include "server/runner/filter.h"
+#include "storage/base/clock.h"
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PAGE_BYTES = 16 << 20,
+    STREAM_BYTES = 8 << 10,
+    REPLAYED_STREAM_BYTES = 256 << 10,
+    PACK_AT_ONCE_LIMIT = 64 << 10,
+    PACKED_PAGE_LEAST = 2 << 10,
+};
+static const double HEARTBEAT_SECONDS = 15;
+/* A replay gives up its thread after a slice, and a page settles for what it has after a while. */
+static const double REPLAY_SLICE_SECONDS = 0.2, REPLAY_PAGE_SECONDS = 5;
+
+typedef struct {
+    int64_t after;
+    int32_t limit;
+    double wait;
+    Sym type, who;
+    Fixed since, until;
+    bool has_after, has_since, has_until;
+} EventsQuery;
+
+static const Field query_fields[] = {
+    {FIELD("after", EventsQuery, after, KIND_LONG), GIVEN(EventsQuery, has_after), .min = 0,
+     .max = 9e15,
+     .doc = "Only events with a `seq` above this. Absent: from now. 0: from the beginning."},
+    {FIELD("limit", EventsQuery, limit, KIND_INT), .initial = "1000", .min = 1, .max = 1e9,
+     .doc = "The most events in a page."},
+    {FIELD("wait", EventsQuery, wait, KIND_REAL), .min = 0, .max = 60,
+     .doc = "How many seconds to hold the request until an event matches."},
+    {FIELD("type", EventsQuery, type, KIND_TEXT),
+     .doc = "Only these types, with commas between. One may end in `*`."},
+    {FIELD("who", EventsQuery, who, KIND_ID), .doc = "Only events that involve this person."},
+    {FIELD("since", EventsQuery, since, KIND_FIXED), GIVEN(EventsQuery, has_since),
+     .doc = "Only events at or after this game minute."},
+    {FIELD("until", EventsQuery, until, KIND_FIXED), GIVEN(EventsQuery, has_until),
+     .doc = "Only events at or before this game minute."},
+};
+const Type events_query_type = {TYPE(EventsQuery, query_fields)};
+
+typedef struct Follower {
+    Request *request;
+    Scan scan;
+    double began, deadline;
+    int64_t cursor;     /* How far a replay may go. */
+    bool replayed;      /* It has had a slice of replay. */
+    uint32_t parked_at; /* In the handle's list, plus 1; or 0. */
+    bool counted;       /* Among the server's followers. */
+    bool streaming;     /* Its headers have been given. */
+    bool ended;
+    size_t sent; /* Of a stream's text. */
+    bool packed;
+} Follower;
+
+static void follow(Follower *follower);
+
+/* Parking */
+
+static void unpark(Follower *follower)
+{
+    WorldHandle *handle = follower->request->handle;
+    Follower *last = handle->parked.at[--handle->parked.count];
+    handle->parked.at[follower->parked_at - 1] = last;
+    last->parked_at = follower->parked_at;
+    follower->parked_at = 0;
+    follower->request->interrupt = NULL;
+}
+
+static void interrupt_follower(Request *request)
+{
+    unpark(request->state);
+    follow(request->state);
+}
+
+static void park(Follower *follower)
+{
+    WorldHandle *handle = follower->request->handle;
+    vec_push(&handle->parked, follower);
+    follower->parked_at = handle->parked.count;
+    request_park(follower->request, follower->deadline, interrupt_follower);
+}
+
+/* From the end, so that one who parks again is not met again. */
+void followers_wake(WorldHandle *handle)
+{
+    for (uint32_t i = handle->parked.count; i--;)
+        interrupt_follower(handle->parked.at[i]->request);
+}
+
+/* Pages */
+
+static void pack_page(void *context)
+{
+    Follower *follower = context;
+    Writer packed = gzipped(follower->scan.text.at, follower->scan.text.size);
+    writer_free(&follower->scan.text);
+    follower->scan.text = packed;
+    follower->packed = true;
+}
+
+static void send_page(void *context)
+{
+    Follower *follower = context;
+    Request *request = follower->request;
+    struct MHD_Response *response = response_of(request->api, &follower->scan.text, JSON_TYPE);
+    response_add_cursor(response, follower->scan.next);
+    if (follower->packed)
+        MHD_add_response_header(response, "Content-Encoding", "gzip");
+    respond_with(request, 200, response);
+}
+
+static void finish_page(Follower *follower)
+{
+    Request *request = follower->request;
+    Writer page = {0}, *events = &follower->scan.text;
+    put_object(&page);
+    put_array(put_key(&page, "events"));
+    put_bytes(&page, events->at, events->size);
+    put_array_end(&page);
+    put_int(put_key(&page, "next"), follower->scan.next);
+    put_fixed(put_key(&page, "t"), request->handle->summary.t);
+    put_object_end(&page);
+    put_newline(&page);
+    writer_free(events);
+    *events = page;
+    if (page.size >= PACKED_PAGE_LEAST && wants_gzip(request)) {
+        if (page.size > PACK_AT_ONCE_LIMIT) {
+            request_suspend(request);
+            api_offload(request->api, POOL_QUICK, pack_page, send_page, follower);
+            return;
+        }
+        pack_page(follower);
+    }
+    send_page(follower);
+}
+
+/* Streams */
+
+static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_t room)
+{
+    (void)position;
+    Follower *follower = context;
+    Writer *text = &follower->scan.text;
+    if (!text->size && !follower->ended)
+        follow(follower);
+    if (follower->request->suspended)
+        return 0;
+    if (!text->size)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    size_t size = text->size - follower->sent < room ? text->size - follower->sent : room;
+    memcpy(buffer, text->at + follower->sent, size);
+    follower->sent += size;
+    if (follower->sent == text->size) {
+        writer_free(text);
+        follower->sent = follower->scan.count = 0;
+    }
+    return (ssize_t)size;
+}
+
+static void start_stream(Follower *follower)
+{
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 512, read_stream, follower, NULL);
+    MHD_add_response_header(response, "Content-Type", EVENT_STREAM_TYPE);
+    MHD_add_response_header(response, "X-Accel-Buffering", "no");
+    follower->streaming = true;
+    respond_with(follower->request, 200, response);
+}
+
+/* A comment keeps proxies, and the client, from giving up on a quiet stream. */
+static void flush_stream(Follower *follower)
+{
+    if (!follower->scan.text.size && !follower->ended)
+        put_bytes(&follower->scan.text, ":\n\n", 3);
+    follower->deadline = follower->request->api->now + HEARTBEAT_SECONDS;
+    if (follower->streaming)
+        request_resume(follower->request);
+    else
+        start_stream(follower);
+}
+
+/* Following */
+
+static void deliver(Follower *follower)
+{
+    if (follower->scan.stream)
+        flush_stream(follower);
+    else
+        finish_page(follower);
+}
+
+/* A stream that has begun can only end; its client learns why when it reconnects. */
+static void fail(Follower *follower)
+{
+    follower->ended = true;
+    if (follower->streaming)
+        request_resume(follower->request);
+    else
+        respond(follower->request, &follower->request->reply);
+}
+
+static bool skip_to_since(Follower *follower)
+{
+    Scan *scan = &follower->scan;
+    Request *request = follower->request;
+    Landing landing = {0};
+    if (!follower->replayed && scan->filter.since > -FX_MAX &&
+        !runner_landing(request->handle->runner, scan->filter.since, follower->cursor + 1, &landing,
+                        &request->reply))
+        return false;
+    if (landing.cursor > scan->next)
+        scan->next = landing.cursor;
+    return true;
+}
+
+static void replay_slice(void *context)
+{
+    Follower *follower = context;
+    Scan *scan = &follower->scan;
+    Runner *runner = follower->request->handle->runner;
+    double deadline = seconds_now() + REPLAY_SLICE_SECONDS;
+    if (!skip_to_since(follower))
+        return;
+    while (!scan_feed(scan, runner_feed(runner), follower->cursor)) {
+        Batch *batch = runner_recall(runner, scan->next + 1, &follower->request->reply);
+        if (!batch)
+            return;
+        scan_batch(scan, batch, follower->cursor);
+        batch_release(batch);
+        if (seconds_now() > deadline)
+            return;
+    }
+}
+
+static void replayed_slice(void *context)
+{
+    Follower *follower = context;
+    Request *request = follower->request;
+    double now = request->api->now;
+    bool late = now > follower->began + REPLAY_PAGE_SECONDS &&
+                (follower->scan.count || now >= follower->deadline);
+    follower->replayed = true;
+    if (is_problem(&request->reply))
+        fail(follower);
+    else if (follower->scan.stream ? follower->scan.count || !follower->streaming || late : late)
+        deliver(follower);
+    else
+        follow(follower);
+}
+
+static void start_replay(Follower *follower)
+{
+    Request *request = follower->request;
+    if (!follower->replayed && !api_has_room(request->api, POOL_REPLAY, &request->reply)) {
+        fail(follower);
+        return;
+    }
+    follower->cursor = request->handle->summary.cursor;
+    if (follower->scan.stream)
+        follower->scan.most_bytes = REPLAYED_STREAM_BYTES;
+    request_suspend(request);
+    api_offload(request->api, POOL_REPLAY, replay_slice, replayed_slice, follower);
+}
+
+/* False if what it needs next is no longer in memory. Pages are kept small while memory is short.
+ */
+static bool read_memory(Follower *follower)
+{
+    Scan *scan = &follower->scan;
+    WorldHandle *handle = follower->request->handle;
+    Feed *feed = runner_feed(handle->runner);
+    bool frugal = scan->stream || handle->api->held_bytes > HELD_BYTES_LIMIT / 4;
+    scan->most_bytes = frugal ? STREAM_BYTES : PAGE_BYTES;
+    int64_t skip = scan->filter.since > -FX_MAX ? feed_skip_to(feed, scan->filter.since) : 0;
+    if (skip > scan->next && skip <= handle->summary.cursor)
+        scan->next = skip;
+    return scan_feed(scan, feed, handle->summary.cursor);
+}
+
+/* Takes the follower as far as it can go for now. */
+static void follow(Follower *follower)
+{
+    Request *request = follower->request;
+    const Summary *summary = &request->handle->summary;
+    Scan *scan = &follower->scan;
+    if (summary->closed && !request->api->stopping) {
+        handle_refuse_closed(request->handle, &request->reply);
+        fail(follower);
+        return;
+    }
+    if (!credentials_is_in_force(request)) {
+        fail(follower);
+        return;
+    }
+    bool had_all = read_memory(follower);
+    bool over =
+        scan->finished || (scan->next == summary->cursor && summary->t > scan->filter.until);
+    follower->ended = over || request->abandoned;
+    bool due = follower->ended || (scan->stream && scan->count);
+    if (!had_all && !due)
+        start_replay(follower);
+    else if (due || scan->count || request->api->now >= follower->deadline)
+        deliver(follower);
+    else
+        park(follower);
+}
+
+/* Arriving */
+
+static void start_following(Request *request)
+{
+    Follower *follower = request->state;
+    Player *player = &follower->scan.filter.player;
+    if (player_of(request))
+        player->number = (PersonId)index_get(&request->handle->people, player->hash);
+    follow(follower);
+}
+
+static void find_player(Request *request)
+{
+    Symbols symbols = {0};
+    const char *id = player_of(request);
+    Sym person = id ? symbols_intern(&symbols, id, strlen(id)) : NULL;
+    ((Follower *)request->state)->scan.filter.player.hash = person ? person->hash : 0;
+    require_person(request, "person", person, start_following);
+    symbols_free(&symbols);
+}
+
+static bool read_query(Request *request, bool stream, EventsQuery *query, Symbols *symbols,
+                       Errors *errors)
+{
+    json_t *args = request_arguments(request, &events_query_type, errors);
+    const char *last = stream ? request_header(request, "Last-Event-ID") : NULL;
+    if (args && last && *last) {
+        json_object_del(args, "after");
+        query_add(args, &events_query_type, "after", last, errors);
+    }
+    bool read =
+        !errors->total && read_without_world(&events_query_type, args, query, symbols, errors);
+    json_decref(args);
+    return read;
+}
+
+static void aim(Follower *follower, const EventsQuery *query)
+{
+    Scan *scan = &follower->scan;
+    scan->filter.who = query->who ? query->who->hash : 0;
+    scan->filter.since = query->has_since ? query->since : -FX_MAX;
+    scan->filter.until = query->has_until ? query->until : NEVER;
+    scan->next = query->has_after ? query->after : follower->request->handle->summary.cursor;
+    scan->most = scan->stream ? UINT32_MAX : (uint32_t)query->limit;
+    follower->began = follower->request->api->now;
+    follower->deadline = follower->began + (scan->stream ? 0 : query->wait);
+}
+
+/* A node that is cut off from its cluster takes a cursor on trust. Some connections are kept for
+ * those who do not wait, and to say no with. */
+static bool admit(Follower *follower, bool waits)
+{
+    Request *request = follower->request;
+    Api *api = request->api;
+    int64_t cursor = request->handle->summary.cursor;
+    if (follower->scan.next > cursor && !request->forwarding.unsure)
+        return problem(&request->reply, 409,
+                       "the world has not reached event %" PRId64 ": its cursor is %" PRId64,
+                       follower->scan.next, cursor);
+    if (waits && api->followers >= (size_t)api->options.most_connections * 7 / 8)
+        return problem(&request->reply, 503, "the server has as many followers as it can hold");
+    if (waits && !credentials_take_seat(request))
+        return false;
+    follower->counted = waits;
+    api->followers += waits;
+    return true;
+}
+
+static void release_follower(void *state)
+{
+    Follower *follower = state;
+    follower->request->api->followers -= follower->counted;
+    if (follower->counted)
+        credentials_leave_seat(follower->request);
+    scan_free(&follower->scan);
+    free(follower);
+}
+
+void serve_events(Request *request)
+{
+    Follower *follower = mem_new(sizeof *follower);
+    follower->request = request;
+    request->state = follower;
+    request->release = release_follower;
+    const char *accept = request_header(request, "Accept");
+    bool stream = follower->scan.stream = accept && strcasestr(accept, EVENT_STREAM_TYPE);
+    EventsQuery query = {0};
+    Symbols symbols = {0};
+    Errors errors = {0};
+    if (read_query(request, stream, &query, &symbols, &errors) &&
+        (!query.type || filter_read_types(&follower->scan.filter, query.type->text, &errors))) {
+        aim(follower, &query);
+        if (admit(follower, stream || query.wait > 0))
+            require_person(request, "who", query.who, find_player);
+        else
+            respond(request, &request->reply);
+    } else {
+        respond_errors(request, &errors);
+    }
+    symbols_free(&symbols);
+}

@@ -1,0 +1,207 @@
+#include "api/routes/orders.h"
+#include "api/access/credentials.h"
+#include "api/http/respond.h"
+#include "api/http/world_handle.h"
+#include "api/routes/routes.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    KEY_LIMIT = 255,
+    /* A change waits as a tree, which is typically this many times the size of its text. */
+    TREE_WEIGHT = 16,
+    CHANGE_BYTES_LIMIT = 8 << 20,
+};
+/* Inputs are kept for good, so a token's rate bounds their bytes too. */
+enum { BYTES_A_REQUEST = 1024 };
+
+static const Field clock_fields[] = {
+    {FIELD("speed", Order, speed, KIND_REAL), .flags = REQUIRED, .min = 0, .max = SPEED_LIMIT,
+     .doc = "Game minutes per real second; 0 pauses."},
+};
+const Type clock_type = {TYPE(Order, clock_fields)};
+
+static const Field advance_fields[] = {
+    {FIELD("minutes", Order, span, KIND_FIXED), .flags = REQUIRED, .min = 0,
+     .max = ADVANCE_DAYS_LIMIT * 1440, .doc = "How many game minutes to run on."},
+};
+const Type advance_type = {TYPE(Order, advance_fields)};
+
+typedef struct {
+    Sym method;
+    json_t *args;
+} BatchItem;
+
+static const Field batch_item_fields[] = {
+    {FIELD("method", BatchItem, method, KIND_TEXT), .flags = REQUIRED, .doc = "The input's name."},
+    {FIELD("args", BatchItem, args, KIND_JSON), .initial = "{}", .doc = "Its arguments."},
+};
+static const Type batch_item_type = {TYPE(BatchItem, batch_item_fields)};
+
+typedef struct {
+    PendingOrder pending;
+    Request *request;
+    Writer key; /* A token's idempotency keys are its own: each is kept after the token's id. */
+} Change;
+
+static void drop_inputs(Order *order)
+{
+    EACH (Input, input, order->inputs) {
+        json_decref(input->args);
+        reply_free(&input->refusal);
+    }
+    vec_free(&order->inputs);
+}
+
+static void release_change(void *state)
+{
+    Change *change = state;
+    Order *order = &change->pending.order;
+    drop_inputs(order);
+    reply_free(&order->reply);
+    writer_free(&change->key);
+    free(change);
+}
+
+static void tell_outcome(PendingOrder *pending)
+{
+    Request *request = HOLDER(pending, Change, pending)->request;
+    request->handle->change_bytes -= request->body.size;
+    request->api->held_bytes -= TREE_WEIGHT * request->body.size;
+    drop_inputs(&pending->order);
+    respond(request, &pending->order.reply);
+}
+
+static bool is_key(const char *key)
+{
+    for (const char *c = key; *c; c++)
+        if (*c < ' ' || *c > '~')
+            return false;
+    return *key && strlen(key) <= KEY_LIMIT;
+}
+
+/* A retry may space its JSON, or order its keys, differently. */
+static uint64_t digest_of(const Request *request, const json_t *body)
+{
+    Writer text = {0};
+    put_format(&text, "%s ", request->within);
+    put_canonical(&text, body);
+    uint64_t digest = text_hash(text.at, text.size);
+    writer_free(&text);
+    return digest;
+}
+
+static bool take_key(const Request *request, const json_t *body, Order *order, Errors *errors)
+{
+    order->key = request->route->keyed ? request_header(request, "Idempotency-Key") : NULL;
+    if (!order->key)
+        return true;
+    order->digest = digest_of(request, body);
+    return is_key(order->key) ||
+           refuse_as(errors, ERROR_SYNTAX, NULL,
+                     "an Idempotency-Key is 1 to %d printable ASCII characters", KEY_LIMIT);
+}
+
+typedef bool ReadBody(const Request *request, json_t *body, Order *order, Errors *errors);
+
+static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
+{
+    /* Before it is parsed, so that refusing is cheap. A full world can still be paused. */
+    if (kind != ORDER_SPEED && request->handle->change_bytes >= CHANGE_BYTES_LIMIT) {
+        problem(&request->reply, 429, "%d MiB of changes are waiting for this world already",
+                CHANGE_BYTES_LIMIT >> 20);
+        respond(request, &request->reply);
+        return;
+    }
+    Change *change = mem_new(sizeof *change);
+    change->request = request;
+    request->state = change;
+    request->release = release_change;
+    Order *order = &change->pending.order;
+    order->kind = kind;
+    Errors errors = {0};
+    json_t *body = request_json(request, &errors);
+    bool read =
+        body && take_key(request, body, order, &errors) && read_body(request, body, order, &errors);
+    json_decref(body);
+    if (!read) {
+        respond_errors(request, &errors);
+        return;
+    }
+    order->player = player_of(request);
+    credentials_charge(request, request->body.size / BYTES_A_REQUEST);
+    if (order->key && request->credentials) {
+        put_format(&change->key, "%s\t%s", request->credentials->key.id, order->key);
+        order->key = writer_text(&change->key);
+    }
+    request->handle->change_bytes += request->body.size;
+    request->api->held_bytes += TREE_WEIGHT * request->body.size;
+    request_suspend(request);
+    handle_ask(request->handle, &change->pending, tell_outcome);
+}
+
+static bool read_input(const Request *request, json_t *body, Order *order, Errors *errors)
+{
+    const Method *method = input_named(strrchr(request->within, '/') + 1, errors);
+    if (method)
+        vec_push(&order->inputs, (Input){method, json_incref(body)});
+    return method;
+}
+
+void serve_input(Request *request)
+{
+    serve_change(request, ORDER_INPUT, read_input);
+}
+
+static Input read_batch_item(const Request *request, json_t *json, Symbols *symbols)
+{
+    Input input = {0};
+    BatchItem item = {0};
+    Errors errors = {0};
+    if (read_without_world(&batch_item_type, json, &item, symbols, &errors))
+        input.method = input_named(item.method->text, &errors);
+    if (!input.method)
+        problem_from_errors(&input.refusal, &errors);
+    else if (credentials_opens(request, input.method->access.open, input.method->name,
+                               &input.refusal))
+        input.args = json_incref(item.args);
+    else
+        input.method = NULL;
+    struct_free(&batch_item_type, &item);
+    return input;
+}
+
+static bool read_batch(const Request *request, json_t *body, Order *order, Errors *errors)
+{
+    if (!json_is_array(body))
+        return refuse(errors, NULL, "must be a list of {\"method\", \"args\"}");
+    if (json_array_size(body) > BATCH_LIMIT)
+        return refuse(errors, NULL, "must be a list of at most %d inputs", BATCH_LIMIT);
+    Symbols symbols = {0};
+    for (size_t i = 0; i < json_array_size(body); i++)
+        vec_push(&order->inputs, read_batch_item(request, json_array_get(body, i), &symbols));
+    symbols_free(&symbols);
+    credentials_charge(request, order->inputs.count ? order->inputs.count - 1 : 0);
+    return true;
+}
+
+void serve_batch(Request *request)
+{
+    serve_change(request, ORDER_BATCH, read_batch);
+}
+
+static bool read_by_table(const Request *request, json_t *body, Order *order, Errors *errors)
+{
+    return read_without_world(request->route->body, body, order, NULL, errors);
+}
+
+void serve_advance(Request *request)
+{
+    serve_change(request, ORDER_ADVANCE, read_by_table);
+}
+
+void serve_clock(Request *request)
+{
+    serve_change(request, ORDER_SPEED, read_by_table);
+}

@@ -1,0 +1,13 @@
+/* What never changes while the server runs: the browser client, OpenAPI and the world schema. */
+#pragma once
+#include "api/http/request.h"
+
+typedef struct Pages Pages;
+
+Pages *pages_new(Api *api);
+void pages_free(Pages *pages);
+
+bool is_asset(const Request *request);
+void serve_asset(Request *request);
+void serve_openapi(Request *request);
+void serve_world_schema(Request *request);

@@ -1,0 +1,273 @@
+#include "api/routes/peers.h"
+#include "api/access/credentials.h"
+#include "api/http/respond.h"
+#include "api/http/world_handle.h"
+#include "api/routes/routes.h"
+#include "core/base/memory.h"
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In seconds. A change is held for long enough that a planned change of leader goes unnoticed. */
+static const double SETTLING_PATIENCE = 3, HOLDING_PATIENCE = 2, HOLDING_PAUSE = 0.02;
+
+static void answer(Request *request)
+{
+    request->forwarding.open = false;
+    respond(request, &request->reply);
+}
+
+/* Drops what the last attempt left. */
+static void forget_attempt(Request *request)
+{
+    if (request->release)
+        request->release(request->state);
+    if (request->handle)
+        handle_release(request->handle);
+    request->state = NULL;
+    request->release = NULL;
+    request->handle = NULL;
+    request->interrupt = NULL;
+    reply_free(&request->reply);
+}
+
+static void begin_again(Request *request)
+{
+    forget_attempt(request);
+    if (request->abandoned) {
+        problem(&request->reply, 503, "the server is stopping");
+        answer(request);
+    } else {
+        peers_serve(request);
+    }
+}
+
+/* Catching up */
+
+typedef struct Catching {
+    CatchUp catch_up;
+    Request *request;
+    void (*then)(Request *request, Reply *refusal);
+} Catching;
+
+static void caught_up(Task *task)
+{
+    Catching *catching = HOLDER(task, Catching, catch_up.done);
+    Request *request = catching->request;
+    request->api->errands--;
+    request->interrupt = NULL;
+    catching->then(request, &catching->catch_up.refusal);
+    reply_free(&catching->catch_up.refusal);
+    free(catching);
+}
+
+static void stop_catching_up(Request *request)
+{
+    cluster_give_up(request->api->options.cluster, &request->forwarding.catching->catch_up);
+}
+
+static void catch_up(Request *request, int64_t position, void (*then)(Request *, Reply *))
+{
+    Api *api = request->api;
+    Catching *catching = request->forwarding.catching = mem_new(sizeof *catching);
+    const char *name =
+        request->forwarding.stranger ? request->credentials->key.world : request->name;
+    *catching = (Catching){{name, position, api->mailbox, {.run = caught_up}}, request, then};
+    api->errands++;
+    request_park(request, api->now + SETTLING_PATIENCE, stop_catching_up);
+    cluster_catch_up(api->options.cluster, &catching->catch_up);
+}
+
+static bool wants_fresh(const Request *request)
+{
+    const char *fresh = request_header(request, "Kith-Fresh");
+    return request->route->fresh || (fresh && strcmp(fresh, "true") == 0);
+}
+
+/* Unless it has found the world, a node that is cut off cannot say that there is none. */
+static void try_again(Request *request, Reply *refusal)
+{
+    request->forwarding.settled = true;
+    request->forwarding.unsure = is_problem(refusal);
+    if (!request->forwarding.unsure || request->route->by_name ||
+        (request->forwarding.admitted && !wants_fresh(request))) {
+        begin_again(request);
+        return;
+    }
+    request->forwarding.open = false;
+    respond(request, refusal);
+}
+
+bool peers_may_know_caller(Request *request)
+{
+    request->forwarding.stranger = request->api->options.cluster && request->reply.status == 401 &&
+                                   request->credentials && *request->credentials->key.world &&
+                                   request->route && request->route->open;
+    if (request->forwarding.stranger)
+        reply_free(&request->reply);
+    return request->forwarding.stranger;
+}
+
+/* A stranger is told nothing of which worlds there are. */
+static void check_caller_again(Request *request, Reply *refusal)
+{
+    credentials_free(request->credentials);
+    free(request->name);
+    request->credentials = NULL;
+    request->name = NULL;
+    request->forwarding.stranger = false;
+    if (route_request(request)) {
+        begin_again(request);
+        return;
+    }
+    if (request->reply.status == 401 && is_problem(refusal))
+        problem(&request->reply, 503, "this node cannot check the token for now");
+    answer(request);
+}
+
+/* Relaying */
+
+typedef struct {
+    Relaying relaying;
+    Request *request;
+} Relay;
+
+/* The leader has answered, so the answer stands even if this node has not caught up with it. */
+static void pass_answer_on(Request *request, Reply *refusal)
+{
+    (void)refusal;
+    answer(request);
+}
+
+static void relayed(Task *task)
+{
+    Relay *relay = HOLDER(task, Relay, relaying.done);
+    Request *request = relay->request;
+    request->api->errands--;
+    request->interrupt = NULL;
+    request->reply = relay->relaying.reply;
+    if (request->reply.status == STATUS_NOT_LEADER)
+        respond(request, &request->reply);
+    else if (relay->relaying.position > request->handle->summary.position && !request->abandoned)
+        catch_up(request, relay->relaying.position, pass_answer_on);
+    else
+        answer(request);
+}
+
+static void cancel_relay(Request *request)
+{
+    ((Relay *)request->state)->relaying.cancelled = true;
+}
+
+static void relay_to_leader(Request *request)
+{
+    Api *api = request->api;
+    const Leader *leader = &request->handle->summary.leader;
+    if (!*leader->url || request_header(request, RELAYED_HEADER)) {
+        problem(&request->reply, STATUS_NOT_LEADER, "this node does not lead the world");
+        respond(request, &request->reply);
+        return;
+    }
+    Relay *relay = mem_new(sizeof *relay);
+    *relay = (Relay){{.runner = request->handle->runner,
+                      .leader = *leader,
+                      .method = request->method,
+                      .target = request->target,
+                      .authorization = request_header(request, "Authorization"),
+                      .key = request_header(request, "Idempotency-Key"),
+                      .body = &request->body,
+                      .mailbox = api->mailbox,
+                      .done.run = relayed},
+                     request};
+    request->state = relay;
+    request->release = free;
+    api->errands++;
+    request_park(request, INFINITY, cancel_relay);
+    cluster_relay(api->options.cluster, &relay->relaying);
+}
+
+/* False, with a 503, if it will wait no longer. */
+static bool hold_for_leader(Request *request, Reply *reply)
+{
+    Api *api = request->api;
+    if (!cluster_vitals(api->options.cluster).connected)
+        return problem(reply, 503, "the broker is away, so nothing can be changed for now");
+    if (request->forwarding.held_until == 0)
+        request->forwarding.held_until = api->now + HOLDING_PATIENCE;
+    if (request->abandoned || api->now >= request->forwarding.held_until)
+        return problem(reply, 503, "the world has no leader for now, so nothing was changed");
+    request_park(request, api->now + HOLDING_PAUSE, begin_again);
+    return true;
+}
+
+/* Arriving and leaving */
+
+static bool is_read(const Request *request)
+{
+    return strcmp(request->method, "GET") == 0;
+}
+
+static bool is_change(const Request *request)
+{
+    const Route *route = request->route;
+    return route->scope == SCOPE_WORLD && !is_read(request) && !route->fresh;
+}
+
+/* A world that this node cannot serve can still be deleted. */
+static bool admit(Request *request)
+{
+    if (route_admit(request))
+        return true;
+    bool by_name = request->route->by_name && !request->handle && request->forwarding.settled &&
+                   !request->api->stopping && !strchr(request->target, '?');
+    if (by_name)
+        reply_free(&request->reply);
+    return by_name;
+}
+
+void peers_serve(Request *request)
+{
+    Forwarding *forwarding = &request->forwarding;
+    forwarding->open = request->route->scope == SCOPE_WORLD && !request->api->stopping;
+    if (forwarding->stranger)
+        catch_up(request, 0, check_caller_again);
+    else if (forwarding->open && !forwarding->settled && wants_fresh(request))
+        catch_up(request, 0, try_again);
+    else if (!(forwarding->admitted = admit(request)))
+        respond(request, &request->reply);
+    else if (is_change(request) && request->handle->summary.leader.elsewhere)
+        relay_to_leader(request);
+    else
+        request->route->serve(request);
+}
+
+bool peers_intercept(Request *request, Reply *reply)
+{
+    const Forwarding *forwarding = &request->forwarding;
+    int status = reply->status;
+    if (!forwarding->open)
+        return false;
+    bool taken = false;
+    if (status == STATUS_NOT_LEADER) {
+        taken = !request_header(request, RELAYED_HEADER) && hold_for_leader(request, reply);
+    } else if (!forwarding->settled && !request->abandoned) {
+        bool unknown = status == 404 || status == 409 || status == 422;
+        taken = !forwarding->admitted || (unknown && is_read(request));
+        if (taken)
+            catch_up(request, 0, try_again);
+    }
+    if (taken)
+        reply_free(reply);
+    return taken;
+}
+
+void peers_add_headers(const Request *request, struct MHD_Response *response)
+{
+    if (!request->forwarding.open || !request->handle || !request_header(request, RELAYED_HEADER))
+        return;
+    char text[24];
+    snprintf(text, sizeof text, "%" PRId64, request->handle->summary.position);
+    MHD_add_response_header(response, POSITION_HEADER, text);
+}

@@ -1,0 +1,15 @@
+/* A request on one of a cluster's nodes. A change goes to the world's leader. A read is answered
+ * here, but is not refused for what this node may only have yet to hear of: the node first catches
+ * up, and then begins the request again. */
+#pragma once
+#include "api/http/request.h"
+
+/* After route_request has refused. True, with the refusal put off, if it was for a token that may
+ * only just have been issued. */
+bool peers_may_know_caller(Request *request);
+/* In place of route_admit and the route's handler. */
+void peers_serve(Request *request);
+/* Sees each reply before it is sent. True if it has taken it, and the request will be tried again.
+ */
+bool peers_intercept(Request *request, Reply *reply);
+void peers_add_headers(const Request *request, struct MHD_Response *response);

@@ -1,0 +1,62 @@
+/* Every route is a row, which drives its dispatch, its limits and its OpenAPI entry. The modules'
+ * views are added to ours when the server starts. */
+#pragma once
+#include "api/http/request.h"
+
+#define WORLD_PREFIX "/v1/worlds/"
+
+typedef enum {
+    SCOPE_SERVER, /* `path` is the whole path. */
+    SCOPE_NAME,   /* `path` follows /v1/worlds/{name}, and there need be no such world. */
+    SCOPE_WORLD,  /* The same, and there must be one. */
+} Scope;
+
+typedef struct Route {
+    const char *method, *path;
+    Scope scope;
+    void (*serve)(Request *request);
+    const char *id, *doc;
+
+    unsigned open; /* Whom it is for beside the admin: see Access. */
+    /* Where the path ends in a method's name. That method's row must be open to them too. */
+    const Method *(*method_named)(const char *name, Errors *errors);
+    bool public;       /* It needs no token, and ignores its query. */
+    bool own_query;    /* Its handler reads the query. Otherwise there must be none. */
+    bool keyed;        /* It honours Idempotency-Key. */
+    bool cached;       /* It has an ETag. */
+    bool dated;        /* It takes `at`. */
+    bool fresh;        /* In a cluster, any node serves it, once that has caught up. */
+    bool by_name;      /* In a cluster, the node need not be able to serve the world. */
+    const Type *query; /* Where one table describes it. */
+    const Type *body;  /* Likewise. */
+    const char *takes; /* Or the name of the body's schema. */
+    int status;        /* On success, if not 200. */
+    const char *gives; /* The name of the answer's schema. */
+    const char *media; /* Of an answer that is not JSON. */
+    const View *view;
+} Route;
+
+typedef struct Routes {
+    VEC(Route) all;
+    VEC(char *) texts;
+} Routes;
+
+Routes *routes_new(void);
+void routes_free(Routes *routes);
+
+/* These give false, with a problem in the request's reply. */
+
+/* Once the head is in: checks the caller, and finds the route. */
+bool route_request(Request *request);
+/* Once the body is in: finds the world, and checks what is common to routes. */
+bool route_admit(Request *request);
+
+/* `route` may be NULL. */
+size_t route_body_limit(const Route *route);
+
+typedef struct {
+    char text[64];
+} MethodList;
+
+/* For the Allow header of the request's path. */
+MethodList route_methods(const Request *request);

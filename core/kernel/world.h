@@ -1,0 +1,120 @@
+/* A world, as `storage`, `api` and `server` see it. It is its definition plus its inputs, and
+ * knows no clock, file or thread. One thread at a time may use it, reads included. */
+#pragma once
+#include "core/base/json.h"
+#include "core/kernel/module.h"
+
+/* Rises whenever a golden hash changes. */
+enum { WORLD_RULES = 1, SNAPSHOT_FORMAT = 1 };
+
+/* Valid only during the call that it is passed to. */
+typedef struct {
+    int64_t seq;
+    Fixed t;
+    const EventType *type;
+    const PersonId *who;
+    uint32_t who_count;
+    const void *data; /* A struct of type->data. */
+    const char *json; /* {"seq":…,"t":…,"type":…,"who":[…],"data":{…}}, with no newline. */
+    size_t size;
+} Event;
+
+/* Takes each event as it is emitted, and must not call into the world, except for
+ * event_audience and `identity`. All zeros drops them. */
+typedef struct {
+    void (*take)(void *context, const World *world, const Event *event);
+    void *context;
+} Sink;
+
+/* Within a sink: replaces `audience` with who could see the event. True if everyone could. */
+bool event_audience(const World *world, const Event *event, People *audience);
+
+/* Within a sink: whether it weighs enough in a story to be stored. `core/modules/story` answers. */
+bool event_is_landmark(const World *world, const Event *event);
+
+/* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
+ * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
+World *world_create(json_t *definition, Sink sink, Errors *errors);
+/* From the text that world_write_snapshot wrote, under these or any earlier rules. */
+World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors);
+void world_set_sink(World *world, Sink sink);
+void world_free(World *world);
+
+/* Refuses `people`, under this path, if there are too many for a world. */
+bool people_fit(size_t count, const Path *at, Errors *errors);
+
+/* Merges the declarations of one world file over another's, as `include` needs: rows by their
+ * keys, settings key by key, and anything else replaced. Neither need be valid. */
+void world_merge(json_t *into, const json_t *over);
+
+/* The inputs, as a list of {method, args}, that make a world of one resolved definition follow
+ * another: at most one `define`, then a `tune` for each module whose settings differ. NULL, with
+ * errors, for what no input can do. */
+json_t *world_edits(const json_t *old, const json_t *new, Errors *errors);
+
+Fixed world_now(const World *world);
+int64_t world_input_count(const World *world);
+int64_t world_event_count(const World *world);
+/* Those who are active: neither away nor gone. */
+uint32_t world_population(const World *world);
+/* An object of `people`, which is that count, and every module's gauges. */
+void world_write_census(const World *world, Writer *out);
+/* Nothing happens before this time. NEVER at the end of time. */
+Fixed world_next_due(const World *world);
+
+/* Runs everything due up to `until`, which is at most FX_MAX, and returns true. Given a `budget`
+ * above 0, it may instead stop at an earlier moment, after about that many queue items, and
+ * return false. Wherever it stops, the world is as one straight advance to there would leave it. */
+bool world_advance(World *world, Fixed until, int64_t budget);
+
+/* NULL, with an ERROR_NOT_FOUND, unless there is such an input, or look. */
+const Method *input_named(const char *name, Errors *errors);
+const Method *look_named(const char *name, Errors *errors);
+
+/* Until world_ask_freely, inputs, looks and views are those of a player bound to this person: see
+ * Access. False, with an error, if the world has had nobody of this id. */
+bool world_ask_as(const World *world, const char *id, Errors *errors);
+void world_ask_freely(const World *world);
+/* That person, or NOBODY. */
+PersonId world_asker(const World *world);
+/* Finds those who have left too, and leaves no name interned. NOBODY if there never was one. */
+PersonId world_person(const World *world, const char *id);
+
+/* Applies an input now, then runs what it queued for now. `args` is resolved in place: afterwards
+ * it is what the log holds. A refused input returns false and changes nothing. `result` gets one
+ * JSON value. */
+bool world_input(World *world, const Method *input, json_t *args, Writer *result, Errors *errors);
+/* Counts an input that earlier rules accepted and these refuse, so that later ones keep their
+ * numbers. No log can replay this, so an epoch must follow. */
+void world_pass_over_input(World *world);
+bool world_look(const World *world, const Method *look, json_t *args, Writer *result,
+                Errors *errors);
+
+/* For a view with `span`, ask first which events it needs, and then pass them to world_view. An
+ * argument of the view's path that names nothing is an ERROR_NOT_FOUND. */
+bool world_view_span(const World *world, const View *view, json_t *args, EventSpan *span,
+                     Errors *errors);
+bool world_view(const World *world, const View *view, json_t *args, const json_t *events,
+                Writer *out, Errors *errors);
+
+typedef struct {
+    uint64_t whole;
+    uint64_t parts[MODULE_COUNT]; /* 0 for a module that has no state. */
+} Hashes;
+
+/* Covers the state, the current definitions, the counters and every input and event so far. */
+Hashes world_hash(const World *world);
+
+/* Neither allocates, given a writer with `drain`, so a forked process may call them. */
+
+/* The whole state, `world.s`. */
+void world_write_state(const World *world, Writer *out);
+/* A saved game: {"snapshot": SNAPSHOT_FORMAT, "rules": WORLD_RULES, "hash": …, "definitions": …,
+ * "state": …}. Under the same rules, one that does not restore to its hash is refused. */
+void world_write_snapshot(const World *world, Writer *out);
+
+/* The `params` of the input `define`, which takes a world file instead of described arguments. */
+extern const Type world_file_type;
+
+/* Asks the module that knows; see world_population. */
+extern const Hook population_hook; /* The call is a uint32_t. */

@@ -1,0 +1,69 @@
+/* Exchanges: what passes between people, from a greeting to a fight. `bree` on the wire.
+ *
+ * An exchange is of a kind, and runs in turns, each a timer. A turn is scored from the side of
+ * whoever hears it, and the score falls on a scale of six outcomes. Each member keeps a running
+ * score of what they heard, and at the end that decides what it leaves them: regard, a feeling, a
+ * memory, perhaps a grudge. A turn that lands badly may be answered harder, which turns the
+ * exchange into another kind, unless someone calms it or steps in. Grudges fade, deepen into
+ * feuds, keep people apart and can be made up. docs/modules/exchanges.md and
+ * docs/modules/grudges.md have the formulas. */
+#pragma once
+#include "core/lang/lang.h"
+
+/* Best first. */
+typedef enum {
+    OUTCOME_NONE,
+    OUTCOME_WARM,
+    OUTCOME_GOOD,
+    OUTCOME_FINE,
+    OUTCOME_AWKWARD,
+    OUTCOME_SOUR,
+    OUTCOME_ROW,
+    OUTCOME_COUNT,
+} Outcome;
+
+typedef enum {
+    BOND_PARTNER,
+    BOND_KIN,
+    BOND_RIVAL,
+    BOND_CLOSE,
+    BOND_FRIEND,
+    BOND_ACQUAINTANCE,
+    BOND_STRANGER,
+    BOND_SOUR,
+    BOND_COUNT,
+} Bond;
+
+extern const char *const outcome_words[], *const bond_words[];
+
+/* The tables `bree.kinds` and `bree.topics`. */
+typedef struct Kind Kind;
+typedef struct Topic Topic;
+extern const Table kind_table, topic_table;
+
+/* NULL where it has none. */
+Sym kind_label(const Kind *kind);
+Sym topic_label(const Topic *topic);
+/* Variants of its words in a story, as they follow the starter's name: "argued with {with}". */
+const Syms *kind_tell(const Kind *kind);
+bool kind_is_hostile(const Kind *kind);
+
+/* docs/reference lists their fields. An exchange's events share its `id`, which is "x:<n>", but
+ * for `witnessed`, which has it as `exchange`. What it leaves is emitted before its `end`. */
+extern const EventType exchange_start_event, exchange_turn_event, exchange_joined_event,
+    exchange_parted_event, exchange_escalated_event, exchange_witnessed_event, exchange_end_event,
+    grudge_event, eased_event, feud_event, mended_event;
+
+/* The number of the exchange that a living person is in, or 0. */
+int64_t exchange_of(const World *world, PersonId person);
+
+/* These are of two living people, and 0 where there is none. */
+double grudge_of(const World *world, PersonId holder, PersonId other);
+double feud_between(const World *world, PersonId a, PersonId b);
+/* The stronger of the two. */
+double animosity(const World *world, PersonId holder, PersonId other);
+
+/* How `a` stands with `b`. */
+Bond bond_between(const World *world, PersonId a, PersonId b);
+/* The same as far as `a` can tell, who does not know what `b` holds against them. */
+Bond bond_felt(const World *world, PersonId a, PersonId b);

@@ -1,0 +1,15 @@
+/* Trouble breaking out, and fights that go blow by blow. */
+#pragma once
+#include "core/modules/exchange/state.h"
+#include "core/modules/harm/harm.h"
+
+/* For the kind that it has just become: a crime is witnessed, a fight may set two households
+ * feuding, and fighters are held. */
+void break_out(World *world, Exchange *exchange);
+/* One turn of a fight by numbers. */
+void trade_blows(World *world, Exchange *exchange, Stream *stream);
+void release_fighters(World *world, const Exchange *exchange);
+
+/* Listeners to harm. The calls are a PersonId and a ResentCall. */
+void drop_the_fallen(World *world, void *call);
+void resent_harm(World *world, void *call);

@@ -1,0 +1,105 @@
+/* How `gossip` joins a world: its state, upkeep and listeners. */
+#include "core/modules/gossip/internal.h"
+
+static const Field grapevine_fields[] = {
+    {FIELD("secrets", Grapevine, secrets, KIND_MAP), .type = &secret_type, .doc = "The secrets."},
+    {FIELD("reports", Grapevine, reports, KIND_LIST),
+     .item = ITEM(Report, KIND_STRUCT, .type = &report_type), .doc = "The latest reports."},
+};
+
+static const Field gossiper_fields[] = {
+    {FIELD("heat", Gossiper, heat, KIND_FIXED), .doc = "The heat on them."},
+    {FIELD("favors", Gossiper, owes, KIND_MAP), .type = &favor_type, .flags = PAIRED,
+     .doc = "The favors that they owe."},
+    {FIELD("reporting", Gossiper, accusations, KIND_LIST),
+     .item = ITEM(Accusation, KIND_STRUCT, .type = &accusation_type),
+     .doc = "The reports that they are on their way to make."},
+};
+
+static void open_module(World *world)
+{
+    Grapevine *vine = grapevine(world);
+    vine->words.talkative = sym(world, "talkative");
+    vine->words.honesty = sym(world, "honesty");
+    vine->words.courage = sym(world, "courage");
+    vine->words.greed = sym(world, "greed");
+    vine->words.lawful = sym(world, "lawful");
+    vine->words.law = sym(world, "law");
+    vine->words.scared = sym(world, "scared");
+    vine->words.threat = sym(world, "threat");
+    vine->words.bribe = sym(world, "bribe");
+}
+
+static void rebuild(World *world)
+{
+    grapevine(world)->recency_rate = -num_log(gossip_settings(world)->gossip_recency);
+    secrets_index(world);
+}
+
+static void leaving(World *world, PersonId person, Sym why)
+{
+    (void)why;
+    secrets_leave(world, person);
+}
+
+static void daily(World *world)
+{
+    reports_expire(world);
+    EACH (const PersonId, person, world->living) {
+        heat_cool(world, *person);
+        favors_prune(world, *person);
+    }
+}
+
+static void on_meeting(World *world, void *call)
+{
+    const MeetingCall *meeting = call;
+    gossip_meet(world, meeting->a, meeting->b);
+}
+
+static void sheet(const World *world, PersonId person, Writer *out)
+{
+    if (!world->asker)
+        put_real(put_key(out, "heat"), heat_of(world, person));
+    put_favors(world, person, put_key(out, "owes"));
+}
+
+static void close_module(World *world)
+{
+    vec_free(&grapevine(world)->keys);
+    index_free(&grapevine(world)->secret_by_key);
+}
+
+static const Outline sheet_shape = {
+    "{'heat': 'number', 'owes': {'*': 'number'}}",
+};
+
+const Module gossip_module = {
+    .name = "gossip",
+    .doc = "Telling, lies, secrets, crimes, reports, heat and favors.",
+    .settings = &gossip_settings_type,
+    .tables = (const Table *const[]){&crime_table, NULL},
+    .extensions = (const Extension[]){{&action_table, &action_crime_type},
+                                      {&deed_table, &deed_crime_type},
+                                      {0}},
+    .state = &(const Type){TYPE(Grapevine, grapevine_fields)},
+    .person_state = &(const Type){TYPE(Gossiper, gossiper_fields)},
+    .methods = gossip_methods,
+    .terms = gossip_terms,
+    .events = (const EventType *const[]){&told_event, &witnessed_event, &report_event,
+                                         &silenced_event, &exposed_event, NULL},
+    .timers = (const Timer *const[]){&report_timer, NULL},
+    .listeners = (const Listener[]){{&meeting_hook, on_meeting},
+                                    {&action_ended_hook, crime_of_action},
+                                    {&furtive_hook, crime_is_furtive},
+                                    {&deed_hook, news_of_deed},
+                                    {0}},
+    .health = gossip_health,
+    .open = open_module,
+    .rebuild = rebuild,
+    .leaving = leaving,
+    .daily = daily,
+    .sheet = sheet,
+    .sheet_shape = &sheet_shape,
+    .close = close_module,
+};

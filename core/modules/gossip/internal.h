@@ -1,0 +1,152 @@
+/* What the files of `gossip` share. */
+#pragma once
+#include "core/kernel/health.h"
+#include "core/lang/lang.h"
+#include "core/modules/gossip/gossip.h"
+#include "core/modules/town/sight.h"
+
+/* settings.c says what each means. */
+typedef struct {
+    double gossip, lies, reporting, heat, cooling; /* Knobs. */
+
+    double gossip_chance, gossip_recency, juicy_crime, juicy_deed;
+    Amounts juice;
+    int32_t max_hops;
+    double trust_base, trust_regard, trust_min, trust_max, told_keep;
+    double liar_below, lie_spite, lie_chance, scapegoat;
+    double secret_spite;
+    int32_t exposed_at;
+
+    double crime_seen, recognize_stranger, saw_strength;
+    double crime_memory, severity_memory, plain_memory;
+    double report_chance, fear_weight, loyalty;
+    Range report_delay;
+    double infamy_authority, infamy_groups, told_authority;
+    double heat_per_severity, heat_decay, heat_floor;
+
+    double bribe_base, bribe_greed, bribe_money, bribe_full, bribe_honesty;
+    double scare_base, scare_fear, scare_honesty, scare_regard;
+    int32_t favor_cap;
+} GossipSettings;
+
+enum { SECRET_LIMIT = 10000, REPORTS_KEPT = 200, REPORT_DAYS = 14, ACCUSATION_LIMIT = 16 };
+
+typedef struct {
+    Sym id;
+    PersonId about;
+    Sym key;
+    Value value;
+    People known_by; /* Once kept, by PersonId. */
+    bool exposed;
+} Secret;
+
+typedef struct {
+    Fixed t;
+    PersonId witness, actor;
+    const Crime *crime;
+    Value what;
+    const Group *to;
+    Fixed heat;
+} Report;
+
+/* A report that a witness means to make. */
+typedef struct {
+    int64_t seq; /* Of its timer. */
+    PersonId actor;
+    const Crime *crime;
+    Small severity;
+} Accusation;
+
+typedef struct {
+    PersonId creditor;
+    int32_t count;
+} Favor;
+
+/* One person's state. */
+typedef struct {
+    Fixed heat;
+    VEC(Favor) owes;
+    VEC(Accusation) accusations;
+} Gossiper;
+
+/* What telling needs to know of a belief's key. */
+typedef struct {
+    double juice;
+    Secret *secret;
+    const Crime *crime;
+    bool filled;
+    const Belief *heard; /* See mark_heard. */
+} KeyFacts;
+
+typedef struct {
+    VEC(Secret) secrets;
+    VEC(Report) reports; /* Oldest first. */
+
+    /* Caches. */
+    VEC(KeyFacts) keys; /* By KeyParts.number, filled on demand. */
+    Index secret_by_key;
+    double recency_rate; /* -log(gossipRecency) */
+    struct {
+        Sym talkative, honesty, courage, greed, lawful, law, scared, threat, bribe;
+    } words;
+} Grapevine;
+
+static inline const GossipSettings *gossip_settings(const World *world)
+{
+    return module_settings(world, MODULE_GOSSIP);
+}
+
+static inline Gossiper *gossiper(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_GOSSIP);
+}
+
+static inline Grapevine *grapevine(const World *world)
+{
+    return module_state(world, MODULE_GOSSIP);
+}
+
+/* False stands for "they did not do it". */
+static inline bool is_denial(Value value)
+{
+    return value.kind == VALUE_BOOL && value.number == 0;
+}
+
+/* secret.c */
+extern const Type secret_type, given_secret_type;
+/* Also empties the cache of keys. Call it whenever a secret comes or goes. */
+void secrets_index(World *world);
+void secret_keep(World *world, const Secret *secret);
+void secret_heard(World *world, Secret *secret, PersonId hearer);
+void secrets_leave(World *world, PersonId person);
+
+/* witness.c */
+extern const Type action_crime_type, deed_crime_type;
+void crime_of_action(World *world, void *call);
+void crime_is_furtive(World *world, void *call);
+void news_of_deed(World *world, void *call);
+
+/* report.c */
+extern const Type report_type, accusation_type;
+extern const Timer report_timer;
+const Group *crime_authority(const World *world, const Crime *crime);
+void consider_reporting(World *world, PersonId witness, Accusation accusation, Stream *luck);
+void report_crime(World *world, PersonId witness, const Accusation *accusation, Value what);
+void reports_expire(World *world);
+void heat_add(World *world, PersonId actor, double by);
+void heat_cool(World *world, PersonId actor);
+
+/* silence.c */
+typedef enum { SILENCE_PAY, SILENCE_SCARE } Silencing;
+extern const char *const silencing_words[];
+void silence_witness(World *world, PersonId witness, PersonId actor, Silencing how, double amount);
+
+/* favor.c */
+extern const Type favor_type;
+void favors_prune(World *world, PersonId debtor);
+void put_favors(const World *world, PersonId debtor, Writer *out);
+
+extern const Type gossip_settings_type;
+extern const Method gossip_methods[];
+extern const Term gossip_terms[];
+extern const HealthCheck gossip_health[];

@@ -1,0 +1,81 @@
+/* A secret is a belief that is told only out of spite, with a list of who knows it. */
+#include "core/modules/gossip/internal.h"
+
+static const Field secret_fields[] = {
+    {FIELD("id", Secret, id, KIND_ID), .doc = "Its id."},
+    {FIELD("exposed", Secret, exposed, KIND_BOOL), .doc = "Whether it has been exposed."},
+    {FIELD("about", Secret, about, KIND_PERSON), .flags = REQUIRED, .doc = "Whose secret it is."},
+    {FIELD("key", Secret, key, KIND_TEXT), .flags = REQUIRED, .doc = "The key of the belief."},
+    {FIELD("value", Secret, value, KIND_VALUE), .initial = "true", .doc = "Its value."},
+    {FIELD("knownBy", Secret, known_by, PERSON_LIST), .doc = "Who knows it."},
+};
+const Type secret_type = {TYPE(Secret, secret_fields)};
+
+/* As an input gives it: without the first two fields. */
+const Type given_secret_type = {.name = "GivenSecret",
+                                .size = sizeof(Secret),
+                                .count = COUNT_OF(secret_fields) - 2,
+                                .fields = secret_fields + 2};
+
+static const Field exposed_fields[] = {
+    {FIELD("about", Secret, about, KIND_PERSON), .doc = "Whose secret it was."},
+    {FIELD("key", Secret, key, KIND_TEXT), .doc = "The key of the belief."},
+};
+const EventType exposed_event = {
+    .name = "gossip:exposed",
+    .doc = "A secret came to be known by `exposedAt` people.",
+    .data = &(const Type){TYPE(Secret, exposed_fields)},
+    .sight = SEEN_BY_SUBJECT,
+    .weight = 0.7,
+    .tell = "{about}'s secret got out|what {about} had kept hidden was hidden no longer",
+};
+
+void secrets_index(World *world)
+{
+    Grapevine *vine = grapevine(world);
+    vine->keys.count = 0;
+    index_free(&vine->secret_by_key);
+    EACH (Secret, secret, vine->secrets)
+        index_link(&vine->secret_by_key, secret->key, secret);
+}
+
+void secret_heard(World *world, Secret *secret, PersonId hearer)
+{
+    put_by_person(&secret->known_by, hearer);
+    if (secret->exposed || secret->known_by.count < (uint32_t)gossip_settings(world)->exposed_at)
+        return;
+    secret->exposed = true;
+    emit(world, &exposed_event, secret);
+}
+
+void secret_keep(World *world, const Secret *secret)
+{
+    Secret *kept = put_by_sym(&grapevine(world)->secrets, secret->id);
+    vec_free(&kept->known_by);
+    *kept = (Secret){secret->id, secret->about, secret->key, value_stored(secret->value)};
+    secrets_index(world);
+    EACH (const PersonId, knower, secret->known_by) {
+        mind_believe(world, *knower,
+                     &(News){.key = kept->key, .value = kept->value, .strength = 1});
+        secret_heard(world, kept, *knower);
+    }
+}
+
+/* A secret ends with its subject, and what others believe of it is ordinary news from then on. */
+void secrets_leave(World *world, PersonId person)
+{
+    Grapevine *vine = grapevine(world);
+    uint32_t before = vine->secrets.count;
+    for (uint32_t i = before; i-- > 0;) {
+        Secret *secret = &vine->secrets.at[i];
+        const PersonId *knower = find_by_person(&secret->known_by, person);
+        if (knower)
+            vec_remove(&secret->known_by, knower - secret->known_by.at);
+        if (secret->about == person) {
+            vec_free(&secret->known_by);
+            vec_remove(&vine->secrets, i);
+        }
+    }
+    if (vine->secrets.count != before)
+        secrets_index(world);
+}

@@ -1,0 +1,287 @@
+/* What someone would tell, and what the telling does. */
+#include "core/modules/gossip/internal.h"
+
+typedef struct {
+    PersonId from, to;
+    Sym key;
+    Value value;
+    Small strength;
+    int32_t hops;
+    bool lie, accepted;
+} Told;
+
+static const Field told_fields[] = {
+    {FIELD("from", Told, from, KIND_PERSON), .doc = "The teller."},
+    {FIELD("to", Told, to, KIND_PERSON), .doc = "The listener."},
+    {FIELD("key", Told, key, KIND_TEXT), .doc = "The belief's key, as told."},
+    {FIELD("v", Told, value, KIND_VALUE), .doc = "Its value."},
+    {FIELD("lie", Told, lie, KIND_BOOL), .flags = PRIVATE,
+     .doc = "Whether the teller blamed someone else."},
+    {FIELD("hops", Told, hops, KIND_INT), .flags = PRIVATE,
+     .doc = "How many tellings it has taken, with this one."},
+    {FIELD("str", Told, strength, KIND_SMALL), .flags = SECRET,
+     .doc = "The strength that it arrived with."},
+    {FIELD("accepted", Told, accepted, KIND_BOOL), .flags = SECRET,
+     .doc = "Whether the listener now believes it."},
+};
+const EventType told_event = {
+    .name = "gossip:told",
+    .doc = "Someone passed a belief on.",
+    .data = &(const Type){TYPE(Told, told_fields)},
+    .sight = SEEN_BY_INVOLVED,
+    .weight = 0.3,
+    .tell = "{from} passed some news on to {to}|{from} had something to tell {to}",
+};
+
+static void cover_keys(const World *world)
+{
+    Grapevine *vine = grapevine(world);
+    for (uint32_t count = belief_key_count(world); vine->keys.count < count;)
+        vec_add(&vine->keys);
+}
+
+static KeyFacts *fill_facts(const World *world, const Belief *belief)
+{
+    const GossipSettings *settings = gossip_settings(world);
+    Grapevine *vine = grapevine(world);
+    cover_keys(world);
+    KeyFacts *facts = &vine->keys.at[belief->key_number];
+    Sym deed = belief->parts->deed;
+    facts->filled = true;
+    facts->secret = index_find(&vine->secret_by_key, belief->key);
+    facts->crime = deed ? crime_named(world, deed) : NULL;
+    double juice = facts->crime ? settings->juicy_crime : deed ? settings->juicy_deed : 1;
+    facts->juice = amount_or(&settings->juice, belief->key, juice);
+    return facts;
+}
+
+/* It lasts until the next call. */
+static inline KeyFacts *facts_of(const World *world, const Belief *belief)
+{
+    const Grapevine *vine = grapevine(world);
+    uint32_t number = belief->key_number;
+    return number < vine->keys.count && vine->keys.at[number].filled ? &vine->keys.at[number]
+                                                                     : fill_facts(world, belief);
+}
+
+static bool will_pass_on(const World *world, const Belief *belief)
+{
+    return !belief->silenced && belief->hops < gossip_settings(world)->max_hops &&
+           !belief->parts->private;
+}
+
+/* A belief is about its subject, and a deed also about the person that is its value. */
+static bool is_about(const Belief *belief, Sym id)
+{
+    return belief->parts->subject == id ||
+           (belief->parts->deed && belief->value.kind == VALUE_TEXT && belief->value.text == id);
+}
+
+static bool keeps_secret(const World *world, PersonId teller, PersonId listener,
+                         const Secret *secret)
+{
+    return secret->about == teller || secret->about == listener ||
+           regard_of(world, teller, secret->about) >= gossip_settings(world)->secret_spite;
+}
+
+/* `heard` is the listener's belief with the same key, if any. Stored numbers are rounded, so they
+ * compare exactly. */
+static inline bool is_shared(const Belief *belief, const Belief *heard)
+{
+    return heard && heard->value.kind == belief->value.kind &&
+           (belief->value.kind == VALUE_TEXT ? heard->value.text == belief->value.text
+                                             : as_number(heard->value) == as_number(belief->value));
+}
+
+static bool is_fit_for(const World *world, PersonId teller, PersonId listener, const Belief *belief,
+                       const Secret *secret)
+{
+    return !is_about(belief, identity(world, listener)->key) &&
+           !(secret && keeps_secret(world, teller, listener, secret));
+}
+
+static bool can_talk(const World *world, PersonId teller, PersonId listener)
+{
+    return teller != listener && person_lives(world, teller) && person_lives(world, listener);
+}
+
+/* The share of its strength that a belief keeps on the way: trust × toldKeep. */
+static double share_kept(const World *world, PersonId teller, PersonId listener)
+{
+    const GossipSettings *settings = gossip_settings(world);
+    double trust =
+        settings->trust_base + settings->trust_regard * regard_of(world, listener, teller);
+    return clamp(trust, settings->trust_min, settings->trust_max) * settings->told_keep;
+}
+
+/* Without this, one stubborn listener would be told the same thing at every meeting, and nothing
+ * else. `threshold` is their belief_threshold. */
+static bool is_wasted_on(const Belief *heard, Small threshold, Small strength)
+{
+    return heard ? heard->defended && belief_withstands(heard, strength) : strength < threshold;
+}
+
+/* Notes which belief the listener has under each key, so that a pick is one pass over each mind.
+ * The notes of earlier listeners stay, and `heard_by` tells them apart. */
+static void mark_heard(const World *world, const Beliefs *theirs)
+{
+    cover_keys(world);
+    KeyFacts *keys = grapevine(world)->keys.at;
+    EACH (const Belief, belief, *theirs)
+        keys[belief->key_number].heard = belief;
+}
+
+static inline const Belief *heard_by(const Beliefs *theirs, const KeyFacts *facts, Sym key)
+{
+    uintptr_t offset = (uintptr_t)facts->heard - (uintptr_t)theirs->at;
+    const Belief *heard =
+        offset < theirs->count * sizeof(Belief) ? &theirs->at[offset / sizeof(Belief)] : NULL;
+    return heard && heard->key == key ? heard : NULL;
+}
+
+/* worth = juice × str × gossipRecency^(hours since t); of equals, the first by key. */
+const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener)
+{
+    if (!can_talk(world, teller, listener) || !beliefs_of(world, teller)->count)
+        return NULL;
+    const Beliefs *theirs = beliefs_of(world, listener);
+    int32_t most_hops = gossip_settings(world)->max_hops;
+    mark_heard(world, theirs);
+    double rate = grapevine(world)->recency_rate / real(HOUR) / (double)MINUTE;
+    double kept = share_kept(world, teller, listener);
+    Small threshold = belief_threshold(world, listener);
+    /* Under this, rounding apart, a new key would not reach their threshold. */
+    Small too_weak = kept > 0 ? small(real(threshold - 1) / kept) - 1 : 0;
+    const KeyFacts *keys = grapevine(world)->keys.at;
+    const Belief *best = NULL;
+    double best_worth = 0;
+    EACH (const Belief, belief, *beliefs_of(world, teller)) {
+        const Belief *heard = heard_by(theirs, &keys[belief->key_number], belief->key);
+        if (heard ? is_shared(belief, heard) : belief->strength < too_weak)
+            continue;
+        if (belief->hops >= most_hops)
+            continue;
+        const KeyFacts *facts = facts_of(world, belief);
+        double fresh = facts->juice * belief->strength;
+        double staleness = rate * (double)(world->now - belief->t);
+        /* e^x >= 1 + x + x²/2, which rules most out without an exp. */
+        if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)))
+            continue;
+        if (!will_pass_on(world, belief) ||
+            is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))) ||
+            !is_fit_for(world, teller, listener, belief, facts->secret))
+            continue;
+        double worth = fresh * num_exp(-staleness);
+        if (!best || worth > best_worth) {
+            best = belief;
+            best_worth = worth;
+        }
+    }
+    return best;
+}
+
+/* The least liked of those under `scapegoat`, who is not already in the story or hearing it. */
+static PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
+                               const Belief *belief)
+{
+    PersonId scapegoat = NOBODY;
+    double least = gossip_settings(world)->scapegoat;
+    EACH (const Relation, relation, *relations_of(world, teller)) {
+        PersonId other = relation->other;
+        double regard = relation_regard(world, teller, relation);
+        bool less = regard < least ||
+                    (scapegoat && regard == least && person_before(world, other, scapegoat));
+        if (less && other != listener && !is_about(belief, identity(world, other)->key)) {
+            scapegoat = other;
+            least = regard;
+        }
+    }
+    return scapegoat;
+}
+
+/* Whom the teller blames for a deed instead of its actor; NOBODY if they tell it truly. */
+static PersonId draw_lie(World *world, PersonId teller, PersonId listener, const Belief *belief)
+{
+    const GossipSettings *settings = gossip_settings(world);
+    if (!belief->parts->deed || is_denial(belief->value) ||
+        trait_of(world, teller, grapevine(world)->words.honesty) >= settings->liar_below ||
+        regard_of(world, teller, person_find(world, belief->parts->subject)) >= settings->lie_spite)
+        return NOBODY;
+    Stream luck = person_stream(world, teller);
+    return draw_chance(&luck, settings->lie_chance * knob(world, teller, &settings->lies))
+               ? find_scapegoat(world, teller, listener, belief)
+               : NOBODY;
+}
+
+/* News of a crime that reaches a member of its authority is a report. */
+static void report_hearsay(World *world, const Told *told, const Crime *crime, PersonId actor)
+{
+    const Group *authority = crime_authority(world, crime);
+    if (authority && is_member(world, told->to, authority) && !is_denial(told->value))
+        report_crime(
+            world, told->from,
+            &(Accusation){.actor = actor, .crime = crime, .severity = small(crime->severity)},
+            told->value);
+}
+
+static bool tell(World *world, PersonId teller, PersonId listener, const Belief *belief)
+{
+    KeyFacts facts = *facts_of(world, belief);
+    PersonId scapegoat = draw_lie(world, teller, listener, belief);
+    double strength = real(belief->strength) * share_kept(world, teller, listener);
+    Told told = {
+        .from = teller,
+        .to = listener,
+        .key = scapegoat ? deed_key(world, scapegoat, belief->parts->deed) : belief->key,
+        .value = belief->value,
+        .strength = small(clamp01(strength)),
+        .hops = belief->hops + 1,
+        .lie = scapegoat != NOBODY,
+    };
+    told.accepted = mind_believe(
+        world, listener, &(News){told.key, told.value, SOURCE_TOLD, teller, strength, told.hops});
+    emit(world, &told_event, &told);
+    if (facts.secret && !told.lie)
+        secret_heard(world, facts.secret, listener);
+    if (facts.crime && told.accepted)
+        report_hearsay(world, &told, facts.crime,
+                       scapegoat ? scapegoat : person_find(world, belief->parts->subject));
+    return told.accepted;
+}
+
+bool gossip_tell(World *world, PersonId teller, PersonId listener, Sym key)
+{
+    const Belief *belief =
+        can_talk(world, teller, listener) ? belief_find(world, teller, key) : NULL;
+    return belief && will_pass_on(world, belief) &&
+           !is_shared(belief, belief_find(world, listener, key)) &&
+           is_fit_for(world, teller, listener, belief, facts_of(world, belief)->secret) &&
+           tell(world, teller, listener, belief);
+}
+
+double gossip_knob(const World *world, PersonId teller)
+{
+    return knob(world, teller, &gossip_settings(world)->gossip);
+}
+
+/* chance = gossipChance × (0.5 + talkative) × gossip */
+static void maybe_tell(World *world, PersonId teller, PersonId listener)
+{
+    if (!beliefs_of(world, teller)->count)
+        return;
+    double talkative = trait_of(world, teller, grapevine(world)->words.talkative);
+    double chance =
+        gossip_settings(world)->gossip_chance * (0.5 + talkative) * gossip_knob(world, teller);
+    Stream luck = person_stream(world, teller);
+    const Belief *belief = draw_chance(&luck, chance) ? gossip_pick(world, teller, listener) : NULL;
+    if (belief)
+        tell(world, teller, listener, belief);
+}
+
+void gossip_meet(World *world, PersonId a, PersonId b)
+{
+    if (!can_talk(world, a, b))
+        return;
+    maybe_tell(world, a, b);
+    maybe_tell(world, b, a);
+}

@@ -1,0 +1,58 @@
+/* Harm: blows, the wounds that they leave, and fights that come out by numbers.
+ *
+ * A harm has a severity, and gives the first declared wound that matches it. A wound runs a course
+ * of phases and then heals; a person's hurt is the sum of their wounds, each as much as its phase
+ * hurts. Enough hurt puts them down for a while and, only where `lethality` is above 0, may kill.
+ * The victim and the onlookers remember who did it. docs/modules/harm.md has the formulas.
+ *
+ * Nothing here removes anyone on the spot: a death, and `down_hook`, come from the queue at the
+ * same game time. */
+#pragma once
+#include "core/kernel/kernel.h"
+
+/* Both take anyone. */
+double hurt_of(const World *world, PersonId person);
+bool person_is_down(const World *world, PersonId person);
+
+extern const Table wound_table;
+/* Of a row of that table; NULL if it has none. */
+Sym wound_label(const Def *wound);
+
+/* Fights */
+
+/* Whether exchanges of this kind go blow by blow. */
+bool fought_by_numbers(const World *world, Sym kind);
+/* The most turns that such a fight takes. */
+int32_t fight_blow_limit(const World *world);
+
+typedef enum { FIGHT_GOES_ON, FIGHT_DOWN, FIGHT_YIELDED, FIGHT_LEFT } FightEnd;
+
+/* A turn's `harm`. `end` is what became of the one hit; stepping in is for the caller to try. */
+typedef struct {
+    Sym kind, what;
+    PersonId by, to;
+    int64_t id; /* Written as "h:<n>". */
+    Fixed severity, hurt;
+    FightEnd end;
+} Blow;
+extern const Type blow_type;
+
+/* One of two living people lands a blow on the other. The caller holds them in the fight, and has
+ * it witnessed. */
+Blow fight_blow(World *world, PersonId starter, PersonId other, Stream *stream);
+
+/* Tells that the victim of a harm resents its doer. Both live. The listener applies the holder's
+ * `grudges` knob. */
+typedef struct {
+    PersonId holder, against;
+    double by;
+    Sym why;
+} ResentCall;
+extern const Hook resent_hook;
+
+/* Tells that someone has gone down, and is out of any exchange. The call is a PersonId. */
+extern const Hook down_hook;
+
+/* `harm:hurt` {to, by?, kind?, severity, via, intent, what?, place?, id, t, wound, course, hurt,
+ * cause}; `harm:down` {id, harm, hurt}; `harm:up` {id, why, by}; `harm:killed` {id, by, harm}. */
+extern const EventType hurt_event, down_event, up_event, killed_event;

@@ -1,0 +1,216 @@
+/* Settling conflicts. For one time, a person's statements are added to a model most trusted first,
+ * and each that completes a conflict is taken back: it is the least trusted in that conflict, and
+ * of equals the newest. */
+#include "core/modules/knowledge/internal.h"
+#include <stdlib.h>
+
+typedef struct {
+    PersonId id;
+    const Statement *kept, *dropped;
+    int32_t time;
+    Authority source; /* The weakest of `dropped`. */
+    int32_t heard;
+} Verdict;
+typedef VEC(Verdict) Verdicts;
+typedef VEC(int32_t) Times;
+
+static const Field conflict_fields[] = {
+    {FIELD("id", Verdict, id, KIND_PERSON), .doc = "Whose knowledge it is."},
+    {FIELD("kept", Verdict, kept, STATEMENT),
+     .doc = "The least trusted statement on the side that won; null if there was no other."},
+    {FIELD("dropped", Verdict, dropped, STATEMENT), .doc = "The statement that went."},
+    {FIELD("time", Verdict, time, KIND_INT), .doc = "The dance at which both could not be true."},
+};
+const EventType conflict_event = {
+    .name = "knowledge:conflict",
+    .doc = "Someone found that two things could not both be true, and gave one up.",
+    .data = &(const Type){TYPE(Verdict, conflict_fields)},
+    .sight = SEEN_BY_SUBJECT,
+    .weight = 0.4,
+    .tell = "{id} found that two stories did not agree|{id} stopped believing a story",
+};
+const EventType overwhelmed_event = {
+    .name = "knowledge:overwhelmed",
+    .doc = "Someone's rules took more than `effort` to check. Their conflicts wait for a day.",
+    .data = &(const Type){"Overwhelmed", sizeof(Verdict), 1, conflict_fields},
+    .sight = SEEN_BY_SUBJECT,
+};
+
+/* The weakest other statement that the model's conflict rests on. */
+static const Statement *winner(Model *model, const Premises *premises, const Statement *loser)
+{
+    Numbers support = {0};
+    const Fact *weakest = NULL;
+    const Statement *other = NULL;
+    model_support(model, model->conflict.at, model->conflict.count, &support);
+    EACH (const uint32_t, number, support) {
+        const Fact *fact = &model->facts.at[*number];
+        if (!fact->by || fact->by == loser)
+            continue;
+        other = fact->by;
+        if (fact->stage + 1 < model->stages && (!weakest || fact->stage > weakest->stage))
+            weakest = fact;
+    }
+    vec_free(&support);
+    return weakest ? premises->at[weakest->stage].statement : other;
+}
+
+/* Takes the losers out of `premises`. */
+static void judge_time(const World *world, PersonId person, Premises *premises, int32_t time,
+                       Verdicts *verdicts, int64_t *effort)
+{
+    Model model;
+    model_open_watching(&model, world, time, *effort);
+    EACH (Premise, premise, *premises) {
+        ModelMark mark = model_mark(&model);
+        if (model_add(&model, premise->statement))
+            continue;
+        vec_push(verdicts,
+                 (Verdict){person, statement_keep(winner(&model, premises, premise->statement)),
+                           statement_keep(premise->statement), time,
+                           premise->weakest ? *premise->weakest : (Authority){0}, premise->heard});
+        model_undo(&model, mark);
+        premise->statement = NULL;
+    }
+    uint32_t kept = 0;
+    EACH (const Premise, premise, *premises)
+        if (premise->statement)
+            premises->at[kept++] = *premise;
+    premises->count = kept;
+    *effort = model.effort;
+    model_close(&model);
+}
+
+static int ascending(const void *a, const void *b)
+{
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static void add_times_named(Times *times, const Clause *clause)
+{
+    for (const Pattern *at = clause->patterns; at < clause->patterns + clause->count; at++)
+        if (pattern_is_time(at))
+            vec_push(times, at->time);
+}
+
+/* The dates of the fresh premises; if one has none, the present and every time that is named. */
+static Times times_to_judge(const World *world, const Premises *premises, const Index *fresh)
+{
+    Times times = {0};
+    bool all = !fresh;
+    EACH (const Premise, premise, *premises) {
+        if (!fresh || !index_find(fresh, premise->statement))
+            continue;
+        all |= premise->statement->clause->date == UNDATED;
+        vec_push(&times, premise->statement->clause->date);
+    }
+    if (all) {
+        times.count = 0;
+        vec_push(&times, knowledge_time(world));
+        EACH (const Premise, premise, *premises)
+            add_times_named(&times, premise->statement->clause);
+        EACH (const Clause *const, conflict, knowledge_declarations(world)->conflicts)
+            add_times_named(&times, *conflict);
+    }
+    if (times.count > 1)
+        qsort(times.at, times.count, sizeof *times.at, ascending);
+    return times;
+}
+
+/* The one date of all the fresh statements, else ANY_TIME. */
+static int32_t take_fresh(Knower *self, Index *fresh)
+{
+    int32_t shared = ANY_TIME;
+    for (uint32_t i = self->held.count; i-- && self->held.at[i].fresh;) {
+        const Statement *statement = self->held.at[i].statement;
+        int32_t date = statement->clause->date;
+        shared = date != UNDATED && (!fresh->count || date == shared) ? date : ANY_TIME;
+        self->held.at[i].fresh = false;
+        index_link(fresh, statement, statement);
+    }
+    return shared;
+}
+
+/* With no `fresh`, everything is judged. False if the effort ran out. */
+static bool judge(const World *world, PersonId person, const Index *fresh, int32_t only,
+                  Verdicts *verdicts)
+{
+    if (screen_clears(world, person, fresh ? fresh->count : 0, only))
+        return true;
+    int64_t effort = knowledge_settings(world)->effort;
+    Premises premises = {0};
+    premises_gather(world, person, &knowledge_declarations(world)->conflicts, only, &premises,
+                    &effort);
+    Times times = times_to_judge(world, &premises, fresh);
+    if (times.count)
+        premises_rank(world, person, &premises, &effort);
+    for (uint32_t i = 0; i < times.count && effort >= 0; i++)
+        if (!i || times.at[i] != times.at[i - 1])
+            judge_time(world, person, &premises, times.at[i], verdicts, &effort);
+    vec_free(&times);
+    vec_free(&premises);
+    return effort >= 0;
+}
+
+static void guess_liar(World *world, PersonId person, Authority source)
+{
+    const Vocabulary *words = vocabulary(world);
+    Thing liar = {source.kind == BY_MASK ? words->mask : words->character, source.id};
+    const Clause *clause = clause_of_fact(world, words->liar, liar, (Thing){0}, UNDATED);
+    Authority guess = authority(world, BY_GUESS, NULL);
+    const Statement *statement = statement_new(clause, &guess, 1);
+    knowledge_add(world, person, statement);
+    statement_drop(statement);
+    clause_drop(clause);
+}
+
+/* A source that loses several statements at once is blamed once. */
+static void carry_out(World *world, PersonId person, const Verdicts *verdicts)
+{
+    Statements losers = {0};
+    Index blamed = {0};
+    EACH (const Verdict, verdict, *verdicts)
+        vec_push(&losers, verdict->dropped);
+    knowledge_reject(world, person, &losers);
+    EACH (const Verdict, verdict, *verdicts) {
+        Authority source = verdict->source;
+        emit(world, &conflict_event, verdict);
+        bool own = source.kind == BY_CHARACTER && source.id == identity(world, person)->key;
+        if (source.id && !own && !index_find(&blamed, source.text)) {
+            index_link(&blamed, source.text, source.text);
+            opinion_change(world, person, source, verdict->heard,
+                           -knowledge_settings(world)->liar_regard, vocabulary(world)->liar);
+            guess_liar(world, person, source);
+        }
+        statement_drop(verdict->kept);
+        statement_drop(verdict->dropped);
+    }
+    index_free(&blamed);
+    vec_free(&losers);
+}
+
+/* Guessing that someone lies is learning too, so it goes round again. That ends, because a round
+ * that drops only guesses blames nobody. Whoever runs out of effort rests for a day, so that one
+ * costly rule cannot be paid for at every meeting, and then judges everything afresh. */
+void knowledge_settle(World *world, PersonId person)
+{
+    Knower *self = knower(world, person);
+    while (self->held.count && self->held.at[self->held.count - 1].fresh) {
+        Index fresh = {0};
+        Verdicts verdicts = {0};
+        int32_t only = take_fresh(self, &fresh);
+        if (knowledge_declarations(world)->conflicts.count && self->rests_until <= world->now) {
+            bool behind = self->rests_until != 0;
+            bool whole =
+                judge(world, person, behind ? NULL : &fresh, behind ? ANY_TIME : only, &verdicts);
+            self->rests_until = whole ? 0 : fixed_add(world->now, DAY);
+            if (!whole)
+                emit(world, &overwhelmed_event, &(Verdict){person});
+        }
+        if (verdicts.count)
+            carry_out(world, person, &verdicts);
+        vec_free(&verdicts);
+        index_free(&fresh);
+    }
+}

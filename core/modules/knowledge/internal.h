@@ -1,0 +1,116 @@
+/* What the files of `knowledge` share. */
+#pragma once
+#include "core/kernel/health.h"
+#include "core/modules/knowledge/knowledge.h"
+
+/* knowledge_module.c says what each means. */
+typedef struct {
+    double liar_regard, share_regard;
+    int32_t share_count, effort;
+} KnowledgeSettings;
+
+typedef struct {
+    Statements common;
+    Clauses conflicts;
+} KnowledgeDeclarations;
+
+typedef struct {
+    Def def;
+    const Clause *goal;
+} NamedGoal;
+
+typedef struct {
+    Def def;
+    const Statement *statement;
+} NamedStatement;
+
+/* One person's caches. */
+typedef struct Recall {
+    /* How many of their statements have each hash: of the whole, of the clause, of the head. */
+    Index statements, clauses, heads;
+    Index proven; /* The answers of `proves`, as of these two. */
+    int64_t proven_edition;
+    int32_t proven_time;
+} Recall;
+
+/* The model behind a recent query. */
+typedef struct {
+    PersonId person;
+    uint64_t question; /* A hash of the time, and of what the model is made from, in order. */
+    Statements statements;
+    Model model;
+    int64_t effort; /* What was left once it was made. */
+} KeptModel;
+
+typedef struct Screen Screen;
+
+enum { MODELS_KEPT = 8, SCREENS_KEPT = 8 };
+
+/* All of it is a cache. */
+typedef struct {
+    Vocabulary words;
+    int64_t edition; /* Rises with every change to the definitions and settings. */
+    KeptModel models[MODELS_KEPT];
+    Screen *screens[SCREENS_KEPT];
+    uint32_t next_model, next_screen;
+} Lore;
+
+static inline Lore *lore(const World *world)
+{
+    return module_state(world, MODULE_KNOWLEDGE);
+}
+
+static inline const KnowledgeSettings *knowledge_settings(const World *world)
+{
+    return module_settings(world, MODULE_KNOWLEDGE);
+}
+
+static inline const KnowledgeDeclarations *knowledge_declarations(const World *world)
+{
+    return module_declarations(world, MODULE_KNOWLEDGE);
+}
+
+/* knower.c */
+extern const EventType learned_event;
+Recall *recall_of(const World *world, PersonId person);
+void recall_free(void *person_state);
+/* Drops statements that lost a conflict, whether their own or common, and remembers them. */
+void knowledge_reject(World *world, PersonId person, const Statements *losers);
+
+/* reason.c */
+/* The predicates that the goals need, at first hand or through these premises' rules. */
+Index predicates_wanted(const Premises *premises, const Clauses *goals);
+bool is_wanted(const Index *wanted, const Pattern *atom);
+/* Opens an empty model that watches for the world's conflicts. */
+void model_open_watching(Model *model, const World *world, int32_t time, int64_t effort);
+bool knowledge_proves(const World *world, PersonId person, const Clause *goal, PersonId target);
+/* Whether they hold the clause, or can derive it as a fact, with no guess. */
+bool knowledge_vouches(const World *world, PersonId person, const Clause *clause);
+
+/* conflicts.c */
+extern const EventType conflict_event, overwhelmed_event;
+
+/* screen.c */
+/* True if their newest `fresh` statements, or with 0 all, surely bring no conflict at that time.
+ * `only` may be ANY_TIME. False means only that they must be judged. */
+bool screen_clears(const World *world, PersonId person, uint32_t fresh, int32_t only);
+/* For when they lose a statement; or with NOBODY, when anything else that it reads changes. */
+void screen_forget(const World *world, PersonId person);
+
+/* query.c */
+extern const Type query_type;
+bool query_check(const World *world, const void *params, Errors *errors);
+void query_answer(const World *world, const void *params, Writer *out);
+extern const Outline answers_shape;
+void kept_model_free(KeptModel *kept);
+
+/* telling.c */
+void share_at_meeting(World *world, void *call);
+/* A player can say anything, and anyone else only what they vouch for. */
+bool knowledge_can_say(const World *world, PersonId teller, const Statement *statement);
+
+extern const Table goal_table, statement_table;
+extern const Method knowledge_methods[];
+extern const Term knowledge_terms[];
+extern const Effect knowledge_effects[];
+extern const HealthCheck knowledge_health[];

@@ -1,0 +1,207 @@
+/* Telling cheaply that someone who knows much has no conflict. Whether there is one does not depend
+ * on trust, so their statements go into a model oldest first, and that model can be kept and added
+ * to. Its steps are the same whether it was kept or is made afresh, and so is the answer. */
+#include "core/modules/knowledge/internal.h"
+#include <stdlib.h>
+
+/* Below SCREENED_FROM statements, judging them all is as quick. */
+enum { SCREENED_FROM = 256, TIMES_KEPT = 32 };
+
+typedef struct {
+    int32_t time;
+    Numbers dated; /* Their places in Screen.bearing. */
+} Moment;
+
+/* One time's model, and how far it has got through the undated and the dated. */
+typedef struct {
+    Model model;
+    uint32_t undated, dated;
+} Progress;
+
+struct Screen {
+    PersonId person;
+    uint32_t seen;      /* How many of the statements that they hold. */
+    Index wanted;       /* See predicates_wanted. */
+    Statements bearing; /* Oldest first. They are borrowed. */
+    Numbers undated;
+    VEC(Moment) moments; /* Every time that a conflict or one of `bearing` names. */
+    Index moment_of;     /* By time_key: its place, plus 1. */
+    VEC(Progress) models;
+};
+
+static uint64_t time_key(int32_t time)
+{
+    return (uint64_t)(uint32_t)time + 1;
+}
+
+static Moment *moment_at(const Screen *screen, int32_t time)
+{
+    uintptr_t place = index_get(&screen->moment_of, time_key(time));
+    return place ? &screen->moments.at[place - 1] : NULL;
+}
+
+static void note_times(Screen *screen, const Clause *clause)
+{
+    for (const Pattern *at = clause->patterns; at < clause->patterns + clause->count; at++) {
+        if (!pattern_is_time(at) || moment_at(screen, at->time))
+            continue;
+        vec_push(&screen->moments, (Moment){at->time});
+        index_put(&screen->moment_of, time_key(at->time), screen->moments.count);
+    }
+}
+
+static void note_statement(Screen *screen, const Statement *statement)
+{
+    const Clause *clause = statement->clause;
+    if (!is_wanted(&screen->wanted, clause->head))
+        return;
+    note_times(screen, clause);
+    Numbers *list =
+        clause->date == UNDATED ? &screen->undated : &moment_at(screen, clause->date)->dated;
+    vec_push(list, screen->bearing.count);
+    vec_push(&screen->bearing, statement);
+}
+
+static void close_models(Screen *screen)
+{
+    EACH (Progress, progress, screen->models)
+        model_close(&progress->model);
+    vec_free(&screen->models);
+}
+
+static void screen_free(Screen *screen)
+{
+    if (!screen)
+        return;
+    close_models(screen);
+    EACH (Moment, moment, screen->moments)
+        vec_free(&moment->dated);
+    vec_free(&screen->moments);
+    vec_free(&screen->bearing);
+    vec_free(&screen->undated);
+    index_free(&screen->wanted);
+    index_free(&screen->moment_of);
+    free(screen);
+}
+
+void screen_forget(const World *world, PersonId person)
+{
+    for (Screen **kept = lore(world)->screens; kept < lore(world)->screens + SCREENS_KEPT; kept++) {
+        if (!*kept || (person && (*kept)->person != person))
+            continue;
+        screen_free(*kept);
+        *kept = NULL;
+    }
+}
+
+static Screen *screen_new(const World *world, PersonId person)
+{
+    const Clauses *conflicts = &knowledge_declarations(world)->conflicts;
+    Screen *screen = mem_new(sizeof *screen);
+    Premises premises = {0};
+    premises_gather(world, person, NULL, ANY_TIME, &premises, &(int64_t){0});
+    screen->person = person;
+    screen->seen = knower(world, person)->held.count;
+    screen->wanted = predicates_wanted(&premises, conflicts);
+    EACH (const Clause *const, conflict, *conflicts)
+        note_times(screen, *conflict);
+    EACH (const Premise, premise, premises)
+        note_statement(screen, premise->statement);
+    vec_free(&premises);
+    return screen;
+}
+
+/* False at a rule that makes older statements bear on a conflict. */
+static bool catch_up(Screen *screen, const Knower *self)
+{
+    for (; screen->seen < self->held.count; screen->seen++) {
+        const Statement *statement = self->held.at[screen->seen].statement;
+        const Clause *clause = statement->clause;
+        bool bears = is_wanted(&screen->wanted, clause->head);
+        for (uint32_t i = 0; bears && !clause_is_fact(clause) && i < clause->atom_count; i++)
+            if (!is_wanted(&screen->wanted, &clause->patterns[clause->atoms[i]]))
+                return false;
+        note_statement(screen, statement);
+    }
+    return true;
+}
+
+static Screen *screen_of(const World *world, PersonId person)
+{
+    Lore *all = lore(world);
+    Screen **kept = all->screens;
+    while (kept < all->screens + SCREENS_KEPT && !(*kept && (*kept)->person == person))
+        kept++;
+    if (kept == all->screens + SCREENS_KEPT)
+        kept = &all->screens[all->next_screen++ % SCREENS_KEPT];
+    else if (catch_up(*kept, knower(world, person)))
+        return *kept;
+    screen_free(*kept);
+    return *kept = screen_new(world, person);
+}
+
+/* The kept models are bounded in number, and in the steps that they have taken together. */
+static Progress *progress_at(const World *world, Screen *screen, int32_t time)
+{
+    int64_t effort = knowledge_settings(world)->effort, spent = 0;
+    EACH (Progress, progress, screen->models) {
+        if (progress->model.time == time)
+            return progress;
+        spent += effort - progress->model.effort;
+    }
+    if (screen->models.count == TIMES_KEPT || spent > effort)
+        close_models(screen);
+    Progress *progress = vec_add(&screen->models);
+    model_open_watching(&progress->model, world, time, effort);
+    return progress;
+}
+
+static uint32_t next_place(const Numbers *places, uint32_t done)
+{
+    return done < places->count ? places->at[done] : UINT32_MAX;
+}
+
+/* Takes from `left` all the steps that this time's model needs. */
+static bool is_clear_at(const World *world, Screen *screen, int32_t time, int64_t *left)
+{
+    const Moment *moment = moment_at(screen, time);
+    const Numbers none = {0}, *dated = moment ? &moment->dated : &none;
+    Progress *progress = progress_at(world, screen, time);
+    while (progress->model.effort >= 0) {
+        uint32_t lasting = next_place(&screen->undated, progress->undated);
+        uint32_t passing = next_place(dated, progress->dated);
+        if (lasting == passing)
+            break;
+        ++*(lasting < passing ? &progress->undated : &progress->dated);
+        if (!model_add(&progress->model, screen->bearing.at[lasting < passing ? lasting : passing]))
+            return false;
+    }
+    *left -= knowledge_settings(world)->effort - progress->model.effort;
+    return *left >= 0;
+}
+
+static bool is_always_clear(const World *world, Screen *screen, int64_t *left)
+{
+    int32_t now = knowledge_time(world);
+    EACH (const Moment, moment, screen->moments)
+        if (!is_clear_at(world, screen, moment->time, left))
+            return false;
+    return moment_at(screen, now) || is_clear_at(world, screen, now, left);
+}
+
+bool screen_clears(const World *world, PersonId person, uint32_t fresh, int32_t only)
+{
+    const Knower *self = knower(world, person);
+    if (self->held.count + knowledge_declarations(world)->common.count < SCREENED_FROM)
+        return false;
+    Screen *screen = screen_of(world, person);
+    bool bears = !fresh;
+    for (uint32_t i = self->held.count - fresh; !bears && i < self->held.count; i++)
+        bears = is_wanted(&screen->wanted, self->held.at[i].statement->clause->head);
+    int64_t left = knowledge_settings(world)->effort;
+    if (!bears || (only == ANY_TIME ? is_always_clear(world, screen, &left)
+                                    : is_clear_at(world, screen, only, &left)))
+        return true;
+    screen_forget(world, person);
+    return false;
+}

@@ -1,0 +1,201 @@
+/* Pairing, and setting up house together. */
+#include "core/modules/life/cradle.h"
+
+typedef struct {
+    PersonId a, b;
+} Paired;
+
+static const Field paired_fields[] = {
+    {FIELD("a", Paired, a, KIND_PERSON), .doc = "One partner."},
+    {FIELD("b", Paired, b, KIND_PERSON), .doc = "The other, who moves in."},
+};
+static const Type paired_type = {TYPE(Paired, paired_fields)};
+
+const EventType paired_event = {
+    .name = "paired",
+    .doc = "Two people became partners.",
+    .data = &paired_type,
+    .sight = SEEN_BY_ALL,
+    .weight = 0.9,
+    .tell = "{a} and {b} became a couple|{a} and {b} set up house together"};
+
+/* A person's first household is theirs, so they must leave any other. */
+static void change_household(World *world, PersonId person, const Group *household)
+{
+    group_join(world, person, household);
+    while (household_of(world, person) != household)
+        group_leave(world, person, household_of(world, person));
+}
+
+static void move_to(World *world, PersonId person, const Place *home, const Group *household)
+{
+    if (home && person_at(world, person)->home != home)
+        person_set_home(world, person, home);
+    if (household)
+        change_household(world, person, household);
+}
+
+/* Their children who are under age and live with them come too. */
+static void move_with_children(World *world, PersonId parent, const Place *home,
+                               const Group *household)
+{
+    const Place *old_home = person_at(world, parent)->home;
+    bool moving = old_home != home || household_of(world, parent) != household;
+    People children = children_of(world, parent);
+    EACH (const PersonId, child, children)
+        if (moving && person_lives(world, *child) && !is_adult(world, *child) &&
+            person_at(world, *child)->home == old_home)
+            move_to(world, *child, home, household);
+    move_to(world, parent, home, household);
+    vec_free(&children);
+}
+
+/* The next of household1, household2… that names no group and no person. */
+static Sym free_household_id(const World *world, uint32_t *number)
+{
+    Sym id;
+    do
+        id = sym_format(world, "household%u", ++*number);
+    while (def_find(world, &group_table, id) || person_find(world, id));
+    return id;
+}
+
+/* Declares one for each of these people, in their order, after the groups that there are. */
+static bool declare_households(World *world, const People *founders)
+{
+    json_t *groups = json_array();
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < founders->count; i++)
+        json_array_append_new(groups,
+                              json_pack("{s:s, s:s}", "id", free_household_id(world, &number)->text,
+                                        "kind", "household"));
+    json_t *declarations = json_pack("{s:{s:o}}", "relations", "groups", groups);
+    bool declared = world_declare(world, declarations);
+    json_decref(declarations);
+    return declared;
+}
+
+/* Declaring is costly, so all the couples of one midnight are seen to together. */
+static void found_households(World *world, PersonId nobody, int64_t ref, int64_t seq)
+{
+    (void)nobody, (void)ref, (void)seq;
+    People founders = {0};
+    EACH (const PersonId, person, cradle_of(world)->unhoused)
+        if (partner_of(world, *person))
+            vec_push(&founders, *person);
+    vec_free(&cradle_of(world)->unhoused);
+    const Rows *groups = rows_of(world, &group_table);
+    uint32_t next = groups->all.count;
+    if (founders.count && declare_households(world, &founders)) {
+        EACH (const PersonId, person, founders) {
+            const Place *home = person_at(world, *person)->home;
+            const Group *household = def_at(groups, next++);
+            move_with_children(world, *person, home, household);
+            move_with_children(world, partner_of(world, *person), home, household);
+        }
+    }
+    vec_free(&founders);
+}
+
+const Timer household_timer = {"cradle:household", found_households};
+
+static void await_household(World *world, PersonId person)
+{
+    People *unhoused = &cradle_of(world)->unhoused;
+    if (!unhoused->count)
+        world_schedule(world, world->now, &household_timer, NOBODY, 0);
+    vec_push(unhoused, person);
+}
+
+static void part_from_former(World *world, PersonId person, PersonId next)
+{
+    PersonId former = partner_of(world, person);
+    if (!former || former == next)
+        return;
+    sentiment_drop(world, person, former, cradle_of(world)->words.my_partner);
+    sentiment_drop(world, former, person, cradle_of(world)->words.my_partner);
+}
+
+void pair_up(World *world, PersonId a, PersonId b)
+{
+    Sym label = cradle_of(world)->words.my_partner;
+    double worth = life_settings(world)->partner_sentiment;
+    part_from_former(world, a, b);
+    part_from_former(world, b, a);
+    partner_set(world, a, b);
+    sentiment_give(world, a, b, label, worth, 0, (Cause){0});
+    sentiment_give(world, b, a, label, worth, 0, (Cause){0});
+
+    const Place *home = person_at(world, person_at(world, a)->home ? a : b)->home;
+    const Group *household = household_of(world, household_of(world, a) ? a : b);
+    move_with_children(world, a, home, household);
+    move_with_children(world, b, home, household);
+    if (!household)
+        await_household(world, a);
+    emit(world, &paired_event, &(Paired){a, b});
+}
+
+/* At midnight */
+
+static bool is_looking(const World *world, PersonId person)
+{
+    return person_is_active(world, person) && !partner_of(world, person) &&
+           syms_have(&life_settings(world)->pair_stages, life_of(world, person)->stage);
+}
+
+/* regard >= autoPair.regard / courtship, and likewise attraction. */
+static bool is_smitten(const World *world, PersonId holder, const Relation *relation,
+                       double courtship)
+{
+    const Thresholds *least = &life_settings(world)->auto_pair;
+    return relation && courtship > 0 &&
+           relation->attraction >= fixed(least->attraction / courtship) &&
+           fixed(relation_regard(world, holder, relation)) >= fixed(least->regard / courtship);
+}
+
+static double courtship_of(const World *world, PersonId person)
+{
+    return knob(world, person, &life_settings(world)->courtship);
+}
+
+/* Of those who would have them, the one they care for most. */
+static PersonId best_match(const World *world, PersonId person)
+{
+    PersonId best = NOBODY;
+    Fixed most = 0;
+    double courtship = courtship_of(world, person);
+    EACH (const Relation, relation, *relations_of(world, person)) {
+        PersonId other = relation->other;
+        if (!is_smitten(world, person, relation, courtship) || !is_looking(world, other) ||
+            !is_smitten(world, other, relation_find(world, other, person),
+                        courtship_of(world, other)) ||
+            couple_bar(world, person, other))
+            continue;
+        Fixed fondness = fixed(relation_regard(world, person, relation)) + relation->attraction;
+        if (!best || fondness > most || (fondness == most && person_before(world, other, best))) {
+            best = other;
+            most = fondness;
+        }
+    }
+    return best;
+}
+
+static uint32_t household_size(const World *world, PersonId person)
+{
+    const Group *household = household_of(world, person);
+    return household ? group_members(world, household)->count : UINT32_MAX;
+}
+
+void pairing_daily(World *world, PersonId person)
+{
+    if (!life_settings(world)->pairs_by_itself || !is_looking(world, person))
+        return;
+    PersonId match = best_match(world, person);
+    if (!match)
+        return;
+    /* They settle where there is more room, or one house would swallow the town. */
+    if (household_size(world, match) < household_size(world, person))
+        pair_up(world, match, person);
+    else
+        pair_up(world, person, match);
+}

@@ -1,0 +1,259 @@
+/* The settings, declarations and state of `cradle`, and what its files ask of each other. */
+#pragma once
+#include "core/kernel/health.h"
+#include "core/modules/life/life.h"
+#include "core/modules/life/pattern.h"
+#include "core/modules/life/tree.h"
+#include "core/modules/relations/relations.h"
+#include "core/modules/town/town.h"
+
+/* Settings. tables.c says what each means. */
+
+typedef struct {
+    Sym name;
+    double from;
+} Stage;
+
+typedef struct {
+    double regard, attraction;
+} Thresholds;
+
+typedef struct {
+    double courtship, births, deaths; /* Knobs. */
+
+    double year, age_unknown;
+    VEC(Stage) stages;
+    Syms home_stages;
+    double care;
+
+    Thresholds auto_pair;
+    bool pairs_by_itself;
+    Syms pair_stages;
+    double partner_sentiment;
+
+    double fertility;
+    Range fertile;
+    double trait_spread, child_sentiment;
+
+    Range lifespan;
+    double past_lifespan, grief_at;
+} LifeSettings;
+
+/* Declarations */
+
+typedef struct {
+    Syms given;
+    bool family;
+} Namer;
+
+typedef enum {
+    TAKE_HOME,
+    TAKE_JOB,
+    TAKE_ROUTINE,
+    TAKE_GROUPS,
+    TAKE_TAGS,
+    TAKE_UNTAG,
+    TAKE_COUNT
+} Taken;
+
+/* What someone takes on at a stage. */
+typedef struct {
+    Pattern takes[TAKE_COUNT];
+    const Conds *when;
+    const Effects *then;
+} Rite;
+
+typedef struct {
+    Sym stage;
+    VEC(Rite) rites;
+} StageRites;
+
+typedef struct {
+    Namer namer;
+    Pattern template;
+    VEC(StageRites) on_stage;
+    const Conds *birth_if;
+} LifeDeclarations;
+
+typedef struct {
+    People parents;
+} LifeDef;
+
+/* State */
+
+/* Kept for someone under age, so that `year` or `ageUnknown` cannot make an adult of them at once.
+ */
+typedef struct {
+    Fixed until;
+    Fixed year; /* The length of a year when `until` was worked out. */
+} Minority;
+
+typedef struct {
+    Sym stage; /* As last seen. */
+    Minority minority;
+} Life;
+
+typedef struct {
+    PersonId child;
+    People parents;
+} Parentage;
+
+typedef struct {
+    PersonId person;
+    PersonId partner;
+    Sym name, why;
+    Fixed born, left;
+    bool has_born, minor;
+} Departed;
+
+typedef struct {
+    VEC(Parentage) parents;
+    VEC(Departed) departed;
+    int64_t next;
+    People unhoused; /* One of each couple that waits for a household. */
+
+    /* Caches. */
+    Tree tree;
+    People housebound; /* In joining order. */
+    bool housebound_known;
+    Sym being_born; /* The child's id, while it is added. */
+    struct {
+        Sym child, died, left, loss, grief, my_partner, my_child;
+    } words;
+} Cradle;
+
+static inline const LifeSettings *life_settings(const World *world)
+{
+    return module_settings(world, MODULE_LIFE);
+}
+
+static inline const LifeDeclarations *life_declarations(const World *world)
+{
+    return module_declarations(world, MODULE_LIFE);
+}
+
+static inline Cradle *cradle_of(const World *world)
+{
+    return module_state(world, MODULE_LIFE);
+}
+
+static inline Life *life_of(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_LIFE);
+}
+
+static inline const Tree *tree_of(const World *world)
+{
+    return &cradle_of(world)->tree;
+}
+
+static inline const char *id_text(const World *world, PersonId person)
+{
+    return identity(world, person)->key->text;
+}
+
+static inline double years_between(const World *world, Fixed from, Fixed to)
+{
+    return real(to - from) / life_settings(world)->year;
+}
+
+static inline double days_in_year(const World *world)
+{
+    return life_settings(world)->year / real(DAY);
+}
+
+/* tables.c */
+
+extern const Type life_settings_type, life_declarations_type, life_def_type, life_type, cradle_type,
+    rite_type;
+void validate_stages(Reader *reader);
+/* The default stages always pass, so that a world can replace `stages` and nothing else. */
+bool check_stage_word(const LifeSettings *settings, Sym name, const Path *at, Errors *errors);
+
+/* guard.c */
+
+enum { ADULT_AGE = 18 };
+
+/* All that the guard asks about one person. */
+typedef struct {
+    bool tagged_child, has_born;
+    Fixed born;
+    Fixed minor_until; /* 0 if nothing holds them back. */
+} Maturity;
+
+/* These two are of a living person. */
+Maturity maturity_of(const World *world, PersonId person);
+bool is_adult(const World *world, PersonId person);
+bool maturity_suffices(const World *world, Maturity maturity);
+/* Why two people are too close to be a couple; NULL if they are not. */
+const char *kinship_bar(const Tree *tree, PersonId a, PersonId b);
+/* The whole guard, for two who live: why not, or NULL. */
+const char *couple_bar(const World *world, PersonId a, PersonId b);
+bool refuse_couple(const World *world, PersonId a, PersonId b, const char *why, const Path *at,
+                   Errors *errors);
+extern const char not_both_adults[];
+/* Works out their Minority from the age just given them. It never shortens one. */
+void minority_begin(World *world, PersonId person);
+/* Ends a Minority that has run out, and spreads the years still to go over the present `year`. */
+void minority_keep_pace(World *world, PersonId person);
+/* Ends their partnership, attractions and "my partner", wherever those no longer pass. */
+void guard_enforce(World *world, PersonId person);
+/* The same for them and for all who know them. */
+void guard_enforce_around(World *world, PersonId person);
+
+/* vet.c */
+
+void vet_lives(Reader *reader, const Newcomer *newcomers, size_t count);
+
+/* stages.c */
+
+extern const EventType stage_event, misfit_event;
+void stages_daily(World *world, PersonId person);
+/* Gives them what `onStage` has for a stage, but for a home, job or routine that `own` gives. */
+void stage_take_on(World *world, PersonId person, Sym stage, const json_t *own);
+/* Emits `cradle:misfit` for each error. */
+void tell_misfit(World *world, PersonId person, const Errors *errors);
+bool is_housebound(const World *world, PersonId person);
+void keep_at_home(World *world, void *weighing);
+void care_hourly(World *world);
+
+/* couples.c */
+
+extern const EventType paired_event;
+extern const Timer household_timer;
+/* They must pass the guard. `b` moves in with `a`. */
+void pair_up(World *world, PersonId a, PersonId b);
+void pairing_daily(World *world, PersonId person);
+
+/* births.c */
+
+typedef struct {
+    People parents;
+    json_t *def;
+    Sym id;
+} Birth;
+
+extern const EventType born_event;
+bool birth_check(const World *world, const Birth *birth, Errors *errors);
+/* NOBODY if the world is full. */
+PersonId give_birth(World *world, const Birth *birth);
+void births_daily(World *world, PersonId person);
+
+/* departures.c */
+
+void old_age_daily(World *world, PersonId person);
+void record_departure(World *world, PersonId person, Sym why);
+
+/* family.c */
+
+/* Those who have left too, in joining order. The caller frees it. */
+People children_of(const World *world, PersonId parent);
+void put_parents(const World *world, PersonId child, Writer *out);
+void put_children(const World *world, PersonId parent, Writer *out);
+extern const View life_views[];
+
+/* methods.c and health.c */
+
+extern const Method life_methods[];
+extern const Term life_terms[];
+extern const HealthCheck life_health[];

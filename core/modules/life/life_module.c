@@ -1,0 +1,148 @@
+/* The module `cradle`: loading, the order of midnight, and the hooks that it answers. */
+#include "core/modules/genes/genes.h"
+#include "core/modules/life/cradle.h"
+
+static void open_cradle(World *world)
+{
+    Cradle *cradle = cradle_of(world);
+    cradle->words.child = sym(world, "child");
+    cradle->words.died = sym(world, "died");
+    cradle->words.left = sym(world, "left");
+    cradle->words.loss = sym(world, "loss");
+    cradle->words.grief = sym(world, "grief");
+    cradle->words.my_partner = sym(world, "my partner");
+    cradle->words.my_child = sym(world, "my child");
+}
+
+static void rebuild(World *world)
+{
+    Cradle *cradle = cradle_of(world);
+    cradle->housebound_known = false;
+    cradle->tree.count = 0;
+    EACH (const Parentage, parentage, cradle->parents)
+        EACH (const PersonId, parent, parentage->parents)
+            tree_link(&cradle->tree, parentage->child, *parent);
+}
+
+static void admit(World *world, const Newcomer *newcomer)
+{
+    Cradle *cradle = cradle_of(world);
+    PersonId person = newcomer->id;
+    const LifeDef *def = newcomer->parts[MODULE_LIFE];
+    EACH (const PersonId, parent, def->parents) {
+        if (tree_is_parent(&cradle->tree, *parent, person))
+            continue;
+        tree_link(&cradle->tree, person, *parent);
+        Parentage *parentage = put_by_person(&cradle->parents, person);
+        vec_push(&parentage->parents, *parent);
+    }
+    if (!newcomer->known || json_object_get(newcomer->json, "born"))
+        minority_begin(world, person);
+    if (!newcomer->known)
+        life_of(world, person)->stage = life_stage(world, person);
+    if (is_housebound(world, person))
+        cradle->housebound_known = false;
+}
+
+/* `tune` and `define` both end here, and either can put a couple on the wrong side of the guard. */
+static void retuned(World *world, PersonId only)
+{
+    if (only)
+        return;
+    EACH (const PersonId, person, world->living)
+        minority_keep_pace(world, *person);
+    EACH (const PersonId, person, world->living)
+        guard_enforce(world, *person);
+}
+
+static void daily(World *world)
+{
+    static void (*const steps[])(World *, PersonId) = {stages_daily, old_age_daily, pairing_daily,
+                                                       births_daily};
+    People order = living_by_luck(world);
+    for (size_t step = 0; step < COUNT_OF(steps); step++)
+        EACH (const PersonId, person, order)
+            if (person_lives(world, *person))
+                steps[step](world, *person);
+    vec_free(&order);
+}
+
+static void sheet(const World *world, PersonId person, Writer *out)
+{
+    put_real(put_key(out, "age"), life_age(world, person));
+    put_sym(put_key(out, "stage"), life_stage(world, person));
+    put_parents(world, person, put_key(out, "parents"));
+    put_children(world, person, put_key(out, "children"));
+}
+
+static void close_cradle(World *world)
+{
+    vec_free(&cradle_of(world)->tree);
+    vec_free(&cradle_of(world)->housebound);
+}
+
+static void answer_couple(World *world, void *call)
+{
+    CoupleCall *couple = call;
+    couple->why = couple_bar(world, couple->a, couple->b);
+    couple->allowed = !couple->why;
+}
+
+static void answer_blood_kin(World *world, void *call)
+{
+    KinCall *pair = call;
+    const Tree *tree = tree_of(world);
+    pair->kin = tree_is_parent(tree, pair->a, pair->b) || tree_is_parent(tree, pair->b, pair->a) ||
+                tree_share_parent(tree, pair->a, pair->b);
+}
+
+static void answer_parents(World *world, void *call)
+{
+    ParentsCall *descent = call;
+    TreeNode node = tree_node(tree_of(world), descent->child);
+    descent->parents[0] = node.parents[0];
+    descent->parents[1] = node.parents[1];
+    descent->newborn = identity(world, descent->child)->key == cradle_of(world)->being_born;
+}
+
+static const Listener listeners[] = {
+    {&couple_hook, answer_couple},
+    {&blood_kin_hook, answer_blood_kin},
+    {&parents_hook, answer_parents},
+    {&weigh_hook, keep_at_home},
+    {0},
+};
+
+static const Outline sheet_shape = {
+    "{'age': 'number', 'stage': 'string|null', 'parents': ['string'], 'children': ['string']}",
+};
+
+const Module life_module = {
+    .name = "cradle",
+    .doc = "The course of a life: ages and stages, couples, births and departures.",
+    .settings = &life_settings_type,
+    .declarations = &life_declarations_type,
+    .person_def = &life_def_type,
+    .state = &cradle_type,
+    .person_state = &life_type,
+    .methods = life_methods,
+    .terms = life_terms,
+    .events =
+        (const EventType *const[]){&paired_event, &born_event, &stage_event, &misfit_event, NULL},
+    .views = life_views,
+    .timers = (const Timer *const[]){&household_timer, NULL},
+    .listeners = listeners,
+    .health = life_health,
+    .open = open_cradle,
+    .validate = validate_stages,
+    .vet = vet_lives,
+    .rebuild = rebuild,
+    .admit = admit,
+    .retuned = retuned,
+    .leaving = record_departure,
+    .hourly = care_hourly,
+    .daily = daily,
+    .sheet = sheet,
+    .sheet_shape = &sheet_shape,
+    .close = close_cradle,
+};

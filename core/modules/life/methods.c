@@ -1,0 +1,262 @@
+/* The inputs, looks and terms of `cradle`. */
+#include "core/modules/life/cradle.h"
+
+/* Inputs */
+
+typedef struct {
+    PersonId a, b;
+} Pair;
+
+static const Field pair_fields[] = {
+    {FIELD("a", Pair, a, KIND_PERSON), .flags = REQUIRED, .doc = "One of them."},
+    {FIELD("b", Pair, b, KIND_PERSON), .flags = REQUIRED, .doc = "The other."},
+};
+static const Type pair_type = {TYPE(Pair, pair_fields)};
+
+static bool check_pair(const World *world, const void *args, Errors *errors)
+{
+    const Pair *pair = args;
+    const char *why = couple_bar(world, pair->a, pair->b);
+    return !why || refuse_couple(world, pair->a, pair->b, why, PATH_KEY(NULL, "b"), errors);
+}
+
+static void apply_pair(World *world, void *args, Writer *result)
+{
+    (void)result;
+    const Pair *pair = args;
+    pair_up(world, pair->a, pair->b);
+}
+
+static const Field birth_fields[] = {
+    {FIELD("parents", Birth, parents, PERSON_LIST), .flags = REQUIRED,
+     .doc = "One or two adults. They need not be partners, or fertile."},
+    {FIELD("def", Birth, def, KIND_JSON), .initial = "{}",
+     .doc = "Part of the child's definition, over what it would otherwise get."},
+    {FIELD("id", Birth, id, KIND_ID), .doc = "The child's id; else `born1`, `born2` and so on."},
+};
+static const Type birth_type = {TYPE(Birth, birth_fields)};
+
+static bool check_birth(const World *world, const void *args, Errors *errors)
+{
+    return birth_check(world, args, errors);
+}
+
+static void apply_birth(World *world, void *args, Writer *result)
+{
+    put_person(result, give_birth(world, args));
+}
+
+typedef struct {
+    PersonId id;
+    Sym why;
+} Departure;
+
+static const Field departure_fields[] = {
+    {FIELD("id", Departure, id, KIND_PERSON), .flags = REQUIRED, .doc = "Who."},
+    {FIELD("why", Departure, why, KIND_TEXT), .initial = "\"left\"",
+     .doc = "As it would follow their name: \"died\"."},
+};
+static const Type departure_type = {TYPE(Departure, departure_fields)};
+
+static void apply_depart(World *world, void *args, Writer *result)
+{
+    (void)result;
+    const Departure *departure = args;
+    life_depart(world, departure->id,
+                departure->why ? departure->why : cradle_of(world)->words.left);
+}
+
+/* Looks */
+
+typedef struct {
+    PersonId id;
+} Someone;
+
+static const Field living_fields[] = {
+    {FIELD("id", Someone, id, KIND_PERSON), .flags = REQUIRED, .doc = "Who."},
+};
+static const Type living_type = {
+    .name = "SomeoneLiving", .size = sizeof(Someone), .count = 1, .fields = living_fields};
+
+static const Field anyone_fields[] = {
+    {FIELD("id", Someone, id, KIND_PERSON), .flags = REQUIRED | GONE_TOO,
+     .doc = "Who. They may have left."},
+};
+static const Type anyone_type = {
+    .name = "AnyoneEver", .size = sizeof(Someone), .count = 1, .fields = anyone_fields};
+
+static PersonId asked_about(const void *args)
+{
+    return ((const Someone *)args)->id;
+}
+
+static void query_age(const World *world, const void *args, Writer *result)
+{
+    put_real(result, life_age(world, asked_about(args)));
+}
+
+static void query_stage(const World *world, const void *args, Writer *result)
+{
+    put_sym(result, life_stage(world, asked_about(args)));
+}
+
+static void query_parents(const World *world, const void *args, Writer *result)
+{
+    put_parents(world, asked_about(args), result);
+}
+
+static void query_children(const World *world, const void *args, Writer *result)
+{
+    put_children(world, asked_about(args), result);
+}
+
+static void query_departed(const World *world, const void *args, Writer *result)
+{
+    (void)args;
+    put_field(result, type_field(&cradle_type, "departed"), &cradle_of(world)->departed);
+}
+
+static void query_may_pair(const World *world, const void *args, Writer *result)
+{
+    const Pair *pair = args;
+    const char *why = couple_bar(world, pair->a, pair->b);
+    put_object(result);
+    put_bool(put_key(result, "allowed"), !why);
+    put_text(put_key(result, "why"), why);
+    put_object_end(result);
+}
+
+const Method life_methods[] = {
+    {.name = "cradle.pair",
+     .doc = "Makes two adults partners. `b` moves into the home and household of `a`.",
+     .params = &pair_type,
+     .check = check_pair,
+     .apply = apply_pair},
+    {.name = "cradle.birth",
+     .doc = "A child is born now.",
+     .params = &birth_type,
+     .returns = "The child's id.",
+     .shape = SHAPE("string"),
+     .check = check_birth,
+     .apply = apply_birth},
+    {.name = "cradle.depart",
+     .doc = "Takes someone out for good, with grief and inheritance.",
+     .params = &departure_type,
+     .apply = apply_depart},
+    {.name = "cradle.age",
+     .doc = "How old someone is.",
+     .params = &living_type,
+     .returns = "Years, with a fraction.",
+     .shape = SHAPE("number"),
+     .query = query_age,
+     .access = {TO_ALL, "id"}},
+    {.name = "cradle.stage",
+     .doc = "Someone's stage of life.",
+     .params = &living_type,
+     .returns = "Its name, or null before the first stage.",
+     .shape = SHAPE("string|null"),
+     .query = query_stage,
+     .access = {TO_ALL, "id"}},
+    {.name = "cradle.parents",
+     .doc = "Someone's parents, living or not.",
+     .params = &anyone_type,
+     .returns = "Their ids.",
+     .shape = SHAPE("['string']"),
+     .query = query_parents,
+     .access = {TO_ALL, "id"}},
+    {.name = "cradle.children",
+     .doc = "Someone's children, living or not.",
+     .params = &anyone_type,
+     .returns = "Their ids, in joining order.",
+     .shape = SHAPE("['string']"),
+     .query = query_children,
+     .access = {TO_ALL, "id"}},
+    {.name = "cradle.departed",
+     .doc = "All who have left.",
+     .returns = "By id, `{name, born?, left, why, partner?, minor?}`.",
+     .shape = SHAPE("{'*': {'name': 'string', 'born?': 'number', 'left': 'number', 'why': 'string',"
+                    " 'partner?': 'string', 'minor?': 'boolean'}}"),
+     .query = query_departed,
+     .access = {TO_VIEWERS}},
+    {.name = "cradle.mayPair",
+     .doc = "Whether two people pass the guard on couples.",
+     .params = &pair_type,
+     .returns = "`{allowed, why}`, with the reason if they do not.",
+     .shape = SHAPE("{'allowed': 'boolean', 'why': 'string|null'}"),
+     .query = query_may_pair,
+     .access = {TO_VIEWERS}},
+    {0},
+};
+
+/* Terms */
+
+static Value age_term(const Ctx *ctx, const Arg *arg)
+{
+    (void)arg;
+    return value_number(life_age(ctx->world, ctx->person));
+}
+
+/* What is read before the settings, or from a snapshot, cannot be held to them. */
+static bool bind_stage(Reader *reader, Arg *arg, const Path *at)
+{
+    const LifeSettings *settings = life_settings(reader->world);
+    return reader->stored || !settings->stages.count ||
+           check_stage_word(settings, arg->text, at, reader->errors);
+}
+
+static Value stage_term(const Ctx *ctx, const Arg *arg)
+{
+    Sym stage = life_stage(ctx->world, ctx->person);
+    return arg->text ? value_bool(stage == arg->text) : value_text(stage);
+}
+
+static Value married_term(const Ctx *ctx, const Arg *arg)
+{
+    (void)arg;
+    return value_bool(partner_of(ctx->world, ctx->person) != NOBODY);
+}
+
+static Value children_term(const Ctx *ctx, const Arg *arg)
+{
+    (void)arg;
+    double count = 0;
+    EACH_CHILD(child, tree_of(ctx->world), ctx->person)
+    count += person_lives(ctx->world, child);
+    return value_number(count);
+}
+
+static Value population_term(const Ctx *ctx, const Arg *arg)
+{
+    const World *world = ctx->world;
+    const Place *home = ctx->person ? person_at(world, ctx->person)->home : NULL;
+    Sym region = arg->text ? arg->text : home ? home->region : NULL;
+    return value_number(region ? region_residents(world, region) : world->living.count);
+}
+
+const Term life_terms[] = {
+    {.name = "age",
+     .usage = "age",
+     .doc = "Their age in years, with a fraction.",
+     .eval = age_term},
+    {.name = "stage",
+     .usage = "stage[:<name>]",
+     .doc = "Their stage of life, or whether it is that one.",
+     .arg = {.kind = ARG_TEXT, .optional = true, .bind = bind_stage},
+     .eval = stage_term},
+    {.name = "married",
+     .usage = "married",
+     .doc = "Whether they have a partner.",
+     .eval = married_term},
+    {.name = "children",
+     .usage = "children",
+     .doc = "How many living children they have.",
+     .eval = children_term},
+    {.name = "population",
+     .usage = "population[:<region>]",
+     .doc = "How many have their home in that region, or in the region of this person's home. With "
+            "neither, all the living.",
+     .arg = {.kind = ARG_TEXT, .optional = true},
+     .impersonal = true,
+     .eval = population_term},
+    {0},
+};

@@ -1,0 +1,183 @@
+/* The grids, and the paths and distances found on them. Each answer follows from the definitions
+ * alone, so keeping or dropping it changes nothing. */
+#include "core/modules/map/atlas.h"
+
+/* The paths of all who are walking should fit, or each scene would search for them again. */
+enum { PATH_POOL_LEAST = 1 << 20, PATH_POOL_A_PERSON = 1 << 10, PATH_POOL_MOST = 1 << 26 };
+enum { COST_LIMIT = 1 << 19 };
+
+void atlas_close(World *world)
+{
+    Atlas *atlas = atlas_of(world);
+    EACH (Sheet, sheet, atlas->sheets) {
+        grid_free(&sheet->grid);
+        vec_free(&sheet->places);
+    }
+    vec_free(&atlas->sheets);
+    search_free(&atlas->search);
+    index_free(&atlas->paths);
+    vec_free(&atlas->path_pool);
+    index_free(&atlas->costs);
+    index_free(&atlas->efforts);
+    *atlas = (Atlas){0};
+}
+
+static void draw_sheets(World *world, Atlas *atlas)
+{
+    const Rows *regions = rows_of(world, &region_table), *places = rows_of(world, &place_table);
+    for (uint32_t i = 0; i < regions->all.count; i++) {
+        Sheet *sheet = vec_add(&atlas->sheets);
+        region_decode(world, def_at(regions, i), &sheet->grid);
+        grid_survey(&sheet->grid);
+    }
+    for (uint32_t i = 0; i < places->all.count; i++) {
+        const Place *place = def_at(places, i);
+        const Region *region = place->in ? NULL : place_tile(world, place).region;
+        if (region)
+            vec_push(&atlas->sheets.at[region->def.index].places, place);
+    }
+}
+
+void atlas_rebuild(World *world)
+{
+    Atlas *atlas = atlas_of(world);
+    uint64_t fingerprint = map_fingerprint(world);
+    if (fingerprint != atlas->fingerprint) {
+        atlas_close(world);
+        atlas->fingerprint = fingerprint;
+        draw_sheets(world, atlas);
+    }
+    if (has_map(world))
+        travel_forget(world);
+}
+
+Tile place_tile(const World *world, const Place *place)
+{
+    const Region *region =
+        place && place->root->has_position ? root_region(world, place->root) : NULL;
+    if (!region)
+        return (Tile){0};
+    return (Tile){region, (int32_t)place->root->position[0], (int32_t)place->root->position[1]};
+}
+
+Sym place_region(const World *world, const Place *place)
+{
+    const Region *region = root_region(world, place->root);
+    return region ? region->def.id : place->root->region;
+}
+
+bool tiles_joined(const World *world, Tile a, Tile b)
+{
+    if (!a.region || a.region != b.region)
+        return false;
+    const Grid *grid = &sheet_of(world, a.region)->grid;
+    uint32_t island = grid_island(grid, a.x, a.y);
+    return island && island == grid_island(grid, b.x, b.y);
+}
+
+double cost_minutes(const World *world, Cost cost)
+{
+    const MapSettings *settings = module_settings(world, MODULE_MAP);
+    return (double)cost / COST_ONE * settings->tile_minutes;
+}
+
+static Grid *grid_under(const World *world, Tile tile)
+{
+    return &atlas_of(world)->sheets.at[tile.region->def.index].grid;
+}
+
+static Cell cell_of(const World *world, Tile tile)
+{
+    return grid_cell(grid_under(world, tile), tile.x, tile.y);
+}
+
+static uint64_t key_of_ends(const World *world, Tile from, Tile to)
+{
+    _Static_assert(SIDE_LIMIT * SIDE_LIMIT <= 1 << 20, "a cell fits in 20 bits of the key");
+    return (uint64_t)(from.region->def.index + 1) << 40 | (uint64_t)cell_of(world, from) << 20 |
+           cell_of(world, to);
+}
+
+Trail cheapest_path(const World *world, Tile from, Tile to)
+{
+    Atlas *atlas = atlas_of(world);
+    Cells *pool = &atlas->path_pool;
+    uint64_t key = key_of_ends(world, from, to);
+    uint32_t start = (uint32_t)index_get(&atlas->paths, key);
+    if (!start) {
+        uint64_t room = PATH_POOL_LEAST + (uint64_t)PATH_POOL_A_PERSON * world->living.count;
+        if (pool->count > room || pool->count > PATH_POOL_MOST) {
+            index_free(&atlas->paths);
+            pool->count = 0;
+        }
+        vec_push(pool, 0);
+        start = pool->count;
+        search_path(&atlas->search, grid_under(world, from), cell_of(world, from),
+                    cell_of(world, to), pool);
+        pool->at[start - 1] = pool->count - start;
+        index_put(&atlas->paths, key, start);
+    }
+    return (Trail){pool->at + start, pool->at[start - 1]};
+}
+
+static void keep_cost(const World *world, Tile from, Tile to, Cost cost)
+{
+    index_put(&atlas_of(world)->costs, key_of_ends(world, from, to), (uintptr_t)cost + 1);
+}
+
+static void flood_costs(const World *world, Tile from)
+{
+    Search *search = &atlas_of(world)->search;
+    search_flood(search, grid_under(world, from), cell_of(world, from));
+    EACH (const Place *const, place, sheet_of(world, from.region)->places) {
+        Tile to = place_tile(world, *place);
+        if (tiles_joined(world, from, to))
+            keep_cost(world, from, to, search_cost(search, cell_of(world, to)));
+    }
+}
+
+/* One search for each pair that is asked about, until those from a place have taken as long as
+ * one flood from it does. */
+static void find_cost(const World *world, const Place *root, Tile from, Tile to)
+{
+    Atlas *atlas = atlas_of(world);
+    Grid *grid = grid_under(world, from);
+    if (atlas->costs.count > COST_LIMIT)
+        index_free(&atlas->costs);
+    uint64_t effort = index_get(&atlas->efforts, (uintptr_t)root), before = atlas->search.followed;
+    if (effort > grid->islands.at[grid_island(grid, from.x, from.y) - 1].size) {
+        flood_costs(world, from);
+        index_remove(&atlas->efforts, (uintptr_t)root);
+        return;
+    }
+    keep_cost(world, from, to,
+              search_between(&atlas->search, grid, cell_of(world, from), cell_of(world, to)));
+    index_put(&atlas->efforts, (uintptr_t)root, effort + 1 + atlas->search.followed - before);
+}
+
+void measure_way(World *world, void *call)
+{
+    WayLengthCall *way = call;
+    const Index *costs = &atlas_of(world)->costs;
+    Tile from = place_tile(world, way->from), to = place_tile(world, way->to);
+    uint64_t key = key_of_ends(world, from, to);
+    if (!index_get(costs, key))
+        find_cost(world, way->from, from, to);
+    way->minutes = fixed(cost_minutes(world, (Cost)index_get(costs, key) - 1));
+}
+
+void offer_ways(World *world, void *call)
+{
+    WaysCall *asked = call;
+    Tile from = has_map(world) ? place_tile(world, asked->from) : (Tile){0};
+    if (!from.region)
+        return;
+    EACH (const Place *const, place, sheet_of(world, from.region)->places) {
+        Tile to = way_matters(asked, *place) ? place_tile(world, *place) : (Tile){0};
+        if (!to.region || !tiles_joined(world, from, to))
+            continue;
+        Cost least = search_least_cost(&atlas_of(world)->search, grid_under(world, from),
+                                       cell_of(world, from), cell_of(world, to));
+        vec_push(asked->ways, (Way){.to = *place, .minutes = fixed(cost_minutes(world, least))});
+    }
+}

@@ -1,0 +1,138 @@
+/* Inside the module: the map as declared, and the caches that are made from it. */
+#pragma once
+#include "core/kernel/health.h"
+#include "core/modules/map/grid.h"
+#include "core/modules/map/map.h"
+
+enum { SIDE_LIMIT = 1024, TILE_LIMIT = 4 * SIDE_LIMIT * SIDE_LIMIT };
+
+typedef struct {
+    Sym glyph, label;
+    double cost;
+    bool solid;
+    json_t *data;
+} Terrain;
+
+typedef struct {
+    VEC(Terrain) legend;
+} MapDeclarations;
+
+typedef struct {
+    double tile_minutes;
+} MapSettings;
+
+/* What the map adds to a place. */
+typedef struct {
+    int32_t size[2];
+    bool has_size;
+} Footprint;
+
+extern const Type map_declarations_type, map_settings_type, footprint_type;
+
+typedef struct {
+    Grid grid;
+    VEC(const Place *) places; /* Those that stand on it, in declared order. */
+} Sheet;
+
+/* The module's state, all of it caches. */
+typedef struct {
+    uint64_t fingerprint; /* Of the definitions that the rest was made from. */
+    VEC(Sheet) sheets;    /* By region. */
+    Search search;
+
+    /* Answers are appended to a pool, and a full pool is emptied. */
+    Index paths; /* Both ends -> where its cells start. Their number comes just before. */
+    Cells path_pool;
+    Index costs;   /* Both ends -> 1 + the cost between two places. */
+    Index efforts; /* Place -> the cells searched for costs from it since it was last flooded. */
+
+    /* Only while the input `go` is sending someone to a tile. */
+    PersonId sent;
+    Tile sent_to;
+} Atlas;
+
+static inline Atlas *atlas_of(const World *world)
+{
+    return module_state(world, MODULE_MAP);
+}
+
+static inline bool has_map(const World *world)
+{
+    return atlas_of(world)->sheets.count > 0;
+}
+
+static inline const Sheet *sheet_of(const World *world, const Region *region)
+{
+    return &atlas_of(world)->sheets.at[region->def.index];
+}
+
+static inline const Footprint *footprint_of(const Place *place)
+{
+    return def_extension(place, MODULE_MAP);
+}
+
+/* The tiles that a place covers, given its position. */
+typedef struct {
+    int32_t x, y, width, height;
+} Area;
+Area place_area(const Place *root);
+
+/* definitions.c */
+
+void map_expand(json_t *given, const json_t *current, Errors *errors);
+void map_validate(Reader *reader);
+/* Changes whenever anything that the caches are made from does. 0 without a map. */
+uint64_t map_fingerprint(const World *world);
+/* NULL if that root's region has no tiles. */
+const Region *root_region(const World *world, const Place *root);
+/* Gives a grid its size and tolls. The region must be valid. */
+void region_decode(const World *world, const Region *region, Grid *grid);
+
+/* atlas.c */
+
+void atlas_rebuild(World *world);
+void atlas_close(World *world);
+
+/* Its root's position. `place` may be NULL. */
+Tile place_tile(const World *world, const Place *place);
+/* Whether one can walk from one to the other. It searches nothing. */
+bool tiles_joined(const World *world, Tile a, Tile b);
+
+typedef struct {
+    const Cell *cells; /* Both ends included. Valid until the next path is asked for. */
+    uint32_t count;
+} Trail;
+/* Of tiles that are joined. */
+Trail cheapest_path(const World *world, Tile from, Tile to);
+double cost_minutes(const World *world, Cost cost);
+/* Listen to ways_hook and way_length_hook. */
+void offer_ways(World *world, void *call);
+void measure_way(World *world, void *call);
+
+/* footing.c */
+
+/* A person's state. */
+typedef struct {
+    int64_t walks; /* Each gives them another spot in the place that they come to. */
+    Tile stand;    /* Where they are, or set out from, if that is not their spot. */
+    Tile goal;     /* Where their walk ends, if that is not their spot. */
+} Footing;
+
+extern const Type footing_type;
+
+static inline Footing *footing_of(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_MAP);
+}
+
+/* Listen to walk_hook and doing_changed_hook. */
+void time_walk(World *world, void *call);
+void follow_change(World *world, void *call);
+
+/* go.c: listens to go_hook. */
+void go_to_tile(World *world, void *call);
+void see_across_tiles(World *world, void *call);
+
+/* view.c, health.c */
+extern const View map_views[];
+extern const HealthCheck map_health[];

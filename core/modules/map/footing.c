@@ -1,0 +1,228 @@
+/* Which tile each person is on: their spot in a place, a tile where they stopped, or as far along
+ * a walk as the time says. */
+#include "core/modules/map/atlas.h"
+
+static const Field tile_fields[] = {
+    {FIELD("region", Tile, region, KIND_DEF), .table = &region_table, .doc = "Its region."},
+    {FIELD("x", Tile, x, KIND_INT), .doc = "From the left."},
+    {FIELD("y", Tile, y, KIND_INT), .doc = "From the top."},
+};
+static const Type tile_type = {TYPE(Tile, tile_fields)};
+
+static const Field footing_fields[] = {
+    {FIELD("walks", Footing, walks, KIND_LONG),
+     .doc = "How many walks they have begun, which picks their spot in a place."},
+    {FIELD("stand", Footing, stand, KIND_STRUCT), .type = &tile_type,
+     .doc = "The tile that they stopped on between places, until their next walk ends."},
+    {FIELD("goal", Footing, goal, KIND_STRUCT), .type = &tile_type,
+     .doc = "The tile that they were sent to."},
+};
+const Type footing_type = {TYPE(Footing, footing_fields)};
+
+enum { SPOT_TRIES = 16 };
+
+/* Their tile in a place after so many walks: any that it covers and that can be walked to. */
+static Tile spot_in(const World *world, PersonId person, const Place *place, int64_t walks)
+{
+    Tile corner = place_tile(world, place);
+    if (!corner.region || !footprint_of(place->root)->has_size)
+        return corner;
+    Area area = place_area(place->root);
+    Stream stream = keyed_stream(
+        world, luck_mix(identity(world, person)->luck, place->root->def.id->hash), (uint64_t)walks);
+    for (int i = 0; i < SPOT_TRIES; i++) {
+        int32_t drawn = (int32_t)draw_index(&stream, (uint32_t)(area.width * area.height));
+        Tile spot = {corner.region, area.x + drawn % area.width, area.y + drawn / area.width};
+        if (tiles_joined(world, corner, spot))
+            return spot;
+    }
+    return corner;
+}
+
+/* A stored tile counts only while it is joined to its place: `define` may have walled it off. */
+static Tile tile_or_spot(const World *world, PersonId person, Tile stored, const Place *place,
+                         int64_t walks)
+{
+    if (stored.region && tiles_joined(world, stored, place_tile(world, place)))
+        return stored;
+    return spot_in(world, person, place, walks);
+}
+
+/* One end of a walk. */
+typedef struct {
+    const Place *place;
+    Tile tile;
+} End;
+
+/* A stretch over one region's tiles or, with its ends off the tiles, along a link. */
+typedef struct {
+    Tile from, to;
+    double minutes;
+} Leg;
+typedef VEC(Leg) Legs;
+
+static void add_tiles(const World *world, Legs *legs, Tile from, Tile to)
+{
+    if (!from.region)
+        return;
+    const Grid *grid = &sheet_of(world, from.region)->grid;
+    Trail trail = cheapest_path(world, from, to);
+    Cost cost = 0;
+    for (uint32_t i = 1; i < trail.count; i++)
+        cost += grid_step_cost(grid, trail.cells[i - 1], trail.cells[i]);
+    vec_push(legs, (Leg){from, to, cost_minutes(world, cost)});
+}
+
+/* The town's route, with each run of steps that stays on one island made one leg. */
+static void add_route(const World *world, Legs *legs, const Ways *route, End from, End to)
+{
+    Tile entered = from.tile, last = place_tile(world, from.place);
+    EACH (const Way, way, *route) {
+        Tile next = place_tile(world, way->to);
+        if (!tiles_joined(world, last, next)) {
+            add_tiles(world, legs, entered, last);
+            vec_push(legs, (Leg){.minutes = real(way->minutes)});
+            entered = next;
+        }
+        last = next;
+    }
+    add_tiles(world, legs, entered, to.tile);
+}
+
+/* The caller frees them. There are none if the way has been shut since they set out. */
+static Legs plan_legs(const World *world, PersonId person, End from, End to)
+{
+    Legs legs = {0};
+    if (tiles_joined(world, from.tile, to.tile)) {
+        add_tiles(world, &legs, from.tile, to.tile);
+    } else if (!from.place) {
+        add_tiles(world, &legs, place_tile(world, to.place), to.tile);
+    } else {
+        Ways route = {0};
+        travel_route(world, person, from.place, to.place, &route);
+        if (route.count)
+            add_route(world, &legs, &route, from, to);
+        vec_free(&route);
+    }
+    return legs;
+}
+
+static double total_minutes(const Legs *legs)
+{
+    double minutes = 0;
+    EACH (const Leg, leg, *legs)
+        minutes += leg->minutes;
+    return minutes;
+}
+
+/* When a walker is `done` minutes into legs of `total`. The legs are stretched to fit the walk,
+ * which was timed between positions and not between spots. */
+static Fixed time_along(const Doing *walk, double done, double total)
+{
+    if (total <= 0)
+        return walk->start;
+    return walk->start + fixed(real(walk->end - walk->start) * lesser(done / total, 1));
+}
+
+/* The last tile of the leg that they have entered. `done` minutes come before the leg. */
+static Tile follow_leg(const World *world, const Doing *walk, const Leg *leg, double done,
+                       double total, Steps *ahead)
+{
+    const Grid *grid = &sheet_of(world, leg->from.region)->grid;
+    Trail trail = cheapest_path(world, leg->from, leg->to);
+    Tile tile = leg->from;
+    Cost cost = 0;
+    for (uint32_t i = 0; i < trail.count; i++) {
+        int32_t cell = (int32_t)trail.cells[i];
+        cost += i ? grid_step_cost(grid, trail.cells[i - 1], trail.cells[i]) : 0;
+        Step step = {cell % grid->width, cell / grid->width,
+                     time_along(walk, done + cost_minutes(world, cost), total)};
+        bool entered = step.t <= world->now;
+        if (entered)
+            tile = (Tile){tile.region, step.x, step.y};
+        if (ahead) {
+            ahead->count = entered ? 0 : ahead->count;
+            vec_push(ahead, step);
+        } else if (!entered) {
+            break;
+        }
+    }
+    return tile;
+}
+
+static Tile walker_tile(const World *world, PersonId person, Steps *ahead)
+{
+    const Doing *walk = &person_at(world, person)->doing;
+    const Footing *footing = footing_of(world, person);
+    End from = {walk->from,
+                tile_or_spot(world, person, footing->stand, walk->from, footing->walks - 1)};
+    End to = {walk->to, tile_or_spot(world, person, footing->goal, walk->to, footing->walks)};
+    Legs legs = plan_legs(world, person, from, to);
+    double done = 0, total = total_minutes(&legs);
+    uint32_t i = 0;
+    while (i + 1 < legs.count && time_along(walk, done + legs.at[i].minutes, total) <= world->now)
+        done += legs.at[i++].minutes;
+    Tile tile = {0};
+    if (legs.count && legs.at[i].from.region)
+        tile = follow_leg(world, walk, &legs.at[i], done, total, ahead);
+    vec_free(&legs);
+    return tile;
+}
+
+Tile person_course(const World *world, PersonId person, Steps *ahead)
+{
+    if (ahead)
+        ahead->count = 0;
+    if (!has_map(world) || !person_is_active(world, person))
+        return (Tile){0};
+    if (person_is_walking(world, person))
+        return walker_tile(world, person, ahead);
+    const Footing *footing = footing_of(world, person);
+    return tile_or_spot(world, person, footing->stand, person_place(world, person), footing->walks);
+}
+
+Tile person_tile(const World *world, PersonId person)
+{
+    return person_course(world, person, NULL);
+}
+
+/* A walk that starts or ends between places is timed from tile to tile. */
+void time_walk(World *world, void *call)
+{
+    if (!has_map(world))
+        return;
+    WalkCall *walk = call;
+    const Atlas *atlas = atlas_of(world);
+    Footing *footing = footing_of(world, walk->person);
+    footing->goal = atlas->sent == walk->person ? atlas->sent_to : (Tile){0};
+    if (!footing->stand.region && !footing->goal.region)
+        return;
+
+    const Place *here = person_whereabouts(world, walk->person);
+    End from = {here, tile_or_spot(world, walk->person, footing->stand, here, footing->walks)};
+    End to = {walk->to,
+              tile_or_spot(world, walk->person, footing->goal, walk->to, footing->walks + 1)};
+    Legs legs = plan_legs(world, walk->person, from, to);
+    walk->minutes = fixed(total_minutes(&legs));
+    vec_free(&legs);
+    if (walk->minutes == 0)
+        *footing = (Footing){.walks = footing->walks + 1};
+}
+
+void follow_change(World *world, void *call)
+{
+    const ChangeCall *changed = call;
+    PersonId person = changed->person;
+    if (!has_map(world) || !person_lives(world, person))
+        return;
+    Footing *footing = footing_of(world, person);
+    if (changed->change == CHANGE_SET_OUT) {
+        footing->walks++;
+    } else if (changed->change == CHANGE_STOPPING) {
+        footing->goal = person_tile(world, person);
+    } else if (changed->change == CHANGE_ARRIVED || changed->change == CHANGE_WENT_AWAY) {
+        bool stays =
+            tiles_joined(world, footing->goal, place_tile(world, person_place(world, person)));
+        *footing = (Footing){.walks = footing->walks, .stand = stays ? footing->goal : (Tile){0}};
+    }
+}

@@ -1,0 +1,113 @@
+/* The input `go`, to a tile. Whoever stands on one counts as being at a place: its host. */
+#include "core/modules/map/atlas.h"
+#include <stdlib.h>
+
+static const Field destination_fields[] = {
+    {FIELD("x", Tile, x, KIND_INT), .flags = REQUIRED, .doc = "From the left."},
+    {FIELD("y", Tile, y, KIND_INT), .flags = REQUIRED, .doc = "From the top."},
+    {FIELD("region", Tile, region, KIND_DEF), .table = &region_table,
+     .doc = "By default the first."},
+};
+static const Type destination_type = {TYPE(Tile, destination_fields), .tuple = true};
+
+static bool read_destination(const World *world, const json_t *json, Tile *tile, const Path *at,
+                             Errors *errors)
+{
+    Reader reader = {.world = world, .errors = errors};
+    bool read = read_struct(&reader, &destination_type, (json_t *)json, tile, at);
+    reader_free(&reader);
+    if (!read)
+        return false;
+    if (!tile->region)
+        tile->region = def_at(rows_of(world, &region_table), 0);
+    const Grid *grid = &sheet_of(world, tile->region)->grid;
+    if (!grid_holds(grid, tile->x, tile->y))
+        return refuse(errors, at, "[%d, %d] is off the map: \"%s\" is %d by %d tiles", tile->x,
+                      tile->y, tile->region->def.id->text, grid->width, grid->height);
+    return grid_island(grid, tile->x, tile->y) ||
+           refuse(errors, at, "[%d, %d] is a solid tile", tile->x, tile->y);
+}
+
+static int32_t gap(int32_t at, int32_t start, int32_t length)
+{
+    return at < start ? start - at : at >= start + length ? at - (start + length - 1) : 0;
+}
+
+/* The square of the distance to the nearest tile that the place covers. */
+static int32_t distance_to(const Place *root, Tile tile)
+{
+    Area area = place_area(root);
+    int32_t across = gap(tile.x, area.x, area.width), down = gap(tile.y, area.y, area.height);
+    return across * across + down * down;
+}
+
+/* Of two places equally near, the smaller. */
+static bool is_nearer(const Place *a, const Place *b, Tile tile)
+{
+    if (distance_to(a, tile) != distance_to(b, tile))
+        return distance_to(a, tile) < distance_to(b, tile);
+    return place_area(a).width * place_area(a).height < place_area(b).width * place_area(b).height;
+}
+
+static const Place *nearest_place(const World *world, Tile tile)
+{
+    const Place *nearest = NULL;
+    EACH (const Place *const, place, sheet_of(world, tile.region)->places)
+        if (tiles_joined(world, tile, place_tile(world, *place)) &&
+            (!nearest || is_nearer(*place, nearest, tile)))
+            nearest = *place;
+    return nearest;
+}
+
+/* The root of the first other person who stands on or beside the tile. */
+static const Place *neighbours_place(const World *world, PersonId person, Tile tile)
+{
+    EACH (const Place *const, place, sheet_of(world, tile.region)->places) {
+        EACH (const PersonId, other, *present_in_root(*place)) {
+            Tile theirs = person_tile(world, *other);
+            if (*other != person && abs(theirs.x - tile.x) <= 1 && abs(theirs.y - tile.y) <= 1 &&
+                tiles_joined(world, tile, theirs))
+                return *place;
+        }
+    }
+    return NULL;
+}
+
+/* The place that covers it; else a neighbour's, so that the two can talk; else the nearest. */
+static const Place *host_of(const World *world, PersonId person, Tile tile)
+{
+    const Place *nearest = nearest_place(world, tile);
+    if (!nearest || distance_to(nearest, tile) == 0)
+        return nearest;
+    const Place *neighbours = neighbours_place(world, person, tile);
+    return neighbours ? neighbours : nearest;
+}
+
+static void send(World *world, PersonId person, Tile tile, const Place *host)
+{
+    Atlas *atlas = atlas_of(world);
+    atlas->sent = person;
+    atlas->sent_to = tile;
+    bool went = person_walk(world, person, host);
+    atlas->sent = NOBODY;
+    if (went && person_lives(world, person) && !person_is_walking(world, person))
+        footing_of(world, person)->stand = tile;
+}
+
+void go_to_tile(World *world, void *call)
+{
+    GoCall *go = call;
+    if (!has_map(world) || !(json_is_array(go->to) || json_is_object(go->to)))
+        return;
+    go->handled = true;
+    const Path *at = PATH_KEY(NULL, "to");
+    Tile tile = {0};
+    if (!read_destination(world, go->to, &tile, at, go->errors))
+        return;
+    const Place *host = host_of(world, go->person, tile);
+    const Place *from = person_origin(world, person_at(world, go->person));
+    if (!go->checking)
+        send(world, go->person, tile, host);
+    else if (!host || travel_time(world, go->person, from, host) == NEVER)
+        refuse(go->errors, at, "there is no way to [%d, %d]", tile.x, tile.y);
+}

@@ -1,0 +1,294 @@
+#include "core/modules/map/grid.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* The straight ones come first. */
+enum { STRAIGHT = 4, DIRECTIONS = 8 };
+static const int8_t step_x[DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
+static const int8_t step_y[DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
+
+/* An island with fewer cells than this is searched quickly enough without beacons. */
+enum { LARGE_ISLAND = 4096 };
+
+static bool is_open(const Grid *grid, int32_t x, int32_t y)
+{
+    return grid_holds(grid, x, y) && grid->toll[grid_cell(grid, x, y)];
+}
+
+/* A diagonal step needs both tiles beside it open. */
+static uint8_t exits_of(const Grid *grid, int32_t x, int32_t y)
+{
+    uint8_t exits = 0;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        int32_t to_x = x + step_x[i], to_y = y + step_y[i];
+        if (is_open(grid, to_x, to_y) && is_open(grid, to_x, y) && is_open(grid, x, to_y))
+            exits |= (uint8_t)(1 << i);
+    }
+    return exits;
+}
+
+/* Since no corner is cut, straight steps alone reach all of an island. */
+static void survey_island(Grid *grid, Cell first, Cells *pending)
+{
+    vec_push(&grid->islands, (Island){.first = first});
+    uint32_t island = grid->islands.count;
+    grid->island[first] = island;
+    vec_push(pending, first);
+    while (pending->count) {
+        Cell cell = pending->at[--pending->count];
+        grid->islands.at[island - 1].size++;
+        int32_t x = (int32_t)cell % grid->width, y = (int32_t)cell / grid->width;
+        grid->exits[cell] = exits_of(grid, x, y);
+        for (int i = 0; i < STRAIGHT; i++) {
+            Cell next = grid_cell(grid, x + step_x[i], y + step_y[i]);
+            if (grid->exits[cell] & 1 << i && !grid->island[next]) {
+                grid->island[next] = island;
+                vec_push(pending, next);
+            }
+        }
+    }
+}
+
+void grid_survey(Grid *grid)
+{
+    Cell count = (Cell)(grid->width * grid->height);
+    grid->island = mem_new(count * sizeof *grid->island);
+    grid->exits = mem_new(count);
+    grid->least_toll = UINT32_MAX;
+    Cells pending = {0};
+    for (Cell cell = 0; cell < count; cell++) {
+        if (!grid->toll[cell])
+            continue;
+        if (grid->toll[cell] < grid->least_toll)
+            grid->least_toll = grid->toll[cell];
+        if (!grid->island[cell])
+            survey_island(grid, cell, &pending);
+    }
+    vec_free(&pending);
+}
+
+void grid_free(Grid *grid)
+{
+    free(grid->toll);
+    free(grid->island);
+    free(grid->exits);
+    vec_free(&grid->islands);
+    free(grid->bearings);
+}
+
+static inline Cost entry_cost(uint32_t toll, bool diagonal)
+{
+    return diagonal ? (Cost)(toll * 1414.2135623730951 + 0.5) : (Cost)toll * 1000;
+}
+
+Cost grid_step_cost(const Grid *grid, Cell from, Cell to)
+{
+    Cell width = (Cell)grid->width;
+    return entry_cost(grid->toll[to], from % width != to % width && from / width != to / width);
+}
+
+/* What is known of a cell, if `round` is the present search's. */
+typedef struct Visit {
+    Cost cost;
+    Cell from;
+    uint32_t round;
+} Visit;
+
+/* A cell still to be searched from. `leads` is a binary heap of them. */
+typedef struct Lead {
+    Cost promise; /* Its cost, plus the least that the rest can be. */
+    Cost cost;
+    Cell cell;
+} Lead;
+
+/* Among equal promises, the one that has come further is nearer the goal. */
+static inline bool lead_before(const Lead *a, const Lead *b)
+{
+    if (a->promise != b->promise)
+        return a->promise < b->promise;
+    return a->cost != b->cost ? a->cost > b->cost : a->cell < b->cell;
+}
+
+static void push_lead(Search *search, Lead lead)
+{
+    vec_push(&search->leads, lead);
+    Lead *heap = search->leads.at;
+    uint32_t hole = search->leads.count - 1;
+    for (; hole && lead_before(&lead, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = lead;
+}
+
+static Lead pop_lead(Search *search)
+{
+    Lead *heap = search->leads.at;
+    uint32_t count = --search->leads.count, hole = 0;
+    Lead best = heap[0], last = heap[count];
+    for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
+        child += child + 1 < count && lead_before(&heap[child + 1], &heap[child]);
+        if (!lead_before(&heap[child], &last))
+            break;
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    heap[hole] = last;
+    return best;
+}
+
+/* Where a search is heading, and the least that a step can cost. A flood has no cell, and no cost.
+ */
+typedef struct {
+    Cell cell;
+    int32_t x, y;
+    Cost straight, diagonal;
+    const Bearings *bearings; /* The grid's, on a large island. */
+} Goal;
+
+/* The cost if nothing were in the way and every tile were the cheapest, or what the beacons say. */
+static inline Cost least_rest(const Goal *goal, Cell cell, int32_t x, int32_t y)
+{
+    int32_t across = abs(x - goal->x), down = abs(y - goal->y);
+    Cost least =
+        (across < down ? across : down) * goal->diagonal + abs(across - down) * goal->straight;
+    for (int i = 0; goal->bearings && i < BEACONS; i++) {
+        Cost further = goal->bearings[goal->cell].from[i] - goal->bearings[cell].from[i];
+        least = further > least ? further : least;
+    }
+    return least;
+}
+
+static void begin(Search *search, const Grid *grid, Cell from)
+{
+    uint32_t count = (uint32_t)(grid->width * grid->height);
+    if (count > search->visits.count || search->round == UINT32_MAX) {
+        vec_reserve(&search->visits, count);
+        memset(search->visits.at, 0, count * sizeof(Visit));
+        search->visits.count = count;
+        search->round = 0;
+    }
+    search->visits.at[from] = (Visit){.from = from, .round = ++search->round};
+    search->leads.count = 0;
+    push_lead(search, (Lead){.cell = from});
+}
+
+static void follow(Search *search, const Grid *grid, const Lead *lead, const Goal *goal)
+{
+    int32_t from_x = (int32_t)lead->cell % grid->width, from_y = (int32_t)lead->cell / grid->width;
+    unsigned exits = grid->exits[lead->cell];
+    search->followed++;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        if (!(exits & 1U << i))
+            continue;
+        int32_t x = from_x + step_x[i], y = from_y + step_y[i];
+        Cell cell = grid_cell(grid, x, y);
+        Cost cost = lead->cost + entry_cost(grid->toll[cell], i >= STRAIGHT);
+        Visit *visit = &search->visits.at[cell];
+        if (visit->round == search->round && visit->cost <= cost)
+            continue;
+        *visit = (Visit){cost, lead->cell, search->round};
+        push_lead(search, (Lead){cost + least_rest(goal, cell, x, y), cost, cell});
+    }
+}
+
+/* A*, which without a goal is Dijkstra's search. */
+static void explore(Search *search, const Grid *grid, Cell from, const Goal *goal)
+{
+    begin(search, grid, from);
+    while (search->leads.count) {
+        Lead lead = pop_lead(search);
+        if (lead.cell == goal->cell)
+            return;
+        if (lead.cost == search->visits.at[lead.cell].cost)
+            follow(search, grid, &lead, goal);
+    }
+}
+
+/* Of the island's cells furthest that way, the one most in line with the middle of the grid. */
+static Cell furthest_cell(const Grid *grid, Cell first, int direction)
+{
+    Cell furthest = first;
+    int64_t best = INT64_MIN;
+    for (Cell cell = first; cell < (Cell)(grid->width * grid->height); cell++) {
+        if (grid->island[cell] != grid->island[first])
+            continue;
+        int32_t x = (int32_t)cell % grid->width - grid->width / 2;
+        int32_t y = (int32_t)cell / grid->width - grid->height / 2;
+        int64_t along = x * step_x[direction] + y * step_y[direction];
+        int64_t aside = abs(x * step_y[direction] - y * step_x[direction]);
+        int64_t score = along * (grid->width + grid->height) - aside;
+        furthest = score > best ? cell : furthest;
+        best = score > best ? score : best;
+    }
+    return furthest;
+}
+
+static void light_beacons(Search *search, Grid *grid, Island *island)
+{
+    _Static_assert((int)BEACONS == DIRECTIONS, "one beacon lies in each direction");
+    Cell count = (Cell)(grid->width * grid->height);
+    if (!grid->bearings)
+        grid->bearings = mem_new(count * sizeof *grid->bearings);
+    for (int i = 0; i < BEACONS; i++) {
+        search_flood(search, grid, furthest_cell(grid, island->first, i));
+        for (Cell cell = island->first; cell < count; cell++)
+            if (grid->island[cell] == grid->island[island->first])
+                grid->bearings[cell].from[i] = search_cost(search, cell);
+    }
+    island->lit = true;
+}
+
+static Goal goal_at(Search *search, Grid *grid, Cell cell)
+{
+    Island *island = &grid->islands.at[grid->island[cell] - 1];
+    if (island->size >= LARGE_ISLAND && !island->lit)
+        light_beacons(search, grid, island);
+    return (Goal){cell,
+                  (int32_t)cell % grid->width,
+                  (int32_t)cell / grid->width,
+                  entry_cost(grid->least_toll, false),
+                  entry_cost(grid->least_toll, true),
+                  island->lit ? grid->bearings : NULL};
+}
+
+Cost search_least_cost(Search *search, Grid *grid, Cell from, Cell to)
+{
+    Goal goal = goal_at(search, grid, to);
+    return least_rest(&goal, from, (int32_t)from % grid->width, (int32_t)from / grid->width);
+}
+
+Cost search_between(Search *search, Grid *grid, Cell from, Cell to)
+{
+    Goal goal = goal_at(search, grid, to);
+    explore(search, grid, from, &goal);
+    return search_cost(search, to);
+}
+
+void search_path(Search *search, Grid *grid, Cell from, Cell to, Cells *path)
+{
+    search_between(search, grid, from, to);
+    const Visit *visits = search->visits.at;
+    uint32_t length = 1;
+    for (Cell cell = to; cell != from; cell = visits[cell].from)
+        length++;
+    vec_reserve(path, path->count + length);
+    for (Cell cell = to, i = length; i-- > 0; cell = visits[cell].from)
+        path->at[path->count + i] = cell;
+    path->count += length;
+}
+
+void search_flood(Search *search, const Grid *grid, Cell from)
+{
+    explore(search, grid, from, &(Goal){.cell = UINT32_MAX});
+}
+
+Cost search_cost(const Search *search, Cell to)
+{
+    return search->visits.at[to].cost;
+}
+
+void search_free(Search *search)
+{
+    vec_free(&search->visits);
+    vec_free(&search->leads);
+}

@@ -1,0 +1,53 @@
+#include "core/modules/map/atlas.h"
+
+static const Type atlas_type = {.name = "Atlas", .size = sizeof(Atlas)};
+
+static const Table *const tables[] = {&region_table, NULL};
+
+static const Extension extensions[] = {{&place_table, &footprint_type}, {0}};
+
+static const Listener listeners[] = {
+    {&ways_hook, offer_ways},
+    {&way_length_hook, measure_way},
+    {&walk_hook, time_walk},
+    {&doing_changed_hook, follow_change},
+    {&go_hook, go_to_tile},
+    {&sight_hook, see_across_tiles},
+    {0},
+};
+
+static void put_tile(const World *world, PersonId person, Writer *out)
+{
+    Tile tile = person_tile(world, person);
+    if (!tile.region)
+        return;
+    put_object(put_key(out, "tile"));
+    put_def(put_key(out, "region"), tile.region);
+    put_int(put_key(out, "x"), tile.x);
+    put_int(put_key(out, "y"), tile.y);
+    put_object_end(out);
+}
+
+static const Outline sheet_shape = {
+    "{'tile': {'region': 'string', 'x': 'integer', 'y': 'integer'}}",
+};
+
+const Module map_module = {
+    .name = "map",
+    .doc = "Regions of tiles, on which places stand and people walk by the cheapest path.",
+    .settings = &map_settings_type,
+    .tables = tables,
+    .declarations = &map_declarations_type,
+    .extensions = extensions,
+    .state = &atlas_type,
+    .person_state = &footing_type,
+    .views = map_views,
+    .listeners = listeners,
+    .health = map_health,
+    .expand = map_expand,
+    .validate = map_validate,
+    .rebuild = atlas_rebuild,
+    .sheet = put_tile,
+    .sheet_shape = &sheet_shape,
+    .close = atlas_close,
+};

@@ -1,0 +1,223 @@
+#include "core/modules/mind/internal.h"
+#include "core/modules/relations/settings.h"
+#include <math.h>
+#include <string.h>
+
+const char *const source_words[] = {"knew", "saw", "told", "assumed", NULL};
+
+static const Field belief_fields[] = {
+    {FIELD("key", Belief, key, KIND_TEXT), .doc = "What it is about."},
+    {FIELD("v", Belief, value, KIND_VALUE), .doc = "What they take to be so."},
+    {FIELD("src", Belief, source, KIND_ENUM), .words = source_words, .doc = "How they came by it."},
+    {FIELD("from", Belief, from, KIND_PERSON), .flags = SPARSE | GONE_TOO, .doc = "Who told them."},
+    {FIELD("t", Belief, t, KIND_FIXED), .doc = "When they last learned it."},
+    {FIELD("str", Belief, strength, KIND_SMALL), .doc = "How firmly they hold it, from 0 to 1."},
+    {FIELD("hops", Belief, hops, KIND_INT), .doc = "How many tellings it took to reach them."},
+    {FIELD("silenced", Belief, silenced, KIND_BOOL), .flags = SPARSE,
+     .doc = "Whether they keep it to themselves."},
+    {FIELD("defended", Belief, defended, KIND_BOOL), .flags = SPARSE,
+     .doc = "Whether they have turned down hearsay against it."},
+};
+const Type belief_type = {TYPE(Belief, belief_fields)};
+
+static KeyParts take_apart(const World *world, const char *key)
+{
+    KeyParts parts = {.private = key[0] == '@'};
+    const char *colon = strchr(key, ':');
+    if (!colon)
+        return parts;
+    const char *subject = colon + 1;
+    size_t size = strcspn(subject, ":");
+    parts.subject = symbols_intern(names_of(world)->symbols, subject, size);
+    if (!strncmp(key, "did:", 4) && subject[size])
+        parts.deed = sym(world, subject + size + 1);
+    return parts;
+}
+
+static const KeyParts *parts_of(World *world, Sym key)
+{
+    Minds *minds = minds_of(world);
+    KeyParts *parts = index_find(&minds->parts_by_key, key);
+    if (parts)
+        return parts;
+    parts = mem_new(sizeof *parts);
+    *parts = take_apart(world, key->text);
+    parts->number = minds->parts.count;
+    vec_push(&minds->parts, parts);
+    index_link(&minds->parts_by_key, key, parts);
+    return parts;
+}
+
+static void index_belief(World *world, Belief *belief)
+{
+    belief->parts = parts_of(world, belief->key);
+    belief->key_number = belief->parts->number;
+}
+
+uint32_t belief_key_count(const World *world)
+{
+    return minds_of(world)->parts.count;
+}
+
+void beliefs_index(World *world, PersonId person)
+{
+    EACH (Belief, belief, mind_of(world, person)->beliefs)
+        index_belief(world, belief);
+}
+
+Sym deed_key(World *world, PersonId actor, Sym kind)
+{
+    return sym_format(world, "did:%s:%s", actor ? identity(world, actor)->key->text : "someone",
+                      kind->text);
+}
+
+const Beliefs *beliefs_of(const World *world, PersonId person)
+{
+    return &mind_of(world, person)->beliefs;
+}
+
+const Belief *belief_find(const World *world, PersonId person, Sym key)
+{
+    if (person_lives(world, person))
+        EACH (const Belief, belief, *beliefs_of(world, person))
+            if (belief->key == key)
+                return belief;
+    return NULL;
+}
+
+/* For any change but one of `silenced` or `defended`. */
+static Beliefs *beliefs_to_change(const World *world, PersonId person)
+{
+    mind_of(world, person)->weakest = 0;
+    return &mind_of(world, person)->beliefs;
+}
+
+/* Of those as weak, the oldest. */
+static const Belief *weakest_belief(const Beliefs *beliefs)
+{
+    const Belief *weakest = beliefs->at;
+    EACH (const Belief, belief, *beliefs)
+        if (belief->strength <= weakest->strength &&
+            (belief->strength < weakest->strength || belief->t < weakest->t))
+            weakest = belief;
+    return weakest;
+}
+
+void beliefs_trim(World *world, PersonId person)
+{
+    Beliefs *beliefs = beliefs_to_change(world, person);
+    while (beliefs->count > (uint32_t)relations_settings(world)->belief_cap)
+        vec_remove(beliefs, weakest_belief(beliefs) - beliefs->at);
+}
+
+static bool is_full(const World *world, const Beliefs *beliefs)
+{
+    return beliefs->count >= (uint32_t)relations_settings(world)->belief_cap;
+}
+
+Small belief_threshold(const World *world, PersonId person)
+{
+    Mind *mind = mind_of(world, person);
+    if (!is_full(world, &mind->beliefs))
+        return 0;
+    if (!mind->weakest)
+        mind->weakest = 1 + (uint32_t)(weakest_belief(&mind->beliefs) - mind->beliefs.at);
+    return mind->beliefs.at[mind->weakest - 1].strength;
+}
+
+/* A full mind takes a new belief in place of its weakest, unless the new one is weaker still. */
+static bool take_up(World *world, PersonId person, Belief arriving)
+{
+    if (belief_threshold(world, person) > arriving.strength)
+        return false;
+    uint32_t weakest = mind_of(world, person)->weakest;
+    Beliefs *beliefs = beliefs_to_change(world, person);
+    if (is_full(world, beliefs)) {
+        vec_trim(beliefs);
+        vec_remove(beliefs, weakest - 1);
+    }
+    index_belief(world, &arriving);
+    *(Belief *)put_by_sym(beliefs, arriving.key) = arriving;
+    return true;
+}
+
+static void confirm(Belief *held, const Belief *arriving)
+{
+    if (arriving->strength > held->strength)
+        held->strength = arriving->strength;
+    held->t = arriving->t;
+    if (arriving->source == SOURCE_SAW) {
+        held->source = SOURCE_SAW;
+        held->from = NOBODY;
+        held->hops = 0;
+    }
+}
+
+bool mind_believe(World *world, PersonId person, const News *news)
+{
+    if (!person_lives(world, person))
+        return false;
+    Belief arriving = {.key = news->key,
+                       .value = value_stored(news->value),
+                       .t = world->now,
+                       .source = news->source,
+                       .from = news->from,
+                       .hops = news->hops,
+                       .strength = small(clamp01(news->strength))};
+    Belief *held = (Belief *)belief_find(world, person, news->key);
+    if (!held)
+        return take_up(world, person, arriving);
+    beliefs_to_change(world, person);
+    if (value_equal(held->value, arriving.value)) {
+        confirm(held, &arriving);
+        return true;
+    }
+    if (arriving.source == SOURCE_TOLD && belief_withstands(held, arriving.strength)) {
+        held->defended = true;
+        return false;
+    }
+    index_belief(world, &arriving);
+    *held = arriving;
+    return true;
+}
+
+void mind_forget(World *world, PersonId person, Sym key)
+{
+    const Belief *belief = belief_find(world, person, key);
+    if (belief)
+        vec_remove(beliefs_to_change(world, person), belief - beliefs_of(world, person)->at);
+}
+
+void mind_hush(World *world, PersonId person, Sym key, bool silenced)
+{
+    Belief *belief = (Belief *)belief_find(world, person, key);
+    if (belief)
+        belief->silenced = silenced;
+}
+
+void beliefs_fade(World *world, PersonId person)
+{
+    Beliefs *beliefs = beliefs_to_change(world, person);
+    if (!beliefs->count)
+        return;
+    const MindSettings *settings = mind_settings(world);
+    double forgetting = knob(world, person, &settings->forgetting);
+    double saw_decay = settings->has_saw_decay ? settings->saw_decay : sqrt(settings->belief_decay);
+    double heard = num_pow(settings->belief_decay, forgetting),
+           seen = num_pow(saw_decay, forgetting);
+    for (uint32_t i = beliefs->count; i-- > 0;) {
+        Belief *belief = &beliefs->at[i];
+        belief->strength =
+            small(real(belief->strength) * (belief->source == SOURCE_SAW ? seen : heard));
+        if (real(belief->strength) < settings->belief_floor)
+            vec_remove(beliefs, i);
+    }
+}
+
+void put_beliefs(const World *world, PersonId person, Writer *out)
+{
+    put_array(out);
+    EACH (const Belief, belief, *beliefs_of(world, person))
+        put_struct(out, &belief_type, belief);
+    put_array_end(out);
+}

@@ -1,0 +1,114 @@
+/* The terms and effects of `mind`. */
+#include "core/modules/mind/internal.h"
+#include "core/modules/town/facts.h"
+#include "core/modules/town/person.h"
+
+#define A_FEELING .arg = {.kind = ARG_DEF, .table = &feeling_table}
+#define ANY_TEXT .arg = {.kind = ARG_TEXT}
+#define OPTIONAL_TEXT .arg = {.kind = ARG_TEXT, .optional = true}
+
+static Value mood_term(const Ctx *ctx, const Arg *arg)
+{
+    (void)arg;
+    return value_number(mood_of(ctx->world, ctx->person));
+}
+
+static Value stress_term(const Ctx *ctx, const Arg *arg)
+{
+    (void)arg;
+    return value_number(stress_of(ctx->world, ctx->person));
+}
+
+static Value emotion_term(const Ctx *ctx, const Arg *arg)
+{
+    Sym emotion = emotion_of(ctx->world, ctx->person);
+    return arg->text ? value_bool(emotion == arg->text) : value_text(emotion);
+}
+
+static Value felt_term(const Ctx *ctx, const Arg *arg)
+{
+    EACH (const Held, held, mind_of(ctx->world, ctx->person)->held)
+        if (held->feeling == arg->def && held->until > ctx->world->now)
+            return value_bool(true);
+    return value_bool(false);
+}
+
+static Value memories_term(const Ctx *ctx, const Arg *arg)
+{
+    int count = 0;
+    EACH (const Memory, memory, *memories_of(ctx->world, ctx->person))
+        count += !arg->text || memory->kind == arg->text;
+    return value_number(count);
+}
+
+static Value knows_term(const Ctx *ctx, const Arg *arg)
+{
+    return value_bool(belief_find(ctx->world, ctx->person, arg->text) != NULL);
+}
+
+static Value believes_term(const Ctx *ctx, const Arg *arg)
+{
+    const Belief *belief = belief_find(ctx->world, ctx->person, arg->text);
+    return belief ? belief->value : value_null();
+}
+
+static Value thinks_term(const Ctx *ctx, const Arg *arg)
+{
+    const Belief *belief = belief_find(ctx->world, ctx->person, arg->text);
+    return belief ? belief->value : fact_value(ctx->world, arg->text);
+}
+
+const Term mind_terms[] = {
+    {"mood", "mood", "Their mood, from 0 to 1.", .eval = mood_term},
+    {"stress", "stress", "Their stress, from 0 to 1.", .eval = stress_term},
+    {"emotion", "emotion[:<x>]", "The emotion that they show, or whether it is that one.",
+     OPTIONAL_TEXT, .eval = emotion_term},
+    {"felt", "felt:<feeling>", "Whether they hold the feeling now.", A_FEELING, .eval = felt_term},
+    {"memories", "memories[:<kind>]", "How many memories they have, in all or of that kind.",
+     OPTIONAL_TEXT, .eval = memories_term},
+    {"knows", "knows:<key>", "Whether they have a belief with that key.", ANY_TEXT,
+     .eval = knows_term},
+    {"believes", "believes:<key>", "The value of that belief, or null.", ANY_TEXT,
+     .eval = believes_term},
+    {"thinks", "thinks:<key>", "The value of that belief, else of the fact with that key.",
+     ANY_TEXT, .eval = thinks_term},
+    {0},
+};
+
+static void feel_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign, (void)value;
+    mind_feel(world, ctx->person, arg->def, ctx->action ? action_label(ctx->action) : NULL,
+              ctx->target);
+}
+
+static void believe_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign;
+    mind_believe(world, ctx->person, &(News){.key = arg->text, .value = value, .strength = 1});
+}
+
+static void forget_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign, (void)value;
+    mind_forget(world, ctx->person, arg->text);
+}
+
+static void remember_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign,
+                            Value value)
+{
+    (void)assign, (void)value;
+    const Place *place = ctx->place ? ctx->place : person_place(world, ctx->person);
+    mind_remember(world, ctx->person,
+                  &(Experience){.kind = arg->text, .about = ctx->target, .place = place});
+}
+
+const Effect mind_effects[] = {
+    {"feel", "feel:<feeling>", "Gives them the feeling.", A_FEELING, .apply = feel_effect},
+    {"believe", "believe:<key>[=v]", "Has them believe that value, or true.", ANY_TEXT,
+     .assigns = ASSIGN_NONE | ASSIGN_SET, .any_value = true, .apply = believe_effect},
+    {"forget", "forget:<key>", "Takes that belief away.", ANY_TEXT, .apply = forget_effect},
+    {"remember", "remember:<kind>", "Gives them a memory of that kind, about the target.", ANY_TEXT,
+     .apply = remember_effect},
+    {0},
+};

@@ -1,0 +1,136 @@
+/* Choosing cards for someone who has no client to do it. The choice is greedy: for each aspect
+ * that is short, the card of that very id and then the others by id, as few whole cards as will
+ * do, and none that would break a limit of the recipe. */
+#include "core/modules/recipe/internal.h"
+#include <math.h>
+
+/* How many recipes one look ahead may weigh. */
+enum { LOOKAHEAD_LIMIT = 64 };
+
+typedef struct {
+    const World *world;
+    const Requirements *req;
+    const Amounts *pool;
+    Amounts totals;
+    Amounts *picked;
+} Plan;
+
+/* How many more of an item there are, and the recipe's limits have room for. */
+static double room_for(const Plan *plan, Sym item)
+{
+    double room = real(amount_of(plan->pool, item) - amount_of(plan->picked, item));
+    EACH (const Requirement, need, *plan->req) {
+        Fixed level = need->bounds.max < FX_MAX ? aspect_level(plan->world, item, need->aspect) : 0;
+        Fixed slack = need->bounds.max - amount_of(&plan->totals, need->aspect);
+        if (level > 0)
+            room = lesser(room, (double)floor_div(slack, level));
+    }
+    return room;
+}
+
+static void pick_toward(Plan *plan, const Requirement *need, Sym item)
+{
+    Fixed shortfall = need->bounds.min - amount_of(&plan->totals, need->aspect);
+    Fixed level = shortfall > 0 ? aspect_level(plan->world, item, need->aspect) : 0;
+    if (level <= 0)
+        return;
+    Fixed count = fixed(lesser(ceil((double)shortfall / (double)level), room_for(plan, item)));
+    if (count <= 0)
+        return;
+    amount_add(plan->picked, item, count);
+    totals_add(plan->world, &plan->totals, item, count);
+}
+
+bool plan_cards(const World *world, const Recipe *recipe, bool named, const Amounts *totals,
+                const Amounts *pool, Amounts *picked)
+{
+    Plan plan = {world, &recipe->req[SCOPE_SITUATION], pool, .picked = picked};
+    EACH (const Amount, total, *totals)
+        vec_push(&plan.totals, *total);
+    picked->count = 0;
+    /* Cards that are asked for by name come first, as they may bring other aspects along. */
+    EACH (const Requirement, need, *plan.req)
+        if (!is_waived(world, need, named))
+            pick_toward(&plan, need, need->aspect);
+    bool met = true;
+    EACH (const Requirement, need, *plan.req) {
+        if (is_waived(world, need, named))
+            continue;
+        EACH (const Amount, card, *pool)
+            pick_toward(&plan, need, card->name);
+        Fixed total = amount_of(&plan.totals, need->aspect);
+        met &= total >= need->bounds.min && total <= need->bounds.max;
+    }
+    vec_free(&plan.totals);
+    return met;
+}
+
+bool plan_opening(const World *world, PersonId who, const Recipe *recipe, Amounts *picked)
+{
+    Amounts pool = {0};
+    counts_add_pile(world, &pool, table_of(world, who));
+    bool found = plan_cards(world, recipe, false, &(Amounts){0}, &pool, picked);
+    vec_free(&pool);
+    return found;
+}
+
+/* Looking ahead from a slot */
+
+typedef struct {
+    const World *world;
+    const Situation *situation;
+    const Amounts *pool;
+    Fixed room;
+    Amounts *picked;
+    Amounts utmost; /* The totals if the whole pool were added. */
+    int weighed;
+} Lookahead;
+
+static bool is_within_reach(Lookahead *ahead, const Recipe *recipe, bool named)
+{
+    ahead->weighed++;
+    Trial trial = trial_of_situation(ahead->world, ahead->situation);
+    Amounts *totals = &trial.totals[SCOPE_SITUATION];
+    bool found = plan_cards(ahead->world, recipe, named, totals, ahead->pool, ahead->picked);
+    Fixed cards = 0;
+    EACH (const Amount, card, *ahead->picked) {
+        totals_add(ahead->world, totals, card->name, card->amount);
+        cards = fixed_add(cards, card->amount);
+    }
+    trial.offered = ahead->picked;
+    trial.rehearsal = true;
+    found = found && cards <= ahead->room && is_eligible(&trial, recipe, named, NULL);
+    trial_free(&trial);
+    return found;
+}
+
+static bool leads_somewhere(Lookahead *ahead, const Lead *lead)
+{
+    const Recipe *recipe = recipe_named(ahead->world, lead);
+    if (recipe)
+        return is_within_reach(ahead, recipe, true);
+    ahead->weighed++;
+    Search search = search_module(ahead->world, lead->to, &ahead->utmost);
+    bool found = false;
+    while (!found && ahead->weighed < LOOKAHEAD_LIMIT && (recipe = search_next(&search)))
+        found = recipe != ahead->situation->recipe && is_within_reach(ahead, recipe, false);
+    vec_free(&search);
+    return found;
+}
+
+void plan_ahead(const World *world, const Situation *situation, const Amounts *pool, Fixed room,
+                Amounts *picked)
+{
+    Trial trial = trial_of_situation(world, situation);
+    Lookahead ahead = {world, situation, pool, room, picked, trial.totals[SCOPE_SITUATION]};
+    EACH (const Amount, card, *pool)
+        totals_add(world, &ahead.utmost, card->name, card->amount);
+    bool found = false;
+    const Recipe *recipe = situation->recipe;
+    for (uint32_t i = (uint32_t)situation->step; !found && i < recipe->steps.count; i++)
+        EACH (const Lead, lead, recipe->steps.at[i].seek)
+            found = found || (ahead.weighed < LOOKAHEAD_LIMIT && leads_somewhere(&ahead, lead));
+    if (!found)
+        picked->count = 0;
+    vec_free(&ahead.utmost);
+}

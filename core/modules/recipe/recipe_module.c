@@ -1,0 +1,135 @@
+/* How `recipes` joins a world: its state, loading and listeners. */
+#include "core/modules/recipe/internal.h"
+
+static const Field larder_fields[] = {
+    {FIELD("place", Larder, place, PLACE)},
+    {FIELD("decayAt", Larder, decay_at, KIND_FIXED)},
+};
+
+static const Field workshop_fields[] = {
+    {FIELD("n", Workshop, begun, KIND_LONG), .doc = "How many situations have begun."},
+    {FIELD("larders", Workshop, larders, KIND_MAP),
+     .type = &(const Type){TYPE(Larder, larder_fields)},
+     .doc = "When something next runs out at each place."},
+};
+
+static const Field completions_fields[] = {
+    {FIELD("recipe", Completions, recipe, KIND_DEF), .table = &recipe_table},
+    {FIELD("count", Completions, count, KIND_INT)},
+};
+
+static const Field dealt_fields[] = {
+    {FIELD("deck", Dealt, deck, KIND_DEF), .table = &deck_table},
+    {FIELD("cards", Dealt, cards, COUNTS)},
+};
+
+static const Field maker_fields[] = {
+    {FIELD("situations", Maker, situations, KIND_LIST),
+     .item = ITEM(Situation, KIND_STRUCT, .type = &situation_type),
+     .doc = "Their situations that are under way."},
+    {FIELD("begun", Maker, begun, KIND_LONG), .doc = "How many they have begun."},
+    {FIELD("completed", Maker, completed, KIND_MAP),
+     .type = &(const Type){TYPE(Completions, completions_fields)},
+     .doc = "How often they have completed each recipe."},
+    {FIELD("dealt", Maker, dealt, KIND_MAP), .type = &(const Type){TYPE(Dealt, dealt_fields)},
+     .doc = "What each deck has dealt them since it was last full."},
+    {FIELD("uniques", Maker, uniques, COUNTS), .doc = "The unique items that they have ever held."},
+    {FIELD("decayAt", Maker, decay_at, KIND_FIXED), .doc = "When a card of theirs next runs out."},
+};
+
+static void close_module(World *world)
+{
+    catalogue_free(workshop(world)->catalogue);
+    index_free(&workshop(world)->owners);
+}
+
+static void rebuild(World *world)
+{
+    Workshop *shop = workshop(world);
+    close_module(world);
+    shop->catalogue = catalogue_build(world);
+    if (!shop->begun)
+        return;
+    EACH (const PersonId, person, world->living)
+        EACH (const Situation, situation, maker(world, *person)->situations)
+            index_put(&shop->owners, (uint64_t)situation->number, *person);
+}
+
+static bool has_new_item_rules(const World *world)
+{
+    EACH (Def *const, item, rows_of(world, &item_table)->all) {
+        const Element *element = def_extension(*item, MODULE_RECIPE);
+        if ((*item)->fresh && (element->lifetime || element->unique))
+            return true;
+    }
+    return false;
+}
+
+/* A new lifetime or uniqueness applies to what is already held. */
+static void declared(World *world, const json_t *given)
+{
+    (void)given;
+    bool everywhere = has_new_item_rules(world);
+    EACH (Def *const, place, rows_of(world, &place_table)->all)
+        if (everywhere || (*place)->added)
+            holdings_review(world, HELD_AT((const Place *)*place));
+    if (everywhere)
+        EACH (const PersonId, person, world->living)
+            holdings_review(world, HELD_BY(*person));
+}
+
+static void settle(World *world, const Newcomer *newcomer)
+{
+    holdings_review(world, HELD_BY(newcomer->id));
+}
+
+static void leaving(World *world, PersonId person, Sym why)
+{
+    (void)why;
+    while (maker(world, person)->situations.count)
+        situation_end(world, maker(world, person)->situations.at, CLOSE_GONE);
+}
+
+static void sheet(const World *world, PersonId person, Writer *out)
+{
+    if (!recipe_numbered(world, 0))
+        return;
+    put_array(put_key(out, "situations"));
+    EACH (const Situation, situation, maker(world, person)->situations)
+        put_situation(world, situation, out);
+    put_array_end(out);
+}
+
+static const Outline sheet_shape = {
+    "{'situations': [{'#': 'Situation', 'id': 'string', 'who': 'string',"
+    " 'recipe': 'string', 'label': 'string|null', 'elements': {'*': 'number'},"
+    " 'slots': [{'...': 'SlotRule', 'holds': {'*': 'number'}, 'fits': ['string']}],"
+    " 'since': 'number|null', 'until': 'number|null', 'said': ['string']}]}",
+    (const Type *const[]){&slot_rule_type, NULL},
+};
+
+const Module recipe_module = {
+    .name = "recipes",
+    .doc = "Elements, recipes, situations and decks: crafting, quests and storylets as data.",
+    .tables = (const Table *const[]){&recipe_table, &deck_table, NULL},
+    .extensions = (const Extension[]){{&item_table, &element_type}, {0}},
+    .state = &(const Type){TYPE(Workshop, workshop_fields)},
+    .person_state = &(const Type){TYPE(Maker, maker_fields)},
+    .methods = recipe_methods,
+    .terms = recipe_terms,
+    .effects = recipe_effects,
+    .events = (const EventType *const[]){&recipe_start_event, &recipe_slot_event, &recipe_say_event,
+                                         &recipe_seek_event, &recipe_end_event,
+                                         &recipe_ending_event, &recipe_decay_event, NULL},
+    .timers = (const Timer *const[]){&step_timer, &decay_timer, NULL},
+    .listeners = (const Listener[]){{&inventory_hook, holdings_changed}, {0}},
+    .health = recipe_health,
+    .validate = validate_leads,
+    .rebuild = rebuild,
+    .declared = declared,
+    .settle = settle,
+    .leaving = leaving,
+    .sheet = sheet,
+    .sheet_shape = &sheet_shape,
+    .close = close_module,
+};

@@ -1,0 +1,216 @@
+/* Running a recipe's steps. A step may move or end any situation, its own included, so the runner
+ * finds its situation anew before each. */
+#include "core/modules/recipe/internal.h"
+
+static Ctx context_of(const World *world, const Situation *situation)
+{
+    return (Ctx){world, situation->who, situation->target};
+}
+
+/* What is certain draws nothing. */
+static bool comes_off(World *world, const Situation *situation, double chance)
+{
+    if (chance >= 1)
+        return true;
+    Stream luck = person_stream(world, situation->who);
+    return draw_chance(&luck, chance);
+}
+
+static void do_slot(World *world, Situation *situation, const RecipeStep *step)
+{
+    slot_open(world, situation, &step->slot);
+}
+
+static void do_finishslot(World *world, Situation *situation, const RecipeStep *step)
+{
+    slot_close(world, situation, step->finishslot);
+}
+
+void situation_wait(World *world, Situation *situation, Fixed until)
+{
+    situation->since = world->now;
+    situation->until = until;
+    situation->seq = world_schedule(world, until, &step_timer, situation->who, situation->number);
+}
+
+static void do_wait(World *world, Situation *situation, const RecipeStep *step)
+{
+    if (step->wait)
+        situation_wait(world, situation, fixed_add(world->now, step->wait));
+}
+
+static void do_say(World *world, Situation *situation, const RecipeStep *step)
+{
+    if (situation->said.count >= SAID_KEPT)
+        vec_remove(&situation->said, 0);
+    vec_push(&situation->said, step->say);
+    situation_tell(world, situation, &recipe_say_event, (RecipeEvent){.text = step->say});
+}
+
+/* The first eligible recipe that a lead stands for, or NULL. */
+static const Recipe *follow(Trial *trial, const Recipe *current, const Lead *lead)
+{
+    const Recipe *recipe = recipe_named(trial->world, lead);
+    if (recipe)
+        return is_eligible(trial, recipe, true, NULL) ? recipe : NULL;
+    Search search = search_module(trial->world, lead->to, &trial->totals[SCOPE_SITUATION]);
+    do
+        recipe = search_next(&search);
+    while (recipe && (recipe == current || !is_eligible(trial, recipe, false, NULL)));
+    vec_free(&search);
+    return recipe;
+}
+
+/* Entering after the wait replaces the recipe, which then never completes. */
+static void hand_over(World *world, Situation *situation, const Recipe *next, bool after_wait)
+{
+    if (!after_wait)
+        situation_complete_recipe(world, situation);
+    situation_tell(world, situation, &recipe_seek_event, (RecipeEvent){.to = next});
+    situation->recipe = next;
+    situation->step = after_wait ? (int32_t)next->after_wait : 0;
+}
+
+static void do_seek(World *world, Situation *situation, const RecipeStep *step)
+{
+    Trial trial = trial_of_situation(world, situation);
+    EACH (const Lead, lead, step->seek) {
+        const Recipe *next = comes_off(world, situation, lead->chance)
+                                 ? follow(&trial, situation->recipe, lead)
+                                 : NULL;
+        if (next) {
+            hand_over(world, situation, next, lead->after_wait);
+            break;
+        }
+    }
+    trial_free(&trial);
+}
+
+static Inventory part_with(const World *world, Situation *situation, const Amounts *aspects)
+{
+    Inventory cards = {0};
+    EACH (const Amount, wanted, *aspects)
+        cards_move(world, &situation->piles[PILE_KEPT], &cards, wanted->name, wanted->amount);
+    return cards;
+}
+
+static void do_eject(World *world, Situation *situation, const RecipeStep *step)
+{
+    Inventory cards = part_with(world, situation, &step->eject);
+    cards_return(world, situation->who, &cards);
+}
+
+static void do_give(World *world, Situation *situation, const RecipeStep *step)
+{
+    EACH (const Amount, card, step->give)
+        cards_make(world, situation->who, &situation->piles[PILE_KEPT], card->name, card->amount);
+}
+
+/* The doomed go first, so that nobody pays twice. */
+static void do_take(World *world, Situation *situation, const RecipeStep *step)
+{
+    EACH (const Amount, wanted, step->take) {
+        Fixed left = wanted->amount;
+        for (Pile pile = 0; pile < PILE_COUNT; pile++)
+            left -= cards_move(world, &situation->piles[pile], NULL, wanted->name, left);
+    }
+}
+
+static void do_draw(World *world, Situation *situation, const RecipeStep *step)
+{
+    EACH (const Draw, draw, step->draw)
+        for (int32_t i = 0; i < draw->count && chain_step(world, situation->recipe->def.id); i++)
+            cards_deal(world, situation, draw->deck);
+}
+
+static void do_trigger(World *world, Situation *situation, const RecipeStep *step)
+{
+    cards_trigger(world, situation, &step->trigger);
+}
+
+static bool may_spawn(World *world, const Situation *situation, const Spawn *spawn)
+{
+    if (!has_room_for_situation(world, situation->who) ||
+        !comes_off(world, situation, spawn->chance))
+        return false;
+    Trial trial = trial_of_situation(world, situation);
+    bool eligible = is_eligible(&trial, spawn->recipe, true, NULL);
+    trial_free(&trial);
+    return eligible;
+}
+
+static void do_spawn(World *world, Situation *situation, const RecipeStep *step)
+{
+    const Spawn *spawn = &step->spawn;
+    if (!may_spawn(world, situation, spawn))
+        return;
+    Situation draft = {.who = situation->who,
+                       .target = situation->target,
+                       .recipe = spawn->recipe,
+                       .unaided = situation->unaided};
+    draft.piles[PILE_KEPT] = part_with(world, situation, &spawn->elements);
+    Amounts verb = {0};
+    if (spawn->verb && holder_count(world, HELD_BY(draft.who), spawn->verb) >= 1)
+        amount_add(&verb, spawn->verb, FX_ONE);
+    else
+        draft.lent = spawn->verb;
+    situation_wait(world, situation_open(world, draft, &verb, situation->number), world->now);
+    vec_free(&verb);
+}
+
+static void do_then(World *world, Situation *situation, const RecipeStep *step)
+{
+    Ctx ctx = context_of(world, situation);
+    effects_run(world, step->then, &ctx, situation->recipe->def.id);
+}
+
+static void do_end(World *world, Situation *situation, const RecipeStep *step)
+{
+    situation_tell(world, situation, &recipe_ending_event, (RecipeEvent){.text = step->end});
+    situation_end(world, situation, CLOSE_DONE);
+}
+
+static void (*const doings[STEP_KINDS])(World *, Situation *, const RecipeStep *) = {
+    [STEP_SLOT] = do_slot,   [STEP_FINISHSLOT] = do_finishslot,
+    [STEP_WAIT] = do_wait,   [STEP_SAY] = do_say,
+    [STEP_SEEK] = do_seek,   [STEP_EJECT] = do_eject,
+    [STEP_GIVE] = do_give,   [STEP_TAKE] = do_take,
+    [STEP_DRAW] = do_draw,   [STEP_TRIGGER] = do_trigger,
+    [STEP_SPAWN] = do_spawn, [STEP_THEN] = do_then,
+    [STEP_END] = do_end,
+};
+
+static void take_step(World *world, Situation *situation)
+{
+    const RecipeStep *step = &situation->recipe->steps.at[situation->step++];
+    Ctx ctx = context_of(world, situation);
+    if (conds_hold(step->when, &ctx))
+        doings[step->kind](world, situation, step);
+}
+
+void situation_run(World *world, int64_t number)
+{
+    for (Situation *situation; (situation = situation_find(world, number)) && !situation->seq;) {
+        if ((uint32_t)situation->step >= situation->recipe->steps.count)
+            situation_end(world, situation, CLOSE_DONE);
+        else if (chain_step(world, situation->recipe->def.id))
+            take_step(world, situation);
+        else
+            situation_end(world, situation, CLOSE_RUNAWAY);
+    }
+}
+
+/* A card that runs out at the very moment that a wait ends has run out first. */
+static void end_wait(World *world, PersonId who, int64_t number, int64_t seq)
+{
+    Situation *situation = situation_find(world, number);
+    if (!situation || situation->seq != seq)
+        return;
+    situation->seq = 0;
+    decay_what_is_due(world, HELD_BY(who));
+    EACH (OpenSlot, slot, situation->slots)
+        slot_help_itself(world, situation, slot);
+    situation_run(world, number);
+}
+
+const Timer step_timer = {"recipes:step", end_wait};

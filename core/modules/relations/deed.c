@@ -1,0 +1,108 @@
+#include "core/modules/relations/internal.h"
+#include "core/modules/town/person.h"
+
+static const Field deed_fields[] = {
+    {FIELD("id", Deed, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its verb, such as `helped`."},
+    {FIELD("label", Deed, label, KIND_TEXT), .doc = "Words for it."},
+    {FIELD("regard", Deed, regard, KIND_REAL), .min = -2, .max = 2,
+     .doc = "Added to the receiver's regard for the doer. Onlookers get `witnessRegard` of it."},
+    {FIELD("sentiment", Deed, sentiment, KIND_TEXT),
+     .doc = "A sentiment that the receiver keeps, worth `regard`, else `deedSentiment`."},
+    {FIELD("fame", Deed, fame, KIND_REAL), MINUS_ONE_TO_ONE,
+     .doc = "Added to the doer's fame with each of the receiver's groups."},
+    {FIELD("infamy", Deed, infamy, KIND_REAL), MINUS_ONE_TO_ONE,
+     .doc = "Added to the doer's infamy with each of the receiver's groups."},
+};
+
+const Table deed_table = {
+    .name = "deeds",
+    .noun = "deed",
+    .doc = "What one person can do for, or to, another.",
+    .type = &(const Type){TYPE(Deed, deed_fields)},
+};
+
+const Hook deed_hook = {"relations:deed"};
+
+static bool is_awake_at(const World *world, PersonId person, const Place *place)
+{
+    return place_within(person_place(world, person), place) && !person_is_asleep(world, person);
+}
+
+People onlookers_of(const World *world, const Place *place, const People *seen_by, PersonId actor,
+                    PersonId receiver)
+{
+    People onlookers = {0};
+    if (!seen_by && !place)
+        return onlookers;
+    Index named = {0};
+    EACH (const PersonId, person, *(seen_by ? seen_by : present_in_root(place))) {
+        bool sees = seen_by ? person_lives(world, *person) && !index_get(&named, *person)
+                            : is_awake_at(world, *person, place);
+        if (!sees || *person == actor || *person == receiver)
+            continue;
+        vec_push(&onlookers, *person);
+        if (seen_by)
+            index_put(&named, *person, 1);
+    }
+    index_free(&named);
+    return onlookers;
+}
+
+static void receive(World *world, const DeedCall *call)
+{
+    const Deed *deed = call->deed;
+    regard_change(world, call->receiver, call->actor, deed->regard, deed->def.id, call->cause);
+    if (deed->sentiment) {
+        double worth = deed->regard != 0 ? deed->regard : relations_settings(world)->deed_sentiment;
+        sentiment_give(world, call->receiver, call->actor, deed->sentiment, worth, 0, call->cause);
+    }
+    EACH (const GroupRef, group, *groups_of(world, call->receiver))
+        standing_change(world, call->actor, *group, deed->fame, deed->infamy);
+}
+
+void deed_do(World *world, const DeedCall *call)
+{
+    if (!person_lives(world, call->actor))
+        return;
+    DeedCall done = *call;
+    if (!two_living(world, done.actor, done.receiver))
+        done.receiver = NOBODY;
+    if (!done.place)
+        done.place = person_place(world, done.actor);
+    done.cause = cause_or_now(world, done.cause);
+    People onlookers = onlookers_of(world, done.place, done.seen_by, done.actor, done.receiver);
+    done.seen_by = &onlookers;
+
+    Cause before = cause_enter(world, done.cause);
+    Sym verb = done.deed->def.id;
+    tell_did(world, done.actor, verb, done.receiver, done.what);
+    if (done.receiver)
+        receive(world, &done);
+    double share = done.deed->regard * relations_settings(world)->witness_regard;
+    EACH (const PersonId, onlooker, onlookers)
+        regard_change(world, *onlooker, done.actor, share, verb, done.cause);
+    hook_run(world, &deed_hook, &done);
+    cause_enter(world, before);
+    vec_free(&onlookers);
+}
+
+typedef struct {
+    const Deed *deed;
+} ActionDeed;
+
+static const Field action_deed_fields[] = {
+    {FIELD("deed", ActionDeed, deed, DEED),
+     .doc = "A deed done on finishing it, for its target if it has one."},
+};
+const Type action_deed_type = {TYPE(ActionDeed, action_deed_fields)};
+
+void deed_of_action(World *world, void *call)
+{
+    const ActionCall *ended = call;
+    const ActionDeed *extension = def_extension(ended->action, MODULE_RELATIONS);
+    if (ended->finished && extension->deed)
+        deed_do(world, &(DeedCall){.deed = extension->deed,
+                                   .actor = ended->person,
+                                   .receiver = ended->target,
+                                   .place = ended->place});
+}

@@ -1,0 +1,144 @@
+/* Groups and standing. Membership is kept with each person; a group's list of members is a cache.
+ */
+#include "core/modules/relations/internal.h"
+
+static const Field group_fields[] = {
+    {FIELD("id", Group, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
+    {FIELD("label", Group, label, KIND_TEXT), .doc = "Words for it."},
+    {FIELD("kind", Group, kind, KIND_ID),
+     .doc = "Any word. A `household` makes its members kin, and an `authority` takes reports."},
+    {FIELD("members", Group, founders, PERSON_LIST),
+     .doc = "Who joins it when it is declared, beside those whose `groups` name it."},
+    {FIELD("purse", Group, purse, KIND_BOOL),
+     .doc = "Whether the members of this household share their money."},
+};
+
+const Table group_table = {
+    .name = "groups",
+    .noun = "group",
+    .doc = "Households, guilds, the watch: whatever people belong to.",
+    .type = &(const Type){TYPE(Group, group_fields)},
+};
+
+static const Field standing_fields[] = {
+    {FIELD("group", Standing, group, GROUP), .doc = "Whom it is with."},
+    {FIELD("fame", Standing, fame, KIND_SMALL), .doc = "Their good name, from 0 to 1."},
+    {FIELD("infamy", Standing, infamy, KIND_SMALL), .doc = "Their bad name, from 0 to 1."},
+};
+const Type standing_type = {TYPE(Standing, standing_fields)};
+
+bool group_is_household(const World *world, const Group *group)
+{
+    return group->kind == society_of(world)->words.household;
+}
+
+const Group *first_authority(const World *world)
+{
+    return society_of(world)->authority;
+}
+
+const People *group_members(const World *world, const Group *group)
+{
+    return &society_of(world)->members.at[group->def.index];
+}
+
+const Groups *groups_of(const World *world, PersonId person)
+{
+    return &ties_of(world, person)->groups;
+}
+
+static const GroupRef *membership(const World *world, PersonId person, const Group *wanted)
+{
+    EACH (const GroupRef, group, *groups_of(world, person))
+        if (*group == wanted)
+            return group;
+    return NULL;
+}
+
+bool is_member(const World *world, PersonId person, const Group *group)
+{
+    return membership(world, person, group) != NULL;
+}
+
+const Group *household_of(const World *world, PersonId person)
+{
+    EACH (const GroupRef, group, *groups_of(world, person))
+        if (group_is_household(world, *group))
+            return *group;
+    return NULL;
+}
+
+static void index_member(World *world, PersonId person, const Group *group)
+{
+    People *members = &society_of(world)->members.at[group->def.index];
+    *(PersonId *)vec_insert(members, people_position(world, members, person)) = person;
+}
+
+void group_join(World *world, PersonId person, const Group *group)
+{
+    Ties *ties = ties_of(world, person);
+    if (ties->leaving || is_member(world, person, group))
+        return;
+    vec_push(&ties->groups, group);
+    index_member(world, person, group);
+}
+
+void group_leave(World *world, PersonId person, const Group *group)
+{
+    Groups *groups = &ties_of(world, person)->groups;
+    const GroupRef *found = membership(world, person, group);
+    if (!found)
+        return;
+    vec_remove(groups, found - groups->at);
+    People *members = &society_of(world)->members.at[group->def.index];
+    vec_remove(members, people_position(world, members, person));
+}
+
+void groups_rebuild(World *world)
+{
+    Society *society = society_of(world);
+    const Rows *rows = rows_of(world, &group_table);
+    while (society->members.count < rows->all.count)
+        vec_add(&society->members);
+    society->authority = NULL;
+    for (uint32_t i = 0; i < rows->all.count && !society->authority; i++) {
+        const Group *group = def_at(rows, i);
+        if (group->kind == society->words.authority)
+            society->authority = group;
+    }
+}
+
+void groups_index(World *world, PersonId person)
+{
+    EACH (const GroupRef, group, *groups_of(world, person))
+        index_member(world, person, *group);
+}
+
+void groups_declared(World *world, const json_t *given)
+{
+    if (!given)
+        return;
+    const Rows *rows = rows_of(world, &group_table);
+    for (uint32_t i = 0; i < rows->all.count; i++) {
+        const Group *group = def_at(rows, i);
+        if (group->def.fresh)
+            EACH (const PersonId, member, group->founders)
+                group_join(world, *member, group);
+    }
+}
+
+Standing standing_of(const World *world, PersonId subject, const Group *group)
+{
+    const Standing *standing = find_by_def(&ties_of(world, subject)->standing, group);
+    return standing ? *standing : (Standing){.group = group};
+}
+
+void standing_change(World *world, PersonId subject, const Group *group, double fame, double infamy)
+{
+    Ties *ties = ties_of(world, subject);
+    Standing *standing = put_by_def(&ties->standing, group);
+    standing->fame = small(clamp01(real(standing->fame) + fame));
+    standing->infamy = small(clamp01(real(standing->infamy) + infamy));
+    if (!standing->fame && !standing->infamy)
+        vec_remove(&ties->standing, standing - ties->standing.at);
+}

@@ -1,0 +1,129 @@
+/* What the files of `relations` share. */
+#pragma once
+#include "core/kernel/health.h"
+#include "core/lang/lang.h"
+#include "core/modules/relations/relations.h"
+#include "core/modules/relations/settings.h"
+
+#define MINUS_ONE_TO_ONE .min = -1, .max = 1
+
+/* The weightiest reasons for and against someone, and how much each has moved the base. They stand
+ * apart from the records, which are searched and moved at every meeting. */
+typedef struct {
+    PersonId other;
+    Small liked_by, disliked_by;
+    Sym liked_for, disliked_for;
+} Reasons;
+
+/* So do sentiments, which few records have. */
+typedef struct {
+    PersonId other;
+    Sentiments held; /* Never empty. */
+} SentimentsAbout;
+
+/* What decides whether a record is crowded out. */
+typedef struct {
+    PersonId other;
+    Small matter;
+    Fixed last;
+} Faint;
+
+enum { FAINT_KEPT = 8 };
+
+/* One person's state. */
+typedef struct {
+    Relations known;
+    VEC(Reasons) reasons; /* This and the next: only of those known. */
+    VEC(SentimentsAbout) sentiments;
+    PersonId partner;
+    Groups groups;
+    VEC(Standing) standing;
+
+    /* Caches. */
+    People known_by;
+    bool leaving; /* Their ties are cut, and no new one may form. */
+    uint32_t faint_count;
+    Faint faint[FAINT_KEPT]; /* The faintest records, or the first few of them: see circle.c. */
+} Ties;
+
+/* The world's part is all caches. */
+typedef struct {
+    Cause cause;
+    bool indexed;        /* `known_by` and `members` are built, and kept up from then on. */
+    VEC(People) members; /* By group. */
+    const Group *authority;
+    const Term *mood;
+    struct {
+        Sym household, authority, kind, effect;
+    } words;
+} Society;
+
+static inline Ties *ties_of(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_RELATIONS);
+}
+
+static inline Society *society_of(const World *world)
+{
+    return module_state(world, MODULE_RELATIONS);
+}
+
+static inline bool two_living(const World *world, PersonId a, PersonId b)
+{
+    return a != b && person_lives(world, a) && person_lives(world, b);
+}
+
+static inline bool sentiment_is_live(const World *world, const Sentiment *sentiment)
+{
+    return !sentiment->ends || sentiment->until > world->now;
+}
+
+/* `cause`, or else cause_now. */
+Cause cause_or_now(const World *world, Cause cause);
+
+/* record.c */
+extern const Type relation_type, reasons_type;
+/* The record, made if need be. NULL unless both live, or if the circle is all kin. Call
+ * circle_update after changing it. */
+Relation *relation_open(World *world, PersonId holder, PersonId other);
+double grudge_held(const World *world, PersonId holder, PersonId other);
+void records_index(World *world, PersonId holder);
+void records_trim(World *world, PersonId holder);
+void records_fade(World *world, PersonId holder);
+void records_cut(World *world, PersonId person);
+
+/* circle.c */
+/* NOBODY if only kin and a partner are left. */
+PersonId least_missed(const World *world, PersonId holder);
+void circle_update(const World *world, Ties *ties, const Relation *relation);
+void circle_drop(Ties *ties, PersonId other);
+
+/* sentiment.c */
+extern const Type sentiments_about_type;
+void sentiments_release(Ties *ties, PersonId other);
+void sentiments_expire(const World *world, Ties *ties);
+
+/* regard.c */
+/* Moves the base so that regard, sentiments included, comes to `regard`. */
+void regard_set(World *world, PersonId holder, PersonId other, double regard, Sym why);
+
+/* group.c */
+extern const Type standing_type;
+void groups_rebuild(World *world);
+void groups_index(World *world, PersonId person);
+void groups_declared(World *world, const json_t *given);
+
+/* deed.c */
+extern const Type action_deed_type;
+void deed_of_action(World *world, void *call);
+
+/* views.c */
+extern const View relations_views[];
+void put_tie(const World *world, PersonId holder, PersonId other, Writer *out);
+void put_groups(const World *world, PersonId person, Writer *out);
+void relations_sheet(const World *world, PersonId person, Writer *out);
+
+extern const Method relations_methods[];
+extern const Term relations_terms[];
+extern const Effect relations_effects[];
+extern const HealthCheck relations_health[];

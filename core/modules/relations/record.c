@@ -1,0 +1,230 @@
+/* The records of whom a person knows: making them, the index of who knows whom, and the three ways
+ * in which one goes (crowded out, forgotten, or with a departure). */
+#include "core/modules/relations/internal.h"
+#include <math.h>
+#include <string.h>
+
+static const Field relation_fields[] = {
+    {FIELD("other", Relation, other, KIND_PERSON), .doc = "Whom it is about."},
+    {FIELD("r", Relation, base, KIND_SMALL), .doc = "Regard, before sentiments."},
+    {FIELD("a", Relation, attraction, KIND_SMALL), .doc = "Attraction."},
+    {FIELD("met", Relation, met, KIND_INT), .doc = "How many meetings there have been."},
+    {FIELD("last", Relation, last, KIND_FIXED),
+     .doc = "The last meeting, or else when the record was made."},
+};
+const Type relation_type = {TYPE(Relation, relation_fields)};
+
+static const Field reasons_fields[] = {
+    {FIELD("other", Reasons, other, KIND_PERSON), .doc = "Whom they are about."},
+    {FIELD("likedFor", Reasons, liked_for, KIND_TEXT), .flags = SPARSE,
+     .doc = "The weightiest reason for a gain."},
+    {FIELD("likedBy", Reasons, liked_by, KIND_SMALL), .flags = SPARSE,
+     .doc = "How much of that gain is left."},
+    {FIELD("dislikedFor", Reasons, disliked_for, KIND_TEXT), .flags = SPARSE,
+     .doc = "The weightiest reason for a loss."},
+    {FIELD("dislikedBy", Reasons, disliked_by, KIND_SMALL), .flags = SPARSE,
+     .doc = "How much of that loss is left."},
+};
+const Type reasons_type = {TYPE(Reasons, reasons_fields)};
+
+const Hook grudge_hook = {"relations:grudge"};
+const Hook forgot_hook = {"relations:forgot"};
+
+static inline uint32_t record_slot(const Relations *known, PersonId other)
+{
+    return person_position(known, sizeof(Relation), other);
+}
+
+const Relations *relations_of(const World *world, PersonId holder)
+{
+    return &ties_of(world, holder)->known;
+}
+
+const People *known_by(const World *world, PersonId person)
+{
+    return &ties_of(world, person)->known_by;
+}
+
+const Relation *relation_find(const World *world, PersonId holder, PersonId other)
+{
+    if (!person_lives(world, holder))
+        return NULL;
+    const Relations *known = relations_of(world, holder);
+    uint32_t slot = record_slot(known, other);
+    return slot < known->count && known->at[slot].other == other ? &known->at[slot] : NULL;
+}
+
+double grudge_held(const World *world, PersonId holder, PersonId other)
+{
+    GrudgeCall call = {.holder = holder, .other = other};
+    hook_run(world, &grudge_hook, &call);
+    return call.grudge;
+}
+
+static void unindex(World *world, PersonId holder, PersonId other)
+{
+    People *knowers = &ties_of(world, other)->known_by;
+    vec_remove(knowers, (PersonId *)find_by_person(knowers, holder) - knowers->at);
+}
+
+/* Frees all that goes with a record, but leaves its slot. */
+static void record_release(Ties *ties, PersonId other)
+{
+    const Reasons *reasons = find_by_person(&ties->reasons, other);
+    if (reasons)
+        vec_remove(&ties->reasons, reasons - ties->reasons.at);
+    sentiments_release(ties, other);
+    circle_drop(ties, other);
+}
+
+static void record_erase(Ties *ties, uint32_t slot)
+{
+    record_release(ties, ties->known.at[slot].other);
+    vec_remove(&ties->known, slot);
+}
+
+/* For when their record is gone. */
+static void tell_forgotten(World *world, PersonId holder, PersonId other)
+{
+    unindex(world, holder, other);
+    bool mutual = !relation_find(world, other, holder);
+    hook_run(world, &forgot_hook, &(ForgotCall){holder, other, mutual});
+}
+
+static void record_forget(World *world, PersonId holder, uint32_t slot)
+{
+    Ties *ties = ties_of(world, holder);
+    PersonId other = ties->known.at[slot].other;
+    record_erase(ties, slot);
+    tell_forgotten(world, holder, other);
+}
+
+/* Whether they now know at most so many. */
+static bool make_room(World *world, PersonId holder, uint32_t most)
+{
+    const Relations *known = relations_of(world, holder);
+    for (PersonId least; known->count > most && (least = least_missed(world, holder));)
+        record_forget(world, holder, record_slot(known, least));
+    return known->count <= most;
+}
+
+void records_trim(World *world, PersonId holder)
+{
+    make_room(world, holder, (uint32_t)relations_settings(world)->circle);
+}
+
+/* Forgets someone, and leaves a gap for a record that belongs at `slot`, moving only those that
+ * lie between the two. */
+static Relation *record_vacate(Ties *ties, PersonId forgotten, Relation *slot)
+{
+    Relation *old = &ties->known.at[record_slot(&ties->known, forgotten)];
+    record_release(ties, forgotten);
+    if (slot > old)
+        memmove(old, old + 1, (size_t)(--slot - old) * sizeof *old);
+    else
+        memmove(slot + 1, slot, (size_t)(old - slot) * sizeof *old);
+    return slot;
+}
+
+Relation *relation_open(World *world, PersonId holder, PersonId other)
+{
+    if (!two_living(world, holder, other))
+        return NULL;
+    Ties *ties = ties_of(world, holder), *theirs = ties_of(world, other);
+    Relations *known = &ties->known;
+    uint32_t slot = record_slot(known, other), circle = (uint32_t)relations_settings(world)->circle;
+    if (slot < known->count && known->at[slot].other == other)
+        return &known->at[slot];
+    if (ties->leaving || theirs->leaving)
+        return NULL;
+    if (known->count > circle)
+        return make_room(world, holder, circle) ? relation_open(world, holder, other) : NULL;
+    PersonId forgotten = NOBODY;
+    if (known->count == circle) {
+        vec_trim(known);
+        if (!(forgotten = least_missed(world, holder)))
+            return NULL;
+    }
+    Relation *relation =
+        forgotten ? record_vacate(ties, forgotten, &known->at[slot]) : vec_insert(known, slot);
+    *relation = (Relation){.other = other, .last = world->now};
+    circle_update(world, ties, relation);
+    if (forgotten)
+        tell_forgotten(world, holder, forgotten);
+    put_by_person(&theirs->known_by, holder);
+    return relation;
+}
+
+void acquaint(World *world, PersonId holder, PersonId other)
+{
+    relation_open(world, holder, other);
+}
+
+void records_index(World *world, PersonId holder)
+{
+    EACH (const Relation, relation, *relations_of(world, holder))
+        put_by_person(&ties_of(world, relation->other)->known_by, holder);
+}
+
+static Small toward_zero(Small x, Small step)
+{
+    return x > step ? x - step : x < -step ? x + step : 0;
+}
+
+static void reasons_fade(Ties *ties, Small step)
+{
+    uint32_t kept = 0;
+    EACH (Reasons, reasons, ties->reasons) {
+        reasons->liked_by = toward_zero(reasons->liked_by, step);
+        reasons->disliked_by = toward_zero(reasons->disliked_by, step);
+        reasons->liked_for = reasons->liked_by ? reasons->liked_for : NULL;
+        reasons->disliked_for = reasons->disliked_by ? reasons->disliked_for : NULL;
+        if (reasons->liked_for || reasons->disliked_for)
+            ties->reasons.at[kept++] = *reasons;
+    }
+    ties->reasons.count = kept;
+}
+
+static bool is_faint(const World *world, PersonId holder, const Relation *relation)
+{
+    double below = relations_settings(world)->forget_below;
+    return fabs(real(relation->base)) < below &&
+           !sentiments_of(world, holder, relation->other)->count &&
+           relation->other != ties_of(world, holder)->partner &&
+           fabs(relation_attraction(world, holder, relation)) < below &&
+           grudge_held(world, holder, relation->other) < below;
+}
+
+void records_fade(World *world, PersonId holder)
+{
+    const RelationsSettings *settings = relations_settings(world);
+    double fading = knob(world, holder, &settings->fading);
+    Small step = small(settings->decay * fading);
+    bool forgets = settings->forget > 0 && fading > 0;
+    Fixed unmet = forgets ? fixed(settings->forget * real(DAY) / fading) : NEVER;
+    Ties *ties = ties_of(world, holder);
+    Relations *known = &ties->known;
+    ties->faint_count = 0;
+    reasons_fade(ties, step);
+    sentiments_expire(world, ties);
+    for (uint32_t slot = known->count; slot-- > 0;) {
+        Relation *relation = &known->at[slot];
+        relation->base = toward_zero(relation->base, step);
+        if (world->now - relation->last >= unmet && is_faint(world, holder, relation))
+            record_forget(world, holder, slot);
+    }
+}
+
+void records_cut(World *world, PersonId person)
+{
+    Ties *ties = ties_of(world, person);
+    EACH (const PersonId, knower, ties->known_by) {
+        Ties *theirs = ties_of(world, *knower);
+        record_erase(theirs, record_slot(&theirs->known, person));
+    }
+    ties->known_by.count = 0;
+    for (uint32_t slot = ties->known.count; slot-- > 0;) {
+        unindex(world, person, ties->known.at[slot].other);
+        record_erase(ties, slot);
+    }
+}

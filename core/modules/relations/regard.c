@@ -1,0 +1,160 @@
+/* Regard and compatibility, and what a meeting does to them. */
+#include "core/modules/relations/internal.h"
+#include "core/modules/town/person.h"
+#include <stdlib.h>
+
+typedef struct {
+    PersonId a, b;
+    Small by, regard;
+    Sym why;
+    Cause cause;
+} Moved;
+
+static const Field regard_fields[] = {
+    {FIELD("a", Moved, a, KIND_PERSON), .doc = "Whose regard it is."},
+    {FIELD("b", Moved, b, KIND_PERSON), .doc = "Whom it is for."},
+    {FIELD("by", Moved, by, KIND_SMALL), .doc = "How far its base moved."},
+    {FIELD("regard", Moved, regard, KIND_SMALL), .doc = "What it is now."},
+    {FIELD("why", Moved, why, KIND_TEXT), .doc = "The reason: a kind of exchange or a deed, say."},
+    {FIELD("cause", Moved, cause, CAUSE), .doc = "The exchange or input behind it, if any."},
+};
+const EventType regard_event = {
+    .name = "relations:regard",
+    .doc = "Someone's regard for another moved, for a reason.",
+    .data = &(const Type){TYPE(Moved, regard_fields)},
+    .sight = SEEN_BY_SUBJECT,
+    .weight = 0.1,
+};
+
+/* Before it is held to -1..1. */
+static inline Fixed whole_regard(const World *world, PersonId holder, const Relation *relation)
+{
+    Fixed sum = relation->base;
+    if (!ties_of(world, holder)->sentiments.count)
+        return sum;
+    EACH (const Sentiment, sentiment, *sentiments_of(world, holder, relation->other))
+        if (sentiment_is_live(world, sentiment))
+            sum += sentiment->by;
+    return sum;
+}
+
+double relation_regard(const World *world, PersonId holder, const Relation *relation)
+{
+    return clamp(real(whole_regard(world, holder, relation)), -1, 1);
+}
+
+double regard_of(const World *world, PersonId holder, PersonId other)
+{
+    const Relation *relation = relation_find(world, holder, other);
+    return relation ? relation_regard(world, holder, relation) : 0;
+}
+
+/* The mean of the lesser level, over the values that both hold. */
+static double shared_values(const Amounts *ours, const Amounts *theirs)
+{
+    Fixed sum = 0;
+    int count = 0;
+    EACH (const Amount, our, *ours)
+        EACH (const Amount, their, *theirs)
+            if (our->name == their->name) {
+                sum += our->amount < their->amount ? our->amount : their->amount;
+                count++;
+            }
+    return count ? real(sum) / count : 0;
+}
+
+double compat_of(const World *world, PersonId a, PersonId b)
+{
+    if (!two_living(world, a, b))
+        return 0;
+    const RelationsSettings *settings = relations_settings(world);
+    uint64_t one = identity(world, a)->luck, other = identity(world, b)->luck;
+    Stream pair = one < other ? keyed_stream(world, one, other) : keyed_stream(world, other, one);
+    double drawn = draw_range(&pair, (Range){-settings->compat_spread, settings->compat_spread});
+    double shared = shared_values(&person_at(world, a)->values, &person_at(world, b)->values);
+    return clamp(drawn + settings->compat_values * shared, -1, 1);
+}
+
+/* The same reason adds up; another takes its place by outweighing it. */
+static void note_reason(Sym *reason, Small *total, Sym why, Small by)
+{
+    if (*reason == why) {
+        *total = small(clamp(real(*total + by), -1, 1));
+    } else if (abs(by) > abs(*total)) {
+        *reason = why;
+        *total = small(clamp(real(by), -1, 1));
+    }
+}
+
+void regard_change(World *world, PersonId holder, PersonId other, double by, Sym why, Cause cause)
+{
+    Relation *relation = fixed(by) ? relation_open(world, holder, other) : NULL;
+    if (!relation)
+        return;
+    Small before = relation->base;
+    relation->base = small(clamp(real(before) + by, -1, 1));
+    circle_update(world, ties_of(world, holder), relation);
+    if (!why)
+        return;
+    Small moved = relation->base - before;
+    Reasons *reasons = put_by_person(&ties_of(world, holder)->reasons, other);
+    if (moved > 0)
+        note_reason(&reasons->liked_for, &reasons->liked_by, why, moved);
+    else
+        note_reason(&reasons->disliked_for, &reasons->disliked_by, why, moved);
+    emit(world, &regard_event,
+         &(Moved){.a = holder,
+                  .b = other,
+                  .by = moved,
+                  .regard = small(relation_regard(world, holder, relation)),
+                  .why = why,
+                  .cause = cause_or_now(world, cause)});
+}
+
+void regard_set(World *world, PersonId holder, PersonId other, double regard, Sym why)
+{
+    const Relation *relation = relation_find(world, holder, other);
+    double now = relation ? real(whole_regard(world, holder, relation)) : 0;
+    regard_change(world, holder, other, regard - now, why, (Cause){0});
+}
+
+/* g = clamp(meetGain × minutes/30 × (1 + compat × meetCompat + (mood - 0.5) × meetMood),
+ *           meetMin, meetMax) × friendship */
+static double meeting_gain(const World *world, PersonId holder, double minutes, double compat)
+{
+    const RelationsSettings *settings = relations_settings(world);
+    double mood = as_number(term_read(society_of(world)->mood, world, holder, NOBODY));
+    double ease = 1 + compat * settings->meet_compat + (mood - 0.5) * settings->meet_mood;
+    double gain = settings->meet_gain * minutes / 30 * ease;
+    return clamp(gain, settings->meet_min, settings->meet_max) *
+           knob(world, holder, &settings->friendship);
+}
+
+static void meet_one_side(World *world, PersonId holder, PersonId other, double minutes,
+                          double compat, bool attractive)
+{
+    Relation *relation = relation_open(world, holder, other);
+    if (!relation)
+        return;
+    const RelationsSettings *settings = relations_settings(world);
+    double gain = meeting_gain(world, holder, minutes, compat);
+    double base = real(relation->base);
+    double room = clamp(compat + settings->meet_level - base, -1, 1);
+    relation->base = small(clamp(base + gain * room, -1, 1));
+    relation->met += relation->met < 1000000000;
+    relation->last = world->now;
+    if (attractive && !ties_of(world, holder)->partner) {
+        double pull = gain * settings->attract_gain * knob(world, holder, &settings->romance);
+        relation->attraction = small(clamp(real(relation->attraction) + pull, -1, 1));
+    }
+    circle_update(world, ties_of(world, holder), relation);
+}
+
+void relations_meet(World *world, PersonId a, PersonId b, double minutes)
+{
+    double compat = compat_of(world, a, b);
+    bool attractive =
+        compat > relations_settings(world)->attract_at && may_be_couple(world, a, b, NULL);
+    meet_one_side(world, a, b, minutes, compat, attractive);
+    meet_one_side(world, b, a, minutes, compat, attractive);
+}

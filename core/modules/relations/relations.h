@@ -1,0 +1,140 @@
+/* Relations: what each person makes of those they know.
+ *
+ * To know someone is to hold a record of them. Regard, from -1 to 1, is the record's base plus its
+ * live sentiments, and is one-way. Keeping company draws the base toward how well the two suit
+ * each other, and each midnight it fades toward 0. A person keeps at most `circle` records, and
+ * forgets faint ones. docs/modules/relations.md has the formulas.
+ *
+ * Unless it says otherwise, a function here takes anyone: for NOBODY, for someone who has left and
+ * for a person with themselves, it reads as strangers do and changes nothing. */
+#pragma once
+#include "core/modules/relations/cause.h"
+#include "core/modules/relations/deed.h"
+#include "core/modules/relations/group.h"
+
+typedef struct {
+    Sym label;
+    Small by;
+    bool ends;
+    Fixed until;
+} Sentiment;
+
+typedef VEC(Sentiment) Sentiments;
+
+/* Read regard and attraction through the functions below. */
+typedef struct {
+    PersonId other;
+    Small base, attraction;
+    int32_t met;
+    Fixed last; /* The last meeting, or else when the record was made. */
+} Relation;
+
+typedef VEC(Relation) Relations;
+
+/* Whom a living person knows. It is by PersonId, an order that no rule may depend on, and any
+ * change of their regard, attraction or sentiments may move it. */
+const Relations *relations_of(const World *world, PersonId holder);
+/* Who knows a living person, likewise. */
+const People *known_by(const World *world, PersonId person);
+/* NULL unless `holder` knows `other`. */
+const Relation *relation_find(const World *world, PersonId holder, PersonId other);
+/* Makes sure of a record. Call it on giving a grudge, so that the social graph has that edge. */
+void acquaint(World *world, PersonId holder, PersonId other);
+
+/* Regard */
+
+double relation_regard(const World *world, PersonId holder, const Relation *relation);
+/* Of a living person. Those that have run out stay until midnight. */
+const Sentiments *sentiments_of(const World *world, PersonId holder, PersonId other);
+double regard_of(const World *world, PersonId holder, PersonId other);
+/* How well two people suit each other, from -1 to 1. The same both ways. */
+double compat_of(const World *world, PersonId a, PersonId b);
+
+/* Adds to the base. With a `why` it emits `relations:regard`, and the sheet may give that as a
+ * reason. A `cause` of all zeros stands for cause_now, here and below. */
+void regard_change(World *world, PersonId holder, PersonId other, double by, Sym why, Cause cause);
+/* Replaces the one with the same label. `minutes` 0 is for good. */
+void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, double by,
+                    double minutes, Cause cause);
+/* Ends the one with that label, if it is held. Its event has `by` 0. */
+void sentiment_drop(World *world, PersonId holder, PersonId other, Sym label);
+
+/* Both sides of a meeting of so many minutes. The town's meetings come here by themselves. */
+void relations_meet(World *world, PersonId a, PersonId b, double minutes);
+
+/* Couples and kin */
+
+/* The one guard on attraction, romance and pairing. If not, `why` (which may be NULL) gets the
+ * reason, as a clause. */
+bool may_be_couple(const World *world, PersonId a, PersonId b, const char **why);
+/* Parent, child or sibling. */
+bool blood_kin(const World *world, PersonId a, PersonId b);
+/* Of one household, or blood kin. */
+bool are_kin(const World *world, PersonId a, PersonId b);
+
+/* These read as 0 and NOBODY for two who fail the guard. */
+double relation_attraction(const World *world, PersonId holder, const Relation *relation);
+double attraction_of(const World *world, PersonId holder, PersonId other);
+PersonId partner_of(const World *world, PersonId person);
+bool are_partners(const World *world, PersonId a, PersonId b);
+
+/* For two who fail the guard, it clears whatever attraction was stored instead. */
+void attraction_change(World *world, PersonId holder, PersonId other, double by);
+/* Frees their former partners. NOBODY for `b` leaves `a` single. False, with nothing changed, if
+ * they fail the guard. */
+bool partner_set(World *world, PersonId a, PersonId b);
+
+/* Hooks. Those that ask also run in looks, and name two different people who live. */
+
+/* Asks. It comes with `allowed` false, and stays so unless a listener knows better. */
+typedef struct {
+    PersonId a, b;
+    bool allowed;
+    const char *why; /* A string literal. */
+} CoupleCall;
+extern const Hook couple_hook;
+
+/* Asks. */
+typedef struct {
+    PersonId a, b;
+    bool kin;
+} KinCall;
+extern const Hook blood_kin_hook;
+
+/* Asks how much `holder` holds against `other`, from 0 to 1, which keeps a record alive. */
+typedef struct {
+    PersonId holder, other;
+    double grudge;
+} GrudgeCall;
+extern const Hook grudge_hook;
+
+/* Asks for more members of an edge of the social graph, or of an entry of a sheet. */
+typedef struct {
+    PersonId holder, other;
+    Writer *out;
+} TieCall;
+extern const Hook tie_hook;
+
+/* Tells that a record was forgotten or crowded out; a departure tells nothing. It may come in the
+ * middle of any change of regard, and a listener must not change relations. */
+typedef struct {
+    PersonId holder, other;
+    bool mutual; /* Now neither knows the other. */
+} ForgotCall;
+extern const Hook forgot_hook;
+
+/* This module's keys of a person's definition, as Newcomer.parts[MODULE_RELATIONS] holds them. */
+typedef struct {
+    PersonId other;
+    double amount;
+} Toward;
+
+typedef struct {
+    VEC(Toward) regard, attraction;
+    PersonId partner;
+    Groups groups;
+} RelationsDef;
+
+/* `relations:regard` {a, b, by, regard, why, cause}, and `relations:sentiment`
+ * {a, b, label, by, until?, regard, cause}: `a` holds it about `b`. */
+extern const EventType regard_event, sentiment_event;

@@ -1,0 +1,196 @@
+/* Choosing a line, and filling it in. */
+#include "core/modules/relations/relations.h"
+#include "core/modules/speech/grammar.h"
+#include "core/modules/speech/internal.h"
+#include "core/modules/town/person.h"
+#include <string.h>
+
+static bool is_speaker(const Speaker *who, const Ctx *ctx)
+{
+    switch (who->kind) {
+    case SPEAKER_PERSON:
+        return ctx->person == who->person;
+    case SPEAKER_TAG:
+        return person_tagged(ctx->world, ctx->person, who->name);
+    case SPEAKER_JOB:
+        return person_at(ctx->world, ctx->person)->job.id == who->name;
+    case SPEAKER_GROUP:
+        return is_member(ctx->world, ctx->person, who->group);
+    default:
+        return !who->conds || conds_hold(who->conds, ctx);
+    }
+}
+
+static bool is_spent(const Line *line, const Ctx *ctx)
+{
+    if (!line->once && line->cooldown <= 0)
+        return false;
+    const Said *said = find_by_def(&voice_of(ctx->world, ctx->person)->said, line);
+    return said && (line->once || minutes_since(ctx->world, said->last) < line->cooldown);
+}
+
+static bool fits(const Line *line, const Ctx *ctx)
+{
+    return is_speaker(&line->who, ctx) && conds_hold(line->when, ctx) &&
+           (!line->to || (person_lives(ctx->world, ctx->target) && conds_hold(line->to, ctx))) &&
+           !is_spent(line, ctx) &&
+           (!line->romantic || may_be_couple(ctx->world, ctx->person, ctx->target, NULL));
+}
+
+/* The best so far, drawn by weight from the equally specific lines that were offered. */
+typedef struct {
+    Ranked best;
+    double total;
+} Draw;
+
+static bool outranks(const Draw *draw, const Ranked *ranked)
+{
+    return draw->best.line && draw->best.specificity > ranked->specificity;
+}
+
+static void offer(Draw *draw, const Ranked *ranked, Stream *stream)
+{
+    double weight = ranked->line->weight;
+    if (!draw->best.line || ranked->specificity > draw->best.specificity) {
+        *draw = (Draw){*ranked, weight};
+    } else if (!outranks(draw, ranked)) {
+        draw->total += weight;
+        if (draw_unit(stream) * draw->total < weight)
+            draw->best = *ranked;
+    }
+}
+
+typedef struct {
+    Ctx ctx;
+    const Syms *avoid;
+    Draw fresh, repeated;
+} Search;
+
+static void search_shelf(Search *search, const Shelf *shelf)
+{
+    EACH (const Ranked, ranked, *shelf) {
+        if (outranks(&search->fresh, ranked))
+            return;
+        if (!fits(ranked->line, &search->ctx))
+            continue;
+        bool said = search->avoid && syms_have(search->avoid, ranked->line->def.id);
+        offer(said ? &search->repeated : &search->fresh, ranked, search->ctx.stream);
+    }
+}
+
+static const Shelf *shelf_of(const World *world, Sym topic)
+{
+    const Speech *speech = module_state(world, MODULE_SPEECH);
+    uintptr_t shelf = topic ? index_get(&speech->by_topic, (uintptr_t)topic) : 0;
+    return shelf || !topic ? &speech->shelves.at[shelf] : NULL;
+}
+
+bool speech_has_topic(const World *world, Sym topic)
+{
+    return topic && shelf_of(world, topic);
+}
+
+static const Line *best_line(Search *search, const LineRequest *request)
+{
+    const World *world = search->ctx.world;
+    const Shelf *shelf = request->topic ? shelf_of(world, request->topic) : NULL;
+    if (shelf)
+        search_shelf(search, shelf);
+    if (!request->exact || !request->topic)
+        search_shelf(search, shelf_of(world, NULL));
+    return search->fresh.best.line ? search->fresh.best.line : search->repeated.best.line;
+}
+
+Choice line_choose(const LineRequest *request, const Line *only)
+{
+    const World *world = request->ctx->world;
+    if (!person_lives(world, request->ctx->person))
+        return (Choice){0};
+    Stream throwaway = keyed_stream(world, identity(world, request->ctx->person)->luck,
+                                    luck_mix((uint64_t)world->now, request->salt));
+    Search search = {*request->ctx, request->avoid};
+    search.ctx.stream = &throwaway;
+    const Line *line = !only ? best_line(&search, request) : fits(only, &search.ctx) ? only : NULL;
+    if (!line || !line->text.count)
+        return (Choice){line};
+    return (Choice){line, line->text.at[draw_index(&throwaway, line->text.count)]};
+}
+
+Utterance speech_choose(const LineRequest *request)
+{
+    Choice choice = line_choose(request, NULL);
+    return (Utterance){choice.line ? choice.line->def.id : NULL, choice.text};
+}
+
+static bool take(const char **text, const char *slot)
+{
+    bool found = strncmp(*text, slot, strlen(slot)) == 0;
+    *text += found ? strlen(slot) : 0;
+    return found;
+}
+
+static bool starts_sentence(const Writer *out)
+{
+    return !out->size || (out->size > 1 && out->at[out->size - 1] == ' ' &&
+                          strchr(".?!", out->at[out->size - 2]));
+}
+
+static const char *name_of(const World *world, PersonId person)
+{
+    return person ? identity(world, person)->name->text : "someone";
+}
+
+/* Writes what the brace at `text` stands for, and returns what follows it. */
+static const char *fill_slot(const Ctx *ctx, const char *text, const char *subject, Writer *out)
+{
+    size_t start = out->size;
+    bool capital = starts_sentence(out);
+    if (take(&text, "{name}")) {
+        put_words(out, name_of(ctx->world, ctx->person));
+    } else if (take(&text, "{target}")) {
+        put_words(out, name_of(ctx->world, ctx->target));
+    } else if (take(&text, "{place}")) {
+        place_words(ctx->place ? ctx->place : person_place(ctx->world, ctx->person), out);
+    } else if (take(&text, "{subject}")) {
+        put_words(out, subject ? subject : "that");
+        if (capital)
+            capitalize(out, start);
+    } else {
+        put_bytes(out, text++, 1);
+    }
+    return text;
+}
+
+const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out)
+{
+    if (!text)
+        return NULL;
+    writer_clear(out);
+    const char *rest = text->text;
+    for (const char *brace; (brace = strchr(rest, '{'));) {
+        put_bytes(out, rest, (size_t)(brace - rest));
+        rest = fill_slot(ctx, brace, subject, out);
+    }
+    put_bytes(out, rest, (size_t)(text->text + text->size - rest));
+    return writer_text(out);
+}
+
+static bool read_words(Reader *reader, const Field *field, json_t *json, void *value,
+                       const Path *at)
+{
+    (void)field;
+    if (json_is_string(json))
+        *(const char **)value = sym(reader->world, json_string_value(json))->text;
+    return json_is_string(json) || json_is_null(json) || refuse_type(reader, json, "text", at);
+}
+
+static void write_words(Writer *out, const Field *field, const void *value)
+{
+    (void)field;
+    put_text(out, *(const char *const *)value);
+}
+
+const Codec words_codec = {.name = "text",
+                           .schema = "{\"type\": [\"string\", \"null\"]}",
+                           .read = read_words,
+                           .write = write_words};

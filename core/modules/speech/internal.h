@@ -1,0 +1,77 @@
+/* For speech's own files. */
+#pragma once
+#include "core/modules/relations/group.h"
+#include "core/modules/speech/speech.h"
+
+typedef enum { SPEAKER_ANY, SPEAKER_PERSON, SPEAKER_TAG, SPEAKER_JOB, SPEAKER_GROUP } SpeakerKind;
+
+/* A line's `who`: a string, or conditions. */
+typedef struct {
+    Sym source;
+    SpeakerKind kind;
+    PersonId person;
+    Sym name;
+    const Group *group;
+    const Conds *conds;
+} Speaker;
+
+typedef struct {
+    Def def;
+    Syms text, tags;
+    Sym topic, reply;
+    Speaker who;
+    const Conds *when, *to;
+    double weight, pri, cooldown;
+    bool once;
+    const Effects *then;
+    bool romantic; /* A cache. */
+} Line;
+
+typedef struct {
+    const Line *line;
+    double specificity;
+} Ranked;
+
+/* The lines of one topic: the most specific first, then as declared. */
+typedef VEC(Ranked) Shelf;
+
+/* All of it is a cache. */
+typedef struct {
+    VEC(Shelf) shelves; /* The first holds the lines that have no topic. */
+    Index by_topic;     /* Sym -> index in `shelves` */
+} Speech;
+
+typedef struct {
+    const Line *line;
+    int32_t count;
+    Fixed last;
+} Said;
+
+typedef struct {
+    VEC(Said) said;
+} Voice;
+
+static inline Voice *voice_of(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_SPEECH);
+}
+
+/* lines.c */
+void lines_validate(Reader *reader);
+void lines_shelve(World *world);
+void lines_unshelve(World *world);
+
+/* choose.c */
+typedef struct {
+    const Line *line;
+    Sym text;
+} Choice;
+
+/* `only`, if it is not NULL, is the one line to consider. */
+Choice line_choose(const LineRequest *request, const Line *only);
+
+/* say.c */
+extern const Method speech_methods[];
+extern const Type action_says_type;
+Sym action_says(const struct Action *action);
+void say_on_starting(World *world, void *call);

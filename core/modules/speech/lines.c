@@ -1,0 +1,169 @@
+/* The table of lines, and its index by topic. */
+#include "core/modules/speech/internal.h"
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_speaker(Reader *reader, const Field *field, json_t *json, void *value,
+                         const Path *at)
+{
+    static const char *const prefixes[] = {
+        [SPEAKER_TAG] = "tag:", [SPEAKER_JOB] = "job:", [SPEAKER_GROUP] = "group:"};
+    Speaker *who = value;
+    const char *text = json_string_value(json);
+    if (!text || *text == '=')
+        return conds_codec.read(reader, field, json, &who->conds, at);
+    who->source = who->name = sym(reader->world, text);
+    who->kind = SPEAKER_PERSON;
+    for (SpeakerKind kind = SPEAKER_TAG; kind <= SPEAKER_GROUP; kind++) {
+        if (strncmp(text, prefixes[kind], strlen(prefixes[kind])) == 0) {
+            who->kind = kind;
+            who->name = sym(reader->world, text + strlen(prefixes[kind]));
+        }
+    }
+    if (!is_id(who->name->text, who->name->size))
+        return refuse(reader->errors, at,
+                      "must be a person's id, \"tag:<t>\", \"job:<id>\", \"group:<id>\", or a list "
+                      "of conditions");
+    if (who->kind == SPEAKER_PERSON)
+        return (who->person = resolve_person(reader, who->name, true, at)) != NOBODY;
+    if (who->kind == SPEAKER_GROUP)
+        return (who->group = resolve_def(reader, &group_table, who->name, at)) != NULL;
+    return true;
+}
+
+static void write_speaker(Writer *out, const Field *field, const void *value)
+{
+    const Speaker *who = value;
+    if (who->conds)
+        conds_codec.write(out, field, &who->conds);
+    else
+        put_sym(out, who->source);
+}
+
+static void own_speaker(void *value)
+{
+    Speaker *who = value;
+    if (who->conds)
+        conds_codec.own(&who->conds);
+}
+
+static void free_speaker(void *value)
+{
+    Speaker *who = value;
+    if (who->conds)
+        conds_codec.free(&who->conds);
+}
+
+static const Codec speaker_codec = {
+    .name = "speaker",
+    .schema = "{\"type\": [\"array\", \"string\", \"null\"], \"items\": {\"type\": \"string\"}}",
+    .read = read_speaker,
+    .write = write_speaker,
+    .own = own_speaker,
+    .free = free_speaker,
+};
+
+static const Field line_fields[] = {
+    {FIELD("key", Line, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its name."},
+    {FIELD("text", Line, text, KIND_LIST), .item = ITEM(Sym, KIND_TEXT, .flags = REQUIRED),
+     .flags = ONE_OR_MANY,
+     .doc = "The words, or variants to draw from. {name}, {target}, {place} and {subject} are "
+            "filled in."},
+    {FIELD("topic", Line, topic, KIND_TEXT),
+     .doc = "What it is asked for by, such as `small_talk.reply`."},
+    {FIELD("tags", Line, tags, KIND_LIST), .item = ITEM(Sym, KIND_ID), .flags = SPARSE,
+     .doc = "Free labels. A `romantic` line is said only between two who may be a couple."},
+    {FIELD("who", Line, who, KIND_CUSTOM), .codec = &speaker_codec,
+     .doc = "Who may say it: an id, `tag:<t>`, `job:<id>`, `group:<id>`, or a list of conditions."},
+    {FIELD("when", Line, when, CONDS),
+     .doc = "Conditions, with the speaker as the person and the listener as the target."},
+    {FIELD("to", Line, to, CONDS), .doc = "Like `when`, but there must be a listener."},
+    {FIELD("weight", Line, weight, KIND_REAL), .initial = "1", NOT_NEGATIVE,
+     .doc = "Its share of the draw among equally specific lines."},
+    {FIELD("pri", Line, pri, KIND_REAL), .doc = "Added to its specificity."},
+    {FIELD("cooldown", Line, cooldown, KIND_REAL), NOT_NEGATIVE,
+     .doc = "Minutes after `say` before the same speaker may say it again."},
+    {FIELD("once", Line, once, KIND_BOOL), .doc = "Each speaker may `say` it only once."},
+    {FIELD("then", Line, then, EFFECTS), .doc = "Effects on the speaker, run by `say`."},
+    {FIELD("reply", Line, reply, KIND_TEXT),
+     .doc = "What answers it, for the game to ask for next: a line's key, or `topic:<x>`."},
+};
+
+const Table line_table = {
+    .name = "lines",
+    .noun = "line",
+    .doc = "What people can say.",
+    .type = &(const Type){TYPE(Line, line_fields)},
+};
+
+void lines_validate(Reader *reader)
+{
+    const Rows *rows = rows_of(reader->world, &line_table);
+    for (uint32_t i = 0; i < rows->all.count; i++) {
+        const Line *line = def_at(rows, i);
+        if (!line->reply || strncmp(line->reply->text, "topic:", 6) == 0 ||
+            def_find(reader->world, &line_table, line->reply))
+            continue;
+        Nearest nearest = {.to = line->reply->text};
+        EACH (Def *const, other, rows->all)
+            nearest_offer(&nearest, (*other)->id->text);
+        refuse_def(reader, line, "reply", "unknown line \"%s\"; give a key%s%s%s or \"topic:<x>\"",
+                   nearest.to, nearest.best ? " such as \"" : "", nearest.best ? nearest.best : "",
+                   nearest.best ? "\"" : "");
+    }
+}
+
+static double specificity(const Line *line)
+{
+    uint32_t conditions =
+        conds_count(line->who.conds) + conds_count(line->when) + conds_count(line->to);
+    return real(fixed((line->topic ? 1 : 0) + (line->who.source ? 2 : 0) + conditions + line->pri));
+}
+
+static int most_specific_first(const void *left, const void *right)
+{
+    const Ranked *a = left, *b = right;
+    if (a->specificity != b->specificity)
+        return a->specificity > b->specificity ? -1 : 1;
+    return a->line->def.index < b->line->def.index ? -1 : 1;
+}
+
+void lines_unshelve(World *world)
+{
+    Speech *speech = module_state(world, MODULE_SPEECH);
+    EACH (Shelf, shelf, speech->shelves)
+        vec_free(shelf);
+    vec_free(&speech->shelves);
+    index_free(&speech->by_topic);
+}
+
+void lines_shelve(World *world)
+{
+    Speech *speech = module_state(world, MODULE_SPEECH);
+    lines_unshelve(world);
+    vec_add(&speech->shelves);
+    const Rows *rows = rows_of(world, &line_table);
+    for (uint32_t i = 0; i < rows->all.count; i++) {
+        Line *line = (Line *)rows->all.at[i];
+        line->romantic = syms_have(&line->tags, sym(world, "romantic"));
+        uintptr_t shelf = line->topic ? index_get(&speech->by_topic, (uintptr_t)line->topic) : 0;
+        if (line->topic && !shelf) {
+            shelf = speech->shelves.count;
+            vec_add(&speech->shelves);
+            index_put(&speech->by_topic, (uintptr_t)line->topic, shelf);
+        }
+        vec_push(&speech->shelves.at[shelf], (Ranked){line, specificity(line)});
+    }
+    EACH (Shelf, shelf, speech->shelves)
+        if (shelf->count > 1)
+            qsort(shelf->at, shelf->count, sizeof(Ranked), most_specific_first);
+}
+
+void speech_mark_romantic(World *world, Sym topic)
+{
+    const Speech *speech = module_state(world, MODULE_SPEECH);
+    uintptr_t shelf = index_get(&speech->by_topic, (uintptr_t)topic);
+    if (shelf)
+        EACH (const Ranked, ranked, speech->shelves.at[shelf])
+            ((Line *)ranked->line)->romantic = true;
+}

@@ -1,0 +1,55 @@
+/* Speech: what people say, and how a room and a way of putting things colour it.
+ *
+ * A line belongs to a topic, and has conditions on the speaker, the listener and the moment. Of
+ * the lines that fit, the most specific is said. Choosing one changes nothing, so a world behaves
+ * the same with its lines as without; only the input `say` counts a line and runs its effects.
+ * docs/modules/speech.md has the rules. */
+#pragma once
+#include "core/modules/speech/subject.h"
+
+/* Lines */
+
+extern const Table line_table;
+
+typedef struct {
+    const Ctx *ctx;    /* The speaker as person, the listener as target. Its stream is not used. */
+    Sym topic;         /* NULL for any line without one. */
+    bool exact;        /* Lines without a topic do not match. */
+    const Syms *avoid; /* Keys that are said only when nothing else fits. May be NULL. */
+    uint64_t salt;     /* Tells apart two requests by one speaker at one moment. */
+} LineRequest;
+
+/* All zeros if no line fits. */
+typedef struct {
+    Sym key;
+    Sym text; /* The variant drawn, with its braces; NULL for a line that has no text. */
+} Utterance;
+
+bool speech_has_topic(const World *world, Sym topic);
+/* For a later module's `rebuild`: the lines on this topic count as tagged `romantic`. */
+void speech_mark_romantic(World *world, Sym topic);
+/* It advances no stream, and changes nothing. */
+Utterance speech_choose(const LineRequest *request);
+
+/* Replaces what `out` holds with `text`, and returns it. {name}, {target} and {place} come from
+ * `ctx`; `subject` may be NULL. NULL for no text. */
+const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out);
+
+/* A `const char *` that an event or a result borrows: {FIELD("text", Turn, text, WORDS)}. */
+extern const Codec words_codec;
+#define WORDS KIND_CUSTOM, .codec = &words_codec
+
+/* The mean mood of those in this place's root; `roomEmpty` for nobody, or for NULL. */
+double room_mood(const World *world, const Place *place);
+
+/* Approaches */
+
+typedef struct Approach Approach;
+extern const Table approach_table;
+#define APPROACH KIND_DEF, .table = &approach_table
+
+/* `ctx` has the listener as person and the speaker as target. 0 for NULL. */
+double approach_worth(const Approach *approach, const Ctx *ctx);
+
+/* `speech:say` {who, key, text?, to?, topic?, reply?} */
+extern const EventType say_event;

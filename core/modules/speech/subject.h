@@ -1,0 +1,34 @@
+/* Puts what people talk about into words. Each function adds bare text to `out`.
+ * Ids are read as words where a definition gives none: `old_mill` is "old mill". */
+#pragma once
+#include "core/modules/mind/mind.h"
+
+/* Who is talking, so that they are "I" and "you". Either may be NOBODY. */
+typedef struct {
+    const World *world;
+    PersonId speaker, listener;
+} Talk;
+
+/* A clause: "Ada argued with Dov". */
+void belief_words(const Talk *talk, Sym key, Value value, Writer *out);
+/* A noun phrase: "that argument with Dov". `about` may be NOBODY. */
+void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out);
+/* A noun phrase, for why the speaker holds a grudge: "that insult". `why` may be NULL. */
+void grievance_words(const Talk *talk, Sym why, Writer *out);
+/* A kind of exchange, a crime or any other id, after "the" or "that": "the argument". */
+void kind_words(const World *world, const char *determiner, const char *kind, Writer *out);
+/* A noun phrase: "fishing". */
+void action_words(const struct Action *action, Writer *out);
+/* "the inn", "Mill Lane". */
+void place_words(const Place *place, Writer *out);
+
+/* Asks what a module above calls an id, such as a kind of exchange. The rest comes zeroed. */
+typedef struct {
+    Sym id;
+    Sym label; /* A noun phrase: "an argument". */
+    /* What those who saw it would say, after the doer's name: "argued with {with}". */
+    const char *tell;
+    bool friendly; /* It is seen, and resented, only when it goes wrong. */
+    bool talk;     /* It is a conversation, and so not itself what people fall out over. */
+} WordingCall;
+extern const Hook wording_hook;

@@ -1,0 +1,290 @@
+#include "core/modules/story/inquiry.h"
+#include "core/modules/exchange/exchange.h"
+#include "core/modules/relations/relations.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* The first of each two is what `a` holds. */
+enum { REGARD, GRUDGE = 2, FEUD = 4, MEASURES };
+
+struct Inquiry {
+    char *ids[2];
+    PersonId people[2];
+    size_t most, omitted;
+    Fixed opened;            /* When both had joined. */
+    Fixed told[MEASURES];    /* What the moves so far add up to. */
+    Fixed sampled[MEASURES]; /* Just before the event in hand, as nearly as is known. */
+    json_t *episodes, *input;
+    json_t *turns;  /* Of each exchange under way that either is in. */
+    json_t *open;   /* Those exchanges' episodes. */
+    json_t *totals; /* By measure and reason. */
+};
+
+Inquiry *inquiry_new(const char *a, const char *b, size_t most)
+{
+    Inquiry *inquiry = mem_new(sizeof *inquiry);
+    *inquiry = (Inquiry){.ids = {mem_text(a), mem_text(b)},
+                         .most = most,
+                         .episodes = json_array(),
+                         .turns = json_object(),
+                         .open = json_object(),
+                         .totals = json_object()};
+    return inquiry;
+}
+
+void inquiry_free(Inquiry *inquiry)
+{
+    free(inquiry->ids[0]);
+    free(inquiry->ids[1]);
+    json_decref(inquiry->episodes);
+    json_decref(inquiry->input);
+    json_decref(inquiry->turns);
+    json_decref(inquiry->open);
+    json_decref(inquiry->totals);
+    free(inquiry);
+}
+
+void inquiry_input(Inquiry *inquiry, int64_t seq, const char *method, json_t *args)
+{
+    json_decref(inquiry->input);
+    inquiry->input =
+        json_pack("{sI ss sO}", "seq", (json_int_t)seq, "method", method, "args", args);
+}
+
+static void measure(const Inquiry *inquiry, const World *world, Fixed *values)
+{
+    const PersonId *two = inquiry->people;
+    for (int side = 0; side < 2; side++) {
+        values[REGARD + side] = fixed(regard_of(world, two[side], two[!side]));
+        values[GRUDGE + side] = fixed(grudge_of(world, two[side], two[!side]));
+    }
+    values[FEUD] = fixed(feud_between(world, two[0], two[1]));
+}
+
+static json_t *add_episode(Inquiry *inquiry, Fixed t, json_t *cause)
+{
+    json_t *episode = json_pack("{sf sO? s[]}", "t", real(t), "cause", cause, "moves");
+    json_array_append_new(inquiry->episodes, episode);
+    if (json_array_size(inquiry->episodes) > inquiry->most) {
+        json_array_remove(inquiry->episodes, 0);
+        inquiry->omitted++;
+    }
+    return episode;
+}
+
+/* {what, id?, toward?} */
+static json_t *describe(const Inquiry *inquiry, int which)
+{
+    if (which == FEUD)
+        return json_pack("{ss}", "what", "feud");
+    return json_pack("{ss ss ss}", "what", which < GRUDGE ? "regard" : "grudge", "id",
+                     inquiry->ids[which % 2], "toward", inquiry->ids[!(which % 2)]);
+}
+
+static void add_move(Inquiry *inquiry, json_t *episode, int which, Fixed to, const char *why)
+{
+    Fixed by = to - inquiry->told[which];
+    inquiry->told[which] = to;
+    json_t *move = describe(inquiry, which), *key = json_sprintf("%d %s", which, why);
+    json_object_set_new(move, "why", json_string(why));
+    json_t *total = json_object_get(inquiry->totals, json_string_value(key));
+    if (!total)
+        json_object_set_new(inquiry->totals, json_string_value(key), total = json_copy(move));
+    json_object_set_new(
+        total, "by", json_real(real(fixed(json_number_value(json_object_get(total, "by"))) + by)));
+    json_object_set_new(total, "times",
+                        json_integer(json_integer_value(json_object_get(total, "times")) + 1));
+    json_object_set_new(move, "by", json_real(real(by)));
+    json_object_set_new(move, "now", json_real(real(to)));
+    json_array_append_new(json_object_get(episode, "moves"), move);
+    json_decref(key);
+}
+
+/* Accounts for all that has moved without an event, up to `sampled`. */
+static void add_drift(Inquiry *inquiry, Fixed t, json_t *episode)
+{
+    for (int which = 0; which < MEASURES; which++) {
+        if (inquiry->sampled[which] == inquiry->told[which])
+            continue;
+        episode = episode ? episode : add_episode(inquiry, t, NULL);
+        add_move(inquiry, episode, which, inquiry->sampled[which],
+                 t == inquiry->opened ? "how they began"
+                 : which < GRUDGE     ? "time together and apart"
+                                      : "fading");
+    }
+}
+
+/* The episode that an event with this cause belongs to. */
+static json_t *episode_for(Inquiry *inquiry, Fixed t, json_t *cause)
+{
+    const char *exchange = json_string_value(json_object_get(cause, "exchange"));
+    json_t *episode = json_object_get(inquiry->open, exchange);
+    json_t *last = json_array_get(inquiry->episodes, json_array_size(inquiry->episodes) - 1);
+    if (!episode && json_object_get(cause, "input") &&
+        json_equal(json_object_get(last, "cause"), cause))
+        episode = last;
+    add_drift(inquiry, t, episode);
+    if (episode)
+        return episode;
+    episode = add_episode(inquiry, t, cause);
+    if (json_object_get(cause, "input"))
+        json_object_set(episode, "input", inquiry->input);
+    if (json_object_get(inquiry->turns, exchange)) {
+        json_object_set(episode, "turns", json_object_get(inquiry->turns, exchange));
+        json_object_set(inquiry->open, exchange, episode);
+    }
+    return episode;
+}
+
+static void take_move(Inquiry *inquiry, const Event *event, const json_t *data, const Fixed *now)
+{
+    bool of_regard = event->type == &regard_event || event->type == &sentiment_event;
+    int side = event->who_count && event->who[0] == inquiry->people[1];
+    int which = event->type == &feud_event ? FEUD : (of_regard ? REGARD : GRUDGE) + side;
+    /* A meeting may have come since the last sample, and this event knows its own share. */
+    if (event->type == &regard_event)
+        inquiry->sampled[which] =
+            now[which] - fixed(json_number_value(json_object_get(data, "by")));
+    if (now[which] == inquiry->sampled[which])
+        return;
+    const char *why =
+        json_string_value(json_object_get(data, event->type == &sentiment_event ? "label" : "why"));
+    json_t *episode = episode_for(inquiry, event->t, json_object_get(data, "cause"));
+    add_move(inquiry, episode, which, now[which], why ? why : "no reason given");
+}
+
+static void take_turn(Inquiry *inquiry, const Event *event, json_t *data)
+{
+    const char *id = json_string_value(json_object_get(data, "id"));
+    if (event->type == &exchange_end_event) {
+        json_object_del(inquiry->turns, id);
+        json_object_del(inquiry->open, id);
+        return;
+    }
+    if (!json_object_get(inquiry->turns, id))
+        json_object_set_new(inquiry->turns, id, json_array());
+    json_object_set_new(data, "t", json_real(real(event->t)));
+    json_array_append(json_object_get(inquiry->turns, id), data);
+}
+
+/* How many of the two the event names. */
+static int count_named(Inquiry *inquiry, const World *world, const Event *event)
+{
+    int named = 0;
+    for (uint32_t i = 0; i < event->who_count; i++) {
+        for (int side = 0; side < 2; side++) {
+            if (!inquiry->people[side] &&
+                strcmp(identity(world, event->who[i])->key->text, inquiry->ids[side]) == 0) {
+                inquiry->people[side] = event->who[i];
+                inquiry->opened = event->t;
+            }
+            named += inquiry->people[side] == event->who[i];
+        }
+    }
+    return named;
+}
+
+static bool both_live(const Inquiry *inquiry, const World *world)
+{
+    return person_lives(world, inquiry->people[0]) && person_lives(world, inquiry->people[1]);
+}
+
+static void take_event(void *context, const World *world, const Event *event)
+{
+    Inquiry *inquiry = context;
+    const EventType *type = event->type;
+    int named = count_named(inquiry, world, event);
+    /* A feud between groups names nobody, and the exchange that one has left ends without them. */
+    bool talk = (named && type == &exchange_turn_event) ||
+                (type == &exchange_end_event && json_object_size(inquiry->turns));
+    bool move =
+        type == &feud_event ||
+        (named == 2 && (type == &regard_event || type == &sentiment_event ||
+                        type == &grudge_event || type == &eased_event || type == &mended_event));
+    if (!both_live(inquiry, world) || (!named && !talk && !move))
+        return;
+    Fixed now[MEASURES];
+    measure(inquiry, world, now);
+    json_t *parsed = talk || move ? json_loadb(event->json, event->size, 0, NULL) : NULL;
+    if (talk)
+        take_turn(inquiry, event, json_object_get(parsed, "data"));
+    if (move)
+        take_move(inquiry, event, json_object_get(parsed, "data"), now);
+    json_decref(parsed);
+    memcpy(inquiry->sampled, now, sizeof now);
+    if (event->t == inquiry->opened)
+        add_drift(inquiry, event->t, NULL);
+}
+
+void inquiry_begin(Inquiry *inquiry, const World *world)
+{
+    /* A world from a saved game has people who never joined. */
+    for (int side = 0; side < 2; side++)
+        inquiry->people[side] = person_find(world, sym(world, inquiry->ids[side]));
+    if (!both_live(inquiry, world))
+        return;
+    inquiry->opened = world_now(world);
+    measure(inquiry, world, inquiry->sampled);
+    add_drift(inquiry, inquiry->opened, NULL);
+}
+
+Sink inquiry_sink(Inquiry *inquiry)
+{
+    return (Sink){take_event, inquiry};
+}
+
+static void add_name(json_t *names, const World *world, const json_t *id)
+{
+    PersonId person =
+        json_is_string(id) ? person_find(world, sym(world, json_string_value(id))) : NOBODY;
+    if (person)
+        json_object_set_new(names, json_string_value(id),
+                            json_string(identity(world, person)->name->text));
+}
+
+/* Of the two, and of whoever speaks or is spoken to. */
+static json_t *names_in(const Inquiry *inquiry, const World *world)
+{
+    json_t *names = json_object(), *episode, *turn;
+    size_t i, j;
+    for (int side = 0; side < 2; side++)
+        json_object_set_new(names, inquiry->ids[side],
+                            json_string(identity(world, inquiry->people[side])->name->text));
+    json_array_foreach (inquiry->episodes, i, episode) {
+        json_array_foreach (json_object_get(episode, "turns"), j, turn) {
+            add_name(names, world, json_object_get(turn, "who"));
+            add_name(names, world, json_object_get(turn, "to"));
+        }
+    }
+    return names;
+}
+
+json_t *inquiry_result(Inquiry *inquiry, const World *world, Errors *errors)
+{
+    Reader reader = {.world = world, .errors = errors};
+    for (int side = 0; side < 2; side++)
+        inquiry->people[side] = resolve_person(&reader, sym(world, inquiry->ids[side]), true,
+                                               PATH_KEY(NULL, side ? "b" : "a"));
+    if (inquiry->people[0] && inquiry->people[0] == inquiry->people[1])
+        refuse(errors, PATH_KEY(NULL, "b"), "must be someone other than the first");
+    if (errors->total)
+        return NULL;
+    if (both_live(inquiry, world))
+        measure(inquiry, world, inquiry->sampled);
+    add_drift(inquiry, world_now(world), NULL);
+
+    json_t *standing = json_array(), *totals = json_array();
+    for (int which = 0; which < MEASURES; which++) {
+        json_t *one = describe(inquiry, which);
+        json_object_set_new(one, "now", json_real(real(inquiry->told[which])));
+        json_array_append_new(standing, one);
+    }
+    JsonMembers members = json_members_sorted(inquiry->totals);
+    EACH (const JsonMember, member, members)
+        json_array_append(totals, member->value);
+    vec_free(&members);
+    return json_pack("{sf sb so so so sI sO}", "t", real(world_now(world)), "living",
+                     both_live(inquiry, world), "names", names_in(inquiry, world), "standing",
+                     standing, "totals", totals, "omitted", (json_int_t)inquiry->omitted,
+                     "episodes", inquiry->episodes);
+}

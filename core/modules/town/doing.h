@@ -1,0 +1,84 @@
+/* What someone is doing, how to break in on it, and the hooks that tell of it. A listener may call
+ * anything here, and may remove people. */
+#pragma once
+#include "core/modules/town/option.h"
+
+/* NONE lasts only until they decide, at the same game time, or while they are away. */
+typedef enum { DOING_NONE, DOING_ACT, DOING_TRAVEL, DOING_WAIT } DoingKind;
+
+typedef struct {
+    DoingKind kind;
+    Layer layer;
+    const Action *action; /* For a walk, the action ahead, if any. */
+    const Place *place, *from, *to;
+    Sym slot;
+    PersonId target;
+    bool has_until, fills;
+    Fixed start, end, rank, until;
+    int64_t seq;
+} Doing;
+
+extern const Type doing_type;
+
+/* Cuts short whatever they are doing, and has them decide. `why` goes in the `stopped` event. */
+void person_interrupt(World *world, PersonId person, Sym why);
+/* Has them switch, if something now outranks their doing or its source has expired. */
+void person_reconsider(World *world, PersonId person);
+
+/* Keeps them out of choosing until each `why` that holds them is released. With `stop` their
+ * doing is cut short; without, it runs to its end. After that they wait where they are. */
+void person_hold(World *world, PersonId person, Sym why, bool stop);
+void person_release(World *world, PersonId person, Sym why);
+
+/* As the input `go`, held or not. False, with nothing changed, if there is no way or they are
+ * away. They decide on arriving. */
+bool person_walk(World *world, PersonId person, const Place *to);
+/* Stops them and puts them there at once, way or no way. Does nothing to someone who is away. */
+void person_put(World *world, PersonId person, const Place *place);
+/* As the input `away`. `place` is where they come back; NULL for home. */
+void person_send_away(World *world, PersonId person, Fixed until, Sym summary, const Place *place);
+
+typedef struct {
+    PersonId person, target;
+    const Action *action;
+    const Place *place; /* May be NULL. */
+    Fixed start, end;
+    double share;  /* On ending: how much of it was done. */
+    bool finished; /* On ending: it was not cut short. */
+} ActionCall;
+
+/* After the slot and the event, and before meetings. */
+extern const Hook action_started_hook;
+/* After its effects and its event, and before they decide. */
+extern const Hook action_ended_hook;
+
+typedef struct {
+    PersonId a, b; /* `a` has just started an action. */
+    const Place *place;
+    double overlap; /* Minutes. */
+} MeetingCall;
+extern const Hook meeting_hook;
+
+typedef enum {
+    CHANGE_SET_OUT,
+    CHANGE_ARRIVED, /* Also on joining, coming back, being put somewhere, or moving in a root. */
+    CHANGE_BEGAN,   /* An action, just before action_started_hook. They may now be asleep. */
+    CHANGE_WENT_AWAY,
+    CHANGE_STOPPING, /* Just before a walk is cut short. A listener must not move or stop them. */
+} Change;
+
+/* After the change. For someone who leaves for good, see Module.leaving. */
+typedef struct {
+    PersonId person;
+    Change change;
+    const Place *from; /* Where they were just before; may be NULL. */
+} ChangeCall;
+extern const Hook doing_changed_hook;
+
+/* Emits `did {id, verb, target?, what?}`. */
+void tell_did(World *world, PersonId person, Sym verb, PersonId target, Sym what);
+/* Emits `sensed {id, kind, what, place, by}`. */
+void tell_sensed(World *world, PersonId person, Sym kind, Sym what, const Place *place,
+                 PersonId by);
+/* Emits `note {id?, kind, data?}`. */
+void tell_note(World *world, PersonId person, Sym kind, json_t *data);

@@ -1,0 +1,202 @@
+/* A person, as the town knows them. Read any member; change those that have a function here only
+ * through it. `traits`, `values`, `talents` and `instincts` may be changed directly. */
+#pragma once
+#include "core/modules/town/doing.h"
+
+typedef enum { STATUS_ACTIVE, STATUS_AWAY } Status;
+
+typedef struct {
+    const Need *need;
+    Fixed level, at;
+    Small opening; /* Its level when the present action began, if that relieves it. */
+} NeedState;
+
+typedef struct {
+    const Action *action;
+    Fixed fast, slow;
+} Habit;
+
+/* An action that they may not take until some time: anywhere, or at one place. */
+typedef struct {
+    const Action *action;
+    const Place *place;
+    Fixed until;
+} Bar;
+typedef VEC(Bar) Bars;
+
+typedef struct {
+    Fixed until;
+    Sym summary;
+    const Place *place;
+    int64_t seq;
+} Absence;
+
+/* They are saved as one object. */
+typedef struct {
+    NamedValues named;
+    Fixed money;
+} Variables;
+
+typedef struct Person {
+    Status status;
+    bool player, has_born;
+    const Place *place; /* NULL while walking or away, and for someone who has no place. */
+    const Place *home;
+    Doing doing;
+    VEC(NeedState) needs; /* Every need, by index. */
+    Amounts traits, values, talents, instincts;
+    union {
+        Variables variables;
+        struct {
+            NamedValues vars; /* All but `money`. */
+            Fixed money;
+        };
+    };
+    Fixed born;
+    Syms tags;
+    VEC(Practice) skills;
+    Inventory inv;
+    Job job;
+    Routine routine;
+    Directive directive;
+    Sym label, pose;
+    json_t *data;
+
+    VEC(Habit) habits;
+    Bars cooldowns, backoffs;
+    const Action *last_action;
+    Fixed last_ended;
+    Decision decision;
+    Syms holds;
+    Absence absence;
+    int64_t think_seq; /* Their one pending decision or check, or 0. */
+    Fixed think_at;
+    bool think_is_boundary;
+    int32_t failures; /* So many at `failed_at`. */
+    Fixed failed_at;
+} Person;
+
+static inline Person *person_at(const World *world, PersonId person)
+{
+    return person_state(world, person, MODULE_TOWN);
+}
+
+/* These four take anyone, NOBODY and those who have left included. */
+
+static inline bool person_is_active(const World *world, PersonId person)
+{
+    return person_lives(world, person) && person_at(world, person)->status == STATUS_ACTIVE;
+}
+
+/* NULL while they walk or are away. */
+static inline const Place *person_place(const World *world, PersonId person)
+{
+    return person_lives(world, person) ? person_at(world, person)->place : NULL;
+}
+
+static inline const Place *person_root(const World *world, PersonId person)
+{
+    const Place *place = person_place(world, person);
+    return place ? place->root : NULL;
+}
+
+/* In one root, and neither walking. */
+static inline bool people_together(const World *world, PersonId a, PersonId b)
+{
+    const Place *root = person_root(world, a);
+    return root && root == person_root(world, b);
+}
+
+/* The action under way; NULL while they walk or wait. */
+static inline const Action *person_action(const World *world, PersonId person)
+{
+    const Doing *doing = &person_at(world, person)->doing;
+    return doing->kind == DOING_ACT ? doing->action : NULL;
+}
+
+static inline bool person_is_walking(const World *world, PersonId person)
+{
+    return person_at(world, person)->doing.kind == DOING_TRAVEL;
+}
+
+static inline bool person_is_asleep(const World *world, PersonId person)
+{
+    const Action *action = person_action(world, person);
+    return action && action->sleep;
+}
+
+static inline bool person_is_held(const World *world, PersonId person)
+{
+    return person_at(world, person)->holds.count > 0;
+}
+
+/* Active, awake, not walking and not held. It takes anyone. */
+static inline bool person_is_free(const World *world, PersonId person)
+{
+    return person_is_active(world, person) && !person_is_walking(world, person) &&
+           !person_is_asleep(world, person) && !person_is_held(world, person);
+}
+
+/* Where they are; else where they set out from; else their home. May be NULL. */
+const Place *person_whereabouts(const World *world, PersonId person);
+/* That place's region, else "world". */
+Sym person_region(const World *world, PersonId person);
+
+/* Where they would set out from if they decided now. May be NULL. */
+static inline const Place *person_origin(const World *world, const Person *person)
+{
+    const Doing *doing = &person->doing;
+    if (doing->kind == DOING_TRAVEL)
+        return 2 * (world->now - doing->start) > doing->end - doing->start ? doing->to
+                                                                           : doing->from;
+    return person->place ? person->place : person->home;
+}
+
+static inline double trait_of(const World *world, PersonId person, Sym trait)
+{
+    return amount_or(&person_at(world, person)->traits, trait, town_settings(world)->trait_default);
+}
+
+static inline double value_of(const World *world, PersonId person, Sym value)
+{
+    return amount_or(&person_at(world, person)->values, value, 0);
+}
+
+static inline void amount_set(Amounts *amounts, Sym name, double amount)
+{
+    ((Amount *)put_by_sym(amounts, name))->amount = fixed(amount);
+}
+
+/* Null if it is not set, and null unsets it. The variable `money` is Person.money. */
+Value var_of(const World *world, PersonId person, Sym name);
+void var_set(World *world, PersonId person, Sym name, Value value);
+
+static inline bool person_tagged(const World *world, PersonId person, Sym tag)
+{
+    return syms_have(&person_at(world, person)->tags, tag);
+}
+
+void person_tag(World *world, PersonId person, Sym tag);
+void person_untag(World *world, PersonId person, Sym tag);
+void person_set_home(World *world, PersonId person, const Place *home);
+
+/* The town's keys of a person's definition, as Newcomer.parts[MODULE_TOWN] holds them. */
+typedef struct {
+    const Need *need;
+    Fixed level;
+} OpeningNeed;
+
+typedef struct {
+    const Place *home, *place;
+    Amounts traits, values, talents, instincts, skills;
+    VEC(OpeningNeed) needs;
+    Variables vars;
+    Inventory inv;
+    Syms tags;
+    Fixed born;
+    bool has_born, player;
+    Job job;
+    Routine routine;
+    Sym label, pose;
+    json_t *data;
+} PersonDef;

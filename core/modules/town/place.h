@@ -1,0 +1,99 @@
+/* Places nest, and the outermost is the root. Being in a child is being at its parent, and those
+ * in one root are together. */
+#pragma once
+#include "core/modules/town/inventory.h"
+#include "core/modules/town/schedule.h"
+
+typedef struct {
+    int32_t count; /* 0 is unlimited. */
+    const Conds *who;
+} Capacity;
+
+typedef struct {
+    Sym name;
+    Capacity capacity;
+} Slot;
+
+typedef struct Place {
+    Def def;
+    Sym name, label, pose;
+    const struct Place *in;
+    Syms tags;
+    Hours hours;
+    VEC(Slot) slots;
+    double quality;
+    VEC(const struct Action *) offers;
+    Sym own_region; /* As declared; see `region`. */
+    double position[2];
+    bool has_position;
+    Inventory inv; /* What it opens with; see place_inventory. */
+    json_t *data;
+
+    /* Caches. */
+    const struct Place *root;
+    Sym region; /* Its own, else its parent's, else "world". */
+    struct Site *site;
+} Place;
+
+extern const Table place_table;
+#define PLACE KIND_DEF, .table = &place_table
+
+/* Whether `place`, which may be NULL, is `outer` or lies inside it. */
+static inline bool place_within(const Place *place, const Place *outer)
+{
+    while (place && place != outer)
+        place = place->in;
+    return place != NULL;
+}
+
+/* Its name, else its label, else its id. */
+static inline Sym place_name(const Place *place)
+{
+    return place->name ? place->name : place->label ? place->label : place->def.id;
+}
+
+/* Its own tag or an ancestor's. False for NULL. */
+bool place_tagged(const Place *place, Sym tag);
+bool place_is_open(const Place *place, Fixed t);
+
+/* Who is in this place's root and not walking, by id. It changes when anyone sets out, arrives or
+ * leaves, so copy it before doing what might cause that. */
+const People *present_in_root(const Place *place);
+/* Replaces `people` with those at the place or inside it, by id. */
+void present_at(const World *world, const Place *place, People *people);
+/* Replaces `people` with those in the region and not walking: by root, then by id. */
+void present_in_region(const World *world, Sym region, People *people);
+/* How many of the living have their home in this region. */
+uint32_t region_residents(const World *world, Sym region);
+
+/* Where something is done: an id, "tag:x", "home", "work", "here", "person:id", "target", or a
+ * list of these. Empty means "here". */
+typedef enum {
+    WHERE_HERE,
+    WHERE_PLACE,
+    WHERE_TAG,
+    WHERE_HOME,
+    WHERE_WORK,
+    WHERE_PERSON,
+    WHERE_TARGET,
+} WhereKind;
+
+typedef struct Where {
+    WhereKind kind;
+    PersonId person;
+    const Place *place;
+    Sym tag;
+} Where;
+
+extern const Codec place_spec_codec;
+#define PLACE_SPEC KIND_CUSTOM, .codec = &place_spec_codec
+
+typedef struct {
+    const Place *place;
+    Fixed travel; /* NEVER if there is no way. */
+} Reach;
+typedef VEC(Reach) Reaches;
+
+/* Replaces `found` with the nearest `placesPerAction` matches, by travel and then id. */
+void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person, PersonId target,
+                     Reaches *found);

@@ -1,0 +1,39 @@
+/* What a player can see of others, and whom they can reach. The simulation asks none of this. */
+#pragma once
+#include "core/modules/town/person.h"
+
+/* Whether the asker can see someone and tell who it is: they are awake in one root, unless a
+ * listener says otherwise. Always true of the asker, and where there is none. It takes anyone. */
+bool asker_sees(const World *world, PersonId other);
+/* Whether the asker is awake in this place's root, or there is no asker. */
+bool asker_sees_place(const World *world, const Place *place);
+
+/* Of two active people, of whom the observer is awake. */
+typedef struct {
+    PersonId observer, other;
+    bool seen;
+} SightCall;
+extern const Hook sight_hook;
+
+/* Asks whether an action is done on the quiet, so that being there is not enough to see it. */
+typedef struct {
+    const Action *action;
+    bool furtive;
+} FurtiveCall;
+extern const Hook furtive_hook;
+
+/* Someone's action, or the one that they walk to, if the asker can tell it. */
+const Action *action_seen(const World *world, PersonId person);
+/* Someone's doing, or null. Of another's, a player is shown only {kind, action, place}. */
+void put_doing(const World *world, PersonId person, Writer *out);
+/* Listens to audience_hook. */
+void hide_the_furtive(World *world, void *call);
+
+/* For Access.allows. */
+
+/* The asker is in play, and not held by a fight, an injury or a ball. */
+bool allow_if_able(const World *world, const void *args, Errors *errors);
+/* That, and `other` is someone else whom they see in their own root. `other` may be anyone. */
+bool allow_in_reach(const World *world, PersonId other, const char *key, Errors *errors);
+/* Refuses an argument that players may not give, if it is given. */
+bool allow_without(bool given, const Path *at, Errors *errors);

@@ -1,0 +1,166 @@
+#include "core/modules/town/choosing.h"
+#include "core/modules/town/events.h"
+
+static const Field declaration_fields[] = {
+    {FIELD("facts", TownDeclarations, facts, KIND_MAP), .type = &named_type,
+     .flags = MERGED | SPARSE,
+     .doc = "The opening facts: for each key, text, a number or a boolean."},
+};
+static const Type declarations_type = {TYPE(TownDeclarations, declaration_fields)};
+
+static const Field kept_fields[] = {
+    {FIELD("key", Kept, key, KIND_TEXT)},
+    {FIELD("value", Kept, value, KIND_JSON)},
+};
+static const Type kept_type = {TYPE(Kept, kept_fields)};
+
+static const Field store_fields[] = {
+    {FIELD("place", Store, place, PLACE)},
+    {FIELD("inv", Store, inv, INVENTORY)},
+};
+static const Type store_type = {TYPE(Store, store_fields)};
+
+static const Field alarm_fields[] = {
+    {FIELD("seq", Alarm, seq, KIND_LONG), .doc = "Its queue item."},
+    {FIELD("name", Alarm, name, KIND_TEXT), .doc = "Its name."},
+    {FIELD("data", Alarm, data, KIND_JSON), .doc = "Its data."},
+};
+static const Type alarm_type = {TYPE(Alarm, alarm_fields)};
+
+static const Field state_fields[] = {
+    {FIELD("facts", Town, facts, KIND_MAP), .type = &named_type, .doc = "The facts that are set."},
+    {FIELD("game", Town, kept, KIND_MAP), .type = &kept_type, .doc = "The kept values."},
+    {FIELD("stores", Town, stores, KIND_MAP), .type = &store_type,
+     .doc = "The items at each place."},
+    {FIELD("timers", Town, alarms, KIND_LIST),
+     .item = ITEM(Alarm, KIND_STRUCT, .type = &alarm_type), .doc = "The timers that are pending."},
+};
+static const Type state_type = {TYPE(Town, state_fields)};
+
+static void open_town(World *world)
+{
+    town_of(world)->words = (Words){
+        .world = sym(world, "world"),
+        .money = sym(world, "money"),
+        .sleep = sym(world, "sleep"),
+        .social = sym(world, "social"),
+
+        .base = sym(world, "base"),
+        .habit = sym(world, "habit"),
+        .instinct = sym(world, "instinct"),
+        .travel = sym(world, "travel"),
+        .did_it_last = sym(world, "did it last"),
+        .carrying_on = sym(world, "carrying on"),
+
+        .only = sym(world, "the clear best"),
+        .drawn = sym(world, "drawn from the best"),
+        .nothing = sym(world, "nothing to do"),
+        .held = sym(world, "held"),
+        .runaway = sym(world, "too many actions at once"),
+        .failing = sym(world, "too many failures at once"),
+
+        .outranked = sym(world, "outranked"),
+        .expired = sym(world, "no longer required"),
+        .directed = sym(world, "directed"),
+        .sent = sym(world, "sent elsewhere"),
+        .moved = sym(world, "moved"),
+        .away = sym(world, "away"),
+        .failed = sym(world, "failed"),
+    };
+}
+
+static void validate(Reader *reader)
+{
+    places_validate(reader);
+    links_validate(reader);
+}
+
+static void rebuild(World *world)
+{
+    actions_rebuild(world);
+    places_rebuild(world);
+    roads_rebuild(world);
+    facts_rebuild(world);
+    presence_rebuild(world);
+    /* Needs are found by index, so everyone must have them all before any module reads one. */
+    EACH (const PersonId, id, world->living)
+        needs_complete(world, *id);
+}
+
+static void declared(World *world, const json_t *given)
+{
+    facts_declared(world, given);
+    stores_declared(world);
+}
+
+/* Calls `visit` for one person, or with NOBODY for all. */
+static void for_whom(World *world, PersonId person, void (*visit)(World *, PersonId))
+{
+    if (person) {
+        visit(world, person);
+        return;
+    }
+    EACH (const PersonId, id, world->living)
+        visit(world, *id);
+}
+
+static void retuning(World *world, PersonId person)
+{
+    for_whom(world, person, needs_store);
+}
+
+static void retuned(World *world, PersonId person)
+{
+    for_whom(world, person, plan_check);
+}
+
+static void close_town(World *world)
+{
+    Town *town = town_of(world);
+    places_close(world);
+    vec_free(&town->free_actions);
+    vec_free(&town->weighing.options);
+    vec_free(&town->weighing.factors);
+    vec_free(&town->finalists);
+    vec_free(&town->odds);
+    vec_free(&town->mark.best);
+    vec_free(&town->outlooks);
+    vec_free(&town->reaches);
+    vec_free(&town->crowd);
+}
+
+const Module town_module = {
+    .name = "core",
+    .doc = "People with needs, in places joined by links, who choose what to do next.",
+    .bare = true,
+    .settings = &town_settings_type,
+    .tables = (const Table *const[]){&need_table, &place_table, &link_table, &action_table,
+                                     &skill_table, &item_table, NULL},
+    .declarations = &declarations_type,
+    .person_def = &person_def_type,
+    .state = &state_type,
+    .person_state = &person_type,
+    .methods = town_methods,
+    .terms = town_terms,
+    .effects = town_effects,
+    .events = town_events,
+    .views = town_views,
+    .timers = (const Timer *const[]){&end_timer, &think_timer, &back_timer, &alarm_timer, NULL},
+    .listeners = (const Listener[]){{&onlookers_hook, list_onlookers},
+                                    {&audience_hook, hide_the_furtive},
+                                    {&population_hook, count_population},
+                                    {0}},
+    .health = town_health,
+    .open = open_town,
+    .validate = validate,
+    .rebuild = rebuild,
+    .admit = person_admit,
+    .declared = declared,
+    .settle = person_settle,
+    .retuning = retuning,
+    .retuned = retuned,
+    .leaving = person_leaving,
+    .sheet = person_sheet,
+    .sheet_shape = &person_sheet_shape,
+    .close = close_town,
+};

@@ -1,0 +1,268 @@
+#include "server/cluster/replica.h"
+#include "core/base/memory.h"
+#include "server/process/log.h"
+#include "server/runner/host.h"
+#include "storage/base/clock.h"
+#include "storage/base/files.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+Replica *replica_new(Cluster *cluster, const char *name)
+{
+    Replica *replica = mem_new(sizeof *replica);
+    replica->cluster = cluster;
+    snprintf(replica->name, sizeof replica->name, "%s", name);
+    replica->path = store_path_in(cluster->folder, name);
+    replica->mailbox = mailbox_new();
+    stream_init(&replica->stream, cluster->broker, name);
+    cond_init(&replica->wake);
+    return replica;
+}
+
+void replica_free(Replica *replica)
+{
+    replica_close(replica, FATE_STOPPED);
+    EACH (natsMsg *, message, replica->live)
+        natsMsg_Destroy(*message);
+    vec_free(&replica->live);
+    writer_free(&replica->pending);
+    writer_free(&replica->partial.text);
+    mailbox_free(replica->mailbox);
+    pthread_cond_destroy(&replica->wake);
+    free(replica->path);
+    free(replica);
+}
+
+int64_t term_new(const Cluster *cluster)
+{
+    return (int64_t)members_self(cluster->members)->node << 32 | random_number(32);
+}
+
+int32_t term_node(int64_t term)
+{
+    return (int32_t)(term >> 32);
+}
+
+/* Reading the file */
+
+static bool read_standing(Replica *replica, Store *store, Fault *fault)
+{
+    writer_clear(&replica->pending);
+    bool read = store_standing(store, &replica->standing, fault) &&
+                store_pending(store, &replica->pending_to, &replica->pending, fault);
+    replica_announce(replica);
+    return read;
+}
+
+bool replica_read_standing(Replica *replica, Fault *fault)
+{
+    Store *reader = store_open(replica->path, STORE_READER, fault);
+    bool read = reader && read_standing(replica, reader, fault);
+    store_close(reader);
+    return read;
+}
+
+static bool file_has_passed(const char *path, Position position, bool *passed, Fault *fault)
+{
+    Store *reader = store_open(path, STORE_READER, fault);
+    bool read = reader && store_has_passed(reader, position, passed, fault);
+    store_close(reader);
+    return read;
+}
+
+bool replica_has_passed(Replica *replica, Position position, bool *passed, Fault *fault)
+{
+    Position at = replica->standing.at;
+    *passed = replica->has_file && position.term == at.term && position.groups <= at.groups;
+    return *passed || !replica->has_file || position.groups >= at.groups ||
+           file_has_passed(replica->path, position, passed, fault);
+}
+
+/* Opening and closing */
+
+bool replica_refuse(Replica *replica, const Fault *why)
+{
+    if (why->kind == FAULT_DIVERGED || why->kind == FAULT_TOO_NEW || why->kind == FAULT_DAMAGED)
+        replica->refusal = *why;
+    replica_close(replica, FATE_WITHDRAWN);
+    host_set_aside(replica->cluster->host, replica->name, why->detail);
+    return false;
+}
+
+bool replica_check_rules(Replica *replica, int rules, Fault *fault)
+{
+    if (rules == WORLD_RULES)
+        return true;
+    fault_set(fault, FAULT_TOO_NEW,
+              "the cluster runs it under rules %d, and this kith has rules %d", rules, WORLD_RULES);
+    return replica_refuse(replica, fault);
+}
+
+/* Only a world that is yet to be shared may go on under newer rules: each replica would start an
+ * epoch of its own. */
+static bool join_or_check(Replica *replica, Store *store, Fault *fault)
+{
+    Standing standing;
+    StoreInfo info;
+    if (!store_standing(store, &standing, fault) || !store_info(store, &info, fault))
+        return false;
+    if (!standing.stream) {
+        replica->founding = true;
+        standing = (Standing){
+            random_number(63), {term_new(replica->cluster)}, .native = replica->disposable};
+        if (!store_join(store, standing, fault))
+            return false;
+    }
+    replica->stream.number = standing.stream;
+    return read_standing(replica, store, fault) &&
+           (replica->founding || replica_check_rules(replica, info.rules, fault));
+}
+
+bool replica_load(Replica *replica, Fault *fault)
+{
+    replica->has_file = access(replica->path, F_OK) == 0;
+    if (!replica->has_file)
+        return true;
+    Store *store = store_open(replica->path, STORE_OWNER, fault);
+    if (!store || !join_or_check(replica, store, fault)) {
+        store_close(store);
+        return replica_refuse(replica, fault);
+    }
+    replica->runner = host_open_replica(replica->cluster->host, replica->name, store, fault);
+    replica_announce(replica);
+    return replica->runner || replica_refuse(replica, fault);
+}
+
+void replica_show(Replica *replica)
+{
+    if (replica->runner && !replica->shown)
+        host_enlist(replica->cluster->host, replica->runner);
+    replica->shown = replica->runner;
+}
+
+void replica_close(Replica *replica, Fate fate)
+{
+    if (!replica->runner)
+        return;
+    Fault fault;
+    runner_retire(replica->runner, fate);
+    host_delist(replica->cluster->host, replica->runner);
+    runner_close(replica->runner, &fault);
+    runner_release(replica->runner);
+    replica->runner = NULL;
+    replica->shown = false;
+    replica_announce(replica);
+}
+
+static void forget_file(Replica *replica)
+{
+    replica->has_file = replica->founding = replica->disposable = false;
+    replica->standing = (Standing){0};
+    replica->refusal.kind = FAULT_NONE;
+    writer_clear(&replica->pending);
+    host_set_aside(replica->cluster->host, replica->name, NULL);
+    replica_announce(replica);
+}
+
+void replica_notice_removal(Replica *replica)
+{
+    if (replica->has_file && !replica->runner && access(replica->path, F_OK) < 0 && errno == ENOENT)
+        forget_file(replica);
+}
+
+bool replica_is_usable(Replica *replica, Fault *fault)
+{
+    replica_notice_removal(replica);
+    if (replica->refusal.kind)
+        *fault = replica->refusal;
+    return !replica->refusal.kind &&
+           (replica->runner || !replica->has_file || replica_load(replica, fault));
+}
+
+bool replica_discard(Replica *replica, Fate fate, Fault *fault)
+{
+    replica_close(replica, fate);
+    if (replica->disposable) {
+        database_remove(replica->path);
+    } else if (access(replica->path, F_OK) == 0) {
+        Store *store = store_open(replica->path, STORE_OWNER, fault);
+        if (!store || !store_trash(store, fault))
+            return false;
+    }
+    forget_file(replica);
+    return true;
+}
+
+/* Giving way to the stream */
+
+/* It was most likely never acknowledged. But it was if this machine lost power just afterwards, and
+ * the stream lost the group too, so its inputs are kept. */
+void replica_drop_pending(Replica *replica)
+{
+    if (strstr(writer_text(&replica->pending), "\"method\":")) {
+        char *trash = path_format("%s/trash", replica->cluster->folder);
+        char *path =
+            path_format("%s/%s.%" PRId64 ".jsonl", trash, replica->name, replica->pending_to.term);
+        Fault fault;
+        FILE *file = make_folder(trash, &fault) ? fopen(path, "we") : NULL;
+        bool kept = file && fputs(replica->pending.at, file) >= 0;
+        kept = file && fclose(file) == 0 && kept && sync_file(path, &fault);
+        log_event(LOG_WARNING, "notice", replica->name,
+                  "it went on without the commit that this node had under way, which %s %s",
+                  kept ? "is kept as" : "could not be written to", path);
+        free(path);
+        free(trash);
+    }
+    writer_clear(&replica->pending);
+}
+
+static bool make_way(Replica *replica, const char *image, Fault *fault)
+{
+    bool leads_there, has_pending = true;
+    if (!file_has_passed(image, replica->standing.at, &leads_there, fault) ||
+        (replica->pending.size &&
+         !file_has_passed(image, replica->pending_to, &has_pending, fault)))
+        return false;
+    if (leads_there) {
+        if (!has_pending)
+            replica_drop_pending(replica);
+        replica_close(replica, FATE_WITHDRAWN);
+        return true;
+    }
+    log_event(LOG_ERROR, "forked", replica->name,
+              "the stream lost commits that this node has, and the world has gone on without them; "
+              "this copy is moved to the trash, where it keeps them");
+    return replica_discard(replica, FATE_WITHDRAWN, fault);
+}
+
+bool replica_replace(Replica *replica, const Image *image, Fault *fault)
+{
+    char *draft = path_format("%s-image", replica->path);
+    bool replaced = replica_check_rules(replica, image->rules, fault) &&
+                    image_download(&replica->stream, image, draft, fault) &&
+                    (!replica->has_file || make_way(replica, draft, fault)) &&
+                    database_move(draft, replica->path, fault) && replica_load(replica, fault);
+    database_remove(draft);
+    free(draft);
+    if (!replaced)
+        return false;
+    replica->standing.message = (int64_t)image->resume;
+    log_event(LOG_INFO, "copied", replica->name, "is copied from the stream, as of commit %" PRId64,
+              image->at.groups);
+    return true;
+}
+
+bool replica_set_role(Replica *replica, RoleOrder *role, Fault *fault)
+{
+    Order *order = &role->order;
+    order->kind = ORDER_ROLE;
+    order->mailbox = replica->mailbox;
+    order->done.run = note_arrival;
+    runner_order(replica->runner, order);
+    await_task(replica->mailbox, &order->done);
+    bool obeyed = !is_problem(&order->reply);
+    reply_free(&order->reply);
+    return obeyed || fault_set(fault, FAULT_BROKER, "this node's copy takes no commits for now");
+}

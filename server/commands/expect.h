@@ -1,7 +1,0 @@
-/* --expect '[PERSON[,TARGET]: ]CONDITION' */
-#pragma once
-#include "core/world.h"
-#include "server/command.h"
-
-/* Tries each one, and complains of those that are false or make no sense. Gives the status. */
-int check_expectations(const Arguments *arguments, const World *world);

@@ -1,0 +1,294 @@
+#include "server/files/world_file.h"
+#include "core/base/luck.h"
+#include "core/base/memory.h"
+#include "server/cli/command.h"
+#include "server/files/blame.h"
+#include "server/files/bundle.h"
+#include "storage/base/files.h"
+#include "storage/snapshot/trial.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { INCLUDE_DEPTH_LIMIT = 64 };
+
+/* A file that is being read, and those that led to it. */
+typedef struct Including {
+    const struct Including *by;
+    const char *path;
+    bool bundled;
+    int depth;
+    char *identity;
+} Including;
+
+typedef struct {
+    WorldFile *file;
+    size_t size;  /* Of all files together. */
+    json_t *done; /* By identity. */
+} Gathering;
+
+bool is_saved_game(const char *text, size_t size)
+{
+    return json_text_get(json_text_of(text, size), "snapshot").at;
+}
+
+bool world_text_fits(const char *text, size_t size, Errors *errors)
+{
+    JsonShape shape = json_text_shape(json_text_of(text, size), "people");
+    if (!people_fit(shape.items, NULL, errors))
+        return false;
+    return shape.depth <= JSON_DEPTH_LIMIT || is_saved_game(text, size) ||
+           refuse(errors, NULL, "nested more than %d deep", JSON_DEPTH_LIMIT);
+}
+
+/* Prints the errors, frees them, and returns false. */
+static bool report(const WorldFile *file, Errors *errors, const char *path)
+{
+    Writer lines = {0};
+    errors_describe(errors, path, &lines);
+    fputs(writer_text(&lines), file->mistakes);
+    writer_free(&lines);
+    errors_free(errors);
+    return false;
+}
+
+/* Text */
+
+/* These give NULL, or why not. */
+
+static const char *read_stream(FILE *stream, size_t most, Writer *text)
+{
+    static const char *const too_large = "a world file, with what it includes, is at most 256 MiB";
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && status.st_size > (off_t)most)
+        return too_large;
+    char piece[64 << 10];
+    for (size_t size; (size = fread(piece, 1, sizeof piece, stream)) > 0;) {
+        if (text->size + size > most)
+            return too_large;
+        put_bytes(text, piece, size);
+        if (memchr(piece, '\0', size))
+            break; /* Not text, as parsing will say. */
+    }
+    return ferror(stream) ? strerror(errno) : NULL;
+}
+
+static const char *read_text(const Including *including, size_t most, Writer *text)
+{
+    if (including->bundled) {
+        const Bundled *bundled = bundle_find(including->path);
+        if (bundled)
+            put_bytes(text, (const char *)bundled->bytes, bundled->size);
+        return bundled ? NULL : "it is not bundled";
+    }
+    if (!including->by && !strcmp(including->path, "-"))
+        return read_stream(stdin, most, text);
+    FILE *stream = fopen(including->path, "rbe");
+    if (!stream)
+        return strerror(errno);
+    const char *why = read_stream(stream, most, text);
+    fclose(stream);
+    return why;
+}
+
+/* Includes */
+
+static bool gather(Gathering *gathering, Including including, const Path *at);
+
+static bool gather_one(Gathering *gathering, const Including *by, const json_t *name,
+                       const Path *at)
+{
+    const char *text = json_string_value(name);
+    if (!text || !*text) {
+        Errors errors = {0};
+        refuse(&errors, at, "must be the name of a file");
+        return report(gathering->file, &errors, by->path);
+    }
+    const char *slash = strrchr(by->path, '/');
+    int folder = slash && *text != '/' ? (int)(slash + 1 - by->path) : 0;
+    char *path = path_format("%.*s%s", folder, by->path, text);
+    bool gathered = gather(gathering, (Including){by, path, by->bundled, by->depth + 1}, at);
+    free(path);
+    return gathered;
+}
+
+static bool gather_includes(Gathering *gathering, const Including *by, const json_t *names)
+{
+    const Path *at = PATH_KEY(NULL, "include");
+    if (!json_is_array(names))
+        return !names || gather_one(gathering, by, names, at);
+    bool gathered = true;
+    for (size_t i = 0; i < json_array_size(names); i++)
+        gathered &= gather_one(gathering, by, json_array_get(names, i), PATH_INDEX(at, i));
+    return gathered;
+}
+
+static bool gather_definition(Gathering *gathering, const Including *including, Writer *text)
+{
+    Errors errors = {0};
+    json_t *json = json_parse(writer_text(text), text->size, JSON_DEPTH_LIMIT, &errors);
+    if (json && !json_is_object(json))
+        refuse(&errors, NULL, "a world file must be a JSON object");
+    bool gathered = errors.total
+                        ? report(gathering->file, &errors, including->path)
+                        : gather_includes(gathering, including, json_object_get(json, "include"));
+    if (gathered) {
+        json_object_del(json, "include");
+        world_merge(gathering->file->definition, json);
+    }
+    json_decref(json);
+    return gathered;
+}
+
+static const char *why_not_included(const Including *including)
+{
+    for (const Including *by = including->by; by; by = by->by)
+        if (!strcmp(by->identity, including->identity))
+            return "files may not include each other in a circle";
+    return including->depth > INCLUDE_DEPTH_LIMIT ? "includes are nested more than 64 deep" : NULL;
+}
+
+static bool refuse_file(const WorldFile *file, const Including *including, const Path *at,
+                        const char *why)
+{
+    Errors errors = {0};
+    if (including->by)
+        refuse(&errors, at, "cannot include %s: %s", including->path, why);
+    else
+        refuse(&errors, NULL, "cannot read it: %s", why);
+    return report(file, &errors, including->by ? including->by->path : including->path);
+}
+
+static bool gather_new(Gathering *gathering, const Including *including, const Path *at)
+{
+    WorldFile *file = gathering->file;
+    Source source = {mem_text(including->path)};
+    const char *why = why_not_included(including);
+    if (!why)
+        why = read_text(including, WORLD_FILE_LIMIT - gathering->size, &source.text);
+    gathering->size += source.text.size;
+
+    Errors errors = {0};
+    bool gathered = why ? refuse_file(file, including, at, why)
+                        : world_text_fits(source.text.at, source.text.size, &errors) ||
+                              report(file, &errors, including->path);
+    if (gathered && !including->by && is_saved_game(source.text.at, source.text.size)) {
+        json_decref(file->definition);
+        file->definition = NULL;
+    } else if (gathered) {
+        gathered = gather_definition(gathering, including, &source.text);
+    }
+    if (gathered)
+        file->digest =
+            luck_mix(file->digest, text_hash(writer_text(&source.text), source.text.size)) | 1;
+    vec_push(&file->sources, source);
+    return gathered;
+}
+
+/* Merges a file over those that it includes. One that is reached twice counts the first time. */
+static bool gather(Gathering *gathering, Including including, const Path *at)
+{
+    including.identity =
+        including.bundled ? mem_text(including.path) : path_absolute(including.path);
+    bool gathered = json_object_get(gathering->done, including.identity) ||
+                    gather_new(gathering, &including, at);
+    json_object_set_new_nocheck(gathering->done, including.identity, json_true());
+    free(including.identity);
+    return gathered;
+}
+
+static bool read_root(WorldFile *file, const char *path, bool bundled, FILE *mistakes)
+{
+    const char *slash = strrchr(path, '/');
+    *file = (WorldFile){.stem = mem_text(slash ? slash + 1 : path),
+                        .definition = json_object(),
+                        .mistakes = mistakes};
+    char *dot = strrchr(file->stem, '.');
+    if (dot && dot != file->stem)
+        *dot = '\0';
+    Gathering gathering = {file, .done = json_object()};
+    bool read = gather(&gathering, (Including){.path = path, .bundled = bundled}, NULL);
+    json_decref(gathering.done);
+    return read;
+}
+
+/* Names */
+
+static void refuse_name(const char *name)
+{
+    Writer names = {0};
+    for (const Bundled *file = bundle; file->path; file++) {
+        if (strncmp(file->path, "worlds/", strlen("worlds/")) != 0)
+            continue;
+        const char *stem = file->path + strlen("worlds/");
+        if (!strchr(stem, '/'))
+            put_format(&names, "%s%.*s", names.size ? ", " : "", (int)strcspn(stem, "."), stem);
+    }
+    complain(STATUS_USAGE, "%s is neither a file nor a bundled world (%s)", name,
+             writer_text(&names));
+    writer_free(&names);
+}
+
+bool world_file_bundled(WorldFile *file, const char *name)
+{
+    *file = (WorldFile){0};
+    char *path = path_format("worlds/%s.json", name);
+    bool found = bundle_find(path), read = found && read_root(file, path, true, stderr);
+    if (!found)
+        refuse_name(name);
+    free(path);
+    return read;
+}
+
+bool world_file_read(WorldFile *file, const char *name)
+{
+    struct stat status;
+    bool is_file = stat(name, &status) == 0 && !S_ISDIR(status.st_mode);
+    if (is_file || !strcmp(name, "-") || strpbrk(name, "./"))
+        return read_root(file, name, false, stderr);
+    return world_file_bundled(file, name);
+}
+
+bool world_file_reread(WorldFile *file, const char *path, FILE *mistakes)
+{
+    return read_root(file, path, false, mistakes);
+}
+
+bool world_file_of_text(WorldFile *file, const char *path, Writer text)
+{
+    Errors errors = {0};
+    *file = (WorldFile){.mistakes = stderr};
+    if (!is_saved_game(writer_text(&text), text.size))
+        file->definition = json_parse(text.at, text.size, JSON_DEPTH_LIMIT, &errors);
+    vec_push(&file->sources, (Source){mem_text(path), text});
+    return !errors.total || report(file, &errors, path);
+}
+
+World *world_file_create(WorldFile *file, Sink sink)
+{
+    Errors errors = {0};
+    Source *root = &file->sources.at[file->sources.count - 1];
+    World *world = file->definition ? world_create(file->definition, sink, &errors)
+                                    : saved_game_restore(writer_text(&root->text), root->text.size,
+                                                         sink, &errors);
+    if (!world && file->sources.count > 1)
+        report_by_source(file, &errors);
+    else if (!world)
+        report(file, &errors, root->path);
+    errors_free(&errors);
+    return world;
+}
+
+void world_file_free(WorldFile *file)
+{
+    EACH (Source, source, file->sources) {
+        free(source->path);
+        writer_free(&source->text);
+    }
+    vec_free(&file->sources);
+    json_decref(file->definition);
+    free(file->stem);
+    *file = (WorldFile){0};
+}

@@ -1,6 +1,0 @@
-/* The manual page, made from the rows that also give each command's --help. */
-#pragma once
-#include "server/command.h"
-
-/* As roff, to standard output. NULL ends the commands. */
-void print_manual(const Command *const *commands);

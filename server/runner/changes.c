@@ -1,0 +1,225 @@
+#include "server/runner/changes.h"
+#include "server/runner/tokens.h"
+#include "storage/base/clock.h"
+#include <string.h>
+
+/* Stored in the same commit as what it answers. Status 0 is an advance that has begun. */
+static void remember(RunnerState *state, Order *order)
+{
+    if (!order->key)
+        return;
+    Answer answer = {order->key, order->digest, order->reply.status, order->until,
+                     writer_text(&order->reply.body)};
+    journal_answer(state->journal, &answer);
+    state->has_answers = true;
+}
+
+static void answer(RunnerState *state, Order *order)
+{
+    orders_append(&state->answered, order);
+}
+
+/* Inputs */
+
+static bool apply_input(RunnerState *state, const Order *order, const Input *input, Reply *reply)
+{
+    Writer result = {0};
+    Errors errors = {0};
+    bool applied = (!order->player || world_ask_as(state->world, order->player, &errors)) &&
+                   recorded_input(journal_recorder(state->journal), state->world, input->method,
+                                  input->args, &result, &errors);
+    world_ask_freely(state->world);
+    if (applied) {
+        Writer *out = reply_begin(reply, 200);
+        put_object(out);
+        put_int(put_key(out, "seq"), world_input_count(state->world));
+        put_fixed(put_key(out, "t"), world_now(state->world));
+        put_raw(put_key(out, "result"), result.at, result.size);
+        put_object_end(out);
+    } else {
+        problem_from_errors(reply, &errors);
+    }
+    writer_free(&result);
+    return applied;
+}
+
+static bool apply_batch(RunnerState *state, Order *order)
+{
+    bool any_applied = false;
+    Reply own = {0};
+    Writer *out = reply_begin(&order->reply, 200);
+    put_array(out);
+    EACH (const Input, input, order->inputs) {
+        if (input->method)
+            any_applied |= apply_input(state, order, input, &own);
+        const Writer *text = input->method ? &own.body : &input->refusal.body;
+        put_raw(out, text->at, text->size);
+    }
+    put_array_end(out);
+    reply_free(&own);
+    return any_applied;
+}
+
+/* What is refused leaves no trace, not even its key. */
+static void apply_inputs(RunnerState *state, Order *order)
+{
+    if (order->kind == ORDER_BATCH ? apply_batch(state, order)
+                                   : apply_input(state, order, order->inputs.at, &order->reply))
+        remember(state, order);
+    answer(state, order);
+}
+
+static bool succeed_on_a_copy(const World *world, const Order *order, Errors *errors)
+{
+    Writer text = {0};
+    world_write_snapshot(world, &text);
+    World *copy = world_restore(writer_text(&text), text.size, (Sink){0}, errors);
+    EACH (const Input, input, order->inputs) {
+        json_t *args = json_deep_copy(input->args);
+        writer_clear(&text);
+        if (!errors->total)
+            world_input(copy, input->method, args, &text, errors);
+        json_decref(args);
+    }
+    if (copy)
+        world_free(copy);
+    writer_free(&text);
+    return !errors->total;
+}
+
+/* An input cannot be taken back, so several are tried first. */
+static void apply_edit(RunnerState *state, Order *order)
+{
+    Errors errors = {0};
+    reply_begin(&order->reply, 200);
+    if (order->inputs.count > 1 && !succeed_on_a_copy(state->world, order, &errors))
+        problem_from_errors(&order->reply, &errors);
+    EACH (const Input, input, order->inputs)
+        if (!is_problem(&order->reply))
+            apply_input(state, order, input, &order->reply);
+    if (!is_problem(&order->reply)) {
+        Recorder journal = journal_recorder(state->journal);
+        journal.take(journal.context, &(Record){.kind = RECORD_SOURCE, .source = order->source});
+        state->has_answers = true;
+    }
+    answer(state, order);
+}
+
+/* Time */
+
+static void put_present(Runner *runner, Order *order)
+{
+    Summary summary = rounds_summary(runner);
+    summary.leader = runner_summary(runner).leader;
+    put_summary(reply_begin(&order->reply, 200), &summary);
+}
+
+void changes_finish_advances(Runner *runner)
+{
+    RunnerState *state = &runner->state;
+    while (state->advances.first && state->advances.first->until <= world_now(state->world)) {
+        Order *order = orders_take(&state->advances);
+        put_present(runner, order);
+        remember(state, order);
+        answer(state, order);
+    }
+}
+
+static void queue_advance(Runner *runner, Order *order)
+{
+    Orders *advances = &runner->state.advances;
+    if (!advances->first || advances->last->until <= order->until) {
+        orders_append(advances, order);
+    } else {
+        Order **slot = &advances->first;
+        while ((*slot)->until <= order->until)
+            slot = &(*slot)->next;
+        order->next = *slot;
+        *slot = order;
+    }
+    changes_finish_advances(runner);
+}
+
+/* Its goal is stored with its key, so that a retry after a crash goes only the rest of the way. */
+static void begin_advance(Runner *runner, Order *order)
+{
+    RunnerState *state = &runner->state;
+    Fixed from = state->advances.first ? state->advances.last->until : world_now(state->world);
+    order->until = from + order->span;
+    if (order->until > FX_MAX) {
+        Errors errors = {0};
+        refuse(&errors, PATH_KEY(NULL, "minutes"), "would pass the end of time, at minute %s",
+               time_text(FX_MAX).text);
+        problem_from_errors(&order->reply, &errors);
+        answer(state, order);
+        return;
+    }
+    remember(state, order);
+    queue_advance(runner, order);
+}
+
+static void set_speed(Runner *runner, Order *order)
+{
+    RunnerState *state = &runner->state;
+    Fixed now = world_now(state->world);
+    clock_set(&state->clock, order->speed, now, seconds_now());
+    for (Order *advance; order->speed == 0 && (advance = orders_take(&state->advances));) {
+        problem(&advance->reply, 409,
+                "the clock was paused, which cancelled this advance at t = %s",
+                time_text(now).text);
+        remember(state, advance);
+        answer(state, advance);
+    }
+    put_present(runner, order);
+    answer(state, order);
+}
+
+/* Retries */
+
+/* True if the order's key is known, and so it has been dealt with. The first answer may not be
+ * confirmed yet, but it will be before this round is. */
+static bool repeat(Runner *runner, Order *order)
+{
+    RunnerState *state = &runner->state;
+    Recalled recalled;
+    Fault fault = {0};
+    const Answer *first = &recalled.answer;
+    if (!journal_recall(state->journal, order->key, &recalled, &fault)) {
+        refuse_for_fault(&order->reply, &fault);
+    } else if (!recalled.found) {
+        return false;
+    } else if (first->request != order->digest) {
+        problem(&order->reply, 422, "this Idempotency-Key was used for a different request");
+    } else if (first->status) {
+        put_bytes(reply_begin(&order->reply, first->status), first->body, strlen(first->body));
+    } else {
+        order->until = first->until;
+        queue_advance(runner, order);
+        return true;
+    }
+    answer(state, order);
+    return true;
+}
+
+void changes_apply(Runner *runner, Order *order)
+{
+    if (runner->state.following) {
+        problem(&order->reply, STATUS_NOT_LEADER, "this node does not lead the world");
+        answer(&runner->state, order);
+        return;
+    }
+    if (order->key && repeat(runner, order))
+        return;
+    if (order->kind == ORDER_SPEED)
+        set_speed(runner, order);
+    else if (order->kind == ORDER_SNAPSHOT)
+        orders_append(&runner->state.want_snapshot, order);
+    else if (order->kind == ORDER_TOKEN)
+        tokens_change(runner, order);
+    else if (order->kind == ORDER_EDIT)
+        apply_edit(&runner->state, order);
+    else if (order->kind == ORDER_ADVANCE)
+        begin_advance(runner, order);
+    else
+        apply_inputs(&runner->state, order);
+}

@@ -1,0 +1,41 @@
+/* The worlds of one data folder. server/runner/runner.h has what a request may do with them; this
+ * is how the server starts and stops them. Those that fail have complained to standard error. */
+#pragma once
+#include "server/files/world_file.h"
+#include "server/runner/internal.h"
+
+/* Each world keeps `event_bytes` of its recent events in memory. */
+Host *host_new(const char *folder, size_t event_bytes);
+
+/* Opens the world that this file made, or makes it at this speed. With `reset`, a stored world of
+ * its name is trashed first. */
+bool host_add_file(Host *host, WorldFile *file, double speed, bool reset);
+/* Opens the rest of the folder. One that cannot be read is set aside, and is no failure; one that
+ * another server has is. */
+bool host_add_stored(Host *host);
+bool host_is_empty(Host *host);
+/* Sets their clocks going. */
+bool host_start(Host *host);
+
+/* Stops each world, and waits for its last snapshot. */
+void host_free(Host *host);
+
+/* For a cluster, which opens and closes its own copies. Any thread may call these, and those with a
+ * `fault` or a `refusal` do not complain. */
+
+/* Takes the store, and starts the world as a follower. Nobody finds it until it is enlisted. */
+Runner *host_open_replica(Host *host, const char *name, Store *store, Fault *fault);
+void host_enlist(Host *host, Runner *runner);
+void host_delist(Host *host, Runner *runner);
+/* Sets why a world is not served. NULL clears it. */
+void host_set_aside(Host *host, const char *name, const char *why);
+bool host_may_create(Host *host, const char *name, Reply *refusal);
+/* Returns false. */
+bool refuse_taken(Reply *refusal, const char *name);
+/* `definition` stays NULL for a saved game. */
+World *world_from_text(const char *text, size_t size, Sink sink, json_t **definition,
+                       Reply *refusal);
+bool file_can_name_world(const WorldFile *file);
+/* Calls `visit` with the name of each, until it gives false. */
+bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),
+                       void *context);

@@ -1,0 +1,111 @@
+/* One served world, and the thread that owns it.
+ *
+ * The thread works in rounds. It runs the world on for a slice, applies the changes that have
+ * arrived, submits all that to the journal, and renders the reads. The round's summary and answers
+ * are then held until the journal confirms it, while the next round goes ahead. */
+#pragma once
+#include "server/runner/clock.h"
+#include "server/runner/runner.h"
+#include "storage/database/landmarks.h"
+#include "storage/journal/journal.h"
+#include <pthread.h>
+
+typedef struct {
+    Order *first, *last;
+} Orders;
+
+void orders_append(Orders *orders, Order *order);
+/* NULL if there is none. */
+Order *orders_take(Orders *orders);
+/* Moves all of `from` to the end of `to`. */
+void orders_move(Orders *to, Orders *from);
+
+typedef struct {
+    Ticket ticket;
+    Summary summary;
+    Orders answered;
+} Round;
+
+/* One that is withdrawn goes on in a cluster, but not from this node's copy. */
+typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED, FATE_WITHDRAWN } Fate;
+
+/* What only the world's thread touches, while there is one. */
+typedef struct {
+    Store *store;
+    Journal *journal; /* These two are NULL after a rebuild has failed. */
+    World *world;
+    Clock clock;
+    bool shared;    /* With a cluster. */
+    bool following; /* Only another node's groups move it. A shared world begins so. */
+
+    Orders reads;                      /* Yet to be rendered. */
+    Orders advances;                   /* Under way, the nearest first. */
+    Orders want_snapshot, in_snapshot; /* The next one, and the one under way. */
+    Landmarks early_landmarks;         /* From before there was a journal. */
+    Orders answered;                   /* In the present round. */
+    bool has_answers;  /* The present round has idempotency keys, or a source, to store. */
+    VEC(Round) rounds; /* Unconfirmed, oldest first. */
+    Ticket ticket;     /* Of the newest round, */
+    Summary latest;    /* and its summary. */
+
+    Fault fault;       /* Of the last failed commit. */
+    double rest_until; /* After one, nothing is written until then. */
+    Vitals earlier;    /* Of the journals before this one. */
+    bool snapshots_fail;
+} RunnerState;
+
+struct Runner {
+    atomic_int holders;
+    char name[WORLD_NAME_LIMIT + 1];
+    Feed *feed;
+    struct Past *past;
+    pthread_t thread;
+    bool has_thread;
+    RunnerState state;
+
+    atomic_bool called; /* An order has arrived, or its fate has changed. */
+
+    /* Under the lock */
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    bool journal_moved;
+    Fate fate;
+    Orders inbox;
+    size_t orders; /* Given and not yet returned. */
+    Summary summary;
+    Vitals vitals;
+    json_t *tokens; /* See tokens.h. */
+    void (*changed)(void *context);
+    void *context;
+};
+
+/* A world that is yet to be given its store. */
+Runner *runner_new(const char *name, size_t event_bytes);
+Runner *runner_hold(Runner *runner);
+/* Takes the store, and the world if there is one; else it resumes the stored one. */
+bool runner_open(Runner *runner, Store *store, World *world, Fault *fault);
+bool runner_start(Runner *runner, Fault *fault);
+/* Any thread may. The summary keeps it until it is set again. */
+void runner_set_leader(Runner *runner, Leader leader);
+/* False if its fate was settled already. */
+bool runner_retire(Runner *runner, Fate fate);
+/* After runner_retire: waits for the thread, and closes or trashes the file. */
+bool runner_close(Runner *runner, Fault *fault);
+
+/* For the world's thread */
+
+void *rounds_run(void *runner);
+/* Opens the journal on state.world, or on the stored world if that is NULL, and shows it. */
+bool rounds_begin(Runner *runner, Fault *fault);
+Summary rounds_summary(const Runner *runner);
+
+void runner_publish(Runner *runner, const Summary *summary);
+/* Gives the orders back to those who sent them. */
+void runner_return(Runner *runner, Orders *orders);
+/* Tells the operator something that has no event of its own in server/process/log.h. */
+void runner_log(const Runner *runner, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* These return false. */
+bool refuse_for_fault(Reply *refusal, const Fault *fault);
+bool refuse_for_fate(Reply *refusal, Fate fate);

@@ -1,0 +1,304 @@
+#include "server/runner/past.h"
+#include "core/base/memory.h"
+#include "storage/base/clock.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { RECALLERS = 3, RECALLED_BYTES = 8 << 20, STEP_ITEMS = 1000, EVENTS_AHEAD = 2000 };
+static const double IDLE_SECONDS = 30;
+
+typedef struct {
+    Store *reader;
+    Replayer *replayer;
+    Feed *feed;
+    int64_t reached; /* The last event that its world has had. */
+    double used;
+    bool busy;
+} Recaller;
+
+struct Past {
+    char *path;
+    _Atomic Fate fate;
+
+    pthread_mutex_t lock;
+    pthread_cond_t left;
+    int visitors;
+    Recaller recallers[RECALLERS];
+    VEC(LogReading *) logs;
+    Moments *moments;
+};
+
+Past *past_new(const char *path)
+{
+    Past *past = mem_new(sizeof *past);
+    past->path = mem_text(path);
+    past->moments = moments_new();
+    pthread_mutex_init(&past->lock, NULL);
+    pthread_cond_init(&past->left, NULL);
+    return past;
+}
+
+void past_free(Past *past)
+{
+    if (!past)
+        return;
+    vec_free(&past->logs);
+    moments_free(past->moments);
+    pthread_cond_destroy(&past->left);
+    pthread_mutex_destroy(&past->lock);
+    free(past->path);
+    free(past);
+}
+
+const char *past_path(const Past *past)
+{
+    return past->path;
+}
+
+Fate past_fate(const Past *past)
+{
+    return past->fate;
+}
+
+Moments *past_moments(const Past *past)
+{
+    return past->moments;
+}
+
+bool past_enter(Past *past, Reply *refusal)
+{
+    pthread_mutex_lock(&past->lock);
+    Fate fate = past->fate;
+    past->visitors += fate == FATE_RUNNING;
+    pthread_mutex_unlock(&past->lock);
+    return fate == FATE_RUNNING || (refusal && refuse_for_fate(refusal, fate));
+}
+
+void past_leave(Past *past)
+{
+    pthread_mutex_lock(&past->lock);
+    past->visitors--;
+    pthread_cond_broadcast(&past->left);
+    pthread_mutex_unlock(&past->lock);
+}
+
+Store *past_open_reader(Past *past, Reply *refusal)
+{
+    if (!past_enter(past, refusal))
+        return NULL;
+    Fault fault = {0};
+    Store *reader = store_open(past->path, STORE_READER, &fault);
+    if (!reader) {
+        past_leave(past);
+        refuse_for_fault(refusal, &fault);
+    }
+    return reader;
+}
+
+void past_close_reader(Past *past, Store *reader)
+{
+    store_close(reader);
+    past_leave(past);
+}
+
+/* Replayers */
+
+static void empty_recaller(Recaller *recaller)
+{
+    replayer_close(recaller->replayer);
+    store_close(recaller->reader);
+    if (recaller->feed)
+        feed_free(recaller->feed);
+    *recaller = (Recaller){0};
+}
+
+/* Best is one that has not yet passed the event, and nearest; then an unused one; then the one
+ * used longest ago. */
+static double fitness(const Recaller *recaller, int64_t seq, double now)
+{
+    if (recaller->replayer && recaller->reached < seq)
+        return 1e15 - (double)(seq - recaller->reached);
+    return now - recaller->used;
+}
+
+/* With the lock held. A recaller's feed may be read while another thread runs it. */
+static Batch *find_recalled(Past *past, int64_t seq)
+{
+    Batch *batch = NULL;
+    for (int i = 0; i < RECALLERS && !batch; i++)
+        if (past->recallers[i].feed)
+            batch = feed_find(past->recallers[i].feed, seq);
+    return batch;
+}
+
+/* With the lock held. NULL if all are busy. */
+static Recaller *choose_recaller(Past *past, int64_t seq)
+{
+    Recaller *best = NULL;
+    double now = seconds_now();
+    for (Recaller *one = past->recallers; one < past->recallers + RECALLERS; one++)
+        if (!one->busy && (!best || fitness(one, seq, now) > fitness(best, seq, now)))
+            best = one;
+    return best;
+}
+
+static bool ready_replayer(Past *past, Recaller *recaller, int64_t seq, Fault *fault)
+{
+    if (!recaller->reader && !(recaller->reader = store_open(past->path, STORE_READER, fault)))
+        return false;
+    if (!recaller->replayer)
+        recaller->replayer =
+            replayer_open(store_history(recaller->reader), feed_sink(recaller->feed));
+    feed_rewind(recaller->feed, seq - 1);
+    return replayer_seek(recaller->replayer, goal_after_event(seq - 1), fault);
+}
+
+static int64_t reached_by(const Recaller *recaller)
+{
+    const World *world = recaller->replayer ? replayer_world(recaller->replayer) : NULL;
+    return world ? world_event_count(world) : 0;
+}
+
+static Batch *replay(Past *past, Recaller *recaller, int64_t seq, Reply *refusal)
+{
+    Fault fault = {0};
+    ReplayResult result =
+        ready_replayer(past, recaller, seq, &fault) ? REPLAY_PAUSED : REPLAY_FAILED;
+    feed_catch(recaller->feed, seq);
+    while (result == REPLAY_PAUSED && reached_by(recaller) < seq + EVENTS_AHEAD &&
+           past->fate == FATE_RUNNING)
+        result = replayer_run(recaller->replayer, NEVER, STEP_ITEMS, &fault);
+    feed_flush(recaller->feed);
+    Batch *batch = feed_caught(recaller->feed);
+    if (batch)
+        return batch;
+    if (past->fate != FATE_RUNNING)
+        refuse_for_fate(refusal, past->fate);
+    else if (result == REPLAY_FAILED)
+        refuse_for_fault(refusal, &fault);
+    else
+        problem(refusal, 503, "replaying the stored world does not lead to event %" PRId64, seq);
+    return NULL;
+}
+
+Batch *runner_recall(Runner *runner, int64_t seq, Reply *refusal)
+{
+    Past *past = runner->past;
+    if (!past_enter(past, refusal))
+        return NULL;
+    Batch *batch;
+    Recaller *recaller = NULL;
+    pthread_mutex_lock(&past->lock);
+    while (!(batch = find_recalled(past, seq)) && !(recaller = choose_recaller(past, seq)))
+        pthread_cond_wait(&past->left, &past->lock);
+    if (recaller) {
+        recaller->busy = true;
+        if (!recaller->feed)
+            recaller->feed = feed_new(RECALLED_BYTES);
+        pthread_mutex_unlock(&past->lock);
+        batch = replay(past, recaller, seq, refusal);
+        pthread_mutex_lock(&past->lock);
+        recaller->reached = reached_by(recaller);
+        recaller->used = seconds_now();
+        recaller->busy = false;
+    }
+    pthread_mutex_unlock(&past->lock);
+    past_leave(past);
+    return batch;
+}
+
+bool runner_landing(Runner *runner, Fixed t, int64_t seq, Landing *landing, Reply *refusal)
+{
+    SnapshotList snapshots = {0};
+    bool read = runner_snapshots(runner, &snapshots, refusal);
+    *landing = (Landing){INT64_MIN, 0};
+    EACH (const Snapshot, snapshot, snapshots)
+        if (snapshot->t < t && snapshot->cursor < seq)
+            *landing = (Landing){snapshot->t, snapshot->cursor};
+    vec_free(&snapshots);
+    return read;
+}
+
+void past_tidy(Past *past)
+{
+    if (!past_enter(past, NULL))
+        return;
+    for (Recaller *recaller = past->recallers; recaller < past->recallers + RECALLERS; recaller++) {
+        Recaller idle = {0};
+        pthread_mutex_lock(&past->lock);
+        if (!recaller->busy && seconds_now() - recaller->used > IDLE_SECONDS) {
+            idle = *recaller;
+            *recaller = (Recaller){0};
+        }
+        pthread_mutex_unlock(&past->lock);
+        empty_recaller(&idle);
+    }
+    moments_tidy(past->moments, IDLE_SECONDS);
+    past_leave(past);
+}
+
+/* Logs */
+
+static bool open_log(Past *past, LogReading *log, Fault *fault)
+{
+    log->reader = store_open(past->path, STORE_READER, fault);
+    if (!log->reader)
+        return false;
+    pthread_mutex_lock(&past->lock);
+    vec_push(&past->logs, log);
+    pthread_mutex_unlock(&past->lock);
+    log->export = export_open(log->reader, &log->end, fault);
+    return log->export;
+}
+
+bool past_read_log(Past *past, LogReading *log, Writer *out, Reply *refusal)
+{
+    if (!past_enter(past, refusal))
+        return false;
+    Fault fault = {0};
+    bool read = (log->reader || open_log(past, log, &fault)) &&
+                export_next(log->export, out, &fault) != READ_FAILED;
+    past_leave(past);
+    return read || refuse_for_fault(refusal, &fault);
+}
+
+/* With the lock held. */
+static void close_log_at(Past *past, uint32_t index)
+{
+    LogReading *log = past->logs.at[index];
+    if (log->export)
+        export_close(log->export);
+    store_close(log->reader);
+    vec_remove(&past->logs, index);
+}
+
+void past_close_log(Past *past, LogReading *log)
+{
+    pthread_mutex_lock(&past->lock);
+    for (uint32_t i = past->logs.count; i--;)
+        if (past->logs.at[i] == log)
+            close_log_at(past, i);
+    pthread_mutex_unlock(&past->lock);
+}
+
+/* The end */
+
+void past_end(Past *past, Fate fate)
+{
+    pthread_mutex_lock(&past->lock);
+    past->fate = fate;
+    pthread_mutex_unlock(&past->lock);
+}
+
+void past_close(Past *past)
+{
+    pthread_mutex_lock(&past->lock);
+    while (past->visitors)
+        pthread_cond_wait(&past->left, &past->lock);
+    for (int i = 0; i < RECALLERS; i++)
+        empty_recaller(&past->recallers[i]);
+    moments_tidy(past->moments, 0);
+    while (past->logs.count)
+        close_log_at(past, 0);
+    pthread_mutex_unlock(&past->lock);
+}

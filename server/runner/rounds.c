@@ -1,0 +1,397 @@
+/* The world's thread. See runner.h. */
+#include "server/process/log.h"
+#include "server/runner/changes.h"
+#include "server/runner/landmarks.h"
+#include "server/runner/roles.h"
+#include "server/runner/snapshots.h"
+#include "server/runner/tokens.h"
+#include "storage/base/clock.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    STEP_ITEMS = 256,      /* Of the world's queue, between looks at the real time. */
+    UNCONFIRMED_LIMIT = 8, /* Rounds. With a slow disk, the world waits for it here. */
+};
+/* In seconds. When both want the thread, the world and its readers each get half. */
+static const double SHORTEST_SLICE = 0.004, LONGEST_SLICE = 0.05, READING_SLICE = 0.004;
+static const double SHORTEST_REST = 1;
+
+Summary rounds_summary(const Runner *runner)
+{
+    const RunnerState *state = &runner->state;
+    Summary summary = state->latest;
+    summary.t = world_now(state->world);
+    summary.inputs = world_input_count(state->world);
+    summary.cursor = world_event_count(state->world);
+    summary.people = world_population(state->world);
+    summary.speed = state->clock.speed;
+    summary.behind = clock_is_behind(&state->clock);
+    summary.failing = false;
+    summary.version += summary.t != state->latest.t || summary.inputs != state->latest.inputs;
+    return summary;
+}
+
+/* Beginning, and beginning again */
+
+static void wake_for_journal(void *context)
+{
+    Runner *runner = context;
+    pthread_mutex_lock(&runner->lock);
+    runner->journal_moved = true;
+    pthread_mutex_unlock(&runner->lock);
+    runner_wake(runner);
+}
+
+static void log_notices(Runner *runner)
+{
+    char *notices = store_take_notices(runner->state.store), *rest;
+    for (char *line = notices ? strtok_r(notices, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest))
+        runner_log(runner, "%s", line);
+    free(notices);
+}
+
+static void drop_world(RunnerState *state)
+{
+    if (state->world)
+        world_free(state->world);
+    state->world = NULL;
+}
+
+bool rounds_begin(Runner *runner, Fault *fault)
+{
+    RunnerState *state = &runner->state;
+    if (!state->world)
+        state->world = store_resume(state->store, feed_sink(runner->feed), fault);
+    log_notices(runner);
+    StoreInfo info = {0};
+    if (landmarks_catch_up(state, fault) && tokens_load(runner, state->store, fault) &&
+        store_info(state->store, &info, fault))
+        state->journal = journal_open(state->store, wake_for_journal, runner, fault);
+    if (!state->journal) {
+        drop_world(state);
+        return false;
+    }
+    feed_flush(runner->feed);
+    clock_set(&state->clock, info.speed, world_now(state->world), seconds_now());
+    state->ticket = 0;
+    state->following = state->shared;
+    state->latest = rounds_summary(runner);
+    state->latest.position = journal_status(state->journal).standing.at.groups;
+    memcpy(state->latest.name, runner->name, sizeof runner->name);
+    memcpy(state->latest.uid, info.uid, sizeof info.uid);
+    memcpy(state->latest.parent.name, info.parent.name, sizeof info.parent.name);
+    memcpy(state->latest.parent.uid, info.parent.uid, sizeof info.parent.uid);
+    state->latest.parent.t = info.parent.t;
+    state->latest.earliest = info.earliest;
+    state->latest.rules = info.rules;
+    state->latest.version++;
+    state->latest.failing = state->fault.kind;
+    runner_publish(runner, &state->latest);
+    return true;
+}
+
+/* Rebuilding takes a replay, so a lasting fault is given at most a fifth of the thread's time. */
+static void rebuild(Runner *runner)
+{
+    RunnerState *state = &runner->state;
+    double began = seconds_now();
+    Summary shown = runner_summary(runner);
+    feed_rewind(runner->feed, shown.cursor);
+    Fault fault = {0};
+    if (!rounds_begin(runner, &fault)) {
+        if (strcmp(fault.detail, state->fault.detail) != 0)
+            log_event(LOG_ERROR, "rebuild_failed", runner->name, "cannot be rebuilt: %s",
+                      fault.detail);
+        state->fault = fault;
+        shown.failing = true;
+        runner_publish(runner, &shown);
+    }
+    double now = seconds_now();
+    state->rest_until = now + greater(SHORTEST_REST, 4 * (now - began));
+}
+
+static void refuse_orders(Runner *runner, Orders *orders)
+{
+    for (Order *order = orders->first; order; order = order->next)
+        refuse_for_fault(&order->reply, &runner->state.fault);
+    runner_return(runner, orders);
+}
+
+/* What was not confirmed never happened. Its changes are refused, and its reads are done again. */
+static void undo_rounds(Runner *runner)
+{
+    RunnerState *state = &runner->state;
+    Orders changes = {0};
+    EACH (Round, round, state->rounds)
+        for (Order *order; (order = orders_take(&round->answered));)
+            orders_append(order->kind == ORDER_READ ? &state->reads : &changes, order);
+    state->rounds.count = 0;
+    orders_move(&changes, &state->advances);
+    snapshots_give_up(state, &changes);
+    state->earlier = runner_vitals(runner);
+    state->earlier.failed_commits++;
+    Fault fault;
+    journal_close(state->journal, &fault);
+    state->journal = NULL;
+    drop_world(state);
+    Summary shown = runner_summary(runner);
+    if (!shown.failing && state->fault.kind != FAULT_DIVERGED)
+        log_event(LOG_ERROR, "commit_failed", runner->name,
+                  "a commit failed, so it takes no changes for now: %s", state->fault.detail);
+    shown.failing = true;
+    runner_publish(runner, &shown);
+    refuse_orders(runner, &changes);
+}
+
+/* Confirming */
+
+static void note_vitals(Runner *runner, const JournalStatus *status)
+{
+    const RunnerState *state = &runner->state;
+    Vitals vitals = state->earlier;
+    vitals.lag_seconds = state->clock.lag;
+    vitals.lost_seconds = state->clock.lost;
+    vitals.commits += (double)status->commits;
+    vitals.commit_seconds += status->commit_seconds;
+    vitals.snapshots += (double)status->snapshots;
+    vitals.snapshot_seconds += status->snapshot_seconds;
+    pthread_mutex_lock(&runner->lock);
+    runner->vitals = vitals;
+    pthread_mutex_unlock(&runner->lock);
+}
+
+static void log_changes_of_health(Runner *runner, const JournalStatus *status)
+{
+    RunnerState *state = &runner->state;
+    if (status->confirmed && state->fault.kind) {
+        log_event(LOG_INFO, "recovered", runner->name, "commits work again");
+        state->fault.kind = FAULT_NONE;
+    }
+    if (status->snapshot_fault.kind && !state->snapshots_fail)
+        log_event(LOG_WARNING, "snapshot_failed", runner->name,
+                  "a snapshot failed, which loses nothing: %s", status->snapshot_fault.detail);
+    if (!status->snapshotting)
+        state->snapshots_fail = status->snapshot_fault.kind;
+}
+
+/* Shows the rounds that the journal has confirmed. False if it has failed. */
+static bool confirm_rounds(Runner *runner)
+{
+    RunnerState *state = &runner->state;
+    JournalStatus status = journal_status(state->journal);
+    note_vitals(runner, &status);
+    log_changes_of_health(runner, &status);
+    uint32_t confirmed = 0;
+    while (confirmed < state->rounds.count &&
+           state->rounds.at[confirmed].ticket <= status.confirmed)
+        confirmed++;
+    /* Only the last is shown, since a cluster takes the position to mean all of its group. */
+    if (confirmed) {
+        Summary *summary = &state->rounds.at[confirmed - 1].summary;
+        summary->position = status.standing.at.groups;
+        runner_publish(runner, summary);
+    }
+    for (; confirmed; confirmed--) {
+        runner_return(runner, &state->rounds.at[0].answered);
+        vec_remove(&state->rounds, 0);
+    }
+    if (!status.fault.kind)
+        return true;
+    state->fault = status.fault;
+    undo_rounds(runner);
+    return false;
+}
+
+/* A round */
+
+static void run_slice(Runner *runner, double began)
+{
+    RunnerState *state = &runner->state;
+    Fixed goal =
+        state->advances.first ? state->advances.first->until : clock_target(&state->clock, began);
+    Recorder recorder = landmarks_recorder(state);
+    while (world_now(state->world) < goal &&
+           !recorded_advance(recorder, state->world, goal, STEP_ITEMS)) {
+        bool wanted = runner->called || state->reads.first || state->answered.first;
+        if (seconds_now() - began > (wanted ? SHORTEST_SLICE : LONGEST_SLICE))
+            break;
+    }
+    bool was_losing = state->clock.lost > 0;
+    clock_ticked(&state->clock, world_now(state->world), began, seconds_now());
+    if (state->clock.lost > 0 && !was_losing)
+        log_event(LOG_WARNING, "behind", runner->name,
+                  "cannot keep up with speed %.15g, and runs as fast as it can",
+                  state->clock.speed);
+}
+
+/* False if there was nothing to. */
+static bool submit(Runner *runner)
+{
+    RunnerState *state = &runner->state;
+    Summary summary = rounds_summary(runner);
+    if (summary.version == state->latest.version && summary.speed == state->latest.speed &&
+        !state->has_answers)
+        return false;
+    feed_flush(runner->feed);
+    state->ticket = journal_submit(state->journal, state->world, summary.speed);
+    state->latest = summary;
+    state->has_answers = false;
+    return true;
+}
+
+static void render_reads(RunnerState *state)
+{
+    double deadline = seconds_now() + READING_SLICE;
+    for (Order *order; (order = orders_take(&state->reads));) {
+        order->summary = state->latest;
+        order->read(order, state->world);
+        orders_append(&state->answered, order);
+        if (seconds_now() > deadline)
+            break;
+    }
+}
+
+static void hold_round(RunnerState *state)
+{
+    Round *last = state->rounds.count ? &state->rounds.at[state->rounds.count - 1] : NULL;
+    if (!last || last->ticket != state->ticket) {
+        last = vec_add(&state->rounds);
+        *last = (Round){state->ticket, state->latest};
+    }
+    orders_move(&last->answered, &state->answered);
+}
+
+/* When there will be work even if nobody calls. */
+static double next_work(const RunnerState *state)
+{
+    if (state->rounds.count >= UNCONFIRMED_LIMIT)
+        return INFINITY;
+    if (!state->world)
+        return state->rest_until;
+    if (state->reads.first || state->advances.first)
+        return 0;
+    if (state->following)
+        return INFINITY;
+    return greater(state->rest_until, clock_next_tick(&state->clock, world_next_due(state->world)));
+}
+
+/* False if the world was spoilt, and has been dropped. */
+static bool apply_changes(Runner *runner, Orders *changes)
+{
+    RunnerState *state = &runner->state;
+    for (Order *order; (order = orders_take(changes));) {
+        if (order->kind != ORDER_ROLE) {
+            changes_apply(runner, order);
+        } else if (!roles_apply(runner, order)) {
+            undo_rounds(runner);
+            state->rest_until = seconds_now() + SHORTEST_REST;
+            orders_move(&state->answered, changes);
+            refuse_orders(runner, &state->answered);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void run_round(Runner *runner, Orders *arrived)
+{
+    RunnerState *state = &runner->state;
+    Orders changes = {0};
+    bool for_clients = false;
+    for (Order *order; (order = orders_take(arrived));) {
+        for_clients |= order->kind != ORDER_READ && order->kind != ORDER_ROLE;
+        orders_append(order->kind == ORDER_READ ? &state->reads : &changes, order);
+    }
+    if (!state->world && seconds_now() >= state->rest_until) {
+        rebuild(runner);
+        state->rest_until = state->world ? 0 : state->rest_until;
+    }
+    double now = seconds_now();
+    if (!state->world || now < state->rest_until)
+        refuse_orders(runner, &changes);
+    if (!state->world) {
+        refuse_orders(runner, &state->reads);
+        return;
+    }
+    /* Reads alone never move the clock, or each would spoil the cache for the rest. */
+    bool ticks = now >= clock_next_tick(&state->clock, world_next_due(state->world));
+    if (now < state->rest_until || state->following)
+        clock_set(&state->clock, state->clock.speed, world_now(state->world), now);
+    else if (ticks || for_clients || state->advances.first)
+        run_slice(runner, now);
+    changes_finish_advances(runner);
+    if (!apply_changes(runner, &changes))
+        return;
+    snapshots_tend(state, submit(runner));
+    render_reads(state);
+    hold_round(state);
+}
+
+/* The thread */
+
+/* Sleeps until there is something to do, and takes the orders if there is room for a round. */
+static Fate await_work(Runner *runner, Orders *arrived)
+{
+    double when = next_work(&runner->state);
+    bool has_room = runner->state.rounds.count < UNCONFIRMED_LIMIT;
+    pthread_mutex_lock(&runner->lock);
+    while (runner->fate == FATE_RUNNING && !runner->journal_moved &&
+           !(has_room && runner->inbox.first) && seconds_now() < when)
+        cond_wait_until(&runner->wake, &runner->lock, when);
+    runner->journal_moved = false;
+    runner->called = false;
+    Fate fate = runner->fate;
+    if (has_room || fate != FATE_RUNNING)
+        orders_move(arrived, &runner->inbox);
+    pthread_mutex_unlock(&runner->lock);
+    return fate;
+}
+
+static void finish(Runner *runner, Fate fate, Orders *unserved)
+{
+    RunnerState *state = &runner->state;
+    Fault fault = {0};
+    if (state->journal) {
+        journal_wait(state->journal, state->ticket, &fault);
+        confirm_rounds(runner);
+    }
+    Summary last = runner_summary(runner);
+    last.closed = true;
+    last.withdrawn = fate == FATE_WITHDRAWN;
+    runner_publish(runner, &last);
+    orders_move(unserved, &state->reads);
+    orders_move(unserved, &state->advances);
+    snapshots_give_up(state, unserved);
+    for (Order *order = unserved->first; order; order = order->next)
+        refuse_for_fate(&order->reply, fate);
+    runner_return(runner, unserved);
+    if (!state->journal)
+        return;
+    bool clean = journal_close(state->journal, &fault);
+    state->journal = NULL;
+    if (fate == FATE_STOPPED && !(clean && store_rest(state->store, state->world, &fault)))
+        log_event(LOG_WARNING, "snapshot_failed", runner->name,
+                  "stopped without a snapshot, which loses nothing: %s", fault.detail);
+}
+
+void *rounds_run(void *context)
+{
+    Runner *runner = context;
+    RunnerState *state = &runner->state;
+    clock_set(&state->clock, state->clock.speed, world_now(state->world), seconds_now());
+    Orders arrived = {0};
+    Fate fate;
+    while ((fate = await_work(runner, &arrived)) == FATE_RUNNING) {
+        if (state->journal && !confirm_rounds(runner))
+            rebuild(runner);
+        if (state->rounds.count < UNCONFIRMED_LIMIT)
+            run_round(runner, &arrived);
+        if (state->journal && !confirm_rounds(runner))
+            rebuild(runner);
+    }
+    finish(runner, fate, &arrived);
+    return NULL;
+}

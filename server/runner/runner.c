@@ -1,0 +1,265 @@
+/* A world's beginning and end, and the ways in from other threads. */
+#include "core/base/memory.h"
+#include "server/process/log.h"
+#include "server/runner/internal.h"
+#include "server/runner/landmarks.h"
+#include "server/runner/past.h"
+#include "storage/base/clock.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ORDERS_LIMIT = 4096 };
+
+void orders_append(Orders *orders, Order *order)
+{
+    order->next = NULL;
+    orders_move(orders, &(Orders){order, order});
+}
+
+Order *orders_take(Orders *orders)
+{
+    Order *order = orders->first;
+    if (order)
+        orders->first = order->next;
+    return order;
+}
+
+void orders_move(Orders *to, Orders *from)
+{
+    if (!from->first)
+        return;
+    *(to->first ? &to->last->next : &to->first) = from->first;
+    to->last = from->last;
+    *from = (Orders){0};
+}
+
+bool refuse_for_fault(Reply *refusal, const Fault *fault)
+{
+    int status = fault->kind == FAULT_DISK_FULL ? 507 : fault->kind == FAULT_GONE ? 410 : 503;
+    return problem(refusal, status, "%s", fault->detail);
+}
+
+bool refuse_for_fate(Reply *refusal, Fate fate)
+{
+    if (fate == FATE_WITHDRAWN)
+        return problem(refusal, 503, "this node has put its copy of the world away");
+    return fate == FATE_DELETED ? problem(refusal, 404, "the world has been deleted")
+                                : problem(refusal, 503, "the server is stopping");
+}
+
+void runner_log(const Runner *runner, const char *format, ...)
+{
+    Writer text = {0};
+    va_list args;
+    va_start(args, format);
+    put_vformat(&text, format, args);
+    va_end(args);
+    log_event(LOG_WARNING, "notice", runner->name, "%s", writer_text(&text));
+    writer_free(&text);
+}
+
+Runner *runner_new(const char *name, size_t event_bytes)
+{
+    Runner *runner = mem_new(sizeof *runner);
+    runner->holders = 1;
+    snprintf(runner->name, sizeof runner->name, "%s", name);
+    runner->feed = feed_new(event_bytes);
+    feed_pass_landmarks(runner->feed, landmarks_sink(&runner->state));
+    pthread_mutex_init(&runner->lock, NULL);
+    cond_init(&runner->wake);
+    return runner;
+}
+
+Runner *runner_hold(Runner *runner)
+{
+    atomic_fetch_add(&runner->holders, 1);
+    return runner;
+}
+
+static void put_away(RunnerState *state)
+{
+    Fault fault;
+    if (state->journal)
+        journal_close(state->journal, &fault);
+    if (state->world)
+        world_free(state->world);
+    store_close(state->store);
+    vec_free(&state->rounds);
+    landmarks_free(&state->early_landmarks);
+    *state = (RunnerState){0};
+}
+
+void runner_release(Runner *runner)
+{
+    if (atomic_fetch_sub(&runner->holders, 1) > 1)
+        return;
+    put_away(&runner->state);
+    past_free(runner->past);
+    feed_free(runner->feed);
+    json_decref(runner->tokens);
+    pthread_cond_destroy(&runner->wake);
+    pthread_mutex_destroy(&runner->lock);
+    free(runner);
+}
+
+static bool leave_cluster(Runner *runner, Fault *fault)
+{
+    Standing standing;
+    if (!store_standing(runner->state.store, &standing, fault))
+        return false;
+    if (standing.stream)
+        runner_log(runner, "it was a cluster's copy, and goes on as a world of its own");
+    return store_leave(runner->state.store, fault);
+}
+
+bool runner_open(Runner *runner, Store *store, World *world, Fault *fault)
+{
+    runner->state.store = store;
+    runner->state.world = world;
+    runner->past = past_new(store_path(store));
+    return (runner->state.shared || leave_cluster(runner, fault)) && rounds_begin(runner, fault);
+}
+
+bool runner_start(Runner *runner, Fault *fault)
+{
+    runner->has_thread = pthread_create(&runner->thread, NULL, rounds_run, runner) == 0;
+    return runner->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
+}
+
+bool runner_retire(Runner *runner, Fate fate)
+{
+    pthread_mutex_lock(&runner->lock);
+    bool settles = runner->fate == FATE_RUNNING;
+    if (settles)
+        runner->fate = fate;
+    runner->called = true;
+    pthread_cond_signal(&runner->wake);
+    pthread_mutex_unlock(&runner->lock);
+    if (settles)
+        past_end(runner->past, fate);
+    return settles;
+}
+
+bool runner_close(Runner *runner, Fault *fault)
+{
+    if (runner->has_thread)
+        pthread_join(runner->thread, NULL);
+    past_close(runner->past);
+    bool closed = true;
+    if (runner->fate == FATE_DELETED) {
+        closed = store_trash(runner->state.store, fault);
+        runner->state.store = NULL;
+    }
+    put_away(&runner->state);
+    return closed;
+}
+
+Summary runner_summary(Runner *runner)
+{
+    pthread_mutex_lock(&runner->lock);
+    Summary summary = runner->summary;
+    pthread_mutex_unlock(&runner->lock);
+    return summary;
+}
+
+Vitals runner_vitals(Runner *runner)
+{
+    pthread_mutex_lock(&runner->lock);
+    Vitals vitals = runner->vitals;
+    vitals.orders = (double)runner->orders;
+    pthread_mutex_unlock(&runner->lock);
+    return vitals;
+}
+
+Feed *runner_feed(Runner *runner)
+{
+    return runner->feed;
+}
+
+void runner_watch(Runner *runner, void (*changed)(void *context), void *context)
+{
+    pthread_mutex_lock(&runner->lock);
+    runner->changed = changed;
+    runner->context = context;
+    pthread_mutex_unlock(&runner->lock);
+}
+
+static bool same_summary(const Summary *a, const Summary *b)
+{
+    return a->version == b->version && a->speed == b->speed && a->behind == b->behind &&
+           a->failing == b->failing && a->closed == b->closed && a->position == b->position;
+}
+
+void runner_publish(Runner *runner, const Summary *summary)
+{
+    pthread_mutex_lock(&runner->lock);
+    if (!same_summary(&runner->summary, summary)) {
+        Leader leader = runner->summary.leader;
+        runner->summary = *summary;
+        runner->summary.leader = leader;
+        if (runner->changed)
+            runner->changed(runner->context);
+    }
+    pthread_mutex_unlock(&runner->lock);
+}
+
+void runner_set_leader(Runner *runner, Leader leader)
+{
+    pthread_mutex_lock(&runner->lock);
+    Leader *known = &runner->summary.leader;
+    bool differs = known->elsewhere != leader.elsewhere || strcmp(known->url, leader.url) != 0;
+    *known = leader;
+    if (differs && runner->changed)
+        runner->changed(runner->context);
+    pthread_mutex_unlock(&runner->lock);
+}
+
+void runner_queue(Runner *runner, Order *order)
+{
+    pthread_mutex_lock(&runner->lock);
+    Fate fate = runner->fate;
+    /* A full world can still be paused, which is what empties a queue of advances. */
+    size_t limit = order->kind == ORDER_SPEED ? 2 * ORDERS_LIMIT : ORDERS_LIMIT;
+    bool taken = fate == FATE_RUNNING && (runner->orders < limit || order->kind == ORDER_ROLE);
+    if (taken) {
+        orders_append(&runner->inbox, order);
+        runner->orders++;
+        runner->called = true;
+    }
+    pthread_mutex_unlock(&runner->lock);
+    if (taken)
+        return;
+    if (fate == FATE_RUNNING)
+        problem(&order->reply, 429, "%d requests are waiting for this world already", ORDERS_LIMIT);
+    else
+        refuse_for_fate(&order->reply, fate);
+    mailbox_post(order->mailbox, &order->done);
+}
+
+void runner_wake(Runner *runner)
+{
+    pthread_cond_signal(&runner->wake);
+}
+
+void runner_order(Runner *runner, Order *order)
+{
+    runner_queue(runner, order);
+    runner_wake(runner);
+}
+
+void runner_return(Runner *runner, Orders *orders)
+{
+    size_t count = 0;
+    for (const Order *order = orders->first; order; order = order->next)
+        count++;
+    pthread_mutex_lock(&runner->lock);
+    runner->orders -= count;
+    pthread_mutex_unlock(&runner->lock);
+    Tasks done = {0};
+    for (Order *order; (order = orders_take(orders));) {
+        tasks_append(&done, &order->done);
+        if (!orders->first || orders->first->mailbox != order->mailbox)
+            mailbox_post_all(order->mailbox, &done);
+    }
+}

@@ -1,0 +1,56 @@
+#include "server/runner/snapshots.h"
+#include "server/runner/past.h"
+
+static void answer_orders(RunnerState *state, const Fault *fault)
+{
+    for (Order *order; (order = orders_take(&state->in_snapshot));) {
+        if (fault->kind)
+            refuse_for_fault(&order->reply, fault);
+        orders_append(&state->answered, order);
+    }
+}
+
+void snapshots_tend(RunnerState *state, bool changed)
+{
+    if (state->in_snapshot.first || state->want_snapshot.first) {
+        JournalStatus status = journal_status(state->journal);
+        if (status.snapshotting || status.fault.kind)
+            return;
+        answer_orders(state, &status.snapshot_fault);
+    }
+    bool wanted = state->want_snapshot.first;
+    bool flat_out = state->advances.first || state->clock.lag > 0;
+    if (!wanted && !(changed && journal_snapshot_due(state->journal, state->world, flat_out)))
+        return;
+    for (Order *order; (order = orders_take(&state->want_snapshot));) {
+        order->summary = state->latest;
+        orders_append(&state->in_snapshot, order);
+    }
+    if (journal_snapshot(state->journal, state->world))
+        return;
+    JournalStatus status = journal_status(state->journal);
+    answer_orders(state, status.fault.kind ? &status.fault : &status.snapshot_fault);
+}
+
+void snapshots_give_up(RunnerState *state, Orders *orders)
+{
+    orders_move(orders, &state->in_snapshot);
+    orders_move(orders, &state->want_snapshot);
+}
+
+bool runner_snapshots(Runner *runner, SnapshotList *list, Reply *refusal)
+{
+    Store *reader = past_open_reader(runner->past, refusal);
+    if (!reader)
+        return false;
+    Fault fault = {0};
+    Snapshots stored = {0};
+    bool read = store_snapshots(reader, &stored, &fault);
+    past_close_reader(runner->past, reader);
+    list->count = 0;
+    EACH (const SnapshotInfo, one, stored)
+        vec_push(list, (Snapshot){one->id, one->at.t, one->at.inputs, one->at.events, one->rules,
+                                  one->epoch, one->size});
+    vec_free(&stored);
+    return read || refuse_for_fault(refusal, &fault);
+}

@@ -1,0 +1,29 @@
+#include "storage/base/clock.h"
+#include <math.h>
+#include <time.h>
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void cond_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+}
+
+void cond_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, double when)
+{
+    if (isinf(when)) {
+        pthread_cond_wait(condition, lock);
+        return;
+    }
+    struct timespec until = {(time_t)when, (long)((when - floor(when)) * 1e9)};
+    pthread_cond_timedwait(condition, lock, &until);
+}

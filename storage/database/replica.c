@@ -1,0 +1,135 @@
+#include "storage/database/replica.h"
+#include "storage/base/files.h"
+#include "storage/journal/group.h"
+#include "storage/snapshot/snapshot.h"
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_shared(Store *store)
+{
+    return sql_number(store, "SELECT count() FROM sqlite_schema WHERE name = 'terms'");
+}
+
+bool store_standing(Store *store, Standing *standing, Fault *fault)
+{
+    *standing = (Standing){0};
+    sqlite3_stmt *row =
+        is_shared(store)
+            ? sql_rows(store, "SELECT stream, term, max(groups), message, native FROM terms", "")
+            : NULL;
+    if (row)
+        *standing = (Standing){sqlite3_column_int64(row, 0),
+                               {sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)},
+                               sqlite3_column_int64(row, 3),
+                               sqlite3_column_int(row, 4)};
+    sql_done(row);
+    return sql_ok(store, fault);
+}
+
+bool store_has_passed(Store *store, Position position, bool *passed, Fault *fault)
+{
+    sqlite3_stmt *row = sql_rows(store, "SELECT 1 FROM terms WHERE term = ? AND groups >= ?", "ii",
+                                 position.term, position.groups);
+    *passed = row;
+    sql_done(row);
+    return sql_ok(store, fault);
+}
+
+bool store_pending(Store *store, Position *to, Writer *text, Fault *fault)
+{
+    sqlite3_stmt *row = sql_rows(store, "SELECT term, groups, records FROM pending", "");
+    if (row) {
+        *to = (Position){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+        put_format(text, "%s", column_text(row, 2));
+    }
+    sql_done(row);
+    return sql_ok(store, fault);
+}
+
+void store_write_standing(Store *store, Standing standing)
+{
+    sql_run(store, "INSERT OR REPLACE INTO terms VALUES (?, ?, ?, ?, ?)", "iiiii", standing.at.term,
+            standing.at.groups, standing.stream, standing.message, (int64_t)standing.native);
+    sql_run(store, "DELETE FROM pending WHERE true", "");
+}
+
+bool store_publish(Store *store, Publisher publisher, const Writer *group, Standing *standing,
+                   Fault *fault)
+{
+    standing->at = (Position){publisher.term, standing->at.groups + 1};
+    sql_begin(store);
+    sql_run(store,
+            "INSERT OR REPLACE INTO pending (rowid, term, groups, records) VALUES (1, ?, ?, ?)",
+            "iib", standing->at.term, standing->at.groups, group->at, group->size);
+    if (!sql_commit(store, fault))
+        return false;
+    if (publisher.publish(publisher.context, group, standing, fault))
+        return true;
+    /* Nobody was told of it. If it reached the stream after all, it will be read from there. */
+    Fault ignored;
+    sql_run(store, "DELETE FROM pending WHERE true", "");
+    sql_ok(store, &ignored);
+    return false;
+}
+
+/* Joining and leaving */
+
+bool store_join(Store *store, Standing standing, Fault *fault)
+{
+    sql_begin(store);
+    sql_run(store,
+            "CREATE TABLE terms (term INTEGER PRIMARY KEY, groups INTEGER NOT NULL,"
+            " stream INTEGER NOT NULL, message INTEGER NOT NULL, native INTEGER NOT NULL)",
+            "");
+    sql_run(store,
+            "CREATE TABLE pending (term INTEGER NOT NULL, groups INTEGER NOT NULL,"
+            " records BLOB NOT NULL)",
+            "");
+    store_write_standing(store, standing);
+    return sql_commit(store, fault);
+}
+
+bool store_leave(Store *store, Fault *fault)
+{
+    if (!is_shared(store))
+        return sql_ok(store, fault);
+    Position to;
+    Writer pending = {0};
+    if (!store_pending(store, &to, &pending, fault))
+        return false;
+    GroupReader reader = {pending.at, pending.size};
+    sql_begin(store);
+    for (Record record; group_next(&reader, &record, &store->fault) == READ_RECORD;)
+        store_write(store, &record);
+    writer_free(&pending);
+    sql_run(store, "DROP TABLE terms", "");
+    sql_run(store, "DROP TABLE pending", "");
+    return sql_commit(store, fault);
+}
+
+/* Images */
+
+static bool thin_image(Store *image, Standing *standing, Fault *fault)
+{
+    sql_syncing(image, false);
+    sql_run(image, "DELETE FROM pending WHERE true", "");
+    sql_run(image, "DELETE FROM snapshots WHERE NOT epoch AND id < (SELECT max(id) FROM snapshots)",
+            "");
+    sql_run(image, "DELETE FROM chunks WHERE owner > 0 AND owner NOT IN (SELECT id FROM snapshots)",
+            "");
+    if (sqlite3_changes(image->db))
+        sql_run(image, "VACUUM", "");
+    sql_run(image, "PRAGMA wal_checkpoint(TRUNCATE)", "");
+    return store_standing(image, standing, fault);
+}
+
+bool store_write_image(Store *store, const char *path, Standing *standing, Fault *fault)
+{
+    char *absolute = path_absolute(path);
+    database_remove(absolute);
+    Store *image = store_copy(store, absolute, fault);
+    bool written = image && thin_image(image, standing, fault);
+    store_close(image);
+    free(absolute);
+    return written;
+}

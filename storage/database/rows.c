@@ -1,0 +1,125 @@
+/* Records as rows. */
+#include "storage/database/landmarks.h"
+#include "storage/database/tokens.h"
+#include "storage/snapshot/snapshot.h"
+#include "storage/transfer/log.h"
+#include <string.h>
+#include <time.h>
+
+enum { ANSWER_SECONDS = 24 * 60 * 60 };
+
+static const char *hashes_text(Writer *out, const Hashes *hashes)
+{
+    put_object(out);
+    put_hashes(out, hashes);
+    put_object_end(out);
+    return writer_text(out);
+}
+
+bool column_hashes(Store *store, sqlite3_stmt *row, int column, Hashes *hashes)
+{
+    json_t *object = json_loads(column_text(row, column), 0, NULL);
+    bool read = read_hashes(object, hashes);
+    json_decref(object);
+    return read || fault_set(&store->fault, FAULT_DAMAGED, "a stored check is damaged");
+}
+
+static void write_answer(Store *store, const Answer *answer)
+{
+    sql_run(store, "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?)", "tiiiit",
+            answer->key, (int64_t)time(NULL), (int64_t)answer->request, (int64_t)answer->status,
+            answer->until, answer->body);
+}
+
+void store_write(void *store, const Record *record)
+{
+    Writer text = {0};
+    Moment at = record->at;
+    switch (record->kind) {
+    case RECORD_INPUT:
+        put_json(&text, record->json);
+        sql_run(store, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "iitt", at.inputs, at.t,
+                record->text, writer_text(&text));
+        break;
+    case RECORD_CHECK:
+        sql_run(store, "INSERT OR REPLACE INTO checks VALUES (?, ?, ?)", "iit", at.inputs, at.t,
+                hashes_text(&text, &record->hashes));
+        break;
+    case RECORD_CLOCK:
+        sql_run(store, "UPDATE clock SET t = ?, inputs = ?, events = ?, speed = ?, hashes = NULL",
+                "iiid", at.t, at.inputs, at.events, record->speed);
+        break;
+    case RECORD_ANSWER:
+        write_answer(store, &record->answer);
+        break;
+    case RECORD_SOURCE:
+        sql_run(store, "UPDATE world SET source = ?", "i", (int64_t)record->source);
+        break;
+    case RECORD_TOKEN:
+        token_write(store, record);
+        break;
+    case RECORD_LANDMARK:
+    case RECORD_CENSUS:
+        landmarks_write(store, record);
+        break;
+    case RECORD_BEGIN:
+        sql_run(store, "UPDATE world SET first_rules = ?", "i", (int64_t)record->rules);
+        definition_write(store, record->text, record->size);
+        break;
+    case RECORD_EPOCH:
+        epoch_write(store, record);
+        break;
+    }
+    writer_free(&text);
+}
+
+void store_write_mark(Store *store, const World *world, double speed)
+{
+    store_write(store, &(Record){.kind = RECORD_CLOCK, .at = moment_of(world), .speed = speed});
+}
+
+void store_write_resting(Store *store, const World *world)
+{
+    Hashes hashes = world_hash(world);
+    Writer text = {0};
+    sql_run(store, "UPDATE clock SET hashes = ?", "t", hashes_text(&text, &hashes));
+    writer_free(&text);
+}
+
+bool store_read_resting(Store *store, Record *check)
+{
+    sqlite3_stmt *row =
+        sql_rows(store, "SELECT t, inputs, events, hashes FROM clock WHERE hashes NOT NULL", "");
+    if (!row)
+        return false;
+    *check = (Record){.kind = RECORD_CHECK, .at = column_moment(row, 0)};
+    bool read = column_hashes(store, row, 3, &check->hashes);
+    sql_done(row);
+    return read;
+}
+
+bool store_read_answer(Store *store, const char *key, Answer *answer, Writer *body)
+{
+    sqlite3_stmt *row = sql_rows(
+        store, "SELECT request, status, until, body FROM answers WHERE key = ? AND stored >= ?",
+        "ti", key, (int64_t)time(NULL) - ANSWER_SECONDS);
+    if (!row)
+        return false;
+    const char *text = column_text(row, 3);
+    put_bytes(body, text, strlen(text));
+    *answer = (Answer){.key = key,
+                       .request = (uint64_t)sqlite3_column_int64(row, 0),
+                       .status = sqlite3_column_int(row, 1),
+                       .until = sqlite3_column_int64(row, 2),
+                       .body = writer_text(body)};
+    sql_done(row);
+    return true;
+}
+
+void store_expire_answers(Store *store, int64_t most)
+{
+    sql_run(store,
+            "DELETE FROM answers WHERE rowid IN"
+            " (SELECT rowid FROM answers WHERE stored < ? LIMIT ?)",
+            "ii", (int64_t)time(NULL) - ANSWER_SECONDS, most);
+}

@@ -1,0 +1,250 @@
+#include "storage/database/sql.h"
+#include "core/base/memory.h"
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { APPLICATION_ID = 0x6b697468 /* "kith" */, BUSY_MILLISECONDS = 5000 };
+
+/* Step n takes a file from format n to n + 1, and a new file takes them all. To change the format,
+ * add a step and raise STORE_FORMAT; never edit one that has been released. Times are millionths
+ * of a game minute. */
+static const char *const migrations[] = {
+    "CREATE TABLE world (uid TEXT NOT NULL, source INTEGER NOT NULL,"
+    "    first_rules INTEGER NOT NULL, rules INTEGER NOT NULL);"
+    "CREATE TABLE clock (t INTEGER NOT NULL, inputs INTEGER NOT NULL, events INTEGER NOT NULL,"
+    "    speed REAL NOT NULL, hashes TEXT);"
+    "CREATE TABLE inputs (seq INTEGER PRIMARY KEY, t INTEGER NOT NULL, method TEXT NOT NULL,"
+    "    args TEXT NOT NULL);"
+    "CREATE TABLE checks (inputs INTEGER, t INTEGER, hashes TEXT NOT NULL,"
+    "    PRIMARY KEY (inputs, t)) WITHOUT ROWID;"
+    "CREATE TABLE answers (key TEXT PRIMARY KEY, stored INTEGER NOT NULL, request INTEGER NOT NULL,"
+    "    status INTEGER NOT NULL, until INTEGER NOT NULL, body TEXT);"
+    "CREATE INDEX answers_by_age ON answers (stored);"
+    "CREATE TABLE snapshots (id INTEGER PRIMARY KEY, t INTEGER NOT NULL, inputs INTEGER NOT NULL,"
+    "    events INTEGER NOT NULL, rules INTEGER NOT NULL, epoch INTEGER NOT NULL,"
+    "    size INTEGER NOT NULL);"
+    "CREATE TABLE chunks (owner INTEGER, part INTEGER, bytes BLOB NOT NULL,"
+    "    PRIMARY KEY (owner, part));"
+    "CREATE TABLE landmarks (seq INTEGER PRIMARY KEY, t INTEGER NOT NULL, type TEXT NOT NULL,"
+    "    who TEXT NOT NULL, data TEXT NOT NULL);"
+    "CREATE TABLE lives (person TEXT, seq INTEGER, PRIMARY KEY (person, seq)) WITHOUT ROWID;"
+    "CREATE TABLE censuses (t INTEGER PRIMARY KEY, figures TEXT NOT NULL);"
+    "CREATE TABLE tokens (id TEXT PRIMARY KEY, hash TEXT NOT NULL, role TEXT NOT NULL,"
+    "    person TEXT, label TEXT, rate INTEGER NOT NULL, issued INTEGER NOT NULL);"
+    "CREATE TABLE parent (name TEXT NOT NULL, uid TEXT NOT NULL, t INTEGER NOT NULL);",
+};
+
+_Static_assert(COUNT_OF(migrations) == STORE_FORMAT, "each format has its step");
+
+static bool succeeded(Store *store, int code)
+{
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+        return true;
+    if (store->fault.kind)
+        return false;
+    int system = code == SQLITE_IOERR ? sqlite3_system_errno(store->db) : 0;
+    bool full = code == SQLITE_FULL || system == ENOSPC || system == EDQUOT;
+    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
+    FaultKind kind = full ? FAULT_DISK_FULL : damaged ? FAULT_DAMAGED : FAULT_IO;
+    return fault_set(&store->fault, kind, "%s", sqlite3_errmsg(store->db));
+}
+
+static void run_script(Store *store, const char *script)
+{
+    if (!store->fault.kind)
+        succeeded(store, sqlite3_exec(store->db, script, NULL, NULL, NULL));
+}
+
+static sqlite3_stmt *prepare(Store *store, const char *text)
+{
+    sqlite3_stmt *statement = index_find(&store->prepared, text);
+    if (statement)
+        return statement;
+    if (!succeeded(store, sqlite3_prepare_v2(store->db, text, -1, &statement, NULL)))
+        return NULL;
+    index_link(&store->prepared, text, statement);
+    vec_push(&store->statements, statement);
+    return statement;
+}
+
+static int bind(sqlite3_stmt *statement, int place, char type, va_list *values)
+{
+    if (type == 'i')
+        return sqlite3_bind_int64(statement, place, va_arg(*values, int64_t));
+    if (type == 'd')
+        return sqlite3_bind_double(statement, place, va_arg(*values, double));
+    const char *bytes = va_arg(*values, const char *);
+    if (type == 't')
+        return sqlite3_bind_text(statement, place, bytes, -1, SQLITE_STATIC);
+    return sqlite3_bind_blob64(statement, place, bytes, va_arg(*values, size_t), SQLITE_STATIC);
+}
+
+static sqlite3_stmt *start(Store *store, const char *text, const char *types, va_list *values)
+{
+    sqlite3_stmt *statement = store->fault.kind ? NULL : prepare(store, text);
+    if (!statement)
+        return NULL;
+    for (int i = 0; types[i]; i++)
+        if (!succeeded(store, bind(statement, i + 1, types[i], values)))
+            return NULL;
+    return sql_next(store, statement) ? statement : NULL;
+}
+
+void sql_run(Store *store, const char *text, const char *types, ...)
+{
+    va_list values;
+    va_start(values, types);
+    sql_done(start(store, text, types, &values));
+    va_end(values);
+}
+
+sqlite3_stmt *sql_rows(Store *store, const char *text, const char *types, ...)
+{
+    va_list values;
+    va_start(values, types);
+    sqlite3_stmt *rows = start(store, text, types, &values);
+    va_end(values);
+    return rows;
+}
+
+bool sql_next(Store *store, sqlite3_stmt *rows)
+{
+    int code = sqlite3_step(rows);
+    if (code == SQLITE_ROW)
+        return true;
+    succeeded(store, code);
+    sql_done(rows);
+    return false;
+}
+
+void sql_done(sqlite3_stmt *rows)
+{
+    sqlite3_reset(rows);
+}
+
+int64_t sql_number(Store *store, const char *text)
+{
+    sqlite3_stmt *row = sql_rows(store, text, "");
+    int64_t number = row ? sqlite3_column_int64(row, 0) : 0;
+    sql_done(row);
+    return number;
+}
+
+const char *column_text(sqlite3_stmt *row, int column)
+{
+    const unsigned char *text = sqlite3_column_text(row, column);
+    return text ? (const char *)text : "";
+}
+
+Moment column_moment(sqlite3_stmt *row, int first)
+{
+    return (Moment){sqlite3_column_int64(row, first), sqlite3_column_int64(row, first + 1),
+                    sqlite3_column_int64(row, first + 2)};
+}
+
+bool sql_ok(Store *store, Fault *fault)
+{
+    if (!store->fault.kind)
+        return true;
+    *fault = store->fault;
+    store->fault.kind = FAULT_NONE;
+    return false;
+}
+
+void sql_begin(Store *store)
+{
+    sql_run(store, "BEGIN", "");
+}
+
+void sql_syncing(Store *store, bool syncing)
+{
+    run_script(store, syncing ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+}
+
+/* A commit that was written but not synced is still in the write-ahead log, where recovery would
+ * find it. The next write lands on top of it, even if that cannot be synced either. But the first
+ * write to an empty log stops at syncing its header, so then the log is cut back instead. */
+static void overwrite_failed_commit(Store *store)
+{
+    char write[48];
+    snprintf(write, sizeof write, "PRAGMA application_id = %d", APPLICATION_ID);
+    if (sqlite3_exec(store->db, write, NULL, NULL, NULL) != SQLITE_OK)
+        sqlite3_exec(store->db, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, NULL, NULL);
+}
+
+bool sql_commit(Store *store, Fault *fault)
+{
+    bool tried = !store->fault.kind;
+    sql_run(store, "COMMIT", "");
+    if (!sqlite3_get_autocommit(store->db))
+        sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    if (tried && store->fault.kind)
+        overwrite_failed_commit(store);
+    return sql_ok(store, fault);
+}
+
+static bool migrate(Store *store, int64_t format, Fault *fault)
+{
+    if (format == STORE_FORMAT)
+        return sql_ok(store, fault);
+    sql_begin(store);
+    for (int64_t step = format; step < STORE_FORMAT; step++)
+        run_script(store, migrations[step]);
+    char stamp[96];
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+             APPLICATION_ID, STORE_FORMAT);
+    run_script(store, stamp);
+    return sql_commit(store, fault);
+}
+
+static bool read_format(Store *store, StoreRole role, int64_t *format, Fault *fault)
+{
+    int64_t application = sql_number(store, "PRAGMA application_id");
+    *format = sql_number(store, "PRAGMA user_version");
+    if (!sql_ok(store, fault))
+        return false;
+    if (application != APPLICATION_ID || *format < 1)
+        return fault_set(fault, FAULT_DAMAGED, "this is not a stored kith world");
+    if (*format > STORE_FORMAT)
+        return fault_set(fault, FAULT_TOO_NEW,
+                         "it has format %lld, and this kith reads up to %d: use a newer kith",
+                         (long long)*format, STORE_FORMAT);
+    if (*format < STORE_FORMAT && role == STORE_READER)
+        return fault_set(fault, FAULT_GONE, "it has an older format: serve it once to migrate it");
+    return true;
+}
+
+bool sql_connect(Store *store, const char *file, StoreRole role, bool create, Fault *fault)
+{
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
+    if (!succeeded(store, sqlite3_open_v2(file, &store->db, flags, NULL)))
+        return sql_ok(store, fault);
+    sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
+
+    /* Closing checkpoints the file, which must not happen to one that we refuse. */
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    int64_t format = 0;
+    if (!create && !read_format(store, role, &format, fault))
+        return false;
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+
+    if (role == STORE_READER) {
+        run_script(store, "PRAGMA query_only = ON");
+        return sql_ok(store, fault);
+    }
+    run_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                      "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 8388608");
+    return migrate(store, format, fault);
+}
+
+void sql_disconnect(Store *store)
+{
+    for (uint32_t i = 0; i < store->statements.count; i++)
+        sqlite3_finalize(store->statements.at[i]);
+    store->statements.count = 0;
+    index_free(&store->prepared);
+    store->prepared = (Index){0};
+    sqlite3_close(store->db);
+    store->db = NULL;
+}

@@ -1,0 +1,85 @@
+/* A stored world: one SQLite file. A Store is a connection to it, for one thread at a time. A file
+ * has at most one owner, who alone writes, and any number of readers, in any process.
+ *
+ *     serving:   store_create, or store_open and store_resume; then journal_open
+ *     stopping:  journal_close, store_rest, store_close
+ *     a failed commit:   journal_close, store_resume, journal_open
+ *
+ * While a journal is open it has the owner's Store, and others may only call store_path on it. */
+#pragma once
+#include "storage/base/record.h"
+
+enum { STORE_FORMAT = 1, WORLD_NAME_LIMIT = 64 };
+
+typedef struct Store Store;
+
+/* 1 to 64 of a-z 0-9 _ - */
+bool is_world_name(const char *name);
+/* "<folder>/<name>.db". The caller frees it. */
+char *store_path_in(const char *folder, const char *name);
+
+typedef struct {
+    /* As world_create resolved it. NULL for a world restored from a saved game, whose history
+     * begins with an epoch. */
+    const json_t *definition;
+    uint64_t source; /* A digest of the world file as written, or 0. */
+    double speed;
+} Origin;
+
+/* Stores a world that has just been made, and owns the file, which appears whole or not at all.
+ * Makes the folder if need be. FAULT_EXISTS if the name is taken. */
+Store *store_create(const char *path, Origin origin, const World *world, Fault *fault);
+
+typedef enum { STORE_OWNER, STORE_READER } StoreRole;
+
+/* An owner migrates an older format. A newer one is refused and left untouched. */
+Store *store_open(const char *path, StoreRole role, Fault *fault);
+void store_close(Store *store);
+const char *store_path(const Store *store);
+
+/* The world that a fork was made from, and the moment. All zeros if it is no fork. */
+typedef struct {
+    char name[WORLD_NAME_LIMIT + 1], uid[33];
+    Fixed t;
+} Parent;
+
+typedef struct {
+    char uid[33];
+    Parent parent;
+    uint64_t source;
+    int rules; /* Of the present epoch. */
+    double speed;
+    Moment mark;    /* How far the world has got. */
+    Moment epoch;   /* Nothing before this can be regenerated. All zeros if everything can. */
+    Fixed earliest; /* The first time that can be: the epoch's, or the world's start. */
+} StoreInfo;
+
+bool store_info(Store *store, StoreInfo *info, Fault *fault);
+
+/* For the owner: the world at its mark. `sink` gets the events since the latest snapshot, and
+ * stays set. A world stored under older rules starts a new epoch, and may get a new uid, so ask
+ * for store_info afterwards. */
+World *store_resume(Store *store, Sink sink, Fault *fault);
+/* Takes what an operator should hear of since the last call, a line each, or NULL: a new epoch, a
+ * damaged snapshot. The caller frees it. */
+char *store_take_notices(Store *store);
+
+/* At a clean stop, with the world at its mark: takes a snapshot on this thread, so that the next
+ * start has nothing to replay. */
+bool store_rest(Store *store, const World *world, Fault *fault);
+
+/* For the owner: moves the file into "trash" beside it, and closes the store, even on failure. */
+bool store_trash(Store *store, Fault *fault);
+
+typedef struct {
+    int64_t id; /* Rises with each one taken. */
+    Moment at;
+    int rules;
+    bool epoch;
+    int64_t size; /* Compressed. */
+} SnapshotInfo;
+
+typedef VEC(SnapshotInfo) Snapshots;
+
+/* Replaces the list, oldest first. */
+bool store_snapshots(Store *store, Snapshots *list, Fault *fault);

@@ -1,0 +1,222 @@
+#include "storage/journal/group.h"
+#include "storage/database/landmarks.h"
+#include "storage/transfer/log.h"
+#include <string.h>
+
+/* Times are in millionths, and digests are signed, as in the tables. */
+
+static void put_moment(Writer *out, Moment at)
+{
+    put_int(put_key(out, "t"), at.t);
+    put_int(put_key(out, "inputs"), at.inputs);
+}
+
+static void put_answer(Writer *out, const Answer *answer)
+{
+    put_text(put_key(out, "key"), answer->key);
+    put_int(put_key(out, "request"), (int64_t)answer->request);
+    put_int(put_key(out, "status"), answer->status);
+    put_int(put_key(out, "until"), answer->until);
+    put_text(put_key(out, "body"), answer->body ? answer->body : "");
+}
+
+static void put_mark(Writer *out, const Record *mark)
+{
+    put_moment(out, mark->at);
+    put_int(put_key(out, "events"), mark->at.events);
+    json_t *speed = json_real(mark->speed);
+    put_json(put_key(out, "speed"), speed);
+    json_decref(speed);
+}
+
+void put_group_record(Writer *out, const Record *record)
+{
+    if (record->kind == RECORD_LANDMARK || record->kind == RECORD_CENSUS)
+        return;
+    put_object(out);
+    switch (record->kind) {
+    case RECORD_INPUT:
+        put_moment(out, record->at);
+        put_text(put_key(out, "method"), record->text);
+        put_json(put_key(out, "args"), record->json);
+        break;
+    case RECORD_CHECK:
+        put_moment(out, record->at);
+        put_hashes(out, &record->hashes);
+        break;
+    case RECORD_CLOCK:
+        put_mark(out, record);
+        break;
+    case RECORD_ANSWER:
+        put_answer(out, &record->answer);
+        break;
+    case RECORD_SOURCE:
+        put_int(put_key(out, "source"), (int64_t)record->source);
+        break;
+    case RECORD_TOKEN:
+        put_text(put_key(out, "token"), record->text);
+        if (record->json)
+            put_json(put_key(out, "row"), record->json);
+        break;
+    case RECORD_BEGIN: /* These two never pass through a journal. */
+    case RECORD_EPOCH:
+    case RECORD_LANDMARK:
+    case RECORD_CENSUS:
+        break;
+    }
+    put_object_end(out);
+    put_newline(out);
+}
+
+/* Reading */
+
+static int64_t whole_at(const json_t *line, const char *key)
+{
+    return json_integer_value(json_object_get(line, key));
+}
+
+static const char *text_at(const json_t *line, const char *key)
+{
+    return json_string_value(json_object_get(line, key));
+}
+
+static bool read_record(const json_t *line, Record *record)
+{
+    *record =
+        (Record){.at = {whole_at(line, "t"), whole_at(line, "inputs"), whole_at(line, "events")}};
+    if (text_at(line, "method")) {
+        record->kind = RECORD_INPUT;
+        record->text = text_at(line, "method");
+        record->json = json_object_get(line, "args");
+        return record->json;
+    }
+    if (text_at(line, "key")) {
+        record->kind = RECORD_ANSWER;
+        record->answer =
+            (Answer){text_at(line, "key"), (uint64_t)whole_at(line, "request"),
+                     (int)whole_at(line, "status"), whole_at(line, "until"), text_at(line, "body")};
+        return record->answer.body;
+    }
+    if (text_at(line, "token")) {
+        record->kind = RECORD_TOKEN;
+        record->text = text_at(line, "token");
+        record->json = json_object_get(line, "row");
+        return true;
+    }
+    if (json_object_get(line, "speed")) {
+        record->kind = RECORD_CLOCK;
+        record->speed = json_number_value(json_object_get(line, "speed"));
+        return true;
+    }
+    if (json_object_get(line, "source")) {
+        record->kind = RECORD_SOURCE;
+        record->source = (uint64_t)whole_at(line, "source");
+        return true;
+    }
+    record->kind = RECORD_CHECK;
+    return read_hashes(line, &record->hashes);
+}
+
+void group_close(GroupReader *reader)
+{
+    json_decref(reader->line);
+    reader->line = NULL;
+}
+
+ReadResult group_next(GroupReader *reader, Record *record, Fault *fault)
+{
+    group_close(reader);
+    if (!reader->size)
+        return READ_END;
+    const char *end = memchr(reader->text, '\n', reader->size);
+    size_t size = end ? (size_t)(end + 1 - reader->text) : reader->size;
+    Errors errors = {0};
+    reader->line = json_parse(reader->text, size, RECORD_DEPTH_LIMIT, &errors);
+    errors_free(&errors);
+    reader->text += size;
+    reader->size -= size;
+    if (reader->line && read_record(reader->line, record))
+        return READ_RECORD;
+    fault_set(fault, FAULT_DAMAGED, "a record from the leader cannot be read");
+    return READ_FAILED;
+}
+
+/* Replaying */
+
+typedef struct {
+    History history;
+    GroupReader reader;
+    World *world;
+    Recorder recorder;
+    Record mark; /* The last one given. */
+    bool at_mark;
+} Groups;
+
+static bool reached_mark(const Groups *groups, Fault *fault)
+{
+    Moment found = moment_of(groups->world), due = groups->mark.at;
+    return moment_equal(found, due) ||
+           fault_set(
+               fault, FAULT_DIVERGED,
+               "at t = %s it has had %lld inputs and %lld events, and the leader %lld and %lld",
+               time_text(due.t).text, (long long)found.inputs, (long long)found.events,
+               (long long)due.inputs, (long long)due.events);
+}
+
+/* What is no part of the history goes to the recorder alone. */
+static ReadResult next_of_groups(History *history, Record *record, Fault *fault)
+{
+    Groups *groups = (Groups *)history;
+    if (groups->at_mark && !reached_mark(groups, fault))
+        return READ_FAILED;
+    ReadResult read;
+    while ((read = group_next(&groups->reader, record, fault)) == READ_RECORD) {
+        groups->at_mark = record->kind == RECORD_CLOCK;
+        if (groups->at_mark)
+            groups->mark = *record;
+        else
+            groups->recorder.take(groups->recorder.context, record);
+        if (groups->at_mark || record->kind == RECORD_INPUT || record->kind == RECORD_CHECK)
+            break;
+    }
+    return read;
+}
+
+static bool start_from_world(History *history, Goal goal, World *current, World **start,
+                             Fault *fault)
+{
+    (void)goal, (void)current, (void)fault;
+    *start = ((Groups *)history)->world;
+    return true;
+}
+
+static void close_groups(History *history)
+{
+    group_close(&((Groups *)history)->reader);
+}
+
+static void take_census(void *context, const World *world)
+{
+    record_census(((Groups *)context)->recorder, world);
+}
+
+bool group_replay(GroupReader reader, World *world, Sink sink, Recorder recorder, double *speed,
+                  Fault *fault)
+{
+    Groups groups = {{next_of_groups, start_from_world, close_groups},
+                     reader,
+                     world,
+                     recorder,
+                     {.speed = *speed}};
+    Replayer *replayer = replayer_open(&groups.history, sink);
+    replayer_observe(replayer, take_census, &groups);
+    bool replayed = replayer_seek(replayer, goal_at_time(NEVER), fault) &&
+                    replayer_run(replayer, NEVER, 0, fault) == REPLAY_ENDED;
+    replayer_finish(replayer);
+    *speed = groups.mark.speed;
+    /* The replayer has seen none of the checks before these groups. */
+    char *unfounded = replayed ? NULL : strstr(fault->detail, "; there is no good check");
+    if (unfounded)
+        *unfounded = '\0';
+    return replayed;
+}

@@ -1,0 +1,462 @@
+/* Records pass from `staged` to `queued` to `committing`. The committer is the only thread that
+ * touches the owner's store. A snapshot's thread hands it one small step at a time, and it takes
+ * turns between those and the records, so an input waits behind one chunk at most. */
+#include "storage/journal/journal.h"
+#include "core/base/memory.h"
+#include "storage/base/clock.h"
+#include "storage/journal/group.h"
+#include "storage/snapshot/forked.h"
+#include "storage/snapshot/snapshot.h"
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Record record; /* It owns what it points to. */
+    Ticket ticket;
+} Entry;
+
+typedef VEC(Entry) Entries;
+
+/* In a cluster, one of the two is set. */
+typedef struct {
+    Publisher publisher;
+    Standing followed;
+} Role;
+
+struct Journal {
+    Store *store;
+    void (*wake)(void *context);
+    void *context;
+    pthread_t committer;
+
+    /* The world's thread's */
+    Entries staged;
+    Role next_role;
+    bool role_changed;
+    Ticket submitted;
+    Store *reader; /* For stored answers, once one is asked for. */
+    Writer recalled;
+    Moment last_snapshot;
+    pthread_t snapshotter;
+    bool must_join;
+    Forked forked; /* The snapshot's thread's, while there is one. */
+
+    /* Under the lock */
+    pthread_mutex_t lock;
+    pthread_cond_t work, progress;
+    Entries queued, committing;
+    Record mark; /* The latest submitted. Only the world's thread changes it. */
+    Role role;
+    Step *step; /* Waiting to be run. */
+    void *step_argument;
+    bool step_succeeded;
+    bool closing;
+    JournalStatus status;
+};
+
+static void clear_entries(Entries *entries)
+{
+    EACH (Entry, entry, *entries) {
+        json_decref(entry->record.json);
+        free((char *)entry->record.text);
+        free((char *)entry->record.answer.key);
+        free((char *)entry->record.answer.body);
+    }
+    entries->count = 0;
+}
+
+/* With the lock held, which it lets go of meanwhile. */
+static void announce(Journal *journal)
+{
+    pthread_cond_broadcast(&journal->progress);
+    if (!journal->wake)
+        return;
+    pthread_mutex_unlock(&journal->lock);
+    journal->wake(journal->context);
+    pthread_mutex_lock(&journal->lock);
+}
+
+/* The committer. It holds the lock except while it writes. */
+
+static bool write_group(Store *store, const Entries *group, const Record *mark, Standing standing,
+                        Fault *fault)
+{
+    sql_begin(store);
+    int64_t answers = 0;
+    EACH (const Entry, entry, *group) {
+        store_write(store, &entry->record);
+        answers += entry->record.kind == RECORD_ANSWER;
+    }
+    if (answers)
+        store_expire_answers(store, 4 * answers);
+    store_write(store, mark);
+    if (standing.stream)
+        store_write_standing(store, standing);
+    return sql_commit(store, fault);
+}
+
+/* It is on the disk as the pending group, so filing it in the tables needs no second sync. */
+static bool publish_group(Store *store, const Entries *group, const Record *mark,
+                          Publisher publisher, Standing *standing, Fault *fault)
+{
+    Writer text = {0};
+    EACH (const Entry, entry, *group)
+        put_group_record(&text, &entry->record);
+    put_group_record(&text, mark);
+    bool published = store_publish(store, publisher, &text, standing, fault);
+    writer_free(&text);
+    if (!published)
+        return false;
+    sql_syncing(store, false);
+    bool filed = write_group(store, group, mark, *standing, fault);
+    sql_syncing(store, true);
+    return filed;
+}
+
+static bool has_group(const Journal *journal)
+{
+    return journal->status.confirmed < journal->status.submitted && !journal->status.fault.kind;
+}
+
+static void commit_group(Journal *journal)
+{
+    Entries spare = journal->committing;
+    journal->committing = journal->queued;
+    journal->queued = spare;
+    Record mark = journal->mark;
+    Ticket ticket = journal->status.submitted;
+    Role role = journal->role;
+    Standing standing = role.followed.stream ? role.followed : journal->status.standing;
+
+    pthread_mutex_unlock(&journal->lock);
+    Fault fault;
+    double began = seconds_now();
+    Store *store = journal->store;
+    const Entries *group = &journal->committing;
+    bool committed = role.publisher.publish
+                         ? publish_group(store, group, &mark, role.publisher, &standing, &fault)
+                         : write_group(store, group, &mark, standing, &fault);
+    double seconds = seconds_now() - began;
+    pthread_mutex_lock(&journal->lock);
+
+    if (committed) {
+        clear_entries(&journal->committing);
+        journal->status.confirmed = ticket;
+        journal->status.standing = standing;
+        journal->status.commits++;
+        journal->status.commit_seconds += seconds;
+    } else {
+        if (fault.kind != FAULT_DISK_FULL && fault.kind != FAULT_BROKER)
+            fault.kind = FAULT_IO;
+        journal->status.fault = fault;
+    }
+    announce(journal);
+}
+
+static void run_step(Journal *journal)
+{
+    Fault fault = journal->status.fault;
+    bool succeeded = !fault.kind && !journal->closing;
+    if (succeeded) {
+        pthread_mutex_unlock(&journal->lock);
+        sql_begin(journal->store);
+        journal->step(journal->store, journal->step_argument);
+        succeeded = sql_commit(journal->store, &fault);
+        /* Left to build up, chunks would be moved out of the WAL 4 MB at a time, behind some
+         * input's commit. If this fails, they only stay there. */
+        if (succeeded)
+            sqlite3_wal_checkpoint(journal->store->db, NULL);
+        pthread_mutex_lock(&journal->lock);
+    }
+    journal->status.snapshot_fault = fault;
+    journal->step_succeeded = succeeded;
+    journal->step = NULL;
+    pthread_cond_broadcast(&journal->progress);
+}
+
+static void *commit_forever(void *argument)
+{
+    Journal *journal = argument;
+    pthread_mutex_lock(&journal->lock);
+    for (;;) {
+        /* A step is noted first, so that all that was submitted before it is committed first. */
+        bool has_step = journal->step, busy = has_step || has_group(journal);
+        if (has_group(journal))
+            commit_group(journal);
+        if (has_step)
+            run_step(journal);
+        if (busy)
+            continue;
+        if (journal->closing)
+            break;
+        pthread_cond_wait(&journal->work, &journal->lock);
+    }
+    pthread_mutex_unlock(&journal->lock);
+    return NULL;
+}
+
+/* A snapshot's thread */
+
+static bool hand_over(void *context, Step *step, void *argument)
+{
+    Journal *journal = context;
+    pthread_mutex_lock(&journal->lock);
+    bool succeeded = !journal->closing;
+    if (succeeded) {
+        journal->step = step;
+        journal->step_argument = argument;
+        pthread_cond_signal(&journal->work);
+        while (journal->step)
+            pthread_cond_wait(&journal->progress, &journal->lock);
+        succeeded = journal->step_succeeded;
+    }
+    pthread_mutex_unlock(&journal->lock);
+    return succeeded;
+}
+
+static void *take_snapshot(void *argument)
+{
+    Journal *journal = argument;
+    double began = seconds_now();
+    give_way();
+    Packer *packer = snapshot_begin((Scribe){hand_over, journal});
+    char buffer[64 << 10];
+    ssize_t size;
+    while ((size = forked_read(&journal->forked, buffer, sizeof buffer)) > 0 &&
+           snapshot_feed(packer, buffer, (size_t)size)) {
+    }
+    bool whole = forked_finish(&journal->forked), stored = false;
+    if (whole)
+        stored = snapshot_end(packer,
+                              (SnapshotInfo){.at = journal->last_snapshot, .rules = WORLD_RULES});
+    else
+        snapshot_abandon(packer);
+
+    pthread_mutex_lock(&journal->lock);
+    if (!whole && !journal->status.snapshot_fault.kind)
+        fault_set(&journal->status.snapshot_fault, FAULT_IO, "the process that wrote it died");
+    journal->status.snapshots += stored;
+    journal->status.snapshot_seconds += stored ? seconds_now() - began : 0;
+    journal->status.snapshotting = false;
+    announce(journal);
+    pthread_mutex_unlock(&journal->lock);
+    return NULL;
+}
+
+/* The world's thread */
+
+Journal *journal_open(Store *store, void (*wake)(void *context), void *context, Fault *fault)
+{
+    StoreInfo info;
+    Snapshots snapshots = {0};
+    Standing standing;
+    bool read = store_info(store, &info, fault) && store_snapshots(store, &snapshots, fault) &&
+                store_standing(store, &standing, fault);
+    Moment last =
+        snapshots.count && !store->damage_seen ? snapshots.at[snapshots.count - 1].at : (Moment){0};
+    vec_free(&snapshots);
+    if (!read)
+        return NULL;
+
+    Journal *journal = mem_new(sizeof *journal);
+    *journal = (Journal){.store = store,
+                         .wake = wake,
+                         .context = context,
+                         .last_snapshot = last,
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .work = PTHREAD_COND_INITIALIZER,
+                         .progress = PTHREAD_COND_INITIALIZER,
+                         .mark = {.kind = RECORD_CLOCK, .at = info.mark, .speed = info.speed},
+                         .status.standing = standing};
+    if (pthread_create(&journal->committer, NULL, commit_forever, journal) == 0)
+        return journal;
+    free(journal);
+    fault_set(fault, FAULT_IO, "cannot start a thread");
+    return NULL;
+}
+
+static void join_snapshotter(Journal *journal)
+{
+    if (journal->must_join)
+        pthread_join(journal->snapshotter, NULL);
+    journal->must_join = false;
+}
+
+bool journal_close(Journal *journal, Fault *fault)
+{
+    pthread_mutex_lock(&journal->lock);
+    journal->closing = true;
+    pthread_cond_signal(&journal->work);
+    pthread_mutex_unlock(&journal->lock);
+    join_snapshotter(journal);
+    pthread_join(journal->committer, NULL);
+
+    bool clean = !journal->status.fault.kind;
+    if (!clean)
+        *fault = journal->status.fault;
+    Entries *lists[] = {&journal->staged, &journal->queued, &journal->committing};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        clear_entries(lists[i]);
+        vec_free(lists[i]);
+    }
+    store_close(journal->reader);
+    writer_free(&journal->recalled);
+    pthread_mutex_destroy(&journal->lock);
+    pthread_cond_destroy(&journal->work);
+    pthread_cond_destroy(&journal->progress);
+    free(journal);
+    return clean;
+}
+
+static char *copy_of(const char *text)
+{
+    return text ? mem_text(text) : NULL;
+}
+
+static void stage(void *context, const Record *record)
+{
+    Journal *journal = context;
+    Entry entry = {*record, journal->submitted + 1};
+    json_incref(record->json);
+    entry.record.text = copy_of(record->text);
+    entry.record.answer.key = copy_of(record->answer.key);
+    entry.record.answer.body = copy_of(record->answer.body);
+    vec_push(&journal->staged, entry);
+}
+
+Recorder journal_recorder(Journal *journal)
+{
+    return (Recorder){stage, journal};
+}
+
+void journal_answer(Journal *journal, const Answer *answer)
+{
+    stage(journal, &(Record){.kind = RECORD_ANSWER, .answer = *answer});
+}
+
+void journal_lead(Journal *journal, Publisher publisher)
+{
+    journal->next_role = (Role){.publisher = publisher};
+    journal->role_changed = true;
+}
+
+void journal_follow(Journal *journal, Standing standing)
+{
+    journal->next_role = (Role){.followed = standing};
+    journal->role_changed = true;
+}
+
+Ticket journal_submit(Journal *journal, const World *world, double speed)
+{
+    Moment now = moment_of(world);
+    if (journal->submitted && !journal->staged.count && moment_equal(now, journal->mark.at) &&
+        speed == journal->mark.speed && !journal->role_changed)
+        return journal->submitted;
+
+    pthread_mutex_lock(&journal->lock);
+    EACH (const Entry, entry, journal->staged)
+        vec_push(&journal->queued, *entry);
+    journal->staged.count = 0;
+    journal->role = journal->next_role;
+    journal->role_changed = false;
+    journal->mark.at = now;
+    journal->mark.speed = speed;
+    journal->status.submitted = ++journal->submitted;
+    pthread_cond_signal(&journal->work);
+    pthread_mutex_unlock(&journal->lock);
+    return journal->submitted;
+}
+
+JournalStatus journal_status(Journal *journal)
+{
+    pthread_mutex_lock(&journal->lock);
+    JournalStatus status = journal->status;
+    pthread_mutex_unlock(&journal->lock);
+    return status;
+}
+
+bool journal_wait(Journal *journal, Ticket ticket, Fault *fault)
+{
+    pthread_mutex_lock(&journal->lock);
+    while (journal->status.confirmed < ticket && !journal->status.fault.kind)
+        pthread_cond_wait(&journal->progress, &journal->lock);
+    bool confirmed = journal->status.confirmed >= ticket;
+    if (!confirmed)
+        *fault = journal->status.fault;
+    pthread_mutex_unlock(&journal->lock);
+    return confirmed;
+}
+
+static bool recall_among(Journal *journal, const Entries *entries, const char *key,
+                         Recalled *recalled)
+{
+    for (uint32_t i = entries->count; i-- > 0;) {
+        Answer answer = entries->at[i].record.answer;
+        if (!answer.key || strcmp(answer.key, key) != 0)
+            continue;
+        put_format(&journal->recalled, "%s", answer.body ? answer.body : "");
+        answer.key = key;
+        answer.body = writer_text(&journal->recalled);
+        *recalled = (Recalled){true, answer, entries->at[i].ticket};
+        return true;
+    }
+    return false;
+}
+
+bool journal_recall(Journal *journal, const char *key, Recalled *recalled, Fault *fault)
+{
+    *recalled = (Recalled){0};
+    writer_clear(&journal->recalled);
+    pthread_mutex_lock(&journal->lock);
+    bool pending = recall_among(journal, &journal->staged, key, recalled) ||
+                   recall_among(journal, &journal->queued, key, recalled) ||
+                   recall_among(journal, &journal->committing, key, recalled);
+    pthread_mutex_unlock(&journal->lock);
+    if (pending)
+        return true;
+
+    /* An entry leaves those lists only once it is stored, so none can fall between the two. */
+    if (!journal->reader)
+        journal->reader = store_open(store_path(journal->store), STORE_READER, fault);
+    if (!journal->reader)
+        return false;
+    recalled->found =
+        store_read_answer(journal->reader, key, &recalled->answer, &journal->recalled);
+    return sql_ok(journal->reader, fault);
+}
+
+static bool can_snapshot(Journal *journal)
+{
+    pthread_mutex_lock(&journal->lock);
+    bool can = !journal->status.snapshotting && !journal->status.fault.kind;
+    pthread_mutex_unlock(&journal->lock);
+    return can;
+}
+
+bool journal_snapshot_due(Journal *journal, const World *world, bool flat_out)
+{
+    return snapshot_due(journal->last_snapshot, world, flat_out) && can_snapshot(journal);
+}
+
+bool journal_snapshot(Journal *journal, const World *world)
+{
+    if (!can_snapshot(journal))
+        return false;
+    join_snapshotter(journal);
+    journal_submit(journal, world, journal->mark.speed);
+    /* Even if it fails: the next attempt then waits for as much work again. */
+    journal->last_snapshot = moment_of(world);
+
+    Fault fault = {0};
+    bool started = forked_start(&journal->forked, world_write_snapshot, world, &fault);
+    pthread_mutex_lock(&journal->lock);
+    if (started && pthread_create(&journal->snapshotter, NULL, take_snapshot, journal) != 0) {
+        forked_finish(&journal->forked);
+        started = fault_set(&fault, FAULT_IO, "cannot start a thread");
+    }
+    journal->status.snapshot_fault = fault;
+    journal->status.snapshotting = journal->must_join = started;
+    pthread_mutex_unlock(&journal->lock);
+    return started;
+}

@@ -1,0 +1,68 @@
+/* The journal makes a running world durable without making it wait. The world's thread appends
+ * records and submits them for a ticket. A thread of the journal's commits whatever has been
+ * submitted meanwhile as one group, and confirms the tickets in order. Nothing may be shown to a
+ * client until the ticket behind it is confirmed.
+ *
+ *     recorded_input(journal_recorder(journal), world, method, args, &result, &errors);
+ *     journal_answer(journal, &answer);
+ *     Ticket ticket = journal_submit(journal, world, speed);
+ *     ... when woken: if (journal_status(journal).confirmed >= ticket) reply
+ *
+ * After a failed commit it confirms nothing more: see store.h for the way back. Only
+ * journal_status may be called from other threads than the world's. */
+#pragma once
+#include "storage/database/replica.h"
+
+typedef struct Journal Journal;
+/* From 1 in each journal. */
+typedef int64_t Ticket;
+
+/* `wake`, if set, is called on another thread whenever the status has changed. */
+Journal *journal_open(Store *store, void (*wake)(void *context), void *context, Fault *fault);
+/* Commits what was submitted, abandons a snapshot under way, and gives the store back. False if
+ * any commit failed. */
+bool journal_close(Journal *journal, Fault *fault);
+
+/* For recorded_advance and recorded_input. */
+Recorder journal_recorder(Journal *journal);
+/* Remembers an answer for a day of real time. */
+void journal_answer(Journal *journal, const Answer *answer);
+/* Submits what was appended since the last call, with a clock mark: all of it is committed or
+ * none. It never waits. */
+Ticket journal_submit(Journal *journal, const World *world, double speed);
+
+/* In a cluster. Call them with every ticket confirmed; they hold from the next submission. */
+
+/* Each group is published before it is confirmed. */
+void journal_lead(Journal *journal, Publisher publisher);
+/* What was appended came from the stream, as far as this. */
+void journal_follow(Journal *journal, Standing standing);
+
+typedef struct {
+    Ticket submitted, confirmed;
+    Standing standing; /* Of what is confirmed. */
+    Fault fault;       /* FAULT_DISK_FULL, FAULT_IO or FAULT_BROKER, once a commit has failed. */
+    int64_t commits, snapshots;
+    double commit_seconds, snapshot_seconds; /* In all. */
+    bool snapshotting;
+    Fault snapshot_fault; /* Why the latest snapshot failed, which loses nothing. */
+} JournalStatus;
+
+JournalStatus journal_status(Journal *journal);
+/* Waits until the ticket is confirmed, or never will be. */
+bool journal_wait(Journal *journal, Ticket ticket, Fault *fault);
+
+typedef struct {
+    bool found;
+    Answer answer; /* Valid until the next recall. */
+    Ticket ticket; /* That it waits for: 0 if stored, and the next one if not yet submitted. */
+} Recalled;
+
+/* Looks a key up, among the unconfirmed too. */
+bool journal_recall(Journal *journal, const char *key, Recalled *recalled, Fault *fault);
+
+/* Whether enough work has built up since the last snapshot, and none is under way. Cheap. */
+bool journal_snapshot_due(Journal *journal, const World *world, bool flat_out);
+/* Starts a snapshot in the background, at the cost of a fork. Call it straight after
+ * journal_submit. False if one is under way or it could not start. */
+bool journal_snapshot(Journal *journal, const World *world);

@@ -1,0 +1,276 @@
+/* A stored world's records, in order. Each is fetched by its key in a read of its own, since a
+ * transaction held open would stop the write-ahead log from being reused. */
+#include "storage/replay/stored_history.h"
+#include "core/base/memory.h"
+#include "storage/snapshot/snapshot.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    History history;
+    Store *store;
+    bool any_rules, follows_mark;
+    Moment end;
+    bool end_told; /* Its clock mark has been given. */
+
+    bool begun;
+    int64_t inputs;     /* Given so far. */
+    Fixed checked;      /* The time of the last check given since that input. */
+    SnapshotInfo epoch; /* The next one to give, if its id is not 0. */
+
+    Writer text; /* These two are behind the record last given. */
+    json_t *args;
+} Stored;
+
+static void find_next_epoch(Stored *stored, int64_t after)
+{
+    sqlite3_stmt *row = sql_rows(stored->store,
+                                 "SELECT id, t, inputs, events, rules FROM snapshots"
+                                 " WHERE epoch AND id > ? ORDER BY id LIMIT 1",
+                                 "i", after);
+    stored->epoch = (SnapshotInfo){0};
+    if (row)
+        stored->epoch = (SnapshotInfo){.id = sqlite3_column_int64(row, 0),
+                                       .at = column_moment(row, 1),
+                                       .rules = sqlite3_column_int(row, 4)};
+    sql_done(row);
+}
+
+static void place_after(Stored *stored, const SnapshotInfo *snapshot)
+{
+    stored->begun = true;
+    stored->inputs = snapshot->at.inputs;
+    stored->checked = snapshot->at.t;
+    find_next_epoch(stored, snapshot->id);
+}
+
+/* Each of these gives its record if that is what comes next. Faults are left in the store. */
+
+static bool give_packed(Stored *stored, int64_t owner, Record *record)
+{
+    Fault fault;
+    if (!chunks_read(stored->store, owner, &stored->text, &fault)) {
+        stored->store->fault = fault;
+        return false;
+    }
+    record->text = writer_text(&stored->text);
+    record->size = stored->text.size;
+    return true;
+}
+
+static bool give_beginning(Stored *stored, Record *record)
+{
+    if (stored->begun)
+        return false;
+    stored->begun = true;
+    stored->inputs = 0;
+    stored->checked = INT64_MIN;
+    find_next_epoch(stored, 0);
+    record->kind = RECORD_BEGIN;
+    record->rules = (int)sql_number(stored->store, "SELECT first_rules FROM world");
+    return give_packed(stored, DEFINITION_CHUNKS, record);
+}
+
+static bool give_check(Stored *stored, Record *record)
+{
+    Fixed latest = stored->inputs < stored->end.inputs ? NEVER : stored->end.t;
+    if (stored->epoch.id && stored->epoch.at.inputs == stored->inputs)
+        latest = stored->epoch.at.t;
+    sqlite3_stmt *row = sql_rows(stored->store,
+                                 "SELECT t, hashes FROM checks WHERE inputs = ? AND t > ?"
+                                 " AND t <= ? ORDER BY t LIMIT 1",
+                                 "iii", stored->inputs, stored->checked, latest);
+    if (!row)
+        return false;
+    stored->checked = sqlite3_column_int64(row, 0);
+    record->kind = RECORD_CHECK;
+    record->at = (Moment){.t = stored->checked, .inputs = stored->inputs};
+    bool read = column_hashes(stored->store, row, 1, &record->hashes);
+    sql_done(row);
+    return read;
+}
+
+static bool give_input(Stored *stored, Record *record)
+{
+    bool epoch_first = stored->epoch.id && stored->epoch.at.inputs == stored->inputs;
+    if (epoch_first || stored->inputs >= stored->end.inputs)
+        return false;
+    sqlite3_stmt *row = sql_rows(stored->store, "SELECT t, method, args FROM inputs WHERE seq = ?",
+                                 "i", stored->inputs + 1);
+    if (!row)
+        return false;
+    const char *method = column_text(row, 1), *args = column_text(row, 2);
+    Errors errors = {0};
+    stored->args = json_parse(args, strlen(args), RECORD_DEPTH_LIMIT, &errors);
+    writer_clear(&stored->text);
+    put_bytes(&stored->text, method, strlen(method));
+    *record = (Record){.kind = RECORD_INPUT,
+                       .at = {.t = sqlite3_column_int64(row, 0), .inputs = ++stored->inputs},
+                       .text = writer_text(&stored->text),
+                       .json = stored->args};
+    stored->checked = INT64_MIN;
+    sql_done(row);
+    return stored->args || fault_from_errors(&stored->store->fault, FAULT_DAMAGED,
+                                             "a stored input is damaged", &errors);
+}
+
+static bool give_epoch(Stored *stored, Record *record)
+{
+    SnapshotInfo epoch = stored->epoch;
+    /* A saved game comes without the inputs that led to it. */
+    if (!epoch.id || (epoch.at.inputs != stored->inputs && stored->inputs > 0))
+        return false;
+    *record = (Record){.kind = RECORD_EPOCH, .at = epoch.at, .rules = epoch.rules};
+    place_after(stored, &epoch);
+    return give_packed(stored, epoch.id, record);
+}
+
+static bool give_clock(Stored *stored, Record *record)
+{
+    if (stored->store->fault.kind)
+        return false;
+    if (stored->inputs < stored->end.inputs)
+        return fault_set(&stored->store->fault, FAULT_DAMAGED, "it has lost input %lld",
+                         (long long)stored->inputs + 1);
+    stored->end_told = true;
+    *record = (Record){.kind = RECORD_CLOCK, .at = stored->end};
+    return true;
+}
+
+static ReadResult stored_next(History *history, Record *record, Fault *fault)
+{
+    Stored *stored = (Stored *)history;
+    json_decref(stored->args);
+    stored->args = NULL;
+    if (stored->text.room > 1 << 20) {
+        writer_free(&stored->text);
+        stored->text = (Writer){0};
+    }
+
+    if (stored->end_told && stored->follows_mark) {
+        StoreInfo info;
+        if (!store_info(stored->store, &info, fault))
+            return READ_FAILED;
+        stored->end_told = moment_equal(info.mark, stored->end);
+        stored->end = info.mark;
+    }
+    if (stored->end_told)
+        return READ_END;
+
+    *record = (Record){0};
+    (void)(give_beginning(stored, record) || give_check(stored, record) ||
+           give_input(stored, record) || give_epoch(stored, record) || give_clock(stored, record));
+    return sql_ok(stored->store, fault) ? READ_RECORD : READ_FAILED;
+}
+
+/* Seeking */
+
+static bool serves(Moment start, Goal goal)
+{
+    return start.t <= goal.t && start.events <= goal.events;
+}
+
+static bool refuse_gone(Stored *stored, const SnapshotInfo *epoch, Fault *fault)
+{
+    sqlite3_stmt *row = sql_rows(stored->store,
+                                 "SELECT coalesce((SELECT rules FROM snapshots WHERE epoch AND"
+                                 " id < ? ORDER BY id DESC LIMIT 1), first_rules) FROM world",
+                                 "i", epoch->id);
+    int earlier = row ? sqlite3_column_int(row, 0) : 0;
+    sql_done(row);
+    if (!sql_ok(stored->store, fault))
+        return false;
+    char reason[96] = "the world began there, from a saved game";
+    if (earlier != epoch->rules)
+        snprintf(reason, sizeof reason, "it ran under rules %d, and this kith has rules %d",
+                 earlier, WORLD_RULES);
+    return fault_set(fault, FAULT_GONE,
+                     "what came before t = %s and event %lld cannot be regenerated: %s",
+                     time_text(epoch->at.t).text, (long long)epoch->at.events + 1, reason);
+}
+
+static bool seek_among(Stored *stored, const Snapshots *snapshots, Goal goal, World *current,
+                       World **start, Fault *fault)
+{
+    for (uint32_t i = snapshots->count; i-- > 0;) {
+        const SnapshotInfo *snapshot = &snapshots->at[i];
+        if (!serves(snapshot->at, goal) || moment_before(stored->end, snapshot->at)) {
+            if (snapshot->epoch)
+                return refuse_gone(stored, snapshot, fault);
+            continue;
+        }
+        if (current && !moment_before(moment_of(current), snapshot->at))
+            break;
+        *start = snapshot_restore(stored->store, snapshot, fault);
+        if (*start) {
+            place_after(stored, snapshot);
+            return true;
+        }
+        if (fault->kind != FAULT_DAMAGED || snapshot->epoch)
+            return false;
+        stored->store->damage_seen = true;
+        store_notice(stored->store, "skipped the snapshot at t = %s: %s",
+                     time_text(snapshot->at.t).text, fault->detail);
+        fault->kind = FAULT_NONE;
+    }
+    *start = current;
+    stored->begun = current;
+    return true;
+}
+
+static bool stored_seek(History *history, Goal goal, World *current, World **start, Fault *fault)
+{
+    Stored *stored = (Stored *)history;
+    if (current && !serves(moment_of(current), goal))
+        current = NULL;
+
+    /* In one transaction, or a snapshot could be thinned away while it is read. */
+    sql_begin(stored->store);
+    StoreInfo info;
+    Snapshots snapshots = {0};
+    bool found = store_info(stored->store, &info, fault) &&
+                 store_snapshots(stored->store, &snapshots, fault);
+    if (found && info.rules != WORLD_RULES && !stored->any_rules)
+        found = fault_set(fault, info.rules > WORLD_RULES ? FAULT_TOO_NEW : FAULT_GONE,
+                          "it was stored under rules %d, and this kith has rules %d", info.rules,
+                          WORLD_RULES);
+    if (found && stored->follows_mark)
+        stored->end = info.mark;
+    stored->end_told = false;
+    *start = NULL;
+    found = found && seek_among(stored, &snapshots, goal, current, start, fault);
+    vec_free(&snapshots);
+    if (!sql_commit(stored->store, fault) && found) {
+        if (*start && *start != current)
+            world_free(*start);
+        return false;
+    }
+    return found;
+}
+
+static void stored_close(History *history)
+{
+    Stored *stored = (Stored *)history;
+    json_decref(stored->args);
+    writer_free(&stored->text);
+    free(stored);
+}
+
+History *store_history_as(Store *store, Reading reading)
+{
+    Stored *stored = mem_new(sizeof *stored);
+    *stored = (Stored){.history = {stored_next, stored_seek, stored_close},
+                       .store = store,
+                       .any_rules = reading.any_rules,
+                       .follows_mark = !reading.end,
+                       /* No mark is at NEVER, so the first read fetches the real one. */
+                       .end = reading.end ? *reading.end : (Moment){.t = NEVER},
+                       .end_told = !reading.end};
+    return &stored->history;
+}
+
+History *store_history(Store *store)
+{
+    return store_history_as(store, (Reading){0});
+}

@@ -1,0 +1,208 @@
+/* Verifying is a replay of a history that has a clock mark added at each snapshot's moment. When
+ * the replayer asks for the record after that, its world stands where the snapshot should. */
+#include "storage/replay/verify.h"
+#include "storage/base/files.h"
+#include "storage/database/replica.h"
+#include "storage/replay/stored_history.h"
+#include "storage/snapshot/snapshot.h"
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SLICE = 20000 };
+
+typedef struct {
+    History history;
+    History *source;
+    Store *store;
+    Replayer *replayer;
+    Verifying how;
+    Verified *verified;
+
+    Snapshots snapshots; /* Those yet to be compared, oldest first. */
+    bool at_snapshot;
+    Record held; /* The source's next. */
+    bool holding;
+    int64_t inputs; /* Given so far. */
+} Verifier;
+
+static bool check_structure(Store *store, Fault *fault)
+{
+    sqlite3_stmt *row = sql_rows(store, "PRAGMA integrity_check(1)", "");
+    if (row && strcmp(column_text(row, 0), "ok") != 0)
+        fault_set(&store->fault, FAULT_DAMAGED, "the file is damaged: %s", column_text(row, 0));
+    sql_done(row);
+    return sql_ok(store, fault);
+}
+
+/* A server may thin a snapshot away at any time. */
+static bool is_still_listed(Store *store, const SnapshotInfo *snapshot)
+{
+    sqlite3_stmt *row = sql_rows(store, "SELECT 1 FROM snapshots WHERE id = ?", "i", snapshot->id);
+    sql_done(row);
+    return row;
+}
+
+static bool holds_world(Store *store, const SnapshotInfo *snapshot, const World *world, Fault *why)
+{
+    World *restored = snapshot_restore(store, snapshot, why);
+    bool same =
+        restored && (world_hash(restored).whole == world_hash(world).whole ||
+                     fault_set(why, FAULT_DAMAGED, "it is not the state that the log gives"));
+    world_free(restored);
+    return same;
+}
+
+static bool compare_snapshot(Verifier *verifier, const SnapshotInfo *snapshot, Fault *fault)
+{
+    Store *store = verifier->store;
+    const World *world = replayer_world(verifier->replayer);
+    Fault why = {0};
+    verifier->verified->snapshots++;
+    if (holds_world(store, snapshot, world, &why) || !is_still_listed(store, snapshot))
+        return sql_ok(store, fault);
+    if (why.kind != FAULT_DAMAGED) {
+        *fault = why;
+        return false;
+    }
+    verifier->verified->bad_snapshots++;
+    if (verifier->how.bad_snapshot)
+        verifier->how.bad_snapshot(verifier->how.context, snapshot, why.detail);
+    if (!verifier->how.repair)
+        return true;
+    sql_begin(store);
+    snapshot_rewrite(store, snapshot->id, world);
+    return sql_commit(store, fault);
+}
+
+static bool snapshot_comes_first(const Verifier *verifier)
+{
+    const Record *next = &verifier->held;
+    if (!verifier->snapshots.count || next->kind == RECORD_BEGIN || next->kind == RECORD_EPOCH)
+        return false;
+    Moment at = verifier->snapshots.at[0].at;
+    return at.inputs == verifier->inputs && at.t <= next->at.t;
+}
+
+static ReadResult verifier_next(History *history, Record *record, Fault *fault)
+{
+    Verifier *verifier = (Verifier *)history;
+    if (verifier->at_snapshot) {
+        if (!compare_snapshot(verifier, &verifier->snapshots.at[0], fault))
+            return READ_FAILED;
+        vec_remove(&verifier->snapshots, 0);
+    }
+    if (!verifier->holding) {
+        ReadResult read = verifier->source->next(verifier->source, &verifier->held, fault);
+        if (read != READ_RECORD)
+            return read;
+    }
+    verifier->holding = verifier->at_snapshot = snapshot_comes_first(verifier);
+    *record =
+        verifier->holding ? (Record){RECORD_CLOCK, verifier->snapshots.at[0].at} : verifier->held;
+    if (record->kind == RECORD_INPUT || record->kind == RECORD_EPOCH)
+        verifier->inputs = record->at.inputs;
+    return READ_RECORD;
+}
+
+static void verifier_close(History *history)
+{
+    Verifier *verifier = (Verifier *)history;
+    verifier->source->close(verifier->source);
+}
+
+static bool check_end(const Verifier *verifier, const Record *end, Fault *fault)
+{
+    const World *world = replayer_world(verifier->replayer);
+    if (!moment_equal(moment_of(world), end->at))
+        return fault_set(fault, FAULT_DIVERGED, "replaying it does not lead to its last event");
+    if (end->hashes.whole && world_hash(world).whole != end->hashes.whole)
+        return fault_set(fault, FAULT_DIVERGED, "replaying it does not lead to its last hash");
+    if (verifier->snapshots.count)
+        return fault_set(fault, FAULT_DAMAGED, "it lists a snapshot for a moment that never was");
+    return true;
+}
+
+static bool replay(Verifier *verifier, const Record *end, Fault *fault)
+{
+    verifier->source = store_history_as(verifier->store, (Reading){.end = &end->at});
+    Replayer *replayer = verifier->replayer = replayer_open(&verifier->history, (Sink){0});
+    ReplayResult result;
+    while ((result = replayer_run(replayer, NEVER, SLICE, fault)) == REPLAY_PAUSED)
+        if (verifier->how.progress && replayer_world(replayer))
+            verifier->how.progress(verifier->how.context, replayer_world(replayer));
+    bool sound = result == REPLAY_ENDED && check_end(verifier, end, fault);
+    verifier->verified->checks = replayer_checks(replayer);
+    replayer_close(replayer);
+    return sound;
+}
+
+/* In one transaction, so that the mark and the snapshots agree. */
+static bool take_stock(Verifier *verifier, Record *end, Fault *fault)
+{
+    Store *store = verifier->store;
+    StoreInfo info = {0};
+    sql_begin(store);
+    bool read =
+        store_info(store, &info, fault) && store_snapshots(store, &verifier->snapshots, fault);
+    if (read && !store_read_resting(store, end))
+        *end = (Record){.at = info.mark};
+    if (!sql_commit(store, fault) || !read)
+        return false;
+    for (uint32_t i = verifier->snapshots.count; i-- > 0;)
+        if (verifier->snapshots.at[i].epoch)
+            vec_remove(&verifier->snapshots, i);
+    *verifier->verified = (Verified){info.epoch, info.mark};
+    return info.rules == WORLD_RULES ||
+           fault_set(fault, info.rules > WORLD_RULES ? FAULT_TOO_NEW : FAULT_GONE,
+                     "it was stored under rules %d, and this kith has rules %d", info.rules,
+                     WORLD_RULES);
+}
+
+bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault)
+{
+    Verifier verifier = {.history = {.next = verifier_next, .close = verifier_close},
+                         .store = store,
+                         .how = how,
+                         .verified = verified};
+    Record end;
+    bool sound = check_structure(store, fault) && take_stock(&verifier, &end, fault) &&
+                 replay(&verifier, &end, fault);
+    vec_free(&verifier.snapshots);
+    return sound;
+}
+
+/* Copying */
+
+static bool write_copy(Store *store, const char *draft, Fault *fault)
+{
+    Store *copy = store_copy(store, draft, fault);
+    if (!copy || !store_leave(copy, fault)) {
+        store_close(copy);
+        return false;
+    }
+    sql_run(copy, "UPDATE world SET uid = lower(hex(randomblob(16)))", "");
+    sql_run(copy, "PRAGMA wal_checkpoint(TRUNCATE)", "");
+    bool copied = sql_ok(copy, fault);
+    store_close(copy);
+    return copied && sync_file(draft, fault);
+}
+
+bool store_backup(Store *store, const char *path, Fault *fault)
+{
+    char *folder = path_folder(path);
+    int lock = make_folder(folder, fault) ? lock_take(path, fault) : -1;
+    free(folder);
+    if (lock < 0)
+        return false;
+    char *absolute = path_absolute(path), *draft = path_format("%s-draft", absolute);
+    database_remove(draft);
+    bool copied = (access(path, F_OK) < 0 ||
+                   fault_set(fault, FAULT_EXISTS, "there is such a file already")) &&
+                  write_copy(store, draft, fault) && database_move(draft, path, fault);
+    database_remove(draft);
+    lock_release(path, lock);
+    free(absolute);
+    free(draft);
+    return copied;
+}

@@ -1,0 +1,24 @@
+/* Checking and copying a stored world, both of which may be done while it is served. */
+#pragma once
+#include "storage/database/store.h"
+
+typedef struct {
+    /* Each may be NULL. */
+    void (*progress)(void *context, const World *world);
+    void (*bad_snapshot)(void *context, const SnapshotInfo *snapshot, const char *why);
+    void *context;
+    bool repair; /* Write each bad snapshot anew. For the owner. */
+} Verifying;
+
+typedef struct {
+    Moment from, to;
+    int64_t checks, snapshots, bad_snapshots;
+} Verified;
+
+/* Checks the file's structure, then replays it from the beginning of its present rules, against
+ * every check and every snapshot. A bad snapshot loses nothing, and so is only counted. */
+bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault);
+
+/* Copies what is committed to a new file, which appears whole or not at all. The copy has a uid of
+ * its own: once served it has another future, which clients must be able to tell. */
+bool store_backup(Store *store, const char *path, Fault *fault);

@@ -1,0 +1,23 @@
+/* From a stored world to a log, and from any history to a stored world. */
+#pragma once
+#include "storage/replay/replayer.h"
+
+typedef struct Export Export;
+
+/* `end` is a record_check of a confirmed moment, at which the log will end. With NULL it ends at
+ * the mark, whose hash may take a replay from the latest snapshot. The store, usually a reader of
+ * its own, must outlive the export. It holds no transaction open between calls. */
+Export *export_open(Store *store, const Record *end, Fault *fault);
+/* Appends the log's next line. */
+ReadResult export_next(Export *export, Writer *out, Fault *fault);
+void export_close(Export *export);
+
+/* Makes a paused world with a new uid from a history, which it verifies and leaves open. It
+ * stops after the inputs at `until`, or at the end for NEVER. `progress` may be NULL. */
+bool store_import(const char *path, History *history, Fixed until,
+                  void (*progress)(void *context, const World *world), void *context, Fault *fault);
+
+/* Makes a paused world with a new uid from a stored one, which may be being served. `world` is that
+ * one as replayed to a moment, after all inputs at it. */
+bool store_fork(const char *path, const char *parent_path, const char *parent_name,
+                const World *world, Fault *fault);

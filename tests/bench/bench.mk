@@ -1,0 +1,18 @@
+# Load tests and benchmarks. See docs/operations/load-testing.md and docs/operations/performance.md.
+
+.PHONY: load bench soak deps-bench
+
+load: $(PROGRAMS) ## Run kith-load against a server of its own; ARGS='--people 5000' passes options
+	@tests/server/load/serve-and-load.sh $(BUILD) $(ARGS)
+
+bench: $(PROGRAMS) $(BUILD)/probe | deps-bench ## Measure the table of docs/operations/performance.md; ROWS='polling inputs' picks rows
+	@BUILD=$(BUILD) node tests/bench/bench.js $(ROWS)
+
+soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors under load, for MINUTES (15)
+	@BUILD=$(BUILD) node tests/bench/bench.js soak
+
+deps-bench: deps-node
+	@$(call install_packages,valgrind wrk nginx-light)
+
+$(BUILD)/probe: $(call objects,tests/bench) $(PRODUCT)
+	@$(LINK) -Wl,--wrap=hook_run $^ $(LIBS) -o $@

@@ -1,0 +1,132 @@
+/* The caches, each overfilled so that it is emptied on the way, and how much is searched. */
+#include "core/base/luck.h"
+#include "core/modules/map/atlas.h"
+#include "tests/core/modules/map/maps.h"
+
+static const char *repeated(const char *text, int times)
+{
+    Writer all = {0};
+    for (int i = 0; i < times; i++)
+        put_format(&all, "%s", text);
+    const char *whole = text_of("%s", writer_text(&all));
+    writer_free(&all);
+    return whole;
+}
+
+TEST(distances_stay_right_and_bounded_among_many_places)
+{
+    enum { SIDE = 35, PLACES = SIDE * SIDE };
+    Writer places = {0};
+    put_format(&places, "{'id': 'a', 'position': [0, 0]}");
+    for (int i = 1; i < PLACES; i++)
+        put_format(&places, ", {'id': 'p%d', 'position': [%d, %d]}", i, i % SIDE, i / SIDE);
+    World *world =
+        vale(repeated(text_of(",'%s'", repeated(".", SIDE)), SIDE) + 1, writer_text(&places));
+    /* Slow links, which make each place a possible way to the goal. */
+    writer_clear(&places);
+    for (int i = 2; i < PLACES; i++)
+        put_format(&places, "%s['p1', 'p%d', 1000]", i > 2 ? "," : "", i);
+    submit(world, "define", "{'links': [%s]}", writer_text(&places));
+    writer_free(&places);
+
+    const Rows *rows = rows_of(world, &place_table);
+    for (int i = 0; i < PLACES + 50; i++) {
+        int x = i % SIDE, y = i % PLACES / SIDE;
+        Fixed minutes =
+            travel_time(world, NOBODY, def_at(rows, (uint32_t)(i % PLACES)), def_at(rows, 0));
+        assert_near(real(minutes), abs(x - y) + lesser(x, y) * 1.41421356237);
+    }
+    ck_assert_uint_lt(atlas_of(world)->costs.count, (1 << 19) + PLACES);
+}
+END_TEST
+
+TEST(paths_stay_right_and_bounded_in_a_long_maze)
+{
+    /* 41 corridors of 500 tiles, joined at alternate ends by one tile. */
+    const char *open = repeated(".", 500), *wall = repeated("#", 499);
+    const char *rows = repeated(text_of("'%s', '%s.', '%s', '.%s',", open, wall, open, wall), 20);
+    World *world = vale(text_of("%s'%s'", rows, open), "{'id': 'a', 'position': [0, 0]}");
+
+    const Region *region = def_at(rows_of(world, &region_table), 0);
+    for (int32_t i = 0; i < 70; i++) {
+        int32_t x = i % 60;
+        Trail trail = cheapest_path(world, (Tile){region, 0, 0}, (Tile){region, x, 80});
+        ck_assert_int_eq(trail.count, 40 * 501 + x + 1);
+        ck_assert_int_eq(trail.cells[trail.count - 1], 80 * 500 + x);
+    }
+    ck_assert_uint_lt(atlas_of(world)->path_pool.count, 1 << 20);
+}
+END_TEST
+
+TEST(asking_again_for_what_is_out_of_reach_searches_nothing)
+{
+    World *world =
+        vale("'..#..'", "{'id': 'a', 'position': [0, 0]}, {'id': 'b', 'position': [4, 0]}");
+    refusal(world, "go", "{'id': 'ann', 'to': 'b'}");
+    uint32_t searches = atlas_of(world)->search.round;
+    refusal(world, "go", "{'id': 'ann', 'to': [3, 0]}");
+    refusal(world, "go", "{'id': 'ann', 'to': 'b'}");
+    ck_assert_uint_eq(atlas_of(world)->search.round, searches);
+}
+END_TEST
+
+enum { WIDE = 120 };
+
+/* Grass with roads, marsh and walls, large enough for beacons. The roads' crossings are places. */
+static World *wide_land(void)
+{
+    Stream stream = stream_open(7, 0);
+    Writer rows = {0}, places = {0};
+    put_format(&places, "{'id': 'a', 'position': [0, 0]}");
+    for (int y = 0; y < WIDE; y++) {
+        put_format(&rows, y ? ",'" : "'");
+        for (int x = 0; x < WIDE; x++) {
+            put_format(&rows, "%c", x % 10 && y % 10 ? "....~#"[draw_index(&stream, 6)] : '=');
+            if (x % 10 == 0 && y % 10 == 0)
+                put_format(&places, ", {'id': 'p%d-%d', 'position': [%d, %d]}", x, y, x, y);
+        }
+        put_format(&rows, "'");
+    }
+    World *world = vale(writer_text(&rows), writer_text(&places));
+    writer_free(&rows);
+    writer_free(&places);
+    return world;
+}
+
+TEST(beacons_lose_no_cheapest_path)
+{
+    World *world = wide_land();
+    Grid *grid = &atlas_of(world)->sheets.at[0].grid;
+    Search flood = {0}, aimed = {0};
+    Stream stream = stream_open(8, 0);
+    int compared = 0;
+    for (int i = 0; i < 300; i++) {
+        Cell from = grid_cell(grid, i / 30 * 10, i / 30 * 11),
+             to = draw_index(&stream, WIDE * WIDE);
+        if (i % 30 == 0)
+            search_flood(&flood, grid, from);
+        if (grid->island[to] != grid->island[from])
+            continue;
+        ck_assert_int_le(search_least_cost(&aimed, grid, from, to), search_cost(&flood, to));
+        ck_assert_int_eq(search_between(&aimed, grid, from, to), search_cost(&flood, to));
+        compared++;
+    }
+    ck_assert_ptr_nonnull(grid->bearings);
+    ck_assert_int_gt(compared, 200);
+    search_free(&flood);
+    search_free(&aimed);
+}
+END_TEST
+
+TEST(a_short_walk_searches_only_its_neighbourhood)
+{
+    World *world = wide_land();
+    assert_near(walk(world, "'p10-0'"), 5);
+    uint64_t before = atlas_of(world)->search.followed;
+    for (int x = 20; x < WIDE; x += 10) {
+        advance(world, 5);
+        assert_near(walk(world, text_of("'p%d-0'", x)), 5);
+    }
+    ck_assert_uint_lt(atlas_of(world)->search.followed - before, WIDE * WIDE / 10);
+}
+END_TEST
