@@ -65,8 +65,8 @@ test-metrics: $(BUILD)/prometheus/usr/bin/promtool $(BUILD)/kith ## Check /metri
 	tests/package/check.sh metrics $(abspath $^)
 
 .PHONY: fixtures
-fixtures: $(BUILD)/tests/storage/upgrade $(BUILD)/kith ## Store a sample of each format under the present rules
+fixtures: $(BUILD)/tests/upgrade $(BUILD)/kith ## Store a sample of each format under the present rules
 	KITH=$(abspath $(BUILD))/kith KITH_REWRITE=1 $<
 
 # For tests/server/operations/inexact_test.c.
-$(BUILD)/tests/server/operations: private LIBS += -Wl,--wrap=world_restore
+$(BUILD)/tests/operations: private LIBS += -Wl,--wrap=world_restore

@@ -16,6 +16,7 @@ struct World {
     /* The player whose look or view is being made, or whose input is being allowed. NOBODY for one
      * who sees everything, and always while the world changes. */
     PersonId asker;
+    int64_t work;  /* See world_spend. */
     People living; /* In joining order; those who are away too. */
     struct ModuleSlot {
         void *state, *settings, *declarations;
@@ -72,6 +73,14 @@ bool chain_enter(World *world, Sym definition);
 void chain_leave(World *world);
 /* Cuts the present chain at once. */
 void chain_cut(World *world, Sym definition);
+
+/* Counts work, so that a host can charge a client for it and space its snapshots. A unit is about a
+ * microsecond. The kernel counts queue items, events and the bytes of calls, so a module counts
+ * only loops that can run far longer than those suggest. No rule may read the count. */
+static inline void world_spend(const World *world, int64_t work)
+{
+    ((World *)world)->work += work;
+}
 
 /* The number of the input being applied, or 0 when the world is acting by itself. */
 int64_t world_current_input(const World *world);

@@ -23,4 +23,4 @@ bench-cluster: $(PROGRAMS) $(BUILD)/probe | deps-node ## Measure the table of do
 	@BUILD=$(BUILD) node tests/bench/cluster.js
 
 # For tests/server/cluster/credentials.c.
-$(BUILD)/tests/server/cluster: private LIBS += -lhogweed
+$(BUILD)/tests/cluster: private LIBS += -lhogweed
