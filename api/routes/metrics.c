@@ -132,6 +132,11 @@ static void put_world_metrics(Writer *out, const Api *api)
                        world_metrics[i].suffix, figures->name,
                        *(const double *)((const char *)figures + world_metrics[i].offset));
     }
+    put_family(out, "kith_", "history_lost_total", "counter",
+               "Times that acknowledged history was found missing, and the world got a new uid.");
+    EACH (const Figures, figures, all)
+        put_format(out, "kith_history_lost_total{world=\"%s\"} %.15g\n", figures->name,
+                   figures->vitals.history_lost);
     vec_free(&all);
 }
 

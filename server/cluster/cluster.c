@@ -338,7 +338,7 @@ static bool load_stored(void *context, const char *name)
     Cluster *cluster = context;
     Replica *replica = cluster_add(cluster, name);
     Fault fault = {0};
-    if (replica_load(replica, &fault) && replica->standing.at.groups)
+    if (replica_load(replica, &fault) && replica->state.at.groups)
         replica_show(replica);
     return fault.kind != FAULT_OWNED || !complain_of_fault(replica->path, &fault);
 }

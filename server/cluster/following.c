@@ -11,12 +11,12 @@ enum { HAUL_GROUPS = 64, HAUL_BYTES = 1 << 20 };
 typedef struct {
     Writer groups;
     int count;
-    Standing end;
+    ReplicaState end;
 } Haul;
 
 static bool apply_haul(Replica *replica, Haul *haul, Fault *fault)
 {
-    RoleOrder role = {.kind = ROLE_FOLLOW, .groups = &haul->groups, .standing = haul->end};
+    RoleOrder role = {.kind = ROLE_FOLLOW, .groups = &haul->groups, .replica_state = haul->end};
     bool applied = !haul->groups.size || replica_set_role(replica, &role, fault);
     writer_free(&haul->groups);
     haul->count = 0;
@@ -26,7 +26,7 @@ static bool apply_haul(Replica *replica, Haul *haul, Fault *fault)
         return replica_refuse(replica, fault);
     }
     if (applied)
-        replica->standing = haul->end;
+        replica->state = haul->end;
     replica_announce(replica);
     return applied;
 }
@@ -69,7 +69,7 @@ static bool haul_in(Replica *replica, Haul *haul, const Entry *entry, Fault *fau
 bool following_take_live(Replica *replica)
 {
     Messages live = replica_take_live(replica);
-    Haul haul = {.end = replica->standing};
+    Haul haul = {.end = replica->state};
     Fault fault = {0};
     bool complete = true;
     EACH (natsMsg *, message, live) {
@@ -106,7 +106,7 @@ typedef enum {
 static bool note_fork(Replica *replica, const Entry *entry, bool *forked, Fault *fault)
 {
     bool passed_start = false, passed_end = true;
-    if (entry->to.groups <= replica->standing.at.groups &&
+    if (entry->to.groups <= replica->state.at.groups &&
         !(replica_has_passed(replica, entry->from, &passed_start, fault) &&
           replica_has_passed(replica, entry->to, &passed_end, fault)))
         return false;
@@ -117,7 +117,7 @@ static bool note_fork(Replica *replica, const Entry *entry, bool *forked, Fault 
 static Scan scan(Replica *replica, uint64_t after, const Entry *head, Fault *fault)
 {
     Stream *stream = &replica->stream;
-    Haul haul = {.end = replica->standing};
+    Haul haul = {.end = replica->state};
     bool sound = true, forked = false, arrived = false;
     for (uint64_t sequence = after + 1; sound && sequence <= head->sequence; sequence++) {
         natsMsg *message = broker_get(stream->broker, stream->name, sequence, fault);
@@ -156,9 +156,8 @@ static bool take_image(Replica *replica, const Image *image, Fault *fault)
 /* The latest image says where the groups go on from, even if the messages have been renumbered. */
 static bool reach(Replica *replica, const Entry *head, Fault *fault)
 {
-    Scan result = replica->has_file
-                      ? scan(replica, (uint64_t)replica->standing.message, head, fault)
-                      : SCAN_BROKEN;
+    Scan result = replica->has_file ? scan(replica, (uint64_t)replica->state.message, head, fault)
+                                    : SCAN_BROKEN;
     if (result == SCAN_ARRIVED || result == SCAN_FAILED)
         return result == SCAN_ARRIVED;
     Image image;
@@ -177,13 +176,13 @@ static bool reach(Replica *replica, const Entry *head, Fault *fault)
 
 static SyncState approach(Replica *replica, const Entry *head, Fault *fault)
 {
-    Position goal = entry_position(head);
+    LogPosition goal = entry_position(head);
     bool passed;
     if (!replica_check_rules(replica, head->rules, fault) ||
         !replica_has_passed(replica, goal, &passed, fault))
         return SYNC_UNKNOWN;
     if (passed)
-        return position_equal(goal, replica->standing.at) ? SYNC_CURRENT : SYNC_AHEAD;
+        return position_equal(goal, replica->state.at) ? SYNC_CURRENT : SYNC_AHEAD;
     following_take_live(replica);
     bool reached = replica_is_usable(replica, fault) &&
                    replica_has_passed(replica, goal, &passed, fault) &&
@@ -227,7 +226,7 @@ static bool give_up_name(Replica *replica, bool rival, Fault *fault)
     if (!rival)
         return false;
     /* It lost a race for the name. If that was before a restart, its file goes to the trash. */
-    if (replica->standing.native && !replica->standing.at.groups)
+    if (replica->state.native && !replica->state.at.groups)
         return replica_discard(replica, FATE_WITHDRAWN, fault);
     replica_close(replica, FATE_WITHDRAWN);
     fault_set(

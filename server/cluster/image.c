@@ -73,9 +73,9 @@ static bool append_chunks(Stream *stream, FILE *file, Image *image, Fault *fault
 bool image_upload(Stream *stream, const char *path, bool seeding, Image *image, Fault *fault)
 {
     char *draft = path_format("%s-image", path);
-    Standing standing = {0};
+    ReplicaState state = {0};
     Store *reader = store_open(path, STORE_READER, fault);
-    bool uploaded = reader && store_write_image(reader, draft, &standing, fault);
+    bool uploaded = reader && store_write_image(reader, draft, &state, fault);
     store_close(reader);
     FILE *file = uploaded ? fopen(draft, "re") : NULL;
     if (uploaded && !file)
@@ -84,10 +84,10 @@ bool image_upload(Stream *stream, const char *path, bool seeding, Image *image, 
     free(draft);
     if (!uploaded)
         return false;
-    *image = (Image){WORLD_RULES, standing.at};
+    *image = (Image){WORLD_RULES, state.at};
     uploaded = append_chunks(stream, file, image, fault);
     fclose(file);
-    image->resume = seeding ? image->last : (uint64_t)standing.message;
+    image->resume = seeding ? image->last : (uint64_t)state.message;
     return uploaded && append_note(stream, image, fault);
 }
 

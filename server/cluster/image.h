@@ -6,7 +6,7 @@
 
 typedef struct {
     int rules;
-    Position at;
+    LogPosition at;
     uint64_t resume;      /* The groups that follow `at` come after this message. */
     uint64_t first, last; /* The messages of its first and last chunks. */
     int64_t size;

@@ -67,7 +67,7 @@ static void end_term(Replica *replica)
     replica->published = 0;
     set_leader(replica, "");
     Fault fault;
-    if (!replica_read_standing(replica, &fault))
+    if (!replica_read_state(replica, &fault))
         replica_refuse(replica, &fault);
 }
 
@@ -84,14 +84,14 @@ static bool step_down(Replica *replica, const char *why)
 /* Beginning one */
 
 /* On the journal's thread. */
-static bool publish(void *context, const Writer *group, Standing *standing, Fault *fault)
+static bool publish(void *context, const Writer *group, ReplicaState *state, Fault *fault)
 {
     Replica *replica = context;
     uint64_t sequence = 0;
-    bool published = stream_append_group(&replica->stream, group, standing->at, &sequence, fault);
+    bool published = stream_append_group(&replica->stream, group, state->at, &sequence, fault);
     if (published) {
-        standing->message = (int64_t)sequence;
-        replica->published = standing->at.groups;
+        state->message = (int64_t)sequence;
+        replica->published = state->at.groups;
         return true;
     }
     pthread_mutex_lock(&replica->cluster->lock);
@@ -106,8 +106,7 @@ static bool seed(Replica *replica, Fault *fault)
 {
     uint64_t sequence;
     if (!image_upload(&replica->stream, replica->path, true, &replica->images.latest, fault) ||
-        !stream_append_group(&replica->stream, &(Writer){0}, replica->standing.at, &sequence,
-                             fault))
+        !stream_append_group(&replica->stream, &(Writer){0}, replica->state.at, &sequence, fault))
         return false;
     if (replica->founding)
         log_event(LOG_INFO, "created", replica->name, "is in the cluster");
@@ -115,7 +114,7 @@ static bool seed(Replica *replica, Fault *fault)
         log_event(
             LOG_WARNING, "restored", replica->name,
             "the stream had lost messages, and is restored from this node, to commit %" PRId64,
-            replica->standing.at.groups);
+            replica->state.at.groups);
     replica->founding = replica->disposable = false;
     return true;
 }
@@ -133,7 +132,7 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
     if (has_head ? !replica_has_passed(replica, entry_position(&head), &passed, fault)
                  : fault->kind != FAULT_MISSING)
         return false;
-    bool abreast = has_head && position_equal(entry_position(&head), replica->standing.at);
+    bool abreast = has_head && position_equal(entry_position(&head), replica->state.at);
     if (state.number != stream->number || !passed || (!abreast && sync_state == SYNC_CURRENT))
         return fault_set(fault, FAULT_BROKER, "its stream has just changed");
     bool has_image = image_find(stream, image, fault);
@@ -144,7 +143,7 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
     if (!passed)
         return replica_replace(replica, image, fault) &&
                fault_set(fault, FAULT_BROKER, "its stream is being restored");
-    stream_open(stream, state.last, replica->standing.at);
+    stream_open(stream, state.last, replica->state.at);
     return (abreast && has_image && image->first >= state.first) || seed(replica, fault);
 }
 
@@ -184,8 +183,8 @@ static bool has_the_most(Replica *replica, SyncState sync_state, Fault *fault)
 {
     Cluster *cluster = replica->cluster;
     const Member *self = members_self(cluster->members);
-    int32_t last_leader = term_node(replica->standing.at.term);
-    int64_t groups = replica->standing.at.groups + (replica->pending.size > 0);
+    int32_t last_leader = term_node(replica->state.at.term);
+    int64_t groups = replica->state.at.groups + (replica->pending.size > 0);
     bool most = true, vouched = sync_state == SYNC_CURRENT || last_leader == self->node;
     MemberList members = members_list(cluster->members);
     EACH (const Member, member, members) {

@@ -47,24 +47,24 @@ int32_t term_node(int64_t term)
 
 /* Reading the file */
 
-static bool read_standing(Replica *replica, Store *store, Fault *fault)
+static bool read_state(Replica *replica, Store *store, Fault *fault)
 {
     writer_clear(&replica->pending);
-    bool read = store_standing(store, &replica->standing, fault) &&
+    bool read = store_replica_state(store, &replica->state, fault) &&
                 store_pending(store, &replica->pending_to, &replica->pending, fault);
     replica_announce(replica);
     return read;
 }
 
-bool replica_read_standing(Replica *replica, Fault *fault)
+bool replica_read_state(Replica *replica, Fault *fault)
 {
     Store *reader = store_open(replica->path, STORE_READER, fault);
-    bool read = reader && read_standing(replica, reader, fault);
+    bool read = reader && read_state(replica, reader, fault);
     store_close(reader);
     return read;
 }
 
-static bool file_has_passed(const char *path, Position position, bool *passed, Fault *fault)
+static bool file_has_passed(const char *path, LogPosition position, bool *passed, Fault *fault)
 {
     Store *reader = store_open(path, STORE_READER, fault);
     bool read = reader && store_has_passed(reader, position, passed, fault);
@@ -72,9 +72,9 @@ static bool file_has_passed(const char *path, Position position, bool *passed, F
     return read;
 }
 
-bool replica_has_passed(Replica *replica, Position position, bool *passed, Fault *fault)
+bool replica_has_passed(Replica *replica, LogPosition position, bool *passed, Fault *fault)
 {
-    Position at = replica->standing.at;
+    LogPosition at = replica->state.at;
     *passed = replica->has_file && position.term == at.term && position.groups <= at.groups;
     return *passed || !replica->has_file || position.groups >= at.groups ||
            file_has_passed(replica->path, position, passed, fault);
@@ -104,19 +104,19 @@ bool replica_check_rules(Replica *replica, int rules, Fault *fault)
  * epoch of its own. */
 static bool join_or_check(Replica *replica, Store *store, Fault *fault)
 {
-    Standing standing;
+    ReplicaState state;
     StoreInfo info;
-    if (!store_standing(store, &standing, fault) || !store_info(store, &info, fault))
+    if (!store_replica_state(store, &state, fault) || !store_info(store, &info, fault))
         return false;
-    if (!standing.stream) {
+    if (!state.stream) {
         replica->founding = true;
-        standing = (Standing){
+        state = (ReplicaState){
             random_number(63), {term_new(replica->cluster)}, .native = replica->disposable};
-        if (!store_join(store, standing, fault))
+        if (!store_join(store, state, fault))
             return false;
     }
-    replica->stream.number = standing.stream;
-    return read_standing(replica, store, fault) &&
+    replica->stream.number = state.stream;
+    return read_state(replica, store, fault) &&
            (replica->founding || replica_check_rules(replica, info.rules, fault));
 }
 
@@ -159,7 +159,7 @@ void replica_close(Replica *replica, Fate fate)
 static void forget_file(Replica *replica)
 {
     replica->has_file = replica->founding = replica->disposable = false;
-    replica->standing = (Standing){0};
+    replica->state = (ReplicaState){0};
     replica->refusal.kind = FAULT_NONE;
     writer_clear(&replica->pending);
     host_set_aside(replica->cluster->host, replica->name, NULL);
@@ -221,7 +221,7 @@ void replica_drop_pending(Replica *replica)
 static bool make_way(Replica *replica, const char *image, Fault *fault)
 {
     bool leads_there, has_pending = true;
-    if (!file_has_passed(image, replica->standing.at, &leads_there, fault) ||
+    if (!file_has_passed(image, replica->state.at, &leads_there, fault) ||
         (replica->pending.size &&
          !file_has_passed(image, replica->pending_to, &has_pending, fault)))
         return false;
@@ -248,7 +248,7 @@ bool replica_replace(Replica *replica, const Image *image, Fault *fault)
     free(draft);
     if (!replaced)
         return false;
-    replica->standing.message = (int64_t)image->resume;
+    replica->state.message = (int64_t)image->resume;
     log_event(LOG_INFO, "copied", replica->name, "is copied from the stream, as of commit %" PRId64,
               image->at.groups);
     return true;

@@ -33,8 +33,8 @@ typedef struct Replica {
     bool has_file;
     bool founding;   /* The file has just joined, and the stream has yet to be given it. */
     bool disposable; /* It was just made, too, so it need not be kept if it is discarded. */
-    Standing standing;
-    Position pending_to;
+    ReplicaState state;
+    LogPosition pending_to;
     Writer pending;
     Runner *runner; /* NULL while the file is not open. */
     bool shown;     /* The host serves it. */
@@ -42,7 +42,7 @@ typedef struct Replica {
     Fault trouble;  /* The last that was logged. */
     struct {
         Writer text;
-        Position to;
+        LogPosition to;
         int parts;
     } partial; /* The parts so far of the next group. */
     bool leading;
@@ -121,8 +121,8 @@ Replica *replica_new(Cluster *cluster, const char *name);
 void replica_free(Replica *replica);
 /* Takes up the file, if there is one, and opens it. */
 bool replica_load(Replica *replica, Fault *fault);
-bool replica_read_standing(Replica *replica, Fault *fault);
-bool replica_has_passed(Replica *replica, Position position, bool *passed, Fault *fault);
+bool replica_read_state(Replica *replica, Fault *fault);
+bool replica_has_passed(Replica *replica, LogPosition position, bool *passed, Fault *fault);
 void replica_show(Replica *replica);
 void replica_close(Replica *replica, Fate fate);
 /* An operator may take away a file that is not open. */

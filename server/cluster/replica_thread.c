@@ -12,9 +12,9 @@ static const double RETRY_SECONDS = 0.05;
 void replica_announce(Replica *replica)
 {
     Cluster *cluster = replica->cluster;
-    int64_t groups = replica->standing.at.groups;
+    int64_t groups = replica->state.at.groups;
     pthread_mutex_lock(&cluster->lock);
-    replica->report = (Report){replica->standing.stream, groups + (replica->pending.size > 0),
+    replica->report = (Report){replica->state.stream, groups + (replica->pending.size > 0),
                                replica->runner && seconds_now() >= replica->unfit_until};
     for (CatchUp *waiter = LIST_FIRST(&replica->waiters), *next; waiter; waiter = next) {
         next = LIST_NEXT(waiter, link);

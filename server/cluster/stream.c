@@ -68,8 +68,8 @@ static bool read_entry_head(const char *line, size_t size, Entry *entry)
     json_decref(head);
     if (!read || format != STREAM_FORMAT)
         return false;
-    entry->from = (Position){from[0], from[1]};
-    entry->to = (Position){to[0], to[1]};
+    entry->from = (LogPosition){from[0], from[1]};
+    entry->to = (LogPosition){to[0], to[1]};
     return true;
 }
 
@@ -92,7 +92,7 @@ bool entry_read(const Stream *stream, natsMsg *message, Entry *entry)
     return false;
 }
 
-Position entry_position(const Entry *entry)
+LogPosition entry_position(const Entry *entry)
 {
     return entry->part == entry->parts ? entry->to : entry->from;
 }
@@ -113,7 +113,7 @@ bool stream_head(Stream *stream, Entry *head, Fault *fault)
 
 /* Appending */
 
-void stream_open(Stream *stream, uint64_t last, Position head)
+void stream_open(Stream *stream, uint64_t last, LogPosition head)
 {
     pthread_mutex_lock(&stream->lock);
     stream->open = true;
@@ -159,7 +159,7 @@ bool stream_append(Stream *stream, const char *kind, const Writer *bytes, uint64
     return appended;
 }
 
-bool stream_append_group(Stream *stream, const Writer *group, Position to, uint64_t *sequence,
+bool stream_append_group(Stream *stream, const Writer *group, LogPosition to, uint64_t *sequence,
                          Fault *fault)
 {
     size_t room = broker_message_room(stream->broker) - ENTRY_HEAD_ROOM;

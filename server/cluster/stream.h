@@ -28,7 +28,7 @@ typedef struct {
     pthread_mutex_t lock;
     bool open;     /* Until an append fails, and so leaves `last` unknown. */
     uint64_t last; /* The sequence number that the next message must follow. */
-    Position head;
+    LogPosition head;
     uint64_t head_sequence;
 } Stream;
 
@@ -56,7 +56,7 @@ typedef struct {
     natsMsg *message; /* To be destroyed. */
     uint64_t sequence;
     int rules;
-    Position from, to;
+    LogPosition from, to;
     int part, parts;
     const char *text;
     size_t size;
@@ -65,17 +65,17 @@ typedef struct {
 /* Takes the message, stored or live. False if it is no entry of this world's. */
 bool entry_read(const Stream *stream, natsMsg *message, Entry *entry);
 /* Where the log stands after it. */
-Position entry_position(const Entry *entry);
+LogPosition entry_position(const Entry *entry);
 /* The last entry, without its text. FAULT_MISSING if there is none. */
 bool stream_head(Stream *stream, Entry *head, Fault *fault);
 
 /* Appending */
 
-void stream_open(Stream *stream, uint64_t last, Position head);
+void stream_open(Stream *stream, uint64_t last, LogPosition head);
 /* Waits for an append that is under way. */
 void stream_close(Stream *stream);
 /* A group that leads to `to`. An empty one that leads nowhere says where the log stands. */
-bool stream_append_group(Stream *stream, const Writer *group, Position to, uint64_t *sequence,
+bool stream_append_group(Stream *stream, const Writer *group, LogPosition to, uint64_t *sequence,
                          Fault *fault);
 bool stream_append(Stream *stream, const char *kind, const Writer *bytes, uint64_t *sequence,
                    Fault *fault);

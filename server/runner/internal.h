@@ -63,7 +63,8 @@ struct Runner {
     bool has_thread;
     RunnerState state;
 
-    atomic_bool called; /* An order has arrived, or its fate has changed. */
+    atomic_int history_lost; /* See runner_report_lost_history. */
+    atomic_bool called;      /* An order has arrived, or its fate has changed. */
 
     /* Under the lock */
     pthread_mutex_t lock;
@@ -105,6 +106,10 @@ void runner_return(Runner *runner, Orders *orders);
 /* Tells the operator something that has no event of its own in server/process/log.h. */
 void runner_log(const Runner *runner, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* Logs an error and counts it in kith_history_lost_total, when history that was acknowledged is
+ * found to be missing. `what` says what is lost and what is kept. Any thread may call it. Giving
+ * the world a new uid is up to the caller. */
+void runner_report_lost_history(Runner *runner, const char *what);
 
 /* These return false. */
 bool refuse_for_fault(Reply *refusal, const Fault *fault);

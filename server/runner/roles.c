@@ -21,7 +21,7 @@ static bool follow(Runner *runner, RoleOrder *role)
         state->fault = role->spoilt;
         return false;
     }
-    journal_follow(state->journal, role->standing);
+    journal_follow(state->journal, role->replica_state);
     state->has_answers = true;
     return true;
 }

@@ -4,7 +4,7 @@
 #include "server/runner/internal.h"
 
 typedef enum {
-    ROLE_FOLLOW, /* Replays `groups`, which lead to `standing`. */
+    ROLE_FOLLOW, /* Replays `groups`, which lead to `replica_state`. */
     ROLE_LEAD,   /* Begins a term, with a group of its own. */
     ROLE_KEEP,   /* Changes nothing. */
     ROLE_YIELD,  /* Stops leading, and cancels any advance. */
@@ -15,7 +15,7 @@ typedef struct {
     Order order;
     RoleKind kind;
     const Writer *groups;
-    Standing standing;
+    ReplicaState replica_state;
     Publisher publisher;
     Fault spoilt; /* Set if the groups did not replay to what the leader had. */
 } RoleOrder;

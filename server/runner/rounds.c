@@ -79,7 +79,7 @@ bool rounds_begin(Runner *runner, Fault *fault)
     state->ticket = 0;
     state->following = state->shared;
     state->latest = rounds_summary(runner);
-    state->latest.position = journal_status(state->journal).standing.at.groups;
+    state->latest.position = journal_status(state->journal).replica_state.at.groups;
     memcpy(state->latest.name, runner->name, sizeof runner->name);
     memcpy(state->latest.uid, info.uid, sizeof info.uid);
     memcpy(state->latest.parent.name, info.parent.name, sizeof info.parent.name);
@@ -191,7 +191,7 @@ static bool confirm_rounds(Runner *runner)
     /* Only the last is shown, since a cluster takes the position to mean all of its group. */
     if (confirmed) {
         Summary *summary = &state->rounds.at[confirmed - 1].summary;
-        summary->position = status.standing.at.groups;
+        summary->position = status.replica_state.at.groups;
         runner_publish(runner, summary);
     }
     for (; confirmed; confirmed--) {

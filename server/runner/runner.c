@@ -59,6 +59,12 @@ void runner_log(const Runner *runner, const char *format, ...)
     writer_free(&text);
 }
 
+void runner_report_lost_history(Runner *runner, const char *what)
+{
+    log_event(LOG_ERROR, "history_lost", runner->name, "has lost acknowledged history: %s", what);
+    runner->history_lost++;
+}
+
 Runner *runner_new(const char *name, size_t event_bytes)
 {
     Runner *runner = mem_new(sizeof *runner);
@@ -105,10 +111,10 @@ void runner_release(Runner *runner)
 
 static bool leave_cluster(Runner *runner, Fault *fault)
 {
-    Standing standing;
-    if (!store_standing(runner->state.store, &standing, fault))
+    ReplicaState replica_state;
+    if (!store_replica_state(runner->state.store, &replica_state, fault))
         return false;
-    if (standing.stream)
+    if (replica_state.stream)
         runner_log(runner, "it was a cluster's copy, and goes on as a world of its own");
     return store_leave(runner->state.store, fault);
 }
@@ -168,6 +174,7 @@ Vitals runner_vitals(Runner *runner)
     pthread_mutex_lock(&runner->lock);
     Vitals vitals = runner->vitals;
     vitals.orders = (double)runner->orders;
+    vitals.history_lost = runner->history_lost;
     pthread_mutex_unlock(&runner->lock);
     return vitals;
 }

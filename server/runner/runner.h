@@ -79,6 +79,7 @@ typedef struct {
     double commits, commit_seconds, failed_commits;
     double snapshots, snapshot_seconds;
     double orders;
+    double history_lost; /* Calls of runner_report_lost_history. */
 } Vitals;
 
 Vitals runner_vitals(Runner *runner);

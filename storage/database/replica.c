@@ -10,23 +10,23 @@ static bool is_shared(Store *store)
     return sql_number(store, "SELECT count() FROM sqlite_schema WHERE name = 'terms'");
 }
 
-bool store_standing(Store *store, Standing *standing, Fault *fault)
+bool store_replica_state(Store *store, ReplicaState *state, Fault *fault)
 {
-    *standing = (Standing){0};
+    *state = (ReplicaState){0};
     sqlite3_stmt *row =
         is_shared(store)
             ? sql_rows(store, "SELECT stream, term, max(groups), message, native FROM terms", "")
             : NULL;
     if (row)
-        *standing = (Standing){sqlite3_column_int64(row, 0),
-                               {sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)},
-                               sqlite3_column_int64(row, 3),
-                               sqlite3_column_int(row, 4)};
+        *state = (ReplicaState){sqlite3_column_int64(row, 0),
+                                {sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)},
+                                sqlite3_column_int64(row, 3),
+                                sqlite3_column_int(row, 4)};
     sql_done(row);
     return sql_ok(store, fault);
 }
 
-bool store_has_passed(Store *store, Position position, bool *passed, Fault *fault)
+bool store_has_passed(Store *store, LogPosition position, bool *passed, Fault *fault)
 {
     sqlite3_stmt *row = sql_rows(store, "SELECT 1 FROM terms WHERE term = ? AND groups >= ?", "ii",
                                  position.term, position.groups);
@@ -35,35 +35,35 @@ bool store_has_passed(Store *store, Position position, bool *passed, Fault *faul
     return sql_ok(store, fault);
 }
 
-bool store_pending(Store *store, Position *to, Writer *text, Fault *fault)
+bool store_pending(Store *store, LogPosition *to, Writer *text, Fault *fault)
 {
     sqlite3_stmt *row = sql_rows(store, "SELECT term, groups, records FROM pending", "");
     if (row) {
-        *to = (Position){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+        *to = (LogPosition){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
         put_format(text, "%s", column_text(row, 2));
     }
     sql_done(row);
     return sql_ok(store, fault);
 }
 
-void store_write_standing(Store *store, Standing standing)
+void store_write_replica_state(Store *store, ReplicaState state)
 {
-    sql_run(store, "INSERT OR REPLACE INTO terms VALUES (?, ?, ?, ?, ?)", "iiiii", standing.at.term,
-            standing.at.groups, standing.stream, standing.message, (int64_t)standing.native);
+    sql_run(store, "INSERT OR REPLACE INTO terms VALUES (?, ?, ?, ?, ?)", "iiiii", state.at.term,
+            state.at.groups, state.stream, state.message, (int64_t)state.native);
     sql_run(store, "DELETE FROM pending WHERE true", "");
 }
 
-bool store_publish(Store *store, Publisher publisher, const Writer *group, Standing *standing,
+bool store_publish(Store *store, Publisher publisher, const Writer *group, ReplicaState *state,
                    Fault *fault)
 {
-    standing->at = (Position){publisher.term, standing->at.groups + 1};
+    state->at = (LogPosition){publisher.term, state->at.groups + 1};
     sql_begin(store);
     sql_run(store,
             "INSERT OR REPLACE INTO pending (rowid, term, groups, records) VALUES (1, ?, ?, ?)",
-            "iib", standing->at.term, standing->at.groups, group->at, group->size);
+            "iib", state->at.term, state->at.groups, group->at, group->size);
     if (!sql_commit(store, fault))
         return false;
-    if (publisher.publish(publisher.context, group, standing, fault))
+    if (publisher.publish(publisher.context, group, state, fault))
         return true;
     /* Nobody was told of it. If it reached the stream after all, it will be read from there. */
     Fault ignored;
@@ -74,7 +74,7 @@ bool store_publish(Store *store, Publisher publisher, const Writer *group, Stand
 
 /* Joining and leaving */
 
-bool store_join(Store *store, Standing standing, Fault *fault)
+bool store_join(Store *store, ReplicaState state, Fault *fault)
 {
     sql_begin(store);
     sql_run(store,
@@ -85,7 +85,7 @@ bool store_join(Store *store, Standing standing, Fault *fault)
             "CREATE TABLE pending (term INTEGER NOT NULL, groups INTEGER NOT NULL,"
             " records BLOB NOT NULL)",
             "");
-    store_write_standing(store, standing);
+    store_write_replica_state(store, state);
     return sql_commit(store, fault);
 }
 
@@ -93,7 +93,7 @@ bool store_leave(Store *store, Fault *fault)
 {
     if (!is_shared(store))
         return sql_ok(store, fault);
-    Position to;
+    LogPosition to;
     Writer pending = {0};
     if (!store_pending(store, &to, &pending, fault))
         return false;
@@ -109,7 +109,7 @@ bool store_leave(Store *store, Fault *fault)
 
 /* Images */
 
-static bool thin_image(Store *image, Standing *standing, Fault *fault)
+static bool thin_image(Store *image, ReplicaState *state, Fault *fault)
 {
     sql_syncing(image, false);
     sql_run(image, "DELETE FROM pending WHERE true", "");
@@ -120,15 +120,15 @@ static bool thin_image(Store *image, Standing *standing, Fault *fault)
     if (sqlite3_changes(image->db))
         sql_run(image, "VACUUM", "");
     sql_run(image, "PRAGMA wal_checkpoint(TRUNCATE)", "");
-    return store_standing(image, standing, fault);
+    return store_replica_state(image, state, fault);
 }
 
-bool store_write_image(Store *store, const char *path, Standing *standing, Fault *fault)
+bool store_write_image(Store *store, const char *path, ReplicaState *state, Fault *fault)
 {
     char *absolute = path_absolute(path);
     database_remove(absolute);
     Store *image = store_copy(store, absolute, fault);
-    bool written = image && thin_image(image, standing, fault);
+    bool written = image && thin_image(image, state, fault);
     store_close(image);
     free(absolute);
     return written;

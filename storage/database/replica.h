@@ -12,47 +12,47 @@
 
 typedef struct {
     int64_t term, groups;
-} Position;
+} LogPosition;
 
-static inline bool position_equal(Position a, Position b)
+static inline bool position_equal(LogPosition a, LogPosition b)
 {
     return a.term == b.term && a.groups == b.groups;
 }
 
 typedef struct {
     int64_t stream; /* Names the world's stream. 0 for a file that is in no cluster. */
-    Position at;
+    LogPosition at;
     int64_t message; /* The stream's sequence number there, unless it has lost messages since. */
     bool native;     /* The world was made on a node, and did not move in. */
-} Standing;
+} ReplicaState;
 
-bool store_standing(Store *store, Standing *standing, Fault *fault);
+bool store_replica_state(Store *store, ReplicaState *state, Fault *fault);
 /* Whether its history leads through this position, or ends there. */
-bool store_has_passed(Store *store, Position position, bool *passed, Fault *fault);
+bool store_has_passed(Store *store, LogPosition position, bool *passed, Fault *fault);
 /* The group that its last leader left pending, which leads on to `to`. `text` stays empty if there
  * is none. */
-bool store_pending(Store *store, Position *to, Writer *text, Fault *fault);
+bool store_pending(Store *store, LogPosition *to, Writer *text, Fault *fault);
 
 /* For the owner, while no journal is open. */
-bool store_join(Store *store, Standing standing, Fault *fault);
+bool store_join(Store *store, ReplicaState state, Fault *fault);
 /* Makes it a world of its own again, with the pending group applied. */
 bool store_leave(Store *store, Fault *fault);
 
 /* Writes a file from which another copy can start: all that is stored, less the older snapshots. */
-bool store_write_image(Store *store, const char *path, Standing *standing, Fault *fault);
+bool store_write_image(Store *store, const char *path, ReplicaState *state, Fault *fault);
 
 /* Takes a leader's groups to the other copies, on the journal's thread. */
 typedef struct {
-    /* Sets `standing->message`. At false the group may or may not have got there. */
-    bool (*publish)(void *context, const Writer *group, Standing *standing, Fault *fault);
+    /* Sets `state->message`. At false the group may or may not have got there. */
+    bool (*publish)(void *context, const Writer *group, ReplicaState *state, Fault *fault);
     void *context;
     int64_t term;
 } Publisher;
 
 /* For storage/ alone. */
 
-/* Stores the group as pending, publishes it, and moves `standing` on. */
-bool store_publish(Store *store, Publisher publisher, const Writer *group, Standing *standing,
+/* Stores the group as pending, publishes it, and moves `state` on. */
+bool store_publish(Store *store, Publisher publisher, const Writer *group, ReplicaState *state,
                    Fault *fault);
 /* Within the caller's transaction. It clears the pending group. */
-void store_write_standing(Store *store, Standing standing);
+void store_write_replica_state(Store *store, ReplicaState state);

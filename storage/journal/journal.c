@@ -21,7 +21,7 @@ typedef VEC(Entry) Entries;
 /* In a cluster, one of the two is set. */
 typedef struct {
     Publisher publisher;
-    Standing followed;
+    ReplicaState followed;
 } Role;
 
 struct Journal {
@@ -79,8 +79,8 @@ static void announce(Journal *journal)
 
 /* The committer. It holds the lock except while it writes. */
 
-static bool write_group(Store *store, const Entries *group, const Record *mark, Standing standing,
-                        Fault *fault)
+static bool write_group(Store *store, const Entries *group, const Record *mark,
+                        ReplicaState replica_state, Fault *fault)
 {
     sql_begin(store);
     int64_t answers = 0;
@@ -91,25 +91,25 @@ static bool write_group(Store *store, const Entries *group, const Record *mark, 
     if (answers)
         store_expire_answers(store, 4 * answers);
     store_write(store, mark);
-    if (standing.stream)
-        store_write_standing(store, standing);
+    if (replica_state.stream)
+        store_write_replica_state(store, replica_state);
     return sql_commit(store, fault);
 }
 
 /* It is on the disk as the pending group, so filing it in the tables needs no second sync. */
 static bool publish_group(Store *store, const Entries *group, const Record *mark,
-                          Publisher publisher, Standing *standing, Fault *fault)
+                          Publisher publisher, ReplicaState *replica_state, Fault *fault)
 {
     Writer text = {0};
     EACH (const Entry, entry, *group)
         put_group_record(&text, &entry->record);
     put_group_record(&text, mark);
-    bool published = store_publish(store, publisher, &text, standing, fault);
+    bool published = store_publish(store, publisher, &text, replica_state, fault);
     writer_free(&text);
     if (!published)
         return false;
     sql_syncing(store, false);
-    bool filed = write_group(store, group, mark, *standing, fault);
+    bool filed = write_group(store, group, mark, *replica_state, fault);
     sql_syncing(store, true);
     return filed;
 }
@@ -127,23 +127,25 @@ static void commit_group(Journal *journal)
     Record mark = journal->mark;
     Ticket ticket = journal->status.submitted;
     Role role = journal->role;
-    Standing standing = role.followed.stream ? role.followed : journal->status.standing;
+    ReplicaState replica_state =
+        role.followed.stream ? role.followed : journal->status.replica_state;
 
     pthread_mutex_unlock(&journal->lock);
     Fault fault;
     double began = seconds_now();
     Store *store = journal->store;
     const Entries *group = &journal->committing;
-    bool committed = role.publisher.publish
-                         ? publish_group(store, group, &mark, role.publisher, &standing, &fault)
-                         : write_group(store, group, &mark, standing, &fault);
+    bool committed =
+        role.publisher.publish
+            ? publish_group(store, group, &mark, role.publisher, &replica_state, &fault)
+            : write_group(store, group, &mark, replica_state, &fault);
     double seconds = seconds_now() - began;
     pthread_mutex_lock(&journal->lock);
 
     if (committed) {
         clear_entries(&journal->committing);
         journal->status.confirmed = ticket;
-        journal->status.standing = standing;
+        journal->status.replica_state = replica_state;
         journal->status.commits++;
         journal->status.commit_seconds += seconds;
     } else {
@@ -250,9 +252,9 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
 {
     StoreInfo info;
     Snapshots snapshots = {0};
-    Standing standing;
+    ReplicaState replica_state;
     bool read = store_info(store, &info, fault) && store_snapshots(store, &snapshots, fault) &&
-                store_standing(store, &standing, fault);
+                store_replica_state(store, &replica_state, fault);
     Moment last =
         snapshots.count && !store->damage_seen ? snapshots.at[snapshots.count - 1].at : (Moment){0};
     vec_free(&snapshots);
@@ -268,7 +270,7 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
                          .work = PTHREAD_COND_INITIALIZER,
                          .progress = PTHREAD_COND_INITIALIZER,
                          .mark = {.kind = RECORD_CLOCK, .at = info.mark, .speed = info.speed},
-                         .status.standing = standing};
+                         .status.replica_state = replica_state};
     if (pthread_create(&journal->committer, NULL, commit_forever, journal) == 0)
         return journal;
     free(journal);
@@ -341,9 +343,9 @@ void journal_lead(Journal *journal, Publisher publisher)
     journal->role_changed = true;
 }
 
-void journal_follow(Journal *journal, Standing standing)
+void journal_follow(Journal *journal, ReplicaState replica_state)
 {
-    journal->next_role = (Role){.followed = standing};
+    journal->next_role = (Role){.followed = replica_state};
     journal->role_changed = true;
 }
 

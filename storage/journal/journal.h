@@ -36,12 +36,12 @@ Ticket journal_submit(Journal *journal, const World *world, double speed);
 /* Each group is published before it is confirmed. */
 void journal_lead(Journal *journal, Publisher publisher);
 /* What was appended came from the stream, as far as this. */
-void journal_follow(Journal *journal, Standing standing);
+void journal_follow(Journal *journal, ReplicaState replica_state);
 
 typedef struct {
     Ticket submitted, confirmed;
-    Standing standing; /* Of what is confirmed. */
-    Fault fault;       /* FAULT_DISK_FULL, FAULT_IO or FAULT_BROKER, once a commit has failed. */
+    ReplicaState replica_state; /* Of what is confirmed. */
+    Fault fault; /* FAULT_DISK_FULL, FAULT_IO or FAULT_BROKER, once a commit has failed. */
     int64_t commits, snapshots;
     double commit_seconds, snapshot_seconds; /* In all. */
     bool snapshotting;

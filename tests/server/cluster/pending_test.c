@@ -5,7 +5,7 @@
 static bool has_pending_group(void)
 {
     Fault fault;
-    Position to;
+    LogPosition to;
     Writer text = {0};
     Store *reader = store_open(scratch("node0/inn.db"), STORE_READER, &fault);
     bool found = reader && store_pending(reader, &to, &text, &fault) && text.size;

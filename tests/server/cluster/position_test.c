@@ -12,9 +12,9 @@ typedef struct {
 } Shown;
 
 /* Slowly, so that several rounds share each group. */
-static bool publish_slowly(void *context, const Writer *group, Standing *standing, Fault *fault)
+static bool publish_slowly(void *context, const Writer *group, ReplicaState *state, Fault *fault)
 {
-    (void)context, (void)group, (void)standing, (void)fault;
+    (void)context, (void)group, (void)state, (void)fault;
     nap(0.1);
     return true;
 }
@@ -37,7 +37,7 @@ TEST(a_position_is_shown_only_with_all_of_its_group)
     server_stop(serve("inn.json --data data --speed 100000"));
     Fault fault;
     Store *store = store_open(scratch("data/inn.db"), STORE_OWNER, &fault);
-    ck_assert(store && store_join(store, (Standing){1, {1}}, &fault));
+    ck_assert(store && store_join(store, (ReplicaState){1, {1}}, &fault));
     Host *host = host_new(scratch("data"), 1 << 20);
     Replica replica = {.runner = host_open_replica(host, "inn", store, &fault),
                        .mailbox = mailbox_new()};
