@@ -23,7 +23,7 @@ lint: $(GENERATED) ## Check the format, and run the linters
 reference: $(BUILD)/tests/docs ## Write docs/reference/ from the modules' tables
 	KITH_REWRITE=1 CK_RUN_SUITE=reference_test.c $<
 
-golden: $(BUILD)/tests/golden ## Record new golden hashes; raise WORLD_RULES first
+golden: $(BUILD)/tests/golden ## Record the golden hashes; under released rules it only adds new ones
 	KITH_REWRITE=1 $<
 
 test-asan: ## Run the tests under AddressSanitizer and UBSan
