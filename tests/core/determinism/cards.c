@@ -48,6 +48,16 @@ static json_t *some_fill(Improviser *im)
                 : NULL;
 }
 
+PersonId improvise_owner(const Improviser *im, const json_t *args)
+{
+    const json_t *wanted = json_object_get(args, "situation");
+    const json_t *all = wanted ? look(im->world, "recipes.situations", "{}") : NULL;
+    for (size_t i = 0; i < json_array_size(all); i++)
+        if (json_equal(at(json_array_get(all, i), "id"), wanted))
+            return world_person(im->world, text_at(json_array_get(all, i), "who"));
+    return NOBODY;
+}
+
 json_t *improvise_with_cards(Improviser *im, const char *name)
 {
     json_t *(*choose)(Improviser *) = strcmp(name, "recipes.start") == 0    ? some_start

@@ -17,6 +17,8 @@ void improvise_from(Improviser *improviser, const json_t *json);
 json_t *improvise_args(Improviser *improviser, const char *name, const Type *params);
 /* For some tries at the inputs of `recipes`; otherwise NULL. */
 json_t *improvise_with_cards(Improviser *improviser, const char *name);
+/* Whose situation the arguments name, or NOBODY. */
+PersonId improvise_owner(const Improviser *improviser, const json_t *args);
 /* A player whose turn it is at a ball, or NOBODY. */
 PersonId improvise_player(const Improviser *improviser);
 /* For most tries at a method of `ball`: makes the arguments fit that player's scene. */
