@@ -352,7 +352,7 @@ const Method exchange_methods[] = {
      .shape = SHAPE("number"), .query = look_grudge, .access = {TO_ALL, "a"}},
     {"bree.grudges", "A person's grudges.", &holder_type,
      "A list of {against, name, strength, since, why}, strongest first.",
-     .shape = SHAPE("['HeldGrudge']"), .query = look_grudges, .access = {TO_ALL, "id"}},
+     .shape = SHAPE("['HeldGrudge']"), .query = look_grudges, .access = {TO_ALL, "a"}},
     {"bree.feudBetween", "The strongest feud between two people, through their groups too.",
      &two_type, "From 0 to 1.", .shape = SHAPE("number"), .query = look_feud_between,
      .access = {TO_VIEWERS}},

@@ -95,8 +95,8 @@ static void learn(Life *life, const char *what, json_t *schema, const char *text
         assert_fits(life, what, schema, json);
         check_secrets(life, what, json);
     } else {
-        assert_fits(life, text_at(json, "type"), event_schema(life->campaign->api, text_at(json, "type")),
-                    at(json, "data"));
+        assert_fits(life, text_at(json, "type"),
+                    event_schema(life->campaign->api, text_at(json, "type")), at(json, "data"));
     }
     if (size < 3000)
         improvise_from(&life->improviser, json);
@@ -134,7 +134,8 @@ static const char *some_player(Life *life, const Access *access, const json_t *a
 {
     const World *world = life->world;
     Stream *luck = &life->improviser.luck;
-    const char *named = json_string_value(json_object_get(args, access->self ? access->self : "from"));
+    const char *named =
+        json_string_value(json_object_get(args, access->self ? access->self : "from"));
     PersonId person = named ? world_person(world, named) : improvise_owner(&life->improviser, args);
     if (!person || draw_chance(luck, 0.1))
         person = 1 + draw_index(luck, names_of(world)->roster.count - 1);
@@ -186,8 +187,9 @@ static void try_method(Life *life, const Method *method, bool as_player)
         }
         if (done) {
             index_link(&life->campaign->accepted, method, method);
- note_player_call(life, method->name, &method->access);
-            learn(life, method->name, result_schema(life->campaign->api, method), result.at, result.size);
+            note_player_call(life, method->name, &method->access);
+            learn(life, method->name, result_schema(life->campaign->api, method), result.at,
+                  result.size);
         }
         world_ask_freely(life->world);
         errors_free(&errors);
@@ -206,7 +208,8 @@ static void try_view(Life *life, const View *row, bool as_player)
     if ((!row->span || world_view_span(life->world, row, args, &span, &errors)) &&
         world_view(life->world, row, args, row->span ? parsed("[]") : NULL, &out, &errors)) {
         note_player_call(life, row->path, &row->access);
-        learn(life, row->path, answer_schema(life->campaign->api, "get", row->path), out.at, out.size);
+        learn(life, row->path, answer_schema(life->campaign->api, "get", row->path), out.at,
+              out.size);
     }
     world_ask_freely(life->world);
     errors_free(&errors);
