@@ -3,8 +3,6 @@
 #include "core/kernel/internal.h"
 #include <string.h>
 
-const Hook onlookers_hook = {"onlookers"}, audience_hook = {"audience"};
-
 #define format_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
 
 /* All of an event up to its data. A type's name needs no escaping. */
@@ -57,15 +55,14 @@ bool event_audience(const World *world, const Event *event, People *audience)
     if (sight == SEEN_BY_ALL || sight == SEEN_BY_NOBODY || !event->who_count)
         return sight == SEEN_BY_ALL;
     if (sight == SEEN_BY_PRESENT && person_lives(world, event->who[0]))
-        hook_run(world, &onlookers_hook, &(OnlookersCall){event->who[0], audience});
+        kernel_callbacks(world)->add_onlookers(world, event->who[0], audience);
     People onlookers = *audience;
     for (uint32_t i = 0; i < (sight == SEEN_BY_SUBJECT ? 1 : event->who_count); i++) {
         onlookers.at = audience->at;
         if (!people_have(&onlookers, event->who[i]))
             vec_push(audience, event->who[i]);
     }
-    hook_run(world, &audience_hook,
-             &(AudienceCall){event->type, event->data, event->who, event->who_count, audience});
+    kernel_callbacks(world)->filter_audience(world, event, audience);
     return false;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/luck.h"
 #include "core/base/memory.h"
 #include "core/kernel/module.h"
+#include "core/kernel/world.h"
 #include "core/schema/map.h"
 
 enum { PEOPLE_LIMIT = 1000000, CHAIN_LIMIT = 10000 };
@@ -19,7 +20,7 @@ struct World {
     int64_t work;  /* See world_spend. */
     People living; /* In joining order; those who are away too. */
     struct ModuleSlot {
-        void *state, *settings, *declarations;
+        void *state, *settings, *declarations, *callbacks;
         uint32_t person_offset;
     } modules[MODULE_COUNT];
     struct Kernel *kernel;
@@ -39,6 +40,11 @@ static inline const void *module_settings(const World *world, int module)
 static inline const void *module_declarations(const World *world, int module)
 {
     return world->modules[module].declarations;
+}
+
+static inline void *module_callbacks(const World *world, int module)
+{
+    return world->modules[module].callbacks;
 }
 
 /* Only for someone who lives, or who left during the present queue item or input. */
@@ -102,24 +108,22 @@ void emit(World *world, const EventType *type, const void *data);
 /* A hook that only asks may be run during a look; its listeners must then change nothing. */
 void hook_run(const World *world, const Hook *hook, void *call);
 
-/* Asks who is awake where `subject` is, for an event that is SEEN_BY_PRESENT. */
+/* Set by the town. None of them changes the world. */
 typedef struct {
-    PersonId subject;
-    People *onlookers;
-} OnlookersCall;
-extern const Hook onlookers_hook;
+    /* How many people live and are not away. */
+    uint32_t (*population)(const World *world);
+    /* Adds whoever is awake where `subject` is, for an event that is SEEN_BY_PRESENT. */
+    void (*add_onlookers)(const World *world, PersonId subject, People *audience);
+    /* Removes those from whom the event is hidden. */
+    void (*filter_audience)(const World *world, const Event *event, People *audience);
+} KernelCallbacks;
 
-/* Lets a module take people out of an event's audience. */
-typedef struct {
-    const EventType *type;
-    const void *data;
-    const PersonId *who;
-    uint32_t who_count;
-    People *audience;
-} AudienceCall;
-extern const Hook audience_hook;
+static inline KernelCallbacks *kernel_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_KERNEL);
+}
 
-/* For a listener: leaves only this person in it, if they were. */
+/* For filter_audience: leaves only this person in it, if they were. */
 void audience_narrow(People *audience, PersonId person);
 
 /* People */

@@ -192,6 +192,7 @@ const Module kernel_module = {
     .person_def = &person_def_type,
     .state = &state_type,
     .person_state = &person_type,
+    .callbacks_size = sizeof(KernelCallbacks),
     .methods = methods,
     .events =
         (const EventType *const[]){&joined_event, &gone_event, &day_event, &runaway_event, NULL},

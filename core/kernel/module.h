@@ -110,8 +110,9 @@ typedef struct {
     void (*run)(World *world, PersonId who, int64_t ref, int64_t seq);
 } Timer;
 
-/* How a module reaches those above it, which it cannot include. It exports a Hook with a struct
- * for the call, and calls hook_run; they list a Listener. */
+/* How a module reaches several modules above it, which it cannot include. It exports a Hook with a
+ * struct for the call, and calls hook_run; they each list a Listener. To reach a single module, use
+ * a callback: see Module.callbacks_size. */
 typedef struct {
     const char *name;
 } Hook;
@@ -150,6 +151,10 @@ typedef struct Module {
     const Type *state;        /* Saved as mod.<name>.<field>; its size covers its caches too. */
     const Type *person_state; /* Saved as mod.<name>.<field>.<person>, where not empty. */
 
+    /* The size of its struct of callbacks: typed function pointers, each of which one module above
+     * sets in its `open`. All are set by the time that anything is read. */
+    size_t callbacks_size;
+
     const Method *methods;
     const struct Term *terms;
     const struct Effect *effects;
@@ -163,7 +168,8 @@ typedef struct Module {
     /* Loading, in this order, for a new world and for each `define`. A restored world gets
      * `open`, `validate`, then its state, `validate_state` and `rebuild`. */
 
-    /* Once, before anything is read: intern the words that the module compares with. */
+    /* Once, before anything is read: intern the words that the module compares with, and set
+     * the callbacks that it provides. */
     void (*open)(World *world);
     /* Rewrites `given` (a whole world file, or a define's arguments) so that it no longer depends
      * on this release: a starter set becomes its rows. `current` is the world's definitions so

@@ -59,8 +59,9 @@ World *world_new(Sink sink)
     vec_push(&world->names.roster, (Identity){.gone = true});
     EACH_MODULE (m) {
         const Module *module = module_at(m);
-        world->modules[m] = (struct ModuleSlot){new_of(module->state), new_of(module->settings),
-                                                new_of(module->declarations), kernel->person_size};
+        world->modules[m] = (struct ModuleSlot){
+            new_of(module->state), new_of(module->settings), new_of(module->declarations),
+            mem_new(module->callbacks_size), kernel->person_size};
         kernel->person_size += module->person_state ? aligned(module->person_state->size) : 0;
         for (const Table *const *table = module->tables; table && *table; table++)
             open_table(world, m, *table);
@@ -134,6 +135,7 @@ void world_free(World *world)
         free_of(module_at(m)->state, world->modules[m].state);
         free_of(module_at(m)->settings, world->modules[m].settings);
         free_of(module_at(m)->declarations, world->modules[m].declarations);
+        free(world->modules[m].callbacks);
     }
     kernel_free(world->kernel);
     vec_free(&world->living);
@@ -171,13 +173,9 @@ int64_t world_event_count(const World *world)
     return kernel_state(world)->events;
 }
 
-const Hook population_hook = {"population"};
-
 uint32_t world_population(const World *world)
 {
-    uint32_t active = 0;
-    hook_run(world, &population_hook, &active);
-    return active;
+    return kernel_callbacks(world)->population(world);
 }
 
 Stream person_stream(const World *world, PersonId person)

@@ -117,4 +117,3 @@ void world_write_snapshot(const World *world, Writer *out);
 extern const Type world_file_type;
 
 /* Asks the module that knows; see world_population. */
-extern const Hook population_hook; /* The call is a uint32_t. */

@@ -44,8 +44,29 @@ static const Field guest_fields[] = {
      .doc = "The latest deeds that a player saw."},
 };
 
+static int32_t dance_number(const World *world)
+{
+    return ball_of(world)->dance;
+}
+
+static const Mask *mask_worn(const World *world, PersonId person)
+{
+    return guest_at(world, person)->mask;
+}
+
+/* Other modules use true names, so what they show to others must leave out whoever is masked. */
+static void hide_events_of_the_masked(const World *world, const Event *event, People *audience)
+{
+    for (uint32_t i = 0; ball_of(world)->masks.count && i < event->who_count; i++)
+        if (person_lives(world, event->who[i]) && mask_worn(world, event->who[i]))
+            audience_narrow(audience, event->who[i]);
+}
+
 static void open_module(World *world)
 {
+    *knowledge_callbacks(world) = (KnowledgeCallbacks){dance_number, mask_worn};
+    town_callbacks(world)->hide_disguised = hide_events_of_the_masked;
+
     static const char goal[] = "lies-in(_, _), missing-from(_, _), flag-set(_), flag-unset(_)";
     Ball *ball = ball_of(world);
     ball->words = (BallWords){
@@ -118,27 +139,6 @@ static void on_change(World *world, void *call)
     const ChangeCall *change = call;
     if (change->change == CHANGE_WENT_AWAY && is_guest(world, change->person))
         dance_when_ready(world);
-}
-
-static void tell_dance_number(World *world, void *call)
-{
-    *(int32_t *)call = ball_of(world)->dance;
-}
-
-static void tell_mask(World *world, void *call)
-{
-    MaskCall *asked = call;
-    asked->mask = guest_at(world, asked->person)->mask;
-}
-
-/* Other modules name people truly, so whoever is masked is kept out of what they show to others. */
-
-static void hide_events_of_the_masked(World *world, void *call)
-{
-    const AudienceCall *event = call;
-    for (uint32_t i = 0; ball_of(world)->masks.count && i < event->who_count; i++)
-        if (person_lives(world, event->who[i]) && guest_at(world, event->who[i])->mask)
-            audience_narrow(event->audience, event->who[i]);
 }
 
 static void hide_the_masked(World *world, void *call)
@@ -240,12 +240,8 @@ const Module ball_module = {
     .events = (const EventType *const[]){&dance_event, &ball_paired_event, &ball_did_event,
                                          &ball_saw_event, &over_event, NULL},
     .timers = (const Timer *const[]){&dance_timer, NULL},
-    .listeners = (const Listener[]){{&dance_number_hook, tell_dance_number},
-                                    {&mask_worn_hook, tell_mask},
-                                    {&audience_hook, hide_events_of_the_masked},
-                                    {&sight_hook, hide_the_masked},
-                                    {&doing_changed_hook, on_change},
-                                    {0}},
+    .listeners =
+        (const Listener[]){{&sight_hook, hide_the_masked}, {&doing_changed_hook, on_change}, {0}},
     .health = health,
     .open = open_module,
     .vet = vet,

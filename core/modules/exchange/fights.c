@@ -63,17 +63,15 @@ void trade_blows(World *world, Exchange *exchange, Stream *stream)
         exchange_finish(world, exchange, closes[blow.end]);
 }
 
-void drop_the_fallen(World *world, void *call)
+void drop_the_fallen(World *world, PersonId person)
 {
-    PersonId person = *(const PersonId *)call;
     Exchange *exchange = person_lives(world, person) ? exchange_with(world, person) : NULL;
     if (exchange)
         exchange_leave(world, exchange, person, exchange->fight ? CLOSE_DOWN : CLOSE_PARTED);
 }
 
-void resent_harm(World *world, void *call)
+void resent_harm(World *world, PersonId holder, PersonId against, double by, Sym why)
 {
-    const ResentCall *resent = call;
-    double by = resent->by * knob(world, resent->holder, &exchange_settings(world)->grudges);
-    grudge_change(world, resent->holder, resent->against, by, resent->why);
+    by *= knob(world, holder, &exchange_settings(world)->grudges);
+    grudge_change(world, holder, against, by, why);
 }

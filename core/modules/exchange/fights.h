@@ -10,6 +10,6 @@ void break_out(World *world, Exchange *exchange);
 void trade_blows(World *world, Exchange *exchange, Stream *stream);
 void release_fighters(World *world, const Exchange *exchange);
 
-/* Listeners to harm. The calls are a PersonId and a ResentCall. */
-void drop_the_fallen(World *world, void *call);
-void resent_harm(World *world, void *call);
+/* Callbacks of harm. */
+void drop_the_fallen(World *world, PersonId person);
+void resent_harm(World *world, PersonId holder, PersonId against, double by, Sym why);

@@ -32,6 +32,12 @@ static void intern_all(const World *world, const char *const *words, Sym *syms)
 
 static void open_module(World *world)
 {
+    RelationsCallbacks *relations = relations_callbacks(world);
+    relations->grudge = grudge_of;
+    relations->put_tie = put_bond_and_grudge;
+    relations->became_strangers = pair_forget;
+    *harm_callbacks(world) = (HarmCallbacks){resent_harm, drop_the_fallen};
+
     ExchangeState *state = exchange_state(world);
     state->kinds = rows_of(world, &kind_table);
     state->topics = rows_of(world, &topic_table);
@@ -136,19 +142,6 @@ static void daily(World *world)
     feuds_age(world);
 }
 
-static void answer_grudge(World *world, void *call)
-{
-    GrudgeCall *asked = call;
-    asked->grudge = grudge_of(world, asked->holder, asked->other);
-}
-
-static void forget_history(World *world, void *call)
-{
-    const ForgotCall *forgot = call;
-    if (forgot->mutual)
-        pair_forget(world, forgot->holder, forgot->other);
-}
-
 static void close_person(void *own)
 {
     vec_free(&((Talker *)own)->named_by);
@@ -167,11 +160,11 @@ static void close_module(World *world)
 }
 
 static const Listener listeners[] = {
-    {&meeting_hook, strike_on_meeting},    {&action_started_hook, open_for_action},
-    {&doing_changed_hook, part_on_change}, {&weigh_hook, avoid_enemies},
-    {&grudge_hook, answer_grudge},         {&tie_hook, put_bond_and_grudge},
-    {&forgot_hook, forget_history},        {&resent_hook, resent_harm},
-    {&down_hook, drop_the_fallen},         {0},
+    {&meeting_hook, strike_on_meeting},
+    {&action_started_hook, open_for_action},
+    {&doing_changed_hook, part_on_change},
+    {&weigh_hook, avoid_enemies},
+    {0},
 };
 
 static double count_grudges(const World *world)

@@ -10,8 +10,8 @@ extern const View exchange_views[];
 extern const HealthCheck exchange_health[];
 
 void exchange_sheet(const World *world, PersonId person, Writer *out);
-/* An edge of the social graph. The call is a TieCall. */
-void put_bond_and_grudge(World *world, void *call);
+/* An edge of the social graph. */
+void put_bond_and_grudge(const World *world, PersonId holder, PersonId other, Writer *out);
 
 /* A person's grudges, strongest first. */
 void put_grudges(const World *world, PersonId holder, Writer *out);

@@ -212,13 +212,12 @@ void exchange_sheet(const World *world, PersonId person, Writer *out)
     put_feuds(world, person, put_key(out, "feuds"));
 }
 
-void put_bond_and_grudge(World *world, void *call)
+void put_bond_and_grudge(const World *world, PersonId holder, PersonId other, Writer *out)
 {
-    const TieCall *tie = call;
-    double feud = feud_between(world, tie->holder, tie->other);
-    Bond bond = (world->asker ? bond_felt : bond_between)(world, tie->holder, tie->other);
-    put_text(put_key(tie->out, "bond"), bond_words[bond]);
-    put_real(put_key(tie->out, "grudge"), grudge_of(world, tie->holder, tie->other));
+    double feud = feud_between(world, holder, other);
+    Bond bond = (world->asker ? bond_felt : bond_between)(world, holder, other);
+    put_text(put_key(out, "bond"), bond_words[bond]);
+    put_real(put_key(out, "grudge"), grudge_of(world, holder, other));
     if (feud > 0)
-        put_real(put_key(tie->out, "feud"), feud);
+        put_real(put_key(out, "feud"), feud);
 }

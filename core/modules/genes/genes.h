@@ -5,13 +5,22 @@
 #pragma once
 #include "core/kernel/kernel.h"
 
-/* Asks whom someone inherits from. */
+/* Whom someone inherits from. */
 typedef struct {
     PersonId child;
     PersonId parents[2]; /* NOBODY where there is none. */
     bool newborn;        /* Being born now, and so open to mutation. */
-} ParentsCall;
-extern const Hook parents_hook;
+} Descent;
+
+/* Set by life. */
+typedef struct {
+    Descent (*descent)(const World *world, PersonId child);
+} GenesCallbacks;
+
+static inline GenesCallbacks *genes_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_GENES);
+}
 
 /* Whether a declared blend gives this trait. */
 bool genes_carry_trait(const World *world, Sym trait);

@@ -271,6 +271,7 @@ const Module genes_module = {
     .person_def = &bearer_def_type,
     .state = &state_type,
     .person_state = &bearer_type,
+    .callbacks_size = sizeof(GenesCallbacks),
     .methods = methods,
     .terms = terms,
     .events = (const EventType *const[]){&mutated_event, NULL},

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-const Hook parents_hook = {"parents"};
-
 /* The genomes that one is drawn from. A lone parent stands for both, and a founder has none. */
 typedef struct {
     PersonId child;
@@ -244,7 +242,7 @@ static void complete_blends(World *world, const Cross *cross, BlendSort sort)
 
 /* Whole genomes */
 
-static void complete(World *world, const ParentsCall *descent)
+static void complete(World *world, const Descent *descent)
 {
     Cross cross = {.child = descent->child, .newborn = descent->newborn};
     for (int i = 0; i < 2; i++) {
@@ -270,8 +268,7 @@ void genome_complete(World *world, PersonId person)
     People line = {0};
     vec_push(&line, person);
     while (line.count) {
-        ParentsCall descent = {.child = line.at[line.count - 1]};
-        hook_run(world, &parents_hook, &descent);
+        Descent descent = genes_callbacks(world)->descent(world, line.at[line.count - 1]);
         PersonId parent = descent.parents[is_pending(world, descent.parents[0]) ? 0 : 1];
         if (is_pending(world, parent)) {
             vec_push(&line, parent);

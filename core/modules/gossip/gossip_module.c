@@ -1,5 +1,6 @@
 /* How `gossip` joins a world: its state, upkeep and listeners. */
 #include "core/modules/gossip/internal.h"
+#include "core/modules/town/callbacks.h"
 
 static const Field grapevine_fields[] = {
     {FIELD("secrets", Grapevine, secrets, KIND_MAP), .type = &secret_type, .doc = "The secrets."},
@@ -18,6 +19,7 @@ static const Field gossiper_fields[] = {
 
 static void open_module(World *world)
 {
+    town_callbacks(world)->is_furtive = crime_is_furtive;
     Grapevine *vine = grapevine(world);
     vine->words.talkative = sym(world, "talkative");
     vine->words.honesty = sym(world, "honesty");
@@ -91,7 +93,7 @@ const Module gossip_module = {
     .timers = (const Timer *const[]){&report_timer, NULL},
     .listeners = (const Listener[]){{&meeting_hook, on_meeting},
                                     {&action_ended_hook, crime_of_action},
-                                    {&furtive_hook, crime_is_furtive},
+
                                     {&deed_hook, news_of_deed},
                                     {0}},
     .health = gossip_health,

@@ -123,7 +123,9 @@ void secrets_leave(World *world, PersonId person);
 /* witness.c */
 extern const Type action_crime_type, deed_crime_type;
 void crime_of_action(World *world, void *call);
-void crime_is_furtive(World *world, void *call);
+
+/* A callback of the town. */
+bool crime_is_furtive(const Action *action);
 void news_of_deed(World *world, void *call);
 
 /* report.c */

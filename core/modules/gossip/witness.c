@@ -174,12 +174,9 @@ void crime_of_action(World *world, void *call)
                                           .strength = gossip_settings(world)->crime_seen});
 }
 
-void crime_is_furtive(World *world, void *call)
+bool crime_is_furtive(const Action *action)
 {
-    (void)world;
-    FurtiveCall *asked = call;
-    asked->furtive |=
-        ((const Criminal *)def_extension(asked->action, MODULE_GOSSIP))->crime != NULL;
+    return ((const Criminal *)def_extension(action, MODULE_GOSSIP))->crime != NULL;
 }
 
 /* Whoever was there comes away with something to tell. */

@@ -2,8 +2,6 @@
 #include "core/modules/harm/internal.h"
 #include "core/modules/life/life.h"
 
-const Hook down_hook = {"down"};
-
 typedef struct {
     PersonId id, by;
     int64_t harm;
@@ -180,7 +178,7 @@ void succumb(World *world, PersonId person, int64_t harm, PersonId by)
 static void fall(World *world, PersonId person, int64_t ref, int64_t seq)
 {
     (void)ref, (void)seq;
-    hook_run(world, &down_hook, &person);
+    harm_callbacks(world)->went_down(world, person);
     if (person_is_active(world, person))
         person_interrupt(world, person, harms_of(world)->words.down);
 }

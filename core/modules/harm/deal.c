@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Hook resent_hook = {"resent"};
-
 static bool read_harm_id(Reader *reader, const Field *field, json_t *json, void *value,
                          const Path *at)
 {
@@ -136,8 +134,8 @@ static void suffer(World *world, const Harm *harm)
     feel(world, harm->to, furious ? harms->words.furious : harms->words.scared, harm);
     hold_responsible(world, harm->to, harm, 1, blame * settings->regard);
     if (blame * settings->grudge > 0)
-        hook_run(world, &resent_hook,
-                 &(ResentCall){harm->to, harm->by, blame * settings->grudge, harms->words.harm});
+        harm_callbacks(world)->resent(world, harm->to, harm->by, blame * settings->grudge,
+                                      harms->words.harm);
 }
 
 static const Crime *crime_of(const World *world, const Harm *harm)

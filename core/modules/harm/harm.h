@@ -5,7 +5,7 @@
  * hurts. Enough hurt puts them down for a while and, only where `lethality` is above 0, may kill.
  * The victim and the onlookers remember who did it. docs/modules/harm.md has the formulas.
  *
- * Nothing here removes anyone on the spot: a death, and `down_hook`, come from the queue at the
+ * Nothing here removes anyone on the spot: a death, and `went_down`, come from the queue at the
  * same game time. */
 #pragma once
 #include "core/kernel/kernel.h"
@@ -41,17 +41,19 @@ extern const Type blow_type;
  * it witnessed. */
 Blow fight_blow(World *world, PersonId starter, PersonId other, Stream *stream);
 
-/* Tells that the victim of a harm resents its doer. Both live. The listener applies the holder's
- * `grudges` knob. */
+/* Set by exchange. */
 typedef struct {
-    PersonId holder, against;
-    double by;
-    Sym why;
-} ResentCall;
-extern const Hook resent_hook;
+    /* The victim of a harm resents its doer. Both live. `by` is before the holder's `grudges` knob.
+     */
+    void (*resent)(World *world, PersonId holder, PersonId against, double by, Sym why);
+    /* Someone has gone down, and must leave any exchange. */
+    void (*went_down)(World *world, PersonId person);
+} HarmCallbacks;
 
-/* Tells that someone has gone down, and is out of any exchange. The call is a PersonId. */
-extern const Hook down_hook;
+static inline HarmCallbacks *harm_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_HARM);
+}
 
 /* `harm:hurt` {to, by?, kind?, severity, via, intent, what?, place?, id, t, wound, course, hurt,
  * cause}; `harm:down` {id, harm, hurt}; `harm:up` {id, why, by}; `harm:killed` {id, by, harm}. */

@@ -237,6 +237,7 @@ const Module harm_module = {
     .tables = (const Table *const[]){&means_table, &wound_table, &course_table, NULL},
     .state = &(const Type){TYPE(Harms, state_fields)},
     .person_state = &(const Type){TYPE(Body, body_fields)},
+    .callbacks_size = sizeof(HarmCallbacks),
     .methods = methods,
     .terms = terms,
     .effects = effects,

@@ -111,10 +111,14 @@ void premises_model(const World *world, const Premises *premises, int32_t time, 
 /* The number of the present dance; 0 where there has been none. */
 int32_t knowledge_time(const World *world);
 
-/* Both ask, and may run in looks. */
-extern const Hook dance_number_hook; /* The call is an int32_t. */
+/* Set by the ball. Both also run in looks. */
 typedef struct {
-    PersonId person;
-    const Mask *mask;
-} MaskCall;
-extern const Hook mask_worn_hook;
+    int32_t (*dance_number)(const World *world);
+    /* NULL if they wear none. */
+    const Mask *(*mask_worn)(const World *world, PersonId person);
+} KnowledgeCallbacks;
+
+static inline KnowledgeCallbacks *knowledge_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_KNOWLEDGE);
+}

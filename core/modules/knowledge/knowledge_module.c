@@ -235,6 +235,7 @@ const Module knowledge_module = {
     .person_def = &(const Type){TYPE(KnowerDef, def_fields), .check = check_def},
     .state = &(const Type){.name = "Lore", .size = sizeof(Lore)},
     .person_state = &knower_type,
+    .callbacks_size = sizeof(KnowledgeCallbacks),
     .methods = knowledge_methods,
     .terms = knowledge_terms,
     .effects = knowledge_effects,

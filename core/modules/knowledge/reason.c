@@ -2,13 +2,9 @@
 #include "core/modules/knowledge/internal.h"
 #include <stdlib.h>
 
-const Hook dance_number_hook = {"dance number"};
-
 int32_t knowledge_time(const World *world)
 {
-    int32_t dance = 0;
-    hook_run(world, &dance_number_hook, &dance);
-    return dance;
+    return knowledge_callbacks(world)->dance_number(world);
 }
 
 static uint64_t atom_key(const Pattern *atom)

@@ -3,8 +3,6 @@
 #include "core/modules/relations/relations.h"
 #include <stdlib.h>
 
-const Hook mask_worn_hook = {"mask worn"};
-
 /* An expression's value is kept between these. */
 #define CERTAIN 2e9
 #define GUESSED (-2e9)
@@ -12,10 +10,9 @@ enum { EXPRESSION_STEPS = 100 };
 
 Authority guise_of(const World *world, PersonId person)
 {
-    MaskCall call = {person};
-    hook_run(world, &mask_worn_hook, &call);
-    return call.mask ? authority(world, BY_MASK, call.mask->def.id)
-                     : authority(world, BY_CHARACTER, identity(world, person)->key);
+    const Mask *mask = knowledge_callbacks(world)->mask_worn(world, person);
+    return mask ? authority(world, BY_MASK, mask->def.id)
+                : authority(world, BY_CHARACTER, identity(world, person)->key);
 }
 
 /* One person, weighing sources. */

@@ -1,9 +1,27 @@
-/* The module `cradle`: loading, the order of midnight, and the hooks that it answers. */
+/* The module `cradle`: loading, the order of midnight, and its callbacks. */
 #include "core/modules/genes/genes.h"
 #include "core/modules/life/cradle.h"
 
+static bool are_blood_kin(const World *world, PersonId a, PersonId b)
+{
+    const Tree *tree = tree_of(world);
+    return tree_is_parent(tree, a, b) || tree_is_parent(tree, b, a) ||
+           tree_share_parent(tree, a, b);
+}
+
+static Descent descent_of(const World *world, PersonId child)
+{
+    TreeNode node = tree_node(tree_of(world), child);
+    return (Descent){child,
+                     {node.parents[0], node.parents[1]},
+                     .newborn = identity(world, child)->key == cradle_of(world)->being_born};
+}
+
 static void open_cradle(World *world)
 {
+    relations_callbacks(world)->couple_bar = couple_bar;
+    relations_callbacks(world)->are_blood_kin = are_blood_kin;
+    genes_callbacks(world)->descent = descent_of;
     Cradle *cradle = cradle_of(world);
     cradle->words.child = sym(world, "child");
     cradle->words.died = sym(world, "died");
@@ -81,34 +99,7 @@ static void close_cradle(World *world)
     vec_free(&cradle_of(world)->housebound);
 }
 
-static void answer_couple(World *world, void *call)
-{
-    CoupleCall *couple = call;
-    couple->why = couple_bar(world, couple->a, couple->b);
-    couple->allowed = !couple->why;
-}
-
-static void answer_blood_kin(World *world, void *call)
-{
-    KinCall *pair = call;
-    const Tree *tree = tree_of(world);
-    pair->kin = tree_is_parent(tree, pair->a, pair->b) || tree_is_parent(tree, pair->b, pair->a) ||
-                tree_share_parent(tree, pair->a, pair->b);
-}
-
-static void answer_parents(World *world, void *call)
-{
-    ParentsCall *descent = call;
-    TreeNode node = tree_node(tree_of(world), descent->child);
-    descent->parents[0] = node.parents[0];
-    descent->parents[1] = node.parents[1];
-    descent->newborn = identity(world, descent->child)->key == cradle_of(world)->being_born;
-}
-
 static const Listener listeners[] = {
-    {&couple_hook, answer_couple},
-    {&blood_kin_hook, answer_blood_kin},
-    {&parents_hook, answer_parents},
     {&weigh_hook, keep_at_home},
     {0},
 };

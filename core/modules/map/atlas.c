@@ -155,29 +155,27 @@ static void find_cost(const World *world, const Place *root, Tile from, Tile to)
     index_put(&atlas->efforts, (uintptr_t)root, effort + 1 + atlas->search.followed - before);
 }
 
-void measure_way(World *world, void *call)
+Fixed measure_way(const World *world, const Place *start, const Place *end)
 {
-    WayLengthCall *way = call;
     const Index *costs = &atlas_of(world)->costs;
-    Tile from = place_tile(world, way->from), to = place_tile(world, way->to);
+    Tile from = place_tile(world, start), to = place_tile(world, end);
     uint64_t key = key_of_ends(world, from, to);
     if (!index_get(costs, key))
-        find_cost(world, way->from, from, to);
-    way->minutes = fixed(cost_minutes(world, (Cost)index_get(costs, key) - 1));
+        find_cost(world, start, from, to);
+    return fixed(cost_minutes(world, (Cost)index_get(costs, key) - 1));
 }
 
-void offer_ways(World *world, void *call)
+void offer_ways(const World *world, const WayQuery *query, Ways *ways)
 {
-    WaysCall *asked = call;
-    Tile from = has_map(world) ? place_tile(world, asked->from) : (Tile){0};
+    Tile from = has_map(world) ? place_tile(world, query->from) : (Tile){0};
     if (!from.region)
         return;
     EACH (const Place *const, place, sheet_of(world, from.region)->places) {
-        Tile to = way_matters(asked, *place) ? place_tile(world, *place) : (Tile){0};
+        Tile to = way_matters(query, *place) ? place_tile(world, *place) : (Tile){0};
         if (!to.region || !tiles_joined(world, from, to))
             continue;
         Cost least = search_least_cost(&atlas_of(world)->search, grid_under(world, from),
                                        cell_of(world, from), cell_of(world, to));
-        vec_push(asked->ways, (Way){.to = *place, .minutes = fixed(cost_minutes(world, least))});
+        vec_push(ways, (Way){.to = *place, .minutes = fixed(cost_minutes(world, least))});
     }
 }

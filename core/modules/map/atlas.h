@@ -105,9 +105,9 @@ typedef struct {
 /* Of tiles that are joined. */
 Trail cheapest_path(const World *world, Tile from, Tile to);
 double cost_minutes(const World *world, Cost cost);
-/* Listen to ways_hook and way_length_hook. */
-void offer_ways(World *world, void *call);
-void measure_way(World *world, void *call);
+/* Callbacks of the town. */
+void offer_ways(const World *world, const WayQuery *query, Ways *ways);
+Fixed measure_way(const World *world, const Place *start, const Place *end);
 
 /* footing.c */
 
@@ -125,12 +125,16 @@ static inline Footing *footing_of(const World *world, PersonId person)
     return person_state(world, person, MODULE_MAP);
 }
 
-/* Listen to walk_hook and doing_changed_hook. */
-void time_walk(World *world, void *call);
+/* A callback of the town. */
+Fixed time_walk(World *world, PersonId person, const Place *place, Fixed minutes);
+/* Listens to doing_changed_hook. */
 void follow_change(World *world, void *call);
 
-/* go.c: listens to go_hook. */
-void go_to_tile(World *world, void *call);
+/* go.c: callbacks of the town. */
+bool check_go_to_tile(const World *world, PersonId person, const json_t *to, Errors *errors);
+void go_to_tile(World *world, PersonId person, const json_t *to);
+
+/* sight.c: listens to sight_hook. */
 void see_across_tiles(World *world, void *call);
 
 /* view.c, health.c */

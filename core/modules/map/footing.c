@@ -187,26 +187,25 @@ Tile person_tile(const World *world, PersonId person)
 }
 
 /* A walk that starts or ends between places is timed from tile to tile. */
-void time_walk(World *world, void *call)
+Fixed time_walk(World *world, PersonId person, const Place *place, Fixed minutes)
 {
     if (!has_map(world))
-        return;
-    WalkCall *walk = call;
+        return minutes;
     const Atlas *atlas = atlas_of(world);
-    Footing *footing = footing_of(world, walk->person);
-    footing->goal = atlas->sent == walk->person ? atlas->sent_to : (Tile){0};
+    Footing *footing = footing_of(world, person);
+    footing->goal = atlas->sent == person ? atlas->sent_to : (Tile){0};
     if (!footing->stand.region && !footing->goal.region)
-        return;
+        return minutes;
 
-    const Place *here = person_whereabouts(world, walk->person);
-    End from = {here, tile_or_spot(world, walk->person, footing->stand, here, footing->walks)};
-    End to = {walk->to,
-              tile_or_spot(world, walk->person, footing->goal, walk->to, footing->walks + 1)};
-    Legs legs = plan_legs(world, walk->person, from, to);
-    walk->minutes = fixed(total_minutes(&legs));
+    const Place *here = person_whereabouts(world, person);
+    End from = {here, tile_or_spot(world, person, footing->stand, here, footing->walks)};
+    End to = {place, tile_or_spot(world, person, footing->goal, place, footing->walks + 1)};
+    Legs legs = plan_legs(world, person, from, to);
+    minutes = fixed(total_minutes(&legs));
     vec_free(&legs);
-    if (walk->minutes == 0)
+    if (minutes == 0)
         *footing = (Footing){.walks = footing->walks + 1};
+    return minutes;
 }
 
 void follow_change(World *world, void *call)

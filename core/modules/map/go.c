@@ -94,20 +94,24 @@ static void send(World *world, PersonId person, Tile tile, const Place *host)
         footing_of(world, person)->stand = tile;
 }
 
-void go_to_tile(World *world, void *call)
+bool check_go_to_tile(const World *world, PersonId person, const json_t *to, Errors *errors)
 {
-    GoCall *go = call;
-    if (!has_map(world) || !(json_is_array(go->to) || json_is_object(go->to)))
-        return;
-    go->handled = true;
     const Path *at = PATH_KEY(NULL, "to");
+    if (!has_map(world) || !(json_is_array(to) || json_is_object(to)))
+        return refuse(errors, at, "must be a place's id");
     Tile tile = {0};
-    if (!read_destination(world, go->to, &tile, at, go->errors))
-        return;
-    const Place *host = host_of(world, go->person, tile);
-    const Place *from = person_origin(world, person_at(world, go->person));
-    if (!go->checking)
-        send(world, go->person, tile, host);
-    else if (!host || travel_time(world, go->person, from, host) == NEVER)
-        refuse(go->errors, at, "there is no way to [%d, %d]", tile.x, tile.y);
+    if (!read_destination(world, to, &tile, at, errors))
+        return false;
+    const Place *host = host_of(world, person, tile);
+    const Place *from = person_origin(world, person_at(world, person));
+    return (host && travel_time(world, person, from, host) != NEVER) ||
+           refuse(errors, at, "there is no way to [%d, %d]", tile.x, tile.y);
+}
+
+void go_to_tile(World *world, PersonId person, const json_t *to)
+{
+    Tile tile = {0};
+    Errors none = {0}; /* The check has passed. */
+    read_destination(world, to, &tile, NULL, &none);
+    send(world, person, tile, host_of(world, person, tile));
 }

@@ -7,14 +7,20 @@ static const Table *const tables[] = {&region_table, NULL};
 static const Extension extensions[] = {{&place_table, &footprint_type}, {0}};
 
 static const Listener listeners[] = {
-    {&ways_hook, offer_ways},
-    {&way_length_hook, measure_way},
-    {&walk_hook, time_walk},
     {&doing_changed_hook, follow_change},
-    {&go_hook, go_to_tile},
     {&sight_hook, see_across_tiles},
     {0},
 };
+
+static void open_map(World *world)
+{
+    TownCallbacks *town = town_callbacks(world);
+    town->add_ways = offer_ways;
+    town->way_minutes = measure_way;
+    town->begin_walk = time_walk;
+    town->check_go = check_go_to_tile;
+    town->apply_go = go_to_tile;
+}
 
 static void put_tile(const World *world, PersonId person, Writer *out)
 {
@@ -44,6 +50,7 @@ const Module map_module = {
     .views = map_views,
     .listeners = listeners,
     .health = map_health,
+    .open = open_map,
     .expand = map_expand,
     .validate = map_validate,
     .rebuild = atlas_rebuild,

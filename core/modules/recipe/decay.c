@@ -111,13 +111,12 @@ static void apply_rules(World *world, Holder holder, Inventory *pile, Sym item)
         keep_one(world, holder.person, item);
 }
 
-void holdings_changed(World *world, void *call)
+void holdings_changed(World *world, Holder holder, Sym item)
 {
-    const InventoryCall *change = call;
-    if (!def_find(world, &item_table, change->item))
+    if (!def_find(world, &item_table, item))
         return;
-    apply_rules(world, change->holder, holder_inventory(world, change->holder), change->item);
-    decay_arm(world, change->holder);
+    apply_rules(world, holder, holder_inventory(world, holder), item);
+    decay_arm(world, holder);
 }
 
 static void review_pile(World *world, Holder holder, Inventory *pile)

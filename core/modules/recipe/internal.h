@@ -148,7 +148,7 @@ extern const Timer decay_timer;
 void decay_arm(World *world, Holder holder);
 void decay_what_is_due(World *world, Holder holder);
 /* Applies `lifetime` and `unique` to cards that came by any other road than a recipe. */
-void holdings_changed(World *world, void *call);
+void holdings_changed(World *world, Holder holder, Sym item);
 void holdings_review(World *world, Holder holder);
 
 /* catalogue.c */

@@ -1,5 +1,6 @@
 /* How `recipes` joins a world: its state, loading and listeners. */
 #include "core/modules/recipe/internal.h"
+#include "core/modules/town/callbacks.h"
 
 static const Field larder_fields[] = {
     {FIELD("place", Larder, place, PLACE)},
@@ -108,6 +109,11 @@ static const Outline sheet_shape = {
     (const Type *const[]){&slot_rule_type, NULL},
 };
 
+static void open_module(World *world)
+{
+    town_callbacks(world)->inventory_changed = holdings_changed;
+}
+
 const Module recipe_module = {
     .name = "recipes",
     .doc = "Elements, recipes, situations and decks: crafting, quests and storylets as data.",
@@ -122,8 +128,8 @@ const Module recipe_module = {
                                          &recipe_seek_event, &recipe_end_event,
                                          &recipe_ending_event, &recipe_decay_event, NULL},
     .timers = (const Timer *const[]){&step_timer, &decay_timer, NULL},
-    .listeners = (const Listener[]){{&inventory_hook, holdings_changed}, {0}},
     .health = recipe_health,
+    .open = open_module,
     .validate = validate_leads,
     .rebuild = rebuild,
     .declared = declared,

@@ -1,29 +1,20 @@
 /* Kin, attraction and partners. Every read and write of the last two passes may_be_couple. */
 #include "core/modules/relations/internal.h"
 
-const Hook couple_hook = {"relations:couple"};
-const Hook blood_kin_hook = {"relations:blood-kin"};
-
 bool may_be_couple(const World *world, PersonId a, PersonId b, const char **why)
 {
-    CoupleCall call = {.a = a, .b = b, .why = "they are not known to be adults"};
-    if (a == b)
-        call.why = "they are the same person";
-    else if (!two_living(world, a, b))
-        call.why = "one of them has left";
-    else
-        hook_run(world, &couple_hook, &call);
-    if (why && !call.allowed)
-        *why = call.why;
-    return call.allowed;
+    const char *bar = a == b ? "they are the same person"
+                      : !two_living(world, a, b)
+                          ? "one of them has left"
+                          : relations_callbacks(world)->couple_bar(world, a, b);
+    if (why && bar)
+        *why = bar;
+    return !bar;
 }
 
 bool blood_kin(const World *world, PersonId a, PersonId b)
 {
-    KinCall call = {.a = a, .b = b};
-    if (two_living(world, a, b))
-        hook_run(world, &blood_kin_hook, &call);
-    return call.kin;
+    return two_living(world, a, b) && relations_callbacks(world)->are_blood_kin(world, a, b);
 }
 
 bool are_kin(const World *world, PersonId a, PersonId b)

@@ -27,9 +27,6 @@ static const Field reasons_fields[] = {
 };
 const Type reasons_type = {TYPE(Reasons, reasons_fields)};
 
-const Hook grudge_hook = {"relations:grudge"};
-const Hook forgot_hook = {"relations:forgot"};
-
 static inline uint32_t record_slot(const Relations *known, PersonId other)
 {
     return person_position(known, sizeof(Relation), other);
@@ -56,9 +53,7 @@ const Relation *relation_find(const World *world, PersonId holder, PersonId othe
 
 double grudge_held(const World *world, PersonId holder, PersonId other)
 {
-    GrudgeCall call = {.holder = holder, .other = other};
-    hook_run(world, &grudge_hook, &call);
-    return call.grudge;
+    return relations_callbacks(world)->grudge(world, holder, other);
 }
 
 static void unindex(World *world, PersonId holder, PersonId other)
@@ -87,8 +82,8 @@ static void record_erase(Ties *ties, uint32_t slot)
 static void tell_forgotten(World *world, PersonId holder, PersonId other)
 {
     unindex(world, holder, other);
-    bool mutual = !relation_find(world, other, holder);
-    hook_run(world, &forgot_hook, &(ForgotCall){holder, other, mutual});
+    if (!relation_find(world, other, holder))
+        relations_callbacks(world)->became_strangers(world, holder, other);
 }
 
 static void record_forget(World *world, PersonId holder, uint32_t slot)

@@ -84,44 +84,25 @@ void attraction_change(World *world, PersonId holder, PersonId other, double by)
  * they fail the guard. */
 bool partner_set(World *world, PersonId a, PersonId b);
 
-/* Hooks. Those that ask also run in looks, and name two different people who live. */
-
-/* Asks. It comes with `allowed` false, and stays so unless a listener knows better. */
+/* Those that take a const World also run in looks, and get two different people who live. */
 typedef struct {
-    PersonId a, b;
-    bool allowed;
-    const char *why; /* A string literal. */
-} CoupleCall;
-extern const Hook couple_hook;
+    /* Set by life. Why the two may not be a couple, as a string literal; NULL if they may. */
+    const char *(*couple_bar)(const World *world, PersonId a, PersonId b);
+    bool (*are_blood_kin)(const World *world, PersonId a, PersonId b);
 
-/* Asks. */
-typedef struct {
-    PersonId a, b;
-    bool kin;
-} KinCall;
-extern const Hook blood_kin_hook;
+    /* Set by exchange. How much `holder` holds against `other`, from 0 to 1. */
+    double (*grudge)(const World *world, PersonId holder, PersonId other);
+    /* Writes more members of an edge of the social graph, or of an entry of a sheet. */
+    void (*put_tie)(const World *world, PersonId holder, PersonId other, Writer *out);
+    /* Runs when the last record between two people is forgotten or crowded out, but not when one
+     * of them leaves. It may run during any change of regard, and must not change relations. */
+    void (*became_strangers)(World *world, PersonId a, PersonId b);
+} RelationsCallbacks;
 
-/* Asks how much `holder` holds against `other`, from 0 to 1, which keeps a record alive. */
-typedef struct {
-    PersonId holder, other;
-    double grudge;
-} GrudgeCall;
-extern const Hook grudge_hook;
-
-/* Asks for more members of an edge of the social graph, or of an entry of a sheet. */
-typedef struct {
-    PersonId holder, other;
-    Writer *out;
-} TieCall;
-extern const Hook tie_hook;
-
-/* Tells that a record was forgotten or crowded out; a departure tells nothing. It may come in the
- * middle of any change of regard, and a listener must not change relations. */
-typedef struct {
-    PersonId holder, other;
-    bool mutual; /* Now neither knows the other. */
-} ForgotCall;
-extern const Hook forgot_hook;
+static inline RelationsCallbacks *relations_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_RELATIONS);
+}
 
 /* This module's keys of a person's definition, as Newcomer.parts[MODULE_RELATIONS] holds them. */
 typedef struct {

@@ -206,6 +206,7 @@ const Module relations_module = {
     .person_def = &(const Type){TYPE(RelationsDef, def_fields)},
     .state = &(const Type){.name = "Society", .size = sizeof(Society)},
     .person_state = &(const Type){TYPE(Ties, ties_fields)},
+    .callbacks_size = sizeof(RelationsCallbacks),
     .methods = relations_methods,
     .terms = relations_terms,
     .effects = relations_effects,

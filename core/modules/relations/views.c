@@ -4,8 +4,6 @@
 
 enum { SHEET_TIES = 10 };
 
-const Hook tie_hook = {"relations:tie"};
-
 static void put_reason(Writer *out, const char *why, Fixed by, const Sentiment *sentiment)
 {
     if (!by && !sentiment)
@@ -41,7 +39,7 @@ static void put_feelings_for(const World *world, PersonId holder, const Relation
 {
     put_real(put_key(out, "regard"), relation_regard(world, holder, relation));
     put_real(put_key(out, "attraction"), relation_attraction(world, holder, relation));
-    hook_run(world, &tie_hook, &(TieCall){holder, relation->other, out});
+    relations_callbacks(world)->put_tie(world, holder, relation->other, out);
 }
 
 static void put_id_and_name(const World *world, PersonId person, Writer *out)

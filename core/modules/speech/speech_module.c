@@ -115,6 +115,7 @@ const Module speech_module = {
     .extensions = (const Extension[]){{&action_table, &action_says_type}, {0}},
     .state = &(const Type){.name = "Speech", .size = sizeof(Speech)},
     .person_state = &(const Type){TYPE(Voice, voice_fields)},
+    .callbacks_size = sizeof(SpeechCallbacks),
     .methods = speech_methods,
     .terms = terms,
     .events = (const EventType *const[]){&say_event, NULL},

@@ -4,8 +4,6 @@
 #include "core/modules/town/action.h"
 #include <string.h>
 
-const Hook wording_hook = {"wording"};
-
 typedef enum { AS_SUBJECT, AS_OBJECT, AS_OWNER } Role;
 
 static void put_someone(const Talk *talk, PersonId person, Role role, Writer *out)
@@ -25,10 +23,9 @@ static Sym id_in(const World *world, const char *text, size_t size)
     return symbols_intern(names_of(world)->symbols, text, size);
 }
 
-static WordingCall wording_of(const World *world, Sym id)
+static Wording wording_of(const World *world, Sym id)
 {
-    WordingCall wording = {.id = id};
-    hook_run(world, &wording_hook, &wording);
+    Wording wording = speech_callbacks(world)->wording(world, id);
     const Crime *crime = wording.label ? NULL : crime_named(world, id);
     if (crime)
         wording.label = crime->label;
@@ -77,7 +74,7 @@ static void put_deed(const Talk *talk, PersonId actor, const char *kind, Value v
 {
     const World *world = talk->world;
     Sym id = id_in(world, kind, strlen(kind));
-    WordingCall wording = wording_of(world, id);
+    Wording wording = wording_of(world, id);
     bool has_object = value.kind == VALUE_TEXT, crime = crime_named(world, id);
     put_someone(talk, actor, AS_SUBJECT, out);
     put_words(out, " ");

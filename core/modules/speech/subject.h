@@ -22,13 +22,22 @@ void action_words(const struct Action *action, Writer *out);
 /* "the inn", "Mill Lane". */
 void place_words(const Place *place, Writer *out);
 
-/* Asks what a module above calls an id, such as a kind of exchange. The rest comes zeroed. */
+/* What a kind of exchange is called. */
 typedef struct {
-    Sym id;
     Sym label; /* A noun phrase: "an argument". */
     /* What those who saw it would say, after the doer's name: "argued with {with}". */
     const char *tell;
     bool friendly; /* It is seen, and resented, only when it goes wrong. */
     bool talk;     /* It is a conversation, and so not itself what people fall out over. */
-} WordingCall;
-extern const Hook wording_hook;
+} Wording;
+
+/* Set by story. */
+typedef struct {
+    /* All zeros if the id is not a kind of exchange. */
+    Wording (*wording)(const World *world, Sym id);
+} SpeechCallbacks;
+
+static inline SpeechCallbacks *speech_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_SPEECH);
+}

@@ -228,20 +228,24 @@ static bool allow_reading(const World *world, const void *args, Errors *errors)
 }
 
 /* A friendly exchange is seen, and so becomes news, only when it goes wrong. */
-static void word_exchange_kind(World *world, void *call)
+static Wording word_exchange_kind(const World *world, Sym id)
 {
-    WordingCall *wording = call;
-    const Kind *kind = def_find(world, &kind_table, wording->id);
+    const Kind *kind = def_find(world, &kind_table, id);
     if (!kind)
-        return;
-    wording->label = kind_label(kind);
-    wording->talk = kind->topics.count > 0;
-    if (kind_is_hostile(kind) || def_find(world, &deed_table, wording->id)) {
-        wording->tell = kind_tell(kind)->count ? kind_tell(kind)->at[0]->text : NULL;
+        return (Wording){0};
+    Wording wording = {.label = kind_label(kind), .talk = kind->topics.count > 0};
+    if (kind_is_hostile(kind) || def_find(world, &deed_table, id)) {
+        wording.tell = kind_tell(kind)->count ? kind_tell(kind)->at[0]->text : NULL;
     } else {
-        wording->tell = "fell out with {with}";
-        wording->friendly = true;
+        wording.tell = "fell out with {with}";
+        wording.friendly = true;
     }
+    return wording;
+}
+
+static void open_module(World *world)
+{
+    speech_callbacks(world)->wording = word_exchange_kind;
 }
 
 static const Outline chronicle_shape = {
@@ -265,5 +269,5 @@ const Module story_module = {
                              .access = {TO_ALL, NULL, allow_reading,
                                         "told only what they saw, without `words`"}},
                             {0}},
-    .listeners = (const Listener[]){{&wording_hook, word_exchange_kind}, {0}},
+    .open = open_module,
 };

@@ -2,8 +2,6 @@
 #include "core/modules/town/choosing.h"
 #include "core/modules/town/events.h"
 
-const Hook go_hook = {"go"};
-
 void person_interrupt(World *world, PersonId person, Sym why)
 {
     if (halt(world, person, why))

@@ -119,16 +119,16 @@ static void begin_action(World *world, PersonId id, const Option *option)
 bool set_out(World *world, PersonId id, const Option *option)
 {
     Person *person = person_at(world, id);
-    WalkCall walk = {id, option->place, option->travel};
-    if (walk.to)
-        hook_run(world, &walk_hook, &walk);
-    if (walk.minutes <= 0)
+    Fixed minutes = option->travel;
+    if (option->place)
+        minutes = town_callbacks(world)->begin_walk(world, id, option->place, minutes);
+    if (minutes <= 0)
         return false;
     Doing doing = doing_for(DOING_TRAVEL, option);
     doing.from = person_origin(world, person);
-    doing.from = doing.from ? doing.from : walk.to;
-    doing.to = walk.to;
-    take_up(world, id, doing, walk.minutes > SHORTEST_WALK ? walk.minutes : SHORTEST_WALK);
+    doing.from = doing.from ? doing.from : option->place;
+    doing.to = option->place;
+    take_up(world, id, doing, minutes > SHORTEST_WALK ? minutes : SHORTEST_WALK);
     emit(world, &set_out_event,
          &(Report){.id = id,
                    .from = doing.from,

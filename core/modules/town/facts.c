@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Hook fact_hook = {"fact"};
-
 Value fact_value(const World *world, Sym key)
 {
     const Named *fact = find_by_sym(&town_of(world)->facts, key);
@@ -42,10 +40,8 @@ static bool store(World *world, Sym key, Value value)
 void fact_set(World *world, Sym key, Value value)
 {
     value = value_stored(value);
-    if (!store(world, key, value))
-        return;
-    emit(world, &fact_event, &(Report){.name = key, .value = value});
-    hook_run(world, &fact_hook, &key);
+    if (store(world, key, value))
+        emit(world, &fact_event, &(Report){.name = key, .value = value});
 }
 
 void facts_rebuild(World *world)

@@ -2,8 +2,6 @@
 #include "core/modules/town/state.h"
 #include <string.h>
 
-const Hook inventory_hook = {"inventory"};
-
 static const Field item_fields[] = {
     {FIELD("id", Item, def.id, KIND_ID), .flags = REQUIRED, .doc = "Names the item."},
     {FIELD("kind", Item, kind, KIND_TEXT), .flags = SPARSE, .doc = "What sort of thing it is."},
@@ -120,7 +118,7 @@ Inventory *holder_inventory(World *world, Holder holder)
 
 void inventory_changed(World *world, Holder holder, Sym item)
 {
-    hook_run(world, &inventory_hook, &(InventoryCall){holder, item});
+    town_callbacks(world)->inventory_changed(world, holder, item);
 }
 
 double holder_count(const World *world, Holder holder, Sym item)

@@ -62,9 +62,3 @@ double item_take(World *world, PersonId person, Sym item, double count);
 void item_give(World *world, PersonId person, Sym item, double count);
 /* Unlike taking and then giving, this keeps the time at which they expire. */
 void item_pass(World *world, PersonId from, PersonId to, Sym item, double count);
-
-typedef struct {
-    Holder holder;
-    Sym item;
-} InventoryCall;
-extern const Hook inventory_hook; /* After a change. */

@@ -80,12 +80,8 @@ bool check_go(const World *world, const void *given, Errors *errors)
         return refuse(errors, PATH_KEY(NULL, "id"), "\"%s\" cannot leave now: %s",
                       identity(world, args->id)->key->text,
                       person_at(world, args->id)->holds.at[0]->text);
-    if (!json_is_string(args->json)) {
-        size_t before = errors->total;
-        GoCall call = {args->id, args->json, .checking = true, .errors = errors};
-        hook_run(world, &go_hook, &call);
-        return call.handled ? errors->total == before : refuse(errors, at, "must be a place's id");
-    }
+    if (!json_is_string(args->json))
+        return town_callbacks(world)->check_go(world, args->id, args->json, errors);
     Reader reader = {.world = world, .errors = errors};
     const Place *to =
         resolve_def(&reader, &place_table, sym(world, json_string_value(args->json)), at);
@@ -103,7 +99,7 @@ void apply_go(World *world, void *given, Writer *result)
         person_walk(world, args->id,
                     def_find(world, &place_table, sym(world, json_string_value(args->json))));
     else
-        hook_run(world, &go_hook, &(GoCall){args->id, args->json});
+        town_callbacks(world)->apply_go(world, args->id, args->json);
 }
 
 enum { OUTCOME_FAILED, OUTCOME_DONE };

@@ -116,13 +116,11 @@ Sym person_region(const World *world, PersonId person)
     return place ? place->region : town_of(world)->words.world;
 }
 
-void list_onlookers(World *world, void *call)
+void add_onlookers(const World *world, PersonId subject, People *onlookers)
 {
-    const OnlookersCall *asked = call;
-    const Place *place = person_place(world, asked->subject);
+    const Place *place = person_place(world, subject);
     if (!place)
         return;
-    People *onlookers = asked->onlookers;
     uint32_t count = onlookers->count;
     vec_reserve(onlookers, count + present_in_root(place)->count);
     EACH (const PersonId, id, *present_in_root(place))
@@ -131,7 +129,7 @@ void list_onlookers(World *world, void *call)
     onlookers->count = count;
 }
 
-void count_population(World *world, void *call)
+uint32_t count_population(const World *world)
 {
-    *(uint32_t *)call = world->living.count - town_of(world)->away;
+    return world->living.count - town_of(world)->away;
 }

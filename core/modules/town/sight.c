@@ -1,7 +1,8 @@
 #include "core/modules/town/sight.h"
+#include "core/modules/town/callbacks.h"
 #include "core/modules/town/events.h"
 
-const Hook sight_hook = {"sight"}, furtive_hook = {"furtive"};
+const Hook sight_hook = {"sight"};
 
 static bool is_watching(const World *world, PersonId person)
 {
@@ -30,19 +31,12 @@ bool asker_sees_place(const World *world, const Place *place)
            (is_watching(world, world->asker) && person_root(world, world->asker) == place->root);
 }
 
-static bool is_furtive(const World *world, const Action *action)
-{
-    FurtiveCall call = {action};
-    hook_run(world, &furtive_hook, &call);
-    return call.furtive;
-}
-
 const Action *action_seen(const World *world, PersonId person)
 {
     if (is_own(world, person))
         return person_at(world, person)->doing.action;
     const Action *action = person_action(world, person);
-    return action && !is_furtive(world, action) ? action : NULL;
+    return action && !town_callbacks(world)->is_furtive(action) ? action : NULL;
 }
 
 void put_doing(const World *world, PersonId person, Writer *out)
@@ -64,15 +58,16 @@ void put_doing(const World *world, PersonId person, Writer *out)
     }
 }
 
-void hide_the_furtive(World *world, void *call)
+void filter_audience(const World *world, const Event *event, People *audience)
 {
-    const AudienceCall *event = call;
-    if (event->type != &started_event && event->type != &finished_event &&
-        event->type != &stopped_event)
-        return;
-    const Report *report = event->data;
-    if (is_furtive(world, report->action))
-        audience_narrow(event->audience, report->id);
+    const TownCallbacks *callbacks = town_callbacks(world);
+    if (event->type == &started_event || event->type == &finished_event ||
+        event->type == &stopped_event) {
+        const Report *report = event->data;
+        if (callbacks->is_furtive(report->action))
+            audience_narrow(audience, report->id);
+    }
+    callbacks->hide_disguised(world, event, audience);
 }
 
 bool allow_if_able(const World *world, const void *args, Errors *errors)

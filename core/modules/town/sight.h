@@ -15,19 +15,12 @@ typedef struct {
 } SightCall;
 extern const Hook sight_hook;
 
-/* Asks whether an action is done on the quiet, so that being there is not enough to see it. */
-typedef struct {
-    const Action *action;
-    bool furtive;
-} FurtiveCall;
-extern const Hook furtive_hook;
-
 /* Someone's action, or the one that they walk to, if the asker can tell it. */
 const Action *action_seen(const World *world, PersonId person);
 /* Someone's doing, or null. Of another's, a player is shown only {kind, action, place}. */
 void put_doing(const World *world, PersonId person, Writer *out);
-/* Listens to audience_hook. */
-void hide_the_furtive(World *world, void *call);
+/* Removes from an event's audience those who would not see a furtive or disguised person. */
+void filter_audience(const World *world, const Event *event, People *audience);
 
 /* For Access.allows. */
 

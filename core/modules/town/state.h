@@ -79,7 +79,7 @@ typedef struct {
     Sym tag;
     Waypoints frontier;
     Reaches uncached;
-    Ways unlinked; /* The last answer to ways_hook. */
+    Ways unlinked; /* The last answer to add_ways. */
 } Roads;
 
 typedef struct {
@@ -212,8 +212,8 @@ void presence_move(World *world, PersonId id, const Place *to);
 void residents_add(const World *world, const Place *home, int32_t change);
 int32_t slot_taken(const Place *place, Sym slot);
 void slot_claim(const Place *place, Sym slot, int32_t change);
-void list_onlookers(World *world, void *call);
-void count_population(World *world, void *call);
+void add_onlookers(const World *world, PersonId subject, People *onlookers);
+uint32_t count_population(const World *world);
 
 /* Facts and stores */
 

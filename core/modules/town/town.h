@@ -8,6 +8,7 @@
  * decides on the spot: whoever must choose again does so from the queue, at the same game time. */
 #pragma once
 #include "core/modules/town/action.h"
+#include "core/modules/town/callbacks.h"
 #include "core/modules/town/doing.h"
 #include "core/modules/town/facts.h"
 #include "core/modules/town/inventory.h"

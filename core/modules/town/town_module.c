@@ -39,6 +39,7 @@ static const Type state_type = {TYPE(Town, state_fields)};
 
 static void open_town(World *world)
 {
+    *kernel_callbacks(world) = (KernelCallbacks){count_population, add_onlookers, filter_audience};
     town_of(world)->words = (Words){
         .world = sym(world, "world"),
         .money = sym(world, "money"),
@@ -140,16 +141,13 @@ const Module town_module = {
     .person_def = &person_def_type,
     .state = &state_type,
     .person_state = &person_type,
+    .callbacks_size = sizeof(TownCallbacks),
     .methods = town_methods,
     .terms = town_terms,
     .effects = town_effects,
     .events = town_events,
     .views = town_views,
     .timers = (const Timer *const[]){&end_timer, &think_timer, &back_timer, &alarm_timer, NULL},
-    .listeners = (const Listener[]){{&onlookers_hook, list_onlookers},
-                                    {&audience_hook, hide_the_furtive},
-                                    {&population_hook, count_population},
-                                    {0}},
     .health = town_health,
     .open = open_town,
     .validate = validate,

@@ -8,8 +8,6 @@
 #include "core/modules/town/state.h"
 #include <stdlib.h>
 
-const Hook ways_hook = {"ways"}, way_length_hook = {"way length"}, walk_hook = {"walk"};
-
 enum { NEARBY_LIMIT = 64, JOURNEYS_PER_PLACE = 4, JOURNEYS_LEAST = 1024 };
 
 static Fixed travel_add(Fixed a, Fixed b)
@@ -81,13 +79,13 @@ static void search_from(Roads *roads, const Place *hub, const Place *goal, Sym t
     frontier_offer(roads, (Reach){hub, 0}, NULL, true);
 }
 
-bool way_matters(const WaysCall *call, const Place *to)
+bool way_matters(const WayQuery *query, const Place *to)
 {
-    if (to == call->goal || to->site->onward.count)
-        return to != call->from;
-    for (uint32_t i = 0; call->tag && i < to->site->tagged.count; i++)
-        if (to->site->tagged.at[i].tag == call->tag)
-            return to != call->from;
+    if (to == query->goal || to->site->onward.count)
+        return to != query->from;
+    for (uint32_t i = 0; query->tag && i < to->site->tagged.count; i++)
+        if (to->site->tagged.at[i].tag == query->tag)
+            return to != query->from;
     return false;
 }
 
@@ -101,8 +99,8 @@ static void expand(const World *world, Roads *roads, PersonId traveller, Reach r
     if (!reach.place->has_position || !site->by_link)
         return;
     roads->unlinked.count = 0;
-    hook_run(world, &ways_hook,
-             &(WaysCall){reach.place, &roads->unlinked, roads->goal, roads->tag});
+    town_callbacks(world)->add_ways(world, &(WayQuery){reach.place, roads->goal, roads->tag},
+                                    &roads->unlinked);
     EACH (const Way, way, roads->unlinked) {
         Reach guess = {way->to, fixed_add(reach.travel, way->minutes)};
         if (is_shorter(roads, guess))
@@ -112,10 +110,9 @@ static void expand(const World *world, Roads *roads, PersonId traveller, Reach r
 
 static void measure_guess(const World *world, Roads *roads, Waypoint guess)
 {
-    WayLengthCall way = {guess.guessed_from, guess.reach.place};
-    hook_run(world, &way_length_hook, &way);
-    frontier_offer(roads, (Reach){way.to, fixed_add(way.from->site->distance, way.minutes)},
-                   way.from, false);
+    const Place *from = guess.guessed_from, *to = guess.reach.place;
+    Fixed minutes = town_callbacks(world)->way_minutes(world, from, to);
+    frontier_offer(roads, (Reach){to, fixed_add(from->site->distance, minutes)}, from, false);
 }
 
 /* Moves `reach`, which starts empty, on to the next nearest hub. False when there is none. */

@@ -28,51 +28,20 @@ typedef VEC(Way) Ways;
 /* The links out of a root, in declared order, passable or not. */
 const Ways *links_from(const Place *root);
 
-/* Asks for further ways out of a root that has a `position`, to others that have one: push onto
- * `ways` all that can be reached so and pass way_matters, since a search does not ask again at a
- * root that it reached by one. Their `minutes` need only be a lower bound: a search that gets that
- * far asks way_length_hook for the shortest. The answers must follow from the state alone, and hold
- * until travel_forget. Both also run in looks, and a listener must not ask for a travel time. */
+/* A search's request for the ways that lead over the map from a root. */
 typedef struct {
     const Place *from;
-    Ways *ways;
     const Place *goal; /* What the search is for: a hub, or else a tag. */
     Sym tag;
-} WaysCall;
-extern const Hook ways_hook;
-bool way_matters(const WaysCall *call, const Place *to);
+} WayQuery;
 
-typedef struct {
-    const Place *from, *to;
-    Fixed minutes;
-} WayLengthCall;
-extern const Hook way_length_hook;
+/* Whether the search has any use for a way to this root. */
+bool way_matters(const WayQuery *query, const Place *to);
 
 /* Replaces `route` with the steps of the shortest way: each next root, and the minutes to it from
  * the one before. It is empty inside one root, and where there is no way. */
 void travel_route(const World *world, PersonId traveller, const Place *from, const Place *to,
                   Ways *route);
 
-/* Someone with no doing is about to go to a place that they can reach, perhaps their own. A
- * listener may change `minutes`, and they walk if that is above 0. It must not move or stop them.
- */
-typedef struct {
-    PersonId person;
-    const Place *to;
-    Fixed minutes;
-} WalkCall;
-extern const Hook walk_hook;
-
 /* Drops every cached way and distance. */
 void travel_forget(const World *world);
-
-/* Asks what the `to` of the input `go` means, when it is not a place's id. A listener that knows
- * sets `handled`. While `checking` it changes nothing, and may refuse through `errors`; otherwise
- * it starts the walk. */
-typedef struct {
-    PersonId person;
-    const json_t *to;
-    bool checking, handled;
-    Errors *errors;
-} GoCall;
-extern const Hook go_hook;
