@@ -1,198 +1,97 @@
-/* The loop. libmicrohttpd's own epoll thread stalls when a multiple of 128 connections are ready,
- * so we poll its epoll descriptor ourselves, beside our mailbox. */
-#include "api/http/loop.h"
-#include "api/http/request.h"
-#include "api/http/world_handle.h"
+/* Puts the server together: the loop, the routes that it serves, and their description. */
+#include "api/api.h"
+#include "api/access/rate_limit.h"
+#include "api/http/respond.h"
+#include "api/openapi/openapi.h"
+#include "api/openapi/schema.h"
+#include "api/routes/events.h"
 #include "api/routes/pages.h"
+#include "api/routes/peers.h"
 #include "api/routes/research.h"
-#include "api/routes/routes.h"
-#include "core/base/memory.h"
-#include "storage/base/clock.h"
-#include <math.h>
-#include <poll.h>
-#include <stdlib.h>
-#include <sys/epoll.h>
-#include <unistd.h>
+#include "api/routes/router.h"
+#include "api/routes/views.h"
 
-enum {
-    /* All of it is resident once a connection has had a reply, and a request's head must fit. */
-    CONNECTION_MEMORY = 12 << 10,
-    POOL_BACKLOG_LIMIT = 1024,
+static bool route(Request *request)
+{
+    return request->api->options.cluster ? peers_route(request) : route_request(request);
+}
+
+static void serve(Request *request)
+{
+    if (request->api->options.cluster)
+        peers_serve(request);
+    else if (route_admit(request))
+        request->route->serve(request);
+    else
+        respond(request, &request->reply);
+}
+
+static void add_headers(const Request *request, int status, struct MHD_Response *response)
+{
+    if (status == 405)
+        MHD_add_response_header(response, "Allow", route_methods(request).text);
+    peers_add_headers(request, response);
+}
+
+static void request_ended(Request *request)
+{
+    route_forget(request);
+    peers_forget(request);
+}
+
+static void handle_opened(WorldHandle *handle)
+{
+    handle->cache = cache_new();
+    handle->rate_limits = rate_limits_new();
+}
+
+static void handle_freed(WorldHandle *handle)
+{
+    cache_free(handle->cache);
+    rate_limits_free(handle->rate_limits);
+}
+
+static void tidy(Api *api)
+{
+    EACH (WorldHandle *, handle, api->handles) {
+        cache_tidy(*handle);
+        rate_limits_tidy((*handle)->rate_limits, api->now);
+    }
+    studies_tidy(api);
+}
+
+static const ApiHooks hooks = {
+    .route = route,
+    .serve = serve,
+    .intercept = peers_intercept,
+    .add_headers = add_headers,
+    .request_ended = request_ended,
+    .handle_opened = handle_opened,
+    .handle_changed = followers_wake,
+    .handle_freed = handle_freed,
+    .tidy = tidy,
+    .stopping = studies_tidy,
 };
-static const int pool_threads[POOL_COUNT] = {[POOL_QUICK] = 2,
-                                             [POOL_REPLAY] = 3,
-                                             [POOL_MOMENTS] = 4,
-                                             [POOL_WORLDS] = 2,
-                                             [POOL_RESEARCH] = 2};
-static const double TIDY_SECONDS = 10, GRACE_SECONDS = 2, SWEEP_SECONDS = 0.02;
-
-typedef struct {
-    Task task;
-    Api *api;
-    void (*work)(void *context), (*then)(void *context);
-    void *context;
-} Errand;
-
-static void finish_errand(Task *task)
-{
-    Errand *errand = HOLDER(task, Errand, task);
-    errand->api->errands--;
-    if (errand->then)
-        errand->then(errand->context);
-    free(errand);
-}
-
-static void run_errand(Task *task)
-{
-    Errand *errand = HOLDER(task, Errand, task);
-    errand->work(errand->context);
-    task->run = finish_errand;
-    mailbox_post(errand->api->mailbox, task);
-}
-
-void api_offload(Api *api, PoolKind pool, void (*work)(void *context), void (*then)(void *context),
-                 void *context)
-{
-    Errand *errand = mem_new(sizeof *errand);
-    *errand = (Errand){{.run = run_errand}, api, work, then, context};
-    api->errands++;
-    pool_post(api->pools[pool], &errand->task);
-}
-
-bool api_has_room(Api *api, PoolKind pool, Reply *refusal)
-{
-    return pool_backlog(api->pools[pool]) < POOL_BACKLOG_LIMIT ||
-           problem(refusal, 503, "the server has too much of this kind of work in hand");
-}
 
 Api *api_open(Host *host, const ApiOptions *options)
 {
-    Api *api = mem_new(sizeof *api);
-    api->host = host;
-    api->options = *options;
-    api->now = seconds_now();
-    api->next_tidy = api->now + TIDY_SECONDS;
-    api->mailbox = mailbox_new();
-    for (int i = 0; i < POOL_COUNT; i++)
-        api->pools[i] = pool_new(pool_threads[i]);
-    api->routes = routes_new();
-    api->pages = pages_new(api);
-    api->hang_ups = epoll_create1(EPOLL_CLOEXEC);
-    /* clang-format off */
-    api->daemon = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_continue, api,
-        MHD_OPTION_LISTEN_SOCKET, options->listener,
-        MHD_OPTION_URI_LOG_CALLBACK, request_begin, api,
-        MHD_OPTION_NOTIFY_COMPLETED, request_end, api,
-        MHD_OPTION_CONNECTION_LIMIT, options->most_connections,
-        MHD_OPTION_CONNECTION_TIMEOUT, options->idle_seconds,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
-        MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
-        MHD_OPTION_END);
-    /* clang-format on */
-    if (api->daemon && api->hang_ups >= 0)
-        return api;
-    api_close(api);
-    return NULL;
-}
-
-static void notice_hang_ups(Api *api)
-{
-    struct epoll_event events[256];
-    int count = epoll_wait(api->hang_ups, events, COUNT_OF(events), 0);
-    for (int i = 0; i < count; i++)
-        request_abandon(events[i].data.ptr);
-}
-
-static void tidy_host(void *host)
-{
-    host_tidy(host);
-}
-
-static void keep_time(Api *api)
-{
-    if (api->now >= api->next_deadline) {
-        api->next_deadline = INFINITY;
-        requests_expire(api);
-        api->next_deadline = greater(api->next_deadline, api->now + SWEEP_SECONDS);
+    Api *api = loop_open(host, options, &hooks);
+    if (api) {
+        api->routes = routes_new();
+        api->pages = pages_new(api, openapi_document, world_schema_document);
     }
-    if (api->now >= api->next_tidy && !api->stopping) {
-        api->next_tidy = api->now + TIDY_SECONDS;
-        handles_tidy(api);
-        studies_tidy(api);
-        api_offload(api, POOL_QUICK, tidy_host, NULL, api->host);
-    }
-}
-
-static int milliseconds_to_sleep(Api *api, double until)
-{
-    if (api->resumed)
-        return 0;
-    double sleep = ceil((lesser(until, api->next_deadline) - seconds_now()) * 1000);
-    MHD_UNSIGNED_LONG_LONG library_sleep;
-    if (MHD_get_timeout(api->daemon, &library_sleep) == MHD_YES)
-        sleep = lesser(sleep, (double)library_sleep);
-    return (int)greater(sleep, 0);
-}
-
-/* One turn, which waits no longer than `until`. True if `stop` is readable. */
-static bool turn(Api *api, int stop, double until)
-{
-    enum { CONNECTIONS, MAIL, HANG_UPS, STOP };
-    struct pollfd polled[] = {
-        [CONNECTIONS] = {MHD_get_daemon_info(api->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
-                         POLLIN},
-        [MAIL] = {mailbox_descriptor(api->mailbox), POLLIN},
-        [HANG_UPS] = {api->hang_ups, POLLIN},
-        [STOP] = {stop, POLLIN},
-    };
-    poll(polled, COUNT_OF(polled), milliseconds_to_sleep(api, until));
-    api->now = seconds_now();
-    if (polled[MAIL].revents)
-        mailbox_run(api->mailbox);
-    if (polled[HANG_UPS].revents)
-        notice_hang_ups(api);
-    keep_time(api);
-    api->resumed = false;
-    MHD_run(api->daemon);
-    handles_wake(api);
-    return polled[STOP].revents;
-}
-
-/* The library aborts if it is stopped with a connection suspended. Once the server is stopping
- * nobody parks, so a connection is suspended only while an errand is out for it. */
-static void drain(Api *api)
-{
-    api->stopping = true;
-    studies_tidy(api);
-    host_halt(api->host);
-    requests_abandon(api);
-    double cut_off = api->now + GRACE_SECONDS;
-    while (api->errands || api->resumed || (api->requests && api->now < cut_off)) {
-        turn(api, -1, api->now + SWEEP_SECONDS);
-        if (api->now >= cut_off)
-            requests_disconnect(api);
-    }
+    return api;
 }
 
 void api_run(Api *api, int stop)
 {
-    while (!turn(api, stop, api->next_tidy))
-        continue;
-    drain(api);
+    loop_run(api, stop);
 }
 
 void api_close(Api *api)
 {
-    if (api->daemon)
-        MHD_stop_daemon(api->daemon);
-    for (int i = 0; i < POOL_COUNT; i++)
-        pool_free(api->pools[i]);
-    handles_close(api);
-    mailbox_run(api->mailbox);
-    mailbox_free(api->mailbox);
+    loop_stop(api);
     pages_free(api->pages);
     routes_free(api->routes);
-    close(api->hang_ups);
-    free(api);
+    loop_free(api);
 }

@@ -3,25 +3,7 @@
  * its mailbox. docs/guide/http.md describes what clients see. */
 #pragma once
 #include "api/access/guard.h"
-#include "server/cluster/requests.h"
-
-/* A file of the browser client. */
-typedef struct {
-    const char *path; /* "index.html" */
-    const void *bytes;
-    size_t size;
-} Asset;
-
-/* What it points to must outlive the server. */
-typedef struct {
-    int listener; /* A listening socket, which the server takes. */
-    Guard guard;
-    unsigned idle_seconds;
-    unsigned most_connections;
-    const Asset *assets;
-    size_t asset_count;
-    Cluster *cluster; /* NULL for a server that stands alone. */
-} ApiOptions;
+#include "api/http/options.h"
 
 typedef struct Api Api;
 

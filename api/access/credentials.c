@@ -1,7 +1,6 @@
 #include "api/access/credentials.h"
-#include "api/http/respond.h"
+#include "api/access/rate_limit.h"
 #include "api/http/world_handle.h"
-#include "api/routes/routes.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +17,7 @@ static int rate_of(const Credentials *credentials)
 
 static RateLimit *rate_limit_of(WorldHandle *handle, const Credentials *credentials)
 {
-    return rate_limit_find(&handle->rate_limits, credentials->key.id);
+    return rate_limit_find(handle->rate_limits, credentials->key.id);
 }
 
 /* The same whatever is wrong with it, so that it tells nothing of which worlds there are. */
@@ -59,25 +58,6 @@ bool credentials_opens(const Request *request, unsigned open, const char *what, 
            problem(refusal, 403, "%s is not open to a %s", what, text_in(credentials, "role"));
 }
 
-bool credentials_covers(Request *request)
-{
-    const Credentials *credentials = request->credentials;
-    const Route *route = request->route;
-    if (!credentials)
-        return true;
-    if (request->name && strcmp(request->name, credentials->key.world) != 0)
-        return problem(&request->reply, 403, "this token is only for the world \"%s\"",
-                       credentials->key.world);
-    if (!credentials_opens(request, route->open, "this route", &request->reply))
-        return false;
-    if (!route->method_named)
-        return true;
-    Errors errors = {0};
-    const Method *method = route->method_named(strrchr(request->within, '/') + 1, &errors);
-    return method ? credentials_opens(request, method->access.open, method->name, &request->reply)
-                  : problem_from_errors(&request->reply, &errors);
-}
-
 bool credentials_is_in_force(Request *request)
 {
     if (!request->credentials)
@@ -86,6 +66,11 @@ bool credentials_is_in_force(Request *request)
     bool found = row;
     json_decref(row);
     return found || refuse_token(request);
+}
+
+const char *role_of(const Request *request)
+{
+    return request->credentials ? text_in(request->credentials, "role") : "admin";
 }
 
 const char *player_of(const Request *request)
@@ -116,18 +101,4 @@ void credentials_leave_seat(const Request *request)
 {
     if (request->credentials)
         rate_limit_of(request->handle, request->credentials)->seats--;
-}
-
-void serve_caller(Request *request)
-{
-    const Credentials *credentials = request->credentials;
-    Writer *out = reply_begin(&request->reply, 200);
-    put_object(out);
-    put_text(put_key(out, "role"), credentials ? text_in(credentials, "role") : "admin");
-    if (credentials)
-        put_text(put_key(out, "world"), credentials->key.world);
-    if (player_of(request))
-        put_text(put_key(out, "person"), player_of(request));
-    put_object_end(out);
-    respond(request, &request->reply);
 }

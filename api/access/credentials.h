@@ -15,13 +15,13 @@ typedef struct Credentials {
 bool credentials_verify(Request *request, const char *token);
 void credentials_free(Credentials *credentials);
 
-/* Whether the request's route, world and method are open to it. */
-bool credentials_covers(Request *request);
 /* Whether its token is still one of its handle's. */
 bool credentials_is_in_force(Request *request);
 /* `refusal` gets the 403 if this is not open to the request. `what` names it. */
 bool credentials_opens(const Request *request, unsigned open, const char *what, Reply *refusal);
 
+/* "admin", "viewer" or "player". */
+const char *role_of(const Request *request);
 /* The id of the person whom the request plays, which lasts as long as it does. Else NULL. */
 const char *player_of(const Request *request);
 
@@ -30,5 +30,3 @@ void credentials_charge(const Request *request, size_t count);
 /* A long-poll or a stream begins, and ends. */
 bool credentials_take_seat(Request *request);
 void credentials_leave_seat(const Request *request);
-
-void serve_caller(Request *request);

@@ -4,7 +4,7 @@
 #pragma once
 #include "server/runner/reply.h"
 
-typedef struct {
+typedef struct Guard {
     const char *token;   /* NULL for none. */
     VEC(char *) origins; /* Those allowed. "*" is any. */
 } Guard;

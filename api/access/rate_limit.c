@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+RateLimits *rate_limits_new(void)
+{
+    return mem_new(sizeof(RateLimits));
+}
+
 RateLimit *rate_limit_find(RateLimits *rate_limits, const char *id)
 {
     uint64_t key = text_hash(id, strlen(id)) | 1;
@@ -51,4 +56,5 @@ void rate_limits_free(RateLimits *rate_limits)
         free(*rate_limit);
     vec_free(&rate_limits->all);
     index_free(&rate_limits->by_key);
+    free(rate_limits);
 }

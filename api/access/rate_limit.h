@@ -10,12 +10,12 @@ typedef struct {
     int seats; /* Its long-polls and streams. */
 } RateLimit;
 
-/* All zeros is empty. */
-typedef struct {
+typedef struct RateLimits {
     VEC(RateLimit *) all;
     Index by_key;
 } RateLimits;
 
+RateLimits *rate_limits_new(void);
 /* Makes one if there is none. It lasts until the next tidy. */
 RateLimit *rate_limit_find(RateLimits *rate_limits, const char *id);
 /* False, with nothing booked, if there is no room for a request. */

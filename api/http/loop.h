@@ -1,6 +1,9 @@
-/* The server's own state. Only the loop's thread touches it. */
+/* The event loop and the server's state, which only the loop's thread touches.
+ *
+ * This folder moves requests and answers, and knows nothing of what they mean. It reaches the
+ * routes, credentials and the cluster only through ApiHooks, which api/api.c fills in. */
 #pragma once
-#include "api/api.h"
+#include "api/http/options.h"
 
 /* Slow work has its own threads, so that it cannot hold up quick work. */
 typedef enum {
@@ -14,8 +17,38 @@ typedef enum {
 
 enum { STATUS_LIMIT = 600, HELD_BYTES_LIMIT = 1 << 30 };
 
+typedef struct Api Api;
+struct MHD_Response;
+struct Request;
+struct WorldHandle;
+
+/* All are called on the loop's thread, but `handle_freed`, which the last holder calls. */
+typedef struct {
+    /* A request's head has arrived. Sets its body limit. Returns false, with a problem in the
+     * request's reply, to refuse it. */
+    bool (*route)(struct Request *request);
+    /* The body of an accepted request has arrived. Answers it, or suspends it. */
+    void (*serve)(struct Request *request);
+    /* Sees each reply before it is sent. Returns true if it has taken the reply instead. */
+    bool (*intercept)(struct Request *request, Reply *reply);
+    void (*add_headers)(const struct Request *request, int status, struct MHD_Response *response);
+    /* Frees what `route` and `serve` attached to the request. */
+    void (*request_ended)(struct Request *request);
+
+    void (*handle_opened)(struct WorldHandle *handle);
+    /* The handle has a new summary, or its world has closed. */
+    void (*handle_changed)(struct WorldHandle *handle);
+    void (*handle_freed)(struct WorldHandle *handle);
+
+    /* Every few seconds, to drop what is no longer used. */
+    void (*tidy)(Api *api);
+    /* Once, when the server begins to stop. */
+    void (*stopping)(Api *api);
+} ApiHooks;
+
 struct Api {
     Host *host;
+    const ApiHooks *hooks;
     ApiOptions options;
     struct MHD_Daemon *daemon;
     Mailbox *mailbox;
@@ -41,6 +74,16 @@ struct Api {
     int64_t answers[STATUS_LIMIT];
     int64_t renders, cache_hits;
 };
+
+/* As api_open and api_run in api/api.h. */
+Api *loop_open(Host *host, const ApiOptions *options, const ApiHooks *hooks);
+void loop_run(Api *api, int stop);
+/* Ends every connection, job and handle. No hook is called afterwards. */
+void loop_stop(Api *api);
+void loop_free(Api *api);
+
+/* The monotonic time in seconds, which `now` and every deadline are in. For any thread. */
+double api_clock(void);
 
 /* Calls `work` on a pool's thread, and afterwards `then`, if set, on the loop's. */
 void api_offload(Api *api, PoolKind pool, void (*work)(void *context), void (*then)(void *context),

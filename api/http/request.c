@@ -1,9 +1,5 @@
 #include "api/http/request.h"
-#include "api/access/credentials.h"
 #include "api/http/respond.h"
-#include "api/http/world_handle.h"
-#include "api/routes/peers.h"
-#include "api/routes/routes.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
 #include <string.h>
@@ -23,32 +19,39 @@ const char *request_header(const Request *request, const char *name)
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
+const char *request_query(const Request *request, const char *key)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, key);
+}
+
 typedef struct {
     json_t *args;
     const Type *type;
     Errors *errors;
-    bool dated;
-} Arguments;
+    const char *const *skipped;
+} Collector;
 
-/* `uid` and `at` are for the router, which has checked them. */
 static enum MHD_Result add_argument(void *context, enum MHD_ValueKind kind, const char *key,
                                     const char *text)
 {
     (void)kind;
-    Arguments *arguments = context;
-    if (*key && strcmp(key, "uid") != 0 && !(arguments->dated && strcmp(key, "at") == 0))
-        query_add(arguments->args, arguments->type, key, text ? text : "", arguments->errors);
+    Collector *collector = context;
+    for (const char *const *skipped = collector->skipped; *skipped; skipped++)
+        if (strcmp(key, *skipped) == 0)
+            return MHD_YES;
+    if (*key)
+        query_add(collector->args, collector->type, key, text ? text : "", collector->errors);
     return MHD_YES;
 }
 
-static void add_path_arguments(const Request *request, Arguments *arguments)
+static void add_path_arguments(const Request *request, Collector *collector)
 {
     PathValues values;
-    path_match(request->route->path, request->within, &values);
+    path_match(request->pattern, request->within, &values);
     for (int i = 0; i < values.count; i++) {
         char *key = strndup(values.keys[i].at, values.keys[i].size);
         char *text = strndup(values.texts[i].at, values.texts[i].size);
-        query_add(arguments->args, arguments->type, key, text, arguments->errors);
+        query_add(collector->args, collector->type, key, text, collector->errors);
         free(key);
         free(text);
     }
@@ -56,13 +59,13 @@ static void add_path_arguments(const Request *request, Arguments *arguments)
 
 json_t *request_arguments(const Request *request, const Type *type, Errors *errors)
 {
-    Arguments arguments = {json_object(), type, errors, request->route->dated};
-    if (request->route->view)
-        add_path_arguments(request, &arguments);
-    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, add_argument, &arguments);
+    Collector collector = {json_object(), type, errors, request->router_keys};
+    if (request->pattern)
+        add_path_arguments(request, &collector);
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, add_argument, &collector);
     if (!errors->total)
-        return arguments.args;
-    json_decref(arguments.args);
+        return collector.args;
+    json_decref(collector.args);
     return NULL;
 }
 
@@ -185,10 +188,10 @@ static void drop_body(Request *request)
 
 static bool body_fits(Request *request, size_t size)
 {
-    size_t limit = route_body_limit(request->route);
+    size_t limit = request->body_limit;
     if (size > limit)
         return problem(&request->reply, 413, "the body may be at most %zu MiB", limit >> 20);
-    return request->api->held_bytes <= HELD_BYTES_LIMIT || request->route->public ||
+    return request->api->held_bytes <= HELD_BYTES_LIMIT || request->essential ||
            problem(&request->reply, 503, "the server is holding too many bodies");
 }
 
@@ -201,7 +204,7 @@ static void take_head(Request *request, const char *method, const char *path)
     request->path = path;
     const char *length = request_header(request, "Content-Length");
     size_t size = length ? strtoull(length, NULL, 10) : 0;
-    if ((route_request(request) || peers_may_know_caller(request)) && body_fits(request, size))
+    if (request->api->hooks->route(request) && body_fits(request, size))
         return;
     if (size > DROPPED_BODY_LIMIT || request_header(request, "Expect")) {
         request->phase = PHASE_SERVED;
@@ -219,17 +222,15 @@ static bool take_body(Request *request, const char *bytes, size_t size)
         return true;
     }
     drop_body(request);
-    return request->received <= route_body_limit(request->route) + DROPPED_BODY_LIMIT;
+    return request->received <= request->body_limit + DROPPED_BODY_LIMIT;
 }
 
 static void serve(Request *request)
 {
     request->phase = PHASE_SERVED;
     request->interrupt = NULL;
-    if (!request->reply.status && request->api->options.cluster)
-        peers_serve(request);
-    else if (!request->reply.status && route_admit(request))
-        request->route->serve(request);
+    if (!request->reply.status)
+        request->api->hooks->serve(request);
     else
         respond(request, &request->reply);
 }
@@ -271,12 +272,9 @@ void request_end(void *context, struct MHD_Connection *connection, void **slot,
         request->release(request->state);
     if (request->response)
         MHD_destroy_response(request->response);
-    if (request->handle)
-        handle_release(request->handle);
+    api->hooks->request_ended(request);
     drop_body(request);
     reply_free(&request->reply);
-    credentials_free(request->credentials);
-    free(request->name);
     free(request->target);
     free(request);
 }

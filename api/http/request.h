@@ -9,17 +9,6 @@
 
 typedef enum { PHASE_HEAD, PHASE_BODY, PHASE_SERVED } Phase;
 
-/* How far a request has got on a cluster's node: see peers.h. */
-typedef struct {
-    bool open;     /* It may be tried again. */
-    bool stranger; /* Its token is not known here. */
-    bool admitted; /* Its last attempt found the world. */
-    bool settled;  /* The node has tried to catch up, */
-    bool unsure;   /* and could not. */
-    double held_until;
-    struct Catching *catching;
-} Forwarding;
-
 typedef struct Request {
     Api *api;
     struct MHD_Connection *connection;
@@ -28,14 +17,23 @@ typedef struct Request {
 
     char *target;              /* The path and query, as sent. */
     const char *method, *path; /* HEAD counts as GET. */
-    const char *cors_origin;   /* Its Origin, if CORS is on for that. */
+
+    /* Set by the `route` hook, for this folder to act on. */
+    const char *cors_origin; /* Its Origin header, if CORS is on for that origin. */
+    size_t body_limit;
+    bool essential;                  /* It is served even while memory is short. */
+    const char *within;              /* The part of the path that `pattern` matches. */
+    const char *pattern;             /* If set, its {parameters} count as arguments. */
+    const char *const *router_keys;  /* Query keys that are not for the handler. NULL ends them. */
+
+    /* Attached by the hooks, and opaque to this folder. */
     const struct Route *route;
     struct Credentials *credentials; /* NULL for the admin, and on a public route. */
-    const char *within;              /* The part of the path that the route's was matched to. */
     char *name;                      /* Of the world that the path names. */
     struct WorldHandle *handle;
     Fixed at; /* For a dated route: the moment asked for, or PRESENT. */
-    Forwarding forwarding;
+    struct Forwarding *forwarding; /* NULL outside a cluster. */
+
     Writer body;
     size_t received;
 
@@ -58,6 +56,8 @@ typedef struct Request {
 
 /* NULL if absent. */
 const char *request_header(const Request *request, const char *name);
+/* The value of one key of the query. NULL if absent. */
+const char *request_query(const Request *request, const char *key);
 /* The query's and the path's arguments, typed for `type`. NULL, with errors, if malformed. */
 json_t *request_arguments(const Request *request, const Type *type, Errors *errors);
 /* An empty body counts as {}. */

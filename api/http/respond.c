@@ -1,7 +1,5 @@
 #include "api/http/respond.h"
 #include "api/http/gzip.h"
-#include "api/routes/peers.h"
-#include "api/routes/routes.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -113,7 +111,7 @@ void respond_with(Request *request, int status, struct MHD_Response *response)
 
 void respond(Request *request, Reply *reply)
 {
-    if (peers_intercept(request, reply))
+    if (request->api->hooks->intercept(request, reply))
         return;
     int status = reply->status;
     const char *type = status == 204       ? NULL
@@ -123,13 +121,11 @@ void respond(Request *request, Reply *reply)
     struct MHD_Response *response = response_of(request->api, &reply->body, type);
     if (status == 401)
         MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
-    if (status == 405)
-        MHD_add_response_header(response, "Allow", route_methods(request).text);
     if (status == 429 || status == 503 || status == 507)
         MHD_add_response_header(response, "Retry-After", "1");
     if (status == 201 && strcmp(request->method, "PUT") == 0)
         MHD_add_response_header(response, "Location", request->path);
-    peers_add_headers(request, response);
+    request->api->hooks->add_headers(request, status, response);
     reply_free(reply);
     respond_with(request, status, response);
 }

@@ -1,6 +1,4 @@
 #include "api/http/world_handle.h"
-#include "api/routes/events.h"
-#include "api/routes/views.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +13,9 @@ void handle_release(WorldHandle *handle)
 {
     if (atomic_fetch_sub(&handle->holders, 1) > 1)
         return;
-    cache_free(handle->cache);
+    handle->api->hooks->handle_freed(handle);
     vec_free(&handle->parked);
     index_free(&handle->people);
-    rate_limits_free(&handle->rate_limits);
     runner_release(handle->runner);
     free(handle);
 }
@@ -50,7 +47,7 @@ static void close_handle(WorldHandle *handle)
     handle->summary.closed = true;
     handle->summary.withdrawn = runner_summary(handle->runner).withdrawn;
     vec_remove(&handle->api->handles, position_of(handle->api, handle->summary.name));
-    followers_wake(handle);
+    handle->api->hooks->handle_changed(handle);
     handle_release(handle);
 }
 
@@ -63,7 +60,7 @@ static void read_news(Task *task)
         if (handle->summary.closed)
             close_handle(handle);
         else
-            followers_wake(handle);
+            handle->api->hooks->handle_changed(handle);
     }
     handle_release(handle);
 }
@@ -82,7 +79,7 @@ static WorldHandle *open_handle(Api *api, Runner *runner)
     handle->api = api;
     handle->runner = runner;
     handle->holders = 1;
-    handle->cache = cache_new();
+    api->hooks->handle_opened(handle);
     handle->news.run = read_news;
     runner_watch(runner, post_news, handle);
     handle->summary = runner_summary(runner);
@@ -164,14 +161,6 @@ void handles_wake(Api *api)
         handle_release(*handle);
     }
     api->asked.count = 0;
-}
-
-void handles_tidy(Api *api)
-{
-    EACH (WorldHandle *, handle, api->handles) {
-        cache_tidy(*handle);
-        rate_limits_tidy(&(*handle)->rate_limits, api->now);
-    }
 }
 
 void handles_close(Api *api)

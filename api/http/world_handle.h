@@ -1,7 +1,7 @@
 /* A world as the loop knows it. Its summary is the latest that has come through the mailbox, ahead
  * of any answer that rests on it, so requests read it with no lock and never see time go back. */
 #pragma once
-#include "api/access/rate_limit.h"
+#include "core/base/index.h"
 #include "api/http/loop.h"
 
 typedef struct WorldHandle {
@@ -12,7 +12,7 @@ typedef struct WorldHandle {
     struct Cache *cache;
     VEC(struct Follower *) parked;
     Index people; /* The PersonIds, by the hashes of their ids, that have been asked about. */
-    RateLimits rate_limits;
+    struct RateLimits *rate_limits;
     bool asked;          /* It is in api->asked. */
     size_t change_bytes; /* Of the bodies of the changes that wait for it. */
 
@@ -43,6 +43,5 @@ void handles_wake(Api *api);
 /* Why a handle that has closed is not served. Returns false. */
 bool handle_refuse_closed(const WorldHandle *handle, Reply *refusal);
 
-void handles_tidy(Api *api);
 /* Afterwards, run the mailbox once more. */
 void handles_close(Api *api);

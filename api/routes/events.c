@@ -3,9 +3,9 @@
 #include "api/http/gzip.h"
 #include "api/http/respond.h"
 #include "api/routes/known.h"
+#include "api/routes/peers.h"
 #include "core/base/memory.h"
 #include "server/runner/filter.h"
-#include "storage/base/clock.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -228,7 +228,7 @@ static void replay_slice(void *context)
     Follower *follower = context;
     Scan *scan = &follower->scan;
     Runner *runner = follower->request->handle->runner;
-    double deadline = seconds_now() + REPLAY_SLICE_SECONDS;
+    double deadline = api_clock() + REPLAY_SLICE_SECONDS;
     if (!skip_to_since(follower))
         return;
     while (!scan_feed(scan, runner_feed(runner), follower->cursor)) {
@@ -237,7 +237,7 @@ static void replay_slice(void *context)
             return;
         scan_batch(scan, batch, follower->cursor);
         batch_release(batch);
-        if (seconds_now() > deadline)
+        if (api_clock() > deadline)
             return;
     }
 }
@@ -370,7 +370,7 @@ static bool admit(Follower *follower, bool waits)
     Request *request = follower->request;
     Api *api = request->api;
     int64_t cursor = request->handle->summary.cursor;
-    if (follower->scan.next > cursor && !request->forwarding.unsure)
+    if (follower->scan.next > cursor && !peers_are_cut_off(request))
         return problem(&request->reply, 409,
                        "the world has not reached event %" PRId64 ": its cursor is %" PRId64,
                        follower->scan.next, cursor);

@@ -1,13 +1,12 @@
 #include "api/routes/pages.h"
 #include "api/http/respond.h"
-#include "api/openapi/openapi.h"
-#include "api/openapi/schema.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
 #include <string.h>
 
 /* Each is made when it is first asked for. */
 struct Pages {
+    json_t *(*make_openapi)(void), *(*make_world_schema)(void);
     Document openapi, world_schema;
     size_t asset_count;
     Document assets[];
@@ -28,9 +27,11 @@ static const struct {
     {".woff2", "font/woff2"},
 };
 
-Pages *pages_new(Api *api)
+Pages *pages_new(Api *api, json_t *(*make_openapi)(void), json_t *(*make_world_schema)(void))
 {
     Pages *pages = mem_new(sizeof *pages + api->options.asset_count * sizeof(Document));
+    pages->make_openapi = make_openapi;
+    pages->make_world_schema = make_world_schema;
     pages->asset_count = api->options.asset_count;
     return pages;
 }
@@ -102,7 +103,7 @@ void serve_openapi(Request *request)
 {
     Api *api = request->api;
     if (!api->pages->openapi.plain)
-        api->pages->openapi = document_of_json(api, openapi_document());
+        api->pages->openapi = document_of_json(api, api->pages->make_openapi());
     send_page(request, &api->pages->openapi);
 }
 
@@ -110,6 +111,6 @@ void serve_world_schema(Request *request)
 {
     Api *api = request->api;
     if (!api->pages->world_schema.plain)
-        api->pages->world_schema = document_of_json(api, world_schema_document());
+        api->pages->world_schema = document_of_json(api, api->pages->make_world_schema());
     send_page(request, &api->pages->world_schema);
 }

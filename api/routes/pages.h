@@ -4,7 +4,8 @@
 
 typedef struct Pages Pages;
 
-Pages *pages_new(Api *api);
+/* The two functions make the documents, when they are first asked for. */
+Pages *pages_new(Api *api, json_t *(*make_openapi)(void), json_t *(*make_world_schema)(void));
 void pages_free(Pages *pages);
 
 bool is_asset(const Request *request);

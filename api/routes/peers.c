@@ -2,7 +2,7 @@
 #include "api/access/credentials.h"
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
-#include "api/routes/routes.h"
+#include "api/routes/router.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
 #include <math.h>
@@ -11,11 +11,21 @@
 #include <string.h>
 
 /* In seconds. A change is held for long enough that a planned change of leader goes unnoticed. */
-static const double SETTLING_PATIENCE = 3, HOLDING_PATIENCE = 2, HOLDING_PAUSE = 0.02;
+static const double CATCH_UP_SECONDS = 3, HOLD_SECONDS = 2, RETRY_SECONDS = 0.02;
+
+typedef struct Forwarding {
+    bool retryable;     /* A refusal may be held back, and the request tried again. */
+    bool unknown_token; /* This node does not know its token, which may have just been issued. */
+    bool admitted;      /* The last attempt found the world. */
+    bool waited;        /* This node has tried to catch up for it. */
+    bool cut_off;       /* That attempt to catch up failed. */
+    double held_until;  /* When to stop waiting for the world to have a leader. */
+    struct Catching *catching;
+} Forwarding;
 
 static void answer(Request *request)
 {
-    request->forwarding.open = false;
+    request->forwarding->retryable = false;
     respond(request, &request->reply);
 }
 
@@ -65,18 +75,18 @@ static void caught_up(Task *task)
 
 static void stop_catching_up(Request *request)
 {
-    cluster_give_up(request->api->options.cluster, &request->forwarding.catching->catch_up);
+    cluster_give_up(request->api->options.cluster, &request->forwarding->catching->catch_up);
 }
 
 static void catch_up(Request *request, int64_t position, void (*then)(Request *, Reply *))
 {
     Api *api = request->api;
-    Catching *catching = request->forwarding.catching = mem_new(sizeof *catching);
+    Catching *catching = request->forwarding->catching = mem_new(sizeof *catching);
     const char *name =
-        request->forwarding.stranger ? request->credentials->key.world : request->name;
+        request->forwarding->unknown_token ? request->credentials->key.world : request->name;
     *catching = (Catching){{name, position, api->mailbox, {.run = caught_up}}, request, then};
     api->errands++;
-    request_park(request, api->now + SETTLING_PATIENCE, stop_catching_up);
+    request_park(request, api->now + CATCH_UP_SECONDS, stop_catching_up);
     cluster_catch_up(api->options.cluster, &catching->catch_up);
 }
 
@@ -89,35 +99,35 @@ static bool wants_fresh(const Request *request)
 /* Unless it has found the world, a node that is cut off cannot say that there is none. */
 static void try_again(Request *request, Reply *refusal)
 {
-    request->forwarding.settled = true;
-    request->forwarding.unsure = is_problem(refusal);
-    if (!request->forwarding.unsure || request->route->by_name ||
-        (request->forwarding.admitted && !wants_fresh(request))) {
+    request->forwarding->waited = true;
+    request->forwarding->cut_off = is_problem(refusal);
+    if (!request->forwarding->cut_off || request->route->by_name ||
+        (request->forwarding->admitted && !wants_fresh(request))) {
         begin_again(request);
         return;
     }
-    request->forwarding.open = false;
+    request->forwarding->retryable = false;
     respond(request, refusal);
 }
 
-bool peers_may_know_caller(Request *request)
+bool peers_route(Request *request)
 {
-    request->forwarding.stranger = request->api->options.cluster && request->reply.status == 401 &&
-                                   request->credentials && *request->credentials->key.world &&
-                                   request->route && request->route->open;
-    if (request->forwarding.stranger)
+    request->forwarding = mem_new(sizeof *request->forwarding);
+    if (route_request(request))
+        return true;
+    request->forwarding->unknown_token = request->reply.status == 401 && request->credentials &&
+                                         *request->credentials->key.world && request->route &&
+                                         request->route->open;
+    if (request->forwarding->unknown_token)
         reply_free(&request->reply);
-    return request->forwarding.stranger;
+    return request->forwarding->unknown_token;
 }
 
 /* A stranger is told nothing of which worlds there are. */
 static void check_caller_again(Request *request, Reply *refusal)
 {
-    credentials_free(request->credentials);
-    free(request->name);
-    request->credentials = NULL;
-    request->name = NULL;
-    request->forwarding.stranger = false;
+    route_forget(request);
+    request->forwarding->unknown_token = false;
     if (route_request(request)) {
         begin_again(request);
         return;
@@ -194,11 +204,11 @@ static bool hold_for_leader(Request *request, Reply *reply)
     Api *api = request->api;
     if (!cluster_vitals(api->options.cluster).connected)
         return problem(reply, 503, "the broker is away, so nothing can be changed for now");
-    if (request->forwarding.held_until == 0)
-        request->forwarding.held_until = api->now + HOLDING_PATIENCE;
-    if (request->abandoned || api->now >= request->forwarding.held_until)
+    if (request->forwarding->held_until == 0)
+        request->forwarding->held_until = api->now + HOLD_SECONDS;
+    if (request->abandoned || api->now >= request->forwarding->held_until)
         return problem(reply, 503, "the world has no leader for now, so nothing was changed");
-    request_park(request, api->now + HOLDING_PAUSE, begin_again);
+    request_park(request, api->now + RETRY_SECONDS, begin_again);
     return true;
 }
 
@@ -220,7 +230,7 @@ static bool admit(Request *request)
 {
     if (route_admit(request))
         return true;
-    bool by_name = request->route->by_name && !request->handle && request->forwarding.settled &&
+    bool by_name = request->route->by_name && !request->handle && request->forwarding->waited &&
                    !request->api->stopping && !strchr(request->target, '?');
     if (by_name)
         reply_free(&request->reply);
@@ -229,11 +239,11 @@ static bool admit(Request *request)
 
 void peers_serve(Request *request)
 {
-    Forwarding *forwarding = &request->forwarding;
-    forwarding->open = request->route->scope == SCOPE_WORLD && !request->api->stopping;
-    if (forwarding->stranger)
+    Forwarding *forwarding = request->forwarding;
+    forwarding->retryable = request->route->scope == SCOPE_WORLD && !request->api->stopping;
+    if (forwarding->unknown_token)
         catch_up(request, 0, check_caller_again);
-    else if (forwarding->open && !forwarding->settled && wants_fresh(request))
+    else if (forwarding->retryable && !forwarding->waited && wants_fresh(request))
         catch_up(request, 0, try_again);
     else if (!(forwarding->admitted = admit(request)))
         respond(request, &request->reply);
@@ -245,14 +255,14 @@ void peers_serve(Request *request)
 
 bool peers_intercept(Request *request, Reply *reply)
 {
-    const Forwarding *forwarding = &request->forwarding;
+    const Forwarding *forwarding = request->forwarding;
     int status = reply->status;
-    if (!forwarding->open)
+    if (!forwarding || !forwarding->retryable)
         return false;
     bool taken = false;
     if (status == STATUS_NOT_LEADER) {
         taken = !request_header(request, RELAYED_HEADER) && hold_for_leader(request, reply);
-    } else if (!forwarding->settled && !request->abandoned) {
+    } else if (!forwarding->waited && !request->abandoned) {
         bool unknown = status == 404 || status == 409 || status == 422;
         taken = !forwarding->admitted || (unknown && is_read(request));
         if (taken)
@@ -265,9 +275,19 @@ bool peers_intercept(Request *request, Reply *reply)
 
 void peers_add_headers(const Request *request, struct MHD_Response *response)
 {
-    if (!request->forwarding.open || !request->handle || !request_header(request, RELAYED_HEADER))
+    if (!request->forwarding || !request->forwarding->retryable || !request->handle || !request_header(request, RELAYED_HEADER))
         return;
     char text[24];
     snprintf(text, sizeof text, "%" PRId64, request->handle->summary.position);
     MHD_add_response_header(response, POSITION_HEADER, text);
+}
+
+bool peers_are_cut_off(const Request *request)
+{
+    return request->forwarding && request->forwarding->cut_off;
+}
+
+void peers_forget(Request *request)
+{
+    free(request->forwarding);
 }

@@ -4,12 +4,15 @@
 #pragma once
 #include "api/http/request.h"
 
-/* After route_request has refused. True, with the refusal put off, if it was for a token that may
- * only just have been issued. */
-bool peers_may_know_caller(Request *request);
+/* In place of route_request. It does not yet refuse an unknown token, which another node may have
+ * just issued. */
+bool peers_route(Request *request);
 /* In place of route_admit and the route's handler. */
 void peers_serve(Request *request);
 /* Sees each reply before it is sent. True if it has taken it, and the request will be tried again.
  */
 bool peers_intercept(Request *request, Reply *reply);
 void peers_add_headers(const Request *request, struct MHD_Response *response);
+/* Whether this node tried to catch up for the request, and could not. */
+bool peers_are_cut_off(const Request *request);
+void peers_forget(Request *request);

@@ -2,7 +2,6 @@
 #include "api/http/respond.h"
 #include "api/routes/moment.h"
 #include "core/base/memory.h"
-#include "storage/base/clock.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +40,7 @@ typedef struct Study {
     Symbols symbols;
     WorldHandle *handle, *other;
     uint64_t key;
-    _Atomic int64_t wanted_until; /* In seconds_now. */
+    _Atomic int64_t wanted_until; /* In api_clock. */
     VEC(Request *) waiting;
     Reply reply;
     bool done;
@@ -66,7 +65,7 @@ static void study_drop(Api *api, Study *study)
 static bool is_wanted(void *context, Fixed t)
 {
     (void)t;
-    return (double)atomic_load(&((Study *)context)->wanted_until) > seconds_now();
+    return (double)atomic_load(&((Study *)context)->wanted_until) > api_clock();
 }
 
 void studies_tidy(Api *api)

@@ -1,13 +1,9 @@
 #include "api/routes/routes.h"
-#include "api/access/credentials.h"
-#include "api/http/respond.h"
-#include "api/http/world_handle.h"
 #include "api/routes/archive.h"
 #include "api/routes/downloads.h"
 #include "api/routes/events.h"
 #include "api/routes/forks.h"
 #include "api/routes/metrics.h"
-#include "api/routes/moment.h"
 #include "api/routes/orders.h"
 #include "api/routes/pages.h"
 #include "api/routes/research.h"
@@ -15,18 +11,14 @@
 #include "api/routes/views.h"
 #include "api/routes/worlds.h"
 #include "core/base/memory.h"
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum { BODY_LIMIT = 1 << 20, WORLD_BODY_LIMIT = 256 << 20 };
 
 static const Route own_routes[] = {
     {"GET", "/v1/worlds", SCOPE_SERVER, serve_world_list, "listWorlds",
      "Every world's summary, by name. With a world's token, only that world's.", .own_query = true,
      .query = &world_list_type, .gives = "Worlds", .open = TO_ALL},
     {"PUT", "", SCOPE_NAME, serve_world_creation, "createWorld",
-     "Makes a paused world from a world file or a saved game.", .takes = "NewWorld", .status = 201,
+     "Makes a paused world from a world file or a saved game.", .takes = "NewWorld", .body_limit = 256 << 20, .status = 201,
      .gives = "Summary"},
     {"GET", "", SCOPE_WORLD, serve_summary, "getWorld", "The world's summary.", .gives = "Summary",
      .open = TO_ALL},
@@ -98,25 +90,6 @@ static const Route own_routes[] = {
      .media = METRICS_TYPE},
 };
 
-static void serve_options(Request *request)
-{
-    struct MHD_Response *response = response_of(request->api, NULL, NULL);
-    MethodList methods = route_methods(request);
-    MHD_add_response_header(response, "Allow", methods.text);
-    if (request->cors_origin) {
-        MHD_add_response_header(response, "Access-Control-Allow-Methods",
-                                "GET, HEAD, PUT, POST, DELETE");
-        MHD_add_response_header(response, "Access-Control-Allow-Headers",
-                                "Accept, Authorization, Cache-Control, Content-Type, "
-                                "Idempotency-Key, If-None-Match, Kith-Fresh, Last-Event-ID");
-        MHD_add_response_header(response, "Access-Control-Max-Age", "600");
-    }
-    respond_with(request, 204, response);
-}
-
-static const Route options_route = {"OPTIONS", "", SCOPE_SERVER, serve_options, .public = true};
-static const Route asset_route = {"GET", "", SCOPE_SERVER, serve_asset, .public = true};
-
 static const char *keep_text(Routes *routes, const char *prefix, const char *text)
 {
     Writer joined = {0};
@@ -158,135 +131,4 @@ void routes_free(Routes *routes)
     vec_free(&routes->texts);
     vec_free(&routes->all);
     free(routes);
-}
-
-size_t route_body_limit(const Route *route)
-{
-    return route && route->serve == serve_world_creation ? WORLD_BODY_LIMIT : BODY_LIMIT;
-}
-
-static void split_path(Request *request)
-{
-    request->within = request->path;
-    if (strncmp(request->path, WORLD_PREFIX, strlen(WORLD_PREFIX)) != 0)
-        return;
-    const char *name = request->path + strlen(WORLD_PREFIX);
-    request->within = name + strcspn(name, "/");
-    request->name = strndup(name, (size_t)(request->within - name));
-}
-
-static bool is_in_scope(const Route *route, const Request *request)
-{
-    return (route->scope != SCOPE_SERVER) == (request->name != NULL);
-}
-
-static bool has_path(const Route *route, const Request *request, PathValues *values)
-{
-    return is_in_scope(route, request) && path_match(route->path, request->within, values);
-}
-
-/* Of routes that both match, a word beats a parameter. */
-static const Route *find_route(const Request *request)
-{
-    if (strcmp(request->method, "OPTIONS") == 0)
-        return &options_route;
-    const Route *best = NULL;
-    int fewest = PATH_VALUES_LIMIT + 1;
-    PathValues values;
-    EACH (const Route, route, request->api->routes->all) {
-        if (!has_path(route, request, &values) || strcmp(route->method, request->method) != 0)
-            continue;
-        if (!values.count)
-            return route;
-        if (values.count < fewest) {
-            best = route;
-            fewest = values.count;
-        }
-    }
-    return !best && strcmp(request->method, "GET") == 0 && is_asset(request) ? &asset_route : best;
-}
-
-MethodList route_methods(const Request *request)
-{
-    MethodList list = {0};
-    PathValues values;
-    EACH (const Route, route, request->api->routes->all) {
-        size_t size = strlen(list.text);
-        if (has_path(route, request, &values) && !strstr(list.text, route->method))
-            snprintf(list.text + size, sizeof list.text - size, "%s%s%s", size ? ", " : "",
-                     route->method, strcmp(route->method, "GET") == 0 ? ", HEAD" : "");
-    }
-    return is_asset(request) ? (MethodList){"GET, HEAD"} : list;
-}
-
-static bool refuse_route(Request *request)
-{
-    MethodList methods = route_methods(request);
-    if (*methods.text)
-        return problem(&request->reply, 405, "this route takes %s", methods.text);
-    Nearest nearest = {.to = request->within};
-    EACH (const Route, route, request->api->routes->all)
-        if (is_in_scope(route, request) && *route->path)
-            nearest_offer(&nearest, route->path);
-    Errors errors = {0};
-    refuse_unknown(&errors, ERROR_NOT_FOUND, NULL, "route", &nearest);
-    return problem_from_errors(&request->reply, &errors);
-}
-
-bool route_request(Request *request)
-{
-    const Guard *guard = &request->api->options.guard;
-    Caller caller = {request_header(request, "Host"), request_header(request, "Origin"),
-                     request_header(request, "Authorization")};
-    if (guard_lists(guard, caller.origin))
-        request->cors_origin = caller.origin;
-    split_path(request);
-    request->route = find_route(request);
-    bool public = request->route && request->route->public;
-    const char *token = public ? NULL : guard_world_token(guard, &caller);
-    if (!guard_admits(guard, &caller, !public && !token, &request->reply) ||
-        (token && !credentials_verify(request, token)))
-        return false;
-    if (strstr(request->target, "%00"))
-        return problem(&request->reply, 400, "the URL holds a NUL byte");
-    return request->route ? credentials_covers(request) : refuse_route(request);
-}
-
-static bool has_no_query(Request *request)
-{
-    if (!strchr(request->target, '?'))
-        return true;
-    Errors errors = {0};
-    json_t *args = request_arguments(request, NULL, &errors);
-    for (void *member = json_object_iter(args); member;
-         member = json_object_iter_next(args, member))
-        refuse(&errors, PATH_KEY(NULL, json_object_iter_key(member)),
-               "this route takes no argument \"%.100s\" in its URL", json_object_iter_key(member));
-    json_decref(args);
-    return !errors.total || problem_from_errors(&request->reply, &errors);
-}
-
-static bool find_world(Request *request)
-{
-    WorldHandle *handle = handle_find(request->api, request->name, &request->reply);
-    if (!handle)
-        return false;
-    request->handle = handle_hold(handle);
-    if (!credentials_is_in_force(request))
-        return false;
-    const char *uid =
-        MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "uid");
-    return !uid || !*uid || strcmp(uid, handle->summary.uid) == 0 ||
-           problem(&request->reply, 409, "this is another world of the same name: its uid is %s",
-                   handle->summary.uid);
-}
-
-bool route_admit(Request *request)
-{
-    const Route *route = request->route;
-    if (request->api->stopping)
-        return problem(&request->reply, 503, "the server is stopping");
-    return (route->scope != SCOPE_WORLD || find_world(request)) &&
-           (!route->dated || request_read_moment(request)) &&
-           (route->public || route->own_query || has_no_query(request));
 }

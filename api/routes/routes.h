@@ -30,6 +30,7 @@ typedef struct Route {
     const Type *query; /* Where one table describes it. */
     const Type *body;  /* Likewise. */
     const char *takes; /* Or the name of the body's schema. */
+    size_t body_limit; /* In bytes, if not the default. */
     int status;        /* On success, if not 200. */
     const char *gives; /* The name of the answer's schema. */
     const char *media; /* Of an answer that is not JSON. */
@@ -43,20 +44,3 @@ typedef struct Routes {
 
 Routes *routes_new(void);
 void routes_free(Routes *routes);
-
-/* These give false, with a problem in the request's reply. */
-
-/* Once the head is in: checks the caller, and finds the route. */
-bool route_request(Request *request);
-/* Once the body is in: finds the world, and checks what is common to routes. */
-bool route_admit(Request *request);
-
-/* `route` may be NULL. */
-size_t route_body_limit(const Route *route);
-
-typedef struct {
-    char text[64];
-} MethodList;
-
-/* For the Allow header of the request's path. */
-MethodList route_methods(const Request *request);

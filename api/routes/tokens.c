@@ -1,5 +1,5 @@
 #include "api/routes/tokens.h"
-#include "api/access/secret.h"
+#include "api/access/credentials.h"
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
 #include "api/routes/events.h"
@@ -178,4 +178,18 @@ void serve_token_revocation(Request *request)
     Errand *errand = begin_errand(request, ORDER_TOKEN);
     errand->pending.order.token.id = strrchr(request->within, '/') + 1;
     ask(errand, revoked);
+}
+
+void serve_caller(Request *request)
+{
+    const Credentials *credentials = request->credentials;
+    Writer *out = reply_begin(&request->reply, 200);
+    put_object(out);
+    put_text(put_key(out, "role"), role_of(request));
+    if (credentials)
+        put_text(put_key(out, "world"), credentials->key.world);
+    if (player_of(request))
+        put_text(put_key(out, "person"), player_of(request));
+    put_object_end(out);
+    respond(request, &request->reply);
 }

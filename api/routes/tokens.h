@@ -7,3 +7,5 @@ extern const Type token_request_type, token_path_type;
 void serve_token_issue(Request *request);
 void serve_token_list(Request *request);
 void serve_token_revocation(Request *request);
+/* Tells the caller its role. */
+void serve_caller(Request *request);

@@ -1,12 +1,10 @@
 /* A command of `kith` is one row, which drives its parsing and its --help. Define a Command and
  * list it in server/cli/main.c. */
 #pragma once
-#include "storage/base/fault.h"
+#include "server/process/complain.h"
 
 /* The packages take theirs from this line. */
 #define KITH_VERSION "0.1.0"
-
-enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 typedef struct {
     const char *name;    /* "data", for --data */
@@ -58,12 +56,8 @@ bool option_number(const Arguments *arguments, const char *name, double least, d
 /* What the help says of an option, with its default and its variable. */
 void put_option_doc(Writer *out, const Command *command, const Option *option);
 
-/* These write "kith: ..." to standard error, and return a status. */
-int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* Also points to --help. */
+/* Complains, points to --help, and returns STATUS_USAGE. */
 int complain_of_usage(const Arguments *arguments, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-/* STATUS_FAILED for a replay that fails, and STATUS_USAGE for a bad file. */
-int complain_of_fault(const char *file, const Fault *fault);
 /* unknown <noun> "typed"; did you mean …? */
 int complain_of_unknown(const char *noun, const Nearest *nearest);

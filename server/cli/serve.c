@@ -274,7 +274,7 @@ static bool serve(const Arguments *arguments, const Settings *settings)
     Listening listening;
     if (!listen_at(option_text(arguments, "listen"), settings->guard.token, &listening))
         return false;
-    ApiOptions api_options = {listening.socket, settings->guard, (unsigned)settings->idle_seconds,
+    ApiOptions api_options = {listening.socket, &settings->guard, (unsigned)settings->idle_seconds,
                               connections_possible()};
     int stop = catch_stop_signals();
     Host *host =

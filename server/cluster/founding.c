@@ -1,5 +1,5 @@
 /* Making and deleting a cluster's worlds. A new world is stored as any is, and then moves in. */
-#include "server/cli/command.h"
+#include "server/process/complain.h"
 #include "server/cluster/cluster.h"
 #include "server/cluster/replica.h"
 #include "server/runner/host.h"

@@ -1,7 +1,7 @@
 #include "server/files/world_file.h"
 #include "core/base/luck.h"
 #include "core/base/memory.h"
-#include "server/cli/command.h"
+#include "server/process/complain.h"
 #include "server/files/blame.h"
 #include "server/files/bundle.h"
 #include "storage/base/files.h"

@@ -1,5 +1,5 @@
 #include "server/process/listener.h"
-#include "server/cli/command.h"
+#include "server/process/complain.h"
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netdb.h>

@@ -1,6 +1,6 @@
 #include "server/runner/host.h"
 #include "core/base/memory.h"
-#include "server/cli/command.h"
+#include "server/process/complain.h"
 #include "server/process/log.h"
 #include "server/runner/past.h"
 #include "storage/snapshot/trial.h"
