@@ -1,6 +1,6 @@
 # Checks beyond `make test`. .ci/run calls all but test-aarch64.
 
-.PHONY: deps-ci format lint reference golden golden-alone test-asan test-tsan test-builds test-aarch64
+.PHONY: deps-ci format lint lint-includes reference golden golden-alone test-asan test-tsan test-builds test-aarch64
 
 CI_PACKAGES := clang clang-format clang-tidy shellcheck
 C_FILES = $(shell find core storage api server tests -name '*.[ch]' -not -path '*/node_modules/*')
@@ -13,8 +13,12 @@ deps-ci: deps deps-browser ## Install what the linters and other compilers need 
 format: ## Format the code
 	@clang-format -i $(C_FILES)
 
+lint-includes: ## Check that includes run one way between folders
+	@.ci/includes_test.sh
+	@.ci/includes.sh
+
 # At a low priority, so that it can fill the gaps beside tests that mostly wait.
-lint: $(GENERATED) ## Check the format, and run the linters
+lint: lint-includes $(GENERATED) ## Check the format, and run the linters
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck .ci/run $(shell find . -name '*.sh' -not -path '*/node_modules/*' -not -path './build/*')
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | nice -n 19 xargs -P "$$(nproc)" -n 8 sh -c \

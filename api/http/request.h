@@ -21,17 +21,17 @@ typedef struct Request {
     /* Set by the `route` hook, for this folder to act on. */
     const char *cors_origin; /* Its Origin header, if CORS is on for that origin. */
     size_t body_limit;
-    bool essential;                  /* It is served even while memory is short. */
-    const char *within;              /* The part of the path that `pattern` matches. */
-    const char *pattern;             /* If set, its {parameters} count as arguments. */
-    const char *const *router_keys;  /* Query keys that are not for the handler. NULL ends them. */
+    bool essential;                 /* It is served even while memory is short. */
+    const char *within;             /* The part of the path that `pattern` matches. */
+    const char *pattern;            /* If set, its {parameters} count as arguments. */
+    const char *const *router_keys; /* Query keys that are not for the handler. NULL ends them. */
 
     /* Attached by the hooks, and opaque to this folder. */
     const struct Route *route;
     struct Credentials *credentials; /* NULL for the admin, and on a public route. */
     char *name;                      /* Of the world that the path names. */
     struct WorldHandle *handle;
-    Fixed at; /* For a dated route: the moment asked for, or PRESENT. */
+    Fixed at;                      /* For a dated route: the moment asked for, or PRESENT. */
     struct Forwarding *forwarding; /* NULL outside a cluster. */
 
     Writer body;

@@ -1,8 +1,8 @@
 /* A world as the loop knows it. Its summary is the latest that has come through the mailbox, ahead
  * of any answer that rests on it, so requests read it with no lock and never see time go back. */
 #pragma once
-#include "core/base/index.h"
 #include "api/http/loop.h"
+#include "core/base/index.h"
 
 typedef struct WorldHandle {
     Api *api;

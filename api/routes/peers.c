@@ -275,7 +275,8 @@ bool peers_intercept(Request *request, Reply *reply)
 
 void peers_add_headers(const Request *request, struct MHD_Response *response)
 {
-    if (!request->forwarding || !request->forwarding->retryable || !request->handle || !request_header(request, RELAYED_HEADER))
+    if (!request->forwarding || !request->forwarding->retryable || !request->handle ||
+        !request_header(request, RELAYED_HEADER))
         return;
     char text[24];
     snprintf(text, sizeof text, "%" PRId64, request->handle->summary.position);

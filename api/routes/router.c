@@ -100,7 +100,8 @@ static bool refuse_route(Request *request)
 
 static void set_route(Request *request, const Route *route)
 {
-    static const char *const plain_keys[] = {"uid", NULL}, *const dated_keys[] = {"uid", "at", NULL};
+    static const char *const plain_keys[] = {"uid", NULL}, *const dated_keys[] = {"uid", "at",
+                                                                                  NULL};
     request->route = route;
     request->body_limit = route && route->body_limit ? route->body_limit : DEFAULT_BODY_LIMIT;
     request->essential = route && route->public;

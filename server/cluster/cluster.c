@@ -1,8 +1,8 @@
 /* The set of replicas, and the thread that keeps it in step with the set of streams. */
 #include "server/cluster/cluster.h"
 #include "core/base/memory.h"
-#include "server/process/complain.h"
 #include "server/cluster/replica.h"
+#include "server/process/complain.h"
 #include "server/process/log.h"
 #include "server/runner/host.h"
 #include "storage/base/clock.h"

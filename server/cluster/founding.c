@@ -1,7 +1,7 @@
 /* Making and deleting a cluster's worlds. A new world is stored as any is, and then moves in. */
-#include "server/process/complain.h"
 #include "server/cluster/cluster.h"
 #include "server/cluster/replica.h"
+#include "server/process/complain.h"
 #include "server/runner/host.h"
 #include "server/runner/past.h"
 #include "storage/base/clock.h"

@@ -1,9 +1,9 @@
 #include "server/files/world_file.h"
 #include "core/base/luck.h"
 #include "core/base/memory.h"
-#include "server/process/complain.h"
 #include "server/files/blame.h"
 #include "server/files/bundle.h"
+#include "server/process/complain.h"
 #include "storage/base/files.h"
 #include "storage/snapshot/trial.h"
 #include <errno.h>
