@@ -6,9 +6,10 @@
 enum { NESTING_LIMIT = 100, STEPS_NAMED = 50, NAMES_LIMIT = 8 };
 
 static const Field chain_fields[] = {
-    {FIELD("steps", Chain, steps, KIND_INT), .doc = "How many steps it took."},
+    {FIELD("steps", Chain, steps, KIND_INT), .flags = BOUNDED, .min = 0, .max = CHAIN_LIMIT,
+     .doc = "How many steps it took."},
     {FIELD("definitions", Chain, definitions, KIND_LIST), .item = ITEM(Sym, KIND_TEXT),
-     .doc = "The ids of the definitions behind its last steps."},
+     .cap = NAMES_LIMIT, .doc = "The ids of the definitions behind its last steps."},
     {FIELD("cut", Chain, cut, KIND_BOOL), .flags = SPARSE},
 };
 const Type chain_type = {TYPE(Chain, chain_fields)};

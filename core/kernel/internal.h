@@ -126,6 +126,9 @@ extern const Type due_type;
 extern const Timer hour_timer;
 extern const EventType day_event;
 void schedule_next_hour(World *world);
+/* For a restored world: the queue's order and times, and then, after `rebuild`, its items. */
+void validate_queue(Reader *reader);
+void validate_timers(Reader *reader);
 /* After each queue item, input or load. */
 void step_end(World *world);
 
@@ -160,6 +163,8 @@ bool settings_read(Reader *reader, int module, json_t *declared, const json_t *t
                    void *settings, const Path *at);
 void announce_retuning(World *world, PersonId person);
 void announce_retuned(World *world, PersonId person);
+/* For a restored world, before its settings are read. */
+bool validate_tuned(Reader *reader, const Path *at);
 bool tune_check(const World *world, const void *args, Errors *errors);
 void tune_apply(World *world, void *args, Writer *result);
 bool tuning_check(const World *world, const void *args, Errors *errors);
@@ -182,7 +187,16 @@ bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *error
 void validate_modules(Reader *reader);
 void rebuild_modules(World *world);
 
+/* validate.c */
+/* Refuses restored state that would crash or hang the world, and otherwise rebuilds the caches. */
+bool validate_and_rebuild(World *world, Reader *reader);
+
 /* snapshot.c */
 extern const Type identity_type;
+typedef struct {
+    char text[2 * ID_LIMIT + 2];
+} PairKey;
+/* Writes "<holder>|<other>", the key of a PAIRED entry, and returns it. */
+const char *pair_key(PairKey *key, const World *world, PersonId holder, PersonId other);
 /* A person's row of the state, with their id. */
 void put_person_row(const World *world, PersonId person, Writer *out);

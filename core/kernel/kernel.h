@@ -168,6 +168,11 @@ bool world_declare(World *world, json_t *declarations);
 bool refuse_def(Reader *reader, const void *def, const char *key, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
+/* For `validate_state`: an error at a field of a module's saved state. With a person, the field is
+ * one of its `person_state`. */
+bool refuse_state(Reader *reader, int module, const char *field, PersonId person,
+                  const char *format, ...) __attribute__((format(printf, 5, 6)));
+
 /* For `expand`: adds to `given`'s `module`.`table` list, after its own, each of `rows` whose
  * key that list lacks. `module` is NULL for the top level. */
 void declare_beneath(json_t *given, const char *module, const Table *table, const json_t *rows);

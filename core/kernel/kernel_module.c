@@ -8,10 +8,13 @@ static const Field draws_fields[] = {
 static const Type draws_type = {TYPE(Draws, draws_fields)};
 
 static const Field state_fields[] = {
-    {FIELD("inputs", KernelState, inputs, KIND_LONG), .doc = "How many inputs were applied."},
-    {FIELD("events", KernelState, events, KIND_LONG), .doc = "How many events were emitted."},
+    {FIELD("inputs", KernelState, inputs, KIND_LONG), COUNTER,
+     .doc = "How many inputs were applied."},
+    {FIELD("events", KernelState, events, KIND_LONG), COUNTER,
+     .doc = "How many events were emitted."},
     {FIELD("digest", KernelState, digest, KIND_HEX), .doc = "A running hash of them all."},
-    {FIELD("queued", KernelState, queued, KIND_LONG), .doc = "How many items were ever queued."},
+    {FIELD("queued", KernelState, queued, KIND_LONG), COUNTER,
+     .doc = "How many items were ever queued."},
     {FIELD("queue", KernelState, queue, KIND_LIST),
      .item = ITEM(Due, KIND_STRUCT, .type = &due_type), .doc = "What is due, as a binary heap."},
     {FIELD("draws", KernelState, draws, KIND_MAP), .type = &draws_type, .flags = SPARSE,
@@ -197,5 +200,6 @@ const Module kernel_module = {
     .events =
         (const EventType *const[]){&joined_event, &gone_event, &day_event, &runaway_event, NULL},
     .timers = (const Timer *const[]){&hour_timer, NULL},
+    .validate_state = validate_queue,
     .admit = admit,
 };

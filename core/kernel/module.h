@@ -108,6 +108,10 @@ typedef struct {
 typedef struct {
     const char *name; /* Unique among all modules: "bree:turn". */
     void (*run)(World *world, PersonId who, int64_t ref, int64_t seq);
+    bool who_optional; /* It may be queued for NOBODY. */
+    /* Whether a saved game may hold this item, for a `run` that trusts its `ref`. It is asked after
+     * `rebuild`, and not about someone who has left. */
+    bool (*accepts)(const World *world, PersonId who, int64_t ref, int64_t seq);
 } Timer;
 
 /* How a module reaches several modules above it, which it cannot include. It exports a Hook with a

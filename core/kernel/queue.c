@@ -1,5 +1,6 @@
 /* Time. Nothing ticks: items run by lowest time, then in the order that they were queued. */
 #include "core/kernel/internal.h"
+#include <stdlib.h>
 #include <string.h>
 
 static bool read_timer(Reader *reader, const Field *field, json_t *json, void *value,
@@ -127,9 +128,14 @@ static const Field day_fields[] = {
 static const Type day_type = {TYPE(int64_t, day_fields)};
 const EventType day_event = {"day", "Midnight has passed.", &day_type, SEEN_BY_ALL};
 
+static Fixed next_hour(const World *world)
+{
+    return fixed_add(floor_div(world->now, HOUR) * HOUR, HOUR);
+}
+
 void schedule_next_hour(World *world)
 {
-    world_schedule(world, (floor_div(world->now, HOUR) + 1) * HOUR, &hour_timer, NOBODY, 0);
+    world_schedule(world, next_hour(world), &hour_timer, NOBODY, 0);
 }
 
 static void run_hour(World *world, PersonId who, int64_t ref, int64_t seq)
@@ -149,4 +155,72 @@ static void run_hour(World *world, PersonId who, int64_t ref, int64_t seq)
     world->kernel->sweeping = false;
 }
 
-const Timer hour_timer = {"hour", run_hour};
+const Timer hour_timer = {"hour", run_hour, .who_optional = true};
+
+/* Validating a restored queue */
+
+static bool refuse_due(Reader *reader, const Due *due, const char *key, const char *why)
+{
+    size_t index = (size_t)(due - kernel_state(reader->world)->queue.at);
+    const Path *queue_at = PATH_KEY(PATH_KEY(NULL, "state"), "queue");
+    return refuse(reader->errors, PATH_KEY(PATH_INDEX(queue_at, index), key), "%s", why);
+}
+
+static bool validate_due(Reader *reader, const Due *due, const Due *parent)
+{
+    const World *world = reader->world;
+    if (due->t < world->now)
+        return refuse_due(reader, due, "t", "must not be in the past");
+    if (sooner(due, parent))
+        return refuse_due(reader, due, "t", "is out of order: the queue must be a binary heap");
+    if (due->seq < 1 || due->seq > kernel_state(world)->queued)
+        return refuse_due(reader, due, "seq", "must be from 1 to `queued`");
+    if (!due->who && !due->timer->who_optional)
+        return refuse_due(reader, due, "who", "is required");
+    if (due->timer == &hour_timer && (due->who || due->t != next_hour(world)))
+        return refuse_due(reader, due, "t", "must be the next whole hour, for nobody");
+    return true;
+}
+
+static int by_seq(const void *a, const void *b)
+{
+    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static bool repeats_a_seq(const KernelState *state)
+{
+    int64_t *seqs = mem_new(state->queue.count * sizeof *seqs);
+    for (uint32_t i = 0; i < state->queue.count; i++)
+        seqs[i] = state->queue.at[i].seq;
+    qsort(seqs, state->queue.count, sizeof *seqs, by_seq);
+    bool repeats = false;
+    for (uint32_t i = 1; i < state->queue.count; i++)
+        repeats |= seqs[i] == seqs[i - 1];
+    free(seqs);
+    return repeats;
+}
+
+void validate_queue(Reader *reader)
+{
+    const KernelState *state = kernel_state(reader->world);
+    uint32_t hours = 0;
+    for (uint32_t i = 0; i < state->queue.count; i++) {
+        if (!validate_due(reader, &state->queue.at[i], &state->queue.at[i ? (i - 1) / 2 : 0]))
+            return;
+        hours += state->queue.at[i].timer == &hour_timer;
+    }
+    if (hours != 1)
+        refuse_state(reader, MODULE_KERNEL, "queue", NOBODY, "must hold exactly one `hour`");
+    else if (repeats_a_seq(state))
+        refuse_state(reader, MODULE_KERNEL, "queue", NOBODY, "holds two items with one `seq`");
+}
+
+void validate_timers(Reader *reader)
+{
+    const World *world = reader->world;
+    EACH (const Due, due, kernel_state(world)->queue)
+        if (due->timer->accepts && (!due->who || person_lives(world, due->who)) &&
+            !due->timer->accepts(world, due->who, due->ref, due->seq))
+            refuse_due(reader, due, "ref", "does not fit the rest of the state");
+}

@@ -36,16 +36,23 @@ void put_person_row(const World *world, PersonId person, Writer *out)
     put_object_end(out);
 }
 
+const char *pair_key(PairKey *key, const World *world, PersonId holder, PersonId other)
+{
+    Sym first = identity(world, holder)->key, second = identity(world, other)->key;
+    memcpy(key->text, first->text, first->size);
+    key->text[first->size] = '|';
+    memcpy(key->text + first->size + 1, second->text, second->size + 1);
+    return key->text;
+}
+
 static void put_pairs(const World *world, PersonId holder, const Field *field, const Vec *map,
                       Writer *out)
 {
-    Sym own = identity(world, holder)->key;
-    char key[2 * ID_LIMIT + 2], *rest = stpcpy(stpcpy(key, own->text), "|");
+    PairKey key;
     for (size_t i = 0; i < map->count; i++) {
         const char *entry = map->at + i * field->type->size;
-        Sym other = identity(world, *(const PersonId *)entry)->key;
-        memcpy(rest, other->text, other->size + 1);
-        put_entry_value(put_key(out, key), field->type, entry);
+        put_key(out, pair_key(&key, world, holder, *(const PersonId *)entry));
+        put_entry_value(out, field->type, entry);
     }
 }
 

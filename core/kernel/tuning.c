@@ -54,6 +54,21 @@ bool settings_read(Reader *reader, int module, json_t *declared, const json_t *t
     return read;
 }
 
+bool validate_tuned(Reader *reader, const Path *at)
+{
+    json_t *tuned = kernel_state(reader->world)->tuned, *values;
+    if (tuned && !json_is_object(tuned))
+        return refuse_type(reader, tuned, "an object", at);
+    const char *name;
+    json_object_foreach (tuned, name, values) {
+        if (tunable_named(name, PATH_KEY(at, name), reader->errors) < 0)
+            return false;
+        if (!json_is_object(values))
+            return refuse_type(reader, values, "an object", PATH_KEY(at, name));
+    }
+    return true;
+}
+
 /* Own knobs */
 
 double own_knob_find(const World *world, PersonId person, const double *setting)

@@ -30,8 +30,8 @@ static bool read_item(Reader *reader, const Field *list, json_t *json, void *val
 {
     Field item = *list->item;
     item.flags |= list->flags & GONE_TOO;
-    bool may_be_null = (reader->state && item.kind != KIND_DEF) || list->kind == KIND_ARRAY ||
-                       item.kind == KIND_VALUE || item.kind == KIND_JSON;
+    bool may_be_null =
+        list->kind == KIND_ARRAY || item.kind == KIND_VALUE || item.kind == KIND_JSON;
     if (json_is_null(json) && !may_be_null)
         return refuse(reader->errors, at, "must not be null");
     return read_field(reader, &item, json, value, at);

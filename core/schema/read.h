@@ -8,6 +8,7 @@ struct Reader {
     bool resolve; /* Write defaults into the JSON, and take comments out of it. */
     bool stored;  /* We wrote this: those who have left may be named. */
     bool state;   /* What is absent is empty, not its default; bounds are not applied. */
+    Fixed now;    /* With `state`: the time at which it was saved. */
     /* Defaults, parsed once. */
     Index initials;
     VEC(json_t *) parsed;

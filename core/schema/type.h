@@ -58,6 +58,13 @@ enum {
     PAIRED = 1 << 6,
     SECRET = 1 << 7,  /* Never shown to a player. */
     PRIVATE = 1 << 8, /* In an event: shown to no player but the first person that it names. */
+
+    /* These say what saved state must be like: see validate.h. */
+    NOT_EMPTY = 1 << 9, /* Not null, 0 or an empty list. */
+    LIVING = 1 << 10,   /* A person, a list's items or a map's keys: none has left the world. */
+    BOUNDED = 1 << 11,  /* The number is within `min` and `max`. */
+    DISTINCT = 1 << 12, /* A list of people, definitions or texts holds none twice. */
+    PAST = 1 << 13,     /* A time that is not after the present. */
 };
 
 /* A shape that the kinds cannot say. Only `read` and `write` are needed. */
@@ -90,6 +97,7 @@ struct Field {
      * it: null is the empty value, where the kind has a "none" or the field has GIVEN. */
     const char *initial;
     double min, max; /* Inclusive bounds, where min < max. Else +-1e9. */
+    uint32_t cap;    /* In saved state, the most items of a list or map. 0 is no cap. */
     const Type *type;
     const Field *item;
     const Table *table;
@@ -123,6 +131,8 @@ struct Type {
 #define NOT_NEGATIVE .min = 0, .max = 1e9
 #define POSITIVE .min = 1e-6, .max = 1e9
 #define ZERO_TO_ONE .min = 0, .max = 1
+/* A KIND_LONG of the state that counts up from 0. */
+#define COUNTER .flags = BOUNDED, .min = 0, .max = 0x1p53
 
 /* The fields of a map's entry that follow its key. */
 static inline Type entry_value_type(const Type *entry)

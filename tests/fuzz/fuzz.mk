@@ -9,10 +9,9 @@ FUZZ := $(BUILD)/fuzz
 
 fuzz: $(FUZZ_TARGETS:%=fuzz-%) ## Fuzz each parser for FUZZ_SECONDS; fuzz-<target> runs one
 
-# A saved game is tried in a fork, which a large quarantine would slow.
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzer
 	@mkdir -p $(FUZZ)/corpus/$*
-	ASAN_OPTIONS=quarantine_size_mb=16 KITH_FUZZ=$* KITH_CORPUS=$(FUZZ)/corpus/$* \
+	KITH_FUZZ=$* KITH_CORPUS=$(FUZZ)/corpus/$* \
 		$(FUZZ)/fuzzer -max_total_time=$(FUZZ_SECONDS) \
 		-rss_limit_mb=2048 -timeout=60 -print_final_stats=1 -artifact_prefix=$(FUZZ)/$*- \
 		$(FUZZ)/corpus/$*
@@ -23,5 +22,6 @@ fuzzer:
 		SANITIZE='-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
 $(BUILD)/fuzzer: $(filter-out %_test.o,$(call objects,tests/fuzz storage)) $(CORE) \
-                 $(addprefix $(BUILD)/obj/,api/http/query.o server/fucine/dialect.o)
+                 $(addprefix $(BUILD)/obj/,api/http/query.o server/fucine/dialect.o \
+                     tests/support/live_on.o)
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@

@@ -1,8 +1,6 @@
 /* The way in for libFuzzer. KITH_FUZZ names the target, and KITH_CORPUS a folder for its seeds. */
 #include "core/base/memory.h"
 #include "tests/fuzz/targets.h"
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,10 +8,8 @@
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(char *bytes, size_t size, size_t room, unsigned seed);
-/* Weak, since the test program has neither libFuzzer nor a sanitizer. */
+/* Weak, since the test program does not link libFuzzer. */
 size_t LLVMFuzzerMutate(char *bytes, size_t size, size_t room) __attribute__((weak));
-void set_death_callback(void (*callback)(void)) __asm__("__sanitizer_set_death_callback")
-    __attribute__((weak));
 
 static const Target *target;
 
@@ -31,16 +27,8 @@ static void plant_seeds(const char *corpus)
     vec_free(&seeds);
 }
 
-/* A saved game's trial is there to crash, which is no finding. */
-static void leave_child_alone(void)
-{
-    set_death_callback(NULL);
-    signal(SIGABRT, SIG_DFL);
-}
-
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
-    pthread_atfork(NULL, NULL, leave_child_alone);
     (void)count, (void)arguments;
     const char *name = getenv("KITH_FUZZ"), *corpus = getenv("KITH_CORPUS");
     for (target = targets; target->name; target++) {

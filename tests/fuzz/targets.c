@@ -3,8 +3,8 @@
 #include "core/base/memory.h"
 #include "core/modules/knowledge/statement.h"
 #include "server/fucine/dialect.h"
-#include "storage/snapshot/trial.h"
 #include "storage/transfer/log.h"
+#include "tests/support/live_on.h"
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -225,16 +225,14 @@ static void make_logs(Seeds *seeds)
     make_log(vec_add(seeds), true);
 }
 
-/* Snapshots. One that is let in must be harmless for longer than its trial ran. */
+/* Snapshots. One that is accepted must be harmless. */
 
 static bool run_snapshot(const char *text, size_t size)
 {
     Errors errors = {0};
-    World *world = saved_game_restore(text, size, (Sink){0}, &errors);
-    if (world) {
-        world_advance(world, world_now(world) + 2 * DAY, 4 * BUDGET);
-        trial_run(world, BUDGET);
-    }
+    World *world = world_restore(text, size, (Sink){0}, &errors);
+    if (world)
+        live_on(world, 4 * BUDGET);
     world_free(world);
     return judge(world, &errors, &(Writer){0});
 }

@@ -237,4 +237,4 @@ static void next_dance(World *world, PersonId who, int64_t ref, int64_t seq)
     begin_dance(world);
 }
 
-const Timer dance_timer = {"ball:dance", next_dance};
+const Timer dance_timer = {"ball:dance", next_dance, .who_optional = true};

@@ -265,4 +265,4 @@ static void run_turn(World *world, PersonId nobody, int64_t number, int64_t seq)
     cause_enter(world, was);
 }
 
-const Timer turn_timer = {"bree:turn", run_turn};
+const Timer turn_timer = {"bree:turn", run_turn, .who_optional = true};

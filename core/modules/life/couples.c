@@ -97,7 +97,7 @@ static void found_households(World *world, PersonId nobody, int64_t ref, int64_t
     vec_free(&founders);
 }
 
-const Timer household_timer = {"cradle:household", found_households};
+const Timer household_timer = {"cradle:household", found_households, .who_optional = true};
 
 static void await_household(World *world, PersonId person)
 {

@@ -80,7 +80,7 @@ static void tick(World *world, PersonId who, int64_t ref, int64_t seq)
         pair_neighbours(world);
 }
 
-static const Timer tick_timer = {"market:tick", tick};
+static const Timer tick_timer = {"market:tick", tick, .who_optional = true};
 
 static void declared(World *world, const json_t *given)
 {

@@ -87,7 +87,7 @@ static void run_decay(World *world, PersonId who, int64_t place, int64_t seq)
                                  : HELD_AT(def_at(rows_of(world, &place_table), (uint32_t)place)));
 }
 
-const Timer decay_timer = {"recipes:decay", run_decay};
+const Timer decay_timer = {"recipes:decay", run_decay, .who_optional = true};
 
 /* Cards that arrive by other roads */
 

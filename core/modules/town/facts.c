@@ -106,4 +106,4 @@ static void ring(World *world, PersonId who, int64_t ref, int64_t seq)
     vec_remove(&town->alarms, alarm - town->alarms.at);
 }
 
-const Timer alarm_timer = {"timer", ring};
+const Timer alarm_timer = {"timer", ring, .who_optional = true};

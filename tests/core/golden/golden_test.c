@@ -4,6 +4,7 @@
  * The scenes are plain data, so that bindings in other languages can play them too. Each has a
  * world file, a length in game minutes, and perhaps a file of inputs as `kith run --inputs` reads
  * them. Paths start at the project's root. */
+#include "tests/support/scenes.h"
 #include "tests/support/test.h"
 #include "tests/support/workload.h"
 #include <glob.h>
@@ -11,40 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SCENES "tests/core/golden/scenes.json"
 #define HASHES "tests/core/golden/hashes.json"
 #define ENGINES "storage/replay/engines.list"
-
-/* The lines of a scene's input file, as an array. */
-static json_t *inputs_of(const json_t *scene)
-{
-    json_t *inputs = kept(json_array());
-    if (!at(scene, "inputs"))
-        return inputs;
-    const char *path = text_at(scene, "inputs");
-    FILE *file = fopen(path, "r");
-    ck_assert_msg(file, "cannot open %s", path);
-    char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;)
-        ck_assert_msg(json_array_append_new(inputs, json_loads(line, 0, NULL)) == 0,
-                      "%s:%zu: is not JSON", path, json_array_size(inputs) + 1);
-    free(line);
-    fclose(file);
-    return inputs;
-}
-
-static void apply_input(World *world, const json_t *input)
-{
-    Errors errors = {0};
-    Writer out = {0};
-    world_advance(world, fixed(number_at(input, "t")), 0);
-    const Method *method = input_named(text_at(input, "method"), &errors);
-    if (!method || !world_input(world, method, at(input, "args"), &out, &errors)) {
-        errors_describe(&errors, NULL, &out);
-        ck_abort_msg("%s was refused: %s", dumped(input), writer_text(&out));
-    }
-    writer_free(&out);
-}
 
 static json_t *final_hash(json_t *definition, const json_t *inputs, double minutes)
 {
@@ -52,7 +21,7 @@ static json_t *final_hash(json_t *definition, const json_t *inputs, double minut
     forget_events(world, false);
     Fixed end = world_now(world) + fixed(minutes);
     for (size_t i = 0; i < json_array_size(inputs); i++)
-        apply_input(world, json_array_get(inputs, i));
+        scene_apply(world, json_array_get(inputs, i));
     ck_assert_msg(world_now(world) <= end, "an input comes after the scene's end");
     world_advance(world, end, 0);
     json_t *hash = json_sprintf("%016" PRIx64, world_hash(world).whole);
@@ -103,7 +72,7 @@ TEST(every_scene_and_the_workload_reach_their_hashes)
     const char *name;
     json_object_foreach (scenes, name, scene)
         json_object_set_new(hashes, name,
-                            final_hash(file_json(text_at(scene, "world")), inputs_of(scene),
+                            final_hash(file_json(text_at(scene, "world")), scene_inputs(scene),
                                        number_at(scene, "minutes")));
     json_object_set_new(hashes, "workload of 200", final_hash(town_definition(200), NULL, 7200));
 
@@ -118,7 +87,7 @@ TEST(every_bundled_world_and_every_input_is_in_a_scene)
     const char *name, *missing = "";
     json_object_foreach (scenes, name, scene) {
         json_object_set(used, text_at(scene, "world"), json_true());
-        const json_t *inputs = inputs_of(scene);
+        const json_t *inputs = scene_inputs(scene);
         for (size_t i = 0; i < json_array_size(inputs); i++)
             json_object_set(used, text_at(json_array_get(inputs, i), "method"), json_true());
     }

@@ -38,17 +38,17 @@ TEST(what_the_tables_rule_out_is_refused_by_its_pointer)
     assert_contains(upload(server, "."), "\n201");
 }
 
-TEST(what_would_crash_is_refused_by_its_trial_and_the_server_lives)
+TEST(what_would_crash_is_refused_everywhere_and_the_server_lives)
 {
     Served *server = serve_and_save();
     assert_contains(upload(server, ".queue[] |= (.k = \"think\" | del(.who))"),
-                    "a trial run crashed");
+                    "/state/queue/0/who");
     expect(404, server, "GET /v1/worlds/edited", NULL);
     expect(200, server, "POST /v1/worlds/w/advance", "{'minutes': 60}");
-    assert_contains(failure_of(2, "kith run edited.json --days 1"), "a trial run crashed");
+    assert_contains(failure_of(2, "kith run edited.json --days 1"), "/state/queue/0/who");
     output_of(
         "jq -c '{kith: 1, rules: %d, world: {}}, {t: 0, rules: %d, snapshot: .}' edited.json >log",
         WORLD_RULES, WORLD_RULES);
-    assert_contains(failure_of(2, "kith replay log"), "a trial run crashed");
-    assert_contains(failure_of(2, "kith import log log again"), "a trial run crashed");
+    assert_contains(failure_of(2, "kith replay log"), "/state/queue/0/who");
+    assert_contains(failure_of(2, "kith import log log again"), "/state/queue/0/who");
 }
