@@ -140,7 +140,7 @@ static void check_caller_again(Request *request, Reply *refusal)
 /* Relaying */
 
 typedef struct {
-    Relaying relaying;
+    RelayedRequest relaying;
     Request *request;
 } Relay;
 

@@ -1,5 +1,5 @@
 #include "core/base/memory.h"
-#include "server/cluster/broker_inside.h"
+#include "server/cluster/broker_internal.h"
 #include "server/process/log.h"
 #include <string.h>
 
@@ -7,11 +7,11 @@ enum {
     WAIT_MILLISECONDS = 2000,
     RECONNECT_MILLISECONDS = 250,
     PING_MILLISECONDS = 2000,
-    MESSAGE_ROOM = 256 << 10,
+    MESSAGE_LIMIT = 256 << 10,
     HEADER_ROOM = 512,
 };
 
-/* The library's text ends with the server's own words, after the place in its source. */
+/* libnats writes an error as "(file:line): reason". Only the reason is of use to an operator. */
 static const char *reason_for(natsStatus status)
 {
     natsStatus last;
@@ -97,7 +97,7 @@ static natsStatus set_security(natsOptions *options, const BrokerOptions *given)
     return status;
 }
 
-static void set_manners(natsOptions *options, Broker *broker)
+static void set_behaviour(natsOptions *options, Broker *broker)
 {
     natsOptions_SetName(options, "kith");
     natsOptions_SetSendAsap(options, true);
@@ -134,7 +134,7 @@ Broker *broker_open(const BrokerOptions *given, Fault *fault)
     natsStatus status = natsOptions_Create(&options);
     if (status == NATS_OK && (status = set_servers(options, given->urls)) == NATS_OK &&
         (status = set_security(options, given)) == NATS_OK) {
-        set_manners(options, broker);
+        set_behaviour(options, broker);
         status = connect_with(broker, options);
     }
     if (status == NATS_OK)
@@ -183,11 +183,11 @@ uint64_t broker_reconnections(Broker *broker)
     return broker->reconnections;
 }
 
-/* It is kept well under the usual limit, since a commit may wait behind one message. */
-size_t broker_message_room(Broker *broker)
+/* Well under the broker's usual limit, since a commit may have to wait behind one whole message. */
+size_t broker_message_limit(Broker *broker)
 {
     int64_t room = natsConnection_GetMaxPayload(broker->connection) - HEADER_ROOM;
-    return room > 0 && room < MESSAGE_ROOM ? (size_t)room : MESSAGE_ROOM;
+    return room > 0 && room < MESSAGE_LIMIT ? (size_t)room : MESSAGE_LIMIT;
 }
 
 /* Messages that are not stored */
@@ -197,8 +197,8 @@ static void note_subscription_end(void *context)
     sem_post(&((Broker *)context)->ended);
 }
 
-bool broker_listen(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
-                   Fault *fault)
+bool broker_subscribe(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
+                      Fault *fault)
 {
     natsSubscription *subscription;
     if (!broker_succeeded(
@@ -210,13 +210,13 @@ bool broker_listen(Broker *broker, const char *subject, natsMsgHandler handle, v
     return true;
 }
 
-void broker_tell(Broker *broker, const char *subject, const char *text)
+void broker_publish(Broker *broker, const char *subject, const char *text)
 {
     if (broker_is_connected(broker))
         natsConnection_PublishString(broker->connection, subject, text);
 }
 
-natsMsg *broker_ask(Broker *broker, const char *subject, const char *text, Fault *fault)
+natsMsg *broker_request(Broker *broker, const char *subject, const char *text, Fault *fault)
 {
     natsMsg *answer = NULL;
     if (broker_is_reachable(broker, fault))
@@ -228,8 +228,9 @@ natsMsg *broker_ask(Broker *broker, const char *subject, const char *text, Fault
 
 /* Streams */
 
-/* What to try next, or 0. A lone server has no replicas, and a cluster that works has two. */
-static int fewer_replicas(int replicas, jsErrCode code)
+/* How many stream replicas to ask for after this error, or 0 to stop trying. A lone broker allows
+ * only one, and a working cluster of brokers allows at least two. */
+static int fewer_stream_replicas(int replicas, jsErrCode code)
 {
     if (code == JSStreamReplicasNotSupportedErr)
         return replicas > 1;
@@ -243,20 +244,20 @@ bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault)
         return false;
     natsStatus status;
     jsErrCode code;
-    config->Replicas = REPLICAS;
+    config->Replicas = STREAM_REPLICAS;
     do {
         code = 0;
         status = js_AddStream(NULL, broker->jetstream, config, NULL, &code);
-    } while ((config->Replicas = fewer_replicas((int)config->Replicas, code)));
+    } while ((config->Replicas = fewer_stream_replicas((int)config->Replicas, code)));
     return broker_succeeded(status, code, fault);
 }
 
-int broker_widen(Broker *broker, const char *stream)
+int broker_add_stream_replica(Broker *broker, const char *stream)
 {
     Fault fault;
     jsStreamInfo *info = broker_stream_info(broker, stream, NULL, &fault);
     int replicas = info ? (int)info->Config->Replicas : 0;
-    if (info && info->Cluster && info->Cluster->Name && replicas < REPLICAS) {
+    if (info && info->Cluster && info->Cluster->Name && replicas < STREAM_REPLICAS) {
         info->Config->Replicas++;
         js_UpdateStream(NULL, broker->jetstream, info->Config, NULL, NULL);
     }
@@ -292,7 +293,7 @@ jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char 
     natsStatus status = js_GetStreamInfo(&info, broker->jetstream, stream, &options, &code);
     if (!broker_succeeded(status, code, fault))
         return NULL;
-    /* Any replica may answer while they elect a leader, with whatever it has. */
+    /* During an election any stream replica may answer, and its answer may be out of date. */
     if (!info->Cluster || !info->Cluster->Name || (info->Cluster->Leader && *info->Cluster->Leader))
         return info;
     jsStreamInfo_Destroy(info);
@@ -300,8 +301,8 @@ jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char 
     return NULL;
 }
 
-/* Asking for a message of a stream that is still being made crashes a lone nats-server 2.9. So that
- * waits until the stream has been seen, on this connection, to have had one. */
+/* A lone nats-server 2.9 crashes if it is asked for a message of a stream that it is still making.
+ * So check first, once for each connection, that the stream has had a message. */
 static bool has_messages(Broker *broker, const char *stream, Fault *fault)
 {
     json_int_t connection = (json_int_t)broker->reconnections + 1;
@@ -323,7 +324,7 @@ static bool has_messages(Broker *broker, const char *stream, Fault *fault)
     return true;
 }
 
-/* The last on `subject`, if that is set. */
+/* Gets the last message on `subject` if that is set, and otherwise message number `sequence`. */
 static natsMsg *get_message(Broker *broker, const char *stream, uint64_t sequence,
                             const char *subject, Fault *fault)
 {

@@ -1,54 +1,59 @@
-/* The connection to NATS, and what is asked of JetStream, in terms of faults. Any thread may call
- * these. Each fails at once while the connection is down, and otherwise within two seconds.
+/* The connection to NATS, and the JetStream calls that kith makes, with failures given as faults.
+ * Any thread may call these. Each fails at once while the connection is down, and otherwise within
+ * two seconds.
  *
- * Nothing here keeps state in the broker's clients (there are no consumers or watchers), so it
- * goes on working when a broker comes back with less than it had. */
+ * There are no consumers or watchers, so the client holds no state that goes stale when a broker
+ * comes back with fewer messages than it had.
+ *
+ * A "stream replica" is JetStream's copy of a stream on one broker. A plain "replica" is always a
+ * node's copy of a world. */
 #pragma once
 #include "storage/base/fault.h"
 #include <nats/nats.h>
 
 typedef struct {
-    const char *urls;        /* With commas between. */
-    const char *credentials; /* These are files, or NULL. */
+    const char *urls;        /* Separated by commas. */
+    const char *credentials; /* This and the rest are paths, or NULL. */
     const char *authority;
     const char *certificate, *key;
 } BrokerOptions;
 
 typedef struct Broker Broker;
 
-/* A broker that cannot be reached is no failure: it is tried for as long as the node runs. */
+/* Succeeds even if no broker can be reached: the client keeps trying while the node runs. */
 Broker *broker_open(const BrokerOptions *options, Fault *fault);
 /* Ends the subscriptions, and waits for their handlers. */
 void broker_close(Broker *broker);
 bool broker_is_connected(Broker *broker);
-/* Rises whenever the connection has been made anew. */
+/* Counts the times that the connection has been made again. */
 uint64_t broker_reconnections(Broker *broker);
 /* The most bytes to put in one message. */
-size_t broker_message_room(Broker *broker);
+size_t broker_message_limit(Broker *broker);
 
 /* Messages that are not stored, and may be lost */
 
-/* `handle` runs on a thread of its own, and takes the message. */
-bool broker_listen(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
-                   Fault *fault);
-void broker_tell(Broker *broker, const char *subject, const char *text);
-natsMsg *broker_ask(Broker *broker, const char *subject, const char *text, Fault *fault);
+/* `handle` runs on a thread of its own, and must destroy the message. */
+bool broker_subscribe(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
+                      Fault *fault);
+void broker_publish(Broker *broker, const char *subject, const char *text);
+natsMsg *broker_request(Broker *broker, const char *subject, const char *text, Fault *fault);
 
 /* Streams. The fault is FAULT_MISSING where there is no such stream or message. */
 
-/* With three replicas, or as many as there are brokers. FAULT_EXISTS if another has the name. */
+/* Makes a stream with three stream replicas, or one for each broker if there are fewer. The fault
+ * is FAULT_EXISTS if a different stream has the name. */
 bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault);
-/* Asks for one more replica of a stream that was made while there were fewer brokers. Gives the
- * number that it had, or 0 if that is unknown. */
-int broker_widen(Broker *broker, const char *stream);
+/* Asks for one more stream replica, for a stream that was made while there were fewer brokers.
+ * Returns how many it had before, or 0 if that is unknown. */
+int broker_add_stream_replica(Broker *broker, const char *stream);
 bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault);
 jsStreamNamesList *broker_stream_names(Broker *broker, Fault *fault);
-/* It lists the subjects in use that match `subjects`, if that is set. */
+/* If `subjects` is set, the answer lists the subjects in use that match it. */
 jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char *subjects,
                                  Fault *fault);
 natsMsg *broker_get(Broker *broker, const char *stream, uint64_t sequence, Fault *fault);
 natsMsg *broker_get_last(Broker *broker, const char *stream, const char *subject, Fault *fault);
-/* Only if the stream's last message is number `*last`, which it moves on. */
+/* Appends only if the stream's last message is number `*last`, and then updates `*last`. */
 bool broker_append(Broker *broker, const char *subject, const char *bytes, size_t size,
                    uint64_t *last, Fault *fault);
 bool broker_purge_before(Broker *broker, const char *stream, uint64_t sequence, Fault *fault);

@@ -1,7 +1,8 @@
-/* A bucket is a stream, "KV_<name>", with a subject for each key. It is read as such, since the
- * library's own reads may be answered by a replica that is behind. */
+/* A bucket is a stream, "KV_<name>", with a subject for each key. It is used as a stream, because
+ * the key-value calls of libnats may read from a stream replica that is behind, and do not say why
+ * a write failed. */
 #include "core/base/memory.h"
-#include "server/cluster/broker_inside.h"
+#include "server/cluster/broker_internal.h"
 #include <string.h>
 
 static const struct {
@@ -14,29 +15,29 @@ static const struct {
 
 typedef struct {
     char stream[32], subject[160];
-} Place;
+} KeyAddress;
 
-static Place place_of(Bucket bucket, const char *key)
+static KeyAddress address_of(Bucket bucket, const char *key)
 {
-    Place place;
-    snprintf(place.stream, sizeof place.stream, "KV_%s", bucket_rows[bucket].name);
-    snprintf(place.subject, sizeof place.subject, "$KV.%s.%s", bucket_rows[bucket].name, key);
-    return place;
+    KeyAddress address;
+    snprintf(address.stream, sizeof address.stream, "KV_%s", bucket_rows[bucket].name);
+    snprintf(address.subject, sizeof address.subject, "$KV.%s.%s", bucket_rows[bucket].name, key);
+    return address;
 }
 
-/* The library's call for this does not say why it failed, which fewer_replicas needs. */
+/* Succeeds if the bucket exists already. */
 static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
 {
-    Place place = place_of(bucket, ">");
-    jsStreamInfo *info = broker_stream_info(broker, place.stream, NULL, fault);
+    KeyAddress address = address_of(bucket, ">");
+    jsStreamInfo *info = broker_stream_info(broker, address.stream, NULL, fault);
     bool exists = info;
     jsStreamInfo_Destroy(info);
     if (exists || fault->kind != FAULT_MISSING)
         return exists;
     jsStreamConfig config;
     jsStreamConfig_Init(&config);
-    config.Name = place.stream;
-    config.Subjects = (const char *[]){place.subject};
+    config.Name = address.stream;
+    config.Subjects = (const char *[]){address.subject};
     config.SubjectsLen = 1;
     config.MaxMsgsPerSubject = 1;
     config.MaxAge = bucket_rows[bucket].seconds * 1000000000;
@@ -47,7 +48,7 @@ static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
 
 bool buckets_make(Broker *broker, Fault *fault)
 {
-    broker->replicas = 0;
+    broker->stream_replicas = 0;
     for (Bucket i = 0; i < BUCKET_COUNT; i++) {
         kvStore *bucket = broker->buckets[i];
         if (!make_bucket(broker, i, fault) ||
@@ -60,29 +61,29 @@ bool buckets_make(Broker *broker, Fault *fault)
     return true;
 }
 
-void buckets_widen(Broker *broker)
+void buckets_add_stream_replicas(Broker *broker)
 {
-    if (broker->replicas == REPLICAS)
+    if (broker->stream_replicas == STREAM_REPLICAS)
         return;
-    int fewest = REPLICAS;
+    int fewest = STREAM_REPLICAS;
     for (Bucket i = 0; i < BUCKET_COUNT; i++) {
-        int replicas = broker_widen(broker, place_of(i, ">").stream);
+        int replicas = broker_add_stream_replica(broker, address_of(i, ">").stream);
         fewest = replicas < fewest ? replicas : fewest;
     }
-    broker->replicas = fewest;
+    broker->stream_replicas = fewest;
 }
 
-int buckets_replicas(Broker *broker)
+int buckets_stream_replicas(Broker *broker)
 {
-    return broker->replicas;
+    return broker->stream_replicas;
 }
 
 bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault)
 {
-    Place place = place_of(bucket, key);
+    KeyAddress address = address_of(bucket, key);
     *value = (KeyValue){0};
     Fault why;
-    natsMsg *message = broker_get_last(broker, place.stream, place.subject, &why);
+    natsMsg *message = broker_get_last(broker, address.stream, address.subject, &why);
     if (!message)
         return why.kind == FAULT_MISSING || fault_set(fault, why.kind, "%s", why.detail);
     if (natsMsg_GetDataLength(message))
@@ -116,13 +117,13 @@ bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *tex
 
 bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault)
 {
-    Place place = place_of(bucket, ">");
-    jsStreamInfo *info = broker_stream_info(broker, place.stream, place.subject, fault);
+    KeyAddress address = address_of(bucket, ">");
+    jsStreamInfo *info = broker_stream_info(broker, address.stream, address.subject, fault);
     if (!info)
         return false;
     const jsStreamStateSubjects *subjects = info->State.Subjects;
     for (int i = 0; subjects && i < subjects->Count; i++)
-        vec_push(keys, mem_text(subjects->List[i].Subject + strlen(place.subject) - 1));
+        vec_push(keys, mem_text(subjects->List[i].Subject + strlen(address.subject) - 1));
     jsStreamInfo_Destroy(info);
     return true;
 }

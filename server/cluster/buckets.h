@@ -3,7 +3,7 @@
 #include "server/cluster/broker.h"
 
 typedef enum {
-    BUCKET_NODES, /* A key lapses unless it is put again within NODE_SECONDS. */
+    BUCKET_NODES, /* A key expires unless it is put again within NODE_SECONDS. */
     BUCKET_WORLDS,
     BUCKET_COUNT,
 } Bucket;
@@ -11,23 +11,26 @@ typedef enum {
 enum { NODE_SECONDS = 4 };
 
 typedef struct {
-    char text[400]; /* Empty if the key has none. */
+    char text[400]; /* Empty if the key has no value. */
     uint64_t revision;
 } KeyValue;
 
 typedef VEC(char *) Keys;
 
-/* Makes those that are missing. Only one thread may call it, and the rest fail until one has. */
+/* Makes the buckets that are missing. Only one thread may call it. Writes fail until it has
+ * succeeded once. */
 bool buckets_make(Broker *broker, Fault *fault);
-/* To be called often. Brokers that start together may not all have met when a bucket is made, and
- * with two replicas the loss of either stops the cluster. It asks nothing once there are three. */
-void buckets_widen(Broker *broker);
-/* The fewest that buckets_widen found, and so the number that any stream can have. */
-int buckets_replicas(Broker *broker);
+/* Brings each bucket up to three stream replicas; call it often. A bucket gets only two if it is
+ * made before all the brokers have met, and then the loss of either stops the cluster. Does nothing
+ * once there are three. */
+void buckets_add_stream_replicas(Broker *broker);
+/* The fewest stream replicas that a bucket was last seen with. Any stream can have that many. */
+int buckets_stream_replicas(Broker *broker);
 bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault);
 bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault);
-/* Only if the key is still at `revision`. Of two that race, nats-server 2.9 may let both pass. */
+/* Writes only if the key is still at `revision`. If two writers race, nats-server 2.9 may accept
+ * both. */
 bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
                  uint64_t revision, Fault *fault);
-/* Adds to the list. The caller frees each. */
+/* Appends the bucket's keys to `keys`. The caller frees each. */
 bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault);

@@ -1,4 +1,4 @@
-/* The set of replicas, and the thread that keeps it in step with the set of streams. */
+/* A node's set of replicas, and the discovery thread, which adds a replica for each new stream. */
 #include "server/cluster/cluster.h"
 #include "core/base/memory.h"
 #include "server/cluster/replica.h"
@@ -12,9 +12,9 @@
 
 #define REPORT_SHAPE "{s:I,s:I,s:b}"
 
-/* What a replica has no room for, it fetches from the stream later. */
+/* Live messages past this limit are dropped. The replica fetches them from the stream later. */
 enum { LIVE_BYTES_LIMIT = 16 << 20, MESSAGE_OVERHEAD = 256 };
-static const double SWEEP_SECONDS = 2, JOINING_PATIENCE = 2;
+static const double DISCOVERY_SECONDS = 2, FIRST_HEARTBEAT_TIMEOUT = 2;
 
 /* Waiting */
 
@@ -33,8 +33,8 @@ void await_task(Mailbox *mailbox, Task *task)
 
 /* The set */
 
-/* Where a replica of this name is, or would go. */
-static uint32_t place_of(const Cluster *cluster, const char *name)
+/* The index at which the replica of this name is, or would be inserted. */
+static uint32_t index_of(const Cluster *cluster, const char *name)
 {
     uint32_t low = 0, high = cluster->replicas.count;
     while (low < high) {
@@ -49,47 +49,47 @@ static uint32_t place_of(const Cluster *cluster, const char *name)
 
 Replica *cluster_find(Cluster *cluster, const char *name)
 {
-    uint32_t place = place_of(cluster, name);
-    Replica *replica = place < cluster->replicas.count ? cluster->replicas.at[place] : NULL;
+    uint32_t index = index_of(cluster, name);
+    Replica *replica = index < cluster->replicas.count ? cluster->replicas.at[index] : NULL;
     return replica && strcmp(replica->name, name) == 0 ? replica : NULL;
 }
 
 Replica *cluster_add(Cluster *cluster, const char *name)
 {
-    uint32_t place = place_of(cluster, name);
-    return *(Replica **)vec_insert(&cluster->replicas, place) = replica_new(cluster, name);
+    uint32_t index = index_of(cluster, name);
+    return *(Replica **)vec_insert(&cluster->replicas, index) = replica_new(cluster, name);
 }
 
 void cluster_remove(Cluster *cluster, Replica *replica)
 {
     while (!LIST_EMPTY(&replica->waiters))
         catch_up_end(LIST_FIRST(&replica->waiters), NULL);
-    vec_remove(&cluster->replicas, place_of(cluster, replica->name));
+    vec_remove(&cluster->replicas, index_of(cluster, replica->name));
     vec_push(&cluster->ended, replica);
 }
 
-void replica_poke(Replica *replica)
+void replica_wake(Replica *replica)
 {
-    replica->poked = true;
+    replica->woken = true;
     pthread_cond_signal(&replica->wake);
 }
 
-static void poke_all(void *context)
+static void wake_all(void *context)
 {
     Cluster *cluster = context;
     pthread_mutex_lock(&cluster->lock);
     EACH (Replica *, replica, cluster->replicas)
-        replica_poke(*replica);
+        replica_wake(*replica);
     pthread_mutex_unlock(&cluster->lock);
 }
 
-static void ask_for_sweep(Cluster *cluster)
+static void ask_for_discovery(Cluster *cluster)
 {
-    cluster->poked = true;
+    cluster->woken = true;
     pthread_cond_signal(&cluster->wake);
 }
 
-/* CatchUp */
+/* Waiting for a replica to catch up */
 
 void catch_up_end(CatchUp *catch_up, const Fault *fault)
 {
@@ -111,7 +111,7 @@ static void wait_among(Waiters *waiters, CatchUp *catch_up, int64_t ticket)
 
 static void wait_for_replica(Replica *replica, CatchUp *catch_up)
 {
-    wait_among(&replica->waiters, catch_up, replica->surveys + 1);
+    wait_among(&replica->waiters, catch_up, replica->reconciliations + 1);
     if (!catch_up->position) {
         replica->awaited = true;
         pthread_cond_signal(&replica->wake);
@@ -133,8 +133,8 @@ void cluster_catch_up(Cluster *cluster, CatchUp *catch_up)
     } else if (replica) {
         wait_for_replica(replica, catch_up);
     } else {
-        wait_among(&cluster->strangers, catch_up, cluster->sweeps + 1);
-        ask_for_sweep(cluster);
+        wait_among(&cluster->unknown_world_waiters, catch_up, cluster->discoveries + 1);
+        ask_for_discovery(cluster);
     }
     pthread_mutex_unlock(&cluster->lock);
 }
@@ -158,7 +158,7 @@ bool cluster_await(Cluster *cluster, const char *name, Reply *refusal)
     return !is_problem(refusal);
 }
 
-/* Sweeping */
+/* Discovery */
 
 /* With the lock held. */
 static void adopt_streams(Cluster *cluster, const jsStreamNamesList *streams)
@@ -178,15 +178,16 @@ static void adopt_streams(Cluster *cluster, const jsStreamNamesList *streams)
     }
 }
 
-static void tell_strangers(Cluster *cluster, const Fault *fault)
+static void answer_unknown_world_waiters(Cluster *cluster, const Fault *fault)
 {
-    for (CatchUp *waiter = LIST_FIRST(&cluster->strangers), *next; waiter; waiter = next) {
+    for (CatchUp *waiter = LIST_FIRST(&cluster->unknown_world_waiters), *next; waiter;
+         waiter = next) {
         next = LIST_NEXT(waiter, link);
         Replica *replica = cluster_find(cluster, waiter->name);
         if (replica) {
             LIST_REMOVE(waiter, link);
             wait_for_replica(replica, waiter);
-        } else if (waiter->ticket <= cluster->sweeps) {
+        } else if (waiter->ticket <= cluster->discoveries) {
             catch_up_end(waiter, fault);
         }
     }
@@ -199,11 +200,11 @@ static void join_and_free(Replica *replica)
     replica_free(replica);
 }
 
-/* With the lock held, which it lets go of meanwhile. */
-static void sweep(Cluster *cluster)
+/* Called with the lock held. Releases it while it waits for threads and for the broker. */
+static void discover_streams(Cluster *cluster)
 {
-    cluster->poked = false;
-    cluster->sweeps++;
+    cluster->woken = false;
+    cluster->discoveries++;
     __typeof__(cluster->ended) ended = cluster->ended;
     memset(&cluster->ended, 0, sizeof cluster->ended);
     pthread_mutex_unlock(&cluster->lock);
@@ -215,25 +216,25 @@ static void sweep(Cluster *cluster)
     pthread_mutex_lock(&cluster->lock);
     if (streams)
         adopt_streams(cluster, streams);
-    tell_strangers(cluster, streams ? NULL : &fault);
+    answer_unknown_world_waiters(cluster, streams ? NULL : &fault);
     jsStreamNamesList_Destroy(streams);
 }
 
-static void *sweep_forever(void *context)
+static void *discover_forever(void *context)
 {
     Cluster *cluster = context;
     pthread_mutex_lock(&cluster->lock);
     while (!cluster->stopping) {
-        sweep(cluster);
-        double due = seconds_now() + SWEEP_SECONDS;
-        while (!cluster->stopping && !cluster->poked && seconds_now() < due)
+        discover_streams(cluster);
+        double due = seconds_now() + DISCOVERY_SECONDS;
+        while (!cluster->stopping && !cluster->woken && seconds_now() < due)
             cond_wait_until(&cluster->wake, &cluster->lock, due);
     }
     pthread_mutex_unlock(&cluster->lock);
     return NULL;
 }
 
-/* Hearing from the broker, and from other nodes */
+/* Messages from the broker and from other nodes */
 
 /* True if the replica has taken the message. */
 static bool deliver(Replica *replica, natsMsg *message)
@@ -244,7 +245,7 @@ static bool deliver(Replica *replica, natsMsg *message)
         return false;
     }
     if (!size || replica->live_bytes > LIVE_BYTES_LIMIT) {
-        replica_poke(replica);
+        replica_wake(replica);
         return false;
     }
     vec_push(&replica->live, message);
@@ -253,8 +254,8 @@ static bool deliver(Replica *replica, natsMsg *message)
     return true;
 }
 
-static void hear_live(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
-                      void *context)
+static void on_live_message(natsConnection *connection, natsSubscription *subscription,
+                            natsMsg *message, void *context)
 {
     (void)connection, (void)subscription;
     Cluster *cluster = context;
@@ -265,54 +266,55 @@ static void hear_live(natsConnection *connection, natsSubscription *subscription
     Replica *replica = cluster_find(cluster, name);
     bool taken = replica && deliver(replica, message);
     if (!replica)
-        ask_for_sweep(cluster);
+        ask_for_discovery(cluster);
     pthread_mutex_unlock(&cluster->lock);
     if (!taken)
         natsMsg_Destroy(message);
 }
 
-static Subject report_subject(const Member *member)
+static NatsSubject report_subject(const ClusterMember *member)
 {
-    Subject subject;
+    NatsSubject subject;
     snprintf(subject.text, sizeof subject.text, "kith.report.%s", member->id);
     return subject;
 }
 
-static void give_report(natsConnection *connection, natsSubscription *subscription,
-                        natsMsg *message, void *context)
+static void on_report_request(natsConnection *connection, natsSubscription *subscription,
+                              natsMsg *message, void *context)
 {
     (void)connection, (void)subscription;
     Cluster *cluster = context;
     pthread_mutex_lock(&cluster->lock);
     const Replica *replica =
         natsMsg_GetDataLength(message) ? cluster_find(cluster, natsMsg_GetData(message)) : NULL;
-    Report report = replica ? replica->report : (Report){0};
+    ReplicaReport report = replica ? replica->report : (ReplicaReport){0};
     int64_t published = replica ? replica->published : 0;
     pthread_mutex_unlock(&cluster->lock);
     json_t *json = json_pack(REPORT_SHAPE, "number", (json_int_t)report.number, "groups",
                              (json_int_t)(published > report.groups ? published : report.groups),
-                             "fit", report.fit && members_are_steady(cluster->members));
+                             "fit", report.eligible && members_are_stable(cluster->members));
     Writer text = {0};
     put_json(&text, json);
     if (natsMsg_GetReply(message))
-        broker_tell(cluster->broker, natsMsg_GetReply(message), writer_text(&text));
+        broker_publish(cluster->broker, natsMsg_GetReply(message), writer_text(&text));
     writer_free(&text);
     json_decref(json);
     natsMsg_Destroy(message);
 }
 
-bool cluster_ask_report(Cluster *cluster, const Member *member, const char *name, Report *report,
-                        Fault *fault)
+bool cluster_ask_report(Cluster *cluster, const ClusterMember *member, const char *name,
+                        ReplicaReport *report, Fault *fault)
 {
-    natsMsg *answer = broker_ask(cluster->broker, report_subject(member).text, name, fault);
+    natsMsg *answer = broker_request(cluster->broker, report_subject(member).text, name, fault);
     if (!answer)
         return false;
     json_t *json =
         json_loadb(natsMsg_GetData(answer), (size_t)natsMsg_GetDataLength(answer), 0, NULL);
     json_int_t number = 0, groups = 0;
-    int fit = false;
-    bool read = !json_unpack(json, REPORT_SHAPE, "number", &number, "groups", &groups, "fit", &fit);
-    *report = (Report){number, groups, fit};
+    int eligible = false;
+    bool read =
+        !json_unpack(json, REPORT_SHAPE, "number", &number, "groups", &groups, "fit", &eligible);
+    *report = (ReplicaReport){number, groups, eligible};
     json_decref(json);
     natsMsg_Destroy(answer);
     return read || fault_set(fault, FAULT_BROKER, "the node at %s makes no sense", member->url);
@@ -320,9 +322,9 @@ bool cluster_ask_report(Cluster *cluster, const Member *member, const char *name
 
 /* For requests */
 
-void cluster_relay(Cluster *cluster, Relaying *relaying)
+void cluster_relay(Cluster *cluster, RelayedRequest *request)
 {
-    relay_send(cluster->relay, relaying);
+    relay_send(cluster->relay, request);
 }
 
 ClusterVitals cluster_vitals(Cluster *cluster)
@@ -332,14 +334,14 @@ ClusterVitals cluster_vitals(Cluster *cluster)
 
 /* Starting and stopping */
 
-/* A replica that has been in the stream is served at once, since the broker may be away. */
+/* A replica that has had commits is served at once, so that reads work while the broker is away. */
 static bool load_stored(void *context, const char *name)
 {
     Cluster *cluster = context;
     Replica *replica = cluster_add(cluster, name);
     Fault fault = {0};
     if (replica_load(replica, &fault) && replica->state.at.groups)
-        replica_show(replica);
+        replica_serve(replica);
     return fault.kind != FAULT_OWNED || !complain_of_fault(replica->path, &fault);
 }
 
@@ -349,11 +351,11 @@ Cluster *cluster_open(Host *host, const char *folder, const char *url, const Bro
     *cluster = (Cluster){host, mem_text(folder), .lock = PTHREAD_MUTEX_INITIALIZER};
     cond_init(&cluster->wake);
     Fault fault = {0};
-    /* The relay must not outlive the broker: closing libnats before libcurl crashes. */
+    /* The relay is opened last and closed first: closing libnats before libcurl crashes. */
     if (!(cluster->broker = broker_open(broker, &fault)) || !(cluster->relay = relay_open(&fault)))
         complain(STATUS_USAGE, "%s", fault.detail);
     else if (!(cluster->members =
-                   members_new(cluster->broker, folder, url, poke_all, cluster, &fault)))
+                   members_new(cluster->broker, folder, url, wake_all, cluster, &fault)))
         complain_of_fault(folder, &fault);
     else if (each_stored_world(folder, load_stored, cluster))
         return cluster;
@@ -363,12 +365,12 @@ Cluster *cluster_open(Host *host, const char *folder, const char *url, const Bro
 
 static bool start_threads(Cluster *cluster, Fault *fault)
 {
-    Subject reports = report_subject(members_self(cluster->members));
-    if (!broker_listen(cluster->broker, LIVE_PREFIX ">", hear_live, cluster, fault) ||
-        !broker_listen(cluster->broker, reports.text, give_report, cluster, fault) ||
+    NatsSubject reports = report_subject(members_self(cluster->members));
+    if (!broker_subscribe(cluster->broker, LIVE_PREFIX ">", on_live_message, cluster, fault) ||
+        !broker_subscribe(cluster->broker, reports.text, on_report_request, cluster, fault) ||
         !members_start(cluster->members, fault))
         return false;
-    double until = seconds_now() + JOINING_PATIENCE;
+    double until = seconds_now() + FIRST_HEARTBEAT_TIMEOUT;
     while (broker_is_connected(cluster->broker) && !members_count(cluster->members) &&
            seconds_now() < until)
         usleep(10000);
@@ -378,7 +380,7 @@ static bool start_threads(Cluster *cluster, Fault *fault)
         started = started && replica_start(*replica, fault);
     pthread_mutex_unlock(&cluster->lock);
     cluster->has_thread =
-        started && pthread_create(&cluster->thread, NULL, sweep_forever, cluster) == 0;
+        started && pthread_create(&cluster->thread, NULL, discover_forever, cluster) == 0;
     return cluster->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
 }
 
@@ -392,15 +394,15 @@ static void stop_threads(Cluster *cluster)
 {
     pthread_mutex_lock(&cluster->lock);
     cluster->stopping = true;
-    ask_for_sweep(cluster);
+    ask_for_discovery(cluster);
     pthread_mutex_unlock(&cluster->lock);
     if (cluster->has_thread)
         pthread_join(cluster->thread, NULL);
-    /* A replica may yet end by itself, but none is added or freed. */
+    /* From here on a replica may still remove itself, but none is added or freed. */
     VEC(Replica *) all = {0};
     pthread_mutex_lock(&cluster->lock);
     EACH (Replica *, replica, cluster->replicas) {
-        replica_poke(*replica);
+        replica_wake(*replica);
         vec_push(&all, *replica);
     }
     pthread_mutex_unlock(&cluster->lock);

@@ -1,45 +1,47 @@
-/* Bringing a replica up to the stream. */
+/* Bringing a replica up to date with its stream. */
 #include "server/cluster/replica.h"
 #include "server/process/log.h"
 #include "server/runner/host.h"
 #include <inttypes.h>
 
-/* The world's thread serves no reads while it replays a haul. */
-enum { HAUL_GROUPS = 64, HAUL_BYTES = 1 << 20 };
+/* A batch is kept small, since the world's thread serves no reads while it replays one. */
+enum { BATCH_GROUPS = 64, BATCH_BYTES = 1 << 20 };
 
 /* Whole groups that are yet to be applied, all of one term. */
 typedef struct {
     Writer groups;
     int count;
     ReplicaState end;
-} Haul;
+} GroupBatch;
 
-static bool apply_haul(Replica *replica, Haul *haul, Fault *fault)
+static bool apply_batch(Replica *replica, GroupBatch *batch, Fault *fault)
 {
-    RoleOrder role = {.kind = ROLE_FOLLOW, .groups = &haul->groups, .replica_state = haul->end};
-    bool applied = !haul->groups.size || replica_set_role(replica, &role, fault);
-    writer_free(&haul->groups);
-    haul->count = 0;
+    RoleOrder role = {.kind = ROLE_FOLLOW, .groups = &batch->groups, .replica_state = batch->end};
+    bool applied = !batch->groups.size || replica_set_role(replica, &role, fault);
+    writer_free(&batch->groups);
+    batch->count = 0;
     if (role.spoilt.kind) {
-        fault_set(fault, FAULT_DIVERGED, "this node's copy differs from the leader's: %s",
+        fault_set(fault, FAULT_DIVERGED, "this node's replica differs from the leader's: %s",
                   role.spoilt.detail);
         return replica_refuse(replica, fault);
     }
     if (applied)
-        replica->state = haul->end;
+        replica->state = batch->end;
     replica_announce(replica);
     return applied;
 }
 
-static bool comes_next(const Replica *replica, const Haul *haul, const Entry *entry)
+static bool comes_next(const Replica *replica, const GroupBatch *batch, const StreamEntry *entry)
 {
-    return position_equal(entry->from, haul->end.at) &&
+    return position_equal(entry->from, batch->end.at) &&
            (entry->part == 1 || (position_equal(entry->to, replica->partial.to) &&
                                  entry->part == replica->partial.parts + 1));
 }
 
-/* For an entry that comes next. */
-static bool haul_in(Replica *replica, Haul *haul, const Entry *entry, Fault *fault)
+/* Adds an entry for which comes_next is true. Applies the batch when it is full or the term
+ * changes. */
+static bool add_to_batch(Replica *replica, GroupBatch *batch, const StreamEntry *entry,
+                         Fault *fault)
 {
     if (!replica_check_rules(replica, entry->rules, fault))
         return false;
@@ -51,101 +53,104 @@ static bool haul_in(Replica *replica, Haul *haul, const Entry *entry, Fault *fau
     replica->partial.parts = entry->part;
     if (entry->part < entry->parts)
         return true;
-    if (entry->to.term != haul->end.at.term && !apply_haul(replica, haul, fault))
+    if (entry->to.term != batch->end.at.term && !apply_batch(replica, batch, fault))
         return false;
     if (text->size && replica->pending.size && !position_equal(entry->to, replica->pending_to))
         replica_drop_pending(replica);
     if (text->size) {
         writer_clear(&replica->pending);
-        put_bytes(&haul->groups, text->at, text->size);
+        put_bytes(&batch->groups, text->at, text->size);
     }
     writer_free(text);
-    haul->end.at = entry->to;
-    haul->end.message = (int64_t)entry->sequence;
-    return (++haul->count < HAUL_GROUPS && haul->groups.size < HAUL_BYTES) ||
-           apply_haul(replica, haul, fault);
+    batch->end.at = entry->to;
+    batch->end.message = (int64_t)entry->sequence;
+    return (++batch->count < BATCH_GROUPS && batch->groups.size < BATCH_BYTES) ||
+           apply_batch(replica, batch, fault);
 }
 
 bool following_take_live(Replica *replica)
 {
     Messages live = replica_take_live(replica);
-    Haul haul = {.end = replica->state};
+    GroupBatch batch = {.end = replica->state};
     Fault fault = {0};
     bool complete = true;
     EACH (natsMsg *, message, live) {
-        Entry entry;
+        StreamEntry entry;
         if (!entry_read(&replica->stream, *message, &entry)) {
             complete = false;
             continue;
         }
         if (replica->leading)
             complete &= entry.to.term == replica->term;
-        else if (replica->runner && !fault.kind && comes_next(replica, &haul, &entry))
-            complete &= haul_in(replica, &haul, &entry, &fault) && entry.to.term == entry.from.term;
+        else if (replica->runner && !fault.kind && comes_next(replica, &batch, &entry))
+            complete &=
+                add_to_batch(replica, &batch, &entry, &fault) && entry.to.term == entry.from.term;
         else
             complete &=
-                replica->refusal.kind || entry.to.groups < haul.end.at.groups + replica->has_file;
+                replica->refusal.kind || entry.to.groups < batch.end.at.groups + replica->has_file;
         natsMsg_Destroy(entry.message);
     }
     vec_free(&live);
-    if (!fault.kind && haul.count)
-        complete &= apply_haul(replica, &haul, &fault);
-    writer_free(&haul.groups);
+    if (!fault.kind && batch.count)
+        complete &= apply_batch(replica, &batch, &fault);
+    writer_free(&batch.groups);
     return complete;
 }
 
-/* Reading what is stored */
+/* Reading stored messages */
 
 typedef enum {
     SCAN_FAILED,
     SCAN_ARRIVED,
-    SCAN_BROKEN, /* The groups that lead on from the replica are not there. */
-    SCAN_FORKED, /* The stream leads elsewhere, from a position that the replica has passed. */
-} Scan;
+    SCAN_GAP,      /* The groups that follow the replica's position are missing. */
+    SCAN_DIVERGED, /* The stream branches off before the replica's position. */
+} ScanResult;
 
-static bool note_fork(Replica *replica, const Entry *entry, bool *forked, Fault *fault)
+static bool note_divergence(Replica *replica, const StreamEntry *entry, bool *diverged,
+                            Fault *fault)
 {
     bool passed_start = false, passed_end = true;
     if (entry->to.groups <= replica->state.at.groups &&
         !(replica_has_passed(replica, entry->from, &passed_start, fault) &&
           replica_has_passed(replica, entry->to, &passed_end, fault)))
         return false;
-    *forked |= passed_start && !passed_end && entry->part == entry->parts;
+    *diverged |= passed_start && !passed_end && entry->part == entry->parts;
     return true;
 }
 
-static Scan scan(Replica *replica, uint64_t after, const Entry *head, Fault *fault)
+static ScanResult scan(Replica *replica, uint64_t after, const StreamEntry *head, Fault *fault)
 {
-    Stream *stream = &replica->stream;
-    Haul haul = {.end = replica->state};
-    bool sound = true, forked = false, arrived = false;
-    for (uint64_t sequence = after + 1; sound && sequence <= head->sequence; sequence++) {
+    WorldStream *stream = &replica->stream;
+    GroupBatch batch = {.end = replica->state};
+    bool ok = true, diverged = false, arrived = false;
+    for (uint64_t sequence = after + 1; ok && sequence <= head->sequence; sequence++) {
         natsMsg *message = broker_get(stream->broker, stream->name, sequence, fault);
         if (!message) {
-            sound = fault->kind == FAULT_MISSING;
+            ok = fault->kind == FAULT_MISSING;
             break;
         }
-        Entry entry;
+        StreamEntry entry;
         if (!entry_read(stream, message, &entry))
             continue;
-        sound = comes_next(replica, &haul, &entry) ? haul_in(replica, &haul, &entry, fault)
-                                                   : note_fork(replica, &entry, &forked, fault);
+        ok = comes_next(replica, &batch, &entry)
+                 ? add_to_batch(replica, &batch, &entry, fault)
+                 : note_divergence(replica, &entry, &diverged, fault);
         natsMsg_Destroy(message);
     }
-    sound = sound && apply_haul(replica, &haul, fault) &&
-            replica_has_passed(replica, entry_position(head), &arrived, fault);
-    writer_free(&haul.groups);
-    return !sound ? SCAN_FAILED : arrived ? SCAN_ARRIVED : forked ? SCAN_FORKED : SCAN_BROKEN;
+    ok = ok && apply_batch(replica, &batch, fault) &&
+         replica_has_passed(replica, entry_position(head), &arrived, fault);
+    writer_free(&batch.groups);
+    return !ok ? SCAN_FAILED : arrived ? SCAN_ARRIVED : diverged ? SCAN_DIVERGED : SCAN_GAP;
 }
 
 static bool want_image(Replica *replica, Fault *fault)
 {
-    broker_tell(replica->stream.broker, stream_subject(&replica->stream, "live").text,
-                IMAGE_WANTED);
+    broker_publish(replica->stream.broker, stream_subject(&replica->stream, "live").text,
+                   IMAGE_WANTED);
     return fault_set(fault, FAULT_BROKER, "this node waits for its leader to send an image");
 }
 
-static bool take_image(Replica *replica, const Image *image, Fault *fault)
+static bool take_image(Replica *replica, const ReplicaImage *image, Fault *fault)
 {
     if (replica_replace(replica, image, fault))
         return true;
@@ -153,14 +158,15 @@ static bool take_image(Replica *replica, const Image *image, Fault *fault)
     return lacking && !replica->refusal.kind && want_image(replica, fault);
 }
 
-/* The latest image says where the groups go on from, even if the messages have been renumbered. */
-static bool reach(Replica *replica, const Entry *head, Fault *fault)
+/* Reads on from the replica's last message. If that fails, the messages may have been trimmed or
+ * renumbered, so it reads on from the latest image. */
+static bool fetch_up_to(Replica *replica, const StreamEntry *head, Fault *fault)
 {
-    Scan result = replica->has_file ? scan(replica, (uint64_t)replica->state.message, head, fault)
-                                    : SCAN_BROKEN;
+    ScanResult result =
+        replica->has_file ? scan(replica, (uint64_t)replica->state.message, head, fault) : SCAN_GAP;
     if (result == SCAN_ARRIVED || result == SCAN_FAILED)
         return result == SCAN_ARRIVED;
-    Image image;
+    ReplicaImage image;
     bool passed;
     if (!image_find(&replica->stream, &image, fault))
         return fault->kind == FAULT_MISSING && want_image(replica, fault);
@@ -168,13 +174,13 @@ static bool reach(Replica *replica, const Entry *head, Fault *fault)
         return false;
     if (passed)
         result = scan(replica, image.resume, head, fault);
-    if (!passed || result == SCAN_FORKED)
+    if (!passed || result == SCAN_DIVERGED)
         result = take_image(replica, &image, fault) ? scan(replica, image.resume, head, fault)
                                                     : SCAN_FAILED;
     return result == SCAN_ARRIVED || (result != SCAN_FAILED && want_image(replica, fault));
 }
 
-static SyncState approach(Replica *replica, const Entry *head, Fault *fault)
+static SyncState catch_up_to_head(Replica *replica, const StreamEntry *head, Fault *fault)
 {
     LogPosition goal = entry_position(head);
     bool passed;
@@ -186,12 +192,12 @@ static SyncState approach(Replica *replica, const Entry *head, Fault *fault)
     following_take_live(replica);
     bool reached = replica_is_usable(replica, fault) &&
                    replica_has_passed(replica, goal, &passed, fault) &&
-                   (passed || reach(replica, head, fault));
+                   (passed || fetch_up_to(replica, head, fault));
     return reached ? SYNC_CURRENT : SYNC_UNKNOWN;
 }
 
-/* Which world has the name. One that was deleted is marked so for good, since a stream that is
- * merely missing is to be restored. */
+/* Finding out which world has the name. A deleted world is marked as such for good, to tell it from
+ * one whose stream was lost and must be restored. */
 
 typedef struct {
     char text[32];
@@ -209,8 +215,9 @@ bool world_mark_deleted(Broker *broker, int64_t number, Fault *fault)
     return bucket_put(broker, BUCKET_WORLDS, deletion_key(number).text, "true", fault);
 }
 
-/* For a replica whose stream is not there. `rival` if another world's is. False if the replica
- * stays. */
+/* For a replica whose stream is missing: discards it if its world was deleted, or lost the name to
+ * another. `rival` is true if another world's stream has the name. Returns false if the replica is
+ * kept. */
 static bool give_up_name(Replica *replica, bool rival, Fault *fault)
 {
     KeyValue deleted;
@@ -236,7 +243,8 @@ static bool give_up_name(Replica *replica, bool rival, Fault *fault)
     return false;
 }
 
-/* For a replica that has found no entry of its own. SYNC_CURRENT here is to look again. */
+/* For a replica that found no entry of its own world in the stream. SYNC_CURRENT here means that
+ * the replica has taken on the stream's world, and the caller should look again. */
 static SyncState identify(Replica *replica, Fault *fault)
 {
     StreamState state = {0};
@@ -260,7 +268,7 @@ SyncState following_catch_up(Replica *replica, Fault *fault)
 {
     if (!replica->stream.number && !replica_is_usable(replica, fault))
         return SYNC_UNKNOWN;
-    Entry head;
+    StreamEntry head;
     while (!replica->stream.number || !stream_head(&replica->stream, &head, fault)) {
         if (replica->stream.number && fault->kind != FAULT_MISSING)
             return SYNC_UNKNOWN;
@@ -270,5 +278,6 @@ SyncState following_catch_up(Replica *replica, Fault *fault)
         if (sync_state != SYNC_CURRENT)
             return sync_state;
     }
-    return replica_is_usable(replica, fault) ? approach(replica, &head, fault) : SYNC_UNKNOWN;
+    return replica_is_usable(replica, fault) ? catch_up_to_head(replica, &head, fault)
+                                             : SYNC_UNKNOWN;
 }

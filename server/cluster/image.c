@@ -9,7 +9,7 @@ enum { CHUNK_LIMIT = 1 << 20, COMPRESSION_LEVEL = 1 };
 
 #define NOTE_SHAPE "{s:i,s:[II],s:I,s:[II],s:I}"
 
-bool image_find(Stream *stream, Image *image, Fault *fault)
+bool image_find(WorldStream *stream, ReplicaImage *image, Fault *fault)
 {
     natsMsg *message =
         broker_get_last(stream->broker, stream->name, stream_subject(stream, "image").text, fault);
@@ -25,14 +25,14 @@ bool image_find(Stream *stream, Image *image, Fault *fault)
     natsMsg_Destroy(message);
     if (!read)
         return fault_set(fault, FAULT_TOO_NEW, "its image is in a format that this kith lacks");
-    *image =
-        (Image){rules, {term, groups}, (uint64_t)resume, (uint64_t)first, (uint64_t)last, size};
+    *image = (ReplicaImage){rules,           {term, groups}, (uint64_t)resume,
+                            (uint64_t)first, (uint64_t)last, size};
     return true;
 }
 
 /* Uploading */
 
-static bool append_note(Stream *stream, const Image *image, Fault *fault)
+static bool append_note(WorldStream *stream, const ReplicaImage *image, Fault *fault)
 {
     json_t *note = json_pack(NOTE_SHAPE, "rules", image->rules, "at", (json_int_t)image->at.term,
                              (json_int_t)image->at.groups, "resume", (json_int_t)image->resume,
@@ -47,9 +47,9 @@ static bool append_note(Stream *stream, const Image *image, Fault *fault)
     return appended;
 }
 
-static bool append_chunks(Stream *stream, FILE *file, Image *image, Fault *fault)
+static bool append_chunks(WorldStream *stream, FILE *file, ReplicaImage *image, Fault *fault)
 {
-    size_t room = broker_message_room(stream->broker), plain_room = room - room / 8;
+    size_t room = broker_message_limit(stream->broker), plain_room = room - room / 8;
     char *plain = mem_new(plain_room);
     Writer chunk = {.at = mem_new(ZSTD_compressBound(plain_room))};
     ZSTD_CCtx *packer = ZSTD_createCCtx();
@@ -70,7 +70,8 @@ static bool append_chunks(Stream *stream, FILE *file, Image *image, Fault *fault
     return appended && (!ferror(file) || fault_from_errno(fault, "read its image"));
 }
 
-bool image_upload(Stream *stream, const char *path, bool seeding, Image *image, Fault *fault)
+bool image_upload(WorldStream *stream, const char *path, bool seeding, ReplicaImage *image,
+                  Fault *fault)
 {
     char *draft = path_format("%s-image", path);
     ReplicaState state = {0};
@@ -84,7 +85,7 @@ bool image_upload(Stream *stream, const char *path, bool seeding, Image *image, 
     free(draft);
     if (!uploaded)
         return false;
-    *image = (Image){WORLD_RULES, state.at};
+    *image = (ReplicaImage){WORLD_RULES, state.at};
     uploaded = append_chunks(stream, file, image, fault);
     fclose(file);
     image->resume = seeding ? image->last : (uint64_t)state.message;
@@ -102,9 +103,9 @@ static bool write_chunk(const natsMsg *message, char *plain, FILE *file, Fault *
     return fwrite(plain, 1, size, file) == size || fault_from_errno(fault, "store its image");
 }
 
-static bool write_chunks(Stream *stream, const Image *image, FILE *file, Fault *fault)
+static bool write_chunks(WorldStream *stream, const ReplicaImage *image, FILE *file, Fault *fault)
 {
-    Subject chunks = stream_subject(stream, "chunk");
+    NatsSubject chunks = stream_subject(stream, "chunk");
     char *plain = mem_new(CHUNK_LIMIT);
     bool written = true;
     for (uint64_t sequence = image->first; written && sequence <= image->last; sequence++) {
@@ -118,7 +119,7 @@ static bool write_chunks(Stream *stream, const Image *image, FILE *file, Fault *
                        fault_set(fault, FAULT_DAMAGED, "its image in the stream is not whole"));
 }
 
-bool image_download(Stream *stream, const Image *image, const char *to, Fault *fault)
+bool image_download(WorldStream *stream, const ReplicaImage *image, const char *to, Fault *fault)
 {
     database_remove(to);
     FILE *file = fopen(to, "we");

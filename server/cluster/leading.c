@@ -1,8 +1,7 @@
-/* Taking a world's lead, keeping it and giving it up.
+/* Becoming a world's leader, staying it, and stepping down.
  *
- * The lease only keeps nodes out of each other's way. What keeps a world safe is that each message
- * must follow the last that its leader knows of, so the broker refuses a leader that was replaced.
- */
+ * The lease only keeps nodes out of each other's way. Safety comes from fencing: each message names
+ * the sequence number that it must follow, so the broker refuses a leader that was replaced. */
 #include "server/cluster/replica.h"
 #include "server/process/log.h"
 #include "storage/base/clock.h"
@@ -14,7 +13,7 @@ enum {
     IMAGE_REST_FACTOR = 50,   /* Images take at most a fiftieth of the time. */
     HANDOVER_LAG = 100,       /* In groups. */
 };
-static const double UNFIT_SECONDS = 3, SHORTEST_IMAGE_REST = 10;
+static const double INELIGIBLE_SECONDS = 3, SHORTEST_IMAGE_REST = 10;
 
 /* The lease */
 
@@ -34,7 +33,7 @@ static bool read_lease(Replica *replica, KeyValue *lease, Fault *fault)
     return bucket_get(replica->stream.broker, BUCKET_WORLDS, lease_key(replica).text, lease, fault);
 }
 
-static bool is_ours(const Replica *replica, const KeyValue *lease)
+static bool holds_lease(const Replica *replica, const KeyValue *lease)
 {
     return strcmp(lease->text, members_self(replica->cluster->members)->id) == 0;
 }
@@ -55,12 +54,13 @@ static void set_leader(Replica *replica, const char *url)
 
 /* Ending a term */
 
-/* With the world following again. A commit that failed while the stream was open failed here. */
+/* Call it once the runner follows again. If a commit failed although the stream is still open, this
+ * node's own disk is at fault, so it does not lead for a while. */
 static void end_term(Replica *replica)
 {
     uint64_t head;
     if (stream_is_open(&replica->stream, &head) && runner_summary(replica->runner).failing)
-        replica->unfit_until = seconds_now() + UNFIT_SECONDS;
+        replica->ineligible_until = seconds_now() + INELIGIBLE_SECONDS;
     stream_close(&replica->stream);
     members_count_lead(replica->cluster->members, replica->leading ? -1 : 0);
     replica->leading = false;
@@ -71,7 +71,7 @@ static void end_term(Replica *replica)
         replica_refuse(replica, &fault);
 }
 
-/* A world that refuses the order has stopped leading by itself. */
+/* Returns false. If the runner refuses the order, it has stopped leading already. */
 static bool step_down(Replica *replica, const char *why)
 {
     Fault fault;
@@ -81,7 +81,7 @@ static bool step_down(Replica *replica, const char *why)
     return false;
 }
 
-/* Beginning one */
+/* Beginning a term */
 
 /* On the journal's thread. */
 static bool publish(void *context, const Writer *group, ReplicaState *state, Fault *fault)
@@ -95,59 +95,61 @@ static bool publish(void *context, const Writer *group, ReplicaState *state, Fau
         return true;
     }
     pthread_mutex_lock(&replica->cluster->lock);
-    replica_poke(replica);
+    replica_wake(replica);
     pthread_mutex_unlock(&replica->cluster->lock);
     return false;
 }
 
-/* Gives the stream all that the replica has, as an image and an entry that says where that stands.
- */
+/* Puts the whole replica into the stream: an image, and then an empty group at the image's
+ * position. */
 static bool seed(Replica *replica, Fault *fault)
 {
     uint64_t sequence;
     if (!image_upload(&replica->stream, replica->path, true, &replica->images.latest, fault) ||
         !stream_append_group(&replica->stream, &(Writer){0}, replica->state.at, &sequence, fault))
         return false;
-    if (replica->founding)
+    if (replica->joining)
         log_event(LOG_INFO, "created", replica->name, "is in the cluster");
     else
         log_event(
             LOG_WARNING, "restored", replica->name,
             "the stream had lost messages, and is restored from this node, to commit %" PRId64,
             replica->state.at.groups);
-    replica->founding = replica->disposable = false;
+    replica->joining = replica->disposable = false;
     return true;
 }
 
-/* Opens the stream to this node, as of a moment at which it held nothing that the replica lacks. */
+/* Opens the stream for appending, provided that it holds nothing that the replica lacks. Seeds it
+ * if it lacks something that the replica has. */
 static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
 {
-    Stream *stream = &replica->stream;
+    WorldStream *stream = &replica->stream;
     StreamState state;
-    Entry head;
-    Image *image = &replica->images.latest;
+    StreamEntry head;
+    ReplicaImage *image = &replica->images.latest;
     if (!stream_state(stream, &state, fault))
         return false;
     bool has_head = stream_head(stream, &head, fault), passed = true;
     if (has_head ? !replica_has_passed(replica, entry_position(&head), &passed, fault)
                  : fault->kind != FAULT_MISSING)
         return false;
-    bool abreast = has_head && position_equal(entry_position(&head), replica->state.at);
-    if (state.number != stream->number || !passed || (!abreast && sync_state == SYNC_CURRENT))
+    bool at_head = has_head && position_equal(entry_position(&head), replica->state.at);
+    if (state.number != stream->number || !passed || (!at_head && sync_state == SYNC_CURRENT))
         return fault_set(fault, FAULT_BROKER, "its stream has just changed");
     bool has_image = image_find(stream, image, fault);
     if (has_image ? !replica_has_passed(replica, image->at, &passed, fault)
                   : fault->kind != FAULT_MISSING)
         return false;
-    /* Another node got half way through restoring it. */
+    /* Another node sent an image, but stopped before it had finished restoring the stream. */
     if (!passed)
         return replica_replace(replica, image, fault) &&
                fault_set(fault, FAULT_BROKER, "its stream is being restored");
     stream_open(stream, state.last, replica->state.at);
-    return (abreast && has_image && image->first >= state.first) || seed(replica, fault);
+    return (at_head && has_image && image->first >= state.first) || seed(replica, fault);
 }
 
-/* A pending group goes into the stream, and comes back from there like any other. */
+/* A pending group is appended first, and read back like any other. The term then begins at the next
+ * attempt. */
 static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
 {
     uint64_t sequence;
@@ -155,7 +157,7 @@ static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
     if (!open || replica->pending.size) {
         if (open && stream_append_group(&replica->stream, &replica->pending, replica->pending_to,
                                         &sequence, fault))
-            stream_nudge(&replica->stream);
+            stream_notify(&replica->stream);
         stream_close(&replica->stream);
         return;
     }
@@ -170,38 +172,38 @@ static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
     replica->leading = true;
     fault->kind = FAULT_NONE;
     replica->images.snapshots = runner_vitals(replica->runner).snapshots;
-    replica->replicas = 0;
+    replica->stream_replicas = 0;
     members_count_lead(replica->cluster->members, 1);
     set_leader(replica, members_self(replica->cluster->members)->url);
     log_event(LOG_INFO, "leading", replica->name, "is led by this node");
 }
 
-/* No other node may have more of the world. And where the stream has lost some, the node that led
- * last must be among those asked, since only its disk is sure to hold all that was acknowledged.
+/* Checks that no live node has more commits than this one. If the stream has lost commits, the last
+ * leader must be among those asked, since only its disk is sure to hold all that was acknowledged.
  * The fault is FAULT_BROKER only if the answer is unknown. */
-static bool has_the_most(Replica *replica, SyncState sync_state, Fault *fault)
+static bool is_most_up_to_date(Replica *replica, SyncState sync_state, Fault *fault)
 {
     Cluster *cluster = replica->cluster;
-    const Member *self = members_self(cluster->members);
+    const ClusterMember *self = members_self(cluster->members);
     int32_t last_leader = term_node(replica->state.at.term);
     int64_t groups = replica->state.at.groups + (replica->pending.size > 0);
-    bool most = true, vouched = sync_state == SYNC_CURRENT || last_leader == self->node;
+    bool most = true, last_leader_asked = sync_state == SYNC_CURRENT || last_leader == self->node;
     MemberList members = members_list(cluster->members);
-    EACH (const Member, member, members) {
-        Report report;
+    EACH (const ClusterMember, member, members) {
+        ReplicaReport report;
         if (!most || strcmp(member->id, self->id) == 0)
             continue;
         most = cluster_ask_report(cluster, member, replica->name, &report, fault) &&
                (report.number != replica->stream.number || report.groups <= groups ||
                 fault_set(fault, FAULT_OWNED, "the node at %s has more of it, and is to lead",
                           member->url));
-        vouched |= member->node == last_leader;
+        last_leader_asked |= member->node == last_leader;
     }
     vec_free(&members);
-    return most &&
-           (vouched || fault_set(fault, FAULT_GONE,
-                                 "its stream has lost commits, so it takes no changes until "
-                                 "the node that led it is back"));
+    return most && (last_leader_asked ||
+                    fault_set(fault, FAULT_GONE,
+                              "its stream has lost commits, so it takes no changes until "
+                              "the node that led it is back"));
 }
 
 static bool may_lead(Replica *replica, SyncState sync_state, Fault *fault)
@@ -209,29 +211,29 @@ static bool may_lead(Replica *replica, SyncState sync_state, Fault *fault)
     Members *members = replica->cluster->members;
     if (sync_state == SYNC_UNKNOWN || !replica->runner)
         return false;
-    if (seconds_now() < replica->unfit_until)
+    if (seconds_now() < replica->ineligible_until)
         return fault_set(fault, FAULT_IO, "this node cannot commit, so it does not lead");
-    if (replica->founding ? !members_count(members) : !members_are_steady(members))
+    if (replica->joining ? !members_count(members) : !members_are_stable(members))
         return fault_set(fault, FAULT_BROKER, "this node has only just reached the broker");
-    return replica->founding || has_the_most(replica, sync_state, fault);
+    return replica->joining || is_most_up_to_date(replica, sync_state, fault);
 }
 
 void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
 {
     Members *members = replica->cluster->members;
     KeyValue lease;
-    Member holder;
+    ClusterMember holder;
     Fault own, *told = sync_state == SYNC_UNKNOWN ? &own : fault;
     if (!read_lease(replica, &lease, told) || !members_find(members, lease.text, &holder, told))
         return;
-    bool ours = is_ours(replica, &lease), taken = !ours && *holder.id;
+    bool ours = holds_lease(replica, &lease), taken = !ours && *holder.id;
     set_leader(replica, taken ? holder.url : "");
-    /* The lease of a world that is being founded is one that an earlier of its name has left. */
-    if (taken && (!replica->founding || sync_state == SYNC_UNKNOWN))
+    /* A new world may find a stale lease, left by a deleted world of the same name. Ignore it. */
+    if (taken && (!replica->joining || sync_state == SYNC_UNKNOWN))
         return;
     if (!may_lead(replica, sync_state, fault)) {
         if (ours && fault->kind != FAULT_BROKER && give_lease(replica, &lease, "", &own))
-            stream_nudge(&replica->stream);
+            stream_notify(&replica->stream);
         return;
     }
     if ((sync_state != SYNC_NO_STREAM || stream_create(&replica->stream, fault)) &&
@@ -241,10 +243,11 @@ void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
         fault->kind = FAULT_BROKER;
 }
 
-/* During one */
+/* During a term */
 
-/* A follower may show a group before its leader does. */
-static bool has_shown(Replica *replica, int64_t groups)
+/* Waits until this node serves all of the first `groups`, which a follower may do before its
+ * leader. */
+static bool has_served(Replica *replica, int64_t groups)
 {
     if (runner_summary(replica->runner).position >= groups)
         return true;
@@ -256,7 +259,7 @@ static bool has_shown(Replica *replica, int64_t groups)
 bool leading_confirm(Replica *replica, Fault *fault)
 {
     uint64_t appended;
-    Entry head;
+    StreamEntry head;
     if (!stream_is_open(&replica->stream, &appended) || runner_summary(replica->runner).failing)
         return step_down(replica, "a commit failed");
     if (!broker_is_connected(replica->stream.broker))
@@ -267,33 +270,34 @@ bool leading_confirm(Replica *replica, Fault *fault)
         return step_down(replica, "its stream has lost messages");
     if (head.to.term != replica->term)
         return step_down(replica, "another node has taken over");
-    return has_shown(replica, entry_position(&head).groups) ||
+    return has_served(replica, entry_position(&head).groups) ||
            step_down(replica, "a commit failed");
 }
 
 static void offer_lead(Replica *replica, const KeyValue *lease)
 {
-    Member taker;
-    Report report;
+    ClusterMember successor;
+    ReplicaReport report;
     Fault fault;
     int64_t groups = replica->published;
-    if (!members_pick_taker(replica->cluster->members, &taker) ||
-        !cluster_ask_report(replica->cluster, &taker, replica->name, &report, &fault) ||
-        !report.fit || report.number != replica->stream.number ||
+    if (!members_pick_successor(replica->cluster->members, &successor) ||
+        !cluster_ask_report(replica->cluster, &successor, replica->name, &report, &fault) ||
+        !report.eligible || report.number != replica->stream.number ||
         report.groups + HANDOVER_LAG < groups ||
         !replica_set_role(replica, &(RoleOrder){.kind = ROLE_OFFER}, &fault))
         return;
     end_term(replica);
-    if (give_lease(replica, lease, taker.id, &fault))
-        log_event(LOG_INFO, "following", replica->name, "is handed to the node at %s", taker.url);
-    stream_nudge(&replica->stream);
+    if (give_lease(replica, lease, successor.id, &fault))
+        log_event(LOG_INFO, "following", replica->name, "is handed to the node at %s",
+                  successor.url);
+    stream_notify(&replica->stream);
 }
 
-/* It keeps the latest image and the groups since. But a nats-server 2.9 that restarts soon after
- * drops all that was in the stream at this moment, so an image of all that must follow. */
+/* Purges all but the latest image and the groups since. A new image must follow, because a
+ * nats-server 2.9 that restarts soon after a purge drops all that the stream held at the time. */
 static bool trim(Replica *replica, Fault *fault)
 {
-    const Image *image = &replica->images.latest;
+    const ReplicaImage *image = &replica->images.latest;
     uint64_t needed = image->first <= image->resume ? image->first : image->resume + 1;
     return broker_purge_before(replica->stream.broker, replica->stream.name, needed, fault) &&
            replica_set_role(replica, &(RoleOrder){.kind = ROLE_KEEP}, fault);
@@ -301,7 +305,7 @@ static bool trim(Replica *replica, Fault *fault)
 
 static void refresh_image(Replica *replica, Fault *fault)
 {
-    Image image;
+    ReplicaImage image;
     double began = seconds_now(), snapshots = runner_vitals(replica->runner).snapshots;
     bool due = snapshots > replica->images.snapshots || replica->image_wanted ||
                replica->published >= replica->images.latest.at.groups + GROUPS_PER_IMAGE;
@@ -319,12 +323,12 @@ static void refresh_image(Replica *replica, Fault *fault)
         now + greater(SHORTEST_IMAGE_REST, IMAGE_REST_FACTOR * (now - began));
 }
 
-void leading_tend(Replica *replica, Fault *fault)
+void leading_maintain(Replica *replica, Fault *fault)
 {
     KeyValue lease;
     if (!read_lease(replica, &lease, fault))
         return;
-    if (!is_ours(replica, &lease)) {
+    if (!holds_lease(replica, &lease)) {
         step_down(replica, "it has lost the lease");
         return;
     }
@@ -332,6 +336,7 @@ void leading_tend(Replica *replica, Fault *fault)
     if (!replica->leading)
         return;
     refresh_image(replica, fault);
-    if (replica->replicas < buckets_replicas(replica->stream.broker))
-        replica->replicas = broker_widen(replica->stream.broker, replica->stream.name);
+    if (replica->stream_replicas < buckets_stream_replicas(replica->stream.broker))
+        replica->stream_replicas =
+            broker_add_stream_replica(replica->stream.broker, replica->stream.name);
 }

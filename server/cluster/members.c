@@ -14,43 +14,43 @@
 #define MEMBER_SHAPE "{s:i,s:i,s:s}"
 #define CHANGE_SUBJECT "kith.nodes"
 
-enum { PULSE_MILLISECONDS = 500 };
-/* In seconds. Steadiness outlasts a reconnection, or a request that another node waits out. */
-static const double STEADY_SECONDS = 2.5, LONGEST_SILENCE = 2;
+enum { HEARTBEAT_MILLISECONDS = 500 };
+/* In seconds. STABLE_SECONDS is longer than another node takes to reconnect, or to time out on a
+ * request. */
+static const double STABLE_SECONDS = 2.5, LONGEST_SILENCE = 2;
 static const double BALANCE_SECONDS = 3, UPKEEP_SECONDS = 30;
 
 struct Members {
     Broker *broker;
-    Member self;
+    ClusterMember self;
     void (*changed)(void *context);
     void *context;
-    char *path; /* Of the file that holds its number. */
+    char *path; /* Of the file that holds the node's number. */
     int file_lock;
     pthread_t thread;
     bool has_thread;
-    int bell;
+    int wakeup;
     atomic_bool leaving;
     atomic_int leads;
 
     /* Under the lock */
     pthread_mutex_t lock;
     MemberList list;
-    double in_touch_since, last_touch;
+    double in_contact_since, last_contact;
     uint64_t reconnections;
-    Member taker;
+    ClusterMember successor;
     int32_t to_give;
 };
 
 int64_t random_number(int bits)
 {
-    uint64_t luck = 0;
-    while (!(luck >> (64 - bits)))
-        arc4random_buf(&luck, sizeof luck);
-    return (int64_t)(luck >> (64 - bits));
+    uint64_t random = 0;
+    while (!(random >> (64 - bits)))
+        arc4random_buf(&random, sizeof random);
+    return (int64_t)(random >> (64 - bits));
 }
 
-/* This node's number is kept in the data folder, and is lost with the replicas that it vouches for.
- */
+/* The node's number is kept in its data folder, so that it is lost if the replicas are. */
 
 static bool write_node_number(const char *path, int32_t node, Fault *fault)
 {
@@ -79,10 +79,10 @@ static bool read_node_number(const char *path, int32_t *node, Fault *fault)
 
 /* Keys */
 
-static bool fetch_member(Members *members, const char *id, Member *member, Fault *fault)
+static bool fetch_member(Members *members, const char *id, ClusterMember *member, Fault *fault)
 {
     KeyValue value;
-    *member = (Member){0};
+    *member = (ClusterMember){0};
     if (!bucket_get(members->broker, BUCKET_NODES, id, &value, fault))
         return false;
     const char *url;
@@ -111,7 +111,7 @@ static bool renew(Members *members, Fault *fault)
 
 static int by_id(const void *a, const void *b)
 {
-    return strcmp(((const Member *)a)->id, ((const Member *)b)->id);
+    return strcmp(((const ClusterMember *)a)->id, ((const ClusterMember *)b)->id);
 }
 
 static bool fetch_all(Members *members, MemberList *list, Fault *fault)
@@ -119,7 +119,7 @@ static bool fetch_all(Members *members, MemberList *list, Fault *fault)
     Keys ids = {0};
     bool fetched = bucket_keys(members->broker, BUCKET_NODES, &ids, fault);
     EACH (char *, id, ids) {
-        Member member;
+        ClusterMember member;
         fetched = fetched && fetch_member(members, *id, &member, fault);
         if (fetched && *member.id)
             vec_push(list, member);
@@ -131,24 +131,24 @@ static bool fetch_all(Members *members, MemberList *list, Fault *fault)
     return fetched;
 }
 
-/* The pulse */
+/* The heartbeat */
 
-static bool is_in_touch(const Members *members, double now)
+static bool is_in_contact(const Members *members, double now)
 {
-    return now - members->last_touch < LONGEST_SILENCE &&
+    return now - members->last_contact < LONGEST_SILENCE &&
            members->reconnections == broker_reconnections(members->broker);
 }
 
-bool members_are_steady(Members *members)
+bool members_are_stable(Members *members)
 {
     pthread_mutex_lock(&members->lock);
-    bool steady = is_in_touch(members, seconds_now()) &&
-                  members->last_touch - members->in_touch_since >= STEADY_SECONDS;
+    bool stable = is_in_contact(members, seconds_now()) &&
+                  members->last_contact - members->in_contact_since >= STABLE_SECONDS;
     pthread_mutex_unlock(&members->lock);
-    return steady;
+    return stable;
 }
 
-/* Takes the list. True if it has other nodes than the last. */
+/* Takes ownership of the list. Returns true if its nodes differ from those of the last one. */
 static bool keep_list(Members *members, MemberList list)
 {
     double now = seconds_now();
@@ -158,32 +158,32 @@ static bool keep_list(Members *members, MemberList list)
         differs = by_id(&list.at[i], &members->list.at[i]) != 0;
     vec_free(&members->list);
     members->list = list;
-    if (!is_in_touch(members, now))
-        members->in_touch_since = now;
-    members->last_touch = now;
+    if (!is_in_contact(members, now))
+        members->in_contact_since = now;
+    members->last_contact = now;
     members->reconnections = broker_reconnections(members->broker);
     pthread_mutex_unlock(&members->lock);
     return differs;
 }
 
-/* Only the node that leads the most gives any away, and to the one that leads the fewest. */
+/* Only the node that leads the most worlds hands any over, to the node that leads the fewest. */
 static void plan_balance(Members *members)
 {
     pthread_mutex_lock(&members->lock);
-    const Member *most = members->list.at, *fewest = most;
-    EACH (const Member, member, members->list) {
+    const ClusterMember *most = members->list.at, *fewest = most;
+    EACH (const ClusterMember, member, members->list) {
         most = member->leads > most->leads ? member : most;
         fewest = member->leads < fewest->leads ? member : fewest;
     }
     members->to_give = 0;
     if (most && by_id(most, &members->self) == 0) {
-        members->taker = *fewest;
+        members->successor = *fewest;
         members->to_give = (most->leads - fewest->leads) / 2;
     }
     pthread_mutex_unlock(&members->lock);
 }
 
-static bool pulse(Members *members, bool with_buckets, bool *differs, Fault *fault)
+static bool heartbeat(Members *members, bool with_buckets, bool *differs, Fault *fault)
 {
     MemberList list = {0};
     if ((!with_buckets || buckets_make(members->broker, fault)) && renew(members, fault) &&
@@ -193,48 +193,48 @@ static bool pulse(Members *members, bool with_buckets, bool *differs, Fault *fau
     }
     vec_free(&list);
     pthread_mutex_lock(&members->lock);
-    members->last_touch = -LONGEST_SILENCE;
+    members->last_contact = -LONGEST_SILENCE;
     pthread_mutex_unlock(&members->lock);
     return false;
 }
 
-static void *pulse_forever(void *context)
+static void *heartbeat_forever(void *context)
 {
     Members *members = context;
     double next_balance = 0, next_upkeep = seconds_now() + UPKEEP_SECONDS;
-    bool worked = false, complained = false, was_steady = false;
+    bool worked = false, complained = false, was_stable = false;
     while (!members->leaving) {
         Fault fault = {0};
         bool differs = false, upkeep = seconds_now() >= next_upkeep;
-        worked = pulse(members, !worked || upkeep, &differs, &fault);
+        worked = heartbeat(members, !worked || upkeep, &differs, &fault);
         if (!worked && !complained && broker_is_connected(members->broker))
             log_event(LOG_WARNING, "jetstream_failed", NULL, "JetStream does not answer: %s",
                       fault.detail);
         complained = !worked && (complained || broker_is_connected(members->broker));
-        bool steady = members_are_steady(members);
-        if (differs || (steady && !was_steady))
+        bool stable = members_are_stable(members);
+        if (differs || (stable && !was_stable))
             members->changed(members->context);
-        was_steady = steady;
-        if (steady && seconds_now() >= next_balance) {
+        was_stable = stable;
+        if (stable && seconds_now() >= next_balance) {
             plan_balance(members);
             next_balance = seconds_now() + BALANCE_SECONDS;
         }
         if (worked)
-            buckets_widen(members->broker);
+            buckets_add_stream_replicas(members->broker);
         if (upkeep)
             next_upkeep = seconds_now() + UPKEEP_SECONDS;
-        eventfd_t rings;
-        poll(&(struct pollfd){members->bell, POLLIN}, 1, PULSE_MILLISECONDS);
-        eventfd_read(members->bell, &rings);
+        eventfd_t wakeups;
+        poll(&(struct pollfd){members->wakeup, POLLIN}, 1, HEARTBEAT_MILLISECONDS);
+        eventfd_read(members->wakeup, &wakeups);
     }
     return NULL;
 }
 
-static void hear_of_change(natsConnection *connection, natsSubscription *subscription,
-                           natsMsg *message, void *context)
+static void on_membership_change(natsConnection *connection, natsSubscription *subscription,
+                                 natsMsg *message, void *context)
 {
     (void)connection, (void)subscription;
-    eventfd_write(((Members *)context)->bell, 1);
+    eventfd_write(((Members *)context)->wakeup, 1);
     natsMsg_Destroy(message);
 }
 
@@ -243,7 +243,7 @@ static void hear_of_change(natsConnection *connection, natsSubscription *subscri
 Members *members_new(Broker *broker, const char *folder, const char *url,
                      void (*changed)(void *context), void *context, Fault *fault)
 {
-    Member self = {0};
+    ClusterMember self = {0};
     char *path = path_format("%s/node", folder);
     int file_lock = make_folder(folder, fault) ? lock_take(path, fault) : -1;
     if (file_lock < 0 || !read_node_number(path, &self.node, fault)) {
@@ -261,17 +261,17 @@ Members *members_new(Broker *broker, const char *folder, const char *url,
                          context,
                          .path = path,
                          .file_lock = file_lock,
-                         .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                         .wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .last_touch = -LONGEST_SILENCE};
+                         .last_contact = -LONGEST_SILENCE};
     return members;
 }
 
 bool members_start(Members *members, Fault *fault)
 {
-    if (!broker_listen(members->broker, CHANGE_SUBJECT, hear_of_change, members, fault))
+    if (!broker_subscribe(members->broker, CHANGE_SUBJECT, on_membership_change, members, fault))
         return false;
-    members->has_thread = pthread_create(&members->thread, NULL, pulse_forever, members) == 0;
+    members->has_thread = pthread_create(&members->thread, NULL, heartbeat_forever, members) == 0;
     return members->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
 }
 
@@ -280,11 +280,11 @@ void members_leave(Members *members)
     if (!members->has_thread)
         return;
     members->leaving = true;
-    eventfd_write(members->bell, 1);
+    eventfd_write(members->wakeup, 1);
     pthread_join(members->thread, NULL);
     Fault fault;
     if (bucket_put(members->broker, BUCKET_NODES, members->self.id, "", &fault))
-        broker_tell(members->broker, CHANGE_SUBJECT, "");
+        broker_publish(members->broker, CHANGE_SUBJECT, "");
 }
 
 void members_free(Members *members)
@@ -293,14 +293,14 @@ void members_free(Members *members)
         return;
     lock_release(members->path, members->file_lock);
     free(members->path);
-    close(members->bell);
+    close(members->wakeup);
     vec_free(&members->list);
     free(members);
 }
 
 /* Asking */
 
-const Member *members_self(const Members *members)
+const ClusterMember *members_self(const Members *members)
 {
     return &members->self;
 }
@@ -309,7 +309,7 @@ MemberList members_list(Members *members)
 {
     MemberList list = {0};
     pthread_mutex_lock(&members->lock);
-    EACH (const Member, member, members->list)
+    EACH (const ClusterMember, member, members->list)
         vec_push(&list, *member);
     pthread_mutex_unlock(&members->lock);
     return list;
@@ -323,11 +323,11 @@ size_t members_count(Members *members)
     return count;
 }
 
-bool members_find(Members *members, const char *id, Member *member, Fault *fault)
+bool members_find(Members *members, const char *id, ClusterMember *member, Fault *fault)
 {
-    *member = (Member){0};
+    *member = (ClusterMember){0};
     pthread_mutex_lock(&members->lock);
-    EACH (const Member, known, members->list)
+    EACH (const ClusterMember, known, members->list)
         if (strcmp(known->id, id) == 0)
             *member = *known;
     pthread_mutex_unlock(&members->lock);
@@ -339,12 +339,12 @@ void members_count_lead(Members *members, int change)
     members->leads += change;
 }
 
-bool members_pick_taker(Members *members, Member *taker)
+bool members_pick_successor(Members *members, ClusterMember *successor)
 {
     pthread_mutex_lock(&members->lock);
     bool gives = members->to_give > 0;
     members->to_give -= gives;
-    *taker = members->taker;
+    *successor = members->successor;
     pthread_mutex_unlock(&members->lock);
     return gives;
 }

@@ -1,21 +1,21 @@
-/* The nodes that are alive. Each keeps a key of its own in a bucket whose keys lapse, and a lease
- * is good for as long as its holder's key is. So one renewal serves all the worlds that a node
- * leads. Any thread may call these. */
+/* The cluster's members: the nodes that are alive. Each node's heartbeat renews its key in a bucket
+ * whose keys expire. A lease is valid while its holder's key exists, so one heartbeat renews the
+ * leases of all the worlds that a node leads. Any thread may call these. */
 #pragma once
 #include "server/cluster/buckets.h"
 #include "server/runner/runner.h"
 
 typedef struct {
-    char id[17];  /* Of one run of one process. */
-    int32_t node; /* Of its data folder, which outlasts that. */
+    char id[17];  /* Names the process. It changes at each start. */
+    int32_t node; /* Names the data folder, so it survives a restart. */
     int32_t leads;
     char url[NODE_URL_LIMIT + 1];
-} Member;
+} ClusterMember;
 
-typedef VEC(Member) MemberList;
+typedef VEC(ClusterMember) MemberList;
 typedef struct Members Members;
 
-/* `changed` is called whenever a node has come or gone, or this one has become steady. */
+/* `changed` is called whenever a node has come or gone, or members_are_stable has become true. */
 Members *members_new(Broker *broker, const char *folder, const char *url,
                      void (*changed)(void *context), void *context, Fault *fault);
 bool members_start(Members *members, Fault *fault);
@@ -23,20 +23,21 @@ bool members_start(Members *members, Fault *fault);
 void members_leave(Members *members);
 void members_free(Members *members);
 
-/* Only its id, node and URL. */
-const Member *members_self(const Members *members);
-/* Including this one, as of the last look. The caller frees it. */
+/* This node. Its `leads` is not filled in. */
+const ClusterMember *members_self(const Members *members);
+/* All members, this node included, as of the last heartbeat. The caller frees the list. */
 MemberList members_list(Members *members);
 size_t members_count(Members *members);
-/* It asks the broker before it says no, which it does with an empty id. */
-bool members_find(Members *members, const char *id, Member *member, Fault *fault);
-/* Whether this node has been in touch for so long that all the others that are alive have shown it,
- * even if the broker has only just come back. */
-bool members_are_steady(Members *members);
+/* Finds a live node, asking the broker if the last heartbeat did not list it. `member->id` is left
+ * empty if there is none. */
+bool members_find(Members *members, const char *id, ClusterMember *member, Fault *fault);
+/* Whether the list can be trusted: this node has been in contact with the broker for long enough
+ * that every other live node has sent a heartbeat too. */
+bool members_are_stable(Members *members);
 
 void members_count_lead(Members *members, int change);
 /* True if this node leads so many worlds that it should give one to `taker`. */
-bool members_pick_taker(Members *members, Member *taker);
+bool members_pick_successor(Members *members, ClusterMember *successor);
 
-/* A positive number of so many random bits, at most 63. */
+/* A positive random number of at most 63 `bits`. */
 int64_t random_number(int bits);

@@ -8,23 +8,24 @@
 #include <string.h>
 
 enum { CONNECT_MILLISECONDS = 1000, REVIEW_MILLISECONDS = 100, CONNECTIONS_LIMIT = 1024 };
-/* A leader that hands over still answers what it has taken. One that hangs does not. */
-static const double DEPOSED_PATIENCE = 1;
+/* How long to wait for a node that has stopped leading. One that handed over still answers the
+ * requests that it took, but one that hangs does not. */
+static const double FORMER_LEADER_TIMEOUT = 1;
 
 static Libcurl curl;
 
 typedef struct {
     Task task;
-    Relay *relay;
-    Relaying *relaying;
+    RelayClient *relay;
+    RelayedRequest *request;
     CURL *easy;
     struct curl_slist *headers;
     bool sent;
-    double deposed_since;
-    uint32_t index; /* Among the calls. */
+    double replaced_since;
+    uint32_t index; /* In the client's `calls`. */
 } Call;
 
-struct Relay {
+struct RelayClient {
     CURLM *multi;
     Mailbox *mailbox;
     pthread_t thread;
@@ -66,20 +67,20 @@ static void add_header(Call *call, const char *name, const char *value)
 static void begin_call(Task *task)
 {
     Call *call = HOLDER(task, Call, task);
-    Relaying *relaying = call->relaying;
+    RelayedRequest *request = call->request;
     CURL *easy = call->easy = curl.easy_init();
     call->headers = curl.slist_append(NULL, "Expect:");
     add_header(call, RELAYED_HEADER, "true");
-    add_header(call, "Authorization", relaying->authorization);
-    add_header(call, "Idempotency-Key", relaying->key);
-    curl.easy_setopt(easy, CURLOPT_URL, relaying->leader.url);
-    curl.easy_setopt(easy, CURLOPT_REQUEST_TARGET, relaying->target);
-    curl.easy_setopt(easy, CURLOPT_CUSTOMREQUEST, relaying->method);
+    add_header(call, "Authorization", request->authorization);
+    add_header(call, "Idempotency-Key", request->key);
+    curl.easy_setopt(easy, CURLOPT_URL, request->leader.url);
+    curl.easy_setopt(easy, CURLOPT_REQUEST_TARGET, request->target);
+    curl.easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
     curl.easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
-    curl.easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)relaying->body->size);
-    curl.easy_setopt(easy, CURLOPT_POSTFIELDS, relaying->body->size ? relaying->body->at : "");
+    curl.easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->size);
+    curl.easy_setopt(easy, CURLOPT_POSTFIELDS, request->body->size ? request->body->at : "");
     curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
-    curl.easy_setopt(easy, CURLOPT_WRITEDATA, &relaying->reply.body);
+    curl.easy_setopt(easy, CURLOPT_WRITEDATA, &request->reply.body);
     curl.easy_setopt(easy, CURLOPT_PRIVATE, call);
     curl.easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl.easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
@@ -95,27 +96,27 @@ static void begin_call(Task *task)
 
 static void take_answer(Call *call, long status)
 {
-    Relaying *relaying = call->relaying;
-    Writer *body = &relaying->reply.body;
-    relaying->reply.status = (int)status;
+    RelayedRequest *request = call->request;
+    Writer *body = &request->reply.body;
+    request->reply.status = (int)status;
     body->size -= body->size && body->at[body->size - 1] == '\n';
     struct curl_header *header;
     if (curl.easy_header(call->easy, POSITION_HEADER, 0, CURLH_HEADER, -1, &header) == CURLHE_OK)
-        relaying->position = strtoll(header->value, NULL, 10);
+        request->position = strtoll(header->value, NULL, 10);
 }
 
 static void end_call(Call *call, CURLcode result)
 {
-    Relay *relay = call->relay;
-    Relaying *relaying = call->relaying;
+    RelayClient *relay = call->relay;
+    RelayedRequest *request = call->request;
     long status = 0;
     curl.easy_getinfo(call->easy, CURLINFO_RESPONSE_CODE, &status);
     if (result == CURLE_OK && status >= 200 && status < 600)
         take_answer(call, status);
     else if (!call->sent)
-        problem(&relaying->reply, STATUS_NOT_LEADER, "the world's leader cannot be reached");
+        problem(&request->reply, STATUS_NOT_LEADER, "the world's leader cannot be reached");
     else
-        problem(&relaying->reply, 503,
+        problem(&request->reply, 503,
                 "the world's leader did not answer, so this may or may not have been applied");
     Call *moved = relay->calls.at[--relay->calls.count];
     relay->calls.at[moved->index = call->index] = moved;
@@ -123,28 +124,28 @@ static void end_call(Call *call, CURLcode result)
     curl.easy_cleanup(call->easy);
     curl.slist_free_all(call->headers);
     free(call);
-    mailbox_post(relaying->mailbox, &relaying->done);
+    mailbox_post(request->mailbox, &request->done);
 }
 
-/* An advance may take any time, so a call is given up only when it is to a former leader. */
-static void review_calls(Relay *relay, double now)
+/* An advance may take any time, so a call times out only once its node has stopped leading. */
+static void review_calls(RelayClient *relay, double now)
 {
     for (uint32_t i = relay->calls.count; i--;) {
         Call *call = relay->calls.at[i];
-        Summary summary = runner_summary(call->relaying->runner);
-        if (!summary.closed && strcmp(summary.leader.url, call->relaying->leader.url) == 0)
-            call->deposed_since = 0;
-        else if (call->deposed_since == 0)
-            call->deposed_since = now;
-        if (call->relaying->cancelled ||
-            (call->deposed_since > 0 && now > call->deposed_since + DEPOSED_PATIENCE))
+        Summary summary = runner_summary(call->request->runner);
+        if (!summary.closed && strcmp(summary.leader.url, call->request->leader.url) == 0)
+            call->replaced_since = 0;
+        else if (call->replaced_since == 0)
+            call->replaced_since = now;
+        if (call->request->cancelled ||
+            (call->replaced_since > 0 && now > call->replaced_since + FORMER_LEADER_TIMEOUT))
             end_call(call, CURLE_OPERATION_TIMEDOUT);
     }
 }
 
 static void *relay_forever(void *context)
 {
-    Relay *relay = context;
+    RelayClient *relay = context;
     double next_review = 0;
     while (!relay->stopping) {
         struct curl_waitfd mail = {mailbox_descriptor(relay->mailbox), CURL_WAIT_POLLIN};
@@ -169,10 +170,10 @@ static void *relay_forever(void *context)
 
 static void stop(Task *task)
 {
-    HOLDER(task, Relay, stop)->stopping = true;
+    HOLDER(task, RelayClient, stop)->stopping = true;
 }
 
-static void relay_free(Relay *relay)
+static void relay_free(RelayClient *relay)
 {
     curl.multi_cleanup(relay->multi);
     curl.global_cleanup();
@@ -181,13 +182,13 @@ static void relay_free(Relay *relay)
     free(relay);
 }
 
-Relay *relay_open(Fault *fault)
+RelayClient *relay_open(Fault *fault)
 {
     if (!libcurl_load(&curl, fault))
         return NULL;
     curl.global_init(CURL_GLOBAL_DEFAULT);
-    Relay *relay = mem_new(sizeof *relay);
-    *relay = (Relay){curl.multi_init(), mailbox_new(), .stop.run = stop};
+    RelayClient *relay = mem_new(sizeof *relay);
+    *relay = (RelayClient){curl.multi_init(), mailbox_new(), .stop.run = stop};
     curl.multi_setopt(relay->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS_LIMIT);
     if (relay->multi && pthread_create(&relay->thread, NULL, relay_forever, relay) == 0)
         return relay;
@@ -196,7 +197,7 @@ Relay *relay_open(Fault *fault)
     return NULL;
 }
 
-void relay_close(Relay *relay)
+void relay_close(RelayClient *relay)
 {
     if (!relay)
         return;
@@ -205,9 +206,9 @@ void relay_close(Relay *relay)
     relay_free(relay);
 }
 
-void relay_send(Relay *relay, Relaying *relaying)
+void relay_send(RelayClient *relay, RelayedRequest *request)
 {
     Call *call = mem_new(sizeof *call);
-    *call = (Call){{.run = begin_call}, relay, relaying};
+    *call = (Call){{.run = begin_call}, relay, request};
     mailbox_post(relay->mailbox, &call->task);
 }

@@ -1,11 +1,11 @@
-/* Passes requests to other nodes over HTTP, on a thread of its own, and keeps the connections. */
+/* Passes requests to other nodes over HTTP, on a thread of its own, and reuses the connections. */
 #pragma once
 #include "server/cluster/requests.h"
 #include "storage/base/fault.h"
 
-typedef struct Relay Relay;
+typedef struct RelayClient RelayClient;
 
-Relay *relay_open(Fault *fault);
-/* Once all that it was given has come back. */
-void relay_close(Relay *relay);
-void relay_send(Relay *relay, Relaying *relaying);
+RelayClient *relay_open(Fault *fault);
+/* Call it only when every request that was sent has come back. */
+void relay_close(RelayClient *relay);
+void relay_send(RelayClient *relay, RelayedRequest *request);

@@ -100,8 +100,9 @@ bool replica_check_rules(Replica *replica, int rules, Fault *fault)
     return replica_refuse(replica, fault);
 }
 
-/* Only a world that is yet to be shared may go on under newer rules: each replica would start an
- * epoch of its own. */
+/* Makes a file that is in no cluster a replica, or checks the rules of one that is a replica
+ * already. Only the former may go on under newer rules, since each replica would start an epoch of
+ * its own. */
 static bool join_or_check(Replica *replica, Store *store, Fault *fault)
 {
     ReplicaState state;
@@ -109,7 +110,7 @@ static bool join_or_check(Replica *replica, Store *store, Fault *fault)
     if (!store_replica_state(store, &state, fault) || !store_info(store, &info, fault))
         return false;
     if (!state.stream) {
-        replica->founding = true;
+        replica->joining = true;
         state = (ReplicaState){
             random_number(63), {term_new(replica->cluster)}, .native = replica->disposable};
         if (!store_join(store, state, fault))
@@ -117,7 +118,7 @@ static bool join_or_check(Replica *replica, Store *store, Fault *fault)
     }
     replica->stream.number = state.stream;
     return read_state(replica, store, fault) &&
-           (replica->founding || replica_check_rules(replica, info.rules, fault));
+           (replica->joining || replica_check_rules(replica, info.rules, fault));
 }
 
 bool replica_load(Replica *replica, Fault *fault)
@@ -135,11 +136,11 @@ bool replica_load(Replica *replica, Fault *fault)
     return replica->runner || replica_refuse(replica, fault);
 }
 
-void replica_show(Replica *replica)
+void replica_serve(Replica *replica)
 {
-    if (replica->runner && !replica->shown)
+    if (replica->runner && !replica->served)
         host_enlist(replica->cluster->host, replica->runner);
-    replica->shown = replica->runner;
+    replica->served = replica->runner;
 }
 
 void replica_close(Replica *replica, Fate fate)
@@ -152,13 +153,13 @@ void replica_close(Replica *replica, Fate fate)
     runner_close(replica->runner, &fault);
     runner_release(replica->runner);
     replica->runner = NULL;
-    replica->shown = false;
+    replica->served = false;
     replica_announce(replica);
 }
 
 static void forget_file(Replica *replica)
 {
-    replica->has_file = replica->founding = replica->disposable = false;
+    replica->has_file = replica->joining = replica->disposable = false;
     replica->state = (ReplicaState){0};
     replica->refusal.kind = FAULT_NONE;
     writer_clear(&replica->pending);
@@ -195,10 +196,10 @@ bool replica_discard(Replica *replica, Fate fate, Fault *fault)
     return true;
 }
 
-/* Giving way to the stream */
+/* Replacing what the stream has gone on without */
 
-/* It was most likely never acknowledged. But it was if this machine lost power just afterwards, and
- * the stream lost the group too, so its inputs are kept. */
+/* A pending group was most likely never acknowledged. It may have been, if this machine lost power
+ * just afterwards and the stream lost the group too. So its inputs are kept in the trash. */
 void replica_drop_pending(Replica *replica)
 {
     if (strstr(writer_text(&replica->pending), "\"method\":")) {
@@ -218,7 +219,7 @@ void replica_drop_pending(Replica *replica)
     writer_clear(&replica->pending);
 }
 
-static bool make_way(Replica *replica, const char *image, Fault *fault)
+static bool retire_file(Replica *replica, const char *image, Fault *fault)
 {
     bool leads_there, has_pending = true;
     if (!file_has_passed(image, replica->state.at, &leads_there, fault) ||
@@ -233,16 +234,16 @@ static bool make_way(Replica *replica, const char *image, Fault *fault)
     }
     log_event(LOG_ERROR, "forked", replica->name,
               "the stream lost commits that this node has, and the world has gone on without them; "
-              "this copy is moved to the trash, where it keeps them");
+              "this replica is moved to the trash, where it keeps them");
     return replica_discard(replica, FATE_WITHDRAWN, fault);
 }
 
-bool replica_replace(Replica *replica, const Image *image, Fault *fault)
+bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
 {
     char *draft = path_format("%s-image", replica->path);
     bool replaced = replica_check_rules(replica, image->rules, fault) &&
                     image_download(&replica->stream, image, draft, fault) &&
-                    (!replica->has_file || make_way(replica, draft, fault)) &&
+                    (!replica->has_file || retire_file(replica, draft, fault)) &&
                     database_move(draft, replica->path, fault) && replica_load(replica, fault);
     database_remove(draft);
     free(draft);
@@ -264,5 +265,5 @@ bool replica_set_role(Replica *replica, RoleOrder *role, Fault *fault)
     await_task(replica->mailbox, &order->done);
     bool obeyed = !is_problem(&order->reply);
     reply_free(&order->reply);
-    return obeyed || fault_set(fault, FAULT_BROKER, "this node's copy takes no commits for now");
+    return obeyed || fault_set(fault, FAULT_BROKER, "this node's replica takes no commits for now");
 }

@@ -1,12 +1,12 @@
-/* The thread that looks after one replica. See replica.h. */
+/* A replica's thread. See replica.h. */
 #include "server/cluster/replica.h"
 #include "server/process/log.h"
 #include "storage/base/clock.h"
 #include <string.h>
 #include <unistd.h>
 
-static const double SURVEY_SECONDS = 1;
-/* One that keeps failing is not repeated for each message that the replica cannot take. */
+static const double RECONCILE_SECONDS = 1;
+/* The pause after a failed reconciliation, so that it is not repeated for every live message. */
 static const double RETRY_SECONDS = 0.05;
 
 void replica_announce(Replica *replica)
@@ -14,8 +14,9 @@ void replica_announce(Replica *replica)
     Cluster *cluster = replica->cluster;
     int64_t groups = replica->state.at.groups;
     pthread_mutex_lock(&cluster->lock);
-    replica->report = (Report){replica->state.stream, groups + (replica->pending.size > 0),
-                               replica->runner && seconds_now() >= replica->unfit_until};
+    replica->report =
+        (ReplicaReport){replica->state.stream, groups + (replica->pending.size > 0),
+                        replica->runner && seconds_now() >= replica->ineligible_until};
     for (CatchUp *waiter = LIST_FIRST(&replica->waiters), *next; waiter; waiter = next) {
         next = LIST_NEXT(waiter, link);
         if (waiter->position && (waiter->position <= groups || replica->leading))
@@ -34,22 +35,22 @@ Messages replica_take_live(Replica *replica)
     return live;
 }
 
-/* A survey */
+/* Reconciling */
 
-/* The broker's troubles are logged once for the node, and not for each world. */
-static void log_trouble(Replica *replica, const Fault *fault)
+/* Logs each fault once. The broker's faults are logged elsewhere, once for the whole node. */
+static void log_fault(Replica *replica, const Fault *fault)
 {
     if (fault->kind == FAULT_BROKER)
         return;
     if (fault->kind &&
-        (!replica->trouble.kind || strcmp(fault->detail, replica->trouble.detail) != 0))
-        log_event(replica->shown ? LOG_WARNING : LOG_ERROR,
-                  replica->shown ? "notice" : "unreadable", replica->name, "%s%s",
-                  replica->shown ? "" : "is not served: ", fault->detail);
-    replica->trouble = *fault;
+        (!replica->logged_fault.kind || strcmp(fault->detail, replica->logged_fault.detail) != 0))
+        log_event(replica->served ? LOG_WARNING : LOG_ERROR,
+                  replica->served ? "notice" : "unreadable", replica->name, "%s%s",
+                  replica->served ? "" : "is not served: ", fault->detail);
+    replica->logged_fault = *fault;
 }
 
-static SyncState survey_as_follower(Replica *replica, bool thorough, Fault *fault)
+static SyncState reconcile_as_follower(Replica *replica, bool thorough, Fault *fault)
 {
     SyncState sync_state = following_catch_up(replica, fault);
     if (sync_state == SYNC_GONE || (sync_state == SYNC_UNKNOWN && fault->kind == FAULT_BROKER &&
@@ -57,36 +58,37 @@ static SyncState survey_as_follower(Replica *replica, bool thorough, Fault *faul
         return sync_state;
     if (sync_state != SYNC_UNKNOWN)
         fault_set(fault, FAULT_BROKER, "its stream does not have all of it yet");
-    if (thorough || !replica->shown)
+    if (thorough || !replica->served)
         leading_consider(replica, sync_state, fault);
     if (replica->leading)
         sync_state = SYNC_CURRENT;
     if (sync_state == SYNC_CURRENT)
-        replica_show(replica);
+        replica_serve(replica);
     return sync_state;
 }
 
-/* One that is not thorough only learns how far the world has got. */
-static SyncState survey(Replica *replica, bool thorough, Fault *fault)
+/* Unless it is `thorough`, it only catches up, and leaves the lease and the images alone. */
+static SyncState reconcile(Replica *replica, bool thorough, Fault *fault)
 {
     if (replica->leading && leading_confirm(replica, fault)) {
         fault->kind = FAULT_NONE;
         if (thorough)
-            leading_tend(replica, fault);
+            leading_maintain(replica, fault);
         return SYNC_CURRENT;
     }
-    return replica->leading ? SYNC_UNKNOWN : survey_as_follower(replica, thorough, fault);
+    return replica->leading ? SYNC_UNKNOWN : reconcile_as_follower(replica, thorough, fault);
 }
 
-/* True if the replica has ended, since there is no such world and nobody has asked since. */
-static bool tell_waiters(Replica *replica, SyncState sync_state, const Fault *fault)
+/* Returns true if the replica was removed, because its world does not exist and nobody waits for
+ * it. */
+static bool answer_waiters(Replica *replica, SyncState sync_state, const Fault *fault)
 {
     Cluster *cluster = replica->cluster;
     bool gone = sync_state == SYNC_GONE;
     pthread_mutex_lock(&cluster->lock);
     for (CatchUp *waiter = LIST_FIRST(&replica->waiters), *next; waiter; waiter = next) {
         next = LIST_NEXT(waiter, link);
-        if (waiter->position ? gone : waiter->ticket <= replica->surveys)
+        if (waiter->position ? gone : waiter->ticket <= replica->reconciliations)
             catch_up_end(waiter, gone || sync_state == SYNC_CURRENT ? NULL : fault);
     }
     bool ended = gone && LIST_EMPTY(&replica->waiters);
@@ -98,26 +100,26 @@ static bool tell_waiters(Replica *replica, SyncState sync_state, const Fault *fa
 
 /* The thread */
 
-typedef enum { WORK_NONE, WORK_LIVE, WORK_GLANCE, WORK_SURVEY } Work;
+typedef enum { WAKE_TO_STOP, WAKE_FOR_LIVE, WAKE_TO_CATCH_UP, WAKE_TO_RECONCILE } Wakeup;
 
-static Work await_work(Replica *replica, double survey_due)
+static Wakeup await_work(Replica *replica, double reconcile_due)
 {
     Cluster *cluster = replica->cluster;
     pthread_mutex_lock(&cluster->lock);
-    while (!cluster->stopping && !replica->poked && !replica->awaited && !replica->live.count &&
-           seconds_now() < survey_due)
-        cond_wait_until(&replica->wake, &cluster->lock, survey_due);
-    Work work = cluster->stopping                               ? WORK_NONE
-                : replica->poked || seconds_now() >= survey_due ? WORK_SURVEY
-                : replica->awaited                              ? WORK_GLANCE
-                                                                : WORK_LIVE;
-    replica->surveys += work >= WORK_GLANCE;
-    replica->poked = replica->awaited = false;
+    while (!cluster->stopping && !replica->woken && !replica->awaited && !replica->live.count &&
+           seconds_now() < reconcile_due)
+        cond_wait_until(&replica->wake, &cluster->lock, reconcile_due);
+    Wakeup work = cluster->stopping                                  ? WAKE_TO_STOP
+                  : replica->woken || seconds_now() >= reconcile_due ? WAKE_TO_RECONCILE
+                  : replica->awaited                                 ? WAKE_TO_CATCH_UP
+                                                                     : WAKE_FOR_LIVE;
+    replica->reconciliations += work >= WAKE_TO_CATCH_UP;
+    replica->woken = replica->awaited = false;
     pthread_mutex_unlock(&cluster->lock);
     return work;
 }
 
-/* Its last commits may still be on their way to the stream, and the lease must outlast them. */
+/* The last commits may still be on their way to the stream, and the lease must outlast them. */
 static void await_last_commit(Replica *replica)
 {
     if (!replica->runner)
@@ -127,25 +129,25 @@ static void await_last_commit(Replica *replica)
         usleep(1000);
 }
 
-static void *look_after(void *context)
+static void *run_replica(void *context)
 {
     Replica *replica = context;
-    double survey_due = 0, not_before = 0;
-    for (Work work; (work = await_work(replica, survey_due)) != WORK_NONE;) {
+    double reconcile_due = 0, not_before = 0;
+    for (Wakeup work; (work = await_work(replica, reconcile_due)) != WAKE_TO_STOP;) {
         bool complete = following_take_live(replica);
         if (!complete)
-            survey_due = lesser(survey_due, not_before);
-        if (work == WORK_LIVE)
+            reconcile_due = lesser(reconcile_due, not_before);
+        if (work == WAKE_FOR_LIVE)
             continue;
         Fault fault = {0};
-        SyncState sync_state = survey(replica, work == WORK_SURVEY, &fault);
-        if (sync_state != SYNC_GONE && work == WORK_SURVEY)
-            log_trouble(replica, &fault);
+        SyncState sync_state = reconcile(replica, work == WAKE_TO_RECONCILE, &fault);
+        if (sync_state != SYNC_GONE && work == WAKE_TO_RECONCILE)
+            log_fault(replica, &fault);
         replica_announce(replica);
-        if (tell_waiters(replica, sync_state, &fault))
+        if (answer_waiters(replica, sync_state, &fault))
             return NULL;
-        if (work == WORK_SURVEY)
-            survey_due = seconds_now() + SURVEY_SECONDS;
+        if (work == WAKE_TO_RECONCILE)
+            reconcile_due = seconds_now() + RECONCILE_SECONDS;
         not_before = sync_state == SYNC_CURRENT ? 0 : seconds_now() + RETRY_SECONDS;
     }
     await_last_commit(replica);
@@ -154,6 +156,6 @@ static void *look_after(void *context)
 
 bool replica_start(Replica *replica, Fault *fault)
 {
-    replica->has_thread = pthread_create(&replica->thread, NULL, look_after, replica) == 0;
+    replica->has_thread = pthread_create(&replica->thread, NULL, run_replica, replica) == 0;
     return replica->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
 }

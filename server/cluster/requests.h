@@ -1,16 +1,15 @@
-/* What the API needs of a cluster. `server/cluster` provides it, under the terms of
- * server/runner/runner.h. */
+/* What the API needs of a cluster. The conventions of server/runner/runner.h apply. */
 #pragma once
 #include "server/runner/runner.h"
 #include <sys/queue.h>
 
 typedef struct Cluster Cluster;
 
-/* On a request that one node has passed to another, and on the answer to that. */
+/* The first marks a request that one node has passed to another. The second is on its answer. */
 #define RELAYED_HEADER "Kith-Relayed"
 #define POSITION_HEADER "Kith-Position"
 
-/* These block, and stand for host_create, host_fork and host_delete. */
+/* These block. In a cluster they replace host_create, host_fork and host_delete. */
 Runner *cluster_create(Cluster *cluster, const char *name, const char *text, size_t size,
                        Reply *refusal);
 Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t, Reply *refusal);
@@ -23,8 +22,8 @@ typedef struct {
 
 ClusterVitals cluster_vitals(Cluster *cluster);
 
-/* A wait until this node has all that the cluster had of a world when the wait began, be that only
- * that there is no such world. */
+/* Waits until this node has caught up with the cluster's copy of a world, or learns that the world
+ * does not exist. */
 typedef struct CatchUp {
     const char *name;
     int64_t position; /* If not 0, it waits for this position instead. */
@@ -34,14 +33,14 @@ typedef struct CatchUp {
     Task done;
     Reply refusal;
 
-    /* The cluster's own. */
+    /* Private to server/cluster. */
     LIST_ENTRY(CatchUp) link;
     bool waiting;
     int64_t ticket;
 } CatchUp;
 
 void cluster_catch_up(Cluster *cluster, CatchUp *catch_up);
-/* Ends it with a 503, unless it is over. */
+/* Ends the wait with a 503, unless it is over already. */
 void cluster_give_up(Cluster *cluster, CatchUp *catch_up);
 
 /* A request on its way to a world's leader. */
@@ -57,7 +56,7 @@ typedef struct {
     Mailbox *mailbox;
     Task done;
     Reply reply;      /* STATUS_NOT_LEADER if it is sure to have had no effect. */
-    int64_t position; /* The leader's, as it answered. */
-} Relaying;
+    int64_t position; /* The leader's position when it answered. */
+} RelayedRequest;
 
-void cluster_relay(Cluster *cluster, Relaying *relaying);
+void cluster_relay(Cluster *cluster, RelayedRequest *request);

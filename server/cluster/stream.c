@@ -2,24 +2,24 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* An entry starts with a line of JSON, which fits in this. */
+/* An entry starts with a line of JSON, which is never longer than ENTRY_HEAD_ROOM. */
 enum { ENTRY_HEAD_ROOM = 200, STREAM_FORMAT = 1 };
 
-void stream_init(Stream *stream, Broker *broker, const char *world)
+void stream_init(WorldStream *stream, Broker *broker, const char *world)
 {
-    *stream = (Stream){.broker = broker, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *stream = (WorldStream){.broker = broker, .lock = PTHREAD_MUTEX_INITIALIZER};
     snprintf(stream->name, sizeof stream->name, STREAM_PREFIX "%s", world);
 }
 
-Subject stream_subject(const Stream *stream, const char *kind)
+NatsSubject stream_subject(const WorldStream *stream, const char *kind)
 {
-    Subject subject;
+    NatsSubject subject;
     snprintf(subject.text, sizeof subject.text, "kith.%s.%s.%" PRId64, kind,
              stream->name + strlen(STREAM_PREFIX), stream->number);
     return subject;
 }
 
-bool stream_state(Stream *stream, StreamState *state, Fault *fault)
+bool stream_state(WorldStream *stream, StreamState *state, Fault *fault)
 {
     jsStreamInfo *info = broker_stream_info(stream->broker, stream->name, NULL, fault);
     if (!info)
@@ -32,12 +32,12 @@ bool stream_state(Stream *stream, StreamState *state, Fault *fault)
            fault_set(fault, FAULT_EXISTS, "the stream %s was not made by kith", stream->name);
 }
 
-bool stream_create(Stream *stream, Fault *fault)
+bool stream_create(WorldStream *stream, Fault *fault)
 {
     char number[24];
     snprintf(number, sizeof number, "%" PRId64, stream->number);
-    Subject log = stream_subject(stream, "log"), chunk = stream_subject(stream, "chunk"),
-            image = stream_subject(stream, "image"), live = stream_subject(stream, "live");
+    NatsSubject log = stream_subject(stream, "log"), chunk = stream_subject(stream, "chunk"),
+                image = stream_subject(stream, "image"), live = stream_subject(stream, "live");
     jsStreamConfig config;
     jsStreamConfig_Init(&config);
     config.Name = stream->name;
@@ -50,14 +50,14 @@ bool stream_create(Stream *stream, Fault *fault)
     return broker_add_stream(stream->broker, &config, fault);
 }
 
-void stream_nudge(Stream *stream)
+void stream_notify(WorldStream *stream)
 {
-    broker_tell(stream->broker, stream_subject(stream, "live").text, "");
+    broker_publish(stream->broker, stream_subject(stream, "live").text, "");
 }
 
 /* Reading */
 
-static bool read_entry_head(const char *line, size_t size, Entry *entry)
+static bool read_entry_head(const char *line, size_t size, StreamEntry *entry)
 {
     json_int_t from[2], to[2];
     int format;
@@ -73,9 +73,9 @@ static bool read_entry_head(const char *line, size_t size, Entry *entry)
     return true;
 }
 
-bool entry_read(const Stream *stream, natsMsg *message, Entry *entry)
+bool entry_read(const WorldStream *stream, natsMsg *message, StreamEntry *entry)
 {
-    *entry = (Entry){message, natsMsg_GetSequence(message)};
+    *entry = (StreamEntry){message, natsMsg_GetSequence(message)};
     const char *text = natsMsg_GetData(message), *subject = natsMsg_GetSubject(message), *sequence;
     size_t size = (size_t)natsMsg_GetDataLength(message);
     if (!entry->sequence && natsMsgHeader_Get(message, JSSequence, &sequence) == NATS_OK)
@@ -92,12 +92,12 @@ bool entry_read(const Stream *stream, natsMsg *message, Entry *entry)
     return false;
 }
 
-LogPosition entry_position(const Entry *entry)
+LogPosition entry_position(const StreamEntry *entry)
 {
     return entry->part == entry->parts ? entry->to : entry->from;
 }
 
-bool stream_head(Stream *stream, Entry *head, Fault *fault)
+bool stream_head(WorldStream *stream, StreamEntry *head, Fault *fault)
 {
     natsMsg *message =
         broker_get_last(stream->broker, stream->name, stream_subject(stream, "log").text, fault);
@@ -113,7 +113,7 @@ bool stream_head(Stream *stream, Entry *head, Fault *fault)
 
 /* Appending */
 
-void stream_open(Stream *stream, uint64_t last, LogPosition head)
+void stream_open(WorldStream *stream, uint64_t last, LogPosition head)
 {
     pthread_mutex_lock(&stream->lock);
     stream->open = true;
@@ -123,14 +123,14 @@ void stream_open(Stream *stream, uint64_t last, LogPosition head)
     pthread_mutex_unlock(&stream->lock);
 }
 
-void stream_close(Stream *stream)
+void stream_close(WorldStream *stream)
 {
     pthread_mutex_lock(&stream->lock);
     stream->open = false;
     pthread_mutex_unlock(&stream->lock);
 }
 
-bool stream_is_open(Stream *stream, uint64_t *head_sequence)
+bool stream_is_open(WorldStream *stream, uint64_t *head_sequence)
 {
     pthread_mutex_lock(&stream->lock);
     bool open = stream->open;
@@ -140,7 +140,7 @@ bool stream_is_open(Stream *stream, uint64_t *head_sequence)
 }
 
 /* With the lock held. */
-static bool append(Stream *stream, const char *kind, const Writer *bytes, Fault *fault)
+static bool append(WorldStream *stream, const char *kind, const Writer *bytes, Fault *fault)
 {
     if (!stream->open)
         return fault_set(fault, FAULT_BROKER, "this node no longer leads the world");
@@ -149,7 +149,7 @@ static bool append(Stream *stream, const char *kind, const Writer *bytes, Fault 
     return stream->open;
 }
 
-bool stream_append(Stream *stream, const char *kind, const Writer *bytes, uint64_t *sequence,
+bool stream_append(WorldStream *stream, const char *kind, const Writer *bytes, uint64_t *sequence,
                    Fault *fault)
 {
     pthread_mutex_lock(&stream->lock);
@@ -159,10 +159,10 @@ bool stream_append(Stream *stream, const char *kind, const Writer *bytes, uint64
     return appended;
 }
 
-bool stream_append_group(Stream *stream, const Writer *group, LogPosition to, uint64_t *sequence,
-                         Fault *fault)
+bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition to,
+                         uint64_t *sequence, Fault *fault)
 {
-    size_t room = broker_message_room(stream->broker) - ENTRY_HEAD_ROOM;
+    size_t room = broker_message_limit(stream->broker) - ENTRY_HEAD_ROOM;
     size_t parts = group->size / room + 1;
     Writer entry = {0};
     bool appended = true;

@@ -6,8 +6,8 @@
  *     kith.image.<name>.<number>   a note after each whole image
  *
  * Each group names the position that it leads from, so a reader never trusts sequence numbers: they
- * repeat once a broker has lost messages. The broker repeats each group as it stores it, on
- * kith.live.<name>.<number>, where nodes also nudge each other with an empty message. */
+ * repeat once a broker has lost messages. The broker republishes each group as it stores it, on
+ * kith.live.<name>.<number>. Nodes also send an empty message there, to wake each other. */
 #pragma once
 #include "server/cluster/broker.h"
 #include "storage/database/replica.h"
@@ -15,8 +15,8 @@
 
 #define STREAM_PREFIX "kith-"
 #define LIVE_PREFIX "kith.live."
-/* A nudge from a node that cannot get from its replica, or from nothing, to the end of the stream.
- */
+/* Published on the live subject by a node that cannot reach the end of the stream without a new
+ * image. */
 #define IMAGE_WANTED "image"
 
 typedef struct {
@@ -26,58 +26,59 @@ typedef struct {
 
     /* For appending, which any thread may do */
     pthread_mutex_t lock;
-    bool open;     /* Until an append fails, and so leaves `last` unknown. */
+    bool open;     /* False after a failed append, which leaves `last` unknown. */
     uint64_t last; /* The sequence number that the next message must follow. */
     LogPosition head;
     uint64_t head_sequence;
-} Stream;
+} WorldStream;
 
 typedef struct {
     char text[128];
-} Subject;
+} NatsSubject;
 
-void stream_init(Stream *stream, Broker *broker, const char *world);
+void stream_init(WorldStream *stream, Broker *broker, const char *world);
 /* `kind` is "log", "chunk", "image" or "live". */
-Subject stream_subject(const Stream *stream, const char *kind);
+NatsSubject stream_subject(const WorldStream *stream, const char *kind);
 
 typedef struct {
     int64_t number;
     uint64_t first, last;
 } StreamState;
 
-/* Of whichever world has the name now. FAULT_MISSING if none has. */
-bool stream_state(Stream *stream, StreamState *state, Fault *fault);
-bool stream_create(Stream *stream, Fault *fault);
-/* Has every node look at the stream now. */
-void stream_nudge(Stream *stream);
+/* Describes the stream of whichever world has the name now. FAULT_MISSING if there is none. */
+bool stream_state(WorldStream *stream, StreamState *state, Fault *fault);
+bool stream_create(WorldStream *stream, Fault *fault);
+/* Tells every node to reconcile this world now. */
+void stream_notify(WorldStream *stream);
 
 /* A group, or a part of one. */
 typedef struct {
-    natsMsg *message; /* To be destroyed. */
+    natsMsg *message; /* The caller destroys it. */
     uint64_t sequence;
     int rules;
     LogPosition from, to;
     int part, parts;
     const char *text;
     size_t size;
-} Entry;
+} StreamEntry;
 
-/* Takes the message, stored or live. False if it is no entry of this world's. */
-bool entry_read(const Stream *stream, natsMsg *message, Entry *entry);
-/* Where the log stands after it. */
-LogPosition entry_position(const Entry *entry);
+/* Takes ownership of a stored or live message. False if it is not an entry of this world. */
+bool entry_read(const WorldStream *stream, natsMsg *message, StreamEntry *entry);
+/* The log's position after the entry. */
+LogPosition entry_position(const StreamEntry *entry);
 /* The last entry, without its text. FAULT_MISSING if there is none. */
-bool stream_head(Stream *stream, Entry *head, Fault *fault);
+bool stream_head(WorldStream *stream, StreamEntry *head, Fault *fault);
 
 /* Appending */
 
-void stream_open(Stream *stream, uint64_t last, LogPosition head);
+void stream_open(WorldStream *stream, uint64_t last, LogPosition head);
 /* Waits for an append that is under way. */
-void stream_close(Stream *stream);
-/* A group that leads to `to`. An empty one that leads nowhere says where the log stands. */
-bool stream_append_group(Stream *stream, const Writer *group, LogPosition to, uint64_t *sequence,
-                         Fault *fault);
-bool stream_append(Stream *stream, const char *kind, const Writer *bytes, uint64_t *sequence,
+void stream_close(WorldStream *stream);
+/* Appends a group that leads to `to`. An empty group at the present position only records that
+ * position. */
+bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition to,
+                         uint64_t *sequence, Fault *fault);
+bool stream_append(WorldStream *stream, const char *kind, const Writer *bytes, uint64_t *sequence,
                    Fault *fault);
-/* False once it is closed. Otherwise gives the sequence number of its last group. */
-bool stream_is_open(Stream *stream, uint64_t *head_sequence);
+/* Also gives the sequence number of the last group that was appended. */
+bool stream_is_open(WorldStream *stream, uint64_t *head_sequence);

@@ -65,7 +65,8 @@ bool store_publish(Store *store, Publisher publisher, const Writer *group, Repli
         return false;
     if (publisher.publish(publisher.context, group, state, fault))
         return true;
-    /* Nobody was told of it. If it reached the stream after all, it will be read from there. */
+    /* The group was never acknowledged. If it reached the stream after all, it is read from
+     * there. */
     Fault ignored;
     sql_run(store, "DELETE FROM pending WHERE true", "");
     sql_ok(store, &ignored);

@@ -1,12 +1,13 @@
-/* A stored world as one of a cluster's copies. Only such a file has the tables `terms` and
+/* A stored world as a node's replica in a cluster. Only such a file has the tables `terms` and
  * `pending`.
  *
- * A term is one unbroken spell of one leader, and has a number of its own. Groups are counted
- * through all terms, so a term and a count name one history, whatever became of the stream that
+ * A term is one unbroken period under one leader, and has a unique number. Groups are counted
+ * across all terms. So a term and a count identify one history, whatever became of the stream that
  * carried it.
  *
- * A leader's group goes into `pending` before it is published, and into the other tables after. So
- * those never hold what the stream refused, and yet all that was acknowledged is on this disk. */
+ * A leader writes a group to `pending` before it publishes it, and to the other tables afterwards.
+ * So those tables never hold a group that the stream refused, and yet all that was acknowledged is
+ * on the leader's disk. */
 #pragma once
 #include "storage/database/store.h"
 
@@ -27,21 +28,21 @@ typedef struct {
 } ReplicaState;
 
 bool store_replica_state(Store *store, ReplicaState *state, Fault *fault);
-/* Whether its history leads through this position, or ends there. */
+/* Finds whether the file's history includes this position. */
 bool store_has_passed(Store *store, LogPosition position, bool *passed, Fault *fault);
-/* The group that its last leader left pending, which leads on to `to`. `text` stays empty if there
- * is none. */
+/* Reads the group that was left pending, and the position that it leads to. `text` stays empty if
+ * there is none. */
 bool store_pending(Store *store, LogPosition *to, Writer *text, Fault *fault);
 
 /* For the owner, while no journal is open. */
 bool store_join(Store *store, ReplicaState state, Fault *fault);
-/* Makes it a world of its own again, with the pending group applied. */
+/* Makes the file a standalone world again, with the pending group applied. */
 bool store_leave(Store *store, Fault *fault);
 
-/* Writes a file from which another copy can start: all that is stored, less the older snapshots. */
+/* Writes a file from which another replica can start: everything but the older snapshots. */
 bool store_write_image(Store *store, const char *path, ReplicaState *state, Fault *fault);
 
-/* Takes a leader's groups to the other copies, on the journal's thread. */
+/* Sends a leader's groups to the other replicas, on the journal's thread. */
 typedef struct {
     /* Sets `state->message`. At false the group may or may not have got there. */
     bool (*publish)(void *context, const Writer *group, ReplicaState *state, Fault *fault);
@@ -51,8 +52,8 @@ typedef struct {
 
 /* For storage/ alone. */
 
-/* Stores the group as pending, publishes it, and moves `state` on. */
+/* Stores the group as pending, publishes it, and advances `state`. */
 bool store_publish(Store *store, Publisher publisher, const Writer *group, ReplicaState *state,
                    Fault *fault);
-/* Within the caller's transaction. It clears the pending group. */
+/* Call it within a transaction. It also clears the pending group. */
 void store_write_replica_state(Store *store, ReplicaState state);

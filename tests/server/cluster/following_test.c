@@ -81,7 +81,7 @@ TEST(a_follower_whose_hash_differs_stops_serving_the_world)
     assert_contains(await_refusal(wrong), "differs from the leader's");
     assert_contains(text_at(expect(503, wrong, "GET " WORLD "/people", NULL), "detail"),
                     "t = 1440");
-    AWAIT(strstr(read_file("server.err"), "is not served: this node's copy differs"));
+    AWAIT(strstr(read_file("server.err"), "is not served: this node's replica differs"));
     fetch(wrong, "/v1/worlds/other");
 
     output_of("rm node1/inn.db");
@@ -92,9 +92,9 @@ TEST(a_follower_whose_rules_differ_stops_serving_the_world)
 {
     Rig *rig = rig_with_inn();
     server_kill(rig->nodes[0]);
-    Stream *stream = stream_of(rig, "inn");
+    WorldStream *stream = stream_of(rig, "inn");
     StreamState state;
-    Entry head;
+    StreamEntry head;
     Fault fault;
     ck_assert(stream_state(stream, &state, &fault));
     ck_assert(stream_head(stream, &head, &fault));

@@ -21,8 +21,8 @@ TEST(a_commit_or_an_image_may_be_larger_than_any_message)
 
     /* A new node starts from the latest snapshot, and then reads the rest. */
     expect(201, rig->nodes[1], "POST " WORLD "/snapshots", NULL);
-    Stream *stream = stream_of(rig, "inn");
-    Image image;
+    WorldStream *stream = stream_of(rig, "inn");
+    ReplicaImage image;
     Fault fault;
     AWAIT(image_find(stream, &image, &fault) && image.at.groups > 0);
     expect(200, leader, "POST " WORLD "/inputs/log", input);
@@ -42,9 +42,9 @@ TEST(a_trimmed_stream_still_holds_the_whole_world)
     insist(201, rig, leader, "PUT " WORLD, INN);
     note(rig, rig->nodes[1], "inn", 1);
     server_stop(rig->nodes[1]);
-    Stream *stream = stream_of(rig, "inn");
+    WorldStream *stream = stream_of(rig, "inn");
     StreamState then, now;
-    Image image;
+    ReplicaImage image;
     Fault fault;
     ck_assert(stream_state(stream, &then, &fault));
     int notes = 1;

@@ -209,9 +209,9 @@ Broker *rig_broker(Rig *rig)
     return rig->broker;
 }
 
-Stream *stream_of(Rig *rig, const char *world)
+WorldStream *stream_of(Rig *rig, const char *world)
 {
-    Stream *stream = at_test_end(free, mem_new(sizeof *stream));
+    WorldStream *stream = at_test_end(free, mem_new(sizeof *stream));
     StreamState state = {0};
     Fault fault = {0};
     stream_init(stream, rig_broker(rig), world);

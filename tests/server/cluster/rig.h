@@ -57,7 +57,7 @@ void await_nodes(Rig *rig, int n, int count);
 Served *front_start(Rig *rig);
 /* The test's own connection. */
 Broker *rig_broker(Rig *rig);
-Stream *stream_of(Rig *rig, const char *world);
+WorldStream *stream_of(Rig *rig, const char *world);
 
 /* A GET under /v1/worlds/, by a node that has caught up. It is repeated while it gets 503. */
 json_t *fresh(Rig *rig, const Served *node, const char *format, ...) PRINTS(3);

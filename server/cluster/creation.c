@@ -1,4 +1,5 @@
-/* Making and deleting a cluster's worlds. A new world is stored as any is, and then moves in. */
+/* Making and deleting a cluster's worlds. A new world is first stored as on a single server, and
+ * then joins the cluster. */
 #include "server/cluster/cluster.h"
 #include "server/cluster/replica.h"
 #include "server/process/complain.h"
@@ -9,9 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double FOUNDING_PATIENCE = 10;
+static const double JOINING_TIMEOUT = 10;
 
-/* The replica has no thread yet, and keeps the name for the caller. */
+/* Reserves the name, by adding a replica that has no thread yet. */
 static Replica *reserve(Cluster *cluster, const char *name, Reply *refusal)
 {
     if (!host_may_create(cluster->host, name, refusal) || !cluster_await(cluster, name, refusal))
@@ -33,17 +34,18 @@ static Runner *release_name(Replica *replica)
     return NULL;
 }
 
-static bool await_founding(Cluster *cluster, const char *name, Reply *refusal)
+static bool await_joining(Cluster *cluster, const char *name, Reply *refusal)
 {
-    for (double until = seconds_now() + FOUNDING_PATIENCE; seconds_now() < until; usleep(50000))
+    for (double until = seconds_now() + JOINING_TIMEOUT; seconds_now() < until; usleep(50000))
         if (cluster_await(cluster, name, refusal))
             return true;
     return problem(refusal, 503,
                    "the broker has not taken the world yet; it will appear once that works");
 }
 
-/* For a reserved replica, once its file has been stored or there is a fault. */
-static Runner *found(Replica *replica, Fault *fault, Reply *refusal)
+/* Starts a reserved replica whose file has been stored, and waits until it has joined the cluster.
+ * If `fault` is set already, only releases the name. */
+static Runner *start_new_world(Replica *replica, Fault *fault, Reply *refusal)
 {
     Cluster *cluster = replica->cluster;
     replica->disposable = !fault->kind;
@@ -58,7 +60,7 @@ static Runner *found(Replica *replica, Fault *fault, Reply *refusal)
             replica_discard(replica, FATE_WITHDRAWN, fault);
         return release_name(replica);
     }
-    Runner *runner = await_founding(cluster, own.name, refusal)
+    Runner *runner = await_joining(cluster, own.name, refusal)
                          ? host_find(cluster->host, own.name, refusal)
                          : NULL;
     if (!runner || strcmp(runner_summary(runner).uid, own.uid) == 0)
@@ -90,21 +92,20 @@ Runner *cluster_create(Cluster *cluster, const char *name, const char *text, siz
     if (world)
         store_world(replica, world, (Origin){definition}, &fault);
     json_decref(definition);
-    return is_problem(refusal) ? release_name(replica) : found(replica, &fault, refusal);
+    return is_problem(refusal) ? release_name(replica) : start_new_world(replica, &fault, refusal);
 }
 
 typedef struct {
     const Replica *replica;
     const Runner *parent;
     Fault fault;
-} Forking;
+} ForkJob;
 
 static void store_the_fork(void *context, const World *world)
 {
-    Forking *forking = context;
-    const Runner *parent = forking->parent;
-    store_fork(forking->replica->path, past_path(parent->past), parent->name, world,
-               &forking->fault);
+    ForkJob *job = context;
+    const Runner *parent = job->parent;
+    store_fork(job->replica->path, past_path(parent->past), parent->name, world, &job->fault);
 }
 
 Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t, Reply *refusal)
@@ -112,13 +113,13 @@ Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t
     Replica *replica = reserve(cluster, name, refusal);
     if (!replica)
         return NULL;
-    Forking forking = {replica, parent};
-    return runner_revisit(parent, t, store_the_fork, &forking, refusal)
-               ? found(replica, &forking.fault, refusal)
+    ForkJob job = {replica, parent};
+    return runner_revisit(parent, t, store_the_fork, &job, refusal)
+               ? start_new_world(replica, &job.fault, refusal)
                : release_name(replica);
 }
 
-/* Every node may be given the same file. The first to get its world in wins. */
+/* Every node may be given the same file. The first to get its world into the stream wins. */
 bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
 {
     if (!file_can_name_world(file))
@@ -138,7 +139,7 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
 
 /* Deleting needs no leader, so it also works on a world that can have none. */
 
-static bool find_number(Cluster *cluster, const char *name, Stream *stream, Fault *fault)
+static bool find_number(Cluster *cluster, const char *name, WorldStream *stream, Fault *fault)
 {
     StreamState state;
     if (stream_state(stream, &state, fault)) {
@@ -154,7 +155,7 @@ static bool find_number(Cluster *cluster, const char *name, Stream *stream, Faul
 
 bool cluster_delete(Cluster *cluster, const char *name, Reply *refusal)
 {
-    Stream stream;
+    WorldStream stream;
     Fault fault = {FAULT_MISSING};
     stream_init(&stream, cluster->broker, name);
     if (!is_world_name(name) || !find_number(cluster, name, &stream, &fault))
@@ -165,7 +166,7 @@ bool cluster_delete(Cluster *cluster, const char *name, Reply *refusal)
         !(broker_delete_stream(cluster->broker, stream.name, &fault) ||
           fault.kind == FAULT_MISSING))
         return refuse_for_fault(refusal, &fault);
-    stream_nudge(&stream);
+    stream_notify(&stream);
     cluster_await(cluster, name, refusal);
     reply_free(refusal);
     return true;

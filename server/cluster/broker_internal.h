@@ -6,7 +6,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
-enum { REPLICAS = 3 };
+enum { STREAM_REPLICAS = 3 };
 
 struct Broker {
     natsConnection *connection;
@@ -15,8 +15,8 @@ struct Broker {
     VEC(natsSubscription *) subscriptions;
     atomic_bool closing;
     atomic_uint_fast64_t reconnections;
-    atomic_int replicas; /* See buckets_replicas. */
-    sem_t ended;         /* Posted for each subscription, and for the connection. */
+    atomic_int stream_replicas; /* See buckets_stream_replicas. */
+    sem_t ended;                /* Posted as each subscription ends, and the connection. */
 
     pthread_mutex_t lock;
     json_t *seen; /* See has_messages. */
