@@ -13,7 +13,7 @@ RateLimits *rate_limits_new(void)
 RateLimit *rate_limit_find(RateLimits *rate_limits, const char *id)
 {
     uint64_t key = text_hash(id, strlen(id)) | 1;
-    RateLimit *rate_limit = (RateLimit *)index_get(&rate_limits->by_key, key);
+    RateLimit *rate_limit = index_pointer(&rate_limits->by_key, key);
     if (rate_limit)
         return rate_limit;
     rate_limit = mem_new(sizeof *rate_limit);

@@ -104,7 +104,7 @@ static Entry *find_entry(const Request *request, uint64_t *key)
     const char *target = request->target, *player = player_of(request);
     uint64_t person = player ? text_hash(player, strlen(player)) : 0;
     for (*key = (text_hash(target, strlen(target)) + person) | 1;; *key += 2) {
-        Entry *entry = (Entry *)index_get(&request->handle->cache->by_key, *key);
+        Entry *entry = index_pointer(&request->handle->cache->by_key, *key);
         if (!entry || is_for(entry, target, player))
             return entry;
     }

@@ -15,14 +15,14 @@ static void grow(Index *index)
 {
     Index old = *index;
     index->room = old.room ? old.room * 2 : 8;
-    index->slots = mem_new(index->room * sizeof *index->slots);
+    index->slots = mem_new(mem_size(index->room, sizeof *index->slots));
     for (uint32_t i = 0; i < old.room; i++)
         if (old.slots[i].key)
             *slot_for(index, old.slots[i].key) = old.slots[i];
     free(old.slots);
 }
 
-void index_put(Index *index, uint64_t key, uintptr_t value)
+void index_put(Index *index, uint64_t key, uint64_t value)
 {
     if (index->count >= index->room / 2)
         grow(index);

@@ -1,4 +1,4 @@
-/* A hash table from non-zero 64-bit keys to non-zero values, for caches and look-ups. Its order
+/* A hash table from non-zero 64-bit keys to non-zero 64-bit values, for caches and look-ups. Its order
  * is not reproducible, so it has no iterator. All zeros is the empty one. */
 #pragma once
 #include <stdint.h>
@@ -6,7 +6,7 @@
 typedef struct {
     struct IndexSlot {
         uint64_t key;
-        uintptr_t value;
+        uint64_t value;
     } * slots;
     uint32_t count, room;
 } Index;
@@ -17,7 +17,7 @@ static inline uint32_t index_home(uint64_t key)
 }
 
 /* 0 if absent. */
-static inline uintptr_t index_get(const Index *index, uint64_t key)
+static inline uint64_t index_get(const Index *index, uint64_t key)
 {
     if (!index->room)
         return 0;
@@ -29,14 +29,20 @@ static inline uintptr_t index_get(const Index *index, uint64_t key)
     }
 }
 
-void index_put(Index *index, uint64_t key, uintptr_t value);
+void index_put(Index *index, uint64_t key, uint64_t value);
 void index_remove(Index *index, uint64_t key);
 void index_free(Index *index);
 
-/* The same, from pointer to pointer. */
+/* For an index whose values are pointers. NULL if absent. */
+static inline void *index_pointer(const Index *index, uint64_t key)
+{
+    return (void *)(uintptr_t)index_get(index, key);
+}
+
+/* For an index from pointers to pointers. */
 static inline void *index_find(const Index *index, const void *key)
 {
-    return (void *)index_get(index, (uintptr_t)key);
+    return index_pointer(index, (uintptr_t)key);
 }
 
 static inline void index_link(Index *index, const void *key, const void *value)

@@ -1,4 +1,5 @@
 #include "core/base/memory.h"
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,12 @@ static void *or_abort(void *block)
     if (!block)
         abort();
     return block;
+}
+
+size_t mem_size(size_t count, size_t size)
+{
+    size_t product;
+    return __builtin_mul_overflow(count, size, &product) ? SIZE_MAX : product;
 }
 
 void *mem_new(size_t size)

@@ -38,7 +38,7 @@ static Symbol *symbol_new(const char *text, size_t size, uint64_t hash)
 Sym symbols_intern(Symbols *symbols, const char *text, size_t size)
 {
     uint64_t hash = text_hash(text, size);
-    Symbol *first = (Symbol *)index_get(&symbols->by_hash, slot_key(hash));
+    Symbol *first = index_pointer(&symbols->by_hash, slot_key(hash));
     for (Symbol *known = first; known; known = known->twin)
         if (known->size == size && memcmp(known->text, text, size) == 0)
             return known;

@@ -9,7 +9,7 @@ void vec_grow(void *vec, size_t size, uint32_t room)
     Vec *v = vec;
     uint32_t roomy = v->room + v->room / 8 + 1;
     v->room = room > roomy ? room : roomy;
-    v->at = mem_resize(v->at, v->room * size);
+    v->at = mem_resize(v->at, mem_size(v->room, size));
 }
 
 void vec_fit(void *vec, size_t size)

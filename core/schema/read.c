@@ -62,7 +62,7 @@ static bool read_list(Reader *reader, const Field *field, json_t *json, Vec *lis
     list->count = list->room = json_is_array(json) ? (uint32_t)json_array_size(json) : 1;
     if (!list->count)
         return true;
-    list->at = mem_new((size_t)list->count * field->item->size);
+    list->at = mem_new(mem_size(list->count, field->item->size));
     return json_is_array(json) ? read_items(reader, field, json, list->at, at)
                                : read_item(reader, field, json, list->at, at);
 }

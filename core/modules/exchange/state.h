@@ -250,7 +250,7 @@ int64_t exchange_number(const char *text);
 static inline Exchange *exchange_underway(const World *world, int64_t number)
 {
     return number
-               ? (Exchange *)index_get(&exchange_state(world)->underway.by_number, (uint64_t)number)
+               ? index_pointer(&exchange_state(world)->underway.by_number, (uint64_t)number)
                : NULL;
 }
 

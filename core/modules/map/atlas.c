@@ -122,7 +122,7 @@ Trail cheapest_path(const World *world, Tile from, Tile to)
 
 static void keep_cost(const World *world, Tile from, Tile to, Cost cost)
 {
-    index_put(&atlas_of(world)->costs, key_of_ends(world, from, to), (uintptr_t)cost + 1);
+    index_put(&atlas_of(world)->costs, key_of_ends(world, from, to), (uint64_t)cost + 1);
 }
 
 static void flood_costs(const World *world, Tile from)

@@ -180,7 +180,7 @@ static Index legend_index(const World *world)
 
 static const Terrain *terrain_of(const Index *legend, const char *glyph)
 {
-    return (const Terrain *)index_get(legend, glyph_key(glyph));
+    return index_pointer(legend, glyph_key(glyph));
 }
 
 void region_decode(const World *world, const Region *region, Grid *grid)

@@ -88,7 +88,7 @@ static Candidate *find_partner(const World *world, const Crowd *crowd, const Can
         uint64_t around = seeker->is.tile.region ? (seeker->lot % 9 + i) % 9 : 4;
         uint64_t square =
             seeker->square + (around / 3 * SQUARE_ROW + around % 3) - (SQUARE_ROW + 1);
-        for (uintptr_t at = index_get(&crowd->squares, square); at; at = crowd->all[at - 1].next) {
+        for (uint64_t at = index_get(&crowd->squares, square); at; at = crowd->all[at - 1].next) {
             Candidate *other = &crowd->all[at - 1];
             if ((again || !other->chatted) && can_pair(world, seeker, other))
                 return other;

@@ -79,7 +79,7 @@ static void drop_spoiled_mending(Tale *tale)
         if (happening->beat && happening->type == &mended_event)
             index_put(&mended, key, (uintptr_t)happening);
         else if (happening->type == &grudge_event && index_get(&mended, key))
-            ((Happening *)index_get(&mended, key))->weight = 0;
+            ((Happening *)index_pointer(&mended, key))->weight = 0;
     }
     index_free(&mended);
 }
@@ -199,7 +199,7 @@ static void fold_alike(Tale *tale)
         if (beat->shape == BEAT_EXCHANGE || beat->who.count != 1)
             continue;
         uint64_t key = likeness(tale->world, beat, &scratch);
-        Beat *first = (Beat *)index_get(&first_of, key);
+        Beat *first = index_pointer(&first_of, key);
         if (!first)
             index_put(&first_of, key, (uintptr_t)beat);
         else if (!index_get(&joined, key_of(key, beat->who.at[0])))

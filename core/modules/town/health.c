@@ -23,19 +23,19 @@ typedef struct {
     uint32_t cases;
 } Spells;
 
-#define REPORTED UINTPTR_MAX
+#define REPORTED UINT64_MAX
 
 /* True once, when it has been so for `limit`. */
 static bool spell_lasted(const World *world, Spells *spells, uint64_t key, bool so, Fixed limit)
 {
-    uintptr_t since = index_get(&spells->since, key), now = (uintptr_t)(world->now + 2 * FX_MAX);
+    uint64_t since = index_get(&spells->since, key), now = (uint64_t)(world->now + 2 * FX_MAX);
     if (since == REPORTED)
         return false;
     if (!so && since)
         index_remove(&spells->since, key);
     else if (so && !since)
         index_put(&spells->since, key, now);
-    if (!so || !since || now - since < (uintptr_t)limit)
+    if (!so || !since || now - since < (uint64_t)limit)
         return false;
     index_put(&spells->since, key, REPORTED);
     return true;

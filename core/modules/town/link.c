@@ -91,7 +91,7 @@ static void add_link(Roads *roads, const Link *link)
     join(link->to, link->from, door);
     if (link->closed)
         index_link(&roads->door_flags, link->closed, link);
-    if (link->locked && !index_find(&roads->key_bits, link->locked)) {
+    if (link->locked && !index_get(&roads->key_bits, (uintptr_t)link->locked)) {
         uint32_t bit = roads->key_bits.count;
         index_put(&roads->key_bits, (uintptr_t)link->locked,
                   bit < 63 ? UINT64_C(1) << bit : RARE_KEYS);
@@ -123,7 +123,7 @@ static void settle_hubs(const Rows *places)
 
 static void add_tag(Roads *roads, const Place *place, Sym tag, uint32_t most)
 {
-    uintptr_t number = index_get(&roads->tag_numbers, (uintptr_t)tag);
+    uint64_t number = index_get(&roads->tag_numbers, (uintptr_t)tag);
     if (!number) {
         vec_add(&roads->tags);
         number = roads->tags.count;

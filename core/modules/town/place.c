@@ -119,7 +119,7 @@ void places_close(World *world)
 
 static void add_to_region(Town *town, const Place *place)
 {
-    uintptr_t number = index_get(&town->region_numbers, (uintptr_t)place->region);
+    uint64_t number = index_get(&town->region_numbers, (uintptr_t)place->region);
     if (!number) {
         vec_add(&town->regions);
         number = town->regions.count;

@@ -22,7 +22,7 @@ void presence_move(World *world, PersonId id, const Place *to)
 static Region *region_named(const World *world, Sym id)
 {
     const Town *town = town_of(world);
-    uintptr_t number = index_get(&town->region_numbers, (uintptr_t)id);
+    uint64_t number = index_get(&town->region_numbers, (uintptr_t)id);
     return number ? &town->regions.at[number - 1] : NULL;
 }
 

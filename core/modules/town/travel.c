@@ -201,7 +201,7 @@ static void offer_tagged(const Site *site, Sym tag, Fixed distance, Reaches *fou
 
 static const TagUse *tag_use(const Roads *roads, Sym tag)
 {
-    uintptr_t number = index_get(&roads->tag_numbers, (uintptr_t)tag);
+    uint64_t number = index_get(&roads->tag_numbers, (uintptr_t)tag);
     return number ? &roads->tags.at[number - 1] : NULL;
 }
 

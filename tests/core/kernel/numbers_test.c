@@ -73,9 +73,9 @@ TEST(a_weighted_draw_follows_its_weights)
 TEST(an_index_agrees_with_an_array)
 {
     Stream luck = stream_open(4, 0);
-    uintptr_t expected[200] = {0};
+    uint64_t expected[200] = {0};
     Index index = {0};
-    for (uintptr_t step = 1; step < 20000; step++) {
+    for (uint64_t step = 1; step < 20000; step++) {
         uint32_t key = 1 + draw_index(&luck, 199);
         if (index_get(&index, key) != expected[key])
             ck_abort_msg("key %u differs at step %zu", key, (size_t)step);
@@ -87,3 +87,14 @@ TEST(an_index_agrees_with_an_array)
     }
     index_free(&index);
 }
+
+TEST(an_index_keeps_all_64_bits_of_a_value)
+{
+    Index index = {0};
+    index_put(&index, 1, UINT64_C(1) << 40);
+    index_put(&index, 2, UINT64_MAX);
+    ck_assert(index_get(&index, 1) == UINT64_C(1) << 40);
+    ck_assert(index_get(&index, 2) == UINT64_MAX);
+    index_free(&index);
+}
+END_TEST
