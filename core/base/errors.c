@@ -81,7 +81,7 @@ static bool same_letter(char a, char b)
     return a == b || ((a | 32) == (b | 32) && (a | 32) >= 'a' && (a | 32) <= 'z');
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, whatever the letters' case. */
+/* Edit distance, ignoring case: insertions, deletions, changes and swaps of neighbours. */
 static size_t edits_between(const char *a, size_t a_size, const char *b, size_t b_size)
 {
     size_t rows[3][WORD_LIMIT + 1];

@@ -33,7 +33,7 @@ enum { ERRORS_KEPT = 200 };
 typedef struct {
     VEC(Error) list; /* The first ERRORS_KEPT. */
     size_t total;
-    bool no_hints; /* They are for a player, who is not told the nearest valid word. */
+    bool no_hints; /* Leaves out "did you mean", which could reveal hidden ids to a player. */
 } Errors;
 
 /* Each records an error and returns false. */

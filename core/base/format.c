@@ -36,7 +36,7 @@ static inline char *spell_whole(char *at, uint64_t number)
     return number < 1000 ? spell_leading(at, (uint32_t)number) : spell_large(at, number);
 }
 
-/* Writes the sign, and gives the size. */
+/* Writes the sign, and returns the magnitude. */
 static inline uint64_t spell_sign(char **at, int64_t number)
 {
     if (number >= 0)

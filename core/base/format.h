@@ -1,5 +1,5 @@
-/* The writer's innermost steps, which spell a value into room that is known to be there and give
- * the end of what they wrote. They may scribble on the FORMAT_SLACK bytes after that. Every event
+/* The writer's innermost steps. Each formats a value into space that is already reserved, and
+ * returns the end of what it wrote. It may overwrite the FORMAT_SLACK bytes after that. Every event
  * passes through here. */
 #pragma once
 #include "core/base/writer.h"
@@ -41,7 +41,7 @@ static inline char *format_padded(char *at, const char *text, size_t size)
     return at + size;
 }
 
-/* For one that is `plain`. */
+/* For a symbol that is `plain`. */
 static inline char *format_sym(char *at, Sym text)
 {
     *at = '"';

@@ -1,5 +1,5 @@
-/* A hash table from non-zero 64-bit keys to non-zero 64-bit values, for caches and look-ups. Its order
- * is not reproducible, so it has no iterator. All zeros is the empty one. */
+/* A hash table from non-zero 64-bit keys to non-zero 64-bit values, for caches and look-ups. Its
+ * order is not reproducible, so it has no iterator. All zeros is the empty one. */
 #pragma once
 #include <stdint.h>
 

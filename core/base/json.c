@@ -162,7 +162,8 @@ JsonShape json_text_shape(JsonText text, const char *name)
             if (depth == 1)
                 counting = json_text_is((JsonText){opening, (size_t)(at + 1 - opening)}, name);
         } else if (*at == ',') {
-            /* The first comma tells of two items. A single one is never too many. */
+            /* The first comma means two items. A single item is not counted, since no limit is that
+             * low. */
             shape.items += counting && depth == 2 ? 1 + !shape.items : 0;
         } else if (*at == '{' || *at == '[') {
             shape.depth += ++depth > shape.depth;

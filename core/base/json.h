@@ -32,7 +32,7 @@ typedef struct {
     size_t size;
 } JsonText;
 
-/* Of a whole document, after an optional UTF-8 BOM. */
+/* The text of a whole document, after an optional UTF-8 BOM. */
 JsonText json_text_of(const char *text, size_t size);
 /* Takes the next member off the text of an object; `key` keeps its quotes. False at the end, or
  * where the text is not an object. It finds the pieces, and leaves checking them to json_parse. */
@@ -43,8 +43,9 @@ bool json_text_is(JsonText key, const char *name);
 
 typedef struct {
     size_t depth;
-    size_t items; /* Of the list or object under a plain key of the outermost one, if over 1. */
+    size_t items; /* How many the named member of the outermost object holds; 0 for one or none. */
 } JsonShape;
 
-/* In one pass that builds nothing, for refusing what is too large before it is parsed. */
+/* Measures a document in one pass without building it, so that one that is too large can be refused
+ * before it is parsed. */
 JsonShape json_text_shape(JsonText text, const char *name);

@@ -1,4 +1,4 @@
-/* What a term, a fact or a variable is worth. All zeros is null. */
+/* The value of a term, a fact or a variable. All zeros is null. */
 #pragma once
 #include "core/base/symbol.h"
 

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* By an eighth at a time: most vectors are per person, and their slack adds up. */
+/* Grows by an eighth at a time, because most vectors are per person and their spare room adds up.
+ */
 void vec_grow(void *vec, size_t size, uint32_t room)
 {
     Vec *v = vec;

@@ -1,4 +1,5 @@
-/* What all compiled things share: they are counted, and written back as they were given. */
+/* What all compiled things share: they are reference-counted, and written back as they were given.
+ */
 #include "core/base/json.h"
 #include "core/lang/node.h"
 #include <stdlib.h>

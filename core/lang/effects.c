@@ -9,11 +9,11 @@ typedef struct {
     Arg arg;
     Assign assign;
     Node value;
-} Step;
+} EffectStep;
 
 struct Effects {
     Code code;
-    VEC(Step) steps;
+    VEC(EffectStep) steps;
 };
 
 static const struct Assignment {
@@ -24,7 +24,7 @@ static const struct Assignment {
     {"=", ASSIGN_SET},  {"*", ASSIGN_COUNT},
 };
 
-/* The leftmost, or NULL; `size` is how much comes before it. */
+/* The leftmost assignment operator in the text, or NULL. `size` is set to its offset. */
 static const struct Assignment *find_assignment(const char *text, size_t *size)
 {
     for (*size = 0; text[*size]; ++*size)
@@ -35,7 +35,7 @@ static const struct Assignment *find_assignment(const char *text, size_t *size)
     return NULL;
 }
 
-static bool parse_value(Reader *reader, const char *text, Step *step, const Path *at)
+static bool parse_value(Reader *reader, const char *text, EffectStep *step, const Path *at)
 {
     Slice value = trim((Slice){text, strlen(text)});
     if (value.size && *value.at == '(')
@@ -53,7 +53,7 @@ static bool read_step(Reader *reader, const json_t *json, void *effects, const P
     const char *text = json_string_value(json);
     size_t size;
     const struct Assignment *assignment = find_assignment(text, &size);
-    Step *step = vec_add(&((Effects *)effects)->steps);
+    EffectStep *step = vec_add(&((Effects *)effects)->steps);
     step->effect = bind_effect(reader, (Slice){text, size}, &step->swapped, &step->arg, at);
     if (!step->effect)
         return false;
@@ -70,7 +70,7 @@ static bool read_step(Reader *reader, const json_t *json, void *effects, const P
 static void release_effects(Code *code)
 {
     Effects *effects = (Effects *)code;
-    EACH (Step, step, effects->steps)
+    EACH (EffectStep, step, effects->steps)
         node_free(&step->value);
     vec_free(&effects->steps);
 }
@@ -90,7 +90,7 @@ void effects_run(World *world, const Effects *effects, const Ctx *ctx, Sym owner
 {
     if (!effects || !effects->steps.count || !chain_enter(world, owner))
         return;
-    EACH (const Step, step, effects->steps) {
+    EACH (const EffectStep, step, effects->steps) {
         Ctx seen = ctx_seen(ctx, step->swapped);
         if (!seen.person && !step->effect->impersonal)
             continue;
@@ -117,7 +117,7 @@ static bool node_reads(const Node *node, Sym key)
 bool effects_read(const Effects *effects, Sym key)
 {
     if (effects)
-        EACH (const Step, step, effects->steps)
+        EACH (const EffectStep, step, effects->steps)
             if (node_reads(&step->value, key))
                 return true;
     return false;
@@ -128,7 +128,7 @@ void effects_visit(const Effects *effects,
                    void *context)
 {
     if (effects)
-        EACH (const Step, step, effects->steps)
+        EACH (const EffectStep, step, effects->steps)
             visit(context, step->effect, &step->arg);
 }
 

@@ -2,8 +2,8 @@
 #include "core/lang/node.h"
 #include <math.h>
 
-/* Terms may lead to other terms, so far and so many times for each that starts it; then they are
- * null. */
+/* A term may read other terms. These limit the depth and the number of such reads for each
+ * outermost term. Past a limit, a term reads as null. */
 enum { TERM_DEPTH_LIMIT = 32, TERM_FUEL = 100000 };
 
 void node_adopt(Node *node, Node *operand)
@@ -66,7 +66,7 @@ static inline Value read_term(const Node *node, const Ctx *ctx)
     return value.kind == VALUE_NUMBER ? value_number(bounded(value.number)) : value;
 }
 
-/* The rare paths stand apart, so that the common ones need no room on the stack. */
+/* Rare paths are not inlined, so that the common ones need no stack frame. */
 #define APART __attribute__((noinline))
 
 APART static Value read_term_as_seen(const Node *node, const Ctx *ctx)

@@ -51,7 +51,7 @@ void effects_visit(const Effects *effects,
 
 /* The product of its factors; 1 for NULL. */
 double weight_of(const Weight *weight, const Ctx *ctx);
-/* Its factors one by one, for those who compensate or explain them. */
+/* Its factors one by one, for callers that compensate or explain them. */
 uint32_t weight_count(const Weight *weight);
 double weight_factor(const Weight *weight, uint32_t index, const Ctx *ctx);
 Sym weight_factor_name(const Weight *weight, uint32_t index);
@@ -65,5 +65,5 @@ double curve_at(const Curve *curve, double x, const Ctx *ctx);
 /* For reaching a term of a module above: `mood`, say. Bind it in `open`, and read it with
  * term_read. NULL if there is none. */
 const Term *term_named(const char *name);
-/* With no argument. Null for NULL. */
+/* Reads a term with no argument. A NULL term gives null. */
 Value term_read(const Term *term, const World *world, PersonId person, PersonId target);

@@ -47,7 +47,7 @@ extern const Table term_table;
 
 typedef struct Node {
     Op op;
-    bool swapped; /* Read with the person and the target changed over. */
+    bool swapped; /* Read with the person and the target swapped. */
     uint32_t height;
     VEC(struct Node) operands;
     Value constant;
@@ -57,7 +57,7 @@ typedef struct Node {
               */
 } Node;
 
-/* The start of every compiled thing. Copies share it. */
+/* The first member of every compiled thing. Copies share it, by reference count. */
 typedef struct Code {
     uint32_t holders;
     uint64_t hash;
@@ -76,7 +76,7 @@ typedef struct {
 } LangCache;
 
 /* code.c */
-/* Makes one, of `size` bytes, and stores it in the field at `value`. */
+/* Allocates a compiled thing of `size` bytes, and stores it in the field at `value`. */
 void *code_new(Reader *reader, size_t size, const json_t *source, void *value,
                void (*release)(Code *code));
 void code_write(Writer *out, const Field *field, const void *value);
@@ -102,7 +102,7 @@ typedef struct {
     size_t size;
 } Slice;
 
-/* Each of these leaves `node` fit for node_free, whether or not it succeeds. */
+/* Each of these leaves `node` safe to pass to node_free, even if it fails. */
 
 /* parse.c: with or without the leading "=". */
 bool parse_expression(Reader *reader, Slice text, Node *node, const Path *at);

@@ -7,7 +7,7 @@ enum { NESTING_LIMIT = 64, HEIGHT_LIMIT = 200, NUMBER_LIMIT = 64, MANY = 1000 };
 
 enum { BINDS_OR = 1, BINDS_AND, BINDS_NOT, BINDS_COMPARISON, BINDS_SUM, BINDS_PRODUCT, BINDS_SIGN };
 
-/* Where one starts with another, the longer comes first. */
+/* Where one operator starts with another, the longer comes first. */
 static const struct Operator {
     const char *text;
     Op op;
@@ -108,7 +108,7 @@ static bool take(Parser *parser, const char *text)
     return comes_next(parser, text) && take_bytes(&parser->rest, strlen(text)).size;
 }
 
-/* What lies between the byte that comes next and `closer`. */
+/* Takes the text between the next byte, which is an opening bracket or quote, and `closer`. */
 static bool take_enclosed(Parser *parser, char closer, Slice *inside)
 {
     const char *end = memchr(parser->rest.at + 1, closer, parser->rest.size - 1);

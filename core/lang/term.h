@@ -58,7 +58,7 @@ typedef struct Term {
     const char *usage; /* For the reference: "regard[:<id>]". */
     const char *doc;
     ArgSpec arg;
-    /* Can be read with no person. Any other term is then null, and `eval` is not called. */
+    /* Whether it can be read with no person. If not, it is then null and `eval` is not called. */
     bool impersonal;
     Value (*eval)(const Ctx *ctx, const Arg *arg);
 } Term;
@@ -78,9 +78,9 @@ typedef struct Effect {
     const char *usage;
     const char *doc;
     ArgSpec arg;
-    unsigned assigns; /* Those it takes. 0 stands for ASSIGN_NONE. */
+    unsigned assigns; /* The forms that it accepts. 0 stands for ASSIGN_NONE. */
     bool any_value;   /* Takes text, booleans and null as well as numbers. */
-    bool impersonal;  /* Any other is skipped unless the person lives. */
+    bool impersonal;  /* If false, it is skipped unless the person lives. */
     void (*apply)(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value);
 } Effect;
 

@@ -86,7 +86,8 @@ static bool bind_arg(Reader *reader, const Word *word, const ArgSpec *spec, cons
     return !word->arg || !spec->bind || spec->bind(reader, arg, at);
 }
 
-/* A bare word that is no slip for a known one was likely meant as a fact or a variable. */
+/* An unknown bare word that is no misspelling of a known one was probably meant as a fact or a
+ * variable. */
 static bool refuse_word(Reader *reader, const Word *word, const char *noun, const Nearest *nearest,
                         const Path *at)
 {

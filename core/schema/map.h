@@ -30,8 +30,9 @@ static inline void *map_find_sym(const void *map, size_t size, Sym key)
                                                  : map_scan(map, size, key);
 }
 
-/* Where that person is, or would go. In a large town these maps are out of the processor's cache,
- * so it looks at several entries at once, and waits for memory three times instead of eight. */
+/* The index of that person's entry, or where it would go. In a large town these maps are not in the
+ * processor's cache, so this is a five-way search: it waits for memory three times instead of
+ * eight. */
 static inline uint32_t person_position(const void *map, size_t size, PersonId key)
 {
     const Vec *entries = map;

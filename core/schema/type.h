@@ -125,8 +125,11 @@ struct Type {
 /* Names a bool that tells whether the field has a value. Without one it is written as null. */
 #define GIVEN(T, member) .given = offsetof(T, member) + 1
 #define ITEM(T, ...) (&(const Field){.size = sizeof(T), .kind = __VA_ARGS__})
-#define TYPE(T, fields_)                                                                           \
-    .name = #T, .size = sizeof(T), .count = sizeof(fields_) / sizeof((fields_)[0]),                \
+/* A nested struct's name is also the name of its schema in OpenAPI. TYPE_NAMED keeps the two apart.
+ */
+#define TYPE(T, fields_) TYPE_NAMED(#T, T, fields_)
+#define TYPE_NAMED(name_, T, fields_)                                                              \
+    .name = (name_), .size = sizeof(T), .count = sizeof(fields_) / sizeof((fields_)[0]),           \
     .fields = (fields_)
 #define NOT_NEGATIVE .min = 0, .max = 1e9
 #define POSITIVE .min = 1e-6, .max = 1e9

@@ -249,9 +249,8 @@ int64_t exchange_number(const char *text);
 
 static inline Exchange *exchange_underway(const World *world, int64_t number)
 {
-    return number
-               ? index_pointer(&exchange_state(world)->underway.by_number, (uint64_t)number)
-               : NULL;
+    return number ? index_pointer(&exchange_state(world)->underway.by_number, (uint64_t)number)
+                  : NULL;
 }
 
 /* Of a living person. */

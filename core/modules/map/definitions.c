@@ -1,5 +1,5 @@
 /* What a world file says of its map, and what is refused. */
-#include "core/modules/map/atlas.h"
+#include "core/modules/map/internal.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +7,8 @@
 /* Of the UTF-8 character that starts here. */
 static uint32_t glyph_size(const char *text)
 {
-    unsigned char lead = (unsigned char)*text;
-    return lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    unsigned char next = (unsigned char)*text;
+    return next < 0x80 ? 1 : next < 0xe0 ? 2 : next < 0xf0 ? 3 : 4;
 }
 
 /* Its bytes as a number, which is never 0. */
@@ -284,7 +284,8 @@ void map_validate(Reader *reader)
     const World *world = reader->world;
     const Rows *regions = rows_of(world, &region_table), *places = rows_of(world, &place_table);
     validate_sizes(reader, places);
-    if (map_fingerprint(world) == atlas_of(world)->fingerprint || !validate_extent(reader, regions))
+    if (map_fingerprint(world) == map_cache(world)->fingerprint ||
+        !validate_extent(reader, regions))
         return;
     Index legend = legend_index(world);
     for (uint32_t i = 0; i < regions->all.count; i++)

@@ -1,5 +1,5 @@
 /* The input `go`, to a tile. Whoever stands on one counts as being at a place: its host. */
-#include "core/modules/map/atlas.h"
+#include "core/modules/map/internal.h"
 #include <stdlib.h>
 
 static const Field destination_fields[] = {
@@ -20,7 +20,7 @@ static bool read_destination(const World *world, const json_t *json, Tile *tile,
         return false;
     if (!tile->region)
         tile->region = def_at(rows_of(world, &region_table), 0);
-    const Grid *grid = &sheet_of(world, tile->region)->grid;
+    const Grid *grid = &region_grid(world, tile->region)->grid;
     if (!grid_holds(grid, tile->x, tile->y))
         return refuse(errors, at, "[%d, %d] is off the map: \"%s\" is %d by %d tiles", tile->x,
                       tile->y, tile->region->def.id->text, grid->width, grid->height);
@@ -52,7 +52,7 @@ static bool is_nearer(const Place *a, const Place *b, Tile tile)
 static const Place *nearest_place(const World *world, Tile tile)
 {
     const Place *nearest = NULL;
-    EACH (const Place *const, place, sheet_of(world, tile.region)->places)
+    EACH (const Place *const, place, region_grid(world, tile.region)->places)
         if (tiles_joined(world, tile, place_tile(world, *place)) &&
             (!nearest || is_nearer(*place, nearest, tile)))
             nearest = *place;
@@ -62,7 +62,7 @@ static const Place *nearest_place(const World *world, Tile tile)
 /* The root of the first other person who stands on or beside the tile. */
 static const Place *neighbours_place(const World *world, PersonId person, Tile tile)
 {
-    EACH (const Place *const, place, sheet_of(world, tile.region)->places) {
+    EACH (const Place *const, place, region_grid(world, tile.region)->places) {
         EACH (const PersonId, other, *present_in_root(*place)) {
             Tile theirs = person_tile(world, *other);
             if (*other != person && abs(theirs.x - tile.x) <= 1 && abs(theirs.y - tile.y) <= 1 &&
@@ -85,13 +85,13 @@ static const Place *host_of(const World *world, PersonId person, Tile tile)
 
 static void send(World *world, PersonId person, Tile tile, const Place *host)
 {
-    Atlas *atlas = atlas_of(world);
-    atlas->sent = person;
-    atlas->sent_to = tile;
+    MapCache *cache = map_cache(world);
+    cache->sent = person;
+    cache->sent_to = tile;
     bool went = person_walk(world, person, host);
-    atlas->sent = NOBODY;
+    cache->sent = NOBODY;
     if (went && person_lives(world, person) && !person_is_walking(world, person))
-        footing_of(world, person)->stand = tile;
+        position_of(world, person)->stand = tile;
 }
 
 bool check_go_to_tile(const World *world, PersonId person, const json_t *to, Errors *errors)

@@ -74,7 +74,7 @@ void grid_free(Grid *grid)
     free(grid->island);
     free(grid->exits);
     vec_free(&grid->islands);
-    free(grid->bearings);
+    free(grid->beacon_costs);
 }
 
 static inline Cost entry_cost(uint32_t toll, bool diagonal)
@@ -95,39 +95,39 @@ typedef struct Visit {
     uint32_t round;
 } Visit;
 
-/* A cell still to be searched from. `leads` is a binary heap of them. */
-typedef struct Lead {
-    Cost promise; /* Its cost, plus the least that the rest can be. */
+/* A cell of the open set, which is a binary heap. */
+typedef struct OpenCell {
+    Cost estimate; /* Its cost, plus a lower bound on the rest. */
     Cost cost;
     Cell cell;
-} Lead;
+} OpenCell;
 
-/* Among equal promises, the one that has come further is nearer the goal. */
-static inline bool lead_before(const Lead *a, const Lead *b)
+/* Among equal estimates, the cell that has come further is nearer the goal. */
+static inline bool open_before(const OpenCell *a, const OpenCell *b)
 {
-    if (a->promise != b->promise)
-        return a->promise < b->promise;
+    if (a->estimate != b->estimate)
+        return a->estimate < b->estimate;
     return a->cost != b->cost ? a->cost > b->cost : a->cell < b->cell;
 }
 
-static void push_lead(Search *search, Lead lead)
+static void push_open(GridSearch *search, OpenCell next)
 {
-    vec_push(&search->leads, lead);
-    Lead *heap = search->leads.at;
-    uint32_t hole = search->leads.count - 1;
-    for (; hole && lead_before(&lead, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+    vec_push(&search->open, next);
+    OpenCell *heap = search->open.at;
+    uint32_t hole = search->open.count - 1;
+    for (; hole && open_before(&next, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
         heap[hole] = heap[(hole - 1) / 2];
-    heap[hole] = lead;
+    heap[hole] = next;
 }
 
-static Lead pop_lead(Search *search)
+static OpenCell pop_open(GridSearch *search)
 {
-    Lead *heap = search->leads.at;
-    uint32_t count = --search->leads.count, hole = 0;
-    Lead best = heap[0], last = heap[count];
+    OpenCell *heap = search->open.at;
+    uint32_t count = --search->open.count, hole = 0;
+    OpenCell best = heap[0], last = heap[count];
     for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
-        child += child + 1 < count && lead_before(&heap[child + 1], &heap[child]);
-        if (!lead_before(&heap[child], &last))
+        child += child + 1 < count && open_before(&heap[child + 1], &heap[child]);
+        if (!open_before(&heap[child], &last))
             break;
         heap[hole] = heap[child];
         hole = child;
@@ -136,29 +136,30 @@ static Lead pop_lead(Search *search)
     return best;
 }
 
-/* Where a search is heading, and the least that a step can cost. A flood has no cell, and no cost.
- */
+/* The goal of a search, and the least cost of a step. For a flood, it is no cell and the costs are
+ * 0. */
 typedef struct {
     Cell cell;
     int32_t x, y;
     Cost straight, diagonal;
-    const Bearings *bearings; /* The grid's, on a large island. */
-} Goal;
+    const BeaconCosts *beacon_costs; /* The grid's, on a large island. */
+} SearchGoal;
 
-/* The cost if nothing were in the way and every tile were the cheapest, or what the beacons say. */
-static inline Cost least_rest(const Goal *goal, Cell cell, int32_t x, int32_t y)
+/* A*'s heuristic: the cost over open ground of the cheapest tile, or the beacons' bound if that is
+ * higher. */
+static inline Cost least_rest(const SearchGoal *goal, Cell cell, int32_t x, int32_t y)
 {
     int32_t across = abs(x - goal->x), down = abs(y - goal->y);
     Cost least =
         (across < down ? across : down) * goal->diagonal + abs(across - down) * goal->straight;
-    for (int i = 0; goal->bearings && i < BEACONS; i++) {
-        Cost further = goal->bearings[goal->cell].from[i] - goal->bearings[cell].from[i];
+    for (int i = 0; goal->beacon_costs && i < BEACONS; i++) {
+        Cost further = goal->beacon_costs[goal->cell].from[i] - goal->beacon_costs[cell].from[i];
         least = further > least ? further : least;
     }
     return least;
 }
 
-static void begin(Search *search, const Grid *grid, Cell from)
+static void begin(GridSearch *search, const Grid *grid, Cell from)
 {
     uint32_t count = (uint32_t)(grid->width * grid->height);
     if (count > search->visits.count || search->round == UINT32_MAX) {
@@ -168,43 +169,45 @@ static void begin(Search *search, const Grid *grid, Cell from)
         search->round = 0;
     }
     search->visits.at[from] = (Visit){.from = from, .round = ++search->round};
-    search->leads.count = 0;
-    push_lead(search, (Lead){.cell = from});
+    search->open.count = 0;
+    push_open(search, (OpenCell){.cell = from});
 }
 
-static void follow(Search *search, const Grid *grid, const Lead *lead, const Goal *goal)
+static void expand(GridSearch *search, const Grid *grid, const OpenCell *next,
+                   const SearchGoal *goal)
 {
-    int32_t from_x = (int32_t)lead->cell % grid->width, from_y = (int32_t)lead->cell / grid->width;
-    unsigned exits = grid->exits[lead->cell];
-    search->followed++;
+    int32_t from_x = (int32_t)next->cell % grid->width, from_y = (int32_t)next->cell / grid->width;
+    unsigned exits = grid->exits[next->cell];
+    search->expanded++;
     for (int i = 0; i < DIRECTIONS; i++) {
         if (!(exits & 1U << i))
             continue;
         int32_t x = from_x + step_x[i], y = from_y + step_y[i];
         Cell cell = grid_cell(grid, x, y);
-        Cost cost = lead->cost + entry_cost(grid->toll[cell], i >= STRAIGHT);
+        Cost cost = next->cost + entry_cost(grid->toll[cell], i >= STRAIGHT);
         Visit *visit = &search->visits.at[cell];
         if (visit->round == search->round && visit->cost <= cost)
             continue;
-        *visit = (Visit){cost, lead->cell, search->round};
-        push_lead(search, (Lead){cost + least_rest(goal, cell, x, y), cost, cell});
+        *visit = (Visit){cost, next->cell, search->round};
+        push_open(search, (OpenCell){cost + least_rest(goal, cell, x, y), cost, cell});
     }
 }
 
 /* A*, which without a goal is Dijkstra's search. */
-static void explore(Search *search, const Grid *grid, Cell from, const Goal *goal)
+static void explore(GridSearch *search, const Grid *grid, Cell from, const SearchGoal *goal)
 {
     begin(search, grid, from);
-    while (search->leads.count) {
-        Lead lead = pop_lead(search);
-        if (lead.cell == goal->cell)
+    while (search->open.count) {
+        OpenCell next = pop_open(search);
+        if (next.cell == goal->cell)
             return;
-        if (lead.cost == search->visits.at[lead.cell].cost)
-            follow(search, grid, &lead, goal);
+        if (next.cost == search->visits.at[next.cell].cost)
+            expand(search, grid, &next, goal);
     }
 }
 
-/* Of the island's cells furthest that way, the one most in line with the middle of the grid. */
+/* The island's furthest cell in a direction. Ties go to the one nearest the line through the grid's
+ * middle. */
 static Cell furthest_cell(const Grid *grid, Cell first, int direction)
 {
     Cell furthest = first;
@@ -223,48 +226,48 @@ static Cell furthest_cell(const Grid *grid, Cell first, int direction)
     return furthest;
 }
 
-static void light_beacons(Search *search, Grid *grid, Island *island)
+static void measure_beacons(GridSearch *search, Grid *grid, Island *island)
 {
     _Static_assert((int)BEACONS == DIRECTIONS, "one beacon lies in each direction");
     Cell count = (Cell)(grid->width * grid->height);
-    if (!grid->bearings)
-        grid->bearings = mem_new(count * sizeof *grid->bearings);
+    if (!grid->beacon_costs)
+        grid->beacon_costs = mem_new(count * sizeof *grid->beacon_costs);
     for (int i = 0; i < BEACONS; i++) {
         search_flood(search, grid, furthest_cell(grid, island->first, i));
         for (Cell cell = island->first; cell < count; cell++)
             if (grid->island[cell] == grid->island[island->first])
-                grid->bearings[cell].from[i] = search_cost(search, cell);
+                grid->beacon_costs[cell].from[i] = search_cost(search, cell);
     }
-    island->lit = true;
+    island->has_beacons = true;
 }
 
-static Goal goal_at(Search *search, Grid *grid, Cell cell)
+static SearchGoal goal_at(GridSearch *search, Grid *grid, Cell cell)
 {
     Island *island = &grid->islands.at[grid->island[cell] - 1];
-    if (island->size >= LARGE_ISLAND && !island->lit)
-        light_beacons(search, grid, island);
-    return (Goal){cell,
-                  (int32_t)cell % grid->width,
-                  (int32_t)cell / grid->width,
-                  entry_cost(grid->least_toll, false),
-                  entry_cost(grid->least_toll, true),
-                  island->lit ? grid->bearings : NULL};
+    if (island->size >= LARGE_ISLAND && !island->has_beacons)
+        measure_beacons(search, grid, island);
+    return (SearchGoal){cell,
+                        (int32_t)cell % grid->width,
+                        (int32_t)cell / grid->width,
+                        entry_cost(grid->least_toll, false),
+                        entry_cost(grid->least_toll, true),
+                        island->has_beacons ? grid->beacon_costs : NULL};
 }
 
-Cost search_least_cost(Search *search, Grid *grid, Cell from, Cell to)
+Cost search_least_cost(GridSearch *search, Grid *grid, Cell from, Cell to)
 {
-    Goal goal = goal_at(search, grid, to);
+    SearchGoal goal = goal_at(search, grid, to);
     return least_rest(&goal, from, (int32_t)from % grid->width, (int32_t)from / grid->width);
 }
 
-Cost search_between(Search *search, Grid *grid, Cell from, Cell to)
+Cost search_between(GridSearch *search, Grid *grid, Cell from, Cell to)
 {
-    Goal goal = goal_at(search, grid, to);
+    SearchGoal goal = goal_at(search, grid, to);
     explore(search, grid, from, &goal);
     return search_cost(search, to);
 }
 
-void search_path(Search *search, Grid *grid, Cell from, Cell to, Cells *path)
+void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path)
 {
     search_between(search, grid, from, to);
     const Visit *visits = search->visits.at;
@@ -277,18 +280,18 @@ void search_path(Search *search, Grid *grid, Cell from, Cell to, Cells *path)
     path->count += length;
 }
 
-void search_flood(Search *search, const Grid *grid, Cell from)
+void search_flood(GridSearch *search, const Grid *grid, Cell from)
 {
-    explore(search, grid, from, &(Goal){.cell = UINT32_MAX});
+    explore(search, grid, from, &(SearchGoal){.cell = UINT32_MAX});
 }
 
-Cost search_cost(const Search *search, Cell to)
+Cost search_cost(const GridSearch *search, Cell to)
 {
     return search->visits.at[to].cost;
 }
 
-void search_free(Search *search)
+void search_free(GridSearch *search)
 {
     vec_free(&search->visits);
-    vec_free(&search->leads);
+    vec_free(&search->open);
 }

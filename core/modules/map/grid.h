@@ -10,18 +10,18 @@ typedef int64_t Cost;
 
 #define COST_ONE 1e9
 
-/* A large island has a beacon at each of eight points of the compass. No path from a to b costs
- * less than the amount by which a beacon is further from b than from a. That bound knows of walls
- * and roads, so it keeps A* close to the path. */
+/* A large island has a beacon at each of eight points of the compass (the landmarks of the ALT
+ * algorithm). By the triangle inequality, a path from a to b costs at least cost(beacon, b) -
+ * cost(beacon, a). That bound accounts for walls and roads, so it keeps A* close to the path. */
 enum { BEACONS = 8 };
 typedef struct {
     Cost from[BEACONS];
-} Bearings;
+} BeaconCosts;
 
 typedef struct {
     uint32_t size;
     Cell first;
-    bool lit; /* Its cells have their bearings. */
+    bool has_beacons; /* Whether beacon_costs is filled in for its cells. */
 } Island;
 
 typedef struct {
@@ -31,8 +31,8 @@ typedef struct {
     uint32_t *island;
     uint8_t *exits; /* A bit for each direction in which one may step. */
     uint32_t least_toll;
-    VEC(Island) islands; /* By number, less 1. */
-    Bearings *bearings;  /* By cell, once a search has needed any. */
+    VEC(Island) islands;       /* By number, less 1. */
+    BeaconCosts *beacon_costs; /* By cell, once a search has needed any. */
 } Grid;
 
 /* Fills in the rest of a grid that has its size and tolls. */
@@ -55,28 +55,28 @@ static inline uint32_t grid_island(const Grid *grid, int32_t x, int32_t y)
     return grid_holds(grid, x, y) ? grid->island[grid_cell(grid, x, y)] : 0;
 }
 
-/* Of one step between neighbours. */
+/* The cost of one step between neighbouring cells. */
 Cost grid_step_cost(const Grid *grid, Cell from, Cell to);
 
-/* Room to search in, which any grid may use. All zeros is ready. */
+/* Buffers for searches, which any grid may use. All zeros is ready. */
 typedef struct {
     VEC(struct Visit) visits;
-    VEC(struct Lead) leads;
+    VEC(struct OpenCell) open;
     uint32_t round;
-    uint64_t followed; /* How many cells all searches have gone on from. */
-} Search;
+    uint64_t expanded; /* How many cells all searches together have expanded. */
+} GridSearch;
 
 /* The two cells that these three take must be on one island. */
 
-/* At most the cost of the cheapest path. */
-Cost search_least_cost(Search *search, Grid *grid, Cell from, Cell to);
+/* A lower bound on the cost of the cheapest path. */
+Cost search_least_cost(GridSearch *search, Grid *grid, Cell from, Cell to);
 /* The cost of the cheapest path. */
-Cost search_between(Search *search, Grid *grid, Cell from, Cell to);
+Cost search_between(GridSearch *search, Grid *grid, Cell from, Cell to);
 /* Appends the cheapest path, both ends included. */
-void search_path(Search *search, Grid *grid, Cell from, Cell to, Cells *path);
+void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path);
 
 /* Finds the cost from one cell to all of its island. */
-void search_flood(Search *search, const Grid *grid, Cell from);
-/* After a flood, for a cell of that island. */
-Cost search_cost(const Search *search, Cell to);
-void search_free(Search *search);
+void search_flood(GridSearch *search, const Grid *grid, Cell from);
+/* The cost to a cell of the island that was just flooded. */
+Cost search_cost(const GridSearch *search, Cell to);
+void search_free(GridSearch *search);

@@ -1,11 +1,11 @@
-#include "core/modules/map/atlas.h"
+#include "core/modules/map/internal.h"
 
 /* Notes each place that is on another island than the first of its region, and has no link. */
 static void inspect_places(const World *world, Health *health)
 {
-    EACH (const Sheet, sheet, atlas_of(world)->sheets) {
-        for (uint32_t i = 1; i < sheet->places.count; i++) {
-            const Place *first = sheet->places.at[0], *place = sheet->places.at[i];
+    EACH (const RegionGrid, tiled, map_cache(world)->grids) {
+        for (uint32_t i = 1; i < tiled->places.count; i++) {
+            const Place *first = tiled->places.at[0], *place = tiled->places.at[i];
             if (!tiles_joined(world, place_tile(world, first), place_tile(world, place)) &&
                 !links_from(place)->count)
                 health_find(health, FINDING_NOTE, "no path over the tiles joins %s to %s",
@@ -21,7 +21,7 @@ static void sample_people(const World *world, void *scratch, Health *health)
         return;
     EACH (const PersonId, person, world->living) {
         Tile tile = person_tile(world, *person);
-        const Grid *grid = tile.region ? &sheet_of(world, tile.region)->grid : NULL;
+        const Grid *grid = tile.region ? &region_grid(world, tile.region)->grid : NULL;
         if (grid &&
             !(grid_holds(grid, tile.x, tile.y) && grid->toll[grid_cell(grid, tile.x, tile.y)]))
             health_find(health, FINDING_BROKEN, "%s is on a solid tile, [%d, %d] of %s",

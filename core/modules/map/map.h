@@ -15,7 +15,7 @@ typedef struct {
 
 extern const Table region_table;
 
-/* With no region, it is off the tiles. */
+/* A NULL region means "not on any tile". */
 typedef struct {
     const Region *region;
     int32_t x, y;
@@ -28,12 +28,12 @@ Tile person_tile(const World *world, PersonId person);
 typedef struct {
     int32_t x, y;
     Fixed t; /* When they get there. */
-} Step;
-typedef VEC(Step) Steps;
+} PathStep;
+typedef VEC(PathStep) PathSteps;
 
-/* The same. It also replaces `ahead` with a walker's steps, from that tile to where they stop or
- * leave the region. */
-Tile person_course(const World *world, PersonId person, Steps *ahead);
+/* Like person_tile, and also replaces `ahead` with a walker's steps from that tile until they stop
+ * or leave the region. */
+Tile person_path(const World *world, PersonId person, PathSteps *ahead);
 
 /* The id of the region that a place lies in, tiled or not. */
 Sym place_region(const World *world, const Place *place);
@@ -45,5 +45,6 @@ typedef struct {
 extern const Type region_args_type;
 
 Sym first_region(const World *world);
-/* The region that they ask for, or else the default. NULL, with an error, if there is none such. */
+/* The region that the arguments name, or else the default. NULL, with an error, if it does not
+ * exist. */
 Sym region_asked(const World *world, const RegionArgs *args, Errors *errors);

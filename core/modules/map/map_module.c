@@ -1,6 +1,6 @@
-#include "core/modules/map/atlas.h"
+#include "core/modules/map/internal.h"
 
-static const Type atlas_type = {.name = "Atlas", .size = sizeof(Atlas)};
+static const Type cache_type = {.name = "MapCache", .size = sizeof(MapCache)};
 
 static const Table *const tables[] = {&region_table, NULL};
 
@@ -45,16 +45,16 @@ const Module map_module = {
     .tables = tables,
     .declarations = &map_declarations_type,
     .extensions = extensions,
-    .state = &atlas_type,
-    .person_state = &footing_type,
+    .state = &cache_type,
+    .person_state = &position_type,
     .views = map_views,
     .listeners = listeners,
     .health = map_health,
     .open = open_map,
     .expand = map_expand,
     .validate = map_validate,
-    .rebuild = atlas_rebuild,
+    .rebuild = map_rebuild,
     .sheet = put_tile,
     .sheet_shape = &sheet_shape,
-    .close = atlas_close,
+    .close = map_close,
 };

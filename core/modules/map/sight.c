@@ -1,5 +1,5 @@
 /* On tiles, a player also sees those who are near, with nothing solid in between. */
-#include "core/modules/map/atlas.h"
+#include "core/modules/map/internal.h"
 #include <stdlib.h>
 
 enum { SIGHT_TILES = 8 };
@@ -20,7 +20,7 @@ void see_across_tiles(World *world, void *call)
     int32_t steps = across > down ? across : down;
     if (!from.region || from.region != to.region || steps > SIGHT_TILES)
         return;
-    const Grid *grid = &sheet_of(world, from.region)->grid;
+    const Grid *grid = &region_grid(world, from.region)->grid;
     for (int32_t step = 1; step < steps; step++)
         if (!grid_island(grid, along(from.x, to.x, step, steps), along(from.y, to.y, step, steps)))
             return;

@@ -1,5 +1,5 @@
 /* The view `map`: what a client needs to draw one region. */
-#include "core/modules/map/atlas.h"
+#include "core/modules/map/internal.h"
 
 static const Field region_args_fields[] = {
     {FIELD("region", RegionArgs, region, KIND_ID),
@@ -74,8 +74,8 @@ static void put_extent(const World *world, Sym id, Writer *out)
 {
     const Region *region = def_find(world, &region_table, id);
     put_sym(put_key(out, "name"), region && region->name ? region->name : id);
-    put_int(put_key(out, "width"), region ? sheet_of(world, region)->grid.width : 0);
-    put_int(put_key(out, "height"), region ? sheet_of(world, region)->grid.height : 0);
+    put_int(put_key(out, "width"), region ? region_grid(world, region)->grid.width : 0);
+    put_int(put_key(out, "height"), region ? region_grid(world, region)->grid.height : 0);
 }
 
 static void put_regions(const World *world, Writer *out)

@@ -1,35 +1,35 @@
 /* Who has chatted with whom, how often and how lately. */
 #include "core/modules/market/internal.h"
 
-static const Field acquaintance_fields[] = {
-    {FIELD("other", Acquaintance, other, KIND_PERSON), .doc = "With whom."},
-    {FIELD("chats", Acquaintance, chats, KIND_LONG), .doc = "How many times they have chatted."},
-    {FIELD("last", Acquaintance, last, KIND_FIXED), .doc = "When they last did."},
+static const Field record_fields[] = {
+    {FIELD("other", ChatRecord, other, KIND_PERSON), .doc = "With whom."},
+    {FIELD("chats", ChatRecord, chats, KIND_LONG), .doc = "How many times they have chatted."},
+    {FIELD("last", ChatRecord, last, KIND_FIXED), .doc = "When they last did."},
 };
-static const Type acquaintance_type = {TYPE(Acquaintance, acquaintance_fields)};
+static const Type record_type = {TYPE(ChatRecord, record_fields)};
 
-static const Field chatter_fields[] = {
-    {FIELD("profession", Chatter, profession, KIND_ID),
+static const Field person_fields[] = {
+    {FIELD("profession", MarketPerson, profession, KIND_ID),
      .doc = "The one that their definition gives."},
-    {FIELD("pairs", Chatter, acquaintances, KIND_MAP), .type = &acquaintance_type, .flags = PAIRED,
+    {FIELD("pairs", MarketPerson, records, KIND_MAP), .type = &record_type, .flags = PAIRED,
      .doc = "Those with whom they have chatted."},
 };
-const Type chatter_type = {TYPE(Chatter, chatter_fields)};
+const Type market_person_type = {TYPE(MarketPerson, person_fields)};
 
 Sym profession_of(const World *world, PersonId person)
 {
-    Sym own = chatter_of(world, person)->profession;
+    Sym own = market_person(world, person)->profession;
     return own ? own : person_at(world, person)->job.id;
 }
 
-static Acquaintance *record_of(const World *world, PersonId holder, PersonId other)
+static ChatRecord *record_of(const World *world, PersonId holder, PersonId other)
 {
-    return find_by_person(&chatter_of(world, holder)->acquaintances, other);
+    return find_by_person(&market_person(world, holder)->records, other);
 }
 
 int64_t familiarity_of(const World *world, PersonId a, PersonId b)
 {
-    const Acquaintance *record = person_lives(world, a) ? record_of(world, a, b) : NULL;
+    const ChatRecord *record = person_lives(world, a) ? record_of(world, a, b) : NULL;
     return record ? record->chats : 0;
 }
 
@@ -39,7 +39,7 @@ bool are_familiar(const World *world, PersonId a, PersonId b)
 }
 
 /* Even with no cooldown, a pair chats once in a tick. */
-static bool is_cooling(const World *world, const Acquaintance *record)
+static bool is_cooling(const World *world, const ChatRecord *record)
 {
     return record->last == world->now ||
            world->now - record->last < market_settings(world)->cooldown;
@@ -47,22 +47,23 @@ static bool is_cooling(const World *world, const Acquaintance *record)
 
 bool pair_is_cooling(const World *world, PersonId a, PersonId b)
 {
-    const Acquaintance *record = record_of(world, a, b);
+    const ChatRecord *record = record_of(world, a, b);
     return record && is_cooling(world, record);
 }
 
-static bool matters_less(const World *world, const Acquaintance *a, const Acquaintance *b)
+static bool matters_less(const World *world, const ChatRecord *a, const ChatRecord *b)
 {
     if (a->chats != b->chats)
         return a->chats < b->chats;
     return a->last != b->last ? a->last < b->last : person_before(world, a->other, b->other);
 }
 
-/* Who goes to make room: the least familiar, then the longest unmet. NOBODY if all are cooling. */
+/* Whose record to drop to make room: the least familiar, then the longest unmet. NOBODY if all are
+ * cooling. */
 static PersonId most_forgettable(const World *world, PersonId person)
 {
-    const Acquaintance *least = NULL;
-    EACH (const Acquaintance, record, chatter_of(world, person)->acquaintances)
+    const ChatRecord *least = NULL;
+    EACH (const ChatRecord, record, market_person(world, person)->records)
         if (!is_cooling(world, record) && (!least || matters_less(world, record, least)))
             least = record;
     return least ? least->other : NOBODY;
@@ -70,7 +71,7 @@ static PersonId most_forgettable(const World *world, PersonId person)
 
 static bool is_full(const World *world, PersonId person)
 {
-    return chatter_of(world, person)->acquaintances.count >= ACQUAINTANCE_LIMIT;
+    return market_person(world, person)->records.count >= CHAT_RECORD_LIMIT;
 }
 
 bool has_room_to_chat(const World *world, PersonId person)
@@ -80,9 +81,8 @@ bool has_room_to_chat(const World *world, PersonId person)
 
 static void drop_record(World *world, PersonId holder, PersonId other)
 {
-    Chatter *chatter = chatter_of(world, holder);
-    vec_remove(&chatter->acquaintances,
-               record_of(world, holder, other) - chatter->acquaintances.at);
+    MarketPerson *own = market_person(world, holder);
+    vec_remove(&own->records, record_of(world, holder, other) - own->records.at);
 }
 
 static void count_side(World *world, PersonId holder, PersonId other)
@@ -92,7 +92,7 @@ static void count_side(World *world, PersonId holder, PersonId other)
         drop_record(world, holder, forgotten);
         drop_record(world, forgotten, holder);
     }
-    Acquaintance *record = put_by_person(&chatter_of(world, holder)->acquaintances, other);
+    ChatRecord *record = put_by_person(&market_person(world, holder)->records, other);
     record->chats++;
     record->last = world->now;
 }
@@ -103,12 +103,12 @@ void count_chat(World *world, PersonId a, PersonId b)
     count_side(world, b, a);
 }
 
-void forget_chatter(World *world, PersonId person)
+void forget_chats(World *world, PersonId person)
 {
-    Chatter *chatter = chatter_of(world, person);
-    EACH (const Acquaintance, record, chatter->acquaintances)
+    MarketPerson *own = market_person(world, person);
+    EACH (const ChatRecord, record, own->records)
         drop_record(world, record->other, person);
-    chatter->acquaintances.count = 0;
+    own->records.count = 0;
 }
 
 static Value familiarity_term(const Ctx *ctx, const Arg *arg)
@@ -149,19 +149,19 @@ const Term market_terms[] = {
 
 typedef struct {
     int64_t chats;
-} Tally;
+} ChatCount;
 
 static void tally_chat(const World *world, void *scratch, const Event *event)
 {
     (void)world;
-    ((Tally *)scratch)->chats += event->type == &market_chat_event;
+    ((ChatCount *)scratch)->chats += event->type == &market_chat_event;
 }
 
 static void sample_records(const World *world, void *scratch, Health *health)
 {
     (void)scratch;
     EACH (const PersonId, person, world->living) {
-        EACH (const Acquaintance, record, chatter_of(world, *person)->acquaintances)
+        EACH (const ChatRecord, record, market_person(world, *person)->records)
             if (familiarity_of(world, record->other, *person) != record->chats)
                 health_find(health, FINDING_BROKEN, "%s and %s count their chats differently",
                             identity(world, *person)->key->text,
@@ -171,7 +171,7 @@ static void sample_records(const World *world, void *scratch, Health *health)
 
 static void report_chats(const World *world, void *scratch, Health *health)
 {
-    int64_t chats = ((const Tally *)scratch)->chats;
+    int64_t chats = ((const ChatCount *)scratch)->chats;
     if (chats)
         health_find(health, FINDING_FIGURE, "%lld market chats", (long long)chats);
     else if (market_of(world)->tick_seq)
@@ -181,7 +181,7 @@ static void report_chats(const World *world, void *scratch, Health *health)
 
 const HealthCheck market_health[] = {
     {.name = "market",
-     .size = sizeof(Tally),
+     .size = sizeof(ChatCount),
      .event = tally_chat,
      .sample = sample_records,
      .report = report_chats,

@@ -38,13 +38,13 @@ typedef struct {
     PersonId other;
     int64_t chats;
     Fixed last;
-} Acquaintance;
+} ChatRecord;
 
 /* A person's state. */
 typedef struct {
     Sym profession;
-    VEC(Acquaintance) acquaintances; /* The other has the same record of them. */
-} Chatter;
+    VEC(ChatRecord) records; /* Both people of a pair keep the same record. */
+} MarketPerson;
 
 static inline const MarketSettings *market_settings(const World *world)
 {
@@ -61,27 +61,27 @@ static inline Market *market_of(const World *world)
     return module_state(world, MODULE_MARKET);
 }
 
-static inline Chatter *chatter_of(const World *world, PersonId person)
+static inline MarketPerson *market_person(const World *world, PersonId person)
 {
     return person_state(world, person, MODULE_MARKET);
 }
 
 /* familiarity.c */
 
-enum { ACQUAINTANCE_LIMIT = 64 };
+enum { CHAT_RECORD_LIMIT = 64 };
 
-extern const Type chatter_type;
+extern const Type market_person_type;
 extern const Term market_terms[];
 extern const HealthCheck market_health[];
 
 bool are_familiar(const World *world, PersonId a, PersonId b);
 /* Whether they chatted too lately to chat again. */
 bool pair_is_cooling(const World *world, PersonId a, PersonId b);
-/* False while every record that they can keep is still needed for its cooldown. */
+/* False if the person's records are full and each is still needed for its cooldown. */
 bool has_room_to_chat(const World *world, PersonId person);
 /* Both must have room. */
 void count_chat(World *world, PersonId a, PersonId b);
-void forget_chatter(World *world, PersonId person);
+void forget_chats(World *world, PersonId person);
 
 /* lines.c */
 
@@ -89,12 +89,12 @@ extern const Table template_table;
 extern const Type market_declarations_type;
 
 void market_expand(json_t *given, const json_t *current, Errors *errors);
-/* Sets its `line`, and puts `a` and `b` in the order that the line has them. */
+/* Sets the chat's `line`, and orders `a` and `b` as the line needs them. */
 void choose_line(const World *world, Chat *chat);
 /* Writes its line, filled in, as a string. */
 void put_message(Writer *out, const Chat *chat);
 
-/* neighbours.c: picks the pairs of this tick, and has each `chat`. */
+/* neighbours.c: picks the pairs of this tick, and calls `chat` for each. */
 void pair_neighbours(World *world);
 
 /* chat.c */
@@ -109,7 +109,7 @@ typedef struct {
 extern const Type bubble_type;
 
 void chat(World *world, const Bystander *a, const Bystander *b);
-/* The members of its event, into an object that is open. */
+/* Writes the members of the chat's event into an open object. */
 void put_chat(Writer *out, const Chat *chat);
 
 /* phase.c */

@@ -127,14 +127,15 @@ static bool template_fits(const World *world, const Template *template, PersonId
     if (template->between[0] != profession_of(world, a) ||
         template->between[1] != profession_of(world, b))
         return false;
-    /* Words change nothing, so a `chance` here draws from nobody's luck. */
+    /* The choice of words must not change the simulation, so `chance` draws from a throwaway
+     * stream. */
     Stream stream = keyed_stream(world, identity(world, a)->luck ^ identity(world, b)->luck,
                                  (uint64_t)world->now);
     Ctx ctx = {world, a, b, person_place(world, a), .stream = &stream};
     return conds_hold(template->when, &ctx);
 }
 
-/* The first with the most conditions, or NULL. */
+/* The fitting template with the most conditions, or NULL. Ties go to the first. */
 static const Template *best_template(const World *world, PersonId a, PersonId b)
 {
     const Rows *templates = rows_of(world, &template_table);
@@ -175,11 +176,11 @@ void choose_line(const World *world, Chat *chat)
         lines->count ? lines->at[pick % lines->count] : sym(world, "{a} and {b} stop to chat.");
 }
 
-/* Takes a blank off the front of the text, if it starts with that one. */
-static bool take_blank(const char **text, const char *blank)
+/* If the text starts with this placeholder, skips it and returns true. */
+static bool take_placeholder(const char **text, const char *placeholder)
 {
-    bool found = strncmp(*text, blank, strlen(blank)) == 0;
-    *text += found ? strlen(blank) : 0;
+    bool found = strncmp(*text, placeholder, strlen(placeholder)) == 0;
+    *text += found ? strlen(placeholder) : 0;
     return found;
 }
 
@@ -188,9 +189,9 @@ void put_message(Writer *out, const Chat *chat)
     const World *world = writer_world(out);
     Writer message = {0};
     for (const char *text = chat->line->text; *text;) {
-        Sym name = take_blank(&text, "{a}")   ? identity(world, chat->a)->name
-                   : take_blank(&text, "{b}") ? identity(world, chat->b)->name
-                   : take_blank(&text, "{place}")
+        Sym name = take_placeholder(&text, "{a}")   ? identity(world, chat->a)->name
+                   : take_placeholder(&text, "{b}") ? identity(world, chat->b)->name
+                   : take_placeholder(&text, "{place}")
                        ? (chat->place ? place_name(chat->place) : chat->region)
                        : NULL;
         if (name)

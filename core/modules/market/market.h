@@ -7,10 +7,10 @@
 #pragma once
 #include "core/kernel/kernel.h"
 
-/* Of someone who lives: their own, else their job's id, else NULL. */
+/* A living person's profession, else their job's id, else NULL. */
 Sym profession_of(const World *world, PersonId person);
 
-/* How many times they have chatted. It takes anyone. */
+/* How many times two people have chatted. Accepts any PersonId. */
 int64_t familiarity_of(const World *world, PersonId a, PersonId b);
 
 extern const EventType market_chat_event, market_phase_event;

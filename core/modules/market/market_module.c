@@ -40,7 +40,7 @@ static const Type person_type = {TYPE(MarketDef, person_fields)};
 
 static const Timer tick_timer;
 
-/* Does nothing if the right one is queued already. */
+/* Queues the next tick, unless it is queued already. */
 static void queue_tick(World *world)
 {
     Market *market = market_of(world);
@@ -52,7 +52,7 @@ static void queue_tick(World *world)
     market->tick_seq = world_schedule(world, next, &tick_timer, NOBODY, 0);
 }
 
-/* Those that have run out, and those of someone who is `leaving`. */
+/* Removes the bubbles that have expired, and those of the person who is `leaving`. */
 static void pop_bubbles(World *world, PersonId leaving)
 {
     Market *market = market_of(world);
@@ -98,13 +98,13 @@ static void admit(World *world, const Newcomer *newcomer)
 {
     const MarketDef *def = newcomer->parts[MODULE_MARKET];
     if (json_object_get(newcomer->json, "profession"))
-        chatter_of(world, newcomer->id)->profession = def->profession;
+        market_person(world, newcomer->id)->profession = def->profession;
 }
 
 static void leaving(World *world, PersonId person, Sym why)
 {
     (void)why;
-    forget_chatter(world, person);
+    forget_chats(world, person);
     pop_bubbles(world, person);
 }
 
@@ -130,7 +130,7 @@ const Module market_module = {
     .declarations = &market_declarations_type,
     .person_def = &person_type,
     .state = &state_type,
-    .person_state = &chatter_type,
+    .person_state = &market_person_type,
     .terms = market_terms,
     .events = events,
     .views = market_views,

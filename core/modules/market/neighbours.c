@@ -21,7 +21,8 @@ typedef struct {
     int32_t chats_left;
 } Crowd;
 
-/* A square's key is never 0, nor is a key beside it. No tile's is near a root's. */
+/* Keys are laid out so that no square or neighbour of one has the key 0, and roots' keys are far
+ * from tiles'. */
 #define SQUARE_ROW (UINT64_C(1) << 16)
 #define ROOT_SQUARES (UINT64_C(1) << 40)
 
@@ -80,7 +81,8 @@ static bool can_pair(const World *world, const Candidate *a, const Candidate *b)
            !pair_is_cooling(world, a->is.person, b->is.person);
 }
 
-/* The first in the shuffle, from the first square that has one. Which square is first is by lot. */
+/* Tries the squares around the seeker, starting from a random one, and returns the first who can
+ * pair. */
 static Candidate *find_partner(const World *world, const Crowd *crowd, const Candidate *seeker,
                                bool again)
 {
@@ -104,7 +106,8 @@ static void mark_chatted(const World *world, Candidate *candidate)
     candidate->full = !person_lives(world, person) || !has_room_to_chat(world, person);
 }
 
-/* Only with `again` may someone who has chatted in this tick chat more. True if any did chat. */
+/* Gives each candidate one turn. Those who have chatted in this tick take part only with `again`.
+ * True if anyone chatted. */
 static bool take_turns(World *world, Crowd *crowd, bool again)
 {
     int32_t before = crowd->chats_left;

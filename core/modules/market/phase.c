@@ -1,19 +1,19 @@
 /* The four phases of the day. */
 #include "core/modules/market/internal.h"
 
-typedef enum { PHASE_DAWN, PHASE_DAY, PHASE_DUSK, PHASE_NIGHT } Phase;
+typedef enum { PHASE_DAWN, PHASE_DAY, PHASE_DUSK, PHASE_NIGHT } DayPhase;
 
 static const char *const phase_words[] = {"dawn", "day", "dusk", "night", NULL};
 static const char *const phase_messages[] = {"Dawn breaks.", "The day's work begins.",
                                              "Dusk draws in.", "Night falls.", NULL};
 static const Fixed phase_starts[] = {5 * HOUR, 8 * HOUR, 17 * HOUR, 20 * HOUR};
 
-static Phase phase_of(Fixed t)
+static DayPhase phase_of(Fixed t)
 {
-    Phase phase = PHASE_NIGHT;
+    DayPhase phase = PHASE_NIGHT;
     for (size_t i = 0; i < COUNT_OF(phase_starts); i++)
         if (time_of_day(t) >= phase_starts[i])
-            phase = (Phase)i;
+            phase = (DayPhase)i;
     return phase;
 }
 
@@ -23,7 +23,7 @@ const char *phase_at(Fixed t)
 }
 
 typedef struct {
-    Phase phase;
+    DayPhase phase;
     int64_t day, hour;
 } PhaseEvent;
 
@@ -43,7 +43,7 @@ const EventType market_phase_event = {"market:phase", "Dawn, day, dusk or night 
 
 void announce_phase(World *world)
 {
-    Phase phase = phase_of(world->now);
+    DayPhase phase = phase_of(world->now);
     if (market_of(world)->tick_seq && time_of_day(world->now) == phase_starts[phase])
         emit(world, &market_phase_event,
              &(PhaseEvent){phase, day_of(world->now), phase_starts[phase] / HOUR});

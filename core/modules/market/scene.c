@@ -15,10 +15,10 @@ static void put_time(const World *world, Writer *out)
     put_object_end(out);
 }
 
-static void put_course(const Steps *ahead, Writer *out)
+static void put_path(const PathSteps *ahead, Writer *out)
 {
     put_array(put_key(out, "path"));
-    EACH (const Step, step, *ahead) {
+    EACH (const PathStep, step, *ahead) {
         put_array(out);
         put_int(out, step->x);
         put_int(out, step->y);
@@ -26,7 +26,7 @@ static void put_course(const Steps *ahead, Writer *out)
     }
     put_array_end(out);
     put_array(put_key(out, "times"));
-    EACH (const Step, step, *ahead)
+    EACH (const PathStep, step, *ahead)
         put_fixed(out, step->t);
     put_array_end(out);
 }
@@ -46,7 +46,7 @@ static void put_coordinate(Tile tile, int32_t value, Writer *out)
         put_null(out);
 }
 
-static void put_figure(const World *world, PersonId person, Tile tile, const Steps *ahead,
+static void put_figure(const World *world, PersonId person, Tile tile, const PathSteps *ahead,
                        Writer *out)
 {
     const Person *own = person_at(world, person);
@@ -64,7 +64,7 @@ static void put_figure(const World *world, PersonId person, Tile tile, const Ste
     put_bool(put_key(out, "player"), own->player);
     put_exchange(exchange_of(world, person), put_key(out, "exchange"));
     if (ahead->count)
-        put_course(ahead, out);
+        put_path(ahead, out);
     put_object_end(out);
 }
 
@@ -81,12 +81,12 @@ static void put_people(const World *world, Sym region, Writer *out)
     bool tiled = def_find(world, &region_table, region) != NULL;
     Sym first = first_region(world);
     People off_map = {0};
-    Steps ahead = {0};
+    PathSteps ahead = {0};
     put_array(put_key(out, "people"));
     EACH (const PersonId, person, world->living) {
         if (!asker_sees(world, *person))
             continue;
-        Tile tile = person_course(world, *person, &ahead);
+        Tile tile = person_path(world, *person, &ahead);
         if (world->asker && world->asker != *person && ahead.count > STEPS_SEEN)
             ahead.count = STEPS_SEEN;
         if (!person_is_active(world, *person) ||
@@ -100,7 +100,7 @@ static void put_people(const World *world, Sym region, Writer *out)
     put_array_end(out);
     put_array(put_key(out, "offMap"));
     EACH (const PersonId, person, off_map)
-        put_figure(world, *person, (Tile){0}, &(Steps){0}, out);
+        put_figure(world, *person, (Tile){0}, &(PathSteps){0}, out);
     put_array_end(out);
     vec_free(&off_map);
     vec_free(&ahead);

@@ -60,7 +60,7 @@ static void add_to_own(World *world, PersonId person, Fixed amount)
     self->money = fixed_add(self->money, amount);
 }
 
-/* One side of a payment: a living person, a purse, or with neither the world. */
+/* One side of a payment: a living person, a purse, or the world if both are empty. */
 typedef struct {
     PersonId person;
     Sym purse;

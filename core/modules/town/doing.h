@@ -1,9 +1,9 @@
-/* What someone is doing, how to break in on it, and the hooks that tell of it. A listener may call
+/* What someone is doing, how to interrupt it, and the hooks that report it. A listener may call
  * anything here, and may remove people. */
 #pragma once
 #include "core/modules/town/option.h"
 
-/* NONE lasts only until they decide, at the same game time, or while they are away. */
+/* A person has DOING_NONE only while away, or until they decide at the same game time. */
 typedef enum { DOING_NONE, DOING_ACT, DOING_TRAVEL, DOING_WAIT } DoingKind;
 
 typedef struct {
@@ -22,18 +22,22 @@ extern const Type doing_type;
 
 /* Cuts short whatever they are doing, and has them decide. `why` goes in the `stopped` event. */
 void person_interrupt(World *world, PersonId person, Sym why);
-/* Has them switch, if something now outranks their doing or its source has expired. */
+/* Makes them switch if another option now outranks their doing, or if it is no longer required. */
 void person_reconsider(World *world, PersonId person);
 
-/* Keeps them out of choosing until each `why` that holds them is released. With `stop` their
- * doing is cut short; without, it runs to its end. After that they wait where they are. */
+/* Queues their next check for an urgent need or a new duty, if it falls before their doing ends. */
+void plan_check(World *world, PersonId id);
+
+/* Stops them from choosing until every `why` that holds them is released. With `stop`, their doing
+ * is cut short; otherwise it runs to its end. Then they wait where they are. */
 void person_hold(World *world, PersonId person, Sym why, bool stop);
 void person_release(World *world, PersonId person, Sym why);
 
-/* As the input `go`, held or not. False, with nothing changed, if there is no way or they are
- * away. They decide on arriving. */
+/* Like the input `go`, but works on someone who is held. False, with nothing changed, if there is
+ * no way or they are away. They decide on arriving. */
 bool person_walk(World *world, PersonId person, const Place *to);
-/* Stops them and puts them there at once, way or no way. Does nothing to someone who is away. */
+/* Stops them and moves them there at once, even if no way leads there. Ignores someone who is away.
+ */
 void person_put(World *world, PersonId person, const Place *place);
 /* As the input `away`. `place` is where they come back; NULL for home. */
 void person_send_away(World *world, PersonId person, Fixed until, Sym summary, const Place *place);
@@ -47,9 +51,9 @@ typedef struct {
     bool finished; /* On ending: it was not cut short. */
 } ActionCall;
 
-/* After the slot and the event, and before meetings. */
+/* Runs after the slot is taken and the event emitted, and before meetings. */
 extern const Hook action_started_hook;
-/* After its effects and its event, and before they decide. */
+/* Runs after the action's effects and event, and before the person decides. */
 extern const Hook action_ended_hook;
 
 typedef struct {
@@ -65,12 +69,12 @@ typedef enum {
     CHANGE_BEGAN,   /* An action, just before action_started_hook. They may now be asleep. */
     CHANGE_WENT_AWAY,
     CHANGE_STOPPING, /* Just before a walk is cut short. A listener must not move or stop them. */
-} Change;
+} DoingChange;
 
-/* After the change. For someone who leaves for good, see Module.leaving. */
+/* Sent after the change. For someone who leaves for good, see Module.leaving. */
 typedef struct {
     PersonId person;
-    Change change;
+    DoingChange change;
     const Place *from; /* Where they were just before; may be NULL. */
 } ChangeCall;
 extern const Hook doing_changed_hook;

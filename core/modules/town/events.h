@@ -1,6 +1,6 @@
 /* The town's events. They share one struct, and each lists the members that it uses. */
 #pragma once
-#include "core/modules/town/state.h"
+#include "core/modules/town/town.h"
 
 typedef struct {
     PersonId id, other;
@@ -11,7 +11,7 @@ typedef struct {
     Sym name, text;
     Value value;
     json_t *data;
-} Report;
+} TownEvent;
 
 extern const EventType directed_event, released_event, set_out_event, arrive_event, started_event,
     finished_event, stopped_event, failed_event, away_event, back_event, skill_event, fact_event,

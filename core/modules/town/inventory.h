@@ -16,7 +16,7 @@ extern const Table item_table;
 typedef struct {
     Sym item;
     Fixed count;
-    /* From this time it no longer counts; 0 if it keeps. Whoever sets one calls inventory_sweep. */
+    /* When it expires; 0 for never. Code that sets this must later call inventory_sweep. */
     Fixed expires;
 } Stack;
 
@@ -26,10 +26,11 @@ typedef VEC(Stack) Inventory;
 extern const Codec inventory_codec;
 #define INVENTORY KIND_CUSTOM, .codec = &inventory_codec
 
-/* A bare inventory, which may be NULL for reading. These run no hook. */
+/* These work on an inventory alone, and notify nobody. inventory_count accepts NULL. */
 double inventory_count(const Inventory *inventory, Sym item, Fixed now);
 void inventory_add(Inventory *inventory, Sym item, double count, Fixed expires);
-/* Takes up to `count`, soonest to expire first, into `to` if that is not NULL. Says how many. */
+/* Removes up to `count`, soonest to expire first, and adds them to `to` unless it is NULL. Returns
+ * how many. */
 double inventory_move(Inventory *from, Inventory *to, Sym item, double count, Fixed now);
 /* Moves what has expired into `expired`, if that is not NULL. True if anything had. */
 bool inventory_sweep(Inventory *inventory, Inventory *expired, Fixed now);
@@ -45,18 +46,18 @@ typedef struct {
 
 /* NULL if it has never held anything. */
 const Inventory *place_inventory(const World *world, const struct Place *place);
-/* For changing one directly; follow with inventory_changed. Asking for a place's may move those
- * of other places. */
+/* For changing an inventory directly; call inventory_changed afterwards. Asking for a place's
+ * inventory invalidates pointers to those of other places. */
 Inventory *holder_inventory(World *world, Holder holder);
 void inventory_changed(World *world, Holder holder, Sym item);
 
 double holder_count(const World *world, Holder holder, Sym item);
 void holder_give(World *world, Holder holder, Sym item, double count, Fixed expires);
-/* Each says how many there were to take. */
+/* Each returns how many it took. */
 double holder_take(World *world, Holder holder, Sym item, double count);
 double holder_transfer(World *world, Holder from, Holder to, Sym item, double count);
 
-/* A person's own, and then their pantry: the inventory of their home. */
+/* These use what a person carries first, and then their pantry: the inventory of their home. */
 double item_count(const World *world, PersonId person, Sym item);
 double item_take(World *world, PersonId person, Sym item, double count);
 void item_give(World *world, PersonId person, Sym item, double count);

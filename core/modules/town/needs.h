@@ -15,13 +15,13 @@ extern const Table need_table;
 #define NEED KIND_DEF, .table = &need_table
 
 double need_level(const World *world, PersonId person, const Need *need);
-/* Its curve at its level. */
+/* The need's curve, applied to its level. */
 double need_urgency(const World *world, PersonId person, const Need *need);
-/* The sum of that over every need. */
+/* The sum of need_urgency over every need. */
 double needs_urgency(const World *world, PersonId person);
 /* The level from which it is urgent. */
 double need_urgent_at(const World *world, const Need *need);
 
-/* Both hold the level to 0..1. A negative amount raises it. */
+/* Both clamp the level to 0..1. A negative amount raises it. */
 void need_set(World *world, PersonId person, const Need *need, double level);
 void need_relieve(World *world, PersonId person, const Need *need, double amount);

@@ -27,7 +27,8 @@ typedef struct {
 } Part;
 typedef VEC(Part) Parts;
 
-/* The same while weighing: a consideration, by `interned`, or a module's factor, by `name`. */
+/* A factor of an option that is being weighed. A consideration has `interned`, and a module's
+ * factor has `name`. */
 typedef struct {
     const char *name;
     Sym interned;
@@ -42,10 +43,9 @@ typedef struct {
     VEC(Factor) factors;
 } Weighing;
 
-/* Once for each decision, with the options weighed. Skip those that are `blocked`. A listener may
- * lower or veto any option, but raise only one that has a target, since others that cannot win may
- * be left out. It also runs in looks and checks, so it changes nothing else. The call is a
- * Weighing. */
+/* Runs once for each decision, with a Weighing. A listener should skip `blocked` options. It may
+ * lower or veto any option, but raise only one with a target, because weak options without one may
+ * have been dropped. It also runs in looks and checks, so it must change nothing else. */
 extern const Hook weigh_hook;
 
 /* `name` and `why` are string literals. `about` may be NOBODY. */

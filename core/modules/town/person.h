@@ -1,5 +1,6 @@
-/* A person, as the town knows them. Read any member; change those that have a function here only
- * through it. `traits`, `values`, `talents` and `instincts` may be changed directly. */
+/* A person, as the town knows them. Any member may be read. Where a function below changes a
+ * member, use that function. `traits`, `values`, `talents` and `instincts` may be changed directly.
+ */
 #pragma once
 #include "core/modules/town/doing.h"
 
@@ -21,8 +22,8 @@ typedef struct {
     const Action *action;
     const Place *place;
     Fixed until;
-} Bar;
-typedef VEC(Bar) Bars;
+} Lockout;
+typedef VEC(Lockout) Lockouts;
 
 typedef struct {
     Fixed until;
@@ -31,7 +32,7 @@ typedef struct {
     int64_t seq;
 } Absence;
 
-/* They are saved as one object. */
+/* A person's variables, which are saved as one object. */
 typedef struct {
     NamedValues named;
     Fixed money;
@@ -63,7 +64,7 @@ typedef struct Person {
     json_t *data;
 
     VEC(Habit) habits;
-    Bars cooldowns, backoffs;
+    Lockouts cooldowns, backoffs;
     const Action *last_action;
     Fixed last_ended;
     Decision decision;
@@ -72,7 +73,7 @@ typedef struct Person {
     int64_t think_seq; /* Their one pending decision or check, or 0. */
     Fixed think_at;
     bool think_is_boundary;
-    int32_t failures; /* So many at `failed_at`. */
+    int32_t failures; /* How many times they failed at the time `failed_at`. */
     Fixed failed_at;
 } Person;
 
@@ -81,7 +82,7 @@ static inline Person *person_at(const World *world, PersonId person)
     return person_state(world, person, MODULE_TOWN);
 }
 
-/* These four take anyone, NOBODY and those who have left included. */
+/* These four accept any PersonId, including NOBODY and those who have left. */
 
 static inline bool person_is_active(const World *world, PersonId person)
 {
@@ -130,7 +131,7 @@ static inline bool person_is_held(const World *world, PersonId person)
     return person_at(world, person)->holds.count > 0;
 }
 
-/* Active, awake, not walking and not held. It takes anyone. */
+/* Active, awake, not walking and not held. Accepts any PersonId. */
 static inline bool person_is_free(const World *world, PersonId person)
 {
     return person_is_active(world, person) && !person_is_walking(world, person) &&
@@ -167,7 +168,7 @@ static inline void amount_set(Amounts *amounts, Sym name, double amount)
     ((Amount *)put_by_sym(amounts, name))->amount = fixed(amount);
 }
 
-/* Null if it is not set, and null unsets it. The variable `money` is Person.money. */
+/* An unset variable reads as null, and setting null unsets it. `money` is Person.money. */
 Value var_of(const World *world, PersonId person, Sym name);
 void var_set(World *world, PersonId person, Sym name, Value value);
 

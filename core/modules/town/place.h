@@ -1,5 +1,5 @@
-/* Places nest, and the outermost is the root. Being in a child is being at its parent, and those
- * in one root are together. */
+/* Places nest, and the outermost is the root. Someone in an inner place is also at each place
+ * around it. People in the same root are together. */
 #pragma once
 #include "core/modules/town/inventory.h"
 #include "core/modules/town/schedule.h"
@@ -26,13 +26,13 @@ typedef struct Place {
     Sym own_region; /* As declared; see `region`. */
     double position[2];
     bool has_position;
-    Inventory inv; /* What it opens with; see place_inventory. */
+    Inventory inv; /* Its opening items. place_inventory has the present ones. */
     json_t *data;
 
     /* Caches. */
     const struct Place *root;
     Sym region; /* Its own, else its parent's, else "world". */
-    struct Site *site;
+    struct PlaceCache *cache;
 } Place;
 
 extern const Table place_table;
@@ -52,7 +52,7 @@ static inline Sym place_name(const Place *place)
     return place->name ? place->name : place->label ? place->label : place->def.id;
 }
 
-/* Its own tag or an ancestor's. False for NULL. */
+/* Whether it or a place around it has the tag. False for NULL. */
 bool place_tagged(const Place *place, Sym tag);
 bool place_is_open(const Place *place, Fixed t);
 

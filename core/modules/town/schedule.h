@@ -57,15 +57,15 @@ typedef struct {
     Fixed rank;
     bool has_rank;
     json_t *with;
-} Entry;
+} RoutineEntry;
 
 typedef struct {
     Weekdays days;
     const Conds *when;
-    VEC(Entry) plan; /* By hour. */
-} Variant;
+    VEC(RoutineEntry) plan; /* By hour. */
+} RoutineVariant;
 
-typedef VEC(Variant) Routine;
+typedef VEC(RoutineVariant) Routine;
 
 extern const Codec routine_codec;
 #define ROUTINE KIND_CUSTOM, .codec = &routine_codec
@@ -81,7 +81,7 @@ typedef struct {
 
 extern const Type directive_type;
 
-/* Each takes a copy, and has the person look again at what they are doing. NULL clears it. */
+/* Each stores a copy, and makes the person reconsider their doing. NULL clears it. */
 void person_set_job(World *world, PersonId person, const Job *job);
 void person_set_routine(World *world, PersonId person, const Routine *routine);
 /* As the input `direct`: they stop, and decide. */

@@ -21,7 +21,8 @@ typedef struct Skill {
 
 extern const Table skill_table;
 
-/* As stored. Read it with skill_level; Person.skills lists all that someone has ever had. */
+/* A skill as it is stored, before fading: read it with skill_level. Person.skills has one for every
+ * skill that the person has ever had. */
 typedef struct {
     Sym skill;
     Fixed level, at;
@@ -29,7 +30,7 @@ typedef struct {
 
 double skill_level(const World *world, PersonId person, Sym skill);
 double skill_max(const World *world, Sym skill);
-/* Their highest, the first by id among equals. NULL if none is above 0. */
+/* Their highest skill; ties go to the first id. NULL if none is above 0. */
 Sym skill_best(const World *world, PersonId person);
 
 /* Either may run the skill's `then`, and so anything that an effect can do. */

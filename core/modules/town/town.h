@@ -4,6 +4,9 @@
  * queued. When it ends they weigh their options and draw one. Needs and skills are stored as a
  * value and a time, and worked out on reading. docs/guide/choosing.md has the rules.
  *
+ * The headers in this folder are for other modules, except state.h. The code is in five parts, each
+ * of which includes only those before it: holdings, places, people, choosing and module.
+ *
  * Unless it says otherwise, a function here that takes a person needs one who lives. None of them
  * decides on the spot: whoever must choose again does so from the queue, at the same game time. */
 #pragma once

@@ -14,7 +14,8 @@ typedef struct {
 extern const Type link_type;
 extern const Table link_table;
 
-/* 0 inside one root, and from nowhere. NEVER if there is no way. NOBODY carries no key. */
+/* Minutes of the shortest way: 0 inside one root or if `from` is NULL, and NEVER if there is none.
+ * A `traveller` of NOBODY has no keys. */
 Fixed travel_time(const World *world, PersonId traveller, const Place *from, const Place *to);
 bool link_passes(const World *world, const Link *link, PersonId traveller);
 

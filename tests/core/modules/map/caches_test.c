@@ -1,6 +1,6 @@
 /* The caches, each overfilled so that it is emptied on the way, and how much is searched. */
 #include "core/base/luck.h"
-#include "core/modules/map/atlas.h"
+#include "core/modules/map/internal.h"
 #include "tests/core/modules/map/maps.h"
 
 static const char *repeated(const char *text, int times)
@@ -36,7 +36,7 @@ TEST(distances_stay_right_and_bounded_among_many_places)
             travel_time(world, NOBODY, def_at(rows, (uint32_t)(i % PLACES)), def_at(rows, 0));
         assert_near(real(minutes), abs(x - y) + lesser(x, y) * 1.41421356237);
     }
-    ck_assert_uint_lt(atlas_of(world)->costs.count, (1 << 19) + PLACES);
+    ck_assert_uint_lt(map_cache(world)->costs.count, (1 << 19) + PLACES);
 }
 END_TEST
 
@@ -50,11 +50,11 @@ TEST(paths_stay_right_and_bounded_in_a_long_maze)
     const Region *region = def_at(rows_of(world, &region_table), 0);
     for (int32_t i = 0; i < 70; i++) {
         int32_t x = i % 60;
-        Trail trail = cheapest_path(world, (Tile){region, 0, 0}, (Tile){region, x, 80});
-        ck_assert_int_eq(trail.count, 40 * 501 + x + 1);
-        ck_assert_int_eq(trail.cells[trail.count - 1], 80 * 500 + x);
+        CellPath path = cheapest_path(world, (Tile){region, 0, 0}, (Tile){region, x, 80});
+        ck_assert_int_eq(path.count, 40 * 501 + x + 1);
+        ck_assert_int_eq(path.cells[path.count - 1], 80 * 500 + x);
     }
-    ck_assert_uint_lt(atlas_of(world)->path_pool.count, 1 << 20);
+    ck_assert_uint_lt(map_cache(world)->path_pool.count, 1 << 20);
 }
 END_TEST
 
@@ -63,10 +63,10 @@ TEST(asking_again_for_what_is_out_of_reach_searches_nothing)
     World *world =
         vale("'..#..'", "{'id': 'a', 'position': [0, 0]}, {'id': 'b', 'position': [4, 0]}");
     refusal(world, "go", "{'id': 'ann', 'to': 'b'}");
-    uint32_t searches = atlas_of(world)->search.round;
+    uint32_t searches = map_cache(world)->search.round;
     refusal(world, "go", "{'id': 'ann', 'to': [3, 0]}");
     refusal(world, "go", "{'id': 'ann', 'to': 'b'}");
-    ck_assert_uint_eq(atlas_of(world)->search.round, searches);
+    ck_assert_uint_eq(map_cache(world)->search.round, searches);
 }
 END_TEST
 
@@ -96,8 +96,8 @@ static World *wide_land(void)
 TEST(beacons_lose_no_cheapest_path)
 {
     World *world = wide_land();
-    Grid *grid = &atlas_of(world)->sheets.at[0].grid;
-    Search flood = {0}, aimed = {0};
+    Grid *grid = &map_cache(world)->grids.at[0].grid;
+    GridSearch flood = {0}, aimed = {0};
     Stream stream = stream_open(8, 0);
     int compared = 0;
     for (int i = 0; i < 300; i++) {
@@ -111,7 +111,7 @@ TEST(beacons_lose_no_cheapest_path)
         ck_assert_int_eq(search_between(&aimed, grid, from, to), search_cost(&flood, to));
         compared++;
     }
-    ck_assert_ptr_nonnull(grid->bearings);
+    ck_assert_ptr_nonnull(grid->beacon_costs);
     ck_assert_int_gt(compared, 200);
     search_free(&flood);
     search_free(&aimed);
@@ -122,11 +122,11 @@ TEST(a_short_walk_searches_only_its_neighbourhood)
 {
     World *world = wide_land();
     assert_near(walk(world, "'p10-0'"), 5);
-    uint64_t before = atlas_of(world)->search.followed;
+    uint64_t before = map_cache(world)->search.expanded;
     for (int x = 20; x < WIDE; x += 10) {
         advance(world, 5);
         assert_near(walk(world, text_of("'p%d-0'", x)), 5);
     }
-    ck_assert_uint_lt(atlas_of(world)->search.followed - before, WIDE * WIDE / 10);
+    ck_assert_uint_lt(map_cache(world)->search.expanded - before, WIDE * WIDE / 10);
 }
 END_TEST

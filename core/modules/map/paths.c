@@ -1,0 +1,182 @@
+/* The grids, and the paths and distances found on them. Each answer follows from the definitions
+ * alone, so keeping or dropping it changes nothing. */
+#include "core/modules/map/internal.h"
+
+/* The paths of all who are walking should fit, or each scene would search for them again. */
+enum { PATH_POOL_LEAST = 1 << 20, PATH_POOL_A_PERSON = 1 << 10, PATH_POOL_MOST = 1 << 26 };
+enum { COST_LIMIT = 1 << 19 };
+
+void map_close(World *world)
+{
+    MapCache *cache = map_cache(world);
+    EACH (RegionGrid, tiled, cache->grids) {
+        grid_free(&tiled->grid);
+        vec_free(&tiled->places);
+    }
+    vec_free(&cache->grids);
+    search_free(&cache->search);
+    index_free(&cache->paths);
+    vec_free(&cache->path_pool);
+    index_free(&cache->costs);
+    index_free(&cache->efforts);
+    *cache = (MapCache){0};
+}
+
+static void build_grids(World *world, MapCache *cache)
+{
+    const Rows *regions = rows_of(world, &region_table), *places = rows_of(world, &place_table);
+    for (uint32_t i = 0; i < regions->all.count; i++) {
+        RegionGrid *tiled = vec_add(&cache->grids);
+        region_decode(world, def_at(regions, i), &tiled->grid);
+        grid_survey(&tiled->grid);
+    }
+    for (uint32_t i = 0; i < places->all.count; i++) {
+        const Place *place = def_at(places, i);
+        const Region *region = place->in ? NULL : place_tile(world, place).region;
+        if (region)
+            vec_push(&cache->grids.at[region->def.index].places, place);
+    }
+}
+
+void map_rebuild(World *world)
+{
+    MapCache *cache = map_cache(world);
+    uint64_t fingerprint = map_fingerprint(world);
+    if (fingerprint != cache->fingerprint) {
+        map_close(world);
+        cache->fingerprint = fingerprint;
+        build_grids(world, cache);
+    }
+    if (has_map(world))
+        travel_forget(world);
+}
+
+Tile place_tile(const World *world, const Place *place)
+{
+    const Region *region =
+        place && place->root->has_position ? root_region(world, place->root) : NULL;
+    if (!region)
+        return (Tile){0};
+    return (Tile){region, (int32_t)place->root->position[0], (int32_t)place->root->position[1]};
+}
+
+Sym place_region(const World *world, const Place *place)
+{
+    const Region *region = root_region(world, place->root);
+    return region ? region->def.id : place->root->region;
+}
+
+bool tiles_joined(const World *world, Tile a, Tile b)
+{
+    if (!a.region || a.region != b.region)
+        return false;
+    const Grid *grid = &region_grid(world, a.region)->grid;
+    uint32_t island = grid_island(grid, a.x, a.y);
+    return island && island == grid_island(grid, b.x, b.y);
+}
+
+double cost_minutes(const World *world, Cost cost)
+{
+    const MapSettings *settings = module_settings(world, MODULE_MAP);
+    return (double)cost / COST_ONE * settings->tile_minutes;
+}
+
+static Grid *grid_under(const World *world, Tile tile)
+{
+    return &map_cache(world)->grids.at[tile.region->def.index].grid;
+}
+
+static Cell cell_of(const World *world, Tile tile)
+{
+    return grid_cell(grid_under(world, tile), tile.x, tile.y);
+}
+
+static uint64_t key_of_ends(const World *world, Tile from, Tile to)
+{
+    _Static_assert(SIDE_LIMIT * SIDE_LIMIT <= 1 << 20, "a cell fits in 20 bits of the key");
+    return (uint64_t)(from.region->def.index + 1) << 40 | (uint64_t)cell_of(world, from) << 20 |
+           cell_of(world, to);
+}
+
+CellPath cheapest_path(const World *world, Tile from, Tile to)
+{
+    MapCache *cache = map_cache(world);
+    Cells *pool = &cache->path_pool;
+    uint64_t key = key_of_ends(world, from, to);
+    uint32_t start = (uint32_t)index_get(&cache->paths, key);
+    if (!start) {
+        uint64_t room = PATH_POOL_LEAST + (uint64_t)PATH_POOL_A_PERSON * world->living.count;
+        if (pool->count > room || pool->count > PATH_POOL_MOST) {
+            index_free(&cache->paths);
+            pool->count = 0;
+        }
+        vec_push(pool, 0);
+        start = pool->count;
+        search_path(&cache->search, grid_under(world, from), cell_of(world, from),
+                    cell_of(world, to), pool);
+        pool->at[start - 1] = pool->count - start;
+        index_put(&cache->paths, key, start);
+    }
+    return (CellPath){pool->at + start, pool->at[start - 1]};
+}
+
+static void keep_cost(const World *world, Tile from, Tile to, Cost cost)
+{
+    index_put(&map_cache(world)->costs, key_of_ends(world, from, to), (uint64_t)cost + 1);
+}
+
+static void flood_costs(const World *world, Tile from)
+{
+    GridSearch *search = &map_cache(world)->search;
+    search_flood(search, grid_under(world, from), cell_of(world, from));
+    EACH (const Place *const, place, region_grid(world, from.region)->places) {
+        Tile to = place_tile(world, *place);
+        if (tiles_joined(world, from, to))
+            keep_cost(world, from, to, search_cost(search, cell_of(world, to)));
+    }
+}
+
+/* Caches the cost between two places. It searches pair by pair, until the searches from one place
+ * have cost as much as a flood. Then it floods, which gives the costs to all other places at once.
+ */
+static void find_cost(const World *world, const Place *root, Tile from, Tile to)
+{
+    MapCache *cache = map_cache(world);
+    Grid *grid = grid_under(world, from);
+    if (cache->costs.count > COST_LIMIT)
+        index_free(&cache->costs);
+    uint64_t effort = index_get(&cache->efforts, (uintptr_t)root), before = cache->search.expanded;
+    if (effort > grid->islands.at[grid_island(grid, from.x, from.y) - 1].size) {
+        flood_costs(world, from);
+        index_remove(&cache->efforts, (uintptr_t)root);
+        return;
+    }
+    keep_cost(world, from, to,
+              search_between(&cache->search, grid, cell_of(world, from), cell_of(world, to)));
+    index_put(&cache->efforts, (uintptr_t)root, effort + 1 + cache->search.expanded - before);
+}
+
+Fixed measure_way(const World *world, const Place *start, const Place *end)
+{
+    const Index *costs = &map_cache(world)->costs;
+    Tile from = place_tile(world, start), to = place_tile(world, end);
+    uint64_t key = key_of_ends(world, from, to);
+    if (!index_get(costs, key))
+        find_cost(world, start, from, to);
+    return fixed(cost_minutes(world, (Cost)index_get(costs, key) - 1));
+}
+
+void offer_ways(const World *world, const WayQuery *query, Ways *ways)
+{
+    Tile from = has_map(world) ? place_tile(world, query->from) : (Tile){0};
+    if (!from.region)
+        return;
+    EACH (const Place *const, place, region_grid(world, from.region)->places) {
+        Tile to = way_matters(query, *place) ? place_tile(world, *place) : (Tile){0};
+        if (!to.region || !tiles_joined(world, from, to))
+            continue;
+        Cost least = search_least_cost(&map_cache(world)->search, grid_under(world, from),
+                                       cell_of(world, from), cell_of(world, to));
+        vec_push(ways, (Way){.to = *place, .minutes = fixed(cost_minutes(world, least))});
+    }
+}

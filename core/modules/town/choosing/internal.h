@@ -1,0 +1,108 @@
+/* The steps from a person's duties to their next doing. */
+#pragma once
+#include "core/modules/town/people/internal.h"
+
+extern const Timer end_timer, think_timer, back_timer;
+
+/* Duties */
+
+/* The end of the shift that they are in; NEVER if they are in none. */
+Fixed shift_end(const World *world, const Job *job);
+/* The routine entry in force, or NULL if there is no routine. `until` is set to its end. */
+const RoutineEntry *routine_entry(const World *world, PersonId id, Fixed *until);
+bool entry_is_free(const RoutineEntry *entry);
+bool directive_is_active(const World *world, const Directive *directive);
+/* The next start of an entry, start or end of a shift, or end of a directive; else NEVER. */
+Fixed next_boundary(const World *world, PersonId id);
+/* Whether the job, routine or directive that required their doing has stopped requiring it. */
+bool source_expired(const World *world, PersonId id);
+
+/* Weighing. Each function returns TownScratch.weighing, which the next call overwrites. */
+
+#define ANY_RANK (-1e18)
+
+typedef enum {
+    KEEP_ALL,
+    KEEP_OPEN,
+    /* Only options that reach the cutoff. See cutoff_held for when that is too few. */
+    KEEP_CONTENDERS,
+} OptionFilter;
+
+/* Their options that rank above `floor`. */
+Weighing *weigh_options(const World *world, PersonId id, double floor, OptionFilter keep);
+/* One action's options, weighed as if it were a free choice. */
+Weighing *weigh_action(const World *world, PersonId id, const Action *action);
+
+/* The working state while one person's options are weighed. */
+typedef struct {
+    const World *world;
+    const TownSettings *settings;
+    Town *town;
+    PersonId id;
+    const Person *person;
+    double floor;
+    OptionFilter keep;
+    Ctx ctx;
+
+    /* What is known of the current action at every place. */
+    const char *blocked;
+    Sym detail;
+    double inclination; /* habit * instinct * repeat */
+} Weigher;
+
+/* Makes the option's action the current one. False if none of its options would be kept. */
+bool weigh_begin(Weigher *weigher, const Option *option);
+/* Weighs the current action at each place. If it needs a target and `source` has none, it is
+ * weighed once for each person there. */
+void weigh_places(Weigher *weigher, const Option *source, const Reach *reaches, uint32_t count);
+/* Adds an option with only its blocks tested, and a weight of 1. */
+void weigh_blocks(Weigher *weigher, const Option *option);
+/* Tests the blocks of an option again, on arriving, and sets `blocked`. */
+void option_retest(const World *world, PersonId id, Option *option);
+/* Why it is blocked, with its detail. */
+Sym option_block_text(const World *world, const Option *option);
+/* Whether `a` comes before `b`: by rank, weight, action, place and target. */
+bool option_before(const World *world, const Option *a, const Option *b);
+/* The first open option in that order, or NULL. */
+const Option *best_option(const World *world, const Weighing *weighing);
+/* Replaces `parts` with those of one option. */
+void option_parts(const World *world, const Weighing *weighing, const Option *option, Parts *parts);
+
+static inline bool option_is_open(const Option *option)
+{
+    return !option->blocked && option->weight > 0;
+}
+
+/* Deciding */
+
+/* For someone active who has no doing: chooses one and starts it. */
+void decide(World *world, PersonId id);
+/* Queues that decision for the present game time. */
+void decide_soon(World *world, PersonId id);
+
+/* Carrying out */
+
+void carry_out(World *world, PersonId id, const Option *option);
+/* Starts the walk to the option's place. False if it needs none. */
+bool set_out(World *world, PersonId id, const Option *option);
+void begin_waiting(World *world, PersonId id, Sym reason);
+/* Puts a person at a place with no doing, emits `arrive` and runs doing_changed_hook. */
+void arrive(World *world, PersonId id, const Place *place);
+/* Cuts their doing short. True if they must now decide; false if a listener or an effect has
+ * removed them, sent them away or given them another doing. */
+bool halt(World *world, PersonId id, Sym why);
+/* Brings their doing to its end now, in full. */
+void complete_doing(World *world, PersonId id);
+/* Cuts their doing short, locks the action out at that place for a while, and has them decide. */
+void fail_doing(World *world, PersonId id, Sym why);
+void hold_meetings(World *world, PersonId id);
+void tell_change(World *world, PersonId id, DoingChange change, const Place *from);
+
+/* Explaining */
+
+/* The looks `why` and `whyNot`. */
+void explain_decision(const World *world, PersonId id, Writer *out);
+extern const Outline decision_shape;
+void explain_omission(const World *world, PersonId id, Sym action, Writer *out);
+/* The option that a decision picked. */
+void put_picked(const World *world, const Decision *decision, Writer *out);

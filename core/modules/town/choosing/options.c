@@ -1,0 +1,185 @@
+/* Gathers a person's options, layer by layer: each is an action, a place and perhaps a target. */
+#include "core/modules/town/choosing/internal.h"
+
+const Hook weigh_hook = {"weigh"};
+const char *const layer_words[] = {"idle", "need", "routine", "job", "story", NULL};
+
+static bool means_here(const PlaceSpec *spec)
+{
+    EACH (const Where, where, *spec)
+        if (where->kind == WHERE_HERE)
+            return true;
+    return !spec->count;
+}
+
+/* Whether the action is done at its target but has none yet. Targets are then sought where the
+ * person is. */
+static bool seeks_target(const Option *option, const PlaceSpec *spec)
+{
+    return option->action->target == TARGET_PERSON && !option->target && spec->count == 1 &&
+           spec->at[0].kind == WHERE_TARGET;
+}
+
+static void add_action(Weigher *weigher, const Option *option, const PlaceSpec *spec)
+{
+    static const PlaceSpec here = {0};
+    Reaches *reaches = &weigher->town->scratch.reaches;
+    if (!weigh_begin(weigher, option))
+        return;
+    spec = seeks_target(option, spec) ? &here : spec;
+    place_spec_find(weigher->world, spec, weigher->id, option->target, reaches);
+    if (reaches->count)
+        weigh_places(weigher, option, reaches->at, reaches->count);
+    else /* Someone who has no place can still act where they are. */
+        weigh_places(weigher, option, &(Reach){NULL, means_here(spec) ? 0 : NEVER}, 1);
+}
+
+static Option required(const Action *action, Layer layer, double rank, Fixed until)
+{
+    bool ends = until != NEVER;
+    return (Option){.action = action,
+                    .layer = layer,
+                    .rank = rank,
+                    .has_until = ends,
+                    .until = ends ? fixed_add(until, 0) : 0,
+                    .fills = ends && action && action->fill};
+}
+
+static void add_directive(Weigher *weigher)
+{
+    const Directive *directive = &weigher->person->directive;
+    if (!directive_is_active(weigher->world, directive))
+        return;
+    Option option =
+        required(directive->action, LAYER_STORY,
+                 directive->has_rank ? real(directive->rank) : weigher->settings->story_rank,
+                 directive->has_until ? directive->until : NEVER);
+    option.target = directive->target;
+    add_action(weigher, &option, directive->at.count ? &directive->at : &directive->action->at);
+}
+
+static void add_job(Weigher *weigher)
+{
+    const Job *job = &weigher->person->job;
+    Fixed until = job->action ? shift_end(weigher->world, job) : NEVER;
+    if (until == NEVER)
+        return;
+    PlaceSpec work = {&(Where){.kind = WHERE_WORK}, 1, 1};
+    Option option = required(job->action, LAYER_JOB, weigher->settings->job_rank, until);
+    add_action(weigher, &option, job->place ? &work : &job->action->at);
+}
+
+static bool where_covers(const Weigher *weigher, const Where *where, const Place *place)
+{
+    switch (where->kind) {
+    case WHERE_HERE:
+        return true;
+    case WHERE_TAG:
+        return place_tagged(place, where->tag);
+    case WHERE_HOME:
+        return place_within(place, weigher->person->home);
+    case WHERE_WORK:
+        return place_within(place, weigher->person->job.place);
+    case WHERE_PERSON:
+        return place == person_place(weigher->world, where->person);
+    default:
+        return place_within(place, where->place);
+    }
+}
+
+static bool is_done_at(const Weigher *weigher, const Action *action, const Place *place)
+{
+    EACH (const Where, where, action->at)
+        if (where_covers(weigher, where, place))
+            return true;
+    EACH (const Action *const, offered, place->offers)
+        if (*offered == action)
+            return true;
+    return !action->at.count;
+}
+
+/* A "*" entry with a place: anything that can be done there. */
+static void add_anything_at(Weigher *weigher, Option option, const PlaceSpec *spec)
+{
+    Reaches *reaches = &weigher->town->scratch.reaches;
+    place_spec_find(weigher->world, spec, weigher->id, NOBODY, reaches);
+    EACH (Def *const, def, rows_of(weigher->world, &action_table)->all) {
+        option.action = (const Action *)*def;
+        EACH (const Reach, reach, *reaches)
+            if (is_done_at(weigher, option.action, reach->place) && weigh_begin(weigher, &option))
+                weigh_places(weigher, &option, reach, 1);
+    }
+}
+
+static void add_routine(Weigher *weigher)
+{
+    Fixed until;
+    const RoutineEntry *entry = routine_entry(weigher->world, weigher->id, &until);
+    if (!entry || entry_is_free(entry))
+        return;
+    Option option =
+        required(entry->action, LAYER_ROUTINE,
+                 entry->has_rank ? real(entry->rank) : weigher->settings->routine_rank, until);
+    if (entry->action)
+        add_action(weigher, &option, entry->at.count ? &entry->at : &entry->action->at);
+    else
+        add_anything_at(weigher, option, &entry->at);
+}
+
+static void add_free(Weigher *weigher, const Action *action)
+{
+    add_action(weigher, &(Option){.action = action, .layer = LAYER_NEED, .rank = action->rank},
+               &action->at);
+}
+
+static Weigher begin_weighing(const World *world, PersonId id, double floor, OptionFilter keep)
+{
+    Town *town = town_of(world);
+    town->scratch.weighing.person = id;
+    town->scratch.weighing.options.count = town->scratch.weighing.factors.count = 0;
+    town->scratch.cutoff.rank = ANY_RANK;
+    town->scratch.cutoff.weight = 0;
+    town->scratch.cutoff.best.count = 0;
+    return (Weigher){world, town_settings(world),          town, id, person_at(world, id), floor,
+                     keep,  {.world = world, .person = id}};
+}
+
+static Weighing *end_weighing(const Weigher *weigher)
+{
+    Weighing *weighing = &weigher->town->scratch.weighing;
+    if (weighing->options.count)
+        hook_run(weigher->world, &weigh_hook, weighing);
+    return weighing;
+}
+
+Weighing *weigh_options(const World *world, PersonId id, double floor, OptionFilter keep)
+{
+    Weigher weigher = begin_weighing(world, id, floor, keep);
+    needs_forecast(world, id);
+    add_directive(&weigher);
+    if (!weigher.person->player) {
+        add_job(&weigher);
+        add_routine(&weigher);
+        EACH (const Action *const, action, weigher.town->caches.free_actions)
+            if (!(*action)->job || (*action)->job == weigher.person->job.id)
+                add_free(&weigher, *action);
+    }
+    return end_weighing(&weigher);
+}
+
+Weighing *weigh_action(const World *world, PersonId id, const Action *action)
+{
+    Weigher weigher = begin_weighing(world, id, ANY_RANK, KEEP_ALL);
+    needs_forecast(world, id);
+    add_free(&weigher, action);
+    return end_weighing(&weigher);
+}
+
+void option_retest(const World *world, PersonId id, Option *option)
+{
+    Weigher weigher = begin_weighing(world, id, ANY_RANK, KEEP_ALL);
+    weigh_blocks(&weigher, option);
+    const Option *tested = end_weighing(&weigher)->options.at;
+    option->blocked = tested->blocked;
+    option->detail = tested->detail;
+}

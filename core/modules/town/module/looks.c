@@ -1,0 +1,77 @@
+/* The town's looks. */
+#include "core/modules/town/module/methods.h"
+
+static const Field why_fields[] = {WHO};
+const Type why_args = {TYPE(TownArgs, why_fields)};
+
+void query_why(const World *world, const void *given, Writer *result)
+{
+    explain_decision(world, ((const TownArgs *)given)->id, result);
+}
+
+static const Field why_not_fields[] = {
+    WHO,
+    {FIELD("action", TownArgs, name, KIND_TEXT), .flags = REQUIRED, .doc = "The action's id."},
+};
+const Type why_not_args = {TYPE(TownArgs, why_not_fields)};
+
+void query_why_not(const World *world, const void *given, Writer *result)
+{
+    const TownArgs *args = given;
+    explain_omission(world, args->id, args->name, result);
+}
+
+void query_people(const World *world, const void *given, Writer *result)
+{
+    (void)given;
+    put_array(result);
+    EACH (const PersonId, id, world->living)
+        if (person_is_active(world, *id) && asker_sees(world, *id))
+            put_brief(world, *id, result);
+    put_array_end(result);
+}
+
+static const Field need_of_fields[] = {
+    WHO,
+    {FIELD("need", TownArgs, need, NEED), .flags = REQUIRED, .doc = "The need."},
+};
+const Type need_of_args = {TYPE(TownArgs, need_of_fields)};
+
+void query_need_of(const World *world, const void *given, Writer *result)
+{
+    const TownArgs *args = given;
+    put_real(result, need_level(world, args->id, args->need));
+}
+
+static const Field skill_of_fields[] = {WHO, SKILL};
+const Type skill_of_args = {TYPE(TownArgs, skill_of_fields)};
+
+void query_skill_of(const World *world, const void *given, Writer *result)
+{
+    const TownArgs *args = given;
+    put_real(result, skill_level(world, args->id, args->name));
+}
+
+typedef struct {
+    const Expr *expr;
+} Mean;
+
+static const Field mean_fields[] = {
+    {FIELD("expr", Mean, expr, TERM), .flags = REQUIRED, .doc = "What to read of each person."},
+};
+const Type mean_type = {TYPE(Mean, mean_fields)};
+
+void query_mean(const World *world, const void *args, Writer *result)
+{
+    double sum = 0;
+    uint32_t count = 0;
+    EACH (const PersonId, id, world->living) {
+        if (!person_is_active(world, *id))
+            continue;
+        Ctx ctx = {world, *id, .place = person_place(world, *id)};
+        sum += as_number(expr_value(((const Mean *)args)->expr, &ctx));
+        count++;
+    }
+    if (count)
+        put_real(result, sum / count);
+}

@@ -1,0 +1,135 @@
+/* Who is where: the people in each root, the slots that they take, and each region's residents.
+ * All of it follows from the people's own state. */
+#include "core/modules/town/places/internal.h"
+
+void presence_move(World *world, PersonId id, const Place *to)
+{
+    Person *person = person_at(world, id);
+    const Place *from = person->place;
+    person->place = to;
+    if (from && to && from->root == to->root)
+        return;
+    if (from) {
+        People *left = &from->root->cache->present;
+        vec_remove(left, people_position(world, left, id));
+    }
+    if (to) {
+        People *joined = &to->root->cache->present;
+        *(PersonId *)vec_insert(joined, people_position(world, joined, id)) = id;
+    }
+}
+
+static RegionCache *region_named(const World *world, Sym id)
+{
+    const Town *town = town_of(world);
+    uint64_t number = index_get(&town->caches.region_numbers, (uintptr_t)id);
+    return number ? &town->caches.regions.at[number - 1] : NULL;
+}
+
+void residents_add(const World *world, const Place *home, int32_t change)
+{
+    if (home)
+        region_named(world, home->region)->residents += (uint32_t)change;
+}
+
+uint32_t region_residents(const World *world, Sym region)
+{
+    const RegionCache *found = region_named(world, region);
+    return found ? found->residents : 0;
+}
+
+static SlotUse *slot_use(const Place *place, Sym slot)
+{
+    EACH (SlotUse, use, place->cache->slot_uses)
+        if (use->slot == slot)
+            return use;
+    return NULL;
+}
+
+int32_t slot_taken(const Place *place, Sym slot)
+{
+    const SlotUse *use = slot_use(place, slot);
+    return use ? use->count : 0;
+}
+
+void slot_claim(const Place *place, Sym slot, int32_t change)
+{
+    if (!place || !slot)
+        return;
+    SlotUse *use = slot_use(place, slot);
+    if (use)
+        use->count += change;
+    else
+        vec_push(&place->cache->slot_uses, (SlotUse){slot, change});
+}
+
+void presence_rebuild(World *world)
+{
+    Town *town = town_of(world);
+    town->caches.away = 0;
+    EACH (const PersonId, id, world->living) {
+        const Person *person = person_at(world, *id);
+        town->caches.away += person->status == STATUS_AWAY;
+        residents_add(world, person->home, 1);
+        if (person->place)
+            vec_push(&person->place->root->cache->present, *id);
+        if (person->doing.kind == DOING_ACT)
+            slot_claim(person->doing.place, person->doing.slot, 1);
+    }
+    EACH (PlaceCache, cache, town->caches.places)
+        if (cache->present.count > 1)
+            people_sort_by_luck(world, cache->present.at, cache->present.count);
+}
+
+const People *present_in_root(const Place *place)
+{
+    return &place->root->cache->present;
+}
+
+void present_at(const World *world, const Place *place, People *people)
+{
+    people->count = 0;
+    EACH (const PersonId, id, *present_in_root(place))
+        if (place_within(person_at(world, *id)->place, place))
+            vec_push(people, *id);
+}
+
+void present_in_region(const World *world, Sym region, People *people)
+{
+    people->count = 0;
+    const RegionCache *found = region_named(world, region);
+    for (uint32_t i = 0; found && i < found->roots.count; i++)
+        EACH (const PersonId, id, *present_in_root(found->roots.at[i]))
+            if (person_at(world, *id)->place->region == region)
+                vec_push(people, *id);
+}
+
+const Place *person_whereabouts(const World *world, PersonId person)
+{
+    const Person *self = person_at(world, person);
+    return self->place ? self->place : self->doing.from ? self->doing.from : self->home;
+}
+
+Sym person_region(const World *world, PersonId person)
+{
+    const Place *place = person_whereabouts(world, person);
+    return place ? place->region : town_of(world)->caches.words.world;
+}
+
+void add_onlookers(const World *world, PersonId subject, People *onlookers)
+{
+    const Place *place = person_place(world, subject);
+    if (!place)
+        return;
+    uint32_t count = onlookers->count;
+    vec_reserve(onlookers, count + present_in_root(place)->count);
+    EACH (const PersonId, id, *present_in_root(place))
+        if (!person_is_asleep(world, *id))
+            onlookers->at[count++] = *id;
+    onlookers->count = count;
+}
+
+uint32_t count_population(const World *world)
+{
+    return world->living.count - town_of(world)->caches.away;
+}

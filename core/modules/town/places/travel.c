@@ -1,0 +1,293 @@
+/* Shortest ways, without a table of all pairs.
+ *
+ * A root whose links all join one neighbour, as a house joins its square, is a leaf, and that
+ * neighbour is its hub. Every other root is its own hub. A search (Dijkstra's) visits hubs only,
+ * and stops as soon as it has its answer. Two bounded caches keep the answers: distances between
+ * hubs, and each hub's nearest places by tag. Both are keyed by which of the keys to locked links
+ * the traveller holds, and are dropped when a closed link opens or shuts. */
+#include "core/modules/town/places/internal.h"
+#include <stdlib.h>
+
+enum { NEARBY_LIMIT = 64, DISTANCES_PER_PLACE = 4, DISTANCES_LEAST = 1024 };
+
+static Fixed travel_add(Fixed a, Fixed b)
+{
+    return a == NEVER || b == NEVER ? NEVER : fixed_add(a, b);
+}
+
+static uint64_t keys_held(const World *world, const Roads *roads, PersonId traveller)
+{
+    uint64_t keys = 0;
+    if (!roads->key_bits.count || !traveller)
+        return keys;
+    EACH (const Stack, stack, person_at(world, traveller)->inv)
+        if (!stack->expires || stack->expires > world->now)
+            keys |= index_get(&roads->key_bits, (uintptr_t)stack->item);
+    return keys;
+}
+
+/* The frontier is a binary heap, nearest first. */
+
+static void frontier_push(Waypoints *heap, Waypoint point)
+{
+    vec_reserve(heap, heap->count + 1);
+    uint32_t i = heap->count++;
+    for (; i && heap->at[(i - 1) / 2].reach.travel > point.reach.travel; i = (i - 1) / 2)
+        heap->at[i] = heap->at[(i - 1) / 2];
+    heap->at[i] = point;
+}
+
+static Waypoint frontier_take(Waypoints *heap)
+{
+    Waypoint nearest = heap->at[0], last = heap->at[--heap->count];
+    uint32_t i = 0;
+    for (uint32_t child = 1; child < heap->count; i = child, child = 2 * i + 1) {
+        child += child + 1 < heap->count &&
+                 heap->at[child + 1].reach.travel < heap->at[child].reach.travel;
+        if (heap->at[child].reach.travel >= last.reach.travel)
+            break;
+        heap->at[i] = heap->at[child];
+    }
+    heap->at[i] = last;
+    return nearest;
+}
+
+static bool is_shorter(const RouteSearch *search, Reach reach)
+{
+    const PlaceCache *cache = reach.place->cache;
+    return cache->search_number != search->number || reach.travel < cache->distance;
+}
+
+static void frontier_offer(RouteSearch *search, Reach reach, const Place *previous, bool by_link)
+{
+    if (!is_shorter(search, reach))
+        return;
+    PlaceCache *cache = reach.place->cache;
+    cache->search_number = search->number;
+    cache->distance = reach.travel;
+    cache->previous = previous;
+    cache->by_link = by_link;
+    frontier_push(&search->frontier, (Waypoint){reach});
+}
+
+static void search_from(RouteSearch *search, const Place *hub, const Place *goal, Sym tag)
+{
+    search->number++;
+    search->goal = goal;
+    search->tag = tag;
+    search->frontier.count = 0;
+    frontier_offer(search, (Reach){hub, 0}, NULL, true);
+}
+
+bool way_matters(const WayQuery *query, const Place *to)
+{
+    if (to == query->goal || to->cache->onward.count)
+        return to != query->from;
+    for (uint32_t i = 0; query->tag && i < to->cache->tagged.count; i++)
+        if (to->cache->tagged.at[i].tag == query->tag)
+            return to != query->from;
+    return false;
+}
+
+static void expand(const World *world, RouteSearch *search, PersonId traveller, Reach reach)
+{
+    const PlaceCache *cache = reach.place->cache;
+    EACH (const Way, way, cache->onward)
+        if (!way->door || link_passes(world, way->door, traveller))
+            frontier_offer(search, (Reach){way->to, fixed_add(reach.travel, way->minutes)},
+                           reach.place, true);
+    if (!reach.place->has_position || !cache->by_link)
+        return;
+    search->unlinked.count = 0;
+    town_callbacks(world)->add_ways(world, &(WayQuery){reach.place, search->goal, search->tag},
+                                    &search->unlinked);
+    EACH (const Way, way, search->unlinked) {
+        Reach guess = {way->to, fixed_add(reach.travel, way->minutes)};
+        if (is_shorter(search, guess))
+            frontier_push(&search->frontier, (Waypoint){guess, reach.place});
+    }
+}
+
+static void measure_guess(const World *world, RouteSearch *search, Waypoint guess)
+{
+    const Place *from = guess.guessed_from, *to = guess.reach.place;
+    Fixed minutes = town_callbacks(world)->way_minutes(world, from, to);
+    frontier_offer(search, (Reach){to, fixed_add(from->cache->distance, minutes)}, from, false);
+}
+
+/* Moves `reach`, which starts empty, on to the next nearest hub. False when there is none. */
+static bool search_on(const World *world, RouteSearch *search, PersonId traveller, Reach *reach)
+{
+    world_spend(world, 1);
+    if (reach->place)
+        expand(world, search, traveller, *reach);
+    while (search->frontier.count) {
+        Waypoint next = frontier_take(&search->frontier);
+        *reach = next.reach;
+        if (!next.guessed_from && reach->travel == reach->place->cache->distance)
+            return true;
+        if (next.guessed_from && is_shorter(search, *reach))
+            measure_guess(world, search, next);
+    }
+    return false;
+}
+
+static Fixed search_distance(const World *world, RouteSearch *search, PersonId traveller,
+                             const Place *from, const Place *to)
+{
+    search_from(search, from, to, NULL);
+    for (Reach reach = {0}; search_on(world, search, traveller, &reach);)
+        if (reach.place == to)
+            return reach.travel;
+    return NEVER;
+}
+
+static Fixed between_hubs(const World *world, PersonId traveller, const Place *from,
+                          const Place *to)
+{
+    Town *town = town_of(world);
+    Roads *roads = &town->caches.roads;
+    RouteSearch *search = &town->scratch.route;
+    uint64_t keys = keys_held(world, roads, traveller);
+    if (keys & RARE_KEYS)
+        return search_distance(world, search, traveller, from, to);
+    if (!roads->distances) {
+        roads->distance_count = DISTANCES_LEAST + DISTANCES_PER_PLACE * town->caches.places.count;
+        roads->distances = mem_new(roads->distance_count * sizeof(CachedDistance));
+    }
+    uint64_t hash = hash_step(keys, (uint64_t)from->def.index << 32 | to->def.index);
+    CachedDistance *cached = &roads->distances[hash % roads->distance_count];
+    if (cached->from != from || cached->to != to || cached->keys != keys)
+        *cached =
+            (CachedDistance){from, to, keys, search_distance(world, search, traveller, from, to)};
+    return cached->minutes;
+}
+
+Fixed travel_time(const World *world, PersonId traveller, const Place *from, const Place *to)
+{
+    if (!from || from->root == to->root)
+        return 0;
+    const PlaceCache *start = from->root->cache, *end = to->root->cache;
+    Fixed ends = travel_add(start->up, end->down);
+    if (start->hub == end->hub || ends == NEVER)
+        return ends;
+    return travel_add(ends, between_hubs(world, traveller, start->hub, end->hub));
+}
+
+void travel_route(const World *world, PersonId traveller, const Place *from, const Place *to,
+                  Ways *route)
+{
+    route->count = 0;
+    if (!from || from->root == to->root)
+        return;
+    const PlaceCache *start = from->root->cache, *end = to->root->cache;
+    if (start->up == NEVER || end->down == NEVER ||
+        search_distance(world, &town_of(world)->scratch.route, traveller, start->hub, end->hub) ==
+            NEVER)
+        return;
+    for (const Place *hub = end->hub; hub != start->hub; hub = hub->cache->previous)
+        *(Way *)vec_insert(route, 0) =
+            (Way){hub, hub->cache->distance - hub->cache->previous->cache->distance};
+    if (start->hub != from->root)
+        *(Way *)vec_insert(route, 0) = (Way){start->hub, start->up};
+    if (end->hub != to->root)
+        vec_push(route, (Way){to->root, end->down});
+}
+
+static void offer_tagged(const PlaceCache *cache, Sym tag, Fixed distance, Reaches *found,
+                         uint32_t most)
+{
+    EACH (const TaggedPlace, tagged, cache->tagged)
+        if (tagged->tag == tag)
+            reach_offer(found,
+                        (Reach){tagged->reach.place, fixed_add(distance, tagged->reach.travel)},
+                        most);
+}
+
+static const TagUse *tag_use(const Roads *roads, Sym tag)
+{
+    uint64_t number = index_get(&roads->tag_numbers, (uintptr_t)tag);
+    return number ? &roads->tags.at[number - 1] : NULL;
+}
+
+static void search_tagged(const World *world, PersonId traveller, const Place *hub, Sym tag,
+                          Reaches *found)
+{
+    Roads *roads = &town_of(world)->caches.roads;
+    RouteSearch *search = &town_of(world)->scratch.route;
+    uint32_t most = (uint32_t)town_settings(world)->places_per_action,
+             all = tag_use(roads, tag)->count;
+    found->count = 0;
+    search_from(search, hub, NULL, tag);
+    for (Reach reach = {0}; found->count < all && search_on(world, search, traveller, &reach);) {
+        if (found->count == most && reach.travel > found->at[most - 1].travel)
+            break;
+        offer_tagged(reach.place->cache, tag, reach.travel, found, most);
+    }
+}
+
+/* NULL if no place has the tag. */
+static const Reaches *nearest_to_hub(const World *world, PersonId traveller, const Place *hub,
+                                     Sym tag)
+{
+    Roads *roads = &town_of(world)->caches.roads;
+    RouteSearch *search = &town_of(world)->scratch.route;
+    PlaceCache *cache = hub->cache;
+    uint64_t keys = keys_held(world, roads, traveller);
+    EACH (const Nearby, nearby, cache->nearby)
+        if (nearby->tag == tag && nearby->keys == keys)
+            return &nearby->places;
+    if (!tag_use(roads, tag))
+        return NULL;
+    Reaches *found = &search->uncached;
+    if (!(keys & RARE_KEYS)) {
+        Nearby *nearby = cache->nearby.count < NEARBY_LIMIT
+                             ? vec_add(&cache->nearby)
+                             : &cache->nearby.at[search->number % NEARBY_LIMIT];
+        nearby->tag = tag;
+        nearby->keys = keys;
+        found = &nearby->places;
+    }
+    search_tagged(world, traveller, hub, tag, found);
+    return found;
+}
+
+void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag,
+                    Reaches *found)
+{
+    uint32_t most = (uint32_t)town_settings(world)->places_per_action;
+    if (!from) {
+        const TagUse *use = tag_use(&town_of(world)->caches.roads, tag);
+        for (uint32_t i = 0; use && i < use->first.count; i++)
+            reach_offer(found, use->first.at[i], most);
+        return;
+    }
+    const PlaceCache *cache = from->root->cache;
+    if (cache->hub != from->root)
+        offer_tagged(cache, tag, 0, found, most);
+    const Reaches *nearest =
+        cache->up == NEVER ? NULL : nearest_to_hub(world, traveller, cache->hub, tag);
+    if (!nearest)
+        return;
+    if (found->count) {
+        EACH (const Reach, reach, *nearest)
+            reach_offer(found, (Reach){reach->place, fixed_add(cache->up, reach->travel)}, most);
+        return;
+    }
+    vec_reserve(found, nearest->count);
+    for (uint32_t i = 0; i < nearest->count; i++)
+        found->at[i] = (Reach){nearest->at[i].place, fixed_add(cache->up, nearest->at[i].travel)};
+    found->count = nearest->count;
+}
+
+void travel_forget(const World *world)
+{
+    Town *town = town_of(world);
+    free(town->caches.roads.distances);
+    town->caches.roads.distances = NULL;
+    EACH (PlaceCache, cache, town->caches.places) {
+        EACH (Nearby, nearby, cache->nearby)
+            vec_free(&nearby->places);
+        cache->nearby.count = 0;
+    }
+}
