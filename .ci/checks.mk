@@ -1,6 +1,7 @@
 # Checks beyond `make test`. .ci/run calls all but test-aarch64.
 
-.PHONY: deps-ci format lint lint-includes reference golden golden-alone test-asan test-tsan test-builds test-aarch64
+.PHONY: deps-ci format lint lint-includes reference golden golden-alone test-asan test-tsan \
+        test-builds test-i386 test-aarch64
 
 CI_PACKAGES := clang clang-format clang-tidy shellcheck
 C_FILES = $(shell find core storage api server tests -name '*.[ch]' -not -path '*/node_modules/*')
@@ -8,7 +9,7 @@ C_FILES = $(shell find core storage api server tests -name '*.[ch]' -not -path '
 QUICK_SUITES = $(filter-out %_study,$(SUITES))
 
 deps-ci: deps deps-browser ## Install what the linters and other compilers need too
-	@$(call install_packages,$(CI_PACKAGES))
+	@$(call install_packages,$(CI_PACKAGES) $(CROSS_PACKAGES_i386))
 
 format: ## Format the code
 	@clang-format -i $(C_FILES)
@@ -37,23 +38,31 @@ test-asan: ## Run the tests under AddressSanitizer and UBSan
 test-tsan: ## Run the server's tests under ThreadSanitizer
 	@$(MAKE) BUILD=$(BUILD)/tsan OPT='-O1 -g1' SANITIZE=-fsanitize=thread test-server
 
-test-builds: ## Check the golden hashes under gcc -O0, gcc -O3 and clang
+test-builds: test-i386 ## Check the golden hashes under gcc -O0, gcc -O3, clang and 32-bit gcc
 	@$(MAKE) BUILD=$(BUILD)/gcc-O0 CC=gcc OPT=-O0 golden-alone
 	@$(MAKE) BUILD=$(BUILD)/gcc-O3 CC=gcc OPT='-O3 -march=native' golden-alone
 	@$(MAKE) BUILD=$(BUILD)/clang CC=clang OPT='-O2 -march=native' golden-alone
 
-# Debian's arm64 libraries are unpacked under build/, so that the machine's own are left alone.
-ARM := $(abspath $(BUILD))/aarch64
-ARM_APT := apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
-           -o Dir::State::lists=$(ARM)/lists -o Dir::Cache=$(ARM)/lists -o Dir::State::status=/dev/null
+# Debian's libraries for another processor are unpacked under build/, so that the machine's own are
+# left alone. The stem is Debian's name for the architecture.
+CROSS := $(abspath $(BUILD))/cross
+CROSS_PACKAGES_i386 := gcc-i686-linux-gnu libc6-dev-i386-cross
+CROSS_PACKAGES_arm64 := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+CROSS_APT = apt-get -qq -o APT::Architecture=$* -o APT::Architectures=$* -o Dir::State::status=/dev/null \
+            -o Dir::State::lists=$(@D)/lists -o Dir::Cache=$(@D)/lists
 
-$(ARM)/root:
-	@$(call install_packages,gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
-	@mkdir -p $(ARM)/lists/partial
-	cd $(ARM) && $(ARM_APT) update && $(ARM_APT) download libjansson-dev check libsubunit-dev libxxhash-dev
-	for deb in $(ARM)/*.deb; do dpkg -x "$$deb" $@; done
+$(CROSS)/%/root:
+	@$(call install_packages,$(CROSS_PACKAGES_$*))
+	@mkdir -p $(@D)/lists/partial
+	cd $(@D) && $(CROSS_APT) update && $(CROSS_APT) download libjansson-dev check libsubunit-dev libxxhash-dev
+	for deb in $(@D)/*.deb; do dpkg -x "$$deb" $@; done
 
-test-aarch64: $(ARM)/root ## Check the golden hashes on aarch64 under qemu-user
+# SSE2 rounds each operation to a double, as every other target does. The x87 default does not.
+test-i386: $(CROSS)/i386/root ## Check the golden hashes with 32-bit pointers
+	@$(MAKE) BUILD=$(BUILD)/i386 CC=i686-linux-gnu-gcc OPT='-O1 -msse2 -mfpmath=sse' \
+		CPPFLAGS='-isystem $</usr/include' LDFLAGS='-static -L$</usr/lib/i386-linux-gnu' golden-alone
+
+test-aarch64: $(CROSS)/arm64/root ## Check the golden hashes on aarch64 under qemu-user
 	@$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CPPFLAGS='-isystem $</usr/include' \
 		LDFLAGS='-static -L$</usr/lib/aarch64-linux-gnu' EMULATOR=qemu-aarch64 golden-alone
 
