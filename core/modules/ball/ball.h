@@ -25,14 +25,14 @@ typedef struct {
 
 typedef struct {
     Sym predicate, words;
-} Phrase;
+} PredicateWording;
 
 typedef struct {
     People order;
     double minutes;
     const Place *floor;
     Sym intro;
-    VEC(Phrase) phrases;
+    VEC(PredicateWording) phrases;
 } BallDeclarations;
 
 typedef struct {
@@ -91,15 +91,15 @@ typedef struct {
 } Note;
 extern const Type note_type;
 
-/* Someone, and how they appeared. */
+/* Another guest, and how they appeared. */
 typedef struct {
     PersonId person;
     Sym guise;
-} Acquaintance;
+} SeenGuest;
 
 typedef struct {
     const Mask *mask;
-    Acquaintance partner, invited;
+    SeenGuest partner, invited;
     bool playing; /* A player who is not yet done with this dance. */
     int32_t asked;
     VEC(Note) notes; /* Oldest first. */
@@ -199,7 +199,8 @@ static inline uint64_t thing_key(Thing thing)
     return hash_step(thing.type->hash, thing.name->hash) | 1;
 }
 
-/* deeds.c. A room is an outermost place. Each deed needs its `can`, and may remove anyone. */
+/* deeds.c. A room is an outermost place. The caller must first check that a deed is possible. Any
+ * deed may remove people from the world, through the effects that it runs. */
 
 /* The link by which they can go there now, or NULL. */
 const Way *way_open(const World *world, PersonId person, const Place *to);
@@ -209,7 +210,8 @@ Thing gadget_lacks(const World *world, const Gadget *gadget, PersonId person);
 /* Whether it lies in that room, or nowhere in particular. */
 bool mask_is_to_hand(const World *world, const Mask *mask, const Place *room);
 bool mask_lies_in(const World *world, const Mask *mask, const Place *room);
-/* Puts it on, or with NULL takes theirs off, unseen. The old one stays where they are. */
+/* Puts a mask on them, or takes theirs off if `mask` is NULL, with no witnesses. The old mask is
+ * left where they stand. */
 void mask_change(World *world, PersonId person, const Mask *mask);
 
 void deed_move(World *world, PersonId person, const Place *to);
@@ -224,36 +226,37 @@ void deed_wear(World *world, PersonId person, const Mask *mask);
 extern const EventType ball_did_event, ball_saw_event;
 /* The guests in a room, in the order. The caller frees it. */
 People guests_in(const World *world, const Place *room);
-/* A guest takes in themselves, their room and who is in it. It takes anyone. */
+/* The person learns what they can see of themselves, their room and its guests. Does nothing for
+ * someone who is in no room. */
 void look_around(World *world, PersonId person);
-/* Tells of a deed that is done, and has the guests in `room` witness it. `note.who` is how the
- * actor appeared when they began. */
+/* Emits `ball:did`, and has the guests in `room` witness the deed. `note.who` is how the actor
+ * appeared when they began it. */
 void witness_deed(World *world, PersonId actor, PersonId receiver, const Place *room, Note note);
 void forget_old_sights(World *world, PersonId person);
 
 /* picture.c */
 
-/* That a thing lies in a place, or with no place that a flag is set. */
+/* A belief that a thing lies in `place`, or that a flag is set if `place` is NULL. */
 typedef struct {
     Thing thing;
     const Place *place;
     int32_t date;
     double trust;
     const Statement *because;
-} Claim;
+} PlaceBelief;
 
-/* What someone believes of where things are: the claims that no later one denies, newest first.
- * Its statements last until they next learn or forget. */
-typedef VEC(Claim) Picture;
+/* Where someone believes things are, newest first, without the beliefs that a later statement
+ * denies. Its statement pointers are valid until the person next learns or forgets. */
+typedef VEC(PlaceBelief) Picture;
 Picture picture_of(const World *world, PersonId person);
 
 /* dance.c */
 
 extern const Timer dance_timer;
 extern const EventType dance_event, ball_paired_event, over_event;
-/* Makes the guests those of the order, and sees that dances follow. */
+/* Sets the guests from the declared order, and schedules the next dance. */
 void guests_update(World *world);
-/* The next dance begins as soon as this one has ended, if it waits for nobody. */
+/* Schedules the next dance for the end of this one. It will not begin while a player is awaited. */
 void dance_when_ready(World *world);
 bool is_awaited(const World *world, PersonId person);
 /* Ends the ball if an ending's conditions hold. True if it is over. */
@@ -263,9 +266,13 @@ bool ball_concludes(World *world);
 
 bool would_dance(const World *world, PersonId guest, PersonId other);
 void partners_trade(World *world, PersonId a, PersonId b);
-/* Whether they hand over `asked`, if any, for `offered`, if any. */
+/* Whether `guest` would give `asked` to `other` in return for `offered`. Either item may be
+ * NULL. */
 bool would_trade(const World *world, PersonId guest, PersonId other, Sym offered, Sym asked);
 void trade_items(World *world, PersonId person, PersonId other, Sym offered, Sym asked);
+
+/* validate.c */
+void validate_ball(Reader *reader);
 
 /* scene.c */
 void put_scene(const World *world, PersonId person, Writer *out);

@@ -4,19 +4,22 @@
 
 static const Field spot_fields[] = {
     {FIELD("mask", MaskSpot, mask, MASK), .flags = REQUIRED, .doc = "The mask."},
-    {FIELD("wearer", MaskSpot, wearer, KIND_PERSON), .doc = "Who wears it, if anyone."},
+    {FIELD("wearer", MaskSpot, wearer, KIND_PERSON), .flags = LIVING,
+     .doc = "Who wears it, if anyone."},
     {FIELD("place", MaskSpot, place, PLACE), .doc = "Else where it was left."},
 };
 static const Type spot_type = {TYPE(MaskSpot, spot_fields)};
 
 static const Field uses_fields[] = {
     {FIELD("gadget", Uses, gadget, GADGET), .doc = "The gadget."},
-    {FIELD("count", Uses, count, KIND_INT), .doc = "How often it has been used."},
+    {FIELD("count", Uses, count, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "How often it has been used."},
 };
 static const Type uses_type = {TYPE(Uses, uses_fields)};
 
 static const Field ball_fields[] = {
-    {FIELD("dance", Ball, dance, KIND_INT), .doc = "The present dance, from 1."},
+    {FIELD("dance", Ball, dance, KIND_INT), .flags = BOUNDED, .min = 0, .max = LAST_TIME,
+     .doc = "The present dance, from 1."},
     {FIELD("ends", Ball, ends, KIND_FIXED), .doc = "When it ends."},
     {FIELD("seq", Ball, seq, KIND_LONG), .doc = "The timer for the next."},
     {FIELD("guests", Ball, guests, PERSON_LIST), .doc = "The living of the order, while it lasts."},
@@ -25,22 +28,24 @@ static const Field ball_fields[] = {
     {FIELD("ending", Ball, ending, ENDING), .doc = "How it ended, if it has."},
 };
 
-static const Field acquaintance_fields[] = {
-    {FIELD("id", Acquaintance, person, KIND_PERSON), .doc = "Who it is."},
-    {FIELD("as", Acquaintance, guise, KIND_TEXT), .doc = "How they appeared."},
+static const Field seen_guest_fields[] = {
+    {FIELD("id", SeenGuest, person, KIND_PERSON), .doc = "Who it is."},
+    {FIELD("as", SeenGuest, guise, KIND_TEXT), .doc = "How they appeared."},
 };
-static const Type acquaintance_type = {TYPE(Acquaintance, acquaintance_fields)};
+static const Type seen_guest_type = {TYPE(SeenGuest, seen_guest_fields)};
 
 /* The first is also the key of a person's definition. */
 static const Field guest_fields[] = {
     {FIELD("mask", Guest, mask, MASK), .doc = "The mask that they wear."},
-    {FIELD("partner", Guest, partner, KIND_STRUCT), .type = &acquaintance_type,
+    {FIELD("partner", Guest, partner, KIND_STRUCT), .type = &seen_guest_type,
      .doc = "Their partner in this dance."},
-    {FIELD("invited", Guest, invited, KIND_STRUCT), .type = &acquaintance_type,
+    {FIELD("invited", Guest, invited, KIND_STRUCT), .type = &seen_guest_type,
      .doc = "Whom a player has asked for the next."},
     {FIELD("playing", Guest, playing, KIND_BOOL), .doc = "Whether a player's turn is still open."},
-    {FIELD("asked", Guest, asked, KIND_INT), .doc = "A player's questions in this dance."},
-    {FIELD("notes", Guest, notes, KIND_LIST), .item = ITEM(Note, KIND_STRUCT, .type = &note_type),
+    {FIELD("asked", Guest, asked, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "A player's questions in this dance."},
+    {FIELD("notes", Guest, notes, KIND_LIST), .cap = NOTES_KEPT,
+     .item = ITEM(Note, KIND_STRUCT, .type = &note_type),
      .doc = "The latest deeds that a player saw."},
 };
 
@@ -245,6 +250,7 @@ const Module ball_module = {
     .health = health,
     .open = open_module,
     .vet = vet,
+    .validate_state = validate_ball,
     .admit = admit,
     .declared = declared,
     .leaving = leaving,

@@ -10,30 +10,31 @@ typedef struct {
     Sym with;
     const Ending *ending;
     bool won;
-} Bulletin;
+} BallEvent;
 
 static const Field dance_fields[] = {
-    {FIELD("dance", Bulletin, dance, KIND_INT), .doc = "Its number, from 1."},
-    {FIELD("ends", Bulletin, ends, KIND_FIXED), .doc = "The earliest that the next can begin."},
+    {FIELD("dance", BallEvent, dance, KIND_INT), .doc = "Its number, from 1."},
+    {FIELD("ends", BallEvent, ends, KIND_FIXED), .doc = "The earliest that the next can begin."},
 };
 const EventType dance_event = {"ball:dance", "A dance begins.",
-                               &(const Type){TYPE(Bulletin, dance_fields)}, SEEN_BY_ALL,
+                               &(const Type){TYPE(BallEvent, dance_fields)}, SEEN_BY_ALL,
                                .tell = "Dance {dance} began"};
 
 static const Field paired_fields[] = {
-    {FIELD("id", Bulletin, id, KIND_PERSON), .doc = "One of the two; each has an event."},
-    {FIELD("with", Bulletin, with, KIND_TEXT), .doc = "The other, as they appear: `Mask::Pig`."},
+    {FIELD("id", BallEvent, id, KIND_PERSON), .doc = "One of the two; each has an event."},
+    {FIELD("with", BallEvent, with, KIND_TEXT), .doc = "The other, as they appear: `Mask::Pig`."},
 };
 const EventType ball_paired_event = {"ball:paired", "A guest takes a partner for this dance.",
-                                     &(const Type){TYPE(Bulletin, paired_fields)}, SEEN_BY_SUBJECT};
+                                     &(const Type){TYPE(BallEvent, paired_fields)},
+                                     SEEN_BY_SUBJECT};
 
 static const Field over_fields[] = {
-    {FIELD("ending", Bulletin, ending, ENDING), .doc = "How."},
-    {FIELD("won", Bulletin, won, KIND_BOOL), .doc = "Whether the players won."},
-    {FIELD("dance", Bulletin, dance, KIND_INT), .doc = "In which dance."},
+    {FIELD("ending", BallEvent, ending, ENDING), .doc = "How."},
+    {FIELD("won", BallEvent, won, KIND_BOOL), .doc = "Whether the players won."},
+    {FIELD("dance", BallEvent, dance, KIND_INT), .doc = "In which dance."},
 };
 const EventType over_event = {
-    "ball:over", "The ball has ended.",    &(const Type){TYPE(Bulletin, over_fields)}, SEEN_BY_ALL,
+    "ball:over", "The ball has ended.",    &(const Type){TYPE(BallEvent, over_fields)}, SEEN_BY_ALL,
     0.8,         "The ball came to an end"};
 
 static People guests_copy(const World *world)
@@ -64,7 +65,7 @@ void guests_update(World *world)
             continue;
         Guest *guest = guest_at(world, *person);
         guest->playing = false;
-        guest->partner = guest->invited = (Acquaintance){0};
+        guest->partner = guest->invited = (SeenGuest){0};
         person_release(world, *person, ball->words.ball);
     }
     People after = guests_copy(world);
@@ -91,7 +92,7 @@ bool ball_concludes(World *world)
     if (!ball->ending)
         return false;
     emit(world, &over_event,
-         &(Bulletin){.dance = ball->dance, .ending = ball->ending, .won = ball->ending->won});
+         &(BallEvent){.dance = ball->dance, .ending = ball->ending, .won = ball->ending->won});
     guests_update(world);
     return true;
 }
@@ -107,11 +108,11 @@ static bool are_free_to_pair(const World *world, PersonId a, PersonId b)
 static void take_partner(World *world, PersonId person, PersonId other)
 {
     Sym guise = guise_of(world, other).text;
-    guest_at(world, person)->partner = (Acquaintance){other, guise};
-    emit(world, &ball_paired_event, &(Bulletin){.id = person, .with = guise});
+    guest_at(world, person)->partner = (SeenGuest){other, guise};
+    emit(world, &ball_paired_event, &(BallEvent){.id = person, .with = guise});
 }
 
-/* One who is no player agreed when they were invited. Two players must each invite the other. */
+/* A non-player agreed when they were invited. Two players must each invite the other. */
 static PersonId invited_partner(const World *world, PersonId player)
 {
     PersonId other = guest_at(world, player)->invited.person;
@@ -156,18 +157,18 @@ static void pair_off(World *world, const People *guests, bool players)
 /* Turns */
 
 /* False if what they believed proves not to be so. */
-static bool take_step(World *world, PersonId person, Step step)
+static bool take_step(World *world, PersonId person, PlanStep step)
 {
     const Place *room = person_root(world, person), *to = def_find(world, &place_table, step.what);
     const Mask *mask = def_find(world, &mask_table, step.what);
     const Gadget *gadget = def_find(world, &gadget_table, step.what);
-    if (step.kind == STEP_MOVE && way_open(world, person, to))
+    if (step.kind == PLAN_MOVE && way_open(world, person, to))
         deed_move(world, person, to);
-    else if (step.kind == STEP_TAKE && holder_count(world, HELD_AT(room), step.what) > 0)
+    else if (step.kind == PLAN_TAKE && holder_count(world, HELD_AT(room), step.what) > 0)
         deed_take(world, person, step.what);
-    else if (step.kind == STEP_WEAR && mask && mask_is_to_hand(world, mask, room))
+    else if (step.kind == PLAN_WEAR && mask && mask_is_to_hand(world, mask, room))
         deed_wear(world, person, mask);
-    else if (step.kind == STEP_USE && gadget_stands_in(world, gadget, room) &&
+    else if (step.kind == PLAN_USE && gadget_stands_in(world, gadget, room) &&
              !gadget_lacks(world, gadget, person).type)
         deed_use(world, person, gadget);
     else
@@ -179,7 +180,7 @@ static bool take_step(World *world, PersonId person, Step step)
 static void take_turn(World *world, PersonId person)
 {
     for (int32_t i = 0; i < ball_settings(world)->steps && is_guest(world, person); i++) {
-        Plan plan = plan_of(world, person);
+        GuestPlan plan = plan_of(world, person);
         bool stepped = plan.steps.count && take_step(world, person, plan.steps.at[0]);
         vec_free(&plan.steps);
         if (!stepped || ball_concludes(world))
@@ -193,12 +194,12 @@ static void begin_dance(World *world)
     double minutes = ball_declarations(world)->minutes;
     ball->dance++;
     ball->ends = minutes_on(world, minutes > 0 ? minutes : USUAL_MINUTES);
-    emit(world, &dance_event, &(Bulletin){ball->dance, ball->ends});
+    emit(world, &dance_event, &(BallEvent){ball->dance, ball->ends});
     if (ball_concludes(world))
         return;
     People guests = guests_copy(world);
     EACH (const PersonId, person, guests) {
-        guest_at(world, *person)->partner = (Acquaintance){0};
+        guest_at(world, *person)->partner = (SeenGuest){0};
         forget_old_sights(world, *person);
         look_around(world, *person);
     }
@@ -211,7 +212,7 @@ static void begin_dance(World *world)
     EACH (const PersonId, person, ball->guests) {
         Guest *guest = guest_at(world, *person);
         guest->playing = person_at(world, *person)->player;
-        guest->invited = (Acquaintance){0};
+        guest->invited = (SeenGuest){0};
         guest->asked = 0;
     }
     vec_free(&guests);

@@ -1,4 +1,4 @@
-/* What a guest can do, by what is true. */
+/* What a guest can really do, whatever they believe, and doing it. */
 #include "core/modules/ball/ball.h"
 
 const Way *way_open(const World *world, PersonId person, const Place *to)
@@ -129,7 +129,7 @@ void deed_use(World *world, PersonId person, const Gadget *gadget)
     witness_deed(world, person, NOBODY, gadget->place->root, note);
 }
 
-/* For a moment their face shows. */
+/* Changing masks shows their face to the room. */
 void deed_wear(World *world, PersonId person, const Mask *mask)
 {
     const Mask *old = guest_at(world, person)->mask;

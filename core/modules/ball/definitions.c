@@ -105,10 +105,10 @@ const Table ending_table = {"endings", "ending",
                             &(const Type){TYPE(Ending, ending_fields)}};
 
 static const Field phrase_fields[] = {
-    {FIELD("predicate", Phrase, predicate, KIND_ID), .doc = "A predicate."},
-    {FIELD("words", Phrase, words, KIND_TEXT), .flags = REQUIRED, .doc = "Its wording."},
+    {FIELD("predicate", PredicateWording, predicate, KIND_ID), .doc = "A predicate."},
+    {FIELD("words", PredicateWording, words, KIND_TEXT), .flags = REQUIRED, .doc = "Its wording."},
 };
-static const Type phrase_type = {TYPE(Phrase, phrase_fields)};
+static const Type phrase_type = {TYPE(PredicateWording, phrase_fields)};
 
 static const Field declaration_fields[] = {
     {FIELD("order", BallDeclarations, order, PERSON_LIST), .flags = GONE_TOO,

@@ -11,19 +11,19 @@ typedef struct {
     const Gadget *gadget;
     const Mask *mask;
     const Statement *statement;
-} Args;
+} BallArgs;
 
 /* clang-format off */
-#define WHO {FIELD("who", Args, who, KIND_PERSON), .flags = REQUIRED, .doc = "The player."}
+#define WHO {FIELD("who", BallArgs, who, KIND_PERSON), .flags = REQUIRED, .doc = "The player."}
 #define OTHER(name, flags_)                                                                        \
-    {FIELD(name, Args, other, KIND_TEXT), .flags = (flags_),                                       \
+    {FIELD(name, BallArgs, other, KIND_TEXT), .flags = (flags_),                                       \
      .doc = "A guest in the same room, as they appear: `Mask::Pig`, or `Character::Ada` if bare."}
-#define PARAMS(fields) &(const Type){TYPE(Args, fields)}
+#define PARAMS(fields) &(const Type){TYPE(BallArgs, fields)}
 /* clang-format on */
 
 static bool check_turn(const World *world, const void *params, Errors *errors)
 {
-    PersonId who = ((const Args *)params)->who;
+    PersonId who = ((const BallArgs *)params)->who;
     const char *why = ball_of(world)->ending           ? "the ball is over"
                       : !is_guest(world, who)          ? "is not in the ball's order"
                       : !person_at(world, who)->player ? "is not a player, and acts alone"
@@ -32,21 +32,21 @@ static bool check_turn(const World *world, const void *params, Errors *errors)
     return !why || refuse(errors, PATH_KEY(NULL, "who"), "%s", why);
 }
 
-static bool check_placed(const World *world, const Args *args, Errors *errors)
+static bool check_placed(const World *world, const BallArgs *args, Errors *errors)
 {
     return check_turn(world, args, errors) &&
            (person_root(world, args->who) ||
             refuse(errors, PATH_KEY(NULL, "who"), "is in no room"));
 }
 
-/* Masks and gadgets serve those outside the order too, at any time. */
-static bool check_turn_if_guest(const World *world, const Args *args, Errors *errors)
+/* People outside the order may use masks and gadgets too, and need no turn. */
+static bool check_turn_if_guest(const World *world, const BallArgs *args, Errors *errors)
 {
     return !people_have(&ball_declarations(world)->order, args->who) ||
            check_turn(world, args, errors);
 }
 
-static PersonId other_named(const World *world, const Args *args)
+static PersonId other_named(const World *world, const BallArgs *args)
 {
     EACH (const PersonId, guest, ball_of(world)->guests) {
         if (*guest == args->who || !people_together(world, *guest, args->who))
@@ -57,7 +57,7 @@ static PersonId other_named(const World *world, const Args *args)
     return NOBODY;
 }
 
-static bool check_other(const World *world, const Args *args, const char *key, Errors *errors)
+static bool check_other(const World *world, const BallArgs *args, const char *key, Errors *errors)
 {
     if (!check_placed(world, args, errors))
         return false;
@@ -67,7 +67,7 @@ static bool check_other(const World *world, const Args *args, const char *key, E
                   args->other->text);
 }
 
-static bool check_held(const World *world, const Args *args, const char *key, Errors *errors)
+static bool check_held(const World *world, const BallArgs *args, const char *key, Errors *errors)
 {
     return !args->item || holder_count(world, HELD_BY(args->who), args->item) > 0 ||
            refuse(errors, PATH_KEY(NULL, key), "they hold no %s", args->item->text);
@@ -77,12 +77,12 @@ static const Field who_fields[] = {WHO};
 
 static const Field move_fields[] = {
     WHO,
-    {FIELD("to", Args, room, PLACE), .flags = REQUIRED, .doc = "A room one link away."},
+    {FIELD("to", BallArgs, room, PLACE), .flags = REQUIRED, .doc = "A room one link away."},
 };
 
 static bool check_move(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     const Path *at = PATH_KEY(NULL, "to");
     if (!check_placed(world, args, errors))
         return false;
@@ -102,19 +102,19 @@ static bool check_move(const World *world, const void *params, Errors *errors)
 static void move(World *world, void *params, Writer *result)
 {
     (void)result;
-    const Args *args = params;
+    const BallArgs *args = params;
     deed_move(world, args->who, args->room);
     ball_concludes(world);
 }
 
 static const Field item_fields[] = {
     WHO,
-    {FIELD("item", Args, item, KIND_ID), .flags = REQUIRED, .doc = "The item; one of it."},
+    {FIELD("item", BallArgs, item, KIND_ID), .flags = REQUIRED, .doc = "The item; one of it."},
 };
 
 static bool check_take(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     return check_placed(world, args, errors) &&
            (holder_count(world, HELD_AT(person_root(world, args->who)), args->item) > 0 ||
             refuse(errors, PATH_KEY(NULL, "item"), "there is no %s here", args->item->text));
@@ -123,7 +123,7 @@ static bool check_take(const World *world, const void *params, Errors *errors)
 static void take(World *world, void *params, Writer *result)
 {
     (void)result;
-    const Args *args = params;
+    const BallArgs *args = params;
     deed_take(world, args->who, args->item);
     ball_concludes(world);
 }
@@ -136,19 +136,20 @@ static bool check_drop(const World *world, const void *params, Errors *errors)
 static void drop(World *world, void *params, Writer *result)
 {
     (void)result;
-    const Args *args = params;
+    const BallArgs *args = params;
     deed_drop(world, args->who, args->item);
     ball_concludes(world);
 }
 
 static const Field use_fields[] = {
     WHO,
-    {FIELD("gadget", Args, gadget, GADGET), .flags = REQUIRED, .doc = "A gadget in their room."},
+    {FIELD("gadget", BallArgs, gadget, GADGET), .flags = REQUIRED,
+     .doc = "A gadget in their room."},
 };
 
 static bool check_use(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     const Path *at = PATH_KEY(NULL, "gadget");
     if (!check_turn_if_guest(world, args, errors))
         return false;
@@ -161,7 +162,7 @@ static bool check_use(const World *world, const void *params, Errors *errors)
 
 static void use(World *world, void *params, Writer *result)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     deed_use(world, args->who, args->gadget);
     ball_concludes(world);
     put_sym(result, args->gadget->text);
@@ -169,12 +170,13 @@ static void use(World *world, void *params, Writer *result)
 
 static const Field wear_fields[] = {
     WHO,
-    {FIELD("mask", Args, mask, MASK), .doc = "A mask that is to hand; with none, they go bare."},
+    {FIELD("mask", BallArgs, mask, MASK),
+     .doc = "A mask that is to hand; with none, they go bare."},
 };
 
 static bool check_wear(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     return check_turn_if_guest(world, args, errors) &&
            (!args->mask || mask_is_to_hand(world, args->mask, person_root(world, args->who)) ||
             refuse(errors, PATH_KEY(NULL, "mask"), "is not lying here"));
@@ -183,7 +185,7 @@ static bool check_wear(const World *world, const void *params, Errors *errors)
 static void wear(World *world, void *params, Writer *result)
 {
     (void)result;
-    const Args *args = params;
+    const BallArgs *args = params;
     deed_wear(world, args->who, args->mask);
     ball_concludes(world);
 }
@@ -191,13 +193,13 @@ static void wear(World *world, void *params, Writer *result)
 static const Field trade_fields[] = {
     WHO,
     OTHER("with", REQUIRED),
-    {FIELD("give", Args, item, KIND_ID), .doc = "An item that they offer."},
-    {FIELD("take", Args, asked, KIND_ID), .doc = "An item that they ask for."},
+    {FIELD("give", BallArgs, item, KIND_ID), .doc = "An item that they offer."},
+    {FIELD("take", BallArgs, asked, KIND_ID), .doc = "An item that they ask for."},
 };
 
 static bool check_trade(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     return check_other(world, args, "with", errors) && check_held(world, args, "give", errors) &&
            (args->item != args->asked ||
             refuse(errors, NULL, "needs `give` or `take`, or one of each that differ"));
@@ -205,7 +207,7 @@ static bool check_trade(const World *world, const void *params, Errors *errors)
 
 static void trade(World *world, void *params, Writer *result)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     PersonId other = other_named(world, args);
     bool accepted = would_trade(world, other, args->who, args->item, args->asked);
     if (accepted)
@@ -233,18 +235,18 @@ static bool accepts(const World *world, PersonId other, PersonId player)
 
 static void invite(World *world, void *params, Writer *result)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     PersonId other = other_named(world, args);
     bool accepted = other && accepts(world, other, args->who);
     if (!other || accepted || person_at(world, other)->player)
-        guest_at(world, args->who)->invited = (Acquaintance){other, args->other};
+        guest_at(world, args->who)->invited = (SeenGuest){other, args->other};
     put_bool(result, accepted);
 }
 
 static const Field tell_fields[] = {
     WHO,
     OTHER("to", REQUIRED),
-    {FIELD("statement", Args, statement, STATEMENT), .flags = REQUIRED,
+    {FIELD("statement", BallArgs, statement, STATEMENT), .flags = REQUIRED,
      .doc = "Anything, true or not."},
 };
 
@@ -256,7 +258,7 @@ static bool check_to(const World *world, const void *params, Errors *errors)
 static void tell(World *world, void *params, Writer *result)
 {
     (void)result;
-    const Args *args = params;
+    const BallArgs *args = params;
     knowledge_tell(world, args->who, other_named(world, args), args->statement->clause);
     ball_concludes(world);
 }
@@ -264,13 +266,13 @@ static void tell(World *world, void *params, Writer *result)
 static const Field ask_fields[] = {
     WHO,
     OTHER("to", REQUIRED),
-    {FIELD("about", Args, about, KIND_TEXT),
+    {FIELD("about", BallArgs, about, KIND_TEXT),
      .doc = "A term, such as `Item::Key`, that the answers must name. By default, any news."},
 };
 
 static bool check_ask(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     if (!check_to(world, args, errors))
         return false;
     if (args->about && !strstr(args->about->text, "::"))
@@ -286,7 +288,7 @@ static bool is_about(const void *thing, const Clause *clause)
 
 static void ask(World *world, void *params, Writer *result)
 {
-    const Args *args = params;
+    const BallArgs *args = params;
     Thing thing = {0};
     if (args->about) {
         const char *text = args->about->text, *colons = strstr(text, "::");
@@ -295,29 +297,29 @@ static void ask(World *world, void *params, Writer *result)
     }
     guest_at(world, args->who)->asked++;
     put_int(result, knowledge_share(world, other_named(world, args), args->who,
-                                    (Subject){args->about ? is_about : NULL, &thing}));
+                                    (ShareFilter){args->about ? is_about : NULL, &thing}));
     ball_concludes(world);
 }
 
 static void done(World *world, void *params, Writer *result)
 {
     (void)result;
-    guest_at(world, ((const Args *)params)->who)->playing = false;
+    guest_at(world, ((const BallArgs *)params)->who)->playing = false;
     dance_when_ready(world);
 }
 
 static void look_scene(const World *world, const void *params, Writer *out)
 {
-    put_scene(world, ((const Args *)params)->who, out);
+    put_scene(world, ((const BallArgs *)params)->who, out);
 }
 
 static const Field plan_fields[] = {
-    {FIELD("who", Args, who, KIND_PERSON), .flags = REQUIRED, .doc = "Whose plan."},
+    {FIELD("who", BallArgs, who, KIND_PERSON), .flags = REQUIRED, .doc = "Whose plan."},
 };
 
 static void look_plan(const World *world, const void *params, Writer *out)
 {
-    put_plan(world, ((const Args *)params)->who, out);
+    put_plan(world, ((const BallArgs *)params)->who, out);
 }
 
 const Method ball_methods[] = {

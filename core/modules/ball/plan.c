@@ -19,7 +19,9 @@ typedef struct {
     Index gain_behind; /* By supposed statement: its gain's index, plus 1. */
 } Planner;
 
-/* What their prospects say instead, since a sight from earlier in this dance may be out of date. */
+/* Whether a fact is about the guest's own room, items, flags or mask, or about a set flag. The
+ * planner takes those from the prospects instead, since what was seen earlier in this dance may be
+ * out of date. */
 static bool is_about_own_lot(const Planner *planner, const Clause *clause)
 {
     const World *world = planner->world;
@@ -41,6 +43,7 @@ static void suppose(Planner *planner, const Clause *clause, uint32_t gain)
     const Statement *statement = statement_new(clause, NULL, 0);
     vec_push(&planner->supposed, statement);
     index_put(&planner->gain_behind, (uintptr_t)statement, gain + 1);
+    world_spend(planner->world, 1);
     model_add(&planner->model, statement);
     clause_drop(clause);
 }
@@ -78,7 +81,7 @@ static void try_proof(Planner *planner, const Clause *goal, Proof *proof)
     proof->proven = model_match(&planner->model, goal, 1, &found) > 0;
     model_support(&planner->model, found.at, found.count, &support);
     EACH (const uint32_t, fact, support) {
-        uintptr_t gain =
+        uint64_t gain =
             index_get(&planner->gain_behind, (uintptr_t)planner->model.facts.at[*fact].by);
         if (gain)
             vec_push(&proof->gains, (uint32_t)gain - 1);
@@ -142,95 +145,97 @@ typedef struct {
     uint32_t here; /* A room's gain. */
     bool lost;     /* A one-way link has left no way on. */
     bool had[GAIN_LIMIT];
-    Steps steps;
-} Journey;
+    PlanSteps steps;
+} Itinerary;
 
-static bool has_by_then(const Journey *journey, GainKind kind, Sym id)
+static bool has_by_then(const Itinerary *itinerary, GainKind kind, Sym id)
 {
-    int32_t index = id ? gain_find(journey->prospects, kind, id) : NO_GAIN;
+    int32_t index = id ? gain_find(itinerary->prospects, kind, id) : NO_GAIN;
     return !id || (index != NO_GAIN &&
-                   (journey->had[index] || !journey->prospects->gains.at[index].round));
+                   (itinerary->had[index] || !itinerary->prospects->gains.at[index].round));
 }
 
-/* By the fewest links. */
-static void walk_to(Journey *journey, const Place *room)
+/* Adds the moves of the shortest way to the room, by breadth-first search. */
+static void walk_to(Itinerary *itinerary, const Place *room)
 {
-    const Prospects *prospects = journey->prospects;
+    const Prospects *prospects = itinerary->prospects;
     uint32_t goal = (uint32_t)gain_find(prospects, GAIN_ROOM, room->def.id);
-    uint32_t queue[GAIN_LIMIT] = {journey->here}, count = 1;
+    uint32_t queue[GAIN_LIMIT] = {itinerary->here}, count = 1;
     uint32_t from[GAIN_LIMIT] = {0}; /* The room before, plus 1. */
-    from[journey->here] = journey->here + 1;
+    from[itinerary->here] = itinerary->here + 1;
     for (uint32_t next = 0; next < count && !from[goal]; next++) {
         EACH (const Way, way, *links_from(prospects->gains.at[queue[next]].place)) {
             int32_t to = gain_find(prospects, GAIN_ROOM, way->to->def.id);
             if (to == NO_GAIN || from[to] ||
-                (way->door && !(has_by_then(journey, GAIN_ITEM, way->door->locked) &&
-                                has_by_then(journey, GAIN_FACT, way->door->closed))))
+                (way->door && !(has_by_then(itinerary, GAIN_ITEM, way->door->locked) &&
+                                has_by_then(itinerary, GAIN_FACT, way->door->closed))))
                 continue;
             from[to] = queue[next] + 1;
             queue[count++] = (uint32_t)to;
         }
     }
-    journey->lost |= !from[goal];
-    uint32_t first = journey->steps.count;
-    for (uint32_t at = goal; from[goal] && at != journey->here; at = from[at] - 1)
-        *(Step *)vec_insert(&journey->steps, first) = (Step){STEP_MOVE, prospects->gains.at[at].id};
-    journey->here = goal;
+    world_spend(prospects->world, 1 + count / 8);
+    itinerary->lost |= !from[goal];
+    uint32_t first = itinerary->steps.count;
+    for (uint32_t at = goal; from[goal] && at != itinerary->here; at = from[at] - 1)
+        *(PlanStep *)vec_insert(&itinerary->steps, first) =
+            (PlanStep){PLAN_MOVE, prospects->gains.at[at].id};
+    itinerary->here = goal;
 }
 
-static void obtain(Journey *journey, uint32_t index)
+static void obtain(Itinerary *itinerary, uint32_t index)
 {
-    const Gain *gain = &journey->prospects->gains.at[index];
-    if (journey->had[index])
+    const Gain *gain = &itinerary->prospects->gains.at[index];
+    if (itinerary->had[index])
         return;
-    journey->had[index] = true;
+    itinerary->had[index] = true;
     EACH (const uint32_t, needed, gain->needs)
-        obtain(journey, *needed);
+        obtain(itinerary, *needed);
     if (!gain->place || gain->kind == GAIN_ROOM)
         return;
-    walk_to(journey, gain->place);
-    StepKind kind = gain->kind == GAIN_ITEM   ? STEP_TAKE
-                    : gain->kind == GAIN_MASK ? STEP_WEAR
-                                              : STEP_USE;
-    vec_push(&journey->steps, (Step){kind, gain->id, gain->because});
+    walk_to(itinerary, gain->place);
+    PlanStepKind kind = gain->kind == GAIN_ITEM   ? PLAN_TAKE
+                        : gain->kind == GAIN_MASK ? PLAN_WEAR
+                                                  : PLAN_USE;
+    vec_push(&itinerary->steps, (PlanStep){kind, gain->id, gain->because});
 }
 
 /* A room that the goal names is walked to last. */
-static void journey_open(Journey *journey, const Prospects *prospects, const Numbers *gains)
+static void itinerary_open(Itinerary *itinerary, const Prospects *prospects, const Numbers *gains)
 {
-    *journey = (Journey){prospects};
+    *itinerary = (Itinerary){prospects};
     EACH (const uint32_t, index, *gains)
-        obtain(journey, *index);
+        obtain(itinerary, *index);
     EACH (const uint32_t, index, *gains)
         if (prospects->gains.at[*index].kind == GAIN_ROOM)
-            walk_to(journey, prospects->gains.at[*index].place);
+            walk_to(itinerary, prospects->gains.at[*index].place);
 }
 
 /* Choosing */
 
 /* The weight of the strongest met desire that each kind of step would undo. */
 typedef struct {
-    Fixed of_step[STEP_USE + 1];
+    Fixed of_step[PLAN_USE + 1];
 } Stakes;
 
-static Stakes stakes_of(const Planner *planner, const Plan *plan)
+static Stakes stakes_of(const Planner *planner, const GuestPlan *plan)
 {
     Stakes stakes = {0};
     for (uint32_t i = 0; i < planner->desires->count; i++) {
         Fixed weight = planner->desires->at[i].weight;
         EACH (const uint32_t, index, planner->proofs[i].gains) {
             GainKind kind = planner->prospects.gains.at[*index].kind;
-            Fixed *stake = &stakes.of_step[kind == GAIN_ROOM ? STEP_MOVE : STEP_WEAR];
-            if (plan->outlooks[i] == OUTLOOK_MET && (kind == GAIN_ROOM || kind == GAIN_MASK))
+            Fixed *stake = &stakes.of_step[kind == GAIN_ROOM ? PLAN_MOVE : PLAN_WEAR];
+            if (plan->statuses[i] == DESIRE_MET && (kind == GAIN_ROOM || kind == GAIN_MASK))
                 *stake = weight > *stake ? weight : *stake;
         }
     }
     return stakes;
 }
 
-static bool costs_too_much(const Stakes *stakes, const Steps *steps, Fixed weight)
+static bool costs_too_much(const Stakes *stakes, const PlanSteps *steps, Fixed weight)
 {
-    EACH (const Step, step, *steps)
+    EACH (const PlanStep, step, *steps)
         if (stakes->of_step[step->kind] >= weight)
             return true;
     return false;
@@ -238,39 +243,39 @@ static bool costs_too_much(const Stakes *stakes, const Steps *steps, Fixed weigh
 
 /* Takes the steps to these gains as the plan, if there are any and they are worth it. */
 static bool adopt(const Planner *planner, const Stakes *stakes, const Numbers *gains, Fixed weight,
-                  Steps *steps)
+                  PlanSteps *steps)
 {
-    Journey journey;
-    journey_open(&journey, &planner->prospects, gains);
-    bool good =
-        !journey.lost && journey.steps.count && !costs_too_much(stakes, &journey.steps, weight);
-    vec_free(good ? steps : &journey.steps);
-    *steps = good ? journey.steps : *steps;
+    Itinerary itinerary;
+    itinerary_open(&itinerary, &planner->prospects, gains);
+    bool good = !itinerary.lost && itinerary.steps.count &&
+                !costs_too_much(stakes, &itinerary.steps, weight);
+    vec_free(good ? steps : &itinerary.steps);
+    *steps = good ? itinerary.steps : *steps;
     return good;
 }
 
-static Outlook outlook_of(const Planner *planner, const Proof *proof)
+static DesireStatus status_of(const Planner *planner, const Proof *proof)
 {
-    Journey journey;
-    journey_open(&journey, &planner->prospects, &proof->gains);
-    Outlook outlook = !proof->proven || journey.lost ? OUTLOOK_NO_WAY
-                      : journey.steps.count          ? OUTLOOK_PLANNED
-                                                     : OUTLOOK_MET;
-    vec_free(&journey.steps);
-    return outlook;
+    Itinerary itinerary;
+    itinerary_open(&itinerary, &planner->prospects, &proof->gains);
+    DesireStatus status = !proof->proven || itinerary.lost ? DESIRE_NO_WAY
+                          : itinerary.steps.count          ? DESIRE_PLANNED
+                                                           : DESIRE_MET;
+    vec_free(&itinerary.steps);
+    return status;
 }
 
-static void pursue(const Planner *planner, const Stakes *stakes, Plan *plan)
+static void pursue(const Planner *planner, const Stakes *stakes, GuestPlan *plan)
 {
     for (uint32_t i = 0; i < planner->desires->count; i++) {
         const Desire *desire = &planner->desires->at[i];
-        if (plan->outlooks[i] != OUTLOOK_PLANNED ||
+        if (plan->statuses[i] != DESIRE_PLANNED ||
             (plan->desire && plan->desire->weight >= desire->weight))
             continue;
         if (adopt(planner, stakes, &planner->proofs[i].gains, desire->weight, &plan->steps))
             plan->desire = desire;
         else
-            plan->outlooks[i] = OUTLOOK_HELD_BACK;
+            plan->statuses[i] = DESIRE_HELD_BACK;
     }
     plan->purpose = plan->desire ? PURPOSE_DESIRE : PURPOSE_NONE;
 }
@@ -279,7 +284,7 @@ static Index rooms_visited(const World *world, PersonId person)
 {
     Index visited = {0};
     Thing self = character_thing(world, person);
-    EACH (const Held, held, knower(world, person)->held) {
+    EACH (const HeldStatement, held, knower(world, person)->held) {
         const Pattern *head = held->statement->clause->head;
         if (head->name == ball_of(world)->words.is_in && head->span == 3 &&
             head[1].type == self.type && head[1].name == self.name && head[2].name)
@@ -288,14 +293,14 @@ static Index rooms_visited(const World *world, PersonId person)
     return visited;
 }
 
-static void search(const Planner *planner, const Stakes *stakes, Plan *plan)
+static void search(const Planner *planner, const Stakes *stakes, GuestPlan *plan)
 {
     const Desire *most = NULL;
     for (uint32_t i = 0; i < planner->desires->count; i++)
-        if (plan->outlooks[i] == OUTLOOK_NO_WAY &&
+        if (plan->statuses[i] == DESIRE_NO_WAY &&
             (!most || planner->desires->at[i].weight > most->weight))
             most = &planner->desires->at[i];
-    if (!most || stakes->of_step[STEP_MOVE] >= most->weight)
+    if (!most || stakes->of_step[PLAN_MOVE] >= most->weight)
         return;
     Index visited = rooms_visited(planner->world, planner->person);
     for (uint32_t i = 1; i < planner->prospects.gains.count && !plan->purpose; i++) {
@@ -309,28 +314,30 @@ static void search(const Planner *planner, const Stakes *stakes, Plan *plan)
     index_free(&visited);
 }
 
-/* They run no errand for it, and any met desire outweighs it. */
-static void go_back(const Planner *planner, const Stakes *stakes, const Place *floor, Plan *plan)
+/* Plans a walk back to the dance floor, unless a met desire keeps them here. They fetch no key for
+ * it. */
+static void go_back(const Planner *planner, const Stakes *stakes, const Place *floor,
+                    GuestPlan *plan)
 {
-    if (stakes->of_step[STEP_MOVE] ||
+    if (stakes->of_step[PLAN_MOVE] ||
         gain_find(&planner->prospects, GAIN_ROOM, floor->def.id) == NO_GAIN)
         return;
-    Journey journey = {&planner->prospects};
-    walk_to(&journey, floor);
-    plan->steps = journey.steps;
+    Itinerary itinerary = {&planner->prospects};
+    walk_to(&itinerary, floor);
+    plan->steps = itinerary.steps;
     plan->purpose = plan->steps.count ? PURPOSE_RETURN : PURPOSE_NONE;
 }
 
-Plan plan_of(const World *world, PersonId person)
+GuestPlan plan_of(const World *world, PersonId person)
 {
-    Plan plan = {0};
+    GuestPlan plan = {0};
     const Place *floor = ball_declarations(world)->floor;
     if (!person_root(world, person))
         return plan;
     Planner planner;
     planner_open(&planner, world, person, NULL);
     for (uint32_t i = 0; i < planner.desires->count; i++)
-        plan.outlooks[i] = outlook_of(&planner, &planner.proofs[i]);
+        plan.statuses[i] = status_of(&planner, &planner.proofs[i]);
     Stakes stakes = stakes_of(&planner, &plan);
     pursue(&planner, &stakes, &plan);
     if (!plan.purpose && ball_settings(world)->explore)
@@ -351,11 +358,11 @@ double want_of(const World *world, PersonId person, Sym item)
     double most = 0;
     for (uint32_t i = 0; i < planner.desires->count; i++) {
         const Desire *desire = &planner.desires->at[i];
-        Journey journey;
-        journey_open(&journey, &planner.prospects, &planner.proofs[i].gains);
-        if (journey.had[index] || clause_mentions(desire->goal, item_thing(world, item)))
+        Itinerary itinerary;
+        itinerary_open(&itinerary, &planner.prospects, &planner.proofs[i].gains);
+        if (itinerary.had[index] || clause_mentions(desire->goal, item_thing(world, item)))
             most = greater(most, real(desire->weight));
-        vec_free(&journey.steps);
+        vec_free(&itinerary.steps);
     }
     planner_close(&planner);
     return most;
@@ -364,15 +371,15 @@ double want_of(const World *world, PersonId person, Sym item)
 void put_plan(const World *world, PersonId person, Writer *out)
 {
     static const char *const purposes[] = {NULL, "desire", "search", "return"},
-                             *const outlooks[] = {"no way", "met", "planned", "held back"},
+                             *const statuses[] = {"no way", "met", "planned", "held back"},
                              *const verbs[] = {"move", "take", "wear", "use"};
     const Desires *desires = &knower(world, person)->desires;
-    Plan plan = plan_of(world, person);
+    GuestPlan plan = plan_of(world, person);
     put_object(out);
     put_text(put_key(out, "purpose"), purposes[plan.purpose]);
     put_text(put_key(out, "goal"), plan.desire ? plan.desire->goal->text : NULL);
     put_array(put_key(out, "steps"));
-    EACH (const Step, step, plan.steps) {
+    EACH (const PlanStep, step, plan.steps) {
         put_object(out);
         put_text(put_key(out, "do"), verbs[step->kind]);
         put_sym(put_key(out, "what"), step->what);
@@ -386,7 +393,7 @@ void put_plan(const World *world, PersonId person, Writer *out)
         put_object(out);
         put_text(put_key(out, "goal"), desires->at[i].goal->text);
         put_fixed(put_key(out, "weight"), desires->at[i].weight);
-        put_text(put_key(out, "outlook"), outlooks[plan.outlooks[i]]);
+        put_text(put_key(out, "outlook"), statuses[plan.statuses[i]]);
         put_object_end(out);
     }
     put_array_end(out);

@@ -1,38 +1,37 @@
-/* A guest's plan, made from what they believe.
- *
- * Their prospects are added to what they know, round by round, as if each were so. The first proof
- * of a desire names the gains that it takes; those, after what each needs, are the steps. */
+/* A guest's plan, made from what they believe. The planner adds their prospects (prospects.h) to
+ * their knowledge a round at a time, as if they had gained each. The first proof of a desire shows
+ * which gains it needs. The plan's steps obtain those gains, prerequisites first. */
 #pragma once
 #include "core/modules/ball/ball.h"
 
-typedef enum { STEP_MOVE, STEP_TAKE, STEP_WEAR, STEP_USE } StepKind;
+typedef enum { PLAN_MOVE, PLAN_TAKE, PLAN_WEAR, PLAN_USE } PlanStepKind;
 
 typedef struct {
-    StepKind kind;
+    PlanStepKind kind;
     Sym what;                 /* The id of a room, an item, a mask or a gadget. */
-    const Statement *because; /* Why they believe that it is there, if that is by a statement. */
-} Step;
-typedef VEC(Step) Steps;
+    const Statement *because; /* The statement that says it is there, if any. */
+} PlanStep;
+typedef VEC(PlanStep) PlanSteps;
 
 typedef enum {
-    OUTLOOK_NO_WAY,
-    OUTLOOK_MET,
-    OUTLOOK_PLANNED,
-    OUTLOOK_HELD_BACK, /* It would take them from a room or a mask that a stronger desire needs. */
-} Outlook;
+    DESIRE_NO_WAY,
+    DESIRE_MET,
+    DESIRE_PLANNED,
+    DESIRE_HELD_BACK, /* It would cost a room or a mask that a stronger desire needs. */
+} DesireStatus;
 
 typedef enum { PURPOSE_NONE, PURPOSE_DESIRE, PURPOSE_SEARCH, PURPOSE_RETURN } Purpose;
 
 typedef struct {
     Purpose purpose;
     const Desire *desire; /* The one pursued, or searched for. */
-    Steps steps;
-    Outlook outlooks[DESIRE_LIMIT];
-} Plan;
+    PlanSteps steps;
+    DesireStatus statuses[DESIRE_LIMIT];
+} GuestPlan;
 
 /* Empty for someone who is in no room. The caller frees `steps`, whose statements last until the
  * guest next learns or forgets. */
-Plan plan_of(const World *world, PersonId person);
+GuestPlan plan_of(const World *world, PersonId person);
 /* The weight of the strongest desire that the item would serve, or 0. */
 double want_of(const World *world, PersonId person, Sym item);
 void put_plan(const World *world, PersonId person, Writer *out);

@@ -72,14 +72,15 @@ static void start_from(Prospects *prospects, const Picture *picture, Sym suppose
     EACH (const Named, var, person->vars)
         if (as_truth(var->value))
             gain(&had, (Gain){GAIN_VAR, var->name});
-    EACH (const Claim, claim, *picture)
-        if (!claim->place)
-            gain(&had, (Gain){GAIN_FACT, claim->thing.name, .because = claim->because});
+    EACH (const PlaceBelief, belief, *picture)
+        if (!belief->place)
+            gain(&had, (Gain){GAIN_FACT, belief->thing.name, .because = belief->because});
 }
 
 /* Every guest knows the house: its links, and what each needs. */
 static void try_doors(Prospects *prospects, int32_t round, const Place *room)
 {
+    world_spend(prospects->world, links_from(room)->count / 16);
     EACH (const Way, way, *links_from(room)) {
         Attempt attempt = {prospects, round};
         need(&attempt, GAIN_ROOM, room->def.id);
@@ -92,16 +93,16 @@ static void try_doors(Prospects *prospects, int32_t round, const Place *room)
 }
 
 /* Whoever knows of a gadget knows how it works. */
-static void try_gadget(Attempt *attempt, const Claim *claim)
+static void try_gadget(Attempt *attempt, const PlaceBelief *belief)
 {
     Prospects *prospects = attempt->prospects;
-    const Gadget *gadget = def_find(prospects->world, &gadget_table, claim->thing.name);
+    const Gadget *gadget = def_find(prospects->world, &gadget_table, belief->thing.name);
     if (!gadget)
         return;
     need_all(attempt, GAIN_ITEM, &gadget->needs.items);
     need_all(attempt, GAIN_FACT, &gadget->needs.facts);
     need_all(attempt, GAIN_VAR, &gadget->needs.vars);
-    if (!gain(attempt, (Gain){GAIN_USE, gadget->def.id, 0, claim->place, claim->because}))
+    if (!gain(attempt, (Gain){GAIN_USE, gadget->def.id, 0, belief->place, belief->because}))
         return;
     Attempt used = {prospects, attempt->round, .count = 1, .needs = {prospects->gains.count - 1}};
     gain_all(&used, GAIN_FACT, &gadget->does.facts);
@@ -109,16 +110,16 @@ static void try_gadget(Attempt *attempt, const Claim *claim)
     gain_all(&used, GAIN_ITEM, &gadget->does.items);
 }
 
-static void try_claim(Prospects *prospects, int32_t round, const Claim *claim)
+static void try_belief(Prospects *prospects, int32_t round, const PlaceBelief *belief)
 {
     const Vocabulary *words = vocabulary(prospects->world);
     Attempt attempt = {prospects, round};
-    need(&attempt, GAIN_ROOM, claim->place->def.id);
-    if (claim->thing.type != words->item && claim->thing.type != words->mask)
-        try_gadget(&attempt, claim);
+    need(&attempt, GAIN_ROOM, belief->place->def.id);
+    if (belief->thing.type != words->item && belief->thing.type != words->mask)
+        try_gadget(&attempt, belief);
     else
-        gain(&attempt, (Gain){claim->thing.type == words->item ? GAIN_ITEM : GAIN_MASK,
-                              claim->thing.name, 0, claim->place, claim->because});
+        gain(&attempt, (Gain){belief->thing.type == words->item ? GAIN_ITEM : GAIN_MASK,
+                              belief->thing.name, 0, belief->place, belief->because});
 }
 
 static void try_placings(Prospects *prospects, int32_t round, const Gadget *gadget)
@@ -131,7 +132,7 @@ static void try_placings(Prospects *prospects, int32_t round, const Gadget *gadg
     }
 }
 
-/* A mask that lies nowhere in particular is in plain view of all. */
+/* A mask with no place can be put on in any room. */
 static void try_loose_masks(Prospects *prospects)
 {
     const World *world = prospects->world;
@@ -141,16 +142,16 @@ static void try_loose_masks(Prospects *prospects)
                  (Gain){GAIN_MASK, (*def)->id, .place = prospects->gains.at->place});
 }
 
-/* They go by the strongest claim about each thing. */
+/* Keeps only the strongest belief about each thing. */
 static void keep_strongest(Picture *picture)
 {
     Index listed = {0};
     uint32_t kept = 0;
-    EACH (const Claim, claim, *picture) {
-        if (kept == GAIN_LIMIT || index_get(&listed, thing_key(claim->thing)))
+    EACH (const PlaceBelief, belief, *picture) {
+        if (kept == GAIN_LIMIT || index_get(&listed, thing_key(belief->thing)))
             continue;
-        index_put(&listed, thing_key(claim->thing), 1);
-        picture->at[kept++] = *claim;
+        index_put(&listed, thing_key(belief->thing), 1);
+        picture->at[kept++] = *belief;
     }
     picture->count = kept;
     index_free(&listed);
@@ -166,11 +167,12 @@ Prospects prospects_of(const World *world, PersonId person, Sym supposed)
     uint32_t known = 0;
     for (int32_t round = 1; known < prospects.gains.count && round <= ROUND_LIMIT; round++) {
         known = prospects.gains.count;
+        world_spend(world, 1 + (picture.count + known) / 16);
         if (round == 1)
             try_loose_masks(&prospects);
-        EACH (const Claim, claim, picture)
-            if (claim->place)
-                try_claim(&prospects, round, claim);
+        EACH (const PlaceBelief, belief, picture)
+            if (belief->place)
+                try_belief(&prospects, round, belief);
         for (uint32_t i = 0; i < known; i++) {
             Gain earlier = prospects.gains.at[i];
             if (earlier.kind == GAIN_ROOM)

@@ -26,7 +26,7 @@ typedef struct {
     Index by_name;
 } Prospects;
 
-/* As if they also held `supposed`, unless that is NULL. They must be in a room. */
+/* The person must be in a room. If `supposed` is not NULL, they are taken to hold that item too. */
 Prospects prospects_of(const World *world, PersonId person, Sym supposed);
 void prospects_free(Prospects *prospects);
 /* Its index, or NO_GAIN. */

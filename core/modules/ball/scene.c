@@ -3,7 +3,8 @@
 #include "core/modules/ball/ball.h"
 #include <stdlib.h>
 
-enum { SHOWN = 300, NAMES_SHOWN = 500 };
+/* `knows` and `concludes` each stop at SHOWN items, or once they have taken SHOWN_BYTES. */
+enum { SHOWN = 300, SHOWN_BYTES = 256 << 10, NAMES_SHOWN = 500 };
 
 static void put_thing(Writer *out, Thing thing)
 {
@@ -133,7 +134,8 @@ static void put_known(const World *world, PersonId person, Writer *out)
     Index shown = {0};
     premises_gather(world, person, NULL, ANY_TIME, &premises, &effort);
     put_array(put_key(out, "knows"));
-    for (uint32_t i = premises.count; i-- && shown.count < SHOWN;) {
+    size_t full = out->size + SHOWN_BYTES;
+    for (uint32_t i = premises.count; i-- && shown.count < SHOWN && out->size < full;) {
         const Statement *statement = premises.at[i].statement;
         uint64_t key = clause_is_fact(statement->clause) ? statement->clause->head_hash
                                                          : statement->clause->hash;
@@ -174,7 +176,9 @@ static void put_conclusions(const World *world, PersonId person, Writer *out)
     premises_rank(world, person, &premises, &effort);
     premises_model(world, &premises, ball_of(world)->dance, effort, &model);
     put_array(put_key(out, "concludes"));
-    for (uint32_t i = 0, shown = 0; i < model.facts.count && shown < SHOWN; i++) {
+    size_t full = out->size + SHOWN_BYTES;
+    for (uint32_t i = 0, shown = 0; i < model.facts.count && shown < SHOWN && out->size < full;
+         i++) {
         const Statement *by = model.facts.at[i].by;
         if (!by || clause_is_fact(by->clause))
             continue;
@@ -290,7 +294,7 @@ void put_scene(const World *world, PersonId person, Writer *out)
     put_house(world, out);
     put_names(world, out);
     put_object(put_key(out, "phrases"));
-    EACH (const Phrase, phrase, declared->phrases)
+    EACH (const PredicateWording, phrase, declared->phrases)
         put_sym(put_sym_key(out, phrase->predicate), phrase->words);
     put_object_end(out);
     put_sym(put_key(out, "intro"), declared->intro);

@@ -68,28 +68,30 @@ typedef struct {
     PersonId person;
     const BallWords *words;
     int32_t dance;
-} Eyes;
+} Observer;
 
-static Eyes eyes_of(World *world, PersonId person)
+static Observer observer_of(World *world, PersonId person)
 {
-    return (Eyes){world, person, &ball_of(world)->words, ball_of(world)->dance};
+    return (Observer){world, person, &ball_of(world)->words, ball_of(world)->dance};
 }
 
-static void see_as_of(const Eyes *eyes, int32_t date, Sym predicate, Thing first, Thing second)
+static void see_as_of(const Observer *observer, int32_t date, Sym predicate, Thing first,
+                      Thing second)
 {
-    const Clause *clause = clause_of_fact(eyes->world, predicate, first, second, date);
+    const Clause *clause = clause_of_fact(observer->world, predicate, first, second, date);
     if (!clause)
         return;
-    Authority logic = authority(eyes->world, BY_LOGIC, NULL);
+    world_spend(observer->world, 1);
+    Authority logic = authority(observer->world, BY_LOGIC, NULL);
     const Statement *statement = statement_new(clause, &logic, 1);
-    knowledge_add(eyes->world, eyes->person, statement);
+    knowledge_add(observer->world, observer->person, statement);
     statement_drop(statement);
     clause_drop(clause);
 }
 
-static void see(const Eyes *eyes, Sym predicate, Thing first, Thing second)
+static void see(const Observer *observer, Sym predicate, Thing first, Thing second)
 {
-    see_as_of(eyes, eyes->dance, predicate, first, second);
+    see_as_of(observer, observer->dance, predicate, first, second);
 }
 
 typedef struct {
@@ -109,30 +111,31 @@ static bool is_outdated(const void *context, const Statement *statement)
     return own && !statement->clause->atom_count;
 }
 
-/* Lets go of what they themselves knew to be so in this dance, or for good. One who watches a thing
- * change also lets go of hearsay about this dance, and so blames nobody for it. */
-static void unsee(const Eyes *eyes, bool watched, Sym predicate, Thing first, Thing second)
+/* Forgets an outdated fact that the guest saw in this dance, or knew without a date. If they
+ * `watched` it change, they also forget hearsay of it for this dance, so that nobody is blamed for
+ * lying. */
+static void unsee(const Observer *observer, bool watched, Sym predicate, Thing first, Thing second)
 {
-    Outdated outdated = {clause_of_fact(eyes->world, predicate, first, second, eyes->dance),
+    Outdated outdated = {clause_of_fact(observer->world, predicate, first, second, observer->dance),
                          watched};
     if (outdated.clause)
-        knowledge_forget(eyes->world, eyes->person, is_outdated, &outdated);
+        knowledge_forget(observer->world, observer->person, is_outdated, &outdated);
     clause_drop(outdated.clause);
 }
 
-static Thing as_seen(const Eyes *eyes, PersonId other)
+static Thing as_seen(const Observer *observer, PersonId other)
 {
-    const Mask *mask = other == eyes->person ? NULL : guest_at(eyes->world, other)->mask;
-    return mask ? mask_thing(eyes->world, mask) : character_thing(eyes->world, other);
+    const Mask *mask = other == observer->person ? NULL : guest_at(observer->world, other)->mask;
+    return mask ? mask_thing(observer->world, mask) : character_thing(observer->world, other);
 }
 
-static void see_flag(const Eyes *eyes, Sym fact)
+static void see_flag(const Observer *observer, Sym fact)
 {
-    const BallWords *words = eyes->words;
-    bool set = as_truth(fact_value(eyes->world, fact));
-    Thing flag = flag_thing(eyes->world, fact);
-    unsee(eyes, false, set ? words->flag_unset : words->flag_set, flag, (Thing){0});
-    see(eyes, set ? words->flag_set : words->flag_unset, flag, (Thing){0});
+    const BallWords *words = observer->words;
+    bool set = as_truth(fact_value(observer->world, fact));
+    Thing flag = flag_thing(observer->world, fact);
+    unsee(observer, false, set ? words->flag_unset : words->flag_set, flag, (Thing){0});
+    see(observer, set ? words->flag_set : words->flag_unset, flag, (Thing){0});
 }
 
 typedef VEC(Thing) Things;
@@ -157,17 +160,20 @@ static bool truly_lies_in(const World *world, Thing thing, const Place *room)
 }
 
 /* A gadget shows whether the facts that it needs are set, as a door does. */
-static void list_fittings(const Eyes *eyes, const Place *room, Things *things)
+static void list_fittings(const Observer *observer, const Place *room, Things *things)
 {
-    const World *world = eyes->world;
+    const World *world = observer->world;
     uint32_t most = things->count + THINGS_SEEN;
+    world_spend(
+        world,
+        (rows_of(world, &gadget_table)->all.count + rows_of(world, &mask_table)->all.count) / 64);
     EACH (Def *const, def, rows_of(world, &gadget_table)->all) {
         const Gadget *gadget = (const Gadget *)*def;
         if (things->count == most || !gadget_stands_in(world, gadget, room))
             continue;
         vec_push(things, gadget_thing(world, gadget));
         EACH (const Sym, fact, gadget->needs.facts)
-            see_flag(eyes, *fact);
+            see_flag(observer, *fact);
     }
     most = things->count + THINGS_SEEN;
     EACH (Def *const, def, rows_of(world, &mask_table)->all)
@@ -175,51 +181,52 @@ static void list_fittings(const Eyes *eyes, const Place *room, Things *things)
             vec_push(things, mask_thing(world, (const Mask *)*def));
     EACH (const Way, way, *links_from(room))
         if (way->door && way->door->closed)
-            see_flag(eyes, way->door->closed);
+            see_flag(observer, way->door->closed);
 }
 
-static void see_room(const Eyes *eyes, const Place *room)
+static void see_room(const Observer *observer, const Place *room)
 {
-    const World *world = eyes->world;
-    const BallWords *words = eyes->words;
+    const World *world = observer->world;
+    const BallWords *words = observer->words;
     Thing here = room_thing(world, room);
     Things things = {0};
-    Picture picture = picture_of(world, eyes->person);
-    EACH (const Claim, claim, picture)
-        if (claim->place == room && things.count < THINGS_SEEN &&
-            !truly_lies_in(world, claim->thing, room))
-            vec_push(&things, claim->thing);
+    Picture picture = picture_of(world, observer->person);
+    EACH (const PlaceBelief, belief, picture)
+        if (belief->place == room && things.count < THINGS_SEEN &&
+            !truly_lies_in(world, belief->thing, room))
+            vec_push(&things, belief->thing);
     vec_free(&picture);
     EACH (const Thing, thing, things) {
-        unsee(eyes, false, words->lies_in, *thing, here);
-        see(eyes, words->missing_from, *thing, here);
+        unsee(observer, false, words->lies_in, *thing, here);
+        see(observer, words->missing_from, *thing, here);
     }
     things.count = 0;
     list_items(world, HELD_AT(room), place_inventory(world, room), &things);
-    list_fittings(eyes, room, &things);
+    list_fittings(observer, room, &things);
     EACH (const Thing, thing, things) {
-        unsee(eyes, false, words->missing_from, *thing, here);
-        see(eyes, words->lies_in, *thing, here);
+        unsee(observer, false, words->missing_from, *thing, here);
+        see(observer, words->lies_in, *thing, here);
     }
     vec_free(&things);
 }
 
-static void see_self(const Eyes *eyes)
+static void see_self(const Observer *observer)
 {
-    const World *world = eyes->world;
-    const Person *person = person_at(world, eyes->person);
-    const Mask *mask = guest_at(world, eyes->person)->mask;
-    Thing self = character_thing(world, eyes->person);
+    const World *world = observer->world;
+    const Person *person = person_at(world, observer->person);
+    const Mask *mask = guest_at(world, observer->person)->mask;
+    Thing self = character_thing(world, observer->person);
     Things items = {0};
-    list_items(world, HELD_BY(eyes->person), &person->inv, &items);
+    list_items(world, HELD_BY(observer->person), &person->inv, &items);
     EACH (const Thing, item, items)
-        see(eyes, eyes->words->has_item, self, *item);
+        see(observer, observer->words->has_item, self, *item);
     vec_free(&items);
     for (uint32_t i = 0; i < person->vars.count && i < THINGS_SEEN; i++)
         if (as_truth(person->vars.at[i].value))
-            see(eyes, eyes->words->has_flag, self, flag_thing(world, person->vars.at[i].name));
+            see(observer, observer->words->has_flag, self,
+                flag_thing(world, person->vars.at[i].name));
     if (mask)
-        see(eyes, vocabulary(world)->wears_mask, self, mask_thing(world, mask));
+        see(observer, vocabulary(world)->wears_mask, self, mask_thing(world, mask));
 }
 
 static int by_name(const void *first, const void *second)
@@ -228,24 +235,24 @@ static int by_name(const void *first, const void *second)
     return a->type != b->type ? sym_compare(a->type, b->type) : sym_compare(a->name, b->name);
 }
 
-/* By how they appear, since the order of turns would tell who is who. */
-static void see_company(const Eyes *eyes, const Place *room)
+/* Sorted by how they appear, because the order of turns would give away who is who. */
+static void see_company(const Observer *observer, const Place *room)
 {
-    People present = guests_in(eyes->world, room);
+    People present = guests_in(observer->world, room);
     Thing company[GUEST_LIMIT];
     for (uint32_t i = 0; i < present.count; i++)
-        company[i] = as_seen(eyes, present.at[i]);
+        company[i] = as_seen(observer, present.at[i]);
     qsort(company, present.count, sizeof *company, by_name);
     for (uint32_t i = 0; i < present.count; i++)
-        see(eyes, eyes->words->is_in, company[i], room_thing(eyes->world, room));
+        see(observer, observer->words->is_in, company[i], room_thing(observer->world, room));
     vec_free(&present);
 }
 
-static void see_all(const Eyes *eyes, const Place *room)
+static void see_all(const Observer *observer, const Place *room)
 {
-    see_company(eyes, room);
-    see_self(eyes);
-    see_room(eyes, room);
+    see_company(observer, room);
+    see_self(observer);
+    see_room(observer, room);
 }
 
 void look_around(World *world, PersonId person)
@@ -253,62 +260,62 @@ void look_around(World *world, PersonId person)
     const Place *room = person_root(world, person);
     if (!room)
         return;
-    Eyes eyes = eyes_of(world, person);
-    see_all(&eyes, room);
+    Observer observer = observer_of(world, person);
+    see_all(&observer, room);
     knowledge_settle(world, person);
 }
 
 /* Whoever watches a gadget work knows what it has done to the house. */
-static void see_workings(const Eyes *eyes, const Gadget *gadget)
+static void see_workings(const Observer *observer, const Gadget *gadget)
 {
     EACH (const Sym, fact, gadget->does.facts)
-        see_flag(eyes, *fact);
+        see_flag(observer, *fact);
     EACH (const Placing, placing, gadget->does.placings) {
-        Thing item = item_thing(eyes->world, placing->item),
-              room = room_thing(eyes->world, placing->place->root);
-        unsee(eyes, true, eyes->words->missing_from, item, room);
-        see(eyes, eyes->words->lies_in, item, room);
+        Thing item = item_thing(observer->world, placing->item),
+              room = room_thing(observer->world, placing->place->root);
+        unsee(observer, true, observer->words->missing_from, item, room);
+        see(observer, observer->words->lies_in, item, room);
     }
 }
 
-static void see_deed(const Eyes *eyes, PersonId actor, PersonId receiver, const Place *room,
+static void see_deed(const Observer *observer, PersonId actor, PersonId receiver, const Place *room,
                      const Note *note)
 {
-    const World *world = eyes->world;
-    const BallWords *words = eyes->words;
+    const World *world = observer->world;
+    const BallWords *words = observer->words;
     const Vocabulary *common = vocabulary(world);
-    Thing doer = as_seen(eyes, actor), face = character_thing(world, actor);
+    Thing doer = as_seen(observer, actor), face = character_thing(world, actor);
     Thing here = room_thing(world, room), item = item_thing(world, note->what);
     Thing mask = {common->mask, note->what};
     switch (note->did) {
     case DID_ENTER:
     case DID_LEAVE:
-        see(eyes, words->is_in, doer, (Thing){common->location, note->what});
+        see(observer, words->is_in, doer, (Thing){common->location, note->what});
         break;
     case DID_USE:
-        see_as_of(eyes, UNDATED, words->used, doer, (Thing){words->gadget, note->what});
-        see_workings(eyes, def_find(world, &gadget_table, note->what));
+        see_as_of(observer, UNDATED, words->used, doer, (Thing){words->gadget, note->what});
+        see_workings(observer, def_find(world, &gadget_table, note->what));
         break;
     case DID_WEAR:
-        unsee(eyes, true, words->lies_in, mask, here);
-        see(eyes, words->missing_from, mask, here);
-        see(eyes, common->wears_mask, face, mask);
+        unsee(observer, true, words->lies_in, mask, here);
+        see(observer, words->missing_from, mask, here);
+        see(observer, common->wears_mask, face, mask);
         break;
     case DID_UNMASK:
-        unsee(eyes, true, common->wears_mask, face, mask);
-        see(eyes, words->took_off, face, mask);
+        unsee(observer, true, common->wears_mask, face, mask);
+        see(observer, words->took_off, face, mask);
         break;
     case DID_TAKE:
     case DID_DROP:
     case DID_GIVE:
         if (note->did == DID_TAKE && !truly_lies_in(world, item, room)) {
-            unsee(eyes, true, words->lies_in, item, here);
-            see(eyes, words->missing_from, item, here);
+            unsee(observer, true, words->lies_in, item, here);
+            see(observer, words->missing_from, item, here);
         }
         if (note->did != DID_TAKE)
-            unsee(eyes, true, words->has_item, doer, item);
+            unsee(observer, true, words->has_item, doer, item);
         if (person_lives(world, receiver))
-            see(eyes, words->has_item, as_seen(eyes, receiver), item);
+            see(observer, words->has_item, as_seen(observer, receiver), item);
     }
 }
 
@@ -327,16 +334,16 @@ void witness_deed(World *world, PersonId actor, PersonId receiver, const Place *
         emit(world, &ball_did_event, &(Sighted){note, actor});
     People present = guests_in(world, room);
     EACH (const PersonId, person, present) {
-        Eyes eyes = eyes_of(world, *person);
+        Observer observer = observer_of(world, *person);
         if (*person != actor)
             emit(world, &ball_saw_event, &(Sighted){note, *person});
         if (person_at(world, *person)->player)
             keep_note(guest_at(world, *person), note);
-        see_deed(&eyes, actor, receiver, room, &note);
+        see_deed(&observer, actor, receiver, room, &note);
         if (*person == actor)
-            see_all(&eyes, room);
+            see_all(&observer, room);
         else if (note.did != DID_ENTER && note.did != DID_LEAVE)
-            see_room(&eyes, room);
+            see_room(&observer, room);
         knowledge_settle(world, *person);
     }
     vec_free(&present);

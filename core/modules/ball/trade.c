@@ -24,7 +24,7 @@ static bool holds(const World *world, PersonId person, Sym item)
     return holder_count(world, HELD_BY(person), item) > 0;
 }
 
-/* A second of anything is worth nothing. */
+/* A second copy of an item is worth nothing. */
 static double worth_getting(const World *world, PersonId guest, Sym item)
 {
     return item && !holds(world, guest, item) ? want_of(world, guest, item) : 0;
@@ -63,7 +63,7 @@ void trade_items(World *world, PersonId person, PersonId other, Sym offered, Sym
     give(world, other, person, asked);
 }
 
-/* The thing of theirs that the other most wants, of those that they can spare. */
+/* Of the items that the guest can spare, the one that the other wants most. */
 static Sym best_offer(const World *world, PersonId guest, PersonId other)
 {
     const Inventory *held = &person_at(world, guest)->inv;
@@ -82,21 +82,22 @@ static Sym best_offer(const World *world, PersonId guest, PersonId other)
     return best;
 }
 
-/* Where people stood is not worth a dance; it can be asked. */
+/* Partners do not volunteer where people stood. A player can ask. */
 static bool is_worth_a_dance(const void *context, const Clause *clause)
 {
     return clause->head->name != ((const BallWords *)context)->is_in;
 }
 
-/* Two who each have what the other wants swap. A gift takes more than that. */
+/* Partners swap if each has something that the other wants. A one-sided gift also needs
+ * `giveRegard`. */
 void partners_trade(World *world, PersonId a, PersonId b)
 {
     const BallSettings *settings = ball_settings(world);
     const BallWords *words = &ball_of(world)->words;
     warm_to(world, a, b, settings->dance_warmth, words->danced);
     warm_to(world, b, a, settings->dance_warmth, words->danced);
-    knowledge_share(world, a, b, (Subject){is_worth_a_dance, words});
-    knowledge_share(world, b, a, (Subject){is_worth_a_dance, words});
+    knowledge_share(world, a, b, (ShareFilter){is_worth_a_dance, words});
+    knowledge_share(world, b, a, (ShareFilter){is_worth_a_dance, words});
     Sym from_a = best_offer(world, a, b), from_b = best_offer(world, b, a);
     if (from_a && !from_b && opinion(world, a, b) < settings->give_regard)
         return;

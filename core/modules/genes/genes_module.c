@@ -20,21 +20,21 @@ bool genes_carry_trait(const World *world, Sym trait)
 
 static const Type state_type = {.name = "GenesState", .size = sizeof(GenesState)};
 
-static const Field bearer_fields[] = {
-    {FIELD("genomes", Bearer, genome, KIND_STRUCT), .type = &genome_type,
+static const Field person_fields[] = {
+    {FIELD("genomes", PersonGenes, genome, KIND_STRUCT), .type = &genome_type,
      .doc = "What each person carries."},
 };
-static const Type bearer_type = {TYPE(Bearer, bearer_fields)};
+static const Type person_type = {TYPE(PersonGenes, person_fields)};
 
 typedef struct {
     Genome genome;
-} BearerDef;
+} PersonGenesDef;
 
-static const Field bearer_def_fields[] = {
-    {FIELD("genome", BearerDef, genome, KIND_STRUCT), .type = &partial_genome_type,
+static const Field person_def_fields[] = {
+    {FIELD("genome", PersonGenesDef, genome, KIND_STRUCT), .type = &partial_genome_type,
      .doc = "Any part of their genome. The rest is inherited or drawn."},
 };
-static const Type bearer_def_type = {TYPE(BearerDef, bearer_def_fields)};
+static const Type person_def_type = {TYPE(PersonGenesDef, person_def_fields)};
 
 static void open_genes(World *world)
 {
@@ -45,7 +45,7 @@ static void open_genes(World *world)
 static void vet(Reader *reader, const Newcomer *newcomers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const BearerDef *def = newcomers[i].parts[MODULE_GENES];
+        const PersonGenesDef *def = newcomers[i].parts[MODULE_GENES];
         genome_check(&def->genome, PATH_KEY(newcomers[i].at, "genome"), reader->errors);
     }
 }
@@ -54,9 +54,9 @@ static void admit(World *world, const Newcomer *newcomer)
 {
     if (!anything_declared(world))
         return;
-    const BearerDef *def = newcomer->parts[MODULE_GENES];
+    const PersonGenesDef *def = newcomer->parts[MODULE_GENES];
     genome_take(world, newcomer->id, &def->genome, newcomer->known);
-    bearer_at(world, newcomer->id)->pending = true;
+    genes_of(world, newcomer->id)->pending = true;
 }
 
 static void declared(World *world, const json_t *given)
@@ -64,7 +64,7 @@ static void declared(World *world, const json_t *given)
     if (!given || !anything_declared(world))
         return;
     EACH (const PersonId, person, world->living)
-        bearer_at(world, *person)->pending = true;
+        genes_of(world, *person)->pending = true;
     EACH (const PersonId, person, world->living)
         genome_complete(world, *person);
 }
@@ -221,7 +221,7 @@ static void sheet(const World *world, PersonId person, Writer *out)
     put_shown(world, person, put_key(out, "appearance"));
 }
 
-/* Health */
+/* Invariants */
 
 static bool genome_is_whole(const World *world, const Genome *genome)
 {
@@ -234,6 +234,18 @@ static bool genome_is_whole(const World *world, const Genome *genome)
             whole &= syms_have(&carried->gene->alleles, *copy);
     }
     return whole;
+}
+
+static void validate_genomes(Reader *reader)
+{
+    const World *world = reader->world;
+    if (!anything_declared(world))
+        return;
+    EACH (const PersonId, person, world->living)
+        if (!genome_is_whole(world, genome_of(world, *person)))
+            refuse_state(
+                reader, MODULE_GENES, "genomes", *person,
+                "must have every declared gene and blend, with the right number of known alleles");
 }
 
 static void sample_genomes(const World *world, void *scratch, Health *health)
@@ -268,9 +280,9 @@ const Module genes_module = {
     .tables =
         (const Table *const[]){&gene_table, &blend_tables[BLEND_TRAIT], &blend_tables[BLEND_TALENT],
                                &blend_tables[BLEND_INSTINCT], &blend_tables[BLEND_LOOK], NULL},
-    .person_def = &bearer_def_type,
+    .person_def = &person_def_type,
     .state = &state_type,
-    .person_state = &bearer_type,
+    .person_state = &person_type,
     .callbacks_size = sizeof(GenesCallbacks),
     .methods = methods,
     .terms = terms,
@@ -278,6 +290,7 @@ const Module genes_module = {
     .health = health,
     .open = open_genes,
     .vet = vet,
+    .validate_state = validate_genomes,
     .admit = admit,
     .declared = declared,
     .settle = settle,

@@ -67,8 +67,8 @@ typedef struct {
 
 typedef struct {
     Genome genome;
-    bool pending; /* During a load: it may still lack something. */
-} Bearer;
+    bool pending; /* During a load: the genome may be incomplete. */
+} PersonGenes;
 
 typedef struct {
     Sym value, other; /* The keys that `express` reads. */
@@ -83,14 +83,14 @@ static inline const GenesSettings *genes_settings(const World *world)
     return module_settings(world, MODULE_GENES);
 }
 
-static inline Bearer *bearer_at(const World *world, PersonId person)
+static inline PersonGenes *genes_of(const World *world, PersonId person)
 {
     return person_state(world, person, MODULE_GENES);
 }
 
 static inline Genome *genome_of(const World *world, PersonId person)
 {
-    return &bearer_at(world, person)->genome;
+    return &genes_of(world, person)->genome;
 }
 
 /* Its place in the gene's order of dominance; the number of alleles if it is not one of them. */
@@ -105,5 +105,5 @@ Value blend_shown(const World *world, PersonId person, const Blended *blended);
 bool genome_check(const Genome *given, const Path *at, Errors *errors);
 /* Stores what is given. With `replace`, it also replaces their traits, talents and instincts. */
 void genome_take(World *world, PersonId person, const Genome *given, bool replace);
-/* Gives someone `pending` whatever they lack, after doing the same for their forebears. */
+/* Completes the genome of someone who is `pending`, after those of their pending ancestors. */
 void genome_complete(World *world, PersonId person);

@@ -29,7 +29,8 @@ uint32_t allele_rank(const Gene *gene, Sym allele)
     return rank;
 }
 
-/* `express` is read with no person, so it cannot read itself, and always draws the same. */
+/* `express` is evaluated with no person, so it cannot refer to itself. Its random draws are
+ * fixed. */
 static Value expressed(const World *world, PersonId person, const Def *def, const Expr *express,
                        Ctx ctx)
 {
@@ -65,7 +66,7 @@ Value blend_shown(const World *world, PersonId person, const Blended *blended)
                           : value_number(x);
 }
 
-/* Where a sort of blend is written; NULL for looks. */
+/* The person's traits, talents or instincts, whichever this sort of blend sets. NULL for looks. */
 static Amounts *shown_in(const World *world, PersonId person, BlendSort sort)
 {
     Person *self = person_at(world, person);
@@ -120,7 +121,8 @@ static void mutate_gene(const World *world, Genome *genome, Carried *carried, St
     vec_push(&genome->mutations, (Mutation){.kind = MUTATED_GENE, .what = gene->def.id, .to = to});
 }
 
-/* One allele stands for both copies. `define` may also have changed the gene under them. */
+/* Fits carried alleles to the gene, which `define` may have changed. A lone allele is doubled if
+ * the gene has two copies, and an unknown one is drawn afresh. */
 static void fit_copies(Carried *carried, Stream *stream)
 {
     const Gene *gene = carried->gene;
@@ -253,12 +255,12 @@ static void complete(World *world, const Descent *descent)
         complete_gene(world, &cross, (const Gene *)*gene);
     for (BlendSort sort = 0; sort < BLEND_SORTS; sort++)
         complete_blends(world, &cross, sort);
-    bearer_at(world, cross.child)->pending = false;
+    genes_of(world, cross.child)->pending = false;
 }
 
 static bool is_pending(const World *world, PersonId person)
 {
-    return person_lives(world, person) && bearer_at(world, person)->pending;
+    return person_lives(world, person) && genes_of(world, person)->pending;
 }
 
 void genome_complete(World *world, PersonId person)

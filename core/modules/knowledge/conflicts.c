@@ -10,21 +10,21 @@ typedef struct {
     int32_t time;
     Authority source; /* The weakest of `dropped`. */
     int32_t heard;
-} Verdict;
-typedef VEC(Verdict) Verdicts;
+} Conflict;
+typedef VEC(Conflict) Conflicts;
 typedef VEC(int32_t) Times;
 
 static const Field conflict_fields[] = {
-    {FIELD("id", Verdict, id, KIND_PERSON), .doc = "Whose knowledge it is."},
-    {FIELD("kept", Verdict, kept, STATEMENT),
+    {FIELD("id", Conflict, id, KIND_PERSON), .doc = "Whose knowledge it is."},
+    {FIELD("kept", Conflict, kept, STATEMENT),
      .doc = "The least trusted statement on the side that won; null if there was no other."},
-    {FIELD("dropped", Verdict, dropped, STATEMENT), .doc = "The statement that went."},
-    {FIELD("time", Verdict, time, KIND_INT), .doc = "The dance at which both could not be true."},
+    {FIELD("dropped", Conflict, dropped, STATEMENT), .doc = "The statement that went."},
+    {FIELD("time", Conflict, time, KIND_INT), .doc = "The dance at which both could not be true."},
 };
 const EventType conflict_event = {
     .name = "knowledge:conflict",
     .doc = "Someone found that two things could not both be true, and gave one up.",
-    .data = &(const Type){TYPE(Verdict, conflict_fields)},
+    .data = &(const Type){TYPE(Conflict, conflict_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.4,
     .tell = "{id} found that two stories did not agree|{id} stopped believing a story",
@@ -32,7 +32,7 @@ const EventType conflict_event = {
 const EventType overwhelmed_event = {
     .name = "knowledge:overwhelmed",
     .doc = "Someone's rules took more than `effort` to check. Their conflicts wait for a day.",
-    .data = &(const Type){"Overwhelmed", sizeof(Verdict), 1, conflict_fields},
+    .data = &(const Type){"Overwhelmed", sizeof(Conflict), 1, conflict_fields},
     .sight = SEEN_BY_SUBJECT,
 };
 
@@ -57,7 +57,7 @@ static const Statement *winner(Model *model, const Premises *premises, const Sta
 
 /* Takes the losers out of `premises`. */
 static void judge_time(const World *world, PersonId person, Premises *premises, int32_t time,
-                       Verdicts *verdicts, int64_t *effort)
+                       Conflicts *verdicts, int64_t *effort)
 {
     Model model;
     model_open_watching(&model, world, time, *effort);
@@ -66,9 +66,9 @@ static void judge_time(const World *world, PersonId person, Premises *premises, 
         if (model_add(&model, premise->statement))
             continue;
         vec_push(verdicts,
-                 (Verdict){person, statement_keep(winner(&model, premises, premise->statement)),
-                           statement_keep(premise->statement), time,
-                           premise->weakest ? *premise->weakest : (Authority){0}, premise->heard});
+                 (Conflict){person, statement_keep(winner(&model, premises, premise->statement)),
+                            statement_keep(premise->statement), time,
+                            premise->weakest ? *premise->weakest : (Authority){0}, premise->heard});
         model_undo(&model, mark);
         premise->statement = NULL;
     }
@@ -94,7 +94,8 @@ static void add_times_named(Times *times, const Clause *clause)
             vec_push(times, at->time);
 }
 
-/* The dates of the fresh premises; if one has none, the present and every time that is named. */
+/* The times at which to look for conflicts: the dates of the fresh premises. If any of them is
+ * undated, the present and every time that a premise or a conflict names. */
 static Times times_to_judge(const World *world, const Premises *premises, const Index *fresh)
 {
     Times times = {0};
@@ -118,7 +119,8 @@ static Times times_to_judge(const World *world, const Premises *premises, const 
     return times;
 }
 
-/* The one date of all the fresh statements, else ANY_TIME. */
+/* Moves the fresh statements into `fresh`. Returns their date if they all share one, else
+ * ANY_TIME. */
 static int32_t take_fresh(Knower *self, Index *fresh)
 {
     int32_t shared = ANY_TIME;
@@ -134,7 +136,7 @@ static int32_t take_fresh(Knower *self, Index *fresh)
 
 /* With no `fresh`, everything is judged. False if the effort ran out. */
 static bool judge(const World *world, PersonId person, const Index *fresh, int32_t only,
-                  Verdicts *verdicts)
+                  Conflicts *verdicts)
 {
     if (screen_clears(world, person, fresh ? fresh->count : 0, only))
         return true;
@@ -166,14 +168,14 @@ static void guess_liar(World *world, PersonId person, Authority source)
 }
 
 /* A source that loses several statements at once is blamed once. */
-static void carry_out(World *world, PersonId person, const Verdicts *verdicts)
+static void carry_out(World *world, PersonId person, const Conflicts *verdicts)
 {
     Statements losers = {0};
     Index blamed = {0};
-    EACH (const Verdict, verdict, *verdicts)
+    EACH (const Conflict, verdict, *verdicts)
         vec_push(&losers, verdict->dropped);
     knowledge_reject(world, person, &losers);
-    EACH (const Verdict, verdict, *verdicts) {
+    EACH (const Conflict, verdict, *verdicts) {
         Authority source = verdict->source;
         emit(world, &conflict_event, verdict);
         bool own = source.kind == BY_CHARACTER && source.id == identity(world, person)->key;
@@ -190,15 +192,15 @@ static void carry_out(World *world, PersonId person, const Verdicts *verdicts)
     vec_free(&losers);
 }
 
-/* Guessing that someone lies is learning too, so it goes round again. That ends, because a round
- * that drops only guesses blames nobody. Whoever runs out of effort rests for a day, so that one
- * costly rule cannot be paid for at every meeting, and then judges everything afresh. */
+/* Blaming a source adds a guess that it lies, which must be settled in turn. The loop ends because
+ * dropping a guess blames nobody. If the effort runs out, the person settles nothing for a day and
+ * then judges everything afresh, so that a costly rule is not paid for at every meeting. */
 void knowledge_settle(World *world, PersonId person)
 {
     Knower *self = knower(world, person);
     while (self->held.count && self->held.at[self->held.count - 1].fresh) {
         Index fresh = {0};
-        Verdicts verdicts = {0};
+        Conflicts verdicts = {0};
         int32_t only = take_fresh(self, &fresh);
         if (knowledge_declarations(world)->conflicts.count && self->rests_until <= world->now) {
             bool behind = self->rests_until != 0;
@@ -206,7 +208,7 @@ void knowledge_settle(World *world, PersonId person)
                 judge(world, person, behind ? NULL : &fresh, behind ? ANY_TIME : only, &verdicts);
             self->rests_until = whole ? 0 : fixed_add(world->now, DAY);
             if (!whole)
-                emit(world, &overwhelmed_event, &(Verdict){person});
+                emit(world, &overwhelmed_event, &(Conflict){person});
         }
         if (verdicts.count)
             carry_out(world, person, &verdicts);

@@ -3,21 +3,21 @@
 
 typedef struct {
     long long learned, conflicts;
-} Tally;
+} KnowledgeTally;
 
 static void count(const World *world, void *scratch, const Event *event)
 {
     (void)world;
-    Tally *tally = scratch;
+    KnowledgeTally *tally = scratch;
     tally->learned += event->type == &learned_event;
     tally->conflicts += event->type == &conflict_event;
 }
 
 static bool is_sound(const Knower *self)
 {
-    EACH (const Held, held, self->held)
+    EACH (const HeldStatement, held, self->held)
         if (held->fresh ||
-            (self->recall && index_get(&self->recall->statements, held->statement->hash) != 1))
+            (self->cache && index_get(&self->cache->statements, held->statement->hash) != 1))
             return false;
     return self->held.count <= STATEMENT_LIMIT && self->doubted.count <= DOUBTS_KEPT;
 }
@@ -37,7 +37,7 @@ static void sample(const World *world, void *scratch, Health *health)
 static void report(const World *world, void *scratch, Health *health)
 {
     (void)world;
-    const Tally *tally = scratch;
+    const KnowledgeTally *tally = scratch;
     if (tally->learned || tally->conflicts)
         health_find(health, FINDING_FIGURE, "statements learned: %lld; conflicts: %lld",
                     tally->learned, tally->conflicts);
@@ -45,6 +45,6 @@ static void report(const World *world, void *scratch, Health *health)
 
 const HealthCheck knowledge_health[] = {
     {"knowledge", "Everyone's statements are settled, and nobody's rules are too costly.",
-     .size = sizeof(Tally), .event = count, .sample = sample, .report = report},
+     .size = sizeof(KnowledgeTally), .event = count, .sample = sample, .report = report},
     {0},
 };

@@ -25,13 +25,13 @@ typedef struct {
 } NamedStatement;
 
 /* One person's caches. */
-typedef struct Recall {
+typedef struct KnowerCache {
     /* How many of their statements have each hash: of the whole, of the clause, of the head. */
     Index statements, clauses, heads;
-    Index proven; /* The answers of `proves`, as of these two. */
+    Index proven; /* Answers of `proves`, valid for the edition and time below. */
     int64_t proven_edition;
     int32_t proven_time;
-} Recall;
+} KnowerCache;
 
 /* The model behind a recent query. */
 typedef struct {
@@ -39,23 +39,24 @@ typedef struct {
     uint64_t question; /* A hash of the time, and of what the model is made from, in order. */
     Statements statements;
     Model model;
-    int64_t effort; /* What was left once it was made. */
+    int64_t effort; /* The steps left after making it. */
 } KeptModel;
 
 typedef struct Screen Screen;
 
 enum { MODELS_KEPT = 8, SCREENS_KEPT = 8 };
 
-/* All of it is a cache. */
+/* The module's state for the whole world. None of it is saved. */
 typedef struct {
     Vocabulary words;
     int64_t edition; /* Rises with every change to the definitions and settings. */
     KeptModel models[MODELS_KEPT];
     Screen *screens[SCREENS_KEPT];
     uint32_t next_model, next_screen;
-} Lore;
+    Writer answer; /* Between a look's check and its query. */
+} KnowledgeState;
 
-static inline Lore *lore(const World *world)
+static inline KnowledgeState *knowledge_state(const World *world)
 {
     return module_state(world, MODULE_KNOWLEDGE);
 }
@@ -70,15 +71,21 @@ static inline const KnowledgeDeclarations *knowledge_declarations(const World *w
     return module_declarations(world, MODULE_KNOWLEDGE);
 }
 
+/* Counts the work of one pass over so many statements. */
+static inline void spend_on_statements(const World *world, uint32_t count)
+{
+    world_spend(world, count / 64);
+}
+
 /* knower.c */
 extern const EventType learned_event;
-Recall *recall_of(const World *world, PersonId person);
-void recall_free(void *person_state);
+KnowerCache *knower_cache(const World *world, PersonId person);
+void knower_cache_free(void *person_state);
 /* Drops statements that lost a conflict, whether their own or common, and remembers them. */
 void knowledge_reject(World *world, PersonId person, const Statements *losers);
 
 /* reason.c */
-/* The predicates that the goals need, at first hand or through these premises' rules. */
+/* The predicates that the goals need, directly or through the rules among these premises. */
 Index predicates_wanted(const Premises *premises, const Clauses *goals);
 bool is_wanted(const Index *wanted, const Pattern *atom);
 /* Opens an empty model that watches for the world's conflicts. */
@@ -91,16 +98,19 @@ bool knowledge_vouches(const World *world, PersonId person, const Clause *clause
 extern const EventType conflict_event, overwhelmed_event;
 
 /* screen.c */
-/* True if their newest `fresh` statements, or with 0 all, surely bring no conflict at that time.
- * `only` may be ANY_TIME. False means only that they must be judged. */
+/* True if the person's newest `fresh` statements (all of them, if `fresh` is 0) surely bring no
+ * conflict at the time `only`, which may be ANY_TIME. False means that they must be judged in
+ * full. */
 bool screen_clears(const World *world, PersonId person, uint32_t fresh, int32_t only);
-/* For when they lose a statement; or with NOBODY, when anything else that it reads changes. */
+/* Drops a person's screen, when they lose a statement. NOBODY drops every screen, when the
+ * definitions or settings change. */
 void screen_forget(const World *world, PersonId person);
 
 /* query.c */
-extern const Type query_type;
+extern const Type query_type, statements_type;
 bool query_check(const World *world, const void *params, Errors *errors);
-void query_answer(const World *world, const void *params, Writer *out);
+bool statements_check(const World *world, const void *params, Errors *errors);
+void send_answer(const World *world, const void *params, Writer *out);
 extern const Outline answers_shape;
 void kept_model_free(KeptModel *kept);
 

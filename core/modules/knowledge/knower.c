@@ -21,52 +21,52 @@ const EventType learned_event = {
 
 static void tally(Index *counts, uint64_t hash, int change)
 {
-    uintptr_t count = index_get(counts, hash) + (uintptr_t)change;
+    uint64_t count = index_get(counts, hash) + (uint64_t)change;
     if (count)
         index_put(counts, hash, count);
     else
         index_remove(counts, hash);
 }
 
-static void recall_count(Recall *recall, const Statement *statement, int change)
+static void cache_count(KnowerCache *cache, const Statement *statement, int change)
 {
-    tally(&recall->statements, statement->hash, change);
-    tally(&recall->clauses, statement->clause->hash, change);
-    tally(&recall->heads, statement->clause->head_hash, change);
-    index_free(&recall->proven);
+    tally(&cache->statements, statement->hash, change);
+    tally(&cache->clauses, statement->clause->hash, change);
+    tally(&cache->heads, statement->clause->head_hash, change);
+    index_free(&cache->proven);
 }
 
-Recall *recall_of(const World *world, PersonId person)
+KnowerCache *knower_cache(const World *world, PersonId person)
 {
     Knower *self = knower(world, person);
-    if (!self->recall) {
-        self->recall = mem_new(sizeof *self->recall);
-        EACH (const Held, held, self->held)
-            recall_count(self->recall, held->statement, 1);
+    if (!self->cache) {
+        self->cache = mem_new(sizeof *self->cache);
+        EACH (const HeldStatement, held, self->held)
+            cache_count(self->cache, held->statement, 1);
     }
-    return self->recall;
+    return self->cache;
 }
 
-void recall_free(void *person_state)
+void knower_cache_free(void *person_state)
 {
-    Recall *recall = ((Knower *)person_state)->recall;
-    if (!recall)
+    KnowerCache *cache = ((Knower *)person_state)->cache;
+    if (!cache)
         return;
-    index_free(&recall->statements);
-    index_free(&recall->clauses);
-    index_free(&recall->heads);
-    index_free(&recall->proven);
-    free(recall);
+    index_free(&cache->statements);
+    index_free(&cache->clauses);
+    index_free(&cache->heads);
+    index_free(&cache->proven);
+    free(cache);
 }
 
 bool knowledge_add(World *world, PersonId person, const Statement *statement)
 {
     Knower *self = knower(world, person);
-    Recall *recall = recall_of(world, person);
-    if (self->held.count >= STATEMENT_LIMIT || index_get(&recall->statements, statement->hash))
+    KnowerCache *cache = knower_cache(world, person);
+    if (self->held.count >= STATEMENT_LIMIT || index_get(&cache->statements, statement->hash))
         return false;
-    vec_push(&self->held, (Held){statement_keep(statement), knowledge_time(world), true});
-    recall_count(recall, statement, 1);
+    vec_push(&self->held, (HeldStatement){statement_keep(statement), knowledge_time(world), true});
+    cache_count(cache, statement, 1);
     return true;
 }
 
@@ -89,14 +89,15 @@ void knowledge_forget(World *world, PersonId person,
                       const void *context)
 {
     Knower *self = knower(world, person);
-    Recall *recall = recall_of(world, person);
+    KnowerCache *cache = knower_cache(world, person);
     uint32_t kept = 0;
-    EACH (const Held, held, self->held) {
+    spend_on_statements(world, self->held.count);
+    EACH (const HeldStatement, held, self->held) {
         if (!unwanted(context, held->statement)) {
             self->held.at[kept++] = *held;
             continue;
         }
-        recall_count(recall, held->statement, -1);
+        cache_count(cache, held->statement, -1);
         statement_drop(held->statement);
     }
     if (kept < self->held.count)
@@ -125,7 +126,7 @@ void knowledge_reject(World *world, PersonId person, const Statements *losers)
         if (is_listed(&listed, *common))
             vec_push(&self->disowned, statement_keep(*common));
     knowledge_forget(world, person, is_listed, &listed);
-    index_free(&recall_of(world, person)->proven);
+    index_free(&knower_cache(world, person)->proven);
     screen_forget(world, person);
     index_free(&listed);
 }

@@ -16,7 +16,7 @@ typedef struct {
     const Statement *statement;
     int32_t heard; /* The dance in which it was learned. */
     bool fresh;    /* Added, and not yet settled. */
-} Held;
+} HeldStatement;
 
 typedef struct {
     const Clause *goal;
@@ -30,15 +30,15 @@ typedef struct {
 } MaskOpinion;
 
 typedef struct {
-    VEC(Held) held;      /* Oldest first. */
-    Statements doubted;  /* The latest to lose a conflict. */
-    Statements disowned; /* Those of `common` that did. */
+    VEC(HeldStatement) held; /* Oldest first. */
+    Statements doubted;      /* The latest to lose a conflict. */
+    Statements disowned;     /* The common statements that lost a conflict. */
     VEC(MaskOpinion) mask_regard;
     Desires desires;
     Clauses withholds;
     const Expr *trust;
     Fixed rests_until; /* See knowledge_settle. */
-    struct Recall *recall;
+    struct KnowerCache *cache;
 } Knower;
 
 static inline Knower *knower(const World *world, PersonId person)
@@ -53,7 +53,8 @@ static inline Knower *knower(const World *world, PersonId person)
 bool knowledge_add(World *world, PersonId person, const Statement *statement);
 /* Settles the conflicts that the statements added since it last ran may have brought. */
 void knowledge_settle(World *world, PersonId person);
-/* Both of those and the event, with Self and Target filled in. */
+/* Fills in Self and Target, adds the statement, emits `knowledge:learned`, and settles
+ * conflicts. */
 void knowledge_learn(World *world, PersonId person, const Statement *statement, PersonId target);
 /* Drops each statement that `unwanted` picks, and blames nobody. */
 void knowledge_forget(World *world, PersonId person,
@@ -69,11 +70,11 @@ void knowledge_tell(World *world, PersonId teller, PersonId hearer, const Clause
 typedef struct {
     bool (*fits)(const void *context, const Clause *clause);
     const void *context;
-} Subject;
+} ShareFilter;
 
-/* The teller passes on a few things that are news to the hearer, if they like them as they appear
- * and are no player. Says how many. */
-uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, Subject subject);
+/* The teller passes on a few statements that are news to the hearer. A player shares nothing, nor
+ * does a teller who dislikes the hearer as they appear. Returns how many were told. */
+uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, ShareFilter filter);
 
 /* Opinions */
 
@@ -83,7 +84,8 @@ Authority guise_of(const World *world, PersonId person);
 PersonId believed_wearer(const World *world, PersonId holder, Sym mask, int32_t time);
 /* What `holder` makes of a character or a mask now, from -1 to 1. */
 double opinion_of(const World *world, PersonId holder, Authority other);
-/* Moves the regard behind that opinion as of `time`: for a person, or else for the mask. */
+/* Changes the holder's regard for whoever they believe `other` was at `time`. If they cannot tell
+ * who wore the mask, it changes their opinion of the mask. */
 void opinion_change(World *world, PersonId holder, Authority other, int32_t time, double by,
                     Sym why);
 
@@ -98,8 +100,9 @@ typedef struct {
 } Premise;
 typedef VEC(Premise) Premises;
 
-/* Fills `premises` with what they know that bears on these goals, or with NULL on anything, oldest
- * first. Unless `time` is ANY_TIME, it leaves out what is dated otherwise. */
+/* Fills `premises`, oldest first, with what the person knows that bears on these goals, or with
+ * everything if `goals` is NULL. Unless `time` is ANY_TIME, statements with another date are left
+ * out. */
 void premises_gather(const World *world, PersonId person, const Clauses *goals, int32_t time,
                      Premises *premises, int64_t *effort);
 /* Sorts them most trusted first, and equals oldest first. */

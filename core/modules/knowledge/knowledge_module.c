@@ -45,7 +45,7 @@ static const Field mask_fields[] = {
 const Table mask_table = {"masks", "mask", "Masks, each of which one person can wear at a time.",
                           &(const Type){TYPE(Mask, mask_fields)}};
 
-static bool at_most(Reader *reader, uint32_t count, int limit, const Path *at)
+static bool check_at_most(Reader *reader, uint32_t count, int limit, const Path *at)
 {
     return count <= (uint32_t)limit || refuse(reader->errors, at, "must have at most %d", limit);
 }
@@ -54,7 +54,8 @@ static bool check_declarations(Reader *reader, void *value, const Path *at)
 {
     const KnowledgeDeclarations *declared = value;
     const Path *conflicts = PATH_KEY(at, "conflicts");
-    bool sound = at_most(reader, declared->common.count, STATEMENT_LIMIT, PATH_KEY(at, "common"));
+    bool sound =
+        check_at_most(reader, declared->common.count, STATEMENT_LIMIT, PATH_KEY(at, "common"));
     for (uint32_t i = 0; i < declared->conflicts.count; i++) {
         const Clause *goal = declared->conflicts.at[i];
         bool about_facts = false;
@@ -65,7 +66,7 @@ static bool check_declarations(Reader *reader, void *value, const Path *at)
             sound = refuse(reader->errors, PATH_INDEX(conflicts, i),
                            "must have an atom other than time-is");
     }
-    return at_most(reader, declared->conflicts.count, CONFLICT_LIMIT, conflicts) && sound;
+    return check_at_most(reader, declared->conflicts.count, CONFLICT_LIMIT, conflicts) && sound;
 }
 
 static const Field declaration_fields[] = {
@@ -76,13 +77,15 @@ static const Field declaration_fields[] = {
 };
 
 static const Field held_fields[] = {
-    {FIELD("statement", Held, statement, STATEMENT), .flags = REQUIRED, .doc = "The statement."},
-    {FIELD("heard", Held, heard, KIND_INT), .doc = "The dance in which it was learned."},
+    {FIELD("statement", HeldStatement, statement, STATEMENT), .flags = REQUIRED | NOT_EMPTY,
+     .doc = "The statement."},
+    {FIELD("heard", HeldStatement, heard, KIND_INT), .flags = BOUNDED, .min = 0, .max = LAST_TIME,
+     .doc = "The dance in which it was learned."},
 };
-static const Type held_type = {TYPE(Held, held_fields), .tuple = true};
+static const Type held_type = {TYPE_NAMED("Held", HeldStatement, held_fields), .tuple = true};
 
 static const Field desire_fields[] = {
-    {FIELD("goal", Desire, goal, PERSONAL_GOAL), .flags = REQUIRED,
+    {FIELD("goal", Desire, goal, PERSONAL_GOAL), .flags = REQUIRED | NOT_EMPTY,
      .doc = "What they want to be true. `Self` stands for them."},
     {FIELD("weight", Desire, weight, KIND_FIXED), .initial = "1", POSITIVE,
      .doc = "How much they want it."},
@@ -96,14 +99,14 @@ static const Field opinion_fields[] = {
 };
 static const Type opinion_type = {TYPE(MaskOpinion, opinion_fields)};
 
-/* A person's definition holds these as their state does. */
+/* Fields that a person's definition and their state share. */
 /* clang-format off */
-#define OUTLOOK_FIELDS(T, in)                                                                      \
-    {FIELD("desires", T, in desires, KIND_LIST),                                                   \
+#define ATTITUDE_FIELDS(T, in)                                                                      \
+    {FIELD("desires", T, in desires, KIND_LIST), .cap = DESIRE_LIMIT,                              \
      .item = ITEM(Desire, KIND_STRUCT, .type = &desire_type),                                      \
      .doc = "Weighted goals, which they plan toward at a ball."},                                  \
     {FIELD("withholds", T, in withholds, KIND_LIST), .item = ITEM(const Clause *, GOAL),           \
-     .doc = "Atoms that they never share of their own accord."},                                   \
+     .cap = WITHHOLD_LIMIT, .doc = "Atoms that they never share of their own accord."},            \
     {FIELD("trust", T, in trust, EXPR),                                                            \
      .doc = "How far they trust a character or a mask, in place of `x`, their regard for it."},    \
     {FIELD("maskRegard", T, in mask_regard, KIND_MAP), .type = &opinion_type,                      \
@@ -111,10 +114,11 @@ static const Type opinion_type = {TYPE(MaskOpinion, opinion_fields)};
 /* clang-format on */
 
 static const Field knower_fields[] = {
-    {FIELD("knows", Knower, held, KIND_LIST), .item = ITEM(Held, KIND_STRUCT, .type = &held_type),
+    {FIELD("knows", Knower, held, KIND_LIST), .cap = STATEMENT_LIMIT,
+     .item = ITEM(HeldStatement, KIND_STRUCT, .type = &held_type),
      .doc = "Their statements, oldest first."},
-    OUTLOOK_FIELDS(Knower, ),
-    {FIELD("doubted", Knower, doubted, STATEMENTS),
+    ATTITUDE_FIELDS(Knower, ),
+    {FIELD("doubted", Knower, doubted, STATEMENTS), .cap = DOUBTS_KEPT,
      .doc = "The latest statements that they gave up, which nobody shares with them again."},
     {FIELD("disowned", Knower, disowned, STATEMENTS),
      .doc = "The common statements that they gave up."},
@@ -125,35 +129,36 @@ static const Type knower_type = {TYPE(Knower, knower_fields)};
 
 typedef struct {
     Statements knows;
-    Knower outlook;
+    Knower attitudes;
 } KnowerDef;
 
 static const Field def_fields[] = {
     {FIELD("knows", KnowerDef, knows, STATEMENTS), .doc = "The statements that they start with."},
-    OUTLOOK_FIELDS(KnowerDef, outlook.),
+    ATTITUDE_FIELDS(KnowerDef, attitudes.),
 };
 
 static bool check_def(Reader *reader, void *value, const Path *at)
 {
     const KnowerDef *def = value;
-    const Desires *desires = &def->outlook.desires;
+    const Desires *desires = &def->attitudes.desires;
     for (uint32_t i = 0; i < desires->count; i++)
         if (desires->at[i].goal->names_target)
             return refuse(reader->errors, PATH_KEY(PATH_INDEX(PATH_KEY(at, "desires"), i), "goal"),
                           "a desire has no Target");
-    return at_most(reader, def->knows.count, STATEMENT_LIMIT, PATH_KEY(at, "knows")) &&
-           at_most(reader, desires->count, DESIRE_LIMIT, PATH_KEY(at, "desires")) &&
-           at_most(reader, def->outlook.withholds.count, WITHHOLD_LIMIT, PATH_KEY(at, "withholds"));
+    return check_at_most(reader, def->knows.count, STATEMENT_LIMIT, PATH_KEY(at, "knows")) &&
+           check_at_most(reader, desires->count, DESIRE_LIMIT, PATH_KEY(at, "desires")) &&
+           check_at_most(reader, def->attitudes.withholds.count, WITHHOLD_LIMIT,
+                         PATH_KEY(at, "withholds"));
 }
 
 const Vocabulary *vocabulary(const World *world)
 {
-    return &lore(world)->words;
+    return &knowledge_state(world)->words;
 }
 
 static void open_module(World *world)
 {
-    lore(world)->words = (Vocabulary){
+    knowledge_state(world)->words = (Vocabulary){
         .character = sym(world, "Character"),
         .mask = sym(world, "Mask"),
         .item = sym(world, "Item"),
@@ -167,9 +172,27 @@ static void open_module(World *world)
     };
 }
 
+static bool holds_any_twice(const Knower *self)
+{
+    Index hashes = {0};
+    EACH (const HeldStatement, held, self->held)
+        index_put(&hashes, held->statement->hash, 1);
+    bool twice = hashes.count < self->held.count;
+    index_free(&hashes);
+    return twice;
+}
+
+static void validate_knowers(Reader *reader)
+{
+    EACH (const PersonId, person, reader->world->living)
+        if (holds_any_twice(knower(reader->world, *person)))
+            refuse_state(reader, MODULE_KNOWLEDGE, "knows", *person,
+                         "must not hold a statement twice");
+}
+
 static void rebuild(World *world)
 {
-    lore(world)->edition++;
+    knowledge_state(world)->edition++;
     screen_forget(world, NOBODY);
 }
 
@@ -193,7 +216,7 @@ static void admit(World *world, const Newcomer *newcomer)
     }
 }
 
-/* By now their regard is set, and can decide their conflicts. */
+/* Opening statements are added here, not in `admit`, because settling conflicts needs regard. */
 static void settle(World *world, const Newcomer *newcomer)
 {
     const KnowerDef *def = newcomer->parts[MODULE_KNOWLEDGE];
@@ -217,7 +240,7 @@ static void sheet(const World *world, PersonId person, Writer *out)
 static void close_module(World *world)
 {
     for (size_t i = 0; i < MODELS_KEPT; i++)
-        kept_model_free(&lore(world)->models[i]);
+        kept_model_free(&knowledge_state(world)->models[i]);
     screen_forget(world, NOBODY);
 }
 
@@ -233,7 +256,7 @@ const Module knowledge_module = {
     .declarations =
         &(const Type){TYPE(KnowledgeDeclarations, declaration_fields), .check = check_declarations},
     .person_def = &(const Type){TYPE(KnowerDef, def_fields), .check = check_def},
-    .state = &(const Type){.name = "Lore", .size = sizeof(Lore)},
+    .state = &(const Type){.name = "Lore", .size = sizeof(KnowledgeState)},
     .person_state = &knower_type,
     .callbacks_size = sizeof(KnowledgeCallbacks),
     .methods = knowledge_methods,
@@ -243,11 +266,12 @@ const Module knowledge_module = {
     .listeners = (const Listener[]){{&meeting_hook, share_at_meeting}, {0}},
     .health = knowledge_health,
     .open = open_module,
+    .validate_state = validate_knowers,
     .rebuild = rebuild,
     .admit = admit,
     .settle = settle,
     .sheet = sheet,
     .sheet_shape = &sheet_shape,
-    .close_person = recall_free,
+    .close_person = knower_cache_free,
     .close = close_module,
 };

@@ -5,17 +5,17 @@
 typedef struct {
     PersonId teller, hearer;
     const Statement *statement;
-} Args;
+} KnowledgeArgs;
 
 static const Field learn_fields[] = {
-    {FIELD("who", Args, hearer, KIND_PERSON), .flags = REQUIRED, .doc = "Who learns it."},
-    {FIELD("statement", Args, statement, STATEMENT), .flags = REQUIRED,
+    {FIELD("who", KnowledgeArgs, hearer, KIND_PERSON), .flags = REQUIRED, .doc = "Who learns it."},
+    {FIELD("statement", KnowledgeArgs, statement, STATEMENT), .flags = REQUIRED,
      .doc = "A fact or a rule, with its provenance."},
 };
 
 static bool check_room(const World *world, const void *params, Errors *errors)
 {
-    return knower(world, ((const Args *)params)->hearer)->held.count < STATEMENT_LIMIT ||
+    return knower(world, ((const KnowledgeArgs *)params)->hearer)->held.count < STATEMENT_LIMIT ||
            refuse(errors, PATH_KEY(NULL, "statement"), "a person holds at most %d statements",
                   STATEMENT_LIMIT);
 }
@@ -23,20 +23,20 @@ static bool check_room(const World *world, const void *params, Errors *errors)
 static void learn(World *world, void *params, Writer *result)
 {
     (void)result;
-    const Args *args = params;
+    const KnowledgeArgs *args = params;
     knowledge_learn(world, args->hearer, args->statement, NOBODY);
 }
 
 static const Field tell_fields[] = {
-    {FIELD("from", Args, teller, KIND_PERSON), .flags = REQUIRED, .doc = "The teller."},
-    {FIELD("to", Args, hearer, KIND_PERSON), .flags = REQUIRED, .doc = "The hearer."},
-    {FIELD("statement", Args, statement, STATEMENT), .flags = REQUIRED,
+    {FIELD("from", KnowledgeArgs, teller, KIND_PERSON), .flags = REQUIRED, .doc = "The teller."},
+    {FIELD("to", KnowledgeArgs, hearer, KIND_PERSON), .flags = REQUIRED, .doc = "The hearer."},
+    {FIELD("statement", KnowledgeArgs, statement, STATEMENT), .flags = REQUIRED,
      .doc = "A fact or a rule. The teller, or their mask, takes the place of its provenance."},
 };
 
 static bool check_tell(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const KnowledgeArgs *args = params;
     if (args->teller == args->hearer)
         return refuse(errors, PATH_KEY(NULL, "to"), "must be someone other than the teller");
     if (!knowledge_can_say(world, args->teller, args->statement))
@@ -48,59 +48,34 @@ static bool check_tell(const World *world, const void *params, Errors *errors)
 
 static bool allow_telling(const World *world, const void *params, Errors *errors)
 {
-    return allow_in_reach(world, ((const Args *)params)->hearer, "to", errors);
+    return allow_in_reach(world, ((const KnowledgeArgs *)params)->hearer, "to", errors);
 }
 
 static void tell(World *world, void *params, Writer *result)
 {
     (void)result;
-    const Args *args = params;
+    const KnowledgeArgs *args = params;
     knowledge_tell(world, args->teller, args->hearer, args->statement->clause);
-}
-
-static const Field statements_fields[] = {
-    {FIELD("who", Args, hearer, KIND_PERSON), .flags = REQUIRED, .doc = "Whose they are."},
-};
-
-static void look_statements(const World *world, const void *params, Writer *out)
-{
-    PersonId person = ((const Args *)params)->hearer;
-    int64_t effort = knowledge_settings(world)->effort;
-    Premises premises = {0};
-    premises_gather(world, person, NULL, ANY_TIME, &premises, &effort);
-    premises_rank(world, person, &premises, &effort);
-    put_array(out);
-    EACH (const Premise, premise, premises) {
-        put_object(out);
-        put_text(put_key(out, "statement"), premise->statement->text);
-        put_int(put_key(out, "heard"), premise->heard);
-        if (premise->weakest && premise->weakest->id)
-            put_real(put_key(out, "trust"), premise->trust);
-        put_object_end(out);
-    }
-    put_array_end(out);
-    vec_free(&premises);
 }
 
 const Method knowledge_methods[] = {
     {"knowledge.learn", "Gives someone a statement, and settles any conflict that it brings.",
-     &(const Type){TYPE(Args, learn_fields)}, .check = check_room, .apply = learn},
+     &(const Type){TYPE(KnowledgeArgs, learn_fields)}, .check = check_room, .apply = learn},
     {"knowledge.tell",
      "Has one person tell another something: anything for a player, and for anyone else only what "
      "they know without guessing.",
-     &(const Type){TYPE(Args, tell_fields)}, .check = check_tell, .apply = tell,
+     &(const Type){TYPE(KnowledgeArgs, tell_fields)}, .check = check_tell, .apply = tell,
      .access = {TO_PLAYERS, "from", allow_telling, "to someone in reach"}},
 
     {"knowledge.query", "Every way in which someone can prove a goal, most trusted first.",
      &query_type,
      .returns = "A list of {fact, provenance, proof}. A proof is {fact, by?, from?, more?}.",
-     .shape = &answers_shape, .check = query_check, .query = query_answer,
+     .shape = &answers_shape, .check = query_check, .query = send_answer,
      .access = {TO_ALL, "who"}},
     {"knowledge.statements", "The statements that someone holds, common ones included.",
-     &(const Type){TYPE(Args, statements_fields)},
-     .returns = "A list of {statement, heard, trust?}, most trusted first.",
+     &statements_type, .returns = "A list of {statement, heard, trust?}, most trusted first.",
      .shape = SHAPE("[{'statement': 'string', 'heard': 'integer', 'trust?': 'number'}]"),
-     .query = look_statements, .access = {TO_ALL, "who"}},
+     .check = statements_check, .query = send_answer, .access = {TO_ALL, "who"}},
     {0},
 };
 

@@ -4,16 +4,17 @@
 
 /* A chain lists the facts with one predicate, or with one argument of it, or the triggers that
  * wait for a predicate. Model.chains holds its length and its newest entry. */
-typedef struct Entry {
+typedef struct ChainEntry {
     uint64_t key;
     uint32_t item, next; /* `next` counts from 1. */
-} Entry;
+} ChainEntry;
 
 typedef struct {
     uint32_t newest, length;
-} Chain;
+} FactChain;
 
-/* An atom of a rule's body, or of a conflict, whose `rule` is NULL. */
+/* An atom of a rule's body, waiting for facts that match it. For a conflict's atom, `rule` is
+ * NULL. */
 typedef struct Trigger {
     const Statement *rule;
     const Clause *clause;
@@ -27,6 +28,13 @@ static bool spend(Model *model, int64_t steps)
 {
     model->effort -= steps;
     return model->effort >= 0;
+}
+
+void model_bill(Model *model, int64_t before)
+{
+    model->unbilled += before - model->effort;
+    world_spend(model->world, model->unbilled / STEPS_PER_WORK);
+    model->unbilled %= STEPS_PER_WORK;
 }
 
 /* Ground terms */
@@ -100,7 +108,7 @@ static uint32_t ground_add(Model *model, const Pattern *shape, const uint32_t *a
     return model->grounds.count - 1;
 }
 
-/* The same, made if it is new. ABSENT if it would be too deep or too long. */
+/* Like ground_find, but adds the term if it is new. ABSENT if it would be too deep or too long. */
 static uint32_t ground_make(Model *model, const Pattern *pattern, const uint32_t *bindings)
 {
     if (pattern->kind == PATTERN_VARIABLE)
@@ -116,20 +124,20 @@ static uint32_t ground_make(Model *model, const Pattern *pattern, const uint32_t
     return known ? known : ground_add(model, pattern, arguments);
 }
 
-/* Chains. Two that share a key are one longer chain, which matching sorts out. */
+/* Chains. If two keys collide, their chains merge, which is harmless: unify checks each entry. */
 
 static uint64_t chain_key(uint64_t predicate, uint32_t position, uint32_t argument)
 {
     return hash_step(predicate, (uint64_t)position << 32 | argument) | 1;
 }
 
-static Chain chain_at(const Model *model, uint64_t key)
+static FactChain chain_at(const Model *model, uint64_t key)
 {
     uint64_t packed = index_get(&model->chains, key);
-    return (Chain){(uint32_t)packed, (uint32_t)(packed >> 32)};
+    return (FactChain){(uint32_t)packed, (uint32_t)(packed >> 32)};
 }
 
-static void chain_set(Model *model, uint64_t key, Chain chain)
+static void chain_set(Model *model, uint64_t key, FactChain chain)
 {
     if (chain.length)
         index_put(&model->chains, key, (uint64_t)chain.length << 32 | chain.newest);
@@ -139,12 +147,23 @@ static void chain_set(Model *model, uint64_t key, Chain chain)
 
 static void chain_add(Model *model, uint64_t key, uint32_t item)
 {
-    Chain chain = chain_at(model, key);
-    vec_push(&model->entries, (Entry){key, item, chain.newest});
-    chain_set(model, key, (Chain){model->entries.count, chain.length + 1});
+    FactChain chain = chain_at(model, key);
+    vec_push(&model->entries, (ChainEntry){key, item, chain.newest});
+    chain_set(model, key, (FactChain){model->entries.count, chain.length + 1});
 }
 
 /* Joining */
+
+/* Branches of a join that were searched and gave nothing new. The rest of a join reads only the
+ * variables that it names, so a later branch that agrees on those will give nothing either, in as
+ * many steps. It is skipped, but its steps are still spent, so no result depends on the skipping.
+ * Sets of variables have one bit for each. */
+typedef struct {
+    uint32_t in_atom[BODY_LIMIT], in_head_or_tests;
+    Index steps; /* By branch_key. */
+} DeadEnds;
+
+enum { DEAD_END_MIN_STEPS = 200, DEAD_END_LOOKUP_STEPS = 10, DEAD_ENDS_KEPT = 1 << 16 };
 
 typedef struct {
     Model *model;
@@ -155,7 +174,16 @@ typedef struct {
     uint32_t bindings[VARIABLE_LIMIT], premises[BODY_LIMIT];
     uint8_t trail[VARIABLE_LIMIT]; /* The variables that are bound, in order. */
     uint32_t bound;
+    DeadEnds *dead_ends; /* NULL until one is found. */
 } Join;
+
+static void join_close(Join *join)
+{
+    if (!join->dead_ends)
+        return;
+    index_free(&join->dead_ends->steps);
+    free(join->dead_ends);
+}
 
 static bool unify(Join *join, const Pattern *pattern, uint32_t number)
 {
@@ -231,16 +259,17 @@ static void conclude(Join *join)
 }
 
 /* The shortest chain that has every fact that could match. */
-static Chain candidates(Join *join, const Pattern *atom)
+static FactChain candidates(Join *join, const Pattern *atom)
 {
     Model *model = join->model;
     uint64_t predicate = predicate_key(atom->name, atom->arity);
-    Chain best = chain_at(model, chain_key(predicate, ALL_FACTS, 0));
+    FactChain best = chain_at(model, chain_key(predicate, ALL_FACTS, 0));
     spend(model, (int64_t)2 * atom->span);
     const Pattern *argument = atom + 1;
     for (uint32_t i = 0; best.length && i < atom->arity; i++, argument = pattern_next(argument)) {
         uint32_t number = ground_find(model, argument, join->bindings);
-        Chain chain = number == UNBOUND ? best : chain_at(model, chain_key(predicate, i, number));
+        FactChain chain =
+            number == UNBOUND ? best : chain_at(model, chain_key(predicate, i, number));
         best = chain.length < best.length ? chain : best;
     }
     return best;
@@ -259,26 +288,102 @@ static void join_with(Join *join, uint32_t left, uint32_t atom, uint32_t fact)
         join->bindings[join->trail[--join->bound]] = 0;
 }
 
-/* `left` has a bit for each atom not yet matched. The one with the fewest candidates goes next. */
-static void join_rest(Join *join, uint32_t left)
+/* Tries each candidate for the atom that has the fewest. */
+static void join_next_atom(Join *join, uint32_t left)
 {
-    if (!left) {
-        conclude(join);
-        return;
-    }
     const Model *model = join->model;
-    Chain best = {0, UINT32_MAX};
+    FactChain best = {0, UINT32_MAX};
     uint32_t atom = 0;
     for (uint32_t i = 0; best.length && i < join->clause->atom_count; i++) {
         if (!(left & 1U << i))
             continue;
-        Chain chain = candidates(join, &join->clause->patterns[join->clause->atoms[i]]);
+        FactChain chain = candidates(join, &join->clause->patterns[join->clause->atoms[i]]);
         atom = chain.length < best.length ? i : atom;
         best = chain.length < best.length ? chain : best;
     }
     for (uint32_t entry = best.newest; entry && model->effort >= 0 && join->matches < join->most;
          entry = model->entries.at[entry - 1].next)
         join_with(join, left, atom, model->entries.at[entry - 1].item);
+}
+
+static uint32_t variables_in(const Pattern *pattern)
+{
+    uint32_t variables = 0;
+    for (const Pattern *part = pattern; part < pattern_next(pattern); part++)
+        variables |= part->kind == PATTERN_VARIABLE ? 1U << part->variable : 0;
+    return variables;
+}
+
+static DeadEnds *dead_ends_new(const Clause *clause)
+{
+    DeadEnds *ends = mem_new(sizeof *ends);
+    for (uint32_t i = 0; i < clause->atom_count; i++)
+        ends->in_atom[i] = variables_in(&clause->patterns[clause->atoms[i]]);
+    for (uint32_t i = 0; i < clause->test_count; i++)
+        ends->in_head_or_tests |= variables_in(&clause->patterns[clause->tests[i]]);
+    ends->in_head_or_tests |= clause->head ? variables_in(clause->head) : 0;
+    return ends;
+}
+
+/* Identifies the present branch by the atoms that are left and the bindings that are still needed.
+ * 0 if every binding is still needed, because then the branch cannot come up again. */
+static uint64_t branch_key(const Join *join, uint32_t left)
+{
+    const DeadEnds *ends = join->dead_ends;
+    uint32_t needed = ends->in_head_or_tests, bound = 0;
+    for (uint32_t i = 0; i < join->clause->atom_count; i++)
+        *(left & 1U << i ? &needed : &bound) |= ends->in_atom[i];
+    if (!(bound & ~needed))
+        return 0;
+    uint64_t key = luck_mix(0, left);
+    for (uint32_t rest = bound & needed; rest; rest &= rest - 1)
+        key = luck_mix(key, join->bindings[__builtin_ctz(rest)]);
+    return key | 1;
+}
+
+/* A branch in which the effort would run out is searched, to stop at exactly the same step. */
+static bool skip_dead_end(Join *join, uint32_t left)
+{
+    uint64_t key = join->dead_ends ? branch_key(join, left) : 0;
+    int64_t steps = key ? (int64_t)index_get(&join->dead_ends->steps, key) : 0;
+    if (!steps || steps > join->model->effort)
+        return false;
+    join->model->effort -= steps;
+    join->model->unbilled -= steps - DEAD_END_LOOKUP_STEPS;
+    return true;
+}
+
+static void note_dead_end(Join *join, uint32_t left, int64_t steps)
+{
+    if (!join->dead_ends)
+        join->dead_ends = dead_ends_new(join->clause);
+    uint64_t key = branch_key(join, left);
+    if (key && join->dead_ends->steps.count < DEAD_ENDS_KEPT)
+        index_put(&join->dead_ends->steps, key, (uint64_t)steps);
+}
+
+/* Rises whenever the join finds or makes anything. */
+static uint32_t join_yield(const Join *join)
+{
+    return join->matches + join->model->grounds.count + join->model->facts.count;
+}
+
+/* `left` has a bit for each atom not yet matched. */
+static void join_rest(Join *join, uint32_t left)
+{
+    if (!left) {
+        conclude(join);
+        return;
+    }
+    if (skip_dead_end(join, left))
+        return;
+    const Model *model = join->model;
+    int64_t effort = model->effort;
+    uint32_t yield = join_yield(join);
+    join_next_atom(join, left);
+    if (effort - model->effort >= DEAD_END_MIN_STEPS && model->effort >= 0 &&
+        join_yield(join) == yield)
+        note_dead_end(join, left, effort - model->effort);
 }
 
 static uint32_t all_atoms(const Clause *clause)
@@ -300,6 +405,7 @@ static void join_fact(Model *model, uint32_t fact)
         const Trigger *trigger = &model->triggers.at[model->entries.at[entry - 1].item];
         Join join = {model, trigger->rule, trigger->clause, &model->conflict, .most = 1};
         join_with(&join, all_atoms(trigger->clause), trigger->atom, fact);
+        join_close(&join);
     }
 }
 
@@ -322,7 +428,8 @@ void model_open(Model *model, const World *world, int32_t time, int64_t effort)
     const Pattern now[] = {{.name = words->time_is, .span = 2, .arity = 1},
                            {words->time, .time = time, .span = 1, .kind = PATTERN_TERM}};
     const uint32_t unbound[VARIABLE_LIMIT] = {0};
-    *model = (Model){.effort = effort, .time = time};
+    *model = (Model){.effort = effort, .time = time, .world = world};
+    world_spend(world, 1);
     vec_add(&model->grounds);
     uint32_t atom = ground_make(model, now, unbound);
     vec_push(&model->facts, (Fact){.atom = atom});
@@ -345,22 +452,33 @@ void model_close(Model *model)
 
 void model_watch(Model *model, const Clause *goal)
 {
+    int64_t before = model->effort;
     add_triggers(model, NULL, goal);
+    model_bill(model, before);
 }
 
-bool model_add(Model *model, const Statement *statement)
+static void add_to_fixpoint(Model *model, const Statement *statement)
 {
     const Clause *clause = statement->clause;
-    model->stages++;
-    if (!spend(model, 1) || (clause->date != UNDATED && clause->date != model->time))
-        return true;
     Join join = {model, statement, clause, .most = 1};
     join_rest(&join, all_atoms(clause));
+    join_close(&join);
     if (!clause_is_fact(clause))
         add_triggers(model, statement, clause);
     while (model->joined < model->facts.count && model->effort >= 0 && !model->conflict.count)
         join_fact(model, model->joined++);
-    return !model->conflict.count;
+}
+
+bool model_add(Model *model, const Statement *statement)
+{
+    int32_t date = statement->clause->date;
+    int64_t before = model->effort;
+    model->stages++;
+    bool applies = spend(model, 1) && (date == UNDATED || date == model->time);
+    if (applies)
+        add_to_fixpoint(model, statement);
+    model_bill(model, before);
+    return !applies || !model->conflict.count;
 }
 
 ModelMark model_mark(const Model *model)
@@ -371,8 +489,9 @@ ModelMark model_mark(const Model *model)
 void model_undo(Model *model, ModelMark mark)
 {
     while (model->entries.count > mark.entries) {
-        const Entry *entry = &model->entries.at[--model->entries.count];
-        chain_set(model, entry->key, (Chain){entry->next, chain_at(model, entry->key).length - 1});
+        const ChainEntry *entry = &model->entries.at[--model->entries.count];
+        chain_set(model, entry->key,
+                  (FactChain){entry->next, chain_at(model, entry->key).length - 1});
     }
     while (model->facts.count > mark.facts)
         model->grounds.at[model->facts.at[--model->facts.count].atom].fact = 0;
@@ -384,7 +503,10 @@ void model_undo(Model *model, ModelMark mark)
 uint32_t model_match(Model *model, const Clause *goal, uint32_t most, Numbers *found)
 {
     Join join = {model, NULL, goal, found, .most = most};
+    int64_t before = model->effort;
     join_rest(&join, all_atoms(goal));
+    join_close(&join);
+    model_bill(model, before);
     return join.matches;
 }
 

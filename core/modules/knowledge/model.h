@@ -12,12 +12,15 @@
 
 enum { FACT_LIMIT = 500000, GROUND_LIMIT = 2000000, FACT_BYTES = 2 * CLAUSE_BYTES };
 
+/* How many steps of reasoning make one unit of world_spend. */
+enum { STEPS_PER_WORK = 300 };
+
 /* A term or an atom with no variables. Equal ones share a number, which is never 0. */
 typedef struct {
     Sym type, name;
     int32_t time;
     uint32_t arguments; /* Where they begin in Model.numbers. */
-    uint32_t twin;      /* The next with the same hash. */
+    uint32_t twin;      /* The next Ground with the same hash. */
     uint32_t fact;      /* For an atom that holds: its fact's number, plus 1. */
     uint32_t bytes;     /* About how long it is to write. */
     uint8_t arity, depth;
@@ -28,7 +31,7 @@ typedef struct {
     uint32_t atom;       /* A Ground. */
     uint32_t premises;   /* Where the facts that matched the body begin in Model.numbers. */
     uint32_t stage;      /* How many statements were added before the one that led to it. */
-    uint32_t walk;       /* The last model_support to pass it. */
+    uint32_t walk;       /* The number of the last proof walk that visited it. */
     bool sourced;        /* Some statement in its proof has a source. */
 } Fact;
 
@@ -44,14 +47,19 @@ typedef struct {
     Numbers conflict; /* The facts that matched a watched goal, if any did. */
 
     /* Private. */
+    const World *world;
+    int64_t unbilled; /* Steps really taken that world_spend has not been told of. */
     uint32_t joined, walks;
     Index by_hash, chains;
-    VEC(struct Entry) entries;
+    VEC(struct ChainEntry) entries;
     VEC(struct Trigger) triggers;
 } Model;
 
 void model_open(Model *model, const World *world, int32_t time, int64_t effort);
 void model_close(Model *model);
+
+/* For the model's own files: counts as the world's work the steps since `effort` was `before`. */
+void model_bill(Model *model, int64_t before);
 
 /* Makes a goal a conflict. Call it before adding statements. */
 void model_watch(Model *model, const Clause *goal);
@@ -67,8 +75,8 @@ ModelMark model_mark(const Model *model);
 /* Takes back what was added since the mark. Those statements still count as stages. */
 void model_undo(Model *model, ModelMark mark);
 
-/* Appends, for each way in which the goal holds, the facts that match its atoms, and says how many
- * ways that was. It stops at `most`. */
+/* Finds up to `most` ways in which the goal holds, and returns how many. For each, it appends to
+ * `found` the facts that match the goal's atoms. */
 uint32_t model_match(Model *model, const Clause *goal, uint32_t most, Numbers *found);
 bool model_proves(Model *model, const Clause *goal);
 /* The fact that is this ground atom, or NULL. */

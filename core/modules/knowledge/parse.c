@@ -100,7 +100,7 @@ static Sym parse_name(Parser *parser)
     return name && expects(parser, "\"", "a closing quote") ? name : NULL;
 }
 
-/* What we stored may name what was never declared: an item that somebody saw, say. */
+/* A stored statement is not checked, since it may name an undeclared item that somebody saw. */
 static bool check_declared(Parser *parser, Sym type, Sym id, const char *where)
 {
     const Vocabulary *words = parser->words;
@@ -260,7 +260,7 @@ static bool parse_body(Parser *parser)
 
 /* Sources */
 
-/* Tries the usual spellings before it reads every id. */
+/* Finds an id in any letter case. It tries the common spellings before it scans the roster. */
 static Sym person_in_any_case(const World *world, Sym word)
 {
     char lower[ID_LIMIT + 1];
@@ -272,6 +272,7 @@ static Sym person_in_any_case(const World *world, Sym word)
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (person_find(world, usual[i]))
             return usual[i];
+    world_spend(world, names_of(world)->roster.count / 64);
     EACH (const Identity, known, names_of(world)->roster)
         if (known->key && strcasecmp(known->key->text, word->text) == 0)
             return known->key;

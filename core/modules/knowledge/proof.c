@@ -15,6 +15,7 @@ static void visit(Model *model, uint32_t number, bool only_sourced, Numbers *see
 static void walk(Model *model, const uint32_t *facts, uint32_t count, bool only_sourced,
                  Numbers *seen)
 {
+    int64_t before = model->effort;
     model->walks++;
     seen->count = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -24,6 +25,7 @@ static void walk(Model *model, const uint32_t *facts, uint32_t count, bool only_
         for (uint32_t i = 0; i < premise_count(fact); i++)
             visit(model, model->numbers.at[fact->premises + i], only_sourced, seen);
     }
+    model_bill(model, before);
 }
 
 void model_support(Model *model, const uint32_t *facts, uint32_t count, Numbers *support)

@@ -19,7 +19,8 @@ bool is_wanted(const Index *wanted, const Pattern *atom)
 
 Index predicates_wanted(const Premises *premises, const Clauses *goals)
 {
-    /* Each head's rules are a chain, by their places among the premises, counted from 1. */
+    /* The rules for each predicate form a linked list of indexes into `premises`, counted from
+     * 1. */
     Index wanted = {0}, last_with = {0};
     Clauses needed = {0};
     uint32_t *before = mem_new((premises->count + 1) * sizeof *before);
@@ -39,7 +40,7 @@ Index predicates_wanted(const Premises *premises, const Clauses *goals)
             if (index_get(&wanted, key))
                 continue;
             index_put(&wanted, key, 1);
-            for (uintptr_t place = index_get(&last_with, key); place; place = before[place])
+            for (uint64_t place = index_get(&last_with, key); place; place = before[place])
                 vec_push(&needed, premises->at[place - 1].statement->clause);
         }
     }
@@ -80,9 +81,10 @@ void premises_gather(const World *world, PersonId person, const Clauses *goals, 
     EACH (const Statement *const, statement, *common)
         if (!index_get(&disowned, (*statement)->hash))
             offer(premises, *statement, 0, time);
-    EACH (const Held, held, self->held)
+    EACH (const HeldStatement, held, self->held)
         offer(premises, held->statement, held->heard, time);
     *effort -= (int64_t)2 * (common->count + self->held.count);
+    spend_on_statements(world, common->count + self->held.count);
     if (goals)
         keep_bearing(premises, goals);
     index_free(&disowned);
@@ -103,8 +105,8 @@ void premises_model(const World *world, const Premises *premises, int32_t time, 
         model_add(model, premise->statement);
 }
 
-/* Trust has no say in whether something follows. Where the effort runs out, what was derived by
- * then counts. */
+/* Trust does not affect whether a goal follows, so the premises are not ranked. If the effort runs
+ * out, the facts derived so far decide. */
 static bool follows(const World *world, PersonId person, const Clause *goal, int32_t time,
                     bool with_guesses)
 {
@@ -126,22 +128,22 @@ static bool follows(const World *world, PersonId person, const Clause *goal, int
 bool knowledge_proves(const World *world, PersonId person, const Clause *goal, PersonId target)
 {
     enum { DISPROVEN = 1, PROVEN, ANSWERS_KEPT = 256 };
-    Recall *recall = recall_of(world, person);
+    KnowerCache *cache = knower_cache(world, person);
     int32_t time = knowledge_time(world);
-    if (recall->proven_edition != lore(world)->edition || recall->proven_time != time ||
-        recall->proven.count >= ANSWERS_KEPT)
-        index_free(&recall->proven);
-    recall->proven_edition = lore(world)->edition;
-    recall->proven_time = time;
+    if (cache->proven_edition != knowledge_state(world)->edition || cache->proven_time != time ||
+        cache->proven.count >= ANSWERS_KEPT)
+        index_free(&cache->proven);
+    cache->proven_edition = knowledge_state(world)->edition;
+    cache->proven_time = time;
 
     uint64_t key = hash_step(goal->hash, goal->names_target ? target : NOBODY) | 1;
-    if (!index_get(&recall->proven, key)) {
+    if (!index_get(&cache->proven, key)) {
         const Clause *filled = clause_about(world, goal, person, target);
         bool proven = filled && follows(world, person, filled, time, true);
-        index_put(&recall->proven, key, proven ? PROVEN : DISPROVEN);
+        index_put(&cache->proven, key, proven ? PROVEN : DISPROVEN);
         clause_drop(filled);
     }
-    return index_get(&recall->proven, key) == PROVEN;
+    return index_get(&cache->proven, key) == PROVEN;
 }
 
 static bool states(const Statement *statement, const Clause *clause)

@@ -1,6 +1,7 @@
-/* Telling cheaply that someone who knows much has no conflict. Whether there is one does not depend
- * on trust, so their statements go into a model oldest first, and that model can be kept and added
- * to. Its steps are the same whether it was kept or is made afresh, and so is the answer. */
+/* A screen is a cheap proof that someone with many statements has no conflict. Whether a conflict
+ * exists does not depend on trust, so the statements go into a model oldest first, and the model is
+ * kept and extended as they learn more. A kept model takes the same steps as a new one, so keeping
+ * it changes no result. */
 #include "core/modules/knowledge/internal.h"
 #include <stdlib.h>
 
@@ -10,23 +11,23 @@ enum { SCREENED_FROM = 256, TIMES_KEPT = 32 };
 typedef struct {
     int32_t time;
     Numbers dated; /* Their places in Screen.bearing. */
-} Moment;
+} DatedStatements;
 
-/* One time's model, and how far it has got through the undated and the dated. */
+/* The model for one time, and how many undated and dated statements have been added to it. */
 typedef struct {
     Model model;
     uint32_t undated, dated;
-} Progress;
+} ScreenModel;
 
 struct Screen {
     PersonId person;
-    uint32_t seen;      /* How many of the statements that they hold. */
+    uint32_t seen;      /* How many of their statements it has read. */
     Index wanted;       /* See predicates_wanted. */
     Statements bearing; /* Oldest first. They are borrowed. */
     Numbers undated;
-    VEC(Moment) moments; /* Every time that a conflict or one of `bearing` names. */
-    Index moment_of;     /* By time_key: its place, plus 1. */
-    VEC(Progress) models;
+    VEC(DatedStatements) moments; /* Every time that a conflict or one of `bearing` names. */
+    Index moment_of;              /* By time_key: its place, plus 1. */
+    VEC(ScreenModel) models;
 };
 
 static uint64_t time_key(int32_t time)
@@ -34,9 +35,9 @@ static uint64_t time_key(int32_t time)
     return (uint64_t)(uint32_t)time + 1;
 }
 
-static Moment *moment_at(const Screen *screen, int32_t time)
+static DatedStatements *moment_at(const Screen *screen, int32_t time)
 {
-    uintptr_t place = index_get(&screen->moment_of, time_key(time));
+    uint64_t place = index_get(&screen->moment_of, time_key(time));
     return place ? &screen->moments.at[place - 1] : NULL;
 }
 
@@ -45,7 +46,7 @@ static void note_times(Screen *screen, const Clause *clause)
     for (const Pattern *at = clause->patterns; at < clause->patterns + clause->count; at++) {
         if (!pattern_is_time(at) || moment_at(screen, at->time))
             continue;
-        vec_push(&screen->moments, (Moment){at->time});
+        vec_push(&screen->moments, (DatedStatements){at->time});
         index_put(&screen->moment_of, time_key(at->time), screen->moments.count);
     }
 }
@@ -64,7 +65,7 @@ static void note_statement(Screen *screen, const Statement *statement)
 
 static void close_models(Screen *screen)
 {
-    EACH (Progress, progress, screen->models)
+    EACH (ScreenModel, progress, screen->models)
         model_close(&progress->model);
     vec_free(&screen->models);
 }
@@ -74,7 +75,7 @@ static void screen_free(Screen *screen)
     if (!screen)
         return;
     close_models(screen);
-    EACH (Moment, moment, screen->moments)
+    EACH (DatedStatements, moment, screen->moments)
         vec_free(&moment->dated);
     vec_free(&screen->moments);
     vec_free(&screen->bearing);
@@ -86,7 +87,8 @@ static void screen_free(Screen *screen)
 
 void screen_forget(const World *world, PersonId person)
 {
-    for (Screen **kept = lore(world)->screens; kept < lore(world)->screens + SCREENS_KEPT; kept++) {
+    for (Screen **kept = knowledge_state(world)->screens;
+         kept < knowledge_state(world)->screens + SCREENS_KEPT; kept++) {
         if (!*kept || (person && (*kept)->person != person))
             continue;
         screen_free(*kept);
@@ -111,7 +113,8 @@ static Screen *screen_new(const World *world, PersonId person)
     return screen;
 }
 
-/* False at a rule that makes older statements bear on a conflict. */
+/* Reads the statements learned since the last call. False if a new rule makes older statements
+ * relevant to a conflict: the screen must then be rebuilt. */
 static bool catch_up(Screen *screen, const Knower *self)
 {
     for (; screen->seen < self->held.count; screen->seen++) {
@@ -128,7 +131,7 @@ static bool catch_up(Screen *screen, const Knower *self)
 
 static Screen *screen_of(const World *world, PersonId person)
 {
-    Lore *all = lore(world);
+    KnowledgeState *all = knowledge_state(world);
     Screen **kept = all->screens;
     while (kept < all->screens + SCREENS_KEPT && !(*kept && (*kept)->person == person))
         kept++;
@@ -141,17 +144,17 @@ static Screen *screen_of(const World *world, PersonId person)
 }
 
 /* The kept models are bounded in number, and in the steps that they have taken together. */
-static Progress *progress_at(const World *world, Screen *screen, int32_t time)
+static ScreenModel *progress_at(const World *world, Screen *screen, int32_t time)
 {
     int64_t effort = knowledge_settings(world)->effort, spent = 0;
-    EACH (Progress, progress, screen->models) {
+    EACH (ScreenModel, progress, screen->models) {
         if (progress->model.time == time)
             return progress;
         spent += effort - progress->model.effort;
     }
     if (screen->models.count == TIMES_KEPT || spent > effort)
         close_models(screen);
-    Progress *progress = vec_add(&screen->models);
+    ScreenModel *progress = vec_add(&screen->models);
     model_open_watching(&progress->model, world, time, effort);
     return progress;
 }
@@ -161,12 +164,13 @@ static uint32_t next_place(const Numbers *places, uint32_t done)
     return done < places->count ? places->at[done] : UINT32_MAX;
 }
 
-/* Takes from `left` all the steps that this time's model needs. */
+/* Subtracts from `left` every step that this time's model has taken, including those of earlier
+ * calls. */
 static bool is_clear_at(const World *world, Screen *screen, int32_t time, int64_t *left)
 {
-    const Moment *moment = moment_at(screen, time);
+    const DatedStatements *moment = moment_at(screen, time);
     const Numbers none = {0}, *dated = moment ? &moment->dated : &none;
-    Progress *progress = progress_at(world, screen, time);
+    ScreenModel *progress = progress_at(world, screen, time);
     while (progress->model.effort >= 0) {
         uint32_t lasting = next_place(&screen->undated, progress->undated);
         uint32_t passing = next_place(dated, progress->dated);
@@ -183,7 +187,8 @@ static bool is_clear_at(const World *world, Screen *screen, int32_t time, int64_
 static bool is_always_clear(const World *world, Screen *screen, int64_t *left)
 {
     int32_t now = knowledge_time(world);
-    EACH (const Moment, moment, screen->moments)
+    spend_on_statements(world, screen->moments.count);
+    EACH (const DatedStatements, moment, screen->moments)
         if (!is_clear_at(world, screen, moment->time, left))
             return false;
     return moment_at(screen, now) || is_clear_at(world, screen, now, left);

@@ -27,7 +27,7 @@ typedef enum { PATTERN_ATOM, PATTERN_TERM, PATTERN_VARIABLE, PATTERN_UNEQUAL } P
 typedef struct {
     Sym type;      /* NULL for an atom, and for a variable that takes any type. */
     Sym name;      /* NULL for Time::<number>. */
-    int32_t time;  /* That number. */
+    int32_t time;  /* The number, for Time::<number>. */
     uint16_t span; /* How many nodes it covers, itself included. */
     uint8_t kind, arity, variable;
 } Pattern;
@@ -45,7 +45,7 @@ static inline uint64_t predicate_key(Sym name, uint32_t arity)
 
 typedef struct {
     uint32_t references;
-    int32_t date; /* The n of a `time-is(Time::n)` in its body, else UNDATED. */
+    int32_t date; /* n if its body has `time-is(Time::n)`, else UNDATED. */
     uint64_t hash, head_hash;
     char *text;
     const Pattern *head; /* NULL for a goal. */

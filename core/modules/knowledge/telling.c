@@ -32,41 +32,44 @@ static bool has_clause(const Statements *statements, const Clause *clause)
     return false;
 }
 
-/* What is told first: what is always so, then what the hearer knows of no time, then the rest. */
+/* In the order told: undated statements, then those that the hearer holds for no date at all, then
+ * those that they hold for another date. */
 typedef enum { LASTING, UNHEARD_OF, REDATED, NO_NEWS } Interest;
 
 static Interest interest_of(const World *world, PersonId hearer, const Clause *clause)
 {
-    const Recall *recall = recall_of(world, hearer);
-    if (index_get(&recall->clauses, clause->hash) ||
+    const KnowerCache *cache = knower_cache(world, hearer);
+    if (index_get(&cache->clauses, clause->hash) ||
         has_clause(&knower(world, hearer)->doubted, clause))
         return NO_NEWS;
     if (clause->date == UNDATED)
         return LASTING;
-    return index_get(&recall->heads, clause->head_hash) ? REDATED : UNHEARD_OF;
+    return index_get(&cache->heads, clause->head_hash) ? REDATED : UNHEARD_OF;
 }
 
 /* The most interesting, and of those the latest learned. NULL if there is none. */
 static const Clause *best_news(const World *world, PersonId teller, PersonId hearer,
-                               Subject subject)
+                               ShareFilter filter)
 {
     const Knower *self = knower(world, teller);
     const Clause *best = NULL;
     Interest most = NO_NEWS;
-    for (uint32_t i = self->held.count; i-- && most != LASTING;) {
-        const Statement *statement = self->held.at[i].statement;
+    uint32_t i = self->held.count;
+    while (i && most != LASTING) {
+        const Statement *statement = self->held.at[--i].statement;
         const Clause *clause = statement->clause;
         Interest interest = statement->guessed ? NO_NEWS : interest_of(world, hearer, clause);
         if (interest < most && !is_withheld(self, clause) &&
-            (!subject.fits || subject.fits(subject.context, clause))) {
+            (!filter.fits || filter.fits(filter.context, clause))) {
             most = interest;
             best = clause;
         }
     }
+    world_spend(world, (self->held.count - i) / 8);
     return best;
 }
 
-uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, Subject subject)
+uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, ShareFilter filter)
 {
     const KnowledgeSettings *settings = knowledge_settings(world);
     if (!knower(world, teller)->held.count || person_at(world, teller)->player ||
@@ -74,7 +77,7 @@ uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, Subject
         return 0;
     uint32_t told = 0;
     for (; told < (uint32_t)settings->share_count; told++) {
-        const Clause *news = best_news(world, teller, hearer, subject);
+        const Clause *news = best_news(world, teller, hearer, filter);
         if (!news)
             break;
         knowledge_tell(world, teller, hearer, news);
@@ -87,6 +90,6 @@ void share_at_meeting(World *world, void *call)
     const MeetingCall *meeting = call;
     if (!person_lives(world, meeting->a) || !person_lives(world, meeting->b))
         return;
-    knowledge_share(world, meeting->a, meeting->b, (Subject){0});
-    knowledge_share(world, meeting->b, meeting->a, (Subject){0});
+    knowledge_share(world, meeting->a, meeting->b, (ShareFilter){0});
+    knowledge_share(world, meeting->b, meeting->a, (ShareFilter){0});
 }

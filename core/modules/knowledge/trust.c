@@ -3,7 +3,7 @@
 #include "core/modules/relations/relations.h"
 #include <stdlib.h>
 
-/* An expression's value is kept between these. */
+/* Trust in LOGIC and in GUESS. A trust expression's value always lies between the two. */
 #define CERTAIN 2e9
 #define GUESSED (-2e9)
 enum { EXPRESSION_STEPS = 100 };
@@ -51,7 +51,7 @@ static PersonId other_named(const Judge *judge, Sym id)
     return person == judge->holder ? NOBODY : person;
 }
 
-/* Of several, the least liked. */
+/* Who the holder can prove wore the mask at that time. If several, the one they like least. */
 static PersonId wearer_at(Judge *judge, Sym mask, int32_t time)
 {
     const World *world = judge->world;
@@ -80,7 +80,8 @@ static bool is_dated_wearing(const Judge *judge, const Clause *clause)
            goal_touches(judge->who_wears, clause->head) && clause->head->span == 3;
 }
 
-/* Whoever is known in it nearest to that time, unless they are known in another one nearer. */
+/* Whoever the holder knows to have worn the mask closest to that time. NOBODY if that person is
+ * known to have worn another mask closer still. */
 static PersonId nearest_wearer(const Judge *judge, Sym mask, int32_t time)
 {
     const Clause *nearest = NULL;
@@ -112,9 +113,9 @@ static PersonId person_behind(Judge *judge, const Authority *source, int32_t tim
             gather_masks(judge);
         PersonId wearer = wearer_at(judge, source->id, time);
         wearer = wearer ? wearer : nearest_wearer(judge, source->id, time);
-        index_put(&judge->wearers, key, (uintptr_t)wearer + 1);
+        index_put(&judge->wearers, key, (uint64_t)wearer + 1);
     }
-    uintptr_t found = index_get(&judge->wearers, key);
+    uint64_t found = index_get(&judge->wearers, key);
     return found ? (PersonId)(found - 1) : NOBODY;
 }
 
@@ -171,7 +172,8 @@ static double desire_behind(const Judge *judge, const Clause *clause)
     return most;
 }
 
-/* Its luck is keyed, so that a person thinks the same of a statement whenever they are asked. */
+/* Evaluates the holder's trust expression. Its random stream is keyed by the statement, so the
+ * holder trusts a statement equally whenever they are asked. */
 static double bent_trust(const Judge *judge, const Statement *statement, const Authority *source,
                          PersonId person, double regard)
 {
@@ -200,6 +202,7 @@ static double trust_in(Judge *judge, const Premise *premise, const Authority *so
     if (!knower(judge->world, judge->holder)->trust || *judge->effort < 0)
         return regard;
     *judge->effort -= EXPRESSION_STEPS;
+    world_spend(judge->world, 1);
     return bent_trust(judge, premise->statement, source, person, regard);
 }
 
@@ -226,6 +229,7 @@ void premises_rank(const World *world, PersonId person, Premises *premises, int6
         }
     }
     *effort -= (int64_t)10 * premises->count;
+    world_spend(world, premises->count / 32);
     if (premises->count > 1)
         qsort(premises->at, premises->count, sizeof *premises->at, by_trust);
     judge_close(&judge);

@@ -100,10 +100,10 @@ static void lay_all_over(json_t *def, json_t *layer)
         lay_over(def, key, value);
 }
 
-/* Lays on each key of the template that comes out right; `misfits` gets the rest. */
+/* Applies each key of the template whose value is valid. `misfits` gets the errors of the rest. */
 static void lay_template(const World *world, Sym id, json_t *def, const Ctx *ctx, Errors *misfits)
 {
-    const Pattern *template = &life_declarations(world)->template;
+    const DefPattern *template = &life_declarations(world)->template;
     if (!template->json)
         return;
     json_t *filled = pattern_fill(template, ctx), *value;

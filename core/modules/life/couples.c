@@ -19,7 +19,8 @@ const EventType paired_event = {
     .weight = 0.9,
     .tell = "{a} and {b} became a couple|{a} and {b} set up house together"};
 
-/* A person's first household is theirs, so they must leave any other. */
+/* household_of gives the first household that a person joined, so they must leave all the
+ * others. */
 static void change_household(World *world, PersonId person, const Group *household)
 {
     group_join(world, person, household);
@@ -60,7 +61,7 @@ static Sym free_household_id(const World *world, uint32_t *number)
     return id;
 }
 
-/* Declares one for each of these people, in their order, after the groups that there are. */
+/* Declares a household for each of these people, in order, after the existing groups. */
 static bool declare_households(World *world, const People *founders)
 {
     json_t *groups = json_array();
@@ -75,7 +76,7 @@ static bool declare_households(World *world, const People *founders)
     return declared;
 }
 
-/* Declaring is costly, so all the couples of one midnight are seen to together. */
+/* Declaring groups is costly, so all the couples of one midnight get their households together. */
 static void found_households(World *world, PersonId nobody, int64_t ref, int64_t seq)
 {
     (void)nobody, (void)ref, (void)seq;
@@ -158,7 +159,7 @@ static double courtship_of(const World *world, PersonId person)
     return knob(world, person, &life_settings(world)->courtship);
 }
 
-/* Of those who would have them, the one they care for most. */
+/* Among those who would accept them, the one that they like most. */
 static PersonId best_match(const World *world, PersonId person)
 {
     PersonId best = NOBODY;

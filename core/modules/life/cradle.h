@@ -12,7 +12,7 @@
 typedef struct {
     Sym name;
     double from;
-} Stage;
+} LifeStage;
 
 typedef struct {
     double regard, attraction;
@@ -22,7 +22,7 @@ typedef struct {
     double courtship, births, deaths; /* Knobs. */
 
     double year, age_unknown;
-    VEC(Stage) stages;
+    VEC(LifeStage) stages;
     Syms home_stages;
     double care;
 
@@ -54,24 +54,24 @@ typedef enum {
     TAKE_TAGS,
     TAKE_UNTAG,
     TAKE_COUNT
-} Taken;
+} StageChangePart;
 
-/* What someone takes on at a stage. */
+/* What changes for someone when they reach a stage. */
 typedef struct {
-    Pattern takes[TAKE_COUNT];
+    DefPattern takes[TAKE_COUNT];
     const Conds *when;
     const Effects *then;
-} Rite;
+} StageChange;
 
 typedef struct {
     Sym stage;
-    VEC(Rite) rites;
-} StageRites;
+    VEC(StageChange) changes;
+} StageChanges;
 
 typedef struct {
     Namer namer;
-    Pattern template;
-    VEC(StageRites) on_stage;
+    DefPattern template;
+    VEC(StageChanges) on_stage;
     const Conds *birth_if;
 } LifeDeclarations;
 
@@ -81,8 +81,8 @@ typedef struct {
 
 /* State */
 
-/* Kept for someone under age, so that `year` or `ageUnknown` cannot make an adult of them at once.
- */
+/* When a minor comes of age. It is stored so that changing `year` or `ageUnknown` cannot make them
+ * an adult at once. */
 typedef struct {
     Fixed until;
     Fixed year; /* The length of a year when `until` was worked out. */
@@ -165,9 +165,9 @@ static inline double days_in_year(const World *world)
 /* tables.c */
 
 extern const Type life_settings_type, life_declarations_type, life_def_type, life_type, cradle_type,
-    rite_type;
+    stage_change_type;
 void validate_stages(Reader *reader);
-/* The default stages always pass, so that a world can replace `stages` and nothing else. */
+/* The default stage names are always accepted, so that a world can replace `stages` alone. */
 bool check_stage_word(const LifeSettings *settings, Sym name, const Path *at, Errors *errors);
 
 /* guard.c */
@@ -178,7 +178,7 @@ enum { ADULT_AGE = 18 };
 typedef struct {
     bool tagged_child, has_born;
     Fixed born;
-    Fixed minor_until; /* 0 if nothing holds them back. */
+    Fixed minor_until; /* Minority.until, or 0. */
 } Maturity;
 
 /* These two are of a living person. */
@@ -187,16 +187,17 @@ bool is_adult(const World *world, PersonId person);
 bool maturity_suffices(const World *world, Maturity maturity);
 /* Why two people are too close to be a couple; NULL if they are not. */
 const char *kinship_bar(const Tree *tree, PersonId a, PersonId b);
-/* The whole guard, for two who live: why not, or NULL. */
+/* The whole guard, for two living people. Gives the reason against, or NULL if they may be a
+ * couple. */
 const char *couple_bar(const World *world, PersonId a, PersonId b);
 bool refuse_couple(const World *world, PersonId a, PersonId b, const char *why, const Path *at,
                    Errors *errors);
 extern const char not_both_adults[];
 /* Works out their Minority from the age just given them. It never shortens one. */
 void minority_begin(World *world, PersonId person);
-/* Ends a Minority that has run out, and spreads the years still to go over the present `year`. */
+/* Ends a Minority that has run out. If `year` has changed, rescales the time that remains. */
 void minority_keep_pace(World *world, PersonId person);
-/* Ends their partnership, attractions and "my partner", wherever those no longer pass. */
+/* Ends any partnership, attraction or "my partner" sentiment of theirs that fails the guard. */
 void guard_enforce(World *world, PersonId person);
 /* The same for them and for all who know them. */
 void guard_enforce_around(World *world, PersonId person);
@@ -205,11 +206,15 @@ void guard_enforce_around(World *world, PersonId person);
 
 void vet_lives(Reader *reader, const Newcomer *newcomers, size_t count);
 
+/* validate.c */
+
+void validate_lives(Reader *reader);
+
 /* stages.c */
 
 extern const EventType stage_event, misfit_event;
 void stages_daily(World *world, PersonId person);
-/* Gives them what `onStage` has for a stage, but for a home, job or routine that `own` gives. */
+/* Applies `onStage` for a stage. A home, job or routine that `own` gives is left as it is. */
 void stage_take_on(World *world, PersonId person, Sym stage, const json_t *own);
 /* Emits `cradle:misfit` for each error. */
 void tell_misfit(World *world, PersonId person, const Errors *errors);
@@ -246,6 +251,7 @@ void record_departure(World *world, PersonId person, Sym why);
 
 /* family.c */
 
+void family_tree_rebuild(const World *world);
 /* Those who have left too, in joining order. The caller frees it. */
 People children_of(const World *world, PersonId parent);
 void put_parents(const World *world, PersonId child, Writer *out);

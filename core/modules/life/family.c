@@ -15,11 +15,21 @@ static People in_joining_order(People people)
     return people;
 }
 
+void family_tree_rebuild(const World *world)
+{
+    Cradle *cradle = cradle_of(world);
+    cradle->tree.count = 0;
+    EACH (const Parentage, parentage, cradle->parents)
+        EACH (const PersonId, parent, parentage->parents)
+            tree_link(&cradle->tree, parentage->child, *parent);
+}
+
 People children_of(const World *world, PersonId parent)
 {
     People children = {0};
     EACH_CHILD(child, tree_of(world), parent)
     vec_push(&children, child);
+    world_spend(world, children.count / 16);
     return in_joining_order(children);
 }
 
@@ -53,6 +63,8 @@ void put_children(const World *world, PersonId parent, Writer *out)
 
 /* The view */
 
+enum { RELATIVE_LIMIT = 10000 };
+
 static void put_relative(const World *world, PersonId person, Writer *out)
 {
     const Departed *departed = find_by_person(&cradle_of(world)->departed, person);
@@ -79,96 +91,122 @@ static void put_relative(const World *world, PersonId person, Writer *out)
 typedef struct {
     People list;
     Index has;
-} Circle;
+} PersonSet;
 
-static void circle_add(Circle *circle, PersonId person)
+static void set_add(PersonSet *set, PersonId person)
 {
-    if (!person || index_get(&circle->has, person))
+    if (!person || index_get(&set->has, person))
         return;
-    index_put(&circle->has, person, 1);
-    vec_push(&circle->list, person);
+    index_put(&set->has, person, 1);
+    vec_push(&set->list, person);
 }
 
-static void circle_add_and_free(Circle *circle, People people)
+static void set_add_and_free(PersonSet *set, People people)
 {
     EACH (const PersonId, person, people)
-        circle_add(circle, *person);
+        set_add(set, *person);
     vec_free(&people);
 }
 
-static void circle_free(Circle *circle)
+static void set_free(PersonSet *set)
 {
-    vec_free(&circle->list);
-    index_free(&circle->has);
+    vec_free(&set->list);
+    index_free(&set->has);
 }
 
-/* Nearest first, a generation at a time. */
-static void put_line(const World *world, PersonId person, People (*step)(const World *, PersonId),
-                     int32_t generations, Writer *out)
+typedef struct {
+    PersonId person;
+    int32_t generation;
+} Relative;
+typedef VEC(Relative) Relatives;
+
+/* Ancestors or descendants, nearest first. It stops soon after passing RELATIVE_LIMIT. */
+static Relatives line_of(const World *world, PersonId person,
+                         People (*step)(const World *, PersonId), int32_t generations)
 {
-    Circle line = {0};
-    circle_add(&line, person);
-    put_array(out);
+    Relatives found = {0};
+    PersonSet line = {0};
+    set_add(&line, person);
     uint32_t begin = 0, end = 1;
-    for (int32_t generation = 1; generation <= generations && begin < end; generation++) {
+    for (int32_t generation = 1;
+         generation <= generations && begin < end && found.count <= RELATIVE_LIMIT; generation++) {
         for (; begin < end; begin++)
-            circle_add_and_free(&line, step(world, line.list.at[begin]));
-        for (; end < line.list.count; end++) {
-            put_object(out);
-            put_relative(world, line.list.at[end], out);
-            put_int(put_key(out, "generation"), generation);
-            put_object_end(out);
-        }
+            set_add_and_free(&line, step(world, line.list.at[begin]));
+        for (; end < line.list.count; end++)
+            vec_push(&found, (Relative){line.list.at[end], generation});
+    }
+    world_spend(world, found.count / 8);
+    set_free(&line);
+    return found;
+}
+
+static void put_line(const World *world, const Relatives *line, Writer *out)
+{
+    put_array(out);
+    EACH (const Relative, relative, *line) {
+        put_object(out);
+        put_relative(world, relative->person, out);
+        put_int(put_key(out, "generation"), relative->generation);
+        put_object_end(out);
     }
     put_array_end(out);
-    circle_free(&line);
 }
 
-/* The present one; any that a departure parted them from; and any that they had a child with. */
-static void put_partners(const World *world, PersonId person, Writer *out)
+/* Their present partner, any that a departure parted them from, and any that they had a child
+ * with. */
+static People partners_of(const World *world, PersonId person)
 {
-    Circle partners = {0};
-    PersonId current = partner_of(world, person);
-    circle_add(&partners, current);
+    PersonSet partners = {0};
+    set_add(&partners, partner_of(world, person));
+    world_spend(world, cradle_of(world)->departed.count / 256);
     EACH (const Departed, departed, cradle_of(world)->departed) {
         if (departed->partner == person)
-            circle_add(&partners, departed->person);
+            set_add(&partners, departed->person);
         if (departed->person == person)
-            circle_add(&partners, departed->partner);
+            set_add(&partners, departed->partner);
     }
     EACH_CHILD(child, tree_of(world), person)
     {
         TreeNode node = tree_node(tree_of(world), child);
-        circle_add(&partners, node.parents[node.parents[0] == person]);
+        set_add(&partners, node.parents[node.parents[0] == person]);
     }
-    partners.list = in_joining_order(partners.list);
+    index_free(&partners.has);
+    return in_joining_order(partners.list);
+}
+
+static void put_partners(const World *world, PersonId person, const People *partners, Writer *out)
+{
+    PersonId current = partner_of(world, person);
     put_array(out);
-    EACH (const PersonId, partner, partners.list) {
+    EACH (const PersonId, partner, *partners) {
         put_object(out);
         put_relative(world, *partner, out);
         put_bool(put_key(out, "current"), *partner == current);
         put_object_end(out);
     }
     put_array_end(out);
-    circle_free(&partners);
 }
 
-static void put_siblings(const World *world, PersonId person, Writer *out)
+static People siblings_of(const World *world, PersonId person)
 {
-    Circle brood = {0};
+    PersonSet brood = {0};
+    index_put(&brood.has, person, 1);
     TreeNode node = tree_node(tree_of(world), person);
     for (int side = 0; side < 2; side++)
-        circle_add_and_free(&brood, children_of(world, node.parents[side]));
+        set_add_and_free(&brood, children_of(world, node.parents[side]));
+    index_free(&brood.has);
+    return brood.list;
+}
+
+static void put_siblings(const World *world, const People *siblings, Writer *out)
+{
     put_array(out);
-    EACH (const PersonId, sibling, brood.list) {
-        if (*sibling == person)
-            continue;
+    EACH (const PersonId, sibling, *siblings) {
         put_object(out);
         put_relative(world, *sibling, out);
         put_object_end(out);
     }
     put_array_end(out);
-    circle_free(&brood);
 }
 
 typedef struct {
@@ -184,20 +222,45 @@ static const Field family_fields[] = {
 };
 static const Type family_type = {TYPE(FamilyArgs, family_fields)};
 
-static bool render_family(const World *world, const void *args, const json_t *events, Writer *out,
-                          Errors *errors)
+typedef struct {
+    Relatives ancestors, descendants;
+    People siblings, partners;
+} Family;
+
+static void put_family(const World *world, PersonId person, const Family *family, Writer *out)
 {
-    (void)events, (void)errors;
-    const FamilyArgs *family = args;
     put_object(out);
     put_fixed(put_key(out, "t"), world->now);
-    put_relative(world, family->id, out);
-    put_line(world, family->id, parents_of, family->generations, put_key(out, "ancestors"));
-    put_siblings(world, family->id, put_key(out, "siblings"));
-    put_partners(world, family->id, put_key(out, "partners"));
-    put_line(world, family->id, children_of, family->generations, put_key(out, "descendants"));
+    put_relative(world, person, out);
+    put_line(world, &family->ancestors, put_key(out, "ancestors"));
+    put_siblings(world, &family->siblings, put_key(out, "siblings"));
+    put_partners(world, person, &family->partners, put_key(out, "partners"));
+    put_line(world, &family->descendants, put_key(out, "descendants"));
     put_object_end(out);
-    return true;
+}
+
+static bool render_family(const World *world, const void *params, const json_t *events, Writer *out,
+                          Errors *errors)
+{
+    (void)events;
+    const FamilyArgs *args = params;
+    Family family = {line_of(world, args->id, parents_of, args->generations),
+                     line_of(world, args->id, children_of, args->generations),
+                     siblings_of(world, args->id), partners_of(world, args->id)};
+    bool fits = family.ancestors.count + family.descendants.count + family.siblings.count +
+                    family.partners.count <=
+                RELATIVE_LIMIT;
+    if (fits)
+        put_family(world, args->id, &family, out);
+    vec_free(&family.ancestors);
+    vec_free(&family.descendants);
+    vec_free(&family.siblings);
+    vec_free(&family.partners);
+    return fits ||
+           refuse(errors, PATH_KEY(NULL, "generations"),
+                  "the family has more than %d relatives; ask for fewer generations, or walk "
+                  "it with the looks cradle.parents and cradle.children",
+                  RELATIVE_LIMIT);
 }
 
 static const Outline family_shape = {

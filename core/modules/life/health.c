@@ -25,12 +25,12 @@ static void sample_couples(const World *world, void *scratch, Health *health)
 
 typedef struct {
     uint32_t pairings, births, misfits;
-} Tally;
+} LifeTally;
 
 static void count_event(const World *world, void *scratch, const Event *event)
 {
     (void)world;
-    Tally *tally = scratch;
+    LifeTally *tally = scratch;
     tally->pairings += event->type == &paired_event;
     tally->births += event->type == &born_event;
     tally->misfits += event->type == &misfit_event;
@@ -60,7 +60,7 @@ static void sample_lives(const World *world, void *scratch, Health *health)
 
 static void report_lives(const World *world, void *scratch, Health *health)
 {
-    const Tally *tally = scratch;
+    const LifeTally *tally = scratch;
     uint32_t departed = cradle_of(world)->departed.count;
     if (tally->pairings || tally->births || departed)
         health_find(health, FINDING_FIGURE, "new couples: %u, births: %u, living: %u, departed: %u",
@@ -79,7 +79,7 @@ const HealthCheck life_health[] = {
     {.name = "lives",
      .doc = "Everyone is living or recorded as departed, nobody keeps a record of the departed, "
             "and children get what the world declares for them.",
-     .size = sizeof(Tally),
+     .size = sizeof(LifeTally),
      .event = count_event,
      .sample = sample_lives,
      .report = report_lives},

@@ -34,12 +34,8 @@ static void open_cradle(World *world)
 
 static void rebuild(World *world)
 {
-    Cradle *cradle = cradle_of(world);
-    cradle->housebound_known = false;
-    cradle->tree.count = 0;
-    EACH (const Parentage, parentage, cradle->parents)
-        EACH (const PersonId, parent, parentage->parents)
-            tree_link(&cradle->tree, parentage->child, *parent);
+    cradle_of(world)->housebound_known = false;
+    family_tree_rebuild(world);
 }
 
 static void admit(World *world, const Newcomer *newcomer)
@@ -127,6 +123,7 @@ const Module life_module = {
     .open = open_cradle,
     .validate = validate_stages,
     .vet = vet_lives,
+    .validate_state = validate_lives,
     .rebuild = rebuild,
     .admit = admit,
     .retuned = retuned,

@@ -1,21 +1,22 @@
 /* The inputs, looks and terms of `cradle`. */
 #include "core/modules/life/cradle.h"
+#include "core/schema/slice.h"
 
 /* Inputs */
 
 typedef struct {
     PersonId a, b;
-} Pair;
+} CoupleArgs;
 
 static const Field pair_fields[] = {
-    {FIELD("a", Pair, a, KIND_PERSON), .flags = REQUIRED, .doc = "One of them."},
-    {FIELD("b", Pair, b, KIND_PERSON), .flags = REQUIRED, .doc = "The other."},
+    {FIELD("a", CoupleArgs, a, KIND_PERSON), .flags = REQUIRED, .doc = "One of them."},
+    {FIELD("b", CoupleArgs, b, KIND_PERSON), .flags = REQUIRED, .doc = "The other."},
 };
-static const Type pair_type = {TYPE(Pair, pair_fields)};
+static const Type pair_type = {TYPE(CoupleArgs, pair_fields)};
 
 static bool check_pair(const World *world, const void *args, Errors *errors)
 {
-    const Pair *pair = args;
+    const CoupleArgs *pair = args;
     const char *why = couple_bar(world, pair->a, pair->b);
     return !why || refuse_couple(world, pair->a, pair->b, why, PATH_KEY(NULL, "b"), errors);
 }
@@ -23,7 +24,7 @@ static bool check_pair(const World *world, const void *args, Errors *errors)
 static void apply_pair(World *world, void *args, Writer *result)
 {
     (void)result;
-    const Pair *pair = args;
+    const CoupleArgs *pair = args;
     pair_up(world, pair->a, pair->b);
 }
 
@@ -70,6 +71,7 @@ static void apply_depart(World *world, void *args, Writer *result)
 
 typedef struct {
     PersonId id;
+    Slice slice;
 } Someone;
 
 static const Field living_fields[] = {
@@ -81,9 +83,20 @@ static const Type living_type = {
 static const Field anyone_fields[] = {
     {FIELD("id", Someone, id, KIND_PERSON), .flags = REQUIRED | GONE_TOO,
      .doc = "Who. They may have left."},
+    SLICE_FIELDS(Someone),
 };
 static const Type anyone_type = {
     .name = "AnyoneEver", .size = sizeof(Someone), .count = 1, .fields = anyone_fields};
+
+static const Type children_type = {TYPE(Someone, anyone_fields)};
+
+static const Field departed_fields[] = {SLICE_FIELDS(Someone)};
+static const Type departed_type = {TYPE(Someone, departed_fields)};
+
+static Slice slice_asked(const void *args)
+{
+    return ((const Someone *)args)->slice;
+}
 
 static PersonId asked_about(const void *args)
 {
@@ -105,20 +118,42 @@ static void query_parents(const World *world, const void *args, Writer *result)
     put_parents(world, asked_about(args), result);
 }
 
+static bool check_children(const World *world, const void *args, Errors *errors)
+{
+    People children = children_of(world, asked_about(args));
+    bool fits = slice_check(slice_asked(args), children.count, errors);
+    vec_free(&children);
+    return fits;
+}
+
 static void query_children(const World *world, const void *args, Writer *result)
 {
-    put_children(world, asked_about(args), result);
+    People children = children_of(world, asked_about(args));
+    uint32_t end = slice_end(slice_asked(args), children.count);
+    put_array(result);
+    for (uint32_t i = slice_begin(slice_asked(args), children.count); i < end; i++)
+        put_person(result, children.at[i]);
+    put_array_end(result);
+    vec_free(&children);
+}
+
+static bool check_departed(const World *world, const void *args, Errors *errors)
+{
+    return slice_check(slice_asked(args), cradle_of(world)->departed.count, errors);
 }
 
 static void query_departed(const World *world, const void *args, Writer *result)
 {
-    (void)args;
-    put_field(result, type_field(&cradle_type, "departed"), &cradle_of(world)->departed);
+    const Cradle *cradle = cradle_of(world);
+    uint32_t begin = slice_begin(slice_asked(args), cradle->departed.count);
+    uint32_t count = slice_end(slice_asked(args), cradle->departed.count) - begin;
+    VEC(Departed) part = {count ? cradle->departed.at + begin : NULL, count};
+    put_field(result, type_field(&cradle_type, "departed"), &part);
 }
 
 static void query_may_pair(const World *world, const void *args, Writer *result)
 {
-    const Pair *pair = args;
+    const CoupleArgs *pair = args;
     const char *why = couple_bar(world, pair->a, pair->b);
     put_object(result);
     put_bool(put_key(result, "allowed"), !why);
@@ -166,16 +201,19 @@ const Method life_methods[] = {
      .access = {TO_ALL, "id"}},
     {.name = "cradle.children",
      .doc = "Someone's children, living or not.",
-     .params = &anyone_type,
+     .params = &children_type,
      .returns = "Their ids, in joining order.",
      .shape = SHAPE("['string']"),
+     .check = check_children,
      .query = query_children,
      .access = {TO_ALL, "id"}},
     {.name = "cradle.departed",
-     .doc = "All who have left.",
+     .doc = "All who have left, in joining order.",
+     .params = &departed_type,
      .returns = "By id, `{name, born?, left, why, partner?, minor?}`.",
      .shape = SHAPE("{'*': {'name': 'string', 'born?': 'number', 'left': 'number', 'why': 'string',"
                     " 'partner?': 'string', 'minor?': 'boolean'}}"),
+     .check = check_departed,
      .query = query_departed,
      .access = {TO_VIEWERS}},
     {.name = "cradle.mayPair",
@@ -196,7 +234,8 @@ static Value age_term(const Ctx *ctx, const Arg *arg)
     return value_number(life_age(ctx->world, ctx->person));
 }
 
-/* What is read before the settings, or from a snapshot, cannot be held to them. */
+/* A stage name cannot be checked before the settings are read. One in a snapshot is not checked,
+ * since the stages may have changed. */
 static bool bind_stage(Reader *reader, Arg *arg, const Path *at)
 {
     const LifeSettings *settings = life_settings(reader->world);

@@ -46,17 +46,17 @@ static json_t *filled(json_t *json, const Expr *const **hole, const Ctx *ctx)
     return copy;
 }
 
-json_t *pattern_fill(const Pattern *pattern, const Ctx *ctx)
+json_t *pattern_fill(const DefPattern *pattern, const Ctx *ctx)
 {
     const Expr *const *hole = pattern->holes.at;
     return filled(pattern->json, &hole, ctx);
 }
 
-/* Reading. What stands around the expressions is checked by a trial reading, whose complaints
- * about the expressions themselves are then set aside. */
+/* Reading. The JSON around the expressions is checked by reading it as a definition, and ignoring
+ * the errors that point at an expression. */
 
-/* `places` gets an entry for each expression, for the sake of its pointer. */
-static void read_holes(Reader *reader, Pattern *pattern, json_t *json, const Path *at,
+/* `places` gets one entry for each expression, only to record its JSON Pointer. */
+static void read_holes(Reader *reader, DefPattern *pattern, json_t *json, const Path *at,
                        Errors *places)
 {
     if (is_hole(json)) {
@@ -91,10 +91,10 @@ static void pass_on(Errors *errors, const Error *error)
                  (Error){error->kind, mem_text(error->pointer), mem_text(error->detail)});
 }
 
-typedef void Trial(Reader *reader, const Field *field, json_t *json, const Path *at);
+typedef void TrialReading(Reader *reader, const Field *field, json_t *json, const Path *at);
 
-static bool read_with_trial(Reader *reader, const Field *field, json_t *json, Pattern *pattern,
-                            const Path *at, Trial *trial)
+static bool read_with_trial(Reader *reader, const Field *field, json_t *json, DefPattern *pattern,
+                            const Path *at, TrialReading *trial)
 {
     size_t before = reader->errors->total;
     Errors places = {0}, complaints = {0};
@@ -103,8 +103,7 @@ static bool read_with_trial(Reader *reader, const Field *field, json_t *json, Pa
     if (places.total > ERRORS_KEPT)
         refuse(reader->errors, at, "may hold at most %d expressions", ERRORS_KEPT);
 
-    /* Those that it names may have left since it was declared, and a later `define` reads it again.
-     */
+    /* People who have left are allowed, because a later `define` reads the pattern again. */
     Reader trier = {.world = reader->world, .errors = &complaints, .stored = true};
     json_t *copy = json_deep_copy(pattern->json);
     if (!reader->stored)
@@ -175,21 +174,21 @@ static bool read_template(Reader *reader, const Field *field, json_t *json, void
 static void write_pattern(Writer *out, const Field *field, const void *value)
 {
     (void)field;
-    put_json(out, ((const Pattern *)value)->json);
+    put_json(out, ((const DefPattern *)value)->json);
 }
 
 static const Field holes_field = {.size = sizeof(Vec), .kind = KIND_LIST, .item = &hole_field};
 
 static void own_pattern(void *value)
 {
-    Pattern *pattern = value, shared = *pattern;
+    DefPattern *pattern = value, shared = *pattern;
     json_incref(pattern->json);
     field_copy(&holes_field, &pattern->holes, &shared.holes);
 }
 
 static void free_pattern(void *value)
 {
-    Pattern *pattern = value;
+    DefPattern *pattern = value;
     json_decref(pattern->json);
     field_free(&holes_field, &pattern->holes);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     json_t *json;            /* NULL if it was not given. */
     VEC(const Expr *) holes; /* In the order that they stand in `json`. */
-} Pattern;
+} DefPattern;
 
 extern const Codec pattern_codec, template_codec;
 /* One value, which once filled in is read as the given item: PATTERN(Job, JOB). */
@@ -15,7 +15,7 @@ extern const Codec pattern_codec, template_codec;
 #define TEMPLATE KIND_CUSTOM, .codec = &template_codec
 
 /* A new tree, with each expression replaced by its value. */
-json_t *pattern_fill(const Pattern *pattern, const Ctx *ctx);
+json_t *pattern_fill(const DefPattern *pattern, const Ctx *ctx);
 
 /* Refuses the keys that a birth settles itself, and those that no newborn may have. */
 bool check_child_keys(const json_t *def, const Path *at, Errors *errors);

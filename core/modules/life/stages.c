@@ -82,66 +82,67 @@ typedef union {
     Routine routine;
     Groups groups;
     Syms tags;
-} Takings;
+} StageChangeValue;
 
-static void take(World *world, PersonId person, Taken what, const Takings *takings)
+static void take(World *world, PersonId person, StageChangePart what, const StageChangeValue *value)
 {
     switch (what) {
     case TAKE_HOME:
-        person_set_home(world, person, takings->home);
+        person_set_home(world, person, value->home);
         break;
     case TAKE_JOB:
-        person_set_job(world, person, &takings->job);
+        person_set_job(world, person, &value->job);
         break;
     case TAKE_ROUTINE:
-        person_set_routine(world, person, &takings->routine);
+        person_set_routine(world, person, &value->routine);
         break;
     case TAKE_GROUPS:
-        EACH (const GroupRef, group, takings->groups)
+        EACH (const GroupRef, group, value->groups)
             group_join(world, person, *group);
         break;
     case TAKE_TAGS:
-        EACH (const Sym, tag, takings->tags)
+        EACH (const Sym, tag, value->tags)
             person_tag(world, person, *tag);
-        if (syms_have(&takings->tags, cradle_of(world)->words.child))
+        if (syms_have(&value->tags, cradle_of(world)->words.child))
             guard_enforce_around(world, person);
         break;
     default:
         /* Without a `born`, the tag is all that says that they are a child. */
-        EACH (const Sym, tag, takings->tags)
+        EACH (const Sym, tag, value->tags)
             if (*tag != cradle_of(world)->words.child || person_at(world, person)->has_born)
                 person_untag(world, person, *tag);
     }
 }
 
-static void fill_and_take(World *world, const Rite *rite, Taken what, const Ctx *ctx)
+static void fill_and_take(World *world, const StageChange *change, StageChangePart what,
+                          const Ctx *ctx)
 {
-    const Field *field = &rite_type.fields[what];
-    json_t *json = pattern_fill(&rite->takes[what], ctx);
+    const Field *field = &stage_change_type.fields[what];
+    json_t *json = pattern_fill(&change->takes[what], ctx);
     Errors errors = {0};
     Reader reader = {.world = world, .errors = &errors, .stored = true};
-    Takings takings;
-    memset(&takings, 0, sizeof takings);
-    if (read_field(&reader, field->item, json, &takings, PATH_KEY(NULL, field->name)))
-        take(world, ctx->person, what, &takings);
+    StageChangeValue value;
+    memset(&value, 0, sizeof value);
+    if (read_field(&reader, field->item, json, &value, PATH_KEY(NULL, field->name)))
+        take(world, ctx->person, what, &value);
     tell_misfit(world, ctx->person, &errors);
-    field_free(field->item, &takings);
+    field_free(field->item, &value);
     reader_free(&reader);
     errors_free(&errors);
     json_decref(json);
 }
 
-static const Rite *rite_for(const StageRites *entry, const Ctx *ctx)
+static const StageChange *change_for(const StageChanges *entry, const Ctx *ctx)
 {
-    EACH (const Rite, rite, entry->rites)
-        if (conds_hold(rite->when, ctx))
-            return rite;
+    EACH (const StageChange, change, entry->changes)
+        if (conds_hold(change->when, ctx))
+            return change;
     return NULL;
 }
 
 void stage_take_on(World *world, PersonId person, Sym stage, const json_t *own)
 {
-    const StageRites *entry =
+    const StageChanges *entry =
         stage ? find_by_sym(&life_declarations(world)->on_stage, stage) : NULL;
     if (!entry || !person_lives(world, person))
         return;
@@ -150,19 +151,21 @@ void stage_take_on(World *world, PersonId person, Sym stage, const json_t *own)
                .person = person,
                .target = tree_node(tree_of(world), person).parents[0],
                .stream = &stream};
-    const Rite *rite = rite_for(entry, &ctx);
-    if (!rite)
+    const StageChange *change = change_for(entry, &ctx);
+    if (!change)
         return;
-    for (Taken what = 0; what < TAKE_COUNT; what++) {
-        bool overruled = what <= TAKE_ROUTINE && json_object_get(own, rite_type.fields[what].name);
-        if (rite->takes[what].json && !overruled)
-            fill_and_take(world, rite, what, &ctx);
+    for (StageChangePart what = 0; what < TAKE_COUNT; what++) {
+        bool overruled =
+            what <= TAKE_ROUTINE && json_object_get(own, stage_change_type.fields[what].name);
+        if (change->takes[what].json && !overruled)
+            fill_and_take(world, change, what, &ctx);
     }
-    effects_run(world, rite->then, &ctx, stage);
+    effects_run(world, change->then, &ctx, stage);
 }
 
-/* The first stage that is new to someone who was last seen in `from`, and has now `reached` so
- * many. If `from` is no longer a stage, only their present one is. */
+/* The index of the first stage that is new to someone last seen in `from`, who has now begun
+ * `reached` stages. If `from` has been removed from the settings, only their present stage is
+ * new. */
 static uint32_t first_new_stage(const LifeSettings *settings, Sym from, uint32_t reached)
 {
     if (!from)

@@ -7,11 +7,11 @@ enum { STAGE_LIMIT = 64 };
 /* Settings */
 
 static const Field stage_fields[] = {
-    {FIELD("name", Stage, name, KIND_ID), .flags = REQUIRED, .doc = "What it is called."},
-    {FIELD("from", Stage, from, KIND_REAL), .flags = REQUIRED, NOT_NEGATIVE,
+    {FIELD("name", LifeStage, name, KIND_ID), .flags = REQUIRED, .doc = "What it is called."},
+    {FIELD("from", LifeStage, from, KIND_REAL), .flags = REQUIRED, NOT_NEGATIVE,
      .doc = "The age at which it starts."},
 };
-static const Type stage_type = {TYPE(Stage, stage_fields), .tuple = true};
+static const Type stage_type = {TYPE_NAMED("Stage", LifeStage, stage_fields), .tuple = true};
 
 static const Field threshold_fields[] = {
     {FIELD("regard", Thresholds, regard, KIND_REAL), ZERO_TO_ONE,
@@ -36,7 +36,7 @@ static const Field settings_fields[] = {
     {NUMBER("ageUnknown", age_unknown, 30), NOT_NEGATIVE,
      .doc = "The age of anyone without a `born`."},
     {FIELD("stages", LifeSettings, stages, KIND_LIST),
-     .item = ITEM(Stage, KIND_STRUCT, .type = &stage_type),
+     .item = ITEM(LifeStage, KIND_STRUCT, .type = &stage_type),
      .initial = "[[\"baby\",0],[\"child\",3],[\"teen\",13],[\"adult\",18],[\"elder\",65]]",
      .doc = "Each stage of life and the age that it starts at, youngest first."},
     {FIELD("homeStages", LifeSettings, home_stages, ID_LIST), .initial = "[\"baby\"]",
@@ -83,7 +83,7 @@ static bool check_stage_name(const LifeSettings *settings, Sym name, const Path 
     if (has_stage(settings, settings->stages.count, name))
         return true;
     Nearest nearest = {.to = name->text};
-    EACH (const Stage, stage, settings->stages)
+    EACH (const LifeStage, stage, settings->stages)
         nearest_offer(&nearest, stage->name->text);
     return refuse_unknown(errors, ERROR_INVALID, at, "stage", &nearest);
 }
@@ -113,7 +113,7 @@ static bool check_settings(Reader *reader, void *value, const Path *at)
     if (!settings->stages.count || settings->stages.count > STAGE_LIMIT)
         return refuse(reader->errors, stages, "must list from 1 to %d stages", STAGE_LIMIT);
     for (uint32_t i = 1; i < settings->stages.count; i++) {
-        const Stage *stage = &settings->stages.at[i];
+        const LifeStage *stage = &settings->stages.at[i];
         if (stage->from <= stage[-1].from)
             return refuse(reader->errors, PATH_INDEX(stages, i),
                           "must start later than the stage before it");
@@ -140,33 +140,35 @@ static const Field namer_fields[] = {
 };
 static const Type namer_type = {TYPE(Namer, namer_fields)};
 
-/* The first rows are in the order of Taken. */
-static const Field rite_fields[] = {
-    {FIELD("home", Rite, takes[TAKE_HOME], PATTERN(const Place *, PLACE)),
+/* The first rows are in the order of StageChangePart. */
+static const Field stage_change_fields[] = {
+    {FIELD("home", StageChange, takes[TAKE_HOME], PATTERN(const Place *, PLACE)),
      .doc = "Their new home."},
-    {FIELD("job", Rite, takes[TAKE_JOB], PATTERN(Job, JOB)),
+    {FIELD("job", StageChange, takes[TAKE_JOB], PATTERN(Job, JOB)),
      .doc = "Their new job; null for none."},
-    {FIELD("routine", Rite, takes[TAKE_ROUTINE], PATTERN(Routine, ROUTINE)),
+    {FIELD("routine", StageChange, takes[TAKE_ROUTINE], PATTERN(Routine, ROUTINE)),
      .doc = "Their new routine; null for none."},
-    {FIELD("groups", Rite, takes[TAKE_GROUPS],
+    {FIELD("groups", StageChange, takes[TAKE_GROUPS],
            PATTERN(Groups, KIND_LIST, .item = ITEM(const Group *, GROUP))),
      .doc = "Groups that they join."},
-    {FIELD("tags", Rite, takes[TAKE_TAGS], PATTERN(Syms, ID_LIST)), .doc = "Tags that they gain."},
-    {FIELD("untag", Rite, takes[TAKE_UNTAG], PATTERN(Syms, ID_LIST)),
+    {FIELD("tags", StageChange, takes[TAKE_TAGS], PATTERN(Syms, ID_LIST)),
+     .doc = "Tags that they gain."},
+    {FIELD("untag", StageChange, takes[TAKE_UNTAG], PATTERN(Syms, ID_LIST)),
      .doc = "Tags that they lose."},
-    {FIELD("if", Rite, when, CONDS), .doc = "Whom it is for."},
-    {FIELD("then", Rite, then, EFFECTS),
+    {FIELD("if", StageChange, when, CONDS), .doc = "Whom it is for."},
+    {FIELD("then", StageChange, then, EFFECTS),
      .doc = "Effects on them, once they have taken on the rest."},
 };
-const Type rite_type = {TYPE(Rite, rite_fields), .sparse = true};
+const Type stage_change_type = {TYPE_NAMED("Rite", StageChange, stage_change_fields),
+                                .sparse = true};
 
-static const Field stage_rites_fields[] = {
-    {FIELD("stage", StageRites, stage, KIND_ID), .doc = "The stage."},
-    {FIELD("rites", StageRites, rites, KIND_LIST),
-     .item = ITEM(Rite, KIND_STRUCT, .type = &rite_type), .flags = ONE_OR_MANY,
+static const Field stage_changes_fields[] = {
+    {FIELD("stage", StageChanges, stage, KIND_ID), .doc = "The stage."},
+    {FIELD("rites", StageChanges, changes, KIND_LIST),
+     .item = ITEM(StageChange, KIND_STRUCT, .type = &stage_change_type), .flags = ONE_OR_MANY,
      .doc = "What they take on. Of a list, the first whose `if` holds."},
 };
-static const Type stage_rites_type = {TYPE(StageRites, stage_rites_fields)};
+static const Type stage_changes_type = {TYPE(StageChanges, stage_changes_fields)};
 
 static const Field declarations_fields[] = {
     {FIELD("namer", LifeDeclarations, namer, KIND_STRUCT), .type = &namer_type,
@@ -174,7 +176,7 @@ static const Field declarations_fields[] = {
     {FIELD("template", LifeDeclarations, template, TEMPLATE),
      .doc = "What each child is born with. Expressions read the first parent, with the second as "
             "target."},
-    {FIELD("onStage", LifeDeclarations, on_stage, KIND_MAP), .type = &stage_rites_type,
+    {FIELD("onStage", LifeDeclarations, on_stage, KIND_MAP), .type = &stage_changes_type,
      .flags = MERGED, .doc = "By stage, what someone takes on when they reach it."},
     {FIELD("birthIf", LifeDeclarations, birth_if, CONDS),
      .doc = "Must hold for each partner, with the other as target, for a birth by chance."},
@@ -184,8 +186,8 @@ const Type life_declarations_type = {TYPE(LifeDeclarations, declarations_fields)
 void validate_stages(Reader *reader)
 {
     const Path *at = PATH_KEY(PATH_KEY(NULL, "cradle"), "onStage");
-    EACH (const StageRites, entry, life_declarations(reader->world)->on_stage)
-        if (entry->rites.count)
+    EACH (const StageChanges, entry, life_declarations(reader->world)->on_stage)
+        if (entry->changes.count)
             check_stage_name(life_settings(reader->world), entry->stage,
                              PATH_KEY(at, entry->stage->text), reader->errors);
 }
@@ -213,13 +215,14 @@ const Type life_type = {TYPE(Life, life_fields)};
 
 static const Field parentage_fields[] = {
     {FIELD("child", Parentage, child, KIND_PERSON), .doc = "The child."},
-    {FIELD("parents", Parentage, parents, PERSON_LIST), .doc = "Their parents."},
+    {FIELD("parents", Parentage, parents, PERSON_LIST), .flags = NOT_EMPTY | DISTINCT, .cap = 2,
+     .doc = "Their parents."},
 };
 static const Type parentage_type = {TYPE(Parentage, parentage_fields)};
 
 static const Field departed_fields[] = {
     {FIELD("id", Departed, person, KIND_PERSON), .doc = "Who."},
-    {FIELD("name", Departed, name, KIND_TEXT), .doc = "Their name."},
+    {FIELD("name", Departed, name, KIND_TEXT), .flags = NOT_EMPTY, .doc = "Their name."},
     {FIELD("born", Departed, born, KIND_FIXED), GIVEN(Departed, has_born), .flags = SPARSE,
      .doc = "When they were born, if that was known."},
     {FIELD("left", Departed, left, KIND_FIXED), .doc = "When they left."},
@@ -236,7 +239,7 @@ static const Field cradle_fields[] = {
      .doc = "Each child's parents, kept after either has left."},
     {FIELD("departed", Cradle, departed, KIND_MAP), .type = &departed_type,
      .doc = "All who have left."},
-    {FIELD("next", Cradle, next, KIND_LONG),
+    {FIELD("next", Cradle, next, KIND_LONG), COUNTER,
      .doc = "The number in the last id that a birth made up."},
     {FIELD("unhoused", Cradle, unhoused, PERSON_LIST), .flags = SPARSE,
      .doc = "One of each couple whose household is about to be founded."},

@@ -1,4 +1,6 @@
 #include "core/modules/life/tree.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
 
 bool tree_is_parent(const Tree *tree, PersonId parent, PersonId child)
 {
@@ -26,10 +28,10 @@ void tree_unlink(Tree *tree, PersonId child)
 }
 
 /* Searches downward: the living have few descendants, but ever more ancestors. */
-bool tree_descends(const Tree *tree, PersonId person, PersonId forebear)
+DescentAnswer tree_descent(const Tree *tree, PersonId person, PersonId forebear)
 {
     if (!tree_node(tree, person).parents[0])
-        return false;
+        return DESCENT_NO;
     PersonId line[DESCENT_LIMIT + 1];
     uint32_t count = 0;
     line[count++] = forebear;
@@ -37,11 +39,37 @@ bool tree_descends(const Tree *tree, PersonId person, PersonId forebear)
         EACH_CHILD(child, tree, line[i])
         {
             if (child == person || count > DESCENT_LIMIT)
-                return true;
+                return child == person ? DESCENT_YES : DESCENT_UNKNOWN;
             line[count++] = child;
         }
     }
-    return false;
+    return DESCENT_NO;
+}
+
+/* Kahn's algorithm: a person is reached once all their parents are, so a cycle is never reached. */
+PersonId tree_find_cycle(const Tree *tree)
+{
+    uint8_t *parents_left = mem_new(tree->count + 1);
+    People reached = {0};
+    for (PersonId person = 1; person < tree->count; person++) {
+        parents_left[person] = !!tree->at[person].parents[0] + !!tree->at[person].parents[1];
+        if (!parents_left[person])
+            vec_push(&reached, person);
+    }
+    while (reached.count) {
+        PersonId parent = reached.at[--reached.count];
+        EACH_CHILD(child, tree, parent)
+        {
+            if (!--parents_left[child])
+                vec_push(&reached, child);
+        }
+    }
+    PersonId unreached = NOBODY;
+    for (PersonId person = 1; person < tree->count && !unreached; person++)
+        unreached = parents_left[person] ? person : NOBODY;
+    free(parents_left);
+    vec_free(&reached);
+    return unreached;
 }
 
 bool tree_share_parent(const Tree *tree, PersonId a, PersonId b)

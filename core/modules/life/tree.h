@@ -7,8 +7,8 @@ enum { DESCENT_LIMIT = 4096 };
 
 typedef struct {
     PersonId parents[2];    /* The first is filled first. */
-    PersonId last_child;    /* The one linked last. */
-    PersonId next_child[2]; /* Of each parent: the one linked before this. */
+    PersonId last_child;    /* The child linked last. */
+    PersonId next_child[2]; /* For each parent: their child linked before this one. */
 } TreeNode;
 
 typedef VEC(TreeNode) Tree; /* By PersonId, as far as anyone has a link. */
@@ -34,8 +34,18 @@ void tree_link(Tree *tree, PersonId child, PersonId parent);
 /* Undoes the latest link still standing, which must be this child's. */
 void tree_unlink(Tree *tree, PersonId child);
 
-/* Also true, to be safe, once the forebear has more than DESCENT_LIMIT lines of descent. */
-bool tree_descends(const Tree *tree, PersonId person, PersonId forebear);
+/* The answer is unknown once the forebear has more than DESCENT_LIMIT lines of descent. */
+typedef enum { DESCENT_NO, DESCENT_YES, DESCENT_UNKNOWN } DescentAnswer;
+DescentAnswer tree_descent(const Tree *tree, PersonId person, PersonId forebear);
+
+/* Where the answer is unknown this is true, to be safe. */
+static inline bool tree_descends(const Tree *tree, PersonId person, PersonId forebear)
+{
+    return tree_descent(tree, person, forebear) != DESCENT_NO;
+}
+
+/* Someone who is their own ancestor or descends from one who is, or else NOBODY. */
+PersonId tree_find_cycle(const Tree *tree);
 bool tree_share_parent(const Tree *tree, PersonId a, PersonId b);
 /* Whether anyone is a parent or grandparent of each. */
 bool tree_share_elder(const Tree *tree, PersonId a, PersonId b);

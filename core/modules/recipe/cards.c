@@ -30,6 +30,7 @@ static bool is_live(const World *world, const Stack *stack)
 
 void totals_add_pile(const World *world, Amounts *totals, const Inventory *pile)
 {
+    world_spend(world, pile->count / 8);
     EACH (const Stack, stack, *pile)
         if (is_live(world, stack))
             totals_add(world, totals, stack->item, stack->count);
@@ -37,6 +38,7 @@ void totals_add_pile(const World *world, Amounts *totals, const Inventory *pile)
 
 void counts_add_pile(const World *world, Amounts *counts, const Inventory *pile)
 {
+    world_spend(world, pile->count / 16);
     EACH (const Stack, stack, *pile)
         if (is_live(world, stack))
             amount_add(counts, stack->item, stack->count);
@@ -55,10 +57,10 @@ static double trim(const World *world, Inventory *pile, Sym item, double allowed
 static void trim_everywhere(World *world, PersonId who, Sym item, double allowed)
 {
     allowed = trim(world, table_of(world, who), item, allowed);
-    EACH (Situation, situation, maker(world, who)->situations)
+    EACH (Situation, situation, recipes_of(world, who)->situations)
         for (Pile pile = 0; pile < PILE_COUNT; pile++)
             allowed = trim(world, &situation->piles[pile], item, allowed);
-    amount_set(&maker(world, who)->uniques, item, 1);
+    amount_set(&recipes_of(world, who)->uniques, item, 1);
 }
 
 void keep_one(World *world, PersonId who, Sym item)
@@ -147,7 +149,7 @@ static void take_triggered(const World *world, Inventory *pile, const Amounts *f
 
 void cards_trigger(World *world, Situation *situation, const Amounts *catalysts)
 {
-    Trial before = trial_of_situation(world, situation);
+    EligibilityTest before = eligibility_of_situation(world, situation);
     Amounts results[PILE_COUNT] = {0};
     for (Pile pile = 0; pile < PILE_COUNT; pile++)
         take_triggered(world, &situation->piles[pile], catalysts, &before.totals[SCOPE_SITUATION],
@@ -158,7 +160,7 @@ void cards_trigger(World *world, Situation *situation, const Amounts *catalysts)
                        result->amount);
         vec_free(&results[pile]);
     }
-    trial_free(&before);
+    eligibility_free(&before);
 }
 
 /* Decks. Only what has been dealt is stored, so a deck may be redefined at any time. */
@@ -167,10 +169,12 @@ static Syms cards_left(const World *world, PersonId who, const Dealt *dealt)
 {
     Syms left = {0};
     Amounts passed = {0};
+    world_spend(world, dealt->deck->cards.count / 8);
     EACH (const Sym, card, dealt->deck->cards) {
         amount_add(&passed, *card, FX_ONE);
         if (amount_of(&passed, *card) > amount_of(&dealt->cards, *card) &&
-            !(element_of(world, *card)->unique && amount_of(&maker(world, who)->uniques, *card)))
+            !(element_of(world, *card)->unique &&
+              amount_of(&recipes_of(world, who)->uniques, *card)))
             vec_push(&left, *card);
     }
     vec_free(&passed);
@@ -179,7 +183,7 @@ static Syms cards_left(const World *world, PersonId who, const Dealt *dealt)
 
 void cards_deal(World *world, Situation *situation, const Deck *deck)
 {
-    Dealt *dealt = put_by_def(&maker(world, situation->who)->dealt, deck);
+    Dealt *dealt = put_by_def(&recipes_of(world, situation->who)->dealt, deck);
     Syms left = cards_left(world, situation->who, dealt);
     if (!left.count && deck->refill) {
         dealt->cards.count = 0;

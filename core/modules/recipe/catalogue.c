@@ -7,18 +7,18 @@
 typedef struct {
     Index drawers;   /* Aspect -> Recipes */
     Recipes unfiled; /* Those that ask for no aspect. */
-} Shelf;
+} RecipeShelf;
 
 struct Catalogue {
-    Shelf all, starters;
-    Index modules; /* Sym -> Shelf */
-    Shelf related; /* Each starter, under every aspect that it asks for. */
+    RecipeShelf all, starters;
+    Index modules;       /* Sym -> Shelf */
+    RecipeShelf related; /* Each starter, under every aspect that it asks for. */
     const Recipe *first_starter;
-    VEC(Shelf *) shelves;
+    VEC(RecipeShelf *) shelves;
     VEC(Recipes *) drawers;
 };
 
-static void file(Catalogue *catalogue, Shelf *shelf, Sym aspect, const Recipe *recipe)
+static void file(Catalogue *catalogue, RecipeShelf *shelf, Sym aspect, const Recipe *recipe)
 {
     Recipes *drawer = aspect ? index_find(&shelf->drawers, aspect) : &shelf->unfiled;
     if (!drawer) {
@@ -29,9 +29,9 @@ static void file(Catalogue *catalogue, Shelf *shelf, Sym aspect, const Recipe *r
     vec_push(drawer, recipe);
 }
 
-static Shelf *module_shelf(Catalogue *catalogue, Sym module)
+static RecipeShelf *module_shelf(Catalogue *catalogue, Sym module)
 {
-    Shelf *shelf = index_find(&catalogue->modules, module);
+    RecipeShelf *shelf = index_find(&catalogue->modules, module);
     if (!shelf) {
         shelf = mem_new(sizeof *shelf);
         vec_push(&catalogue->shelves, shelf);
@@ -81,7 +81,7 @@ Catalogue *catalogue_build(const World *world)
     return catalogue;
 }
 
-static void shelf_free(Shelf *shelf)
+static void shelf_free(RecipeShelf *shelf)
 {
     index_free(&shelf->drawers);
     vec_free(&shelf->unfiled);
@@ -95,7 +95,7 @@ void catalogue_free(Catalogue *catalogue)
         vec_free(*drawer);
         free(*drawer);
     }
-    EACH (Shelf *, shelf, catalogue->shelves) {
+    EACH (RecipeShelf *, shelf, catalogue->shelves) {
         shelf_free(*shelf);
         free(*shelf);
     }
@@ -110,15 +110,15 @@ void catalogue_free(Catalogue *catalogue)
 
 /* Searching */
 
-static void add_drawer(Search *search, const Recipes *drawer)
+static void add_drawer(RecipeSearch *search, const Recipes *drawer)
 {
     if (drawer && drawer->count)
-        vec_push(search, (Run){drawer->at, drawer->at + drawer->count});
+        vec_push(search, (RecipeCursor){drawer->at, drawer->at + drawer->count});
 }
 
-static Search search_shelf(const Shelf *shelf, const Amounts *totals)
+static RecipeSearch search_shelf(const RecipeShelf *shelf, const Amounts *totals)
 {
-    Search search = {0};
+    RecipeSearch search = {0};
     if (!shelf)
         return search;
     add_drawer(&search, &shelf->unfiled);
@@ -128,30 +128,30 @@ static Search search_shelf(const Shelf *shelf, const Amounts *totals)
     return search;
 }
 
-Search search_module(const World *world, Sym module, const Amounts *totals)
+RecipeSearch search_module(const World *world, Sym module, const Amounts *totals)
 {
-    const Catalogue *catalogue = workshop(world)->catalogue;
+    const Catalogue *catalogue = recipe_state(world)->catalogue;
     return search_shelf(module ? index_find(&catalogue->modules, module) : &catalogue->all, totals);
 }
 
-Search search_starters(const World *world, const Amounts *totals)
+RecipeSearch search_starters(const World *world, const Amounts *totals)
 {
-    return search_shelf(&workshop(world)->catalogue->starters, totals);
+    return search_shelf(&recipe_state(world)->catalogue->starters, totals);
 }
 
-const Recipe *search_next(Search *search)
+const Recipe *search_next(RecipeSearch *search)
 {
-    Run *first = NULL;
-    EACH (Run, run, *search)
+    RecipeCursor *first = NULL;
+    EACH (RecipeCursor, run, *search)
         if (run->at < run->end && (!first || (*run->at)->def.index < (*first->at)->def.index))
             first = run;
     return first ? *first->at++ : NULL;
 }
 
-static Run *shortest_run(const Search *search)
+static RecipeCursor *shortest_run(const RecipeSearch *search)
 {
-    Run *shortest = NULL;
-    EACH (Run, run, *search)
+    RecipeCursor *shortest = NULL;
+    EACH (RecipeCursor, run, *search)
         if (run->at < run->end && (!shortest || run->end - run->at < shortest->end - shortest->at))
             shortest = run;
     return shortest;
@@ -159,10 +159,10 @@ static Run *shortest_run(const Search *search)
 
 Recipes starters_related(const World *world, const Amounts *totals, uint32_t most)
 {
-    Search search = search_shelf(&workshop(world)->catalogue->related, totals);
+    RecipeSearch search = search_shelf(&recipe_state(world)->catalogue->related, totals);
     Recipes related = {0};
     Index listed = {0};
-    for (Run *run; related.count < most && (run = shortest_run(&search));) {
+    for (RecipeCursor *run; related.count < most && (run = shortest_run(&search));) {
         const Recipe *recipe = *run->at++;
         if (!index_find(&listed, recipe))
             vec_push(&related, recipe);
@@ -175,5 +175,5 @@ Recipes starters_related(const World *world, const Amounts *totals, uint32_t mos
 
 const Recipe *first_starter(const World *world)
 {
-    return workshop(world)->catalogue->first_starter;
+    return recipe_state(world)->catalogue->first_starter;
 }

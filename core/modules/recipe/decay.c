@@ -15,7 +15,7 @@ static Fixed next_expiry(const World *world, Holder holder)
     if (!holder.person)
         return first_expiry(place_inventory(world, holder.place), NEVER);
     Fixed first = first_expiry(table_of(world, holder.person), NEVER);
-    EACH (const Situation, situation, maker(world, holder.person)->situations)
+    EACH (const Situation, situation, recipes_of(world, holder.person)->situations)
         for (Pile pile = 0; pile < PILE_COUNT; pile++)
             first = first_expiry(&situation->piles[pile], first);
     return first;
@@ -24,8 +24,8 @@ static Fixed next_expiry(const World *world, Holder holder)
 static Fixed *timer_due(World *world, Holder holder)
 {
     if (holder.person)
-        return &maker(world, holder.person)->decay_at;
-    return &((Larder *)put_by_def(&workshop(world)->larders, holder.place))->decay_at;
+        return &recipes_of(world, holder.person)->decay_at;
+    return &((PlaceDecay *)put_by_def(&recipe_state(world)->place_decays, holder.place))->decay_at;
 }
 
 void decay_arm(World *world, Holder holder)
@@ -73,7 +73,7 @@ void decay_what_is_due(World *world, Holder holder)
         return;
     decay_pile(world, holder, NULL);
     if (holder.person)
-        EACH (Situation, situation, maker(world, holder.person)->situations)
+        EACH (Situation, situation, recipes_of(world, holder.person)->situations)
             for (Pile pile = 0; pile < PILE_COUNT; pile++)
                 decay_pile(world, holder, &situation->piles[pile]);
     *timer_due(world, holder) = 0;
@@ -87,9 +87,16 @@ static void run_decay(World *world, PersonId who, int64_t place, int64_t seq)
                                  : HELD_AT(def_at(rows_of(world, &place_table), (uint32_t)place)));
 }
 
-const Timer decay_timer = {"recipes:decay", run_decay, .who_optional = true};
+static bool accepts_decay(const World *world, PersonId who, int64_t place, int64_t seq)
+{
+    (void)seq;
+    return who || (place >= 0 && place < rows_of(world, &place_table)->all.count);
+}
 
-/* Cards that arrive by other roads */
+const Timer decay_timer = {"recipes:decay", run_decay, .who_optional = true,
+                           .accepts = accepts_decay};
+
+/* Cards that did not come from a recipe */
 
 static void start_clock(const World *world, Inventory *pile, Sym item, Fixed lifetime)
 {
@@ -134,7 +141,7 @@ void holdings_review(World *world, Holder holder)
         return;
     review_pile(world, holder, holder_inventory(world, holder));
     if (holder.person)
-        EACH (Situation, situation, maker(world, holder.person)->situations)
+        EACH (Situation, situation, recipes_of(world, holder.person)->situations)
             for (Pile pile = 0; pile < PILE_COUNT; pile++)
                 review_pile(world, holder, &situation->piles[pile]);
     decay_arm(world, holder);

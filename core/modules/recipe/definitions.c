@@ -75,19 +75,19 @@ static const Field requirement_fields[] = {
 static const Type requirement_type = {TYPE(Requirement, requirement_fields)};
 #define REQUIREMENTS KIND_MAP, .type = &requirement_type
 
-/* Leads: a name, or {id, chance?, afterWait?} */
+/* Seek targets: a name, or {id, chance?, afterWait?} */
 
 static const Field lead_fields[] = {
-    {FIELD("id", Lead, to, KIND_ID), .flags = REQUIRED},
-    {FIELD("chance", Lead, chance, KIND_REAL), ZERO_TO_ONE},
-    {FIELD("afterWait", Lead, after_wait, KIND_BOOL)},
+    {FIELD("id", SeekTarget, to, KIND_ID), .flags = REQUIRED},
+    {FIELD("chance", SeekTarget, chance, KIND_REAL), ZERO_TO_ONE},
+    {FIELD("afterWait", SeekTarget, after_wait, KIND_BOOL)},
 };
-static const Type lead_type = {TYPE(Lead, lead_fields)};
+static const Type lead_type = {TYPE(SeekTarget, lead_fields)};
 
 static bool read_lead(Reader *reader, const Field *field, json_t *json, void *value, const Path *at)
 {
     (void)field;
-    ((Lead *)value)->chance = 1;
+    ((SeekTarget *)value)->chance = 1;
     return json_is_object(json) ? read_struct(reader, &lead_type, json, value, at)
                                 : read_member(reader, &lead_fields[0], json, value, at);
 }
@@ -98,7 +98,7 @@ static void write_lead(Writer *out, const Field *field, const void *value)
     put_struct(out, &lead_type, value);
 }
 
-static const Codec lead_codec = {
+static const Codec seek_target_codec = {
     "recipe, module, or {id, chance?, afterWait?}",
     "{\"anyOf\":[{\"type\":\"string\"},{\"type\":\"object\",\"required\":[\"id\"],\"properties\":"
     "{\"id\":{\"type\":\"string\"},\"chance\":{\"type\":\"number\",\"minimum\":0,\"maximum\":1},"
@@ -136,22 +136,22 @@ static const Field spawn_fields[] = {
 };
 
 static const Field draw_fields[] = {
-    {FIELD("deck", Draw, deck, KIND_DEF), .table = &deck_table},
-    {FIELD("count", Draw, count, KIND_INT), .min = 0, .max = DECK_LIMIT},
+    {FIELD("deck", DeckDraw, deck, KIND_DEF), .table = &deck_table},
+    {FIELD("count", DeckDraw, count, KIND_INT), .min = 0, .max = DECK_LIMIT},
 };
 
 #define STEP(name, KIND, ...)                                                                      \
     FIELD(#name, RecipeStep, name, __VA_ARGS__), GIVEN(RecipeStep, given[KIND])
 
-/* In the order of StepKind. */
+/* In the order of RecipeStepKind. */
 static const Field step_fields[] = {
     {STEP(slot, STEP_SLOT, KIND_STRUCT), .type = &slot_rule_type,
      .doc = "Opens a slot, through which the person may add cards."},
     {STEP(finishslot, STEP_FINISHSLOT, KIND_ID), .doc = "Closes the slot with this id."},
     {STEP(wait, STEP_WAIT, KIND_FIXED), NOT_NEGATIVE, .doc = "Lets so many game minutes pass."},
     {STEP(say, STEP_SAY, KIND_TEXT), .doc = "Tells the person something."},
-    {STEP(seek, STEP_SEEK, KIND_LIST), .item = ITEM(Lead, KIND_CUSTOM, .codec = &lead_codec),
-     .flags = ONE_OR_MANY,
+    {STEP(seek, STEP_SEEK, KIND_LIST),
+     .item = ITEM(SeekTarget, KIND_CUSTOM, .codec = &seek_target_codec), .flags = ONE_OR_MANY,
      .doc = "Hands over to the first eligible recipe among these recipes and modules, or among "
             "all for `[]`. If there is none, the next step runs."},
     {STEP(eject, STEP_EJECT, COUNTS),
@@ -159,7 +159,7 @@ static const Field step_fields[] = {
     {STEP(give, STEP_GIVE, COUNTS), .doc = "Makes so many of each item, in the situation."},
     {STEP(take, STEP_TAKE, COUNTS),
      .doc = "For each aspect, destroys up to so many of the situation's cards that have it."},
-    {STEP(draw, STEP_DRAW, KIND_MAP), .type = &(const Type){TYPE(Draw, draw_fields)},
+    {STEP(draw, STEP_DRAW, KIND_MAP), .type = &(const Type){TYPE(DeckDraw, draw_fields)},
      .doc = "Deals so many cards from each deck into the situation."},
     {STEP(trigger, STEP_TRIGGER, KIND_MAP), .type = &amount_type,
      .doc = "Fires the cards' `xtriggers`, with these aspects as catalysts before their own."},
@@ -174,7 +174,7 @@ static bool check_step(Reader *reader, void *value, const Path *at)
 {
     RecipeStep *step = value;
     int given = 0;
-    for (StepKind kind = 0; kind < STEP_KINDS; kind++) {
+    for (RecipeStepKind kind = 0; kind < STEP_KINDS; kind++) {
         if (!step->given[kind])
             continue;
         if (given++)
@@ -183,7 +183,7 @@ static bool check_step(Reader *reader, void *value, const Path *at)
         step->kind = kind;
     }
     if (step->kind == STEP_SEEK && !step->seek.count)
-        vec_push(&step->seek, (Lead){.chance = 1});
+        vec_push(&step->seek, (SeekTarget){.chance = 1});
     return given || refuse(reader->errors, at,
                            "needs one of slot, finishslot, wait, say, seek, eject, give, take, "
                            "draw, trigger, spawn, then or end");
@@ -240,14 +240,14 @@ const Table recipe_table = {
     "recipes", "recipe", "What elements can do together. The earlier have priority.", &recipe_type};
 
 static void refuse_lead(Reader *reader, const Recipe *recipe, const RecipeStep *step,
-                        const Lead *lead)
+                        const SeekTarget *target)
 {
     if (!recipe->def.fresh) {
         refuse_def(reader, recipe, "effects", "seeks the module \"%s\", which would be empty",
-                   lead->to->text);
+                   target->to->text);
         return;
     }
-    Nearest nearest = {.to = lead->to->text};
+    Nearest nearest = {.to = target->to->text};
     if (reader->errors->total < ERRORS_KEPT)
         EACH_RECIPE (reader->world, other) {
             nearest_offer(&nearest, other->def.id->text);
@@ -256,11 +256,11 @@ static void refuse_lead(Reader *reader, const Recipe *recipe, const RecipeStep *
     const Path *row = PATH_INDEX(PATH_KEY(PATH_KEY(NULL, "recipes"), "recipes"), recipe->position);
     const Path *at = PATH_INDEX(PATH_KEY(row, "effects"), (size_t)(step - recipe->steps.at));
     refuse_unknown(reader->errors, ERROR_INVALID,
-                   PATH_INDEX(PATH_KEY(at, "seek"), (size_t)(lead - step->seek.at)),
+                   PATH_INDEX(PATH_KEY(at, "seek"), (size_t)(target - step->seek.at)),
                    "recipe or module", &nearest);
 }
 
-void validate_leads(Reader *reader)
+void validate_seeks(Reader *reader)
 {
     const World *world = reader->world;
     Index modules = {0};
@@ -269,9 +269,9 @@ void validate_leads(Reader *reader)
             index_link(&modules, recipe->module, recipe);
     EACH_RECIPE (world, recipe)
         EACH (const RecipeStep, step, recipe->steps)
-            EACH (const Lead, lead, step->seek)
-                if (lead->to && !recipe_named(world, lead) && !index_find(&modules, lead->to))
-                    refuse_lead(reader, recipe, step, lead);
+            EACH (const SeekTarget, target, step->seek)
+                if (target->to && !recipe_named(world, target) && !index_find(&modules, target->to))
+                    refuse_lead(reader, recipe, step, target);
     index_free(&modules);
 }
 

@@ -35,11 +35,11 @@ static void add_effect_edge(void *context, const Effect *effect, const Arg *arg)
 static void add_step_edges(Walk *walk, const RecipeStep *step)
 {
     RecipeGraph *graph = walk->graph;
-    EACH (const Lead, lead, step->seek) {
-        const Recipe *named = recipe_named(graph->world, lead);
-        uint32_t to =
-            named ? node_of(named, lead->after_wait) : hub_of(graph, lead->to, lead->after_wait);
-        add_edge(graph, walk->from, (Edge){to, EDGE_SEEK, lead->chance, walk->instant});
+    EACH (const SeekTarget, target, step->seek) {
+        const Recipe *named = recipe_named(graph->world, target);
+        uint32_t to = named ? node_of(named, target->after_wait)
+                            : hub_of(graph, target->to, target->after_wait);
+        add_edge(graph, walk->from, (Edge){to, EDGE_SEEK, target->chance, walk->instant});
     }
     if (step->kind == STEP_SPAWN)
         add_edge(graph, walk->from,
@@ -64,7 +64,7 @@ static void add_recipe_edges(RecipeGraph *graph, const Recipe *recipe, bool afte
 static void join_hubs(RecipeGraph *graph, const Recipe *recipe, Sym module)
 {
     for (int after_wait = 0; after_wait < 2; after_wait++) {
-        uintptr_t hub = index_get(&graph->hubs, (uintptr_t)module + 1 + (unsigned)after_wait);
+        uint64_t hub = index_get(&graph->hubs, (uintptr_t)module + 1 + (unsigned)after_wait);
         if (hub)
             add_edge(graph, (uint32_t)hub - 1,
                      (Edge){node_of(recipe, after_wait), EDGE_MEMBER, 1, true});
@@ -108,6 +108,8 @@ RecipeGraph graph_build(const World *world)
             join_hubs(&graph, recipe, recipe->module);
     }
     mark_reached(&graph);
+    EACH (const Vertex, node, graph.nodes)
+        world_spend(world, 1 + node->edges.count / 8);
     return graph;
 }
 

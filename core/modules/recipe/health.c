@@ -77,7 +77,7 @@ static void sample_person(const World *world, PersonId who, Health *health)
     bool overdue = is_overdue(world, table_of(world, who));
     Amounts cards = {0};
     counts_add_pile(world, &cards, table_of(world, who));
-    EACH (const Situation, situation, maker(world, who)->situations) {
+    EACH (const Situation, situation, recipes_of(world, who)->situations) {
         if (!is_sound(world, who, situation))
             health_find(health, FINDING_BROKEN, "a situation of %s is stuck or misfiled", id);
         for (Pile pile = 0; pile < PILE_COUNT; pile++) {
@@ -103,12 +103,12 @@ static void sample(const World *world, void *scratch, Health *health)
 
 typedef struct {
     long long begun, done;
-} Tally;
+} RecipeTally;
 
 static void count(const World *world, void *scratch, const Event *event)
 {
     (void)world;
-    Tally *tally = scratch;
+    RecipeTally *tally = scratch;
     tally->begun += event->type == &recipe_start_event;
     tally->done +=
         event->type == &recipe_end_event && ((const RecipeEvent *)event->data)->why == CLOSE_DONE;
@@ -117,7 +117,7 @@ static void count(const World *world, void *scratch, const Event *event)
 static void report(const World *world, void *scratch, Health *health)
 {
     (void)world;
-    const Tally *tally = scratch;
+    const RecipeTally *tally = scratch;
     if (tally->begun)
         health_find(health, FINDING_FIGURE, "situations: %lld begun, %lld run to their end",
                     tally->begun, tally->done);
@@ -127,6 +127,6 @@ const HealthCheck recipe_health[] = {
     {"recipes", "Every recipe can be reached, and can be eligible.", .inspect = inspect_links},
     {"recipe loops", "No recipes hand over in a circle without a wait.", .inspect = inspect_loops},
     {"situations", "Every situation is waiting for a time, and lifetimes and uniqueness hold.",
-     .size = sizeof(Tally), .event = count, .sample = sample, .report = report},
+     .size = sizeof(RecipeTally), .event = count, .sample = sample, .report = report},
     {0},
 };

@@ -8,10 +8,10 @@ enum { SITUATION_LIMIT = 64, SAID_KEPT = 20 };
 
 typedef struct {
     SlotRule rule;
-    Amounts holds; /* What was put through it. */
+    Amounts holds; /* The cards that were put in. */
 } OpenSlot;
 
-/* What went into a slot that consumes lies apart, until a recipe completes. */
+/* Cards put through a consuming slot are doomed: they are destroyed when a recipe completes. */
 typedef enum { PILE_DOOMED, PILE_KEPT, PILE_COUNT } Pile;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     const Recipe *recipe;
     int32_t step; /* The next to run. */
     Inventory piles[PILE_COUNT];
-    Sym lent;     /* A verb that is present without being anyone's. */
+    Sym lent;     /* A temporary verb card, which nobody owns. */
     bool unaided; /* Begun by an effect, so its slots are filled for the person. */
     VEC(OpenSlot) slots;
     Fixed since, until;
@@ -44,36 +44,37 @@ typedef struct {
     int64_t begun;
     VEC(Completions) completed;
     VEC(Dealt) dealt;
-    Amounts uniques; /* Those that they have ever held. */
+    Amounts uniques; /* The unique items that they have ever held. */
     Fixed decay_at;  /* When their decay timer is due, or 0. */
-} Maker;
+} PersonRecipes;
 
 typedef struct {
     const Place *place;
     Fixed decay_at;
-} Larder;
+} PlaceDecay;
 
 typedef struct Catalogue Catalogue;
 
 typedef struct {
     int64_t begun;
-    VEC(Larder) larders;
+    VEC(PlaceDecay) place_decays;
 
     /* Caches. */
     Catalogue *catalogue;
     Index owners; /* Situation number -> PersonId */
     int64_t tried;
-    /* The situation that an input is to answer with, and where to write it if it ends first. */
+    /* The situation that the present input returns, and where to write it if it ends during the
+     * input. */
     int64_t awaited;
     Writer *answer;
-} Workshop;
+} RecipeState;
 
-static inline Workshop *workshop(const World *world)
+static inline RecipeState *recipe_state(const World *world)
 {
     return module_state(world, MODULE_RECIPE);
 }
 
-static inline Maker *maker(const World *world, PersonId person)
+static inline PersonRecipes *recipes_of(const World *world, PersonId person)
 {
     return person_state(world, person, MODULE_RECIPE);
 }
@@ -111,16 +112,19 @@ static inline const Recipe *recipe_numbered(const World *world, uint32_t index)
     return index < rows->all.count ? def_at(rows, index) : NULL;
 }
 
-/* The recipe that a lead names, if it names one. */
-static inline const Recipe *recipe_named(const World *world, const Lead *lead)
+/* NULL if the target is a module, or all recipes. */
+static inline const Recipe *recipe_named(const World *world, const SeekTarget *target)
 {
-    return lead->to ? def_find(world, &recipe_table, lead->to) : NULL;
+    return target->to ? def_find(world, &recipe_table, target->to) : NULL;
 }
 
 /* definitions.c */
 extern const Type element_type, slot_rule_type, preview_type, count_type;
 #define COUNTS KIND_MAP, .type = &count_type
-void validate_leads(Reader *reader);
+void validate_seeks(Reader *reader);
+
+/* validate.c */
+void validate_situations(Reader *reader);
 
 /* cards.c */
 /* All zeros for an item that is not declared. */
@@ -147,7 +151,7 @@ extern const Timer decay_timer;
 /* Makes sure that a timer is set for the first of the holder's cards to run out. */
 void decay_arm(World *world, Holder holder);
 void decay_what_is_due(World *world, Holder holder);
-/* Applies `lifetime` and `unique` to cards that came by any other road than a recipe. */
+/* Applies `lifetime` and `unique` to cards that did not come from a recipe. */
 void holdings_changed(World *world, Holder holder, Sym item);
 void holdings_review(World *world, Holder holder);
 
@@ -156,22 +160,22 @@ typedef VEC(const Recipe *) Recipes;
 Catalogue *catalogue_build(const World *world);
 void catalogue_free(Catalogue *catalogue);
 
-/* What is left of one of the index's lists. */
+/* The unread part of one of the index's lists. */
 typedef struct {
     const Recipe *const *at, *const *end;
-} Run;
+} RecipeCursor;
 /* Gives, in declared order, the recipes that some totals might satisfy. */
-typedef VEC(Run) Search;
+typedef VEC(RecipeCursor) RecipeSearch;
 /* Among a module's recipes, or all if it is NULL. Free a search with vec_free. */
-Search search_module(const World *world, Sym module, const Amounts *totals);
-Search search_starters(const World *world, const Amounts *totals);
-const Recipe *search_next(Search *search);
+RecipeSearch search_module(const World *world, Sym module, const Amounts *totals);
+RecipeSearch search_starters(const World *world, const Amounts *totals);
+const Recipe *search_next(RecipeSearch *search);
 /* Up to `most` recipes with `start` that ask for one of these aspects, by the rarest first. */
 Recipes starters_related(const World *world, const Amounts *totals, uint32_t most);
 /* The first that has `start`, or NULL. */
 const Recipe *first_starter(const World *world);
 
-/* trial.c: testing recipes against one set of elements. */
+/* eligibility.c: testing recipes against one set of elements. */
 typedef struct {
     const World *world;
     PersonId who, target;
@@ -180,35 +184,37 @@ typedef struct {
     bool rehearsal; /* Conditions draw nothing from the person's luck. */
     Amounts totals[SCOPE_COUNT];
     bool counted[SCOPE_COUNT];
-} Trial;
+} EligibilityTest;
 
 /* Why a recipe is not eligible: a requirement, or else the `reason`. */
 typedef struct {
     const Requirement *requirement;
-    Scope scope;
+    RequirementScope scope;
     Fixed total;
     enum { LACK_ASPECT, LACK_CONDITION, LACK_EXHAUSTED, LACK_DISABLED } reason;
     Sym condition;
 } Lack;
 typedef VEC(Lack) Lacks;
 
-Trial trial_of_offer(const World *world, PersonId who, const Amounts *offered);
-Trial trial_of_situation(const World *world, const Situation *situation);
-void trial_free(Trial *trial);
-/* A recipe that is `named` need not have its verb. Given `lacks`, it lists all that fails. */
-bool is_eligible(Trial *trial, const Recipe *recipe, bool named, Lacks *lacks);
+EligibilityTest eligibility_of_offer(const World *world, PersonId who, const Amounts *offered);
+EligibilityTest eligibility_of_situation(const World *world, const Situation *situation);
+void eligibility_free(EligibilityTest *test);
+/* A recipe that was asked for by name (`named`) does not need its verb. If `lacks` is not NULL, it
+ * gets every reason for a failure. */
+bool is_eligible(EligibilityTest *test, const Recipe *recipe, bool named, Lacks *lacks);
 bool is_waived(const World *world, const Requirement *requirement, bool named);
 int32_t completions_of(const World *world, PersonId who, const Recipe *recipe);
 /* "needs at least 2 coin, and has 1", as bare text. */
 void lack_describe(const Lack *lack, Writer *out);
 
-/* planning.c: choosing cards for someone who has no client to do it. */
+/* planning.c: choosing cards for people whom no client controls. */
 /* Picks from `pool` what brings `totals` up to the recipe's `req`. False if it finds no way. */
 bool plan_cards(const World *world, const Recipe *recipe, bool named, const Amounts *totals,
                 const Amounts *pool, Amounts *picked);
 /* The same from the person's table, for a new situation. */
 bool plan_opening(const World *world, PersonId who, const Recipe *recipe, Amounts *picked);
-/* Picks from `pool` what the first recipe within reach of the coming seeks needs. */
+/* Looks through the coming `seek` steps for the first recipe that `pool` can satisfy, and picks its
+ * cards. */
 void plan_ahead(const World *world, const Situation *situation, const Amounts *pool, Fixed room,
                 Amounts *picked);
 
@@ -232,7 +238,7 @@ extern const Type situation_type;
 /* NULL if it has ended. */
 Situation *situation_find(const World *world, int64_t number);
 bool has_room_for_situation(const World *world, PersonId who);
-/* Takes `draft` in, with `from_table` added to its elements. It has yet to run. */
+/* Opens a situation from `draft`, and moves `from_table` into it. It runs no step. */
 Situation *situation_open(World *world, Situation draft, const Amounts *from_table, int64_t parent);
 void situation_complete_recipe(World *world, Situation *situation);
 void situation_end(World *world, Situation *situation, Closing why);
@@ -245,7 +251,7 @@ void put_counts(Writer *out, const Amounts *counts);
 extern const Timer step_timer;
 /* Runs its steps until it waits or ends. */
 void situation_run(World *world, int64_t number);
-/* It goes on at `until`. */
+/* Suspends the situation until that time. */
 void situation_wait(World *world, Situation *situation, Fixed until);
 
 /* events.c */
@@ -276,7 +282,8 @@ typedef struct {
     Amounts elements;
     const Recipe *recipe;
 } Offer;
-/* The recipe that it would begin. NULL, having said what is lacking. */
+/* The recipe that the offer would begin. If there is none, NULL and an error that says what is
+ * lacking. */
 const Recipe *offer_recipe(const World *world, const Offer *offer, Errors *errors);
 void put_preview(const World *world, const Offer *offer, Writer *out);
 extern const Outline preview_shape;

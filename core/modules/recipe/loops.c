@@ -7,11 +7,11 @@ typedef struct {
     uint32_t order, lowest; /* From 1. */
     uint32_t next_edge;
     bool closed;
-} Mark;
+} TarjanNode;
 
 typedef struct {
     const RecipeGraph *graph;
-    Mark *marks;
+    TarjanNode *marks;
     uint32_t visited;
     VEC(uint32_t) path, open;
     void (*found)(void *context, const Recipes *loop);
@@ -38,7 +38,8 @@ static int by_declared_order(const void *a, const void *b)
            (int)(*(const Recipe *const *)b)->def.index;
 }
 
-/* A module never offers the seeker itself, so one recipe loops only by naming itself. */
+/* Seeking a module never picks the recipe that seeks, so a lone recipe loops only if it names
+ * itself. */
 static void close_component(Finder *finder, uint32_t root)
 {
     Recipes loop = {0};
@@ -74,7 +75,7 @@ static void explore(Finder *finder)
 {
     uint32_t number = finder->path.at[finder->path.count - 1];
     const Vertex *node = &finder->graph->nodes.at[number];
-    Mark *mark = &finder->marks[number];
+    TarjanNode *mark = &finder->marks[number];
     if (mark->next_edge == node->edges.count) {
         finder->path.count--;
         if (mark->lowest == mark->order)
@@ -82,7 +83,7 @@ static void explore(Finder *finder)
         return;
     }
     const Edge *edge = &node->edges.at[mark->next_edge];
-    const Mark *next = &finder->marks[edge->to];
+    const TarjanNode *next = &finder->marks[edge->to];
     if (is_instant(node, edge) && !next->order) {
         enter(finder, edge->to);
         return;
@@ -95,7 +96,7 @@ static void explore(Finder *finder)
 void graph_find_loops(const RecipeGraph *graph, void (*found)(void *context, const Recipes *loop),
                       void *context)
 {
-    Finder finder = {graph, mem_new(graph->nodes.count * sizeof(Mark)), .found = found,
+    Finder finder = {graph, mem_new(graph->nodes.count * sizeof(TarjanNode)), .found = found,
                      .context = context};
     for (uint32_t number = 0; number < graph->nodes.count; number++) {
         if (!finder.marks[number].order)

@@ -1,5 +1,6 @@
 /* The inputs and looks of `recipes`. */
 #include "core/modules/recipe/graph.h"
+#include "core/schema/slice.h"
 #include <stdlib.h>
 
 /* Every method's arguments are some of these. */
@@ -9,15 +10,16 @@ typedef struct {
     Sym slot, item;
     Fixed count;
     int32_t limit;
-} Args;
+    Slice slice;
+} RecipeArgs;
 
-#define WHO FIELD("who", Args, offer.who, KIND_PERSON), .flags = REQUIRED
+#define WHO FIELD("who", RecipeArgs, offer.who, KIND_PERSON), .flags = REQUIRED
 #define SITUATION                                                                                  \
-    FIELD("situation", Args, situation, SITUATION_ID), .flags = REQUIRED, .doc = "Its id."
+    FIELD("situation", RecipeArgs, situation, SITUATION_ID), .flags = REQUIRED, .doc = "Its id."
 #define PARAMS(fields)                                                                             \
     .params = &(const Type)                                                                        \
     {                                                                                              \
-        TYPE(Args, fields)                                                                         \
+        TYPE(RecipeArgs, fields)                                                                   \
     }
 
 static const char *id_of(const World *world, PersonId person)
@@ -51,15 +53,15 @@ static bool check_held(const World *world, PersonId who, Amount wanted, const Pa
 
 static const Field start_fields[] = {
     {WHO, .doc = "Whose situation it is."},
-    {FIELD("elements", Args, offer.elements, COUNTS),
+    {FIELD("elements", RecipeArgs, offer.elements, COUNTS),
      .doc = "How many of each item they put in, from what they hold."},
-    {FIELD("recipe", Args, offer.recipe, KIND_DEF), .table = &recipe_table,
+    {FIELD("recipe", RecipeArgs, offer.recipe, KIND_DEF), .table = &recipe_table,
      .doc = "Which recipe; by default, the first that is eligible."},
 };
 
 static bool check_all_held(const World *world, const void *params, Errors *errors)
 {
-    const Offer *offer = &((const Args *)params)->offer;
+    const Offer *offer = &((const RecipeArgs *)params)->offer;
     bool held = true;
     EACH (const Amount, card, offer->elements)
         held &= check_held(world, offer->who, *card,
@@ -69,7 +71,7 @@ static bool check_all_held(const World *world, const void *params, Errors *error
 
 static bool check_start(const World *world, const void *params, Errors *errors)
 {
-    const Offer *offer = &((const Args *)params)->offer;
+    const Offer *offer = &((const RecipeArgs *)params)->offer;
     if (!check_present(world, offer->who, "who", errors))
         return false;
     if (!has_room_for_situation(world, offer->who))
@@ -81,13 +83,13 @@ static bool check_start(const World *world, const void *params, Errors *errors)
 /* Makes the situation the input's answer, should it end before the input does. */
 static void answer_with(World *world, int64_t number, Writer *result)
 {
-    workshop(world)->awaited = number;
-    workshop(world)->answer = result;
+    recipe_state(world)->awaited = number;
+    recipe_state(world)->answer = result;
 }
 
 static void start(World *world, void *params, Writer *result)
 {
-    const Offer *offer = &((const Args *)params)->offer;
+    const Offer *offer = &((const RecipeArgs *)params)->offer;
     Errors none = {0};
     Situation draft = {.who = offer->who, .recipe = offer_recipe(world, offer, &none)};
     int64_t number = situation_open(world, draft, &offer->elements, 0)->number;
@@ -105,16 +107,16 @@ static const Field cancel_fields[] = {{SITUATION}};
 
 static bool check_situation(const World *world, const void *params, Errors *errors)
 {
-    int64_t number = ((const Args *)params)->situation;
+    int64_t number = ((const RecipeArgs *)params)->situation;
     return situation_find(world, number) ||
            refuse(errors, PATH_KEY(NULL, "situation"), "s:%lld %s", (long long)number,
-                  number && number <= workshop(world)->begun ? "has ended" : "has never begun");
+                  number && number <= recipe_state(world)->begun ? "has ended" : "has never begun");
 }
 
-/* One that is another's is refused just as one that has ended. */
+/* Another person's situation gets the same refusal as an ended one, so that nothing leaks. */
 static bool allow_own(const World *world, const void *params, Errors *errors)
 {
-    const Situation *situation = situation_find(world, ((const Args *)params)->situation);
+    const Situation *situation = situation_find(world, ((const RecipeArgs *)params)->situation);
     return (situation && situation->who == world->asker) ||
            refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "situation"),
                      "must be one of the player's own that is under way");
@@ -122,7 +124,7 @@ static bool allow_own(const World *world, const void *params, Errors *errors)
 
 static void cancel(World *world, void *params, Writer *result)
 {
-    int64_t number = ((const Args *)params)->situation;
+    int64_t number = ((const RecipeArgs *)params)->situation;
     answer_with(world, number, result);
     situation_end(world, situation_find(world, number), CLOSE_CANCELLED);
     answer_with(world, 0, NULL);
@@ -132,9 +134,10 @@ static void cancel(World *world, void *params, Writer *result)
 
 static const Field fill_fields[] = {
     {SITUATION},
-    {FIELD("slot", Args, slot, KIND_ID), .flags = REQUIRED, .doc = "One of its open slots."},
-    {FIELD("item", Args, item, KIND_ID), .flags = REQUIRED, .doc = "What its person puts in."},
-    {FIELD("count", Args, count, KIND_FIXED), .initial = "1", POSITIVE, .doc = "How many."},
+    {FIELD("slot", RecipeArgs, slot, KIND_ID), .flags = REQUIRED, .doc = "One of its open slots."},
+    {FIELD("item", RecipeArgs, item, KIND_ID), .flags = REQUIRED,
+     .doc = "What its person puts in."},
+    {FIELD("count", RecipeArgs, count, KIND_FIXED), .initial = "1", POSITIVE, .doc = "How many."},
 };
 
 static bool refuse_slot(const Situation *situation, Sym id, Errors *errors)
@@ -165,7 +168,7 @@ static bool refuse_card(const World *world, const SlotRule *rule, Sym item, Erro
 
 static bool check_fill(const World *world, const void *params, Errors *errors)
 {
-    const Args *args = params;
+    const RecipeArgs *args = params;
     if (!check_situation(world, params, errors))
         return false;
     const Situation *situation = situation_find(world, args->situation);
@@ -185,7 +188,7 @@ static bool check_fill(const World *world, const void *params, Errors *errors)
 
 static void fill(World *world, void *params, Writer *result)
 {
-    const Args *args = params;
+    const RecipeArgs *args = params;
     Situation *situation = situation_find(world, args->situation);
     slot_fill(world, situation, slot_find(situation, args->slot), args->item, args->count);
     put_situation(world, situation, result);
@@ -195,19 +198,21 @@ static void fill(World *world, void *params, Writer *result)
 
 static const Field preview_fields[] = {
     {WHO, .doc = "Who would begin it."},
-    {FIELD("elements", Args, offer.elements, COUNTS),
+    {FIELD("elements", RecipeArgs, offer.elements, COUNTS),
      .doc = "How many of each item. They need not hold them."},
 };
 
 static void look_preview(const World *world, const void *params, Writer *out)
 {
-    put_preview(world, &((const Args *)params)->offer, out);
+    put_preview(world, &((const RecipeArgs *)params)->offer, out);
 }
 
 static const Field situations_fields[] = {
-    {FIELD("who", Args, offer.who, KIND_PERSON), .flags = GONE_TOO, .doc = "Only this person's."},
-    {FIELD("after", Args, situation, SITUATION_ID), .doc = "Only those begun after this one."},
-    {FIELD("limit", Args, limit, KIND_INT), .initial = "1000", .min = 1, .max = 100000,
+    {FIELD("who", RecipeArgs, offer.who, KIND_PERSON), .flags = GONE_TOO,
+     .doc = "Only this person's."},
+    {FIELD("after", RecipeArgs, situation, SITUATION_ID),
+     .doc = "Only those begun after this one."},
+    {FIELD("limit", RecipeArgs, limit, KIND_INT), .initial = "1000", .min = 1, .max = 100000,
      .doc = "The most to list."},
 };
 
@@ -215,7 +220,7 @@ typedef VEC(const Situation *) Listing;
 
 static void list_situations(const World *world, PersonId who, int64_t after, Listing *listing)
 {
-    EACH (const Situation, situation, maker(world, who)->situations)
+    EACH (const Situation, situation, recipes_of(world, who)->situations)
         if (situation->number > after)
             vec_push(listing, situation);
 }
@@ -229,13 +234,14 @@ static int by_number(const void *a, const void *b)
 
 static void look_situations(const World *world, const void *params, Writer *out)
 {
-    const Args *args = params;
+    const RecipeArgs *args = params;
     Listing listing = {0};
     if (person_lives(world, args->offer.who))
         list_situations(world, args->offer.who, args->situation, &listing);
     else if (!args->offer.who)
         EACH (const PersonId, person, world->living)
             list_situations(world, *person, args->situation, &listing);
+    world_spend(world, (args->offer.who ? 0 : world->living.count / 64) + listing.count / 8);
     if (listing.count)
         qsort(listing.at, listing.count, sizeof(const Situation *), by_number);
     put_array(out);
@@ -245,7 +251,7 @@ static void look_situations(const World *world, const void *params, Writer *out)
     vec_free(&listing);
 }
 
-static const Field cards_fields[] = {{WHO, .doc = "Whose cards."}};
+static const Field cards_fields[] = {{WHO, .doc = "Whose cards."}, SLICE_FIELDS(RecipeArgs)};
 
 static void put_card(const World *world, PersonId who, Sym id, Writer *out)
 {
@@ -258,6 +264,7 @@ static void put_card(const World *world, PersonId who, Sym id, Writer *out)
     put_counts(put_key(out, "aspects"), &element->aspects);
     put_bool(put_key(out, "verb"), element->verb);
     put_real(put_key(out, "loose"), holder_count(world, HELD_BY(who), id));
+    world_spend(world, table_of(world, who)->count / 512);
     EACH (const Stack, stack, *table_of(world, who)) {
         if (stack->item == id && stack->expires) {
             put_fixed(put_key(out, "expires"), stack->expires);
@@ -267,20 +274,37 @@ static void put_card(const World *world, PersonId who, Sym id, Writer *out)
     put_object_end(out);
 }
 
-static void look_cards(const World *world, const void *params, Writer *out)
+/* The caller frees it. */
+static Amounts all_cards(const World *world, PersonId who)
 {
-    PersonId who = ((const Args *)params)->offer.who;
     Amounts cards = {0};
     counts_add_pile(world, &cards, table_of(world, who));
-    EACH (const Situation, situation, maker(world, who)->situations) {
+    EACH (const Situation, situation, recipes_of(world, who)->situations) {
         Amounts elements = situation_elements(world, situation);
         EACH (const Amount, card, elements)
             amount_add(&cards, card->name, card->amount);
         vec_free(&elements);
     }
+    return cards;
+}
+
+static bool check_cards(const World *world, const void *params, Errors *errors)
+{
+    const RecipeArgs *args = params;
+    Amounts cards = all_cards(world, args->offer.who);
+    bool fits = slice_check(args->slice, cards.count, errors);
+    vec_free(&cards);
+    return fits;
+}
+
+static void look_cards(const World *world, const void *params, Writer *out)
+{
+    const RecipeArgs *args = params;
+    Amounts cards = all_cards(world, args->offer.who);
     put_array(out);
-    EACH (const Amount, card, cards)
-        put_card(world, who, card->name, out);
+    for (uint32_t i = slice_begin(args->slice, cards.count);
+         i < slice_end(args->slice, cards.count); i++)
+        put_card(world, args->offer.who, cards.at[i].name, out);
     put_array_end(out);
     vec_free(&cards);
 }
@@ -325,7 +349,7 @@ const Method recipe_methods[] = {
      .shape = SHAPE("[{'item': 'string', 'name': 'string|null', 'description': 'string|null',"
                     " 'aspects': {'*': 'number'}, 'verb': 'boolean', 'loose': 'number',"
                     " 'expires?': 'number'}]"),
-     .query = look_cards, .access = {TO_ALL, "who"}},
+     .check = check_cards, .query = look_cards, .access = {TO_ALL, "who"}},
     {"recipes.dot", "How the recipes lead to one another.", .returns = "Graphviz DOT, as a string.",
      .shape = SHAPE("string"), .query = look_dot, .access = {TO_VIEWERS}},
     {0},

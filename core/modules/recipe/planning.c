@@ -1,6 +1,6 @@
-/* Choosing cards for someone who has no client to do it. The choice is greedy: for each aspect
- * that is short, the card of that very id and then the others by id, as few whole cards as will
- * do, and none that would break a limit of the recipe. */
+/* Choosing cards for people whom no client controls. The choice is greedy. For each aspect that
+ * falls short, it takes the card with that id first and then the others in id order. It takes as
+ * few whole cards as will do, and none that would break a limit of the recipe. */
 #include "core/modules/recipe/internal.h"
 #include <math.h>
 
@@ -13,10 +13,10 @@ typedef struct {
     const Amounts *pool;
     Amounts totals;
     Amounts *picked;
-} Plan;
+} CardChoice;
 
-/* How many more of an item there are, and the recipe's limits have room for. */
-static double room_for(const Plan *plan, Sym item)
+/* How many more of an item can be picked, given the pool and the recipe's limits. */
+static double room_for(const CardChoice *plan, Sym item)
 {
     double room = real(amount_of(plan->pool, item) - amount_of(plan->picked, item));
     EACH (const Requirement, need, *plan->req) {
@@ -28,7 +28,7 @@ static double room_for(const Plan *plan, Sym item)
     return room;
 }
 
-static void pick_toward(Plan *plan, const Requirement *need, Sym item)
+static void pick_toward(CardChoice *plan, const Requirement *need, Sym item)
 {
     Fixed shortfall = need->bounds.min - amount_of(&plan->totals, need->aspect);
     Fixed level = shortfall > 0 ? aspect_level(plan->world, item, need->aspect) : 0;
@@ -44,10 +44,11 @@ static void pick_toward(Plan *plan, const Requirement *need, Sym item)
 bool plan_cards(const World *world, const Recipe *recipe, bool named, const Amounts *totals,
                 const Amounts *pool, Amounts *picked)
 {
-    Plan plan = {world, &recipe->req[SCOPE_SITUATION], pool, .picked = picked};
+    CardChoice plan = {world, &recipe->req[SCOPE_SITUATION], pool, .picked = picked};
     EACH (const Amount, total, *totals)
         vec_push(&plan.totals, *total);
     picked->count = 0;
+    world_spend(world, 1 + (int64_t)plan.req->count * pool->count / 32);
     /* Cards that are asked for by name come first, as they may bring other aspects along. */
     EACH (const Requirement, need, *plan.req)
         if (!is_waived(world, need, named))
@@ -89,28 +90,28 @@ typedef struct {
 static bool is_within_reach(Lookahead *ahead, const Recipe *recipe, bool named)
 {
     ahead->weighed++;
-    Trial trial = trial_of_situation(ahead->world, ahead->situation);
-    Amounts *totals = &trial.totals[SCOPE_SITUATION];
+    EligibilityTest test = eligibility_of_situation(ahead->world, ahead->situation);
+    Amounts *totals = &test.totals[SCOPE_SITUATION];
     bool found = plan_cards(ahead->world, recipe, named, totals, ahead->pool, ahead->picked);
     Fixed cards = 0;
     EACH (const Amount, card, *ahead->picked) {
         totals_add(ahead->world, totals, card->name, card->amount);
         cards = fixed_add(cards, card->amount);
     }
-    trial.offered = ahead->picked;
-    trial.rehearsal = true;
-    found = found && cards <= ahead->room && is_eligible(&trial, recipe, named, NULL);
-    trial_free(&trial);
+    test.offered = ahead->picked;
+    test.rehearsal = true;
+    found = found && cards <= ahead->room && is_eligible(&test, recipe, named, NULL);
+    eligibility_free(&test);
     return found;
 }
 
-static bool leads_somewhere(Lookahead *ahead, const Lead *lead)
+static bool target_is_within_reach(Lookahead *ahead, const SeekTarget *target)
 {
-    const Recipe *recipe = recipe_named(ahead->world, lead);
+    const Recipe *recipe = recipe_named(ahead->world, target);
     if (recipe)
         return is_within_reach(ahead, recipe, true);
     ahead->weighed++;
-    Search search = search_module(ahead->world, lead->to, &ahead->utmost);
+    RecipeSearch search = search_module(ahead->world, target->to, &ahead->utmost);
     bool found = false;
     while (!found && ahead->weighed < LOOKAHEAD_LIMIT && (recipe = search_next(&search)))
         found = recipe != ahead->situation->recipe && is_within_reach(ahead, recipe, false);
@@ -121,15 +122,16 @@ static bool leads_somewhere(Lookahead *ahead, const Lead *lead)
 void plan_ahead(const World *world, const Situation *situation, const Amounts *pool, Fixed room,
                 Amounts *picked)
 {
-    Trial trial = trial_of_situation(world, situation);
-    Lookahead ahead = {world, situation, pool, room, picked, trial.totals[SCOPE_SITUATION]};
+    EligibilityTest test = eligibility_of_situation(world, situation);
+    Lookahead ahead = {world, situation, pool, room, picked, test.totals[SCOPE_SITUATION]};
     EACH (const Amount, card, *pool)
         totals_add(world, &ahead.utmost, card->name, card->amount);
     bool found = false;
     const Recipe *recipe = situation->recipe;
     for (uint32_t i = (uint32_t)situation->step; !found && i < recipe->steps.count; i++)
-        EACH (const Lead, lead, recipe->steps.at[i].seek)
-            found = found || (ahead.weighed < LOOKAHEAD_LIMIT && leads_somewhere(&ahead, lead));
+        EACH (const SeekTarget, target, recipe->steps.at[i].seek)
+            found = found ||
+                    (ahead.weighed < LOOKAHEAD_LIMIT && target_is_within_reach(&ahead, target));
     if (!found)
         picked->count = 0;
     vec_free(&ahead.utmost);

@@ -2,7 +2,8 @@
 #include "core/modules/recipe/internal.h"
 #include <stdlib.h>
 
-/* A near miss lacks at most NEAR things. They are sought among MISSES_WEIGHED related recipes. */
+/* A near miss lacks at most NEAR things. Near misses are sought among MISSES_WEIGHED related
+ * recipes. */
 enum { CANDIDATES_SHOWN = 100, MISSES_SHOWN = 20, MISSES_WEIGHED = 100, NEAR = 2 };
 
 typedef struct {
@@ -12,10 +13,10 @@ typedef struct {
 } Miss;
 typedef VEC(Miss) Misses;
 
-static void weigh_miss(Trial *trial, const Recipe *recipe, Misses *misses)
+static void weigh_miss(EligibilityTest *test, const Recipe *recipe, Misses *misses)
 {
     Miss miss = {recipe, .found = misses->count};
-    if (!is_eligible(trial, recipe, false, &miss.lacks))
+    if (!is_eligible(test, recipe, false, &miss.lacks))
         vec_push(misses, miss);
 }
 
@@ -28,13 +29,12 @@ static int by_nearness(const void *a, const void *b)
 }
 
 /* The nearest first. */
-static Misses find_misses(Trial *trial)
+static Misses find_misses(EligibilityTest *test)
 {
-    Recipes related =
-        starters_related(trial->world, &trial->totals[SCOPE_SITUATION], MISSES_WEIGHED);
+    Recipes related = starters_related(test->world, &test->totals[SCOPE_SITUATION], MISSES_WEIGHED);
     Misses misses = {0};
     EACH (const Recipe *const, recipe, related)
-        weigh_miss(trial, *recipe, &misses);
+        weigh_miss(test, *recipe, &misses);
     if (misses.count)
         qsort(misses.at, misses.count, sizeof(Miss), by_nearness);
     vec_free(&related);
@@ -48,12 +48,12 @@ static void misses_free(Misses *misses)
     vec_free(misses);
 }
 
-static Recipes find_candidates(Trial *trial, uint32_t most)
+static Recipes find_candidates(EligibilityTest *test, uint32_t most)
 {
     Recipes found = {0};
-    Search search = search_starters(trial->world, &trial->totals[SCOPE_SITUATION]);
+    RecipeSearch search = search_starters(test->world, &test->totals[SCOPE_SITUATION]);
     for (const Recipe *recipe; found.count < most && (recipe = search_next(&search));)
-        if (is_eligible(trial, recipe, false, NULL))
+        if (is_eligible(test, recipe, false, NULL))
             vec_push(&found, recipe);
     vec_free(&search);
     return found;
@@ -73,10 +73,10 @@ static void refuse_miss(const Miss *miss, const char *opening, Errors *errors)
     writer_free(&text);
 }
 
-static const Recipe *named_recipe(Trial *trial, const Recipe *recipe, Errors *errors)
+static const Recipe *named_recipe(EligibilityTest *test, const Recipe *recipe, Errors *errors)
 {
     Misses misses = {0};
-    weigh_miss(trial, recipe, &misses);
+    weigh_miss(test, recipe, &misses);
     bool eligible = recipe->start && !misses.count;
     if (!recipe->start)
         refuse(errors, PATH_KEY(NULL, "recipe"),
@@ -87,11 +87,11 @@ static const Recipe *named_recipe(Trial *trial, const Recipe *recipe, Errors *er
     return eligible ? recipe : NULL;
 }
 
-static void refuse_elements(Trial *trial, Errors *errors)
+static void refuse_elements(EligibilityTest *test, Errors *errors)
 {
-    Misses misses = find_misses(trial);
-    if (!misses.count && first_starter(trial->world))
-        weigh_miss(trial, first_starter(trial->world), &misses);
+    Misses misses = find_misses(test);
+    if (!misses.count && first_starter(test->world))
+        weigh_miss(test, first_starter(test->world), &misses);
     if (misses.count)
         refuse_miss(misses.at, "no recipe begins with these: ", errors);
     else
@@ -99,22 +99,22 @@ static void refuse_elements(Trial *trial, Errors *errors)
     misses_free(&misses);
 }
 
-static const Recipe *first_candidate(Trial *trial, Errors *errors)
+static const Recipe *first_candidate(EligibilityTest *test, Errors *errors)
 {
-    Recipes found = find_candidates(trial, 1);
+    Recipes found = find_candidates(test, 1);
     const Recipe *recipe = found.count ? found.at[0] : NULL;
     vec_free(&found);
     if (!recipe)
-        refuse_elements(trial, errors);
+        refuse_elements(test, errors);
     return recipe;
 }
 
 const Recipe *offer_recipe(const World *world, const Offer *offer, Errors *errors)
 {
-    Trial trial = trial_of_offer(world, offer->who, &offer->elements);
-    const Recipe *recipe = offer->recipe ? named_recipe(&trial, offer->recipe, errors)
-                                         : first_candidate(&trial, errors);
-    trial_free(&trial);
+    EligibilityTest test = eligibility_of_offer(world, offer->who, &offer->elements);
+    const Recipe *recipe =
+        offer->recipe ? named_recipe(&test, offer->recipe, errors) : first_candidate(&test, errors);
+    eligibility_free(&test);
     return recipe;
 }
 
@@ -167,11 +167,11 @@ static bool is_near(const Miss *miss)
 
 void put_preview(const World *world, const Offer *offer, Writer *out)
 {
-    Trial trial = trial_of_offer(world, offer->who, &offer->elements);
-    Recipes candidates = find_candidates(&trial, CANDIDATES_SHOWN);
-    Misses misses = find_misses(&trial);
+    EligibilityTest test = eligibility_of_offer(world, offer->who, &offer->elements);
+    Recipes candidates = find_candidates(&test, CANDIDATES_SHOWN);
+    Misses misses = find_misses(&test);
     put_object(out);
-    put_counts(put_key(out, "aspects"), &trial.totals[SCOPE_SITUATION]);
+    put_counts(put_key(out, "aspects"), &test.totals[SCOPE_SITUATION]);
     put_array(put_key(out, "candidates"));
     EACH (const Recipe *const, recipe, candidates)
         put_recipe(*recipe, NULL, out);
@@ -185,7 +185,7 @@ void put_preview(const World *world, const Offer *offer, Writer *out)
     put_object_end(out);
     misses_free(&misses);
     vec_free(&candidates);
-    trial_free(&trial);
+    eligibility_free(&test);
 }
 
 const Outline preview_shape = {

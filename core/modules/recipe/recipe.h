@@ -34,7 +34,7 @@ typedef struct {
 typedef VEC(Requirement) Requirements;
 
 /* Whose totals a requirement tests. */
-typedef enum { SCOPE_SITUATION, SCOPE_TABLE, SCOPE_EXTANT, SCOPE_COUNT } Scope;
+typedef enum { SCOPE_SITUATION, SCOPE_TABLE, SCOPE_EXTANT, SCOPE_COUNT } RequirementScope;
 
 typedef struct {
     Sym id, label, text;
@@ -47,8 +47,8 @@ typedef struct {
     Sym to; /* A recipe, or else a module. NULL is all content. */
     double chance;
     bool after_wait;
-} Lead;
-typedef VEC(Lead) Leads;
+} SeekTarget;
+typedef VEC(SeekTarget) SeekTargets;
 
 typedef struct {
     const struct Recipe *recipe;
@@ -72,7 +72,7 @@ typedef enum {
     STEP_THEN,
     STEP_END,
     STEP_KINDS
-} StepKind;
+} RecipeStepKind;
 
 typedef struct {
     Def def;
@@ -84,18 +84,18 @@ typedef struct {
 typedef struct {
     const Deck *deck;
     int32_t count;
-} Draw;
+} DeckDraw;
 
 typedef struct {
-    StepKind kind;
+    RecipeStepKind kind;
     bool given[STEP_KINDS];
     const Conds *when;
     SlotRule slot;
     Sym finishslot, say, end;
     Fixed wait;
-    Leads seek; /* Never empty: `[]` is one lead to all content. */
+    SeekTargets seek; /* Never empty: `[]` is one target, all recipes. */
     Amounts eject, give, take, trigger;
-    VEC(Draw) draw;
+    VEC(DeckDraw) draw;
     Spawn spawn;
     const Effects *then;
 } RecipeStep;

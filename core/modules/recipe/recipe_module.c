@@ -2,15 +2,17 @@
 #include "core/modules/recipe/internal.h"
 #include "core/modules/town/callbacks.h"
 
-static const Field larder_fields[] = {
-    {FIELD("place", Larder, place, PLACE)},
-    {FIELD("decayAt", Larder, decay_at, KIND_FIXED)},
+static const Field place_decay_fields[] = {
+    {FIELD("place", PlaceDecay, place, PLACE)},
+    {FIELD("decayAt", PlaceDecay, decay_at, KIND_FIXED)},
 };
 
-static const Field workshop_fields[] = {
-    {FIELD("n", Workshop, begun, KIND_LONG), .doc = "How many situations have begun."},
-    {FIELD("larders", Workshop, larders, KIND_MAP),
-     .type = &(const Type){TYPE(Larder, larder_fields)},
+/* The bound on `n` keeps new ids within the 15 digits that a situation's id may have. */
+static const Field state_fields[] = {
+    {FIELD("n", RecipeState, begun, KIND_LONG), .flags = BOUNDED, .min = 0, .max = 1e14,
+     .doc = "How many situations have begun."},
+    {FIELD("larders", RecipeState, place_decays, KIND_MAP),
+     .type = &(const Type){TYPE(PlaceDecay, place_decay_fields)},
      .doc = "When something next runs out at each place."},
 };
 
@@ -24,36 +26,39 @@ static const Field dealt_fields[] = {
     {FIELD("cards", Dealt, cards, COUNTS)},
 };
 
-static const Field maker_fields[] = {
-    {FIELD("situations", Maker, situations, KIND_LIST),
+static const Field person_fields[] = {
+    {FIELD("situations", PersonRecipes, situations, KIND_LIST), .cap = SITUATION_LIMIT,
      .item = ITEM(Situation, KIND_STRUCT, .type = &situation_type),
      .doc = "Their situations that are under way."},
-    {FIELD("begun", Maker, begun, KIND_LONG), .doc = "How many they have begun."},
-    {FIELD("completed", Maker, completed, KIND_MAP),
+    {FIELD("begun", PersonRecipes, begun, KIND_LONG), COUNTER, .doc = "How many they have begun."},
+    {FIELD("completed", PersonRecipes, completed, KIND_MAP),
      .type = &(const Type){TYPE(Completions, completions_fields)},
      .doc = "How often they have completed each recipe."},
-    {FIELD("dealt", Maker, dealt, KIND_MAP), .type = &(const Type){TYPE(Dealt, dealt_fields)},
+    {FIELD("dealt", PersonRecipes, dealt, KIND_MAP),
+     .type = &(const Type){TYPE(Dealt, dealt_fields)},
      .doc = "What each deck has dealt them since it was last full."},
-    {FIELD("uniques", Maker, uniques, COUNTS), .doc = "The unique items that they have ever held."},
-    {FIELD("decayAt", Maker, decay_at, KIND_FIXED), .doc = "When a card of theirs next runs out."},
+    {FIELD("uniques", PersonRecipes, uniques, COUNTS),
+     .doc = "The unique items that they have ever held."},
+    {FIELD("decayAt", PersonRecipes, decay_at, KIND_FIXED),
+     .doc = "When a card of theirs next runs out."},
 };
 
 static void close_module(World *world)
 {
-    catalogue_free(workshop(world)->catalogue);
-    index_free(&workshop(world)->owners);
+    catalogue_free(recipe_state(world)->catalogue);
+    index_free(&recipe_state(world)->owners);
 }
 
 static void rebuild(World *world)
 {
-    Workshop *shop = workshop(world);
+    RecipeState *state = recipe_state(world);
     close_module(world);
-    shop->catalogue = catalogue_build(world);
-    if (!shop->begun)
+    state->catalogue = catalogue_build(world);
+    if (!state->begun)
         return;
     EACH (const PersonId, person, world->living)
-        EACH (const Situation, situation, maker(world, *person)->situations)
-            index_put(&shop->owners, (uint64_t)situation->number, *person);
+        EACH (const Situation, situation, recipes_of(world, *person)->situations)
+            index_put(&state->owners, (uint64_t)situation->number, *person);
 }
 
 static bool has_new_item_rules(const World *world)
@@ -87,8 +92,8 @@ static void settle(World *world, const Newcomer *newcomer)
 static void leaving(World *world, PersonId person, Sym why)
 {
     (void)why;
-    while (maker(world, person)->situations.count)
-        situation_end(world, maker(world, person)->situations.at, CLOSE_GONE);
+    while (recipes_of(world, person)->situations.count)
+        situation_end(world, recipes_of(world, person)->situations.at, CLOSE_GONE);
 }
 
 static void sheet(const World *world, PersonId person, Writer *out)
@@ -96,7 +101,7 @@ static void sheet(const World *world, PersonId person, Writer *out)
     if (!recipe_numbered(world, 0))
         return;
     put_array(put_key(out, "situations"));
-    EACH (const Situation, situation, maker(world, person)->situations)
+    EACH (const Situation, situation, recipes_of(world, person)->situations)
         put_situation(world, situation, out);
     put_array_end(out);
 }
@@ -119,8 +124,8 @@ const Module recipe_module = {
     .doc = "Elements, recipes, situations and decks: crafting, quests and storylets as data.",
     .tables = (const Table *const[]){&recipe_table, &deck_table, NULL},
     .extensions = (const Extension[]){{&item_table, &element_type}, {0}},
-    .state = &(const Type){TYPE(Workshop, workshop_fields)},
-    .person_state = &(const Type){TYPE(Maker, maker_fields)},
+    .state = &(const Type){TYPE(RecipeState, state_fields)},
+    .person_state = &(const Type){TYPE(PersonRecipes, person_fields)},
     .methods = recipe_methods,
     .terms = recipe_terms,
     .effects = recipe_effects,
@@ -130,7 +135,8 @@ const Module recipe_module = {
     .timers = (const Timer *const[]){&step_timer, &decay_timer, NULL},
     .health = recipe_health,
     .open = open_module,
-    .validate = validate_leads,
+    .validate = validate_seeks,
+    .validate_state = validate_situations,
     .rebuild = rebuild,
     .declared = declared,
     .settle = settle,

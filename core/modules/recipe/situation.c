@@ -40,29 +40,29 @@ static const Field open_slot_fields[] = {
 static const Type open_slot_type = {TYPE(OpenSlot, open_slot_fields), .sparse = true};
 
 static const Field situation_fields[] = {
-    {FIELD("id", Situation, number, SITUATION_ID), .flags = REQUIRED},
+    {FIELD("id", Situation, number, SITUATION_ID), .flags = REQUIRED | NOT_EMPTY},
     {FIELD("who", Situation, who, KIND_PERSON), .flags = REQUIRED},
     {FIELD("target", Situation, target, KIND_PERSON), .flags = GONE_TOO},
     {FIELD("recipe", Situation, recipe, KIND_DEF), .table = &recipe_table, .flags = REQUIRED},
-    {FIELD("step", Situation, step, KIND_INT)},
+    {FIELD("step", Situation, step, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE},
     {FIELD("elements", Situation, piles[PILE_KEPT], INVENTORY)},
     {FIELD("doomed", Situation, piles[PILE_DOOMED], INVENTORY)},
     {FIELD("lent", Situation, lent, KIND_ID)},
     {FIELD("unaided", Situation, unaided, KIND_BOOL)},
-    {FIELD("slots", Situation, slots, KIND_LIST),
+    {FIELD("slots", Situation, slots, KIND_LIST), .cap = SLOT_LIMIT,
      .item = ITEM(OpenSlot, KIND_STRUCT, .type = &open_slot_type)},
     {FIELD("since", Situation, since, KIND_FIXED)},
     {FIELD("until", Situation, until, KIND_FIXED)},
-    {FIELD("seq", Situation, seq, KIND_LONG)},
-    {FIELD("said", Situation, said, KIND_LIST), .item = ITEM(Sym, KIND_TEXT)},
+    {FIELD("seq", Situation, seq, KIND_LONG), .flags = NOT_EMPTY},
+    {FIELD("said", Situation, said, KIND_LIST), .cap = SAID_KEPT, .item = ITEM(Sym, KIND_TEXT)},
 };
 const Type situation_type = {TYPE(Situation, situation_fields), .sparse = true};
 
 Situation *situation_find(const World *world, int64_t number)
 {
-    PersonId who = (PersonId)index_get(&workshop(world)->owners, (uint64_t)number);
+    PersonId who = (PersonId)index_get(&recipe_state(world)->owners, (uint64_t)number);
     if (who)
-        EACH (Situation, situation, maker(world, who)->situations)
+        EACH (Situation, situation, recipes_of(world, who)->situations)
             if (situation->number == number)
                 return situation;
     return NULL;
@@ -82,19 +82,19 @@ Amounts situation_elements(const World *world, const Situation *situation)
 
 bool has_room_for_situation(const World *world, PersonId who)
 {
-    return maker(world, who)->situations.count < SITUATION_LIMIT;
+    return recipes_of(world, who)->situations.count < SITUATION_LIMIT;
 }
 
 Situation *situation_open(World *world, Situation draft, const Amounts *from_table, int64_t parent)
 {
-    Maker *owner = maker(world, draft.who);
-    draft.number = ++workshop(world)->begun;
+    PersonRecipes *owner = recipes_of(world, draft.who);
+    draft.number = ++recipe_state(world)->begun;
     owner->begun++;
     EACH (const Amount, card, *from_table)
         inventory_move(table_of(world, draft.who), &draft.piles[PILE_KEPT], card->name,
                        real(card->amount), world->now);
     vec_push(&owner->situations, draft);
-    index_put(&workshop(world)->owners, (uint64_t)draft.number, draft.who);
+    index_put(&recipe_state(world)->owners, (uint64_t)draft.number, draft.who);
 
     Amounts elements = situation_elements(world, &draft);
     situation_tell(world, &draft, &recipe_start_event,
@@ -107,27 +107,28 @@ Situation *situation_open(World *world, Situation draft, const Amounts *from_tab
 
 void situation_complete_recipe(World *world, Situation *situation)
 {
-    Completions *done = put_by_def(&maker(world, situation->who)->completed, situation->recipe);
+    Completions *done =
+        put_by_def(&recipes_of(world, situation->who)->completed, situation->recipe);
     done->count += done->count < INT32_MAX;
     situation->piles[PILE_DOOMED].count = 0;
 }
 
 void situation_end(World *world, Situation *situation, Closing why)
 {
-    Workshop *shop = workshop(world);
+    RecipeState *state = recipe_state(world);
     if (why == CLOSE_DONE)
         situation_complete_recipe(world, situation);
     while (situation->slots.count)
         slot_close(world, situation, situation->slots.at[0].rule.id);
     situation->lent = NULL;
     situation->seq = 0;
-    if (shop->awaited == situation->number)
-        put_situation(world, situation, shop->answer);
+    if (state->awaited == situation->number)
+        put_situation(world, situation, state->answer);
 
     Situation ended = *situation;
-    Maker *owner = maker(world, ended.who);
+    PersonRecipes *owner = recipes_of(world, ended.who);
     vec_remove(&owner->situations, situation - owner->situations.at);
-    index_remove(&shop->owners, (uint64_t)ended.number);
+    index_remove(&state->owners, (uint64_t)ended.number);
     Amounts elements = situation_elements(world, &ended);
     situation_tell(world, &ended, &recipe_end_event,
                    (RecipeEvent){.elements = elements, .why = why});

@@ -1,4 +1,4 @@
-/* Slots: the doors through which cards join a situation that is under way. */
+/* Slots, through which cards are added to a situation that is under way. */
 #include "core/modules/recipe/internal.h"
 
 OpenSlot *slot_find(const Situation *situation, Sym id)
@@ -68,7 +68,7 @@ void slot_fill(World *world, Situation *situation, OpenSlot *slot, Sym item, Fix
     inventory_changed(world, HELD_BY(situation->who), item);
 }
 
-/* A slot that admits anything is not given a verb unasked. */
+/* The loose cards that may be put in automatically. A slot that admits anything gets no verbs. */
 static Amounts fitting_cards(const World *world, PersonId who, const SlotRule *rule)
 {
     Amounts cards = {0};

@@ -7,7 +7,7 @@ static Ctx context_of(const World *world, const Situation *situation)
     return (Ctx){world, situation->who, situation->target};
 }
 
-/* What is certain draws nothing. */
+/* A chance of 1 uses no random draw. */
 static bool comes_off(World *world, const Situation *situation, double chance)
 {
     if (chance >= 1)
@@ -47,21 +47,22 @@ static void do_say(World *world, Situation *situation, const RecipeStep *step)
     situation_tell(world, situation, &recipe_say_event, (RecipeEvent){.text = step->say});
 }
 
-/* The first eligible recipe that a lead stands for, or NULL. */
-static const Recipe *follow(Trial *trial, const Recipe *current, const Lead *lead)
+/* The first eligible recipe that a seek target stands for, or NULL. */
+static const Recipe *follow(EligibilityTest *test, const Recipe *current, const SeekTarget *target)
 {
-    const Recipe *recipe = recipe_named(trial->world, lead);
+    const Recipe *recipe = recipe_named(test->world, target);
     if (recipe)
-        return is_eligible(trial, recipe, true, NULL) ? recipe : NULL;
-    Search search = search_module(trial->world, lead->to, &trial->totals[SCOPE_SITUATION]);
+        return is_eligible(test, recipe, true, NULL) ? recipe : NULL;
+    RecipeSearch search = search_module(test->world, target->to, &test->totals[SCOPE_SITUATION]);
     do
         recipe = search_next(&search);
-    while (recipe && (recipe == current || !is_eligible(trial, recipe, false, NULL)));
+    while (recipe && (recipe == current || !is_eligible(test, recipe, false, NULL)));
     vec_free(&search);
     return recipe;
 }
 
-/* Entering after the wait replaces the recipe, which then never completes. */
+/* With `after_wait`, the next recipe replaces the present one, which does not count as
+ * completed. */
 static void hand_over(World *world, Situation *situation, const Recipe *next, bool after_wait)
 {
     if (!after_wait)
@@ -73,17 +74,17 @@ static void hand_over(World *world, Situation *situation, const Recipe *next, bo
 
 static void do_seek(World *world, Situation *situation, const RecipeStep *step)
 {
-    Trial trial = trial_of_situation(world, situation);
-    EACH (const Lead, lead, step->seek) {
-        const Recipe *next = comes_off(world, situation, lead->chance)
-                                 ? follow(&trial, situation->recipe, lead)
+    EligibilityTest test = eligibility_of_situation(world, situation);
+    EACH (const SeekTarget, target, step->seek) {
+        const Recipe *next = comes_off(world, situation, target->chance)
+                                 ? follow(&test, situation->recipe, target)
                                  : NULL;
         if (next) {
-            hand_over(world, situation, next, lead->after_wait);
+            hand_over(world, situation, next, target->after_wait);
             break;
         }
     }
-    trial_free(&trial);
+    eligibility_free(&test);
 }
 
 static Inventory part_with(const World *world, Situation *situation, const Amounts *aspects)
@@ -106,7 +107,7 @@ static void do_give(World *world, Situation *situation, const RecipeStep *step)
         cards_make(world, situation->who, &situation->piles[PILE_KEPT], card->name, card->amount);
 }
 
-/* The doomed go first, so that nobody pays twice. */
+/* Doomed cards are taken first, so that nobody pays twice. */
 static void do_take(World *world, Situation *situation, const RecipeStep *step)
 {
     EACH (const Amount, wanted, step->take) {
@@ -118,7 +119,7 @@ static void do_take(World *world, Situation *situation, const RecipeStep *step)
 
 static void do_draw(World *world, Situation *situation, const RecipeStep *step)
 {
-    EACH (const Draw, draw, step->draw)
+    EACH (const DeckDraw, draw, step->draw)
         for (int32_t i = 0; i < draw->count && chain_step(world, situation->recipe->def.id); i++)
             cards_deal(world, situation, draw->deck);
 }
@@ -133,9 +134,9 @@ static bool may_spawn(World *world, const Situation *situation, const Spawn *spa
     if (!has_room_for_situation(world, situation->who) ||
         !comes_off(world, situation, spawn->chance))
         return false;
-    Trial trial = trial_of_situation(world, situation);
-    bool eligible = is_eligible(&trial, spawn->recipe, true, NULL);
-    trial_free(&trial);
+    EligibilityTest test = eligibility_of_situation(world, situation);
+    bool eligible = is_eligible(&test, spawn->recipe, true, NULL);
+    eligibility_free(&test);
     return eligible;
 }
 
@@ -200,7 +201,7 @@ void situation_run(World *world, int64_t number)
     }
 }
 
-/* A card that runs out at the very moment that a wait ends has run out first. */
+/* A card that expires just as the wait ends expires before the next step. */
 static void end_wait(World *world, PersonId who, int64_t number, int64_t seq)
 {
     Situation *situation = situation_find(world, number);
@@ -213,4 +214,10 @@ static void end_wait(World *world, PersonId who, int64_t number, int64_t seq)
     situation_run(world, number);
 }
 
-const Timer step_timer = {"recipes:step", end_wait};
+static bool accepts_wait(const World *world, PersonId who, int64_t number, int64_t seq)
+{
+    const Situation *situation = situation_find(world, number);
+    return !situation || situation->seq != seq || situation->who == who;
+}
+
+const Timer step_timer = {"recipes:step", end_wait, .accepts = accepts_wait};

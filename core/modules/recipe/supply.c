@@ -174,7 +174,7 @@ static Sym limit_broken(const Supply *supply, const Requirements *limits, Sym it
     return NULL;
 }
 
-static bool is_out_of_reach(const Supply *supply, const Recipe *recipe, Scope scope,
+static bool is_out_of_reach(const Supply *supply, const Recipe *recipe, RequirementScope scope,
                             const Requirement *need, Writer *why)
 {
     const Syms *items = index_find(&supply->providers, need->aspect);
@@ -207,7 +207,7 @@ bool is_impossible(const Supply *supply, const Recipe *recipe, Writer *why)
         put_format(why, "it is disabled");
         return true;
     }
-    for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    for (RequirementScope scope = 0; scope < SCOPE_COUNT; scope++) {
         EACH (const Requirement, need, recipe->req[scope]) {
             if (need->bounds.min > need->bounds.max) {
                 put_format(why, "its `min` for %s is above its `max`", need->aspect->text);

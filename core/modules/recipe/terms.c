@@ -18,7 +18,7 @@ static Value completed_term(const Ctx *ctx, const Arg *arg)
 static Value situations_term(const Ctx *ctx, const Arg *arg)
 {
     int count = 0;
-    EACH (const Situation, situation, maker(ctx->world, ctx->person)->situations)
+    EACH (const Situation, situation, recipes_of(ctx->world, ctx->person)->situations)
         count += !arg->def || situation->recipe == arg->def;
     return value_number(count);
 }
@@ -46,11 +46,11 @@ const Term recipe_terms[] = {
 
 static bool may_begin(const Ctx *ctx, const Recipe *recipe, const Amounts *picked)
 {
-    Trial trial = trial_of_offer(ctx->world, ctx->person, picked);
-    trial.target = ctx->target;
-    trial.rehearsal = false;
-    bool eligible = is_eligible(&trial, recipe, false, NULL);
-    trial_free(&trial);
+    EligibilityTest test = eligibility_of_offer(ctx->world, ctx->person, picked);
+    test.target = ctx->target;
+    test.rehearsal = false;
+    bool eligible = is_eligible(&test, recipe, false, NULL);
+    eligibility_free(&test);
     return eligible;
 }
 

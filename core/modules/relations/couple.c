@@ -55,6 +55,11 @@ PersonId partner_of(const World *world, PersonId person)
     return partner && may_be_couple(world, person, partner, NULL) ? partner : NOBODY;
 }
 
+PersonId partner_stored(const World *world, PersonId person)
+{
+    return ties_of(world, person)->partner;
+}
+
 bool are_partners(const World *world, PersonId a, PersonId b)
 {
     return person_lives(world, a) && ties_of(world, a)->partner == b &&

@@ -144,3 +144,11 @@ TEST(every_card_of_a_deck_is_as_likely_to_come_first)
             first_was_b += at(begin(world, ""), "elements/b") && i == 0;
     ck_assert(first_was_b > 28 && first_was_b < 72);
 }
+
+TEST(the_list_of_cards_comes_in_slices)
+{
+    World *world = given("{'people': [{'id': 'ann', 'inv': {'awl': 1, 'bell': 1, 'cup': 1}}]}");
+    json_t *cards = look(world, "recipes.cards", "{'who': 'ann', 'offset': 1, 'limit': 1}");
+    ck_assert_int_eq(json_array_size(cards), 1);
+    ck_assert_str_eq(text_at(cards, "0/item"), "bell");
+}

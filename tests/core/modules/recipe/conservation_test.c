@@ -47,7 +47,7 @@ static void add_holdings(double *sums, const World *world, const char *who, doub
 {
     add_counts(sums, loose(world, who), sign);
     const json_t *own = look(world, "recipes.situations", "{'who': '%s'}", who);
-    const Maker *stored = maker(world, person_find(world, sym(world, who)));
+    const PersonRecipes *stored = recipes_of(world, person_find(world, sym(world, who)));
     for (size_t i = 0; i < json_array_size(own); i++) {
         add_counts(sums, at(json_array_get(own, i), "elements"), sign);
         sums[1] -= stored->situations.at[i].lent ? sign : 0;

@@ -1,12 +1,14 @@
 /* Whether a recipe is eligible, and if not, what it lacks. */
 #include "core/modules/recipe/internal.h"
 
-Trial trial_of_offer(const World *world, PersonId who, const Amounts *offered)
+enum { TESTS_PER_WORK = 4 };
+
+EligibilityTest eligibility_of_offer(const World *world, PersonId who, const Amounts *offered)
 {
-    Trial trial = {world, who, .offered = offered, .rehearsal = true};
+    EligibilityTest test = {world, who, .offered = offered, .rehearsal = true};
     EACH (const Amount, card, *offered)
-        totals_add(world, &trial.totals[SCOPE_SITUATION], card->name, card->amount);
-    return trial;
+        totals_add(world, &test.totals[SCOPE_SITUATION], card->name, card->amount);
+    return test;
 }
 
 static void add_situation(const World *world, Amounts *totals, const Situation *situation)
@@ -17,34 +19,34 @@ static void add_situation(const World *world, Amounts *totals, const Situation *
         totals_add(world, totals, situation->lent, FX_ONE);
 }
 
-Trial trial_of_situation(const World *world, const Situation *situation)
+EligibilityTest eligibility_of_situation(const World *world, const Situation *situation)
 {
-    Trial trial = {world, situation->who, situation->target};
-    add_situation(world, &trial.totals[SCOPE_SITUATION], situation);
-    return trial;
+    EligibilityTest test = {world, situation->who, situation->target};
+    add_situation(world, &test.totals[SCOPE_SITUATION], situation);
+    return test;
 }
 
-void trial_free(Trial *trial)
+void eligibility_free(EligibilityTest *test)
 {
-    for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
-        vec_free(&trial->totals[scope]);
+    for (RequirementScope scope = 0; scope < SCOPE_COUNT; scope++)
+        vec_free(&test->totals[scope]);
 }
 
 /* Few recipes look beyond their situation, so the wider totals are counted on demand. */
-static const Amounts *totals_in(Trial *trial, Scope scope)
+static const Amounts *totals_in(EligibilityTest *test, RequirementScope scope)
 {
-    const World *world = trial->world;
-    Amounts *totals = &trial->totals[scope];
-    if (scope == SCOPE_SITUATION || trial->counted[scope])
+    const World *world = test->world;
+    Amounts *totals = &test->totals[scope];
+    if (scope == SCOPE_SITUATION || test->counted[scope])
         return totals;
-    trial->counted[scope] = true;
-    totals_add_pile(world, totals, table_of(world, trial->who));
+    test->counted[scope] = true;
+    totals_add_pile(world, totals, table_of(world, test->who));
     if (scope == SCOPE_EXTANT) {
-        EACH (const Situation, situation, maker(world, trial->who)->situations)
+        EACH (const Situation, situation, recipes_of(world, test->who)->situations)
             add_situation(world, totals, situation);
-    } else if (trial->offered) {
-        EACH (const Amount, card, *trial->offered) {
-            Fixed held = fixed(holder_count(world, HELD_BY(trial->who), card->name));
+    } else if (test->offered) {
+        EACH (const Amount, card, *test->offered) {
+            Fixed held = fixed(holder_count(world, HELD_BY(test->who), card->name));
             totals_add(world, totals, card->name, -least_of(card->amount, held));
         }
     }
@@ -53,32 +55,33 @@ static const Amounts *totals_in(Trial *trial, Scope scope)
 
 int32_t completions_of(const World *world, PersonId who, const Recipe *recipe)
 {
-    const Completions *done = find_by_def(&maker(world, who)->completed, recipe);
+    const Completions *done = find_by_def(&recipes_of(world, who)->completed, recipe);
     return done ? done->count : 0;
 }
 
 /* A run that is under way counts, so that the cap holds across situations. */
-static bool is_exhausted(const Trial *trial, const Recipe *recipe)
+static bool is_exhausted(const EligibilityTest *test, const Recipe *recipe)
 {
     if (!recipe->max_completions)
         return false;
-    int64_t used = completions_of(trial->world, trial->who, recipe);
-    EACH (const Situation, situation, maker(trial->world, trial->who)->situations)
+    int64_t used = completions_of(test->world, test->who, recipe);
+    EACH (const Situation, situation, recipes_of(test->world, test->who)->situations)
         used += situation->recipe == recipe;
     return used >= recipe->max_completions;
 }
 
-/* A rehearsal's luck is fixed for the moment, so a preview, a check and a start all agree. */
-static Sym failing_condition(const Trial *trial, const Recipe *recipe)
+/* In a rehearsal, random draws depend only on the moment, so a preview, a check and a start
+ * agree. */
+static Sym failing_condition(const EligibilityTest *test, const Recipe *recipe)
 {
-    const World *world = trial->world;
+    const World *world = test->world;
     if (!recipe->when)
         return NULL;
-    uint64_t moment = luck_mix((uint64_t)world->now, (uint64_t)maker(world, trial->who)->begun);
-    Stream luck = keyed_stream(world, identity(world, trial->who)->luck,
+    uint64_t moment = luck_mix((uint64_t)world->now, (uint64_t)recipes_of(world, test->who)->begun);
+    Stream luck = keyed_stream(world, identity(world, test->who)->luck,
                                luck_mix(recipe->def.id->hash, moment));
-    return conds_failing(recipe->when, &(Ctx){world, trial->who, trial->target,
-                                              .stream = trial->rehearsal ? &luck : NULL});
+    return conds_failing(recipe->when, &(Ctx){world, test->who, test->target,
+                                              .stream = test->rehearsal ? &luck : NULL});
 }
 
 bool is_waived(const World *world, const Requirement *requirement, bool named)
@@ -86,7 +89,7 @@ bool is_waived(const World *world, const Requirement *requirement, bool named)
     return named && requirement->bounds.min > 0 && element_of(world, requirement->aspect)->verb;
 }
 
-/* Always false. */
+/* Records the lack, if lacks are wanted, and returns false. */
 static bool lacking(Lacks *lacks, Lack lack)
 {
     if (lacks)
@@ -94,14 +97,15 @@ static bool lacking(Lacks *lacks, Lack lack)
     return false;
 }
 
-static bool meets_requirements(Trial *trial, const Recipe *recipe, bool named, Lacks *lacks)
+static bool meets_requirements(EligibilityTest *test, const Recipe *recipe, bool named,
+                               Lacks *lacks)
 {
     bool met = true;
-    for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    for (RequirementScope scope = 0; scope < SCOPE_COUNT; scope++) {
         EACH (const Requirement, need, recipe->req[scope]) {
-            Fixed total = amount_of(totals_in(trial, scope), need->aspect);
+            Fixed total = amount_of(totals_in(test, scope), need->aspect);
             if ((total >= need->bounds.min && total <= need->bounds.max) ||
-                is_waived(trial->world, need, named && scope == SCOPE_SITUATION))
+                is_waived(test->world, need, named && scope == SCOPE_SITUATION))
                 continue;
             met = lacking(lacks, (Lack){need, scope, total});
             if (!lacks)
@@ -111,21 +115,21 @@ static bool meets_requirements(Trial *trial, const Recipe *recipe, bool named, L
     return met;
 }
 
-bool is_eligible(Trial *trial, const Recipe *recipe, bool named, Lacks *lacks)
+bool is_eligible(EligibilityTest *test, const Recipe *recipe, bool named, Lacks *lacks)
 {
-    workshop(trial->world)->tried++;
+    world_spend(test->world, ++recipe_state(test->world)->tried % TESTS_PER_WORK == 0);
     if (recipe->disabled)
         return lacking(lacks, (Lack){.reason = LACK_DISABLED});
-    if (is_exhausted(trial, recipe))
+    if (is_exhausted(test, recipe))
         return lacking(lacks, (Lack){.reason = LACK_EXHAUSTED});
-    bool met = meets_requirements(trial, recipe, named, lacks);
-    Sym failing = met || lacks ? failing_condition(trial, recipe) : NULL;
+    bool met = meets_requirements(test, recipe, named, lacks);
+    Sym failing = met || lacks ? failing_condition(test, recipe) : NULL;
     return failing ? lacking(lacks, (Lack){.reason = LACK_CONDITION, .condition = failing}) : met;
 }
 
 int64_t recipes_tried(const World *world)
 {
-    return workshop(world)->tried;
+    return recipe_state(world)->tried;
 }
 
 static void describe_requirement(const Lack *lack, Writer *out)
