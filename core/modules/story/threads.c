@@ -83,7 +83,8 @@ static bool link_crime(Loom *loom, PersonId actor, const char *kind)
 static void link_harm(Loom *loom, HappeningRef entry)
 {
     const char *id = happening_text(entry, entry->type == &hurt_event ? "id" : "harm");
-    Sym key = id ? sym(loom->world, id) : (Sym)index_get(&loom->last_harm, entry->subject + 1);
+    Sym key =
+        id ? sym(loom->world, id) : (Sym)(uintptr_t)index_get(&loom->last_harm, entry->subject + 1);
     if (!key)
         return;
     index_put(&loom->last_harm, entry->subject + 1, (uintptr_t)key);

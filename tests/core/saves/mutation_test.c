@@ -24,7 +24,7 @@
 
 enum { EDITS = 25, QUEUE_ITEMS = 1000, HANG_SECONDS = 10, FAILURES_SHOWN = 25 };
 
-#define MODULES_COVERED "kernel"
+#define MODULES_COVERED "kernel,genes,cradle,recipes,knowledge,ball"
 
 typedef VEC(Save) Saves;
 
