@@ -68,6 +68,6 @@ test-aarch64: $(CROSS)/arm64/root ## Check the golden hashes on aarch64 under qe
 
 # The golden test with only the core, which is all that it needs.
 golden-alone: $(CORE) $(call objects,tests/core/golden) $(BUILD)/obj/server/generator/reference.o \
-              $(addprefix $(BUILD)/obj/tests/support/,runner.o test.o workload.o)
+              $(addprefix $(BUILD)/obj/tests/support/,runner.o scenes.o test.o workload.o)
 	@$(LINK) $^ $(CORE_LIBS) $(shell pkg-config --libs check) -o $(BUILD)/golden
 	$(EMULATOR) $(BUILD)/golden
