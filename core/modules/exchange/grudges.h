@@ -3,8 +3,6 @@
 #pragma once
 #include "core/modules/exchange/state.h"
 
-enum { GRUDGE_LIMIT = 64 };
-
 /* What is left of one of `holder`'s grudges by now. */
 double grudge_strength(const World *world, PersonId holder, const Grudge *grudge);
 /* F: their forgiveness knob, times forgiveBase + forgiveTrait * their nature. */

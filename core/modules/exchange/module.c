@@ -222,6 +222,7 @@ const Module exchange_module = {
     .open = open_module,
     .expand = starter_expand,
     .vet = vet,
+    .validate_state = exchanges_validate,
     .rebuild = rebuild,
     .settle = settle,
     .retuned = retuned,

@@ -23,3 +23,6 @@ Exchange *exchange_named(const World *world, Sym id);
 /* Refuses what is neither a person's id nor that of an exchange that has begun. */
 bool check_exchange_name(const World *world, Sym id, ErrorKind kind, const Path *at,
                          Errors *errors);
+
+/* validate.c */
+void exchanges_validate(Reader *reader);

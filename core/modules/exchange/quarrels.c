@@ -7,9 +7,6 @@
 #include "core/modules/exchange/turns.h"
 #include "core/modules/exchange/witnesses.h"
 
-/* Kinds may escalate in a ring. */
-enum { ESCALATION_LIMIT = 8 };
-
 static bool can_escalate(const World *world, const Exchange *exchange, PersonId hurt,
                          PersonId speaker)
 {

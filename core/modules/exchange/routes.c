@@ -134,7 +134,13 @@ static void talk_again(World *world, PersonId a, int64_t ref, int64_t seq)
         wait_to_talk_again(world, a, b);
 }
 
-const Timer again_timer = {"bree:again", talk_again};
+static bool names_another(const World *world, PersonId person, int64_t ref, int64_t seq)
+{
+    (void)seq;
+    return ref > 0 && ref < world->names.roster.count && ref != person;
+}
+
+const Timer again_timer = {"bree:again", talk_again, .accepts = names_another};
 
 /* An action or an effect may draw someone out of an exchange, but not out of a fight. */
 static bool can_be_drawn_in(const World *world, PersonId person)
@@ -213,4 +219,10 @@ static void open_now(World *world, PersonId a, int64_t ref, int64_t seq)
         exchange_begin(world, &(Opening){kind, {{a, b}, 2}, ROUTE_EFFECT});
 }
 
-const Timer open_timer = {"bree:open", open_now};
+static bool names_kind_and_target(const World *world, PersonId person, int64_t ref, int64_t seq)
+{
+    return ref > 0 && ref >> TARGET_BITS < exchange_state(world)->kinds->all.count &&
+           names_another(world, person, (PersonId)ref, seq);
+}
+
+const Timer open_timer = {"bree:open", open_now, .accepts = names_kind_and_target};

@@ -402,7 +402,7 @@ static const Field settings_fields[] = {
     {SETTING("witnessFeeling", witness_feeling, FEELING), .initial = "\"saw_row\"",
      .doc = "What a witness feels."},
 
-    {SETTING("recent", recent, KIND_INT), .initial = "50", .min = 0, .max = 10000,
+    {SETTING("recent", recent, KIND_INT), .initial = "50", .min = 0, .max = RECENT_LIMIT,
      .doc = "How many finished exchanges are kept."},
     {SETTING("pairDays", pair_days, KIND_REAL), .initial = "30", NOT_NEGATIVE,
      .doc = "Days after their last exchange until a pair's history is let go."},

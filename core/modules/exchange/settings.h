@@ -17,7 +17,9 @@ typedef enum {
 /* What an exchange can count as at its end: an Outcome, or one of these. */
 enum { ENDING_LONG = OUTCOME_COUNT, ENDING_LEFT, ENDING_ANY, ENDING_COUNT };
 
-enum { MEMBER_LIMIT = 32, TURN_LIMIT = 1000 };
+enum { MEMBER_LIMIT = 32, TURN_LIMIT = 1000, GRUDGE_LIMIT = 64, RECENT_LIMIT = 10000 };
+/* Kinds may escalate to each other in a ring, so escalations need a limit. */
+enum { ESCALATION_LIMIT = 8 };
 
 extern const char *const role_words[];
 

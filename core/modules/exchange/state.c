@@ -82,8 +82,8 @@ static const Field member_fields[] = {
     {FIELD("score", Member, score, KIND_FIXED)},
     {FIELD("heard", Member, heard, OUTCOME)},
     {FIELD("stungBy", Member, stung_by, KIND_PERSON)},
-    {FIELD("had", Member, had, KIND_INT)},
-    {FIELD("relieved", Member, relieved, KIND_INT)},
+    {FIELD("had", Member, had, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE},
+    {FIELD("relieved", Member, relieved, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE},
     {FIELD("waiting", Member, waiting, KIND_BOOL)},
     {FIELD("owesReply", Member, owes_reply, KIND_BOOL)},
 };
@@ -151,20 +151,23 @@ static const Type reaction_type = {TYPE(Reaction, reaction_fields), .sparse = tr
     {OWN("id", number, EXCHANGE_ID), .doc = "Its id."},                                            \
     {OWN("kind", kind, EXCHANGE_KIND), .doc = "The kind that it is, or ended as."},                \
     {OWN("first", first, EXCHANGE_KIND), .doc = "The kind that it began as."},                     \
-    {OWN("who", who, PERSON_LIST), .doc = "Its members, from whoever began or escalated it."},     \
+    {OWN("who", who, PERSON_LIST), .flags = DISTINCT, .doc = "Its members, from whoever began or escalated it."},     \
     {OWN("place", place, PLACE), .doc = "Where it began."},                                        \
     {OWN("t", t, KIND_FIXED), .doc = "When it began."}
 #define PROGRESS_FIELDS                                                                            \
     {OWN("why", route, KIND_ENUM), .words = route_words, .doc = "What began it."},                 \
-    {OWN("turn", turn, KIND_INT), .doc = "The turns taken in its present kind."},                  \
-    {OWN("turns", turns, KIND_INT), .flags = SECRET, .doc = "The turns planned, without the `bye`."}, \
+    {OWN("turn", turn, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE, \
+     .doc = "The turns taken in its present kind."},                  \
+    {OWN("turns", turns, KIND_INT), .flags = SECRET | BOUNDED, .min = 0, .max = TURN_LIMIT, \
+     .doc = "The turns planned, without the `bye`."}, \
     {OWN("outcome", outcome, OUTCOME), .doc = "How it is going; null before the first turn."},     \
     {OWN("score", score, KIND_FIXED), .flags = SECRET, .doc = "Its running score."}
 #define BY_FIELD                                                                                   \
     {OWN("by", by, KIND_PERSON), .flags = SPARSE, .doc = "Who began the trouble."}
 #define SEEN_FIELDS                                                                                \
     {OWN("starter", starter, KIND_PERSON)},                                                        \
-    {OWN("kinds", kinds, KIND_LIST), .item = ITEM(const Kind *, EXCHANGE_KIND)},                   \
+    {OWN("kinds", kinds, KIND_LIST), .item = ITEM(const Kind *, EXCHANGE_KIND), \
+     .cap = 1 + ESCALATION_LIMIT},                   \
     {OWN("seen", seen, KIND_MAP), .type = &witness_type, .flags = SPARSE}
 /* clang-format on */
 
@@ -184,14 +187,15 @@ static const Field underway_fields[] = {
     PROGRESS_FIELDS,
     BY_FIELD,
     SEEN_FIELDS,
-    {OWN("members", members, KIND_MAP), .type = &member_type},
+    {OWN("members", members, KIND_MAP), .flags = LIVING, .type = &member_type},
     {OWN("luck", luck, KIND_HEX)},
     {OWN("item", item, KIND_ID)},
     {OWN("room", room, KIND_FIXED)},
-    {OWN("n", n, KIND_INT)},
-    {OWN("mostTurns", most_turns, KIND_INT)},
-    {OWN("sour", sour, KIND_INT)},
-    {OWN("escalations", escalations, KIND_INT)},
+    {OWN("n", n, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE},
+    {OWN("mostTurns", most_turns, KIND_INT), .flags = BOUNDED, .min = 0, .max = TURN_LIMIT},
+    {OWN("sour", sour, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE},
+    {OWN("escalations", escalations, KIND_INT), .flags = BOUNDED, .min = 0,
+     .max = ESCALATION_LIMIT},
     {OWN("farewell", farewell, KIND_BOOL)},
     {OWN("fight", fight, KIND_BOOL)},
     {OWN("step", step, STEP)},
@@ -203,7 +207,7 @@ static const Field underway_fields[] = {
     {OWN("reaction", reaction, KIND_STRUCT), .type = &reaction_type},
     {OWN("landed", landed, OUTCOME)},
 };
-static const Type underway_type = {TYPE(Exchange, underway_fields), .sparse = true};
+const Type underway_type = {TYPE(Exchange, underway_fields), .sparse = true};
 
 enum { SEEN_FIELD_COUNT = 3 };
 
@@ -222,7 +226,7 @@ static const Field finished_fields[] = {
 };
 const Type finished_type = {"Finished", sizeof(Exchange),
                             COUNT_OF(finished_fields) - SEEN_FIELD_COUNT, finished_fields};
-static const Type recent_type = {TYPE(Exchange, finished_fields)};
+const Type recent_type = {TYPE(Exchange, finished_fields)};
 
 /* Rules index `who` and `kinds`, and look each of `who` up among the members. */
 static bool is_whole(const Exchange *exchange)
@@ -280,14 +284,20 @@ static bool read_underway(Reader *reader, const Field *field, json_t *json, void
                           const Path *at)
 {
     (void)field;
+    if (!json_is_object(json) && !json_is_null(json))
+        return refuse_type(reader, json, "an object", at);
     Underway *underway = value;
     underway->made = !json_is_null(json);
     VEC(Exchange *) all = {0};
     bool read = true;
     const char *id;
     json_t *one;
-    json_object_foreach (json, id, one)
-        read &= read_exchange(reader, &underway_type, one, vec_add(&all), PATH_KEY(at, id));
+    json_object_foreach (json, id, one) {
+        Exchange **exchange = vec_add(&all);
+        read &= read_exchange(reader, &underway_type, one, exchange, PATH_KEY(at, id)) &&
+                ((*exchange)->number == exchange_number(id) ||
+                 refuse(reader->errors, PATH_KEY(PATH_KEY(at, id), "id"), "must match its key"));
+    }
     if (all.count)
         qsort(all.at, all.count, sizeof *all.at, by_number);
     EACH (Exchange *const, exchange, all)
@@ -320,21 +330,25 @@ static const Codec underway_codec = {"exchanges by id", "{\"type\": \"object\"}"
                                      write_underway, .free = free_underway};
 
 static const Field feud_fields[] = {
-    {FIELD("key", Feud, key, KIND_TEXT)}, {FIELD("a", Feud, a, KIND_ID)},
-    {FIELD("b", Feud, b, KIND_ID)},       {FIELD("s", Feud, strength, KIND_SMALL)},
-    {FIELD("t", Feud, t, KIND_FIXED)},    {FIELD("why", Feud, why, KIND_TEXT)},
+    {FIELD("key", Feud, key, KIND_TEXT)},
+    {FIELD("a", Feud, a, KIND_ID), .flags = NOT_EMPTY},
+    {FIELD("b", Feud, b, KIND_ID), .flags = NOT_EMPTY},
+    {FIELD("s", Feud, strength, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE},
+    {FIELD("t", Feud, t, KIND_FIXED)},
+    {FIELD("why", Feud, why, KIND_TEXT)},
 };
 static const Type feud_type = {TYPE(Feud, feud_fields)};
 
 static const Field state_fields[] = {
-    {FIELD("n", ExchangeState, draws, KIND_LONG), .doc = "How many streams exchanges have opened."},
-    {FIELD("ids", ExchangeState, ids, KIND_LONG), .doc = "How many exchanges have begun."},
-    {FIELD("v", ExchangeState, changes, KIND_LONG),
+    {FIELD("n", ExchangeState, draws, KIND_LONG), COUNTER,
+     .doc = "How many streams exchanges have opened."},
+    {FIELD("ids", ExchangeState, ids, KIND_LONG), COUNTER, .doc = "How many exchanges have begun."},
+    {FIELD("v", ExchangeState, changes, KIND_LONG), COUNTER,
      .doc = "How often a grudge or a feud has changed."},
     {FIELD("ex", ExchangeState, underway, KIND_CUSTOM), .codec = &underway_codec,
      .doc = "Exchanges under way, by id."},
     {FIELD("feuds", ExchangeState, feuds, KIND_MAP), .type = &feud_type, .doc = "Feuds, by `a|b`."},
-    {FIELD("recent", ExchangeState, recent, KIND_LIST),
+    {FIELD("recent", ExchangeState, recent, KIND_LIST), .cap = RECENT_LIMIT,
      .item = ITEM(Exchange *, KIND_CUSTOM, .codec = &recent_codec),
      .doc = "The last finished exchanges, oldest first."},
 };
@@ -342,7 +356,7 @@ const Type exchange_state_type = {TYPE(ExchangeState, state_fields)};
 
 static const Field grudge_fields[] = {
     {FIELD("against", Grudge, against, KIND_PERSON)},
-    {FIELD("strength", Grudge, strength, KIND_SMALL)},
+    {FIELD("strength", Grudge, strength, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE},
     {FIELD("since", Grudge, since, KIND_FIXED)},
     {FIELD("why", Grudge, why, KIND_TEXT)},
 };
@@ -350,9 +364,9 @@ static const Type grudge_type = {TYPE(Grudge, grudge_fields), .tuple = true};
 
 static const Field talker_fields[] = {
     {FIELD("of", Talker, of, EXCHANGE_ID), .doc = "The exchange that each is in."},
-    {FIELD("g", Talker, grudges, KIND_MAP), .type = &grudge_type,
-     .doc = "Grudges: holder, then other, then [strength, since, why]."},
-    {FIELD("pairs", Talker, pairs, KIND_MAP), .type = &pair_type, .flags = PAIRED,
+    {FIELD("g", Talker, grudges, KIND_MAP), .flags = LIVING, .cap = GRUDGE_LIMIT,
+     .type = &grudge_type, .doc = "Grudges: holder, then other, then [strength, since, why]."},
+    {FIELD("pairs", Talker, pairs, KIND_MAP), .type = &pair_type, .flags = PAIRED | LIVING,
      .doc = "What two people remember of their exchanges, by `a|b`."},
 };
 const Type talker_type = {TYPE(Talker, talker_fields)};

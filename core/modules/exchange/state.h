@@ -211,6 +211,8 @@ typedef struct {
 } ExchangeState;
 
 extern const Type exchange_state_type, talker_type;
+/* An Exchange as it is saved: under way, and finished. */
+extern const Type underway_type, recent_type;
 /* An Exchange as clients see it: under way, and finished. */
 extern const Type exchange_view_type, finished_type;
 

@@ -3,7 +3,8 @@
 
 static const Field favor_fields[] = {
     {FIELD("creditor", Favor, creditor, KIND_PERSON), .flags = GONE_TOO, .doc = "Who is owed."},
-    {FIELD("count", Favor, count, KIND_INT), .doc = "How many."},
+    {FIELD("count", Favor, count, KIND_INT), .flags = BOUNDED, .min = 1, .max = 1e9,
+     .doc = "How many."},
 };
 const Type favor_type = {TYPE(Favor, favor_fields)};
 

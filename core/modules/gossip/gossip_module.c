@@ -3,16 +3,18 @@
 #include "core/modules/town/callbacks.h"
 
 static const Field grapevine_fields[] = {
-    {FIELD("secrets", Grapevine, secrets, KIND_MAP), .type = &secret_type, .doc = "The secrets."},
-    {FIELD("reports", Grapevine, reports, KIND_LIST),
+    {FIELD("secrets", Grapevine, secrets, KIND_MAP), .cap = SECRET_LIMIT, .type = &secret_type,
+     .doc = "The secrets."},
+    {FIELD("reports", Grapevine, reports, KIND_LIST), .cap = REPORTS_KEPT,
      .item = ITEM(Report, KIND_STRUCT, .type = &report_type), .doc = "The latest reports."},
 };
 
 static const Field gossiper_fields[] = {
-    {FIELD("heat", Gossiper, heat, KIND_FIXED), .doc = "The heat on them."},
+    {FIELD("heat", Gossiper, heat, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "The heat on them."},
     {FIELD("favors", Gossiper, owes, KIND_MAP), .type = &favor_type, .flags = PAIRED,
      .doc = "The favors that they owe."},
-    {FIELD("reporting", Gossiper, accusations, KIND_LIST),
+    {FIELD("reporting", Gossiper, accusations, KIND_LIST), .cap = ACCUSATION_LIMIT,
      .item = ITEM(Accusation, KIND_STRUCT, .type = &accusation_type),
      .doc = "The reports that they are on their way to make."},
 };
@@ -98,6 +100,7 @@ const Module gossip_module = {
                                     {0}},
     .health = gossip_health,
     .open = open_module,
+    .validate_state = secrets_validate,
     .rebuild = rebuild,
     .leaving = leaving,
     .daily = daily,

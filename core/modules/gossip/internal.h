@@ -116,6 +116,7 @@ static inline bool is_denial(Value value)
 extern const Type secret_type, given_secret_type;
 /* Also empties the cache of keys. Call it whenever a secret comes or goes. */
 void secrets_index(World *world);
+void secrets_validate(Reader *reader);
 void secret_keep(World *world, const Secret *secret);
 void secret_heard(World *world, Secret *secret, PersonId hearer);
 void secrets_leave(World *world, PersonId person);

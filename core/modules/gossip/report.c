@@ -3,9 +3,11 @@
 
 static const Field report_fields[] = {
     {FIELD("t", Report, t, KIND_FIXED), .doc = "When it was made."},
-    {FIELD("witness", Report, witness, KIND_PERSON), .flags = GONE_TOO, .doc = "Who made it."},
-    {FIELD("actor", Report, actor, KIND_PERSON), .flags = GONE_TOO, .doc = "Whom it accuses."},
-    {FIELD("kind", Report, crime, CRIME), .doc = "The crime."},
+    {FIELD("witness", Report, witness, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
+     .doc = "Who made it."},
+    {FIELD("actor", Report, actor, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
+     .doc = "Whom it accuses."},
+    {FIELD("kind", Report, crime, CRIME), .flags = NOT_EMPTY, .doc = "The crime."},
     {FIELD("what", Report, what, KIND_VALUE), .flags = SPARSE,
      .doc = "What the witness says of it, if more than that it happened."},
     {FIELD("to", Report, to, GROUP), .flags = SPARSE, .doc = "The authority, if there is one."},
@@ -25,8 +27,9 @@ const EventType report_event = {
 
 static const Field accusation_fields[] = {
     {FIELD("seq", Accusation, seq, KIND_LONG), .doc = "Its item in the queue."},
-    {FIELD("actor", Accusation, actor, KIND_PERSON), .flags = GONE_TOO, .doc = "Whom they saw."},
-    {FIELD("kind", Accusation, crime, CRIME), .doc = "The crime."},
+    {FIELD("actor", Accusation, actor, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
+     .doc = "Whom they saw."},
+    {FIELD("kind", Accusation, crime, CRIME), .flags = NOT_EMPTY, .doc = "The crime."},
     {FIELD("severity", Accusation, severity, KIND_SMALL), .doc = "How bad it was."},
 };
 const Type accusation_type = {TYPE(Accusation, accusation_fields)};

@@ -4,10 +4,12 @@
 static const Field secret_fields[] = {
     {FIELD("id", Secret, id, KIND_ID), .doc = "Its id."},
     {FIELD("exposed", Secret, exposed, KIND_BOOL), .doc = "Whether it has been exposed."},
-    {FIELD("about", Secret, about, KIND_PERSON), .flags = REQUIRED, .doc = "Whose secret it is."},
-    {FIELD("key", Secret, key, KIND_TEXT), .flags = REQUIRED, .doc = "The key of the belief."},
+    {FIELD("about", Secret, about, KIND_PERSON), .flags = REQUIRED | NOT_EMPTY | LIVING,
+     .doc = "Whose secret it is."},
+    {FIELD("key", Secret, key, KIND_TEXT), .flags = REQUIRED | NOT_EMPTY,
+     .doc = "The key of the belief."},
     {FIELD("value", Secret, value, KIND_VALUE), .initial = "true", .doc = "Its value."},
-    {FIELD("knownBy", Secret, known_by, PERSON_LIST), .doc = "Who knows it."},
+    {FIELD("knownBy", Secret, known_by, PERSON_LIST), .flags = LIVING, .doc = "Who knows it."},
 };
 const Type secret_type = {TYPE(Secret, secret_fields)};
 
@@ -37,6 +39,21 @@ void secrets_index(World *world)
     index_free(&vine->secret_by_key);
     EACH (Secret, secret, vine->secrets)
         index_link(&vine->secret_by_key, secret->key, secret);
+}
+
+/* `known_by` is searched as a map, so it must be in order. */
+void secrets_validate(Reader *reader)
+{
+    EACH (const Secret, secret, grapevine(reader->world)->secrets) {
+        for (uint32_t i = 1; i < secret->known_by.count; i++) {
+            if (secret->known_by.at[i - 1] < secret->known_by.at[i])
+                continue;
+            refuse_state(reader, MODULE_GOSSIP, "secrets", NOBODY,
+                         "`knownBy` of \"%s\" must follow the roster's order, with nobody twice",
+                         secret->id->text);
+            return;
+        }
+    }
 }
 
 void secret_heard(World *world, Secret *secret, PersonId hearer)

@@ -9,11 +9,14 @@ static const Field injury_fields[] = {
     {FIELD("kind", Injury, kind, KIND_ID), .flags = SPARSE, .doc = "The kind of harm."},
     {FIELD("by", Injury, by, KIND_PERSON), .flags = SPARSE | GONE_TOO, .doc = "Who did it."},
     {FIELD("harm", Injury, harm, HARM_ID), .doc = "The harm that began it."},
-    {FIELD("severity", Injury, severity, KIND_FIXED), .doc = "How bad it is."},
-    {FIELD("phase", Injury, phase, KIND_INT), .doc = "Which phase it is in, from 0."},
+    {FIELD("severity", Injury, severity, KIND_FIXED), .flags = BOUNDED, ZERO_TO_ONE,
+     .doc = "How bad it is."},
+    {FIELD("phase", Injury, phase, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "Which phase it is in, from 0."},
     {FIELD("since", Injury, since, KIND_FIXED), .doc = "When `left` was worked out."},
     {FIELD("left", Injury, left, KIND_FIXED), .doc = "Minutes of the phase left, at `healing` 1."},
-    {FIELD("pace", Injury, pace, KIND_FIXED), .doc = "Their `healing` since then."},
+    {FIELD("pace", Injury, pace, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "Their `healing` since then."},
     {FIELD("seq", Injury, seq, KIND_LONG), .doc = "The timer that ends the phase."},
 };
 static const Type injury_type = {TYPE(Injury, injury_fields)};
@@ -27,7 +30,8 @@ static const Field body_fields[] = {
 };
 
 static const Field state_fields[] = {
-    {FIELD("n", Harms, dealt, KIND_LONG), .flags = SPARSE, .doc = "Harms dealt."},
+    {FIELD("n", Harms, dealt, KIND_LONG), .min = 0, .max = 0x1p53, .flags = SPARSE | BOUNDED,
+     .doc = "Harms dealt."},
 };
 
 static void intern_words(World *world)

@@ -10,7 +10,7 @@ static const Field feeling_fields[] = {
     {FIELD("label", Feeling, label, KIND_TEXT), .doc = "Words for it, as they follow \"felt\"."},
     {FIELD("tell", Feeling, tell, KIND_LIST), .item = ITEM(Sym, KIND_TEXT), .flags = ONE_OR_MANY,
      .doc = "Its words in a story, as they follow a name; or a list of variants."},
-    {FIELD("stack", Feeling, stack, KIND_INT), .initial = "1", .min = 1, .max = 100,
+    {FIELD("stack", Feeling, stack, KIND_INT), .initial = "1", .min = 1, .max = STACK_LIMIT,
      .doc = "The most copies held at once. One more renews the oldest."},
     {FIELD("stackMul", Feeling, stack_mul, KIND_REAL), GIVEN(Feeling, has_stack_mul), ZERO_TO_ONE,
      .doc = "What each further copy weighs, against the one before; by default, the setting."},
@@ -37,8 +37,10 @@ static const Field held_fields[] = {
 const Type held_type = {TYPE(Held, held_fields)};
 
 static const Field stress_fields[] = {
-    {FIELD("short", Stress, acute, KIND_FIXED), .doc = "The part that passes in hours."},
-    {FIELD("long", Stress, chronic, KIND_FIXED), .doc = "The part that passes in weeks."},
+    {FIELD("short", Stress, acute, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "The part that passes in hours."},
+    {FIELD("long", Stress, chronic, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "The part that passes in weeks."},
     {FIELD("t", Stress, t, KIND_FIXED), .doc = "When they stood at these levels."},
 };
 const Type stress_type = {TYPE(Stress, stress_fields)};

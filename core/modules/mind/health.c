@@ -18,10 +18,7 @@ static const char *mind_fault(const World *world, const Mind *mind)
         if (i && sym_compare(belief[-1].key, belief->key) >= 0)
             return "holds beliefs out of order, or one twice";
     }
-    int32_t fading = 0;
-    EACH (const Memory, memory, mind->memories)
-        fading += !memory->core;
-    if (fading > mind_settings(world)->memory_cap)
+    if (fading_memory_count(mind) > mind_settings(world)->memory_cap)
         return "has more memories than `memoryCap`";
     return mind->stress.acute < 0 || mind->stress.chronic < 0 ? "has stress below 0" : NULL;
 }

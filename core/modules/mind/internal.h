@@ -19,6 +19,9 @@ typedef struct {
     bool has_saw_decay;
 } MindSettings;
 
+/* The most copies of one feeling that any `stack` allows. */
+enum { STACK_LIMIT = 100 };
+
 /* One copy of a feeling. */
 typedef struct {
     const Feeling *feeling;
@@ -94,6 +97,11 @@ void beliefs_index(World *world, PersonId person);
 void beliefs_trim(World *world, PersonId person);
 void beliefs_fade(World *world, PersonId person);
 void put_beliefs(const World *world, PersonId person, Writer *out);
+
+/* validate.c */
+/* How many of their memories count against `memoryCap`. */
+int32_t fading_memory_count(const Mind *mind);
+void minds_validate(Reader *reader);
 
 extern const Type mind_settings_type;
 extern const Method mind_methods[];

@@ -26,10 +26,12 @@ const Table memory_kind_table = {
 };
 
 static const Field memory_fields[] = {
-    {FIELD("k", Memory, kind, KIND_TEXT), .doc = "Its kind."},
+    {FIELD("k", Memory, kind, KIND_TEXT), .flags = NOT_EMPTY, .doc = "Its kind."},
     {FIELD("t", Memory, t, KIND_FIXED), .doc = "When it was made."},
-    {FIELD("imp", Memory, importance, KIND_SMALL), .doc = "Its importance, from 1 to 10."},
-    {FIELD("recalls", Memory, recalls, KIND_INT), .doc = "How often it has been recalled."},
+    {FIELD("imp", Memory, importance, KIND_SMALL), .flags = BOUNDED, .min = 1, .max = 10,
+     .doc = "Its importance, from 1 to 10."},
+    {FIELD("recalls", Memory, recalls, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "How often it has been recalled."},
     {FIELD("about", Memory, about, KIND_PERSON), .flags = SPARSE | GONE_TOO,
      .doc = "Whom it is about."},
     {FIELD("place", Memory, place, PLACE), .flags = SPARSE, .doc = "Where it happened."},

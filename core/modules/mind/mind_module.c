@@ -180,6 +180,7 @@ const Module mind_module = {
     .health = mind_health,
     .open = open_module,
     .expand = feelings_expand,
+    .validate_state = minds_validate,
     .rebuild = rebuild,
     .admit = admit,
     .retuned = retuned,

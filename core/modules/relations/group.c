@@ -22,8 +22,10 @@ const Table group_table = {
 
 static const Field standing_fields[] = {
     {FIELD("group", Standing, group, GROUP), .doc = "Whom it is with."},
-    {FIELD("fame", Standing, fame, KIND_SMALL), .doc = "Their good name, from 0 to 1."},
-    {FIELD("infamy", Standing, infamy, KIND_SMALL), .doc = "Their bad name, from 0 to 1."},
+    {FIELD("fame", Standing, fame, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
+     .doc = "Their good name, from 0 to 1."},
+    {FIELD("infamy", Standing, infamy, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
+     .doc = "Their bad name, from 0 to 1."},
 };
 const Type standing_type = {TYPE(Standing, standing_fields)};
 

@@ -117,6 +117,9 @@ void groups_declared(World *world, const json_t *given);
 extern const Type action_deed_type;
 void deed_of_action(World *world, void *call);
 
+/* validate.c */
+void ties_validate(Reader *reader);
+
 /* views.c */
 extern const View relations_views[];
 void put_tie(const World *world, PersonId holder, PersonId other, Writer *out);

@@ -6,9 +6,12 @@
 
 static const Field relation_fields[] = {
     {FIELD("other", Relation, other, KIND_PERSON), .doc = "Whom it is about."},
-    {FIELD("r", Relation, base, KIND_SMALL), .doc = "Regard, before sentiments."},
-    {FIELD("a", Relation, attraction, KIND_SMALL), .doc = "Attraction."},
-    {FIELD("met", Relation, met, KIND_INT), .doc = "How many meetings there have been."},
+    {FIELD("r", Relation, base, KIND_SMALL), .flags = BOUNDED, MINUS_ONE_TO_ONE,
+     .doc = "Regard, before sentiments."},
+    {FIELD("a", Relation, attraction, KIND_SMALL), .flags = BOUNDED, MINUS_ONE_TO_ONE,
+     .doc = "Attraction."},
+    {FIELD("met", Relation, met, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "How many meetings there have been."},
     {FIELD("last", Relation, last, KIND_FIXED),
      .doc = "The last meeting, or else when the record was made."},
 };

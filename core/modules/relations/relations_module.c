@@ -5,14 +5,15 @@
 #define GROUP_LIST KIND_LIST, .item = ITEM(const Group *, GROUP)
 
 static const Field ties_fields[] = {
-    {FIELD("pairs", Ties, known, KIND_MAP), .type = &relation_type, .flags = PAIRED,
+    {FIELD("pairs", Ties, known, KIND_MAP), .type = &relation_type, .flags = PAIRED | LIVING,
      .doc = "What they make of each person they know."},
     {FIELD("reasons", Ties, reasons, KIND_MAP), .type = &reasons_type, .flags = PAIRED,
      .doc = "Why their regard for some is as it is."},
     {FIELD("sentiments", Ties, sentiments, KIND_MAP), .type = &sentiments_about_type,
      .flags = PAIRED, .doc = "Their sentiments about some."},
-    {FIELD("partner", Ties, partner, KIND_PERSON), .doc = "Their partner."},
-    {FIELD("groups", Ties, groups, GROUP_LIST), .doc = "Their groups, in the order joined."},
+    {FIELD("partner", Ties, partner, KIND_PERSON), .flags = LIVING, .doc = "Their partner."},
+    {FIELD("groups", Ties, groups, GROUP_LIST), .flags = DISTINCT,
+     .doc = "Their groups, in the order joined."},
     {FIELD("standing", Ties, standing, KIND_MAP), .type = &standing_type,
      .doc = "Their fame and infamy with each group."},
 };
@@ -220,6 +221,7 @@ const Module relations_module = {
     .health = relations_health,
     .open = open_module,
     .vet = vet,
+    .validate_state = ties_validate,
     .rebuild = rebuild,
     .admit = admit,
     .declared = groups_declared,

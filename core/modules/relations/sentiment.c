@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static const Field sentiment_fields[] = {
-    {FIELD("label", Sentiment, label, KIND_TEXT), .doc = "What it is about."},
+    {FIELD("label", Sentiment, label, KIND_TEXT), .flags = NOT_EMPTY, .doc = "What it is about."},
     {FIELD("by", Sentiment, by, KIND_SMALL), .doc = "What it adds to regard."},
     {FIELD("until", Sentiment, until, KIND_FIXED), GIVEN(Sentiment, ends), .flags = SPARSE,
      .doc = "When it ends, if ever."},
@@ -12,7 +12,7 @@ static const Type sentiment_type = {TYPE(Sentiment, sentiment_fields)};
 
 static const Field about_fields[] = {
     {FIELD("other", SentimentsAbout, other, KIND_PERSON), .doc = "Whom they are about."},
-    {FIELD("held", SentimentsAbout, held, KIND_LIST),
+    {FIELD("held", SentimentsAbout, held, KIND_LIST), .flags = NOT_EMPTY,
      .item = ITEM(Sentiment, KIND_STRUCT, .type = &sentiment_type), .doc = "Oldest first."},
 };
 const Type sentiments_about_type = {TYPE(SentimentsAbout, about_fields)};

@@ -85,7 +85,8 @@ static const Term terms[] = {
 
 static const Field said_fields[] = {
     {FIELD("key", Said, line, KIND_DEF), .table = &line_table, .doc = "The line."},
-    {FIELD("n", Said, count, KIND_INT), .doc = "How many times."},
+    {FIELD("n", Said, count, KIND_INT), .flags = BOUNDED, .min = 0, .max = INT32_MAX,
+     .doc = "How many times."},
     {FIELD("t", Said, last, KIND_FIXED), .doc = "When they last said it."},
 };
 static const Type said_type = {TYPE(Said, said_fields)};

@@ -24,7 +24,8 @@
 
 enum { EDITS = 25, QUEUE_ITEMS = 1000, HANG_SECONDS = 10, FAILURES_SHOWN = 25 };
 
-#define MODULES_COVERED "kernel,genes,cradle,recipes,knowledge,ball"
+#define MODULES_COVERED                                                                            \
+    "kernel,bree,speech,harm,gossip,mind,relations,genes,cradle,recipes,knowledge,ball"
 
 typedef VEC(Save) Saves;
 
