@@ -1,4 +1,4 @@
-# `make` builds every program into build/. `make help` lists the other targets.
+# `make` builds every program, and the library, into build/. `make help` lists the other targets.
 
 BUILD ?= build
 OPT ?= -O2 -g
@@ -20,7 +20,7 @@ TEST_LIBS = $(shell pkg-config --libs check) -lcurl
 
 PACKAGES := build-essential pkg-config libjansson-dev libmicrohttpd-dev libsqlite3-dev \
             libzstd-dev libxxhash-dev zlib1g-dev nettle-dev libcurl4-openssl-dev libnats-dev \
-            check curl jq openssl
+            check curl git jq openssl
 
 sources = $(sort $(shell find $(1) -name node_modules -prune -o -name '*.c' -print 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
@@ -28,8 +28,11 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 CORE := $(call objects,core)
 MAIN := $(BUILD)/obj/server/cli/main.o
 LOAD := $(call objects,server/load)
-PRODUCT := $(CORE) $(filter-out $(MAIN) $(LOAD),$(call objects,storage api server))
+ENGINES = $(EARLIER_RULES:%=$(BUILD)/engines/%.o)
+PRODUCT = $(CORE) $(ENGINES) $(filter-out $(MAIN) $(LOAD),$(call objects,storage api server))
 PROGRAMS := $(BUILD)/kith $(BUILD)/kith-load
+LIBRARIES := $(BUILD)/libkith.a $(BUILD)/libkith.so
+SONAME := libkith.so.0
 
 # Each folder under tests/ with a *_test.c file is one program, named for the folder.
 SUITE_FOLDERS := $(sort $(patsubst %/,%,$(dir $(filter %_test.c,$(call sources,tests)))))
@@ -41,7 +44,9 @@ SUPPORT := $(call objects,tests/support)
 .SECONDARY:
 .SECONDEXPANSION:
 
-all: $(PROGRAMS) ## Build every program
+all: $(PROGRAMS) $(LIBRARIES) ## Build every program, and the library
+
+-include storage/engine/engines.mk
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 16
@@ -66,6 +71,20 @@ clean: ## Remove what was built
 
 $(BUILD)/kith: $(MAIN) $(PRODUCT)
 	@$(LINK) $^ $(LIBS) -o $@
+
+# The core as one object, in which only kith.h's functions are visible.
+$(CORE): private COMPILE += -fPIC -fvisibility=hidden
+
+$(BUILD)/libkith.o: $(CORE)
+	@$(CC) -r -nostdlib $^ -o $@.all
+	@objcopy --wildcard --keep-global-symbol='kith_*' $@.all $@
+
+$(BUILD)/libkith.a: $(BUILD)/libkith.o
+	@rm -f $@ && $(AR) rcs $@ $<
+
+$(BUILD)/libkith.so: $(CORE)
+	@$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(CORE_LIBS) -o $@
+	@ln -sf libkith.so $(BUILD)/$(SONAME)
 
 $(BUILD)/kith-load: $(LOAD) $(PRODUCT)
 	@$(LINK) $^ $(LIBS) -lcurl -o $@

@@ -6,6 +6,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends make
 WORKDIR /src
 COPY Makefile ./
 RUN make deps
+# With .git, from which the build takes the engines of earlier rules.
 COPY . .
 RUN make -j"$(nproc)" deb
 

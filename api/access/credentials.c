@@ -2,6 +2,7 @@
 #include "api/access/rate_limit.h"
 #include "api/http/world_handle.h"
 #include "core/base/memory.h"
+#include "core/kernel/module.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -170,7 +170,7 @@ static void drain(Api *api)
     api->hooks->stopping(api);
     host_halt(api->host);
     requests_abandon(api);
-    double cut_off = api->now + GRACE_SECONDS;
+    double cut_off = api_clock() + GRACE_SECONDS;
     while (api->errands || api->resumed || (api->requests && api->now < cut_off)) {
         turn(api, -1, api->now + SWEEP_SECONDS);
         if (api->now >= cut_off)

@@ -78,28 +78,8 @@ bool read_without_world(const Type *type, json_t *json, void *value, Symbols *sy
                         Errors *errors)
 {
     Names names = {.symbols = symbols};
-    Reader reader = {.world = (const World *)&names, .errors = errors};
+    Reader reader = {.world = (World *)&names, .errors = errors};
     bool read = read_struct(&reader, type, json, value, NULL);
     reader_free(&reader);
     return read;
-}
-
-bool path_match(const char *pattern, const char *path, PathValues *values)
-{
-    values->count = 0;
-    while (*pattern) {
-        if (*pattern != '{') {
-            if (*pattern++ != *path++)
-                return false;
-            continue;
-        }
-        size_t key_size = strcspn(pattern, "}") - 1, size = strcspn(path, "/");
-        if (!size || values->count == PATH_VALUES_LIMIT)
-            return false;
-        values->keys[values->count] = (Piece){pattern + 1, key_size};
-        values->texts[values->count++] = (Piece){path, size};
-        pattern += key_size + 2;
-        path += size;
-    }
-    return !*path;
 }

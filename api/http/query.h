@@ -1,6 +1,7 @@
 /* From the text of a URL to arguments. Everything in a URL is text, so the field that an argument
  * is for decides whether "7" is a number or an id. */
 #pragma once
+#include "core/base/path_match.h"
 #include "core/base/symbol.h"
 #include "core/schema/type.h"
 
@@ -15,18 +16,3 @@ bool read_without_world(const Type *type, json_t *json, void *value, Symbols *sy
 
 /* A type with no fields. */
 extern const Type nothing_type;
-
-enum { PATH_VALUES_LIMIT = 4 };
-
-typedef struct {
-    const char *at;
-    size_t size;
-} Piece;
-
-typedef struct {
-    Piece keys[PATH_VALUES_LIMIT], texts[PATH_VALUES_LIMIT];
-    int count;
-} PathValues;
-
-/* Matches "people/ann" to "people/{id}". A parameter stands for one whole segment. */
-bool path_match(const char *pattern, const char *path, PathValues *values);

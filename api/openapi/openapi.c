@@ -6,6 +6,7 @@
 #include "api/routes/orders.h"
 #include "api/routes/routes.h"
 #include "api/routes/views.h"
+#include "core/kernel/world_file.h"
 #include <stdio.h>
 #include <string.h>
 

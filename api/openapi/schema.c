@@ -1,5 +1,5 @@
 #include "api/openapi/schema.h"
-#include "core/kernel/world.h"
+#include "core/kernel/world_file.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "api/openapi/shape.h"
 #include "core/base/memory.h"
-#include "core/kernel/world.h"
+#include "core/kernel/world_file.h"
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>

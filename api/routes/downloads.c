@@ -105,7 +105,7 @@ static void made_piece(void *context)
         begin_answer(transfer);
 }
 
-static void open_download(Order *order, const World *world)
+static void open_download(Order *order, Sim *world)
 {
     Transfer *transfer = HOLDER(order, Transfer, pending.order);
     if (transfer->download)

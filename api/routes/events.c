@@ -5,7 +5,6 @@
 #include "api/routes/known.h"
 #include "api/routes/peers.h"
 #include "core/base/memory.h"
-#include "server/runner/filter.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,11 +47,55 @@ static const Field query_fields[] = {
 };
 const Type events_query_type = {TYPE(EventsQuery, query_fields)};
 
+/* A query, and the text of the events that have passed it. */
+typedef struct {
+    KithQuery query;
+    char *types, *who;
+    bool stream; /* Written as Server-Sent Events. Otherwise, with commas between. */
+    uint32_t count, most;
+    size_t most_bytes; /* It is full once it has this many. */
+    Writer text;
+} Scan;
+
+static bool scan_is_full(const Scan *scan)
+{
+    return scan->count >= scan->most || scan->text.size >= scan->most_bytes;
+}
+
+static bool take_event(void *context, const KithEvent *event)
+{
+    Scan *scan = context;
+    if (scan->stream)
+        put_format(&scan->text, "id: %" PRId64 "\ndata: ", event->seq);
+    else if (scan->count)
+        put_bytes(&scan->text, ",", 1);
+    put_bytes(&scan->text, event->json, event->size);
+    if (scan->stream)
+        put_bytes(&scan->text, "\n\n", 2);
+    scan->count++;
+    return !scan_is_full(scan);
+}
+
+/* Whether it has more to read. Once past `until`, it has nothing more for good. */
+static bool scan_wants_more(Scan *scan)
+{
+    if (scan->query.ended)
+        scan->query.after = scan->query.through;
+    return scan->query.after < scan->query.through && !scan_is_full(scan);
+}
+
+/* False if what it needs next is no longer in memory. */
+static bool scan_memory(Scan *scan, Runner *runner, Reply *refusal)
+{
+    bool gone =
+        scan_wants_more(scan) && runner_recent_events(runner, &scan->query, refusal) == KITH_GONE;
+    return !scan_wants_more(scan) || !gone;
+}
+
 typedef struct Follower {
     Request *request;
     Scan scan;
     double began, deadline;
-    int64_t cursor;     /* How far a replay may go. */
     bool replayed;      /* It has had a slice of replay. */
     uint32_t parked_at; /* In the handle's list, plus 1; or 0. */
     bool counted;       /* Among the server's followers. */
@@ -113,7 +156,7 @@ static void send_page(void *context)
     Follower *follower = context;
     Request *request = follower->request;
     struct MHD_Response *response = response_of(request->api, &follower->scan.text, JSON_TYPE);
-    response_add_cursor(response, follower->scan.next);
+    response_add_cursor(response, follower->scan.query.after);
     if (follower->packed)
         MHD_add_response_header(response, "Content-Encoding", "gzip");
     respond_with(request, 200, response);
@@ -127,7 +170,7 @@ static void finish_page(Follower *follower)
     put_array(put_key(&page, "events"));
     put_bytes(&page, events->at, events->size);
     put_array_end(&page);
-    put_int(put_key(&page, "next"), follower->scan.next);
+    put_int(put_key(&page, "next"), follower->scan.query.after);
     put_fixed(put_key(&page, "t"), request->handle->summary.t);
     put_object_end(&page);
     put_newline(&page);
@@ -209,36 +252,17 @@ static void fail(Follower *follower)
         respond(follower->request, &follower->request->reply);
 }
 
-static bool skip_to_since(Follower *follower)
-{
-    Scan *scan = &follower->scan;
-    Request *request = follower->request;
-    Landing landing = {0};
-    if (!follower->replayed && scan->filter.since > -FX_MAX &&
-        !runner_landing(request->handle->runner, scan->filter.since, follower->cursor + 1, &landing,
-                        &request->reply))
-        return false;
-    if (landing.cursor > scan->next)
-        scan->next = landing.cursor;
-    return true;
-}
-
 static void replay_slice(void *context)
 {
     Follower *follower = context;
     Scan *scan = &follower->scan;
     Runner *runner = follower->request->handle->runner;
+    Reply *refusal = &follower->request->reply;
     double deadline = api_clock() + REPLAY_SLICE_SECONDS;
-    if (!skip_to_since(follower))
+    if (!follower->replayed && !runner_skip_to_since(runner, &scan->query, refusal))
         return;
-    while (!scan_feed(scan, runner_feed(runner), follower->cursor)) {
-        Batch *batch = runner_recall(runner, scan->next + 1, &follower->request->reply);
-        if (!batch)
-            return;
-        scan_batch(scan, batch, follower->cursor);
-        batch_release(batch);
-        if (api_clock() > deadline)
-            return;
+    while (!scan_memory(scan, runner, refusal) && api_clock() < deadline &&
+           runner_replay_events(runner, &scan->query, refusal) < 400) {
     }
 }
 
@@ -265,7 +289,6 @@ static void start_replay(Follower *follower)
         fail(follower);
         return;
     }
-    follower->cursor = request->handle->summary.cursor;
     if (follower->scan.stream)
         follower->scan.most_bytes = REPLAYED_STREAM_BYTES;
     request_suspend(request);
@@ -278,13 +301,10 @@ static bool read_memory(Follower *follower)
 {
     Scan *scan = &follower->scan;
     WorldHandle *handle = follower->request->handle;
-    Feed *feed = runner_feed(handle->runner);
     bool frugal = scan->stream || handle->api->held_bytes > HELD_BYTES_LIMIT / 4;
     scan->most_bytes = frugal ? STREAM_BYTES : PAGE_BYTES;
-    int64_t skip = scan->filter.since > -FX_MAX ? feed_skip_to(feed, scan->filter.since) : 0;
-    if (skip > scan->next && skip <= handle->summary.cursor)
-        scan->next = skip;
-    return scan_feed(scan, feed, handle->summary.cursor);
+    scan->query.through = handle->summary.cursor;
+    return scan_memory(scan, handle->runner, &follower->request->reply);
 }
 
 /* Takes the follower as far as it can go for now. */
@@ -303,8 +323,8 @@ static void follow(Follower *follower)
         return;
     }
     bool had_all = read_memory(follower);
-    bool over =
-        scan->finished || (scan->next == summary->cursor && summary->t > scan->filter.until);
+    bool over = scan->query.ended ||
+                (scan->query.after == summary->cursor && summary->t > scan->query.until);
     follower->ended = over || request->abandoned;
     bool due = follower->ended || (scan->stream && scan->count);
     if (!had_all && !due)
@@ -319,21 +339,7 @@ static void follow(Follower *follower)
 
 static void start_following(Request *request)
 {
-    Follower *follower = request->state;
-    Player *player = &follower->scan.filter.player;
-    if (player_of(request))
-        player->number = (PersonId)index_get(&request->handle->people, player->hash);
-    follow(follower);
-}
-
-static void find_player(Request *request)
-{
-    Symbols symbols = {0};
-    const char *id = player_of(request);
-    Sym person = id ? symbols_intern(&symbols, id, strlen(id)) : NULL;
-    ((Follower *)request->state)->scan.filter.player.hash = person ? person->hash : 0;
-    require_person(request, "person", person, start_following);
-    symbols_free(&symbols);
+    follow(request->state);
 }
 
 static bool read_query(Request *request, bool stream, EventsQuery *query, Symbols *symbols,
@@ -354,13 +360,23 @@ static bool read_query(Request *request, bool stream, EventsQuery *query, Symbol
 static void aim(Follower *follower, const EventsQuery *query)
 {
     Scan *scan = &follower->scan;
-    scan->filter.who = query->who ? query->who->hash : 0;
-    scan->filter.since = query->has_since ? query->since : -FX_MAX;
-    scan->filter.until = query->has_until ? query->until : NEVER;
-    scan->next = query->has_after ? query->after : follower->request->handle->summary.cursor;
+    scan->query = event_tap(take_event, scan).query;
+    scan->query.types = scan->types = query->type ? mem_text(query->type->text) : NULL;
+    scan->query.who = scan->who = query->who ? mem_text(query->who->text) : NULL;
+    scan->query.player = player_of(follower->request);
+    scan->query.since = query->has_since ? query->since : -FX_MAX;
+    scan->query.until = query->has_until ? query->until : NEVER;
+    scan->query.after = query->has_after ? query->after : follower->request->handle->summary.cursor;
     scan->most = scan->stream ? UINT32_MAX : (uint32_t)query->limit;
     follower->began = follower->request->api->now;
     follower->deadline = follower->began + (scan->stream ? 0 : query->wait);
+}
+
+static bool knows_types(Request *request, Sym types)
+{
+    return !types ||
+           runner_recent_events(request->handle->runner, &(KithQuery){.types = types->text},
+                                &request->reply) == KITH_OK;
 }
 
 /* A node that is cut off from its cluster takes a cursor on trust. Some connections are kept for
@@ -370,10 +386,10 @@ static bool admit(Follower *follower, bool waits)
     Request *request = follower->request;
     Api *api = request->api;
     int64_t cursor = request->handle->summary.cursor;
-    if (follower->scan.next > cursor && !peers_are_cut_off(request))
+    if (follower->scan.query.after > cursor && !peers_are_cut_off(request))
         return problem(&request->reply, 409,
                        "the world has not reached event %" PRId64 ": its cursor is %" PRId64,
-                       follower->scan.next, cursor);
+                       follower->scan.query.after, cursor);
     if (waits && api->followers >= (size_t)api->options.most_connections * 7 / 8)
         return problem(&request->reply, 503, "the server has as many followers as it can hold");
     if (waits && !credentials_take_seat(request))
@@ -389,7 +405,9 @@ static void release_follower(void *state)
     follower->request->api->followers -= follower->counted;
     if (follower->counted)
         credentials_leave_seat(follower->request);
-    scan_free(&follower->scan);
+    free(follower->scan.types);
+    free(follower->scan.who);
+    writer_free(&follower->scan.text);
     free(follower);
 }
 
@@ -404,11 +422,10 @@ void serve_events(Request *request)
     EventsQuery query = {0};
     Symbols symbols = {0};
     Errors errors = {0};
-    if (read_query(request, stream, &query, &symbols, &errors) &&
-        (!query.type || filter_read_types(&follower->scan.filter, query.type->text, &errors))) {
+    if (read_query(request, stream, &query, &symbols, &errors)) {
         aim(follower, &query);
-        if (admit(follower, stream || query.wait > 0))
-            require_person(request, "who", query.who, find_player);
+        if (knows_types(request, query.type) && admit(follower, stream || query.wait > 0))
+            require_person(request, "who", query.who, start_following);
         else
             respond(request, &request->reply);
     } else {

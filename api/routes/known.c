@@ -11,38 +11,37 @@ typedef struct {
     Request *request;
     void (*then)(Request *request);
     const char *key;
+    bool by_player;
     uint64_t hash;
-    PersonId found;
-    bool no_hints;
     char id[];
-} Inquiry;
+} PersonCheck;
 
-static void inquire(Order *order, const World *world)
+static void check_person(Order *order, Sim *world)
 {
-    Inquiry *inquiry = HOLDER(order, Inquiry, pending.order);
+    PersonCheck *check = HOLDER(order, PersonCheck, pending.order);
+    /* A query that names a person is refused in the usual words, and without a hint to a player. */
+    KithQuery query = {.who = check->id, .player = check->by_player ? check->id : NULL};
     reply_begin(&order->reply, 200);
-    inquiry->found = world_person(world, inquiry->id);
-    if (inquiry->found)
+    if (sim_events(world, &query) != KITH_REFUSED)
         return;
-    Nearest nearest = {.to = inquiry->id};
-    for (PersonId other = 1; other < names_of(world)->roster.count; other++)
-        nearest_offer(&nearest, identity(world, other)->key->text);
-    Errors errors = {.no_hints = inquiry->no_hints};
-    refuse_unknown(&errors, ERROR_INVALID, PATH_KEY(NULL, inquiry->key), "person", &nearest);
+    Errors of_who = {0}, errors = {0};
+    sim_errors(world, &of_who);
+    refuse(&errors, PATH_KEY(NULL, check->key), "%s", of_who.list.at->detail);
+    errors_free(&of_who);
     problem_from_errors(&order->reply, &errors);
 }
 
-static void inquired(PendingOrder *pending)
+static void checked(PendingOrder *pending)
 {
-    Inquiry *inquiry = HOLDER(pending, Inquiry, pending);
+    PersonCheck *check = HOLDER(pending, PersonCheck, pending);
     if (is_problem(&pending->order.reply)) {
-        respond(inquiry->request, &pending->order.reply);
+        respond(check->request, &pending->order.reply);
     } else {
-        index_put(&pending->handle->people, inquiry->hash, inquiry->found);
-        inquiry->then(inquiry->request);
+        index_put(&pending->handle->people, check->hash, 1);
+        check->then(check->request);
     }
     reply_free(&pending->order.reply);
-    free(inquiry);
+    free(check);
 }
 
 void require_person(Request *request, const char *key, Sym id, void (*then)(Request *request))
@@ -51,14 +50,14 @@ void require_person(Request *request, const char *key, Sym id, void (*then)(Requ
         then(request);
         return;
     }
-    Inquiry *inquiry = mem_new(sizeof *inquiry + id->size + 1);
-    inquiry->pending.order = (Order){.kind = ORDER_READ, .read = inquire};
-    inquiry->request = request;
-    inquiry->then = then;
-    inquiry->key = key;
-    inquiry->no_hints = player_of(request);
-    inquiry->hash = id->hash;
-    memcpy(inquiry->id, id->text, id->size);
+    PersonCheck *check = mem_new(sizeof *check + id->size + 1);
+    check->pending.order = (Order){.kind = ORDER_READ, .read = check_person};
+    check->request = request;
+    check->then = then;
+    check->key = key;
+    check->by_player = player_of(request);
+    check->hash = id->hash;
+    memcpy(check->id, id->text, id->size);
     request_suspend(request);
-    handle_ask(request->handle, &inquiry->pending, inquired);
+    handle_ask(request->handle, &check->pending, checked);
 }

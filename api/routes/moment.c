@@ -13,19 +13,6 @@ static const Field dated_fields[] = {
 };
 const Type dated_type = {TYPE(Request, dated_fields)};
 
-bool refuse_moment(Reply *refusal, Fixed t, Fixed bound)
-{
-    Writer minute = {0};
-    Errors errors = {0};
-    put_fixed(&minute, bound);
-    refuse(&errors, PATH_KEY(NULL, "at"),
-           t > bound ? "is still to come: the world is at minute %s"
-                     : "is before the world began, at minute %s",
-           writer_text(&minute));
-    writer_free(&minute);
-    return problem_from_errors(refusal, &errors);
-}
-
 typedef struct {
     json_t *args;
     Errors errors;
@@ -65,13 +52,13 @@ typedef struct {
     Fixed at;
 } Journey;
 
-static void read_there(void *context, const World *world)
+static void read_there(void *context, Sim *world)
 {
     Order *order = context;
-    order->summary.t = world_now(world);
-    order->summary.inputs = world_input_count(world);
-    order->summary.cursor = world_event_count(world);
-    order->summary.people = world_population(world);
+    order->summary.t = world->status.now;
+    order->summary.inputs = world->status.inputs;
+    order->summary.cursor = world->status.events;
+    order->summary.people = (uint32_t)world->status.people;
     order->read(order, world);
 }
 

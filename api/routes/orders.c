@@ -9,8 +9,8 @@
 
 enum {
     KEY_LIMIT = 255,
-    /* A change waits as a tree, which is typically this many times the size of its text. */
-    TREE_WEIGHT = 16,
+    /* While a change waits, it and its answer take up to this many times the size of its text. */
+    CHANGE_WEIGHT = 16,
     CHANGE_BYTES_LIMIT = 8 << 20,
 };
 /* Inputs are kept for good, so a token's rate bounds their bytes too. */
@@ -23,7 +23,7 @@ static const Field clock_fields[] = {
 const Type clock_type = {TYPE(Order, clock_fields)};
 
 static const Field advance_fields[] = {
-    {FIELD("minutes", Order, span, KIND_FIXED), .flags = REQUIRED, .min = 0,
+    {FIELD("minutes", Order, advance.span, KIND_FIXED), .flags = REQUIRED, .min = 0,
      .max = ADVANCE_DAYS_LIMIT * 1440, .doc = "How many game minutes to run on."},
 };
 const Type advance_type = {TYPE(Order, advance_fields)};
@@ -47,11 +47,8 @@ typedef struct {
 
 static void drop_inputs(Order *order)
 {
-    EACH (Input, input, order->inputs) {
-        json_decref(input->args);
-        reply_free(&input->refusal);
-    }
-    vec_free(&order->inputs);
+    if (order->kind == ORDER_INPUT || order->kind == ORDER_BATCH)
+        input_list_free(&order->change);
 }
 
 static void release_change(void *state)
@@ -68,7 +65,7 @@ static void tell_outcome(PendingOrder *pending)
 {
     Request *request = HOLDER(pending, Change, pending)->request;
     request->handle->change_bytes -= request->body.size;
-    request->api->held_bytes -= TREE_WEIGHT * request->body.size;
+    request->api->held_bytes -= CHANGE_WEIGHT * request->body.size;
     drop_inputs(&pending->order);
     respond(request, &pending->order.reply);
 }
@@ -129,14 +126,13 @@ static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
         respond_errors(request, &errors);
         return;
     }
-    order->player = player_of(request);
     credentials_charge(request, request->body.size / BYTES_A_REQUEST);
     if (order->key && request->credentials) {
         put_format(&change->key, "%s\t%s", request->credentials->key.id, order->key);
         order->key = writer_text(&change->key);
     }
     request->handle->change_bytes += request->body.size;
-    request->api->held_bytes += TREE_WEIGHT * request->body.size;
+    request->api->held_bytes += CHANGE_WEIGHT * request->body.size;
     request_suspend(request);
     handle_ask(request->handle, &change->pending, tell_outcome);
 }
@@ -144,8 +140,9 @@ static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
 static bool read_input(const Request *request, json_t *body, Order *order, Errors *errors)
 {
     const Method *method = input_named(strrchr(request->within, '/') + 1, errors);
+    order->change.player = player_of(request);
     if (method)
-        vec_push(&order->inputs, (Input){method, json_incref(body)});
+        vec_push(&order->change.inputs, (Input){method->name, json_text(body)});
     return method;
 }
 
@@ -159,15 +156,13 @@ static Input read_batch_item(const Request *request, json_t *json, Symbols *symb
     Input input = {0};
     BatchItem item = {0};
     Errors errors = {0};
-    if (read_without_world(&batch_item_type, json, &item, symbols, &errors))
-        input.method = input_named(item.method->text, &errors);
-    if (!input.method)
+    const Method *method = read_without_world(&batch_item_type, json, &item, symbols, &errors)
+                               ? input_named(item.method->text, &errors)
+                               : NULL;
+    if (!method)
         problem_from_errors(&input.refusal, &errors);
-    else if (credentials_opens(request, input.method->access.open, input.method->name,
-                               &input.refusal))
-        input.args = json_incref(item.args);
-    else
-        input.method = NULL;
+    else if (credentials_opens(request, method->access.open, method->name, &input.refusal))
+        input = (Input){method->name, json_text(item.args)};
     struct_free(&batch_item_type, &item);
     return input;
 }
@@ -178,11 +173,13 @@ static bool read_batch(const Request *request, json_t *body, Order *order, Error
         return refuse(errors, NULL, "must be a list of {\"method\", \"args\"}");
     if (json_array_size(body) > BATCH_LIMIT)
         return refuse(errors, NULL, "must be a list of at most %d inputs", BATCH_LIMIT);
+    order->change.player = player_of(request);
     Symbols symbols = {0};
     for (size_t i = 0; i < json_array_size(body); i++)
-        vec_push(&order->inputs, read_batch_item(request, json_array_get(body, i), &symbols));
+        vec_push(&order->change.inputs,
+                 read_batch_item(request, json_array_get(body, i), &symbols));
     symbols_free(&symbols);
-    credentials_charge(request, order->inputs.count ? order->inputs.count - 1 : 0);
+    credentials_charge(request, order->change.inputs.count ? order->change.inputs.count - 1 : 0);
     return true;
 }
 

@@ -3,68 +3,71 @@
 
 enum { VISITS_LIMIT = 5 };
 
-static bool render_look(Rendering *rendering, const World *world, Writer *out, Errors *errors)
+static KithCode ask_world(Rendering *rendering, Sim *world)
 {
-    put_object(out);
-    put_fixed(put_key(out, "t"), world_now(world));
-    if (!world_look(world, rendering->look, rendering->args, put_key(out, "result"), errors))
-        return false;
-    put_object_end(out);
-    return true;
+    if (rendering->look)
+        return sim_look(world, rendering->player, rendering->look->name, rendering->args);
+    if (rendering->view->span && !rendering->reader)
+        rendering->reader = sim_reader(world);
+    return sim_view(world, rendering->player, rendering->view->path, rendering->args,
+                    rendering->reader);
 }
 
-/* False if the view cannot be rendered on this visit: it lacks events, or has been refused. */
-static bool find_events_now(Rendering *rendering)
+static void close_reader(Rendering *rendering)
 {
-    PendingOrder *pending = &rendering->pending;
-    if (rendering->at != PRESENT)
-        return gather_all(&rendering->gathered, pending->handle->runner, &pending->order.reply) &&
-               reply_begin(&pending->order.reply, 200);
-    rendering->lacks_events =
-        rendering->visits == 1 || !gather_recent(&rendering->gathered, pending->handle->runner);
-    return !rendering->lacks_events;
+    sim_close(rendering->reader);
+    rendering->reader = NULL;
 }
 
-static bool render_view(Rendering *rendering, const World *world, Writer *out, Errors *errors)
+static bool lies_under_earlier_rules(const Rendering *rendering)
 {
-    const View *view = rendering->view;
-    if (view->span) {
-        EventSpan span = {0};
-        if (!world_view_span(world, view, rendering->args, &span, errors))
-            return false;
-        gathered_aim(&rendering->gathered, world, &span);
-        if (!find_events_now(rendering))
-            return true;
-    }
-    return world_view(world, view, rendering->args, rendering->gathered.events, out, errors);
+    return !rendering->tried_earlier_rules &&
+           rendering->until <= rendering->pending.order.summary.rules_since;
 }
 
-static void visit(Order *order, const World *world)
+/* On a pool's thread, where it may wait for the events. */
+static void render_at_once(void *context, Sim *world)
+{
+    Rendering *rendering = context;
+    Reply *reply = &rendering->pending.order.reply;
+    close_reader(rendering);
+    KithCode code = ask_world(rendering, world);
+    if (code == KITH_MORE &&
+        runner_gather(rendering->pending.handle->runner, rendering->reader, reply))
+        code = ask_world(rendering, world);
+    if (code != KITH_MORE)
+        reply_from(reply, world, code);
+    close_reader(rendering);
+}
+
+static void visit(Order *order, Sim *world)
 {
     Rendering *rendering = HOLDER(order, Rendering, pending.order);
-    /* What it saw on its last visit has been undone. */
-    if (order->reply.status)
-        gathered_free(&rendering->gathered);
-    rendering->lacks_events = false;
-    Errors errors = {0};
-    Writer *out = reply_begin(&order->reply, 200);
-    if ((rendering->player && !world_ask_as(world, rendering->player, &errors)) ||
-        !(rendering->view ? render_view : render_look)(rendering, world, out, &errors))
-        problem_from_errors(&order->reply, &errors);
-    world_ask_freely(world);
+    KithCode code = ask_world(rendering, world);
+    rendering->lacks_events = code == KITH_MORE;
+    if (code != KITH_MORE) {
+        reply_from(&order->reply, world, code);
+        return;
+    }
+    reply_begin(&order->reply, 200);
+    rendering->until = fixed(strtod(json_text_get(sim_answer(world), "until").at, NULL));
+    if (rendering->at != PRESENT && !lies_under_earlier_rules(rendering)) {
+        rendering->lacks_events = false;
+        render_at_once(rendering, world);
+    }
 }
 
-static void forget_events(void *events)
+static void free_reader(void *reader)
 {
-    json_decref(events);
+    sim_close(reader);
 }
 
 static void finish(Rendering *rendering)
 {
-    if (rendering->gathered.events)
-        api_offload(rendering->pending.handle->api, POOL_QUICK, forget_events, NULL,
-                    rendering->gathered.events);
-    rendering->gathered = (Gathered){0};
+    if (rendering->reader)
+        api_offload(rendering->pending.handle->api, POOL_QUICK, free_reader, NULL,
+                    rendering->reader);
+    rendering->reader = NULL;
     rendering->done(rendering);
 }
 
@@ -77,11 +80,47 @@ static void ask(Rendering *rendering, WorldHandle *handle)
     handle_ask_at(handle, rendering->at, &rendering->pending, visited);
 }
 
+static void offload(Rendering *rendering, PoolKind pool, void (*work)(void *), void (*then)(void *))
+{
+    Api *api = rendering->pending.handle->api;
+    if (api_has_room(api, pool, &rendering->pending.order.reply))
+        api_offload(api, pool, work, then, rendering);
+    else
+        finish(rendering);
+}
+
+/* Earlier rules */
+
+static void render_under_earlier_rules(void *context)
+{
+    Rendering *rendering = context;
+    Runner *runner = rendering->pending.handle->runner;
+    Reply *reply = &rendering->pending.order.reply;
+    Fixed end;
+    if (runner_epoch_end(runner, rendering->until, &end, reply))
+        runner_revisit(runner, end < rendering->at ? end : rendering->at, render_at_once, rendering,
+                       reply);
+}
+
+/* The earlier engine may not know a person, or an argument, that the present one does. */
+static void rendered_under_earlier_rules(void *context)
+{
+    Rendering *rendering = context;
+    int status = rendering->pending.order.reply.status;
+    rendering->tried_earlier_rules = true;
+    if (status == KITH_REFUSED || status == KITH_NOT_FOUND || status == KITH_FORBIDDEN)
+        ask(rendering, rendering->pending.handle);
+    else
+        finish(rendering);
+}
+
+/* Gathering */
+
 static void replay_events(void *context)
 {
     Rendering *rendering = context;
-    gather_all(&rendering->gathered, rendering->pending.handle->runner,
-               &rendering->pending.order.reply);
+    runner_gather(rendering->pending.handle->runner, rendering->reader,
+                  &rendering->pending.order.reply);
 }
 
 static void replayed_events(void *context)
@@ -97,20 +136,16 @@ static void find_events(void *context)
 {
     Rendering *rendering = context;
     rendering->lacks_events =
-        !gather_recent(&rendering->gathered, rendering->pending.handle->runner);
+        !runner_gather_quickly(rendering->pending.handle->runner, rendering->reader);
 }
 
 static void found_events(void *context)
 {
     Rendering *rendering = context;
-    WorldHandle *handle = rendering->pending.handle;
-    PoolKind pool = gathered_reads_landmarks(&rendering->gathered) ? POOL_QUICK : POOL_REPLAY;
-    if (!rendering->lacks_events)
-        ask(rendering, handle);
-    else if (api_has_room(handle->api, pool, &rendering->pending.order.reply))
-        api_offload(handle->api, pool, replay_events, replayed_events, rendering);
+    if (rendering->lacks_events)
+        offload(rendering, POOL_REPLAY, replay_events, replayed_events);
     else
-        finish(rendering);
+        ask(rendering, rendering->pending.handle);
 }
 
 static void visited(PendingOrder *pending)
@@ -119,23 +154,25 @@ static void visited(PendingOrder *pending)
     Reply *reply = &pending->order.reply;
     if (rendering->lacks_events && rendering->visits == VISITS_LIMIT)
         problem(reply, 503, "the world is moving faster than this view's events can be gathered");
-    if (rendering->lacks_events && !is_problem(reply))
-        api_offload(pending->handle->api, POOL_QUICK, find_events, found_events, rendering);
-    else
+    if (!rendering->lacks_events || is_problem(reply))
         finish(rendering);
+    else if (lies_under_earlier_rules(rendering))
+        offload(rendering, POOL_MOMENTS, render_under_earlier_rules, rendered_under_earlier_rules);
+    else
+        api_offload(pending->handle->api, POOL_QUICK, find_events, found_events, rendering);
 }
 
 void rendering_start(Rendering *rendering, WorldHandle *handle, void (*done)(Rendering *rendering))
 {
     rendering->done = done;
     rendering->visits = 0;
-    rendering->lacks_events = false;
+    rendering->lacks_events = rendering->tried_earlier_rules = false;
     rendering->pending.order = (Order){.kind = ORDER_READ, .read = visit};
     ask(rendering, handle);
 }
 
 void rendering_free(Rendering *rendering)
 {
-    json_decref(rendering->args);
+    free(rendering->args);
     free(rendering->player);
 }

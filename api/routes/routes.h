@@ -2,6 +2,7 @@
  * views are added to ours when the server starts. */
 #pragma once
 #include "api/http/request.h"
+#include "core/kernel/module.h"
 
 #define WORLD_PREFIX "/v1/worlds/"
 

@@ -5,6 +5,7 @@
 #include "api/routes/events.h"
 #include "api/routes/known.h"
 #include "core/base/memory.h"
+#include "core/kernel/module.h"
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -141,7 +142,7 @@ void serve_token_issue(Request *request)
 
 /* Listing. It is a read of the world, so that it shows nothing that a crash could undo. */
 
-static void list_tokens(Order *order, const World *world)
+static void list_tokens(Order *order, Sim *world)
 {
     (void)world;
     Writer *out = reply_begin(&order->reply, 200);

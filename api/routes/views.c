@@ -85,7 +85,7 @@ void cache_tidy(WorldHandle *handle)
 static void make_room(WorldHandle *handle)
 {
     Cache *cache = handle->cache;
-    for (int credentials = 0; credentials < 2; credentials++)
+    for (int pass = 0; pass < 2; pass++)
         if (cache->entries.count >= CACHE_ENTRIES_LIMIT || cache->bytes > CACHE_BYTES_LIMIT)
             cache_tidy(handle);
 }
@@ -233,7 +233,9 @@ static Entry *add_entry(Request *request, uint64_t key)
     entry->handle = handle;
     entry->key = key;
     entry->target = mem_text(request->target);
-    entry->rendering = (Rendering){.view = view, .look = look, .args = args, .at = request->at};
+    entry->rendering =
+        (Rendering){.view = view, .look = look, .args = json_text(args), .at = request->at};
+    json_decref(args);
     entry->rendering.player = player_of(request) ? mem_text(player_of(request)) : NULL;
     vec_push(&handle->cache->entries, entry);
     index_put(&handle->cache->by_key, key, (uintptr_t)entry);

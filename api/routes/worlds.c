@@ -2,7 +2,7 @@
 #include "api/access/credentials.h"
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
-#include "core/kernel/kernel.h"
+#include "core/kernel/module.h"
 #include <string.h>
 
 typedef struct {
@@ -27,7 +27,7 @@ static void list_worlds(Request *request, Page page)
     Reply reply = {0};
     Writer *out = reply_begin(&reply, 200);
     handles_gather(api);
-    out->censored = player_of(request);
+    out->withheld = player_of(request) ? SECRET : 0;
     put_object(out);
     put_array(put_key(out, "worlds"));
     int64_t end = page.after + page.limit, count = 0;
@@ -66,7 +66,7 @@ void serve_world_list(Request *request)
 void serve_summary(Request *request)
 {
     const Summary *summary = &request->handle->summary;
-    Writer text = {.censored = player_of(request)};
+    Writer text = {.withheld = player_of(request) ? SECRET : 0};
     put_summary(&text, summary);
     put_newline(&text);
     Document document = document_new(request->api, &text, JSON_TYPE, summary->cursor);

@@ -1,4 +1,5 @@
 #include "core/base/json.h"
+#include "core/base/memory.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,4 +173,13 @@ JsonShape json_text_shape(JsonText text, const char *name)
         }
     }
     return shape;
+}
+
+char *json_text(const json_t *json)
+{
+    Writer out = {0};
+    put_json(&out, json);
+    char *text = mem_text(writer_text(&out));
+    writer_free(&out);
+    return text;
 }

@@ -23,6 +23,9 @@ JsonMembers json_members_sorted(const json_t *object);
  */
 json_t *json_object_at(json_t *object, const char *key);
 
+/* As put_json writes it. The caller frees it. */
+char *json_text(const json_t *json);
+
 /* A deep copy with every object's keys in byte order. */
 json_t *json_sorted(const json_t *json);
 

@@ -10,7 +10,7 @@ typedef struct Writer {
     char *at;
     size_t size, room;
     bool comma;
-    bool censored; /* It writes for a player, and so leaves out SECRET fields. */
+    unsigned withheld; /* It leaves out the fields that have any of these flags. */
     /* Takes the bytes whenever the buffer, of at least 256 bytes, is full. */
     void (*drain)(void *context, const char *bytes, size_t size);
     void *context;
@@ -18,6 +18,8 @@ typedef struct Writer {
     const struct Names *names;
     /* If set, gathers each person written, once. */
     struct PeopleSeen *seen;
+    /* If set, notes where each field that is kept from some players was written. */
+    struct Redactions *redactions;
 } Writer;
 
 /* What was written so far, with a NUL after it. */

@@ -94,7 +94,7 @@ static bool passes_check(const Call *call, const World *world, const Method *met
 static void write_for(const World *world, Writer *out)
 {
     out->names = &world->names;
-    out->censored = world->asker != NOBODY;
+    out->withheld = world->asker ? SECRET : 0;
 }
 
 static void count_input(World *world, const Method *input, const json_t *args)
@@ -140,11 +140,6 @@ bool world_input(World *world, const Method *input, json_t *args, Writer *result
     bool applied = apply_input(&call, world, input, args, result, errors);
     world->asker = asker;
     return applied;
-}
-
-void world_pass_over_input(World *world)
-{
-    kernel_state(world)->inputs++;
 }
 
 int64_t world_current_input(const World *world)

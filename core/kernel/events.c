@@ -3,6 +3,8 @@
 #include "core/kernel/internal.h"
 #include <string.h>
 
+enum { EVENT_WORK = 3 };
+
 #define format_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
 
 /* All of an event up to its data. A type's name needs no escaping. */
@@ -31,6 +33,8 @@ void emit(World *world, const EventType *type, const void *data)
     People *who = &kernel->involved.list;
     who->count = 0;
     kernel->involved.round = ++state->events;
+    kernel->redactions.list.count = 0;
+    kernel->redactions.name_people = false;
     members->size = out->size = 0;
     members->comma = out->comma = false;
     put_members(members, type->data, data);
@@ -40,12 +44,57 @@ void emit(World *world, const EventType *type, const void *data)
            sizeof "}}");
     out->size += members->size + 2;
 
+    world_spend(world, EVENT_WORK);
     state->digest = hash_step(state->digest, text_hash(out->at, out->size));
     if (kernel->sink.take) {
         Event event = {state->events, world->now, type,    who->at,
                        who->count,    data,       out->at, out->size};
         kernel->sink.take(kernel->sink.context, world, &event);
     }
+}
+
+/* Marks those whom the data names outside the fields with these flags. */
+static void gather_named(const World *world, const Event *event, unsigned withheld,
+                         struct PeopleSeen *seen)
+{
+    Writer scratch = {.names = &world->names, .withheld = withheld, .seen = seen};
+    seen->list.count = 0;
+    seen->round++;
+    put_members(&scratch, event->type->data, event->data);
+    writer_free(&scratch);
+}
+
+static void redact_who(const World *world, const Event *event, struct Redactions *redactions)
+{
+    struct PeopleSeen by_subject = {0}, by_others = {0};
+    gather_named(world, event, SECRET, &by_subject);
+    gather_named(world, event, SECRET | PRIVATE, &by_others);
+    Writer id = {0};
+    uint32_t start = (uint32_t)(strchr(event->json, '[') + 1 - event->json);
+    for (uint32_t i = 0; i < event->who_count; i++, start += (uint32_t)id.size + 1) {
+        writer_clear(&id);
+        put_sym(&id, identity(world, event->who[i])->key);
+        if (people_have(&by_others.list, event->who[i]))
+            continue;
+        unsigned flags = people_have(&by_subject.list, event->who[i]) ? PRIVATE : SECRET;
+        vec_push(&redactions->list, (Redaction){start, start + (uint32_t)id.size, flags});
+    }
+    writer_free(&id);
+    vec_free(&by_subject.list);
+    vec_free(&by_subject.marks);
+    vec_free(&by_others.list);
+    vec_free(&by_others.marks);
+}
+
+void event_redactions(const World *world, const Event *event, struct Redactions *redactions)
+{
+    const Kernel *kernel = world->kernel;
+    redactions->list.count = 0;
+    if (kernel->redactions.name_people)
+        redact_who(world, event, redactions);
+    uint32_t data = (uint32_t)(event->size - kernel->event_data.size - strlen("}}"));
+    EACH (const Redaction, one, kernel->redactions.list)
+        vec_push(&redactions->list, (Redaction){data + one->start, data + one->end, one->flags});
 }
 
 bool event_audience(const World *world, const Event *event, People *audience)

@@ -86,6 +86,7 @@ typedef struct Kernel {
     Sink sink;
     Writer event_data, event;
     struct PeopleSeen involved;
+    struct Redactions redactions; /* Within `event_data`. */
 
     /* The present queue item or input. */
     int64_t input;

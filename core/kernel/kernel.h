@@ -179,17 +179,3 @@ void declare_beneath(json_t *given, const char *module, const Table *table, cons
 /* For `expand`: whether `given` or `current` declares this id. */
 bool is_declared(const json_t *given, const json_t *current, const char *module, const Table *table,
                  const char *id);
-
-/* Lists in views: `limit` and `after`, where `after` is the `next` of the page before. */
-typedef struct {
-    int32_t limit;
-    int64_t after;
-} Page;
-
-/* clang-format off */
-#define PAGE_FIELDS(T)                                                                             \
-    {FIELD("limit", T, page.limit, KIND_INT), .initial = "1000", .min = 1, .max = 100000,          \
-     .doc = "The most to list."},                                                                  \
-    {FIELD("after", T, page.after, KIND_LONG), .min = 0, .max = 9e15,                              \
-     .doc = "The `next` of the page before."}
-/* clang-format on */

@@ -96,6 +96,20 @@ typedef struct {
     const Outline *shape; /* Of what it writes. */
 } View;
 
+/* Lists in views: `limit` and `after`, where `after` is the `next` of the page before. */
+typedef struct {
+    int32_t limit;
+    int64_t after;
+} Page;
+
+/* clang-format off */
+#define PAGE_FIELDS(T)                                                                             \
+    {FIELD("limit", T, page.limit, KIND_INT), .initial = "1000", .min = 1, .max = 100000,          \
+     .doc = "The most to list."},                                                                  \
+    {FIELD("after", T, page.after, KIND_LONG), .min = 0, .max = 9e15,                              \
+     .doc = "The `next` of the page before."}
+/* clang-format on */
+
 /* A figure of the whole world, for the look `census`. A server stores them all each midnight. */
 typedef struct {
     const char *name; /* Unique among all modules: "mood". */
@@ -218,6 +232,10 @@ typedef struct Module {
     void (*close_person)(void *person_state);
     void (*close)(World *world);
 } Module;
+
+/* NULL, with an ERROR_NOT_FOUND, unless there is such an input, or look. */
+const Method *input_named(const char *name, Errors *errors);
+const Method *look_named(const char *name, Errors *errors);
 
 #define MODULE_DECLARE(NAME, name) extern const Module name##_module;
 MODULES(MODULE_DECLARE)

@@ -112,6 +112,7 @@ bool world_advance(World *world, Fixed until, int64_t budget)
         world->now = due.t;
         if (due.who && !person_lives(world, due.who))
             continue;
+        world_spend(world, 1);
         chain_resume(world, due.chain);
         due.timer->run(world, due.who, due.ref, due.seq);
         step_end(world);

@@ -55,6 +55,7 @@ World *world_new(Sink sink)
     kernel->sink = sink;
     kernel->event.names = kernel->event_data.names = &world->names;
     kernel->event_data.seen = &kernel->involved;
+    kernel->event_data.redactions = &kernel->redactions;
     world->names.symbols = &kernel->symbols;
     vec_push(&world->names.roster, (Identity){.gone = true});
     EACH_MODULE (m) {
@@ -112,6 +113,7 @@ static void kernel_free(Kernel *kernel)
     vec_free(&kernel->listeners);
     vec_free(&kernel->involved.list);
     vec_free(&kernel->involved.marks);
+    vec_free(&kernel->redactions.list);
     vec_free(&kernel->new_chain.definitions);
     vec_free(&kernel->departed);
     index_free(&kernel->first_listener);

@@ -1,11 +1,10 @@
-/* A world, as `storage`, `api` and `server` see it. It is its definition plus its inputs, and
- * knows no clock, file or thread. One thread at a time may use it, reads included. */
+/* A world, as the rest of the core sees it; programs use core/kith.h. It is its definition plus its
+ * inputs, and knows no clock, file or thread. One thread at a time may use it, reads included. */
 #pragma once
-#include "core/base/json.h"
-#include "core/kernel/module.h"
+#include "core/kernel/world_file.h"
+#include "core/kith.h"
 
-/* Rises whenever a golden hash changes. */
-enum { WORLD_RULES = 1, SNAPSHOT_FORMAT = 1 };
+enum { WORLD_RULES = KITH_RULES, SNAPSHOT_FORMAT = 1 };
 
 /* Valid only during the call that it is passed to. */
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
 } Event;
 
 /* Takes each event as it is emitted, and must not call into the world, except for
- * event_audience and `identity`. All zeros drops them. */
+ * the functions below and `identity`. All zeros drops them. */
 typedef struct {
     void (*take)(void *context, const World *world, const Event *event);
     void *context;
@@ -29,8 +28,9 @@ typedef struct {
 /* Within a sink: replaces `audience` with who could see the event. True if everyone could. */
 bool event_audience(const World *world, const Event *event, People *audience);
 
-/* Within a sink: whether it weighs enough in a story to be stored. `core/modules/story` answers. */
-bool event_is_landmark(const World *world, const Event *event);
+/* Within a sink: replaces `redactions` with the stretches of the event's text that are kept from
+ * players: the fields so flagged, and the people whom only those fields name. */
+void event_redactions(const World *world, const Event *event, struct Redactions *redactions);
 
 /* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
  * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
@@ -39,18 +39,6 @@ World *world_create(json_t *definition, Sink sink, Errors *errors);
 World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors);
 void world_set_sink(World *world, Sink sink);
 void world_free(World *world);
-
-/* Refuses `people`, under this path, if there are too many for a world. */
-bool people_fit(size_t count, const Path *at, Errors *errors);
-
-/* Merges the declarations of one world file over another's, as `include` needs: rows by their
- * keys, settings key by key, and anything else replaced. Neither need be valid. */
-void world_merge(json_t *into, const json_t *over);
-
-/* The inputs, as a list of {method, args}, that make a world of one resolved definition follow
- * another: at most one `define`, then a `tune` for each module whose settings differ. NULL, with
- * errors, for what no input can do. */
-json_t *world_edits(const json_t *old, const json_t *new, Errors *errors);
 
 Fixed world_now(const World *world);
 int64_t world_input_count(const World *world);
@@ -67,10 +55,6 @@ Fixed world_next_due(const World *world);
  * return false. Wherever it stops, the world is as one straight advance to there would leave it. */
 bool world_advance(World *world, Fixed until, int64_t budget);
 
-/* NULL, with an ERROR_NOT_FOUND, unless there is such an input, or look. */
-const Method *input_named(const char *name, Errors *errors);
-const Method *look_named(const char *name, Errors *errors);
-
 /* Until world_ask_freely, inputs, looks and views are those of a player bound to this person: see
  * Access. False, with an error, if the world has had nobody of this id. */
 bool world_ask_as(const World *world, const char *id, Errors *errors);
@@ -84,9 +68,6 @@ PersonId world_person(const World *world, const char *id);
  * it is what the log holds. A refused input returns false and changes nothing. `result` gets one
  * JSON value. */
 bool world_input(World *world, const Method *input, json_t *args, Writer *result, Errors *errors);
-/* Counts an input that earlier rules accepted and these refuse, so that later ones keep their
- * numbers. No log can replay this, so an epoch must follow. */
-void world_pass_over_input(World *world);
 bool world_look(const World *world, const Method *look, json_t *args, Writer *result,
                 Errors *errors);
 
@@ -112,8 +93,5 @@ void world_write_state(const World *world, Writer *out);
 /* A saved game: {"snapshot": SNAPSHOT_FORMAT, "rules": WORLD_RULES, "hash": …, "definitions": …,
  * "state": …}. Under the same rules, one that does not restore to its hash is refused. */
 void world_write_snapshot(const World *world, Writer *out);
-
-/* The `params` of the input `define`, which takes a world file instead of described arguments. */
-extern const Type world_file_type;
 
 /* Asks the module that knows; see world_population. */

@@ -149,6 +149,17 @@ struct PeopleSeen {
     int64_t round;      /* Above 0. */
 };
 
+/* A stretch of written text that some players are not shown. */
+typedef struct {
+    uint32_t start, end;
+    uint32_t flags; /* SECRET, PRIVATE or both. */
+} Redaction;
+
+struct Redactions {
+    VEC(Redaction) list; /* By `start`. One may lie within another. */
+    bool name_people;    /* Someone was first named within one of them. */
+};
+
 void people_seen_add(struct PeopleSeen *seen, PersonId person);
 
 /* Their id, for a writer that is about to write it. */

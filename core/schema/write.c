@@ -140,13 +140,13 @@ static inline bool left_out(const Type *type, const Field *field, const void *ba
     return (type->sparse || field->flags & SPARSE) && member_is_empty(field, base);
 }
 
-static inline char *spell_plain(char *at, Sym text)
+static inline char *format_plain(char *at, Sym text)
 {
     return text && text->plain ? format_sym(at, text) : NULL;
 }
 
 /* The commonest values, which need no more room than is promised. NULL for any other. */
-static inline char *spell_field(Writer *out, char *at, const Field *field, const void *value)
+static inline char *format_field(Writer *out, char *at, const Field *field, const void *value)
 {
     switch (field->kind) {
     case KIND_BOOL:
@@ -160,32 +160,51 @@ static inline char *spell_field(Writer *out, char *at, const Field *field, const
         return format_fixed(at, *(const Small *)value);
     case KIND_TEXT:
     case KIND_ID:
-        return spell_plain(at, *(const Sym *)value);
+        return format_plain(at, *(const Sym *)value);
     case KIND_PERSON:
-        return spell_plain(at, person_written(out, *(const PersonId *)value));
+        return format_plain(at, person_written(out, *(const PersonId *)value));
     case KIND_DEF:
-        return *(const Def *const *)value ? spell_plain(at, (*(const Def *const *)value)->id)
+        return *(const Def *const *)value ? format_plain(at, (*(const Def *const *)value)->id)
                                           : NULL;
     default:
         return NULL;
     }
 }
 
+static inline void put_keyed_member(Writer *out, const Field *field, const void *base)
+{
+    char *at = format_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
+                             field->name_size + 3);
+    char *end =
+        field->given ? NULL : format_field(out, at, field, (const char *)base + field->offset);
+    writer_end_at(out, end ? end : at);
+    if (!end) {
+        out->comma = false;
+        put_member(out, field, base);
+    }
+}
+
+static void put_redactable_member(Writer *out, const Field *field, const void *base)
+{
+    struct Redactions *redactions = out->redactions;
+    uint32_t index = redactions->list.count, people = out->seen->list.count;
+    vec_push(&redactions->list,
+             (Redaction){(uint32_t)out->size + out->comma, 0, field->flags & (SECRET | PRIVATE)});
+    put_keyed_member(out, field, base);
+    redactions->list.at[index].end = (uint32_t)out->size;
+    redactions->name_people |= out->seen->list.count > people;
+}
+
 void put_members(Writer *out, const Type *type, const void *value)
 {
     for (uint32_t i = 0; i < type->count; i++) {
         const Field *field = &type->fields[i];
-        if (left_out(type, field, value) || (field->flags & SECRET && out->censored))
+        if (left_out(type, field, value) || field->flags & out->withheld)
             continue;
-        char *at = format_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
-                                 field->name_size + 3);
-        char *spelt =
-            field->given ? NULL : spell_field(out, at, field, (const char *)value + field->offset);
-        writer_end_at(out, spelt ? spelt : at);
-        if (!spelt) {
-            out->comma = false;
-            put_member(out, field, value);
-        }
+        if (field->flags & (SECRET | PRIVATE) && out->redactions)
+            put_redactable_member(out, field, value);
+        else
+            put_keyed_member(out, field, value);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "server/cli/archives.h"
 #include "server/cli/stored.h"
-#include "storage/transfer/log.h"
+#include "storage/formats/log.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #pragma once
 #include "server/cli/command.h"
 #include "server/cli/progress.h"
-#include "storage/replay/research.h"
+#include "storage/research/research.h"
 #include <stdio.h>
 
 typedef struct {

@@ -1,88 +1,81 @@
 /* kith check */
-#include "core/kernel/health.h"
+#include "core/base/memory.h"
 #include "server/cli/commands.h"
 #include "server/cli/progress.h"
 #include "server/cli/results.h"
 #include "server/cli/setup.h"
+#include <stdlib.h>
 #include <string.h>
 
-#define SAMPLE_EVERY (30 * MINUTE)
 enum { SHOWN_PER_CHECK = 10 };
 
 typedef struct {
     WorldFile file;
-    Health *health;
-    Fixed start, end;
+    Fixed end;
     bool show_all;
-    Writer snapshot; /* From the middle of the run. */
-    Hashes hashes;   /* At its end. */
+    char *definition; /* Resolved; "" for a saved game. */
+    char *snapshot;   /* From the middle of the run. */
+    char *hashes;     /* At its end. */
+    json_t *findings; /* [{check, kind, text}] */
     VEC(Writer) mismatches;
 } Checkup;
 
-static void take_event(void *health, const World *world, const Event *event)
-{
-    health_event(health, world, event);
-}
-
 /* The runs */
 
-static void run_watched(Checkup *checkup, World *world)
+static void run_to(Sim *world, Fixed until, Progress *progress)
 {
-    Fixed middle = checkup->start + (checkup->end - checkup->start) / 2;
-    Progress progress = progress_start("running", checkup->start, checkup->end);
-    for (;;) {
-        Fixed now = world_now(world);
-        if (now == middle)
-            world_write_snapshot(world, &checkup->snapshot);
-        if (now % SAMPLE_EVERY == 0 || now == checkup->start || now == checkup->end)
-            health_sample(checkup->health, world);
-        if (now == checkup->end)
-            break;
-        Fixed sample = (now / SAMPLE_EVERY + 1) * SAMPLE_EVERY;
-        Fixed landmark = now < middle ? middle : checkup->end;
-        world_advance(world, sample < landmark ? sample : landmark, 0);
-        progress_show(&progress, now);
-    }
-    progress_clear(&progress);
-    health_report(checkup->health, world);
-    checkup->hashes = world_hash(world);
+    while (!sim_advance(world, until, SLICE))
+        progress_show(progress, world->status.now);
+    progress_clear(progress);
+}
+
+static void run_watched(Checkup *checkup, Sim *world)
+{
+    Fixed start = world->status.now;
+    Progress progress = progress_start("running", start, checkup->end);
+    checkup->definition = mem_text(world->status.logged);
+    run_to(world, start + (checkup->end - start) / 2, &progress);
+    sim_save(world, KITH_SAVED_GAME, NULL, NULL);
+    checkup->snapshot = mem_text(sim_answer(world).at);
+    run_to(world, checkup->end, &progress);
+    checkup->hashes = mem_text(record_check(world).text);
 }
 
 /* Runs another world to the end, unwatched, and frees it. */
-static void compare(Checkup *checkup, World *world, const char *what, const char *doing)
+static void compare(Checkup *checkup, Sim *world, const char *what, const char *doing)
 {
-    Progress progress = progress_start(doing, world_now(world), checkup->end);
-    while (!world_advance(world, checkup->end, SLICE))
-        progress_show(&progress, world_now(world));
-    progress_clear(&progress);
-    Hashes hashes = world_hash(world);
-    world_free(world);
-    if (hashes.whole == checkup->hashes.whole)
-        return;
-    Writer *text = vec_add(&checkup->mismatches);
-    put_format(text, "%s ends with another hash. These modules differ:", what);
-    for (int i = 0; i < MODULE_COUNT; i++)
-        if (hashes.parts[i] != checkup->hashes.parts[i])
-            put_format(text, " %s", module_at(i)->name);
+    Progress progress = progress_start(doing, world->status.now, checkup->end);
+    run_to(world, checkup->end, &progress);
+    const char *hashes = record_check(world).text;
+    if (strcmp(hashes, checkup->hashes) != 0) {
+        Writer *text = vec_add(&checkup->mismatches);
+        put_format(text, "%s ends with another hash. These modules differ: ", what);
+        put_modules_differing(text, checkup->hashes, hashes);
+    }
+    sim_close(world);
+}
+
+static Sim *reopen(Checkup *checkup, const char *text, const char *what)
+{
+    Errors errors = {0};
+    Sim *world = sim_open(PRESENT_ENGINE, (JsonText){text, strlen(text)}, (SimOptions){0}, &errors);
+    if (!world)
+        put_format(vec_add(&checkup->mismatches), "%s is refused: %s: %s", what,
+                   errors.list.at[0].pointer, errors.list.at[0].detail);
+    errors_free(&errors);
+    return world;
 }
 
 static void compare_runs(Checkup *checkup)
 {
-    World *again = world_file_create(&checkup->file, (Sink){0});
+    Sim *again = *checkup->definition
+                     ? reopen(checkup, checkup->definition, "The resolved definition")
+                     : world_file_open(&checkup->file, (SimOptions){0});
     if (again)
         compare(checkup, again, "A rerun", "rerunning");
-    else
-        put_format(vec_add(&checkup->mismatches), "The resolved definition is refused.");
-
-    Errors errors = {0};
-    World *restored =
-        world_restore(writer_text(&checkup->snapshot), checkup->snapshot.size, (Sink){0}, &errors);
+    Sim *restored = reopen(checkup, checkup->snapshot, "A snapshot halfway");
     if (restored)
         compare(checkup, restored, "A restore from a snapshot halfway", "restoring");
-    else
-        put_format(vec_add(&checkup->mismatches), "A snapshot halfway is refused: %s: %s",
-                   errors.list.at[0].pointer, errors.list.at[0].detail);
-    errors_free(&errors);
 }
 
 /* The report */
@@ -94,32 +87,37 @@ static void print_line(const char *text)
     printf("\n");
 }
 
-static void print_findings_of(const Checkup *checkup, FindingKind kind, const HealthCheck *check)
+static void print_texts(const Checkup *checkup, const json_t *texts)
 {
-    int count = 0;
-    EACH (const Finding, finding, *health_findings(checkup->health))
-        if (finding->kind == kind && finding->check == check &&
-            (++count <= SHOWN_PER_CHECK || checkup->show_all))
-            print_line(finding->text);
-    if (count > SHOWN_PER_CHECK && !checkup->show_all)
-        printf("  And %d more like these, which --all lists.\n", count - SHOWN_PER_CHECK);
+    size_t count = json_array_size(texts);
+    size_t shown = checkup->show_all || count < SHOWN_PER_CHECK ? count : SHOWN_PER_CHECK;
+    for (size_t i = 0; i < shown; i++)
+        print_line(json_string_value(json_array_get(texts, i)));
+    if (shown < count)
+        printf("  And %zu more like these, which --all lists.\n", count - shown);
 }
 
 /* Each check's are listed together. Returns how many there are. */
-static int64_t print_findings(const Checkup *checkup, FindingKind kind, const char *heading)
+static int64_t print_findings(const Checkup *checkup, const char *kind, const char *heading)
 {
-    Index printed = {0};
+    json_t *by_check = json_object(), *finding, *texts;
     int64_t count = 0;
-    EACH (const Finding, finding, *health_findings(checkup->health)) {
-        if (finding->kind != kind)
+    size_t i;
+    const char *check;
+    json_array_foreach (checkup->findings, i, finding) {
+        if (strcmp(json_string_value(json_object_get(finding, "kind")), kind) != 0)
             continue;
-        if (!count++)
-            printf("\n%s\n", heading);
-        if (!index_find(&printed, finding->check))
-            print_findings_of(checkup, kind, finding->check);
-        index_link(&printed, finding->check, finding);
+        check = json_string_value(json_object_get(finding, "check"));
+        if (!json_object_get(by_check, check))
+            json_object_set_new(by_check, check, json_array());
+        json_array_append(json_object_get(by_check, check), json_object_get(finding, "text"));
+        count++;
     }
-    index_free(&printed);
+    if (count)
+        printf("\n%s\n", heading);
+    json_object_foreach (by_check, check, texts)
+        print_texts(checkup, texts);
+    json_decref(by_check);
     return count;
 }
 
@@ -136,10 +134,10 @@ static int64_t print_exactness(const Checkup *checkup)
 
 static int print_report(const Checkup *checkup, bool ran)
 {
-    print_findings(checkup, FINDING_FIGURE, "Figures");
-    int64_t notes = print_findings(checkup, FINDING_NOTE, "Notes");
-    int64_t faults = print_findings(checkup, FINDING_FAULT, "Faults");
-    faults += print_findings(checkup, FINDING_BROKEN,
+    print_findings(checkup, "figure", "Figures");
+    int64_t notes = print_findings(checkup, "note", "Notes");
+    int64_t faults = print_findings(checkup, "fault", "Faults");
+    faults += print_findings(checkup, "broken",
                              "Broken (a bug in kith; please report it with this world)");
     faults += ran ? print_exactness(checkup) : 0;
     printf("\n%s: ", faults ? "Failed" : "Passed");
@@ -152,50 +150,48 @@ static int print_report(const Checkup *checkup, bool ran)
 static int examine(Checkup *checkup, const char *name, Fixed length)
 {
     bool runs = length != NEVER;
-    World *world = world_file_create(&checkup->file, (Sink){take_event, checkup->health});
+    KithOptions options = {.logged = runs, .monitor = "health", runs ? NULL : "{\"run\": false}"};
+    Sim *world = world_file_open(&checkup->file, (SimOptions){options});
     if (!world)
         return STATUS_USAGE;
     if (runs && !setup_end(world, length, &checkup->end)) {
-        world_free(world);
+        sim_close(world);
         return STATUS_USAGE;
     }
     printf("%s is valid.\n", name);
     fflush(stdout);
-    health_inspect(checkup->health, world);
     if (runs) {
-        checkup->start = world_now(world);
         run_watched(checkup, world);
         printf("Ran to ");
         print_standing(world);
     }
-    world_free(world);
+    checkup->findings = sim_report(world, &(Errors){0});
+    sim_close(world);
     if (runs)
         compare_runs(checkup);
     return print_report(checkup, runs);
 }
 
 /* A module that can draw its definitions has a look "<module>.dot", which gives the text. */
-static void print_graph(const World *world, const Method *look)
+static void print_graph(Sim *world, const Method *look)
 {
-    Errors errors = {0};
-    Writer answer = {0};
-    world_look(world, look, NULL, &answer, &errors);
-    json_t *dot = json_parse(answer.at, answer.size, JSON_DEPTH_LIMIT, &errors);
+    sim_look(world, NULL, look->name, NULL);
+    JsonText result = sim_result(world);
+    json_t *dot = json_loadb(result.at, result.size, JSON_DECODE_ANY, NULL);
     fwrite(json_string_value(dot), 1, json_string_length(dot), stdout);
     json_decref(dot);
-    writer_free(&answer);
 }
 
 static int print_graphs(WorldFile *file)
 {
-    World *world = world_file_create(file, (Sink){0});
+    Sim *world = world_file_open(file, (SimOptions){0});
     if (!world)
         return STATUS_USAGE;
     for (int m = 0; m < MODULE_COUNT; m++)
         for (const Method *look = module_at(m)->methods; look && look->name; look++)
             if (strcmp(look->name + strcspn(look->name, "."), ".dot") == 0)
                 print_graph(world, look);
-    world_free(world);
+    sim_close(world);
     return STATUS_OK;
 }
 
@@ -214,13 +210,15 @@ static int check_world(Checkup *checkup, const Arguments *arguments)
 
 static int check_main(const Arguments *arguments)
 {
-    Checkup checkup = {.health = health_new(), .show_all = option_flag(arguments, "all")};
+    Checkup checkup = {.show_all = option_flag(arguments, "all")};
     int status = check_world(&checkup, arguments);
     EACH (Writer, text, checkup.mismatches)
         writer_free(text);
     vec_free(&checkup.mismatches);
-    writer_free(&checkup.snapshot);
-    health_free(checkup.health);
+    free(checkup.definition);
+    free(checkup.snapshot);
+    free(checkup.hashes);
+    json_decref(checkup.findings);
     world_file_free(&checkup.file);
     return status;
 }

@@ -1,10 +1,8 @@
 /* A command of `kith` is one row, which drives its parsing and its --help. Define a Command and
  * list it in server/cli/main.c. */
 #pragma once
+#include "core/kith.h"
 #include "server/process/complain.h"
-
-/* The packages take theirs from this line. */
-#define KITH_VERSION "0.1.0"
 
 typedef struct {
     const char *name;    /* "data", for --data */

@@ -2,14 +2,19 @@
 #include "core/base/memory.h"
 #include <string.h>
 
-static bool is_person(const World *world, const char *id, size_t size)
+static bool is_person(Sim *world, const char *text, size_t size)
 {
-    return person_find(world, symbols_intern(names_of(world)->symbols, id, size));
+    Writer id = {0};
+    put_bytes(&id, text, size);
+    KithQuery query = {.who = writer_text(&id)};
+    bool known = sim_events(world, &query) != KITH_REFUSED;
+    writer_free(&id);
+    return known;
 }
 
 /* A condition may hold a colon too, as `fact:rain` does. What comes before the first is people if
  * a space follows it, or if it starts with someone's id. */
-static json_t *eval_arguments(const World *world, const char *text)
+static json_t *eval_arguments(Sim *world, const char *text)
 {
     size_t people = strcspn(text, ":"), first = strcspn(text, ",:");
     if (*text == '=' || !text[people] ||
@@ -24,28 +29,33 @@ static json_t *eval_arguments(const World *world, const char *text)
     return args;
 }
 
-static int check_one(const World *world, const char *text)
+static int check_one(Sim *world, const char *text)
 {
-    Errors errors = {0};
-    Writer result = {0};
-    json_t *args = eval_arguments(world, text);
-    int status = STATUS_OK;
-    if (!args)
-        status = complain(STATUS_USAGE, "--expect must be UTF-8 text");
-    else if (!world_look(world, look_named("eval", &errors), args, &result, &errors))
-        status = complain(STATUS_USAGE, "--expect '%s': %s", text, errors.list.at->detail);
+    json_t *tree = eval_arguments(world, text);
+    if (!tree)
+        return complain(STATUS_USAGE, "--expect must be UTF-8 text");
+    Writer args = {0};
+    put_json(&args, tree);
+    json_decref(tree);
+    KithCode code = sim_look(world, NULL, "eval", writer_text(&args));
+    writer_free(&args);
+    if (code != KITH_OK) {
+        Errors errors = {0};
+        sim_errors(world, &errors);
+        complain(STATUS_USAGE, "--expect '%s': %s", text, errors.list.at->detail);
+        errors_free(&errors);
+        return STATUS_USAGE;
+    }
     static const char *const untrue[] = {"false", "null", "0", "\"\""};
-    for (size_t i = 0; status == STATUS_OK && i < COUNT_OF(untrue); i++)
-        if (strcmp(writer_text(&result), untrue[i]) == 0)
-            status =
-                complain(STATUS_FAILED, "expected '%s', but at the end it is %s", text, untrue[i]);
-    json_decref(args);
-    writer_free(&result);
-    errors_free(&errors);
-    return status;
+    JsonText result = sim_result(world);
+    for (size_t i = 0; i < COUNT_OF(untrue); i++)
+        if (result.size == strlen(untrue[i]) && memcmp(result.at, untrue[i], result.size) == 0)
+            return complain(STATUS_FAILED, "expected '%s', but at the end it is %s", text,
+                            untrue[i]);
+    return STATUS_OK;
 }
 
-int check_expectations(const Arguments *arguments, const World *world)
+int check_expectations(const Arguments *arguments, Sim *world)
 {
     int worst = STATUS_OK;
     const char *text;

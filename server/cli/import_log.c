@@ -6,9 +6,9 @@
 #include "storage/transfer/transfer.h"
 #include <stdlib.h>
 
-static void show(void *progress, const World *world)
+static void show(void *progress, Sim *world)
 {
-    progress_show(progress, world_now(world));
+    progress_show(progress, world->status.now);
 }
 
 static int import(const char *path, const Lines *log, Fixed until)

@@ -2,7 +2,8 @@
 #include "server/cli/commands.h"
 #include "server/cli/manual.h"
 #include "server/process/heap.h"
-#include "storage/transfer/log.h"
+#include "storage/database/store.h"
+#include "storage/formats/log.h"
 #include <errno.h>
 #include <string.h>
 
@@ -76,7 +77,9 @@ static int dispatch(int count, char **words)
     if (!strcmp(words[0], "--version")) {
         printf("kith " KITH_VERSION
                ": rules %d, database format %d, snapshot format %d, log format %d\n",
-               WORLD_RULES, STORE_FORMAT, SNAPSHOT_FORMAT, LOG_FORMAT);
+               KITH_RULES, STORE_FORMAT, kith_version()->save_format, LOG_FORMAT);
+        for (const Engine *engine = PRESENT_ENGINE + 1; engine->open; engine++)
+            printf("It also replays rules %d.\n", engine->rules);
         return STATUS_OK;
     }
     if (!strcmp(words[0], "--manual")) {

@@ -3,6 +3,7 @@
 #include "server/cli/progress.h"
 #include "server/cli/results.h"
 #include "server/cli/setup.h"
+#include "storage/replay/replayer.h"
 
 static ReplayResult replay_all(Replayer *replayer, const Lines *log, Fixed until, Fault *fault)
 {
@@ -11,7 +12,7 @@ static ReplayResult replay_all(Replayer *replayer, const Lines *log, Fixed until
     ReplayResult result;
     while ((result = replayer_run(replayer, until, SLICE, fault)) == REPLAY_PAUSED)
         if (replayer_world(replayer))
-            progress_show(&progress, world_now(replayer_world(replayer)));
+            progress_show(&progress, replayer_world(replayer)->status.now);
     progress_clear(&progress);
     return result;
 }
@@ -20,11 +21,11 @@ static int replay(Replayer *replayer, const Lines *log, Fixed until, Results *re
 {
     Fault fault = {0};
     bool failed = replay_all(replayer, log, until, &fault) == REPLAY_FAILED;
-    const World *world = replayer_world(replayer);
-    if (!failed && until != NEVER && world_now(world) != until)
+    Sim *world = replayer_world(replayer);
+    if (!failed && until != NEVER && world->status.now != until)
         return complain(STATUS_USAGE, "%s %s at t = %s, so --until %s is not in it", log->path,
-                        world_now(world) < until ? "ends" : "begins",
-                        time_text(world_now(world)).text, time_text(until).text);
+                        world->status.now < until ? "ends" : "begins",
+                        time_text(world->status.now).text, time_text(until).text);
 
     /* A log that is cut short is good as far as it goes. The state at a bad check is there to be
      * compared with the original's. */
@@ -37,6 +38,10 @@ static int replay(Replayer *replayer, const Lines *log, Fixed until, Results *re
         print_count(replayer_checks(replayer), "check, up to ", "checks, up to ");
         print_standing(world);
     }
+    Fault skipped = {0};
+    if (world && replayer_rules_skipped(replayer) >= 0 &&
+        !fault_for_rules(&skipped, replayer_rules_skipped(replayer)))
+        complain(STATUS_OK, "%s: its beginning is not verified: %s", log->path, skipped.detail);
     return failed ? complain_of_fault(log->path, &fault) : STATUS_OK;
 }
 
@@ -49,7 +54,8 @@ static int replay_main(const Arguments *arguments)
         return STATUS_USAGE;
     Results results;
     bool opened = results_open(&results, arguments);
-    Replayer *replayer = replayer_open(log.history, results_sink(&results));
+    Replayer *replayer = replayer_open(log.history, results_options(&results));
+    replayer_observe(replayer, (Observer){.leaving = results_add_counts, .context = &results});
     int status =
         opened ? replay(replayer, &log, until < 0 ? NEVER : fixed(until), &results) : STATUS_USAGE;
     replayer_close(replayer);

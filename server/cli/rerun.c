@@ -20,6 +20,7 @@ bool is_log_file(const char *path)
 
 typedef struct {
     int64_t records;
+    int rules;
     Writer text;
 } Beginning;
 
@@ -27,7 +28,9 @@ typedef struct {
 static void keep_beginning(void *context, const Record *record)
 {
     Beginning *beginning = context;
-    if (beginning->records++ == (record->kind == RECORD_EPOCH)) {
+    bool saved_game = record->kind == RECORD_EPOCH && record->rules == beginning->rules;
+    if (beginning->records++ == saved_game) {
+        beginning->rules = record->rules;
         writer_clear(&beginning->text);
         put_bytes(&beginning->text, record->text, record->size);
     }
@@ -48,7 +51,8 @@ bool rerun_read(const Arguments *arguments, WorldFile *file, Fixed *end)
         writer_free(&beginning.text);
         return read && world_file_read(file, mended);
     }
-    return world_file_of_text(file, path, beginning.text);
+    world_file_of_text(file, path, beginning.text);
+    return true;
 }
 
 typedef struct {

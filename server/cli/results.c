@@ -5,7 +5,7 @@
 
 bool results_open(Results *results, const Arguments *arguments)
 {
-    *results = (Results){.json = option_flag(arguments, "json")};
+    *results = (Results){.json = option_flag(arguments, "json"), .counts = json_object()};
     return output_open(&results->events, arguments, "events") &&
            output_open(&results->state, arguments, "state");
 }
@@ -15,63 +15,57 @@ bool results_leave_room(const Results *results)
     return !results->json && results->events.file != stdout && results->state.file != stdout;
 }
 
-static void take_event(void *context, const World *world, const Event *event)
+static bool write_event(void *output, const KithEvent *event)
 {
-    (void)world;
+    output_write(output, event->json, event->size);
+    output_write(output, "\n", 1);
+    return true;
+}
+
+SimOptions results_options(Results *results)
+{
+    results->tap = event_tap(write_event, &results->events);
+    return (SimOptions){{.monitor = results->json ? "counts" : NULL},
+                        results->events.file ? &results->tap : NULL};
+}
+
+void results_add_counts(void *context, Sim *world, SimOptions *next)
+{
+    (void)next;
     Results *results = context;
-    uintptr_t place = index_get(&results->places, (uintptr_t)event->type);
-    if (!place) {
-        vec_push(&results->tallies, (Tally){event->type});
-        place = results->tallies.count;
-        index_put(&results->places, (uintptr_t)event->type, place);
+    json_t *counts = results->json ? sim_report(world, &(Errors){0}) : NULL, *count;
+    const char *type;
+    json_object_foreach (counts, type, count) {
+        json_int_t before = json_integer_value(json_object_get(results->counts, type));
+        json_object_set_new(results->counts, type,
+                            json_integer(before + json_integer_value(count)));
     }
-    results->tallies.at[place - 1].count++;
-    if (results->events.file) {
-        output_write(&results->events, event->json, event->size);
-        output_write(&results->events, "\n", 1);
-    }
+    json_decref(counts);
 }
 
-Sink results_sink(Results *results)
+static void write_state(Output *output, Sim *world)
 {
-    return results->json || results->events.file ? (Sink){take_event, results} : (Sink){0};
+    sim_save(world, KITH_STATE, output_write, output);
+    output_write(output, "\n", 1);
 }
 
-static void write_state(Output *output, const World *world)
-{
-    char buffer[16 << 10];
-    Writer out = {.at = buffer, .room = sizeof buffer, .drain = output_write, .context = output};
-    world_write_state(world, &out);
-    put_newline(&out);
-    writer_flush(&out);
-}
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const Tally *)a)->type->name, ((const Tally *)b)->type->name);
-}
-
-static void print_json(Results *results, const World *world)
+static void print_json(Results *results, Sim *world)
 {
     Writer out = {0};
     put_object(&out);
-    put_fixed(put_key(&out, "t"), world_now(world));
-    put_hex(put_key(&out, "hash"), world_hash(world).whole);
-    put_int(put_key(&out, "inputs"), world_input_count(world));
-    put_int(put_key(&out, "events"), world_event_count(world));
-    put_int(put_key(&out, "people"), world_population(world));
-    put_object(put_key(&out, "counts"));
-    if (results->tallies.count)
-        qsort(results->tallies.at, results->tallies.count, sizeof(Tally), by_name);
-    EACH (const Tally, tally, results->tallies)
-        put_int(put_key(&out, tally->type->name), tally->count);
-    put_object_end(&out);
+    put_fixed(put_key(&out, "t"), world->status.now);
+    put_hex(put_key(&out, "hash"), sim_hash(world));
+    put_int(put_key(&out, "inputs"), world->status.inputs);
+    put_int(put_key(&out, "events"), world->status.events);
+    put_int(put_key(&out, "people"), world->status.people);
+    results_add_counts(results, world, NULL);
+    put_canonical(put_key(&out, "counts"), results->counts);
     put_object_end(&out);
     puts(writer_text(&out));
     writer_free(&out);
 }
 
-void results_write(Results *results, const World *world)
+void results_write(Results *results, Sim *world)
 {
     if (results->state.file)
         write_state(&results->state, world);
@@ -83,8 +77,7 @@ int results_close(Results *results, int status)
 {
     bool written = output_close(&results->events, status != STATUS_USAGE);
     written &= output_close(&results->state, status != STATUS_USAGE);
-    vec_free(&results->tallies);
-    index_free(&results->places);
+    json_decref(results->counts);
     return written || status != STATUS_OK ? status : STATUS_USAGE;
 }
 
@@ -98,15 +91,15 @@ void print_time(Fixed t)
     printf("day %" PRId64 ", %02d:%02d", t / DAY, (int)(t % DAY / HOUR), (int)(t % HOUR / MINUTE));
 }
 
-void print_standing(const World *world)
+void print_standing(Sim *world)
 {
-    printf("t = %s (", time_text(world_now(world)).text);
-    print_time(world_now(world));
+    printf("t = %s (", time_text(world->status.now).text);
+    print_time(world->status.now);
     printf("): ");
-    print_count(world_population(world), "person, ", "people, ");
-    print_count(world_input_count(world), "input, ", "inputs, ");
-    print_count(world_event_count(world), "event, ", "events, ");
-    printf("hash %016" PRIx64 "\n", world_hash(world).whole);
+    print_count(world->status.people, "person, ", "people, ");
+    print_count(world->status.inputs, "input, ", "inputs, ");
+    print_count(world->status.events, "event, ", "events, ");
+    printf("hash %016" PRIx64 "\n", sim_hash(world));
 }
 
 void print_plainly(const char *text)

@@ -12,7 +12,7 @@
 
 typedef struct {
     WorldFile file;
-    World *world;
+    Sim *world;
     Fixed length; /* NEVER for a log that is rerun to its end. */
     Fixed end;
     Lines inputs;
@@ -23,16 +23,6 @@ typedef struct {
     Progress progress;
     Writer scratch;
 } Run;
-
-static void take_event(void *context, const World *world, const Event *event)
-{
-    Run *run = context;
-    Sink results = results_sink(&run->results);
-    if (results.take)
-        results.take(results.context, world, event);
-    if (run->story)
-        story_event(run->story, event);
-}
 
 static void log_record(void *context, const Record *record)
 {
@@ -45,7 +35,7 @@ static void log_record(void *context, const Record *record)
 static void begin_log(Run *run)
 {
     run->recorder = (Recorder){log_record, run};
-    record_beginning(run->recorder, run->file.definition, run->world);
+    record_beginning(run->recorder, run->world);
 }
 
 static void end_log(Run *run)
@@ -57,11 +47,13 @@ static void end_log(Run *run)
 
 static void advance(Run *run, Fixed until)
 {
-    while (world_now(run->world) < until) {
+    while (run->world->status.now < until) {
         Fixed pause = run->story ? story_next_pause(run->story) : NEVER;
         recorded_advance(run->recorder, run->world, pause < until ? pause : until, SLICE);
-        progress_show(&run->progress, world_now(run->world));
-        if (world_now(run->world) == pause) {
+        if (run->story)
+            story_follow(run->story);
+        progress_show(&run->progress, run->world->status.now);
+        if (run->world->status.now == pause) {
             progress_clear(&run->progress);
             story_pause(run->story, run->world);
         }
@@ -70,21 +62,18 @@ static void advance(Run *run, Fixed until)
 
 static bool apply_input(Run *run, const Record *input, Fault *fault)
 {
-    if (input->at.t < world_now(run->world)) {
-        TimeText now = time_text(world_now(run->world));
+    if (input->at.t < run->world->status.now) {
+        TimeText now = time_text(run->world->status.now);
         return fault_set(fault, FAULT_DAMAGED,
                          "/t: must not be before %s: times are absolute, and lines are in order",
                          now.text);
     }
     advance(run, input->at.t);
-    Errors errors = {0};
-    Writer result = {0};
-    const Method *method = input_named(input->text, &errors);
-    bool applied =
-        method && recorded_input(run->recorder, run->world, method, input->json, &result, &errors);
-    writer_free(&result);
-    return applied ||
-           fault_from_errors(fault, FAULT_DAMAGED, method ? method->name : "/method", &errors);
+    KithCode code = recorded_input(run->recorder, run->world, NULL, input->text, input->args);
+    if (run->story)
+        story_follow(run->story);
+    return code == KITH_OK || sim_fault(run->world, fault, FAULT_DAMAGED,
+                                        code == KITH_NOT_FOUND ? "/method" : input->text);
 }
 
 /* Lines after the end are still read, since one out of order there would otherwise be lost. */
@@ -112,18 +101,22 @@ static int apply_inputs(Run *run)
     return STATUS_OK;
 }
 
-static int live(Run *run, bool for_people)
+static int live(Run *run, const Arguments *arguments, bool for_people)
 {
-    bool listens = run->story || results_sink(&run->results).take;
-    run->world = world_file_create(&run->file, listens ? (Sink){take_event, run} : (Sink){0});
+    bool whole_story = option_flag(arguments, "story");
+    bool tells = whole_story || (for_people && !option_text(arguments, "expect"));
+    SimOptions options = results_options(&run->results);
+    options.kith.event_bytes = tells;
+    options.kith.logged = run->log.file;
+    run->world = world_file_open(&run->file, options);
     if (!run->world || (run->length != NEVER && !setup_end(run->world, run->length, &run->end)))
         return STATUS_USAGE;
     if (run->log.file)
         begin_log(run);
     world_file_free(&run->file);
-    if (run->story)
-        story_begin(run->story, run->world, run->end);
-    run->progress = progress_start("running", world_now(run->world), run->end);
+    if (tells)
+        run->story = story_begin(whole_story ? STORY_WHOLE : STORY_RECAP, run->world, run->end);
+    run->progress = progress_start("running", run->world->status.now, run->end);
 
     int status = run->inputs.history ? apply_inputs(run) : STATUS_OK;
     if (status != STATUS_OK)
@@ -177,14 +170,16 @@ static int run_sweep(Run *run, const Arguments *arguments)
                 arguments, "--%s is for a single run, not one that is measured", single[i]);
     if (option_text(arguments, "seed") && option_text(arguments, "seeds"))
         return complain_of_usage(arguments, "give --seed or --seeds, not both");
-    if (!run->file.definition)
+    if (run->file.saved_game)
         return complain(STATUS_USAGE, "a saved game's seed and settings cannot be varied");
+    if (!world_file_tree(&run->file))
+        return STATUS_USAGE;
     json_t *inputs = json_array();
     History *history = run->inputs.history;
     Fault fault = {0};
     for (Record input; history && history->next(history, &input, &fault) == READ_RECORD;)
-        json_array_append_new(inputs, json_pack("{sf ss sO}", "t", real(input.at.t), "method",
-                                                input.text, "args", input.json));
+        json_array_append_new(inputs, json_pack("{sf ss ss}", "t", real(input.at.t), "method",
+                                                input.text, "args", input.args));
     Fixed start = fixed(json_number_value(json_object_get(run->file.definition, "start")));
     int status = fault.kind ? complain_of_fault(run->inputs.path, &fault)
                             : sweep(arguments, run->file.definition, inputs,
@@ -204,10 +199,7 @@ static int open_and_live(Run *run, const Arguments *arguments)
         return STATUS_USAGE;
 
     bool for_people = results_leave_room(&run->results) && run->log.file != stdout;
-    bool whole_story = option_flag(arguments, "story");
-    if (whole_story || (for_people && !option_text(arguments, "expect")))
-        run->story = story_new(whole_story ? STORY_WHOLE : STORY_RECAP);
-    int status = live(run, for_people);
+    int status = live(run, arguments, for_people);
     return status == STATUS_OK ? check_expectations(arguments, run->world) : status;
 }
 
@@ -220,8 +212,7 @@ static int run_main(const Arguments *arguments)
     if (run.inputs.history)
         run.inputs.history->close(run.inputs.history);
     lines_close(&run.inputs);
-    if (run.world)
-        world_free(run.world);
+    sim_close(run.world);
     story_free(run.story);
     world_file_free(&run.file);
     writer_free(&run.scratch);

@@ -21,21 +21,19 @@ bool setup_world(const Arguments *arguments, WorldFile *file)
 
 bool setup_seed(const Arguments *arguments, WorldFile *file)
 {
-    const char *seed = option_text(arguments, "seed");
-    if (seed && !file->definition) {
-        complain(STATUS_USAGE, "--seed cannot change a saved game");
-        return false;
-    }
-    if (seed && json_object_set_new(file->definition, "seed", json_string(seed)) < 0) {
-        complain(STATUS_USAGE, "--seed must be UTF-8 text");
-        return false;
-    }
-    return true;
+    file->seed = option_text(arguments, "seed");
+    if (!file->seed)
+        return true;
+    if (file->saved_game)
+        return !complain(STATUS_USAGE, "--seed cannot change a saved game");
+    json_t *text = json_string(file->seed);
+    json_decref(text);
+    return text || !complain(STATUS_USAGE, "--seed must be UTF-8 text");
 }
 
-bool setup_end(const World *world, Fixed length, Fixed *end)
+bool setup_end(Sim *world, Fixed length, Fixed *end)
 {
-    *end = world_now(world) + length;
+    *end = world->status.now + length;
     if (*end > FX_MAX)
         complain(STATUS_USAGE, "that would run past t = 1e9, where time ends");
     return *end <= FX_MAX;

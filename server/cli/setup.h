@@ -21,4 +21,4 @@ bool setup_world(const Arguments *arguments, WorldFile *file);
 /* Puts --seed, if it is given, in a file that was read some other way. */
 bool setup_seed(const Arguments *arguments, WorldFile *file);
 /* When a run of this length ends, unless that is past the end of time. */
-bool setup_end(const World *world, Fixed length, Fixed *end);
+bool setup_end(Sim *world, Fixed length, Fixed *end);

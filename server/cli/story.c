@@ -4,118 +4,65 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BEATS_A_DAY = 25, EVENTS_HELD_AT_MOST = 100000 };
-
-typedef struct {
-    const EventType *type;
-    size_t size;
-} EarlyEvent;
+enum { BEATS_A_DAY = 25 };
 
 struct Story {
     StoryKind kind;
-    const View *chronicle;
     Fixed end;
-    json_t *args; /* For the part being lived: a day, or the whole run. */
-    EventSpan span;
-    VEC(Writer) ring; /* Its events. Their buffers are reused. */
-    uint64_t count;
-    /* The events of the world's creation wait here, since the span is not known until it exists. */
-    VEC(EarlyEvent) early;
-    Writer early_json;
+    /* For the part being lived: a day, or the whole run. */
+    Fixed until;
+    Writer args;
+    Sim *reader;
 };
 
-static const View *view_named(const char *path)
+/* A part is told from the events that follow its start, and from whichever others are in memory. */
+static KithCode skip_earlier(void *context, KithQuery *query)
 {
-    for (int i = 0; i < MODULE_COUNT; i++)
-        for (const View *view = module_at(i)->views; view && view->path; view++)
-            if (!strcmp(view->path, path))
-                return view;
-    return NULL;
+    (void)context, (void)query;
+    return KITH_OK;
 }
 
-Story *story_new(StoryKind kind)
+void story_follow(Story *story)
+{
+    sim_gather(story->reader, skip_earlier, NULL);
+}
+
+/* The chronicle is asked for before its events have happened, so the reader collects them as they
+ * come. */
+static void open_part(Story *story, Sim *world, Fixed since)
+{
+    Fixed midnight = (world->status.now / DAY + 1) * DAY;
+    story->until = story->kind == STORY_WHOLE && midnight < story->end ? midnight : story->end;
+    Writer *args = &story->args;
+    writer_clear(args);
+    put_object(args);
+    put_fixed(put_key(args, "since"), since);
+    put_fixed(put_key(args, "until"), story->until);
+    put_text(put_key(args, "read"), "recap");
+    if (story->kind == STORY_WHOLE)
+        put_int(put_key(args, "limit"), BEATS_A_DAY);
+    put_object_end(args);
+    sim_close(story->reader);
+    story->reader = sim_reader(world);
+    sim_view(world, NULL, "chronicle", writer_text(args), story->reader);
+    story_follow(story);
+}
+
+Story *story_begin(StoryKind kind, Sim *world, Fixed end)
 {
     Story *story = mem_new(sizeof *story);
-    story->kind = kind;
-    story->chronicle = view_named("chronicle");
+    *story = (Story){kind, end};
+    open_part(story, world, world->status.now);
     return story;
 }
 
-static void open_part(Story *story, const World *world)
+static json_t *render(Story *story, Sim *world)
 {
-    Fixed since = world_now(world), midnight = (since / DAY + 1) * DAY;
-    Fixed until = story->kind == STORY_WHOLE && midnight < story->end ? midnight : story->end;
-    json_decref(story->args);
-    story->args = json_pack("{sfsf}", "since", real(since), "until", real(until));
-    json_object_set_new(story->args, "read", json_string("recap"));
-    if (story->kind == STORY_WHOLE)
-        json_object_set_new(story->args, "limit", json_integer(BEATS_A_DAY));
-    story->count = 0;
-    story->span = (EventSpan){0};
-    Errors errors = {0};
-    if (!world_view_span(world, story->chronicle, story->args, &story->span, &errors))
-        story->span.most = 0;
-    errors_free(&errors);
-    story->span.until = until;
-    if (story->span.most > EVENTS_HELD_AT_MOST)
-        story->span.most = EVENTS_HELD_AT_MOST;
+    sim_view(world, NULL, "chronicle", writer_text(&story->args), story->reader);
+    return json_loads(sim_answer(world).at, 0, NULL);
 }
 
-static void hold(Story *story, const EventType *type, const char *json, size_t size)
-{
-    const EventSpan *span = &story->span;
-    if (!span->most || (span->wants && !span->wants(type)))
-        return;
-    uint32_t place = (uint32_t)(story->count++ % span->most);
-    Writer *slot = place < story->ring.count ? &story->ring.at[place] : vec_add(&story->ring);
-    writer_clear(slot);
-    put_bytes(slot, json, size);
-}
-
-void story_begin(Story *story, const World *world, Fixed end)
-{
-    story->end = end;
-    open_part(story, world);
-    const char *json = story->early_json.at;
-    EACH (const EarlyEvent, event, story->early) {
-        hold(story, event->type, json, event->size);
-        json += event->size;
-    }
-    vec_free(&story->early);
-    writer_free(&story->early_json);
-}
-
-void story_event(Story *story, const Event *event)
-{
-    if (story->args) {
-        hold(story, event->type, event->json, event->size);
-        return;
-    }
-    vec_push(&story->early, (EarlyEvent){event->type, event->size});
-    put_bytes(&story->early_json, event->json, event->size);
-}
-
-static json_t *render(const Story *story, const World *world)
-{
-    uint32_t most = story->span.most;
-    if (!most)
-        return NULL;
-    json_t *events = json_array();
-    for (uint64_t i = story->count > most ? story->count - most : 0; i < story->count; i++) {
-        const Writer *slot = &story->ring.at[i % most];
-        json_array_append_new(events, json_loadb(slot->at, slot->size, 0, NULL));
-    }
-    Writer out = {0};
-    Errors errors = {0};
-    world_view(world, story->chronicle, story->args, events, &out, &errors);
-    json_t *chronicle = json_loads(writer_text(&out), 0, NULL);
-    json_decref(events);
-    writer_free(&out);
-    errors_free(&errors);
-    return chronicle;
-}
-
-static void tell(const Story *story, const World *world)
+static void tell(Story *story, Sim *world)
 {
     json_t *chronicle = render(story, world);
     const json_t *beats = json_object_get(chronicle, "beats");
@@ -131,16 +78,16 @@ static void tell(const Story *story, const World *world)
 
 Fixed story_next_pause(const Story *story)
 {
-    return story->span.until < story->end ? story->span.until : NEVER;
+    return story->until < story->end ? story->until : NEVER;
 }
 
-void story_pause(Story *story, const World *world)
+void story_pause(Story *story, Sim *world)
 {
     tell(story, world);
-    open_part(story, world);
+    open_part(story, world, world->status.now + 1); /* Midnight itself has been told. */
 }
 
-void story_end(Story *story, const World *world)
+void story_end(Story *story, Sim *world)
 {
     tell(story, world);
 }
@@ -149,11 +96,7 @@ void story_free(Story *story)
 {
     if (!story)
         return;
-    EACH (Writer, slot, story->ring)
-        writer_free(slot);
-    vec_free(&story->ring);
-    vec_free(&story->early);
-    writer_free(&story->early_json);
-    json_decref(story->args);
+    sim_close(story->reader);
+    writer_free(&story->args);
     free(story);
 }

@@ -2,7 +2,7 @@
  * has complained. */
 #pragma once
 #include "server/cli/command.h"
-#include "storage/transfer/log.h"
+#include "storage/formats/log.h"
 
 /* A log, or an inputs file. */
 typedef struct {

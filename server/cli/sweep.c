@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     const Sweep *sweep;
-    World *world;
+    Sim *world;
     size_t next_input;
     Writer cells, rows, scratch;
     Errors errors;
@@ -42,38 +42,30 @@ static bool live_until(Trial *trial, Fixed until)
         if (t > until)
             break;
         trial->doing = json_string_value(json_object_get(input, "method"));
-        if (t < world_now(trial->world))
+        if (t < trial->world->status.now)
             return refuse(&trial->errors, NULL, "the input at t = %s is out of order",
                           time_text(t).text);
-        world_advance(trial->world, t, 0);
-        const Method *method = input_named(trial->doing, &trial->errors);
-        json_t *args = json_deep_copy(json_object_get(input, "args"));
-        writer_clear(&trial->scratch);
-        bool applied =
-            method && world_input(trial->world, method, args, &trial->scratch, &trial->errors);
-        json_decref(args);
-        if (!applied)
-            return false;
+        sim_advance(trial->world, t, 0);
+        const char *args = json_string_value(json_object_get(input, "args"));
+        if (sim_input(trial->world, NULL, trial->doing, args) != KITH_OK)
+            return sim_errors(trial->world, &trial->errors);
     }
-    return world_advance(trial->world, until, 0);
+    return sim_advance(trial->world, until, 0);
 }
 
 static bool add_row(Trial *trial)
 {
     put_format(&trial->rows, "%s%s", writer_text(&trial->cells),
-               time_text(world_now(trial->world)).text);
+               time_text(trial->world->status.now).text);
     json_t *args;
     json_object_foreach (trial->sweep->plan.measures, trial->doing, args) {
-        json_t *own = json_deep_copy(args);
         writer_clear(&trial->scratch);
-        bool measured = world_look(trial->world, look_named("mean", &trial->errors), own,
-                                   &trial->scratch, &trial->errors);
-        json_decref(own);
-        if (!measured)
-            return false;
+        put_json(&trial->scratch, args);
+        if (sim_look(trial->world, NULL, "mean", writer_text(&trial->scratch)) != KITH_OK)
+            return sim_errors(trial->world, &trial->errors);
         /* With nobody active there is no mean, and the cell is empty. */
-        put_format(&trial->rows, ",%s",
-                   *writer_text(&trial->scratch) == 'n' ? "" : trial->scratch.at);
+        JsonText mean = sim_result(trial->world);
+        put_format(&trial->rows, ",%.*s", *mean.at == 'n' ? 0 : (int)mean.size, mean.at);
     }
     put_newline(&trial->rows);
     return true;
@@ -84,12 +76,14 @@ static bool run_trial(Trial *trial, size_t run)
     const Sweep *sweep = trial->sweep;
     json_t *definition = plan_definition(&sweep->plan, sweep->definition, run, &trial->cells);
     trial->doing = "the world";
-    trial->world = world_create(definition, (Sink){0}, &trial->errors);
+    put_json(&trial->scratch, definition);
+    JsonText text = {writer_text(&trial->scratch), trial->scratch.size};
+    trial->world = sim_open(PRESENT_ENGINE, text, (SimOptions){0}, &trial->errors);
     json_decref(definition);
     if (!trial->world)
         return false;
-    Fixed end = fixed_add(world_now(trial->world), sweep->length);
-    for (Fixed t = world_now(trial->world); t < end; t += sweep->plan.every)
+    Fixed end = fixed_add(trial->world->status.now, sweep->length);
+    for (Fixed t = trial->world->status.now; t < end; t += sweep->plan.every)
         if (!live_until(trial, t) || !add_row(trial))
             return false;
     return live_until(trial, end) && add_row(trial);
@@ -126,7 +120,7 @@ static void *work(void *context)
         if (run == 0)
             put_csv_heading(&sweep->plan, &trial.rows);
         bool done = run_trial(&trial, run);
-        world_free(trial.world);
+        sim_close(trial.world);
         pthread_mutex_lock(&sweep->lock);
         finish_trial(sweep, &trial, run, done);
         writer_free(&trial.cells);

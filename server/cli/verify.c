@@ -6,9 +6,9 @@
 #include "server/cli/stored.h"
 #include <stdlib.h>
 
-static void show(void *progress, const World *world)
+static void show(void *progress, Sim *world)
 {
-    progress_show(progress, world_now(world));
+    progress_show(progress, world->status.now);
 }
 
 static void report_snapshot(void *progress, const SnapshotInfo *snapshot, const char *why)

@@ -64,13 +64,16 @@ static uint64_t stamp_of(const Watched *watched)
     return stamp;
 }
 
-/* Resolves its definition, or prints its mistakes. */
+/* If it does, its definition is replaced by the resolved one. */
 static bool makes_a_world(WorldFile *file)
 {
-    World *world = file->definition ? world_file_create(file, (Sink){0}) : NULL;
-    if (world)
-        world_free(world);
-    return world;
+    Sim *world = file->saved_game ? NULL : world_file_open(file, (SimOptions){{.logged = true}});
+    if (!world)
+        return false;
+    json_decref(file->definition);
+    file->definition = json_loads(world->status.logged, 0, NULL);
+    sim_close(world);
+    return true;
 }
 
 /* Applying */
@@ -123,12 +126,12 @@ static void report_refusal(Watched *watched, Reply *refusal, bool passing)
 static bool send_edits(const Watcher *watcher, Watched *watched, const WorldFile *file,
                        const json_t *edits)
 {
-    Order order = {.kind = ORDER_EDIT, .source = file->digest};
+    Order order = {.kind = ORDER_EDIT, .change.source = file->digest};
     for (size_t i = 0; i < json_array_size(edits); i++) {
         const json_t *edit = json_array_get(edits, i);
-        const char *method = json_string_value(json_object_get(edit, "method"));
-        Errors none = {0};
-        vec_push(&order.inputs, (Input){input_named(method, &none), json_object_get(edit, "args")});
+        Input input = {json_string_value(json_object_get(edit, "method")),
+                       json_text(json_object_get(edit, "args"))};
+        vec_push(&order.change.inputs, input);
     }
     send_order(watcher, watched->runner, &order);
     bool passing = order.reply.status >= 429;
@@ -138,11 +141,11 @@ static bool send_edits(const Watcher *watcher, Watched *watched, const WorldFile
         json_decref(watched->applied);
         watched->applied = json_incref(file->definition);
         log_event(LOG_INFO, "edited", runner_summary(watched->runner).name,
-                  "the edit of %s is applied, as %u input%s", watched->path, order.inputs.count,
-                  order.inputs.count == 1 ? "" : "s");
+                  "the edit of %s is applied, as %u input%s", watched->path,
+                  order.change.inputs.count, order.change.inputs.count == 1 ? "" : "s");
     }
     watched->waiting = passing;
-    vec_free(&order.inputs);
+    input_list_free(&order.change);
     reply_free(&order.reply);
     return !passing;
 }
@@ -217,7 +220,7 @@ Watcher *watcher_new(void)
 
 bool watcher_add(Watcher *watcher, Host *host, const char *path, WorldFile *file)
 {
-    if (!file->definition)
+    if (file->saved_game)
         return true;
     if (!makes_a_world(file))
         return false;

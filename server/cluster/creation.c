@@ -71,12 +71,12 @@ static Runner *start_new_world(Replica *replica, Fault *fault, Reply *refusal)
 }
 
 /* Takes the world. */
-static bool store_world(const Replica *replica, World *world, Origin origin, Fault *fault)
+static bool store_world(const Replica *replica, Sim *world, Origin origin, Fault *fault)
 {
     Store *store = store_create(replica->path, origin, world, fault);
     bool stored = store;
     store_close(store);
-    world_free(world);
+    sim_close(world);
     return stored;
 }
 
@@ -86,12 +86,10 @@ Runner *cluster_create(Cluster *cluster, const char *name, const char *text, siz
     Replica *replica = reserve(cluster, name, refusal);
     if (!replica)
         return NULL;
-    json_t *definition = NULL;
     Fault fault = {0};
-    World *world = world_from_text(text, size, (Sink){0}, &definition, refusal);
+    Sim *world = world_from_text(text, size, (SimOptions){{.logged = true}}, refusal);
     if (world)
-        store_world(replica, world, (Origin){definition}, &fault);
-    json_decref(definition);
+        store_world(replica, world, (Origin){0}, &fault);
     return is_problem(refusal) ? release_name(replica) : start_new_world(replica, &fault, refusal);
 }
 
@@ -101,7 +99,7 @@ typedef struct {
     Fault fault;
 } ForkJob;
 
-static void store_the_fork(void *context, const World *world)
+static void store_the_fork(void *context, Sim *world)
 {
     ForkJob *job = context;
     const Runner *parent = job->parent;
@@ -126,13 +124,13 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
         return false;
     if (cluster_find(cluster, file->stem))
         return true;
-    World *world = world_file_create(file, (Sink){0});
+    Sim *world = world_file_open(file, (SimOptions){{.logged = true}});
     if (!world)
         return false;
     Replica *replica = cluster_add(cluster, file->stem);
     Fault fault = {0};
     replica->disposable = true;
-    return (store_world(replica, world, (Origin){file->definition, file->digest, speed}, &fault) &&
+    return (store_world(replica, world, (Origin){file->digest, speed}, &fault) &&
             replica_load(replica, &fault)) ||
            !complain_of_fault(replica->path, &fault);
 }

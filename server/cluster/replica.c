@@ -93,10 +93,10 @@ bool replica_refuse(Replica *replica, const Fault *why)
 
 bool replica_check_rules(Replica *replica, int rules, Fault *fault)
 {
-    if (rules == WORLD_RULES)
+    if (rules == KITH_RULES)
         return true;
     fault_set(fault, FAULT_TOO_NEW,
-              "the cluster runs it under rules %d, and this kith has rules %d", rules, WORLD_RULES);
+              "the cluster runs it under rules %d, and this kith has rules %d", rules, KITH_RULES);
     return replica_refuse(replica, fault);
 }
 

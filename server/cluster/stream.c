@@ -173,7 +173,7 @@ bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition t
         put_format(&entry,
                    "{\"kith\":%d,\"rules\":%d,\"from\":[%" PRId64 ",%" PRId64 "],\"to\":[%" PRId64
                    ",%" PRId64 "],\"part\":[%zu,%zu]}\n",
-                   STREAM_FORMAT, WORLD_RULES, stream->head.term, stream->head.groups, to.term,
+                   STREAM_FORMAT, KITH_RULES, stream->head.term, stream->head.groups, to.term,
                    to.groups, part, parts);
         if (start < group->size)
             put_bytes(&entry, group->at + start, part < parts ? room : group->size - start);

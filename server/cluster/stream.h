@@ -1,7 +1,7 @@
 /* One world's stream, "kith-<name>". Its description is the world's number, which tells it from
  * any other world that has had the name, and which is in each of its subjects:
  *
- *     kith.log.<name>.<number>     groups (see storage/journal/group.h), in parts if they are large
+ *     kith.log.<name>.<number>     groups (see storage/formats/group.h), in parts if they are large
  *     kith.chunk.<name>.<number>   pieces of an image (see image.h)
  *     kith.image.<name>.<number>   a note after each whole image
  *

@@ -5,7 +5,6 @@
 #include "server/files/bundle.h"
 #include "server/process/complain.h"
 #include "storage/base/files.h"
-#include "storage/snapshot/trial.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,20 +27,6 @@ typedef struct {
     size_t size;  /* Of all files together. */
     json_t *done; /* By identity. */
 } Gathering;
-
-bool is_saved_game(const char *text, size_t size)
-{
-    return json_text_get(json_text_of(text, size), "snapshot").at;
-}
-
-bool world_text_fits(const char *text, size_t size, Errors *errors)
-{
-    JsonShape shape = json_text_shape(json_text_of(text, size), "people");
-    if (!people_fit(shape.items, NULL, errors))
-        return false;
-    return shape.depth <= JSON_DEPTH_LIMIT || is_saved_game(text, size) ||
-           refuse(errors, NULL, "nested more than %d deep", JSON_DEPTH_LIMIT);
-}
 
 /* Prints the errors, frees them, and returns false. */
 static bool report(const WorldFile *file, Errors *errors, const char *path)
@@ -174,10 +159,12 @@ static bool gather_new(Gathering *gathering, const Including *including, const P
     bool gathered = why ? refuse_file(file, including, at, why)
                         : world_text_fits(source.text.at, source.text.size, &errors) ||
                               report(file, &errors, including->path);
-    if (gathered && !including->by && is_saved_game(source.text.at, source.text.size)) {
-        json_decref(file->definition);
-        file->definition = NULL;
-    } else if (gathered) {
+    JsonText text = json_text_of(writer_text(&source.text), source.text.size);
+    file->saved_game = !including->by && is_saved_game(text.at, text.size);
+    bool stands_alone = !including->by && text.at[strspn(text.at, " \t\r\n")] == '{' &&
+                        !json_text_get(text, "include").at;
+    if (gathered && !file->saved_game && !stands_alone) {
+        file->definition = file->definition ? file->definition : json_object();
         gathered = gather_definition(gathering, including, &source.text);
     }
     if (gathered)
@@ -202,9 +189,7 @@ static bool gather(Gathering *gathering, Including including, const Path *at)
 static bool read_root(WorldFile *file, const char *path, bool bundled, FILE *mistakes)
 {
     const char *slash = strrchr(path, '/');
-    *file = (WorldFile){.stem = mem_text(slash ? slash + 1 : path),
-                        .definition = json_object(),
-                        .mistakes = mistakes};
+    *file = (WorldFile){.stem = mem_text(slash ? slash + 1 : path), .mistakes = mistakes};
     char *dot = strrchr(file->stem, '.');
     if (dot && dot != file->stem)
         *dot = '\0';
@@ -256,23 +241,43 @@ bool world_file_reread(WorldFile *file, const char *path, FILE *mistakes)
     return read_root(file, path, false, mistakes);
 }
 
-bool world_file_of_text(WorldFile *file, const char *path, Writer text)
+void world_file_of_text(WorldFile *file, const char *path, Writer text)
 {
-    Errors errors = {0};
-    *file = (WorldFile){.mistakes = stderr};
-    if (!is_saved_game(writer_text(&text), text.size))
-        file->definition = json_parse(text.at, text.size, JSON_DEPTH_LIMIT, &errors);
+    *file =
+        (WorldFile){.saved_game = is_saved_game(writer_text(&text), text.size), .mistakes = stderr};
     vec_push(&file->sources, (Source){mem_text(path), text});
-    return !errors.total || report(file, &errors, path);
 }
 
-World *world_file_create(WorldFile *file, Sink sink)
+static Source *root_of(const WorldFile *file)
+{
+    return &file->sources.at[file->sources.count - 1];
+}
+
+json_t *world_file_tree(WorldFile *file)
 {
     Errors errors = {0};
-    Source *root = &file->sources.at[file->sources.count - 1];
-    World *world = file->definition ? world_create(file->definition, sink, &errors)
-                                    : saved_game_restore(writer_text(&root->text), root->text.size,
-                                                         sink, &errors);
+    if (!file->definition && !file->saved_game) {
+        Writer *text = &root_of(file)->text;
+        file->definition = json_parse(writer_text(text), text->size, JSON_DEPTH_LIMIT, &errors);
+    }
+    if (errors.total)
+        report(file, &errors, root_of(file)->path);
+    if (file->seed)
+        json_object_set_new(file->definition, "seed", json_string(file->seed));
+    return file->definition;
+}
+
+Sim *world_file_open(WorldFile *file, SimOptions options)
+{
+    Errors errors = {0};
+    Source *root = root_of(file);
+    Writer merged = {0}, *text = file->definition ? &merged : &root->text;
+    if (file->definition)
+        put_json(&merged, file->definition);
+    options.kith.seed = file->seed;
+    Sim *world =
+        sim_open(PRESENT_ENGINE, (JsonText){writer_text(text), text->size}, options, &errors);
+    writer_free(&merged);
     if (!world && file->sources.count > 1)
         report_by_source(file, &errors);
     else if (!world)

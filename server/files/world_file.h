@@ -1,7 +1,8 @@
 /* A world named on the command line: a world file with its includes, a saved game, a bundled
  * world's name, or "-". What is wrong is printed to standard error, by file and JSON Pointer. */
 #pragma once
-#include "core/kernel/world.h"
+#include "core/kernel/world_file.h"
+#include "storage/engine/sim.h"
 #include <stdio.h>
 
 enum { WORLD_FILE_LIMIT = 256 << 20 };
@@ -14,8 +15,9 @@ typedef struct {
 typedef struct {
     char *stem;      /* "town", for "worlds/town.json" */
     uint64_t digest; /* Of the text of every file, as written. Never 0. */
-    /* With its includes merged, and resolved once a world is made. NULL for a saved game. */
-    json_t *definition;
+    bool saved_game;
+    const char *seed;    /* If set, it replaces the file's own. */
+    json_t *definition;  /* See world_file_tree. */
     VEC(Source) sources; /* Each after those that it includes. */
     FILE *mistakes;      /* Where they are printed. */
 } WorldFile;
@@ -28,12 +30,10 @@ bool world_file_reread(WorldFile *file, const char *path, FILE *mistakes);
 bool world_file_bundled(WorldFile *file, const char *name);
 /* Of a resolved definition or a saved game that was found inside the file at `path`. Takes the
  * text. */
-bool world_file_of_text(WorldFile *file, const char *path, Writer text);
-World *world_file_create(WorldFile *file, Sink sink);
+void world_file_of_text(WorldFile *file, const char *path, Writer text);
+/* The definition as written, with its includes merged and `seed` in place. A file that includes
+ * nothing is parsed only if this is asked for. NULL for a saved game, or for a mistake. */
+json_t *world_file_tree(WorldFile *file);
+/* Under the present rules. */
+Sim *world_file_open(WorldFile *file, SimOptions options);
 void world_file_free(WorldFile *file);
-
-/* Refuses too many people, or too deep a nesting, before the text takes ten times its room as a
- * tree. */
-bool world_text_fits(const char *text, size_t size, Errors *errors);
-/* Whether this text is for world_restore rather than world_create. */
-bool is_saved_game(const char *text, size_t size);

@@ -1,5 +1,5 @@
 /* Elements, verbs, decks and the opening hand. */
-#include "core/modules/recipe/recipe.h"
+#include "core/modules/recipe/limits.h"
 #include "server/fucine/internal.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A Fucine recipe is a fixed set of properties. Here they become steps, in the order in which
  * Fucine would apply them. */
-#include "core/modules/recipe/recipe.h"
+#include "core/modules/recipe/limits.h"
 #include "server/fucine/internal.h"
 #include <math.h>
 #include <string.h>

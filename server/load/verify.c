@@ -1,6 +1,7 @@
 /* Holds the world's log against what the clients were told. */
 #include "server/load/load.h"
-#include "storage/transfer/log.h"
+#include "storage/formats/log.h"
+#include "storage/replay/replayer.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,23 +72,18 @@ static void verify_inputs(Load *load, FILE *log)
     load->verdicts[VERDICT_INPUTS].checked = true;
 }
 
-typedef struct {
-    int64_t after;
-    uint64_t digest;
-} Replayed;
-
-static void take_event(void *context, const World *world, const Event *event)
+static bool take_event(void *digest, const KithEvent *event)
 {
-    (void)world;
-    Replayed *replayed = context;
-    if (event->seq > replayed->after)
-        replayed->digest += event_digest(event->json, event->size);
+    *(uint64_t *)digest += event_digest(event->json, event->size);
+    return true;
 }
 
 static void verify_replay(Load *load, FILE *log, const char *live_hash)
 {
-    Replayed replayed = {load->first_cursor};
-    Replayer *replayer = replayer_open(log_history(log), (Sink){take_event, &replayed});
+    uint64_t digest = 0;
+    EventTap tap = event_tap(take_event, &digest);
+    tap.query.after = load->first_cursor;
+    Replayer *replayer = replayer_open(log_history(log), (SimOptions){.tap = &tap});
     Fault fault = {0};
     ReplayResult result;
     while ((result = replayer_run(replayer, NEVER, REPLAY_SLICE, &fault)) == REPLAY_PAUSED)
@@ -95,14 +91,14 @@ static void verify_replay(Load *load, FILE *log, const char *live_hash)
     load->verdicts[VERDICT_REPLAY].checked = true;
     char hash[17] = "";
     if (result != REPLAY_FAILED)
-        snprintf(hash, sizeof hash, "%016" PRIx64, world_hash(replayer_world(replayer)).whole);
+        snprintf(hash, sizeof hash, "%016" PRIx64, sim_hash(replayer_world(replayer)));
     if (result == REPLAY_FAILED)
         load_fault(load, VERDICT_REPLAY, "%s", fault.detail);
     else if (strcmp(hash, live_hash) != 0)
         load_fault(load, VERDICT_REPLAY, "the log gives %s, and the live hash is %s", hash,
                    live_hash);
     else
-        followers_compare(load, replayed.digest);
+        followers_compare(load, digest);
     replayer_close(replayer);
 }
 

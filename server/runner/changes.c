@@ -8,7 +8,8 @@ static void remember(RunnerState *state, Order *order)
 {
     if (!order->key)
         return;
-    Answer answer = {order->key, order->digest, order->reply.status, order->until,
+    Answer answer = {order->key, order->digest, order->reply.status,
+                     order->kind == ORDER_ADVANCE ? order->advance.until : 0,
                      writer_text(&order->reply.body)};
     journal_answer(state->journal, &answer);
     state->has_answers = true;
@@ -23,24 +24,10 @@ static void answer(RunnerState *state, Order *order)
 
 static bool apply_input(RunnerState *state, const Order *order, const Input *input, Reply *reply)
 {
-    Writer result = {0};
-    Errors errors = {0};
-    bool applied = (!order->player || world_ask_as(state->world, order->player, &errors)) &&
-                   recorded_input(journal_recorder(state->journal), state->world, input->method,
-                                  input->args, &result, &errors);
-    world_ask_freely(state->world);
-    if (applied) {
-        Writer *out = reply_begin(reply, 200);
-        put_object(out);
-        put_int(put_key(out, "seq"), world_input_count(state->world));
-        put_fixed(put_key(out, "t"), world_now(state->world));
-        put_raw(put_key(out, "result"), result.at, result.size);
-        put_object_end(out);
-    } else {
-        problem_from_errors(reply, &errors);
-    }
-    writer_free(&result);
-    return applied;
+    KithCode code = recorded_input(journal_recorder(state->journal), state->world,
+                                   order->change.player, input->method, input->args);
+    reply_from(reply, state->world, code);
+    return code == KITH_OK;
 }
 
 static bool apply_batch(RunnerState *state, Order *order)
@@ -49,7 +36,7 @@ static bool apply_batch(RunnerState *state, Order *order)
     Reply own = {0};
     Writer *out = reply_begin(&order->reply, 200);
     put_array(out);
-    EACH (const Input, input, order->inputs) {
+    EACH (const Input, input, order->change.inputs) {
         if (input->method)
             any_applied |= apply_input(state, order, input, &own);
         const Writer *text = input->method ? &own.body : &input->refusal.body;
@@ -63,27 +50,20 @@ static bool apply_batch(RunnerState *state, Order *order)
 /* What is refused leaves no trace, not even its key. */
 static void apply_inputs(RunnerState *state, Order *order)
 {
-    if (order->kind == ORDER_BATCH ? apply_batch(state, order)
-                                   : apply_input(state, order, order->inputs.at, &order->reply))
+    if (order->kind == ORDER_BATCH
+            ? apply_batch(state, order)
+            : apply_input(state, order, order->change.inputs.at, &order->reply))
         remember(state, order);
     answer(state, order);
 }
 
-static bool succeed_on_a_copy(const World *world, const Order *order, Errors *errors)
+static bool succeed_on_a_copy(Sim *world, const Order *order, Errors *errors)
 {
-    Writer text = {0};
-    world_write_snapshot(world, &text);
-    World *copy = world_restore(writer_text(&text), text.size, (Sink){0}, errors);
-    EACH (const Input, input, order->inputs) {
-        json_t *args = json_deep_copy(input->args);
-        writer_clear(&text);
-        if (!errors->total)
-            world_input(copy, input->method, args, &text, errors);
-        json_decref(args);
-    }
-    if (copy)
-        world_free(copy);
-    writer_free(&text);
+    Sim *copy = sim_copy(world, world->engine, (SimOptions){0}, errors);
+    EACH (const Input, input, order->change.inputs)
+        if (!errors->total && sim_input(copy, NULL, input->method, input->args) != KITH_OK)
+            sim_errors(copy, errors);
+    sim_close(copy);
     return !errors->total;
 }
 
@@ -92,14 +72,15 @@ static void apply_edit(RunnerState *state, Order *order)
 {
     Errors errors = {0};
     reply_begin(&order->reply, 200);
-    if (order->inputs.count > 1 && !succeed_on_a_copy(state->world, order, &errors))
+    if (order->change.inputs.count > 1 && !succeed_on_a_copy(state->world, order, &errors))
         problem_from_errors(&order->reply, &errors);
-    EACH (const Input, input, order->inputs)
+    EACH (const Input, input, order->change.inputs)
         if (!is_problem(&order->reply))
             apply_input(state, order, input, &order->reply);
     if (!is_problem(&order->reply)) {
         Recorder journal = journal_recorder(state->journal);
-        journal.take(journal.context, &(Record){.kind = RECORD_SOURCE, .source = order->source});
+        journal.take(journal.context,
+                     &(Record){.kind = RECORD_SOURCE, .source = order->change.source});
         state->has_answers = true;
     }
     answer(state, order);
@@ -117,7 +98,8 @@ static void put_present(Runner *runner, Order *order)
 void changes_finish_advances(Runner *runner)
 {
     RunnerState *state = &runner->state;
-    while (state->advances.first && state->advances.first->until <= world_now(state->world)) {
+    while (state->advances.first &&
+           state->advances.first->advance.until <= state->world->status.now) {
         Order *order = orders_take(&state->advances);
         put_present(runner, order);
         remember(state, order);
@@ -128,11 +110,11 @@ void changes_finish_advances(Runner *runner)
 static void queue_advance(Runner *runner, Order *order)
 {
     Orders *advances = &runner->state.advances;
-    if (!advances->first || advances->last->until <= order->until) {
+    if (!advances->first || advances->last->advance.until <= order->advance.until) {
         orders_append(advances, order);
     } else {
         Order **slot = &advances->first;
-        while ((*slot)->until <= order->until)
+        while ((*slot)->advance.until <= order->advance.until)
             slot = &(*slot)->next;
         order->next = *slot;
         *slot = order;
@@ -144,9 +126,10 @@ static void queue_advance(Runner *runner, Order *order)
 static void begin_advance(Runner *runner, Order *order)
 {
     RunnerState *state = &runner->state;
-    Fixed from = state->advances.first ? state->advances.last->until : world_now(state->world);
-    order->until = from + order->span;
-    if (order->until > FX_MAX) {
+    Fixed from =
+        state->advances.first ? state->advances.last->advance.until : state->world->status.now;
+    order->advance.until = from + order->advance.span;
+    if (order->advance.until > FX_MAX) {
         Errors errors = {0};
         refuse(&errors, PATH_KEY(NULL, "minutes"), "would pass the end of time, at minute %s",
                time_text(FX_MAX).text);
@@ -161,7 +144,7 @@ static void begin_advance(Runner *runner, Order *order)
 static void set_speed(Runner *runner, Order *order)
 {
     RunnerState *state = &runner->state;
-    Fixed now = world_now(state->world);
+    Fixed now = state->world->status.now;
     clock_set(&state->clock, order->speed, now, seconds_now());
     for (Order *advance; order->speed == 0 && (advance = orders_take(&state->advances));) {
         problem(&advance->reply, 409,
@@ -193,7 +176,7 @@ static bool repeat(Runner *runner, Order *order)
     } else if (first->status) {
         put_bytes(reply_begin(&order->reply, first->status), first->body, strlen(first->body));
     } else {
-        order->until = first->until;
+        order->advance.until = first->until;
         queue_advance(runner, order);
         return true;
     }

@@ -1,7 +1,7 @@
 /* The state and the saved game come from a forked copy of the world, and the log from its file. */
 #include "core/base/memory.h"
 #include "server/runner/past.h"
-#include "storage/snapshot/forked.h"
+#include "storage/journal/forked.h"
 #include <stdlib.h>
 
 struct Download {
@@ -12,15 +12,15 @@ struct Download {
     bool has_child;
 };
 
-Download *download_open(Runner *runner, DownloadKind kind, const World *world, Reply *refusal)
+Download *download_open(Runner *runner, DownloadKind kind, Sim *world, Reply *refusal)
 {
     Download *download = mem_new(sizeof *download);
     Fault fault = {0};
     if (kind == DOWNLOAD_LOG) {
         download->log.end = record_check(world);
+        download->log.end.text = record_copy_text(&download->log.end);
     } else if (forked_start(&download->forked,
-                            kind == DOWNLOAD_STATE ? world_write_state : world_write_snapshot,
-                            world, &fault)) {
+                            kind == DOWNLOAD_STATE ? KITH_STATE : KITH_SAVED_GAME, world, &fault)) {
         download->has_child = true;
     } else {
         refuse_for_fault(refusal, &fault);
@@ -52,6 +52,7 @@ void download_close(Download *download)
     if (download->has_child)
         forked_finish(&download->forked);
     past_close_log(download->runner->past, &download->log);
+    free((char *)download->log.end.text);
     runner_release(download->runner);
     free(download);
 }

@@ -3,7 +3,6 @@
 #include "server/process/complain.h"
 #include "server/process/log.h"
 #include "server/runner/past.h"
-#include "storage/snapshot/trial.h"
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -126,14 +125,14 @@ size_t host_unreadable(Host *host, void (*visit)(void *context, const char *name
     return count;
 }
 
-/* Takes the world, whose sink is the runner one's feed. */
-static bool store_new_world(Host *host, Runner *runner, World *world, Origin origin, Fault *fault)
+/* Takes the world, which was opened with the runner's options. */
+static bool store_new_world(Host *host, Runner *runner, Sim *world, Origin origin, Fault *fault)
 {
     char *path = store_path_in(host->folder, runner->name);
     Store *store = store_create(path, origin, world, fault);
     free(path);
     if (!store)
-        world_free(world);
+        sim_close(world);
     return store && runner_open(runner, store, world, fault);
 }
 
@@ -155,14 +154,13 @@ static bool resume_world(Host *host, const char *name, Store *store, Fault *faul
 static bool create_from_file(Host *host, WorldFile *file, double speed, Store *old, Fault *fault)
 {
     Runner *runner = runner_new(file->stem, host->event_bytes);
-    World *world = world_file_create(file, feed_sink(runner->feed));
+    Sim *world = world_file_open(file, runner_options(runner));
     bool made = world;
     if (!made)
         store_close(old);
     else if (old && !(made = store_trash(old, fault)))
-        world_free(world);
-    made = made && store_new_world(host, runner, world,
-                                   (Origin){file->definition, file->digest, speed}, fault);
+        sim_close(world);
+    made = made && store_new_world(host, runner, world, (Origin){file->digest, speed}, fault);
     if (made)
         enlist(host, runner);
     else
@@ -294,16 +292,10 @@ bool host_may_create(Host *host, const char *name, Reply *refusal)
     return !full || problem(refusal, 503, "the server holds at most %d worlds", WORLDS_LIMIT);
 }
 
-World *world_from_text(const char *text, size_t size, Sink sink, json_t **definition,
-                       Reply *refusal)
+Sim *world_from_text(const char *text, size_t size, SimOptions options, Reply *refusal)
 {
     Errors errors = {0};
-    World *world = NULL;
-    bool fits = world_text_fits(text, size, &errors);
-    if (fits && size && is_saved_game(text, size))
-        world = saved_game_restore(text, size, sink, &errors);
-    else if (fits && (*definition = json_parse(text, size, JSON_DEPTH_LIMIT, &errors)))
-        world = world_create(*definition, sink, &errors);
+    Sim *world = sim_open(PRESENT_ENGINE, (JsonText){text, size}, options, &errors);
     if (!world)
         problem_from_errors(refusal, &errors);
     return world;
@@ -330,12 +322,10 @@ Runner *host_create(Host *host, const char *name, const char *text, size_t size,
     if (!host_may_create(host, name, refusal))
         return NULL;
     Runner *runner = runner_new(name, host->event_bytes);
-    json_t *definition = NULL;
     Fault fault = {0};
-    World *world = world_from_text(text, size, feed_sink(runner->feed), &definition, refusal);
-    bool made = world && store_new_world(host, runner, world, (Origin){definition}, &fault) &&
+    Sim *world = world_from_text(text, size, runner_options(runner), refusal);
+    bool made = world && store_new_world(host, runner, world, (Origin){0}, &fault) &&
                 start_new_world(host, runner, &fault);
-    json_decref(definition);
     if (made)
         return runner;
     if (fault.kind == FAULT_EXISTS)
@@ -353,7 +343,7 @@ typedef struct {
     Fault fault;
 } Forking;
 
-static void store_the_fork(void *context, const World *world)
+static void store_the_fork(void *context, Sim *world)
 {
     Forking *forking = context;
     const Runner *parent = forking->parent;

@@ -32,9 +32,8 @@ void host_set_aside(Host *host, const char *name, const char *why);
 bool host_may_create(Host *host, const char *name, Reply *refusal);
 /* Returns false. */
 bool refuse_taken(Reply *refusal, const char *name);
-/* `definition` stays NULL for a saved game. */
-World *world_from_text(const char *text, size_t size, Sink sink, json_t **definition,
-                       Reply *refusal);
+/* From a world file or a saved game. */
+Sim *world_from_text(const char *text, size_t size, SimOptions options, Reply *refusal);
 bool file_can_name_world(const WorldFile *file);
 /* Calls `visit` with the name of each, until it gives false. */
 bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),

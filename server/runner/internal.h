@@ -33,7 +33,7 @@ typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED, FATE_WITHDRAWN } Fate;
 typedef struct {
     Store *store;
     Journal *journal; /* These two are NULL after a rebuild has failed. */
-    World *world;
+    Sim *world;
     Clock clock;
     bool shared;    /* With a cluster. */
     bool following; /* Only another node's groups move it. A shared world begins so. */
@@ -41,12 +41,13 @@ typedef struct {
     Orders reads;                      /* Yet to be rendered. */
     Orders advances;                   /* Under way, the nearest first. */
     Orders want_snapshot, in_snapshot; /* The next one, and the one under way. */
-    Landmarks early_landmarks;         /* From before there was a journal. */
-    Orders answered;                   /* In the present round. */
-    bool has_answers;  /* The present round has idempotency keys, or a source, to store. */
-    VEC(Round) rounds; /* Unconfirmed, oldest first. */
-    Ticket ticket;     /* Of the newest round, */
-    Summary latest;    /* and its summary. */
+    EventTap landmark_tap;
+    Landmarks early_landmarks; /* From before there was a journal. */
+    Orders answered;           /* In the present round. */
+    bool has_answers;          /* The present round has idempotency keys, or a source, to store. */
+    VEC(Round) rounds;         /* Unconfirmed, oldest first. */
+    Ticket ticket;             /* Of the newest round, */
+    Summary latest;            /* and its summary. */
 
     Fault fault;       /* Of the last failed commit. */
     double rest_until; /* After one, nothing is written until then. */
@@ -57,7 +58,7 @@ typedef struct {
 struct Runner {
     atomic_int holders;
     char name[WORLD_NAME_LIMIT + 1];
-    Feed *feed;
+    size_t event_bytes;
     struct Past *past;
     pthread_t thread;
     bool has_thread;
@@ -73,6 +74,7 @@ struct Runner {
     Fate fate;
     Orders inbox;
     size_t orders; /* Given and not yet returned. */
+    Sim *events;   /* A reader of the world's recent events. */
     Summary summary;
     Vitals vitals;
     json_t *tokens; /* See tokens.h. */
@@ -83,8 +85,10 @@ struct Runner {
 /* A world that is yet to be given its store. */
 Runner *runner_new(const char *name, size_t event_bytes);
 Runner *runner_hold(Runner *runner);
+/* What its world is to be opened with. */
+SimOptions runner_options(Runner *runner);
 /* Takes the store, and the world if there is one; else it resumes the stored one. */
-bool runner_open(Runner *runner, Store *store, World *world, Fault *fault);
+bool runner_open(Runner *runner, Store *store, Sim *world, Fault *fault);
 bool runner_start(Runner *runner, Fault *fault);
 /* Any thread may. The summary keeps it until it is set again. */
 void runner_set_leader(Runner *runner, Leader leader);
@@ -100,6 +104,8 @@ void *rounds_run(void *runner);
 bool rounds_begin(Runner *runner, Fault *fault);
 Summary rounds_summary(const Runner *runner);
 
+/* Has readers take the present world's events. */
+void runner_share_events(Runner *runner);
 void runner_publish(Runner *runner, const Summary *summary);
 /* Gives the orders back to those who sent them. */
 void runner_return(Runner *runner, Orders *orders);

@@ -3,9 +3,8 @@
 #include "server/runner/internal.h"
 
 /* Takes each landmark event, on the world's thread. */
-Sink landmarks_sink(RunnerState *state);
-/* Stores the landmarks that came before there was a journal: a new world's first, and those of a
- * tail that was run again under new rules. */
+EventTap landmarks_tap(RunnerState *state);
+/* Stores the landmarks that came before there was a journal, such as a new world's first. */
 bool landmarks_catch_up(RunnerState *state, Fault *fault);
 /* The journal's recorder, which also takes a census with each check. */
 Recorder landmarks_recorder(RunnerState *state);

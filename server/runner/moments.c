@@ -101,7 +101,8 @@ static ReplayResult replay_to(Past *past, Scrubber *scrubber, Fixed t, Fault *fa
     if (!scrubber->reader && !(scrubber->reader = store_open(past_path(past), STORE_READER, fault)))
         return REPLAY_FAILED;
     if (!scrubber->replayer)
-        scrubber->replayer = replayer_open(store_history(scrubber->reader), (Sink){0});
+        scrubber->replayer =
+            replayer_open(store_history(scrubber->reader), (SimOptions){{.players = true}});
     if (!replayer_seek(scrubber->replayer, goal_at_time(t), fault))
         return REPLAY_FAILED;
     ReplayResult result = REPLAY_PAUSED;
@@ -118,11 +119,11 @@ static bool arrive(Past *past, Scrubber *scrubber, Fixed t, Reply *refusal)
         return refuse_for_fault(refusal, &fault);
     if (result == REPLAY_PAUSED)
         return refuse_for_fate(refusal, past_fate(past));
-    Fixed reached = world_now(replayer_world(scrubber->replayer));
+    Fixed reached = replayer_world(scrubber->replayer)->status.now;
     return reached == t || refuse_moment(refusal, t, reached);
 }
 
-bool runner_revisit(Runner *runner, Fixed t, void (*visit)(void *context, const World *world),
+bool runner_revisit(Runner *runner, Fixed t, void (*visit)(void *context, Sim *world),
                     void *context, Reply *refusal)
 {
     Past *past = runner->past;
@@ -138,4 +139,26 @@ bool runner_revisit(Runner *runner, Fixed t, void (*visit)(void *context, const 
     return_scrubber(past_moments(past), scrubber, arrived);
     past_leave(past);
     return arrived;
+}
+
+bool runner_epoch_end(Runner *runner, Fixed t, Fixed *end, Reply *refusal)
+{
+    SnapshotList snapshots = {0};
+    bool read = runner_snapshots(runner, &snapshots, refusal);
+    *end = NEVER;
+    for (uint32_t i = snapshots.count; i-- > 1;)
+        if (snapshots.at[i].t >= t && snapshots.at[i].rules != snapshots.at[i - 1].rules)
+            *end = snapshots.at[i].t;
+    vec_free(&snapshots);
+    return read;
+}
+
+bool refuse_moment(Reply *refusal, Fixed t, Fixed bound)
+{
+    Errors errors = {0};
+    refuse(&errors, PATH_KEY(NULL, "at"),
+           t > bound ? "is still to come: the world is at minute %s"
+                     : "is before the world began, at minute %s",
+           time_text(bound).text);
+    return problem_from_errors(refusal, &errors);
 }

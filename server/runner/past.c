@@ -4,14 +4,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { RECALLERS = 3, RECALLED_BYTES = 8 << 20, STEP_ITEMS = 1000, EVENTS_AHEAD = 2000 };
+enum { RECALLERS = 3, RECALLED_BYTES = 8 << 20, STEP_ITEMS = 1000, STEPS_A_CALL = 8 };
 static const double IDLE_SECONDS = 30;
 
 typedef struct {
     Store *reader;
     Replayer *replayer;
-    Feed *feed;
-    int64_t reached; /* The last event that its world has had. */
+    EventTap tap;
+    int64_t dropped, reached; /* Its world has in memory the events between these. */
     double used;
     bool busy;
 } Recaller;
@@ -107,28 +107,16 @@ static void empty_recaller(Recaller *recaller)
 {
     replayer_close(recaller->replayer);
     store_close(recaller->reader);
-    if (recaller->feed)
-        feed_free(recaller->feed);
     *recaller = (Recaller){0};
 }
 
-/* Best is one that has not yet passed the event, and nearest; then an unused one; then the one
- * used longest ago. */
+/* Best is one that has the event or has yet to come to it, and nearest; then an unused one; then
+ * the one used longest ago. */
 static double fitness(const Recaller *recaller, int64_t seq, double now)
 {
-    if (recaller->replayer && recaller->reached < seq)
-        return 1e15 - (double)(seq - recaller->reached);
+    if (recaller->replayer && recaller->dropped < seq)
+        return 1e15 - (double)(seq > recaller->reached ? seq - recaller->reached : 0);
     return now - recaller->used;
-}
-
-/* With the lock held. A recaller's feed may be read while another thread runs it. */
-static Batch *find_recalled(Past *past, int64_t seq)
-{
-    Batch *batch = NULL;
-    for (int i = 0; i < RECALLERS && !batch; i++)
-        if (past->recallers[i].feed)
-            batch = feed_find(past->recallers[i].feed, seq);
-    return batch;
 }
 
 /* With the lock held. NULL if all are busy. */
@@ -142,81 +130,76 @@ static Recaller *choose_recaller(Past *past, int64_t seq)
     return best;
 }
 
-static bool ready_replayer(Past *past, Recaller *recaller, int64_t seq, Fault *fault)
+static bool ready_replayer(Past *past, Recaller *recaller, Fault *fault)
 {
     if (!recaller->reader && !(recaller->reader = store_open(past->path, STORE_READER, fault)))
         return false;
+    SimOptions options = {{.event_bytes = RECALLED_BYTES, .players = true}, &recaller->tap};
     if (!recaller->replayer)
-        recaller->replayer =
-            replayer_open(store_history(recaller->reader), feed_sink(recaller->feed));
-    feed_rewind(recaller->feed, seq - 1);
-    return replayer_seek(recaller->replayer, goal_after_event(seq - 1), fault);
+        recaller->replayer = replayer_open(store_history(recaller->reader), options);
+    return replayer_seek(recaller->replayer, goal_after_event(recaller->tap.query.after), fault);
 }
 
-static int64_t reached_by(const Recaller *recaller)
+static bool has_all(const EventTap *tap)
 {
-    const World *world = recaller->replayer ? replayer_world(recaller->replayer) : NULL;
-    return world ? world_event_count(world) : 0;
+    return tap->stopped || tap->query.ended || tap->query.after >= tap->query.through;
 }
 
-static Batch *replay(Past *past, Recaller *recaller, int64_t seq, Reply *refusal)
+/* What it has in memory is read first, which may be enough. */
+static bool replay(Past *past, Recaller *recaller, Reply *refusal)
 {
+    EventTap *tap = &recaller->tap;
+    int64_t from = tap->query.after;
+    Sim *world = recaller->replayer ? replayer_world(recaller->replayer) : NULL;
+    tap->stopped = world && sim_events(world, &tap->query) == KITH_MORE;
+    if (has_all(tap))
+        return true;
     Fault fault = {0};
-    ReplayResult result =
-        ready_replayer(past, recaller, seq, &fault) ? REPLAY_PAUSED : REPLAY_FAILED;
-    feed_catch(recaller->feed, seq);
-    while (result == REPLAY_PAUSED && reached_by(recaller) < seq + EVENTS_AHEAD &&
-           past->fate == FATE_RUNNING)
+    ReplayResult result = ready_replayer(past, recaller, &fault) ? REPLAY_PAUSED : REPLAY_FAILED;
+    for (int steps = 0; result == REPLAY_PAUSED && !has_all(tap) && steps < STEPS_A_CALL; steps++)
         result = replayer_run(recaller->replayer, NEVER, STEP_ITEMS, &fault);
-    feed_flush(recaller->feed);
-    Batch *batch = feed_caught(recaller->feed);
-    if (batch)
-        return batch;
-    if (past->fate != FATE_RUNNING)
-        refuse_for_fate(refusal, past->fate);
-    else if (result == REPLAY_FAILED)
-        refuse_for_fault(refusal, &fault);
-    else
-        problem(refusal, 503, "replaying the stored world does not lead to event %" PRId64, seq);
-    return NULL;
+    if (has_all(tap) || result == REPLAY_PAUSED || tap->query.after > from)
+        return true;
+    if (result == REPLAY_FAILED)
+        return refuse_for_fault(refusal, &fault);
+    return problem(refusal, 503, "replaying the stored world does not lead to event %" PRId64,
+                   from + 1);
 }
 
-Batch *runner_recall(Runner *runner, int64_t seq, Reply *refusal)
+static Recaller *take_recaller(Past *past, int64_t seq)
+{
+    Recaller *recaller;
+    pthread_mutex_lock(&past->lock);
+    while (!(recaller = choose_recaller(past, seq)))
+        pthread_cond_wait(&past->left, &past->lock);
+    recaller->busy = true;
+    pthread_mutex_unlock(&past->lock);
+    return recaller;
+}
+
+static void return_recaller(Past *past, Recaller *recaller)
+{
+    const Sim *world = recaller->replayer ? replayer_world(recaller->replayer) : NULL;
+    pthread_mutex_lock(&past->lock);
+    recaller->dropped = world ? world->status.events_dropped : 0;
+    recaller->reached = world ? world->status.events : 0;
+    recaller->used = seconds_now();
+    recaller->busy = false;
+    pthread_mutex_unlock(&past->lock);
+}
+
+KithCode runner_replay_events(Runner *runner, KithQuery *query, Reply *refusal)
 {
     Past *past = runner->past;
     if (!past_enter(past, refusal))
-        return NULL;
-    Batch *batch;
-    Recaller *recaller = NULL;
-    pthread_mutex_lock(&past->lock);
-    while (!(batch = find_recalled(past, seq)) && !(recaller = choose_recaller(past, seq)))
-        pthread_cond_wait(&past->left, &past->lock);
-    if (recaller) {
-        recaller->busy = true;
-        if (!recaller->feed)
-            recaller->feed = feed_new(RECALLED_BYTES);
-        pthread_mutex_unlock(&past->lock);
-        batch = replay(past, recaller, seq, refusal);
-        pthread_mutex_lock(&past->lock);
-        recaller->reached = reached_by(recaller);
-        recaller->used = seconds_now();
-        recaller->busy = false;
-    }
-    pthread_mutex_unlock(&past->lock);
+        return (KithCode)refusal->status;
+    Recaller *recaller = take_recaller(past, query->after + 1);
+    recaller->tap = (EventTap){*query};
+    bool replayed = replay(past, recaller, refusal), stopped = recaller->tap.stopped;
+    *query = recaller->tap.query;
+    return_recaller(past, recaller);
     past_leave(past);
-    return batch;
-}
-
-bool runner_landing(Runner *runner, Fixed t, int64_t seq, Landing *landing, Reply *refusal)
-{
-    SnapshotList snapshots = {0};
-    bool read = runner_snapshots(runner, &snapshots, refusal);
-    *landing = (Landing){INT64_MIN, 0};
-    EACH (const Snapshot, snapshot, snapshots)
-        if (snapshot->t < t && snapshot->cursor < seq)
-            *landing = (Landing){snapshot->t, snapshot->cursor};
-    vec_free(&snapshots);
-    return read;
+    return !replayed ? (KithCode)refusal->status : stopped ? KITH_MORE : KITH_OK;
 }
 
 void past_tidy(Past *past)

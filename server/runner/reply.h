@@ -1,6 +1,6 @@
 /* What a request is told, made on any thread: JSON, or an RFC 9457 problem document. */
 #pragma once
-#include "core/base/errors.h"
+#include "core/base/problem.h"
 
 /* All zeros is "nothing yet". */
 typedef struct {
@@ -22,11 +22,3 @@ bool problem_from_errors(Reply *reply, Errors *errors);
 /* Empties the reply, and gives its body to write. */
 Writer *reply_begin(Reply *reply, int status);
 void reply_free(Reply *reply);
-
-typedef struct {
-    int status;
-    const char *title, *doc;
-} ProblemKind;
-
-/* {0} ends them. */
-extern const ProblemKind problem_kinds[];

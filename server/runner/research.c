@@ -1,5 +1,5 @@
 /* Diffs and explanations of served worlds, from their files. */
-#include "storage/replay/research.h"
+#include "storage/research/research.h"
 #include "server/runner/internal.h"
 #include "server/runner/past.h"
 

@@ -1,7 +1,7 @@
 #include "server/runner/roles.h"
 #include "server/runner/tokens.h"
 #include "storage/base/clock.h"
-#include "storage/journal/group.h"
+#include "storage/replay/follow.h"
 
 static void take_record(void *context, const Record *record)
 {
@@ -16,8 +16,8 @@ static bool follow(Runner *runner, RoleOrder *role)
 {
     RunnerState *state = &runner->state;
     GroupReader reader = {role->groups->at, role->groups->size};
-    if (!group_replay(reader, state->world, feed_sink(runner->feed),
-                      (Recorder){take_record, runner}, &state->clock.speed, &role->spoilt)) {
+    if (!group_replay(reader, state->world, (Recorder){take_record, runner}, &state->clock.speed,
+                      &role->spoilt)) {
         state->fault = role->spoilt;
         return false;
     }
@@ -28,7 +28,7 @@ static bool follow(Runner *runner, RoleOrder *role)
 
 static void lead(RunnerState *state, Publisher publisher)
 {
-    clock_set(&state->clock, state->clock.speed, world_now(state->world), seconds_now());
+    clock_set(&state->clock, state->clock.speed, state->world->status.now, seconds_now());
     journal_lead(state->journal, publisher);
     state->following = false;
     state->has_answers = true;

@@ -1,4 +1,4 @@
-/* The world's thread. See runner.h. */
+/* The world's thread. See internal.h. */
 #include "server/process/log.h"
 #include "server/runner/changes.h"
 #include "server/runner/landmarks.h"
@@ -6,6 +6,7 @@
 #include "server/runner/snapshots.h"
 #include "server/runner/tokens.h"
 #include "storage/base/clock.h"
+#include "storage/replay/resume.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,10 +23,10 @@ Summary rounds_summary(const Runner *runner)
 {
     const RunnerState *state = &runner->state;
     Summary summary = state->latest;
-    summary.t = world_now(state->world);
-    summary.inputs = world_input_count(state->world);
-    summary.cursor = world_event_count(state->world);
-    summary.people = world_population(state->world);
+    summary.t = state->world->status.now;
+    summary.inputs = state->world->status.inputs;
+    summary.cursor = state->world->status.events;
+    summary.people = (uint32_t)state->world->status.people;
     summary.speed = state->clock.speed;
     summary.behind = clock_is_behind(&state->clock);
     summary.failing = false;
@@ -55,8 +56,7 @@ static void log_notices(Runner *runner)
 
 static void drop_world(RunnerState *state)
 {
-    if (state->world)
-        world_free(state->world);
+    sim_close(state->world);
     state->world = NULL;
 }
 
@@ -64,7 +64,7 @@ bool rounds_begin(Runner *runner, Fault *fault)
 {
     RunnerState *state = &runner->state;
     if (!state->world)
-        state->world = store_resume(state->store, feed_sink(runner->feed), fault);
+        state->world = store_resume(state->store, runner_options(runner), fault);
     log_notices(runner);
     StoreInfo info = {0};
     if (landmarks_catch_up(state, fault) && tokens_load(runner, state->store, fault) &&
@@ -74,8 +74,8 @@ bool rounds_begin(Runner *runner, Fault *fault)
         drop_world(state);
         return false;
     }
-    feed_flush(runner->feed);
-    clock_set(&state->clock, info.speed, world_now(state->world), seconds_now());
+    runner_share_events(runner);
+    clock_set(&state->clock, info.speed, state->world->status.now, seconds_now());
     state->ticket = 0;
     state->following = state->shared;
     state->latest = rounds_summary(runner);
@@ -86,6 +86,7 @@ bool rounds_begin(Runner *runner, Fault *fault)
     memcpy(state->latest.parent.uid, info.parent.uid, sizeof info.parent.uid);
     state->latest.parent.t = info.parent.t;
     state->latest.earliest = info.earliest;
+    state->latest.rules_since = info.rules_since;
     state->latest.rules = info.rules;
     state->latest.version++;
     state->latest.failing = state->fault.kind;
@@ -99,7 +100,6 @@ static void rebuild(Runner *runner)
     RunnerState *state = &runner->state;
     double began = seconds_now();
     Summary shown = runner_summary(runner);
-    feed_rewind(runner->feed, shown.cursor);
     Fault fault = {0};
     if (!rounds_begin(runner, &fault)) {
         if (strcmp(fault.detail, state->fault.detail) != 0)
@@ -210,17 +210,17 @@ static bool confirm_rounds(Runner *runner)
 static void run_slice(Runner *runner, double began)
 {
     RunnerState *state = &runner->state;
-    Fixed goal =
-        state->advances.first ? state->advances.first->until : clock_target(&state->clock, began);
+    Fixed goal = state->advances.first ? state->advances.first->advance.until
+                                       : clock_target(&state->clock, began);
     Recorder recorder = landmarks_recorder(state);
-    while (world_now(state->world) < goal &&
+    while (state->world->status.now < goal &&
            !recorded_advance(recorder, state->world, goal, STEP_ITEMS)) {
         bool wanted = runner->called || state->reads.first || state->answered.first;
         if (seconds_now() - began > (wanted ? SHORTEST_SLICE : LONGEST_SLICE))
             break;
     }
     bool was_losing = state->clock.lost > 0;
-    clock_ticked(&state->clock, world_now(state->world), began, seconds_now());
+    clock_ticked(&state->clock, state->world->status.now, began, seconds_now());
     if (state->clock.lost > 0 && !was_losing)
         log_event(LOG_WARNING, "behind", runner->name,
                   "cannot keep up with speed %.15g, and runs as fast as it can",
@@ -235,7 +235,6 @@ static bool submit(Runner *runner)
     if (summary.version == state->latest.version && summary.speed == state->latest.speed &&
         !state->has_answers)
         return false;
-    feed_flush(runner->feed);
     state->ticket = journal_submit(state->journal, state->world, summary.speed);
     state->latest = summary;
     state->has_answers = false;
@@ -275,7 +274,8 @@ static double next_work(const RunnerState *state)
         return 0;
     if (state->following)
         return INFINITY;
-    return greater(state->rest_until, clock_next_tick(&state->clock, world_next_due(state->world)));
+    return greater(state->rest_until,
+                   clock_next_tick(&state->clock, state->world->status.next_due));
 }
 
 /* False if the world was spoilt, and has been dropped. */
@@ -317,9 +317,9 @@ static void run_round(Runner *runner, Orders *arrived)
         return;
     }
     /* Reads alone never move the clock, or each would spoil the cache for the rest. */
-    bool ticks = now >= clock_next_tick(&state->clock, world_next_due(state->world));
+    bool ticks = now >= clock_next_tick(&state->clock, state->world->status.next_due);
     if (now < state->rest_until || state->following)
-        clock_set(&state->clock, state->clock.speed, world_now(state->world), now);
+        clock_set(&state->clock, state->clock.speed, state->world->status.now, now);
     else if (ticks || for_clients || state->advances.first)
         run_slice(runner, now);
     changes_finish_advances(runner);
@@ -381,7 +381,7 @@ void *rounds_run(void *context)
 {
     Runner *runner = context;
     RunnerState *state = &runner->state;
-    clock_set(&state->clock, state->clock.speed, world_now(state->world), seconds_now());
+    clock_set(&state->clock, state->clock.speed, state->world->status.now, seconds_now());
     Orders arrived = {0};
     Fate fate;
     while ((fate = await_work(runner, &arrived)) == FATE_RUNNING) {

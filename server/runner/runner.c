@@ -34,6 +34,21 @@ void orders_move(Orders *to, Orders *from)
     *from = (Orders){0};
 }
 
+void input_list_free(InputList *list)
+{
+    EACH (Input, input, list->inputs) {
+        free(input->args);
+        reply_free(&input->refusal);
+    }
+    vec_free(&list->inputs);
+}
+
+void reply_from(Reply *reply, const Sim *world, KithCode code)
+{
+    JsonText answer = sim_answer(world);
+    put_bytes(reply_begin(reply, code == KITH_OK ? 200 : (int)code), answer.at, answer.size);
+}
+
 bool refuse_for_fault(Reply *refusal, const Fault *fault)
 {
     int status = fault->kind == FAULT_DISK_FULL ? 507 : fault->kind == FAULT_GONE ? 410 : 503;
@@ -70,11 +85,18 @@ Runner *runner_new(const char *name, size_t event_bytes)
     Runner *runner = mem_new(sizeof *runner);
     runner->holders = 1;
     snprintf(runner->name, sizeof runner->name, "%s", name);
-    runner->feed = feed_new(event_bytes);
-    feed_pass_landmarks(runner->feed, landmarks_sink(&runner->state));
+    runner->event_bytes = event_bytes;
     pthread_mutex_init(&runner->lock, NULL);
     cond_init(&runner->wake);
     return runner;
+}
+
+SimOptions runner_options(Runner *runner)
+{
+    RunnerState *state = &runner->state;
+    state->landmark_tap = landmarks_tap(state);
+    return (SimOptions){{.event_bytes = runner->event_bytes, .players = true, .logged = true},
+                        &state->landmark_tap};
 }
 
 Runner *runner_hold(Runner *runner)
@@ -88,8 +110,7 @@ static void put_away(RunnerState *state)
     Fault fault;
     if (state->journal)
         journal_close(state->journal, &fault);
-    if (state->world)
-        world_free(state->world);
+    sim_close(state->world);
     store_close(state->store);
     vec_free(&state->rounds);
     landmarks_free(&state->early_landmarks);
@@ -102,7 +123,7 @@ void runner_release(Runner *runner)
         return;
     put_away(&runner->state);
     past_free(runner->past);
-    feed_free(runner->feed);
+    sim_close(runner->events);
     json_decref(runner->tokens);
     pthread_cond_destroy(&runner->wake);
     pthread_mutex_destroy(&runner->lock);
@@ -119,7 +140,7 @@ static bool leave_cluster(Runner *runner, Fault *fault)
     return store_leave(runner->state.store, fault);
 }
 
-bool runner_open(Runner *runner, Store *store, World *world, Fault *fault)
+bool runner_open(Runner *runner, Store *store, Sim *world, Fault *fault)
 {
     runner->state.store = store;
     runner->state.world = world;
@@ -179,9 +200,14 @@ Vitals runner_vitals(Runner *runner)
     return vitals;
 }
 
-Feed *runner_feed(Runner *runner)
+void runner_share_events(Runner *runner)
 {
-    return runner->feed;
+    Sim *events = sim_reader(runner->state.world);
+    pthread_mutex_lock(&runner->lock);
+    Sim *old = runner->events;
+    runner->events = events;
+    pthread_mutex_unlock(&runner->lock);
+    sim_close(old);
 }
 
 void runner_watch(Runner *runner, void (*changed)(void *context), void *context)

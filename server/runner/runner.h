@@ -1,13 +1,14 @@
-/* What the API needs of running worlds. `server/runner` provides it.
+/* Running worlds, as those who serve them see it.
  *
  * Each world belongs to a thread of its own, and is reached only by giving it an Order. Nothing
  * comes back (an answer, a summary, and so a cursor) until the journal has confirmed all that is
  * behind it. Any thread may call these. Those marked "Blocks" are for a pool's threads, and those
  * that take a `refusal` fill it in when they fail. */
 #pragma once
-#include "server/runner/feed.h"
 #include "server/runner/reply.h"
 #include "server/runner/task.h"
+#include "storage/engine/sim.h"
+#include <stdatomic.h>
 
 typedef struct Host Host;
 typedef struct Runner Runner;
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     char name[65], uid[33];
     Fixed t, earliest; /* The present, and the first moment that can be replayed. */
+    Fixed rules_since; /* When the rules last changed after `earliest`, or INT64_MIN. */
     double speed;
     int64_t inputs, cursor;
     uint32_t people;
@@ -72,7 +74,6 @@ Summary runner_summary(Runner *runner);
 /* Has `changed` called, on the world's thread, with each new summary, and before the orders behind
  * that summary come back. It must not block or call the world. NULL ends the calls. */
 void runner_watch(Runner *runner, void (*changed)(void *context), void *context);
-Feed *runner_feed(Runner *runner);
 
 typedef struct {
     double lag_seconds, lost_seconds;
@@ -88,10 +89,10 @@ Vitals runner_vitals(Runner *runner);
 
 typedef enum {
     ORDER_READ,     /* read */
-    ORDER_INPUT,    /* inputs, of which there is one */
-    ORDER_BATCH,    /* inputs, all at one instant */
-    ORDER_EDIT,     /* inputs, all or none, and source */
-    ORDER_ADVANCE,  /* span */
+    ORDER_INPUT,    /* change, with one input */
+    ORDER_BATCH,    /* change, with its inputs all at one instant */
+    ORDER_EDIT,     /* change, with all of its inputs or none */
+    ORDER_ADVANCE,  /* advance */
     ORDER_SPEED,    /* speed */
     ORDER_SNAPSHOT, /* It gives no reply but a refusal, and its summary is of the moment taken. */
     ORDER_TOKEN,    /* token. It gives no reply but a refusal. */
@@ -102,24 +103,36 @@ typedef enum {
 enum { STATUS_NOT_LEADER = 421 };
 
 typedef struct {
-    const Method *method; /* NULL if it is refused already. */
-    json_t *args;
+    const char *method; /* NULL if it is refused already. */
+    char *args;         /* JSON text. */
     Reply refusal;
 } Input;
 
-typedef struct Order {
-    OrderKind kind;
-    /* Runs on the world's thread, and again if what it saw is undone by a failed commit. */
-    void (*read)(struct Order *order, const World *world);
+typedef struct {
     VEC(Input) inputs;
     const char *player; /* The id of the person who sends them, unless the admin does. */
-    Fixed span;
-    double speed;
-    uint64_t source; /* The digest of the world file that the inputs bring it up to. */
-    struct {
-        const char *id;
-        json_t *row; /* NULL to revoke it. */
-    } token;
+    uint64_t source; /* Of an edit: the digest of the world file that it brings the world up to. */
+} InputList;
+
+/* Frees the arguments and refusals. */
+void input_list_free(InputList *list);
+
+typedef struct Order {
+    OrderKind kind;
+    union {
+        /* Runs on the world's thread, and again if what it saw is undone by a failed commit. */
+        void (*read)(struct Order *order, Sim *world);
+        InputList change;
+        struct {
+            Fixed span;
+            Fixed until; /* The runner sets it. */
+        } advance;
+        double speed;
+        struct {
+            const char *id;
+            json_t *row; /* NULL to revoke it. */
+        } token;
+    };
     const char *key; /* An idempotency key, or NULL. */
     uint64_t digest; /* Of what is asked, to tell a retry from another use of the key. */
 
@@ -129,9 +142,7 @@ typedef struct Order {
     Reply reply;
     Summary summary; /* Of the world that `read` saw; it may look at this too. */
 
-    /* The world's own. */
-    struct Order *next;
-    Fixed until;
+    struct Order *next; /* The runner's own. */
 } Order;
 
 /* It always comes back, if only with a 429. */
@@ -152,29 +163,29 @@ json_t *runner_tokens(Runner *runner);
 /* Blocks. Calls `visit`, on this thread, with a copy of the world as it was at `t`, after all
  * inputs at it. Its summary's `t` gives the present. Asking for later moments resumes the same
  * replay. `visit` must not call this again, since the copies are few. */
-bool runner_revisit(Runner *runner, Fixed t, void (*visit)(void *context, const World *world),
+bool runner_revisit(Runner *runner, Fixed t, void (*visit)(void *context, Sim *world),
                     void *context, Reply *refusal);
 /* A 422 for a time beyond `bound`, which is the present or the beginning. Returns false. */
 bool refuse_moment(Reply *refusal, Fixed t, Fixed bound);
 
-/* Blocks. Regenerates the batch that holds this confirmed event, to be released. Asking for the
- * events that follow resumes the same replay. */
-Batch *runner_recall(Runner *runner, int64_t seq, Reply *refusal);
+/* Blocks. The last moment of the rules that held at `t`, or NEVER if they still hold. */
+bool runner_epoch_end(Runner *runner, Fixed t, Fixed *end, Reply *refusal);
 
-/* A point from which events are quick to regenerate. */
-typedef struct {
-    Fixed t;
-    int64_t cursor;
-} Landing;
+/* Events. Each query has a `take`, and is bounded by a confirmed cursor in `through`. */
 
-/* Blocks. The latest one before both `t` and the event `seq`; at worst the very beginning. */
-bool runner_landing(Runner *runner, Fixed t, int64_t seq, Landing *landing, Reply *refusal);
+/* From memory, as kith_events does. `refusal` is filled in for a code of 400 and above, but
+ * KITH_GONE, which means that a replay is needed. */
+KithCode runner_recent_events(Runner *runner, KithQuery *query, Reply *refusal);
+/* Blocks. Moves the query on to the latest snapshot before its `since`. */
+bool runner_skip_to_since(Runner *runner, KithQuery *query, Reply *refusal);
+/* Blocks. Regenerates some of the events that the query wants next, and goes on from there when it
+ * is asked for those that follow. KITH_MORE if the query's `take` asked to stop. */
+KithCode runner_replay_events(Runner *runner, KithQuery *query, Reply *refusal);
+/* Blocks. sim_gather, with the world's stored landmarks and its replays as the archive. */
+bool runner_gather(Runner *runner, Sim *reader, Reply *refusal);
+/* The same, but it gives up if that would take a replay. */
+bool runner_gather_quickly(Runner *runner, Sim *reader);
 
-/* Blocks. The stored landmarks of a span with a `seq` above `after` and up to `last`, newest first,
- * until `take` gives false. `who` is the id of the span's, or NULL. */
-bool runner_landmarks(Runner *runner, const EventSpan *span, const char *who, int64_t after,
-                      int64_t last, bool (*take)(void *context, const char *type, const char *json),
-                      void *context, Reply *refusal);
 /* Blocks. Writes a list of at most `most` of a span's stored censuses, evenly spread. */
 bool runner_censuses(Runner *runner, Fixed since, Fixed until, int64_t most, Writer *out,
                      Reply *refusal);
@@ -211,8 +222,11 @@ typedef enum { DOWNLOAD_STATE, DOWNLOAD_SAVE, DOWNLOAD_LOG } DownloadKind;
 typedef struct Download Download;
 
 /* Within an order's `read`: fixes the moment that is to be written out. */
-Download *download_open(Runner *runner, DownloadKind kind, const World *world, Reply *refusal);
+Download *download_open(Runner *runner, DownloadKind kind, Sim *world, Reply *refusal);
 /* Blocks. Appends some more, or nothing at the end. */
 bool download_more(Download *download, Writer *out, Reply *refusal);
 /* Blocks. */
 void download_close(Download *download);
+
+/* Replaces the reply with what the world answered to a call that gave this code. */
+void reply_from(Reply *reply, const Sim *world, KithCode code);

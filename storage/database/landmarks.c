@@ -4,26 +4,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-Record record_landmark(const Event *event)
+enum { LANDMARKS_A_STRETCH = 2000 };
+
+Record record_landmark(const KithEvent *event)
 {
     return (Record){
-        .kind = RECORD_LANDMARK, .at = {.t = event->t, .events = event->seq}, .text = event->json};
+        RECORD_LANDMARK, {.t = event->t, .events = event->seq}, .text = event->json, event->size};
 }
 
-void record_census(Recorder recorder, const World *world)
+EventTap landmark_tap(bool (*take)(void *context, const KithEvent *event), void *context)
 {
-    Writer text = {0};
-    world_write_census(world, &text);
-    recorder.take(
-        recorder.context,
-        &(Record){.kind = RECORD_CENSUS, .at = moment_of(world), .text = writer_text(&text)});
-    writer_free(&text);
+    EventTap tap = event_tap(take, context);
+    tap.query.landmarks = true;
+    return tap;
 }
 
-void landmarks_add(Landmarks *landmarks, const Event *event)
+void record_census(Recorder recorder, Sim *world)
+{
+    sim_look(world, NULL, "census", NULL);
+    JsonText figures = sim_result(world);
+    recorder.take(recorder.context,
+                  &(Record){RECORD_CENSUS, moment_of(world), .text = figures.at, figures.size});
+}
+
+void landmarks_add(Landmarks *landmarks, const KithEvent *event)
 {
     Record record = record_landmark(event);
-    record.text = mem_text(record.text);
+    record.text = record_copy_text(&record);
     vec_push(landmarks, record);
 }
 
@@ -39,16 +46,18 @@ void landmarks_free(Landmarks *landmarks)
 void landmarks_write(Store *store, const Record *record)
 {
     Moment at = record->at;
+    char *text = record_copy_text(record);
     if (record->kind == RECORD_CENSUS) {
-        sql_run(store, "INSERT OR IGNORE INTO censuses VALUES (?, ?)", "it", at.t, record->text);
-        return;
+        sql_run(store, "INSERT OR IGNORE INTO censuses VALUES (?, ?)", "it", at.t, text);
+    } else {
+        sql_run(store,
+                "INSERT OR IGNORE INTO landmarks VALUES (?1, ?2, json_extract(?3, '$.type'),"
+                " json_extract(?3, '$.who'), json_extract(?3, '$.data'))",
+                "iit", at.events, at.t, text);
+        sql_run(store, "INSERT OR IGNORE INTO lives SELECT value, ? FROM json_each(?, '$.who')",
+                "it", at.events, text);
     }
-    sql_run(store,
-            "INSERT OR IGNORE INTO landmarks VALUES (?1, ?2, json_extract(?3, '$.type'),"
-            " json_extract(?3, '$.who'), json_extract(?3, '$.data'))",
-            "iit", at.events, at.t, record->text);
-    sql_run(store, "INSERT OR IGNORE INTO lives SELECT value, ? FROM json_each(?, '$.who')", "it",
-            at.events, record->text);
+    free(text);
 }
 
 bool store_add_landmarks(Store *store, const Landmarks *landmarks, Fault *fault)
@@ -61,26 +70,19 @@ bool store_add_landmarks(Store *store, const Landmarks *landmarks, Fault *fault)
     return sql_commit(store, fault);
 }
 
-void landmarks_forget_after(Store *store, Moment moment)
-{
-    sql_run(store, "DELETE FROM landmarks WHERE seq > ?", "i", moment.events);
-    sql_run(store, "DELETE FROM lives WHERE seq > ?", "i", moment.events);
-    sql_run(store, "DELETE FROM censuses WHERE t > ?", "i", moment.t);
-}
-
 /* Reading */
 
-static sqlite3_stmt *landmark_rows(Store *store, const LandmarkSpan *span)
+static sqlite3_stmt *landmark_rows(Store *store, const KithQuery *query)
 {
-    if (!span->who)
+    if (!query->who)
         return sql_rows(store,
                         "SELECT seq, t, type, who, data FROM landmarks"
                         " WHERE seq > ? AND seq <= ? AND t <= ? ORDER BY seq DESC",
-                        "iii", span->after, span->last, span->until);
+                        "iii", query->after, query->through, query->until);
     return sql_rows(store,
                     "SELECT seq, t, type, who, data FROM lives CROSS JOIN landmarks USING (seq)"
                     " WHERE person = ? AND seq > ? AND seq <= ? AND t <= ? ORDER BY seq DESC",
-                    "tiii", span->who, span->after, span->last, span->until);
+                    "tiii", query->who, query->after, query->through, query->until);
 }
 
 static void put_column(Writer *out, sqlite3_stmt *row, int column)
@@ -102,16 +104,23 @@ static const char *landmark_text(Writer *out, sqlite3_stmt *row)
     return writer_text(out);
 }
 
-bool store_landmarks(Store *store, LandmarkSpan span,
-                     bool (*take)(void *context, const char *type, const char *json), void *context,
-                     Fault *fault)
+bool store_landmarks(Store *store, KithQuery *query, Fault *fault)
 {
     Writer text = {0};
-    sqlite3_stmt *row = landmark_rows(store, &span);
+    sqlite3_stmt *row = landmark_rows(store, query);
     bool more = row;
-    while (more && sqlite3_column_int64(row, 1) >= span.since &&
-           take(context, column_text(row, 2), landmark_text(&text, row)))
+    for (int count = 0; more && sqlite3_column_int64(row, 1) >= query->since; count++) {
+        KithEvent event = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                           column_text(row, 2)};
+        if (count == LANDMARKS_A_STRETCH) {
+            query->after = event.seq;
+            break;
+        }
+        event.json = landmark_text(&text, row);
+        event.size = text.size;
+        query->take(query->context, &event);
         more = sql_next(store, row);
+    }
     sql_done(row);
     writer_free(&text);
     return sql_ok(store, fault);

@@ -1,7 +1,7 @@
 #include "storage/database/replica.h"
 #include "storage/base/files.h"
-#include "storage/journal/group.h"
-#include "storage/snapshot/snapshot.h"
+#include "storage/database/snapshots.h"
+#include "storage/formats/group.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,25 +1,17 @@
 /* Records as rows. */
 #include "storage/database/landmarks.h"
+#include "storage/database/snapshots.h"
 #include "storage/database/tokens.h"
-#include "storage/snapshot/snapshot.h"
-#include "storage/transfer/log.h"
+#include "storage/formats/log.h"
 #include <string.h>
 #include <time.h>
 
 enum { ANSWER_SECONDS = 24 * 60 * 60 };
 
-static const char *hashes_text(Writer *out, const Hashes *hashes)
-{
-    put_object(out);
-    put_hashes(out, hashes);
-    put_object_end(out);
-    return writer_text(out);
-}
-
-bool column_hashes(Store *store, sqlite3_stmt *row, int column, Hashes *hashes)
+bool column_hashes(Store *store, sqlite3_stmt *row, int column, Record *check, Writer *text)
 {
     json_t *object = json_loads(column_text(row, column), 0, NULL);
-    bool read = read_hashes(object, hashes);
+    bool read = read_hashes(object, check, text);
     json_decref(object);
     return read || fault_set(&store->fault, FAULT_DAMAGED, "a stored check is damaged");
 }
@@ -33,17 +25,15 @@ static void write_answer(Store *store, const Answer *answer)
 
 void store_write(void *store, const Record *record)
 {
-    Writer text = {0};
     Moment at = record->at;
     switch (record->kind) {
     case RECORD_INPUT:
-        put_json(&text, record->json);
         sql_run(store, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "iitt", at.inputs, at.t,
-                record->text, writer_text(&text));
+                record->text, record->args);
         break;
     case RECORD_CHECK:
         sql_run(store, "INSERT OR REPLACE INTO checks VALUES (?, ?, ?)", "iit", at.inputs, at.t,
-                hashes_text(&text, &record->hashes));
+                record->text);
         break;
     case RECORD_CLOCK:
         sql_run(store, "UPDATE clock SET t = ?, inputs = ?, events = ?, speed = ?, hashes = NULL",
@@ -70,30 +60,26 @@ void store_write(void *store, const Record *record)
         epoch_write(store, record);
         break;
     }
-    writer_free(&text);
 }
 
-void store_write_mark(Store *store, const World *world, double speed)
+void store_write_mark(Store *store, Sim *world, double speed)
 {
     store_write(store, &(Record){.kind = RECORD_CLOCK, .at = moment_of(world), .speed = speed});
 }
 
-void store_write_resting(Store *store, const World *world)
+void store_write_resting(Store *store, Sim *world)
 {
-    Hashes hashes = world_hash(world);
-    Writer text = {0};
-    sql_run(store, "UPDATE clock SET hashes = ?", "t", hashes_text(&text, &hashes));
-    writer_free(&text);
+    sql_run(store, "UPDATE clock SET hashes = ?", "t", record_check(world).text);
 }
 
-bool store_read_resting(Store *store, Record *check)
+bool store_read_resting(Store *store, Record *check, Writer *text)
 {
     sqlite3_stmt *row =
         sql_rows(store, "SELECT t, inputs, events, hashes FROM clock WHERE hashes NOT NULL", "");
     if (!row)
         return false;
     *check = (Record){.kind = RECORD_CHECK, .at = column_moment(row, 0)};
-    bool read = column_hashes(store, row, 3, &check->hashes);
+    bool read = column_hashes(store, row, 3, check, text);
     sql_done(row);
     return read;
 }

@@ -215,6 +215,17 @@ static bool read_format(Store *store, StoreRole role, int64_t *format, Fault *fa
     return true;
 }
 
+/* An owner goes on from a world's last moment, which takes the engine of its rules unless it was
+ * stopped cleanly. */
+static bool can_go_on(Store *store, Fault *fault)
+{
+    int rules = (int)sql_number(store, "SELECT rules FROM world");
+    bool at_rest =
+        sql_number(store, "SELECT count() FROM clock JOIN snapshots USING (t, inputs, events)");
+    return sql_ok(store, fault) &&
+           (engine_for(rules) || (at_rest && rules < KITH_RULES) || fault_for_rules(fault, rules));
+}
+
 bool sql_connect(Store *store, const char *file, StoreRole role, bool create, Fault *fault)
 {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
@@ -226,6 +237,8 @@ bool sql_connect(Store *store, const char *file, StoreRole role, bool create, Fa
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     int64_t format = 0;
     if (!create && !read_format(store, role, &format, fault))
+        return false;
+    if (!create && role == STORE_OWNER && !can_go_on(store, fault))
         return false;
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 

@@ -47,11 +47,12 @@ bool sql_commit(Store *store, Fault *fault);
 
 /* Any record, within the caller's transaction. It fits a Recorder. */
 void store_write(void *store, const Record *record);
-void store_write_mark(Store *store, const World *world, double speed);
+void store_write_mark(Store *store, Sim *world, double speed);
 /* The hashes at the mark, which the next mark clears. */
-void store_write_resting(Store *store, const World *world);
-bool store_read_resting(Store *store, Record *check);
-bool column_hashes(Store *store, sqlite3_stmt *row, int column, Hashes *hashes);
+void store_write_resting(Store *store, Sim *world);
+/* In these two, the check's text goes into `text`. */
+bool store_read_resting(Store *store, Record *check, Writer *text);
+bool column_hashes(Store *store, sqlite3_stmt *row, int column, Record *check, Writer *text);
 /* The answer's body goes into `body`. */
 bool store_read_answer(Store *store, const char *key, Answer *answer, Writer *body);
 /* Up to `most` of those that are over a day old. */
@@ -65,6 +66,9 @@ void store_notice(Store *store, const char *format, ...) __attribute__((format(p
 Store *store_copy(Store *store, const char *path, Fault *fault);
 /* A new file under a passing name, in a transaction, with only its `world` and `clock` rows. */
 Store *draft_open(const char *path, uint64_t source, Fault *fault);
+/* For a draft that is made from another history: ends it at this world, paused, and under that
+ * world's rules. */
+void draft_end_at(Store *store, Sim *world);
 /* Commits the draft and gives it its name. After a failure, only discard it. */
 bool draft_publish(Store *store, Fault *fault);
 void draft_discard(Store *store);

@@ -1,7 +1,7 @@
 #include "core/base/memory.h"
 #include "storage/base/files.h"
 #include "storage/database/landmarks.h"
-#include "storage/snapshot/snapshot.h"
+#include "storage/database/snapshots.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,9 +107,18 @@ Store *draft_open(const char *path, uint64_t source, Fault *fault)
     }
     sql_begin(store);
     sql_run(store, "INSERT INTO world VALUES (lower(hex(randomblob(16))), ?1, ?2, ?2)", "ii",
-            (int64_t)source, (int64_t)WORLD_RULES);
+            (int64_t)source, (int64_t)KITH_RULES);
     sql_run(store, "INSERT INTO clock VALUES (0, 0, 0, 0, NULL)", "");
     return store;
+}
+
+void draft_end_at(Store *store, Sim *world)
+{
+    sql_run(store, "DELETE FROM snapshots WHERE rules > ?", "i", (int64_t)world->engine->rules);
+    sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)world->engine->rules);
+    snapshot_write_if_missing(store, world);
+    store_write_mark(store, world, 0);
+    store_write_resting(store, world);
 }
 
 /* Moves everything from the write-ahead log into the file itself. */
@@ -147,12 +156,12 @@ void draft_discard(Store *store)
     store_close(store);
 }
 
-Store *store_create(const char *path, Origin origin, const World *world, Fault *fault)
+Store *store_create(const char *path, Origin origin, Sim *world, Fault *fault)
 {
     Store *store = draft_open(path, origin.source, fault);
     if (!store)
         return NULL;
-    record_beginning((Recorder){store_write, store}, origin.definition, world);
+    record_beginning((Recorder){store_write, store}, world);
     record_census((Recorder){store_write, store}, world);
     store_write_mark(store, world, origin.speed);
     if (draft_publish(store, fault))
@@ -174,15 +183,30 @@ Store *store_copy(Store *store, const char *path, Fault *fault)
 
 /* Keeping */
 
+static void find_origin(Store *store, int rules, StoreInfo *info)
+{
+    info->rules_since = INT64_MIN;
+    sqlite3_stmt *row = sql_rows(
+        store, "SELECT t, inputs, events, rules FROM snapshots WHERE epoch ORDER BY id", "");
+    for (bool more = row; more; more = sql_next(store, row)) {
+        Moment at = column_moment(row, 0);
+        bool saved_game = sqlite3_column_int(row, 3) == rules;
+        bool reaches_back = !saved_game && engine_for(rules);
+        info->rules_since = reaches_back ? at.t : INT64_MIN;
+        if (!reaches_back) {
+            info->origin = at;
+            info->earliest = at.t;
+        }
+        rules = sqlite3_column_int(row, 3);
+    }
+}
+
 bool store_info(Store *store, StoreInfo *info, Fault *fault)
 {
     sqlite3_stmt *row = sql_rows(
         store,
-        "SELECT world.uid, source, world.rules, speed, clock.t, clock.inputs, clock.events,"
-        " s.t, s.inputs, s.events, parent.name, parent.uid, parent.t,"
-        " coalesce(s.t, (SELECT min(t) FROM censuses))"
-        " FROM world, clock LEFT JOIN parent"
-        " LEFT JOIN snapshots s ON s.id = (SELECT max(id) FROM snapshots WHERE epoch)",
+        "SELECT world.uid, source, rules, speed, clock.t, inputs, events, first_rules, parent.name,"
+        " parent.uid, parent.t, (SELECT min(t) FROM censuses) FROM world, clock LEFT JOIN parent",
         "");
     if (!row)
         return sql_ok(store, fault) && fault_set(fault, FAULT_DAMAGED, "it has lost its clock");
@@ -190,14 +214,14 @@ bool store_info(Store *store, StoreInfo *info, Fault *fault)
                         .rules = sqlite3_column_int(row, 2),
                         .speed = sqlite3_column_double(row, 3),
                         .mark = column_moment(row, 4),
-                        .epoch = column_moment(row, 7)};
+                        .parent.t = sqlite3_column_int64(row, 10),
+                        .earliest = sqlite3_column_int64(row, 11)};
     snprintf(info->uid, sizeof info->uid, "%s", column_text(row, 0));
-    snprintf(info->parent.name, sizeof info->parent.name, "%s", column_text(row, 10));
-    snprintf(info->parent.uid, sizeof info->parent.uid, "%s", column_text(row, 11));
-    info->earliest = sqlite3_column_int64(row, 13);
-    info->parent.t = sqlite3_column_int64(row, 12);
+    snprintf(info->parent.name, sizeof info->parent.name, "%s", column_text(row, 8));
+    snprintf(info->parent.uid, sizeof info->parent.uid, "%s", column_text(row, 9));
+    find_origin(store, sqlite3_column_int(row, 7), info);
     sql_done(row);
-    return true;
+    return sql_ok(store, fault);
 }
 
 void store_notice(Store *store, const char *format, ...)
@@ -219,22 +243,16 @@ char *store_take_notices(Store *store)
     return notices;
 }
 
-bool store_rest(Store *store, const World *world, Fault *fault)
+bool store_rest(Store *store, Sim *world, Fault *fault)
 {
     StoreInfo info;
-    Snapshots snapshots = {0};
-    bool read = store_info(store, &info, fault) && store_snapshots(store, &snapshots, fault);
-    bool taken = snapshots.count && !store->damage_seen &&
-                 moment_equal(snapshots.at[snapshots.count - 1].at, moment_of(world));
-    vec_free(&snapshots);
-    if (!read)
+    if (!store_info(store, &info, fault))
         return false;
     if (!moment_equal(info.mark, moment_of(world)))
         return fault_set(fault, FAULT_DIVERGED, "the world is not where its stored clock is");
 
     sql_begin(store);
-    if (!taken)
-        snapshot_write(store, world, false);
+    snapshot_write_if_missing(store, world);
     store_write_resting(store, world);
     store_expire_answers(store, INT64_MAX);
     return sql_commit(store, fault);

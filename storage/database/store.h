@@ -7,7 +7,7 @@
  *
  * While a journal is open it has the owner's Store, and others may only call store_path on it. */
 #pragma once
-#include "storage/base/record.h"
+#include "storage/engine/record.h"
 
 enum { STORE_FORMAT = 1, WORLD_NAME_LIMIT = 64 };
 
@@ -19,20 +19,18 @@ bool is_world_name(const char *name);
 char *store_path_in(const char *folder, const char *name);
 
 typedef struct {
-    /* As world_create resolved it. NULL for a world restored from a saved game, whose history
-     * begins with an epoch. */
-    const json_t *definition;
     uint64_t source; /* A digest of the world file as written, or 0. */
     double speed;
 } Origin;
 
-/* Stores a world that has just been made, and owns the file, which appears whole or not at all.
- * Makes the folder if need be. FAULT_EXISTS if the name is taken. */
-Store *store_create(const char *path, Origin origin, const World *world, Fault *fault);
+/* Stores a world that has just been opened as `logged`, and owns the file, which appears whole or
+ * not at all. Makes the folder if need be. FAULT_EXISTS if the name is taken. */
+Store *store_create(const char *path, Origin origin, Sim *world, Fault *fault);
 
 typedef enum { STORE_OWNER, STORE_READER } StoreRole;
 
-/* An owner migrates an older format. A newer one is refused and left untouched. */
+/* An owner migrates an older format. A file that it could not go on from is refused and left
+ * untouched: one of a newer format or newer rules, or a crashed one whose engine is lacking. */
 Store *store_open(const char *path, StoreRole role, Fault *fault);
 void store_close(Store *store);
 const char *store_path(const Store *store);
@@ -49,24 +47,23 @@ typedef struct {
     uint64_t source;
     int rules; /* Of the present epoch. */
     double speed;
-    Moment mark;    /* How far the world has got. */
-    Moment epoch;   /* Nothing before this can be regenerated. All zeros if everything can. */
-    Fixed earliest; /* The first time that can be: the epoch's, or the world's start. */
+    Moment mark; /* How far the world has got. */
+    /* The first moment that this program can replay: all zeros for the world's start, or else that
+     * of a saved game, or of the first epoch that it has the engine for. */
+    Moment origin;
+    Fixed earliest;    /* That moment's time. */
+    Fixed rules_since; /* When the rules last changed after that, or INT64_MIN. */
 } StoreInfo;
 
 bool store_info(Store *store, StoreInfo *info, Fault *fault);
 
-/* For the owner: the world at its mark. `sink` gets the events since the latest snapshot, and
- * stays set. A world stored under older rules starts a new epoch, and may get a new uid, so ask
- * for store_info afterwards. */
-World *store_resume(Store *store, Sink sink, Fault *fault);
 /* Takes what an operator should hear of since the last call, a line each, or NULL: a new epoch, a
  * damaged snapshot. The caller frees it. */
 char *store_take_notices(Store *store);
 
 /* At a clean stop, with the world at its mark: takes a snapshot on this thread, so that the next
  * start has nothing to replay. */
-bool store_rest(Store *store, const World *world, Fault *fault);
+bool store_rest(Store *store, Sim *world, Fault *fault);
 
 /* For the owner: moves the file into "trash" beside it, and closes the store, even on failure. */
 bool store_trash(Store *store, Fault *fault);

@@ -4,9 +4,9 @@
 #include "storage/journal/journal.h"
 #include "core/base/memory.h"
 #include "storage/base/clock.h"
-#include "storage/journal/group.h"
-#include "storage/snapshot/forked.h"
-#include "storage/snapshot/snapshot.h"
+#include "storage/database/snapshots.h"
+#include "storage/formats/group.h"
+#include "storage/journal/forked.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +38,7 @@ struct Journal {
     Store *reader; /* For stored answers, once one is asked for. */
     Writer recalled;
     Moment last_snapshot;
+    int snapshot_rules;
     pthread_t snapshotter;
     bool must_join;
     Forked forked; /* The snapshot's thread's, while there is one. */
@@ -60,6 +61,7 @@ static void clear_entries(Entries *entries)
     EACH (Entry, entry, *entries) {
         json_decref(entry->record.json);
         free((char *)entry->record.text);
+        free((char *)entry->record.args);
         free((char *)entry->record.answer.key);
         free((char *)entry->record.answer.body);
     }
@@ -230,8 +232,8 @@ static void *take_snapshot(void *argument)
     }
     bool whole = forked_finish(&journal->forked), stored = false;
     if (whole)
-        stored = snapshot_end(packer,
-                              (SnapshotInfo){.at = journal->last_snapshot, .rules = WORLD_RULES});
+        stored = snapshot_end(
+            packer, (SnapshotInfo){.at = journal->last_snapshot, .rules = journal->snapshot_rules});
     else
         snapshot_abandon(packer);
 
@@ -321,7 +323,8 @@ static void stage(void *context, const Record *record)
     Journal *journal = context;
     Entry entry = {*record, journal->submitted + 1};
     json_incref(record->json);
-    entry.record.text = copy_of(record->text);
+    entry.record.text = record_copy_text(record);
+    entry.record.args = copy_of(record->args);
     entry.record.answer.key = copy_of(record->answer.key);
     entry.record.answer.body = copy_of(record->answer.body);
     vec_push(&journal->staged, entry);
@@ -349,7 +352,7 @@ void journal_follow(Journal *journal, ReplicaState replica_state)
     journal->role_changed = true;
 }
 
-Ticket journal_submit(Journal *journal, const World *world, double speed)
+Ticket journal_submit(Journal *journal, Sim *world, double speed)
 {
     Moment now = moment_of(world);
     if (journal->submitted && !journal->staged.count && moment_equal(now, journal->mark.at) &&
@@ -436,12 +439,12 @@ static bool can_snapshot(Journal *journal)
     return can;
 }
 
-bool journal_snapshot_due(Journal *journal, const World *world, bool flat_out)
+bool journal_snapshot_due(Journal *journal, Sim *world, bool flat_out)
 {
     return snapshot_due(journal->last_snapshot, world, flat_out) && can_snapshot(journal);
 }
 
-bool journal_snapshot(Journal *journal, const World *world)
+bool journal_snapshot(Journal *journal, Sim *world)
 {
     if (!can_snapshot(journal))
         return false;
@@ -449,9 +452,10 @@ bool journal_snapshot(Journal *journal, const World *world)
     journal_submit(journal, world, journal->mark.speed);
     /* Even if it fails: the next attempt then waits for as much work again. */
     journal->last_snapshot = moment_of(world);
+    journal->snapshot_rules = world->engine->rules;
 
     Fault fault = {0};
-    bool started = forked_start(&journal->forked, world_write_snapshot, world, &fault);
+    bool started = forked_start(&journal->forked, KITH_SAVED_GAME, world, &fault);
     pthread_mutex_lock(&journal->lock);
     if (started && pthread_create(&journal->snapshotter, NULL, take_snapshot, journal) != 0) {
         forked_finish(&journal->forked);

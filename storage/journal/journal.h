@@ -3,7 +3,7 @@
  * submitted meanwhile as one group, and confirms the tickets in order. Nothing may be shown to a
  * client until the ticket behind it is confirmed.
  *
- *     recorded_input(journal_recorder(journal), world, method, args, &result, &errors);
+ *     recorded_input(journal_recorder(journal), world, player, method, args);
  *     journal_answer(journal, &answer);
  *     Ticket ticket = journal_submit(journal, world, speed);
  *     ... when woken: if (journal_status(journal).confirmed >= ticket) reply
@@ -29,7 +29,7 @@ Recorder journal_recorder(Journal *journal);
 void journal_answer(Journal *journal, const Answer *answer);
 /* Submits what was appended since the last call, with a clock mark: all of it is committed or
  * none. It never waits. */
-Ticket journal_submit(Journal *journal, const World *world, double speed);
+Ticket journal_submit(Journal *journal, Sim *world, double speed);
 
 /* In a cluster. Call them with every ticket confirmed; they hold from the next submission. */
 
@@ -62,7 +62,7 @@ typedef struct {
 bool journal_recall(Journal *journal, const char *key, Recalled *recalled, Fault *fault);
 
 /* Whether enough work has built up since the last snapshot, and none is under way. Cheap. */
-bool journal_snapshot_due(Journal *journal, const World *world, bool flat_out);
+bool journal_snapshot_due(Journal *journal, Sim *world, bool flat_out);
 /* Starts a snapshot in the background, at the cost of a fork. Call it straight after
  * journal_submit. False if one is under way or it could not start. */
-bool journal_snapshot(Journal *journal, const World *world);
+bool journal_snapshot(Journal *journal, Sim *world);

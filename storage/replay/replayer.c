@@ -1,86 +1,74 @@
 #include "storage/replay/replayer.h"
 #include "core/base/memory.h"
-#include "storage/snapshot/trial.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* A definition or an epoch's snapshot, which is made into a world only when one is needed. */
+typedef struct {
+    Writer text;
+    RecordKind kind;
+    int rules;
+    int64_t line;
+} Start;
 
 struct Replayer {
     History *history;
-    Sink sink;
-    World *world;
-    void (*observe)(void *context, const World *world);
-    void *observer;
+    SimOptions options;
+    Observer observer;
+    Sim *world;
 
     Record next; /* Read, and not yet reached. */
     bool holding;
     bool failed;
-    /* Made into a world only once the record after it is known not to be an epoch. */
-    Writer definition;
-    int64_t definition_line;
-    int rules; /* Of the records being read. Those of other rules than ours are passed over. */
+    Start start;
+    int skipped; /* See replayer_rules_skipped. */
 
     int64_t checks;
     Fixed last_good; /* The time of the last check that held, or NEVER. */
-    Writer result;
 };
 
-Replayer *replayer_open(History *history, Sink sink)
+Replayer *replayer_open(History *history, SimOptions options)
 {
     Replayer *replayer = mem_new(sizeof *replayer);
-    *replayer =
-        (Replayer){.history = history, .sink = sink, .rules = WORLD_RULES, .last_good = NEVER};
+    *replayer = (Replayer){history, options, .skipped = -1, .last_good = NEVER};
     return replayer;
 }
 
-void replayer_observe(Replayer *replayer, void (*observe)(void *context, const World *world),
-                      void *context)
+void replayer_observe(Replayer *replayer, Observer observer)
 {
-    replayer->observe = observe;
-    replayer->observer = context;
+    replayer->observer = observer;
 }
 
-static void show_observer(const Replayer *replayer)
+static void show_checked(const Replayer *replayer)
 {
-    if (replayer->observe && replayer->world)
-        replayer->observe(replayer->observer, replayer->world);
+    if (replayer->observer.checked)
+        replayer->observer.checked(replayer->observer.context, replayer->world);
 }
 
-static void drop_definition(Replayer *replayer)
+static void replace_world(Replayer *replayer, Sim *world)
 {
-    writer_free(&replayer->definition);
-    replayer->definition = (Writer){0};
-}
-
-static void start_over(Replayer *replayer, World *world, int rules)
-{
-    if (replayer->world)
-        world_free(replayer->world);
-    drop_definition(replayer);
+    sim_close(replayer->world);
+    writer_free(&replayer->start.text);
     replayer->world = world;
-    replayer->rules = rules;
-    replayer->last_good = NEVER;
-    if (world)
-        world_set_sink(world, replayer->sink);
 }
 
-World *replayer_finish(Replayer *replayer)
+Sim *replayer_finish(Replayer *replayer)
 {
-    World *world = replayer->world;
+    Sim *world = replayer->world;
     replayer->history->close(replayer->history);
-    drop_definition(replayer);
-    writer_free(&replayer->result);
+    writer_free(&replayer->start.text);
     free(replayer);
     return world;
 }
 
 void replayer_close(Replayer *replayer)
 {
-    World *world = replayer ? replayer_finish(replayer) : NULL;
-    if (world)
-        world_free(world);
+    if (replayer)
+        sim_close(replayer_finish(replayer));
 }
 
-const World *replayer_world(const Replayer *replayer)
+Sim *replayer_world(const Replayer *replayer)
 {
     return replayer->world;
 }
@@ -90,75 +78,25 @@ int64_t replayer_checks(const Replayer *replayer)
     return replayer->checks;
 }
 
+int replayer_rules_skipped(const Replayer *replayer)
+{
+    return replayer->skipped;
+}
+
 bool replayer_seek(Replayer *replayer, Goal goal, Fault *fault)
 {
     History *history = replayer->history;
     if (!history->seek)
         return fault_set(fault, FAULT_IO, "this history can only be read straight through");
-    World *current = replayer->failed ? NULL : replayer->world, *start;
-    replayer->failed = !history->seek(history, goal, current, &start, fault);
+    Sim *current = replayer->failed ? NULL : replayer->world, *start = current;
+    replayer->failed = !history->seek(history, goal, replayer->options, &start, fault);
     if (!replayer->failed && (!start || start != current)) {
-        start_over(replayer, start, WORLD_RULES);
+        replace_world(replayer, start);
+        replayer->last_good = NEVER;
         replayer->holding = false;
     }
     return !replayer->failed;
 }
-
-/* Beginnings */
-
-static bool create_world(Replayer *replayer, Fault *fault)
-{
-    if (!replayer->definition.size)
-        return true;
-    Errors errors = {0};
-    JsonText text = {writer_text(&replayer->definition), replayer->definition.size};
-    json_t *definition = people_fit(json_text_shape(text, "people").items, NULL, &errors)
-                             ? json_parse(text.at, text.size, RECORD_DEPTH_LIMIT, &errors)
-                             : NULL;
-    drop_definition(replayer);
-    replayer->world = definition ? world_create(definition, replayer->sink, &errors) : NULL;
-    json_decref(definition);
-    show_observer(replayer);
-    if (!replayer->world) {
-        fault_from_errors(fault, FAULT_DAMAGED, "its world", &errors);
-        fault->line = replayer->definition_line;
-    }
-    return replayer->world;
-}
-
-static void begin(Replayer *replayer, const Record *record)
-{
-    start_over(replayer, NULL, record->rules);
-    replayer->definition_line = record->line;
-    if (record->rules == WORLD_RULES)
-        put_bytes(&replayer->definition, record->text, record->size);
-}
-
-static bool start_epoch(Replayer *replayer, const Record *record, Fault *fault)
-{
-    start_over(replayer, NULL, record->rules);
-    if (record->rules != WORLD_RULES)
-        return true;
-    Errors errors = {0};
-    /* One from a log file comes from outside. */
-    replayer->world = (record->line ? saved_game_restore : world_restore)(
-        record->text, record->size, replayer->sink, &errors);
-    show_observer(replayer);
-    return replayer->world ||
-           fault_from_errors(fault, FAULT_DAMAGED, "its epoch's snapshot", &errors);
-}
-
-static bool refuse_gone(const Replayer *replayer, Fault *fault)
-{
-    if (replayer->rules == WORLD_RULES)
-        return fault_set(fault, FAULT_GONE, "it begins later than that, from a saved game");
-    return fault_set(fault, replayer->rules > WORLD_RULES ? FAULT_TOO_NEW : FAULT_GONE,
-                     "it ran under rules %d, and this kith has rules %d, so it cannot be "
-                     "regenerated",
-                     replayer->rules, WORLD_RULES);
-}
-
-/* Inputs and checks */
 
 /* Frees `what`. */
 static bool diverge(const Replayer *replayer, Writer *what, Fault *fault)
@@ -172,19 +110,88 @@ static bool diverge(const Replayer *replayer, Writer *what, Fault *fault)
     return false;
 }
 
+/* Beginnings and epochs */
+
+/* The engine of an epoch's rules made its snapshot from the last state of the epoch before. */
+static bool follows_on(Replayer *replayer, Sim *next, Fault *fault)
+{
+    Errors errors = {0};
+    Sim *converted = sim_copy(replayer->world, next->engine, (SimOptions){0}, &errors);
+    bool same = converted && sim_hash(converted) == sim_hash(next);
+    sim_close(converted);
+    errors_free(&errors);
+    if (same)
+        return true;
+    Writer what = {0};
+    put_format(&what, "the epoch at t = %s does not follow from what came before it",
+               time_text(next->status.now).text);
+    return diverge(replayer, &what, fault);
+}
+
+/* Makes the world that is waiting to be made, if there is one. */
+static bool open_start(Replayer *replayer, Fault *fault)
+{
+    Start *start = &replayer->start;
+    if (!start->text.size)
+        return true;
+    Sim *before = replayer->world;
+    if (before && replayer->observer.leaving)
+        replayer->observer.leaving(replayer->observer.context, before, &replayer->options);
+    Errors errors = {0};
+    JsonText text = {writer_text(&start->text), start->text.size};
+    Sim *world = sim_open(engine_for(start->rules), text, replayer->options, &errors);
+    if (!world)
+        fault_from_errors(fault, FAULT_DAMAGED,
+                          start->kind == RECORD_BEGIN ? "its world" : "its epoch's snapshot",
+                          &errors);
+    if (!world || (before && !follows_on(replayer, world, fault))) {
+        sim_close(world);
+        fault->line = start->line;
+        return false;
+    }
+    replace_world(replayer, world);
+    if (!before)
+        show_checked(replayer);
+    return true;
+}
+
+/* Epochs that this program has no engine for are passed over, but only before the first that it
+ * has: later, they would leave a hole. */
+static bool hold_start(Replayer *replayer, const Record *record, Fault *fault)
+{
+    Start *start = &replayer->start;
+    writer_clear(&start->text);
+    *start = (Start){start->text, record->kind, record->rules, record->line};
+    if (engine_for(record->rules))
+        put_bytes(&start->text, record->text, record->size);
+    else if (replayer->world)
+        return fault_for_rules(fault, record->rules);
+    else
+        replayer->skipped = record->rules;
+    return true;
+}
+
+static bool refuse_gone(const Replayer *replayer, Fault *fault)
+{
+    if (replayer->skipped >= 0)
+        return fault_for_rules(fault, replayer->skipped);
+    return fault_set(fault, FAULT_GONE, "it begins later than that, from a saved game");
+}
+
+/* Inputs and checks */
+
 static bool apply_input(Replayer *replayer, const Record *record, Fault *fault)
 {
     Writer what = {0};
-    long long seq = record->at.inputs, due = world_input_count(replayer->world) + 1;
+    long long seq = record->at.inputs, due = replayer->world->status.inputs + 1;
     if (seq != due) {
         put_format(&what, "input %lld comes where input %lld should", seq, due);
         return diverge(replayer, &what, fault);
     }
-    Errors errors = {0};
-    const Method *method = input_named(record->text, &errors);
-    writer_clear(&replayer->result);
-    if (method && world_input(replayer->world, method, record->json, &replayer->result, &errors))
+    if (sim_input(replayer->world, NULL, record->text, record->args) == KITH_OK)
         return true;
+    Errors errors = {0};
+    sim_errors(replayer->world, &errors);
     const Error *error = &errors.list.at[0];
     put_format(&what, "input %lld at t = %s is refused (%s%s%s)", seq, time_text(record->at.t).text,
                error->pointer, *error->pointer ? ": " : "", error->detail);
@@ -194,16 +201,14 @@ static bool apply_input(Replayer *replayer, const Record *record, Fault *fault)
 
 static bool verify_check(Replayer *replayer, const Record *record, Fault *fault)
 {
-    Hashes found = world_hash(replayer->world);
+    Record found = record_check(replayer->world);
     Writer modules = {0};
-    for (int i = 0; i < MODULE_COUNT; i++)
-        if (record->hashes.parts[i] && found.parts[i] != record->hashes.parts[i])
-            put_format(&modules, "%s%s", modules.size ? ", " : "", module_at(i)->name);
-    if (found.whole == record->hashes.whole && !modules.size) {
+    put_modules_differing(&modules, record->text, found.text);
+    if (found.hash == record->hash && !modules.size) {
         replayer->checks++;
         replayer->last_good = record->at.t;
-        if (!record->end)
-            show_observer(replayer);
+        if (!record->end && record->at.t % DAY == 0)
+            show_checked(replayer);
         return true;
     }
     Writer what = {0};
@@ -218,34 +223,43 @@ static bool verify_check(Replayer *replayer, const Record *record, Fault *fault)
 
 static bool apply(Replayer *replayer, const Record *record, Fault *fault)
 {
-    if (record->kind == RECORD_EPOCH)
-        return start_epoch(replayer, record, fault);
-    if (!replayer->world)
-        return true;
-    if (record->at.t < world_now(replayer->world)) {
+    Sim *world = replayer->world;
+    if (world && record->at.t < world->status.now) {
         Writer what = {0};
-        put_format(&what, "time goes back from t = %s", time_text(world_now(replayer->world)).text);
+        put_format(&what, "time goes back from t = %s", time_text(world->status.now).text);
         put_format(&what, " to %s", time_text(record->at.t).text);
         return diverge(replayer, &what, fault);
     }
-    if (record->kind == RECORD_INPUT)
+    if (record->kind == RECORD_EPOCH)
+        return hold_start(replayer, record, fault) && (world || open_start(replayer, fault));
+    if (world && record->kind == RECORD_INPUT)
         return apply_input(replayer, record, fault);
-    return record->kind != RECORD_CHECK || verify_check(replayer, record, fault);
+    return !world || record->kind != RECORD_CHECK || verify_check(replayer, record, fault);
 }
 
 /* Running */
+
+/* Whether the waiting start must be opened before going on towards `until`. `next` is NULL at the
+ * history's end. */
+static bool needs_start(const Replayer *replayer, const Record *next, Fixed until)
+{
+    if (!replayer->world) /* A saved game's definition is followed at once by its epoch. */
+        return !next || next->kind != RECORD_EPOCH || next->rules != replayer->start.rules;
+    return until > replayer->world->status.now ||
+           (next && next->at.t <= until && next->kind != RECORD_CLOCK);
+}
 
 static ReplayResult run_out(Replayer *replayer, ReadResult read, Fixed until, Fault *fault)
 {
     if (read == READ_FAILED && fault->kind != FAULT_CUT_SHORT)
         return REPLAY_FAILED;
-    if (!create_world(replayer, fault))
+    if (needs_start(replayer, NULL, until) && !open_start(replayer, fault))
         return REPLAY_FAILED;
-    if (!replayer->world && (read == READ_END || replayer->rules != WORLD_RULES))
+    if (!replayer->world && (read == READ_END || replayer->skipped >= 0))
         refuse_gone(replayer, fault);
     if (!replayer->world || read == READ_FAILED)
         return REPLAY_FAILED;
-    return world_now(replayer->world) >= until ? REPLAY_REACHED : REPLAY_ENDED;
+    return replayer->world->status.now >= until ? REPLAY_REACHED : REPLAY_ENDED;
 }
 
 /* Goes to the next record, or to `until` if that is sooner, or as far as the budget allows.
@@ -258,22 +272,23 @@ static ReplayResult step(Replayer *replayer, Fixed until, int64_t budget, Fault 
         if (read != READ_RECORD)
             return run_out(replayer, read, until, fault);
         if (next->kind == RECORD_BEGIN) {
-            begin(replayer, next);
+            replace_world(replayer, NULL);
+            hold_start(replayer, next, fault);
             return REPLAY_PAUSED;
         }
         replayer->holding = true;
     }
-    if (next->kind != RECORD_EPOCH && !create_world(replayer, fault))
+    if (needs_start(replayer, next, until) && !open_start(replayer, fault))
         return REPLAY_FAILED;
 
     bool beyond = next->at.t > until;
     Fixed stop = beyond ? until : next->at.t;
-    World *world = replayer->world;
+    Sim *world = replayer->world;
     if (beyond && !world) {
         refuse_gone(replayer, fault);
         return REPLAY_FAILED;
     }
-    if (world && world_now(world) < stop && !world_advance(world, stop, budget))
+    if (world && world->status.now < stop && !sim_advance(world, stop, budget))
         return REPLAY_PAUSED;
     if (beyond)
         return REPLAY_REACHED;
@@ -287,8 +302,8 @@ static ReplayResult step(Replayer *replayer, Fixed until, int64_t budget, Fault 
 /* A rough count of the queue items and hashing behind the present world. */
 static int64_t work_done(const Replayer *replayer)
 {
-    const World *world = replayer->world;
-    return world ? world_event_count(world) + replayer->checks * world_population(world) : 0;
+    const Sim *world = replayer->world;
+    return world ? world->status.events + replayer->checks * world->status.people : 0;
 }
 
 ReplayResult replayer_run(Replayer *replayer, Fixed until, int64_t budget, Fault *fault)

@@ -2,7 +2,7 @@
  * transaction held open would stop the write-ahead log from being reused. */
 #include "storage/replay/stored_history.h"
 #include "core/base/memory.h"
-#include "storage/snapshot/snapshot.h"
+#include "storage/database/snapshots.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,8 @@
 typedef struct {
     History history;
     Store *store;
-    bool any_rules, follows_mark;
+    bool follows_mark;
+    int last_rules;
     Moment end;
     bool end_told; /* Its clock mark has been given. */
 
@@ -19,16 +20,15 @@ typedef struct {
     Fixed checked;      /* The time of the last check given since that input. */
     SnapshotInfo epoch; /* The next one to give, if its id is not 0. */
 
-    Writer text; /* These two are behind the record last given. */
-    json_t *args;
+    Writer text; /* Behind the record last given. */
 } Stored;
 
 static void find_next_epoch(Stored *stored, int64_t after)
 {
     sqlite3_stmt *row = sql_rows(stored->store,
                                  "SELECT id, t, inputs, events, rules FROM snapshots"
-                                 " WHERE epoch AND id > ? ORDER BY id LIMIT 1",
-                                 "i", after);
+                                 " WHERE epoch AND id > ? AND rules <= ? ORDER BY id LIMIT 1",
+                                 "ii", after, (int64_t)stored->last_rules);
     stored->epoch = (SnapshotInfo){0};
     if (row)
         stored->epoch = (SnapshotInfo){.id = sqlite3_column_int64(row, 0),
@@ -86,7 +86,7 @@ static bool give_check(Stored *stored, Record *record)
     stored->checked = sqlite3_column_int64(row, 0);
     record->kind = RECORD_CHECK;
     record->at = (Moment){.t = stored->checked, .inputs = stored->inputs};
-    bool read = column_hashes(stored->store, row, 1, &record->hashes);
+    bool read = column_hashes(stored->store, row, 1, record, &stored->text);
     sql_done(row);
     return read;
 }
@@ -101,18 +101,17 @@ static bool give_input(Stored *stored, Record *record)
     if (!row)
         return false;
     const char *method = column_text(row, 1), *args = column_text(row, 2);
-    Errors errors = {0};
-    stored->args = json_parse(args, strlen(args), RECORD_DEPTH_LIMIT, &errors);
     writer_clear(&stored->text);
-    put_bytes(&stored->text, method, strlen(method));
+    put_bytes(&stored->text, method, strlen(method) + 1);
+    put_bytes(&stored->text, args, strlen(args));
+    const char *text = writer_text(&stored->text);
     *record = (Record){.kind = RECORD_INPUT,
                        .at = {.t = sqlite3_column_int64(row, 0), .inputs = ++stored->inputs},
-                       .text = writer_text(&stored->text),
-                       .json = stored->args};
+                       .text = text,
+                       .args = text + strlen(method) + 1};
     stored->checked = INT64_MIN;
     sql_done(row);
-    return stored->args || fault_from_errors(&stored->store->fault, FAULT_DAMAGED,
-                                             "a stored input is damaged", &errors);
+    return true;
 }
 
 static bool give_epoch(Stored *stored, Record *record)
@@ -141,12 +140,8 @@ static bool give_clock(Stored *stored, Record *record)
 static ReadResult stored_next(History *history, Record *record, Fault *fault)
 {
     Stored *stored = (Stored *)history;
-    json_decref(stored->args);
-    stored->args = NULL;
-    if (stored->text.room > 1 << 20) {
+    if (stored->text.room > 1 << 20)
         writer_free(&stored->text);
-        stored->text = (Writer){0};
-    }
 
     if (stored->end_told && stored->follows_mark) {
         StoreInfo info;
@@ -171,39 +166,42 @@ static bool serves(Moment start, Goal goal)
     return start.t <= goal.t && start.events <= goal.events;
 }
 
-static bool refuse_gone(Stored *stored, const SnapshotInfo *epoch, Fault *fault)
+/* Where the rules changed, two snapshots share a moment. That moment belongs to the older rules. */
+static bool yields_to_older(const SnapshotInfo *snapshot, const Snapshots *all, Goal goal)
 {
-    sqlite3_stmt *row = sql_rows(stored->store,
-                                 "SELECT coalesce((SELECT rules FROM snapshots WHERE epoch AND"
-                                 " id < ? ORDER BY id DESC LIMIT 1), first_rules) FROM world",
-                                 "i", epoch->id);
-    int earlier = row ? sqlite3_column_int(row, 0) : 0;
-    sql_done(row);
-    if (!sql_ok(stored->store, fault))
-        return false;
-    char reason[96] = "the world began there, from a saved game";
-    if (earlier != epoch->rules)
-        snprintf(reason, sizeof reason, "it ran under rules %d, and this kith has rules %d",
-                 earlier, WORLD_RULES);
-    return fault_set(fault, FAULT_GONE,
-                     "what came before t = %s and event %lld cannot be regenerated: %s",
-                     time_text(epoch->at.t).text, (long long)epoch->at.events + 1, reason);
+    const SnapshotInfo *before = snapshot > all->at ? snapshot - 1 : NULL;
+    return before && goal.t == snapshot->at.t && moment_equal(before->at, snapshot->at) &&
+           engine_for(before->rules);
 }
 
-static bool seek_among(Stored *stored, const Snapshots *snapshots, Goal goal, World *current,
-                       World **start, Fault *fault)
+/* Whether the goal can be replayed to from the definition, as no snapshot is early enough. */
+static bool can_begin(Stored *stored, const Snapshots *snapshots, Fault *fault)
 {
+    int rules = (int)sql_number(stored->store, "SELECT first_rules FROM world");
+    const SnapshotInfo *first = snapshots->count ? snapshots->at : NULL;
+    if (first && first->epoch && first->rules == rules)
+        return fault_set(fault, FAULT_GONE,
+                         "what came before t = %s and event %lld cannot be regenerated: the world "
+                         "began there, from a saved game",
+                         time_text(first->at.t).text, (long long)first->at.events + 1);
+    return sql_ok(stored->store, fault) && (engine_for(rules) || fault_for_rules(fault, rules));
+}
+
+static bool seek_among(Stored *stored, const Snapshots *snapshots, Goal goal, SimOptions options,
+                       Sim **world, Fault *fault)
+{
+    Sim *current = *world && serves(moment_of(*world), goal) ? *world : NULL;
     for (uint32_t i = snapshots->count; i-- > 0;) {
         const SnapshotInfo *snapshot = &snapshots->at[i];
-        if (!serves(snapshot->at, goal) || moment_before(stored->end, snapshot->at)) {
-            if (snapshot->epoch)
-                return refuse_gone(stored, snapshot, fault);
+        if (!serves(snapshot->at, goal) || moment_before(stored->end, snapshot->at) ||
+            snapshot->rules > stored->last_rules || yields_to_older(snapshot, snapshots, goal))
             continue;
-        }
         if (current && !moment_before(moment_of(current), snapshot->at))
-            break;
-        *start = snapshot_restore(stored->store, snapshot, fault);
-        if (*start) {
+            return true;
+        Sim *restored =
+            snapshot_restore(stored->store, snapshot, engine_for(snapshot->rules), options, fault);
+        if (restored) {
+            *world = restored;
             place_after(stored, snapshot);
             return true;
         }
@@ -214,36 +212,32 @@ static bool seek_among(Stored *stored, const Snapshots *snapshots, Goal goal, Wo
                      time_text(snapshot->at.t).text, fault->detail);
         fault->kind = FAULT_NONE;
     }
-    *start = current;
+    if (!current && !can_begin(stored, snapshots, fault))
+        return false;
+    *world = current;
     stored->begun = current;
     return true;
 }
 
-static bool stored_seek(History *history, Goal goal, World *current, World **start, Fault *fault)
+static bool stored_seek(History *history, Goal goal, SimOptions options, Sim **world, Fault *fault)
 {
     Stored *stored = (Stored *)history;
-    if (current && !serves(moment_of(current), goal))
-        current = NULL;
-
+    Sim *current = *world;
     /* In one transaction, or a snapshot could be thinned away while it is read. */
     sql_begin(stored->store);
     StoreInfo info;
     Snapshots snapshots = {0};
     bool found = store_info(stored->store, &info, fault) &&
-                 store_snapshots(stored->store, &snapshots, fault);
-    if (found && info.rules != WORLD_RULES && !stored->any_rules)
-        found = fault_set(fault, info.rules > WORLD_RULES ? FAULT_TOO_NEW : FAULT_GONE,
-                          "it was stored under rules %d, and this kith has rules %d", info.rules,
-                          WORLD_RULES);
+                 store_snapshots(stored->store, &snapshots, fault) &&
+                 (info.rules <= KITH_RULES || fault_for_rules(fault, info.rules));
     if (found && stored->follows_mark)
         stored->end = info.mark;
     stored->end_told = false;
-    *start = NULL;
-    found = found && seek_among(stored, &snapshots, goal, current, start, fault);
+    found = found && seek_among(stored, &snapshots, goal, options, world, fault);
     vec_free(&snapshots);
     if (!sql_commit(stored->store, fault) && found) {
-        if (*start && *start != current)
-            world_free(*start);
+        if (*world != current)
+            sim_close(*world);
         return false;
     }
     return found;
@@ -252,25 +246,22 @@ static bool stored_seek(History *history, Goal goal, World *current, World **sta
 static void stored_close(History *history)
 {
     Stored *stored = (Stored *)history;
-    json_decref(stored->args);
     writer_free(&stored->text);
     free(stored);
 }
 
-History *store_history_as(Store *store, Reading reading)
+History *store_history_until(Store *store, Moment end, int rules)
 {
     Stored *stored = mem_new(sizeof *stored);
-    *stored = (Stored){.history = {stored_next, stored_seek, stored_close},
-                       .store = store,
-                       .any_rules = reading.any_rules,
-                       .follows_mark = !reading.end,
-                       /* No mark is at NEVER, so the first read fetches the real one. */
-                       .end = reading.end ? *reading.end : (Moment){.t = NEVER},
-                       .end_told = !reading.end};
+    *stored =
+        (Stored){{stored_next, stored_seek, stored_close}, store, .last_rules = rules, .end = end};
     return &stored->history;
 }
 
 History *store_history(Store *store)
 {
-    return store_history_as(store, (Reading){0});
+    /* No mark is at NEVER, so the first read fetches the real one. */
+    Stored *stored = (Stored *)store_history_until(store, (Moment){.t = NEVER}, INT32_MAX);
+    stored->follows_mark = stored->end_told = true;
+    return &stored->history;
 }

@@ -1,10 +1,6 @@
-/* For storage/ alone: store_history, with more choices. */
+/* For storage/ alone: store_history, with an end. */
 #pragma once
 #include "storage/replay/replayer.h"
 
-typedef struct {
-    const Moment *end; /* Where to stop, in place of following the mark. */
-    bool any_rules;    /* Seek even if the world was stored under other rules than ours. */
-} Reading;
-
-History *store_history_as(Store *store, Reading reading);
+/* It stops at `end`, in place of following the mark, and enters no epoch of rules above `rules`. */
+History *store_history_until(Store *store, Moment end, int rules);

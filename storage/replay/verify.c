@@ -3,8 +3,8 @@
 #include "storage/replay/verify.h"
 #include "storage/base/files.h"
 #include "storage/database/replica.h"
+#include "storage/database/snapshots.h"
 #include "storage/replay/stored_history.h"
-#include "storage/snapshot/snapshot.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,6 +24,8 @@ typedef struct {
     Record held; /* The source's next. */
     bool holding;
     int64_t inputs; /* Given so far. */
+    int rules;      /* Of the records being given. */
+    Writer resting;
 } Verifier;
 
 static bool check_structure(Store *store, Fault *fault)
@@ -43,20 +45,20 @@ static bool is_still_listed(Store *store, const SnapshotInfo *snapshot)
     return row;
 }
 
-static bool holds_world(Store *store, const SnapshotInfo *snapshot, const World *world, Fault *why)
+static bool holds_world(Store *store, const SnapshotInfo *snapshot, Sim *world, Fault *why)
 {
-    World *restored = snapshot_restore(store, snapshot, why);
+    Sim *restored = snapshot_restore(store, snapshot, world->engine, (SimOptions){0}, why);
     bool same =
-        restored && (world_hash(restored).whole == world_hash(world).whole ||
+        restored && (sim_hash(restored) == sim_hash(world) ||
                      fault_set(why, FAULT_DAMAGED, "it is not the state that the log gives"));
-    world_free(restored);
+    sim_close(restored);
     return same;
 }
 
 static bool compare_snapshot(Verifier *verifier, const SnapshotInfo *snapshot, Fault *fault)
 {
     Store *store = verifier->store;
-    const World *world = replayer_world(verifier->replayer);
+    Sim *world = replayer_world(verifier->replayer);
     Fault why = {0};
     verifier->verified->snapshots++;
     if (holds_world(store, snapshot, world, &why) || !is_still_listed(store, snapshot))
@@ -78,10 +80,12 @@ static bool compare_snapshot(Verifier *verifier, const SnapshotInfo *snapshot, F
 static bool snapshot_comes_first(const Verifier *verifier)
 {
     const Record *next = &verifier->held;
-    if (!verifier->snapshots.count || next->kind == RECORD_BEGIN || next->kind == RECORD_EPOCH)
+    bool from_saved_game = next->kind == RECORD_EPOCH && next->rules == verifier->rules;
+    if (!verifier->snapshots.count || next->kind == RECORD_BEGIN || from_saved_game)
         return false;
-    Moment at = verifier->snapshots.at[0].at;
-    return at.inputs == verifier->inputs && at.t <= next->at.t;
+    const SnapshotInfo *snapshot = verifier->snapshots.at;
+    return snapshot->rules == verifier->rules && snapshot->at.inputs == verifier->inputs &&
+           snapshot->at.t <= next->at.t;
 }
 
 static ReadResult verifier_next(History *history, Record *record, Fault *fault)
@@ -102,6 +106,8 @@ static ReadResult verifier_next(History *history, Record *record, Fault *fault)
         verifier->holding ? (Record){RECORD_CLOCK, verifier->snapshots.at[0].at} : verifier->held;
     if (record->kind == RECORD_INPUT || record->kind == RECORD_EPOCH)
         verifier->inputs = record->at.inputs;
+    if (record->kind == RECORD_BEGIN || record->kind == RECORD_EPOCH)
+        verifier->rules = record->rules;
     return READ_RECORD;
 }
 
@@ -113,10 +119,10 @@ static void verifier_close(History *history)
 
 static bool check_end(const Verifier *verifier, const Record *end, Fault *fault)
 {
-    const World *world = replayer_world(verifier->replayer);
+    Sim *world = replayer_world(verifier->replayer);
     if (!moment_equal(moment_of(world), end->at))
         return fault_set(fault, FAULT_DIVERGED, "replaying it does not lead to its last event");
-    if (end->hashes.whole && world_hash(world).whole != end->hashes.whole)
+    if (end->hash && sim_hash(world) != end->hash)
         return fault_set(fault, FAULT_DIVERGED, "replaying it does not lead to its last hash");
     if (verifier->snapshots.count)
         return fault_set(fault, FAULT_DAMAGED, "it lists a snapshot for a moment that never was");
@@ -125,8 +131,8 @@ static bool check_end(const Verifier *verifier, const Record *end, Fault *fault)
 
 static bool replay(Verifier *verifier, const Record *end, Fault *fault)
 {
-    verifier->source = store_history_as(verifier->store, (Reading){.end = &end->at});
-    Replayer *replayer = verifier->replayer = replayer_open(&verifier->history, (Sink){0});
+    verifier->source = store_history_until(verifier->store, end->at, INT32_MAX);
+    Replayer *replayer = verifier->replayer = replayer_open(&verifier->history, (SimOptions){0});
     ReplayResult result;
     while ((result = replayer_run(replayer, NEVER, SLICE, fault)) == REPLAY_PAUSED)
         if (verifier->how.progress && replayer_world(replayer))
@@ -145,18 +151,15 @@ static bool take_stock(Verifier *verifier, Record *end, Fault *fault)
     sql_begin(store);
     bool read =
         store_info(store, &info, fault) && store_snapshots(store, &verifier->snapshots, fault);
-    if (read && !store_read_resting(store, end))
+    if (read && !store_read_resting(store, end, &verifier->resting))
         *end = (Record){.at = info.mark};
     if (!sql_commit(store, fault) || !read)
         return false;
     for (uint32_t i = verifier->snapshots.count; i-- > 0;)
-        if (verifier->snapshots.at[i].epoch)
+        if (verifier->snapshots.at[i].epoch || !engine_for(verifier->snapshots.at[i].rules))
             vec_remove(&verifier->snapshots, i);
-    *verifier->verified = (Verified){info.epoch, info.mark};
-    return info.rules == WORLD_RULES ||
-           fault_set(fault, info.rules > WORLD_RULES ? FAULT_TOO_NEW : FAULT_GONE,
-                     "it was stored under rules %d, and this kith has rules %d", info.rules,
-                     WORLD_RULES);
+    *verifier->verified = (Verified){info.origin, info.mark};
+    return engine_for(info.rules) || fault_for_rules(fault, info.rules);
 }
 
 bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault)
@@ -169,6 +172,7 @@ bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault)
     bool sound = check_structure(store, fault) && take_stock(&verifier, &end, fault) &&
                  replay(&verifier, &end, fault);
     vec_free(&verifier.snapshots);
+    writer_free(&verifier.resting);
     return sound;
 }
 

@@ -4,7 +4,7 @@
 
 typedef struct {
     /* Each may be NULL. */
-    void (*progress)(void *context, const World *world);
+    void (*progress)(void *context, Sim *world);
     void (*bad_snapshot)(void *context, const SnapshotInfo *snapshot, const char *why);
     void *context;
     bool repair; /* Write each bad snapshot anew. For the owner. */
@@ -15,8 +15,8 @@ typedef struct {
     int64_t checks, snapshots, bad_snapshots;
 } Verified;
 
-/* Checks the file's structure, then replays it from the beginning of its present rules, against
- * every check and every snapshot. A bad snapshot loses nothing, and so is only counted. */
+/* Checks the file's structure, then replays it from its beginning, each epoch by its own engine,
+ * against every check and every snapshot. A bad snapshot loses nothing, and so is only counted. */
 bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault);
 
 /* Copies what is committed to a new file, which appears whole or not at all. The copy has a uid of

@@ -1,39 +1,50 @@
 #include "core/base/memory.h"
 #include "storage/database/sql.h"
+#include "storage/formats/log.h"
 #include "storage/replay/stored_history.h"
-#include "storage/transfer/log.h"
 #include "storage/transfer/transfer.h"
 #include <stdlib.h>
 
 struct Export {
     History *history;
     Record end;
+    Writer hashes; /* Its text. */
     /* Why there is no hash to end with. The inputs are still written, since they are what cannot
      * be had again, and the failure comes last. */
     Fault endless;
     bool ended;
 };
 
-static bool replay_to(Store *store, Moment mark, Record *end, Fault *fault)
+static void keep_end(Export *export, Record check)
 {
-    Replayer *replayer = replayer_open(store_history_as(store, (Reading){.end = &mark}), (Sink){0});
-    bool replayed = replayer_seek(replayer, goal_at_time(NEVER), fault) &&
-                    replayer_run(replayer, NEVER, 0, fault) == REPLAY_ENDED;
-    if (replayed)
-        *end = record_check(replayer_world(replayer));
+    put_format(&export->hashes, "%s", check.text);
+    export->end = check;
+    export->end.text = writer_text(&export->hashes);
+}
+
+static void replay_to_end(Store *store, Export *export)
+{
+    Replayer *replayer = replayer_open(
+        store_history_until(store, export->end.at, export->end.rules), (SimOptions){0});
+    if (replayer_seek(replayer, goal_at_time(NEVER), &export->endless) &&
+        replayer_run(replayer, NEVER, 0, &export->endless) == REPLAY_ENDED)
+        keep_end(export, record_check(replayer_world(replayer)));
     replayer_close(replayer);
-    return replayed;
 }
 
 static bool find_end(Store *store, Export *export, Fault *fault)
 {
-    if (store_read_resting(store, &export->end))
-        return true;
     StoreInfo info;
-    if (!sql_ok(store, fault) || !store_info(store, &info, fault))
+    if (!store_info(store, &info, fault))
         return false;
-    export->end.at = info.mark;
-    replay_to(store, info.mark, &export->end, &export->endless);
+    bool resting = store_read_resting(store, &export->end, &export->hashes);
+    export->end.rules = info.rules;
+    if (!sql_ok(store, fault))
+        return false;
+    if (!resting) {
+        export->end.at = info.mark;
+        replay_to_end(store, export);
+    }
     return true;
 }
 
@@ -41,13 +52,14 @@ Export *export_open(Store *store, const Record *end, Fault *fault)
 {
     Export *export = mem_new(sizeof *export);
     if (end) {
-        export->end = *end;
+        keep_end(export, *end);
     } else if (!find_end(store, export, fault)) {
+        writer_free(&export->hashes);
         free(export);
         return NULL;
     }
     export->end.end = true;
-    export->history = store_history_as(store, (Reading){.end = &export->end.at});
+    export->history = store_history_until(store, export->end.at, export->end.rules);
     return export;
 }
 
@@ -74,5 +86,6 @@ void export_close(Export *export)
     if (!export)
         return;
     export->history->close(export->history);
+    writer_free(&export->hashes);
     free(export);
 }

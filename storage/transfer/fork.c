@@ -1,7 +1,7 @@
 /* A fork is its parent's rows up to a moment, so making one replays nothing more than it takes to
  * reach that moment. */
 #include "storage/base/files.h"
-#include "storage/snapshot/snapshot.h"
+#include "storage/database/snapshots.h"
 #include "storage/transfer/transfer.h"
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ static void copy_history(Store *store, Moment end)
             "i", (int64_t)DEFINITION_CHUNKS);
 }
 
-static void copy_annals(Store *store, Moment end)
+static void copy_landmarks(Store *store, Moment end)
 {
     sql_run(store, "INSERT INTO main.landmarks SELECT * FROM source.landmarks WHERE seq <= ?", "i",
             end.events);
@@ -39,7 +39,7 @@ static bool copy_parent(Store *store, const char *path, const char *name, Moment
     sql_run(store, "ATTACH ? AS source", "t", absolute);
     free(absolute);
     copy_history(store, end);
-    copy_annals(store, end);
+    copy_landmarks(store, end);
     sql_run(store, "INSERT INTO main.parent SELECT ?, uid, ? FROM source.world", "ti", name, end.t);
     bool copied = sql_commit(store, fault);
     sql_run(store, "DETACH source", "");
@@ -47,17 +47,15 @@ static bool copy_parent(Store *store, const char *path, const char *name, Moment
     return copied;
 }
 
-bool store_fork(const char *path, const char *parent_path, const char *parent_name,
-                const World *world, Fault *fault)
+bool store_fork(const char *path, const char *parent_path, const char *parent_name, Sim *world,
+                Fault *fault)
 {
     Store *store = draft_open(path, 0, fault);
     if (!store)
         return false;
     bool made = copy_parent(store, parent_path, parent_name, moment_of(world), fault);
     if (made) {
-        snapshot_write(store, world, false);
-        store_write_mark(store, world, 0);
-        store_write_resting(store, world);
+        draft_end_at(store, world);
         made = draft_publish(store, fault);
     }
     if (made)

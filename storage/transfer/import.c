@@ -1,8 +1,7 @@
 /* A new stored world from a history: each record is copied as the replayer reads it, and the
  * replayed world gives the snapshots, landmarks and censuses. */
 #include "storage/database/landmarks.h"
-#include "storage/snapshot/snapshot.h"
-#include "storage/snapshot/trial.h"
+#include "storage/database/snapshots.h"
 #include "storage/transfer/transfer.h"
 
 enum { SLICE = 20000 };
@@ -11,51 +10,56 @@ typedef struct {
     History history;
     History *source;
     Store *store;
+    Replayer *replayer;
     Fixed until;
     int64_t inputs;
     Moment snapshot; /* The latest. */
-} Copy;
+} Import;
 
 /* A log's line does not say how many inputs and events came before. */
-static bool copy_epoch(Copy *copy, Record epoch, Fault *fault)
+static bool copy_epoch(Import *import, Record epoch, Fault *fault)
 {
     Errors errors = {0};
-    World *world = saved_game_restore(epoch.text, epoch.size, (Sink){0}, &errors);
+    Sim *world =
+        sim_open(PRESENT_ENGINE, (JsonText){epoch.text, epoch.size}, (SimOptions){0}, &errors);
     if (!world)
         return fault_from_errors(fault, FAULT_DAMAGED, "its epoch's snapshot", &errors);
-    copy->snapshot = epoch.at = moment_of(world);
-    world_free(world);
-    if (copy->inputs && copy->inputs != epoch.at.inputs)
+    import->snapshot = epoch.at = moment_of(world);
+    sim_close(world);
+    if (import->inputs && import->inputs != epoch.at.inputs)
         return fault_set(fault, FAULT_DAMAGED, "its epoch does not follow from the inputs before");
-    copy->inputs = epoch.at.inputs;
-    store_write(copy->store, &epoch);
+    import->inputs = epoch.at.inputs;
+    Sim *before = replayer_world(import->replayer);
+    if (before && moment_equal(moment_of(before), epoch.at))
+        snapshot_write_if_missing(import->store, before);
+    store_write(import->store, &epoch);
     return true;
 }
 
-static bool copy_record(Copy *copy, Record record, Fault *fault)
+static bool copy_record(Import *import, Record record, Fault *fault)
 {
     if (record.kind == RECORD_BEGIN) {
-        store_write(copy->store, &record);
+        store_write(import->store, &record);
         return true;
     }
-    if (record.at.t > copy->until)
+    if (record.at.t > import->until)
         return true;
     if (record.kind == RECORD_EPOCH)
-        return copy_epoch(copy, record, fault);
-    if (record.kind == RECORD_INPUT && record.at.inputs != ++copy->inputs)
+        return copy_epoch(import, record, fault);
+    if (record.kind == RECORD_INPUT && record.at.inputs != ++import->inputs)
         return fault_set(fault, FAULT_DIVERGED, "input %lld comes where input %lld should",
-                         (long long)record.at.inputs, (long long)copy->inputs);
-    record.at.inputs = copy->inputs;
+                         (long long)record.at.inputs, (long long)import->inputs);
+    record.at.inputs = import->inputs;
     if (record.kind == RECORD_INPUT || (record.kind == RECORD_CHECK && !record.end))
-        store_write(copy->store, &record);
+        store_write(import->store, &record);
     return true;
 }
 
 static ReadResult copy_next(History *history, Record *record, Fault *fault)
 {
-    Copy *copy = (Copy *)history;
-    ReadResult read = copy->source->next(copy->source, record, fault);
-    if (read != READ_RECORD || copy_record(copy, *record, fault))
+    Import *import = (Import *)history;
+    ReadResult read = import->source->next(import->source, record, fault);
+    if (read != READ_RECORD || copy_record(import, *record, fault))
         return read;
     fault->line = record->line;
     return READ_FAILED;
@@ -66,63 +70,58 @@ static void copy_close(History *history)
     (void)history; /* The source stays the caller's. */
 }
 
-static void keep_landmark(void *store, const World *world, const Event *event)
+static bool keep_landmark(void *store, const KithEvent *event)
 {
     Record landmark = record_landmark(event);
-    if (event_is_landmark(world, event))
-        store_write(store, &landmark);
+    store_write(store, &landmark);
+    return true;
 }
 
-static void keep_census(void *store, const World *world)
+static void keep_census(void *store, Sim *world)
 {
     record_census((Recorder){store_write, store}, world);
 }
 
-static bool save_progress(Copy *copy, const World *world, Fault *fault)
+static bool save_progress(Import *import, Sim *world, Fault *fault)
 {
-    if (world && snapshot_due(copy->snapshot, world, true)) {
-        snapshot_write(copy->store, world, false);
-        copy->snapshot = moment_of(world);
+    if (world && moment_before(import->snapshot, moment_of(world)) &&
+        snapshot_due(import->snapshot, world, true)) {
+        snapshot_write(import->store, world, false);
+        import->snapshot = moment_of(world);
     }
-    bool saved = sql_commit(copy->store, fault);
-    sql_begin(copy->store);
+    bool saved = sql_commit(import->store, fault);
+    sql_begin(import->store);
     return saved;
 }
 
-static void finish(Copy *copy, const World *world)
-{
-    if (!moment_equal(copy->snapshot, moment_of(world)))
-        snapshot_write(copy->store, world, false);
-    store_write_mark(copy->store, world, 0);
-    store_write_resting(copy->store, world);
-}
-
 bool store_import(const char *path, History *history, Fixed until,
-                  void (*progress)(void *context, const World *world), void *context, Fault *fault)
+                  void (*progress)(void *context, Sim *world), void *context, Fault *fault)
 {
-    Copy copy = {.history = {.next = copy_next, .close = copy_close},
-                 .source = history,
-                 .store = draft_open(path, 0, fault),
-                 .until = until};
-    if (!copy.store)
+    Import import = {.history = {.next = copy_next, .close = copy_close},
+                     .source = history,
+                     .store = draft_open(path, 0, fault),
+                     .until = until};
+    if (!import.store)
         return false;
-    Replayer *replayer = replayer_open(&copy.history, (Sink){keep_landmark, copy.store});
-    replayer_observe(replayer, keep_census, copy.store);
+    EventTap tap = landmark_tap(keep_landmark, import.store);
+    Replayer *replayer = import.replayer =
+        replayer_open(&import.history, (SimOptions){.tap = &tap});
+    replayer_observe(replayer, (Observer){.checked = keep_census, .context = import.store});
     ReplayResult result;
     while ((result = replayer_run(replayer, until, SLICE, fault)) == REPLAY_PAUSED &&
-           save_progress(&copy, replayer_world(replayer), fault))
+           save_progress(&import, replayer_world(replayer), fault))
         if (progress && replayer_world(replayer))
             progress(context, replayer_world(replayer));
 
     bool imported = result == REPLAY_REACHED || result == REPLAY_ENDED;
     if (imported) {
-        finish(&copy, replayer_world(replayer));
-        imported = draft_publish(copy.store, fault);
+        draft_end_at(import.store, replayer_world(replayer));
+        imported = draft_publish(import.store, fault);
     }
     replayer_close(replayer);
     if (imported)
-        store_close(copy.store);
+        store_close(import.store);
     else
-        draft_discard(copy.store);
+        draft_discard(import.store);
     return imported;
 }

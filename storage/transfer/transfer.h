@@ -15,9 +15,9 @@ void export_close(Export *export);
 /* Makes a paused world with a new uid from a history, which it verifies and leaves open. It
  * stops after the inputs at `until`, or at the end for NEVER. `progress` may be NULL. */
 bool store_import(const char *path, History *history, Fixed until,
-                  void (*progress)(void *context, const World *world), void *context, Fault *fault);
+                  void (*progress)(void *context, Sim *world), void *context, Fault *fault);
 
 /* Makes a paused world with a new uid from a stored one, which may be being served. `world` is that
  * one as replayed to a moment, after all inputs at it. */
-bool store_fork(const char *path, const char *parent_path, const char *parent_name,
-                const World *world, Fault *fault);
+bool store_fork(const char *path, const char *parent_path, const char *parent_name, Sim *world,
+                Fault *fault);

@@ -15,4 +15,4 @@ deps-bench: deps-node
 	@$(call install_packages,valgrind wrk nginx-light)
 
 $(BUILD)/probe: $(call objects,tests/bench) $(PRODUCT)
-	@$(LINK) -Wl,--wrap=hook_run $^ $(LIBS) -o $@
+	@$(LINK) -Wl,--wrap=hook_run,--wrap=emit $^ $(LIBS) -o $@

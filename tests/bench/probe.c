@@ -10,7 +10,6 @@
 #include "server/files/world_file.h"
 #include "server/generator/reference.h"
 #include "server/process/heap.h"
-#include "server/runner/feed.h"
 #include "server/runner/task.h"
 #include "storage/base/clock.h"
 #include "storage/database/landmarks.h"
@@ -25,7 +24,7 @@
 #include <unistd.h>
 
 /* As the server has them. */
-enum { FEED_BYTES = 16 << 20, STEP_ITEMS = 256 };
+enum { EVENT_BYTES = 16 << 20, STEP_ITEMS = 256 };
 
 static struct {
     const EventType *action, *turn;
@@ -58,12 +57,20 @@ static const EventType *event_type_named(const char *name)
     errx(EXIT_FAILURE, "there is no event %s", name);
 }
 
-static void take_event(void *context, const World *world, const Event *event)
+void __real_emit(World *world, const EventType *type, const void *data);
+void __wrap_emit(World *world, const EventType *type, const void *data);
+
+void __wrap_emit(World *world, const EventType *type, const void *data)
 {
-    const Sink *feed = context;
-    counts.actions += event->type == counts.action;
-    counts.turns += event->type == counts.turn;
-    feed->take(feed->context, world, event);
+    counts.actions += type == counts.action;
+    counts.turns += type == counts.turn;
+    __real_emit(world, type, data);
+}
+
+static bool drop_landmark(void *context, const KithEvent *event)
+{
+    (void)context, (void)event;
+    return true;
 }
 
 static void drop_record(void *context, const Record *record)
@@ -77,10 +84,13 @@ static void take_check(void *world, const Record *check)
     record_census((Recorder){drop_record}, world);
 }
 
-static World *load(const char *path, Sink sink)
+static Sim *load(const char *path)
 {
+    static EventTap tap;
+    tap = landmark_tap(drop_landmark, NULL);
+    SimOptions options = {{.event_bytes = EVENT_BYTES, .players = true}, &tap};
     WorldFile file;
-    World *world = world_file_read(&file, path) ? world_file_create(&file, sink) : NULL;
+    Sim *world = world_file_read(&file, path) ? world_file_open(&file, options) : NULL;
     world_file_free(&file);
     if (!world)
         exit(EXIT_FAILURE);
@@ -98,28 +108,27 @@ static pid_t end_a_child(void)
     return child;
 }
 
-/* It does what a served world's thread does: each event is written and kept in the feed with its
+/* It does what a served world's thread does: each event is written and kept in the ring with its
  * audience, and each midnight has its hash and its census. */
 static void live(const char *path, long days, bool counted)
 {
     counts.action = event_type_named("started");
     counts.turn = event_type_named("bree:turn");
-    Sink feed = feed_sink(feed_new(FEED_BYTES));
-    World *world = load(path, (Sink){take_event, &feed});
+    Sim *world = load(path);
     for (long day = 0; day < days; day++) {
         counts.actions = counts.meetings = counts.turns = 0;
-        int64_t events = world_event_count(world);
-        Fixed until = world_now(world) + DAY;
+        int64_t events = world->status.events;
+        Fixed until = world->status.now + DAY;
         double began = processor_seconds();
         while (!recorded_advance((Recorder){take_check, world}, world, until, STEP_ITEMS))
             continue;
         struct rusage usage;
         getrusage(RUSAGE_SELF, &usage);
-        printf("{\"people\":%" PRIu32 ",\"seconds\":%.6f,\"peakBytes\":%ld,\"events\":%" PRId64
+        printf("{\"people\":%" PRId64 ",\"seconds\":%.6f,\"peakBytes\":%ld,\"events\":%" PRId64
                ",\"actions\":%" PRId64 ",\"meetings\":%" PRId64 ",\"turns\":%" PRId64
                ",\"child\":%d}\n",
-               world_population(world), processor_seconds() - began, usage.ru_maxrss * 1024,
-               world_event_count(world) - events, counts.actions, counts.meetings, counts.turns,
+               world->status.people, processor_seconds() - began, usage.ru_maxrss * 1024,
+               world->status.events - events, counts.actions, counts.meetings, counts.turns,
                counted ? end_a_child() : 0);
         fflush(stdout);
     }
@@ -128,7 +137,7 @@ static void live(const char *path, long days, bool counted)
 static void time_loading(const char *path)
 {
     double began = processor_seconds();
-    load(path, feed_sink(feed_new(FEED_BYTES)));
+    load(path);
     printf("%.6f\n", processor_seconds() - began);
 }
 

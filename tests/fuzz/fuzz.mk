@@ -21,7 +21,7 @@ fuzzer:
 	@$(MAKE) BUILD=$(FUZZ) CC=clang OPT='-O1 -g1' $(FUZZ)/fuzzer \
 		SANITIZE='-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
-$(BUILD)/fuzzer: $(filter-out %_test.o,$(call objects,tests/fuzz storage)) $(CORE) \
+$(BUILD)/fuzzer: $(filter-out %_test.o,$(call objects,tests/fuzz storage)) $(CORE) $(ENGINES) \
                  $(addprefix $(BUILD)/obj/,api/http/query.o server/fucine/dialect.o \
                      tests/support/live_on.o)
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@

@@ -3,7 +3,8 @@
 #include "core/base/memory.h"
 #include "core/modules/knowledge/statement.h"
 #include "server/fucine/dialect.h"
-#include "storage/transfer/log.h"
+#include "storage/formats/log.h"
+#include "storage/replay/replayer.h"
 #include "tests/support/live_on.h"
 #include <microhttpd.h>
 #include <stdlib.h>
@@ -184,7 +185,7 @@ static void make_utf16(Seeds *seeds)
 static bool run_log(const char *text, size_t size)
 {
     FILE *file = fmemopen((char *)text, size, "r");
-    Replayer *replayer = replayer_open(log_history(file), (Sink){0});
+    Replayer *replayer = replayer_open(log_history(file), (SimOptions){0});
     Fault fault = {0};
     ReplayResult result = REPLAY_PAUSED;
     for (int slice = 0; slice < 20 && result == REPLAY_PAUSED; slice++)
@@ -202,21 +203,21 @@ static void put_line(void *log, const Record *record)
 
 static void make_log(Writer *log, bool from_saved_game)
 {
-    json_t *definition = json_pack("{s:i, s:[{s:s}]}", "start", 1400, "people", "id", "ann");
-    json_t *args = json_pack("{s:s, s:s}", "id", "ann", "item", "egg");
-    World *world = world_create(definition, (Sink){0}, &(Errors){0});
+    const char *definition = "{\"start\": 1400, \"people\": [{\"id\": \"ann\"}]}";
+    SimOptions options = {{.logged = true}};
+    Sim *first =
+        sim_open(PRESENT_ENGINE, (JsonText){definition, strlen(definition)}, options, &(Errors){0});
+    Sim *loaded = sim_copy(first, PRESENT_ENGINE, options, &(Errors){0});
+    Sim *world = from_saved_game ? loaded : first;
     Recorder recorder = {put_line, log};
-    Writer result = {0};
-    record_beginning(recorder, from_saved_game ? NULL : definition, world);
-    recorded_input(recorder, world, input_named("give", NULL), args, &result, &(Errors){0});
+    record_beginning(recorder, world);
+    recorded_input(recorder, world, NULL, "give", "{\"id\": \"ann\", \"item\": \"egg\"}");
     recorded_advance(recorder, world, DAY + HOUR, 0);
     Record end = record_check(world);
     end.end = true;
     put_record(log, &end);
-    writer_free(&result);
-    world_free(world);
-    json_decref(args);
-    json_decref(definition);
+    sim_close(first);
+    sim_close(loaded);
 }
 
 static void make_logs(Seeds *seeds)

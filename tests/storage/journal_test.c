@@ -113,7 +113,7 @@ TEST(keys_last_a_day)
 /* Submits more than fits, and goes back to the last confirmed state as a server does. */
 static FaultKind overflow_and_rebuild(Served *served)
 {
-    uint64_t hash = hash_of(served->world);
+    uint64_t hash = sim_hash(served->world);
     Ticket confirmed = journal_status(served->journal).confirmed;
     for (int i = 0; i < 400; i++)
         input(served, "keep", "{'key': 'k', 'value': '%0900d'}", i);
@@ -128,10 +128,10 @@ static FaultKind overflow_and_rebuild(Served *served)
     ck_assert_int_eq(journal_status(served->journal).confirmed, confirmed);
     ck_assert(!journal_close(served->journal, &fault));
 
-    world_free(served->world);
-    served->world = store_resume(served->store, (Sink){0}, &fault);
+    sim_close(served->world);
+    served->world = store_resume(served->store, (SimOptions){0}, &fault);
     assert_ok(served->world, fault);
-    ck_assert_uint_eq(hash_of(served->world), hash);
+    ck_assert_uint_eq(sim_hash(served->world), hash);
     served->journal = journal_open(served->store, NULL, NULL, &fault);
     return failure.kind;
 }
@@ -139,7 +139,7 @@ static FaultKind overflow_and_rebuild(Served *served)
 static void go_on_and_verify(Served *served)
 {
     live_days(served, 1);
-    uint64_t hash = hash_of(served->world);
+    uint64_t hash = sim_hash(served->world);
     crash(served);
     ck_assert_int_eq(query("SELECT count(*) FROM inputs"), 2);
     ck_assert_uint_eq(replayed_hash(exported("world.db")), hash);
@@ -180,7 +180,7 @@ static _Noreturn void write_until_killed(int acknowledgements)
         input(&served, "fact", "{'key': 'n', 'value': %d}", i);
         commit(&served);
         journal_snapshot(served.journal, served.world);
-        int64_t seq = world_input_count(served.world);
+        int64_t seq = served.world->status.inputs;
         if (write(acknowledgements, &seq, sizeof seq) != sizeof seq)
             _exit(1);
     }
@@ -208,9 +208,9 @@ TEST(a_killed_writer_loses_no_confirmed_input)
         ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
 
         serve_again(&served);
-        ck_assert_int_ge(world_input_count(served.world), confirmed);
+        ck_assert_int_ge(served.world->status.inputs, confirmed);
         ck_assert_ptr_null(store_take_notices(served.store));
-        ck_assert_uint_eq(replayed_hash(exported("world.db")), hash_of(served.world));
+        ck_assert_uint_eq(replayed_hash(exported("world.db")), sim_hash(served.world));
         crash(&served);
     }
 }

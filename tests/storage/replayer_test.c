@@ -1,5 +1,5 @@
 #include "core/base/luck.h"
-#include "storage/transfer/log.h"
+#include "storage/formats/log.h"
 #include "tests/storage/served.h"
 
 static void reach(Replayer *replayer, Fixed t)
@@ -27,17 +27,17 @@ TEST(any_past_moment_has_the_hash_that_the_live_world_had)
                 take_snapshot(&served);
             input(&served, "fact", "{'key': 'n', 'value': %d}", i);
         }
-        times[i] = world_now(served.world);
-        hashes[i] = hash_of(served.world);
+        times[i] = served.world->status.now;
+        hashes[i] = sim_hash(served.world);
     }
     commit(&served);
 
     Store *reader = open_reader("world.db");
-    Replayer *replayer = replayer_open(store_history(reader), (Sink){0});
+    Replayer *replayer = replayer_open(store_history(reader), (SimOptions){0});
     for (int visit = 0; visit < 2 * STEPS; visit++) {
         uint32_t i = visit < STEPS ? (uint32_t)visit : draw_index(&stream, STEPS);
         reach(replayer, times[i]);
-        ck_assert_uint_eq(hash_of(replayer_world(replayer)), hashes[i]);
+        ck_assert_uint_eq(sim_hash(replayer_world(replayer)), hashes[i]);
     }
     replayer_close(replayer);
     store_close(reader);
@@ -50,17 +50,19 @@ TEST(old_events_are_regenerated_from_the_nearest_snapshot)
     serve_new(&served);
     live_days(&served, 1);
     take_snapshot(&served);
-    int64_t at_snapshot = world_event_count(served.world);
+    int64_t at_snapshot = served.world->status.events;
     size_t first_day = served.events.size;
     live_days(&served, 1);
 
     Store *reader = open_reader("world.db");
     Writer events = {0};
-    Replayer *replayer = replayer_open(store_history(reader), sink_into(&events));
+    EventTap tap = tap_into(&events);
+    Replayer *replayer = replayer_open(store_history(reader), (SimOptions){.tap = &tap});
     const int64_t cursors[] = {0, at_snapshot, at_snapshot - 1, at_snapshot + 1};
     for (int i = 0; i < 4; i++) {
         Fault fault = {0};
         writer_clear(&events);
+        tap.query.after = 0;
         assert_ok(replayer_seek(replayer, goal_after_event(cursors[i]), &fault), fault);
         assert_ok(replayer_run(replayer, NEVER, 0, &fault) == REPLAY_ENDED, fault);
         size_t skipped = cursors[i] >= at_snapshot ? first_day : 0;
@@ -79,7 +81,8 @@ TEST(scrubbing_forward_resumes_and_repeats_no_event)
     live_days(&served, 2);
     Store *reader = open_reader("world.db");
     Writer events = {0};
-    Replayer *replayer = replayer_open(store_history(reader), sink_into(&events));
+    EventTap tap = tap_into(&events);
+    Replayer *replayer = replayer_open(store_history(reader), (SimOptions){.tap = &tap});
     for (int hour = 9; hour <= 56; hour++)
         reach(replayer, hour * HOUR);
     ck_assert_str_eq(writer_text(&events), writer_text(&served.events));
@@ -95,14 +98,14 @@ TEST(a_follower_goes_on_as_more_is_committed_and_no_further)
     Served served;
     serve_new(&served);
     Store *reader = open_reader("world.db");
-    Replayer *replayer = replayer_open(store_history(reader), (Sink){0});
+    Replayer *replayer = replayer_open(store_history(reader), (SimOptions){0});
     for (int round = 0; round < 3; round++) {
         live_days(&served, 1);
-        uint64_t committed = hash_of(served.world);
+        uint64_t committed = sim_hash(served.world);
         pass(&served, 1000);
         Fault fault = {0};
         assert_ok(replayer_run(replayer, NEVER, 0, &fault) == REPLAY_ENDED, fault);
-        ck_assert_uint_eq(hash_of(replayer_world(replayer)), committed);
+        ck_assert_uint_eq(sim_hash(replayer_world(replayer)), committed);
     }
     replayer_close(replayer);
     store_close(reader);
@@ -118,7 +121,7 @@ static Fault resume_after(const char *damage)
     query(damage);
     Fault fault = {0};
     Store *store = store_open(scratch("world.db"), STORE_OWNER, &fault);
-    ck_assert_ptr_null(store_resume(store, (Sink){0}, &fault));
+    ck_assert_ptr_null(store_resume(store, (SimOptions){0}, &fault));
     store_close(store);
     return fault;
 }
@@ -144,6 +147,7 @@ TEST(an_export_stops_at_the_check_that_it_is_given)
     serve_new(&served);
     live_days(&served, 1);
     Record end = record_check(served.world);
+    end.text = text_of("%s", end.text);
     input(&served, "fact", "{'key': 'at', 'value': 'the same instant'}");
     live_days(&served, 1);
 
@@ -155,7 +159,7 @@ TEST(an_export_stops_at_the_check_that_it_is_given)
     while (export_next(export, &log, &fault) == READ_RECORD)
         lines++;
     ck_assert_int_eq(lines, 4); /* The world, an input, midnight and the end. */
-    ck_assert_uint_eq(replayed_hash(writer_text(&log)), end.hashes.whole);
+    ck_assert_uint_eq(replayed_hash(writer_text(&log)), end.hash);
     writer_free(&log);
     export_close(export);
     store_close(reader);
@@ -167,7 +171,7 @@ TEST(a_copy_up_to_a_moment_is_a_world_of_its_own)
     Served served;
     serve_new(&served);
     live_days(&served, 1);
-    uint64_t then = hash_of(served.world);
+    uint64_t then = sim_hash(served.world);
     live_days(&served, 2);
 
     Store *reader = open_reader("world.db");

@@ -1,5 +1,5 @@
 #include "tests/storage/served.h"
-#include "storage/transfer/log.h"
+#include "storage/formats/log.h"
 #include <sqlite3.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -11,16 +11,38 @@ const char *const hamlet =
     " 'actions': [{'id': 'sip', 'at': 'well', 'minutes': [5, 9], 'relieves': {'thirst': 0.5}}],"
     " 'people': [{'id': 'ida', 'home': 'hut'}, {'id': 'jon', 'home': 'hut'}]}";
 
-static void add_line(void *lines, const World *world, const Event *event)
+static bool add_line(void *lines, const KithEvent *event)
 {
-    (void)world;
     put_bytes(lines, event->json, event->size);
     put_newline(lines);
+    return true;
 }
 
-Sink sink_into(Writer *lines)
+EventTap tap_into(Writer *lines)
 {
-    return (Sink){add_line, lines};
+    return event_tap(add_line, lines);
+}
+
+static SimOptions options_of(Served *served)
+{
+    served->tap = tap_into(&served->events);
+    return (SimOptions){{.logged = true}, &served->tap};
+}
+
+static Sim *open_definition(const char *definition, SimOptions options)
+{
+    const char *text = dumped(parsed("%s", definition));
+    return sim_open(PRESENT_ENGINE, (JsonText){text, strlen(text)}, options, &(Errors){0});
+}
+
+static void close_world(void *world)
+{
+    sim_close(world);
+}
+
+Sim *unstored(const char *definition)
+{
+    return at_test_end(close_world, open_definition(definition, (SimOptions){0}));
 }
 
 static void open_journal(Served *served)
@@ -30,11 +52,11 @@ static void open_journal(Served *served)
     assert_ok(served->journal, fault);
 }
 
-static void create(Served *served, const json_t *definition)
+static void create(Served *served)
 {
     ck_assert_ptr_nonnull(served->world);
     Fault fault = {0};
-    Origin origin = {definition, .source = 77, .speed = 2};
+    Origin origin = {.source = 77, .speed = 2};
     served->store = store_create(scratch("world.db"), origin, served->world, &fault);
     assert_ok(served->store, fault);
     open_journal(served);
@@ -43,19 +65,15 @@ static void create(Served *served, const json_t *definition)
 void serve_new(Served *served)
 {
     *served = (Served){0};
-    json_t *definition = parsed("%s", hamlet);
-    served->world = world_create(definition, sink_into(&served->events), &(Errors){0});
-    create(served, definition);
+    served->world = open_definition(hamlet, options_of(served));
+    create(served);
 }
 
-void serve_saved(Served *served, const World *saved)
+void serve_saved(Served *served, Sim *saved)
 {
     *served = (Served){0};
-    Writer text = {0};
-    world_write_snapshot(saved, &text);
-    served->world = world_restore(text.at, text.size, sink_into(&served->events), &(Errors){0});
-    writer_free(&text);
-    create(served, NULL);
+    served->world = sim_copy(saved, PRESENT_ENGINE, options_of(served), &(Errors){0});
+    create(served);
 }
 
 void serve_again(Served *served)
@@ -63,7 +81,7 @@ void serve_again(Served *served)
     Fault fault = {0};
     *served = (Served){.store = store_open(scratch("world.db"), STORE_OWNER, &fault)};
     assert_ok(served->store, fault);
-    served->world = store_resume(served->store, sink_into(&served->events), &fault);
+    served->world = store_resume(served->store, options_of(served), &fault);
     assert_ok(served->world, fault);
     open_journal(served);
 }
@@ -75,7 +93,7 @@ static void end(Served *served, bool cleanly)
     if (cleanly)
         assert_ok(store_rest(served->store, served->world, &fault), fault);
     store_close(served->store);
-    world_free(served->world);
+    sim_close(served->world);
     writer_free(&served->events);
 }
 
@@ -92,7 +110,7 @@ void stop(Served *served)
 
 void pass(Served *served, double minutes)
 {
-    Fixed until = world_now(served->world) + fixed(minutes);
+    Fixed until = served->world->status.now + fixed(minutes);
     while (!recorded_advance(journal_recorder(served->journal), served->world, until, 7)) {
     }
 }
@@ -104,13 +122,9 @@ void input(Served *served, const char *method, const char *format, ...)
     va_start(values, format);
     vsnprintf(args, sizeof args, format, values);
     va_end(values);
-    Errors errors = {0};
-    Writer result = {0};
-    const Method *named = input_named(method, &errors);
-    bool applied = named && recorded_input(journal_recorder(served->journal), served->world, named,
-                                           parsed("%s", args), &result, &errors);
-    ck_assert_msg(applied, "%s", errors.total ? errors.list.at[0].detail : "");
-    writer_free(&result);
+    KithCode code = recorded_input(journal_recorder(served->journal), served->world, NULL, method,
+                                   dumped(parsed("%s", args)));
+    ck_assert_msg(code == KITH_OK, "%s", sim_answer(served->world).at);
 }
 
 void commit(Served *served)
@@ -138,11 +152,6 @@ void live_days(Served *served, int days)
         pass(served, 840);
     }
     commit(served);
-}
-
-uint64_t hash_of(const World *world)
-{
-    return world_hash(world).whole;
 }
 
 Store *open_reader(const char *name)
@@ -183,10 +192,10 @@ const char *exported(const char *name)
 uint64_t replayed_hash(const char *log)
 {
     FILE *file = fmemopen((char *)log, strlen(log), "r");
-    Replayer *replayer = replayer_open(log_history(file), (Sink){0});
+    Replayer *replayer = replayer_open(log_history(file), (SimOptions){0});
     Fault fault = {0};
     assert_ok(replayer_run(replayer, NEVER, 0, &fault) == REPLAY_ENDED, fault);
-    uint64_t hash = hash_of(replayer_world(replayer));
+    uint64_t hash = sim_hash(replayer_world(replayer));
     replayer_close(replayer);
     fclose(file);
     return hash;

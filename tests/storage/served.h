@@ -1,6 +1,7 @@
 /* A stored world, kept as a server keeps one, in "world.db" of the scratch folder. */
 #pragma once
 #include "storage/journal/journal.h"
+#include "storage/replay/resume.h"
 #include "storage/transfer/transfer.h"
 #include "tests/support/process.h"
 #include <string.h>
@@ -8,7 +9,8 @@
 typedef struct {
     Store *store;
     Journal *journal;
-    World *world;
+    Sim *world;
+    EventTap tap;
     Writer events; /* Since it was last started, a line each. */
 } Served;
 
@@ -18,7 +20,7 @@ typedef struct {
 extern const char *const hamlet;
 
 void serve_new(Served *served);
-void serve_saved(Served *served, const World *saved);
+void serve_saved(Served *served, Sim *saved);
 void serve_again(Served *served);
 /* Without a last snapshot. */
 void crash(Served *served);
@@ -33,8 +35,9 @@ void take_snapshot(Served *served);
 /* With one input a day, ten hours in. Commits. */
 void live_days(Served *served, int days);
 
-uint64_t hash_of(const World *world);
-Sink sink_into(Writer *lines);
+/* A world in no store, which is closed when the test ends. */
+Sim *unstored(const char *definition);
+EventTap tap_into(Writer *lines);
 Store *open_reader(const char *name);
 StoreInfo info_of(const char *name);
 const char *exported(const char *name);

@@ -1,6 +1,6 @@
 #include "core/base/luck.h"
-#include "storage/snapshot/forked.h"
-#include "storage/snapshot/snapshot.h"
+#include "storage/database/snapshots.h"
+#include "storage/journal/forked.h"
 #include "tests/storage/served.h"
 #include <poll.h>
 #include <stdlib.h>
@@ -21,25 +21,26 @@ static void add_noise(Served *served)
 
 TEST(a_forked_writer_sees_the_world_as_it_was)
 {
-    World *world = given("%s", hamlet);
-    Writer expected = {0}, found = {0};
-    world_write_state(world, &expected);
+    Sim *world = unstored(hamlet);
+    Writer found = {0};
+    sim_save(world, KITH_STATE, NULL, NULL);
+    const char *expected = text_of("%s", sim_answer(world).at);
     Forked forked;
-    ck_assert(forked_start(&forked, world_write_state, world, &(Fault){0}));
-    advance(world, 600);
+    ck_assert(forked_start(&forked, KITH_STATE, world, &(Fault){0}));
+    sim_advance(world, 1080 * MINUTE, 0);
     char piece[100];
     for (ssize_t size; (size = forked_read(&forked, piece, sizeof piece)) > 0;)
         put_bytes(&found, piece, (size_t)size);
     ck_assert(forked_finish(&forked));
-    ck_assert_str_eq(writer_text(&found), writer_text(&expected));
-    writer_free(&expected);
+    ck_assert_str_eq(writer_text(&found), expected);
     writer_free(&found);
 }
 
-static void write_forever(const World *world, Writer *out)
+static KithCode write_forever(Kith *kith, KithPart part, KithWrite *write, void *context)
 {
-    for (;;)
-        world_write_state(world, out);
+    while (kith_save(kith, part, write, context) == KITH_OK) {
+    }
+    return KITH_REFUSED;
 }
 
 TEST(a_forked_writer_holds_no_descriptor_and_can_be_abandoned)
@@ -47,7 +48,9 @@ TEST(a_forked_writer_holds_no_descriptor_and_can_be_abandoned)
     int client[2];
     ck_assert_int_eq(pipe(client), 0);
     Forked forked;
-    ck_assert(forked_start(&forked, write_forever, given("{}"), &(Fault){0}));
+    ck_assert(forked_start(&forked, KITH_STATE,
+                           &(Sim){&(Engine){.save = write_forever}, unstored("{}")->kith},
+                           &(Fault){0}));
     char byte;
     ck_assert_int_eq(forked_read(&forked, &byte, 1), 1);
     close(client[1]);
@@ -56,17 +59,18 @@ TEST(a_forked_writer_holds_no_descriptor_and_can_be_abandoned)
     ck_assert(!forked_finish(&forked));
 }
 
-static void die_halfway(const World *world, Writer *out)
+static KithCode die_halfway(Kith *kith, KithPart part, KithWrite *write, void *context)
 {
-    world_write_state(world, out);
-    writer_flush(out);
+    kith_save(kith, part, write, context);
     _exit(3);
 }
 
 TEST(a_forked_writer_that_dies_is_not_taken_for_whole)
 {
     Forked forked;
-    ck_assert(forked_start(&forked, die_halfway, given("{}"), &(Fault){0}));
+    ck_assert(forked_start(&forked, KITH_STATE,
+                           &(Sim){&(Engine){.save = die_halfway}, unstored("{}")->kith},
+                           &(Fault){0}));
     for (char piece[100]; forked_read(&forked, piece, sizeof piece) > 0;) {
     }
     ck_assert(!forked_finish(&forked));
@@ -78,14 +82,14 @@ TEST(a_large_snapshot_is_stored_in_small_chunks)
     serve_new(&served);
     add_noise(&served);
     take_snapshot(&served);
-    uint64_t hash = hash_of(served.world);
+    uint64_t hash = sim_hash(served.world);
     crash(&served);
     ck_assert_int_ge(query("SELECT count(*) FROM chunks WHERE owner = 1"), 3);
     ck_assert_int_eq(query("SELECT max(length(bytes)) FROM chunks"), 128 << 10);
 
     query("DELETE FROM inputs");
     serve_again(&served);
-    ck_assert_uint_eq(hash_of(served.world), hash);
+    ck_assert_uint_eq(sim_hash(served.world), hash);
     stop(&served);
 }
 
@@ -132,17 +136,18 @@ TEST(snapshots_thin_with_age)
  * and 26,000 on day 427. */
 TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
 {
-    World *world = given("{}");
+    Sim *world = unstored("{}");
     for (int i = 0; i < 10; i++)
-        submit(world, "define", "{'people': [{'id': 'p%d', 'player': true}]}", i);
+        sim_input(world, NULL, "define",
+                  dumped(parsed("{'people': [{'id': 'p%d', 'player': true}]}", i)));
     Moment last = moment_of(world);
-    advance(world, 344 * 1440);
+    sim_advance(world, world->status.now + 344 * DAY, 0);
     ck_assert(!snapshot_due(last, world, false));
-    advance(world, 1440);
+    sim_advance(world, world->status.now + DAY, 0);
     ck_assert(snapshot_due(last, world, false));
-    advance(world, 81 * 1440);
+    sim_advance(world, world->status.now + 81 * DAY, 0);
     ck_assert(!snapshot_due(last, world, true));
-    advance(world, 1440);
+    sim_advance(world, world->status.now + DAY, 0);
     ck_assert(snapshot_due(last, world, true));
 }
 END_TEST
@@ -168,13 +173,13 @@ static void survives(const char *damage)
     take_snapshot(&served);
     writer_clear(&served.events);
     live_days(&served, 1);
-    uint64_t hash = hash_of(served.world);
+    uint64_t hash = sim_hash(served.world);
     const char *second_day = text_of("%s", writer_text(&served.events));
     stop(&served);
     query(damage);
 
     serve_again(&served);
-    ck_assert_uint_eq(hash_of(served.world), hash);
+    ck_assert_uint_eq(sim_hash(served.world), hash);
     ck_assert_str_eq(writer_text(&served.events), second_day);
     char *notices = store_take_notices(served.store);
     assert_contains(notices, "skipped the snapshot at t = 3360");

@@ -19,11 +19,11 @@ TEST(a_clean_stop_leaves_nothing_to_replay)
     Served served;
     serve_new(&served);
     live_days(&served, 2);
-    uint64_t hash = hash_of(served.world);
+    uint64_t hash = sim_hash(served.world);
     stop(&served);
 
     serve_again(&served);
-    ck_assert_uint_eq(hash_of(served.world), hash);
+    ck_assert_uint_eq(sim_hash(served.world), hash);
     ck_assert_uint_eq(served.events.size, 0);
     stop(&served);
     ck_assert_int_eq(query("SELECT count(*) FROM snapshots"), 1);
@@ -37,16 +37,16 @@ TEST(after_a_crash_the_tail_gives_the_same_events_and_hash)
     take_snapshot(&served);
     writer_clear(&served.events);
     live_days(&served, 2);
-    uint64_t hash = hash_of(served.world);
+    uint64_t hash = sim_hash(served.world);
     const char *tail = text_of("%s", writer_text(&served.events));
     StoreInfo before = info_of("world.db");
     input(&served, "fact", "{'key': 'never', 'value': 'submitted'}");
     crash(&served);
 
     serve_again(&served);
-    ck_assert_uint_eq(hash_of(served.world), hash);
+    ck_assert_uint_eq(sim_hash(served.world), hash);
     ck_assert_str_eq(writer_text(&served.events), tail);
-    ck_assert_int_eq(world_input_count(served.world), 4);
+    ck_assert_int_eq(served.world->status.inputs, 4);
     StoreInfo after = info_of("world.db");
     ck_assert_str_eq(after.uid, before.uid);
     stop(&served);
@@ -69,7 +69,7 @@ TEST(a_name_that_is_taken_is_refused)
     Served served;
     serve_new(&served);
     Fault fault = {0};
-    Origin origin = {parsed("{}")};
+    Origin origin = {0};
     ck_assert_ptr_null(store_create(scratch("world.db"), origin, served.world, &fault));
     ck_assert_int_eq(fault.kind, FAULT_EXISTS);
     stop(&served);
@@ -117,7 +117,7 @@ TEST(trashed_worlds_of_one_name_are_all_kept_whole)
         assert_ok(journal_close(served.journal, &fault) && store_trash(served.store, &fault),
                   fault);
         store_close(reader);
-        world_free(served.world);
+        sim_close(served.world);
         writer_free(&served.events);
         ck_assert(!file_exists("world.db"));
     }

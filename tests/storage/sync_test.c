@@ -35,6 +35,6 @@ TEST(a_commit_whose_sync_failed_does_not_come_back_after_a_crash)
     ck_assert_int_eq(info_of("crashed.db").mark.inputs, 1);
     ck_assert(!journal_close(served.journal, &fault));
     store_close(served.store);
-    world_free(served.world);
+    sim_close(served.world);
     writer_free(&served.events);
 }

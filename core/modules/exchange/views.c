@@ -131,7 +131,7 @@ static const Outline exchanges_shape = {
 };
 
 static const Outline exchange_shape = {
-    "{'...': 'ExchangeView|Finished', 'transcript': ['Event']}",
+    "{'...': 'ExchangeView|Finished', 'transcript': ['Event'], 'missingBefore?': 'number'}",
     (const Type *const[]){&exchange_view_type, &finished_type, NULL},
 };
 

@@ -6,6 +6,7 @@
  * more, wait, make and destroy elements, and seek another recipe to hand over to. When the steps
  * run out, what is left goes back to the person. What they hold loose is called their table. */
 #pragma once
+#include "core/modules/recipe/limits.h"
 #include "core/modules/town/inventory.h"
 
 /* What this module adds to an item. */
@@ -121,11 +122,6 @@ typedef struct Recipe {
 } Recipe;
 
 extern const Table recipe_table, deck_table;
-
-/* The most that one `draw` deals, and that one deck holds. */
-enum { DECK_LIMIT = 1000 };
-/* The most slots that one situation has open. */
-enum { SLOT_LIMIT = 16 };
 
 /* How many times a recipe has been tested since the world was opened. It is not state. */
 int64_t recipes_tried(const World *world);

@@ -249,7 +249,8 @@ static void open_module(World *world)
 }
 
 static const Outline chronicle_shape = {
-    "{'t': 'number', 'since': 'number', 'until': 'number', 'cut': 'boolean', 'text?': 'string',"
+    "{'t': 'number', 'since': 'number', 'until': 'number', 'cut': 'boolean', 'missingBefore?': "
+    "'number', 'text?': 'string',"
     " 'parts?': [{'#': 'TextPart', 'text': 'string', 'person?': 'string', 'place?': 'string'}],"
     " 'beats?': [{'#': 'Beat', 't': 'number', 'end?': 'number', 'who': ['string'], 'with':"
     " ['string'], 'place?': 'string', 'exchange?': 'string|null', 'kinds': ['string'], 'score':"

@@ -11,6 +11,7 @@ struct Inquiry {
     char *ids[2];
     PersonId people[2];
     size_t most, omitted;
+    bool carried_on;         /* From an inquiry under earlier rules. */
     Fixed opened;            /* When both had joined. */
     Fixed told[MEASURES];    /* What the moves so far add up to. */
     Fixed sampled[MEASURES]; /* Just before the event in hand, as nearly as is known. */
@@ -20,15 +21,64 @@ struct Inquiry {
     json_t *totals; /* By measure and reason. */
 };
 
-Inquiry *inquiry_new(const char *a, const char *b, size_t most)
+/* {what, id?, toward?} */
+static json_t *describe(const Inquiry *inquiry, int which)
+{
+    if (which == FEUD)
+        return json_pack("{ss}", "what", "feud");
+    return json_pack("{ss ss ss}", "what", which < GRUDGE ? "regard" : "grudge", "id",
+                     inquiry->ids[which % 2], "toward", inquiry->ids[!(which % 2)]);
+}
+
+static const char *text_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+/* The reverse of `describe`. */
+static int measure_of(const Inquiry *inquiry, const json_t *entry)
+{
+    if (strcmp(text_in(entry, "what"), "feud") == 0)
+        return FEUD;
+    return (strcmp(text_in(entry, "what"), "grudge") == 0 ? GRUDGE : REGARD) +
+           (strcmp(text_in(entry, "id"), inquiry->ids[0]) != 0);
+}
+
+static json_t *total_key(int which, const char *why)
+{
+    return json_sprintf("%d %s", which, why);
+}
+
+static void carry_on(Inquiry *inquiry, const json_t *earlier)
+{
+    size_t i;
+    json_t *entry;
+    inquiry->carried_on = true;
+    inquiry->omitted = (size_t)json_integer_value(json_object_get(earlier, "omitted"));
+    json_array_extend(inquiry->episodes, json_object_get(earlier, "episodes"));
+    json_array_foreach (json_object_get(earlier, "standing"), i, entry)
+        inquiry->told[measure_of(inquiry, entry)] =
+            fixed(json_number_value(json_object_get(entry, "now")));
+    memcpy(inquiry->sampled, inquiry->told, sizeof inquiry->told);
+    json_array_foreach (json_object_get(earlier, "totals"), i, entry) {
+        json_t *key = total_key(measure_of(inquiry, entry), text_in(entry, "why"));
+        json_object_set(inquiry->totals, json_string_value(key), entry);
+        json_decref(key);
+    }
+}
+
+Inquiry *inquiry_new(json_t *args)
 {
     Inquiry *inquiry = mem_new(sizeof *inquiry);
-    *inquiry = (Inquiry){.ids = {mem_text(a), mem_text(b)},
-                         .most = most,
+    *inquiry = (Inquiry){.ids = {mem_text(text_in(args, "a")), mem_text(text_in(args, "b"))},
+                         .most = (size_t)json_integer_value(json_object_get(args, "most")),
                          .episodes = json_array(),
                          .turns = json_object(),
                          .open = json_object(),
                          .totals = json_object()};
+    if (json_object_get(args, "earlier"))
+        carry_on(inquiry, json_object_get(args, "earlier"));
     return inquiry;
 }
 
@@ -72,20 +122,11 @@ static json_t *add_episode(Inquiry *inquiry, Fixed t, json_t *cause)
     return episode;
 }
 
-/* {what, id?, toward?} */
-static json_t *describe(const Inquiry *inquiry, int which)
-{
-    if (which == FEUD)
-        return json_pack("{ss}", "what", "feud");
-    return json_pack("{ss ss ss}", "what", which < GRUDGE ? "regard" : "grudge", "id",
-                     inquiry->ids[which % 2], "toward", inquiry->ids[!(which % 2)]);
-}
-
 static void add_move(Inquiry *inquiry, json_t *episode, int which, Fixed to, const char *why)
 {
     Fixed by = to - inquiry->told[which];
     inquiry->told[which] = to;
-    json_t *move = describe(inquiry, which), *key = json_sprintf("%d %s", which, why);
+    json_t *move = describe(inquiry, which), *key = total_key(which, why);
     json_object_set_new(move, "why", json_string(why));
     json_t *total = json_object_get(inquiry->totals, json_string_value(key));
     if (!total)
@@ -108,9 +149,10 @@ static void add_drift(Inquiry *inquiry, Fixed t, json_t *episode)
             continue;
         episode = episode ? episode : add_episode(inquiry, t, NULL);
         add_move(inquiry, episode, which, inquiry->sampled[which],
-                 t == inquiry->opened ? "how they began"
-                 : which < GRUDGE     ? "time together and apart"
-                                      : "fading");
+                 t == inquiry->opened
+                     ? (inquiry->carried_on ? "a change of rules" : "how they began")
+                 : which < GRUDGE ? "time together and apart"
+                                  : "fading");
     }
 }
 
@@ -189,9 +231,8 @@ static bool both_live(const Inquiry *inquiry, const World *world)
     return person_lives(world, inquiry->people[0]) && person_lives(world, inquiry->people[1]);
 }
 
-static void take_event(void *context, const World *world, const Event *event)
+void inquiry_event(Inquiry *inquiry, const World *world, const Event *event)
 {
-    Inquiry *inquiry = context;
     const EventType *type = event->type;
     int named = count_named(inquiry, world, event);
     /* A feud between groups names nobody, and the exchange that one has left ends without them. */
@@ -226,11 +267,6 @@ void inquiry_begin(Inquiry *inquiry, const World *world)
     inquiry->opened = world_now(world);
     measure(inquiry, world, inquiry->sampled);
     add_drift(inquiry, inquiry->opened, NULL);
-}
-
-Sink inquiry_sink(Inquiry *inquiry)
-{
-    return (Sink){take_event, inquiry};
 }
 
 static void add_name(json_t *names, const World *world, const json_t *id)

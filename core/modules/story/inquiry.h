@@ -6,11 +6,12 @@
 
 typedef struct Inquiry Inquiry;
 
-/* It lists the newest `most` episodes, and sums all. */
-Inquiry *inquiry_new(const char *a, const char *b, size_t most);
+/* {a, b, most, earlier?}. It lists the newest `most` episodes, and sums all. `earlier` is the
+ * result of the same inquiry under earlier rules, which this one carries on. */
+Inquiry *inquiry_new(json_t *args);
 /* Before the input is applied. */
 void inquiry_input(Inquiry *inquiry, int64_t seq, const char *method, json_t *args);
-Sink inquiry_sink(Inquiry *inquiry);
+void inquiry_event(Inquiry *inquiry, const World *world, const Event *event);
 /* Once the world has been made: opening regard comes with no event. */
 void inquiry_begin(Inquiry *inquiry, const World *world);
 /* docs/guide/research.md has its shape. NULL, with errors at "/a" or "/b", unless both have lived.

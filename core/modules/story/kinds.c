@@ -128,8 +128,3 @@ double story_weight(const World *world, const Event *event)
     bool told = is_tellable(type) || words_for(world, NULL, &names);
     return told ? kind_weight(world, NULL, type, &names, troubled) : 0;
 }
-
-bool event_is_landmark(const World *world, const Event *event)
-{
-    return story_weight(world, event) >= LANDMARK_WEIGHT;
-}

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 #define HASHES "tests/core/golden/hashes.json"
-#define ENGINES "storage/replay/engines.list"
+#define ENGINES "storage/engine/engines.list"
 
 static json_t *final_hash(json_t *definition, const json_t *inputs, double minutes)
 {

@@ -29,6 +29,6 @@ TEST(check_names_the_modules_that_a_restore_gets_wrong)
     fflush(stdout);
     const char *report = read_file("report");
     assert_contains(report, "Not exact");
-    assert_contains(report, "halfway ends with another hash. These modules differ: kernel core\n");
+    assert_contains(report, "halfway ends with another hash. These modules differ: kernel, core\n");
     ck_assert_ptr_null(strstr(report, "A rerun"));
 }

@@ -5,6 +5,7 @@
 #include "storage/base/files.h"
 #include "storage/database/sql.h"
 #include "storage/journal/journal.h"
+#include "storage/replay/resume.h"
 #include "storage/replay/verify.h"
 #include "tests/storage/faults_study/disk.h"
 #include "tests/support/process.h"
@@ -31,7 +32,7 @@ static struct {
     const char *path, *folder;
     Store *store;
     Journal *journal;
-    World *world;
+    Sim *world;
     Promises promises;
     VEC(Remains) remains;
     Stream luck;
@@ -86,16 +87,16 @@ static void examine(const char *path, const Remains *remains)
     Fault fault = {0};
     Verified verified;
     Store *store = store_open(path, STORE_OWNER, &fault);
-    World *world = store ? store_resume(store, (Sink){0}, &fault) : NULL;
+    Sim *world = store ? store_resume(store, (SimOptions){0}, &fault) : NULL;
     ck_assert_msg(world && store_verify(store, (Verifying){0}, &verified, &fault), "%s: %s", where,
                   fault.detail);
     ck_assert_msg(!verified.bad_snapshots, "%s: a snapshot is bad", where);
     for (int i = 0; i < INPUTS; i++) {
         const char *fact = text_of("fact:input%d", i);
-        assert_kept(remains->promises.inputs[i], json_is_true(eval(world, NULL, NULL, fact)), fact,
-                    where);
+        sim_look(world, NULL, "eval", dumped(parsed("{'expr': '%s'}", fact)));
+        assert_kept(remains->promises.inputs[i], *sim_result(world).at == 't', fact, where);
     }
-    world_free(world);
+    sim_close(world);
     store_close(store);
     database_remove(path);
 }
@@ -121,7 +122,7 @@ static bool try_to_begin(Fault *fault)
     /* So that a short life has checkpoints, and a log that is reused and cut back. */
     sqlite3_wal_autocheckpoint(life.store->db, CHECKPOINT_PAGES);
     sqlite3_exec(life.store->db, "PRAGMA journal_size_limit = 0", NULL, NULL, NULL);
-    if (!life.world && !(life.world = store_resume(life.store, (Sink){0}, fault)))
+    if (!life.world && !(life.world = store_resume(life.store, (SimOptions){0}, fault)))
         return false;
     return (life.journal = journal_open(life.store, NULL, NULL, fault));
 }
@@ -138,12 +139,13 @@ static void begin(void)
 static void create(void)
 {
     while (!life.store) {
-        json_t *definition = parsed("{'start': 1000, 'people': [{'id': 'ann'}]}");
-        world_free(life.world);
-        life.world = world_create(definition, (Sink){0}, &(Errors){0});
+        const char *text = dumped(parsed("{'start': 1000, 'people': [{'id': 'ann'}]}"));
+        sim_close(life.world);
+        life.world = sim_open(PRESENT_ENGINE, (JsonText){text, strlen(text)},
+                              (SimOptions){{.logged = true}}, &(Errors){0});
         Fault fault = {0};
         life.promises.creation = IN_FLIGHT;
-        life.store = store_create(life.path, (Origin){definition}, life.world, &fault);
+        life.store = store_create(life.path, (Origin){0}, life.world, &fault);
         tell(&life.promises.creation, life.store, &fault);
     }
 }
@@ -153,7 +155,7 @@ static void end(bool cleanly)
     Fault fault;
     if (journal_close(life.journal, &fault) && cleanly)
         store_rest(life.store, life.world, &fault);
-    world_free(life.world);
+    sim_close(life.world);
     life.world = NULL;
     if (cleanly) {
         store_close(life.store);
@@ -164,13 +166,10 @@ static void end(bool cleanly)
 static void send_input(int number)
 {
     Recorder recorder = journal_recorder(life.journal);
-    Writer result = {0};
     Fault fault = {0};
-    recorded_advance(recorder, life.world, world_now(life.world) + 10 * HOUR, 0);
-    ck_assert(recorded_input(recorder, life.world, input_named("fact", NULL),
-                             parsed("{'key': 'input%d', 'value': true}", number), &result,
-                             &(Errors){0}));
-    writer_free(&result);
+    recorded_advance(recorder, life.world, life.world->status.now + 10 * HOUR, 0);
+    const char *args = dumped(parsed("{'key': 'input%d', 'value': true}", number));
+    ck_assert_int_eq(recorded_input(recorder, life.world, NULL, "fact", args), KITH_OK);
     life.promises.inputs[number] = IN_FLIGHT;
     bool confirmed =
         journal_wait(life.journal, journal_submit(life.journal, life.world, 0), &fault);

@@ -3,7 +3,8 @@
  * had. `make fixtures` writes the folder of the present versions. One that was released never
  * changes.
  */
-#include "storage/transfer/log.h"
+#include "storage/database/store.h"
+#include "storage/formats/log.h"
 #include "tests/support/served.h"
 #include <glob.h>
 #include <stdlib.h>

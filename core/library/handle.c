@@ -1,0 +1,238 @@
+/* The functions of kith.h that concern a whole world: opening, running, hashing and saving it. */
+#include "core/library/handle.h"
+#include "core/base/problem.h"
+#include "core/kernel/kernel.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* An advance with no budget trims the ring of events after each slice. */
+enum { SLICE = 1000, SAVE_BUFFER = 32 << 10, ANSWER_ROOM_KEPT = 1 << 20 };
+
+const KithVersion *kith_version(void)
+{
+    static const KithVersion version = {KITH_VERSION, KITH_RULES, SNAPSHOT_FORMAT, 1};
+    return &version;
+}
+
+/* Answers */
+
+Writer *answer_begin(Kith *kith)
+{
+    if (kith->answer.room > ANSWER_ROOM_KEPT)
+        writer_free(&kith->answer);
+    writer_clear(&kith->answer);
+    kith->answer.withheld = 0;
+    return &kith->answer;
+}
+
+KithCode answer_errors(Kith *kith, Errors *errors)
+{
+    return (KithCode)put_problem_of(answer_begin(kith), errors);
+}
+
+KithCode answer_problem(Kith *kith, KithCode code, const char *detail)
+{
+    put_problem(answer_begin(kith), code, detail);
+    return code;
+}
+
+KithCode answer_no_world(Kith *kith)
+{
+    return answer_problem(kith, KITH_REFUSED,
+                          "this handle has no world: it is a reader, or failed to open");
+}
+
+const char *kith_answer(const Kith *kith, size_t *size)
+{
+    if (size)
+        *size = kith->answer.size;
+    return kith->answer.size ? writer_text((Writer *)&kith->answer) : "";
+}
+
+json_t *parse_arguments(const char *text, Errors *errors)
+{
+    return text ? json_parse(text, strlen(text), JSON_DEPTH_LIMIT, errors) : json_object();
+}
+
+/* Opening and closing */
+
+static void take_event(void *context, const World *world, const Event *event)
+{
+    Kith *kith = context;
+    ring_append(kith->ring, world, event);
+    if (kith->monitor && kith->monitor->event)
+        kith->monitor->event(kith->monitored, world, event);
+}
+
+static bool open_monitor(Kith *kith, const KithOptions *options, Errors *errors)
+{
+    if (!options->monitor)
+        return true;
+    /* They may hold an earlier report, which wraps users' values. */
+    json_t *args = options->monitor_args
+                       ? json_parse(options->monitor_args, strlen(options->monitor_args),
+                                    2 * JSON_DEPTH_LIMIT, errors)
+                       : json_object();
+    kith->monitor = args ? monitor_named(options->monitor, errors) : NULL;
+    if (kith->monitor && kith->monitor->open)
+        kith->monitored = kith->monitor->open(args);
+    json_decref(args);
+    return kith->monitor;
+}
+
+static World *create_world(Kith *kith, JsonText text, const char *seed, Sink sink, Errors *errors)
+{
+    json_t *definition = json_parse(text.at, text.size, JSON_DEPTH_LIMIT, errors);
+    if (seed && json_is_object(definition) &&
+        json_object_set_new(definition, "seed", json_string(seed)) < 0)
+        refuse(errors, PATH_KEY(NULL, "seed"), "must be UTF-8 text");
+    World *world = errors->total ? NULL : world_create(definition, sink, errors);
+    if (world && kith->logs)
+        put_json(&kith->logged, definition);
+    json_decref(definition);
+    return world;
+}
+
+static World *open_world(Kith *kith, JsonText text, const KithOptions *options, Errors *errors)
+{
+    bool listens = options->event_bytes || (kith->monitor && kith->monitor->event);
+    Sink sink = listens ? (Sink){take_event, kith} : (Sink){0};
+    if (!world_text_fits(text.at, text.size, errors))
+        return NULL;
+    if (!is_saved_game(text.at, text.size))
+        return create_world(kith, text, options->seed, sink, errors);
+    if (!options->seed)
+        return world_restore(text.at, text.size, sink, errors);
+    refuse(errors, NULL, "a seed cannot change a saved game");
+    return NULL;
+}
+
+KithCode kith_open(const char *text, size_t size, const KithOptions *options, Kith **opened)
+{
+    static const KithOptions defaults = KITH_OPTIONS;
+    options = options ? options : &defaults;
+    Kith *kith = *opened = mem_new(sizeof *kith);
+    kith->ring = ring_new(options->event_bytes, options->players);
+    kith->logs = options->logged;
+    Errors errors = {0};
+    if (open_monitor(kith, options, &errors))
+        kith->world = open_world(kith, (JsonText){size ? text : "", size}, options, &errors);
+    if (!kith->world) {
+        ring_release(kith->ring);
+        kith->ring = ring_new(0, false);
+        return answer_errors(kith, &errors);
+    }
+    ring_catch_up(kith->ring, kith->world);
+    if (kith->monitor && kith->monitor->opened)
+        kith->monitor->opened(kith->monitored, kith->world);
+    return KITH_OK;
+}
+
+Kith *kith_reader(const Kith *kith)
+{
+    Kith *reader = mem_new(sizeof *reader);
+    reader->ring = ring_hold(kith->ring);
+    return reader;
+}
+
+void kith_close(Kith *kith)
+{
+    if (!kith)
+        return;
+    if (kith->monitored)
+        kith->monitor->close(kith->monitored);
+    world_free(kith->world);
+    ring_release(kith->ring);
+    span_free(&kith->span);
+    writer_free(&kith->answer);
+    writer_free(&kith->logged);
+    free(kith);
+}
+
+void kith_status(const Kith *kith, KithStatus *status)
+{
+    RingExtent extent = ring_extent(kith->ring);
+    *status = (KithStatus){extent.now, NEVER, .events = extent.last, extent.dropped,
+                           .logged = kith->logged.size ? writer_text((Writer *)&kith->logged) : ""};
+    const World *world = kith->world;
+    if (!world)
+        return;
+    status->next_due = world_next_due(world);
+    status->inputs = world_input_count(world);
+    status->people = world_population(world);
+    status->work = world->work;
+}
+
+/* Running */
+
+/* Stops at the monitor's next sample, if that comes first. */
+static bool advance_slice(Kith *kith, Fixed until, int64_t budget)
+{
+    Fixed every = kith->monitor ? kith->monitor->every : 0;
+    Fixed sample = every ? (floor_div(world_now(kith->world), every) + 1) * every : NEVER;
+    ring_trim(kith->ring);
+    bool arrived = world_advance(kith->world, sample < until ? sample : until, budget);
+    ring_catch_up(kith->ring, kith->world);
+    if (arrived && sample <= until)
+        kith->monitor->sample(kith->monitored, kith->world);
+    return arrived && sample >= until;
+}
+
+KithCode kith_advance(Kith *kith, KithTime until, int64_t budget)
+{
+    if (!kith->world)
+        return answer_no_world(kith);
+    if (until > FX_MAX)
+        return answer_problem(kith, KITH_REFUSED, "time ends at minute 1000000000");
+    answer_begin(kith);
+    writer_free(&kith->logged);
+    if (budget > 0)
+        return advance_slice(kith, until, budget) ? KITH_OK : KITH_MORE;
+    while (!advance_slice(kith, until, SLICE)) {
+    }
+    return KITH_OK;
+}
+
+/* The whole world */
+
+KithCode kith_hash(Kith *kith)
+{
+    if (!kith->world)
+        return answer_no_world(kith);
+    Hashes hashes = world_hash(kith->world);
+    Writer *out = answer_begin(kith);
+    put_object(out);
+    put_hex(put_key(out, "hash"), hashes.whole);
+    put_object(put_key(out, "parts"));
+    for (int m = 0; m < MODULE_COUNT; m++)
+        if (hashes.parts[m])
+            put_hex(put_key(out, module_at(m)->name), hashes.parts[m]);
+    put_object_end(out);
+    put_object_end(out);
+    return KITH_OK;
+}
+
+KithCode kith_save(Kith *kith, KithPart part, KithWrite *write, void *context)
+{
+    if (!kith->world)
+        return answer_no_world(kith);
+    char buffer[SAVE_BUFFER];
+    Writer piecewise = {.at = buffer, .room = sizeof buffer, .drain = write, .context = context};
+    Writer *out = write ? &piecewise : answer_begin(kith);
+    (part == KITH_STATE ? world_write_state : world_write_snapshot)(kith->world, out);
+    if (write)
+        writer_flush(out);
+    return KITH_OK;
+}
+
+KithCode kith_report(Kith *kith)
+{
+    if (!kith->world)
+        return answer_no_world(kith);
+    if (!kith->monitor)
+        return answer_problem(kith, KITH_REFUSED, "the world was opened with no monitor");
+    Errors errors = {0};
+    return kith->monitor->report(kith->monitored, kith->world, answer_begin(kith), &errors)
+               ? KITH_OK
+               : answer_errors(kith, &errors);
+}

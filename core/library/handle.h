@@ -1,0 +1,27 @@
+/* What is behind a Kith handle. */
+#pragma once
+#include "core/events/span.h"
+#include "core/library/monitor.h"
+
+struct Kith {
+    World *world; /* NULL in a reader, and after a failed open. */
+    EventRing *ring;
+    Writer answer;
+    Span span; /* A reader's. */
+
+    bool logs;
+    Writer logged;
+    const Monitor *monitor;
+    void *monitored; /* The monitor's state. */
+};
+
+/* Empties the answer, and gives it to write. */
+Writer *answer_begin(Kith *kith);
+/* Each makes the answer a problem document. The first frees the errors. */
+KithCode answer_errors(Kith *kith, Errors *errors);
+KithCode answer_problem(Kith *kith, KithCode code, const char *detail);
+/* For a call that needs a world, on a handle that has none. */
+KithCode answer_no_world(Kith *kith);
+
+/* NULL stands for {}. */
+json_t *parse_arguments(const char *text, Errors *errors);

@@ -1,0 +1,289 @@
+#include "storage/database/snapshots.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <zstd.h>
+
+enum {
+    CHUNK_SIZE = 128 << 10, /* The most that an input's commit waits behind. */
+    CHUNKS_SWEPT_AT_ONCE = 16,
+    COMPRESSION_LEVEL = 1,
+    READ_BUFFER = 16 << 10,
+    /* A snapshot is due after this much work, counted in events. */
+    WORK_AT_LEAST = 20000,
+    WORK_PER_PERSON = 100,
+    WORK_PER_PERSON_FLAT_OUT = 600, /* Or they would take a third of its processor time. */
+    WORK_PER_DAY = 50,
+};
+
+struct Packer {
+    Scribe scribe;
+    ZSTD_CCtx *zstd;
+    ZSTD_outBuffer chunk;
+    int64_t owner, part, size;
+    bool failed;
+    char bytes[CHUNK_SIZE];
+};
+
+static bool run_here(void *context, Step *step, void *argument)
+{
+    Store *store = context;
+    step(store, argument);
+    return !store->fault.kind;
+}
+
+static void run(Packer *packer, Step *step, void *argument)
+{
+    if (!packer->failed)
+        packer->failed = !packer->scribe.run(packer->scribe.context, step, argument);
+}
+
+/* Steps */
+
+static void sweep_some(Store *store, void *more)
+{
+    sql_run(store,
+            "DELETE FROM chunks WHERE rowid IN (SELECT rowid FROM chunks"
+            " WHERE owner > 0 AND owner NOT IN (SELECT id FROM snapshots) LIMIT ?)",
+            "i", (int64_t)CHUNKS_SWEPT_AT_ONCE);
+    *(bool *)more = sqlite3_changes(store->db) == CHUNKS_SWEPT_AT_ONCE;
+}
+
+static void choose_id(Store *store, void *id)
+{
+    *(int64_t *)id = sql_number(store, "SELECT max(id) FROM snapshots") + 1;
+}
+
+static void write_chunk(Store *store, void *argument)
+{
+    const Packer *packer = argument;
+    sql_run(store, "INSERT INTO chunks VALUES (?, ?, ?)", "iib", packer->owner, packer->part,
+            packer->bytes, packer->chunk.pos);
+}
+
+/* A snapshot is kept until 4 * 2^k more have been taken, where 2^k is the highest power of two
+ * that divides its id. So the last four are kept, then every second, every fourth and so on: two
+ * for each doubling of age, and never a gap wider than about half its age. Those of
+ * earlier rules are thinned no further. */
+static void write_manifest(Store *store, void *argument)
+{
+    const SnapshotInfo *new = argument;
+    sql_run(store, "INSERT INTO snapshots VALUES (?, ?, ?, ?, ?, ?, ?)", "iiiiiii", new->id,
+            new->at.t, new->at.inputs, new->at.events, (int64_t) new->rules, (int64_t) new->epoch,
+            new->size);
+    sql_run(store,
+            "DELETE FROM snapshots WHERE NOT epoch AND rules = ? AND ? - id >= 4 * (id & -id)",
+            "ii", (int64_t) new->rules, new->id);
+}
+
+/* Packing */
+
+static void sweep(Packer *packer)
+{
+    for (bool more = true; more && !packer->failed;)
+        run(packer, sweep_some, &more);
+}
+
+static Packer *packer_new(Scribe scribe)
+{
+    Packer *packer = mem_new(sizeof *packer);
+    packer->scribe = scribe;
+    packer->chunk = (ZSTD_outBuffer){packer->bytes, sizeof packer->bytes, 0};
+    packer->zstd = ZSTD_createCCtx();
+    if (!packer->zstd)
+        abort();
+    ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_checksumFlag, 1);
+    return packer;
+}
+
+static void compress(Packer *packer, const char *bytes, size_t size, ZSTD_EndDirective directive)
+{
+    ZSTD_inBuffer in = {bytes, size, 0};
+    for (bool done = false; !done && !packer->failed;) {
+        size_t left = ZSTD_compressStream2(packer->zstd, &packer->chunk, &in, directive);
+        if (ZSTD_isError(left))
+            abort(); /* Only for lack of memory. */
+        bool ended = directive == ZSTD_e_end && left == 0;
+        done = directive == ZSTD_e_end ? ended : in.pos == in.size;
+        if (packer->chunk.pos == packer->chunk.size || ended) {
+            run(packer, write_chunk, packer);
+            packer->part++;
+            packer->size += (int64_t)packer->chunk.pos;
+            packer->chunk.pos = 0;
+        }
+    }
+}
+
+Packer *snapshot_begin(Scribe scribe)
+{
+    Packer *packer = packer_new(scribe);
+    sweep(packer); /* An abandoned snapshot may have left chunks under the next id. */
+    run(packer, choose_id, &packer->owner);
+    return packer;
+}
+
+bool snapshot_feed(Packer *packer, const char *bytes, size_t size)
+{
+    compress(packer, bytes, size, ZSTD_e_continue);
+    return !packer->failed;
+}
+
+bool snapshot_end(Packer *packer, SnapshotInfo manifest)
+{
+    compress(packer, "", 0, ZSTD_e_end);
+    manifest.id = packer->owner;
+    manifest.size = packer->size;
+    run(packer, write_manifest, &manifest);
+    bool stored = !packer->failed;
+    sweep(packer);
+    snapshot_abandon(packer);
+    return stored;
+}
+
+void snapshot_abandon(Packer *packer)
+{
+    ZSTD_freeCCtx(packer->zstd);
+    free(packer);
+}
+
+static void drain_to_packer(void *packer, const char *bytes, size_t size)
+{
+    snapshot_feed(packer, bytes, size);
+}
+
+static void pack_world(Packer *packer, Sim *world, bool epoch)
+{
+    sim_save(world, KITH_SAVED_GAME, drain_to_packer, packer);
+    snapshot_end(
+        packer,
+        (SnapshotInfo){.at = moment_of(world), .rules = world->engine->rules, .epoch = epoch});
+}
+
+void snapshot_write(Store *store, Sim *world, bool epoch)
+{
+    pack_world(snapshot_begin((Scribe){run_here, store}), world, epoch);
+}
+
+void snapshot_write_if_missing(Store *store, Sim *world)
+{
+    Moment at = moment_of(world);
+    sqlite3_stmt *row =
+        sql_rows(store,
+                 "SELECT 1 FROM snapshots WHERE id = (SELECT max(id) FROM snapshots)"
+                 " AND t = ? AND inputs = ? AND events = ? AND rules = ?",
+                 "iiii", at.t, at.inputs, at.events, (int64_t)world->engine->rules);
+    sql_done(row);
+    if (!row || store->damage_seen)
+        snapshot_write(store, world, false);
+}
+
+void snapshot_rewrite(Store *store, int64_t id, Sim *world)
+{
+    sql_run(store, "DELETE FROM snapshots WHERE id = ?", "i", id);
+    Packer *packer = snapshot_begin((Scribe){run_here, store});
+    packer->owner = id;
+    pack_world(packer, world, false);
+}
+
+void epoch_write(Store *store, const Record *epoch)
+{
+    Packer *packer = snapshot_begin((Scribe){run_here, store});
+    snapshot_feed(packer, epoch->text, epoch->size);
+    snapshot_end(packer, (SnapshotInfo){.at = epoch->at, .rules = epoch->rules, .epoch = true});
+}
+
+void definition_write(Store *store, const char *text, size_t size)
+{
+    Packer *packer = packer_new((Scribe){run_here, store});
+    packer->owner = DEFINITION_CHUNKS;
+    compress(packer, text, size, ZSTD_e_end);
+    snapshot_abandon(packer);
+}
+
+/* Reading */
+
+/* Gives zstd's answer: 0 at the end of a frame whose checksum is right. */
+static size_t decompress(ZSTD_DCtx *zstd, ZSTD_inBuffer in, Writer *text)
+{
+    char buffer[READ_BUFFER];
+    for (;;) {
+        ZSTD_outBuffer out = {buffer, sizeof buffer, 0};
+        size_t left = ZSTD_decompressStream(zstd, &out, &in);
+        if (ZSTD_isError(left))
+            return left;
+        put_bytes(text, buffer, out.pos);
+        if (left == 0 || (in.pos == in.size && out.pos < out.size))
+            return left;
+    }
+}
+
+bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault)
+{
+    ZSTD_DCtx *zstd = ZSTD_createDCtx();
+    if (!zstd)
+        abort();
+    writer_clear(text);
+    size_t left = 1;
+    sqlite3_stmt *row =
+        sql_rows(store, "SELECT bytes FROM chunks WHERE owner = ? ORDER BY part", "i", owner);
+    for (bool more = row; more; more = left && !ZSTD_isError(left) && sql_next(store, row)) {
+        const void *bytes = sqlite3_column_blob(row, 0);
+        ZSTD_inBuffer in = {bytes, (size_t)sqlite3_column_bytes(row, 0), 0};
+        left = decompress(zstd, in, text);
+    }
+    sql_done(row);
+    ZSTD_freeDCtx(zstd);
+    if (!sql_ok(store, fault))
+        return false;
+    return left == 0 ||
+           fault_set(fault, FAULT_DAMAGED, "%s is damaged: %s",
+                     owner == DEFINITION_CHUNKS ? "its definition" : "a snapshot",
+                     ZSTD_isError(left) ? ZSTD_getErrorName(left) : "part of it is missing");
+}
+
+Sim *snapshot_restore(Store *store, const SnapshotInfo *snapshot, const Engine *engine,
+                      SimOptions options, Fault *fault)
+{
+    if (!engine) {
+        fault_for_rules(fault, snapshot->rules);
+        return NULL;
+    }
+    Writer text = {0};
+    Errors errors = {0};
+    Sim *world = NULL;
+    if (chunks_read(store, snapshot->id, &text, fault)) {
+        world = sim_open(engine, (JsonText){writer_text(&text), text.size}, options, &errors);
+        if (!world)
+            fault_from_errors(fault, FAULT_DAMAGED, "a snapshot cannot be restored", &errors);
+    }
+    writer_free(&text);
+    if (world && !moment_equal(moment_of(world), snapshot->at)) {
+        fault_set(fault, FAULT_DAMAGED, "a snapshot is not of the moment that it is listed for");
+        sim_close(world);
+        return NULL;
+    }
+    return world;
+}
+
+bool store_snapshots(Store *store, Snapshots *list, Fault *fault)
+{
+    list->count = 0;
+    sqlite3_stmt *row = sql_rows(
+        store, "SELECT id, t, inputs, events, rules, epoch, size FROM snapshots ORDER BY id", "");
+    for (bool more = row; more; more = sql_next(store, row))
+        vec_push(list, (SnapshotInfo){.id = sqlite3_column_int64(row, 0),
+                                      .at = column_moment(row, 1),
+                                      .rules = sqlite3_column_int(row, 4),
+                                      .epoch = sqlite3_column_int(row, 5),
+                                      .size = sqlite3_column_int64(row, 6)});
+    return sql_ok(store, fault);
+}
+
+bool snapshot_due(Moment last, Sim *world, bool flat_out)
+{
+    Moment now = moment_of(world);
+    int64_t people = world->status.people, days = (now.t - last.t) / DAY;
+    int64_t work =
+        (now.events - last.events) + (now.inputs - last.inputs) + days * (WORK_PER_DAY + people);
+    return work >= WORK_AT_LEAST + (flat_out ? WORK_PER_PERSON_FLAT_OUT : WORK_PER_PERSON) * people;
+}

@@ -1,0 +1,45 @@
+/* Large texts in a stored world, for storage/ alone: snapshots and the definition. Each is one zstd
+ * frame with its checksum, cut into chunks. A snapshot exists once its manifest, the row in
+ * `snapshots`, is written, which is last. Chunks without one are swept away later. */
+#pragma once
+#include "storage/database/sql.h"
+
+/* The owner of the definition's chunks. Any other owner is a snapshot's id. */
+enum { DEFINITION_CHUNKS = 0 };
+
+/* A small piece of writing, to be run in a transaction. */
+typedef void Step(Store *store, void *argument);
+
+/* Gets steps run, one at a time. False once it has given up. */
+typedef struct {
+    bool (*run)(void *context, Step *step, void *argument);
+    void *context;
+} Scribe;
+
+typedef struct Packer Packer;
+
+Packer *snapshot_begin(Scribe scribe);
+/* False once the scribe has given up. */
+bool snapshot_feed(Packer *packer, const char *bytes, size_t size);
+/* Writes the manifest, with its own id and size, and thins older snapshots. Frees the packer. */
+bool snapshot_end(Packer *packer, SnapshotInfo manifest);
+void snapshot_abandon(Packer *packer);
+
+/* These write within the caller's transaction. */
+void snapshot_write(Store *store, Sim *world, bool epoch);
+/* Unless the latest snapshot is of this world already, and none was found damaged. */
+void snapshot_write_if_missing(Store *store, Sim *world);
+/* In place of the one with this id. */
+void snapshot_rewrite(Store *store, int64_t id, Sim *world);
+void epoch_write(Store *store, const Record *epoch);
+void definition_write(Store *store, const char *text, size_t size);
+
+/* Replaces `text`. FAULT_DAMAGED unless it is whole and its checksum is right. */
+bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault);
+/* `engine` is NULL if this program lacks the snapshot's own, which is a fault. */
+Sim *snapshot_restore(Store *store, const SnapshotInfo *snapshot, const Engine *engine,
+                      SimOptions options, Fault *fault);
+
+/* Whether replaying from `last` would now cost enough to be worth a snapshot. A world that runs
+ * `flat_out` has no time to spare, and waits longer. */
+bool snapshot_due(Moment last, Sim *world, bool flat_out);

@@ -1,0 +1,19 @@
+/* A group is the records of one commit as JSON Lines, for other copies of the world: its inputs,
+ * checks, answers and tokens, and last its clock mark. Each copy makes its own landmarks and
+ * censuses. */
+#pragma once
+#include "storage/engine/record.h"
+
+void put_group_record(Writer *out, const Record *record);
+
+/* Reads any number of groups, one after another. It starts as all zeros but for the text. */
+typedef struct {
+    const char *text;
+    size_t size;
+    json_t *line;
+    Writer part; /* The line's arguments or hashes. */
+} GroupReader;
+
+/* The record is valid until the next call. */
+ReadResult group_next(GroupReader *reader, Record *record, Fault *fault);
+void group_close(GroupReader *reader);

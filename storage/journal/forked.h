@@ -1,0 +1,22 @@
+/* Writes out a world without holding up its thread: a forked process, which sees the world frozen
+ * as it was, writes into a pipe that any thread may read at its own pace. */
+#pragma once
+#include "storage/engine/record.h"
+#include <sys/types.h>
+
+typedef struct {
+    pid_t child;
+    int pipe; /* Blocking. It may be polled, or made non-blocking. */
+    bool ended;
+} Forked;
+
+/* On the world's thread. */
+bool forked_start(Forked *forked, KithPart part, Sim *world, Fault *fault);
+/* As read(2), but never interrupted: 0 at the end. */
+ssize_t forked_read(Forked *forked, void *buffer, size_t size);
+/* Always call it, once. It stops a child that has not finished. True if all was written and
+ * read. */
+bool forked_finish(Forked *forked);
+
+/* Lowers the priority of the calling thread, and on Linux of no other. The child calls it. */
+void give_way(void);
