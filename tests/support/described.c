@@ -1,5 +1,6 @@
 #include "tests/support/described.h"
 #include "tests/support/test.h"
+#include <math.h>
 #include <string.h>
 
 static json_t *resolved(const json_t *api, json_t *schema)
@@ -18,8 +19,11 @@ static bool is_of_type(const json_t *value, const json_t *type)
         if (is_of_type(value, json_array_get(type, i)))
             return true;
     const char *name = json_string_value(type);
-    return name && (!strcmp(name, names[json_typeof(value)]) ||
-                    (json_is_integer(value) && !strcmp(name, "number")));
+    /* JSON Schema counts 1e9 and 1.0 as integers. */
+    bool whole = json_is_real(value) && json_real_value(value) == floor(json_real_value(value));
+    return name &&
+           (!strcmp(name, names[json_typeof(value)]) || (whole && !strcmp(name, "integer")) ||
+            (json_is_integer(value) && !strcmp(name, "number")));
 }
 
 static bool is_among(const json_t *value, const json_t *words)
