@@ -233,6 +233,7 @@ static json_t *value_schema(Schemas *schemas, const Field *field, Direction dire
     case KIND_LIST:
         return list_schema(schemas, field, direction);
     case KIND_MAP:
+    case KIND_LARGE_MAP:
         return map_schema(schemas, field->type, direction);
     case KIND_CUSTOM:
         if (direction == SCHEMA_RECEIVED && field->codec->stored)
@@ -256,6 +257,7 @@ static bool may_be_null(const Field *field, Direction direction)
     case KIND_DEF:
     case KIND_LIST:
     case KIND_MAP:
+    case KIND_LARGE_MAP:
     case KIND_CUSTOM:
         return true;
     default:

@@ -198,6 +198,19 @@ Value expr_value(const Expr *expr, const Ctx *ctx)
     return expr ? node_value(&expr->node, ctx) : value_null();
 }
 
+static int64_t node_size(const Node *node)
+{
+    int64_t size = node->op == OP_NAMED ? expr_size(node->named->expr) : 1;
+    EACH (const Node, inner, node->operands)
+        size += node_size(inner);
+    return size;
+}
+
+int64_t expr_size(const Expr *expr)
+{
+    return expr ? node_size(&expr->node) : 0;
+}
+
 Value term_read(const Term *term, const World *world, PersonId person, PersonId target)
 {
     static const Arg none = {0};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAMED_DEPTH_LIMIT = 16, NAMED_SIZE_LIMIT = 10000 };
+enum { NAMED_DEPTH_LIMIT = 16, NAMED_SIZE_LIMIT = 10000, NODES_A_UNIT = 16 };
 
 static const Field term_fields[] = {
     {FIELD("id", NamedTerm, def.id, KIND_ID), .flags = REQUIRED, .doc = "The new term."},
@@ -137,6 +137,7 @@ static const Type eval_type = {TYPE(Eval, eval_fields)};
 static void eval_query(const World *world, const void *args, Writer *result)
 {
     const Eval *eval = args;
+    world_spend(world, expr_size(eval->expr) / NODES_A_UNIT);
     put_value(result, expr_value(eval->expr, &(Ctx){world, eval->person, eval->target}));
 }
 

@@ -1,6 +1,7 @@
 /* Hashing described structs. It sees what their JSON holds, and never padding, caches or
  * addresses, so a value hashes alike before and after a snapshot, on any machine. */
 #include "core/base/memory.h"
+#include "core/schema/large_map.h"
 #include "core/schema/names.h"
 #include <string.h>
 
@@ -58,6 +59,20 @@ static uint64_t custom_hash(const Names *names, const Field *field, const void *
 }
 
 static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count);
+static inline uint64_t member_word(const Names *names, const Field *field, const char *base);
+
+/* Equals rows_hash of all the entries. */
+static uint64_t pages_hash(const Names *names, const Type *type, const MapPages *pages)
+{
+    uint64_t hash = 0;
+    EACH (const Vec, page, *pages)
+        hash += page->count;
+    for (const Field *field = type->fields; field < type->fields + type->count; field++)
+        EACH (const Vec, page, *pages)
+            for (size_t i = 0; i < page->count; i++)
+                hash = hash_step(hash, member_word(names, field, page->at + i * type->size));
+    return hash;
+}
 
 static uint64_t items_hash(const Names *names, const Field *item, const char *items, size_t count)
 {
@@ -92,6 +107,8 @@ static uint64_t compound_hash(const Names *names, const Field *field, const void
                           ((const Vec *)value)->count);
     case KIND_MAP:
         return rows_hash(names, field->type, ((const Vec *)value)->at, ((const Vec *)value)->count);
+    case KIND_LARGE_MAP:
+        return pages_hash(names, field->type, value);
     default:
         return custom_hash(names, field, value);
     }

@@ -1,6 +1,6 @@
 #include "core/schema/read.h"
 #include "core/base/memory.h"
-#include "core/schema/map.h"
+#include "core/schema/large_map.h"
 #include "core/schema/scalar.h"
 #include <assert.h>
 #include <string.h>
@@ -100,6 +100,15 @@ static bool read_map(Reader *reader, const Field *field, json_t *json, Vec *map,
     return read;
 }
 
+static bool read_large_map(Reader *reader, const Field *field, json_t *json, MapPages *pages,
+                           const Path *at)
+{
+    Vec map = {0};
+    bool read = read_map(reader, field, json, &map, at);
+    large_map_take(pages, field->type->size, &map);
+    return read;
+}
+
 /* Whether null is the field's empty value. */
 static bool takes_null(const Reader *reader, const Field *field)
 {
@@ -110,6 +119,7 @@ static bool takes_null(const Reader *reader, const Field *field)
     case KIND_DEF:
     case KIND_LIST:
     case KIND_MAP:
+    case KIND_LARGE_MAP:
         return true;
     case KIND_STRUCT:
         return false;
@@ -141,6 +151,8 @@ bool read_field(Reader *reader, const Field *field, json_t *json, void *value, c
         return read_array(reader, field, json, value, at);
     case KIND_LIST:
         return read_list(reader, field, json, value, at);
+    case KIND_LARGE_MAP:
+        return read_large_map(reader, field, json, value, at);
     case KIND_MAP:
         return read_map(reader, field, json, value, at);
     case KIND_CUSTOM:

@@ -1,6 +1,7 @@
 /* Copying, freeing and telling whether a described value is empty. */
 #include "core/schema/type.h"
 #include "core/base/memory.h"
+#include "core/schema/large_map.h"
 #include <string.h>
 
 const Field *type_field(const Type *type, const char *name)
@@ -40,6 +41,7 @@ bool field_is_empty(const Field *field, const void *value)
         return true;
     case KIND_LIST:
     case KIND_MAP:
+    case KIND_LARGE_MAP:
         return ((const Vec *)value)->count == 0;
     case KIND_CUSTOM:
         return field->codec->is_empty ? field->codec->is_empty(value)
@@ -72,7 +74,17 @@ static void visit_members(const Type *type, void *value, Visit visit)
         visit(&type->fields[i], (char *)value + type->fields[i].offset);
 }
 
-/* Visits the fields directly inside a struct, an array, a list or a map. */
+/* The size of each element of a field that is a vector; 0 for any other field. */
+static size_t element_size(const Field *field)
+{
+    return field->kind == KIND_LIST        ? field->item->size
+           : field->kind == KIND_MAP       ? field->type->size
+           : field->kind == KIND_LARGE_MAP ? sizeof(Vec)
+                                           : 0;
+}
+
+/* Visits the fields directly inside a struct, an array, a list or a map. Those inside a large
+ * map are its pages. */
 static void visit_inside(const Field *field, void *value, Visit visit)
 {
     const Vec *vec = value;
@@ -84,14 +96,15 @@ static void visit_inside(const Field *field, void *value, Visit visit)
         visit(field->item, vec->at + i * field->item->size);
     for (size_t i = 0; field->kind == KIND_MAP && i < vec->count; i++)
         visit_members(field->type, vec->at + i * field->type->size, visit);
+    for (size_t i = 0; field->kind == KIND_LARGE_MAP && i < vec->count; i++)
+        visit(ITEM(Vec, KIND_MAP, .type = field->type), vec->at + i * sizeof(Vec));
 }
 
 static void own(const Field *field, void *value)
 {
-    if (field->kind == KIND_LIST || field->kind == KIND_MAP) {
+    if (element_size(field)) {
         Vec *vec = value;
-        size_t size =
-            (size_t)vec->count * (field->kind == KIND_LIST ? field->item->size : field->type->size);
+        size_t size = vec->count * element_size(field);
         vec->at = size ? memcpy(mem_new(size), vec->at, size) : NULL;
         vec->room = vec->count;
     } else if (field->kind == KIND_JSON) {
@@ -105,7 +118,7 @@ static void own(const Field *field, void *value)
 static void release(const Field *field, void *value)
 {
     visit_inside(field, value, release);
-    if (field->kind == KIND_LIST || field->kind == KIND_MAP)
+    if (element_size(field))
         vec_free(value);
     else if (field->kind == KIND_JSON)
         json_decref(*(json_t **)value);

@@ -43,7 +43,9 @@ typedef enum {
     /* VEC of `type`, as an object, and always in key order (see map.h). The type's first field is
      * the key: a TEXT, ID, PERSON, DEF or ENUM. With two fields the value is the second alone. */
     KIND_MAP,
-    KIND_CUSTOM, /* Whatever `codec` makes of it */
+    KIND_LARGE_MAP, /* The same in JSON, for a LARGE_MAP by text: see large_map.h. For state only.
+                     */
+    KIND_CUSTOM,    /* Whatever `codec` makes of it */
 } FieldKind;
 
 enum {

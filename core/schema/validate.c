@@ -1,5 +1,6 @@
 #include "core/schema/validate.h"
 #include "core/base/memory.h"
+#include "core/schema/large_map.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -134,6 +135,11 @@ static bool validate_field(Reader *reader, const Field *field, const void *value
                validate_items(reader, field, vec->at, vec->count, at);
     case KIND_MAP:
         return validate_count(reader, field, vec, at) && validate_entries(reader, field, vec, at);
+    case KIND_LARGE_MAP:
+        EACH (const Vec, page, *(const MapPages *)value)
+            if (!validate_entries(reader, field, page, at))
+                return false;
+        return true;
     default:
         return true;
     }

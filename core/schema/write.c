@@ -1,5 +1,6 @@
 /* From described structs to JSON text. */
 #include "core/base/format.h"
+#include "core/schema/large_map.h"
 #include "core/schema/names.h"
 
 static Writer *put_entry_key(Writer *out, const Field *key, const void *entry)
@@ -25,12 +26,14 @@ void put_entry_value(Writer *out, const Type *entry, const void *base)
         put_struct(out, &rest, base);
 }
 
-static void put_map(Writer *out, const Type *entry, const Vec *map)
+static void put_map(Writer *out, const Type *entry, const Vec *pages, size_t page_count)
 {
     put_object(out);
-    for (size_t i = 0; i < map->count; i++) {
-        const char *base = map->at + i * entry->size;
-        put_entry_value(put_entry_key(out, entry->fields, base), entry, base);
+    for (size_t page = 0; page < page_count; page++) {
+        for (size_t i = 0; i < pages[page].count; i++) {
+            const char *base = pages[page].at + i * entry->size;
+            put_entry_value(put_entry_key(out, entry->fields, base), entry, base);
+        }
     }
     put_object_end(out);
 }
@@ -116,7 +119,10 @@ void put_field(Writer *out, const Field *field, const void *value)
         put_items(out, field->item, ((const Vec *)value)->at, ((const Vec *)value)->count);
         break;
     case KIND_MAP:
-        put_map(out, field->type, value);
+        put_map(out, field->type, value, 1);
+        break;
+    case KIND_LARGE_MAP:
+        put_map(out, field->type, ((const MapPages *)value)->at, ((const MapPages *)value)->count);
         break;
     case KIND_CUSTOM:
         if (field_is_empty(field, value))

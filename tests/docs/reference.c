@@ -72,6 +72,7 @@ static const char *shape_of(const Field *field)
         return text_of("%s: %s", field->flags & ONE_OR_MANY ? "one or a list" : "list",
                        shape_of(field->item));
     case KIND_MAP:
+    case KIND_LARGE_MAP:
         return text_of("%s → %s", shape_of(field->type->fields),
                        field->type->count == 2 ? shape_of(field->type->fields + 1) : "object");
     case KIND_CUSTOM:

@@ -69,7 +69,7 @@ static void start_from(Prospects *prospects, const Picture *picture, Sym suppose
     EACH (const Stack, stack, person->inv)
         if (holder_count(world, HELD_BY(prospects->person), stack->item) > 0)
             gain(&had, (Gain){GAIN_ITEM, stack->item});
-    EACH (const Named, var, person->vars)
+    EACH_ENTRY (const Named, var, person->vars)
         if (as_truth(var->value))
             gain(&had, (Gain){GAIN_VAR, var->name});
     EACH (const PlaceBelief, belief, *picture)

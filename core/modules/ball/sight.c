@@ -221,10 +221,10 @@ static void see_self(const Observer *observer)
     EACH (const Thing, item, items)
         see(observer, observer->words->has_item, self, *item);
     vec_free(&items);
-    for (uint32_t i = 0; i < person->vars.count && i < THINGS_SEEN; i++)
-        if (as_truth(person->vars.at[i].value))
-            see(observer, observer->words->has_flag, self,
-                flag_thing(world, person->vars.at[i].name));
+    uint32_t looked_at = 0;
+    EACH_ENTRY (const Named, var, person->vars)
+        if (looked_at++ < THINGS_SEEN && as_truth(var->value))
+            see(observer, observer->words->has_flag, self, flag_thing(world, var->name));
     if (mask)
         see(observer, vocabulary(world)->wears_mask, self, mask_thing(world, mask));
 }

@@ -63,6 +63,7 @@ static const Place *nearest_place(const World *world, Tile tile)
 static const Place *neighbours_place(const World *world, PersonId person, Tile tile)
 {
     EACH (const Place *const, place, region_grid(world, tile.region)->places) {
+        world_spend(world, present_in_root(*place)->count / TILE_LOOKUPS_A_UNIT);
         EACH (const PersonId, other, *present_in_root(*place)) {
             Tile theirs = person_tile(world, *other);
             if (*other != person && abs(theirs.x - tile.x) <= 1 && abs(theirs.y - tile.y) <= 1 &&

@@ -39,6 +39,7 @@ typedef struct {
     uint64_t fingerprint;  /* A hash of the definitions that the rest was made from. */
     VEC(RegionGrid) grids; /* By region. */
     GridSearch search;
+    uint64_t charged; /* How many units of work the searches have been charged so far. */
 
     /* Found paths are appended to a pool, which is emptied when it is full. */
     Index paths; /* Both ends -> where the path starts in the pool, just after its length. */

@@ -21,6 +21,9 @@ typedef struct {
     int32_t x, y;
 } Tile;
 
+/* For world_spend, in a loop that calls person_tile or person_path. */
+enum { TILE_LOOKUPS_A_UNIT = 8 };
+
 /* Where someone is now. Off the tiles while they are away, on a link between regions, or at a
  * place that has no position. */
 Tile person_tile(const World *world, PersonId person);

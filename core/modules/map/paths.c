@@ -5,6 +5,8 @@
 /* The paths of all who are walking should fit, or each scene would search for them again. */
 enum { PATH_POOL_LEAST = 1 << 20, PATH_POOL_A_PERSON = 1 << 10, PATH_POOL_MOST = 1 << 26 };
 enum { COST_LIMIT = 1 << 19 };
+/* How much makes one unit of world_spend. */
+enum { CELLS_A_UNIT = 8, PLACES_A_UNIT = 16 };
 
 void map_close(World *world)
 {
@@ -98,6 +100,15 @@ static uint64_t key_of_ends(const World *world, Tile from, Tile to)
            cell_of(world, to);
 }
 
+/* Charges for the cells that have been searched since the last call. */
+static void charge_searches(const World *world)
+{
+    MapCache *cache = map_cache(world);
+    uint64_t units = cache->search.expanded / CELLS_A_UNIT;
+    world_spend(world, (int64_t)(units - cache->charged));
+    cache->charged = units;
+}
+
 CellPath cheapest_path(const World *world, Tile from, Tile to)
 {
     MapCache *cache = map_cache(world);
@@ -116,7 +127,9 @@ CellPath cheapest_path(const World *world, Tile from, Tile to)
                     cell_of(world, to), pool);
         pool->at[start - 1] = pool->count - start;
         index_put(&cache->paths, key, start);
+        charge_searches(world);
     }
+    world_spend(world, pool->at[start - 1] / (4 * CELLS_A_UNIT));
     return (CellPath){pool->at + start, pool->at[start - 1]};
 }
 
@@ -163,6 +176,7 @@ Fixed measure_way(const World *world, const Place *start, const Place *end)
     uint64_t key = key_of_ends(world, from, to);
     if (!index_get(costs, key))
         find_cost(world, start, from, to);
+    charge_searches(world);
     return fixed(cost_minutes(world, (Cost)index_get(costs, key) - 1));
 }
 
@@ -179,4 +193,6 @@ void offer_ways(const World *world, const WayQuery *query, Ways *ways)
                                        cell_of(world, from), cell_of(world, to));
         vec_push(ways, (Way){.to = *place, .minutes = fixed(cost_minutes(world, least))});
     }
+    world_spend(world, region_grid(world, from.region)->places.count / PLACES_A_UNIT);
+    charge_searches(world);
 }

@@ -2,15 +2,17 @@
  * a walk as the time says. */
 #include "core/modules/map/internal.h"
 
+#define TILE_COORDINATE .flags = BOUNDED, .min = 0, .max = SIDE_LIMIT - 1
+
 static const Field tile_fields[] = {
     {FIELD("region", Tile, region, KIND_DEF), .table = &region_table, .doc = "Its region."},
-    {FIELD("x", Tile, x, KIND_INT), .doc = "From the left."},
-    {FIELD("y", Tile, y, KIND_INT), .doc = "From the top."},
+    {FIELD("x", Tile, x, KIND_INT), TILE_COORDINATE, .doc = "From the left."},
+    {FIELD("y", Tile, y, KIND_INT), TILE_COORDINATE, .doc = "From the top."},
 };
 static const Type tile_type = {TYPE(Tile, tile_fields)};
 
 static const Field position_fields[] = {
-    {FIELD("walks", TilePosition, walks, KIND_LONG),
+    {FIELD("walks", TilePosition, walks, KIND_LONG), COUNTER,
      .doc = "How many walks they have begun, which picks their spot in a place."},
     {FIELD("stand", TilePosition, stand, KIND_STRUCT), .type = &tile_type,
      .doc = "The tile that they stopped on between places, until their next walk ends."},

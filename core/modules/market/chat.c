@@ -6,11 +6,12 @@
 enum { MEETING_MINUTES = 5 };
 
 static const Field bubble_fields[] = {
-    {FIELD("a", Chat, a, KIND_PERSON), .doc = "One of the two."},
-    {FIELD("b", Chat, b, KIND_PERSON), .doc = "The other."},
-    {FIELD("line", Chat, line, KIND_TEXT), .doc = "The line, before names are filled in."},
+    {FIELD("a", Chat, a, KIND_PERSON), .flags = NOT_EMPTY | LIVING, .doc = "One of the two."},
+    {FIELD("b", Chat, b, KIND_PERSON), .flags = NOT_EMPTY | LIVING, .doc = "The other."},
+    {FIELD("line", Chat, line, KIND_TEXT), .flags = NOT_EMPTY,
+     .doc = "The line, before names are filled in."},
     {FIELD("place", Chat, place, PLACE), .doc = "Where one of them was."},
-    {FIELD("region", Chat, region, KIND_ID), .doc = "Their region."},
+    {FIELD("region", Chat, region, KIND_ID), .flags = NOT_EMPTY, .doc = "Their region."},
     {FIELD("x", Chat, x, KIND_FIXED), GIVEN(Chat, on_tiles), .doc = "Midway between them."},
     {FIELD("y", Chat, y, KIND_FIXED), GIVEN(Chat, on_tiles), .doc = "Midway between them."},
     {FIELD("t", Chat, t, KIND_FIXED), .doc = "When."},

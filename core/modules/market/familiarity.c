@@ -3,15 +3,17 @@
 
 static const Field record_fields[] = {
     {FIELD("other", ChatRecord, other, KIND_PERSON), .doc = "With whom."},
-    {FIELD("chats", ChatRecord, chats, KIND_LONG), .doc = "How many times they have chatted."},
-    {FIELD("last", ChatRecord, last, KIND_FIXED), .doc = "When they last did."},
+    {FIELD("chats", ChatRecord, chats, KIND_LONG), COUNTER,
+     .doc = "How many times they have chatted."},
+    {FIELD("last", ChatRecord, last, KIND_FIXED), .flags = PAST, .doc = "When they last did."},
 };
 static const Type record_type = {TYPE(ChatRecord, record_fields)};
 
 static const Field person_fields[] = {
     {FIELD("profession", MarketPerson, profession, KIND_ID),
      .doc = "The one that their definition gives."},
-    {FIELD("pairs", MarketPerson, records, KIND_MAP), .type = &record_type, .flags = PAIRED,
+    {FIELD("pairs", MarketPerson, records, KIND_MAP), .type = &record_type,
+     .flags = PAIRED | LIVING, .cap = CHAT_RECORD_LIMIT,
      .doc = "Those with whom they have chatted."},
 };
 const Type market_person_type = {TYPE(MarketPerson, person_fields)};
@@ -109,6 +111,25 @@ void forget_chats(World *world, PersonId person)
     EACH (const ChatRecord, record, own->records)
         drop_record(world, record->other, person);
     own->records.count = 0;
+}
+
+/* Dropping a record also drops its twin, which must therefore exist. */
+void validate_chat_records(Reader *reader)
+{
+    const World *world = reader->world;
+    EACH (const PersonId, person, world->living) {
+        EACH (const ChatRecord, record, market_person(world, *person)->records) {
+            const ChatRecord *twin = record_of(world, record->other, *person);
+            if (twin && twin != record && twin->chats == record->chats &&
+                twin->last == record->last)
+                continue;
+            refuse_state(reader, MODULE_MARKET, "pairs", NOBODY,
+                         "\"%s|%s\" must name two people, and equal the record the other way round",
+                         identity(world, *person)->key->text,
+                         identity(world, record->other)->key->text);
+            return;
+        }
+    }
 }
 
 static Value familiarity_term(const Ctx *ctx, const Arg *arg)

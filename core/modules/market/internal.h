@@ -82,6 +82,7 @@ bool has_room_to_chat(const World *world, PersonId person);
 /* Both must have room. */
 void count_chat(World *world, PersonId a, PersonId b);
 void forget_chats(World *world, PersonId person);
+void validate_chat_records(Reader *reader);
 
 /* lines.c */
 

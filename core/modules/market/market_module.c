@@ -137,6 +137,7 @@ const Module market_module = {
     .timers = timers,
     .health = market_health,
     .expand = market_expand,
+    .validate_state = validate_chat_records,
     .admit = admit,
     .declared = declared,
     .retuned = retuned,

@@ -82,6 +82,7 @@ static void put_people(const World *world, Sym region, Writer *out)
     Sym first = first_region(world);
     People off_map = {0};
     PathSteps ahead = {0};
+    world_spend(world, world->living.count / TILE_LOOKUPS_A_UNIT);
     put_array(put_key(out, "people"));
     EACH (const PersonId, person, world->living) {
         if (!asker_sees(world, *person))

@@ -2,6 +2,7 @@
 #include "core/kernel/health.h"
 #include "core/modules/relations/relations.h"
 #include "core/modules/town/town.h"
+#include "core/schema/large_map.h"
 
 enum { LEDGER_LIMIT = 200 };
 
@@ -13,7 +14,7 @@ typedef struct {
 } Payment;
 
 typedef struct {
-    Amounts purses;
+    LARGE_MAP(Amount) purses;
     VEC(Payment) ledger;
 
     Sym world, target, paid, inheritance; /* Words. */
@@ -35,7 +36,8 @@ static const Group *purse_keeper(const World *world, PersonId person)
 
 static double purse_holds(const World *world, Sym purse)
 {
-    return amount_or(&money_state(world)->purses, purse, 0);
+    const Amount *found = large_find(&money_state(world)->purses, purse);
+    return found ? real(found->amount) : 0;
 }
 
 double money_spendable(const World *world, PersonId person)
@@ -47,11 +49,11 @@ double money_spendable(const World *world, PersonId person)
 /* An empty purse is not kept. */
 static void add_to_purse(World *world, Sym id, Fixed amount)
 {
-    Amounts *purses = &money_state(world)->purses;
-    Amount *purse = put_by_sym(purses, id);
+    Money *money = money_state(world);
+    Amount *purse = large_put(&money->purses, id);
     purse->amount = fixed_add(purse->amount, amount);
     if (!purse->amount)
-        vec_remove(purses, purse - purses->at);
+        large_remove(&money->purses, id);
 }
 
 static void add_to_own(World *world, PersonId person, Fixed amount)
@@ -138,9 +140,10 @@ void money_bequeath(World *world, PersonId from, const People *heirs)
 /* Tables */
 
 static const Field payment_fields[] = {
-    {FIELD("from", Payment, from, KIND_ID), .flags = REQUIRED,
+    {FIELD("from", Payment, from, KIND_ID), .flags = REQUIRED | NOT_EMPTY,
      .doc = "Who pays: a person, `world`, or the id of a purse."},
-    {FIELD("to", Payment, to, KIND_ID), .flags = REQUIRED, .doc = "Who is paid, likewise."},
+    {FIELD("to", Payment, to, KIND_ID), .flags = REQUIRED | NOT_EMPTY,
+     .doc = "Who is paid, likewise."},
     {FIELD("amount", Payment, amount, KIND_FIXED), .flags = REQUIRED, NOT_NEGATIVE,
      .doc = "How much."},
     {FIELD("why", Payment, why, KIND_TEXT), .initial = "\"paid\"",
@@ -154,9 +157,9 @@ static const Type pay_type = {.name = "Pay",
                               .fields = payment_fields};
 
 static const Field money_fields[] = {
-    {FIELD("purses", Money, purses, KIND_MAP), .type = &amount_type,
+    {FIELD("purses", Money, purses, KIND_LARGE_MAP), .type = &amount_type,
      .doc = "What each purse holds."},
-    {FIELD("ledger", Money, ledger, KIND_LIST),
+    {FIELD("ledger", Money, ledger, KIND_LIST), .cap = LEDGER_LIMIT,
      .item = ITEM(Payment, KIND_STRUCT, .type = &payment_type),
      .doc = "The last 200 payments, oldest first."},
 };
@@ -334,7 +337,7 @@ static void sample_money(const World *world, void *scratch, Health *health)
     const Money *money = money_state(world);
     if (money->ledger.count > LEDGER_LIMIT)
         health_find(health, FINDING_BROKEN, "the ledger holds more than %d payments", LEDGER_LIMIT);
-    EACH (const Amount, purse, money->purses)
+    EACH_ENTRY (const Amount, purse, money->purses)
         if (!purse->amount)
             health_find(health, FINDING_BROKEN, "the empty purse %s is still kept",
                         purse->name->text);

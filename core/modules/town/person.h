@@ -3,6 +3,7 @@
  */
 #pragma once
 #include "core/modules/town/doing.h"
+#include "core/schema/large_map.h"
 
 typedef enum { STATUS_ACTIVE, STATUS_AWAY } Status;
 
@@ -34,7 +35,7 @@ typedef struct {
 
 /* A person's variables, which are saved as one object. */
 typedef struct {
-    NamedValues named;
+    ValueMap named;
     Fixed money;
 } Variables;
 
@@ -49,7 +50,7 @@ typedef struct Person {
     union {
         Variables variables;
         struct {
-            NamedValues vars; /* All but `money`. */
+            ValueMap vars; /* All but `money`. */
             Fixed money;
         };
     };

@@ -6,6 +6,9 @@
  * worked out for it. */
 #define LEVEL_TOLERANCE 1e-9
 
+/* For world_spend: how much of each makes one unit of work. */
+enum { ENTRIES_MOVED_A_UNIT = 1024, ITEMS_SCANNED_A_UNIT = 16 };
+
 /* A set of keys has a bit for each item that unlocks a link. Items past the first 63 share this
  * bit, so a set that has it is never cached. */
 #define RARE_KEYS (UINT64_C(1) << 63)
@@ -130,8 +133,8 @@ typedef struct {
 
 /* Saved and hashed. */
 typedef struct {
-    NamedValues facts;
-    VEC(KeptValue) kept;
+    ValueMap facts;
+    LARGE_MAP(KeptValue) kept;
     VEC(PlaceInventory) inventories;
     VEC(Alarm) alarms; /* By `seq`. */
 } TownState;

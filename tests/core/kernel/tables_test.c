@@ -27,6 +27,7 @@ static uint32_t size_of(const Field *field)
         [KIND_DEF] = sizeof(Def *),
         [KIND_LIST] = sizeof(Vec),
         [KIND_MAP] = sizeof(Vec),
+        [KIND_LARGE_MAP] = sizeof(Vec),
         [KIND_CUSTOM] = 0,
     };
     if (field->kind == KIND_STRUCT)

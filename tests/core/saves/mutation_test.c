@@ -25,7 +25,8 @@
 enum { EDITS = 25, QUEUE_ITEMS = 1000, HANG_SECONDS = 10, FAILURES_SHOWN = 25 };
 
 #define MODULES_COVERED                                                                            \
-    "kernel,bree,speech,harm,gossip,mind,relations,genes,cradle,recipes,knowledge,ball"
+    "kernel,core,money,map,market,bree,speech,harm,gossip,mind,relations,genes,cradle,recipes,"    \
+    "knowledge,ball"
 
 typedef VEC(Save) Saves;
 

@@ -155,6 +155,7 @@ static Weighing *end_weighing(const Weigher *weigher)
 Weighing *weigh_options(const World *world, PersonId id, double floor, OptionFilter keep)
 {
     Weigher weigher = begin_weighing(world, id, floor, keep);
+    world_spend(world, weigher.town->caches.free_actions.count / ITEMS_SCANNED_A_UNIT);
     needs_forecast(world, id);
     add_directive(&weigher);
     if (!weigher.person->player) {

@@ -6,8 +6,7 @@
 
 Value fact_value(const World *world, Sym key)
 {
-    const Named *fact = find_by_sym(&town_of(world)->state.facts, key);
-    return fact ? fact->value : value_null();
+    return value_map_get(&town_of(world)->state.facts, key);
 }
 
 /* Keeps the place's flag in step with a fact closed:<place>. */
@@ -28,10 +27,7 @@ static bool store(World *world, Sym key, Value value)
     Value old = fact_value(world, key);
     if (value_equal(old, value))
         return false;
-    Named *fact = put_by_sym(&town->state.facts, key);
-    fact->value = value;
-    if (value.kind == VALUE_NULL)
-        vec_remove(&town->state.facts, fact - town->state.facts.at);
+    value_map_set(&town->state.facts, key, value);
     update_closed(world, key, value);
     if (as_truth(old) != as_truth(value) && index_find(&town->caches.roads.door_flags, key))
         travel_forget(world);
@@ -47,7 +43,7 @@ void fact_set(World *world, Sym key, Value value)
 
 void facts_rebuild(World *world)
 {
-    EACH (const Named, fact, town_of(world)->state.facts)
+    EACH_ENTRY (const Named, fact, town_of(world)->state.facts)
         update_closed(world, fact->name, fact->value);
 }
 
@@ -67,18 +63,18 @@ void facts_declared(World *world, const json_t *given)
 
 const json_t *kept_value(const World *world, Sym key)
 {
-    const KeptValue *kept = find_by_sym(&town_of(world)->state.kept, key);
+    const KeptValue *kept = large_find(&town_of(world)->state.kept, key);
     return kept ? kept->value : NULL;
 }
 
 void kept_set(World *world, Sym key, json_t *value)
 {
     Town *town = town_of(world);
-    KeptValue *kept = put_by_sym(&town->state.kept, key);
+    KeptValue *kept = large_put(&town->state.kept, key);
     json_decref(kept->value);
     kept->value = value;
     if (!value || json_is_null(value))
-        vec_remove(&town->state.kept, kept - town->state.kept.at);
+        large_remove(&town->state.kept, key);
 }
 
 void alarm_set(World *world, Fixed t, Sym name, json_t *data)
@@ -105,6 +101,7 @@ static void ring(World *world, PersonId who, int64_t ref, int64_t seq)
         return;
     emit(world, &timer_event, &(TownEvent){.name = alarm->name, .data = alarm->data});
     json_decref(alarm->data);
+    world_spend(world, town->state.alarms.count / ENTRIES_MOVED_A_UNIT);
     vec_remove(&town->state.alarms, alarm - town->state.alarms.at);
 }
 

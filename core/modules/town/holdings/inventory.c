@@ -116,16 +116,22 @@ Inventory *holder_inventory(World *world, Holder holder)
     return &((PlaceInventory *)put_by_def(&town_of(world)->state.inventories, holder.place))->inv;
 }
 
+static const Inventory *inventory_of(const World *world, Holder holder)
+{
+    return holder.person ? &person_at(world, holder.person)->inv
+                         : place_inventory(world, holder.place);
+}
+
 void inventory_changed(World *world, Holder holder, Sym item)
 {
+    const Inventory *inventory = inventory_of(world, holder);
+    world_spend(world, inventory ? inventory->count / ENTRIES_MOVED_A_UNIT : 0);
     town_callbacks(world)->inventory_changed(world, holder, item);
 }
 
 double holder_count(const World *world, Holder holder, Sym item)
 {
-    const Inventory *inventory = holder.person ? &person_at(world, holder.person)->inv
-                                               : place_inventory(world, holder.place);
-    return inventory_count(inventory, item, world->now);
+    return inventory_count(inventory_of(world, holder), item, world->now);
 }
 
 void holder_give(World *world, Holder holder, Sym item, double count, Fixed expires)

@@ -11,6 +11,7 @@ extern const Effect town_effects[];
 extern const View town_views[];
 extern const HealthCheck town_health[];
 
+void town_validate_state(Reader *reader);
 void person_sheet(const World *world, PersonId id, Writer *out);
 /* Writes {id, name, status, place, doing}. */
 void put_brief(const World *world, PersonId id, Writer *out);

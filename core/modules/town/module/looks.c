@@ -24,6 +24,7 @@ void query_why_not(const World *world, const void *given, Writer *result)
 void query_people(const World *world, const void *given, Writer *result)
 {
     (void)given;
+    world_spend(world, world->living.count / ITEMS_SCANNED_A_UNIT);
     put_array(result);
     EACH (const PersonId, id, world->living)
         if (person_is_active(world, *id) && asker_sees(world, *id))
@@ -65,6 +66,8 @@ void query_mean(const World *world, const void *args, Writer *result)
 {
     double sum = 0;
     uint32_t count = 0;
+    world_spend(world, (int64_t)world->living.count * expr_size(((const Mean *)args)->expr) /
+                           ITEMS_SCANNED_A_UNIT);
     EACH (const PersonId, id, world->living) {
         if (!person_is_active(world, *id))
             continue;

@@ -22,15 +22,16 @@ static const Type inventory_type = {TYPE(PlaceInventory, inventory_fields)};
 
 static const Field alarm_fields[] = {
     {FIELD("seq", Alarm, seq, KIND_LONG), .doc = "Its queue item."},
-    {FIELD("name", Alarm, name, KIND_TEXT), .doc = "Its name."},
+    {FIELD("name", Alarm, name, KIND_TEXT), .flags = NOT_EMPTY, .doc = "Its name."},
     {FIELD("data", Alarm, data, KIND_JSON), .doc = "Its data."},
 };
 static const Type alarm_type = {TYPE(Alarm, alarm_fields)};
 
 static const Field state_fields[] = {
-    {FIELD("facts", Town, state.facts, KIND_MAP), .type = &named_type,
+    {FIELD("facts", Town, state.facts, KIND_LARGE_MAP), .type = &named_type,
      .doc = "The facts that are set."},
-    {FIELD("game", Town, state.kept, KIND_MAP), .type = &kept_type, .doc = "The kept values."},
+    {FIELD("game", Town, state.kept, KIND_LARGE_MAP), .type = &kept_type,
+     .doc = "The kept values."},
     {FIELD("stores", Town, state.inventories, KIND_MAP), .type = &inventory_type,
      .doc = "The items at each place."},
     {FIELD("timers", Town, state.alarms, KIND_LIST),
@@ -174,6 +175,7 @@ const Module town_module = {
     .health = town_health,
     .open = open_town,
     .validate = validate,
+    .validate_state = town_validate_state,
     .rebuild = rebuild,
     .admit = person_admit,
     .declared = declared,

@@ -145,6 +145,7 @@ static bool render_people(const World *world, const void *args, const json_t *ev
             break;
         put_brief(world, (PersonId)id, out);
     }
+    world_spend(world, (id - query->page.after) / ITEMS_SCANNED_A_UNIT);
     end_list(id < end, id - 1, out);
     return true;
 }
@@ -258,6 +259,7 @@ static bool render_places(const World *world, const void *args, const json_t *ev
             break;
         put_place(world, place, out);
     }
+    world_spend(world, (index - query->page.after) / ITEMS_SCANNED_A_UNIT);
     end_list(index < places->all.count, index, out);
     return true;
 }

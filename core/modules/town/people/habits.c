@@ -3,8 +3,6 @@
 #include "core/modules/town/people/internal.h"
 #include <stdlib.h>
 
-enum { HABITS_LIMIT = 64 };
-
 double habit_of(const World *world, PersonId person, const Action *action)
 {
     const Person *self = person_at(world, person);

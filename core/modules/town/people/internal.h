@@ -2,6 +2,8 @@
 #pragma once
 #include "core/modules/town/places/internal.h"
 
+enum { HABITS_LIMIT = 64 };
+
 extern const Type person_type, person_def_type;
 /* The members of a person that `define` replaces. */
 extern const Type lasting_type;

@@ -7,8 +7,7 @@ Value var_of(const World *world, PersonId person, Sym name)
     const Person *self = person_at(world, person);
     if (name == town_of(world)->caches.words.money)
         return value_number(real(self->money));
-    const Named *variable = find_by_sym(&self->vars, name);
-    return variable ? variable->value : value_null();
+    return value_map_get(&self->vars, name);
 }
 
 void var_set(World *world, PersonId person, Sym name, Value value)
@@ -18,10 +17,7 @@ void var_set(World *world, PersonId person, Sym name, Value value)
         self->money = fixed(as_number(value));
         return;
     }
-    Named *variable = put_by_sym(&self->vars, name);
-    variable->value = value_stored(value);
-    if (value.kind == VALUE_NULL)
-        vec_remove(&self->vars, variable - self->vars.at);
+    value_map_set(&self->vars, name, value_stored(value));
 }
 
 void person_tag(World *world, PersonId person, Sym tag)

@@ -4,24 +4,25 @@
 /* Variables: one object, in which `money` is always a number. */
 
 static const Field named_field = {
-    .size = sizeof(NamedValues), .kind = KIND_MAP, .type = &named_type};
+    .size = sizeof(ValueMap), .kind = KIND_LARGE_MAP, .type = &named_type};
 
 static bool read_variables(Reader *reader, const Field *field, json_t *json, void *value,
                            const Path *at)
 {
     (void)field;
     Variables *variables = value;
-    bool read = read_field(reader, &named_field, json, &variables->named, at);
-    Sym money = town_of(reader->world)->caches.words.money;
-    for (uint32_t i = variables->named.count; i--;) {
-        const Named *variable = &variables->named.at[i];
-        if (variable->name == money && variable->value.kind == VALUE_NUMBER)
+    NamedValues given = {0};
+    bool read =
+        read_field(reader, ITEM(NamedValues, KIND_MAP, .type = &named_type), json, &given, at);
+    EACH (const Named, variable, given) {
+        if (variable->name != town_of(reader->world)->caches.words.money)
+            value_map_set(&variables->named, variable->name, variable->value);
+        else if (variable->value.kind == VALUE_NUMBER)
             variables->money = fixed(variable->value.number);
-        else if (variable->name == money && variable->value.kind != VALUE_NULL)
+        else if (variable->value.kind != VALUE_NULL)
             read = refuse(reader->errors, PATH_KEY(at, "money"), "must be a number");
-        if (variable->name == money || variable->value.kind == VALUE_NULL)
-            vec_remove(&variables->named, i);
     }
+    vec_free(&given);
     return read;
 }
 
@@ -31,7 +32,7 @@ static void write_variables(Writer *out, const Field *field, const void *value)
     const Variables *variables = value;
     put_object(out);
     put_fixed(put_key(out, "money"), variables->money);
-    EACH (const Named, variable, variables->named)
+    EACH_ENTRY (const Named, variable, variables->named)
         put_value(put_sym_key(out, variable->name), variable->value);
     put_object_end(out);
 }
@@ -50,7 +51,7 @@ static void own_variables(void *value)
 
 static void free_variables(void *value)
 {
-    vec_free(&((Variables *)value)->named);
+    field_free(&named_field, &((Variables *)value)->named);
 }
 
 static const Codec variables_codec = {
@@ -125,7 +126,7 @@ static const Field doing_fields[] = {
     {FIELD("place", Doing, place, PLACE), .doc = "Where it is done."},
     {FIELD("slot", Doing, slot, KIND_ID), .flags = SPARSE, .doc = "The slot taken."},
     {FIELD("target", Doing, target, KIND_PERSON), .flags = SPARSE | GONE_TOO, .doc = "With whom."},
-    {FIELD("start", Doing, start, KIND_FIXED), .doc = "When it began."},
+    {FIELD("start", Doing, start, KIND_FIXED), .flags = PAST, .doc = "When it began."},
     {FIELD("end", Doing, end, KIND_FIXED), .doc = "When it is due to end."},
     {FIELD("from", Doing, from, PLACE), .flags = SPARSE, .doc = "Where a walk began."},
     {FIELD("to", Doing, to, PLACE), .flags = SPARSE, .doc = "Where it leads."},
@@ -152,8 +153,9 @@ const Type doing_type = {TYPE(Doing, doing_fields), .check = check_doing};
 
 static const Field need_fields[] = {
     {FIELD("need", NeedState, need, NEED)},
-    {FIELD("level", NeedState, level, KIND_FIXED), .doc = "Its level when it was stored."},
-    {FIELD("at", NeedState, at, KIND_FIXED), .doc = "When that was."},
+    {FIELD("level", NeedState, level, KIND_FIXED), .flags = BOUNDED, ZERO_TO_ONE,
+     .doc = "Its level when it was stored."},
+    {FIELD("at", NeedState, at, KIND_FIXED), .flags = PAST, .doc = "When that was."},
     {FIELD("opening", NeedState, opening, KIND_SMALL), .flags = SPARSE,
      .doc = "Its level when the action began."},
 };
@@ -161,8 +163,9 @@ static const Type need_state_type = {TYPE(NeedState, need_fields)};
 
 static const Field practice_fields[] = {
     {FIELD("skill", Practice, skill, KIND_ID)},
-    {FIELD("level", Practice, level, KIND_FIXED), .doc = "Its level when last practised."},
-    {FIELD("at", Practice, at, KIND_FIXED), .doc = "When that was."},
+    {FIELD("level", Practice, level, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "Its level when last practised."},
+    {FIELD("at", Practice, at, KIND_FIXED), .flags = PAST, .doc = "When that was."},
 };
 static const Type practice_type = {TYPE(Practice, practice_fields)};
 
@@ -174,14 +177,14 @@ static const Field habit_fields[] = {
 static const Type habit_type = {TYPE(Habit, habit_fields), .tuple = true};
 
 static const Field lockout_fields[] = {
-    {FIELD("action", Lockout, action, ACTION), .doc = "What is barred."},
+    {FIELD("action", Lockout, action, ACTION), .flags = NOT_EMPTY, .doc = "What is barred."},
     {FIELD("place", Lockout, place, PLACE), .flags = SPARSE, .doc = "Where."},
     {FIELD("until", Lockout, until, KIND_FIXED), .doc = "Until when."},
 };
 static const Type lockout_type = {TYPE_NAMED("Bar", Lockout, lockout_fields)};
 
 static const Field part_fields[] = {
-    {FIELD("name", Part, name, KIND_TEXT), .doc = "The factor."},
+    {FIELD("name", Part, name, KIND_TEXT), .flags = NOT_EMPTY, .doc = "The factor."},
     {FIELD("value", Part, value, KIND_FIXED), .doc = "Its value."},
     {FIELD("about", Part, about, KIND_PERSON), .flags = SPARSE | GONE_TOO,
      .doc = "Whom it concerns."},
@@ -232,8 +235,8 @@ static const Field person_fields[] = {
     {FIELD("inv", Person, inv, INVENTORY), .flags = SPARSE, .doc = "What they carry."},
     {FIELD("directive", Person, directive, KIND_STRUCT), .type = &directive_type, .flags = SPARSE,
      .doc = "What they were last told to do."},
-    {FIELD("habits", Person, habits, KIND_MAP), .type = &habit_type, .flags = SPARSE,
-     .doc = "For each action, `[fast, slow]`."},
+    {FIELD("habits", Person, habits, KIND_MAP), .type = &habit_type, .cap = HABITS_LIMIT,
+     .flags = SPARSE, .doc = "For each action, `[fast, slow]`."},
     {FIELD("cooldowns", Person, cooldowns, KIND_LIST),
      .item = ITEM(Lockout, KIND_STRUCT, .type = &lockout_type), .flags = SPARSE,
      .doc = "Actions barred because they were just done."},
@@ -254,7 +257,7 @@ static const Field person_fields[] = {
     {FIELD("thinkAt", Person, think_at, KIND_FIXED), .flags = SPARSE, .doc = "When it is due."},
     {FIELD("thinkIsBoundary", Person, think_is_boundary, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether it is for a boundary, not an urge."},
-    {FIELD("failures", Person, failures, KIND_INT), .flags = SPARSE,
+    {FIELD("failures", Person, failures, KIND_INT), .flags = SPARSE | BOUNDED, NOT_NEGATIVE,
      .doc = "How often they failed at `failedAt`."},
     {FIELD("failedAt", Person, failed_at, KIND_FIXED), .flags = SPARSE,
      .doc = "When they last failed."},

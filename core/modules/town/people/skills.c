@@ -102,6 +102,7 @@ Sym skill_best(const World *world, PersonId person)
 
 void skill_open(World *world, PersonId id, Sym skill, double level)
 {
+    world_spend(world, person_at(world, id)->skills.count / ENTRIES_MOVED_A_UNIT);
     Practice *practice = put_by_sym(&person_at(world, id)->skills, skill);
     practice->level = fixed(clamp(level, 0, skill_max(world, skill)));
     practice->at = world->now;

@@ -154,6 +154,7 @@ void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person,
     const Person *self = person_at(world, person);
     const Place *origin = person_origin(world, self);
     uint32_t most = (uint32_t)town_settings(world)->places_per_action;
+    world_spend(world, spec->count / ITEMS_SCANNED_A_UNIT);
     found->count = 0;
     if (!spec->count && origin)
         vec_push(found, (Reach){origin, 0});
