@@ -73,10 +73,7 @@ static void add_input(Plan *plan, const Record *input, Fault *fault)
         fault->line = input->line;
         return;
     }
-    Writer args = {0};
-    put_json(&args, input->json);
-    vec_push(&plan->inputs, (ScriptedInput){mem_text(input->text), mem_text(writer_text(&args))});
-    writer_free(&args);
+    vec_push(&plan->inputs, (ScriptedInput){mem_text(input->text), mem_text(input->args)});
 }
 
 static bool read_inputs(const char *path, Plan *plan)

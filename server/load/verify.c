@@ -17,10 +17,13 @@ static int by_seq(const void *a, const void *b)
 /* -1 unless it is one of our notes. */
 static int64_t note_of(const Record *input)
 {
-    const char *kind = json_string_value(json_object_get(input->json, "kind"));
-    if (strcmp(input->text, "log") != 0 || !kind || strcmp(kind, NOTE_KIND) != 0)
-        return -1;
-    return json_integer_value(json_object_get(json_object_get(input->json, "data"), "n"));
+    json_t *args = strcmp(input->text, "log") == 0 ? json_loads(input->args, 0, NULL) : NULL;
+    const char *kind = json_string_value(json_object_get(args, "kind"));
+    int64_t note = kind && strcmp(kind, NOTE_KIND) == 0
+                       ? json_integer_value(json_object_get(json_object_get(args, "data"), "n"))
+                       : -1;
+    json_decref(args);
+    return note;
 }
 
 static bool is_logged_as(const Acknowledgement *told, const Record *input)

@@ -46,7 +46,7 @@ typedef struct {
     const char *text;
     size_t size;      /* If not 0, that of `text`, which then need not end in a NUL. */
     const char *args; /* JSON text. */
-    json_t *json;
+    json_t *json;     /* Only a token's. */
     uint64_t hash;
     bool end;
     double speed;

@@ -1,8 +1,8 @@
-/* The upgrade promise, against files that earlier releases really wrote. Each folder of
- * tests/storage/upgrade/fixtures holds one world in every format, with the summary and hash that it
- * had. `make fixtures` writes the folder of the present versions. One that was released never
- * changes.
- */
+/* The upgrade promise, against files that earlier releases really wrote. Each folder of fixtures/
+ * holds one world in every format, with the summary and hash that it had, and the archive that
+ * past.sh made. `make fixtures` writes the folder of the present versions. One that was released
+ * never changes. A build without history lacks the earlier engines, and is held to what it promises
+ * then. */
 #include "storage/database/store.h"
 #include "storage/formats/log.h"
 #include "tests/support/served.h"
@@ -38,6 +38,7 @@ static void write_fixtures(const char *folder)
         server->url, folder);
     server_stop(server);
     output_of("cp kith-data/w.db '%s/stopped.db'", folder);
+    output_of("'%s/../../past.sh' record '%s/past.tar.gz'", folder, folder);
 }
 
 TEST(the_present_versions_have_their_fixtures)
@@ -61,6 +62,11 @@ static void with_each(void (*check)(const json_t *was, bool same_rules))
     globfree(&folders);
 }
 
+static bool can_replay(const json_t *was)
+{
+    return engine_for((int)number_at(was, "rules"));
+}
+
 /* A world that stands where the old one did goes on, with `seq` unbroken and a log that replays. */
 static void assert_goes_on(const Served *server, const char *name, const json_t *was,
                            bool same_rules)
@@ -75,7 +81,7 @@ static void assert_goes_on(const Served *server, const char *name, const json_t 
     if (same_rules)
         ck_assert_msg(
             json_equal(at(fetch(server, "%s/looks/hash", world), "result"), at(was, "hash")),
-            "results have changed: raise WORLD_RULES, and run `make fixtures`");
+            "results have changed: raise KITH_RULES, and run `make fixtures`");
 
     expect(200, server, text_of("POST %s/advance", world), "{'minutes': 1440}");
     json_t *next = fetch(server, "%s/events?after=%.0f&limit=1", world, number_at(now, "cursor"));
@@ -89,9 +95,10 @@ static void open_databases(const json_t *was, bool same_rules)
     json_t *stopped = fetch(server, "/v1/worlds/stopped");
     ck_assert_str_eq(text_at(stopped, "uid"), text_at(was, "uid"));
     assert_near(number_at(stopped, "cursor"), number_at(was, "cursor"));
-    expect(same_rules ? 200 : 410, server, "GET /v1/worlds/stopped/events?after=0", NULL);
-    ck_assert_str_eq(output_of("find old -name '*.rules-*' | wc -l"), same_rules ? "0\n" : "1\n");
-    for (const char **name = (const char *[]){"stopped", "crashed", NULL}; *name; name++) {
+    expect(can_replay(was) ? 200 : 410, server, "GET /v1/worlds/stopped/events?after=0", NULL);
+    expect(can_replay(was) ? 200 : 503, server, "GET /v1/worlds/crashed", NULL);
+    const char *names[] = {"stopped", can_replay(was) ? "crashed" : NULL, NULL};
+    for (const char **name = names; *name; name++) {
         assert_goes_on(server, *name, was, same_rules);
         output_of("kith verify %s --data old", *name);
         ck_assert_str_eq(
@@ -122,7 +129,8 @@ TEST(every_saved_game_opens_and_goes_on)
 
 static void open_log(const json_t *was, bool same_rules)
 {
-    if (same_rules)
+    (void)same_rules;
+    if (can_replay(was))
         assert_contains(output_of("kith replay old/log.jsonl --json"), text_at(was, "hash"));
     else
         assert_contains(failure_of(2, "kith replay old/log.jsonl"),
@@ -133,4 +141,87 @@ static void open_log(const json_t *was, bool same_rules)
 TEST(every_log_replays_or_names_the_rules_that_it_needs)
 {
     with_each(open_log);
+}
+
+static const char *const past_worlds[] = {"town", "killed", "backup", "forked", "loaded", NULL};
+
+static void assert_past_is_as_it_was(const Served *server, const char *name)
+{
+    const char *script = at_test_end(free, realpath("tests/storage/upgrade/past.sh", NULL));
+    Outcome outcome = shell("'%s' tell %s %s | diff %s.answers -", script, server->url, name, name);
+    ck_assert_msg(outcome.status == 0, "%s: %.1500s%.500s", name, outcome.out, outcome.err);
+}
+
+/* The log crosses the change of rules. It replays, from its first event, and imports whole. */
+static void assert_log_is_whole(const Served *server, const char *name)
+{
+    const char *hash = text_at(fetch(server, "/v1/worlds/%s/looks/hash", name), "result");
+    output_of("curl -sf %s/v1/worlds/%s/log >now.jsonl; kith verify %s --data data", server->url,
+              name, name);
+    assert_contains(output_of("kith replay now.jsonl --json --events now.events"), hash);
+    output_of(
+        "set -e; kith replay %s.jsonl --events then.events; cmp -n $(wc -c <then.events) *.events",
+        name);
+    output_of(
+        "set -e; kith import log now.jsonl %s --data imported; kith verify %s --data imported;"
+        "kith export %s --data imported | cmp - now.jsonl",
+        name, name, name);
+    assert_json(
+        parsed("%s",
+               output_of("kith diff %s.jsonl now.jsonl --json | jq -c '[.input, .event]'", name)),
+        "[null, null]");
+}
+
+static void assert_explains_across_the_change(const Served *server)
+{
+    json_t *then = fetch(server, "/v1/worlds/killed/explain?a=bo&b=cy&until=3000");
+    json_t *now = fetch(server, "/v1/worlds/killed/explain?a=bo&b=cy");
+    ck_assert(json_equal(at(then, "episodes/0"), at(now, "episodes/0")));
+    double sum = 0;
+    size_t i;
+    json_t *total;
+    json_array_foreach (at(now, "totals"), i, total)
+        if (!strcmp(text_at(total, "what"), "regard") && !strcmp(text_at(total, "id"), "bo"))
+            sum += number_at(total, "by");
+    assert_near(
+        sum,
+        number_at(fetch(server, "/v1/worlds/killed/looks/eval?expr=regard&person=bo&target=cy"),
+                  "result"));
+}
+
+static void assert_old_moment_forks(const Served *server)
+{
+    json_t *fork =
+        expect(201, server, "POST /v1/worlds/killed/forks", "{'name': 'again', 'at': 2000}");
+    assert_near(number_at(fork, "rules"), WORLD_RULES);
+    expect(200, server, "POST /v1/worlds/again/advance", "{'minutes': 1440}");
+    ck_assert_str_eq(dumped(fetch(server, "/v1/worlds/again/state?at=1900")),
+                     dumped(fetch(server, "/v1/worlds/killed/state?at=1900")));
+    output_of("curl -sf %s/v1/worlds/again/log | kith replay -", server->url);
+}
+
+static void open_past(const json_t *was, bool same_rules)
+{
+    if (!can_replay(was))
+        return;
+    setenv("SAME_RULES", same_rules ? "yes" : "", true);
+    output_of("rm -rf data imported; tar -xzf old/past.tar.gz");
+    Served *server = serve("--data data");
+    assert_past_is_as_it_was(server, "killed");
+    for (const char *const *name = past_worlds; *name; name++)
+        expect(200, server, text_of("POST /v1/worlds/%s/advance", *name), "{'minutes': 1500}");
+    server_stop(server);
+    server = serve("--data data");
+    for (const char *const *name = past_worlds; *name; name++) {
+        assert_past_is_as_it_was(server, *name);
+        assert_log_is_whole(server, *name);
+    }
+    assert_explains_across_the_change(server);
+    assert_old_moment_forks(server);
+    server_stop(server);
+}
+
+TEST(the_past_of_every_stored_world_is_byte_for_byte_what_it_was)
+{
+    with_each(open_past);
 }
