@@ -35,17 +35,31 @@ static Symbol *symbol_new(const char *text, size_t size, uint64_t hash)
     return symbol;
 }
 
+/* With its share of the index, and the allocator's overhead. */
+static uint64_t memory_of(const Symbol *symbol)
+{
+    return sizeof *symbol + symbol->size + FORMAT_SLACK + 4 * sizeof(struct IndexSlot);
+}
+
+static void symbols_add(Symbols *symbols, Symbol *symbol)
+{
+    symbol->twin = index_pointer(&symbols->by_hash, slot_key(symbol->hash));
+    index_put(&symbols->by_hash, slot_key(symbol->hash), (uintptr_t)symbol);
+    vec_push(&symbols->all, symbol);
+    symbols->bytes += memory_of(symbol);
+}
+
 Sym symbols_intern(Symbols *symbols, const char *text, size_t size)
 {
     uint64_t hash = text_hash(text, size);
-    Symbol *first = index_pointer(&symbols->by_hash, slot_key(hash));
-    for (Symbol *known = first; known; known = known->twin)
-        if (known->size == size && memcmp(known->text, text, size) == 0)
-            return known;
-    Symbol *symbol = symbol_new(text, size, hash);
-    symbol->twin = first;
-    index_put(&symbols->by_hash, slot_key(hash), (uintptr_t)symbol);
-    vec_push(&symbols->all, symbol);
+    Symbol *symbol = index_pointer(&symbols->by_hash, slot_key(hash));
+    while (symbol && (symbol->size != size || memcmp(symbol->text, text, size) != 0))
+        symbol = symbol->twin;
+    if (!symbol) {
+        symbol = symbol_new(text, size, hash);
+        symbols_add(symbols, symbol);
+    }
+    symbol->marked = true;
     return symbol;
 }
 
@@ -57,6 +71,7 @@ void symbols_rewind(Symbols *symbols, uint32_t count)
             index_put(&symbols->by_hash, slot_key(newest->hash), (uintptr_t)newest->twin);
         else
             index_remove(&symbols->by_hash, slot_key(newest->hash));
+        symbols->bytes -= memory_of(newest);
         free(newest);
     }
 }
@@ -67,6 +82,48 @@ void symbols_free(Symbols *symbols)
         free(*symbol);
     vec_free(&symbols->all);
     index_free(&symbols->by_hash);
+    symbols->bytes = 0;
+}
+
+Marker symbols_unmark(Symbols *symbols, uint32_t kept)
+{
+    Marker marker = {.lowest = UINTPTR_MAX};
+    for (uint32_t i = kept; i < symbols->all.count; i++) {
+        Symbol *symbol = symbols->all.at[i];
+        uintptr_t address = (uintptr_t)symbol;
+        symbol->marked = false;
+        index_link(&marker.by_address, symbol, symbol);
+        marker.lowest = address < marker.lowest ? address : marker.lowest;
+        marker.highest = address > marker.highest ? address : marker.highest;
+    }
+    return marker;
+}
+
+void mark_bytes(const Marker *marker, const void *block, size_t size)
+{
+    uintptr_t word;
+    for (size_t at = -(uintptr_t)block % sizeof word; at + sizeof word <= size; at += sizeof word) {
+        memcpy(&word, (const char *)block + at, sizeof word);
+        if (word < marker->lowest || word > marker->highest)
+            continue;
+        Symbol *symbol = index_pointer(&marker->by_address, word);
+        if (symbol)
+            symbol->marked = true;
+    }
+}
+
+void symbols_sweep(Symbols *symbols, Marker *marker)
+{
+    index_free(&marker->by_address);
+    index_free(&symbols->by_hash);
+    Symbols old = *symbols;
+    *symbols = (Symbols){0};
+    EACH (Symbol *, symbol, old.all)
+        if ((*symbol)->marked)
+            symbols_add(symbols, *symbol);
+        else
+            free(*symbol);
+    vec_free(&old.all);
 }
 
 int sym_compare(Sym a, Sym b)

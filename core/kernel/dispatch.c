@@ -125,6 +125,7 @@ static bool apply_input(Call *call, World *world, const Method *input, json_t *a
     call_free(call);
     step_end(world);
     world_advance(world, world->now, 0);
+    sweep_text_if_due(world);
     return true;
 }
 

@@ -72,6 +72,8 @@ typedef struct Arrivals {
 /* All that is not state. */
 typedef struct Kernel {
     Symbols symbols;
+    uint32_t opening_symbols; /* How many the modules interned in `open`. Those are never swept. */
+    uint64_t swept_bytes;     /* Symbols.bytes after the last sweep. */
     VEC(ModuleRows *) tables;
     uint32_t person_size;
 
@@ -155,6 +157,10 @@ void arrivals_admit(World *world, Arrivals *arrivals);
 void arrivals_settle(World *world, Arrivals *arrivals);
 /* With `undo`, the new ids are taken back. */
 void arrivals_close(World *world, Arrivals *arrivals, bool undo);
+
+/* sweep.c. Only between steps, when no caller holds a Sym. */
+void sweep_text(World *world);
+void sweep_text_if_due(World *world);
 
 /* tuning.c */
 extern const Codec own_knobs_codec;

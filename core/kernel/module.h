@@ -228,6 +228,9 @@ typedef struct Module {
     /* Writes its members of a living person's sheet. */
     void (*sheet)(const World *world, PersonId person, Writer *out);
     const Outline *sheet_shape; /* An object of those members. Any of them may be absent. */
+    /* Unused text is about to be freed, after a `rebuild`. Drops any cache that holds a Sym which
+     * the state may have let go of, unless `rebuild` does that anyway. */
+    void (*forget_text)(World *world);
     /* Free the caches. What tables describe is freed for you, afterwards. */
     void (*close_person)(void *person_state);
     void (*close)(World *world);

@@ -167,6 +167,7 @@ const Codec own_knobs_codec = {
     write_own_knobs,
     .is_empty = has_no_knobs,
     .free = vec_free,
+    .mark = mark_nothing,
 };
 
 /* The input `tune` and the look `tuning` */

@@ -72,6 +72,7 @@ World *world_new(Sink sink)
     EACH_MODULE (m)
         if (module_at(m)->open)
             module_at(m)->open(world);
+    kernel->opening_symbols = kernel->symbols.all.count;
     return world;
 }
 

@@ -4,11 +4,10 @@
 #include "core/lang/node.h"
 #include <stdlib.h>
 
-void *code_new(Reader *reader, size_t size, const json_t *source, void *value,
-               void (*release)(Code *code))
+void *code_new(Reader *reader, size_t size, const json_t *source, void *value, const CodeOps *ops)
 {
     Code *code = *(Code **)value = mem_new(size);
-    *code = (Code){.holders = 1, .source = json_sorted(source), .release = release};
+    *code = (Code){.holders = 1, .source = json_sorted(source), .ops = ops};
     code->hash = field_hash(names_of(reader->world), ITEM(json_t *, KIND_JSON), &code->source);
     return code;
 }
@@ -34,9 +33,15 @@ void code_free(void *value)
     Code *code = *(Code **)value;
     if (--code->holders)
         return;
-    code->release(code);
+    code->ops->release(code);
     json_decref(code->source);
     free(code);
+}
+
+void code_mark(const Marker *marker, const void *value)
+{
+    const Code *code = *(Code *const *)value;
+    code->ops->mark(marker, code);
 }
 
 bool read_part(Reader *reader, const Field *field, json_t *json, void *value, const Path *at)

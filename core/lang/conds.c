@@ -14,7 +14,7 @@ static bool parse_comparison(Reader *reader, const char *text, Node *node, const
 {
     size_t size = strcspn(text, "<>=!"), i = 0;
     if (!text[size])
-        return bind_term(reader, (Slice){text, size}, node, at);
+        return bind_term(reader, (Substring){text, size}, node, at);
     while (i < COUNT_OF(comparisons) &&
            strncmp(text + size, comparisons[i].text, strlen(comparisons[i].text)) != 0)
         i++;
@@ -22,8 +22,8 @@ static bool parse_comparison(Reader *reader, const char *text, Node *node, const
         return refuse(reader->errors, at, "\"!\" may only start a condition, or stand in \"!=\"");
     const char *rest = text + size + strlen(comparisons[i].text);
     Node term = {0}, literal = {0};
-    bool parsed = bind_term(reader, (Slice){text, size}, &term, at) &&
-                  parse_literal(reader, (Slice){rest, strlen(rest)}, &literal.constant, at);
+    bool parsed = bind_term(reader, (Substring){text, size}, &term, at) &&
+                  parse_literal(reader, (Substring){rest, strlen(rest)}, &literal.constant, at);
     node->op = comparisons[i].op;
     if (parsed && literal.constant.kind == VALUE_TEXT && node->op != OP_EQUAL &&
         node->op != OP_UNEQUAL)
@@ -40,7 +40,7 @@ bool parse_condition(Reader *reader, const char *text, Node *node, const Path *a
 {
     text += strspn(text, " \t");
     if (*text == '=')
-        return parse_expression(reader, (Slice){text, strlen(text)}, node, at);
+        return parse_expression(reader, (Substring){text, strlen(text)}, node, at);
     size_t negation = *text == '!' ? 1 : strncmp(text, "not ", 4) == 0 ? 4 : 0;
     if (!negation)
         return parse_comparison(reader, text, node, at);
@@ -58,11 +58,18 @@ static void release_expr(Code *code)
     node_free(&((Expr *)code)->node);
 }
 
+static void mark_expr(const Marker *marker, const Code *code)
+{
+    node_mark(marker, &((const Expr *)code)->node);
+}
+
+static const CodeOps expr_ops = {release_expr, mark_expr};
+
 static bool read_expr(Reader *reader, const Field *field, json_t *json, void *value, const Path *at)
 {
     if (json_is_null(json))
         return true;
-    Expr *expr = code_new(reader, sizeof *expr, json, value, release_expr);
+    Expr *expr = code_new(reader, sizeof *expr, json, value, &expr_ops);
     if (is_expression(json) || (json_is_string(json) && field->codec == &term_codec))
         return parse_condition(reader, json_string_value(json), &expr->node, at);
     return read_part(reader, ITEM(Value, KIND_VALUE), json, &expr->node.constant, at);
@@ -92,6 +99,16 @@ static void release_conds(Code *code)
     vec_free(&conds->list);
 }
 
+static void mark_conds(const Marker *marker, const Code *code)
+{
+    const Conds *conds = (const Conds *)code;
+    vec_mark(marker, &conds->list);
+    EACH (const Cond, cond, conds->list)
+        node_mark(marker, &cond->node);
+}
+
+static const CodeOps conds_ops = {release_conds, mark_conds};
+
 static bool read_cond(Reader *reader, const json_t *json, void *conds, const Path *at)
 {
     Cond *cond = vec_add(&((Conds *)conds)->list);
@@ -105,7 +122,7 @@ static bool read_conds(Reader *reader, const Field *field, json_t *json, void *v
     (void)field;
     return json_is_null(json) ||
            read_strings(reader, json, read_cond,
-                        code_new(reader, sizeof(Conds), json, value, release_conds), at);
+                        code_new(reader, sizeof(Conds), json, value, &conds_ops), at);
 }
 
 const Codec conds_codec = CODE_CODEC("conditions", STRINGS_SCHEMA, read_conds);

@@ -36,6 +36,13 @@ static void release_curve(Code *code)
     node_free(&((Curve *)code)->expression);
 }
 
+static void mark_curve(const Marker *marker, const Code *code)
+{
+    node_mark(marker, &((const Curve *)code)->expression);
+}
+
+static const CodeOps curve_ops = {release_curve, mark_curve};
+
 static bool read_points(Reader *reader, json_t *json, Curve *curve, const Path *at)
 {
     const Field *list =
@@ -56,7 +63,7 @@ static bool read_curve(Reader *reader, const Field *field, json_t *json, void *v
     (void)field;
     if (json_is_null(json))
         return true;
-    Curve *curve = code_new(reader, sizeof *curve, json, value, release_curve);
+    Curve *curve = code_new(reader, sizeof *curve, json, value, &curve_ops);
     if (json_is_array(json))
         return read_points(reader, json, curve, at);
     if (!is_expression(json))

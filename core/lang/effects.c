@@ -37,7 +37,7 @@ static const struct Assignment *find_assignment(const char *text, size_t *size)
 
 static bool parse_value(Reader *reader, const char *text, EffectStep *step, const Path *at)
 {
-    Slice value = trim((Slice){text, strlen(text)});
+    Substring value = trim((Substring){text, strlen(text)});
     if (value.size && *value.at == '(')
         return parse_expression(reader, value, &step->value, at);
     if (!parse_literal(reader, value, &step->value.constant, at))
@@ -54,7 +54,7 @@ static bool read_step(Reader *reader, const json_t *json, void *effects, const P
     size_t size;
     const struct Assignment *assignment = find_assignment(text, &size);
     EffectStep *step = vec_add(&((Effects *)effects)->steps);
-    step->effect = bind_effect(reader, (Slice){text, size}, &step->swapped, &step->arg, at);
+    step->effect = bind_effect(reader, (Substring){text, size}, &step->swapped, &step->arg, at);
     if (!step->effect)
         return false;
     step->assign = assignment ? assignment->assign : ASSIGN_NONE;
@@ -75,13 +75,23 @@ static void release_effects(Code *code)
     vec_free(&effects->steps);
 }
 
+static void mark_effects(const Marker *marker, const Code *code)
+{
+    const Effects *effects = (const Effects *)code;
+    vec_mark(marker, &effects->steps);
+    EACH (const EffectStep, step, effects->steps)
+        node_mark(marker, &step->value);
+}
+
+static const CodeOps effects_ops = {release_effects, mark_effects};
+
 static bool read_effects(Reader *reader, const Field *field, json_t *json, void *value,
                          const Path *at)
 {
     (void)field;
     return json_is_null(json) ||
            read_strings(reader, json, read_step,
-                        code_new(reader, sizeof(Effects), json, value, release_effects), at);
+                        code_new(reader, sizeof(Effects), json, value, &effects_ops), at);
 }
 
 const Codec effects_codec = CODE_CODEC("effects", STRINGS_SCHEMA, read_effects);

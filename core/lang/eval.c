@@ -21,6 +21,13 @@ void node_free(Node *node)
     vec_free(&node->operands);
 }
 
+void node_mark(const Marker *marker, const Node *node)
+{
+    mark_bytes(marker, node, sizeof *node);
+    EACH (const Node, operand, node->operands)
+        node_mark(marker, operand);
+}
+
 Ctx ctx_seen(const Ctx *ctx, bool swapped)
 {
     Ctx seen = *ctx;

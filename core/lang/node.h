@@ -57,12 +57,19 @@ typedef struct Node {
               */
 } Node;
 
+/* How to free, and to mark the text of, what one kind of compiled thing owns. */
+struct Code;
+typedef struct {
+    void (*release)(struct Code *code);
+    void (*mark)(const Marker *marker, const struct Code *code);
+} CodeOps;
+
 /* The first member of every compiled thing. Copies share it, by reference count. */
 typedef struct Code {
     uint32_t holders;
     uint64_t hash;
     json_t *source;
-    void (*release)(struct Code *code);
+    const CodeOps *ops;
 } Code;
 
 struct Expr {
@@ -77,15 +84,16 @@ typedef struct {
 
 /* code.c */
 /* Allocates a compiled thing of `size` bytes, and stores it in the field at `value`. */
-void *code_new(Reader *reader, size_t size, const json_t *source, void *value,
-               void (*release)(Code *code));
+void *code_new(Reader *reader, size_t size, const json_t *source, void *value, const CodeOps *ops);
 void code_write(Writer *out, const Field *field, const void *value);
 uint64_t code_hash(const void *value);
 void code_own(void *value);
 void code_free(void *value);
+void code_mark(const Marker *marker, const void *value);
 #define CODE_CODEC(name_, schema_, read_)                                                          \
     {                                                                                              \
-        name_, schema_, read_, code_write, .hash = code_hash, .own = code_own, .free = code_free   \
+        name_, schema_, read_, code_write, .hash = code_hash, .own = code_own, .free = code_free,  \
+                                           .mark = code_mark                                       \
     }
 /* Reads a part of a compiled thing, always with its defaults, and leaving its JSON as it is. */
 bool read_part(Reader *reader, const Field *field, json_t *json, void *value, const Path *at);
@@ -100,21 +108,21 @@ bool read_strings(Reader *reader, const json_t *json, ReadString read_one, void 
 typedef struct {
     const char *at;
     size_t size;
-} Slice;
+} Substring;
 
 /* Each of these leaves `node` safe to pass to node_free, even if it fails. */
 
 /* parse.c: with or without the leading "=". */
-bool parse_expression(Reader *reader, Slice text, Node *node, const Path *at);
+bool parse_expression(Reader *reader, Substring text, Node *node, const Path *at);
 /* Takes a number off the front; false if there is none. */
-bool take_number(Slice *text, double *number);
+bool take_number(Substring *text, double *number);
 
 /* words.c */
-Slice trim(Slice text);
-Sym intern_slice(const Reader *reader, Slice text);
-bool bind_term(Reader *reader, Slice text, Node *node, const Path *at);
-const Effect *bind_effect(Reader *reader, Slice text, bool *swapped, Arg *arg, const Path *at);
-bool parse_literal(Reader *reader, Slice text, Value *value, const Path *at);
+Substring trim(Substring text);
+Sym intern_substring(const Reader *reader, Substring text);
+bool bind_term(Reader *reader, Substring text, Node *node, const Path *at);
+const Effect *bind_effect(Reader *reader, Substring text, bool *swapped, Arg *arg, const Path *at);
+bool parse_literal(Reader *reader, Substring text, Value *value, const Path *at);
 
 /* conds.c: a condition, a bare term, or an expression with its "=". */
 bool parse_condition(Reader *reader, const char *text, Node *node, const Path *at);
@@ -124,6 +132,7 @@ Value node_value(const Node *node, const Ctx *ctx);
 /* Moves `operand` into `node`. */
 void node_adopt(Node *node, Node *operand);
 void node_free(Node *node);
+void node_mark(const Marker *marker, const Node *node);
 /* The context as a term or an effect sees it. */
 Ctx ctx_seen(const Ctx *ctx, bool swapped);
 double ctx_draw(const Ctx *ctx, Sym key);

@@ -43,7 +43,7 @@ static const struct Function {
 typedef struct {
     Reader *reader;
     const Path *at;
-    Slice whole, rest;
+    Substring whole, rest;
     int nesting;
 } Parser;
 
@@ -58,21 +58,21 @@ static bool in_word(char c)
            c == ':' || (unsigned char)c >= 0x80;
 }
 
-static Slice take_bytes(Slice *text, size_t size)
+static Substring take_bytes(Substring *text, size_t size)
 {
-    Slice taken = {text->at, size};
-    *text = (Slice){text->at + size, text->size - size};
+    Substring taken = {text->at, size};
+    *text = (Substring){text->at + size, text->size - size};
     return taken;
 }
 
-static size_t past_digits(Slice text, size_t at)
+static size_t past_digits(Substring text, size_t at)
 {
     while (at < text.size && is_digit(text.at[at]))
         at++;
     return at;
 }
 
-bool take_number(Slice *text, double *number)
+bool take_number(Substring *text, double *number)
 {
     size_t size = past_digits(*text, 0);
     if (size < text->size && text->at[size] == '.' && past_digits(*text, size + 1) > size + 1)
@@ -98,7 +98,7 @@ static bool fail(const Parser *parser, const char *what)
 static bool comes_next(Parser *parser, const char *text)
 {
     size_t size = strlen(text);
-    Slice rest = parser->rest = trim(parser->rest);
+    Substring rest = parser->rest = trim(parser->rest);
     return rest.size >= size && memcmp(rest.at, text, size) == 0 &&
            !(in_word(*text) && rest.size > size && in_word(rest.at[size]));
 }
@@ -109,13 +109,13 @@ static bool take(Parser *parser, const char *text)
 }
 
 /* Takes the text between the next byte, which is an opening bracket or quote, and `closer`. */
-static bool take_enclosed(Parser *parser, char closer, Slice *inside)
+static bool take_enclosed(Parser *parser, char closer, Substring *inside)
 {
     const char *end = memchr(parser->rest.at + 1, closer, parser->rest.size - 1);
     if (!end)
         return fail(parser, "nothing closes what opens");
-    Slice all = take_bytes(&parser->rest, (size_t)(end - parser->rest.at) + 1);
-    *inside = (Slice){all.at + 1, all.size - 2};
+    Substring all = take_bytes(&parser->rest, (size_t)(end - parser->rest.at) + 1);
+    *inside = (Substring){all.at + 1, all.size - 2};
     return true;
 }
 
@@ -141,7 +141,7 @@ static bool parse_call(Parser *parser, Sym name, Node *node)
                               &nearest);
     node->op = function->op;
     if (node->op == OP_RANDOM || node->op == OP_PICK)
-        node->arg.text = intern_slice(parser->reader, parser->whole);
+        node->arg.text = intern_substring(parser->reader, parser->whole);
     do {
         if (!parse_operand(parser, BINDS_OR, node))
             return false;
@@ -166,15 +166,15 @@ static bool parse_word(Parser *parser, Node *node)
     if (comes_next(parser, "true") || comes_next(parser, "false") || comes_next(parser, "null"))
         return parse_literal(parser->reader, take_bytes(&parser->rest, size), &node->constant,
                              parser->at);
-    Slice word = take_bytes(&parser->rest, size);
+    Substring word = take_bytes(&parser->rest, size);
     if (take(parser, "("))
-        return parse_call(parser, intern_slice(parser->reader, word), node);
+        return parse_call(parser, intern_substring(parser->reader, word), node);
     return bind_term(parser->reader, word, node, parser->at);
 }
 
 static bool parse_primary(Parser *parser, Node *node)
 {
-    Slice inside = {0};
+    Substring inside = {0};
     if (take(parser, "("))
         return parse_binding(parser, BINDS_OR, node) &&
                (take(parser, ")") || fail(parser, "expected \")\""));
@@ -192,7 +192,7 @@ static bool parse_primary(Parser *parser, Node *node)
     if (comes_next(parser, "'") || comes_next(parser, "\"")) {
         if (!take_enclosed(parser, *parser->rest.at, &inside))
             return false;
-        node->constant = value_text(intern_slice(parser->reader, inside));
+        node->constant = value_text(intern_substring(parser->reader, inside));
         return true;
     }
     double number;
@@ -233,7 +233,7 @@ static bool parse_binding(Parser *parser, int binds, Node *node)
     return true;
 }
 
-bool parse_expression(Reader *reader, Slice text, Node *node, const Path *at)
+bool parse_expression(Reader *reader, Substring text, Node *node, const Path *at)
 {
     Parser parser = {reader, at, text, text};
     take(&parser, "=");

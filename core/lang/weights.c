@@ -58,13 +58,20 @@ static void release_weight(Code *code)
     field_free(considerations, &((Weight *)code)->factors);
 }
 
+static void mark_weight(const Marker *marker, const Code *code)
+{
+    field_mark(marker, considerations, &((const Weight *)code)->factors);
+}
+
+static const CodeOps weight_ops = {release_weight, mark_weight};
+
 static bool read_weight(Reader *reader, const Field *field, json_t *json, void *value,
                         const Path *at)
 {
     (void)field;
     if (json_is_null(json))
         return true;
-    Weight *weight = code_new(reader, sizeof *weight, json, value, release_weight);
+    Weight *weight = code_new(reader, sizeof *weight, json, value, &weight_ops);
     if (json_is_array(json))
         return read_part(reader, considerations, json, &weight->factors, at);
     vec_push(&weight->factors, (Consideration){.name = sym(reader->world, "weight"), .bare = true});
@@ -143,13 +150,20 @@ static void release_rules(Code *code)
     field_free(rule_list, &((Rules *)code)->list);
 }
 
+static void mark_rules(const Marker *marker, const Code *code)
+{
+    field_mark(marker, rule_list, &((const Rules *)code)->list);
+}
+
+static const CodeOps rules_ops = {release_rules, mark_rules};
+
 static bool read_rules(Reader *reader, const Field *field, json_t *json, void *value,
                        const Path *at)
 {
     (void)field;
     if (json_is_null(json))
         return true;
-    Rules *rules = code_new(reader, sizeof *rules, json, value, release_rules);
+    Rules *rules = code_new(reader, sizeof *rules, json, value, &rules_ops);
     if (json_is_array(json))
         return read_part(reader, rule_list, json, &rules->list, at);
     vec_push(&rules->list, (Rule){0});

@@ -2,7 +2,7 @@
 #include "core/lang/node.h"
 #include <string.h>
 
-Slice trim(Slice text)
+Substring trim(Substring text)
 {
     for (; text.size && (unsigned char)*text.at <= ' '; text.size--)
         text.at++;
@@ -11,7 +11,7 @@ Slice trim(Slice text)
     return text;
 }
 
-Sym intern_slice(const Reader *reader, Slice text)
+Sym intern_substring(const Reader *reader, Substring text)
 {
     return symbols_intern(names_of(reader->world)->symbols, text.at, text.size);
 }
@@ -21,29 +21,30 @@ typedef struct {
     Sym name, arg;
 } Word;
 
-static Word split_word(const Reader *reader, Slice text)
+static Word split_word(const Reader *reader, Substring text)
 {
     static const char prefix[] = "target.";
     const size_t skip = sizeof prefix - 1;
     Word word = {0};
     for (text = trim(text); text.size > skip && memcmp(text.at, prefix, skip) == 0;) {
         word.swapped = !word.swapped;
-        text = (Slice){text.at + skip, text.size - skip};
+        text = (Substring){text.at + skip, text.size - skip};
     }
     size_t size = 0;
     while (size < text.size && text.at[size] != '.' && text.at[size] != ':')
         size++;
-    word.name = intern_slice(reader, (Slice){text.at, size});
+    word.name = intern_substring(reader, (Substring){text.at, size});
     if (size < text.size)
-        word.arg = intern_slice(reader, trim((Slice){text.at + size + 1, text.size - size - 1}));
+        word.arg =
+            intern_substring(reader, trim((Substring){text.at + size + 1, text.size - size - 1}));
     return word;
 }
 
-static bool is_number(Slice text, double *number)
+static bool is_number(Substring text, double *number)
 {
     bool negative = text.size && *text.at == '-';
     if (text.size && (negative || *text.at == '+'))
-        text = (Slice){text.at + 1, text.size - 1};
+        text = (Substring){text.at + 1, text.size - 1};
     if (!take_number(&text, number) || text.size)
         return false;
     *number = negative ? -*number : *number;
@@ -54,7 +55,7 @@ static bool resolve_arg(Reader *reader, const ArgSpec *spec, Arg *arg, const Pat
 {
     switch (spec->kind) {
     case ARG_NUMBER:
-        return is_number((Slice){arg->text->text, arg->text->size}, &arg->number) ||
+        return is_number((Substring){arg->text->text, arg->text->size}, &arg->number) ||
                refuse(reader->errors, at, "\"%s\" must be a number", arg->text->text);
     case ARG_PERSON:
         arg->person = resolve_person(reader, arg->text, true, at);
@@ -107,7 +108,7 @@ const Term *term_named(const char *name)
     return NULL;
 }
 
-bool bind_term(Reader *reader, Slice text, Node *node, const Path *at)
+bool bind_term(Reader *reader, Substring text, Node *node, const Path *at)
 {
     Word word = split_word(reader, text);
     *node = (Node){.op = OP_NAMED,
@@ -128,7 +129,7 @@ bool bind_term(Reader *reader, Slice text, Node *node, const Path *at)
     return refuse_word(reader, &word, "term", &nearest, at);
 }
 
-const Effect *bind_effect(Reader *reader, Slice text, bool *swapped, Arg *arg, const Path *at)
+const Effect *bind_effect(Reader *reader, Substring text, bool *swapped, Arg *arg, const Path *at)
 {
     Word word = split_word(reader, text);
     *swapped = word.swapped;
@@ -145,7 +146,7 @@ const Effect *bind_effect(Reader *reader, Slice text, bool *swapped, Arg *arg, c
     return NULL;
 }
 
-bool parse_literal(Reader *reader, Slice text, Value *value, const Path *at)
+bool parse_literal(Reader *reader, Substring text, Value *value, const Path *at)
 {
     text = trim(text);
     double number;
@@ -158,10 +159,10 @@ bool parse_literal(Reader *reader, Slice text, Value *value, const Path *at)
     if (*text.at == '\'' || *text.at == '"') {
         if (text.size < 2 || text.at[text.size - 1] != *text.at)
             return refuse(reader->errors, at, "a quoted value must end with its quote");
-        *value = value_text(intern_slice(reader, (Slice){text.at + 1, text.size - 2}));
+        *value = value_text(intern_substring(reader, (Substring){text.at + 1, text.size - 2}));
         return true;
     }
-    Sym bare = intern_slice(reader, text);
+    Sym bare = intern_substring(reader, text);
     if (strpbrk(bare->text, "<>="))
         return refuse(
             reader->errors, at,

@@ -71,8 +71,9 @@ static inline const World *writer_world(const Writer *out)
     return (const World *)out->names;
 }
 
-/* Interns. What a look or a refused input interns is freed when it ends, so cache a Sym only
- * in a module's `open` or `rebuild`. */
+/* Interns. What a look or a refused input interns is freed when it ends, and text that no state or
+ * definition refers to may be freed after any input. So cache a Sym only in a module's `open` or
+ * `rebuild`. */
 Sym sym(const World *world, const char *text);
 Sym sym_format(const World *world, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -86,6 +86,8 @@ typedef struct {
     void (*free)(void *value);
     /* The schema of what it writes, if that has forms that only a snapshot may give back. */
     const char *stored;
+    /* Marks the text in the memory that the value owns. Every codec with `free` needs one. */
+    void (*mark)(const Marker *marker, const void *value);
 } Codec;
 
 struct Field {
@@ -184,3 +186,12 @@ void field_copy(const Field *field, void *to, const void *from);
 /* Frees what the value owns, and zeroes it. */
 void struct_free(const Type *type, void *value);
 void field_free(const Field *field, void *value);
+
+/* Marks the interned text that the value and all that it owns refer to, so that a sweep keeps it.
+ */
+void struct_mark(const Marker *marker, const Type *type, const void *value);
+void field_mark(const Marker *marker, const Field *field, const void *value);
+/* A Codec.mark for a value whose own memory holds no text. */
+void mark_nothing(const Marker *marker, const void *value);
+/* Marks the text that stands directly in a vector's items. */
+#define vec_mark(marker, v) mark_bytes((marker), (v)->at, (v)->count * sizeof(*(v)->at))

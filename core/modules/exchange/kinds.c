@@ -54,6 +54,11 @@ static void own_length(void *value)
     field_copy(&length_expr, &((Length *)value)->expr, &shared);
 }
 
+static void mark_length(const Marker *marker, const void *value)
+{
+    field_mark(marker, &length_expr, &((const Length *)value)->expr);
+}
+
 static void free_length(void *value)
 {
     field_free(&length_expr, &((Length *)value)->expr);
@@ -66,7 +71,8 @@ static const Codec length_codec = {
     read_length,
     write_length,
     .own = own_length,
-    .free = free_length};
+    .free = free_length,
+    .mark = mark_length};
 
 static const Field keepsake_fields[] = {
     {FIELD("label", Keepsake, label, KIND_TEXT), .flags = REQUIRED,

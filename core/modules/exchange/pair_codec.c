@@ -118,7 +118,8 @@ static const Codec history_codec = {.read = read_history,
                                     .write = write_history,
                                     .hash = hash_history,
                                     .own = own_history,
-                                    .free = free_history};
+                                    .free = free_history,
+                                    .mark = mark_nothing};
 
 static const Field pair_fields[] = {
     {FIELD("other", Pair, other, KIND_PERSON)},

@@ -266,13 +266,19 @@ void exchange_free(Exchange *exchange)
     free(exchange);
 }
 
+static void mark_recent(const Marker *marker, const void *value)
+{
+    struct_mark(marker, &recent_type, *(const Exchange *const *)value);
+}
+
 static void free_recent(void *value)
 {
     exchange_free(*(Exchange **)value);
 }
 
-static const Codec recent_codec = {"finished exchange", "{\"type\": \"object\"}", read_recent,
-                                   write_recent, .free = free_recent};
+static const Codec recent_codec = {"finished exchange", "{\"type\": \"object\"}",
+                                   read_recent,         write_recent,
+                                   .free = free_recent, .mark = mark_recent};
 
 static int by_number(const void *a, const void *b)
 {
@@ -319,6 +325,12 @@ static void write_underway(Writer *out, const Field *field, const void *value)
     put_object_end(out);
 }
 
+static void mark_underway(const Marker *marker, const void *value)
+{
+    for (const Exchange *one = ((const Underway *)value)->first; one; one = one->later)
+        struct_mark(marker, &underway_type, one);
+}
+
 static void free_underway(void *value)
 {
     Underway *underway = value;
@@ -326,8 +338,9 @@ static void free_underway(void *value)
     index_free(&underway->by_number);
 }
 
-static const Codec underway_codec = {"exchanges by id", "{\"type\": \"object\"}", read_underway,
-                                     write_underway, .free = free_underway};
+static const Codec underway_codec = {"exchanges by id",     "{\"type\": \"object\"}",
+                                     read_underway,         write_underway,
+                                     .free = free_underway, .mark = mark_underway};
 
 static const Field feud_fields[] = {
     {FIELD("key", Feud, key, KIND_TEXT)},

@@ -78,10 +78,24 @@ static void free_goal(void *value)
     clause_drop(goal_at(value));
 }
 
+static void mark_goal(const Marker *marker, const void *value)
+{
+    const Clause *clause = goal_at(value);
+    mark_bytes(marker, clause->patterns, clause->count * sizeof *clause->patterns);
+}
+
+static void mark_statement(const Marker *marker, const void *value)
+{
+    const Statement *statement = statement_at(value);
+    mark_bytes(marker, statement->sources, statement->source_count * sizeof *statement->sources);
+    mark_goal(marker, &statement->clause);
+}
+
 #define TEXT_CODEC(noun)                                                                           \
     {                                                                                              \
         .name = #noun, .schema = "{\"type\": \"string\"}", .read = read_##noun,                    \
-        .write = write_##noun, .hash = hash_##noun, .own = own_##noun, .free = free_##noun         \
+        .write = write_##noun, .hash = hash_##noun, .own = own_##noun, .free = free_##noun,        \
+        .mark = mark_##noun                                                                        \
     }
 
 const Codec statement_codec = TEXT_CODEC(statement),

@@ -237,7 +237,7 @@ static void sheet(const World *world, PersonId person, Writer *out)
     put_array_end(out);
 }
 
-static void close_module(World *world)
+static void drop_models(World *world)
 {
     for (size_t i = 0; i < MODELS_KEPT; i++)
         kept_model_free(&knowledge_state(world)->models[i]);
@@ -273,5 +273,6 @@ const Module knowledge_module = {
     .sheet = sheet,
     .sheet_shape = &sheet_shape,
     .close_person = knower_cache_free,
-    .close = close_module,
+    .forget_text = drop_models,
+    .close = drop_models,
 };

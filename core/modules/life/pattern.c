@@ -186,6 +186,11 @@ static void own_pattern(void *value)
     field_copy(&holes_field, &pattern->holes, &shared.holes);
 }
 
+static void mark_pattern(const Marker *marker, const void *value)
+{
+    field_mark(marker, &holes_field, &((const DefPattern *)value)->holes);
+}
+
 static void free_pattern(void *value)
 {
     DefPattern *pattern = value;
@@ -200,6 +205,7 @@ const Codec pattern_codec = {
     .write = write_pattern,
     .own = own_pattern,
     .free = free_pattern,
+    .mark = mark_pattern,
 };
 
 const Codec template_codec = {
@@ -209,4 +215,5 @@ const Codec template_codec = {
     .write = write_pattern,
     .own = own_pattern,
     .free = free_pattern,
+    .mark = mark_pattern,
 };

@@ -137,6 +137,13 @@ static void close_module(World *world)
     index_free(&minds->parts_by_key);
 }
 
+/* Keys stay parsed after the last belief in them has gone. `rebuild` parses the rest again. */
+static void forget_keys(World *world)
+{
+    close_module(world);
+    minds_of(world)->indexed = false;
+}
+
 static double mean_mood(const World *world)
 {
     double sum = 0;
@@ -187,5 +194,6 @@ const Module mind_module = {
     .daily = daily,
     .sheet = sheet,
     .sheet_shape = &sheet_shape,
+    .forget_text = forget_keys,
     .close = close_module,
 };

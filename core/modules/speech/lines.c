@@ -47,6 +47,11 @@ static void own_speaker(void *value)
         conds_codec.own(&who->conds);
 }
 
+static void mark_speaker(const Marker *marker, const void *value)
+{
+    field_mark(marker, ITEM(const Conds *, CONDS), &((const Speaker *)value)->conds);
+}
+
 static void free_speaker(void *value)
 {
     Speaker *who = value;
@@ -61,6 +66,7 @@ static const Codec speaker_codec = {
     .write = write_speaker,
     .own = own_speaker,
     .free = free_speaker,
+    .mark = mark_speaker,
 };
 
 static const Field line_fields[] = {

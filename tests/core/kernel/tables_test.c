@@ -49,6 +49,8 @@ static void audit_field(Audit *audit, const char *name, const Field *field, bool
         put_format(&audit->faults, "%s does not start with its key\n", name);
     if (field->kind == KIND_CUSTOM && !state && !(field->codec->name && field->codec->schema))
         put_format(&audit->faults, "%s has a codec without a name or a schema\n", name);
+    if (field->kind == KIND_CUSTOM && field->codec->free && !field->codec->mark)
+        put_format(&audit->faults, "%s has a codec that owns memory, but no `mark`\n", name);
     if (field->initial && !kept(json_loads(field->initial, JSON_DECODE_ANY, NULL)))
         put_format(&audit->faults, "%s has a default that is not JSON\n", name);
     if (field->item)

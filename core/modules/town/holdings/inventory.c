@@ -276,6 +276,11 @@ static void own_inventory(void *value)
     field_copy(&stacks_field, value, &shared);
 }
 
+static void mark_inventory(const Marker *marker, const void *value)
+{
+    vec_mark(marker, (const Inventory *)value);
+}
+
 const Codec inventory_codec = {
     .name = "item counts",
     .schema = "{\"type\":\"object\",\"additionalProperties\":{\"type\":\"number\",\"minimum\":0}}",
@@ -287,4 +292,5 @@ const Codec inventory_codec = {
     .is_empty = vec_is_empty,
     .own = own_inventory,
     .free = vec_free,
+    .mark = mark_inventory,
 };

@@ -49,6 +49,11 @@ static void own_variables(void *value)
     field_copy(&named_field, &variables->named, &shared.named);
 }
 
+static void mark_variables(const Marker *marker, const void *value)
+{
+    field_mark(marker, &named_field, &((const Variables *)value)->named);
+}
+
 static void free_variables(void *value)
 {
     field_free(&named_field, &((Variables *)value)->named);
@@ -64,6 +69,7 @@ static const Codec variables_codec = {
     .hash = hash_variables,
     .own = own_variables,
     .free = free_variables,
+    .mark = mark_variables,
 };
 
 /* The definition */

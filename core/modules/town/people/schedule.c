@@ -63,6 +63,11 @@ static void own_job(void *value)
     struct_copy(&job_type, value, &shared);
 }
 
+static void mark_job(const Marker *marker, const void *value)
+{
+    struct_mark(marker, &job_type, value);
+}
+
 static void free_job(void *value)
 {
     struct_free(&job_type, value);
@@ -79,6 +84,7 @@ const Codec job_codec = {
     .write = write_job,
     .own = own_job,
     .free = free_job,
+    .mark = mark_job,
 };
 
 /* Routines */
@@ -190,6 +196,11 @@ static void own_routine(void *value)
     field_copy(&variants_field, value, &shared);
 }
 
+static void mark_routine(const Marker *marker, const void *value)
+{
+    field_mark(marker, &variants_field, value);
+}
+
 static void free_routine(void *value)
 {
     field_free(&variants_field, value);
@@ -206,6 +217,7 @@ const Codec routine_codec = {
     .is_empty = vec_is_empty,
     .own = own_routine,
     .free = free_routine,
+    .mark = mark_routine,
 };
 
 /* Directives */

@@ -35,6 +35,11 @@ static void own_slot(void *value)
     struct_copy(&capacity_type, value, &shared);
 }
 
+static void mark_slot(const Marker *marker, const void *value)
+{
+    struct_mark(marker, &capacity_type, value);
+}
+
 static void free_slot(void *value)
 {
     struct_free(&capacity_type, value);
@@ -50,6 +55,7 @@ static const Codec slot_codec = {
     .write = write_slot,
     .own = own_slot,
     .free = free_slot,
+    .mark = mark_slot,
 };
 
 static const Field slot_entry_fields[] = {

@@ -95,6 +95,11 @@ static void own_spec(void *value)
         (PlaceSpec){size ? memcpy(mem_new(size), spec->at, size) : NULL, spec->count, spec->count};
 }
 
+static void mark_spec(const Marker *marker, const void *value)
+{
+    vec_mark(marker, (const PlaceSpec *)value);
+}
+
 const Codec place_spec_codec = {
     .name = "place spec",
     .schema =
@@ -104,6 +109,7 @@ const Codec place_spec_codec = {
     .is_empty = vec_is_empty,
     .own = own_spec,
     .free = vec_free,
+    .mark = mark_spec,
 };
 
 static bool reach_before(Reach a, Reach b)

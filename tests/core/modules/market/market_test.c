@@ -1,4 +1,5 @@
-#include "tests/support/test.h"
+#include "core/modules/market/internal.h"
+#include "tests/support/edited.h"
 
 #define STARTER "'starter': true"
 
@@ -398,5 +399,19 @@ TEST(a_malformed_template_is_refused)
                     "did you mean \"familiar\"");
     assert_contains(load_errors("{'market': {'generic': ['%01001d']}}", 0),
                     "/market/generic/0: must be at most 1000 bytes");
+}
+END_TEST
+
+TEST(a_save_with_a_one_sided_record_or_a_blank_bubble_is_refused)
+{
+    World *sound = pair("", "");
+    advance(sound, 30);
+    ck_assert_uint_eq(chats(sound), 1);
+    assert_edit_refused(sound, market_person(world, 1)->records.count = 0,
+                        "/state/mod/market/pairs");
+    assert_edit_refused(sound, market_person(world, 1)->records.at[0].other = 1,
+                        "/state/mod/market/pairs");
+    assert_edit_refused(sound, market_of(world)->bubbles.at[0].line = NULL,
+                        "/state/mod/market/bubbles/0/line");
 }
 END_TEST
