@@ -63,7 +63,9 @@ test-package: deb ## Check that the installed program, and the package's, serve 
 	MAKE='$(MAKE)' tests/package/check.sh installed
 	tests/package/check.sh packaged $(abspath $(DEB))
 
-test-dist: dist ## Check that the sources, as packed, build and serve the town
+test-package test-dist: export KITH = $(abspath $(BUILD))/kith
+
+test-dist: dist $(BUILD)/kith ## Check that the sources, as packed, build and serve the town
 	tests/package/check.sh unpacked $(abspath $(DIST))
 
 # Installing promtool's package would start a Prometheus server, so it is only unpacked.

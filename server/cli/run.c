@@ -45,18 +45,19 @@ static void end_log(Run *run)
     log_record(run, &end);
 }
 
+/* A day is told only as the run leaves it, so that inputs at midnight are part of it. */
 static void advance(Run *run, Fixed until)
 {
     while (run->world->status.now < until) {
+        if (run->story && run->world->status.now == story_next_pause(run->story)) {
+            progress_clear(&run->progress);
+            story_pause(run->story, run->world);
+        }
         Fixed pause = run->story ? story_next_pause(run->story) : NEVER;
         recorded_advance(run->recorder, run->world, pause < until ? pause : until, SLICE);
         if (run->story)
             story_follow(run->story);
         progress_show(&run->progress, run->world->status.now);
-        if (run->world->status.now == pause) {
-            progress_clear(&run->progress);
-            story_pause(run->story, run->world);
-        }
     }
 }
 

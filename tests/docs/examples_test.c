@@ -84,6 +84,7 @@ TEST(every_example_runs_and_every_link_leads_somewhere)
 {
     glob_t pages;
     ck_assert_int_eq(glob("*.md", 0, NULL, &pages), 0);
+    ck_assert_int_eq(glob("docs/*.md", GLOB_APPEND, NULL, &pages), 0);
     const char *folders[] = {"guide", "modules", "operations", "internals"};
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
         ck_assert_int_eq(glob(text_of("docs/%s/*.md", folders[i]), GLOB_APPEND, NULL, &pages), 0);

@@ -30,3 +30,12 @@ TEST(what_happens_as_the_world_opens_is_told_too)
     assert_contains(story, "day 0, 23:00  Dance 1 began.");
     assert_contains(story, "day 0, 23:00  Corvin entered");
 }
+
+TEST(an_input_at_midnight_is_told_once)
+{
+    write_file("w.json", "{'people': [{'id': 'ann', 'name': 'Ann'}, {'id': 'bo'}]}");
+    write_file("in.jsonl", "{'t': 1440, 'method': 'remove', 'args': {'id': 'ann'}}");
+    ck_assert_str_eq(
+        output_of("kith run w.json --days 2 --story --inputs in.jsonl | grep -c 'Ann left'"),
+        "1\n");
+}
