@@ -36,6 +36,6 @@ TEST(an_input_at_midnight_is_told_once)
     write_file("w.json", "{'people': [{'id': 'ann', 'name': 'Ann'}, {'id': 'bo'}]}");
     write_file("in.jsonl", "{'t': 1440, 'method': 'remove', 'args': {'id': 'ann'}}");
     ck_assert_str_eq(
-        output_of("kith run w.json --days 2 --story --inputs in.jsonl | grep -c 'Ann left'"),
+        output_of("kith run w.json --days 2 --story --inputs in.jsonl | grep -c 'Ann went'"),
         "1\n");
 }
