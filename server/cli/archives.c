@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static History *open_log(void *file, Fault *fault)
+static WorldHistory *open_log(void *file, Fault *fault)
 {
     if (fseek(file, 0, SEEK_SET) == 0)
         return log_history(file);

@@ -55,7 +55,8 @@ static int replay_main(const Arguments *arguments)
     Results results;
     bool opened = results_open(&results, arguments);
     Replayer *replayer = replayer_open(log.history, results_options(&results));
-    replayer_observe(replayer, (Observer){.leaving = results_add_counts, .context = &results});
+    replayer_observe(replayer,
+                     (ReplayObserver){.leaving = results_add_counts, .context = &results});
     int status =
         opened ? replay(replayer, &log, until < 0 ? NEVER : fixed(until), &results) : STATUS_USAGE;
     replayer_close(replayer);

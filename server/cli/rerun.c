@@ -56,12 +56,12 @@ bool rerun_read(const Arguments *arguments, WorldFile *file, Fixed *end)
 }
 
 typedef struct {
-    History history, *log;
+    WorldHistory history, *log;
 } LogInputs;
 
-static ReadResult next_input(History *history, Record *record, Fault *fault)
+static ReadResult next_input(WorldHistory *history, Record *record, Fault *fault)
 {
-    History *log = ((LogInputs *)history)->log;
+    WorldHistory *log = ((LogInputs *)history)->log;
     ReadResult read;
     do
         read = log->next(log, record, fault);
@@ -72,14 +72,14 @@ static ReadResult next_input(History *history, Record *record, Fault *fault)
     return READ_END;
 }
 
-static void close_inputs(History *history)
+static void close_inputs(WorldHistory *history)
 {
-    History *log = ((LogInputs *)history)->log;
+    WorldHistory *log = ((LogInputs *)history)->log;
     log->close(log);
     free(history);
 }
 
-History *log_inputs(FILE *file)
+WorldHistory *log_inputs(FILE *file)
 {
     LogInputs *inputs = mem_new(sizeof *inputs);
     *inputs = (LogInputs){{.next = next_input, .close = close_inputs}, log_history(file)};

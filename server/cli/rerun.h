@@ -8,4 +8,4 @@ bool is_log_file(const char *path);
 /* Reads the world that a log begins with, or the one that --world names, and when the log ends. */
 bool rerun_read(const Arguments *arguments, WorldFile *file, Fixed *end);
 /* For lines_open: a log's inputs alone. */
-History *log_inputs(FILE *file);
+WorldHistory *log_inputs(FILE *file);

@@ -80,7 +80,7 @@ static bool apply_input(Run *run, const Record *input, Fault *fault)
 /* Lines after the end are still read, since one out of order there would otherwise be lost. */
 static int apply_inputs(Run *run)
 {
-    History *history = run->inputs.history;
+    WorldHistory *history = run->inputs.history;
     Record input;
     Fault fault = {0};
     int64_t late = 0;
@@ -176,7 +176,7 @@ static int run_sweep(Run *run, const Arguments *arguments)
     if (!world_file_tree(&run->file))
         return STATUS_USAGE;
     json_t *inputs = json_array();
-    History *history = run->inputs.history;
+    WorldHistory *history = run->inputs.history;
     Fault fault = {0};
     for (Record input; history && history->next(history, &input, &fault) == READ_RECORD;)
         json_array_append_new(inputs, json_pack("{sf ss ss}", "t", real(input.at.t), "method",

@@ -11,7 +11,7 @@ static bool is_standard(const char *path)
     return !strcmp(path, "-");
 }
 
-bool lines_open(Lines *lines, const char *path, History *(*kind)(FILE *file))
+bool lines_open(Lines *lines, const char *path, WorldHistory *(*kind)(FILE *file))
 {
     *lines = (Lines){path, is_standard(path) ? stdin : fopen(path, "rbe")};
     if (!lines->file)

@@ -8,10 +8,10 @@
 typedef struct {
     const char *path;
     FILE *file;
-    History *history; /* Whoever reads it closes it. */
+    WorldHistory *history; /* Whoever reads it closes it. */
 } Lines;
 
-bool lines_open(Lines *lines, const char *path, History *(*kind)(FILE *file));
+bool lines_open(Lines *lines, const char *path, WorldHistory *(*kind)(FILE *file));
 void lines_close(Lines *lines);
 /* The time on the last line, or NEVER if it cannot be seen from here. */
 Fixed lines_last_time(const Lines *lines);

@@ -17,7 +17,7 @@ static void report_snapshot(void *progress, const SnapshotInfo *snapshot, const 
     printf("The snapshot at t = %s is bad: %s\n", time_text(snapshot->at.t).text, why);
 }
 
-static int report(const Verified *verified, bool repaired)
+static int report(const VerifyReport *verified, bool repaired)
 {
     printf("Replayed from ");
     if (verified->from.t || verified->from.events)
@@ -52,8 +52,8 @@ static int verify(Store *store, bool repair)
     if (!store_info(store, &info, &fault))
         return fail(store_path(store), &fault);
     Progress progress = progress_start("verifying", NEVER, info.mark.t);
-    Verified verified;
-    bool sound = store_verify(store, (Verifying){show, report_snapshot, &progress, repair},
+    VerifyReport verified;
+    bool sound = store_verify(store, (VerifyOptions){show, report_snapshot, &progress, repair},
                               &verified, &fault);
     progress_clear(&progress);
     return sound ? report(&verified, repair) : fail(store_path(store), &fault);

@@ -200,9 +200,9 @@ static void *watch_forever(void *context)
     for (; !watcher->stopping; poll(NULL, 0, LOOK_MILLISECONDS)) {
         EACH (Watched, watched, watcher->all) {
             uint64_t stamp = stamp_of(watched);
-            bool at_rest = stamp == watched->seen;
+            bool stopped_cleanly = stamp == watched->seen;
             watched->seen = stamp;
-            if (at_rest && stamp != watched->dealt_with && read_again(watcher, watched))
+            if (stopped_cleanly && stamp != watched->dealt_with && read_again(watcher, watched))
                 watched->dealt_with = stamp;
         }
     }

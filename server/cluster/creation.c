@@ -57,7 +57,7 @@ static Runner *start_new_world(Replica *replica, Fault *fault, Reply *refusal)
     if (!started) {
         refuse_for_fault(refusal, fault);
         if (replica->disposable)
-            replica_discard(replica, FATE_WITHDRAWN, fault);
+            replica_discard(replica, LIFECYCLE_WITHDRAWN, fault);
         return release_name(replica);
     }
     Runner *runner = await_joining(cluster, own.name, refusal)
@@ -71,7 +71,7 @@ static Runner *start_new_world(Replica *replica, Fault *fault, Reply *refusal)
 }
 
 /* Takes the world. */
-static bool store_world(const Replica *replica, Sim *world, Origin origin, Fault *fault)
+static bool store_world(const Replica *replica, Sim *world, CreateOptions origin, Fault *fault)
 {
     Store *store = store_create(replica->path, origin, world, fault);
     bool stored = store;
@@ -89,7 +89,7 @@ Runner *cluster_create(Cluster *cluster, const char *name, const char *text, siz
     Fault fault = {0};
     Sim *world = world_from_text(text, size, (SimOptions){{.logged = true}}, refusal);
     if (world)
-        store_world(replica, world, (Origin){0}, &fault);
+        store_world(replica, world, (CreateOptions){0}, &fault);
     return is_problem(refusal) ? release_name(replica) : start_new_world(replica, &fault, refusal);
 }
 
@@ -130,7 +130,7 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
     Replica *replica = cluster_add(cluster, file->stem);
     Fault fault = {0};
     replica->disposable = true;
-    return (store_world(replica, world, (Origin){file->digest, speed}, &fault) &&
+    return (store_world(replica, world, (CreateOptions){file->digest, speed}, &fault) &&
             replica_load(replica, &fault)) ||
            !complain_of_fault(replica->path, &fault);
 }

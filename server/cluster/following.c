@@ -227,15 +227,15 @@ static bool give_up_name(Replica *replica, bool rival, Fault *fault)
     if (*deleted.text) {
         replica->disposable = false;
         log_event(LOG_INFO, "deleted", replica->name, "is moved to the trash");
-        return replica_discard(replica, FATE_DELETED, fault);
+        return replica_discard(replica, LIFECYCLE_DELETED, fault);
     }
     fault->kind = FAULT_NONE;
     if (!rival)
         return false;
     /* It lost a race for the name. If that was before a restart, its file goes to the trash. */
     if (replica->state.native && !replica->state.at.groups)
-        return replica_discard(replica, FATE_WITHDRAWN, fault);
-    replica_close(replica, FATE_WITHDRAWN);
+        return replica_discard(replica, LIFECYCLE_WITHDRAWN, fault);
+    replica_close(replica, LIFECYCLE_WITHDRAWN);
     fault_set(
         fault, FAULT_EXISTS,
         "the cluster has another world of this name: delete that, or rename this node's file");

@@ -52,19 +52,19 @@ static bool append_chunks(WorldStream *stream, FILE *file, ReplicaImage *image, 
     size_t room = broker_message_limit(stream->broker), plain_room = room - room / 8;
     char *plain = mem_new(plain_room);
     Writer chunk = {.at = mem_new(ZSTD_compressBound(plain_room))};
-    ZSTD_CCtx *packer = ZSTD_createCCtx();
-    ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-    ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx *writer = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(writer, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(writer, ZSTD_c_checksumFlag, 1);
     bool appended = true;
     for (size_t size; appended && (size = fread(plain, 1, plain_room, file)) > 0;) {
-        chunk.size = ZSTD_compress2(packer, chunk.at, ZSTD_compressBound(plain_room), plain, size);
+        chunk.size = ZSTD_compress2(writer, chunk.at, ZSTD_compressBound(plain_room), plain, size);
         appended = ZSTD_isError(chunk.size)
                        ? fault_set(fault, FAULT_IO, "cannot compress its image")
                        : stream_append(stream, "chunk", &chunk, &image->last, fault);
         image->first = image->first ? image->first : image->last;
         image->size += (int64_t)size;
     }
-    ZSTD_freeCCtx(packer);
+    ZSTD_freeCCtx(writer);
     free(chunk.at);
     free(plain);
     return appended && (!ferror(file) || fault_from_errno(fault, "read its image"));

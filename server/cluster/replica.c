@@ -23,7 +23,7 @@ Replica *replica_new(Cluster *cluster, const char *name)
 
 void replica_free(Replica *replica)
 {
-    replica_close(replica, FATE_STOPPED);
+    replica_close(replica, LIFECYCLE_STOPPED);
     EACH (natsMsg *, message, replica->live)
         natsMsg_Destroy(*message);
     vec_free(&replica->live);
@@ -86,7 +86,7 @@ bool replica_refuse(Replica *replica, const Fault *why)
 {
     if (why->kind == FAULT_DIVERGED || why->kind == FAULT_TOO_NEW || why->kind == FAULT_DAMAGED)
         replica->refusal = *why;
-    replica_close(replica, FATE_WITHDRAWN);
+    replica_close(replica, LIFECYCLE_WITHDRAWN);
     host_set_aside(replica->cluster->host, replica->name, why->detail);
     return false;
 }
@@ -143,12 +143,12 @@ void replica_serve(Replica *replica)
     replica->served = replica->runner;
 }
 
-void replica_close(Replica *replica, Fate fate)
+void replica_close(Replica *replica, Lifecycle lifecycle)
 {
     if (!replica->runner)
         return;
     Fault fault;
-    runner_retire(replica->runner, fate);
+    runner_retire(replica->runner, lifecycle);
     host_delist(replica->cluster->host, replica->runner);
     runner_close(replica->runner, &fault);
     runner_release(replica->runner);
@@ -182,9 +182,9 @@ bool replica_is_usable(Replica *replica, Fault *fault)
            (replica->runner || !replica->has_file || replica_load(replica, fault));
 }
 
-bool replica_discard(Replica *replica, Fate fate, Fault *fault)
+bool replica_discard(Replica *replica, Lifecycle lifecycle, Fault *fault)
 {
-    replica_close(replica, fate);
+    replica_close(replica, lifecycle);
     if (replica->disposable) {
         database_remove(replica->path);
     } else if (access(replica->path, F_OK) == 0) {
@@ -229,13 +229,13 @@ static bool retire_file(Replica *replica, const char *image, Fault *fault)
     if (leads_there) {
         if (!has_pending)
             replica_drop_pending(replica);
-        replica_close(replica, FATE_WITHDRAWN);
+        replica_close(replica, LIFECYCLE_WITHDRAWN);
         return true;
     }
     log_event(LOG_ERROR, "forked", replica->name,
               "the stream lost commits that this node has, and the world has gone on without them; "
               "this replica is moved to the trash, where it keeps them");
-    return replica_discard(replica, FATE_WITHDRAWN, fault);
+    return replica_discard(replica, LIFECYCLE_WITHDRAWN, fault);
 }
 
 bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)

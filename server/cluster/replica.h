@@ -125,7 +125,7 @@ bool replica_load(Replica *replica, Fault *fault);
 bool replica_read_state(Replica *replica, Fault *fault);
 bool replica_has_passed(Replica *replica, LogPosition position, bool *passed, Fault *fault);
 void replica_serve(Replica *replica);
-void replica_close(Replica *replica, Fate fate);
+void replica_close(Replica *replica, Lifecycle lifecycle);
 /* Forgets a file that an operator has removed while it was not open. */
 void replica_notice_removal(Replica *replica);
 /* False if the replica cannot be used. Reopens a file that was closed for a passing fault. */
@@ -134,7 +134,7 @@ bool replica_is_usable(Replica *replica, Fault *fault);
 bool replica_refuse(Replica *replica, const Fault *why);
 bool replica_check_rules(Replica *replica, int rules, Fault *fault);
 /* Closes the replica, and moves its file to the trash. A disposable file is removed instead. */
-bool replica_discard(Replica *replica, Fate fate, Fault *fault);
+bool replica_discard(Replica *replica, Lifecycle lifecycle, Fault *fault);
 /* Replaces the replica's file with the image. */
 bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault);
 /* Gives up a pending group that the stream has gone on without. */

@@ -124,7 +124,7 @@ static void await_last_commit(Replica *replica)
 {
     if (!replica->runner)
         return;
-    runner_retire(replica->runner, FATE_STOPPED);
+    runner_retire(replica->runner, LIFECYCLE_STOPPED);
     while (!runner_summary(replica->runner).closed)
         usleep(1000);
 }

@@ -14,19 +14,19 @@
 enum { INCLUDE_DEPTH_LIMIT = 64 };
 
 /* A file that is being read, and those that led to it. */
-typedef struct Including {
-    const struct Including *by;
+typedef struct IncludeFrame {
+    const struct IncludeFrame *by;
     const char *path;
     bool bundled;
     int depth;
     char *identity;
-} Including;
+} IncludeFrame;
 
 typedef struct {
     WorldFile *file;
     size_t size;  /* Of all files together. */
     json_t *done; /* By identity. */
-} Gathering;
+} IncludeWalk;
 
 /* Prints the errors, frees them, and returns false. */
 static bool report(const WorldFile *file, Errors *errors, const char *path)
@@ -60,17 +60,17 @@ static const char *read_stream(FILE *stream, size_t most, Writer *text)
     return ferror(stream) ? strerror(errno) : NULL;
 }
 
-static const char *read_text(const Including *including, size_t most, Writer *text)
+static const char *read_text(const IncludeFrame *frame, size_t most, Writer *text)
 {
-    if (including->bundled) {
-        const Bundled *bundled = bundle_find(including->path);
+    if (frame->bundled) {
+        const Bundled *bundled = bundle_find(frame->path);
         if (bundled)
             put_bytes(text, (const char *)bundled->bytes, bundled->size);
         return bundled ? NULL : "it is not bundled";
     }
-    if (!including->by && !strcmp(including->path, "-"))
+    if (!frame->by && !strcmp(frame->path, "-"))
         return read_stream(stdin, most, text);
-    FILE *stream = fopen(including->path, "rbe");
+    FILE *stream = fopen(frame->path, "rbe");
     if (!stream)
         return strerror(errno);
     const char *why = read_stream(stream, most, text);
@@ -80,92 +80,91 @@ static const char *read_text(const Including *including, size_t most, Writer *te
 
 /* Includes */
 
-static bool gather(Gathering *gathering, Including including, const Path *at);
+static bool gather(IncludeWalk *walk, IncludeFrame frame, const Path *at);
 
-static bool gather_one(Gathering *gathering, const Including *by, const json_t *name,
+static bool gather_one(IncludeWalk *walk, const IncludeFrame *by, const json_t *name,
                        const Path *at)
 {
     const char *text = json_string_value(name);
     if (!text || !*text) {
         Errors errors = {0};
         refuse(&errors, at, "must be the name of a file");
-        return report(gathering->file, &errors, by->path);
+        return report(walk->file, &errors, by->path);
     }
     const char *slash = strrchr(by->path, '/');
     int folder = slash && *text != '/' ? (int)(slash + 1 - by->path) : 0;
     char *path = path_format("%.*s%s", folder, by->path, text);
-    bool gathered = gather(gathering, (Including){by, path, by->bundled, by->depth + 1}, at);
+    bool gathered = gather(walk, (IncludeFrame){by, path, by->bundled, by->depth + 1}, at);
     free(path);
     return gathered;
 }
 
-static bool gather_includes(Gathering *gathering, const Including *by, const json_t *names)
+static bool gather_includes(IncludeWalk *walk, const IncludeFrame *by, const json_t *names)
 {
     const Path *at = PATH_KEY(NULL, "include");
     if (!json_is_array(names))
-        return !names || gather_one(gathering, by, names, at);
+        return !names || gather_one(walk, by, names, at);
     bool gathered = true;
     for (size_t i = 0; i < json_array_size(names); i++)
-        gathered &= gather_one(gathering, by, json_array_get(names, i), PATH_INDEX(at, i));
+        gathered &= gather_one(walk, by, json_array_get(names, i), PATH_INDEX(at, i));
     return gathered;
 }
 
-static bool gather_definition(Gathering *gathering, const Including *including, Writer *text)
+static bool gather_definition(IncludeWalk *walk, const IncludeFrame *frame, Writer *text)
 {
     Errors errors = {0};
     json_t *json = json_parse(writer_text(text), text->size, JSON_DEPTH_LIMIT, &errors);
     if (json && !json_is_object(json))
         refuse(&errors, NULL, "a world file must be a JSON object");
-    bool gathered = errors.total
-                        ? report(gathering->file, &errors, including->path)
-                        : gather_includes(gathering, including, json_object_get(json, "include"));
+    bool gathered = errors.total ? report(walk->file, &errors, frame->path)
+                                 : gather_includes(walk, frame, json_object_get(json, "include"));
     if (gathered) {
         json_object_del(json, "include");
-        world_merge(gathering->file->definition, json);
+        world_merge(walk->file->definition, json);
     }
     json_decref(json);
     return gathered;
 }
 
-static const char *why_not_included(const Including *including)
+static const char *why_not_included(const IncludeFrame *frame)
 {
-    for (const Including *by = including->by; by; by = by->by)
-        if (!strcmp(by->identity, including->identity))
+    for (const IncludeFrame *by = frame->by; by; by = by->by)
+        if (!strcmp(by->identity, frame->identity))
             return "files may not include each other in a circle";
-    return including->depth > INCLUDE_DEPTH_LIMIT ? "includes are nested more than 64 deep" : NULL;
+    return frame->depth > INCLUDE_DEPTH_LIMIT ? "includes are nested more than 64 deep" : NULL;
 }
 
-static bool refuse_file(const WorldFile *file, const Including *including, const Path *at,
+static bool refuse_file(const WorldFile *file, const IncludeFrame *frame, const Path *at,
                         const char *why)
 {
     Errors errors = {0};
-    if (including->by)
-        refuse(&errors, at, "cannot include %s: %s", including->path, why);
+    if (frame->by)
+        refuse(&errors, at, "cannot include %s: %s", frame->path, why);
     else
         refuse(&errors, NULL, "cannot read it: %s", why);
-    return report(file, &errors, including->by ? including->by->path : including->path);
+    return report(file, &errors, frame->by ? frame->by->path : frame->path);
 }
 
-static bool gather_new(Gathering *gathering, const Including *including, const Path *at)
+static bool gather_new(IncludeWalk *walk, const IncludeFrame *frame, const Path *at)
 {
-    WorldFile *file = gathering->file;
-    Source source = {mem_text(including->path)};
-    const char *why = why_not_included(including);
+    WorldFile *file = walk->file;
+    Source source = {mem_text(frame->path)};
+    const char *why = why_not_included(frame);
     if (!why)
-        why = read_text(including, WORLD_FILE_LIMIT - gathering->size, &source.text);
-    gathering->size += source.text.size;
+        why = read_text(frame, WORLD_FILE_LIMIT - walk->size, &source.text);
+    walk->size += source.text.size;
 
     Errors errors = {0};
-    bool gathered = why ? refuse_file(file, including, at, why)
+    bool gathered = why ? refuse_file(file, frame, at, why)
                         : world_text_fits(source.text.at, source.text.size, &errors) ||
-                              report(file, &errors, including->path);
+                              report(file, &errors, frame->path);
     JsonText text = json_text_of(writer_text(&source.text), source.text.size);
-    file->saved_game = !including->by && is_saved_game(text.at, text.size);
-    bool stands_alone = !including->by && text.at[strspn(text.at, " \t\r\n")] == '{' &&
+    file->saved_game = !frame->by && is_saved_game(text.at, text.size);
+    bool stands_alone = !frame->by && text.at[strspn(text.at, " \t\r\n")] == '{' &&
                         !json_text_get(text, "include").at;
     if (gathered && !file->saved_game && !stands_alone) {
         file->definition = file->definition ? file->definition : json_object();
-        gathered = gather_definition(gathering, including, &source.text);
+        gathered = gather_definition(walk, frame, &source.text);
     }
     if (gathered)
         file->digest =
@@ -175,14 +174,12 @@ static bool gather_new(Gathering *gathering, const Including *including, const P
 }
 
 /* Merges a file over those that it includes. One that is reached twice counts the first time. */
-static bool gather(Gathering *gathering, Including including, const Path *at)
+static bool gather(IncludeWalk *walk, IncludeFrame frame, const Path *at)
 {
-    including.identity =
-        including.bundled ? mem_text(including.path) : path_absolute(including.path);
-    bool gathered = json_object_get(gathering->done, including.identity) ||
-                    gather_new(gathering, &including, at);
-    json_object_set_new_nocheck(gathering->done, including.identity, json_true());
-    free(including.identity);
+    frame.identity = frame.bundled ? mem_text(frame.path) : path_absolute(frame.path);
+    bool gathered = json_object_get(walk->done, frame.identity) || gather_new(walk, &frame, at);
+    json_object_set_new_nocheck(walk->done, frame.identity, json_true());
+    free(frame.identity);
     return gathered;
 }
 
@@ -193,9 +190,9 @@ static bool read_root(WorldFile *file, const char *path, bool bundled, FILE *mis
     char *dot = strrchr(file->stem, '.');
     if (dot && dot != file->stem)
         *dot = '\0';
-    Gathering gathering = {file, .done = json_object()};
-    bool read = gather(&gathering, (Including){.path = path, .bundled = bundled}, NULL);
-    json_decref(gathering.done);
+    IncludeWalk walk = {file, .done = json_object()};
+    bool read = gather(&walk, (IncludeFrame){.path = path, .bundled = bundled}, NULL);
+    json_decref(walk.done);
     return read;
 }
 

@@ -81,7 +81,7 @@ static bool read_inputs(const char *path, Plan *plan)
     Lines lines;
     if (!lines_open(&lines, path, inputs_history))
         return false;
-    History *history = lines.history;
+    WorldHistory *history = lines.history;
     Fault fault = {0};
     for (Record input; !fault.kind && history->next(history, &input, &fault) == READ_RECORD;)
         add_input(plan, &input, &fault);

@@ -55,7 +55,7 @@ static void verify_inputs(Load *load, FILE *log)
     Acknowledgement *told = load->acknowledged.at;
     if (count)
         qsort(told, count, sizeof *told, by_seq);
-    History *history = log_history(log);
+    WorldHistory *history = log_history(log);
     Fault fault = {0};
     int64_t logged = 0;
     for (Record record; history->next(history, &record, &fault) == READ_RECORD;) {

@@ -164,10 +164,10 @@ static void set_speed(Runner *runner, Order *order)
 static bool repeat(Runner *runner, Order *order)
 {
     RunnerState *state = &runner->state;
-    Recalled recalled;
+    AnswerLookup recalled;
     Fault fault = {0};
     const Answer *first = &recalled.answer;
-    if (!journal_recall(state->journal, order->key, &recalled, &fault)) {
+    if (!journal_find_answer(state->journal, order->key, &recalled, &fault)) {
         refuse_for_fault(&order->reply, &fault);
     } else if (!recalled.found) {
         return false;

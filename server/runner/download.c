@@ -8,7 +8,7 @@ struct Download {
     Runner *runner;
     DownloadKind kind;
     LogReading log;
-    Forked forked;
+    ForkedSave forked;
     bool has_child;
 };
 

@@ -126,7 +126,8 @@ size_t host_unreadable(Host *host, void (*visit)(void *context, const char *name
 }
 
 /* Takes the world, which was opened with the runner's options. */
-static bool store_new_world(Host *host, Runner *runner, Sim *world, Origin origin, Fault *fault)
+static bool store_new_world(Host *host, Runner *runner, Sim *world, CreateOptions origin,
+                            Fault *fault)
 {
     char *path = store_path_in(host->folder, runner->name);
     Store *store = store_create(path, origin, world, fault);
@@ -160,7 +161,8 @@ static bool create_from_file(Host *host, WorldFile *file, double speed, Store *o
         store_close(old);
     else if (old && !(made = store_trash(old, fault)))
         sim_close(world);
-    made = made && store_new_world(host, runner, world, (Origin){file->digest, speed}, fault);
+    made =
+        made && store_new_world(host, runner, world, (CreateOptions){file->digest, speed}, fault);
     if (made)
         enlist(host, runner);
     else
@@ -288,7 +290,7 @@ bool host_may_create(Host *host, const char *name, Reply *refusal)
     if (taken)
         return refuse_taken(refusal, name);
     if (halted)
-        return refuse_for_fate(refusal, FATE_STOPPED);
+        return refuse_for_lifecycle(refusal, LIFECYCLE_STOPPED);
     return !full || problem(refusal, 503, "the server holds at most %d worlds", WORLDS_LIMIT);
 }
 
@@ -312,7 +314,7 @@ static bool start_new_world(Host *host, Runner *runner, Fault *fault)
         set_aside(host, runner->name, fault);
     }
     if (started && host->halted)
-        runner_retire(runner, FATE_STOPPED);
+        runner_retire(runner, LIFECYCLE_STOPPED);
     pthread_mutex_unlock(&host->lock);
     return started;
 }
@@ -324,7 +326,7 @@ Runner *host_create(Host *host, const char *name, const char *text, size_t size,
     Runner *runner = runner_new(name, host->event_bytes);
     Fault fault = {0};
     Sim *world = world_from_text(text, size, runner_options(runner), refusal);
-    bool made = world && store_new_world(host, runner, world, (Origin){0}, &fault) &&
+    bool made = world && store_new_world(host, runner, world, (CreateOptions){0}, &fault) &&
                 start_new_world(host, runner, &fault);
     if (made)
         return runner;
@@ -375,8 +377,8 @@ Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *
 /* Its name stays taken until its file has gone. */
 bool host_delete(Host *host, Runner *runner, Reply *refusal)
 {
-    if (!runner_retire(runner, FATE_DELETED))
-        return refuse_for_fate(refusal, runner->fate);
+    if (!runner_retire(runner, LIFECYCLE_DELETED))
+        return refuse_for_lifecycle(refusal, runner->lifecycle);
     Fault fault = {0};
     bool trashed = runner_close(runner, &fault);
     pthread_mutex_lock(&host->lock);
@@ -418,7 +420,7 @@ void host_enlist(Host *host, Runner *runner)
     pthread_mutex_lock(&host->lock);
     enlist(host, runner_hold(runner));
     if (host->halted)
-        runner_retire(runner, FATE_STOPPED);
+        runner_retire(runner, LIFECYCLE_STOPPED);
     pthread_mutex_unlock(&host->lock);
 }
 
@@ -452,7 +454,7 @@ void host_halt(Host *host)
     pthread_mutex_lock(&host->lock);
     host->halted = true;
     EACH (Runner *, runner, host->worlds)
-        runner_retire(*runner, FATE_STOPPED);
+        runner_retire(*runner, LIFECYCLE_STOPPED);
     pthread_mutex_unlock(&host->lock);
 }
 

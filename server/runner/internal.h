@@ -27,7 +27,12 @@ typedef struct {
 } Round;
 
 /* One that is withdrawn goes on in a cluster, but not from this node's copy. */
-typedef enum { FATE_RUNNING, FATE_STOPPED, FATE_DELETED, FATE_WITHDRAWN } Fate;
+typedef enum {
+    LIFECYCLE_RUNNING,
+    LIFECYCLE_STOPPED,
+    LIFECYCLE_DELETED,
+    LIFECYCLE_WITHDRAWN
+} Lifecycle;
 
 /* What only the world's thread touches, while there is one. */
 typedef struct {
@@ -65,13 +70,13 @@ struct Runner {
     RunnerState state;
 
     atomic_int history_lost; /* See runner_report_lost_history. */
-    atomic_bool called;      /* An order has arrived, or its fate has changed. */
+    atomic_bool called;      /* An order has arrived, or its lifecycle has changed. */
 
     /* Under the lock */
     pthread_mutex_t lock;
     pthread_cond_t wake;
     bool journal_moved;
-    Fate fate;
+    Lifecycle lifecycle;
     Orders inbox;
     size_t orders; /* Given and not yet returned. */
     Sim *events;   /* A reader of the world's recent events. */
@@ -92,8 +97,8 @@ bool runner_open(Runner *runner, Store *store, Sim *world, Fault *fault);
 bool runner_start(Runner *runner, Fault *fault);
 /* Any thread may. The summary keeps it until it is set again. */
 void runner_set_leader(Runner *runner, Leader leader);
-/* False if its fate was settled already. */
-bool runner_retire(Runner *runner, Fate fate);
+/* False if its lifecycle was settled already. */
+bool runner_retire(Runner *runner, Lifecycle lifecycle);
 /* After runner_retire: waits for the thread, and closes or trashes the file. */
 bool runner_close(Runner *runner, Fault *fault);
 
@@ -119,4 +124,4 @@ void runner_report_lost_history(Runner *runner, const char *what);
 
 /* These return false. */
 bool refuse_for_fault(Reply *refusal, const Fault *fault);
-bool refuse_for_fate(Reply *refusal, Fate fate);
+bool refuse_for_lifecycle(Reply *refusal, Lifecycle lifecycle);

@@ -103,10 +103,10 @@ static ReplayResult replay_to(Past *past, Scrubber *scrubber, Fixed t, Fault *fa
     if (!scrubber->replayer)
         scrubber->replayer =
             replayer_open(store_history(scrubber->reader), (SimOptions){{.players = true}});
-    if (!replayer_seek(scrubber->replayer, goal_at_time(t), fault))
+    if (!replayer_seek(scrubber->replayer, target_at_time(t), fault))
         return REPLAY_FAILED;
     ReplayResult result = REPLAY_PAUSED;
-    while (result == REPLAY_PAUSED && past_fate(past) == FATE_RUNNING)
+    while (result == REPLAY_PAUSED && past_lifecycle(past) == LIFECYCLE_RUNNING)
         result = replayer_run(scrubber->replayer, t, STEP_ITEMS, fault);
     return result;
 }
@@ -118,7 +118,7 @@ static bool arrive(Past *past, Scrubber *scrubber, Fixed t, Reply *refusal)
     if (result == REPLAY_FAILED)
         return refuse_for_fault(refusal, &fault);
     if (result == REPLAY_PAUSED)
-        return refuse_for_fate(refusal, past_fate(past));
+        return refuse_for_lifecycle(refusal, past_lifecycle(past));
     Fixed reached = replayer_world(scrubber->replayer)->status.now;
     return reached == t || refuse_moment(refusal, t, reached);
 }

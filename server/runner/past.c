@@ -18,7 +18,7 @@ typedef struct {
 
 struct Past {
     char *path;
-    _Atomic Fate fate;
+    _Atomic Lifecycle lifecycle;
 
     pthread_mutex_t lock;
     pthread_cond_t left;
@@ -55,9 +55,9 @@ const char *past_path(const Past *past)
     return past->path;
 }
 
-Fate past_fate(const Past *past)
+Lifecycle past_lifecycle(const Past *past)
 {
-    return past->fate;
+    return past->lifecycle;
 }
 
 Moments *past_moments(const Past *past)
@@ -68,10 +68,10 @@ Moments *past_moments(const Past *past)
 bool past_enter(Past *past, Reply *refusal)
 {
     pthread_mutex_lock(&past->lock);
-    Fate fate = past->fate;
-    past->visitors += fate == FATE_RUNNING;
+    Lifecycle lifecycle = past->lifecycle;
+    past->visitors += lifecycle == LIFECYCLE_RUNNING;
     pthread_mutex_unlock(&past->lock);
-    return fate == FATE_RUNNING || (refusal && refuse_for_fate(refusal, fate));
+    return lifecycle == LIFECYCLE_RUNNING || (refusal && refuse_for_lifecycle(refusal, lifecycle));
 }
 
 void past_leave(Past *past)
@@ -137,7 +137,7 @@ static bool ready_replayer(Past *past, Recaller *recaller, Fault *fault)
     SimOptions options = {{.event_bytes = RECALLED_BYTES, .players = true}, &recaller->tap};
     if (!recaller->replayer)
         recaller->replayer = replayer_open(store_history(recaller->reader), options);
-    return replayer_seek(recaller->replayer, goal_after_event(recaller->tap.query.after), fault);
+    return replayer_seek(recaller->replayer, target_after_event(recaller->tap.query.after), fault);
 }
 
 static bool has_all(const EventTap *tap)
@@ -266,10 +266,10 @@ void past_close_log(Past *past, LogReading *log)
 
 /* The end */
 
-void past_end(Past *past, Fate fate)
+void past_end(Past *past, Lifecycle lifecycle)
 {
     pthread_mutex_lock(&past->lock);
-    past->fate = fate;
+    past->lifecycle = lifecycle;
     pthread_mutex_unlock(&past->lock);
 }
 

@@ -11,7 +11,7 @@ typedef struct Past Past;
 
 Past *past_new(const char *path);
 /* Those who are reading give up soon, and no more may begin. */
-void past_end(Past *past, Fate fate);
+void past_end(Past *past, Lifecycle lifecycle);
 /* After past_end: waits for them, and closes every reader. */
 void past_close(Past *past);
 /* Closes the replayers that have lain unused. */
@@ -25,8 +25,8 @@ void past_leave(Past *past);
 Store *past_open_reader(Past *past, Reply *refusal);
 void past_close_reader(Past *past, Store *reader);
 const char *past_path(const Past *past);
-/* A long reading gives up once this is no longer FATE_RUNNING. */
-Fate past_fate(const Past *past);
+/* A long reading gives up once this is no longer LIFECYCLE_RUNNING. */
+Lifecycle past_lifecycle(const Past *past);
 Moments *past_moments(const Past *past);
 
 /* A log being written out. It starts as all zeros but for `end`, and must not move. */

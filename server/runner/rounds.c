@@ -333,24 +333,24 @@ static void run_round(Runner *runner, Orders *arrived)
 /* The thread */
 
 /* Sleeps until there is something to do, and takes the orders if there is room for a round. */
-static Fate await_work(Runner *runner, Orders *arrived)
+static Lifecycle await_work(Runner *runner, Orders *arrived)
 {
     double when = next_work(&runner->state);
     bool has_room = runner->state.rounds.count < UNCONFIRMED_LIMIT;
     pthread_mutex_lock(&runner->lock);
-    while (runner->fate == FATE_RUNNING && !runner->journal_moved &&
+    while (runner->lifecycle == LIFECYCLE_RUNNING && !runner->journal_moved &&
            !(has_room && runner->inbox.first) && seconds_now() < when)
         cond_wait_until(&runner->wake, &runner->lock, when);
     runner->journal_moved = false;
     runner->called = false;
-    Fate fate = runner->fate;
-    if (has_room || fate != FATE_RUNNING)
+    Lifecycle lifecycle = runner->lifecycle;
+    if (has_room || lifecycle != LIFECYCLE_RUNNING)
         orders_move(arrived, &runner->inbox);
     pthread_mutex_unlock(&runner->lock);
-    return fate;
+    return lifecycle;
 }
 
-static void finish(Runner *runner, Fate fate, Orders *unserved)
+static void finish(Runner *runner, Lifecycle lifecycle, Orders *unserved)
 {
     RunnerState *state = &runner->state;
     Fault fault = {0};
@@ -360,19 +360,20 @@ static void finish(Runner *runner, Fate fate, Orders *unserved)
     }
     Summary last = runner_summary(runner);
     last.closed = true;
-    last.withdrawn = fate == FATE_WITHDRAWN;
+    last.withdrawn = lifecycle == LIFECYCLE_WITHDRAWN;
     runner_publish(runner, &last);
     orders_move(unserved, &state->reads);
     orders_move(unserved, &state->advances);
     snapshots_give_up(state, unserved);
     for (Order *order = unserved->first; order; order = order->next)
-        refuse_for_fate(&order->reply, fate);
+        refuse_for_lifecycle(&order->reply, lifecycle);
     runner_return(runner, unserved);
     if (!state->journal)
         return;
     bool clean = journal_close(state->journal, &fault);
     state->journal = NULL;
-    if (fate == FATE_STOPPED && !(clean && store_rest(state->store, state->world, &fault)))
+    if (lifecycle == LIFECYCLE_STOPPED &&
+        !(clean && store_final_snapshot(state->store, state->world, &fault)))
         log_event(LOG_WARNING, "snapshot_failed", runner->name,
                   "stopped without a snapshot, which loses nothing: %s", fault.detail);
 }
@@ -383,8 +384,8 @@ void *rounds_run(void *context)
     RunnerState *state = &runner->state;
     clock_set(&state->clock, state->clock.speed, state->world->status.now, seconds_now());
     Orders arrived = {0};
-    Fate fate;
-    while ((fate = await_work(runner, &arrived)) == FATE_RUNNING) {
+    Lifecycle lifecycle;
+    while ((lifecycle = await_work(runner, &arrived)) == LIFECYCLE_RUNNING) {
         if (state->journal && !confirm_rounds(runner))
             rebuild(runner);
         if (state->rounds.count < UNCONFIRMED_LIMIT)
@@ -392,6 +393,6 @@ void *rounds_run(void *context)
         if (state->journal && !confirm_rounds(runner))
             rebuild(runner);
     }
-    finish(runner, fate, &arrived);
+    finish(runner, lifecycle, &arrived);
     return NULL;
 }

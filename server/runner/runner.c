@@ -55,12 +55,12 @@ bool refuse_for_fault(Reply *refusal, const Fault *fault)
     return problem(refusal, status, "%s", fault->detail);
 }
 
-bool refuse_for_fate(Reply *refusal, Fate fate)
+bool refuse_for_lifecycle(Reply *refusal, Lifecycle lifecycle)
 {
-    if (fate == FATE_WITHDRAWN)
+    if (lifecycle == LIFECYCLE_WITHDRAWN)
         return problem(refusal, 503, "this node has put its copy of the world away");
-    return fate == FATE_DELETED ? problem(refusal, 404, "the world has been deleted")
-                                : problem(refusal, 503, "the server is stopping");
+    return lifecycle == LIFECYCLE_DELETED ? problem(refusal, 404, "the world has been deleted")
+                                          : problem(refusal, 503, "the server is stopping");
 }
 
 void runner_log(const Runner *runner, const char *format, ...)
@@ -154,17 +154,17 @@ bool runner_start(Runner *runner, Fault *fault)
     return runner->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
 }
 
-bool runner_retire(Runner *runner, Fate fate)
+bool runner_retire(Runner *runner, Lifecycle lifecycle)
 {
     pthread_mutex_lock(&runner->lock);
-    bool settles = runner->fate == FATE_RUNNING;
+    bool settles = runner->lifecycle == LIFECYCLE_RUNNING;
     if (settles)
-        runner->fate = fate;
+        runner->lifecycle = lifecycle;
     runner->called = true;
     pthread_cond_signal(&runner->wake);
     pthread_mutex_unlock(&runner->lock);
     if (settles)
-        past_end(runner->past, fate);
+        past_end(runner->past, lifecycle);
     return settles;
 }
 
@@ -174,7 +174,7 @@ bool runner_close(Runner *runner, Fault *fault)
         pthread_join(runner->thread, NULL);
     past_close(runner->past);
     bool closed = true;
-    if (runner->fate == FATE_DELETED) {
+    if (runner->lifecycle == LIFECYCLE_DELETED) {
         closed = store_trash(runner->state.store, fault);
         runner->state.store = NULL;
     }
@@ -251,10 +251,11 @@ void runner_set_leader(Runner *runner, Leader leader)
 void runner_queue(Runner *runner, Order *order)
 {
     pthread_mutex_lock(&runner->lock);
-    Fate fate = runner->fate;
+    Lifecycle lifecycle = runner->lifecycle;
     /* A full world can still be paused, which is what empties a queue of advances. */
     size_t limit = order->kind == ORDER_SPEED ? 2 * ORDERS_LIMIT : ORDERS_LIMIT;
-    bool taken = fate == FATE_RUNNING && (runner->orders < limit || order->kind == ORDER_ROLE);
+    bool taken =
+        lifecycle == LIFECYCLE_RUNNING && (runner->orders < limit || order->kind == ORDER_ROLE);
     if (taken) {
         orders_append(&runner->inbox, order);
         runner->orders++;
@@ -263,10 +264,10 @@ void runner_queue(Runner *runner, Order *order)
     pthread_mutex_unlock(&runner->lock);
     if (taken)
         return;
-    if (fate == FATE_RUNNING)
+    if (lifecycle == LIFECYCLE_RUNNING)
         problem(&order->reply, 429, "%d requests are waiting for this world already", ORDERS_LIMIT);
     else
-        refuse_for_fate(&order->reply, fate);
+        refuse_for_lifecycle(&order->reply, lifecycle);
     mailbox_post(order->mailbox, &order->done);
 }
 

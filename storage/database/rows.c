@@ -67,12 +67,12 @@ void store_write_mark(Store *store, Sim *world, double speed)
     store_write(store, &(Record){.kind = RECORD_CLOCK, .at = moment_of(world), .speed = speed});
 }
 
-void store_write_resting(Store *store, Sim *world)
+void store_write_mark_hashes(Store *store, Sim *world)
 {
     sql_run(store, "UPDATE clock SET hashes = ?", "t", record_check(world).text);
 }
 
-bool store_read_resting(Store *store, Record *check, Writer *text)
+bool store_read_mark_hashes(Store *store, Record *check, Writer *text)
 {
     sqlite3_stmt *row =
         sql_rows(store, "SELECT t, inputs, events, hashes FROM clock WHERE hashes NOT NULL", "");

@@ -15,8 +15,8 @@ enum {
     WORK_PER_DAY = 50,
 };
 
-struct Packer {
-    Scribe scribe;
+struct ChunkWriter {
+    StepExecutor executor;
     ZSTD_CCtx *zstd;
     ZSTD_outBuffer chunk;
     int64_t owner, part, size;
@@ -24,17 +24,17 @@ struct Packer {
     char bytes[CHUNK_SIZE];
 };
 
-static bool run_here(void *context, Step *step, void *argument)
+static bool run_here(void *context, WriteStep *step, void *argument)
 {
     Store *store = context;
     step(store, argument);
     return !store->fault.kind;
 }
 
-static void run(Packer *packer, Step *step, void *argument)
+static void run(ChunkWriter *writer, WriteStep *step, void *argument)
 {
-    if (!packer->failed)
-        packer->failed = !packer->scribe.run(packer->scribe.context, step, argument);
+    if (!writer->failed)
+        writer->failed = !writer->executor.run(writer->executor.context, step, argument);
 }
 
 /* Steps */
@@ -55,9 +55,9 @@ static void choose_id(Store *store, void *id)
 
 static void write_chunk(Store *store, void *argument)
 {
-    const Packer *packer = argument;
-    sql_run(store, "INSERT INTO chunks VALUES (?, ?, ?)", "iib", packer->owner, packer->part,
-            packer->bytes, packer->chunk.pos);
+    const ChunkWriter *writer = argument;
+    sql_run(store, "INSERT INTO chunks VALUES (?, ?, ?)", "iib", writer->owner, writer->part,
+            writer->bytes, writer->chunk.pos);
 }
 
 /* A snapshot is kept until 4 * 2^k more have been taken, where 2^k is the highest power of two
@@ -77,91 +77,92 @@ static void write_manifest(Store *store, void *argument)
 
 /* Packing */
 
-static void sweep(Packer *packer)
+static void sweep(ChunkWriter *writer)
 {
-    for (bool more = true; more && !packer->failed;)
-        run(packer, sweep_some, &more);
+    for (bool more = true; more && !writer->failed;)
+        run(writer, sweep_some, &more);
 }
 
-static Packer *packer_new(Scribe scribe)
+static ChunkWriter *chunk_writer_new(StepExecutor executor)
 {
-    Packer *packer = mem_new(sizeof *packer);
-    packer->scribe = scribe;
-    packer->chunk = (ZSTD_outBuffer){packer->bytes, sizeof packer->bytes, 0};
-    packer->zstd = ZSTD_createCCtx();
-    if (!packer->zstd)
+    ChunkWriter *writer = mem_new(sizeof *writer);
+    writer->executor = executor;
+    writer->chunk = (ZSTD_outBuffer){writer->bytes, sizeof writer->bytes, 0};
+    writer->zstd = ZSTD_createCCtx();
+    if (!writer->zstd)
         abort();
-    ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-    ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_checksumFlag, 1);
-    return packer;
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_checksumFlag, 1);
+    return writer;
 }
 
-static void compress(Packer *packer, const char *bytes, size_t size, ZSTD_EndDirective directive)
+static void compress(ChunkWriter *writer, const char *bytes, size_t size,
+                     ZSTD_EndDirective directive)
 {
     ZSTD_inBuffer in = {bytes, size, 0};
-    for (bool done = false; !done && !packer->failed;) {
-        size_t left = ZSTD_compressStream2(packer->zstd, &packer->chunk, &in, directive);
+    for (bool done = false; !done && !writer->failed;) {
+        size_t left = ZSTD_compressStream2(writer->zstd, &writer->chunk, &in, directive);
         if (ZSTD_isError(left))
             abort(); /* Only for lack of memory. */
         bool ended = directive == ZSTD_e_end && left == 0;
         done = directive == ZSTD_e_end ? ended : in.pos == in.size;
-        if (packer->chunk.pos == packer->chunk.size || ended) {
-            run(packer, write_chunk, packer);
-            packer->part++;
-            packer->size += (int64_t)packer->chunk.pos;
-            packer->chunk.pos = 0;
+        if (writer->chunk.pos == writer->chunk.size || ended) {
+            run(writer, write_chunk, writer);
+            writer->part++;
+            writer->size += (int64_t)writer->chunk.pos;
+            writer->chunk.pos = 0;
         }
     }
 }
 
-Packer *snapshot_begin(Scribe scribe)
+ChunkWriter *snapshot_begin(StepExecutor executor)
 {
-    Packer *packer = packer_new(scribe);
-    sweep(packer); /* An abandoned snapshot may have left chunks under the next id. */
-    run(packer, choose_id, &packer->owner);
-    return packer;
+    ChunkWriter *writer = chunk_writer_new(executor);
+    sweep(writer); /* An abandoned snapshot may have left chunks under the next id. */
+    run(writer, choose_id, &writer->owner);
+    return writer;
 }
 
-bool snapshot_feed(Packer *packer, const char *bytes, size_t size)
+bool snapshot_feed(ChunkWriter *writer, const char *bytes, size_t size)
 {
-    compress(packer, bytes, size, ZSTD_e_continue);
-    return !packer->failed;
+    compress(writer, bytes, size, ZSTD_e_continue);
+    return !writer->failed;
 }
 
-bool snapshot_end(Packer *packer, SnapshotInfo manifest)
+bool snapshot_end(ChunkWriter *writer, SnapshotInfo manifest)
 {
-    compress(packer, "", 0, ZSTD_e_end);
-    manifest.id = packer->owner;
-    manifest.size = packer->size;
-    run(packer, write_manifest, &manifest);
-    bool stored = !packer->failed;
-    sweep(packer);
-    snapshot_abandon(packer);
+    compress(writer, "", 0, ZSTD_e_end);
+    manifest.id = writer->owner;
+    manifest.size = writer->size;
+    run(writer, write_manifest, &manifest);
+    bool stored = !writer->failed;
+    sweep(writer);
+    snapshot_abandon(writer);
     return stored;
 }
 
-void snapshot_abandon(Packer *packer)
+void snapshot_abandon(ChunkWriter *writer)
 {
-    ZSTD_freeCCtx(packer->zstd);
-    free(packer);
+    ZSTD_freeCCtx(writer->zstd);
+    free(writer);
 }
 
-static void drain_to_packer(void *packer, const char *bytes, size_t size)
+static void drain_to_chunks(void *writer, const char *bytes, size_t size)
 {
-    snapshot_feed(packer, bytes, size);
+    snapshot_feed(writer, bytes, size);
 }
 
-static void pack_world(Packer *packer, Sim *world, bool epoch)
+static void write_world(ChunkWriter *writer, Sim *world, bool epoch)
 {
-    sim_save(world, KITH_SAVED_GAME, drain_to_packer, packer);
+    sim_save(world, KITH_SAVED_GAME, drain_to_chunks, writer);
     snapshot_end(
-        packer,
+        writer,
         (SnapshotInfo){.at = moment_of(world), .rules = world->engine->rules, .epoch = epoch});
 }
 
 void snapshot_write(Store *store, Sim *world, bool epoch)
 {
-    pack_world(snapshot_begin((Scribe){run_here, store}), world, epoch);
+    write_world(snapshot_begin((StepExecutor){run_here, store}), world, epoch);
 }
 
 void snapshot_write_if_missing(Store *store, Sim *world)
@@ -180,24 +181,24 @@ void snapshot_write_if_missing(Store *store, Sim *world)
 void snapshot_rewrite(Store *store, int64_t id, Sim *world)
 {
     sql_run(store, "DELETE FROM snapshots WHERE id = ?", "i", id);
-    Packer *packer = snapshot_begin((Scribe){run_here, store});
-    packer->owner = id;
-    pack_world(packer, world, false);
+    ChunkWriter *writer = snapshot_begin((StepExecutor){run_here, store});
+    writer->owner = id;
+    write_world(writer, world, false);
 }
 
 void epoch_write(Store *store, const Record *epoch)
 {
-    Packer *packer = snapshot_begin((Scribe){run_here, store});
-    snapshot_feed(packer, epoch->text, epoch->size);
-    snapshot_end(packer, (SnapshotInfo){.at = epoch->at, .rules = epoch->rules, .epoch = true});
+    ChunkWriter *writer = snapshot_begin((StepExecutor){run_here, store});
+    snapshot_feed(writer, epoch->text, epoch->size);
+    snapshot_end(writer, (SnapshotInfo){.at = epoch->at, .rules = epoch->rules, .epoch = true});
 }
 
 void definition_write(Store *store, const char *text, size_t size)
 {
-    Packer *packer = packer_new((Scribe){run_here, store});
-    packer->owner = DEFINITION_CHUNKS;
-    compress(packer, text, size, ZSTD_e_end);
-    snapshot_abandon(packer);
+    ChunkWriter *writer = chunk_writer_new((StepExecutor){run_here, store});
+    writer->owner = DEFINITION_CHUNKS;
+    compress(writer, text, size, ZSTD_e_end);
+    snapshot_abandon(writer);
 }
 
 /* Reading */

@@ -8,22 +8,22 @@
 enum { DEFINITION_CHUNKS = 0 };
 
 /* A small piece of writing, to be run in a transaction. */
-typedef void Step(Store *store, void *argument);
+typedef void WriteStep(Store *store, void *argument);
 
 /* Gets steps run, one at a time. False once it has given up. */
 typedef struct {
-    bool (*run)(void *context, Step *step, void *argument);
+    bool (*run)(void *context, WriteStep *step, void *argument);
     void *context;
-} Scribe;
+} StepExecutor;
 
-typedef struct Packer Packer;
+typedef struct ChunkWriter ChunkWriter;
 
-Packer *snapshot_begin(Scribe scribe);
-/* False once the scribe has given up. */
-bool snapshot_feed(Packer *packer, const char *bytes, size_t size);
-/* Writes the manifest, with its own id and size, and thins older snapshots. Frees the packer. */
-bool snapshot_end(Packer *packer, SnapshotInfo manifest);
-void snapshot_abandon(Packer *packer);
+ChunkWriter *snapshot_begin(StepExecutor executor);
+/* False once the executor has given up. */
+bool snapshot_feed(ChunkWriter *writer, const char *bytes, size_t size);
+/* Writes the manifest, with its own id and size, and thins older snapshots. Frees the writer. */
+bool snapshot_end(ChunkWriter *writer, SnapshotInfo manifest);
+void snapshot_abandon(ChunkWriter *writer);
 
 /* These write within the caller's transaction. */
 void snapshot_write(Store *store, Sim *world, bool epoch);

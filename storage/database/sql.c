@@ -220,10 +220,10 @@ static bool read_format(Store *store, StoreRole role, int64_t *format, Fault *fa
 static bool can_go_on(Store *store, Fault *fault)
 {
     int rules = (int)sql_number(store, "SELECT rules FROM world");
-    bool at_rest =
+    bool stopped_cleanly =
         sql_number(store, "SELECT count() FROM clock JOIN snapshots USING (t, inputs, events)");
-    return sql_ok(store, fault) &&
-           (engine_for(rules) || (at_rest && rules < KITH_RULES) || fault_for_rules(fault, rules));
+    return sql_ok(store, fault) && (engine_for(rules) || (stopped_cleanly && rules < KITH_RULES) ||
+                                    fault_for_rules(fault, rules));
 }
 
 bool sql_connect(Store *store, const char *file, StoreRole role, bool create, Fault *fault)

@@ -49,9 +49,9 @@ bool sql_commit(Store *store, Fault *fault);
 void store_write(void *store, const Record *record);
 void store_write_mark(Store *store, Sim *world, double speed);
 /* The hashes at the mark, which the next mark clears. */
-void store_write_resting(Store *store, Sim *world);
+void store_write_mark_hashes(Store *store, Sim *world);
 /* In these two, the check's text goes into `text`. */
-bool store_read_resting(Store *store, Record *check, Writer *text);
+bool store_read_mark_hashes(Store *store, Record *check, Writer *text);
 bool column_hashes(Store *store, sqlite3_stmt *row, int column, Record *check, Writer *text);
 /* The answer's body goes into `body`. */
 bool store_read_answer(Store *store, const char *key, Answer *answer, Writer *body);

@@ -118,7 +118,7 @@ void draft_end_at(Store *store, Sim *world)
     sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)world->engine->rules);
     snapshot_write_if_missing(store, world);
     store_write_mark(store, world, 0);
-    store_write_resting(store, world);
+    store_write_mark_hashes(store, world);
 }
 
 /* Moves everything from the write-ahead log into the file itself. */
@@ -156,7 +156,7 @@ void draft_discard(Store *store)
     store_close(store);
 }
 
-Store *store_create(const char *path, Origin origin, Sim *world, Fault *fault)
+Store *store_create(const char *path, CreateOptions origin, Sim *world, Fault *fault)
 {
     Store *store = draft_open(path, origin.source, fault);
     if (!store)
@@ -243,7 +243,7 @@ char *store_take_notices(Store *store)
     return notices;
 }
 
-bool store_rest(Store *store, Sim *world, Fault *fault)
+bool store_final_snapshot(Store *store, Sim *world, Fault *fault)
 {
     StoreInfo info;
     if (!store_info(store, &info, fault))
@@ -253,7 +253,7 @@ bool store_rest(Store *store, Sim *world, Fault *fault)
 
     sql_begin(store);
     snapshot_write_if_missing(store, world);
-    store_write_resting(store, world);
+    store_write_mark_hashes(store, world);
     store_expire_answers(store, INT64_MAX);
     return sql_commit(store, fault);
 }

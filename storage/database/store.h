@@ -2,7 +2,7 @@
  * has at most one owner, who alone writes, and any number of readers, in any process.
  *
  *     serving:   store_create, or store_open and store_resume; then journal_open
- *     stopping:  journal_close, store_rest, store_close
+ *     stopping:  journal_close, store_final_snapshot, store_close
  *     a failed commit:   journal_close, store_resume, journal_open
  *
  * While a journal is open it has the owner's Store, and others may only call store_path on it. */
@@ -21,11 +21,11 @@ char *store_path_in(const char *folder, const char *name);
 typedef struct {
     uint64_t source; /* A digest of the world file as written, or 0. */
     double speed;
-} Origin;
+} CreateOptions;
 
 /* Stores a world that has just been opened as `logged`, and owns the file, which appears whole or
  * not at all. Makes the folder if need be. FAULT_EXISTS if the name is taken. */
-Store *store_create(const char *path, Origin origin, Sim *world, Fault *fault);
+Store *store_create(const char *path, CreateOptions origin, Sim *world, Fault *fault);
 
 typedef enum { STORE_OWNER, STORE_READER } StoreRole;
 
@@ -63,7 +63,7 @@ char *store_take_notices(Store *store);
 
 /* At a clean stop, with the world at its mark: takes a snapshot on this thread, so that the next
  * start has nothing to replay. */
-bool store_rest(Store *store, Sim *world, Fault *fault);
+bool store_final_snapshot(Store *store, Sim *world, Fault *fault);
 
 /* For the owner: moves the file into "trash" beside it, and closes the store, even on failure. */
 bool store_trash(Store *store, Fault *fault);

@@ -88,31 +88,32 @@ typedef enum { READ_RECORD, READ_END, READ_FAILED } ReadResult;
 typedef struct {
     Fixed t;
     int64_t events;
-} Goal;
+} SeekTarget;
 
 /* To see the world at `t`. For the events from `t` on, ask for t - 1. */
-static inline Goal goal_at_time(Fixed t)
+static inline SeekTarget target_at_time(Fixed t)
 {
-    return (Goal){t, INT64_MAX};
+    return (SeekTarget){t, INT64_MAX};
 }
 
 /* To see the events above `seq`. */
-static inline Goal goal_after_event(int64_t seq)
+static inline SeekTarget target_after_event(int64_t seq)
 {
-    return (Goal){NEVER, seq};
+    return (SeekTarget){NEVER, seq};
 }
 
 /* A source of records. An implementation starts with this struct. */
-typedef struct History {
+typedef struct WorldHistory {
     /* The record is valid until the next call. A live history may have more after READ_END. */
-    ReadResult (*next)(struct History *history, Record *record, Fault *fault);
-    /* Moves to the best start for `goal`. `*world` is where the reader stands, or NULL. If that is
-     * no worse than any other start, nothing changes. Otherwise it is replaced, but not closed, by
-     * a world opened with `options`, or by NULL if the next record will begin one. This is NULL for
-     * a history that is only read straight through. */
-    bool (*seek)(struct History *history, Goal goal, SimOptions options, Sim **world, Fault *fault);
-    void (*close)(struct History *history);
-} History;
+    ReadResult (*next)(struct WorldHistory *history, Record *record, Fault *fault);
+    /* Moves to the best start for `target`. `*world` is where the reader stands, or NULL. If that
+     * is no worse than any other start, nothing changes. Otherwise it is replaced, but not closed,
+     * by a world opened with `options`, or by NULL if the next record will begin one. This is NULL
+     * for a history that is only read straight through. */
+    bool (*seek)(struct WorldHistory *history, SeekTarget target, SimOptions options, Sim **world,
+                 Fault *fault);
+    void (*close)(struct WorldHistory *history);
+} WorldHistory;
 
 /* A time, for messages: "1500.5". */
 typedef struct {

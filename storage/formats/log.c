@@ -118,7 +118,7 @@ static bool read_rules(const json_t *line, Record *record, Errors *errors)
 /* Reading lines */
 
 typedef struct {
-    History history;
+    WorldHistory history;
     FILE *file;
     bool inputs_only;
     int64_t line, inputs;
@@ -319,7 +319,7 @@ static ReadResult read_next(LogReader *reader, Record *record, Fault *fault)
     return READ_FAILED;
 }
 
-static ReadResult log_next(History *history, Record *record, Fault *fault)
+static ReadResult log_next(WorldHistory *history, Record *record, Fault *fault)
 {
     LogReader *reader = (LogReader *)history;
     ReadResult read = read_next(reader, record, fault);
@@ -330,7 +330,7 @@ static ReadResult log_next(History *history, Record *record, Fault *fault)
     return read;
 }
 
-static void log_close(History *history)
+static void log_close(WorldHistory *history)
 {
     LogReader *reader = (LogReader *)history;
     json_decref(reader->json);
@@ -339,7 +339,7 @@ static void log_close(History *history)
     free(reader);
 }
 
-static History *open_lines(FILE *file, bool inputs_only)
+static WorldHistory *open_lines(FILE *file, bool inputs_only)
 {
     LogReader *reader = mem_new(sizeof *reader);
     *reader = (LogReader){.history = {.next = log_next, .close = log_close},
@@ -348,12 +348,12 @@ static History *open_lines(FILE *file, bool inputs_only)
     return &reader->history;
 }
 
-History *log_history(FILE *file)
+WorldHistory *log_history(FILE *file)
 {
     return open_lines(file, false);
 }
 
-History *inputs_history(FILE *file)
+WorldHistory *inputs_history(FILE *file)
 {
     return open_lines(file, true);
 }

@@ -15,6 +15,6 @@ bool read_hashes(const json_t *object, Record *check, Writer *text);
 /* Both read straight through, and leave the file open. */
 
 /* A log. It ends in FAULT_CUT_SHORT if its last line is not its end. */
-History *log_history(FILE *file);
+WorldHistory *log_history(FILE *file);
 /* Inputs alone, numbered from 1 whatever their `seq`. */
-History *inputs_history(FILE *file);
+WorldHistory *inputs_history(FILE *file);

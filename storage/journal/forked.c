@@ -20,7 +20,7 @@ static void drain_to_pipe(void *context, const char *bytes, size_t size)
     }
 }
 
-void give_way(void)
+void lower_priority(void)
 {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
 }
@@ -33,12 +33,12 @@ static _Noreturn void be_child(int pipe, KithPart part, Sim *world)
         _exit(1);
     close(STDIN_FILENO);
     closefrom(STDERR_FILENO);
-    give_way();
+    lower_priority();
     sim_save(world, part, drain_to_pipe, NULL);
     _exit(0);
 }
 
-bool forked_start(Forked *forked, KithPart part, Sim *world, Fault *fault)
+bool forked_start(ForkedSave *forked, KithPart part, Sim *world, Fault *fault)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) < 0)
@@ -51,11 +51,11 @@ bool forked_start(Forked *forked, KithPart part, Sim *world, Fault *fault)
         close(ends[0]);
     }
     close(ends[1]);
-    *forked = (Forked){.child = child, .pipe = ends[0]};
+    *forked = (ForkedSave){.child = child, .pipe = ends[0]};
     return child > 0;
 }
 
-ssize_t forked_read(Forked *forked, void *buffer, size_t size)
+ssize_t forked_read(ForkedSave *forked, void *buffer, size_t size)
 {
     ssize_t got;
     do
@@ -66,7 +66,7 @@ ssize_t forked_read(Forked *forked, void *buffer, size_t size)
     return got;
 }
 
-bool forked_finish(Forked *forked)
+bool forked_finish(ForkedSave *forked)
 {
     if (!forked->ended)
         kill(forked->child, SIGKILL);

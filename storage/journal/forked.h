@@ -8,15 +8,15 @@ typedef struct {
     pid_t child;
     int pipe; /* Blocking. It may be polled, or made non-blocking. */
     bool ended;
-} Forked;
+} ForkedSave;
 
 /* On the world's thread. */
-bool forked_start(Forked *forked, KithPart part, Sim *world, Fault *fault);
+bool forked_start(ForkedSave *forked, KithPart part, Sim *world, Fault *fault);
 /* As read(2), but never interrupted: 0 at the end. */
-ssize_t forked_read(Forked *forked, void *buffer, size_t size);
+ssize_t forked_read(ForkedSave *forked, void *buffer, size_t size);
 /* Always call it, once. It stops a child that has not finished. True if all was written and
  * read. */
-bool forked_finish(Forked *forked);
+bool forked_finish(ForkedSave *forked);
 
 /* Lowers the priority of the calling thread, and on Linux of no other. The child calls it. */
-void give_way(void);
+void lower_priority(void);

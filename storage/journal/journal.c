@@ -22,7 +22,7 @@ typedef VEC(Entry) Entries;
 typedef struct {
     Publisher publisher;
     ReplicaState followed;
-} Role;
+} ClusterRole;
 
 struct Journal {
     Store *store;
@@ -32,24 +32,24 @@ struct Journal {
 
     /* The world's thread's */
     Entries staged;
-    Role next_role;
+    ClusterRole next_role;
     bool role_changed;
     Ticket submitted;
     Store *reader; /* For stored answers, once one is asked for. */
-    Writer recalled;
+    Writer answer_body;
     Moment last_snapshot;
     int snapshot_rules;
     pthread_t snapshotter;
     bool must_join;
-    Forked forked; /* The snapshot's thread's, while there is one. */
+    ForkedSave forked; /* The snapshot's thread's, while there is one. */
 
     /* Under the lock */
     pthread_mutex_t lock;
     pthread_cond_t work, progress;
     Entries queued, committing;
     Record mark; /* The latest submitted. Only the world's thread changes it. */
-    Role role;
-    Step *step; /* Waiting to be run. */
+    ClusterRole role;
+    WriteStep *step; /* Waiting to be run. */
     void *step_argument;
     bool step_succeeded;
     bool closing;
@@ -128,7 +128,7 @@ static void commit_group(Journal *journal)
     journal->queued = spare;
     Record mark = journal->mark;
     Ticket ticket = journal->status.submitted;
-    Role role = journal->role;
+    ClusterRole role = journal->role;
     ReplicaState replica_state =
         role.followed.stream ? role.followed : journal->status.replica_state;
 
@@ -202,7 +202,7 @@ static void *commit_forever(void *argument)
 
 /* A snapshot's thread */
 
-static bool hand_over(void *context, Step *step, void *argument)
+static bool hand_over(void *context, WriteStep *step, void *argument)
 {
     Journal *journal = context;
     pthread_mutex_lock(&journal->lock);
@@ -223,19 +223,19 @@ static void *take_snapshot(void *argument)
 {
     Journal *journal = argument;
     double began = seconds_now();
-    give_way();
-    Packer *packer = snapshot_begin((Scribe){hand_over, journal});
+    lower_priority();
+    ChunkWriter *writer = snapshot_begin((StepExecutor){hand_over, journal});
     char buffer[64 << 10];
     ssize_t size;
     while ((size = forked_read(&journal->forked, buffer, sizeof buffer)) > 0 &&
-           snapshot_feed(packer, buffer, (size_t)size)) {
+           snapshot_feed(writer, buffer, (size_t)size)) {
     }
     bool whole = forked_finish(&journal->forked), stored = false;
     if (whole)
         stored = snapshot_end(
-            packer, (SnapshotInfo){.at = journal->last_snapshot, .rules = journal->snapshot_rules});
+            writer, (SnapshotInfo){.at = journal->last_snapshot, .rules = journal->snapshot_rules});
     else
-        snapshot_abandon(packer);
+        snapshot_abandon(writer);
 
     pthread_mutex_lock(&journal->lock);
     if (!whole && !journal->status.snapshot_fault.kind)
@@ -305,7 +305,7 @@ bool journal_close(Journal *journal, Fault *fault)
         vec_free(lists[i]);
     }
     store_close(journal->reader);
-    writer_free(&journal->recalled);
+    writer_free(&journal->answer_body);
     pthread_mutex_destroy(&journal->lock);
     pthread_cond_destroy(&journal->work);
     pthread_cond_destroy(&journal->progress);
@@ -342,13 +342,13 @@ void journal_answer(Journal *journal, const Answer *answer)
 
 void journal_lead(Journal *journal, Publisher publisher)
 {
-    journal->next_role = (Role){.publisher = publisher};
+    journal->next_role = (ClusterRole){.publisher = publisher};
     journal->role_changed = true;
 }
 
 void journal_follow(Journal *journal, ReplicaState replica_state)
 {
-    journal->next_role = (Role){.followed = replica_state};
+    journal->next_role = (ClusterRole){.followed = replica_state};
     journal->role_changed = true;
 }
 
@@ -393,30 +393,30 @@ bool journal_wait(Journal *journal, Ticket ticket, Fault *fault)
     return confirmed;
 }
 
-static bool recall_among(Journal *journal, const Entries *entries, const char *key,
-                         Recalled *recalled)
+static bool find_answer_in(Journal *journal, const Entries *entries, const char *key,
+                           AnswerLookup *lookup)
 {
     for (uint32_t i = entries->count; i-- > 0;) {
         Answer answer = entries->at[i].record.answer;
         if (!answer.key || strcmp(answer.key, key) != 0)
             continue;
-        put_format(&journal->recalled, "%s", answer.body ? answer.body : "");
+        put_format(&journal->answer_body, "%s", answer.body ? answer.body : "");
         answer.key = key;
-        answer.body = writer_text(&journal->recalled);
-        *recalled = (Recalled){true, answer, entries->at[i].ticket};
+        answer.body = writer_text(&journal->answer_body);
+        *lookup = (AnswerLookup){true, answer, entries->at[i].ticket};
         return true;
     }
     return false;
 }
 
-bool journal_recall(Journal *journal, const char *key, Recalled *recalled, Fault *fault)
+bool journal_find_answer(Journal *journal, const char *key, AnswerLookup *lookup, Fault *fault)
 {
-    *recalled = (Recalled){0};
-    writer_clear(&journal->recalled);
+    *lookup = (AnswerLookup){0};
+    writer_clear(&journal->answer_body);
     pthread_mutex_lock(&journal->lock);
-    bool pending = recall_among(journal, &journal->staged, key, recalled) ||
-                   recall_among(journal, &journal->queued, key, recalled) ||
-                   recall_among(journal, &journal->committing, key, recalled);
+    bool pending = find_answer_in(journal, &journal->staged, key, lookup) ||
+                   find_answer_in(journal, &journal->queued, key, lookup) ||
+                   find_answer_in(journal, &journal->committing, key, lookup);
     pthread_mutex_unlock(&journal->lock);
     if (pending)
         return true;
@@ -426,8 +426,7 @@ bool journal_recall(Journal *journal, const char *key, Recalled *recalled, Fault
         journal->reader = store_open(store_path(journal->store), STORE_READER, fault);
     if (!journal->reader)
         return false;
-    recalled->found =
-        store_read_answer(journal->reader, key, &recalled->answer, &journal->recalled);
+    lookup->found = store_read_answer(journal->reader, key, &lookup->answer, &journal->answer_body);
     return sql_ok(journal->reader, fault);
 }
 

@@ -54,12 +54,12 @@ bool journal_wait(Journal *journal, Ticket ticket, Fault *fault);
 
 typedef struct {
     bool found;
-    Answer answer; /* Valid until the next recall. */
+    Answer answer; /* Valid until the next lookup. */
     Ticket ticket; /* That it waits for: 0 if stored, and the next one if not yet submitted. */
-} Recalled;
+} AnswerLookup;
 
 /* Looks a key up, among the unconfirmed too. */
-bool journal_recall(Journal *journal, const char *key, Recalled *recalled, Fault *fault);
+bool journal_find_answer(Journal *journal, const char *key, AnswerLookup *lookup, Fault *fault);
 
 /* Whether enough work has built up since the last snapshot, and none is under way. Cheap. */
 bool journal_snapshot_due(Journal *journal, Sim *world, bool flat_out);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    History history;
+    WorldHistory history;
     GroupReader reader;
     Sim *world;
     Recorder recorder;
@@ -24,7 +24,7 @@ static bool reached_mark(const GroupHistory *groups, Fault *fault)
 }
 
 /* What is no part of the history goes to the recorder alone. */
-static ReadResult next_of_groups(History *history, Record *record, Fault *fault)
+static ReadResult next_of_groups(WorldHistory *history, Record *record, Fault *fault)
 {
     GroupHistory *groups = (GroupHistory *)history;
     if (groups->at_mark && !reached_mark(groups, fault))
@@ -42,15 +42,15 @@ static ReadResult next_of_groups(History *history, Record *record, Fault *fault)
     return read;
 }
 
-static bool start_from_world(History *history, Goal goal, SimOptions options, Sim **world,
-                             Fault *fault)
+static bool start_from_world(WorldHistory *history, SeekTarget target, SimOptions options,
+                             Sim **world, Fault *fault)
 {
-    (void)goal, (void)options, (void)fault;
+    (void)target, (void)options, (void)fault;
     *world = ((GroupHistory *)history)->world;
     return true;
 }
 
-static void close_groups(History *history)
+static void close_groups(WorldHistory *history)
 {
     group_close(&((GroupHistory *)history)->reader);
 }
@@ -68,8 +68,8 @@ bool group_replay(GroupReader reader, Sim *world, Recorder recorder, double *spe
                            recorder,
                            {.speed = *speed}};
     Replayer *replayer = replayer_open(&groups.history, (SimOptions){0});
-    replayer_observe(replayer, (Observer){.checked = take_census, .context = &groups});
-    bool replayed = replayer_seek(replayer, goal_at_time(NEVER), fault) &&
+    replayer_observe(replayer, (ReplayObserver){.checked = take_census, .context = &groups});
+    bool replayed = replayer_seek(replayer, target_at_time(NEVER), fault) &&
                     replayer_run(replayer, NEVER, 0, fault) == REPLAY_ENDED;
     replayer_finish(replayer);
     *speed = groups.mark.speed;

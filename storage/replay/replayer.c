@@ -13,9 +13,9 @@ typedef struct {
 } Start;
 
 struct Replayer {
-    History *history;
+    WorldHistory *history;
     SimOptions options;
-    Observer observer;
+    ReplayObserver observer;
     Sim *world;
 
     Record next; /* Read, and not yet reached. */
@@ -28,14 +28,14 @@ struct Replayer {
     Fixed last_good; /* The time of the last check that held, or NEVER. */
 };
 
-Replayer *replayer_open(History *history, SimOptions options)
+Replayer *replayer_open(WorldHistory *history, SimOptions options)
 {
     Replayer *replayer = mem_new(sizeof *replayer);
     *replayer = (Replayer){history, options, .skipped = -1, .last_good = NEVER};
     return replayer;
 }
 
-void replayer_observe(Replayer *replayer, Observer observer)
+void replayer_observe(Replayer *replayer, ReplayObserver observer)
 {
     replayer->observer = observer;
 }
@@ -83,13 +83,13 @@ int replayer_rules_skipped(const Replayer *replayer)
     return replayer->skipped;
 }
 
-bool replayer_seek(Replayer *replayer, Goal goal, Fault *fault)
+bool replayer_seek(Replayer *replayer, SeekTarget target, Fault *fault)
 {
-    History *history = replayer->history;
+    WorldHistory *history = replayer->history;
     if (!history->seek)
         return fault_set(fault, FAULT_IO, "this history can only be read straight through");
     Sim *current = replayer->failed ? NULL : replayer->world, *start = current;
-    replayer->failed = !history->seek(history, goal, replayer->options, &start, fault);
+    replayer->failed = !history->seek(history, target, replayer->options, &start, fault);
     if (!replayer->failed && (!start || start != current)) {
         replace_world(replayer, start);
         replayer->last_good = NEVER;

@@ -1,23 +1,23 @@
 /* The one replayer: for restarts, old events, the past, forks, log files and followers. It reads
- * a History, applies its inputs and verifies its checks, a slice at a time. Each epoch is run by
- * the engine of its own rules.
+ * a WorldHistory, applies its inputs and verifies its checks, a slice at a time. Each epoch is run
+ * by the engine of its own rules.
  *
  *     Store *reader = store_open(path, STORE_READER, &fault);
  *     Replayer *replayer = replayer_open(store_history(reader), (SimOptions){.tap = &tap});
- *     replayer_seek(replayer, goal_after_event(tap.query.after), &fault);
+ *     replayer_seek(replayer, target_after_event(tap.query.after), &fault);
  *     while (!tap.stopped && replayer_run(replayer, NEVER, 1000, &fault) == REPLAY_PAUSED) {}
  */
 #pragma once
 #include "storage/database/store.h"
 
 /* A stored world's, as far as is committed at each moment. The store must outlive it. */
-History *store_history(Store *store);
+WorldHistory *store_history(Store *store);
 
 typedef struct Replayer Replayer;
 
 /* Takes the history, and opens each world with `options`. Without a seek, it starts from the first
  * record. */
-Replayer *replayer_open(History *history, SimOptions options);
+Replayer *replayer_open(WorldHistory *history, SimOptions options);
 void replayer_close(Replayer *replayer);
 
 /* Each may be NULL. */
@@ -27,13 +27,13 @@ typedef struct {
     /* Before a world gives way to one of newer rules, which will be opened with `options`. */
     void (*leaving)(void *context, Sim *world, SimOptions *options);
     void *context;
-} Observer;
+} ReplayObserver;
 
-void replayer_observe(Replayer *replayer, Observer observer);
+void replayer_observe(Replayer *replayer, ReplayObserver observer);
 
-/* Goes to the latest good snapshot at or before the goal, or stays if it is nearer already.
- * FAULT_GONE if the goal lies before a saved game, or needs an engine that this program lacks. */
-bool replayer_seek(Replayer *replayer, Goal goal, Fault *fault);
+/* Goes to the latest good snapshot at or before the target, or stays if it is nearer already.
+ * FAULT_GONE if the target lies before a saved game, or needs an engine that this program lacks. */
+bool replayer_seek(Replayer *replayer, SeekTarget target, Fault *fault);
 
 typedef enum {
     REPLAY_REACHED, /* The world is at `until`, after all inputs at that instant. */

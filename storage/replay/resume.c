@@ -5,7 +5,7 @@
 static Sim *replay_tail(Store *store, Moment mark, SimOptions options, Fault *fault)
 {
     Replayer *replayer = replayer_open(store_history(store), options);
-    bool replayed = replayer_seek(replayer, goal_at_time(NEVER), fault) &&
+    bool replayed = replayer_seek(replayer, target_at_time(NEVER), fault) &&
                     replayer_run(replayer, NEVER, 0, fault) == REPLAY_ENDED;
     if (replayed && !moment_equal(moment_of(replayer_world(replayer)), mark))
         replayed = fault_set(fault, FAULT_DIVERGED, "replaying it does not lead to its last event");
@@ -21,14 +21,14 @@ static bool write_epoch(Store *store, const StoreInfo *info, Sim *old, Sim *worl
 {
     sql_begin(store);
     Record last;
-    Writer resting = {0};
+    Writer mark_hashes = {0};
     if (old) {
         snapshot_write_if_missing(store, old);
         last = record_check(old);
     }
-    if (old || store_read_resting(store, &last, &resting))
+    if (old || store_read_mark_hashes(store, &last, &mark_hashes))
         store_write(store, &last);
-    writer_free(&resting);
+    writer_free(&mark_hashes);
     snapshot_write(store, world, true);
     sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)KITH_RULES);
     store_write_mark(store, world, info->speed);

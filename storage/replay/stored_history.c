@@ -8,12 +8,12 @@
 #include <string.h>
 
 typedef struct {
-    History history;
+    WorldHistory history;
     Store *store;
     bool follows_mark;
     int last_rules;
     Moment end;
-    bool end_told; /* Its clock mark has been given. */
+    bool end_given; /* Its clock mark has been given. */
 
     bool begun;
     int64_t inputs;     /* Given so far. */
@@ -21,9 +21,9 @@ typedef struct {
     SnapshotInfo epoch; /* The next one to give, if its id is not 0. */
 
     Writer text; /* Behind the record last given. */
-} Stored;
+} StoredHistory;
 
-static void find_next_epoch(Stored *stored, int64_t after)
+static void find_next_epoch(StoredHistory *stored, int64_t after)
 {
     sqlite3_stmt *row = sql_rows(stored->store,
                                  "SELECT id, t, inputs, events, rules FROM snapshots"
@@ -37,7 +37,7 @@ static void find_next_epoch(Stored *stored, int64_t after)
     sql_done(row);
 }
 
-static void place_after(Stored *stored, const SnapshotInfo *snapshot)
+static void place_after(StoredHistory *stored, const SnapshotInfo *snapshot)
 {
     stored->begun = true;
     stored->inputs = snapshot->at.inputs;
@@ -47,7 +47,7 @@ static void place_after(Stored *stored, const SnapshotInfo *snapshot)
 
 /* Each of these gives its record if that is what comes next. Faults are left in the store. */
 
-static bool give_packed(Stored *stored, int64_t owner, Record *record)
+static bool give_chunks(StoredHistory *stored, int64_t owner, Record *record)
 {
     Fault fault;
     if (!chunks_read(stored->store, owner, &stored->text, &fault)) {
@@ -59,7 +59,7 @@ static bool give_packed(Stored *stored, int64_t owner, Record *record)
     return true;
 }
 
-static bool give_beginning(Stored *stored, Record *record)
+static bool give_beginning(StoredHistory *stored, Record *record)
 {
     if (stored->begun)
         return false;
@@ -69,10 +69,10 @@ static bool give_beginning(Stored *stored, Record *record)
     find_next_epoch(stored, 0);
     record->kind = RECORD_BEGIN;
     record->rules = (int)sql_number(stored->store, "SELECT first_rules FROM world");
-    return give_packed(stored, DEFINITION_CHUNKS, record);
+    return give_chunks(stored, DEFINITION_CHUNKS, record);
 }
 
-static bool give_check(Stored *stored, Record *record)
+static bool give_check(StoredHistory *stored, Record *record)
 {
     Fixed latest = stored->inputs < stored->end.inputs ? NEVER : stored->end.t;
     if (stored->epoch.id && stored->epoch.at.inputs == stored->inputs)
@@ -91,7 +91,7 @@ static bool give_check(Stored *stored, Record *record)
     return read;
 }
 
-static bool give_input(Stored *stored, Record *record)
+static bool give_input(StoredHistory *stored, Record *record)
 {
     bool epoch_first = stored->epoch.id && stored->epoch.at.inputs == stored->inputs;
     if (epoch_first || stored->inputs >= stored->end.inputs)
@@ -114,7 +114,7 @@ static bool give_input(Stored *stored, Record *record)
     return true;
 }
 
-static bool give_epoch(Stored *stored, Record *record)
+static bool give_epoch(StoredHistory *stored, Record *record)
 {
     SnapshotInfo epoch = stored->epoch;
     /* A saved game comes without the inputs that led to it. */
@@ -122,35 +122,35 @@ static bool give_epoch(Stored *stored, Record *record)
         return false;
     *record = (Record){.kind = RECORD_EPOCH, .at = epoch.at, .rules = epoch.rules};
     place_after(stored, &epoch);
-    return give_packed(stored, epoch.id, record);
+    return give_chunks(stored, epoch.id, record);
 }
 
-static bool give_clock(Stored *stored, Record *record)
+static bool give_clock(StoredHistory *stored, Record *record)
 {
     if (stored->store->fault.kind)
         return false;
     if (stored->inputs < stored->end.inputs)
         return fault_set(&stored->store->fault, FAULT_DAMAGED, "it has lost input %lld",
                          (long long)stored->inputs + 1);
-    stored->end_told = true;
+    stored->end_given = true;
     *record = (Record){.kind = RECORD_CLOCK, .at = stored->end};
     return true;
 }
 
-static ReadResult stored_next(History *history, Record *record, Fault *fault)
+static ReadResult stored_next(WorldHistory *history, Record *record, Fault *fault)
 {
-    Stored *stored = (Stored *)history;
+    StoredHistory *stored = (StoredHistory *)history;
     if (stored->text.room > 1 << 20)
         writer_free(&stored->text);
 
-    if (stored->end_told && stored->follows_mark) {
+    if (stored->end_given && stored->follows_mark) {
         StoreInfo info;
         if (!store_info(stored->store, &info, fault))
             return READ_FAILED;
-        stored->end_told = moment_equal(info.mark, stored->end);
+        stored->end_given = moment_equal(info.mark, stored->end);
         stored->end = info.mark;
     }
-    if (stored->end_told)
+    if (stored->end_given)
         return READ_END;
 
     *record = (Record){0};
@@ -161,21 +161,21 @@ static ReadResult stored_next(History *history, Record *record, Fault *fault)
 
 /* Seeking */
 
-static bool serves(Moment start, Goal goal)
+static bool serves(Moment start, SeekTarget target)
 {
-    return start.t <= goal.t && start.events <= goal.events;
+    return start.t <= target.t && start.events <= target.events;
 }
 
 /* Where the rules changed, two snapshots share a moment. That moment belongs to the older rules. */
-static bool yields_to_older(const SnapshotInfo *snapshot, const Snapshots *all, Goal goal)
+static bool yields_to_older(const SnapshotInfo *snapshot, const Snapshots *all, SeekTarget target)
 {
     const SnapshotInfo *before = snapshot > all->at ? snapshot - 1 : NULL;
-    return before && goal.t == snapshot->at.t && moment_equal(before->at, snapshot->at) &&
+    return before && target.t == snapshot->at.t && moment_equal(before->at, snapshot->at) &&
            engine_for(before->rules);
 }
 
-/* Whether the goal can be replayed to from the definition, as no snapshot is early enough. */
-static bool can_begin(Stored *stored, const Snapshots *snapshots, Fault *fault)
+/* Whether the target can be replayed to from the definition, as no snapshot is early enough. */
+static bool can_begin(StoredHistory *stored, const Snapshots *snapshots, Fault *fault)
 {
     int rules = (int)sql_number(stored->store, "SELECT first_rules FROM world");
     const SnapshotInfo *first = snapshots->count ? snapshots->at : NULL;
@@ -187,14 +187,14 @@ static bool can_begin(Stored *stored, const Snapshots *snapshots, Fault *fault)
     return sql_ok(stored->store, fault) && (engine_for(rules) || fault_for_rules(fault, rules));
 }
 
-static bool seek_among(Stored *stored, const Snapshots *snapshots, Goal goal, SimOptions options,
-                       Sim **world, Fault *fault)
+static bool seek_among(StoredHistory *stored, const Snapshots *snapshots, SeekTarget target,
+                       SimOptions options, Sim **world, Fault *fault)
 {
-    Sim *current = *world && serves(moment_of(*world), goal) ? *world : NULL;
+    Sim *current = *world && serves(moment_of(*world), target) ? *world : NULL;
     for (uint32_t i = snapshots->count; i-- > 0;) {
         const SnapshotInfo *snapshot = &snapshots->at[i];
-        if (!serves(snapshot->at, goal) || moment_before(stored->end, snapshot->at) ||
-            snapshot->rules > stored->last_rules || yields_to_older(snapshot, snapshots, goal))
+        if (!serves(snapshot->at, target) || moment_before(stored->end, snapshot->at) ||
+            snapshot->rules > stored->last_rules || yields_to_older(snapshot, snapshots, target))
             continue;
         if (current && !moment_before(moment_of(current), snapshot->at))
             return true;
@@ -219,9 +219,10 @@ static bool seek_among(Stored *stored, const Snapshots *snapshots, Goal goal, Si
     return true;
 }
 
-static bool stored_seek(History *history, Goal goal, SimOptions options, Sim **world, Fault *fault)
+static bool stored_seek(WorldHistory *history, SeekTarget target, SimOptions options, Sim **world,
+                        Fault *fault)
 {
-    Stored *stored = (Stored *)history;
+    StoredHistory *stored = (StoredHistory *)history;
     Sim *current = *world;
     /* In one transaction, or a snapshot could be thinned away while it is read. */
     sql_begin(stored->store);
@@ -232,8 +233,8 @@ static bool stored_seek(History *history, Goal goal, SimOptions options, Sim **w
                  (info.rules <= KITH_RULES || fault_for_rules(fault, info.rules));
     if (found && stored->follows_mark)
         stored->end = info.mark;
-    stored->end_told = false;
-    found = found && seek_among(stored, &snapshots, goal, options, world, fault);
+    stored->end_given = false;
+    found = found && seek_among(stored, &snapshots, target, options, world, fault);
     vec_free(&snapshots);
     if (!sql_commit(stored->store, fault) && found) {
         if (*world != current)
@@ -243,25 +244,26 @@ static bool stored_seek(History *history, Goal goal, SimOptions options, Sim **w
     return found;
 }
 
-static void stored_close(History *history)
+static void stored_close(WorldHistory *history)
 {
-    Stored *stored = (Stored *)history;
+    StoredHistory *stored = (StoredHistory *)history;
     writer_free(&stored->text);
     free(stored);
 }
 
-History *store_history_until(Store *store, Moment end, int rules)
+WorldHistory *store_history_until(Store *store, Moment end, int rules)
 {
-    Stored *stored = mem_new(sizeof *stored);
-    *stored =
-        (Stored){{stored_next, stored_seek, stored_close}, store, .last_rules = rules, .end = end};
+    StoredHistory *stored = mem_new(sizeof *stored);
+    *stored = (StoredHistory){
+        {stored_next, stored_seek, stored_close}, store, .last_rules = rules, .end = end};
     return &stored->history;
 }
 
-History *store_history(Store *store)
+WorldHistory *store_history(Store *store)
 {
     /* No mark is at NEVER, so the first read fetches the real one. */
-    Stored *stored = (Stored *)store_history_until(store, (Moment){.t = NEVER}, INT32_MAX);
-    stored->follows_mark = stored->end_told = true;
+    StoredHistory *stored =
+        (StoredHistory *)store_history_until(store, (Moment){.t = NEVER}, INT32_MAX);
+    stored->follows_mark = stored->end_given = true;
     return &stored->history;
 }

@@ -3,4 +3,4 @@
 #include "storage/replay/replayer.h"
 
 /* It stops at `end`, in place of following the mark, and enters no epoch of rules above `rules`. */
-History *store_history_until(Store *store, Moment end, int rules);
+WorldHistory *store_history_until(Store *store, Moment end, int rules);

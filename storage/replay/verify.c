@@ -12,12 +12,12 @@
 enum { SLICE = 20000 };
 
 typedef struct {
-    History history;
-    History *source;
+    WorldHistory history;
+    WorldHistory *source;
     Store *store;
     Replayer *replayer;
-    Verifying how;
-    Verified *verified;
+    VerifyOptions options;
+    VerifyReport *report;
 
     Snapshots snapshots; /* Those yet to be compared, oldest first. */
     bool at_snapshot;
@@ -25,7 +25,7 @@ typedef struct {
     bool holding;
     int64_t inputs; /* Given so far. */
     int rules;      /* Of the records being given. */
-    Writer resting;
+    Writer mark_hashes;
 } Verifier;
 
 static bool check_structure(Store *store, Fault *fault)
@@ -60,17 +60,17 @@ static bool compare_snapshot(Verifier *verifier, const SnapshotInfo *snapshot, F
     Store *store = verifier->store;
     Sim *world = replayer_world(verifier->replayer);
     Fault why = {0};
-    verifier->verified->snapshots++;
+    verifier->report->snapshots++;
     if (holds_world(store, snapshot, world, &why) || !is_still_listed(store, snapshot))
         return sql_ok(store, fault);
     if (why.kind != FAULT_DAMAGED) {
         *fault = why;
         return false;
     }
-    verifier->verified->bad_snapshots++;
-    if (verifier->how.bad_snapshot)
-        verifier->how.bad_snapshot(verifier->how.context, snapshot, why.detail);
-    if (!verifier->how.repair)
+    verifier->report->bad_snapshots++;
+    if (verifier->options.bad_snapshot)
+        verifier->options.bad_snapshot(verifier->options.context, snapshot, why.detail);
+    if (!verifier->options.repair)
         return true;
     sql_begin(store);
     snapshot_rewrite(store, snapshot->id, world);
@@ -88,7 +88,7 @@ static bool snapshot_comes_first(const Verifier *verifier)
            snapshot->at.t <= next->at.t;
 }
 
-static ReadResult verifier_next(History *history, Record *record, Fault *fault)
+static ReadResult verifier_next(WorldHistory *history, Record *record, Fault *fault)
 {
     Verifier *verifier = (Verifier *)history;
     if (verifier->at_snapshot) {
@@ -111,7 +111,7 @@ static ReadResult verifier_next(History *history, Record *record, Fault *fault)
     return READ_RECORD;
 }
 
-static void verifier_close(History *history)
+static void verifier_close(WorldHistory *history)
 {
     Verifier *verifier = (Verifier *)history;
     verifier->source->close(verifier->source);
@@ -135,44 +135,44 @@ static bool replay(Verifier *verifier, const Record *end, Fault *fault)
     Replayer *replayer = verifier->replayer = replayer_open(&verifier->history, (SimOptions){0});
     ReplayResult result;
     while ((result = replayer_run(replayer, NEVER, SLICE, fault)) == REPLAY_PAUSED)
-        if (verifier->how.progress && replayer_world(replayer))
-            verifier->how.progress(verifier->how.context, replayer_world(replayer));
+        if (verifier->options.progress && replayer_world(replayer))
+            verifier->options.progress(verifier->options.context, replayer_world(replayer));
     bool sound = result == REPLAY_ENDED && check_end(verifier, end, fault);
-    verifier->verified->checks = replayer_checks(replayer);
+    verifier->report->checks = replayer_checks(replayer);
     replayer_close(replayer);
     return sound;
 }
 
 /* In one transaction, so that the mark and the snapshots agree. */
-static bool take_stock(Verifier *verifier, Record *end, Fault *fault)
+static bool read_extent(Verifier *verifier, Record *end, Fault *fault)
 {
     Store *store = verifier->store;
     StoreInfo info = {0};
     sql_begin(store);
     bool read =
         store_info(store, &info, fault) && store_snapshots(store, &verifier->snapshots, fault);
-    if (read && !store_read_resting(store, end, &verifier->resting))
+    if (read && !store_read_mark_hashes(store, end, &verifier->mark_hashes))
         *end = (Record){.at = info.mark};
     if (!sql_commit(store, fault) || !read)
         return false;
     for (uint32_t i = verifier->snapshots.count; i-- > 0;)
         if (verifier->snapshots.at[i].epoch || !engine_for(verifier->snapshots.at[i].rules))
             vec_remove(&verifier->snapshots, i);
-    *verifier->verified = (Verified){info.origin, info.mark};
+    *verifier->report = (VerifyReport){info.origin, info.mark};
     return engine_for(info.rules) || fault_for_rules(fault, info.rules);
 }
 
-bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault)
+bool store_verify(Store *store, VerifyOptions options, VerifyReport *report, Fault *fault)
 {
     Verifier verifier = {.history = {.next = verifier_next, .close = verifier_close},
                          .store = store,
-                         .how = how,
-                         .verified = verified};
+                         .options = options,
+                         .report = report};
     Record end;
-    bool sound = check_structure(store, fault) && take_stock(&verifier, &end, fault) &&
+    bool sound = check_structure(store, fault) && read_extent(&verifier, &end, fault) &&
                  replay(&verifier, &end, fault);
     vec_free(&verifier.snapshots);
-    writer_free(&verifier.resting);
+    writer_free(&verifier.mark_hashes);
     return sound;
 }
 

@@ -8,16 +8,16 @@ typedef struct {
     void (*bad_snapshot)(void *context, const SnapshotInfo *snapshot, const char *why);
     void *context;
     bool repair; /* Write each bad snapshot anew. For the owner. */
-} Verifying;
+} VerifyOptions;
 
 typedef struct {
     Moment from, to;
     int64_t checks, snapshots, bad_snapshots;
-} Verified;
+} VerifyReport;
 
 /* Checks the file's structure, then replays it from its beginning, each epoch by its own engine,
  * against every check and every snapshot. A bad snapshot loses nothing, and so is only counted. */
-bool store_verify(Store *store, Verifying how, Verified *verified, Fault *fault);
+bool store_verify(Store *store, VerifyOptions options, VerifyReport *report, Fault *fault);
 
 /* Copies what is committed to a new file, which appears whole or not at all. The copy has a uid of
  * its own: once served it has another future, which clients must be able to tell. */

@@ -21,7 +21,7 @@ typedef struct {
     int64_t wanted; /* The input whose line is kept, from 1. */
     Writer line;
 
-    History *history;
+    WorldHistory *history;
     Replayer *replayer;
     EventTap tap;
     bool ended;
@@ -100,7 +100,7 @@ static bool take_event(void *context, const KithEvent *event)
 /* A log can only be read on from where it is. */
 static bool skip_towards(Side *side, Fixed t, Fault *fault)
 {
-    return !side->history->seek || replayer_seek(side->replayer, goal_at_time(t), fault);
+    return !side->history->seek || replayer_seek(side->replayer, target_at_time(t), fault);
 }
 
 static bool run_on(Side *side, Fixed until, Overseer overseer, Fault *fault)

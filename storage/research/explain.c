@@ -47,14 +47,14 @@ json_t *history_explain(Archive archive, Question question, Overseer overseer, E
     if (!check_id(question.a, "a", errors) || !check_id(question.b, "b", errors) ||
         !archive_scan(archive, (Recorder){0}, &end, fault))
         return NULL;
-    History *history = archive.open(archive.context, fault);
+    WorldHistory *history = archive.open(archive.context, fault);
     if (!history)
         return NULL;
     Explaining explaining = {question};
     SimOptions options = {0};
     set_monitor(&explaining, NULL, &options);
     Replayer *replayer = replayer_open(history, options);
-    replayer_observe(replayer, (Observer){.leaving = carry_over, .context = &explaining});
+    replayer_observe(replayer, (ReplayObserver){.leaving = carry_over, .context = &explaining});
     ReplayResult result =
         replay_to(replayer, question.until < end ? question.until : end, overseer, fault);
     json_t *answer = result == REPLAY_FAILED ? NULL : sim_report(replayer_world(replayer), errors);

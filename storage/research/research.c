@@ -2,7 +2,7 @@
 
 enum { SLICE = 5000 };
 
-static History *open_stored(void *store, Fault *fault)
+static WorldHistory *open_stored(void *store, Fault *fault)
 {
     (void)fault;
     return store_history(store);
@@ -15,7 +15,7 @@ Archive store_archive(Store *store)
 
 bool archive_scan(Archive archive, Recorder take, Fixed *end, Fault *fault)
 {
-    History *history = archive.open(archive.context, fault);
+    WorldHistory *history = archive.open(archive.context, fault);
     if (!history)
         return false;
     Record record;

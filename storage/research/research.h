@@ -4,7 +4,7 @@
 
 /* A history that can be read more than once. */
 typedef struct {
-    History *(*open)(void *context, Fault *fault);
+    WorldHistory *(*open)(void *context, Fault *fault);
     void *context;
 } Archive;
 

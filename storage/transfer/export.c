@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct Export {
-    History *history;
+    WorldHistory *history;
     Record end;
     Writer hashes; /* Its text. */
     /* Why there is no hash to end with. The inputs are still written, since they are what cannot
@@ -26,7 +26,7 @@ static void replay_to_end(Store *store, Export *export)
 {
     Replayer *replayer = replayer_open(
         store_history_until(store, export->end.at, export->end.rules), (SimOptions){0});
-    if (replayer_seek(replayer, goal_at_time(NEVER), &export->endless) &&
+    if (replayer_seek(replayer, target_at_time(NEVER), &export->endless) &&
         replayer_run(replayer, NEVER, 0, &export->endless) == REPLAY_ENDED)
         keep_end(export, record_check(replayer_world(replayer)));
     replayer_close(replayer);
@@ -37,11 +37,11 @@ static bool find_end(Store *store, Export *export, Fault *fault)
     StoreInfo info;
     if (!store_info(store, &info, fault))
         return false;
-    bool resting = store_read_resting(store, &export->end, &export->hashes);
+    bool mark_hashes = store_read_mark_hashes(store, &export->end, &export->hashes);
     export->end.rules = info.rules;
     if (!sql_ok(store, fault))
         return false;
-    if (!resting) {
+    if (!mark_hashes) {
         export->end.at = info.mark;
         replay_to_end(store, export);
     }

@@ -7,8 +7,8 @@
 enum { SLICE = 20000 };
 
 typedef struct {
-    History history;
-    History *source;
+    WorldHistory history;
+    WorldHistory *source;
     Store *store;
     Replayer *replayer;
     Fixed until;
@@ -55,7 +55,7 @@ static bool copy_record(Import *import, Record record, Fault *fault)
     return true;
 }
 
-static ReadResult copy_next(History *history, Record *record, Fault *fault)
+static ReadResult copy_next(WorldHistory *history, Record *record, Fault *fault)
 {
     Import *import = (Import *)history;
     ReadResult read = import->source->next(import->source, record, fault);
@@ -65,7 +65,7 @@ static ReadResult copy_next(History *history, Record *record, Fault *fault)
     return READ_FAILED;
 }
 
-static void copy_close(History *history)
+static void copy_close(WorldHistory *history)
 {
     (void)history; /* The source stays the caller's. */
 }
@@ -94,7 +94,7 @@ static bool save_progress(Import *import, Sim *world, Fault *fault)
     return saved;
 }
 
-bool store_import(const char *path, History *history, Fixed until,
+bool store_import(const char *path, WorldHistory *history, Fixed until,
                   void (*progress)(void *context, Sim *world), void *context, Fault *fault)
 {
     Import import = {.history = {.next = copy_next, .close = copy_close},
@@ -106,7 +106,7 @@ bool store_import(const char *path, History *history, Fixed until,
     EventTap tap = landmark_tap(keep_landmark, import.store);
     Replayer *replayer = import.replayer =
         replayer_open(&import.history, (SimOptions){.tap = &tap});
-    replayer_observe(replayer, (Observer){.checked = keep_census, .context = import.store});
+    replayer_observe(replayer, (ReplayObserver){.checked = keep_census, .context = import.store});
     ReplayResult result;
     while ((result = replayer_run(replayer, until, SLICE, fault)) == REPLAY_PAUSED &&
            save_progress(&import, replayer_world(replayer), fault))

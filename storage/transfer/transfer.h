@@ -14,7 +14,7 @@ void export_close(Export *export);
 
 /* Makes a paused world with a new uid from a history, which it verifies and leaves open. It
  * stops after the inputs at `until`, or at the end for NEVER. `progress` may be NULL. */
-bool store_import(const char *path, History *history, Fixed until,
+bool store_import(const char *path, WorldHistory *history, Fixed until,
                   void (*progress)(void *context, Sim *world), void *context, Fault *fault);
 
 /* Makes a paused world with a new uid from a stored one, which may be being served. `world` is that

@@ -10,7 +10,7 @@ static void make_older(void)
           "UPDATE checks SET hashes = '{\"hash\": \"0123456789abcdef\"}'");
 }
 
-static Fault seek(Goal goal)
+static Fault seek(SeekTarget goal)
 {
     Store *reader = open_reader("world.db");
     Replayer *replayer = replayer_open(store_history(reader), (SimOptions){0});
@@ -33,7 +33,7 @@ static int count_of(const char *text, const char *part)
 static void assert_imports_whole(const char *log)
 {
     FILE *file = fmemopen((char *)log, strlen(log), "r");
-    History *history = log_history(file);
+    WorldHistory *history = log_history(file);
     Fault fault = {0};
     assert_ok(store_import(scratch("copy.db"), history, NEVER, NULL, NULL, &fault), fault);
     history->close(history);
@@ -43,7 +43,7 @@ static void assert_imports_whole(const char *log)
 
 TEST(under_newer_rules_a_stopped_world_goes_on_from_its_latest_state)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 2);
     stop(&served);
@@ -72,7 +72,7 @@ TEST(under_newer_rules_a_stopped_world_goes_on_from_its_latest_state)
 
 TEST(an_earlier_epoch_cannot_be_regenerated_and_names_both_rules)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     stop(&served);
@@ -85,10 +85,10 @@ TEST(an_earlier_epoch_cannot_be_regenerated_and_names_both_rules)
     }
     stop(&served);
 
-    ck_assert_int_eq(seek(goal_at_time(epoch.t)).kind, FAULT_NONE);
-    ck_assert_int_eq(seek(goal_after_event(epoch.events)).kind, FAULT_NONE);
-    ck_assert_int_eq(seek(goal_at_time(epoch.t - 1)).kind, FAULT_GONE);
-    Fault fault = seek(goal_after_event(epoch.events - 1));
+    ck_assert_int_eq(seek(target_at_time(epoch.t)).kind, FAULT_NONE);
+    ck_assert_int_eq(seek(target_after_event(epoch.events)).kind, FAULT_NONE);
+    ck_assert_int_eq(seek(target_at_time(epoch.t - 1)).kind, FAULT_GONE);
+    Fault fault = seek(target_after_event(epoch.events - 1));
     ck_assert_int_eq(fault.kind, FAULT_GONE);
     assert_contains(fault.detail, text_of("rules 0, and this kith has rules %d", WORLD_RULES));
     assert_contains(fault.detail, "build from a full clone");
@@ -106,7 +106,7 @@ static void assert_refused_untouched(FaultKind kind)
 
 TEST(a_crashed_file_whose_engine_is_lacking_is_left_untouched)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     take_snapshot(&served);
@@ -118,7 +118,7 @@ TEST(a_crashed_file_whose_engine_is_lacking_is_left_untouched)
 
 TEST(a_world_of_newer_rules_is_refused)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     stop(&served);
     query("UPDATE world SET rules = rules + 1");
@@ -130,7 +130,7 @@ TEST(a_saved_game_begins_with_an_epoch)
     Sim *game = unstored(hamlet);
     sim_input(game, NULL, "fact", "{\"key\": \"saved\", \"value\": true}");
     sim_advance(game, 2480 * MINUTE, 0);
-    Served served;
+    StoredWorld served;
     serve_saved(&served, game);
     live_days(&served, 2);
     uint64_t hash = sim_hash(served.world);
@@ -139,7 +139,7 @@ TEST(a_saved_game_begins_with_an_epoch)
     serve_again(&served);
     ck_assert_uint_eq(sim_hash(served.world), hash);
     stop(&served);
-    Fault fault = seek(goal_after_event(0));
+    Fault fault = seek(target_after_event(0));
     ck_assert_int_eq(fault.kind, FAULT_GONE);
     assert_contains(fault.detail, "saved game");
 

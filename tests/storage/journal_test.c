@@ -15,17 +15,17 @@ static sqlite3 *block_commits(void)
     return db;
 }
 
-static Recalled recall(Served *served, const char *key)
+static AnswerLookup recall(StoredWorld *served, const char *key)
 {
-    Recalled recalled;
+    AnswerLookup recalled;
     Fault fault = {0};
-    assert_ok(journal_recall(served->journal, key, &recalled, &fault), fault);
+    assert_ok(journal_find_answer(served->journal, key, &recalled, &fault), fault);
     return recalled;
 }
 
 TEST(inputs_that_arrive_together_share_a_commit)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     sqlite3 *blocker = block_commits();
     for (int i = 1; i <= 100; i++) {
@@ -43,7 +43,7 @@ TEST(inputs_that_arrive_together_share_a_commit)
 
 TEST(a_midnight_check_comes_before_the_inputs_of_that_instant)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     pass(&served, 960);
     input(&served, "fact", "{'key': 'a', 'value': 1}");
@@ -58,7 +58,7 @@ TEST(a_midnight_check_comes_before_the_inputs_of_that_instant)
 
 TEST(an_answer_is_recalled_before_and_after_its_commit_and_a_restart)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     ck_assert(!recall(&served, "k").found);
     sqlite3 *blocker = block_commits();
@@ -71,7 +71,7 @@ TEST(an_answer_is_recalled_before_and_after_its_commit_and_a_restart)
     crash(&served);
 
     serve_again(&served);
-    Recalled recalled = recall(&served, "k");
+    AnswerLookup recalled = recall(&served, "k");
     ck_assert(recalled.found && recalled.ticket == 0);
     ck_assert_uint_eq(recalled.answer.request, UINT64_MAX);
     ck_assert_int_eq(recalled.answer.status, 200);
@@ -81,7 +81,7 @@ TEST(an_answer_is_recalled_before_and_after_its_commit_and_a_restart)
 
 TEST(an_advance_remembers_its_goal_until_it_has_an_answer)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     journal_answer(served.journal, &(Answer){"k", .until = 9 * DAY});
     commit(&served);
@@ -96,7 +96,7 @@ TEST(an_advance_remembers_its_goal_until_it_has_an_answer)
 
 TEST(keys_last_a_day)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     journal_answer(served.journal, &(Answer){"old", .status = 200});
     journal_answer(served.journal, &(Answer){"young", .status = 200});
@@ -111,7 +111,7 @@ TEST(keys_last_a_day)
 }
 
 /* Submits more than fits, and goes back to the last confirmed state as a server does. */
-static FaultKind overflow_and_rebuild(Served *served)
+static FaultKind overflow_and_rebuild(StoredWorld *served)
 {
     uint64_t hash = sim_hash(served->world);
     Ticket confirmed = journal_status(served->journal).confirmed;
@@ -136,7 +136,7 @@ static FaultKind overflow_and_rebuild(Served *served)
     return failure.kind;
 }
 
-static void go_on_and_verify(Served *served)
+static void go_on_and_verify(StoredWorld *served)
 {
     live_days(served, 1);
     uint64_t hash = sim_hash(served->world);
@@ -147,7 +147,7 @@ static void go_on_and_verify(Served *served)
 
 TEST(a_full_disk_loses_nothing_confirmed_and_keeps_nothing_refused)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     sqlite3_exec(served.store->db, "PRAGMA max_page_count = 30", NULL, NULL, NULL);
@@ -158,7 +158,7 @@ TEST(a_full_disk_loses_nothing_confirmed_and_keeps_nothing_refused)
 
 TEST(a_failed_write_is_reported_as_io)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     signal(SIGXFSZ, SIG_IGN);
@@ -173,7 +173,7 @@ TEST(a_failed_write_is_reported_as_io)
 
 static _Noreturn void write_until_killed(int acknowledgements)
 {
-    Served served;
+    StoredWorld served;
     serve_again(&served);
     for (int i = 0;; i++) {
         pass(&served, 200);
@@ -188,7 +188,7 @@ static _Noreturn void write_until_killed(int acknowledgements)
 
 TEST(a_killed_writer_loses_no_confirmed_input)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     stop(&served);
     for (int round = 1; round <= 6; round++) {

@@ -5,7 +5,7 @@
 static void reach(Replayer *replayer, Fixed t)
 {
     Fault fault = {0};
-    assert_ok(replayer_seek(replayer, goal_at_time(t), &fault), fault);
+    assert_ok(replayer_seek(replayer, target_at_time(t), &fault), fault);
     ReplayResult result;
     while ((result = replayer_run(replayer, t, 5, &fault)) == REPLAY_PAUSED) {
     }
@@ -15,7 +15,7 @@ static void reach(Replayer *replayer, Fixed t)
 TEST(any_past_moment_has_the_hash_that_the_live_world_had)
 {
     enum { STEPS = 60 };
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     Stream stream = {7};
     Fixed times[STEPS];
@@ -46,7 +46,7 @@ TEST(any_past_moment_has_the_hash_that_the_live_world_had)
 
 TEST(old_events_are_regenerated_from_the_nearest_snapshot)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     take_snapshot(&served);
@@ -63,7 +63,7 @@ TEST(old_events_are_regenerated_from_the_nearest_snapshot)
         Fault fault = {0};
         writer_clear(&events);
         tap.query.after = 0;
-        assert_ok(replayer_seek(replayer, goal_after_event(cursors[i]), &fault), fault);
+        assert_ok(replayer_seek(replayer, target_after_event(cursors[i]), &fault), fault);
         assert_ok(replayer_run(replayer, NEVER, 0, &fault) == REPLAY_ENDED, fault);
         size_t skipped = cursors[i] >= at_snapshot ? first_day : 0;
         ck_assert_str_eq(writer_text(&events), writer_text(&served.events) + skipped);
@@ -76,7 +76,7 @@ TEST(old_events_are_regenerated_from_the_nearest_snapshot)
 
 TEST(scrubbing_forward_resumes_and_repeats_no_event)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 2);
     Store *reader = open_reader("world.db");
@@ -95,7 +95,7 @@ TEST(scrubbing_forward_resumes_and_repeats_no_event)
 
 TEST(a_follower_goes_on_as_more_is_committed_and_no_further)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     Store *reader = open_reader("world.db");
     Replayer *replayer = replayer_open(store_history(reader), (SimOptions){0});
@@ -114,7 +114,7 @@ TEST(a_follower_goes_on_as_more_is_committed_and_no_further)
 
 static Fault resume_after(const char *damage)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 3);
     crash(&served);
@@ -143,7 +143,7 @@ TEST(a_restart_notices_a_lost_input)
 
 TEST(an_export_stops_at_the_check_that_it_is_given)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     Record end = record_check(served.world);
@@ -168,14 +168,14 @@ TEST(an_export_stops_at_the_check_that_it_is_given)
 
 TEST(a_copy_up_to_a_moment_is_a_world_of_its_own)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     uint64_t then = sim_hash(served.world);
     live_days(&served, 2);
 
     Store *reader = open_reader("world.db");
-    History *history = store_history(reader);
+    WorldHistory *history = store_history(reader);
     Fault fault = {0};
     assert_ok(store_import(scratch("fork.db"), history, 1920 * MINUTE, NULL, NULL, &fault), fault);
     history->close(history);

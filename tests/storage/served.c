@@ -23,7 +23,7 @@ EventTap tap_into(Writer *lines)
     return event_tap(add_line, lines);
 }
 
-static SimOptions options_of(Served *served)
+static SimOptions options_of(StoredWorld *served)
 {
     served->tap = tap_into(&served->events);
     return (SimOptions){{.logged = true}, &served->tap};
@@ -45,77 +45,77 @@ Sim *unstored(const char *definition)
     return at_test_end(close_world, open_definition(definition, (SimOptions){0}));
 }
 
-static void open_journal(Served *served)
+static void open_journal(StoredWorld *served)
 {
     Fault fault = {0};
     served->journal = journal_open(served->store, NULL, NULL, &fault);
     assert_ok(served->journal, fault);
 }
 
-static void create(Served *served)
+static void create(StoredWorld *served)
 {
     ck_assert_ptr_nonnull(served->world);
     Fault fault = {0};
-    Origin origin = {.source = 77, .speed = 2};
+    CreateOptions origin = {.source = 77, .speed = 2};
     served->store = store_create(scratch("world.db"), origin, served->world, &fault);
     assert_ok(served->store, fault);
     open_journal(served);
 }
 
-void serve_new(Served *served)
+void serve_new(StoredWorld *served)
 {
-    *served = (Served){0};
+    *served = (StoredWorld){0};
     served->world = open_definition(hamlet, options_of(served));
     create(served);
 }
 
-void serve_saved(Served *served, Sim *saved)
+void serve_saved(StoredWorld *served, Sim *saved)
 {
-    *served = (Served){0};
+    *served = (StoredWorld){0};
     served->world = sim_copy(saved, PRESENT_ENGINE, options_of(served), &(Errors){0});
     create(served);
 }
 
-void serve_again(Served *served)
+void serve_again(StoredWorld *served)
 {
     Fault fault = {0};
-    *served = (Served){.store = store_open(scratch("world.db"), STORE_OWNER, &fault)};
+    *served = (StoredWorld){.store = store_open(scratch("world.db"), STORE_OWNER, &fault)};
     assert_ok(served->store, fault);
     served->world = store_resume(served->store, options_of(served), &fault);
     assert_ok(served->world, fault);
     open_journal(served);
 }
 
-static void end(Served *served, bool cleanly)
+static void end(StoredWorld *served, bool cleanly)
 {
     Fault fault = {0};
     assert_ok(journal_close(served->journal, &fault), fault);
     if (cleanly)
-        assert_ok(store_rest(served->store, served->world, &fault), fault);
+        assert_ok(store_final_snapshot(served->store, served->world, &fault), fault);
     store_close(served->store);
     sim_close(served->world);
     writer_free(&served->events);
 }
 
-void crash(Served *served)
+void crash(StoredWorld *served)
 {
     end(served, false);
 }
 
-void stop(Served *served)
+void stop(StoredWorld *served)
 {
     commit(served);
     end(served, true);
 }
 
-void pass(Served *served, double minutes)
+void pass(StoredWorld *served, double minutes)
 {
     Fixed until = served->world->status.now + fixed(minutes);
     while (!recorded_advance(journal_recorder(served->journal), served->world, until, 7)) {
     }
 }
 
-void input(Served *served, const char *method, const char *format, ...)
+void input(StoredWorld *served, const char *method, const char *format, ...)
 {
     char args[1024];
     va_list values;
@@ -127,14 +127,14 @@ void input(Served *served, const char *method, const char *format, ...)
     ck_assert_msg(code == KITH_OK, "%s", sim_answer(served->world).at);
 }
 
-void commit(Served *served)
+void commit(StoredWorld *served)
 {
     Fault fault = {0};
     Ticket ticket = journal_submit(served->journal, served->world, 2);
     assert_ok(journal_wait(served->journal, ticket, &fault), fault);
 }
 
-void take_snapshot(Served *served)
+void take_snapshot(StoredWorld *served)
 {
     int64_t before = journal_status(served->journal).snapshots;
     ck_assert(journal_snapshot(served->journal, served->world));
@@ -144,7 +144,7 @@ void take_snapshot(Served *served)
     assert_ok(status.snapshots == before + 1, status.snapshot_fault);
 }
 
-void live_days(Served *served, int days)
+void live_days(StoredWorld *served, int days)
 {
     for (int day = 0; day < days; day++) {
         pass(served, 600);

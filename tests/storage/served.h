@@ -12,28 +12,28 @@ typedef struct {
     Sim *world;
     EventTap tap;
     Writer events; /* Since it was last started, a line each. */
-} Served;
+} StoredWorld;
 
 #define assert_ok(succeeded, fault) ck_assert_msg(succeeded, "%s", (fault).detail)
 
 /* Two people who walk to a well when they are thirsty, from t = 480. */
 extern const char *const hamlet;
 
-void serve_new(Served *served);
-void serve_saved(Served *served, Sim *saved);
-void serve_again(Served *served);
+void serve_new(StoredWorld *served);
+void serve_saved(StoredWorld *served, Sim *saved);
+void serve_again(StoredWorld *served);
 /* Without a last snapshot. */
-void crash(Served *served);
-void stop(Served *served);
+void crash(StoredWorld *served);
+void stop(StoredWorld *served);
 
 /* These append, and submit nothing. */
-void pass(Served *served, double minutes);
-void input(Served *served, const char *method, const char *format, ...) PRINTS(3);
+void pass(StoredWorld *served, double minutes);
+void input(StoredWorld *served, const char *method, const char *format, ...) PRINTS(3);
 /* Submits, and waits until that is confirmed. */
-void commit(Served *served);
-void take_snapshot(Served *served);
+void commit(StoredWorld *served);
+void take_snapshot(StoredWorld *served);
 /* With one input a day, ten hours in. Commits. */
-void live_days(Served *served, int days);
+void live_days(StoredWorld *served, int days);
 
 /* A world in no store, which is closed when the test ends. */
 Sim *unstored(const char *definition);

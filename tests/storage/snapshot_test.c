@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* About 400 KB that does not compress. */
-static void add_noise(Served *served)
+static void add_noise(StoredWorld *served)
 {
     Stream stream = {1};
     for (int i = 0; i < 1000; i++) {
@@ -25,7 +25,7 @@ TEST(a_forked_writer_sees_the_world_as_it_was)
     Writer found = {0};
     sim_save(world, KITH_STATE, NULL, NULL);
     const char *expected = text_of("%s", sim_answer(world).at);
-    Forked forked;
+    ForkedSave forked;
     ck_assert(forked_start(&forked, KITH_STATE, world, &(Fault){0}));
     sim_advance(world, 1080 * MINUTE, 0);
     char piece[100];
@@ -47,7 +47,7 @@ TEST(a_forked_writer_holds_no_descriptor_and_can_be_abandoned)
 {
     int client[2];
     ck_assert_int_eq(pipe(client), 0);
-    Forked forked;
+    ForkedSave forked;
     ck_assert(forked_start(&forked, KITH_STATE,
                            &(Sim){&(Engine){.save = write_forever}, unstored("{}")->kith},
                            &(Fault){0}));
@@ -67,7 +67,7 @@ static KithCode die_halfway(Kith *kith, KithPart part, KithWrite *write, void *c
 
 TEST(a_forked_writer_that_dies_is_not_taken_for_whole)
 {
-    Forked forked;
+    ForkedSave forked;
     ck_assert(forked_start(&forked, KITH_STATE,
                            &(Sim){&(Engine){.save = die_halfway}, unstored("{}")->kith},
                            &(Fault){0}));
@@ -78,7 +78,7 @@ TEST(a_forked_writer_that_dies_is_not_taken_for_whole)
 
 TEST(a_large_snapshot_is_stored_in_small_chunks)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     add_noise(&served);
     take_snapshot(&served);
@@ -95,7 +95,7 @@ TEST(a_large_snapshot_is_stored_in_small_chunks)
 
 TEST(the_chunks_of_an_unfinished_snapshot_are_swept_away)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     add_noise(&served);
     ck_assert(journal_snapshot(served.journal, served.world));
@@ -111,7 +111,7 @@ TEST(the_chunks_of_an_unfinished_snapshot_are_swept_away)
 
 TEST(snapshots_thin_with_age)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     for (int i = 0; i < 64; i++) {
         pass(&served, 10);
@@ -154,7 +154,7 @@ END_TEST
 
 TEST(a_snapshot_falls_due_as_work_builds_up)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     pass(&served, 1440);
     ck_assert(!journal_snapshot_due(served.journal, served.world, false));
@@ -167,7 +167,7 @@ TEST(a_snapshot_falls_due_as_work_builds_up)
 
 static void survives(const char *damage)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     take_snapshot(&served);

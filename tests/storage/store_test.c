@@ -2,7 +2,7 @@
 
 TEST(a_new_world_is_stored_with_its_source_speed_and_start)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     StoreInfo info = info_of("world.db");
     ck_assert_uint_eq(strlen(info.uid), 32);
@@ -16,7 +16,7 @@ TEST(a_new_world_is_stored_with_its_source_speed_and_start)
 
 TEST(a_clean_stop_leaves_nothing_to_replay)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 2);
     uint64_t hash = sim_hash(served.world);
@@ -31,7 +31,7 @@ TEST(a_clean_stop_leaves_nothing_to_replay)
 
 TEST(after_a_crash_the_tail_gives_the_same_events_and_hash)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 2);
     take_snapshot(&served);
@@ -54,7 +54,7 @@ TEST(after_a_crash_the_tail_gives_the_same_events_and_hash)
 
 TEST(two_owners_cannot_share_a_file_under_any_name)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     output_of("ln -s world.db alias.db");
     Fault fault = {0};
@@ -66,10 +66,10 @@ TEST(two_owners_cannot_share_a_file_under_any_name)
 
 TEST(a_name_that_is_taken_is_refused)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     Fault fault = {0};
-    Origin origin = {0};
+    CreateOptions origin = {0};
     ck_assert_ptr_null(store_create(scratch("world.db"), origin, served.world, &fault));
     ck_assert_int_eq(fault.kind, FAULT_EXISTS);
     stop(&served);
@@ -78,7 +78,7 @@ TEST(a_name_that_is_taken_is_refused)
 
 TEST(a_newer_format_is_refused_and_left_untouched)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     stop(&served);
     query("PRAGMA user_version = 2");
@@ -109,7 +109,7 @@ TEST(a_file_that_is_not_a_world_is_refused_and_left_untouched)
 TEST(trashed_worlds_of_one_name_are_all_kept_whole)
 {
     for (int days = 1; days <= 2; days++) {
-        Served served;
+        StoredWorld served;
         serve_new(&served);
         Store *reader = open_reader("world.db");
         live_days(&served, days);

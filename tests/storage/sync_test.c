@@ -20,7 +20,7 @@ int fdatasync(int file)
 
 TEST(a_commit_whose_sync_failed_does_not_come_back_after_a_crash)
 {
-    Served served;
+    StoredWorld served;
     serve_new(&served);
     live_days(&served, 1);
     syncs_fail = true;

@@ -46,7 +46,7 @@ TEST(a_position_is_shown_only_with_all_of_its_group)
     ck_assert(replica_set_role(
         &replica, &(RoleOrder){.kind = ROLE_LEAD, .publisher = {publish_slowly, NULL, 2}}, &fault));
     AWAIT(runner_summary(replica.runner).position > GROUPS);
-    runner_retire(replica.runner, FATE_WITHDRAWN);
+    runner_retire(replica.runner, LIFECYCLE_WITHDRAWN);
     ck_assert(runner_close(replica.runner, &fault));
     runner_release(replica.runner);
     mailbox_free(replica.mailbox);

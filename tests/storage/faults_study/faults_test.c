@@ -85,11 +85,11 @@ static void examine(const char *path, const Remains *remains)
     if (!exists)
         return;
     Fault fault = {0};
-    Verified verified;
+    VerifyReport verified;
     Store *store = store_open(path, STORE_OWNER, &fault);
     Sim *world = store ? store_resume(store, (SimOptions){0}, &fault) : NULL;
-    ck_assert_msg(world && store_verify(store, (Verifying){0}, &verified, &fault), "%s: %s", where,
-                  fault.detail);
+    ck_assert_msg(world && store_verify(store, (VerifyOptions){0}, &verified, &fault), "%s: %s",
+                  where, fault.detail);
     ck_assert_msg(!verified.bad_snapshots, "%s: a snapshot is bad", where);
     for (int i = 0; i < INPUTS; i++) {
         const char *fact = text_of("fact:input%d", i);
@@ -145,7 +145,7 @@ static void create(void)
                               (SimOptions){{.logged = true}}, &(Errors){0});
         Fault fault = {0};
         life.promises.creation = IN_FLIGHT;
-        life.store = store_create(life.path, (Origin){0}, life.world, &fault);
+        life.store = store_create(life.path, (CreateOptions){0}, life.world, &fault);
         tell(&life.promises.creation, life.store, &fault);
     }
 }
@@ -154,7 +154,7 @@ static void end(bool cleanly)
 {
     Fault fault;
     if (journal_close(life.journal, &fault) && cleanly)
-        store_rest(life.store, life.world, &fault);
+        store_final_snapshot(life.store, life.world, &fault);
     sim_close(life.world);
     life.world = NULL;
     if (cleanly) {
