@@ -19,8 +19,7 @@ typedef VEC(JsonMember) JsonMembers;
 /* In byte order of their keys. The caller frees the vector. */
 JsonMembers json_members_sorted(const json_t *object);
 
-/* The object under this key, which is added if there is nothing there. NULL if something else is.
- */
+/* The object under this key, added if the key is absent. NULL if it holds something else. */
 json_t *json_object_at(json_t *object, const char *key);
 
 /* As put_json writes it. The caller frees it. */

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Grows by an eighth at a time, because most vectors are per person and their spare room adds up.
- */
+/* Grows by only an eighth, because most vectors are per person and spare room adds up. */
 void vec_grow(void *vec, size_t size, uint32_t room)
 {
     Vec *v = vec;

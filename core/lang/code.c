@@ -1,5 +1,4 @@
-/* What all compiled things share: they are reference-counted, and written back as they were given.
- */
+/* Compiled things are reference-counted, and written back as they were given. */
 #include "core/base/json.h"
 #include "core/lang/node.h"
 #include <stdlib.h>

@@ -1,5 +1,4 @@
-/* Effects: term [assignment value], where the value is a literal or an expression in parentheses.
- */
+/* Effects: term [assignment value]. A value is a literal or an expression in parentheses. */
 #include "core/lang/node.h"
 #include <string.h>
 

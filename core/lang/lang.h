@@ -33,8 +33,7 @@ extern const Codec expr_codec, term_codec, conds_codec, effects_codec, weight_co
 
 /* Null for NULL. Numbers are always finite. */
 Value expr_value(const Expr *expr, const Ctx *ctx);
-/* How many nodes it has with its named terms written out, as a measure of the work to evaluate it.
- */
+/* Its number of nodes with named terms written out: a measure of the work to evaluate it. */
 int64_t expr_size(const Expr *expr);
 
 /* True for NULL. */

@@ -53,8 +53,7 @@ typedef struct Node {
     Value constant;
     const Term *term;
     const NamedTerm *named;
-    Arg arg; /* For `random` and `pick`, `text` is the expression, which keys a draw with no person.
-              */
+    Arg arg; /* For `random` and `pick`, `text` keys a draw that has no person. */
 } Node;
 
 /* How to free, and to mark the text of, what one kind of compiled thing owns. */

@@ -43,8 +43,7 @@ typedef enum {
     /* VEC of `type`, as an object, and always in key order (see map.h). The type's first field is
      * the key: a TEXT, ID, PERSON, DEF or ENUM. With two fields the value is the second alone. */
     KIND_MAP,
-    KIND_LARGE_MAP, /* The same in JSON, for a LARGE_MAP by text: see large_map.h. For state only.
-                     */
+    KIND_LARGE_MAP, /* The same by text, in pages: see large_map.h. For state only. */
     KIND_CUSTOM,    /* Whatever `codec` makes of it */
 } FieldKind;
 
@@ -129,8 +128,7 @@ struct Type {
 /* Names a bool that tells whether the field has a value. Without one it is written as null. */
 #define GIVEN(T, member) .given = offsetof(T, member) + 1
 #define ITEM(T, ...) (&(const Field){.size = sizeof(T), .kind = __VA_ARGS__})
-/* A nested struct's name is also the name of its schema in OpenAPI. TYPE_NAMED keeps the two apart.
- */
+/* A nested struct's name is also its schema's name in OpenAPI. TYPE_NAMED sets it by hand. */
 #define TYPE(T, fields_) TYPE_NAMED(#T, T, fields_)
 #define TYPE_NAMED(name_, T, fields_)                                                              \
     .name = (name_), .size = sizeof(T), .count = sizeof(fields_) / sizeof((fields_)[0]),           \
@@ -187,8 +185,7 @@ void field_copy(const Field *field, void *to, const void *from);
 void struct_free(const Type *type, void *value);
 void field_free(const Field *field, void *value);
 
-/* Marks the interned text that the value and all that it owns refer to, so that a sweep keeps it.
- */
+/* Marks the text that the value and all that it owns refer to, so that a sweep keeps it. */
 void struct_mark(const Marker *marker, const Type *type, const void *value);
 void field_mark(const Marker *marker, const Field *field, const void *value);
 /* A Codec.mark for a value whose own memory holds no text. */

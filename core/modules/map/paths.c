@@ -150,8 +150,7 @@ static void flood_costs(const World *world, Tile from)
 }
 
 /* Caches the cost between two places. It searches pair by pair, until the searches from one place
- * have cost as much as a flood. Then it floods, which gives the costs to all other places at once.
- */
+ * have cost as much as a flood. Then it floods, which gives the costs to all other places. */
 static void find_cost(const World *world, const Place *root, Tile from, Tile to)
 {
     MapCache *cache = map_cache(world);

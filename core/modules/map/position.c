@@ -91,8 +91,7 @@ static void add_route(const World *world, Legs *legs, const Ways *route, End fro
     add_tiles(world, legs, entered, to.tile);
 }
 
-/* The legs of a walk, which the caller frees. There are none if the way has closed since it began.
- */
+/* A walk's legs, which the caller frees. There are none if the way has since closed. */
 static Legs plan_legs(const World *world, PersonId person, End from, End to)
 {
     Legs legs = {0};

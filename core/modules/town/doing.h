@@ -36,8 +36,7 @@ void person_release(World *world, PersonId person, Sym why);
 /* Like the input `go`, but works on someone who is held. False, with nothing changed, if there is
  * no way or they are away. They decide on arriving. */
 bool person_walk(World *world, PersonId person, const Place *to);
-/* Stops them and moves them there at once, even if no way leads there. Ignores someone who is away.
- */
+/* Stops them and moves them there at once, even without a way. Ignores someone who is away. */
 void person_put(World *world, PersonId person, const Place *place);
 /* As the input `away`. `place` is where they come back; NULL for home. */
 void person_send_away(World *world, PersonId person, Fixed until, Sym summary, const Place *place);

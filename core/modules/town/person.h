@@ -1,6 +1,5 @@
-/* A person, as the town knows them. Any member may be read. Where a function below changes a
- * member, use that function. `traits`, `values`, `talents` and `instincts` may be changed directly.
- */
+/* A person, as the town knows them. Where a function below changes a member, use that function.
+ * `traits`, `values`, `talents` and `instincts` may be changed directly. */
 #pragma once
 #include "core/modules/town/doing.h"
 #include "core/schema/large_map.h"

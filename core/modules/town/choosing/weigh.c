@@ -227,8 +227,7 @@ static bool finish(Weigher *weigher, const Option *source)
         return false;
     }
     weighing->options.count++;
-    /* An option with a target does not raise the cutoff: a module is likely to change its weight.
-     */
+    /* An option with a target sets no cutoff: a module is likely to change its weight. */
     if (weigher->keep == KEEP_CONTENDERS && !option->target)
         raise_cutoff(weigher->settings, cutoff, option);
     return true;

@@ -218,7 +218,6 @@ Fixed needs_next_urge(const World *world, PersonId id, Fixed limit)
             found = true;
         }
     }
-    /* Rounds up to a millionth. The 1e-4 keeps floating-point error from rounding up an exact time.
-     */
+    /* Rounds up to a millionth. The 1e-4 keeps rounding error from raising an exact time. */
     return found ? world->now + (Fixed)greater(1, ceil(soonest * 1e6 - 1e-4)) : NEVER;
 }
