@@ -1,6 +1,7 @@
-/* Chains of causes. Whatever a step queues for the same game minute carries on its chain, and all
- * the branches of a chain share one count, so content that loops or multiplies is cut however it
- * is shaped. A chain enters the state only once something queued carries it. */
+/* Chains of causes. An item that a step queues for the same game minute continues that step's
+ * chain. All the branches of a chain share one count of steps, so content that loops or multiplies
+ * is cut off whatever its shape. A chain is stored in the state only once a queued item continues
+ * it. */
 #include "core/kernel/internal.h"
 
 enum { NESTING_LIMIT = 100, STEPS_NAMED = 50, NAMES_LIMIT = 8 };

@@ -92,7 +92,8 @@ static void read_newcomer(Newcomer *newcomer, Reader *reader)
             shares[count++] = (Share){type, newcomer->parts[m]};
         }
     }
-    /* For someone known, defaults written into the JSON would pass for keys that were given. */
+    /* For an existing person, defaults written into the JSON would look like keys that were
+     * given. */
     bool resolve = reader->resolve;
     reader->resolve = resolve && !newcomer->known;
     read_shared(reader, shares, count, (json_t *)newcomer->json, newcomer->at);
@@ -165,7 +166,7 @@ const Newcomer *newcomer_find(const World *world, PersonId person)
     return position ? &arrivals->list.at[position - 1] : NULL;
 }
 
-/* Reads and vets one person, and with `admit` lets them in. */
+/* Reads and checks one person's definition. With `admit`, it also adds them to the world. */
 static PersonId arrive_alone(World *world, Sym id, uint64_t luck, json_t *def, const Path *at,
                              bool admit, Errors *errors)
 {

@@ -76,11 +76,11 @@ bool pieces_visit(JsonText object, VisitPiece visit, void *context, const Path *
 typedef struct {
     Pieces *pieces;
     Errors *errors;
-} Collector;
+} PieceCollector;
 
 static bool collect(void *context, const char *key, JsonText value, const Path *at)
 {
-    Collector *collector = context;
+    PieceCollector *collector = context;
     Pieces *pieces = collector->pieces;
     if (json_object_get(pieces->positions, key))
         return refuse_as(collector->errors, ERROR_SYNTAX, at, "is given twice");
@@ -92,7 +92,7 @@ static bool collect(void *context, const char *key, JsonText value, const Path *
 bool pieces_open(Pieces *pieces, JsonText object, const Path *at, Errors *errors)
 {
     *pieces = (Pieces){json_object()};
-    return pieces_visit(object, collect, &(Collector){pieces, errors}, at, errors);
+    return pieces_visit(object, collect, &(PieceCollector){pieces, errors}, at, errors);
 }
 
 JsonText pieces_take(Pieces *pieces, const char *key)

@@ -71,7 +71,8 @@ int64_t world_schedule(World *world, Fixed t, const Timer *timer, PersonId who, 
     return due.seq;
 }
 
-/* The hole sinks to a leaf, and the last item rises from there: it seldom has far to go. */
+/* Pops the heap's root. The gap moves down to a leaf, and the last item then rises from there,
+ * which is seldom far. */
 static Due take_first(KernelState *state)
 {
     Due *heap = state->queue.at, first = heap[0];

@@ -205,7 +205,7 @@ void announce_retuned(World *world, PersonId person)
             module_at(m)->retuned(world, person);
 }
 
-/* All overrides as they would stand; NULL for none. */
+/* The overrides as they would be after this `tune`, or NULL for none. */
 static json_t *tuned_after(const World *world, const Tune *tune)
 {
     const json_t *before = kernel_state(world)->tuned;
@@ -227,7 +227,8 @@ static json_t *tuned_after(const World *world, const Tune *tune)
     return sorted;
 }
 
-/* Puts a module's settings in force under `tuned`, and with `keep` leaves them so. */
+/* Reads and validates a module's settings with the overrides `tuned`. Unless `keep` is set, it then
+ * puts the old ones back. */
 static bool try_settings(const World *world, int module, const json_t *tuned, bool keep,
                          Errors *errors)
 {

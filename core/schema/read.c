@@ -109,7 +109,7 @@ static bool read_large_map(Reader *reader, const Field *field, json_t *json, Map
     return read;
 }
 
-/* Whether null is the field's empty value. */
+/* Whether null may stand for the field's empty value. */
 static bool takes_null(const Reader *reader, const Field *field)
 {
     switch (field->kind) {
@@ -162,8 +162,8 @@ bool read_field(Reader *reader, const Field *field, json_t *json, void *value, c
     }
 }
 
-/* State leaves out what is empty, so there REQUIRED holds only for a definition: a module follows
- * that pointer without looking. */
+/* Saved state leaves out what is empty, so REQUIRED applies there only to a definition, which
+ * modules use without checking for NULL. */
 static bool is_required(const Reader *reader, const Field *field)
 {
     return field->flags & REQUIRED && (!reader->state || field->kind == KIND_DEF);
@@ -181,8 +181,8 @@ bool read_member(Reader *reader, const Field *field, json_t *json, void *base, c
     return read_field(reader, field, json, (char *)base + field->offset, at);
 }
 
-/* What a field is read from, once its default is minded: a new reference, or NULL for nothing. An
- * object that is given in part keeps the other keys of its default. */
+/* The JSON to read a field from, with its default applied: a new reference, or NULL for none. An
+ * object that is given in part gets its other keys from the default. */
 static json_t *with_default(Reader *reader, const Field *field, json_t *given)
 {
     if (reader->state)

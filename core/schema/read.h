@@ -6,8 +6,9 @@ struct Reader {
     const World *world;
     Errors *errors;
     bool resolve; /* Write defaults into the JSON, and take comments out of it. */
-    bool stored;  /* We wrote this: those who have left may be named. */
-    bool state;   /* What is absent is empty, not its default; bounds are not applied. */
+    bool stored;  /* The JSON is kith's own, so it may name people who have left. */
+    bool state;   /* The JSON is saved state: an absent member is empty, not its default, and only
+                     validate.h applies bounds. */
     Fixed now;    /* With `state`: the time at which it was saved. */
     /* Defaults, parsed once. */
     Index initials;
@@ -34,7 +35,7 @@ bool read_shared(Reader *reader, const Share *shares, size_t count, json_t *json
 /* These give NOBODY or NULL after reporting an unknown id with the nearest known one. */
 PersonId resolve_person(Reader *reader, Sym id, bool gone_too, const Path *at);
 void *resolve_def(Reader *reader, const Table *table, Sym id, const Path *at);
-/* -1 likewise. */
+/* Gives -1 after reporting an unknown word with the nearest known one. */
 int resolve_word(Reader *reader, const char *const *words, const char *word, const Path *at);
 
 /* must be <wanted>, not a string */

@@ -68,7 +68,7 @@ enum {
     PAST = 1 << 13,     /* A time that is not after the present. */
 };
 
-/* A shape that the kinds cannot say. Only `read` and `write` are needed. */
+/* For a value that no FieldKind describes. Only `read` and `write` are needed. */
 typedef struct {
     const char *name;   /* For the reference pages: "place spec". */
     const char *schema; /* Its JSON Schema. */
@@ -115,8 +115,8 @@ struct Type {
     const Field *fields;
     bool tuple;  /* Written as an array in field order; read from that or from an object. */
     bool sparse; /* Every field is SPARSE. */
-    /* What a table cannot say. It runs once all fields have been read without error, and may
-     * fill in caches. Other definitions have their ids by then, but perhaps nothing else. */
+    /* Checks what a table cannot express. It runs once all fields have been read without error, and
+     * may fill in caches. Other definitions have their ids by then, but perhaps nothing else. */
     bool (*check)(Reader *reader, void *value, const Path *at);
 };
 

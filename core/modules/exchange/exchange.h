@@ -44,7 +44,7 @@ extern const Table kind_table, topic_table;
 /* NULL where it has none. */
 Sym kind_label(const Kind *kind);
 Sym topic_label(const Topic *topic);
-/* Variants of its words in a story, as they follow the starter's name: "argued with {with}". */
+/* Ways to tell it in a story, each to follow the starter's name: "argued with {with}". */
 const Syms *kind_tell(const Kind *kind);
 bool kind_is_hostile(const Kind *kind);
 
@@ -65,5 +65,5 @@ double animosity(const World *world, PersonId holder, PersonId other);
 
 /* How `a` stands with `b`. */
 Bond bond_between(const World *world, PersonId a, PersonId b);
-/* The same as far as `a` can tell, who does not know what `b` holds against them. */
+/* The bond as `a` sees it, without knowing of any grudge that `b` holds. */
 Bond bond_felt(const World *world, PersonId a, PersonId b);

@@ -24,7 +24,7 @@ void favors_prune(World *world, PersonId debtor)
             vec_remove(&state->owes, i);
 }
 
-/* Of those as small, the first by id; never the one that was just run up. */
+/* Drops the smallest favor, except the one owed to `spared`. A tie goes to the first by id. */
 static void drop_smallest(const World *world, Gossiper *state, PersonId spared)
 {
     const Favor *smallest = NULL;

@@ -2,11 +2,11 @@
 #include "core/modules/gossip/internal.h"
 #include "core/modules/town/callbacks.h"
 
-static const Field grapevine_fields[] = {
-    {FIELD("secrets", Grapevine, secrets, KIND_MAP), .cap = SECRET_LIMIT, .type = &secret_type,
+static const Field state_fields[] = {
+    {FIELD("secrets", GossipState, secrets, KIND_MAP), .cap = SECRET_LIMIT, .type = &secret_type,
      .doc = "The secrets."},
-    {FIELD("reports", Grapevine, reports, KIND_LIST), .cap = REPORTS_KEPT,
-     .item = ITEM(Report, KIND_STRUCT, .type = &report_type), .doc = "The latest reports."},
+    {FIELD("reports", GossipState, reports, KIND_LIST), .cap = REPORTS_KEPT,
+     .item = ITEM(CrimeReport, KIND_STRUCT, .type = &report_type), .doc = "The latest reports."},
 };
 
 static const Field gossiper_fields[] = {
@@ -22,21 +22,21 @@ static const Field gossiper_fields[] = {
 static void open_module(World *world)
 {
     town_callbacks(world)->is_furtive = crime_is_furtive;
-    Grapevine *vine = grapevine(world);
-    vine->words.talkative = sym(world, "talkative");
-    vine->words.honesty = sym(world, "honesty");
-    vine->words.courage = sym(world, "courage");
-    vine->words.greed = sym(world, "greed");
-    vine->words.lawful = sym(world, "lawful");
-    vine->words.law = sym(world, "law");
-    vine->words.scared = sym(world, "scared");
-    vine->words.threat = sym(world, "threat");
-    vine->words.bribe = sym(world, "bribe");
+    GossipState *gossip = gossip_state(world);
+    gossip->words.talkative = sym(world, "talkative");
+    gossip->words.honesty = sym(world, "honesty");
+    gossip->words.courage = sym(world, "courage");
+    gossip->words.greed = sym(world, "greed");
+    gossip->words.lawful = sym(world, "lawful");
+    gossip->words.law = sym(world, "law");
+    gossip->words.scared = sym(world, "scared");
+    gossip->words.threat = sym(world, "threat");
+    gossip->words.bribe = sym(world, "bribe");
 }
 
 static void rebuild(World *world)
 {
-    grapevine(world)->recency_rate = -num_log(gossip_settings(world)->gossip_recency);
+    gossip_state(world)->recency_rate = -num_log(gossip_settings(world)->gossip_recency);
     secrets_index(world);
 }
 
@@ -70,8 +70,8 @@ static void sheet(const World *world, PersonId person, Writer *out)
 
 static void close_module(World *world)
 {
-    vec_free(&grapevine(world)->keys);
-    index_free(&grapevine(world)->secret_by_key);
+    vec_free(&gossip_state(world)->keys);
+    index_free(&gossip_state(world)->secret_by_key);
 }
 
 static const Outline sheet_shape = {
@@ -86,7 +86,7 @@ const Module gossip_module = {
     .extensions = (const Extension[]){{&action_table, &action_crime_type},
                                       {&deed_table, &deed_crime_type},
                                       {0}},
-    .state = &(const Type){TYPE(Grapevine, grapevine_fields)},
+    .state = &(const Type){TYPE(GossipState, state_fields)},
     .person_state = &(const Type){TYPE(Gossiper, gossiper_fields)},
     .methods = gossip_methods,
     .terms = gossip_terms,

@@ -3,12 +3,12 @@
 
 typedef struct {
     long long tellings, sightings, reports;
-} Tally;
+} GossipTally;
 
 static void count(const World *world, void *scratch, const Event *event)
 {
     (void)world;
-    Tally *tally = scratch;
+    GossipTally *tally = scratch;
     tally->tellings += event->type == &told_event;
     tally->sightings += event->type == &witnessed_event;
     tally->reports += event->type == &report_event;
@@ -50,7 +50,7 @@ static void sample(const World *world, void *scratch, Health *health)
         if (!is_sound(gossiper(world, *person)))
             health_find(health, FINDING_BROKEN, "%s has heat, favors or reports out of range",
                         identity(world, *person)->key->text);
-    EACH (const Secret, secret, grapevine(world)->secrets)
+    EACH (const Secret, secret, gossip_state(world)->secrets)
         if (!names_only_the_living(world, secret))
             health_find(health, FINDING_BROKEN, "the secret %s names someone who has left",
                         secret->id->text);
@@ -59,7 +59,7 @@ static void sample(const World *world, void *scratch, Health *health)
 static void report(const World *world, void *scratch, Health *health)
 {
     (void)world;
-    const Tally *tally = scratch;
+    const GossipTally *tally = scratch;
     if (tally->tellings || tally->sightings)
         health_find(health, FINDING_FIGURE, "tellings: %lld; sightings: %lld; reports: %lld",
                     tally->tellings, tally->sightings, tally->reports);
@@ -67,6 +67,7 @@ static void report(const World *world, void *scratch, Health *health)
 
 const HealthCheck gossip_health[] = {
     {"gossip", "Heat and favors stay in range, and every crime has someone to be reported to.",
-     .size = sizeof(Tally), .inspect = inspect, .event = count, .sample = sample, .report = report},
+     .size = sizeof(GossipTally), .inspect = inspect, .event = count, .sample = sample,
+     .report = report},
     {0},
 };

@@ -36,7 +36,7 @@ typedef struct {
     PersonId about;
     Sym key;
     Value value;
-    People known_by; /* Once kept, by PersonId. */
+    People known_by; /* In the state, it is sorted by PersonId. */
     bool exposed;
 } Secret;
 
@@ -47,7 +47,7 @@ typedef struct {
     Value what;
     const Group *to;
     Fixed heat;
-} Report;
+} CrimeReport;
 
 /* A report that a witness means to make. */
 typedef struct {
@@ -80,7 +80,7 @@ typedef struct {
 
 typedef struct {
     VEC(Secret) secrets;
-    VEC(Report) reports; /* Oldest first. */
+    VEC(CrimeReport) reports; /* Oldest first. */
 
     /* Caches. */
     VEC(KeyFacts) keys; /* By KeyParts.number, filled on demand. */
@@ -89,7 +89,7 @@ typedef struct {
     struct {
         Sym talkative, honesty, courage, greed, lawful, law, scared, threat, bribe;
     } words;
-} Grapevine;
+} GossipState;
 
 static inline const GossipSettings *gossip_settings(const World *world)
 {
@@ -101,7 +101,7 @@ static inline Gossiper *gossiper(const World *world, PersonId person)
     return person_state(world, person, MODULE_GOSSIP);
 }
 
-static inline Grapevine *grapevine(const World *world)
+static inline GossipState *gossip_state(const World *world)
 {
     return module_state(world, MODULE_GOSSIP);
 }

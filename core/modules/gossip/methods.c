@@ -61,12 +61,12 @@ static const Field secret_fields[] = {
 static bool check_secret(const World *world, const void *params, Errors *errors)
 {
     const Args *args = params;
-    const Grapevine *vine = grapevine(world);
-    const Secret *same_key = index_find(&vine->secret_by_key, args->secret.key);
+    const GossipState *gossip = gossip_state(world);
+    const Secret *same_key = index_find(&gossip->secret_by_key, args->secret.key);
     if (same_key && same_key->id != args->id)
         return refuse(errors, PATH_KEY(PATH_KEY(NULL, "secret"), "key"),
                       "is already the key of the secret \"%s\"", same_key->id->text);
-    return vine->secrets.count < SECRET_LIMIT || find_by_sym(&vine->secrets, args->id) ||
+    return gossip->secrets.count < SECRET_LIMIT || find_by_sym(&gossip->secrets, args->id) ||
            refuse(errors, PATH_KEY(NULL, "id"), "a world keeps at most %d secrets", SECRET_LIMIT);
 }
 
@@ -149,7 +149,7 @@ static void look_reports(const World *world, const void *params, Writer *out)
 {
     const Args *args = params;
     put_array(out);
-    EACH (const Report, report, grapevine(world)->reports)
+    EACH (const CrimeReport, report, gossip_state(world)->reports)
         if (!args->a || args->a == report->actor)
             put_struct(out, &report_type, report);
     put_array_end(out);
@@ -163,7 +163,7 @@ static void look_secrets(const World *world, const void *params, Writer *out)
 {
     const Args *args = params;
     put_array(out);
-    EACH (const Secret, kept, grapevine(world)->secrets)
+    EACH (const Secret, kept, gossip_state(world)->secrets)
         if (!args->a || args->a == kept->about)
             put_struct(out, &secret_type, kept);
     put_array_end(out);

@@ -2,18 +2,20 @@
 #include "core/modules/gossip/internal.h"
 
 static const Field report_fields[] = {
-    {FIELD("t", Report, t, KIND_FIXED), .doc = "When it was made."},
-    {FIELD("witness", Report, witness, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
+    {FIELD("t", CrimeReport, t, KIND_FIXED), .doc = "When it was made."},
+    {FIELD("witness", CrimeReport, witness, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
      .doc = "Who made it."},
-    {FIELD("actor", Report, actor, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
+    {FIELD("actor", CrimeReport, actor, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
      .doc = "Whom it accuses."},
-    {FIELD("kind", Report, crime, CRIME), .flags = NOT_EMPTY, .doc = "The crime."},
-    {FIELD("what", Report, what, KIND_VALUE), .flags = SPARSE,
+    {FIELD("kind", CrimeReport, crime, CRIME), .flags = NOT_EMPTY, .doc = "The crime."},
+    {FIELD("what", CrimeReport, what, KIND_VALUE), .flags = SPARSE,
      .doc = "What the witness says of it, if more than that it happened."},
-    {FIELD("to", Report, to, GROUP), .flags = SPARSE, .doc = "The authority, if there is one."},
-    {FIELD("heat", Report, heat, KIND_FIXED), .flags = SECRET, .doc = "The heat that it added."},
+    {FIELD("to", CrimeReport, to, GROUP), .flags = SPARSE,
+     .doc = "The authority, if there is one."},
+    {FIELD("heat", CrimeReport, heat, KIND_FIXED), .flags = SECRET,
+     .doc = "The heat that it added."},
 };
-const Type report_type = {TYPE(Report, report_fields)};
+const Type report_type = {TYPE_NAMED("Report", CrimeReport, report_fields)};
 
 const EventType report_event = {
     .name = "gossip:report",
@@ -43,9 +45,9 @@ const Group *crime_authority(const World *world, const Crime *crime)
 static double lawfulness(const World *world, PersonId witness)
 {
     const Person *person = person_at(world, witness);
-    const Grapevine *vine = grapevine(world);
-    return amount_or(&person->traits, vine->words.lawful,
-                     amount_or(&person->values, vine->words.law, 0.5));
+    const GossipState *gossip = gossip_state(world);
+    return amount_or(&person->traits, gossip->words.lawful,
+                     amount_or(&person->values, gossip->words.law, 0.5));
 }
 
 /* p = report × (0.5 + lawful) × (1 - fearWeight × (1 - courage)) × (1 - loyalty × max(0, regard))
@@ -54,7 +56,7 @@ static double report_chance(const World *world, PersonId witness, const Accusati
 {
     const GossipSettings *settings = gossip_settings(world);
     const Crime *crime = accusation->crime;
-    double courage = trait_of(world, witness, grapevine(world)->words.courage);
+    double courage = trait_of(world, witness, gossip_state(world)->words.courage);
     double regard = regard_of(world, witness, accusation->actor);
     return (crime->has_report ? crime->report : settings->report_chance) *
            (0.5 + lawfulness(world, witness)) * (1 - settings->fear_weight * (1 - courage)) *
@@ -73,7 +75,8 @@ void consider_reporting(World *world, PersonId witness, Accusation accusation, S
     vec_push(&state->accusations, accusation);
 }
 
-/* It lapses if the witness has forgotten, been silenced or come to believe otherwise. */
+/* The report is dropped if the witness has forgotten, been silenced or come to believe
+ * otherwise. */
 static void report_due(World *world, PersonId witness, int64_t ref, int64_t seq)
 {
     (void)ref;
@@ -93,7 +96,7 @@ static void report_due(World *world, PersonId witness, int64_t ref, int64_t seq)
 
 const Timer report_timer = {"gossip:report", report_due};
 
-static void spread_infamy(World *world, const Report *report, double severity)
+static void spread_infamy(World *world, const CrimeReport *report, double severity)
 {
     const GossipSettings *settings = gossip_settings(world);
     if (report->to)
@@ -102,7 +105,7 @@ static void spread_infamy(World *world, const Report *report, double severity)
         standing_change(world, report->actor, *group, 0, severity * settings->infamy_groups);
 }
 
-static void tell_authority(World *world, const Report *report, Value what)
+static void tell_authority(World *world, const CrimeReport *report, Value what)
 {
     News news = {.key = deed_key(world, report->actor, report->crime->def.id),
                  .value = what,
@@ -123,7 +126,7 @@ void report_crime(World *world, PersonId witness, const Accusation *accusation, 
     const Crime *crime = accusation->crime;
     double severity = real(accusation->severity);
     double heat = crime->has_heat ? crime->heat : severity * settings->heat_per_severity;
-    Report report = {
+    CrimeReport report = {
         .t = world->now,
         .witness = witness,
         .actor = accusation->actor,
@@ -137,18 +140,18 @@ void report_crime(World *world, PersonId witness, const Accusation *accusation, 
     if (report.to)
         tell_authority(world, &report, what);
 
-    Grapevine *vine = grapevine(world);
-    if (vine->reports.count >= REPORTS_KEPT)
-        vec_remove(&vine->reports, 0);
-    vec_push(&vine->reports, report);
+    GossipState *gossip = gossip_state(world);
+    if (gossip->reports.count >= REPORTS_KEPT)
+        vec_remove(&gossip->reports, 0);
+    vec_push(&gossip->reports, report);
     emit(world, &report_event, &report);
 }
 
 void reports_expire(World *world)
 {
-    Grapevine *vine = grapevine(world);
-    while (vine->reports.count && world->now - vine->reports.at[0].t > REPORT_DAYS * DAY)
-        vec_remove(&vine->reports, 0);
+    GossipState *gossip = gossip_state(world);
+    while (gossip->reports.count && world->now - gossip->reports.at[0].t > REPORT_DAYS * DAY)
+        vec_remove(&gossip->reports, 0);
 }
 
 double heat_of(const World *world, PersonId actor)

@@ -34,17 +34,17 @@ const EventType exposed_event = {
 
 void secrets_index(World *world)
 {
-    Grapevine *vine = grapevine(world);
-    vine->keys.count = 0;
-    index_free(&vine->secret_by_key);
-    EACH (Secret, secret, vine->secrets)
-        index_link(&vine->secret_by_key, secret->key, secret);
+    GossipState *gossip = gossip_state(world);
+    gossip->keys.count = 0;
+    index_free(&gossip->secret_by_key);
+    EACH (Secret, secret, gossip->secrets)
+        index_link(&gossip->secret_by_key, secret->key, secret);
 }
 
 /* `known_by` is searched as a map, so it must be in order. */
 void secrets_validate(Reader *reader)
 {
-    EACH (const Secret, secret, grapevine(reader->world)->secrets) {
+    EACH (const Secret, secret, gossip_state(reader->world)->secrets) {
         for (uint32_t i = 1; i < secret->known_by.count; i++) {
             if (secret->known_by.at[i - 1] < secret->known_by.at[i])
                 continue;
@@ -67,7 +67,7 @@ void secret_heard(World *world, Secret *secret, PersonId hearer)
 
 void secret_keep(World *world, const Secret *secret)
 {
-    Secret *kept = put_by_sym(&grapevine(world)->secrets, secret->id);
+    Secret *kept = put_by_sym(&gossip_state(world)->secrets, secret->id);
     vec_free(&kept->known_by);
     *kept = (Secret){secret->id, secret->about, secret->key, value_stored(secret->value)};
     secrets_index(world);
@@ -81,18 +81,18 @@ void secret_keep(World *world, const Secret *secret)
 /* A secret ends with its subject, and what others believe of it is ordinary news from then on. */
 void secrets_leave(World *world, PersonId person)
 {
-    Grapevine *vine = grapevine(world);
-    uint32_t before = vine->secrets.count;
+    GossipState *gossip = gossip_state(world);
+    uint32_t before = gossip->secrets.count;
     for (uint32_t i = before; i-- > 0;) {
-        Secret *secret = &vine->secrets.at[i];
+        Secret *secret = &gossip->secrets.at[i];
         const PersonId *knower = find_by_person(&secret->known_by, person);
         if (knower)
             vec_remove(&secret->known_by, knower - secret->known_by.at);
         if (secret->about == person) {
             vec_free(&secret->known_by);
-            vec_remove(&vine->secrets, i);
+            vec_remove(&gossip->secrets, i);
         }
     }
-    if (vine->secrets.count != before)
+    if (gossip->secrets.count != before)
         secrets_index(world);
 }

@@ -28,25 +28,25 @@ const EventType silenced_event = {
 static double bribe_chance(const World *world, PersonId witness, double amount)
 {
     const GossipSettings *settings = gossip_settings(world);
-    const Grapevine *vine = grapevine(world);
+    const GossipState *gossip = gossip_state(world);
     return settings->bribe_base +
-           settings->bribe_greed * trait_of(world, witness, vine->words.greed) +
+           settings->bribe_greed * trait_of(world, witness, gossip->words.greed) +
            settings->bribe_money * lesser(1, amount / settings->bribe_full) -
-           settings->bribe_honesty * trait_of(world, witness, vine->words.honesty);
+           settings->bribe_honesty * trait_of(world, witness, gossip->words.honesty);
 }
 
 static double scare_chance(const World *world, PersonId witness)
 {
     const GossipSettings *settings = gossip_settings(world);
-    const Grapevine *vine = grapevine(world);
+    const GossipState *gossip = gossip_state(world);
     return settings->scare_base +
-           settings->scare_fear * (1 - trait_of(world, witness, vine->words.courage)) -
-           settings->scare_honesty * trait_of(world, witness, vine->words.honesty);
+           settings->scare_fear * (1 - trait_of(world, witness, gossip->words.courage)) -
+           settings->scare_honesty * trait_of(world, witness, gossip->words.honesty);
 }
 
 void silence_witness(World *world, PersonId witness, PersonId actor, Silencing how, double amount)
 {
-    const Grapevine *vine = grapevine(world);
+    const GossipState *gossip = gossip_state(world);
     Stream luck = person_stream(world, witness);
     bool ok = draw_chance(&luck, how == SILENCE_PAY ? bribe_chance(world, witness, amount)
                                                     : scare_chance(world, witness));
@@ -55,11 +55,11 @@ void silence_witness(World *world, PersonId witness, PersonId actor, Silencing h
         if (ok && belief->parts->deed && belief->parts->subject == identity(world, actor)->key)
             mind_hush(world, witness, belief->key, true);
     if (how == SILENCE_SCARE) {
-        mind_feel(world, witness, feeling_named(world, vine->words.scared), vine->words.threat,
+        mind_feel(world, witness, feeling_named(world, gossip->words.scared), gossip->words.threat,
                   actor);
         regard_change(world, witness, actor, gossip_settings(world)->scare_regard,
-                      vine->words.threat, (Cause){0});
+                      gossip->words.threat, (Cause){0});
     } else if (ok && amount > 0) {
-        money_pay(world, actor, witness, amount, vine->words.bribe);
+        money_pay(world, actor, witness, amount, gossip->words.bribe);
     }
 }

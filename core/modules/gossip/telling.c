@@ -35,33 +35,34 @@ const EventType told_event = {
 
 static void cover_keys(const World *world)
 {
-    Grapevine *vine = grapevine(world);
-    for (uint32_t count = belief_key_count(world); vine->keys.count < count;)
-        vec_add(&vine->keys);
+    GossipState *gossip = gossip_state(world);
+    for (uint32_t count = belief_key_count(world); gossip->keys.count < count;)
+        vec_add(&gossip->keys);
 }
 
 static KeyFacts *fill_facts(const World *world, const Belief *belief)
 {
     const GossipSettings *settings = gossip_settings(world);
-    Grapevine *vine = grapevine(world);
+    GossipState *gossip = gossip_state(world);
     cover_keys(world);
-    KeyFacts *facts = &vine->keys.at[belief->key_number];
+    KeyFacts *facts = &gossip->keys.at[belief->key_number];
     Sym deed = belief->parts->deed;
     facts->filled = true;
-    facts->secret = index_find(&vine->secret_by_key, belief->key);
+    facts->secret = index_find(&gossip->secret_by_key, belief->key);
     facts->crime = deed ? crime_named(world, deed) : NULL;
     double juice = facts->crime ? settings->juicy_crime : deed ? settings->juicy_deed : 1;
     facts->juice = amount_or(&settings->juice, belief->key, juice);
     return facts;
 }
 
-/* It lasts until the next call. */
+/* The result is valid until the next call. */
 static inline KeyFacts *facts_of(const World *world, const Belief *belief)
 {
-    const Grapevine *vine = grapevine(world);
+    const GossipState *gossip = gossip_state(world);
     uint32_t number = belief->key_number;
-    return number < vine->keys.count && vine->keys.at[number].filled ? &vine->keys.at[number]
-                                                                     : fill_facts(world, belief);
+    return number < gossip->keys.count && gossip->keys.at[number].filled
+               ? &gossip->keys.at[number]
+               : fill_facts(world, belief);
 }
 
 static bool will_pass_on(const World *world, const Belief *belief)
@@ -70,7 +71,8 @@ static bool will_pass_on(const World *world, const Belief *belief)
            !belief->parts->private;
 }
 
-/* A belief is about its subject, and a deed also about the person that is its value. */
+/* A belief is about its subject. A belief in a deed is also about the person that its value
+ * names. */
 static bool is_about(const Belief *belief, Sym id)
 {
     return belief->parts->subject == id ||
@@ -114,19 +116,19 @@ static double share_kept(const World *world, PersonId teller, PersonId listener)
     return clamp(trust, settings->trust_min, settings->trust_max) * settings->told_keep;
 }
 
-/* Without this, one stubborn listener would be told the same thing at every meeting, and nothing
- * else. `threshold` is their belief_threshold. */
+/* Whether the listener would reject the belief. Skipping those keeps a stubborn listener from
+ * hearing the same thing at every meeting. `threshold` is their belief_threshold. */
 static bool is_wasted_on(const Belief *heard, Small threshold, Small strength)
 {
     return heard ? heard->defended && belief_withstands(heard, strength) : strength < threshold;
 }
 
-/* Notes which belief the listener has under each key, so that a pick is one pass over each mind.
- * The notes of earlier listeners stay, and `heard_by` tells them apart. */
+/* Notes the listener's belief under each key, so that a pick takes one pass over each mind. Notes
+ * on earlier listeners remain, and `heard_by` tells them apart. */
 static void mark_heard(const World *world, const Beliefs *theirs)
 {
     cover_keys(world);
-    KeyFacts *keys = grapevine(world)->keys.at;
+    KeyFacts *keys = gossip_state(world)->keys.at;
     EACH (const Belief, belief, *theirs)
         keys[belief->key_number].heard = belief;
 }
@@ -147,12 +149,13 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
     const Beliefs *theirs = beliefs_of(world, listener);
     int32_t most_hops = gossip_settings(world)->max_hops;
     mark_heard(world, theirs);
-    double rate = grapevine(world)->recency_rate / real(HOUR) / (double)MINUTE;
+    double rate = gossip_state(world)->recency_rate / real(HOUR) / (double)MINUTE;
     double kept = share_kept(world, teller, listener);
     Small threshold = belief_threshold(world, listener);
-    /* Under this, rounding apart, a new key would not reach their threshold. */
+    /* Below this strength, give or take rounding, a new key cannot reach the listener's
+     * threshold. */
     Small too_weak = kept > 0 ? small(real(threshold - 1) / kept) - 1 : 0;
-    const KeyFacts *keys = grapevine(world)->keys.at;
+    const KeyFacts *keys = gossip_state(world)->keys.at;
     const Belief *best = NULL;
     double best_worth = 0;
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
@@ -180,7 +183,8 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
     return best;
 }
 
-/* The least liked of those under `scapegoat`, who is not already in the story or hearing it. */
+/* The person whom the teller likes least, with regard under `scapegoat`, who is neither in the
+ * story nor hearing it. */
 static PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
                                const Belief *belief)
 {
@@ -204,7 +208,7 @@ static PersonId draw_lie(World *world, PersonId teller, PersonId listener, const
 {
     const GossipSettings *settings = gossip_settings(world);
     if (!belief->parts->deed || is_denial(belief->value) ||
-        trait_of(world, teller, grapevine(world)->words.honesty) >= settings->liar_below ||
+        trait_of(world, teller, gossip_state(world)->words.honesty) >= settings->liar_below ||
         regard_of(world, teller, person_find(world, belief->parts->subject)) >= settings->lie_spite)
         return NOBODY;
     Stream luck = person_stream(world, teller);
@@ -269,7 +273,7 @@ static void maybe_tell(World *world, PersonId teller, PersonId listener)
 {
     if (!beliefs_of(world, teller)->count)
         return;
-    double talkative = trait_of(world, teller, grapevine(world)->words.talkative);
+    double talkative = trait_of(world, teller, gossip_state(world)->words.talkative);
     double chance =
         gossip_settings(world)->gossip_chance * (0.5 + talkative) * gossip_knob(world, teller);
     Stream luck = person_stream(world, teller);

@@ -141,21 +141,21 @@ void gossip_witness(World *world, const Sighting *sighting)
     vec_free(&witnesses);
 }
 
-/* What an action or a deed gains. */
+/* The field that this module adds to actions and deeds. */
 typedef struct {
     const Crime *crime;
-} Criminal;
+} CrimeExtension;
 
 static const Field action_crime_fields[] = {
-    {FIELD("crime", Criminal, crime, CRIME),
+    {FIELD("crime", CrimeExtension, crime, CRIME),
      .doc = "The crime that those at the place witness when it is finished."},
 };
-const Type action_crime_type = {TYPE(Criminal, action_crime_fields)};
+const Type action_crime_type = {TYPE(CrimeExtension, action_crime_fields)};
 
 static const Field deed_crime_fields[] = {
-    {FIELD("crime", Criminal, crime, CRIME), .doc = "The crime that its onlookers witness."},
+    {FIELD("crime", CrimeExtension, crime, CRIME), .doc = "The crime that its onlookers witness."},
 };
-const Type deed_crime_type = {TYPE(Criminal, deed_crime_fields)};
+const Type deed_crime_type = {TYPE(CrimeExtension, deed_crime_fields)};
 
 static Sym id_or_none(const World *world, PersonId person)
 {
@@ -165,7 +165,7 @@ static Sym id_or_none(const World *world, PersonId person)
 void crime_of_action(World *world, void *call)
 {
     const ActionCall *ended = call;
-    const Criminal *extension = def_extension(ended->action, MODULE_GOSSIP);
+    const CrimeExtension *extension = def_extension(ended->action, MODULE_GOSSIP);
     if (ended->finished && extension->crime)
         gossip_witness(world, &(Sighting){.kind = extension->crime->def.id,
                                           .actor = ended->person,
@@ -176,14 +176,14 @@ void crime_of_action(World *world, void *call)
 
 bool crime_is_furtive(const Action *action)
 {
-    return ((const Criminal *)def_extension(action, MODULE_GOSSIP))->crime != NULL;
+    return ((const CrimeExtension *)def_extension(action, MODULE_GOSSIP))->crime != NULL;
 }
 
-/* Whoever was there comes away with something to tell. */
+/* Every onlooker of a deed gets a belief about it, which they may pass on. */
 void news_of_deed(World *world, void *call)
 {
     const DeedCall *done = call;
-    const Criminal *extension = def_extension(done->deed, MODULE_GOSSIP);
+    const CrimeExtension *extension = def_extension(done->deed, MODULE_GOSSIP);
     Sym what = done->what ? done->what : id_or_none(world, done->receiver);
     News news = {.key = deed_key(world, done->actor, done->deed->def.id),
                  .value = belief_value(what),

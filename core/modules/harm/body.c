@@ -7,45 +7,45 @@ typedef struct {
     int64_t harm;
     Fixed hurt;
     Sym why;
-} Fate;
+} BodyEvent;
 
 static const Field down_fields[] = {
-    {FIELD("id", Fate, id, KIND_PERSON), .doc = "Who."},
-    {FIELD("harm", Fate, harm, HARM_ID), .doc = "The harm that did it."},
-    {FIELD("hurt", Fate, hurt, KIND_FIXED), .doc = "How hurt they are."},
+    {FIELD("id", BodyEvent, id, KIND_PERSON), .doc = "Who."},
+    {FIELD("harm", BodyEvent, harm, HARM_ID), .doc = "The harm that did it."},
+    {FIELD("hurt", BodyEvent, hurt, KIND_FIXED), .doc = "How hurt they are."},
 };
 const EventType down_event = {"harm:down",
                               "Someone is too hurt to go on.",
-                              &(const Type){TYPE(Fate, down_fields)},
+                              &(const Type){TYPE(BodyEvent, down_fields)},
                               SEEN_BY_PRESENT,
                               0.9,
                               "{id} went down|{id} could not stay standing"};
 
 static const Field up_fields[] = {
-    {FIELD("id", Fate, id, KIND_PERSON), .doc = "Who."},
-    {FIELD("why", Fate, why, KIND_TEXT), .doc = "`came round` or `helped up`."},
-    {FIELD("by", Fate, by, KIND_PERSON), .doc = "Who tended them."},
+    {FIELD("id", BodyEvent, id, KIND_PERSON), .doc = "Who."},
+    {FIELD("why", BodyEvent, why, KIND_TEXT), .doc = "`came round` or `helped up`."},
+    {FIELD("by", BodyEvent, by, KIND_PERSON), .doc = "Who tended them."},
 };
 const EventType up_event = {"harm:up",
                             "Someone who was down gets up.",
-                            &(const Type){TYPE(Fate, up_fields)},
+                            &(const Type){TYPE(BodyEvent, up_fields)},
                             SEEN_BY_PRESENT,
                             0.4,
                             "{by} helped {id} up|{id} was able to get up again"};
 
 static const Field killed_fields[] = {
-    {FIELD("id", Fate, id, KIND_PERSON), .doc = "Who."},
-    {FIELD("by", Fate, by, KIND_PERSON), .flags = SECRET, .doc = "Who did it."},
-    {FIELD("harm", Fate, harm, HARM_ID), .doc = "The harm that did it."},
+    {FIELD("id", BodyEvent, id, KIND_PERSON), .doc = "Who."},
+    {FIELD("by", BodyEvent, by, KIND_PERSON), .flags = SECRET, .doc = "Who did it."},
+    {FIELD("harm", BodyEvent, harm, HARM_ID), .doc = "The harm that did it."},
 };
 const EventType killed_event = {"harm:killed",
                                 "Someone dies of their hurts.",
-                                &(const Type){TYPE(Fate, killed_fields)},
+                                &(const Type){TYPE(BodyEvent, killed_fields)},
                                 SEEN_BY_PRESENT,
                                 0.9,
                                 "{id} was killed by {by}|{id} was killed"};
 
-const Phase *injury_phase(const Injury *injury)
+const CoursePhase *injury_phase(const Injury *injury)
 {
     const Course *course = injury->course;
     return (uint32_t)injury->phase < course->phases.count ? &course->phases.at[injury->phase]
@@ -59,7 +59,7 @@ double hurt_of(const World *world, PersonId person)
         return 0;
     Fixed hurt = 0;
     EACH (const Injury, injury, body_of(world, person)->injuries) {
-        const Phase *phase = injury_phase(injury);
+        const CoursePhase *phase = injury_phase(injury);
         hurt = fixed_add(hurt, fixed(phase ? real(injury->severity) * phase->hurts : 0));
     }
     return real(hurt);
@@ -89,7 +89,7 @@ static void time_phase(World *world, PersonId person, Injury *injury, double lef
 /* A phase lasts minutes × 2^(2 × (severity - 0.5)) / healing. */
 static void begin_phase(World *world, PersonId person, Injury *injury)
 {
-    const Phase *phase = injury_phase(injury);
+    const CoursePhase *phase = injury_phase(injury);
     time_phase(world, person, injury,
                phase->minutes * num_pow(2, 2 * (real(injury->severity) - 0.5)));
     mind_feel(world, person, phase->feel, injury->wound->def.id, injury->by);
@@ -110,7 +110,7 @@ void injure(World *world, const Harm *harm)
 static void end_phase(World *world, PersonId person, int64_t ref, int64_t seq)
 {
     (void)ref;
-    Body *body = body_of(world, person);
+    BodyState *body = body_of(world, person);
     EACH (Injury, injury, body->injuries) {
         if (injury->seq != seq)
             continue;
@@ -128,7 +128,7 @@ static void end_phase(World *world, PersonId person, int64_t ref, int64_t seq)
 }
 const Timer phase_timer = {"harm:phase", end_phase};
 
-static void repace(World *world, PersonId person)
+static void update_healing_pace(World *world, PersonId person)
 {
     EACH (Injury, injury, body_of(world, person)->injuries) {
         double healed = minutes_since(world, injury->since) * real(injury->pace);
@@ -140,10 +140,10 @@ static void repace(World *world, PersonId person)
 void follow_healing(World *world, PersonId person)
 {
     if (person)
-        repace(world, person);
-    else if (harms_of(world)->dealt)
+        update_healing_pace(world, person);
+    else if (harm_state(world)->dealt)
         EACH (const PersonId, each, world->living)
-            repace(world, *each);
+            update_healing_pace(world, *each);
 }
 
 static void go_down(World *world, PersonId person, int64_t harm, Stream *luck)
@@ -152,14 +152,15 @@ static void go_down(World *world, PersonId person, int64_t harm, Stream *luck)
     world_schedule(world, world->now, &fall_timer, person, 0);
     body_of(world, person)->down_seq =
         world_schedule(world, minutes_on(world, minutes), &come_round_timer, person, 0);
-    emit(world, &down_event, &(Fate){person, .harm = harm, .hurt = fixed(hurt_of(world, person))});
-    person_hold(world, person, harms_of(world)->words.down, false);
+    emit(world, &down_event,
+         &(BodyEvent){person, .harm = harm, .hurt = fixed(hurt_of(world, person))});
+    person_hold(world, person, harm_state(world)->words.down, false);
 }
 
 void succumb(World *world, PersonId person, int64_t harm, PersonId by)
 {
     const HarmSettings *settings = harm_settings(world);
-    Body *body = body_of(world, person);
+    BodyState *body = body_of(world, person);
     double hurt = hurt_of(world, person);
     if (hurt < lesser(settings->down_at, settings->kill_at) || body->fatal_harm)
         return;
@@ -180,38 +181,38 @@ static void fall(World *world, PersonId person, int64_t ref, int64_t seq)
     (void)ref, (void)seq;
     harm_callbacks(world)->went_down(world, person);
     if (person_is_active(world, person))
-        person_interrupt(world, person, harms_of(world)->words.down);
+        person_interrupt(world, person, harm_state(world)->words.down);
 }
 const Timer fall_timer = {"harm:fall", fall};
 
 static void die(World *world, PersonId person, int64_t ref, int64_t seq)
 {
     (void)ref, (void)seq;
-    const Body *body = body_of(world, person);
-    emit(world, &killed_event, &(Fate){person, body->killer, body->fatal_harm});
-    life_depart(world, person, harms_of(world)->words.killed);
+    const BodyState *body = body_of(world, person);
+    emit(world, &killed_event, &(BodyEvent){person, body->killer, body->fatal_harm});
+    life_depart(world, person, harm_state(world)->words.killed);
 }
 const Timer death_timer = {"harm:death", die};
 
 static void get_up(World *world, PersonId person, Sym why, PersonId by)
 {
-    Body *body = body_of(world, person);
+    BodyState *body = body_of(world, person);
     if (!body->down_seq || body->fatal_harm)
         return;
     body->down_seq = 0;
-    emit(world, &up_event, &(Fate){person, by, .why = why});
-    person_release(world, person, harms_of(world)->words.down);
+    emit(world, &up_event, &(BodyEvent){person, by, .why = why});
+    person_release(world, person, harm_state(world)->words.down);
 }
 
 static void come_round(World *world, PersonId person, int64_t ref, int64_t seq)
 {
     (void)ref;
     if (body_of(world, person)->down_seq == seq)
-        get_up(world, person, harms_of(world)->words.came_round, NOBODY);
+        get_up(world, person, harm_state(world)->words.came_round, NOBODY);
 }
 const Timer come_round_timer = {"harm:up", come_round};
 
 void tend(World *world, PersonId person, PersonId by)
 {
-    get_up(world, person, harms_of(world)->words.helped_up, by == person ? NOBODY : by);
+    get_up(world, person, harm_state(world)->words.helped_up, by == person ? NOBODY : by);
 }

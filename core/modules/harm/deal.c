@@ -98,14 +98,15 @@ static double blame_for(const HarmSettings *settings, const Harm *harm)
 
 static void feel(World *world, PersonId person, Sym feeling, const Harm *harm)
 {
-    mind_feel(world, person, feeling_named(world, feeling), harms_of(world)->words.harm, harm->by);
+    mind_feel(world, person, feeling_named(world, feeling), harm_state(world)->words.harm,
+              harm->by);
 }
 
-/* They believe that the doer did it, and think the less of them by `lost`. */
+/* The person believes that the doer did it, and their regard for the doer falls by `lost`. */
 static void hold_responsible(World *world, PersonId person, const Harm *harm, double strength,
                              double lost)
 {
-    Sym word = harms_of(world)->words.harm;
+    Sym word = harm_state(world)->words.harm;
     mind_believe(world, person,
                  &(News){deed_key(world, harm->by, word),
                          value_text(identity(world, harm->to)->key), SOURCE_SAW,
@@ -117,25 +118,25 @@ static void hold_responsible(World *world, PersonId person, const Harm *harm, do
 static void suffer(World *world, const Harm *harm)
 {
     const HarmSettings *settings = harm_settings(world);
-    const Harms *harms = harms_of(world);
+    const HarmState *state = harm_state(world);
     double severity = real(harm->severity), blame = blame_for(settings, harm);
-    feel(world, harm->to, harms->words.in_pain, harm);
+    feel(world, harm->to, state->words.in_pain, harm);
     if (severity >= settings->shaken_at)
-        feel(world, harm->to, harms->words.shaken, harm);
+        feel(world, harm->to, state->words.shaken, harm);
     double importance = settings->memory + settings->memory_severity * severity;
     if (importance > 0)
         mind_remember(world, harm->to,
-                      &(Experience){harms->words.harmed, importance, harm->by, harm->place});
+                      &(Experience){state->words.harmed, importance, harm->by, harm->place});
     if (!harm->by)
         return;
-    double anger = 0.6 * trait_of(world, harm->to, harms->words.temper) +
-                   0.4 * trait_of(world, harm->to, harms->words.courage);
+    double anger = 0.6 * trait_of(world, harm->to, state->words.temper) +
+                   0.4 * trait_of(world, harm->to, state->words.courage);
     bool furious = fixed(anger) >= fixed(settings->anger_at);
-    feel(world, harm->to, furious ? harms->words.furious : harms->words.scared, harm);
+    feel(world, harm->to, furious ? state->words.furious : state->words.scared, harm);
     hold_responsible(world, harm->to, harm, 1, blame * settings->regard);
     if (blame * settings->grudge > 0)
         harm_callbacks(world)->resent(world, harm->to, harm->by, blame * settings->grudge,
-                                      harms->words.harm);
+                                      state->words.harm);
 }
 
 static const Crime *crime_of(const World *world, const Harm *harm)
@@ -151,10 +152,10 @@ static const Crime *crime_of(const World *world, const Harm *harm)
 static void look_on(World *world, PersonId onlooker, const Harm *harm)
 {
     const HarmSettings *settings = harm_settings(world);
-    const Harms *harms = harms_of(world);
+    const HarmState *state = harm_state(world);
     mind_remember(world, onlooker,
-                  &(Experience){harms->words.saw_harm_memory, 0, harm->by, harm->place});
-    feel(world, onlooker, harms->words.saw_harm, harm);
+                  &(Experience){state->words.saw_harm_memory, 0, harm->by, harm->place});
+    feel(world, onlooker, state->words.saw_harm, harm);
     if (harm->by)
         hold_responsible(world, onlooker, harm, settings->witness_strength,
                          blame_for(settings, harm) * settings->regard * settings->witness_regard);
@@ -189,7 +190,7 @@ bool harm_deal(World *world, Harm *harm)
         harm->intent = harm->by ? INTENT_MEANT : INTENT_ACCIDENT;
     if (!harm->place)
         harm->place = person_place(world, harm->to);
-    harm->id = ++harms_of(world)->dealt;
+    harm->id = ++harm_state(world)->dealt;
     harm->t = world->now;
     harm->cause = cause_now(world);
     harm->wound = wound_for(world, harm);

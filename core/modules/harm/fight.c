@@ -28,9 +28,9 @@ int32_t fight_blow_limit(const World *world)
 
 static bool is_weapon(const World *world, const Means *means)
 {
-    const Harms *harms = harms_of(world);
-    for (size_t i = 0; i < COUNT_OF(harms->words.weapon_uses); i++)
-        if (means->use == harms->words.weapon_uses[i])
+    const HarmState *state = harm_state(world);
+    for (size_t i = 0; i < COUNT_OF(state->words.weapon_uses); i++)
+        if (means->use == state->words.weapon_uses[i])
             return true;
     return false;
 }
@@ -70,7 +70,7 @@ double odds_of(const World *world, PersonId a, PersonId b, Stream *stream)
 static FightEnd end_for(const World *world, PersonId hit, Stream *stream)
 {
     const HarmSettings *settings = harm_settings(world);
-    double courage = trait_of(world, hit, harms_of(world)->words.courage);
+    double courage = trait_of(world, hit, harm_state(world)->words.courage);
     double limit =
         real(fixed(settings->yield_at * (1 + (courage - 0.5) * settings->yield_courage)));
     double hurt = hurt_of(world, hit);
@@ -95,7 +95,7 @@ Blow fight_blow(World *world, PersonId starter, PersonId other, Stream *stream)
         .to = starter_hits ? other : starter,
         .by = starter_hits ? starter : other,
         .kind = means && means->kinds.count ? means->kinds.at[0] : settings->fist_kind,
-        .via = harms_of(world)->words.blow,
+        .via = harm_state(world)->words.blow,
         .what = means ? means->def.id : NULL,
         .severity = fixed(clamp01(force * spread)),
         .intent = starter_hits ? INTENT_MEANT : INTENT_DEFENSE,

@@ -10,7 +10,7 @@
 #pragma once
 #include "core/kernel/kernel.h"
 
-/* Both take anyone. */
+/* Both accept NOBODY, and people who have left. */
 double hurt_of(const World *world, PersonId person);
 bool person_is_down(const World *world, PersonId person);
 

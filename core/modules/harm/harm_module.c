@@ -22,21 +22,22 @@ static const Field injury_fields[] = {
 static const Type injury_type = {TYPE(Injury, injury_fields)};
 
 static const Field body_fields[] = {
-    {FIELD("wounds", Body, injuries, KIND_MAP), .type = &injury_type,
+    {FIELD("wounds", BodyState, injuries, KIND_MAP), .type = &injury_type,
      .doc = "The courses that they are running."},
-    {FIELD("down", Body, down_seq, KIND_LONG), .doc = "The timer that brings them round."},
-    {FIELD("dying", Body, fatal_harm, HARM_ID), .doc = "The harm that they are about to die of."},
-    {FIELD("killer", Body, killer, KIND_PERSON), .flags = GONE_TOO, .doc = "Who dealt it."},
+    {FIELD("down", BodyState, down_seq, KIND_LONG), .doc = "The timer that brings them round."},
+    {FIELD("dying", BodyState, fatal_harm, HARM_ID),
+     .doc = "The harm that they are about to die of."},
+    {FIELD("killer", BodyState, killer, KIND_PERSON), .flags = GONE_TOO, .doc = "Who dealt it."},
 };
 
 static const Field state_fields[] = {
-    {FIELD("n", Harms, dealt, KIND_LONG), .min = 0, .max = 0x1p53, .flags = SPARSE | BOUNDED,
+    {FIELD("n", HarmState, dealt, KIND_LONG), .min = 0, .max = 0x1p53, .flags = SPARSE | BOUNDED,
      .doc = "Harms dealt."},
 };
 
 static void intern_words(World *world)
 {
-    harms_of(world)->words = (HarmWords){
+    harm_state(world)->words = (HarmWords){
         .harm = sym(world, "harm"),
         .harmed = sym(world, "harmed"),
         .saw_harm_memory = sym(world, "saw:harm"),
@@ -74,23 +75,23 @@ static void deal_apply(World *world, void *args, Writer *result)
 
 typedef struct {
     PersonId id, by;
-} Tending;
+} TendArgs;
 
 static const Field tending_fields[] = {
-    {FIELD("id", Tending, id, KIND_PERSON), .flags = REQUIRED, .doc = "Who is tended."},
-    {FIELD("by", Tending, by, KIND_PERSON), .doc = "Who tends them."},
+    {FIELD("id", TendArgs, id, KIND_PERSON), .flags = REQUIRED, .doc = "Who is tended."},
+    {FIELD("by", TendArgs, by, KIND_PERSON), .doc = "Who tends them."},
 };
-static const Type tending_type = {TYPE(Tending, tending_fields)};
+static const Type tending_type = {TYPE(TendArgs, tending_fields)};
 
 static bool allow_tending(const World *world, const void *args, Errors *errors)
 {
-    return allow_in_reach(world, ((const Tending *)args)->id, "id", errors);
+    return allow_in_reach(world, ((const TendArgs *)args)->id, "id", errors);
 }
 
 static void tend_apply(World *world, void *args, Writer *result)
 {
     (void)result;
-    const Tending *tending = args;
+    const TendArgs *tending = args;
     tend(world, tending->id, tending->by);
 }
 
@@ -162,7 +163,7 @@ static void harm_effect(World *world, const Ctx *ctx, const Arg *arg, Assign ass
     harm_deal(world, &(Harm){.to = ctx->person,
                              .by = ctx->target,
                              .kind = arg->text,
-                             .via = harms_of(world)->words.blow,
+                             .via = harm_state(world)->words.blow,
                              .severity = fixed(clamp01(as_number(value)))});
 }
 
@@ -202,7 +203,7 @@ static void put_body(const World *world, PersonId person, Writer *out)
     put_bool(put_key(out, "down"), person_is_down(world, person));
     put_array(put_key(out, "wounds"));
     EACH (const Injury, injury, body_of(world, person)->injuries) {
-        const Phase *phase = injury_phase(injury);
+        const CoursePhase *phase = injury_phase(injury);
         put_object(out);
         put_def(put_key(out, "wound"), injury->wound);
         put_sym(put_key(out, "phase"), phase ? phase->id : NULL);
@@ -217,9 +218,9 @@ static void sample_bodies(const World *world, void *scratch, Health *health)
 {
     (void)scratch;
     EACH (const PersonId, person, world->living) {
-        const Body *body = body_of(world, *person);
+        const BodyState *body = body_of(world, *person);
         const char *id = identity(world, *person)->key->text;
-        bool held = syms_have(&person_at(world, *person)->holds, harms_of(world)->words.down);
+        bool held = syms_have(&person_at(world, *person)->holds, harm_state(world)->words.down);
         if (body->down_seq && !held)
             health_find(health, FINDING_FAULT, "%s is down, but something has let them go", id);
         EACH (const Injury, injury, body->injuries)
@@ -239,8 +240,8 @@ const Module harm_module = {
     .doc = "Wounds, and fights blow by blow.",
     .settings = &harm_settings_type,
     .tables = (const Table *const[]){&means_table, &wound_table, &course_table, NULL},
-    .state = &(const Type){TYPE(Harms, state_fields)},
-    .person_state = &(const Type){TYPE(Body, body_fields)},
+    .state = &(const Type){TYPE(HarmState, state_fields)},
+    .person_state = &(const Type){TYPE(BodyState, body_fields)},
     .callbacks_size = sizeof(HarmCallbacks),
     .methods = methods,
     .terms = terms,

@@ -17,15 +17,15 @@ typedef struct {
     Sym id;
     double minutes, hurts;
     const Feeling *feel;
-} Phase;
+} CoursePhase;
 
-typedef enum { AGAIN_IGNORE, AGAIN_WORSEN } Again;
+typedef enum { AGAIN_IGNORE, AGAIN_WORSEN } RepeatRule;
 
 typedef struct {
     Def def;
     Sym label;
-    Again again;
-    VEC(Phase) phases;
+    RepeatRule again;
+    VEC(CoursePhase) phases;
 } Course;
 
 typedef struct {
@@ -74,7 +74,7 @@ static inline const HarmSettings *harm_settings(const World *world)
 
 /* State */
 
-/* A course that someone is running. */
+/* A wound on its way through the phases of its course. */
 typedef struct {
     const Course *course;
     const Wound *wound;
@@ -90,10 +90,10 @@ typedef struct {
 
 typedef struct {
     VEC(Injury) injuries; /* By course. */
-    int64_t down_seq;     /* Of the timer that brings them round; 0 while they are up. */
+    int64_t down_seq;     /* The timer that gets them up; 0 unless they are down. */
     int64_t fatal_harm;   /* What they are about to die of. */
     PersonId killer;
-} Body;
+} BodyState;
 
 typedef struct {
     Sym harm, harmed, saw_harm_memory, blow, down, killed, came_round, helped_up;
@@ -104,14 +104,14 @@ typedef struct {
 typedef struct {
     int64_t dealt;
     HarmWords words;
-} Harms;
+} HarmState;
 
-static inline Body *body_of(const World *world, PersonId person)
+static inline BodyState *body_of(const World *world, PersonId person)
 {
     return person_state(world, person, MODULE_HARM);
 }
 
-static inline Harms *harms_of(const World *world)
+static inline HarmState *harm_state(const World *world)
 {
     return module_state(world, MODULE_HARM);
 }
@@ -149,10 +149,10 @@ bool harm_deal(World *world, Harm *harm);
 extern const Timer phase_timer, come_round_timer, fall_timer, death_timer;
 
 /* NULL if `define` has cut its course short. */
-const Phase *injury_phase(const Injury *injury);
+const CoursePhase *injury_phase(const Injury *injury);
 /* Starts the course of the harm's wound, or worsens it. */
 void injure(World *world, const Harm *harm);
-/* Puts them down, and may doom them, as far as their hurt calls for. */
+/* If the person is hurt enough, puts them down, and may queue their death. */
 void succumb(World *world, PersonId person, int64_t harm, PersonId by);
 /* Gets them up, if they are down. */
 void tend(World *world, PersonId person, PersonId by);
@@ -160,7 +160,7 @@ void follow_healing(World *world, PersonId person);
 
 /* fight.c */
 
-/* The most severe that arms them, or NULL. */
+/* The most severe weapon that the person holds, or NULL. */
 const Means *best_means(const World *world, PersonId person);
 /* The chance that `a` lands the next blow. `stream` may be NULL. */
 double odds_of(const World *world, PersonId a, PersonId b, Stream *stream);

@@ -39,14 +39,14 @@ Sym wound_label(const Def *wound)
 }
 
 static const Field phase_fields[] = {
-    {FIELD("id", Phase, id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
-    {FIELD("minutes", Phase, minutes, KIND_REAL), .flags = REQUIRED, NOT_NEGATIVE,
+    {FIELD("id", CoursePhase, id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
+    {FIELD("minutes", CoursePhase, minutes, KIND_REAL), .flags = REQUIRED, NOT_NEGATIVE,
      .doc = "How long it lasts at severity 0.5."},
-    {FIELD("hurts", Phase, hurts, KIND_REAL), .initial = "1", .min = 0, .max = 1000,
+    {FIELD("hurts", CoursePhase, hurts, KIND_REAL), .initial = "1", .min = 0, .max = 1000,
      .doc = "How much of the severity counts as hurt."},
-    {FIELD("feel", Phase, feel, FEELING), .doc = "A feeling, given as it begins."},
+    {FIELD("feel", CoursePhase, feel, FEELING), .doc = "A feeling, given as it begins."},
 };
-static const Type phase_type = {TYPE(Phase, phase_fields)};
+static const Type phase_type = {TYPE_NAMED("Phase", CoursePhase, phase_fields)};
 
 static const Field course_fields[] = {
     {FIELD("id", Course, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
@@ -55,7 +55,7 @@ static const Field course_fields[] = {
      .words = (const char *const[]){"ignore", "worsen", NULL}, .initial = "\"ignore\"",
      .doc = "Whether a second wound with this course adds its severity to the first."},
     {FIELD("phases", Course, phases, KIND_LIST),
-     .item = ITEM(Phase, KIND_STRUCT, .type = &phase_type), .flags = REQUIRED,
+     .item = ITEM(CoursePhase, KIND_STRUCT, .type = &phase_type), .flags = REQUIRED,
      .doc = "What it goes through before it heals."},
 };
 

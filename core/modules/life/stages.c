@@ -80,7 +80,7 @@ typedef union {
     const Place *home;
     Job job;
     Routine routine;
-    Groups groups;
+    GroupList groups;
     Syms tags;
 } StageChangeValue;
 

@@ -149,7 +149,7 @@ static const Field stage_change_fields[] = {
     {FIELD("routine", StageChange, takes[TAKE_ROUTINE], PATTERN(Routine, ROUTINE)),
      .doc = "Their new routine; null for none."},
     {FIELD("groups", StageChange, takes[TAKE_GROUPS],
-           PATTERN(Groups, KIND_LIST, .item = ITEM(const Group *, GROUP))),
+           PATTERN(GroupList, KIND_LIST, .item = ITEM(const Group *, GROUP))),
      .doc = "Groups that they join."},
     {FIELD("tags", StageChange, takes[TAKE_TAGS], PATTERN(Syms, ID_LIST)),
      .doc = "Tags that they gain."},

@@ -87,14 +87,15 @@ const Belief *belief_find(const World *world, PersonId person, Sym key)
     return NULL;
 }
 
-/* For any change but one of `silenced` or `defended`. */
+/* Call it before any change to beliefs, except to `silenced` or `defended`. It resets the cached
+ * weakest. */
 static Beliefs *beliefs_to_change(const World *world, PersonId person)
 {
     mind_of(world, person)->weakest = 0;
     return &mind_of(world, person)->beliefs;
 }
 
-/* Of those as weak, the oldest. */
+/* A tie goes to the oldest. */
 static const Belief *weakest_belief(const Beliefs *beliefs)
 {
     const Belief *weakest = beliefs->at;

@@ -57,7 +57,7 @@ uint32_t belief_key_count(const World *world);
 /* The least strength at which a living person takes up a new key: 0 until their mind is full. */
 Small belief_threshold(const World *world, PersonId person);
 
-/* Weighs it against what they believe. True if they now believe it. */
+/* Weighs news against what the person believes. True if they believe it afterwards. */
 bool mind_believe(World *world, PersonId person, const News *news);
 void mind_forget(World *world, PersonId person, Sym key);
 /* Marks a belief that they hold as one that they will not pass on. */

@@ -28,13 +28,13 @@ const Table feeling_table = {
 };
 
 static const Field held_fields[] = {
-    {FIELD("feeling", Held, feeling, FEELING), .flags = REQUIRED, .doc = "What is felt."},
-    {FIELD("until", Held, until, KIND_FIXED), .doc = "When it passes."},
-    {FIELD("cause", Held, cause, KIND_TEXT), .flags = SPARSE, .doc = "What brought it on."},
-    {FIELD("about", Held, about, KIND_PERSON), .flags = SPARSE | GONE_TOO,
+    {FIELD("feeling", HeldFeeling, feeling, FEELING), .flags = REQUIRED, .doc = "What is felt."},
+    {FIELD("until", HeldFeeling, until, KIND_FIXED), .doc = "When it passes."},
+    {FIELD("cause", HeldFeeling, cause, KIND_TEXT), .flags = SPARSE, .doc = "What brought it on."},
+    {FIELD("about", HeldFeeling, about, KIND_PERSON), .flags = SPARSE | GONE_TOO,
      .doc = "Who brought it on."},
 };
-const Type held_type = {TYPE(Held, held_fields)};
+const Type held_type = {TYPE_NAMED("Held", HeldFeeling, held_fields)};
 
 static const Field stress_fields[] = {
     {FIELD("short", Stress, acute, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE,
@@ -132,7 +132,7 @@ void feelings_prune(const World *world, PersonId person)
             vec_remove(&mind->held, i);
 }
 
-static void hold(Mind *mind, Held copy)
+static void hold(Mind *mind, HeldFeeling copy)
 {
     uint32_t first = 0;
     while (first < mind->held.count && mind->held.at[first].feeling != copy.feeling)
@@ -142,7 +142,7 @@ static void hold(Mind *mind, Held copy)
         end++;
     for (; end - first >= (uint32_t)copy.feeling->stack; end--)
         vec_remove(&mind->held, first);
-    *(Held *)vec_insert(&mind->held, end) = copy;
+    *(HeldFeeling *)vec_insert(&mind->held, end) = copy;
 }
 
 void mind_feel(World *world, PersonId person, const Feeling *feeling, Sym cause, PersonId about)
@@ -151,7 +151,7 @@ void mind_feel(World *world, PersonId person, const Feeling *feeling, Sym cause,
         return;
     feelings_prune(world, person);
     hold(mind_of(world, person),
-         (Held){feeling, minutes_on(world, feeling->minutes), cause, about});
+         (HeldFeeling){feeling, minutes_on(world, feeling->minutes), cause, about});
     add_stress(world, person, feeling);
     emit(world, &felt_event,
          &(Felt){person, feeling, feeling->label ? feeling->label : feeling->def.id,

@@ -5,7 +5,7 @@
 typedef struct {
     Fixed due;
     double samples, mood, stress;
-} Tally;
+} MindTally;
 
 static const char *mind_fault(const World *world, const Mind *mind)
 {
@@ -23,7 +23,7 @@ static const char *mind_fault(const World *world, const Mind *mind)
     return mind->stress.acute < 0 || mind->stress.chronic < 0 ? "has stress below 0" : NULL;
 }
 
-static void check_all(const World *world, Tally *tally, Health *health)
+static void check_all(const World *world, MindTally *tally, Health *health)
 {
     EACH (const PersonId, person, world->living) {
         const char *fault = mind_fault(world, mind_of(world, *person));
@@ -39,7 +39,7 @@ static void check_all(const World *world, Tally *tally, Health *health)
 /* Five hours apart, so that the samples come round to every time of day. */
 static void sample(const World *world, void *scratch, Health *health)
 {
-    Tally *tally = scratch;
+    MindTally *tally = scratch;
     if (world->now < tally->due)
         return;
     tally->due = world->now + 5 * HOUR;
@@ -48,7 +48,7 @@ static void sample(const World *world, void *scratch, Health *health)
 
 static void report(const World *world, void *scratch, Health *health)
 {
-    Tally *tally = scratch;
+    MindTally *tally = scratch;
     check_all(world, tally, health);
     if (tally->samples > 0)
         health_find(health, FINDING_FIGURE, "mean mood %.2f, mean stress %.2f",
@@ -56,7 +56,7 @@ static void report(const World *world, void *scratch, Health *health)
 }
 
 const HealthCheck mind_health[] = {
-    {"minds", "Memories and beliefs stay within their caps, and in range.", .size = sizeof(Tally),
-     .sample = sample, .report = report},
+    {"minds", "Memories and beliefs stay within their caps, and in range.",
+     .size = sizeof(MindTally), .sample = sample, .report = report},
     {0},
 };

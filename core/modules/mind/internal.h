@@ -28,16 +28,16 @@ typedef struct {
     Fixed until;
     Sym cause;
     PersonId about;
-} Held;
+} HeldFeeling;
 
-/* Both parts, as they stood at `t`. */
+/* Acute and chronic stress, as they stood at `t`. */
 typedef struct {
     Fixed acute, chronic, t;
 } Stress;
 
 /* One person's state. */
 typedef struct {
-    VEC(Held) held; /* The copies of one feeling stand together, oldest first. */
+    VEC(HeldFeeling) held; /* The copies of one feeling stand together, oldest first. */
     Stress stress;
     Memories memories;
     Beliefs beliefs;
@@ -86,7 +86,8 @@ typedef struct {
     PersonId about;
     const Place *place;
 } Cue;
-/* Writes the strongest `most` that match. With `recalling`, the same world, it recalls each. */
+/* Writes the strongest `most` memories that match. If `recalling` is set, to the same world, each
+ * is also recalled. */
 void put_memories(const World *world, PersonId person, const Cue *cue, uint32_t most,
                   World *recalling, Writer *out);
 

@@ -44,18 +44,18 @@ typedef struct {
     PersonId id;
     Sym memory;
     Amounts shifts;
-} Changed;
+} PersonalityChange;
 
 static const Field changed_fields[] = {
-    {FIELD("id", Changed, id, KIND_PERSON), .doc = "Whose memory it is."},
-    {FIELD("memory", Changed, memory, KIND_TEXT), .doc = "Its kind."},
-    {FIELD("shifts", Changed, shifts, KIND_MAP), .type = &shift_type,
+    {FIELD("id", PersonalityChange, id, KIND_PERSON), .doc = "Whose memory it is."},
+    {FIELD("memory", PersonalityChange, memory, KIND_TEXT), .doc = "Its kind."},
+    {FIELD("shifts", PersonalityChange, shifts, KIND_MAP), .type = &shift_type,
      .doc = "What that kind adds to their traits."},
 };
 const EventType changed_event = {
     .name = "mind:changed",
     .doc = "A memory became a core memory.",
-    .data = &(const Type){TYPE(Changed, changed_fields)},
+    .data = &(const Type){TYPE(PersonalityChange, changed_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.5,
     .tell = "{id} dwelt on a memory until it was there for good|"
@@ -86,7 +86,7 @@ static uint32_t count_core(const Memories *memories)
     return count;
 }
 
-/* Of those as weak, the oldest. */
+/* A tie goes to the oldest. */
 static uint32_t weakest_memory(const World *world, PersonId person)
 {
     const Memories *memories = memories_of(world, person);
@@ -146,7 +146,7 @@ static void make_core(World *world, PersonId person, Memory *memory)
 {
     memory->core = true;
     const MemoryKind *kind = def_find(world, &memory_kind_table, memory->kind);
-    Changed changed = {person, memory->kind, kind ? kind->shifts : (Amounts){0}};
+    PersonalityChange changed = {person, memory->kind, kind ? kind->shifts : (Amounts){0}};
     EACH (const Amount, shift, changed.shifts)
         amount_set(&person_at(world, person)->traits, shift->name,
                    clamp01(trait_of(world, person, shift->name) + real(shift->amount)));
@@ -173,7 +173,7 @@ typedef struct {
     double strength;
 } Match;
 
-/* Of those as strong, the newest first. */
+/* In a tie, the newest comes first. */
 static int stronger_first(const void *one, const void *other)
 {
     const Match *a = one, *b = other;

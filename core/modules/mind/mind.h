@@ -14,7 +14,7 @@
 typedef struct Feeling {
     Def def;
     Sym label, emotion;
-    Syms tell; /* Variants of its words in a story, as they follow a name: "felt let down". */
+    Syms tell; /* Ways to tell it, each to follow a name: "felt let down". */
     double weight, minutes, stack_mul, stress;
     bool has_stack_mul, has_stress;
     int32_t stack;

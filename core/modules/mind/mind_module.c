@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 static const Field mind_fields[] = {
-    {FIELD("feelings", Mind, held, KIND_LIST), .item = ITEM(Held, KIND_STRUCT, .type = &held_type),
+    {FIELD("feelings", Mind, held, KIND_LIST),
+     .item = ITEM(HeldFeeling, KIND_STRUCT, .type = &held_type),
      .doc = "The copies of feelings that they hold."},
     {FIELD("stress", Mind, stress, KIND_STRUCT), .type = &stress_type, .doc = "Their stress."},
     {FIELD("memories", Mind, memories, KIND_LIST),

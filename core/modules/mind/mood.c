@@ -5,15 +5,15 @@
 
 /* Walks the copies that someone holds now. */
 typedef struct {
-    const Held *held;
-    double weight; /* Of this copy, before the knob. */
+    const HeldFeeling *held;
+    double weight; /* This copy's weight, before the knob. */
     uint32_t next;
 } Copies;
 
 static inline bool next_copy(const World *world, const Mind *mind, Copies *walk)
 {
     while (walk->next < mind->held.count) {
-        const Held *held = &mind->held.at[walk->next++];
+        const HeldFeeling *held = &mind->held.at[walk->next++];
         if (held->until <= world->now)
             continue;
         const Feeling *feeling = held->feeling;
@@ -28,7 +28,7 @@ static inline bool next_copy(const World *world, const Mind *mind, Copies *walk)
     return false;
 }
 
-/* What a unit of urgency in one of so many needs adds to mood. */
+/* What one unit of urgency in one need adds to mood, given the number of needs. */
 static double need_share(const World *world, uint32_t needs)
 {
     return needs ? -2 * mind_settings(world)->need_weight / needs : 0;
@@ -56,7 +56,7 @@ static void open_cause(Writer *out, const char *why, double by)
     put_real(put_key(out, "by"), by);
 }
 
-/* They sum to the mood, before it is held to 0..1. */
+/* The causes sum to the mood before it is clamped to 0..1. */
 void put_mood_causes(const World *world, PersonId person, Writer *out)
 {
     const MindSettings *settings = mind_settings(world);

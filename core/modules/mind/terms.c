@@ -27,7 +27,7 @@ static Value emotion_term(const Ctx *ctx, const Arg *arg)
 
 static Value felt_term(const Ctx *ctx, const Arg *arg)
 {
-    EACH (const Held, held, mind_of(ctx->world, ctx->person)->held)
+    EACH (const HeldFeeling, held, mind_of(ctx->world, ctx->person)->held)
         if (held->feeling == arg->def && held->until > ctx->world->now)
             return value_bool(true);
     return value_bool(false);

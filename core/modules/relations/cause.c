@@ -4,7 +4,7 @@
 
 Cause cause_now(const World *world)
 {
-    Cause entered = society_of(world)->cause;
+    Cause entered = relations_state(world)->cause;
     return entered.exchange || entered.input ? entered
                                              : (Cause){.input = world_current_input(world)};
 }
@@ -16,8 +16,8 @@ Cause cause_or_now(const World *world, Cause cause)
 
 Cause cause_enter(World *world, Cause cause)
 {
-    Cause before = society_of(world)->cause;
-    society_of(world)->cause = cause;
+    Cause before = relations_state(world)->cause;
+    relations_state(world)->cause = cause;
     return before;
 }
 

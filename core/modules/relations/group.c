@@ -21,30 +21,30 @@ const Table group_table = {
 };
 
 static const Field standing_fields[] = {
-    {FIELD("group", Standing, group, GROUP), .doc = "Whom it is with."},
-    {FIELD("fame", Standing, fame, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
+    {FIELD("group", GroupStanding, group, GROUP), .doc = "Whom it is with."},
+    {FIELD("fame", GroupStanding, fame, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
      .doc = "Their good name, from 0 to 1."},
-    {FIELD("infamy", Standing, infamy, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
+    {FIELD("infamy", GroupStanding, infamy, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
      .doc = "Their bad name, from 0 to 1."},
 };
-const Type standing_type = {TYPE(Standing, standing_fields)};
+const Type standing_type = {TYPE_NAMED("Standing", GroupStanding, standing_fields)};
 
 bool group_is_household(const World *world, const Group *group)
 {
-    return group->kind == society_of(world)->words.household;
+    return group->kind == relations_state(world)->words.household;
 }
 
 const Group *first_authority(const World *world)
 {
-    return society_of(world)->authority;
+    return relations_state(world)->authority;
 }
 
 const People *group_members(const World *world, const Group *group)
 {
-    return &society_of(world)->members.at[group->def.index];
+    return &relations_state(world)->members.at[group->def.index];
 }
 
-const Groups *groups_of(const World *world, PersonId person)
+const GroupList *groups_of(const World *world, PersonId person)
 {
     return &ties_of(world, person)->groups;
 }
@@ -72,7 +72,7 @@ const Group *household_of(const World *world, PersonId person)
 
 static void index_member(World *world, PersonId person, const Group *group)
 {
-    People *members = &society_of(world)->members.at[group->def.index];
+    People *members = &relations_state(world)->members.at[group->def.index];
     *(PersonId *)vec_insert(members, people_position(world, members, person)) = person;
 }
 
@@ -87,26 +87,26 @@ void group_join(World *world, PersonId person, const Group *group)
 
 void group_leave(World *world, PersonId person, const Group *group)
 {
-    Groups *groups = &ties_of(world, person)->groups;
+    GroupList *groups = &ties_of(world, person)->groups;
     const GroupRef *found = membership(world, person, group);
     if (!found)
         return;
     vec_remove(groups, found - groups->at);
-    People *members = &society_of(world)->members.at[group->def.index];
+    People *members = &relations_state(world)->members.at[group->def.index];
     vec_remove(members, people_position(world, members, person));
 }
 
 void groups_rebuild(World *world)
 {
-    Society *society = society_of(world);
+    RelationsState *state = relations_state(world);
     const Rows *rows = rows_of(world, &group_table);
-    while (society->members.count < rows->all.count)
-        vec_add(&society->members);
-    society->authority = NULL;
-    for (uint32_t i = 0; i < rows->all.count && !society->authority; i++) {
+    while (state->members.count < rows->all.count)
+        vec_add(&state->members);
+    state->authority = NULL;
+    for (uint32_t i = 0; i < rows->all.count && !state->authority; i++) {
         const Group *group = def_at(rows, i);
-        if (group->kind == society->words.authority)
-            society->authority = group;
+        if (group->kind == state->words.authority)
+            state->authority = group;
     }
 }
 
@@ -129,16 +129,16 @@ void groups_declared(World *world, const json_t *given)
     }
 }
 
-Standing standing_of(const World *world, PersonId subject, const Group *group)
+GroupStanding standing_of(const World *world, PersonId subject, const Group *group)
 {
-    const Standing *standing = find_by_def(&ties_of(world, subject)->standing, group);
-    return standing ? *standing : (Standing){.group = group};
+    const GroupStanding *standing = find_by_def(&ties_of(world, subject)->standing, group);
+    return standing ? *standing : (GroupStanding){.group = group};
 }
 
 void standing_change(World *world, PersonId subject, const Group *group, double fame, double infamy)
 {
     Ties *ties = ties_of(world, subject);
-    Standing *standing = put_by_def(&ties->standing, group);
+    GroupStanding *standing = put_by_def(&ties->standing, group);
     standing->fame = small(clamp01(real(standing->fame) + fame));
     standing->infamy = small(clamp01(real(standing->infamy) + infamy));
     if (!standing->fame && !standing->infamy)

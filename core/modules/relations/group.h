@@ -10,7 +10,7 @@ typedef struct Group {
 } Group;
 
 typedef const Group *GroupRef;
-typedef VEC(GroupRef) Groups;
+typedef VEC(GroupRef) GroupList;
 
 extern const Table group_table;
 #define GROUP KIND_DEF, .table = &group_table
@@ -22,21 +22,21 @@ const Group *first_authority(const World *world);
 /* By id. It changes when anyone joins or leaves. */
 const People *group_members(const World *world, const Group *group);
 /* In the order joined. */
-const Groups *groups_of(const World *world, PersonId person);
+const GroupList *groups_of(const World *world, PersonId person);
 bool is_member(const World *world, PersonId person, const Group *group);
 /* Their first group of the kind `household`, or NULL. */
 const Group *household_of(const World *world, PersonId person);
 
-/* Each does nothing the second time. */
+/* Each does nothing if the person is already in, or out of, the group. */
 void group_join(World *world, PersonId person, const Group *group);
 void group_leave(World *world, PersonId person, const Group *group);
 
 typedef struct {
     const Group *group;
     Small fame, infamy;
-} Standing;
+} GroupStanding;
 
-Standing standing_of(const World *world, PersonId subject, const Group *group);
+GroupStanding standing_of(const World *world, PersonId subject, const Group *group);
 /* Adds to both, within 0..1. */
 void standing_change(World *world, PersonId subject, const Group *group, double fame,
                      double infamy);

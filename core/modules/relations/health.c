@@ -43,7 +43,7 @@ static void check_all(const World *world, Health *health)
         indexed += known_by(world, *person)->count;
         memberships += groups_of(world, *person)->count;
     }
-    EACH (const People, group, society_of(world)->members)
+    EACH (const People, group, relations_state(world)->members)
         members += group->count;
     if (records != indexed)
         health_find(health, FINDING_BROKEN, "the index of who knows whom has strays");
@@ -51,7 +51,8 @@ static void check_all(const World *world, Health *health)
         health_find(health, FINDING_BROKEN, "groups and their members disagree");
 }
 
-/* It reads every record, and what it looks for does not mend by itself: once a day is enough. */
+/* The check reads every record, and its faults do not heal by themselves, so once a day is
+ * enough. */
 static void sample(const World *world, void *scratch, Health *health)
 {
     Fixed *due = scratch;

@@ -7,43 +7,44 @@
 
 #define MINUS_ONE_TO_ONE .min = -1, .max = 1
 
-/* The weightiest reasons for and against someone, and how much each has moved the base. They stand
- * apart from the records, which are searched and moved at every meeting. */
+/* The largest reasons for liking and disliking someone, and how much each has moved the base. They
+ * are stored apart from the records, which are searched and moved at every meeting. */
 typedef struct {
     PersonId other;
     Small liked_by, disliked_by;
     Sym liked_for, disliked_for;
 } Reasons;
 
-/* So do sentiments, which few records have. */
+/* Sentiments are stored apart from the records too, since few records have any. */
 typedef struct {
     PersonId other;
     Sentiments held; /* Never empty. */
 } SentimentsAbout;
 
-/* What decides whether a record is crowded out. */
+/* How much a record matters. A full circle evicts the lowest. */
 typedef struct {
     PersonId other;
     Small matter;
     Fixed last;
-} Faint;
+} EvictionRank;
 
 enum { FAINT_KEPT = 8 };
 
 /* One person's state. */
 typedef struct {
     Relations known;
-    VEC(Reasons) reasons; /* This and the next: only of those known. */
+    VEC(Reasons) reasons; /* This and `sentiments` name only people in `known`. */
     VEC(SentimentsAbout) sentiments;
     PersonId partner;
-    Groups groups;
-    VEC(Standing) standing;
+    GroupList groups;
+    VEC(GroupStanding) standing;
 
     /* Caches. */
     People known_by;
     bool leaving; /* Their ties are cut, and no new one may form. */
     uint32_t faint_count;
-    Faint faint[FAINT_KEPT]; /* The faintest records, or the first few of them: see circle.c. */
+    EvictionRank
+        faint[FAINT_KEPT]; /* The faintest records, or the first few of them: see circle.c. */
 } Ties;
 
 /* The world's part is all caches. */
@@ -56,14 +57,14 @@ typedef struct {
     struct {
         Sym household, authority, kind, effect;
     } words;
-} Society;
+} RelationsState;
 
 static inline Ties *ties_of(const World *world, PersonId person)
 {
     return person_state(world, person, MODULE_RELATIONS);
 }
 
-static inline Society *society_of(const World *world)
+static inline RelationsState *relations_state(const World *world)
 {
     return module_state(world, MODULE_RELATIONS);
 }

@@ -223,7 +223,7 @@ static void look_members(const World *world, const void *params, Writer *out)
 static void look_standing(const World *world, const void *params, Writer *out)
 {
     const Args *args = params;
-    Standing standing = standing_of(world, args->a, args->group);
+    GroupStanding standing = standing_of(world, args->a, args->group);
     put_struct(out, &standing_type, &standing);
 }
 

@@ -81,7 +81,7 @@ static void record_erase(Ties *ties, uint32_t slot)
     vec_remove(&ties->known, slot);
 }
 
-/* For when their record is gone. */
+/* Call it after the holder's record of the other has been removed. */
 static void tell_forgotten(World *world, PersonId holder, PersonId other)
 {
     unindex(world, holder, other);
@@ -97,7 +97,7 @@ static void record_forget(World *world, PersonId holder, uint32_t slot)
     tell_forgotten(world, holder, other);
 }
 
-/* Whether they now know at most so many. */
+/* Forgets people until the holder knows at most `most`. False if too few can be forgotten. */
 static bool make_room(World *world, PersonId holder, uint32_t most)
 {
     const Relations *known = relations_of(world, holder);
@@ -111,8 +111,8 @@ void records_trim(World *world, PersonId holder)
     make_room(world, holder, (uint32_t)relations_settings(world)->circle);
 }
 
-/* Forgets someone, and leaves a gap for a record that belongs at `slot`, moving only those that
- * lie between the two. */
+/* Removes one record and opens a gap for a new one at `slot`, moving only the records in
+ * between. */
 static Relation *record_vacate(Ties *ties, PersonId forgotten, Relation *slot)
 {
     Relation *old = &ties->known.at[record_slot(&ties->known, forgotten)];

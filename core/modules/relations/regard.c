@@ -8,25 +8,26 @@ typedef struct {
     Small by, regard;
     Sym why;
     Cause cause;
-} Moved;
+} RegardChange;
 
 static const Field regard_fields[] = {
-    {FIELD("a", Moved, a, KIND_PERSON), .doc = "Whose regard it is."},
-    {FIELD("b", Moved, b, KIND_PERSON), .doc = "Whom it is for."},
-    {FIELD("by", Moved, by, KIND_SMALL), .doc = "How far its base moved."},
-    {FIELD("regard", Moved, regard, KIND_SMALL), .doc = "What it is now."},
-    {FIELD("why", Moved, why, KIND_TEXT), .doc = "The reason: a kind of exchange or a deed, say."},
-    {FIELD("cause", Moved, cause, CAUSE), .doc = "The exchange or input behind it, if any."},
+    {FIELD("a", RegardChange, a, KIND_PERSON), .doc = "Whose regard it is."},
+    {FIELD("b", RegardChange, b, KIND_PERSON), .doc = "Whom it is for."},
+    {FIELD("by", RegardChange, by, KIND_SMALL), .doc = "How far its base moved."},
+    {FIELD("regard", RegardChange, regard, KIND_SMALL), .doc = "What it is now."},
+    {FIELD("why", RegardChange, why, KIND_TEXT),
+     .doc = "The reason: a kind of exchange or a deed, say."},
+    {FIELD("cause", RegardChange, cause, CAUSE), .doc = "The exchange or input behind it, if any."},
 };
 const EventType regard_event = {
     .name = "relations:regard",
     .doc = "Someone's regard for another moved, for a reason.",
-    .data = &(const Type){TYPE(Moved, regard_fields)},
+    .data = &(const Type){TYPE(RegardChange, regard_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.1,
 };
 
-/* Before it is held to -1..1. */
+/* Regard before it is clamped to -1..1. */
 static inline Fixed whole_regard(const World *world, PersonId holder, const Relation *relation)
 {
     Fixed sum = relation->base;
@@ -75,7 +76,7 @@ double compat_of(const World *world, PersonId a, PersonId b)
     return clamp(drawn + settings->compat_values * shared, -1, 1);
 }
 
-/* The same reason adds up; another takes its place by outweighing it. */
+/* Changes with the same reason add up. A different reason replaces it only by being larger. */
 static void note_reason(Sym *reason, Small *total, Sym why, Small by)
 {
     if (*reason == why) {
@@ -103,12 +104,12 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
     else
         note_reason(&reasons->disliked_for, &reasons->disliked_by, why, moved);
     emit(world, &regard_event,
-         &(Moved){.a = holder,
-                  .b = other,
-                  .by = moved,
-                  .regard = small(relation_regard(world, holder, relation)),
-                  .why = why,
-                  .cause = cause_or_now(world, cause)});
+         &(RegardChange){.a = holder,
+                         .b = other,
+                         .by = moved,
+                         .regard = small(relation_regard(world, holder, relation)),
+                         .why = why,
+                         .cause = cause_or_now(world, cause)});
 }
 
 void regard_set(World *world, PersonId holder, PersonId other, double regard, Sym why)
@@ -123,7 +124,7 @@ void regard_set(World *world, PersonId holder, PersonId other, double regard, Sy
 static double meeting_gain(const World *world, PersonId holder, double minutes, double compat)
 {
     const RelationsSettings *settings = relations_settings(world);
-    double mood = as_number(term_read(society_of(world)->mood, world, holder, NOBODY));
+    double mood = as_number(term_read(relations_state(world)->mood, world, holder, NOBODY));
     double ease = 1 + compat * settings->meet_compat + (mood - 0.5) * settings->meet_mood;
     double gain = settings->meet_gain * minutes / 30 * ease;
     return clamp(gain, settings->meet_min, settings->meet_max) *

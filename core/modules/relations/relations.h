@@ -38,7 +38,8 @@ const Relations *relations_of(const World *world, PersonId holder);
 const People *known_by(const World *world, PersonId person);
 /* NULL unless `holder` knows `other`. */
 const Relation *relation_find(const World *world, PersonId holder, PersonId other);
-/* Makes sure of a record. Call it on giving a grudge, so that the social graph has that edge. */
+/* Creates the record if there is none. Call it on giving a grudge, so that the social graph has
+ * that edge. */
 void acquaint(World *world, PersonId holder, PersonId other);
 
 /* Regard */
@@ -115,7 +116,7 @@ typedef struct {
 typedef struct {
     VEC(Toward) regard, attraction;
     PersonId partner;
-    Groups groups;
+    GroupList groups;
 } RelationsDef;
 
 /* `relations:regard` {a, b, by, regard, why, cause}, and `relations:sentiment`

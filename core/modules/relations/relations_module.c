@@ -37,15 +37,16 @@ static const Field def_fields[] = {
 
 static void open_module(World *world)
 {
-    Society *society = society_of(world);
-    society->mood = term_named("mood");
-    society->words.household = sym(world, "household");
-    society->words.authority = sym(world, "authority");
-    society->words.kind = sym(world, "kind");
-    society->words.effect = sym(world, "effect");
+    RelationsState *state = relations_state(world);
+    state->mood = term_named("mood");
+    state->words.household = sym(world, "household");
+    state->words.authority = sym(world, "authority");
+    state->words.kind = sym(world, "kind");
+    state->words.effect = sym(world, "effect");
 }
 
-/* Two of those loading cannot both have one partner. `claims` maps a person to the one paired. */
+/* Refuses two newcomers who name the same partner. `claims` maps each person to their claimed
+ * partner. */
 static void vet_partner(Reader *reader, const Newcomer *newcomer, PersonId partner, Index *claims)
 {
     PersonId pair[] = {newcomer->id, partner};
@@ -78,9 +79,9 @@ static void vet(Reader *reader, const Newcomer *newcomers, size_t count)
 static void rebuild(World *world)
 {
     groups_rebuild(world);
-    if (society_of(world)->indexed)
+    if (relations_state(world)->indexed)
         return;
-    society_of(world)->indexed = true;
+    relations_state(world)->indexed = true;
     EACH (const PersonId, person, world->living) {
         records_index(world, *person);
         groups_index(world, *person);
@@ -131,7 +132,7 @@ static void leaving(World *world, PersonId person, Sym why)
 static void daily(World *world)
 {
     EACH (const PersonId, person, world->living) {
-        if (!partner_of(world, *person)) /* Also parts two who have come to fail the guard. */
+        if (!partner_of(world, *person)) /* Also separates a couple who no longer pass the guard. */
             partner_set(world, *person, NOBODY);
         records_fade(world, *person);
     }
@@ -165,10 +166,10 @@ static void close_person(void *state)
 
 static void close_module(World *world)
 {
-    Society *society = society_of(world);
-    EACH (People, members, society->members)
+    RelationsState *state = relations_state(world);
+    EACH (People, members, state->members)
         vec_free(members);
-    vec_free(&society->members);
+    vec_free(&state->members);
 }
 
 static double count_friendships(const World *world)
@@ -205,7 +206,7 @@ const Module relations_module = {
     .tables = (const Table *const[]){&group_table, &deed_table, NULL},
     .extensions = (const Extension[]){{&action_table, &action_deed_type}, {0}},
     .person_def = &(const Type){TYPE(RelationsDef, def_fields)},
-    .state = &(const Type){.name = "Society", .size = sizeof(Society)},
+    .state = &(const Type){.name = "Society", .size = sizeof(RelationsState)},
     .person_state = &(const Type){TYPE(Ties, ties_fields)},
     .callbacks_size = sizeof(RelationsCallbacks),
     .methods = relations_methods,

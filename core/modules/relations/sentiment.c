@@ -24,22 +24,23 @@ typedef struct {
     bool ends;
     Fixed until;
     Cause cause;
-} Taken;
+} SentimentChange;
 
-static const Field taken_fields[] = {
-    {FIELD("a", Taken, a, KIND_PERSON), .doc = "Who holds it."},
-    {FIELD("b", Taken, b, KIND_PERSON), .doc = "Whom it is about."},
-    {FIELD("label", Taken, label, KIND_TEXT), .doc = "What it is about."},
-    {FIELD("by", Taken, by, KIND_SMALL), .doc = "What it adds to regard."},
-    {FIELD("until", Taken, until, KIND_FIXED), GIVEN(Taken, ends), .flags = SPARSE,
-     .doc = "When it ends, if ever."},
-    {FIELD("regard", Taken, regard, KIND_SMALL), .doc = "The regard now."},
-    {FIELD("cause", Taken, cause, CAUSE), .doc = "The exchange or input behind it, if any."},
+static const Field change_fields[] = {
+    {FIELD("a", SentimentChange, a, KIND_PERSON), .doc = "Who holds it."},
+    {FIELD("b", SentimentChange, b, KIND_PERSON), .doc = "Whom it is about."},
+    {FIELD("label", SentimentChange, label, KIND_TEXT), .doc = "What it is about."},
+    {FIELD("by", SentimentChange, by, KIND_SMALL), .doc = "What it adds to regard."},
+    {FIELD("until", SentimentChange, until, KIND_FIXED), GIVEN(SentimentChange, ends),
+     .flags = SPARSE, .doc = "When it ends, if ever."},
+    {FIELD("regard", SentimentChange, regard, KIND_SMALL), .doc = "The regard now."},
+    {FIELD("cause", SentimentChange, cause, CAUSE),
+     .doc = "The exchange or input behind it, if any."},
 };
 const EventType sentiment_event = {
     .name = "relations:sentiment",
     .doc = "Someone took up a sentiment about another, or with `by` 0 let one go before its time.",
-    .data = &(const Type){TYPE(Taken, taken_fields)},
+    .data = &(const Type){TYPE(SentimentChange, change_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.1,
 };
@@ -61,7 +62,7 @@ void sentiments_release(Ties *ties, PersonId other)
 }
 
 /* Removes those that have run out, and any with this label. */
-static void weed(const World *world, Sentiments *held, Sym label)
+static void remove_expired(const World *world, Sentiments *held, Sym label)
 {
     for (uint32_t i = held->count; i-- > 0;)
         if (held->at[i].label == label || !sentiment_is_live(world, &held->at[i]))
@@ -72,13 +73,13 @@ void sentiments_expire(const World *world, Ties *ties)
 {
     for (uint32_t i = ties->sentiments.count; i-- > 0;) {
         SentimentsAbout *about = &ties->sentiments.at[i];
-        weed(world, &about->held, NULL);
+        remove_expired(world, &about->held, NULL);
         if (!about->held.count)
             sentiments_release(ties, about->other);
     }
 }
 
-/* Of those as small, the oldest. */
+/* A tie goes to the oldest. */
 static void drop_smallest(Sentiments *held)
 {
     const Sentiment *smallest = held->at;
@@ -96,14 +97,14 @@ static void tell_of(World *world, PersonId holder, const Relation *relation, Sen
         sentiments_release(ties, relation->other);
     circle_update(world, ties, relation);
     emit(world, &sentiment_event,
-         &(Taken){.a = holder,
-                  .b = relation->other,
-                  .label = sentiment.label,
-                  .by = sentiment.by,
-                  .ends = sentiment.ends,
-                  .until = sentiment.until,
-                  .regard = small(relation_regard(world, holder, relation)),
-                  .cause = cause_or_now(world, cause)});
+         &(SentimentChange){.a = holder,
+                            .b = relation->other,
+                            .label = sentiment.label,
+                            .by = sentiment.by,
+                            .ends = sentiment.ends,
+                            .until = sentiment.until,
+                            .regard = small(relation_regard(world, holder, relation)),
+                            .cause = cause_or_now(world, cause)});
 }
 
 void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, double by,
@@ -113,7 +114,7 @@ void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, do
     if (!relation)
         return;
     SentimentsAbout *about = put_by_person(&ties_of(world, holder)->sentiments, other);
-    weed(world, &about->held, label);
+    remove_expired(world, &about->held, label);
     Sentiment given = {.label = label, .by = small(clamp(by, -2, 2)), .ends = minutes > 0};
     given.until = given.ends ? minutes_on(world, minutes) : 0;
     vec_push(&about->held, given);

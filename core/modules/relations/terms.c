@@ -87,10 +87,10 @@ static PersonId standing_subject(const Ctx *ctx, const Arg *arg)
     return person_lives(ctx->world, subject) ? subject : NOBODY;
 }
 
-static Standing standing_named(const Ctx *ctx, const Arg *arg)
+static GroupStanding standing_named(const Ctx *ctx, const Arg *arg)
 {
     PersonId subject = standing_subject(ctx, arg);
-    return subject ? standing_of(ctx->world, subject, arg->def) : (Standing){0};
+    return subject ? standing_of(ctx->world, subject, arg->def) : (GroupStanding){0};
 }
 
 static Value fame_term(const Ctx *ctx, const Arg *arg)
@@ -136,11 +136,11 @@ const Term relations_terms[] = {
 /* The kind of exchange, or else the action, that an effect belongs to. */
 static Sym effect_reason(const Ctx *ctx)
 {
-    const Society *society = society_of(ctx->world);
+    const RelationsState *state = relations_state(ctx->world);
     for (uint32_t i = 0; i < ctx->data_count; i++)
-        if (ctx->data[i].key == society->words.kind && ctx->data[i].value.kind == VALUE_TEXT)
+        if (ctx->data[i].key == state->words.kind && ctx->data[i].value.kind == VALUE_TEXT)
             return ctx->data[i].value.text;
-    return ctx->action ? ctx->action->def.id : society->words.effect;
+    return ctx->action ? ctx->action->def.id : state->words.effect;
 }
 
 static void regard_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)

@@ -16,7 +16,7 @@ static void put_reason(Writer *out, const char *why, Fixed by, const Sentiment *
     put_object_end(out);
 }
 
-/* They sum to the regard, before it is held to -1..1. */
+/* The reasons sum to the regard before it is clamped to -1..1. */
 static void put_reasons(const World *world, PersonId holder, const Relation *relation, Writer *out)
 {
     const Reasons *noted = find_by_person(&ties_of(world, holder)->reasons, relation->other);
@@ -108,7 +108,7 @@ void relations_sheet(const World *world, PersonId person, Writer *out)
     put_groups(world, person, put_key(out, "groups"));
     if (!world->asker) {
         put_array(put_key(out, "standing"));
-        EACH (const Standing, standing, ties_of(world, person)->standing)
+        EACH (const GroupStanding, standing, ties_of(world, person)->standing)
             put_struct(out, &standing_type, standing);
         put_array_end(out);
     }

@@ -37,22 +37,22 @@ static bool fits(const Line *line, const Ctx *ctx)
            (!line->romantic || may_be_couple(ctx->world, ctx->person, ctx->target, NULL));
 }
 
-/* The best so far, drawn by weight from the equally specific lines that were offered. */
+/* The best line so far. Among equally specific lines, it is drawn by weight. */
 typedef struct {
     Ranked best;
     double total;
-} Draw;
+} LineDraw;
 
-static bool outranks(const Draw *draw, const Ranked *ranked)
+static bool outranks(const LineDraw *draw, const Ranked *ranked)
 {
     return draw->best.line && draw->best.specificity > ranked->specificity;
 }
 
-static void offer(Draw *draw, const Ranked *ranked, Stream *stream)
+static void offer(LineDraw *draw, const Ranked *ranked, Stream *stream)
 {
     double weight = ranked->line->weight;
     if (!draw->best.line || ranked->specificity > draw->best.specificity) {
-        *draw = (Draw){*ranked, weight};
+        *draw = (LineDraw){*ranked, weight};
     } else if (!outranks(draw, ranked)) {
         draw->total += weight;
         if (draw_unit(stream) * draw->total < weight)
@@ -63,12 +63,12 @@ static void offer(Draw *draw, const Ranked *ranked, Stream *stream)
 typedef struct {
     Ctx ctx;
     const Syms *avoid;
-    Draw fresh, repeated;
-} Search;
+    LineDraw fresh, repeated;
+} LineSearch;
 
-static void search_shelf(Search *search, const Shelf *shelf)
+static void search_topic(LineSearch *search, const TopicLines *topic_lines)
 {
-    EACH (const Ranked, ranked, *shelf) {
+    EACH (const Ranked, ranked, *topic_lines) {
         if (outranks(&search->fresh, ranked))
             return;
         if (!fits(ranked->line, &search->ctx))
@@ -78,11 +78,11 @@ static void search_shelf(Search *search, const Shelf *shelf)
     }
 }
 
-static const Shelf *shelf_of(const World *world, Sym topic)
+static const TopicLines *shelf_of(const World *world, Sym topic)
 {
     const Speech *speech = module_state(world, MODULE_SPEECH);
-    uintptr_t shelf = topic ? index_get(&speech->by_topic, (uintptr_t)topic) : 0;
-    return shelf || !topic ? &speech->shelves.at[shelf] : NULL;
+    uintptr_t topic_lines = topic ? index_get(&speech->by_topic, (uintptr_t)topic) : 0;
+    return topic_lines || !topic ? &speech->topics.at[topic_lines] : NULL;
 }
 
 bool speech_has_topic(const World *world, Sym topic)
@@ -90,14 +90,14 @@ bool speech_has_topic(const World *world, Sym topic)
     return topic && shelf_of(world, topic);
 }
 
-static const Line *best_line(Search *search, const LineRequest *request)
+static const Line *best_line(LineSearch *search, const LineRequest *request)
 {
     const World *world = search->ctx.world;
-    const Shelf *shelf = request->topic ? shelf_of(world, request->topic) : NULL;
-    if (shelf)
-        search_shelf(search, shelf);
+    const TopicLines *topic_lines = request->topic ? shelf_of(world, request->topic) : NULL;
+    if (topic_lines)
+        search_topic(search, topic_lines);
     if (!request->exact || !request->topic)
-        search_shelf(search, shelf_of(world, NULL));
+        search_topic(search, shelf_of(world, NULL));
     return search->fresh.best.line ? search->fresh.best.line : search->repeated.best.line;
 }
 
@@ -108,7 +108,7 @@ Choice line_choose(const LineRequest *request, const Line *only)
         return (Choice){0};
     Stream throwaway = keyed_stream(world, identity(world, request->ctx->person)->luck,
                                     luck_mix((uint64_t)world->now, request->salt));
-    Search search = {*request->ctx, request->avoid};
+    LineSearch search = {*request->ctx, request->avoid};
     search.ctx.stream = &throwaway;
     const Line *line = !only ? best_line(&search, request) : fits(only, &search.ctx) ? only : NULL;
     if (!line || !line->text.count)

@@ -20,7 +20,7 @@ static const char regular_verbs[] =
     " smuggle snack socialise socialize sow spy stock stroll study sulk supervise talk taunt"
     " tease tend thank threaten tidy tinker toil trade train travel visit wait walk wander warn"
     " wash watch water weed whittle work worship wrestle ";
-/* Those whose last letter doubles. */
+/* Verbs whose last letter doubles before an ending. */
 static const char doubling_verbs[] =
     " beg chat chop drop hug jog knit mop nap patrol plan rob scrub shop sip slap spar stop ";
 
@@ -110,9 +110,9 @@ static const struct Irregular *irregular_of(const FirstWord *word)
     return NULL;
 }
 
-Phrase id_words(const char *id)
+IdWords id_words(const char *id)
 {
-    Phrase phrase = {0};
+    IdWords phrase = {0};
     size_t whole = strlen(id) < ID_LIMIT ? strlen(id) : ID_LIMIT;
     while (((unsigned char)id[whole] & 0xc0) == 0x80)
         whole--;

@@ -4,10 +4,10 @@
 
 typedef struct {
     char text[ID_LIMIT + 1];
-} Phrase;
+} IdWords;
 
 /* An id as words: "old_mill2" is "old mill". */
-Phrase id_words(const char *id);
+IdWords id_words(const char *id);
 
 /* Adds bare text. */
 void put_words(Writer *out, const char *words);

@@ -33,12 +33,12 @@ typedef struct {
 } Ranked;
 
 /* The lines of one topic: the most specific first, then as declared. */
-typedef VEC(Ranked) Shelf;
+typedef VEC(Ranked) TopicLines;
 
-/* All of it is a cache. */
+/* All of this is a cache. */
 typedef struct {
-    VEC(Shelf) shelves; /* The first holds the lines that have no topic. */
-    Index by_topic;     /* Sym -> index in `shelves` */
+    VEC(TopicLines) topics; /* The first holds the lines that have no topic. */
+    Index by_topic;         /* Sym -> index in `shelves` */
 } Speech;
 
 typedef struct {
@@ -58,8 +58,8 @@ static inline Voice *voice_of(const World *world, PersonId person)
 
 /* lines.c */
 void lines_validate(Reader *reader);
-void lines_shelve(World *world);
-void lines_unshelve(World *world);
+void lines_index(World *world);
+void lines_free_index(World *world);
 
 /* choose.c */
 typedef struct {

@@ -134,42 +134,43 @@ static int most_specific_first(const void *left, const void *right)
     return a->line->def.index < b->line->def.index ? -1 : 1;
 }
 
-void lines_unshelve(World *world)
+void lines_free_index(World *world)
 {
     Speech *speech = module_state(world, MODULE_SPEECH);
-    EACH (Shelf, shelf, speech->shelves)
-        vec_free(shelf);
-    vec_free(&speech->shelves);
+    EACH (TopicLines, topic_lines, speech->topics)
+        vec_free(topic_lines);
+    vec_free(&speech->topics);
     index_free(&speech->by_topic);
 }
 
-void lines_shelve(World *world)
+void lines_index(World *world)
 {
     Speech *speech = module_state(world, MODULE_SPEECH);
-    lines_unshelve(world);
-    vec_add(&speech->shelves);
+    lines_free_index(world);
+    vec_add(&speech->topics);
     const Rows *rows = rows_of(world, &line_table);
     for (uint32_t i = 0; i < rows->all.count; i++) {
         Line *line = (Line *)rows->all.at[i];
         line->romantic = syms_have(&line->tags, sym(world, "romantic"));
-        uintptr_t shelf = line->topic ? index_get(&speech->by_topic, (uintptr_t)line->topic) : 0;
-        if (line->topic && !shelf) {
-            shelf = speech->shelves.count;
-            vec_add(&speech->shelves);
-            index_put(&speech->by_topic, (uintptr_t)line->topic, shelf);
+        uintptr_t topic_lines =
+            line->topic ? index_get(&speech->by_topic, (uintptr_t)line->topic) : 0;
+        if (line->topic && !topic_lines) {
+            topic_lines = speech->topics.count;
+            vec_add(&speech->topics);
+            index_put(&speech->by_topic, (uintptr_t)line->topic, topic_lines);
         }
-        vec_push(&speech->shelves.at[shelf], (Ranked){line, specificity(line)});
+        vec_push(&speech->topics.at[topic_lines], (Ranked){line, specificity(line)});
     }
-    EACH (Shelf, shelf, speech->shelves)
-        if (shelf->count > 1)
-            qsort(shelf->at, shelf->count, sizeof(Ranked), most_specific_first);
+    EACH (TopicLines, topic_lines, speech->topics)
+        if (topic_lines->count > 1)
+            qsort(topic_lines->at, topic_lines->count, sizeof(Ranked), most_specific_first);
 }
 
 void speech_mark_romantic(World *world, Sym topic)
 {
     const Speech *speech = module_state(world, MODULE_SPEECH);
-    uintptr_t shelf = index_get(&speech->by_topic, (uintptr_t)topic);
-    if (shelf)
-        EACH (const Ranked, ranked, speech->shelves.at[shelf])
+    uintptr_t topic_lines = index_get(&speech->by_topic, (uintptr_t)topic);
+    if (topic_lines)
+        EACH (const Ranked, ranked, speech->topics.at[topic_lines])
             ((Line *)ranked->line)->romantic = true;
 }

@@ -6,23 +6,23 @@ typedef struct {
     PersonId who, to;
     Sym key, topic, reply;
     const char *text;
-} Saying;
+} SpokenLine;
 
-static const Field saying_fields[] = {
-    {FIELD("who", Saying, who, KIND_PERSON), .doc = "The speaker."},
-    {FIELD("key", Saying, key, KIND_ID), .doc = "The line."},
-    {FIELD("text", Saying, text, WORDS), .flags = SPARSE, .doc = "Its words, filled in."},
-    {FIELD("to", Saying, to, KIND_PERSON), .flags = SPARSE, .doc = "The listener."},
-    {FIELD("topic", Saying, topic, KIND_TEXT), .flags = SPARSE, .doc = "The topic asked for."},
-    {FIELD("reply", Saying, reply, KIND_TEXT), .flags = SPARSE,
+static const Field spoken_fields[] = {
+    {FIELD("who", SpokenLine, who, KIND_PERSON), .doc = "The speaker."},
+    {FIELD("key", SpokenLine, key, KIND_ID), .doc = "The line."},
+    {FIELD("text", SpokenLine, text, WORDS), .flags = SPARSE, .doc = "Its words, filled in."},
+    {FIELD("to", SpokenLine, to, KIND_PERSON), .flags = SPARSE, .doc = "The listener."},
+    {FIELD("topic", SpokenLine, topic, KIND_TEXT), .flags = SPARSE, .doc = "The topic asked for."},
+    {FIELD("reply", SpokenLine, reply, KIND_TEXT), .flags = SPARSE,
      .doc = "What answers it: a line's key, or `topic:<x>`."},
 };
-static const Type saying_type = {TYPE(Saying, saying_fields)};
+static const Type spoken_type = {TYPE_NAMED("Saying", SpokenLine, spoken_fields)};
 
 const EventType say_event = {
     .name = "speech:say",
     .doc = "Someone said a line, outside any exchange.",
-    .data = &saying_type,
+    .data = &spoken_type,
     .sight = SEEN_BY_PRESENT,
     .weight = 0.1,
     .tell = "{who} said, \"{text}\"",
@@ -33,28 +33,28 @@ typedef struct {
     Sym topic, subject;
     const Line *line;
     bool exact;
-} Asking;
+} SayArgs;
 
-static const Field asking_fields[] = {
-    {FIELD("who", Asking, who, KIND_PERSON), .flags = REQUIRED, .doc = "The speaker."},
-    {FIELD("to", Asking, to, KIND_PERSON), .doc = "The listener."},
-    {FIELD("topic", Asking, topic, KIND_TEXT),
+static const Field say_args_fields[] = {
+    {FIELD("who", SayArgs, who, KIND_PERSON), .flags = REQUIRED, .doc = "The speaker."},
+    {FIELD("to", SayArgs, to, KIND_PERSON), .doc = "The listener."},
+    {FIELD("topic", SayArgs, topic, KIND_TEXT),
      .doc = "The topic. Lines that have none match any, unless `exact`."},
-    {FIELD("exact", Asking, exact, KIND_BOOL), .doc = "Only lines on this topic."},
-    {FIELD("key", Asking, line, KIND_DEF), .table = &line_table,
+    {FIELD("exact", SayArgs, exact, KIND_BOOL), .doc = "Only lines on this topic."},
+    {FIELD("key", SayArgs, line, KIND_DEF), .table = &line_table,
      .doc = "Only this line, such as another's `reply`. Its conditions must still hold."},
-    {FIELD("subject", Asking, subject, KIND_TEXT), .doc = "What {subject} stands for."},
+    {FIELD("subject", SayArgs, subject, KIND_TEXT), .doc = "What {subject} stands for."},
 };
-static const Type asking_type = {TYPE(Asking, asking_fields)};
+static const Type say_args_type = {TYPE(SayArgs, say_args_fields)};
 
-static Ctx ctx_of(const World *world, const Asking *asking)
+static Ctx ctx_of(const World *world, const SayArgs *say_args)
 {
     return (Ctx){world,
-                 asking->who,
-                 asking->to,
-                 person_place(world, asking->who),
-                 person_action(world, asking->who),
-                 asking->topic};
+                 say_args->who,
+                 say_args->to,
+                 person_place(world, say_args->who),
+                 person_action(world, say_args->who),
+                 say_args->topic};
 }
 
 static uint64_t lines_said(const World *world, PersonId person)
@@ -66,33 +66,34 @@ static uint64_t lines_said(const World *world, PersonId person)
 }
 
 /* The line, or NULL. `saying` borrows from `words`. */
-static const Line *prepare(const Ctx *ctx, const Asking *asking, Saying *saying, Writer *words)
+static const Line *prepare(const Ctx *ctx, const SayArgs *say_args, SpokenLine *spoken,
+                           Writer *words)
 {
-    LineRequest request = {ctx, asking->topic, asking->exact,
-                           .salt = lines_said(ctx->world, asking->who)};
-    Choice choice = line_choose(&request, asking->line);
-    const char *subject = asking->subject ? asking->subject->text : NULL;
+    LineRequest request = {ctx, say_args->topic, say_args->exact,
+                           .salt = lines_said(ctx->world, say_args->who)};
+    Choice choice = line_choose(&request, say_args->line);
+    const char *subject = say_args->subject ? say_args->subject->text : NULL;
     if (choice.line)
-        *saying = (Saying){asking->who,         asking->to,
-                           choice.line->def.id, asking->topic,
-                           choice.line->reply,  speech_fill(ctx, choice.text, subject, words)};
+        *spoken = (SpokenLine){say_args->who,       say_args->to,
+                               choice.line->def.id, say_args->topic,
+                               choice.line->reply,  speech_fill(ctx, choice.text, subject, words)};
     return choice.line;
 }
 
 /* `result` may be NULL. */
-static void say(World *world, const Asking *asking, Writer *result)
+static void say(World *world, const SayArgs *say_args, Writer *result)
 {
-    Ctx ctx = ctx_of(world, asking);
-    Saying saying;
+    Ctx ctx = ctx_of(world, say_args);
+    SpokenLine spoken;
     Writer words = {0};
-    const Line *line = prepare(&ctx, asking, &saying, &words);
+    const Line *line = prepare(&ctx, say_args, &spoken, &words);
     if (line) {
-        Said *said = put_by_def(&voice_of(world, asking->who)->said, line);
+        Said *said = put_by_def(&voice_of(world, say_args->who)->said, line);
         said->count += said->count < INT32_MAX;
         said->last = world->now;
-        emit(world, &say_event, &saying);
+        emit(world, &say_event, &spoken);
         if (result)
-            put_struct(result, &saying_type, &saying);
+            put_struct(result, &spoken_type, &spoken);
         effects_run(world, line->then, &ctx, line->def.id);
     }
     writer_free(&words);
@@ -100,7 +101,7 @@ static void say(World *world, const Asking *asking, Writer *result)
 
 static bool allow_saying(const World *world, const void *args, Errors *errors)
 {
-    PersonId to = ((const Asking *)args)->to;
+    PersonId to = ((const SayArgs *)args)->to;
     return to ? allow_in_reach(world, to, "to", errors) : allow_if_able(world, args, errors);
 }
 
@@ -112,37 +113,37 @@ static void say_apply(World *world, void *args, Writer *result)
 static void choose_query(const World *world, const void *args, Writer *result)
 {
     Ctx ctx = ctx_of(world, args);
-    Saying saying;
+    SpokenLine spoken;
     Writer words = {0};
-    if (prepare(&ctx, args, &saying, &words))
-        put_struct(result, &saying_type, &saying);
+    if (prepare(&ctx, args, &spoken, &words))
+        put_struct(result, &spoken_type, &spoken);
     writer_free(&words);
 }
 
 const Method speech_methods[] = {
     {"speech.say", "Has someone say the most specific line that fits, and runs its effects.",
-     &asking_type, "What was said, or null if no line fits.",
-     .shape = SHAPE("Saying|null", &saying_type), .apply = say_apply,
+     &say_args_type, "What was said, or null if no line fits.",
+     .shape = SHAPE("Saying|null", &spoken_type), .apply = say_apply,
      .access = {TO_PLAYERS, "who", allow_saying, "to nobody or someone in reach"}},
-    {"speech.choose", "What `speech.say` would say now.", &asking_type,
-     "What would be said, or null if no line fits.", .shape = SHAPE("Saying|null", &saying_type),
+    {"speech.choose", "What `speech.say` would say now.", &say_args_type,
+     "What would be said, or null if no line fits.", .shape = SHAPE("Saying|null", &spoken_type),
      .query = choose_query, .access = {TO_VIEWERS}},
     {0},
 };
 
 typedef struct {
     Sym topic;
-} Says;
+} ActionSays;
 
 static const Field says_fields[] = {
-    {FIELD("says", Says, topic, KIND_TEXT),
+    {FIELD("says", ActionSays, topic, KIND_TEXT),
      .doc = "A topic, on which they say a line to its target as it starts."},
 };
-const Type action_says_type = {TYPE(Says, says_fields)};
+const Type action_says_type = {TYPE(ActionSays, says_fields)};
 
 Sym action_says(const Action *action)
 {
-    return ((const Says *)def_extension(action, MODULE_SPEECH))->topic;
+    return ((const ActionSays *)def_extension(action, MODULE_SPEECH))->topic;
 }
 
 void say_on_starting(World *world, void *call)
@@ -152,5 +153,5 @@ void say_on_starting(World *world, void *call)
     if (!topic || !person_lives(world, started->person))
         return;
     PersonId to = person_lives(world, started->target) ? started->target : NOBODY;
-    say(world, &(Asking){started->person, to, topic}, NULL);
+    say(world, &(SayArgs){started->person, to, topic}, NULL);
 }

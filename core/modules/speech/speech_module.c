@@ -125,6 +125,6 @@ const Module speech_module = {
                                      .inspect = inspect_actions},
                                     {0}},
     .validate = lines_validate,
-    .rebuild = lines_shelve,
-    .close = lines_unshelve,
+    .rebuild = lines_index,
+    .close = lines_free_index,
 };

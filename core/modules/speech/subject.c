@@ -4,18 +4,18 @@
 #include "core/modules/town/action.h"
 #include <string.h>
 
-typedef enum { AS_SUBJECT, AS_OBJECT, AS_OWNER } Role;
+typedef enum { AS_SUBJECT, AS_OBJECT, AS_OWNER } GrammarCase;
 
-static void put_someone(const Talk *talk, PersonId person, Role role, Writer *out)
+static void put_someone(const Talk *talk, PersonId person, GrammarCase grammar_case, Writer *out)
 {
     static const char *const speaker[] = {"I", "me", "my"}, *const listener[] = {"you", "you",
                                                                                  "your"};
     if (person && (person == talk->speaker || person == talk->listener)) {
-        put_words(out, (person == talk->speaker ? speaker : listener)[role]);
+        put_words(out, (person == talk->speaker ? speaker : listener)[grammar_case]);
         return;
     }
     put_words(out, person ? identity(talk->world, person)->name->text : "someone");
-    put_words(out, role == AS_OWNER ? "'s" : "");
+    put_words(out, grammar_case == AS_OWNER ? "'s" : "");
 }
 
 static Sym id_in(const World *world, const char *text, size_t size)
@@ -100,7 +100,7 @@ static void put_deed(const Talk *talk, PersonId actor, const char *kind, Value v
 static void put_key_words(const Talk *talk, const char *key, Writer *out)
 {
     const char *colon = strchr(key, ':');
-    Phrase head = id_words(key);
+    IdWords head = id_words(key);
     if (!colon || colon == key || colon - key > ID_LIMIT) {
         put_noun(out, "the", head.text);
         return;
@@ -143,10 +143,10 @@ void belief_words(const Talk *talk, Sym key, Value value, Writer *out)
     }
 }
 
-/* Memories that other modules give, round whom they are about. */
+/* Wording for the memories that other modules create, as the text before and after a name. */
 static const struct {
     const char *kind, *before, *after, *alone;
-    Role role;
+    GrammarCase grammar_case;
 } memories[] = {
     {"harmed", "the time ", " hurt me", "the time I got hurt", AS_SUBJECT},
     {"saw:harm", "the blow ", " struck", "that accident", AS_SUBJECT},
@@ -161,7 +161,7 @@ static bool put_common_memory(const Talk *talk, Sym kind, PersonId about, Writer
             continue;
         put_words(out, about ? memories[i].before : memories[i].alone);
         if (about) {
-            put_someone(talk, about, memories[i].role, out);
+            put_someone(talk, about, memories[i].grammar_case, out);
             put_words(out, memories[i].after);
         }
         return true;
@@ -179,7 +179,7 @@ void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out)
     if (put_common_memory(talk, kind, about, out))
         return;
     bool seen = strncmp(kind->text, "saw:", 4) == 0;
-    Phrase head = {0};
+    IdWords head = {0};
     const char *start = kind->text + (seen ? 4 : 0);
     size_t size = strcspn(start, ":");
     memcpy(head.text, start, size <= ID_LIMIT ? size : 0);
@@ -219,7 +219,7 @@ void grievance_words(const Talk *talk, Sym why, Writer *out)
 
 void action_words(const Action *action, Writer *out)
 {
-    Phrase plain = id_words(action->def.id->text);
+    IdWords plain = id_words(action->def.id->text);
     const char *words = action->label || action->name ? action_label(action)->text : plain.text;
     if (!put_gerund(out, words))
         put_words(out, words);

@@ -1,5 +1,5 @@
 /* The view `chronicle`, and the module. */
-#include "core/modules/exchange/kinds.h"
+#include "core/modules/exchange/definitions/kinds.h"
 #include "core/modules/relations/deed.h"
 #include "core/modules/speech/subject.h"
 #include "core/modules/story/internal.h"

@@ -1,5 +1,5 @@
 /* A whole exchange in a few sentences: what it was, how it turned, how it ended, what it left. */
-#include "core/modules/exchange/kinds.h"
+#include "core/modules/exchange/definitions/kinds.h"
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
 #include "core/modules/story/internal.h"

@@ -1,5 +1,5 @@
 #include "core/modules/story/standing.h"
-#include "core/modules/exchange/grudges.h"
+#include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/relations/relations.h"
 #include "core/modules/relations/settings.h"
 

@@ -196,7 +196,7 @@ void tell_happening(Prose *prose, const Beat *beat, const Scope *scope)
 /* For an action with no `tell`. */
 static void add_action_by_label(Prose *prose, const Action *action)
 {
-    Phrase plain = id_words(action->def.id->text);
+    IdWords plain = id_words(action->def.id->text);
     const char *label = action->label || action->name ? action_label(action)->text : plain.text;
     if (put_past(&prose->text, label))
         return;

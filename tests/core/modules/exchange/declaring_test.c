@@ -48,7 +48,7 @@ END_TEST
 
 TEST(any_one_row_of_the_starter_set_can_be_taken_alone)
 {
-    json_t *set = at(file_json("core/modules/exchange/starter.json"), "bree"), *one;
+    json_t *set = at(file_json("core/modules/exchange/definitions/starter.json"), "bree"), *one;
     for (const char *const *table = (const char *const[]){"kinds", "topics", "manners", NULL};
          *table; table++) {
         size_t i;

@@ -1,4 +1,4 @@
-#include "core/modules/exchange/grudges.h"
+#include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/relations/relations.h"
 #include "tests/support/test.h"
 #include <math.h>

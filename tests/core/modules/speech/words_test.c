@@ -114,7 +114,7 @@ static void assert_has_steps(const World *world, const char *id, int steps)
 TEST(every_starter_kind_and_topic_has_lines_for_every_step)
 {
     World *world = given("{'bree': {'starter': true}}");
-    json_t *starter = file_json("core/modules/exchange/starter.json"), *row;
+    json_t *starter = file_json("core/modules/exchange/definitions/starter.json"), *row;
     size_t i;
     json_array_foreach (at(starter, "bree/kinds"), i, row)
         assert_has_steps(world, text_at(row, "id"), 4);
@@ -126,11 +126,12 @@ TEST(every_starter_kind_and_topic_has_lines_for_every_step)
 
 TEST(a_topic_with_a_subject_always_opens_by_naming_it)
 {
-    json_t *lines = at(file_json("core/modules/exchange/starter_lines.json"), "speech/lines"),
+    json_t *lines = at(file_json("core/modules/exchange/definitions/starter_lines.json"),
+                       "speech/lines"),
            *topic, *line, *text;
     size_t i, j, k, checked = 0;
-    json_array_foreach (at(file_json("core/modules/exchange/starter.json"), "bree/topics"), i,
-                        topic)
+    json_array_foreach (
+        at(file_json("core/modules/exchange/definitions/starter.json"), "bree/topics"), i, topic)
         json_array_foreach (at(topic, "from") ? lines : NULL, j, line)
             if (strcmp(text_at(line, "topic"), text_of("%s.open", text_at(topic, "id"))) == 0)
                 json_array_foreach (at(line, "text"), k, text) {

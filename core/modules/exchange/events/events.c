@@ -1,0 +1,150 @@
+#include "core/modules/exchange/events/events.h"
+
+const EventType exchange_start_event = {"bree:start",
+                                        "An exchange began. Its first turn follows at once.",
+                                        &exchange_view_type, SEEN_BY_PRESENT, 0.1};
+const EventType exchange_end_event = {"bree:end",
+                                      "An exchange ended. What it left was emitted just before.",
+                                      &finished_type, SEEN_BY_PRESENT, 0.1};
+
+static const Field turn_fields[] = {
+    {FIELD("id", Turn, exchange, EXCHANGE_ID), .doc = "The exchange."},
+    {FIELD("kind", Turn, kind, EXCHANGE_KIND), .doc = "Its kind just now."},
+    {FIELD("n", Turn, n, KIND_INT), .doc = "Which turn this is, from 1."},
+    {FIELD("who", Turn, who, KIND_PERSON), .doc = "The speaker."},
+    {FIELD("to", Turn, to, KIND_PERSON), .doc = "The listener."},
+    {FIELD("among", Turn, among, PERSON_LIST), .flags = SPARSE,
+     .doc = "Its members, where those are not just these two."},
+    {FIELD("step", Turn, step, STEP), .doc = "Its step."},
+    {FIELD("topic", Turn, topic, TOPIC), .doc = "The topic, or null."},
+    {FIELD("subject", Turn, subject, KIND_TEXT), .flags = SPARSE,
+     .doc = "What the topic is about."},
+    {FIELD("about", Turn, about, WORDS), .flags = SPARSE,
+     .doc = "The subject in words, as the topic opens."},
+    {FIELD("manner", Turn, manner, MANNER), .flags = SPARSE, .doc = "The speaker's manner."},
+    {FIELD("landed", Turn, turn_score.outcome, OUTCOME),
+     .doc = "How the words landed. A `calm`, `step_in` or `leave` repeats this, `parts` and `luck` "
+            "from the turn that provoked it."},
+    {FIELD("outcome", Turn, outcome, OUTCOME), .doc = "How the exchange is going."},
+    {FIELD("parts", Turn, turn_score.parts, SCORE_PARTS), .flags = SECRET,
+     .doc = "The parts of its score, but for those that are 0."},
+    {FIELD("luck", Turn, turn_score.luck, KIND_FIXED), .flags = SECRET,
+     .doc = "What luck added to them."},
+    {FIELD("line", Turn, line, KIND_TEXT),
+     .doc = "The line topic that gave its words, or else the most specific one."},
+    {FIELD("key", Turn, key, KIND_TEXT), .flags = SPARSE, .doc = "The line's key."},
+    {FIELD("text", Turn, text, WORDS), .flags = SPARSE, .doc = "The words."},
+    {FIELD("end", Turn, end, KIND_BOOL), .doc = "Whether it closes the exchange."},
+    {FIELD("harm", Turn, harm, KIND_STRUCT), .type = &blow_type, .flags = SPARSE,
+     .doc = "The blow, in a fight by numbers."},
+};
+static const Type turn_type = {TYPE(Turn, turn_fields)};
+const EventType exchange_turn_event = {"bree:turn", "Someone spoke in an exchange.", &turn_type,
+                                       SEEN_BY_INVOLVED, 0.1};
+
+static const Field member_change_fields[] = {
+    {FIELD("id", MemberChange, exchange, EXCHANGE_ID), .doc = "The exchange."},
+    {FIELD("who", MemberChange, who, KIND_PERSON), .doc = "Who."},
+};
+static const Type member_change_type = {TYPE(MemberChange, member_change_fields)};
+const EventType exchange_joined_event = {"bree:joined",
+                                         "Someone joined a group under way.",
+                                         &member_change_type,
+                                         SEEN_BY_PRESENT,
+                                         0.1,
+                                         "{who} joined in"};
+const EventType exchange_parted_event = {
+    "bree:parted",
+    "A group goes on without someone: they left one that stays, or it narrowed to a quarrel.",
+    &member_change_type, SEEN_BY_PRESENT, 0.1};
+
+static const Field escalation_fields[] = {
+    {FIELD("id", Escalation, exchange, EXCHANGE_ID), .doc = "The exchange."},
+    {FIELD("from", Escalation, from, EXCHANGE_KIND), .doc = "The kind that it was."},
+    {FIELD("to", Escalation, to, EXCHANGE_KIND), .doc = "The kind that it has become."},
+    {FIELD("by", Escalation, by, KIND_PERSON), .doc = "Who would not let it go."},
+    {FIELD("against", Escalation, against, KIND_PERSON), .doc = "The other."},
+};
+static const Type escalation_type = {TYPE(Escalation, escalation_fields)};
+const EventType exchange_escalated_event = {
+    "bree:escalated",
+    "A sour turn was answered harder.",
+    &escalation_type,
+    SEEN_BY_PRESENT,
+    0.7,
+    "{by} would not let it go, and {from} with {against} became {to}"};
+
+static const Field witnessed_fields[] = {
+    {FIELD("id", WitnessedEvent, witness, KIND_PERSON), .doc = "The witness."},
+    {FIELD("exchange", WitnessedEvent, exchange, EXCHANGE_ID), .doc = "The exchange."},
+    {FIELD("actor", WitnessedEvent, actor, KIND_PERSON), .doc = "Who began the trouble."},
+    {FIELD("kind", WitnessedEvent, kind, EXCHANGE_KIND), .doc = "The kind that they saw."},
+    {FIELD("against", WitnessedEvent, against, KIND_PERSON), .doc = "The other."},
+};
+static const Type witnessed_type = {TYPE(WitnessedEvent, witnessed_fields)};
+const EventType exchange_witnessed_event = {"bree:witnessed",
+                                            "Someone saw an exchange go wrong.",
+                                            &witnessed_type,
+                                            SEEN_BY_SUBJECT,
+                                            0.5,
+                                            "{id} saw {actor} and {against} fall out"};
+
+static const Field grudge_fields[] = {
+    {FIELD("id", GrudgeChange, holder, KIND_PERSON), .doc = "Who holds it."},
+    {FIELD("against", GrudgeChange, other, KIND_PERSON), .doc = "Against whom."},
+    {FIELD("strength", GrudgeChange, strength, KIND_FIXED), .doc = "Its strength now."},
+    {FIELD("why", GrudgeChange, why, KIND_TEXT),
+     .doc = "The reason: a kind of exchange, or a client's own."},
+    {FIELD("cause", GrudgeChange, cause, CAUSE), .doc = "The exchange or input behind it."},
+};
+static const Type grudge_type = {TYPE(GrudgeChange, grudge_fields)};
+const EventType grudge_event = {
+    "bree:grudge", "A grudge formed or deepened.",
+    &grudge_type,  SEEN_BY_SUBJECT,
+    0.5,           "{id} held it against {against}|{id} did not forgive {against}"};
+const EventType eased_event = {
+    "bree:eased", "Something other than time eased a grudge, short of making it up.",
+    &grudge_type, SEEN_BY_SUBJECT,
+    0.2,          "{id} softened toward {against}"};
+
+static const Field mended_fields[] = {
+    {FIELD("id", GrudgeChange, holder, KIND_PERSON), .doc = "Who held it."},
+    {FIELD("with", GrudgeChange, other, KIND_PERSON), .doc = "Against whom."},
+    {FIELD("why", GrudgeChange, why, KIND_TEXT), .doc = "What mended it."},
+    {FIELD("cause", GrudgeChange, cause, CAUSE), .doc = "The exchange or input behind it."},
+};
+static const Type mended_type = {"Mending", sizeof(GrudgeChange), COUNT_OF(mended_fields),
+                                 mended_fields};
+const EventType mended_event = {"bree:mended", "Someone made up their grudge.",
+                                &mended_type,  SEEN_BY_INVOLVED,
+                                0.7,           "{id} made it up with {with}|{id} forgave {with}"};
+
+static const Field feud_fields[] = {
+    {FIELD("a", FeudChange, a, SIDE), .doc = "A person or a group."},
+    {FIELD("b", FeudChange, b, SIDE), .doc = "The other side."},
+    {FIELD("strength", FeudChange, strength, KIND_FIXED),
+     .doc = "Its strength now; 0 if it has ended."},
+    {FIELD("why", FeudChange, why, KIND_TEXT), .flags = SECRET,
+     .doc = "The reason for it, or for its end."},
+    {FIELD("cause", FeudChange, cause, CAUSE), .doc = "The exchange or input behind it."},
+};
+static const Type feud_type = {TYPE(FeudChange, feud_fields)};
+const EventType feud_event = {
+    "bree:feud", "A feud began or ended, or an input or a fight changed it.",
+    &feud_type,  SEEN_BY_ALL,
+    0.9,         "A feud stood between {a} and {b}"};
+
+const EventType *const exchange_events[] = {
+    &exchange_start_event,
+    &exchange_turn_event,
+    &exchange_joined_event,
+    &exchange_parted_event,
+    &exchange_escalated_event,
+    &exchange_witnessed_event,
+    &exchange_end_event,
+    &grudge_event,
+    &eased_event,
+    &feud_event,
+    &mended_event,
+    NULL,
+};

@@ -1,0 +1,53 @@
+/* Grudges, feuds and making up. Those that change anything do nothing for someone who has left,
+ * or for a person with themselves. */
+#pragma once
+#include "core/modules/exchange/state/state.h"
+
+/* What is left of one of `holder`'s grudges by now. */
+double grudge_strength(const World *world, PersonId holder, const Grudge *grudge);
+/* F: their forgiveness knob, times forgiveBase + forgiveTrait * their nature. */
+double forgiving(const World *world, PersonId holder);
+
+/* Adds to a grudge, within 0..1. Reaching 0 this way does not count as making up. */
+void grudge_change(World *world, PersonId holder, PersonId other, double by, Sym why);
+/* Weakens a grudge. If it reaches 0, the two make up. */
+void grudge_mend(World *world, PersonId holder, PersonId other, double by, Sym why);
+/* Ends both grudges, and a feud between the two. */
+void reconcile(World *world, PersonId a, PersonId b, Sym why);
+/* Removes a grudge without an event. */
+void grudge_forget(World *world, PersonId holder, PersonId other);
+/* Removes a person's grudges that have faded. */
+void grudges_age(World *world, PersonId holder);
+
+/* Feuds */
+
+/* One of a side's feuds. */
+typedef struct {
+    Sym opponent, key;
+} FeudLink;
+typedef VEC(FeudLink) FeudLinks;
+
+/* In no order; NULL if the side is in none. */
+static inline const FeudLinks *feud_links(const World *world, Sym side)
+{
+    return index_find(&exchange_state(world)->feuds_by_side, side);
+}
+
+double feud_strength(const World *world, const Feud *feud);
+/* Between these two sides themselves; 0 if there is none. */
+double feud_of(const World *world, Sym a, Sym b);
+/* A strength of 0 ends the feud. */
+void feud_set(World *world, Sym a, Sym b, double strength, Sym why);
+/* Raises a feud to at least this strength, and starts it if need be. */
+void feud_feed(World *world, Sym a, Sym b, double strength, Sym why);
+/* Takes `by` off a feud between the two, and its share off those between their groups. */
+void feuds_mend(World *world, PersonId a, PersonId b, double by, Sym why);
+/* Ends every feud that has this person as a side. */
+void feuds_end(World *world, PersonId person, Sym why);
+void feuds_age(World *world);
+
+void feuds_index(World *world);
+void feuds_close(World *world);
+
+/* Weighs a person's options by whom they are avoiding. The call is a Weighing. */
+void avoid_enemies(World *world, void *call);

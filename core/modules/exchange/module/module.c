@@ -1,0 +1,236 @@
+#include "core/modules/exchange/module/module.h"
+#include "core/modules/exchange/definitions/starter.h"
+#include "core/modules/exchange/grudges/grudges.h"
+#include "core/modules/exchange/running/aftermath.h"
+#include "core/modules/exchange/running/begin.h"
+#include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/turns.h"
+#include "core/modules/exchange/state/pairs.h"
+
+typedef struct {
+    VEC(Toward) grudges;
+} TalkerDef;
+
+static const Field opening_grudge_fields[] = {
+    {FIELD("against", Toward, other, KIND_PERSON), .doc = "Against whom."},
+    {FIELD("strength", Toward, amount, KIND_REAL), ZERO_TO_ONE, .doc = "How strong."},
+};
+static const Type opening_grudge_type = {"OpeningGrudge", sizeof(Toward),
+                                         COUNT_OF(opening_grudge_fields), opening_grudge_fields};
+
+static const Field talker_def_fields[] = {
+    {FIELD("grudges", TalkerDef, grudges, KIND_MAP), .type = &opening_grudge_type,
+     .doc = "The grudges that they begin with, by whom they are against."},
+};
+static const Type talker_def_type = {TYPE(TalkerDef, talker_def_fields)};
+
+static void intern_all(const World *world, const char *const *words, Sym *syms)
+{
+    for (size_t i = 0; words[i]; i++)
+        syms[i] = *words[i] ? sym(world, words[i]) : NULL;
+}
+
+static void open_module(World *world)
+{
+    RelationsCallbacks *relations = relations_callbacks(world);
+    relations->grudge = grudge_of;
+    relations->put_tie = put_bond_and_grudge;
+    relations->became_strangers = pair_forget;
+    *harm_callbacks(world) = (HarmCallbacks){resent_harm, remove_downed_member};
+
+    ExchangeState *state = exchange_state(world);
+    state->kinds = rows_of(world, &kind_table);
+    state->topics = rows_of(world, &topic_table);
+    state->manners = rows_of(world, &manner_table);
+    state->words = (ExchangeWords){
+        .kind = sym(world, "kind"),
+        .step = sym(world, "step"),
+        .topic = sym(world, "topic"),
+        .subject = sym(world, "subject"),
+        .exchange = sym(world, "exchange"),
+        .first = sym(world, "first"),
+        .who = sym(world, "who"),
+        .turns = sym(world, "turns"),
+        .outcome = sym(world, "outcome"),
+        .left = sym(world, "left"),
+        .fight = sym(world, "fight"),
+        .grudge = sym(world, "grudge"),
+        .made_up = sym(world, "made_up"),
+        .stepped_in = sym(world, "stepped in"),
+        .walked_off = sym(world, "walked off"),
+        .faded = sym(world, "faded"),
+    };
+    intern_all(world, step_words, state->words.steps);
+    intern_all(world, outcome_words, state->words.outcomes);
+    intern_all(world, bond_words, state->words.bonds);
+}
+
+static void vet(Reader *reader, const Newcomer *newcomers, size_t count)
+{
+    for (const Newcomer *newcomer = newcomers; newcomer < newcomers + count; newcomer++) {
+        const TalkerDef *def = newcomer->parts[MODULE_EXCHANGE];
+        if (find_by_person(&def->grudges, newcomer->id))
+            refuse(reader->errors,
+                   PATH_KEY(PATH_KEY(newcomer->at, "grudges"),
+                            identity(reader->world, newcomer->id)->key->text),
+                   "nobody holds a grudge against themselves");
+    }
+}
+
+/* The indexes follow every change of the state, so they are built only once. */
+static void rebuild(World *world)
+{
+    ExchangeState *state = exchange_state(world);
+    kinds_rebuild(world);
+    if (state->indexed)
+        return;
+    state->indexed = true;
+    feuds_index(world);
+    EACH (const PersonId, person, world->living) {
+        EACH (const Grudge, grudge, talker(world, *person)->grudges)
+            named_by_add(world, *person, grudge->against);
+        EACH (const PairHistory, pair, talker(world, *person)->pairs)
+            named_by_add(world, *person, pair->other);
+    }
+}
+
+static void settle(World *world, const Newcomer *newcomer)
+{
+    const TalkerDef *def = newcomer->parts[MODULE_EXCHANGE];
+    if (!newcomer->known)
+        EACH (const Toward, grudge, def->grudges)
+            grudge_change(world, newcomer->id, grudge->other, grudge->amount, NULL);
+}
+
+static void retuned(World *world, PersonId person)
+{
+    (void)person;
+    exchanges_trim(world);
+}
+
+static void part_for_good(World *world, PersonId a, PersonId b)
+{
+    grudge_forget(world, a, b);
+    grudge_forget(world, b, a);
+    pair_forget(world, a, b);
+}
+
+static void leaving(World *world, PersonId person, Sym why)
+{
+    Talker *own = talker(world, person);
+    Exchange *exchange = exchange_with(world, person);
+    own->leaving = true;
+    if (exchange)
+        exchange_leave(world, exchange, person, CLOSE_GONE);
+    feuds_end(world, person, why);
+    while (own->named_by.count)
+        part_for_good(world, person, own->named_by.at[0]);
+    while (own->grudges.count)
+        part_for_good(world, person, own->grudges.at[0].against);
+    while (own->pairs.count)
+        part_for_good(world, person, own->pairs.at[0].other);
+}
+
+static void daily(World *world)
+{
+    if (!exchange_state(world)->underway.made)
+        return;
+    EACH (const PersonId, person, world->living) {
+        grudges_age(world, *person);
+        pairs_age(world, *person);
+    }
+    feuds_age(world);
+}
+
+static void close_person(void *own)
+{
+    vec_free(&((Talker *)own)->named_by);
+}
+
+static void close_module(World *world)
+{
+    ExchangeState *state = exchange_state(world);
+    kinds_close(world);
+    feuds_close(world);
+    exchanges_close(world);
+    vec_free(&state->weights);
+    vec_free(&state->themes);
+    writer_free(&state->text);
+    writer_free(&state->subject);
+}
+
+static const Listener listeners[] = {
+    {&meeting_hook, strike_on_meeting},
+    {&action_started_hook, open_for_action},
+    {&doing_changed_hook, part_on_change},
+    {&weigh_hook, avoid_enemies},
+    {0},
+};
+
+static double count_grudges(const World *world)
+{
+    double count = 0;
+    EACH (const PersonId, person, world->living)
+        EACH (const Grudge, grudge, talker(world, *person)->grudges)
+            count += grudge_strength(world, *person, grudge) > 0;
+    return count;
+}
+
+static double count_feuds(const World *world)
+{
+    double count = 0;
+    EACH (const Feud, feud, exchange_state(world)->feuds)
+        count += feud_strength(world, feud) > 0;
+    return count;
+}
+
+static const Gauge gauges[] = {
+    {"grudges", "How many grudges are held. Two who resent each other hold two.", count_grudges},
+    {"feuds", "How many feuds stand.", count_feuds},
+    {0},
+};
+
+static const Outline sheet_shape = {
+    "{'exchange': 'ExchangeView|null', 'manner': 'string|null',"
+    " 'grudges': [{'#': 'HeldGrudge', 'against': 'string', 'name': 'string',"
+    " 'strength': 'number', 'since': 'number', 'why': 'string|null'}],"
+    " 'feuds': [{'#': 'OpenFeud', 'a': 'string', 'b': 'string',"
+    " 'strength': 'number', 'since': 'number', 'why': 'string|null'}]}",
+    (const Type *const[]){&exchange_view_type, NULL},
+};
+
+const Module exchange_module = {
+    .name = "bree",
+    .doc = "Exchanges between people, from a greeting to a fight, and the grudges and feuds that "
+           "they leave.",
+    .settings = &exchange_settings_type,
+    .tables = (const Table *const[]){&kind_table, &topic_table, &manner_table, NULL},
+    .declarations = &exchange_declarations_type,
+    .extensions = (const Extension[]){{&action_table, &interaction_type}, {0}},
+    .person_def = &talker_def_type,
+    .state = &exchange_state_type,
+    .person_state = &talker_type,
+    .methods = exchange_methods,
+    .terms = exchange_terms,
+    .effects = exchange_effects,
+    .gauges = gauges,
+    .events = exchange_events,
+    .views = exchange_views,
+    .timers = (const Timer *const[]){&turn_timer, &again_timer, &open_timer, NULL},
+    .listeners = listeners,
+    .health = exchange_health,
+    .open = open_module,
+    .expand = starter_expand,
+    .vet = vet,
+    .validate_state = exchanges_validate,
+    .rebuild = rebuild,
+    .settle = settle,
+    .retuned = retuned,
+    .leaving = leaving,
+    .hourly = exchanges_recycle,
+    .daily = daily,
+    .sheet = exchange_sheet,
+    .sheet_shape = &sheet_shape,
+    .close_person = close_person,
+    .close = close_module,
+};

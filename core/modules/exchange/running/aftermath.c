@@ -1,0 +1,410 @@
+#include "core/modules/exchange/running/aftermath.h"
+#include "core/modules/exchange/events/events.h"
+#include "core/modules/exchange/grudges/grudges.h"
+#include "core/modules/exchange/running/begin.h"
+#include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/witnesses.h"
+#include "core/modules/exchange/scoring/nature.h"
+#include "core/modules/exchange/state/pairs.h"
+
+/* The members who took part and are still in the world, copied when the exchange ended or someone
+ * left it. */
+typedef struct {
+    World *world;
+    const Exchange *exchange;
+    const Kind *kind;
+    PersonId lead; /* Who began the present kind. */
+    double share;  /* The share of the change in regard that each pair gets. */
+    ExchangeMember members[MEMBER_LIMIT];
+    uint32_t count;
+} Participants;
+
+#define EACH_OF(participants, member)                                                              \
+    for (const ExchangeMember *member = (participants)->members;                                   \
+         member < (participants)->members + (participants)->count; member++)
+
+/* A member who was never spoken to gets the outcome of the exchange as a whole. */
+static Outcome own_outcome(const World *world, const Exchange *exchange,
+                           const ExchangeMember *member)
+{
+    return member->heard ? outcome_of(world, member->score) : exchange->outcome;
+}
+
+/* Whether a romantic kind has members who may not be a couple, which a `define`, a `tune` or a
+ * change of life stage can bring about. */
+static bool is_barred(const Participants *participants)
+{
+    if (participants->kind->romantic)
+        EACH_OF(participants, a)
+    for (const ExchangeMember *b = participants->members; b < a; b++)
+        if (!may_be_couple(participants->world, a->person, b->person, NULL))
+            return true;
+    return false;
+}
+
+static void gather_participants(Participants *participants, World *world, Exchange *exchange)
+{
+    participants->world = world;
+    participants->exchange = exchange;
+    participants->kind = exchange->kind;
+    participants->lead = exchange->escalations ? exchange->by : exchange->starter;
+    participants->count = 0;
+    EACH (const PersonId, person, exchange->who) {
+        ExchangeMember *member = member_of(exchange, *person);
+        member->outcome = own_outcome(world, exchange, member);
+        if (member->had && !is_leaving(world, *person))
+            participants->members[participants->count++] = *member;
+    }
+    if (is_barred(participants))
+        participants->count = 0;
+    participants->share = participants->count > 2 ? exchange_settings(world)->group_share : 1;
+}
+
+static const ExchangeMember *find_participant(const Participants *participants, PersonId person)
+{
+    EACH_OF(participants, member)
+    if (member->person == person)
+        return member;
+    return NULL;
+}
+
+/* The person whom a member associates with the exchange: whoever hurt them if it went badly, or
+ * else the first other member. */
+static PersonId counterpart(const Participants *participants, const ExchangeMember *member)
+{
+    if (!went_well(member->outcome) && find_participant(participants, member->stung_by))
+        return member->stung_by;
+    EACH_OF(participants, other)
+    if (other->person != member->person)
+        return other->person;
+    return NOBODY;
+}
+
+static bool had_a_row(const Participants *participants, const ExchangeMember *member,
+                      PersonId other)
+{
+    return member->outcome == OUTCOME_ROW && counterpart(participants, member) == other;
+}
+
+static void note_history(const Participants *participants, const ExchangeMember *a,
+                         const ExchangeMember *b)
+{
+    const Exchange *exchange = participants->exchange;
+    PairHistory *pair = pair_make(participants->world, a->person, b->person);
+    pair->n += pair->n < INT32_MAX;
+    pair->last = participants->world->now;
+    pair->outcome = (uint8_t)exchange->outcome;
+    if (had_a_row(participants, a, b->person) || had_a_row(participants, b, a->person) ||
+        (participants->count == 2 && exchange->outcome == OUTCOME_ROW)) {
+        pair_mark(pair, &row_mark, participants->world->now);
+        pair->row_by = exchange->by ? exchange->by : participants->lead;
+    }
+}
+
+/* The holder's `warmth` scales a gain, and their `quarrels` a loss. */
+static double felt(const World *world, PersonId holder, double change)
+{
+    const ExchangeSettings *settings = exchange_settings(world);
+    return change * knob(world, holder, change > 0 ? &settings->warmth : &settings->quarrels);
+}
+
+/* A group of five makes twenty changes of regard, so a group emits events only for the extreme
+ * outcomes. */
+static bool is_worth_an_event(const Participants *participants, Outcome outcome)
+{
+    return participants->count == 2 || outcome == OUTCOME_WARM || outcome >= OUTCOME_SOUR;
+}
+
+static void move_regard(const Participants *participants, const ExchangeMember *holder,
+                        PersonId other)
+{
+    World *world = participants->world;
+    const ExchangeSettings *settings = exchange_settings(world);
+    const Kind *kind = participants->kind;
+    double regard = felt(world, holder->person,
+                         settings->regard.of[holder->outcome] * kind->regard * participants->share);
+    if (fixed(regard))
+        regard_change(world, holder->person, other, regard,
+                      is_worth_an_event(participants, holder->outcome) ? kind->def.id : NULL,
+                      (Cause){0});
+    double attraction = settings->attraction.of[holder->outcome] * kind->attraction;
+    if (kind->romantic && attraction != 0)
+        attraction_change(world, holder->person, other, felt(world, holder->person, attraction));
+}
+
+/* m = kind.mends * mends[the other's outcome] * F, with the F of whoever holds the grudge. */
+static void mend(const Participants *participants, const ExchangeMember *other)
+{
+    World *world = participants->world;
+    const Kind *kind = participants->kind;
+    double mends = kind->mends * exchange_settings(world)->mends.of[other->outcome];
+    if (mends <= 0)
+        return;
+    double eased = mends * forgiving(world, other->person);
+    grudge_mend(world, other->person, participants->lead, eased, kind->def.id);
+    if (kind->mutual)
+        grudge_mend(world, participants->lead, other->person,
+                    mends * forgiving(world, participants->lead), kind->def.id);
+    feuds_mend(world, participants->lead, other->person, eased, kind->def.id);
+}
+
+static void settle_pair(const Participants *participants, const ExchangeMember *a,
+                        const ExchangeMember *b)
+{
+    note_history(participants, a, b);
+    move_regard(participants, a, b->person);
+    move_regard(participants, b, a->person);
+    if (a->person == participants->lead || b->person == participants->lead)
+        mend(participants, a->person == participants->lead ? b : a);
+}
+
+static void take_offence(const Participants *participants, const ExchangeMember *member)
+{
+    World *world = participants->world;
+    const ExchangeSettings *settings = exchange_settings(world);
+    PersonId person = member->person;
+    double grudge = settings->grudge.of[member->outcome] * participants->kind->grudge;
+    if (!member->heard || grudge <= 0)
+        return;
+    grudge *= knob(world, person, &settings->grudges);
+    grudge *= greater(
+        1 + from_middle(nature_of(world, person, ROLE_TEMPER)) * settings->grudge_temper, 0);
+    grudge *= greater(
+        1 - from_middle(nature_of(world, person, ROLE_FORGIVENESS)) * settings->grudge_forgive, 0);
+    grudge_change(world, person, counterpart(participants, member), grudge,
+                  participants->kind->def.id);
+}
+
+void relieve_needs(World *world, const Exchange *exchange, ExchangeMember *member)
+{
+    double share =
+        lesser((double)(member->had - member->relieved) / greater(exchange->turns, 1), 1);
+    member->relieved = member->had;
+    if (share > 0)
+        EACH (const NeedRelief, relief, exchange->kind->relieves)
+            need_relieve(world, member->person, relief->need, relief->amount * share);
+}
+
+static void keep_sentiment(const Participants *participants, PersonId holder,
+                           const SentimentRule *sentiment)
+{
+    EACH_OF(participants, other)
+    if (other->person != holder &&
+        (other->person == participants->lead || (holder == participants->lead && sentiment->both)))
+        sentiment_give(participants->world, holder, other->person, sentiment->label, sentiment->by,
+                       sentiment->minutes, (Cause){0});
+}
+
+/* Effects take their data as values, so `who` is the members' ids with spaces between. */
+static Sym members_in_words(World *world, const Participants *participants)
+{
+    Writer *text = &exchange_state(world)->text;
+    writer_clear(text);
+    EACH_OF(participants, member)
+    put_format(text, "%s%s", member == participants->members ? "" : " ",
+               identity(world, member->person)->key->text);
+    return sym(world, writer_text(text));
+}
+
+static void run_effects(const Participants *participants, const ExchangeMember *member,
+                        PersonId other, const Effects *effects)
+{
+    World *world = participants->world;
+    const Exchange *exchange = participants->exchange;
+    const ExchangeWords *words = exchange_words(world);
+    /* Interned text lasts as long as the world, so these two are made only if they are read. */
+    Sym id = effects_read(effects, words->exchange)
+                 ? sym_format(world, "x:%lld", (long long)exchange->number)
+                 : NULL;
+    Sym who = effects_read(effects, words->who) ? members_in_words(world, participants) : NULL;
+    const Datum data[] = {
+        {words->exchange, value_text(id)},
+        {words->kind, value_text(participants->kind->def.id)},
+        {words->first, value_text(exchange->first->def.id)},
+        {words->who, value_text(who)},
+        {words->turns, value_number(exchange->n)},
+        {words->outcome, value_text(words->outcomes[member->outcome])},
+        {words->left, value_text(identity(world, exchange->left)->key)},
+    };
+    Ctx ctx = {world,           member->person, other,
+               exchange->place, .data = data,   .data_count = COUNT_OF(data)};
+    effects_run(world, effects, &ctx, participants->kind->def.id);
+}
+
+/* Applies the kind's `on` for one ending. The settings give whatever it leaves out. */
+static void apply_aftermath(const Participants *participants, const ExchangeMember *member,
+                            int ending)
+{
+    World *world = participants->world;
+    const ExchangeSettings *settings = exchange_settings(world);
+    const Aftermath *on = &participants->kind->on.of[ending];
+    PersonId person = member->person, other = counterpart(participants, member);
+    const Feel *feel = on->feel.given ? &on->feel : &settings->feel.of[ending];
+    mind_feel(world, person, person == participants->lead ? feel->starter : feel->other,
+              participants->kind->def.id, other);
+    double importance = on->has_memory ? on->memory : settings->memory.of[ending];
+    if (importance >= 1)
+        mind_remember(world, person,
+                      &(Experience){participants->kind->memories[ending], importance, other,
+                                    participants->exchange->place, participants->kind->label});
+    if (on->has_sentiment)
+        keep_sentiment(participants, person, &on->sentiment);
+    if (on->then && other)
+        run_effects(participants, member, other, on->then);
+}
+
+typedef struct {
+    PersonId teacher, pupil;
+    Sym skill;
+    Fixed lead;
+} Lesson;
+
+static void offer_lesson(const World *world, Lesson *best, Sym skill)
+{
+    Fixed lead =
+        fixed(skill_level(world, best->teacher, skill) - skill_level(world, best->pupil, skill));
+    if (lead > best->lead) {
+        best->skill = skill;
+        best->lead = lead;
+    }
+}
+
+/* The pupil's skills are tried too: a teacher who never practised one has its `start`, which may be
+ * higher. */
+Sym skill_to_teach(const World *world, PersonId teacher, PersonId pupil)
+{
+    Lesson best = {teacher, pupil,
+                   .lead = fixed(greater(exchange_settings(world)->teach_over, 1e-6)) - 1};
+    const Person *own = person_at(world, teacher);
+    EACH (const Practice, practice, own->skills)
+        offer_lesson(world, &best, practice->skill);
+    EACH (const Practice, practice, person_at(world, pupil)->skills)
+        if (!find_by_sym(&own->skills, practice->skill))
+            offer_lesson(world, &best, practice->skill);
+    return best.skill;
+}
+
+/* Gives the kind's gift, favor, deed and lesson to a member with whom it went well. */
+static void grant_benefits(const Participants *participants, PersonId other)
+{
+    World *world = participants->world;
+    const Kind *kind = participants->kind;
+    PersonId lead = participants->lead;
+    Sym item = participants->exchange->item ? participants->exchange->item : kind->gives;
+    if (!person_lives(world, lead) || !person_lives(world, other))
+        return;
+    if (item && item_count(world, lead, item) >= 1)
+        item_pass(world, lead, other, item, 1);
+    if (kind->owes)
+        favor_owe(world, lead, other, kind->owes);
+    if (kind->deed)
+        deed_do(world, &(DeedCall){kind->deed, lead, other, item, participants->exchange->place});
+    Sym skill = kind->teaches > 0 && person_lives(world, lead) && person_lives(world, other)
+                    ? skill_to_teach(world, lead, other)
+                    : NULL;
+    if (skill)
+        skill_train(world, other, skill, kind->teaches);
+}
+
+static void settle_member(const Participants *participants, const ExchangeMember *member)
+{
+    World *world = participants->world;
+    const ExchangeSettings *settings = exchange_settings(world);
+    PersonId person = member->person;
+    if (!person_lives(world, person))
+        return;
+    take_offence(participants, member);
+    apply_aftermath(participants, member, member->outcome);
+    if (went_well(member->outcome) && member->had >= settings->long_turns)
+        apply_aftermath(participants, member, ENDING_LONG);
+    if (person == participants->exchange->left) {
+        if (fixed(settings->left_regard))
+            regard_change(world, person, counterpart(participants, member), settings->left_regard,
+                          exchange_words(world)->walked_off, (Cause){0});
+        apply_aftermath(participants, member, ENDING_LEFT);
+    }
+    apply_aftermath(participants, member, ENDING_ANY);
+    if (went_well(member->outcome) && person != participants->lead &&
+        find_participant(participants, participants->lead))
+        grant_benefits(participants, person);
+}
+
+void exchange_finish(World *world, Exchange *exchange, CloseReason why)
+{
+    if (exchange->close)
+        return;
+    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
+    exchange->close = why;
+    exchange->end = world->now;
+    exchange_retire(world, exchange);
+    Participants participants;
+    gather_participants(&participants, world, exchange);
+    EACH (ExchangeMember, member, exchange->members) {
+        talker(world, member->person)->of = 0;
+        relieve_needs(world, exchange, member);
+    }
+    release_fighters(world, exchange);
+
+    EACH_OF(&participants, a)
+    for (const ExchangeMember *b = a + 1; b < participants.members + participants.count; b++)
+        settle_pair(&participants, a, b);
+    if (!exchange->kind->crime && participants.count > 1 &&
+        exchange->outcome >= threshold(exchange_settings(world)->seen_at))
+        show_to_onlookers(world, exchange, exchange->outcome);
+    EACH_OF(&participants, member)
+    settle_member(&participants, member);
+    if (participants.count > 1)
+        wait_to_talk_again(world, participants.members[0].person, participants.members[1].person);
+    emit(world, &exchange_end_event, exchange);
+    cause_enter(world, was);
+}
+
+/* Removes a member from the speaking order. The present thread ends if they opened it, were due to
+ * close it, or leave nobody to reply. */
+static void take_out_of_turns(Exchange *exchange, PersonId person)
+{
+    uint32_t seat = 0, count = exchange->who.count;
+    while (exchange->who.at[seat] != person)
+        seat++;
+    bool dropped =
+        exchange->opener == person || (exchange->step == STEP_MORE && exchange->listener == person);
+    if (exchange->opener == person)
+        exchange->opener = exchange->who.at[(seat + count - 1) % count];
+    vec_remove(&exchange->who, seat);
+    vec_remove(&exchange->members, member_of(exchange, person) - exchange->members.at);
+    if (exchange->step && (dropped || !member_after(exchange, exchange->opener))) {
+        exchange->step = STEP_BACK;
+        exchange->theme = (Theme){0};
+    }
+    const Reaction *reaction = &exchange->reaction;
+    if (reaction->who == person || reaction->to == person || reaction->against == person)
+        exchange->reaction = (Reaction){0};
+}
+
+void exchange_remove_member(World *world, Exchange *exchange, PersonId person)
+{
+    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
+    Participants participants;
+    gather_participants(&participants, world, exchange);
+    relieve_needs(world, exchange, member_of(exchange, person));
+    take_out_of_turns(exchange, person);
+    talker(world, person)->of = 0;
+    emit(world, &exchange_parted_event, &(MemberChange){exchange->number, person});
+
+    const ExchangeMember *leaver = find_participant(&participants, person);
+    if (leaver) {
+        EACH_OF(&participants, other)
+        if (other != leaver)
+            settle_pair(&participants, leaver, other);
+        settle_member(&participants, leaver);
+    }
+    cause_enter(world, was);
+}
+
+void exchange_leave(World *world, Exchange *exchange, PersonId person, CloseReason why)
+{
+    if (exchange->kind->stays && exchange->who.count > 2)
+        exchange_remove_member(world, exchange, person);
+    else
+        exchange_finish(world, exchange, why);
+}

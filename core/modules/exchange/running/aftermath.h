@@ -1,0 +1,16 @@
+/* The end of an exchange, and its effect on each member by their own outcome. These functions may
+ * run content's effects, which can change almost anything. */
+#pragma once
+#include "core/modules/exchange/state/state.h"
+
+/* Does nothing if it is over. */
+void exchange_finish(World *world, Exchange *exchange, CloseReason why);
+/* Takes one member out of a group that stays, and finishes any other exchange. */
+void exchange_leave(World *world, Exchange *exchange, PersonId person, CloseReason why);
+/* Removes one of three or more members, and applies their aftermath so far. */
+void exchange_remove_member(World *world, Exchange *exchange, PersonId person);
+
+/* Relieves a member's needs for the turns that they have had since the last call. */
+void relieve_needs(World *world, const Exchange *exchange, ExchangeMember *member);
+/* The skill in which the teacher leads most, by at least `teachOver`; NULL if there is none. */
+Sym skill_to_teach(const World *world, PersonId teacher, PersonId pupil);

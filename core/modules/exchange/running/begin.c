@@ -1,0 +1,248 @@
+/* Opening an exchange: who can be in it, who gathers round, and how long it is to be. */
+#include "core/modules/exchange/running/begin.h"
+#include "core/modules/exchange/events/events.h"
+#include "core/modules/exchange/running/aftermath.h"
+#include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/turns.h"
+#include "core/modules/exchange/scoring/nature.h"
+#include "core/modules/exchange/scoring/topics.h"
+#include <math.h>
+
+static bool can_speak(const World *world, PersonId person)
+{
+    return !is_leaving(world, person) && person_is_active(world, person) &&
+           !person_is_down(world, person);
+}
+
+bool is_unavailable(const World *world, PersonId person)
+{
+    if (!can_speak(world, person))
+        return true;
+    const Action *action = person_action(world, person);
+    if (action)
+        EACH (const Sym, tag, exchange_settings(world)->quiet)
+            if (syms_have(&action->tags, *tag))
+                return true;
+    return false;
+}
+
+bool are_together(const World *world, PersonId a, PersonId b)
+{
+    const Conds *together = exchange_declarations(world)->together;
+    if (!together)
+        return !person_is_walking(world, a) && !person_is_walking(world, b) &&
+               person_root(world, a) == person_root(world, b);
+    return conds_hold(together, &(Ctx){world, a, b, person_place(world, a)}) &&
+           conds_hold(together, &(Ctx){world, b, a, person_place(world, b)});
+}
+
+static ExchangeMember *seat(World *world, Exchange *exchange, PersonId person)
+{
+    const Manner *manner = fitting_manner(world, person);
+    vec_push(&exchange->who, person);
+    talker(world, person)->of = exchange->number;
+    ExchangeMember *member = put_by_person(&exchange->members, person);
+    member->manner = manner;
+    return member;
+}
+
+static bool can_join(const World *world, const Exchange *exchange, PersonId person)
+{
+    if (!exchange->kind->group || exchange->fight ||
+        exchange->who.count >= (uint32_t)exchange_settings(world)->group_max ||
+        exchange_of(world, person) || is_unavailable(world, person))
+        return false;
+    if (exchange->kind->romantic || (exchange->theme.topic && exchange->theme.topic->romantic))
+        EACH (const PersonId, member, exchange->who)
+            if (!may_be_couple(world, *member, person, NULL))
+                return false;
+    return true;
+}
+
+static bool is_fond_of_one(const World *world, const Exchange *exchange, PersonId person)
+{
+    EACH (const PersonId, member, exchange->who)
+        if (regard_of(world, person, *member) >= exchange_settings(world)->join_regard)
+            return true;
+    return false;
+}
+
+bool cares_to_join(const World *world, const Exchange *exchange, PersonId person, Stream *stream)
+{
+    const ExchangeSettings *settings = exchange_settings(world);
+    if (!can_join(world, exchange, person) || person_is_held(world, person) ||
+        (person_at(world, person)->player && !settings->approach_players))
+        return false;
+    return draw_chance(stream, settings->join_chance * knob(world, person, &settings->talk)) &&
+           is_fond_of_one(world, exchange, person) &&
+           are_together(world, person, exchange->who.at[0]);
+}
+
+/* Invites those present, from a random position so that the same few are not always asked first. */
+static void gather_group(World *world, Exchange *exchange, Stream *stream)
+{
+    if (!exchange->kind->group || !exchange->place)
+        return;
+    const People *present = present_in_root(exchange->place);
+    uint32_t most = (uint32_t)exchange_settings(world)->group_max,
+             first = draw_index(stream, present->count);
+    for (uint32_t i = 0; i < present->count && exchange->who.count < most; i++) {
+        PersonId person = present->at[(first + i) % present->count];
+        if (place_within(person_place(world, person), exchange->place) &&
+            cares_to_join(world, exchange, person, stream))
+            seat(world, exchange, person);
+    }
+}
+
+bool exchange_join(World *world, Exchange *exchange, PersonId person)
+{
+    if (!can_join(world, exchange, person))
+        return false;
+    seat(world, exchange, person)->waiting = true;
+    double longer = exchange->turns + round(exchange_settings(world)->group_turns);
+    exchange->turns = (int32_t)greater(exchange->turns, lesser(longer, exchange->most_turns));
+    emit(world, &exchange_joined_event, &(MemberChange){exchange->number, person});
+    return true;
+}
+
+/* The world's knob, times each member's own. */
+static double talk_among(const World *world, const Exchange *exchange)
+{
+    const double *setting = &exchange_settings(world)->talk;
+    double talk = *setting;
+    EACH (const PersonId, person, exchange->who)
+        talk = lesser(talk * own_knob(world, *person, setting), 1e9);
+    return talk;
+}
+
+/* The turns that two people take, before the group's size and the knob `talk` are applied. */
+static double turns_by_bond(const World *world, PersonId a, PersonId b, Stream *stream)
+{
+    const ExchangeSettings *settings = exchange_settings(world);
+    double turns = settings->turns.of[bond_between(world, a, b)];
+    turns += settings->talkative_turns *
+             (nature_of(world, a, ROLE_TALKATIVE) + nature_of(world, b, ROLE_TALKATIVE) - 1);
+    if (mood_of(world, a) < settings->low_mood || mood_of(world, b) < settings->low_mood)
+        turns -= settings->low_mood_turns;
+    turns += draw_range(stream, (Range){-settings->turns_jitter, settings->turns_jitter});
+    return clamp(round(turns), settings->min_turns,
+                 greater(settings->min_turns, settings->max_turns));
+}
+
+static double own_turns(const World *world, const Exchange *exchange, Stream *stream)
+{
+    const TurnCount *length = &exchange->kind->turns;
+    if (length->expr)
+        return as_number(
+            expr_value(length->expr, &(Ctx){world, exchange->who.at[0], exchange->who.at[1],
+                                            exchange->place, .stream = stream}));
+    return floor(draw_range(stream, (Range){round(length->range.lo), round(length->range.hi) + 1}));
+}
+
+/* The most turns that fit in the time even with the longest gaps, counting the `bye`. */
+static double turns_in_time(const World *world, const Exchange *exchange,
+                            const ExchangeOpening *opening)
+{
+    double gap = turn_gap(world, exchange->kind).hi;
+    if (!opening || !opening->timed || gap <= 0)
+        return TURN_LIMIT;
+    return lesser(floor(opening->minutes / gap) + !exchange->farewell, TURN_LIMIT);
+}
+
+void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *opening, Stream *stream)
+{
+    const ExchangeSettings *settings = exchange_settings(world);
+    const Kind *kind = exchange->kind;
+    double talk = talk_among(world, exchange), turns = settings->quick_turns, room_to_grow = 0;
+    bool asked = opening && opening->turns;
+    if (asked) {
+        turns = opening->turns;
+    } else if (kind->has_turns) {
+        turns = own_turns(world, exchange, stream);
+    } else if (is_conversation(kind)) {
+        turns = turns_by_bond(world, exchange->who.at[0], exchange->who.at[1], stream);
+        turns = (turns + settings->group_turns * (exchange->who.count - 2)) * talk;
+        room_to_grow = settings->group_turns * (settings->group_max - (double)exchange->who.count);
+    }
+    exchange->farewell = is_conversation(kind);
+    double fewest = is_conversation(kind) ? 2 : 1,
+           most = greater(turns_in_time(world, exchange, opening), fewest);
+    exchange->turn = 0;
+    exchange->turns = (int32_t)clamp(round(turns), fewest, most);
+    exchange->most_turns = (int32_t)clamp(exchange->turns + round(room_to_grow), 0, most);
+    if (talk == 0 && !asked && exchange->turns > 1) {
+        exchange->turns = exchange->most_turns = 1;
+        exchange->farewell = true;
+    }
+    exchange->room =
+        settings->room_weight != 0 ? fixed(room_mood(world, exchange->place)) : FX_ONE / 2;
+    if (exchange->fight) {
+        exchange->turns = exchange->most_turns = fight_blow_limit(world);
+        exchange->farewell = false;
+    }
+}
+
+static bool can_begin(const World *world, const ExchangeOpening *opening)
+{
+    const MemberList *who = &opening->who;
+    for (uint32_t i = 0; i < who->count; i++)
+        if (!can_speak(world, who->at[i]))
+            return false;
+    bool romantic = opening->kind->romantic || (opening->topic && opening->topic->romantic);
+    return !romantic || all_may_be_couples(world, who->at, who->count);
+}
+
+/* Takes the people out of their present exchanges. That may run effects, so it then checks again
+ * that the new one can begin. */
+static bool break_off(World *world, const ExchangeOpening *opening)
+{
+    if (!can_begin(world, opening) || !chain_step(world, opening->kind->def.id))
+        return false;
+    bool broke = false;
+    for (uint32_t i = 0; i < opening->who.count; i++) {
+        PersonId person = opening->who.at[i];
+        Exchange *former = person_lives(world, person) ? exchange_with(world, person) : NULL;
+        if (former)
+            exchange_leave(world, former, person, CLOSE_INTERRUPTED);
+        broke |= former != NULL;
+    }
+    return !broke || can_begin(world, opening);
+}
+
+Exchange *exchange_begin(World *world, const ExchangeOpening *opening)
+{
+    if (!break_off(world, opening))
+        return NULL;
+    const Kind *kind = opening->kind;
+    PersonId starter = opening->who.at[0];
+    Stream own = person_stream(world, starter);
+    Exchange *exchange = exchange_new(world);
+    exchange->kind = exchange->first = kind;
+    vec_push(&exchange->kinds, kind);
+    exchange->origin = opening->origin;
+    exchange->starter = starter;
+    exchange->by = kind->hostile ? starter : NOBODY;
+    exchange->place =
+        person_place(world, person_place(world, starter) ? starter : opening->who.at[1]);
+    exchange->t = world->now;
+    exchange->luck = draw_bits(&own);
+    exchange->item = opening->item;
+    exchange->theme.topic = opening->topic;
+
+    exchange->fight = fought_by_numbers(world, kind->def.id);
+    for (uint32_t i = 0; i < (exchange->fight ? 2 : opening->who.count); i++)
+        seat(world, exchange, opening->who.at[i]);
+    Stream stream = exchange_stream(world, exchange);
+    gather_group(world, exchange, &stream);
+    exchange_plan(world, exchange, opening, &stream);
+    if (opening->topic)
+        theme_find(world, starter, exchange->who.at[1], &exchange->theme);
+
+    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
+    emit(world, &exchange_start_event, exchange);
+    break_out(world, exchange);
+    if (!exchange->close)
+        take_turn(world, exchange);
+    cause_enter(world, was);
+    return exchange;
+}

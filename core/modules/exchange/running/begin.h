@@ -1,0 +1,45 @@
+/* The ways that an exchange begins, and that people come to be in one. */
+#pragma once
+#include "core/modules/exchange/state/state.h"
+
+typedef struct {
+    const Kind *kind;
+    MemberList who; /* Two or more different people who live, the starter first. */
+    ExchangeOrigin origin;
+    /* The rest is optional. */
+    bool timed;
+    double minutes; /* The time that they have, if `timed`. */
+    int32_t turns;
+    const Topic *topic;
+    Sym item;
+} ExchangeOpening;
+
+/* Takes the people out of any other exchange, and takes the first turn, which may also finish it.
+ * NULL if one of them is away or down, or if it is romantic and they may not be a couple. */
+Exchange *exchange_begin(World *world, const ExchangeOpening *opening);
+/* `a` draws a kind for `b`. NULL if none fits, or either is busy. Fills in `opening`. */
+Exchange *exchange_strike(World *world, PersonId a, PersonId b, ExchangeOpening *opening);
+/* Adds a member, who takes part from the next topic. False if the kind is not for groups, the
+ * exchange is full or the person is busy. */
+bool exchange_join(World *world, Exchange *exchange, PersonId person);
+
+/* Whether a living person is away, down, or at something quiet. */
+bool is_unavailable(const World *world, PersonId person);
+/* By `bree.together`, or else by being at one place. */
+bool are_together(const World *world, PersonId a, PersonId b);
+
+/* Plans the turns of the exchange's new kind. `opening` is NULL for an escalation. */
+void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *opening,
+                   Stream *stream);
+/* Whether someone who could join is fond enough of one of them, and feels like it. */
+bool cares_to_join(const World *world, const Exchange *exchange, PersonId person, Stream *stream);
+
+/* Listeners, whose calls are a MeetingCall and an ActionCall. */
+void strike_on_meeting(World *world, void *call);
+void open_for_action(World *world, void *call);
+/* Queues the exchange for the present time, so that effects never nest exchanges. */
+void open_for_effect(World *world, const Kind *kind, PersonId person, PersonId target);
+/* Queues another try for these two, after the setting `again`. */
+void wait_to_talk_again(World *world, PersonId a, PersonId b);
+
+extern const Timer again_timer, open_timer;

@@ -1,0 +1,269 @@
+/* A conversation is a series of threads. In each, one member opens, the others reply, the opener
+ * says more, and one of the others has the last word. Then the next member opens. */
+#include "core/modules/exchange/running/turns.h"
+#include "core/modules/exchange/running/aftermath.h"
+#include "core/modules/exchange/running/begin.h"
+#include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/quarrels.h"
+#include "core/modules/exchange/scoring/topics.h"
+
+Remark remark_in(const Exchange *exchange, TurnStep step, PersonId speaker, PersonId listener)
+{
+    const ExchangeMember *member = member_of(exchange, speaker);
+    return (Remark){
+        exchange->kind,          speaker, listener, step, .manner = member ? member->manner : NULL,
+        .place = exchange->place};
+}
+
+static PersonId next_to_reply(const Exchange *exchange)
+{
+    PersonId person = exchange->opener;
+    for (uint32_t i = 1; i < exchange->who.count; i++) {
+        person = member_after(exchange, person);
+        if (person && member_of(exchange, person)->owes_reply)
+            return person;
+    }
+    return NOBODY;
+}
+
+/* The step that the present thread calls for, or none if it has been talked through. */
+static TurnStep step_due(const Exchange *exchange)
+{
+    int32_t steps = exchange->theme.topic ? exchange->theme.topic->steps : 4;
+    if (exchange->step == STEP_OPEN || exchange->step == STEP_REPLY)
+        return next_to_reply(exchange) ? STEP_REPLY : steps >= 3 ? STEP_MORE : STEP_NONE;
+    return exchange->step == STEP_MORE && steps >= 4 ? STEP_BACK : STEP_NONE;
+}
+
+static void let_joiners_in(Exchange *exchange)
+{
+    EACH (ExchangeMember, member, exchange->members)
+        member->waiting = false;
+}
+
+/* In a group the opener follows up with any of the others, who then has the last word. */
+static PersonId someone_to_follow_up_with(const Exchange *exchange, Stream *stream)
+{
+    PersonId other = member_after(exchange, exchange->opener);
+    for (uint32_t skips = draw_index(stream, exchange->who.count - 1); skips; skips--) {
+        other = member_after(exchange, other);
+        other = other == exchange->opener ? member_after(exchange, other) : other;
+    }
+    return other;
+}
+
+static Remark carry_on(const Exchange *exchange, TurnStep step, Stream *stream)
+{
+    PersonId opener = exchange->opener;
+    Remark said =
+        step == STEP_MORE
+            ? remark_in(exchange, step, opener, someone_to_follow_up_with(exchange, stream))
+            : remark_in(exchange, step,
+                        step == STEP_REPLY ? next_to_reply(exchange) : exchange->listener, opener);
+    said.theme = exchange->theme;
+    return said;
+}
+
+static bool has_topics(const World *world, const Exchange *exchange)
+{
+    return topics_for(world, exchange->kind)->count > 0;
+}
+
+/* The first turn needs no topic. After it, an opener who has no topic left says goodbye. */
+static Remark open_thread(World *world, Exchange *exchange, Stream *stream)
+{
+    PersonId opener =
+        exchange->turn ? member_after(exchange, exchange->opener) : exchange->who.at[0];
+    Remark said = remark_in(exchange, STEP_OPEN, opener, member_after(exchange, opener));
+    if (!exchange->turn && exchange->theme.topic)
+        said.theme = exchange->theme;
+    else if (exchange->turn >= exchange->turns || (!theme_draw(world, exchange, &said, stream) &&
+                                                   exchange->turn && has_topics(world, exchange)))
+        said.step = STEP_BYE;
+    return said;
+}
+
+static Remark next_words(World *world, Exchange *exchange, Stream *stream)
+{
+    TurnStep step = step_due(exchange);
+    if (!step) {
+        let_joiners_in(exchange);
+        if (exchange->step != STEP_BACK || exchange->theme.topic || has_topics(world, exchange))
+            return open_thread(world, exchange, stream);
+        step = STEP_MORE;
+    }
+    Remark said = carry_on(exchange, step, stream);
+    if (exchange->turn >= exchange->turns)
+        said = remark_in(exchange, STEP_BYE, said.speaker, said.listener);
+    return said;
+}
+
+static void note_step(Exchange *exchange, const Remark *said)
+{
+    exchange->theme = said->theme;
+    if (said->step == STEP_BYE)
+        return;
+    exchange->step = said->step;
+    exchange->listener = said->listener;
+    if (said->step == STEP_OPEN)
+        exchange->opener = said->speaker;
+    EACH (ExchangeMember, member, exchange->members)
+        member->owes_reply =
+            member->person != said->speaker && (member->owes_reply || said->step == STEP_OPEN);
+}
+
+/* A running score starts at its first turn's, and each later one moves it `sway` of the way. */
+static Fixed swayed(const World *world, bool started, Fixed running, Fixed score)
+{
+    return started ? fixed(real(running) + exchange_settings(world)->sway * real(score - running))
+                   : score;
+}
+
+static void count_turn(Exchange *exchange)
+{
+    exchange->turn++;
+    EACH (ExchangeMember, member, exchange->members)
+        member->had += !member->waiting;
+}
+
+TurnScore score_turn(World *world, Exchange *exchange, const Remark *said, Stream *stream)
+{
+    TurnScore turn_score;
+    score_parts(world, said, real(exchange->room), stream, &turn_score.parts);
+    double first = draw_unit(stream);
+    double second = draw_unit(stream);
+    turn_score.luck = fixed((first + second - 1) * exchange_settings(world)->spread);
+    Fixed score = fixed_add(score_total(&turn_score.parts), turn_score.luck);
+    turn_score.outcome = outcome_of(world, score);
+
+    ExchangeMember *listener = member_of(exchange, said->listener);
+    listener->score = swayed(world, listener->heard, listener->score, score);
+    listener->heard = turn_score.outcome;
+    if (!went_well(turn_score.outcome))
+        listener->stung_by = said->speaker;
+    exchange->score = swayed(world, exchange->landed, exchange->score, score);
+    exchange->outcome = outcome_of(world, exchange->score);
+    exchange->landed = turn_score.outcome;
+    if (said->step != STEP_BYE)
+        count_turn(exchange);
+    return turn_score;
+}
+
+bool is_talked_out(const Exchange *exchange)
+{
+    return exchange->turn >= exchange->turns && !exchange->farewell && !exchange->reaction.step;
+}
+
+static void speak(World *world, Exchange *exchange, Stream *stream)
+{
+    Remark said = next_words(world, exchange, stream);
+    note_step(exchange, &said);
+    TurnScore turn_score = score_turn(world, exchange, &said, stream);
+    bool bye = said.step == STEP_BYE;
+    bool escalates = !bye && react(world, exchange, &said, &turn_score, stream);
+    tell_turn(world, exchange, &said, &turn_score, bye || (!escalates && is_talked_out(exchange)),
+              NULL);
+
+    if (said.theme.topic && said.step == STEP_OPEN)
+        theme_opened(world, exchange, &said, turn_score.outcome);
+    if (said.theme.topic && !step_due(exchange))
+        theme_talked_through(world, exchange, &said, stream);
+    if (exchange->close)
+        return;
+    if (bye)
+        exchange_finish(world, exchange, CLOSE_DONE);
+    else if (escalates)
+        escalate(world, exchange, said.listener, said.speaker, stream);
+}
+
+void take_turn(World *world, Exchange *exchange)
+{
+    Stream stream = exchange_stream(world, exchange);
+    if (exchange->reaction.step)
+        play_reaction(world, exchange);
+    else if (exchange->fight)
+        trade_blows(world, exchange, &stream);
+    else if (!is_talked_out(exchange))
+        speak(world, exchange, &stream);
+    if (exchange->close)
+        return;
+    if (is_talked_out(exchange)) {
+        exchange_finish(world, exchange, CLOSE_DONE);
+        return;
+    }
+    Fixed due = minutes_on(world, draw_range(&stream, turn_gap(world, exchange->kind)));
+    world_schedule(world, due, &turn_timer, NOBODY, exchange->number);
+}
+
+/* The member who fails `together` with the most others. A tie goes to the later in speaking
+ * order. */
+static PersonId odd_one_out(const World *world, const Exchange *exchange, const Conds *together)
+{
+    uint32_t count = exchange->who.count, failures[MEMBER_LIMIT] = {0}, worst = 0;
+    const PersonId *who = exchange->who.at;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < count; j++) {
+            bool fails =
+                i != j && !conds_hold(together, &(Ctx){world, who[i], who[j], exchange->place});
+            failures[i] += fails;
+            failures[j] += fails;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        worst = failures[i] >= failures[worst] ? i : worst;
+    return failures[worst] ? who[worst] : NOBODY;
+}
+
+static bool has_left(const World *world, const Exchange *exchange, PersonId person)
+{
+    if (is_unavailable(world, person))
+        return true;
+    const Place *root = exchange->place ? exchange->place->root : NULL;
+    return !exchange_declarations(world)->together &&
+           (person_is_walking(world, person) || person_root(world, person) != root);
+}
+
+static PersonId who_has_left(const World *world, const Exchange *exchange)
+{
+    EACH (const PersonId, person, exchange->who)
+        if (has_left(world, exchange, *person))
+            return *person;
+    const Conds *together = exchange_declarations(world)->together;
+    return together ? odd_one_out(world, exchange, together) : NOBODY;
+}
+
+void part_on_change(World *world, void *call)
+{
+    PersonId person = ((const ChangeCall *)call)->person;
+    Exchange *exchange = person_lives(world, person) ? exchange_with(world, person) : NULL;
+    if (exchange && has_left(world, exchange, person))
+        exchange_leave(world, exchange, person, CLOSE_PARTED);
+}
+
+/* A `define` or a `tune` may have changed what is romantic, or who is of age. */
+static bool may_go_on(World *world, const Exchange *exchange)
+{
+    bool romantic =
+        exchange->kind->romantic || (exchange->theme.topic && exchange->theme.topic->romantic);
+    return (!romantic || all_may_be_couples(world, exchange->who.at, exchange->who.count)) &&
+           chain_step(world, exchange->kind->def.id);
+}
+
+static void run_turn(World *world, PersonId nobody, int64_t number, int64_t seq)
+{
+    (void)nobody, (void)seq;
+    exchanges_recycle(world);
+    Exchange *exchange = exchange_underway(world, number);
+    if (!exchange)
+        return;
+    Cause was = cause_enter(world, (Cause){.exchange = number});
+    for (PersonId left; !exchange->close && (left = who_has_left(world, exchange));)
+        exchange_leave(world, exchange, left, CLOSE_PARTED);
+    if (!exchange->close && may_go_on(world, exchange))
+        take_turn(world, exchange);
+    else
+        exchange_finish(world, exchange, CLOSE_INTERRUPTED);
+    cause_enter(world, was);
+}
+
+const Timer turn_timer = {"bree:turn", run_turn, .who_optional = true};

@@ -1,0 +1,97 @@
+#include "core/modules/exchange/running/witnesses.h"
+#include "core/modules/exchange/events/events.h"
+#include "core/modules/exchange/running/fights.h"
+
+static PersonId troublemaker_of(const Exchange *exchange)
+{
+    return exchange->by ? exchange->by : exchange->who.at[0];
+}
+
+void find_onlookers(const World *world, const Exchange *exchange, PersonId troublemaker,
+                    People *people)
+{
+    const WitnessRule *sight = &exchange_declarations(world)->witnesses;
+    const Place *place = exchange->place;
+    people->count = 0;
+    if (!place)
+        return;
+    if (sight->within == WITHIN_REGION)
+        present_in_region(world, place->region, people);
+    else
+        present_at(world, sight->within == WITHIN_ROOT ? place->root : place, people);
+    uint32_t kept = 0;
+    EACH (const PersonId, person, *people)
+        if (!member_of(exchange, *person) && !person_is_asleep(world, *person) &&
+            !person_is_down(world, *person) &&
+            conds_hold(sight->when, &(Ctx){world, *person, troublemaker, place}))
+            people->at[kept++] = *person;
+    people->count = kept;
+}
+
+/* Records a witness. False if they have already seen the exchange in its present kind. */
+static bool note_sighting(Exchange *exchange, PersonId person)
+{
+    int32_t bit = 1 << kind_position(exchange, exchange->kind);
+    Witness *seen = put_by_person(&exchange->seen, person);
+    bool fresh = !(seen->kinds & bit);
+    seen->kinds |= bit;
+    return fresh;
+}
+
+static void remember_sighting(World *world, const Exchange *exchange, PersonId person,
+                              Outcome outcome)
+{
+    const ExchangeSettings *settings = exchange_settings(world);
+    const Kind *kind = exchange->kind;
+    PersonId by = troublemaker_of(exchange), against = other_than(exchange, by);
+    emit(world, &exchange_witnessed_event,
+         &(WitnessedEvent){person, exchange->number, by, kind, against});
+    mind_believe(world, person,
+                 &(News){deed_key(world, by, kind->def.id),
+                         value_text(identity(world, against)->key), SOURCE_SAW,
+                         .strength = settings->witness_strength});
+    if (settings->witness_memory >= 1)
+        mind_remember(world, person,
+                      &(Experience){kind->sight, settings->witness_memory, by, exchange->place});
+    mind_feel(world, person, settings->witness_feeling, kind->def.id, by);
+    double regard = settings->witness_regard * settings->regard.of[outcome];
+    if (fixed(regard))
+        regard_change(world, person, by, regard, kind->sight, (Cause){0});
+}
+
+static void witness_crime(World *world, Exchange *exchange, const People *people)
+{
+    PersonId by = troublemaker_of(exchange);
+    People fresh = {0};
+    EACH (const PersonId, person, *people)
+        if (*person != by && note_sighting(exchange, *person))
+            vec_push(&fresh, *person);
+    gossip_witness(world, &(Sighting){exchange->kind->crime->def.id, by,
+                                      identity(world, other_than(exchange, by))->key,
+                                      exchange->place, &fresh, .strength = 1});
+    vec_free(&fresh);
+}
+
+void witness(World *world, Exchange *exchange, const People *people, Outcome outcome)
+{
+    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
+    if (exchange->kind->crime)
+        witness_crime(world, exchange, people);
+    else
+        EACH (const PersonId, person, *people)
+            if (!member_of(exchange, *person) && note_sighting(exchange, *person))
+                remember_sighting(world, exchange, *person, outcome);
+    cause_enter(world, was);
+}
+
+void show_to_onlookers(World *world, Exchange *exchange, Outcome outcome)
+{
+    People about = {0};
+    if (exchange->kind->seen)
+        find_onlookers(world, exchange, troublemaker_of(exchange), &about);
+    if (exchange->kind->crime)
+        EACH (const PersonId, member, exchange->who)
+            vec_push(&about, *member);
+    witness(world, exchange, &about, outcome);
+    vec_free(&about);
+}

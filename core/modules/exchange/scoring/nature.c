@@ -1,0 +1,89 @@
+#include "core/modules/exchange/scoring/nature.h"
+
+/* A role may be read from a term that reads a role, but no deeper. */
+enum { NATURE_DEPTH_LIMIT = 2 };
+
+double nature_of(const World *world, PersonId person, NatureRole role)
+{
+    ExchangeState *state = exchange_state(world);
+    Value value = value_null();
+    if (state->nature_depth < NATURE_DEPTH_LIMIT) {
+        Stream lasting = {identity(world, person)->luck + role};
+        state->nature_depth++;
+        value = expr_value(exchange_settings(world)->traits.of[role],
+                           &(Ctx){world, person, .stream = &lasting});
+        state->nature_depth--;
+    }
+    return value.kind == VALUE_NULL ? town_settings(world)->trait_default : as_number(value);
+}
+
+double trait_weights_sum(const World *world, PersonId person, const TraitWeights *trait_weights)
+{
+    double sum = 0;
+    EACH (const TraitWeight, trait_weight, *trait_weights)
+        sum += trait_weight->by * from_middle(nature_of(world, person, trait_weight->role));
+    return sum;
+}
+
+const Manner *fitting_manner(const World *world, PersonId person)
+{
+    ExchangeState *state = exchange_state(world);
+    if (state->choosing_manner)
+        return NULL;
+    state->choosing_manner = true;
+    const Manner *best = NULL;
+    double best_fit = 0;
+    EACH (Def *const, row, state->manners->all) {
+        const Manner *manner = (const Manner *)*row;
+        Stream bent = stream_open(identity(world, person)->luck, manner->def.id->hash);
+        double fit = draw_unit(&bent) * exchange_settings(world)->manner_jitter;
+        Ctx ctx = {world, person, .place = person_place(world, person), .stream = &bent};
+        if (!conds_hold(manner->when, &ctx))
+            continue;
+        fit += manner->base + trait_weights_sum(world, person, &manner->traits);
+        fit += rules_sum(manner->fits, &ctx);
+        if (!best || fit > best_fit) {
+            best = manner;
+            best_fit = fit;
+        }
+    }
+    state->choosing_manner = false;
+    return best;
+}
+
+const Manner *manner_of(const World *world, PersonId person)
+{
+    const Exchange *exchange = exchange_with(world, person);
+    const ExchangeMember *member = exchange ? member_of(exchange, person) : NULL;
+    return member ? member->manner : fitting_manner(world, person);
+}
+
+static bool resents(const World *world, PersonId a, PersonId b)
+{
+    return animosity(world, a, b) >= greater(exchange_settings(world)->rival_at, 1e-6);
+}
+
+static Bond bond_of(const World *world, PersonId a, PersonId b, bool both_sides)
+{
+    if (are_partners(world, a, b))
+        return BOND_PARTNER;
+    if (are_kin(world, a, b))
+        return BOND_KIN;
+    if (resents(world, a, b) && (!both_sides || resents(world, b, a)))
+        return BOND_RIVAL;
+    double regard = regard_of(world, a, b);
+    Bond bond = BOND_CLOSE;
+    while (bond < BOND_SOUR && regard < exchange_settings(world)->bonds[bond - BOND_CLOSE])
+        bond++;
+    return bond;
+}
+
+Bond bond_between(const World *world, PersonId a, PersonId b)
+{
+    return bond_of(world, a, b, true);
+}
+
+Bond bond_felt(const World *world, PersonId a, PersonId b)
+{
+    return bond_of(world, a, b, false);
+}

@@ -1,0 +1,20 @@
+/* What someone brings to an exchange: their nature, and their manner. None of this draws luck. */
+#pragma once
+#include "core/modules/exchange/state/state.h"
+
+/* Of a living person; usually from 0 to 1. */
+double nature_of(const World *world, PersonId person, NatureRole role);
+
+/* From -1 to 1, for a nature from 0 to 1. */
+static inline double from_middle(double nature)
+{
+    return (nature - 0.5) * 2;
+}
+
+/* The sum of each role's weight times from_middle of their nature. */
+double trait_weights_sum(const World *world, PersonId person, const TraitWeights *trait_weights);
+
+/* The manner that fits the person best now, or NULL if none applies. */
+const Manner *fitting_manner(const World *world, PersonId person);
+/* The person's manner in their exchange, or else their fitting_manner. */
+const Manner *manner_of(const World *world, PersonId person);

@@ -1,0 +1,134 @@
+#include "core/modules/exchange/state/pairs.h"
+#include "core/base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* After this many cooldowns, a topic's freshness is within a millionth of 1. */
+enum { COOLDOWNS_REMEMBERED = 14 };
+
+const Def row_mark = {.index = 0}, made_up_mark = {.index = 1}, again_mark = {.index = 2};
+
+void named_by_add(World *world, PersonId holder, PersonId named)
+{
+    vec_push(&talker(world, named)->named_by, holder);
+}
+
+void named_by_drop(World *world, PersonId holder, PersonId named)
+{
+    People *holders = &talker(world, named)->named_by;
+    EACH (PersonId, listed, *holders) {
+        if (*listed == holder) {
+            *listed = holders->at[--holders->count];
+            return;
+        }
+    }
+}
+
+static void holder_first(const World *world, PersonId *a, PersonId *b)
+{
+    PersonId first = *a;
+    if (sym_compare(identity(world, first)->key, identity(world, *b)->key) > 0) {
+        *a = *b;
+        *b = first;
+    }
+}
+
+PairHistory *pair_find(const World *world, PersonId a, PersonId b)
+{
+    holder_first(world, &a, &b);
+    return find_by_person(&talker(world, a)->pairs, b);
+}
+
+PairHistory *pair_make(World *world, PersonId a, PersonId b)
+{
+    PairHistory *pair = pair_find(world, a, b);
+    if (pair)
+        return pair;
+    acquaint(world, a, b);
+    acquaint(world, b, a);
+    holder_first(world, &a, &b);
+    named_by_add(world, a, b);
+    exchange_state(world)->underway.made = true;
+    pair = put_by_person(&talker(world, a)->pairs, b);
+    pair->last = world->now;
+    return pair;
+}
+
+void pair_forget(World *world, PersonId a, PersonId b)
+{
+    holder_first(world, &a, &b);
+    Talker *holder = talker(world, a);
+    PairHistory *pair = find_by_person(&holder->pairs, b);
+    if (!pair)
+        return;
+    free(pair->marks);
+    vec_remove(&holder->pairs, pair - holder->pairs.at);
+    named_by_drop(world, a, b);
+}
+
+Fixed pair_when(const PairHistory *pair, const Def *what)
+{
+    for (uint32_t i = 0; pair && i < pair->mark_count; i++)
+        if (pair->marks[i].what == what)
+            return pair->marks[i].t;
+    return NEVER;
+}
+
+static void unmark(PairHistory *pair, uint32_t i)
+{
+    memmove(&pair->marks[i], &pair->marks[i + 1], (--pair->mark_count - i) * sizeof(PairMark));
+    if (pair->mark_count)
+        return;
+    free(pair->marks);
+    pair->marks = NULL;
+}
+
+void pair_mark(PairHistory *pair, const Def *what, Fixed t)
+{
+    for (uint32_t i = 0; i < pair->mark_count; i++)
+        if (pair->marks[i].what == what)
+            unmark(pair, i);
+    if (t == NEVER)
+        return;
+    pair->marks = mem_resize(pair->marks, ++pair->mark_count * sizeof(PairMark));
+    pair->marks[pair->mark_count - 1] = (PairMark){what, t};
+}
+
+/* Keeps the newest `kept` topics, except those raised earlier than `before`. */
+static void forget_topics(PairHistory *pair, int32_t kept, Fixed before)
+{
+    for (uint32_t i = pair->mark_count; i-- > 0;)
+        if (pair->marks[i].what->id && (--kept < 0 || pair->marks[i].t < before))
+            unmark(pair, i);
+}
+
+void pair_note_topic(World *world, PersonId a, PersonId b, const Topic *topic)
+{
+    PairHistory *pair = pair_make(world, a, b);
+    pair_mark(pair, &topic->def, world->now);
+    forget_topics(pair, exchange_settings(world)->topic_memory, -FX_MAX);
+}
+
+/* 1 - e^(-minutes since / topicCooldown) */
+double topic_freshness(const World *world, const PairHistory *pair, const Topic *topic)
+{
+    double cooldown = exchange_settings(world)->topic_cooldown;
+    Fixed t = pair_when(pair, &topic->def);
+    return t == NEVER || cooldown <= 0 ? 1 : 1 - num_exp(-minutes_since(world, t) / cooldown);
+}
+
+void pairs_age(World *world, PersonId holder)
+{
+    const ExchangeSettings *settings = exchange_settings(world);
+    Fixed let_go = minutes_on(world, -settings->pair_days * 1440);
+    Fixed stale = minutes_on(world, -settings->topic_cooldown * COOLDOWNS_REMEMBERED);
+    Talker *own = talker(world, holder);
+    for (uint32_t i = own->pairs.count; i-- > 0;) {
+        PairHistory *pair = &own->pairs.at[i];
+        Fixed again = pair_when(pair, &again_mark);
+        if (pair->last <= let_go && (again == NEVER || again < world->now))
+            pair_forget(world, holder, pair->other);
+        else
+            forget_topics(pair, TOPIC_MEMORY_LIMIT, stale);
+    }
+}
