@@ -162,7 +162,7 @@ void arrivals_close(World *world, Arrivals *arrivals, bool undo)
 const Newcomer *newcomer_find(const World *world, PersonId person)
 {
     const Arrivals *arrivals = world->kernel->arrivals;
-    uintptr_t position = arrivals && person ? index_get(&arrivals->positions, person) : 0;
+    uint64_t position = arrivals && person ? index_get(&arrivals->positions, person) : 0;
     return position ? &arrivals->list.at[position - 1] : NULL;
 }
 

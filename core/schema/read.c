@@ -55,10 +55,34 @@ static bool read_array(Reader *reader, const Field *field, json_t *json, void *v
     return read_items(reader, field, json, value, at);
 }
 
+/* Where size_t has 32 bits, the size of a long list's items can overflow it. */
+static bool check_count(Reader *reader, size_t count, size_t item_size, const Path *at)
+{
+    return (count < UINT32_MAX && count <= SIZE_MAX / item_size) ||
+           refuse(reader->errors, at, "is too long for this machine");
+}
+
+/* A struct may be a hundred times the size of a null, so a long list of structs is checked for
+ * other things before room is made for it. */
+static bool check_long_list(Reader *reader, const Field *item, const json_t *json, const Path *at)
+{
+    enum { LONG_LIST = 1000 };
+    size_t count = json_array_size(json);
+    for (size_t i = 0; item->kind == KIND_STRUCT && count > LONG_LIST && i < count; i++) {
+        const json_t *one = json_array_get(json, i);
+        if (!json_is_object(one) && !json_is_array(one))
+            return refuse_type(reader, one, item->type->tuple ? "a list" : "an object",
+                               PATH_INDEX(at, i));
+    }
+    return check_count(reader, count, item->size, at);
+}
+
 static bool read_list(Reader *reader, const Field *field, json_t *json, Vec *list, const Path *at)
 {
     if (!json_is_array(json) && !(field->flags & ONE_OR_MANY))
         return refuse_type(reader, json, "a list", at);
+    if (!check_long_list(reader, field->item, json, at))
+        return false;
     list->count = list->room = json_is_array(json) ? (uint32_t)json_array_size(json) : 1;
     if (!list->count)
         return true;
@@ -80,6 +104,8 @@ static bool read_map(Reader *reader, const Field *field, json_t *json, Vec *map,
     if (!json_is_object(json))
         return refuse_type(reader, json, "an object", at);
     const Type *entry = field->type;
+    if (!check_count(reader, json_object_size(json), entry->size, at))
+        return false;
     Field key = entry->fields[0];
     key.flags |= field->flags & GONE_TOO;
     if (json_object_size(json))

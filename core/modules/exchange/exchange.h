@@ -6,7 +6,10 @@
  * memory, perhaps a grudge. A turn that lands badly may be answered harder, which turns the
  * exchange into another kind, unless someone calms it or steps in. Grudges fade, deepen into
  * feuds, keep people apart and can be made up. docs/modules/exchanges.md and
- * docs/modules/grudges.md have the formulas. */
+ * docs/modules/grudges.md have the formulas.
+ *
+ * The code is in seven parts, each of which includes only those before it: definitions, state,
+ * scoring, events, grudges, running and module. */
 #pragma once
 #include "core/lang/lang.h"
 

@@ -78,26 +78,26 @@ static void search_topic(LineSearch *search, const TopicLines *topic_lines)
     }
 }
 
-static const TopicLines *shelf_of(const World *world, Sym topic)
+static const TopicLines *lines_on_topic(const World *world, Sym topic)
 {
     const Speech *speech = module_state(world, MODULE_SPEECH);
-    uintptr_t topic_lines = topic ? index_get(&speech->by_topic, (uintptr_t)topic) : 0;
-    return topic_lines || !topic ? &speech->topics.at[topic_lines] : NULL;
+    uint64_t position = topic ? index_get(&speech->by_topic, (uintptr_t)topic) : 0;
+    return position || !topic ? &speech->topics.at[position] : NULL;
 }
 
 bool speech_has_topic(const World *world, Sym topic)
 {
-    return topic && shelf_of(world, topic);
+    return topic && lines_on_topic(world, topic);
 }
 
 static const Line *best_line(LineSearch *search, const LineRequest *request)
 {
     const World *world = search->ctx.world;
-    const TopicLines *topic_lines = request->topic ? shelf_of(world, request->topic) : NULL;
+    const TopicLines *topic_lines = request->topic ? lines_on_topic(world, request->topic) : NULL;
     if (topic_lines)
         search_topic(search, topic_lines);
     if (!request->exact || !request->topic)
-        search_topic(search, shelf_of(world, NULL));
+        search_topic(search, lines_on_topic(world, NULL));
     return search->fresh.best.line ? search->fresh.best.line : search->repeated.best.line;
 }
 

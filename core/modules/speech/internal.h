@@ -38,7 +38,7 @@ typedef VEC(Ranked) TopicLines;
 /* All of this is a cache. */
 typedef struct {
     VEC(TopicLines) topics; /* The first holds the lines that have no topic. */
-    Index by_topic;         /* Sym -> index in `shelves` */
+    Index by_topic;         /* Sym -> index in `topics` */
 } Speech;
 
 typedef struct {

@@ -152,14 +152,13 @@ void lines_index(World *world)
     for (uint32_t i = 0; i < rows->all.count; i++) {
         Line *line = (Line *)rows->all.at[i];
         line->romantic = syms_have(&line->tags, sym(world, "romantic"));
-        uintptr_t topic_lines =
-            line->topic ? index_get(&speech->by_topic, (uintptr_t)line->topic) : 0;
-        if (line->topic && !topic_lines) {
-            topic_lines = speech->topics.count;
+        uint64_t position = line->topic ? index_get(&speech->by_topic, (uintptr_t)line->topic) : 0;
+        if (line->topic && !position) {
+            position = speech->topics.count;
             vec_add(&speech->topics);
-            index_put(&speech->by_topic, (uintptr_t)line->topic, topic_lines);
+            index_put(&speech->by_topic, (uintptr_t)line->topic, position);
         }
-        vec_push(&speech->topics.at[topic_lines], (Ranked){line, specificity(line)});
+        vec_push(&speech->topics.at[position], (Ranked){line, specificity(line)});
     }
     EACH (TopicLines, topic_lines, speech->topics)
         if (topic_lines->count > 1)
@@ -169,8 +168,8 @@ void lines_index(World *world)
 void speech_mark_romantic(World *world, Sym topic)
 {
     const Speech *speech = module_state(world, MODULE_SPEECH);
-    uintptr_t topic_lines = index_get(&speech->by_topic, (uintptr_t)topic);
-    if (topic_lines)
-        EACH (const Ranked, ranked, speech->topics.at[topic_lines])
+    uint64_t position = index_get(&speech->by_topic, (uintptr_t)topic);
+    if (position)
+        EACH (const Ranked, ranked, speech->topics.at[position])
             ((Line *)ranked->line)->romantic = true;
 }

@@ -24,10 +24,6 @@
 
 enum { EDITS = 25, QUEUE_ITEMS = 1000, HANG_SECONDS = 10, FAILURES_SHOWN = 25 };
 
-#define MODULES_COVERED                                                                            \
-    "kernel,core,money,map,market,bree,speech,harm,gossip,mind,relations,genes,cradle,recipes,"    \
-    "knowledge,ball"
-
 typedef VEC(Save) Saves;
 
 /* Shared with the child. */
@@ -169,8 +165,8 @@ static int count_failures(const Batch *batch)
 
 static bool is_chosen(int module)
 {
-    const char *chosen = getenv("KITH_MODULES") ? getenv("KITH_MODULES") : MODULES_COVERED;
-    return strstr(text_of(",%s,", chosen), text_of(",%s,", module_at(module)->name));
+    const char *chosen = getenv("KITH_MODULES");
+    return !chosen || strstr(text_of(",%s,", chosen), text_of(",%s,", module_at(module)->name));
 }
 
 static int try_seed(int seed, Progress *progress)

@@ -169,3 +169,13 @@ TEST(a_timer_for_nobody_or_about_nobody_is_refused)
                       parsed("{'t': 1e6, 'seq': 1000, 'k': 'bree:again', 'who': 'ann', 'ref': 4}"));
     assert_contains(text_errors(dumped(json)), "/ref: does not fit");
 }
+
+TEST(a_long_list_of_the_wrong_things_is_refused_at_its_first_item)
+{
+    Writer nulls = {0};
+    for (int i = 0; i < 5000; i++)
+        put_format(&nulls, "null,");
+    ck_assert_str_eq(text_errors(inserted(sound_save(), "\"queue\":[", writer_text(&nulls))),
+                     "/state/queue/0: must be an object, not null\n");
+    writer_free(&nulls);
+}

@@ -55,8 +55,9 @@ static void walk_map(ModuleSlots *slots, const Slot *slot, const Field *map, boo
             walk(slots, entry, named(shape, "*"));
             continue;
         }
-        static const Field opaque = {.kind = KIND_BOOL};
-        entry.field = &opaque;
+        /* Its members are walked below, so the entry itself is given a kind that has none. */
+        static const Field leaf = {.kind = KIND_BOOL};
+        entry.field = &leaf;
         walk(slots, entry, named(shape, "*"));
         walk_struct(slots, &entry, &rest, shape);
     }
@@ -67,8 +68,8 @@ static void walk_map(ModuleSlots *slots, const Slot *slot, const Field *map, boo
     }
 }
 
-/* Without a table, a list that mixes types is taken for a tuple, and a key that is all letters and
- * names nobody is taken for a field. */
+/* Without a table, a list that mixes types is taken for a tuple, and a key with no digit, bar or
+ * colon that names nobody is taken for a field. */
 static void walk_undescribed(ModuleSlots *slots, const Slot *slot, uint64_t shape)
 {
     const World *world = slot->save->world;
@@ -98,7 +99,7 @@ static void walk(ModuleSlots *slots, Slot slot, uint64_t shape)
         walk_undescribed(slots, &slot, shape);
     else if (field->kind == KIND_STRUCT)
         walk_struct(slots, &slot, field->type, shape);
-    else if (field->kind == KIND_MAP)
+    else if (field->kind == KIND_MAP || field->kind == KIND_LARGE_MAP)
         walk_map(slots, &slot, field, false, shape);
     for (size_t i = 0; field && field->item && i < json_array_size(slot_value(&slot)); i++)
         walk(slots, item_of(&slot, i, field->item), named(shape, "*"));

@@ -57,7 +57,7 @@ static void own_length(void *value)
 
 static void mark_length(const Marker *marker, const void *value)
 {
-    field_mark(marker, &length_expr, &((const Length *)value)->expr);
+    field_mark(marker, &length_expr, &((const TurnCount *)value)->expr);
 }
 
 static void free_length(void *value)
