@@ -21,11 +21,23 @@ static size_t next_pattern(const char **at, size_t size_of_last)
     return strcspn(*at, SEPARATORS);
 }
 
+/* A view's list is long, but has no "*", so one search of it is enough. */
+static bool lists_name(const char *types, const char *name)
+{
+    size_t size = strlen(name);
+    for (const char *found = types; (found = strstr(found, name)); found++)
+        if ((found == types || strchr(SEPARATORS, found[-1])) && strchr(SEPARATORS, found[size]))
+            return true;
+    return false;
+}
+
 bool types_include(const char *types, const char *name)
 {
     size_t size = types ? next_pattern(&types, 0) : 0;
     if (!size)
         return true;
+    if (!strchr(types, '*'))
+        return lists_name(types, name);
     while (size && !pattern_names(types, size, name))
         size = next_pattern(&types, size);
     return size;

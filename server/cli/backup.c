@@ -41,7 +41,7 @@ static int backup_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {DATA_OPTION, {0}};
+static const CliOption options[] = {DATA_OPTION, {0}};
 
 const Command backup_command = {
     .name = "backup",

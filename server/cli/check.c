@@ -223,7 +223,7 @@ static int check_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     SETUP_OPTIONS,
     {"all", NULL, NULL, "List every finding, not only the first ten of each sort."},
     {"graph", NULL, NULL, "In place of the report, write the recipe graph as Graphviz DOT."},

@@ -38,9 +38,9 @@ int complain_of_unknown(const char *noun, const Nearest *nearest)
 
 /* Values */
 
-static const Option *option_named(const Command *command, const char *name)
+static const CliOption *option_named(const Command *command, const char *name)
 {
-    for (const Option *option = command->options; option && option->name; option++)
+    for (const CliOption *option = command->options; option && option->name; option++)
         if (!strcmp(option->name, name))
             return option;
     return NULL;
@@ -56,7 +56,7 @@ const char *option_nth(const Arguments *arguments, const char *name, int index)
 
 const char *option_text(const Arguments *arguments, const char *name)
 {
-    const Option *option = option_named(arguments->command, name);
+    const CliOption *option = option_named(arguments->command, name);
     const char *text = option ? option->initial : NULL;
     EACH (const Given, given, arguments->given)
         if (given->option == option)
@@ -90,7 +90,7 @@ typedef struct {
     char text[64];
 } Variable;
 
-static Variable variable_of(const Option *option)
+static Variable variable_of(const CliOption *option)
 {
     Variable variable;
     snprintf(variable.text, sizeof variable.text, "KITH_%s", option->name);
@@ -101,7 +101,7 @@ static Variable variable_of(const Option *option)
 
 static void read_environment(Arguments *arguments)
 {
-    for (const Option *option = arguments->command->options; option && option->name; option++) {
+    for (const CliOption *option = arguments->command->options; option && option->name; option++) {
         const char *text = getenv(variable_of(option).text);
         bool set = text && *text && (option->value || strcmp(text, "0") != 0);
         if (set && !option_nth(arguments, option->name, 0))
@@ -126,7 +126,7 @@ static void print_wrapped(const char *text, int column, int indent)
     printf("\n");
 }
 
-void put_option_doc(Writer *out, const Command *command, const Option *option)
+void put_option_doc(Writer *out, const Command *command, const CliOption *option)
 {
     put_format(out, "%s", option->doc);
     if (option->initial)
@@ -135,7 +135,7 @@ void put_option_doc(Writer *out, const Command *command, const Option *option)
         put_format(out, " [%s]", variable_of(option).text);
 }
 
-static void print_option(const Command *command, const Option *option)
+static void print_option(const Command *command, const CliOption *option)
 {
     Writer doc = {0};
     put_option_doc(&doc, command, option);
@@ -150,7 +150,7 @@ static void print_help(const Command *command)
            *command->operands ? " " : "");
     print_wrapped(command->doc, 0, 0);
     printf("\nOptions:\n");
-    for (const Option *option = command->options; option && option->name; option++)
+    for (const CliOption *option = command->options; option && option->name; option++)
         print_option(command, option);
     printf("  %-*sShow this.\n\nExample:\n  %s\n", HELP_INDENT - 2, "-h, --help", command->example);
 }
@@ -173,9 +173,9 @@ static struct option *getopt_table(const Command *command)
 
 static int refuse_option(const Arguments *arguments, const char *word)
 {
-    const Option *options = arguments->command->options;
+    const CliOption *options = arguments->command->options;
     if (optopt >= FIRST_OPTION) {
-        const Option *option = &options[optopt - FIRST_OPTION];
+        const CliOption *option = &options[optopt - FIRST_OPTION];
         return complain_of_usage(arguments, "--%s %s", option->name,
                                  option->value ? "needs a value" : "takes no value");
     }
@@ -184,7 +184,7 @@ static int refuse_option(const Arguments *arguments, const char *word)
     char typed[64];
     snprintf(typed, sizeof typed, "%.*s", (int)strcspn(word + 2, "="), word + 2);
     Nearest nearest = {.to = typed};
-    for (const Option *option = options; option && option->name; option++)
+    for (const CliOption *option = options; option && option->name; option++)
         nearest_offer(&nearest, option->name);
     return complain_of_unknown("option", &nearest);
 }

@@ -9,12 +9,12 @@ typedef struct {
     const char *value;   /* "DIR". NULL for a flag. */
     const char *initial; /* The default. */
     const char *doc;
-} Option;
+} CliOption;
 
 typedef struct Command Command;
 
 typedef struct {
-    const Option *option;
+    const CliOption *option;
     const char *text;
 } Given;
 
@@ -32,7 +32,7 @@ struct Command {
     const char *summary;  /* One line. */
     const char *doc;      /* Wrapped for you. */
     const char *example;
-    const Option *options; /* {0} ends them. */
+    const CliOption *options; /* {0} ends them. */
     /* An option that is not given is read from KITH_<NAME>. A flag is off for "" and "0". */
     bool environment;
     bool own_program; /* It is `kith-<name>`. */
@@ -52,7 +52,7 @@ bool option_number(const Arguments *arguments, const char *name, double least, d
                    double *number);
 
 /* What the help says of an option, with its default and its variable. */
-void put_option_doc(Writer *out, const Command *command, const Option *option);
+void put_option_doc(Writer *out, const Command *command, const CliOption *option);
 
 /* Complains, points to --help, and returns STATUS_USAGE. */
 int complain_of_usage(const Arguments *arguments, const char *format, ...)

@@ -112,7 +112,7 @@ static int diff_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     {"until", "T", NULL, "Compare no further than this game minute."},
     {"all", NULL, NULL, "List every difference, however many."},
     {"json", NULL, NULL, "Print the answer as JSON."},

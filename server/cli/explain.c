@@ -160,7 +160,7 @@ static int explain_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     {"until", "T", NULL, "Explain how they stood at this game minute."},
     {"min", "N", NULL, "Print only the episodes that moved something by this much."},
     {"limit", "N", "10000", "List only the newest so many episodes."},

@@ -32,7 +32,7 @@ static int export_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {DATA_OPTION, {0}};
+static const CliOption options[] = {DATA_OPTION, {0}};
 
 const Command export_command = {
     .name = "export",

@@ -17,7 +17,7 @@ static int generate_main(const Arguments *arguments)
     return STATUS_OK;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     {"people", "N", "100", "How many people, up to 400,000."},
     {"seed", "S", "town", "Any text. The same seed and number give the same file."},
     {0},

@@ -117,7 +117,7 @@ static int import_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     {"legacy", "ID", NULL, "The legacy whose cards the player opens with; by default, the first."},
     {0},
 };

@@ -44,7 +44,7 @@ static int import_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     DATA_OPTION,
     {"until", "T", NULL, "Take the log only up to this game minute, with its inputs."},
     {0},

@@ -19,7 +19,7 @@ static void print_text(const char *text)
     }
 }
 
-static void print_option(const Command *command, const Option *option)
+static void print_option(const Command *command, const CliOption *option)
 {
     printf(".TP\n\\fB\\-\\-");
     print_text(option->name);
@@ -40,7 +40,7 @@ static void print_command(const Command *command)
     printf("\\fR\n");
     print_text(command->doc);
     printf("\n");
-    for (const Option *option = command->options; option && option->name; option++)
+    for (const CliOption *option = command->options; option && option->name; option++)
         print_option(command, option);
     printf(".PP\nExample:\n.RS\n.EX\n");
     print_text(command->example);

@@ -64,7 +64,7 @@ static int replay_main(const Arguments *arguments)
     return results_close(&results, status);
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     {"until", "T", NULL, "Stop at this game minute, after its inputs."},
     RESULT_OPTIONS,
     {0},

@@ -220,7 +220,7 @@ static int run_main(const Arguments *arguments)
     return results_close(&run.results, status);
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     SETUP_OPTIONS,
     {"inputs", "FILE", NULL, "Apply these inputs: lines of {\"t\", \"method\", \"args\"}."},
     {"log", "FILE", NULL, "Write a log that 'kith replay' can verify."},

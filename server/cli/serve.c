@@ -20,7 +20,7 @@
 
 enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18 };
 
-static const Option options[] = {
+static const CliOption options[] = {
     {"data", "DIR", "kith-data", "The folder of stored worlds, one <name>.db each."},
     {"listen", "HOST:PORT", "127.0.0.1:8080", "Where to listen. Port 0 picks a free one."},
     {"speed", "N", "1", "Game minutes per real second, for the worlds that this start creates."},

@@ -150,7 +150,7 @@ static void run_all(Sweep *sweep, int jobs)
 
 bool is_sweep(const Arguments *arguments)
 {
-    static const Option options[] = {SWEEP_OPTIONS};
+    static const CliOption options[] = {SWEEP_OPTIONS};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (option_text(arguments, options[i].name))
             return true;

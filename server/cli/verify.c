@@ -79,7 +79,7 @@ static int verify_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     DATA_OPTION,
     {"repair", NULL, NULL, "Rebuild bad snapshots from the log. The world must not be served."},
     {0},

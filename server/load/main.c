@@ -154,7 +154,7 @@ static int load_main(const Arguments *arguments)
     return status;
 }
 
-static const Option options[] = {
+static const CliOption options[] = {
     {"people", "N", "1000", "The size of the reference town to load."},
     {"world", "FILE", NULL, "A world file, saved game or bundled world to load instead."},
     {"advance", "MINUTES", "0", "Game minutes to run the world on before the load begins."},
