@@ -35,8 +35,10 @@ test-asan: ## Run the tests under AddressSanitizer and UBSan
 	@$(MAKE) BUILD=$(BUILD)/asan OPT='-O1 -g1' $(QUICK_SUITES:%=test-%) \
 		SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
-test-tsan: ## Run the server's tests under ThreadSanitizer
-	@$(MAKE) BUILD=$(BUILD)/tsan OPT='-O1 -g1' SANITIZE=-fsanitize=thread test-server
+# A server must end at its first race, or one that a test kills would hide it.
+test-tsan: export TSAN_OPTIONS := halt_on_error=1 $(TSAN_OPTIONS)
+test-tsan: ## Run the server's and the cluster's tests under ThreadSanitizer
+	@$(MAKE) BUILD=$(BUILD)/tsan OPT='-O1 -g1' SANITIZE=-fsanitize=thread test-server test-cluster
 
 test-builds: test-i386 ## Check the golden hashes under gcc -O0, gcc -O3, clang and 32-bit gcc
 	@$(MAKE) BUILD=$(BUILD)/gcc-O0 CC=gcc OPT=-O0 golden-alone

@@ -198,7 +198,7 @@ static void relay_to_leader(Request *request)
     cluster_relay(api->options.cluster, &relay->relaying);
 }
 
-/* False, with a 503, if it will wait no longer. */
+/* False, with a 503 or a 507, if it will wait no longer. */
 static bool hold_for_leader(Request *request, Reply *reply)
 {
     Api *api = request->api;
@@ -207,7 +207,8 @@ static bool hold_for_leader(Request *request, Reply *reply)
     if (request->forwarding->held_until == 0)
         request->forwarding->held_until = api->now + HOLD_SECONDS;
     if (request->abandoned || api->now >= request->forwarding->held_until)
-        return problem(reply, 503, "the world has no leader for now, so nothing was changed");
+        return cluster_has_room(api->options.cluster, reply) &&
+               problem(reply, 503, "the world has no leader for now, so nothing was changed");
     request_park(request, api->now + RETRY_SECONDS, begin_again);
     return true;
 }

@@ -13,6 +13,7 @@ FROM ${BASE} AS nginx
 RUN apt-get update && apt-get install -y --no-install-recommends nginx-light \
  && rm -rf /var/lib/apt/lists/*
 COPY nginx.conf /etc/nginx/nginx.conf
+COPY nodes-by-name.conf /etc/nginx/nodes.conf
 USER 10001:10001
 EXPOSE 8080
 ENTRYPOINT ["/usr/sbin/nginx", "-p", "/tmp", "-e", "stderr", "-g", "daemon off;"]

@@ -29,8 +29,11 @@ x-kith: &kith
     KITH_TOKEN: "${KITH_TOKEN:?set KITH_TOKEN to the secret that clients will send}"
     KITH_NATS: nats://nats1:4222,nats://nats2:4222,nats://nats3:4222
   networks:
-    - brokers
-    - nodes
+    brokers:
+    nodes:
+      # nginx finds whichever nodes are running under this one name.
+      aliases:
+        - nodes
   depends_on:
     - nats1
     - nats2

@@ -37,8 +37,10 @@ for n in 1 2; do
     start "kith$n" "$kith" serve --data "$folder/kith$n" --listen "$(at $n)" \
         --nats "nats://$(at 3),nats://$(at 4),nats://$(at 5)"
 done
-sed -e "s/kith1:8080/$(at 1)/; s/kith2:8080/$(at 2)/; s/listen 8080/listen $(at 0)/" \
-    "$(dirname "$0")/nginx.conf" >"$folder/nginx/nginx.conf"
+here=$(dirname "$0")
+sed "s/listen 8080/listen $(at 0)/" "$here/nginx.conf" >"$folder/nginx/nginx.conf"
+sed "s/127.0.0.1:8081 /$(at 1) /; t; s/127.0.0.1:8082 /$(at 2) /" "$here/nodes-by-address.conf" \
+    >"$folder/nginx/nodes.conf"
 start nginx nginx -p "$folder/nginx" -e stderr -c nginx.conf \
     -g "daemon off; user $(id -un) $(id -gn);"
 

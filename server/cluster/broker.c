@@ -1,6 +1,8 @@
 #include "core/base/memory.h"
 #include "server/cluster/broker_internal.h"
 #include "server/process/log.h"
+#include "storage/base/clock.h"
+#include <microhttpd.h>
 #include <string.h>
 
 enum {
@@ -10,6 +12,12 @@ enum {
     MESSAGE_LIMIT = 256 << 10,
     HEADER_ROOM = 512,
 };
+/* A full broker steps down as the leader of the stream that it refused a write to. This outlasts
+ * the election that follows, during which writes fail without saying why. */
+static const double FULL_SECONDS = 15;
+
+/* Nodes tell each other here that the brokers are full or, with an empty message, have room. */
+#define FULL_SUBJECT "kith.full"
 
 /* libnats writes an error as "(file:line): reason". Only the reason is of use to an operator. */
 static const char *reason_for(natsStatus status)
@@ -34,6 +42,47 @@ bool broker_succeeded(natsStatus status, jsErrCode code, Fault *fault)
 bool broker_is_reachable(Broker *broker, Fault *fault)
 {
     return broker_is_connected(broker) || fault_set(fault, FAULT_BROKER, "the broker is away");
+}
+
+bool broker_is_full(Broker *broker)
+{
+    return seconds_now() < broker->full_until;
+}
+
+static void set_full(Broker *broker, bool full)
+{
+    broker->full_until = full ? seconds_now() + FULL_SECONDS : 0;
+}
+
+static void announce_full(Broker *broker, bool full)
+{
+    set_full(broker, full);
+    broker_publish(broker, FULL_SUBJECT, full ? "full" : "");
+}
+
+static void on_full(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
+                    void *context)
+{
+    (void)connection, (void)subscription;
+    set_full(context, natsMsg_GetDataLength(message) > 0);
+    natsMsg_Destroy(message);
+}
+
+bool broker_watch_storage(Broker *broker, Fault *fault)
+{
+    return broker_subscribe(broker, FULL_SUBJECT, on_full, broker, fault);
+}
+
+/* broker_succeeded, for a call that needs storage. The limit may be a broker's or the account's. */
+static bool write_succeeded(Broker *broker, natsStatus status, jsErrCode code, Fault *fault)
+{
+    if (code != JSInsufficientResourcesErr && code != JSAccountResourcesExceededErr &&
+        code != JSStorageResourcesExceededErr)
+        return broker_succeeded(status, code, fault);
+    if (!broker_is_full(broker))
+        log_event(LOG_ERROR, "broker_full", NULL, BROKER_FULL);
+    announce_full(broker, true);
+    return fault_set(fault, FAULT_DISK_FULL, BROKER_FULL);
 }
 
 /* The connection */
@@ -71,14 +120,56 @@ static void note_error(natsConnection *connection, natsSubscription *subscriptio
               natsStatus_GetText(status));
 }
 
-static natsStatus set_servers(natsOptions *options, const char *urls)
+/* Removes "USER:PASSWORD@" or "TOKEN@" from the URL. Returns it without the "@", for the caller to
+ * free, or NULL if there is none. */
+static char *take_login(char *url)
+{
+    char *scheme = strstr(url, "://"), *login = scheme ? scheme + 3 : url,
+         *at = strrchr(login, '@');
+    if (!at)
+        return NULL;
+    *at = '\0';
+    char *taken = mem_text(login);
+    memmove(login, at + 1, strlen(at + 1) + 1);
+    return taken;
+}
+
+static natsStatus set_login(natsOptions *options, char *login)
+{
+    char *password = strchr(login, ':');
+    if (password) {
+        *password++ = '\0';
+        MHD_http_unescape(password);
+    }
+    MHD_http_unescape(login);
+    return password && *password ? natsOptions_SetUserInfo(options, login, password)
+                                 : natsOptions_SetToken(options, login);
+}
+
+/* libnats is never given a login in a URL, because only its later versions decode "%" there. */
+static natsStatus set_servers(natsOptions *options, const char *urls, Fault *fault)
 {
     VEC(const char *) servers = {0};
-    char *list = mem_text(urls), *rest;
-    for (char *url = strtok_r(list, ", ", &rest); url; url = strtok_r(NULL, ", ", &rest))
+    char *list = mem_text(urls), *rest, *login = NULL;
+    bool same = true;
+    for (char *url = strtok_r(list, ", ", &rest); url; url = strtok_r(NULL, ", ", &rest)) {
+        char *own = take_login(url);
+        same &= !login || !own || strcmp(login, own) == 0;
+        if (login)
+            free(own);
+        else
+            login = own;
         vec_push(&servers, url);
+    }
     natsStatus status = natsOptions_SetServers(options, servers.at, (int)servers.count);
+    if (!same) {
+        fault_set(fault, FAULT_BROKER, "the URLs of --nats must all hold the same login");
+        status = NATS_ERR;
+    }
+    if (status == NATS_OK && login)
+        status = set_login(options, login);
     vec_free(&servers);
+    free(login);
     free(list);
     return status;
 }
@@ -130,9 +221,10 @@ Broker *broker_open(const BrokerOptions *given, Fault *fault)
     sem_init(&broker->ended, 0, 0);
     pthread_mutex_init(&broker->lock, NULL);
     broker->seen = json_object();
+    fault->kind = FAULT_NONE;
     natsOptions *options = NULL;
     natsStatus status = natsOptions_Create(&options);
-    if (status == NATS_OK && (status = set_servers(options, given->urls)) == NATS_OK &&
+    if (status == NATS_OK && (status = set_servers(options, given->urls, fault)) == NATS_OK &&
         (status = set_security(options, given)) == NATS_OK) {
         set_behaviour(options, broker);
         status = connect_with(broker, options);
@@ -141,7 +233,7 @@ Broker *broker_open(const BrokerOptions *given, Fault *fault)
         status = natsConnection_JetStream(&broker->jetstream, broker->connection,
                                           &(jsOptions){.Wait = WAIT_MILLISECONDS});
     /* The library would quote a malformed URL, with any password in it. */
-    if (status != NATS_OK)
+    if (status != NATS_OK && !fault->kind)
         fault_set(fault, FAULT_BROKER, "cannot connect to NATS: %s",
                   status == NATS_INVALID_ARG ? "a URL is malformed" : reason_for(status));
     natsOptions_Destroy(options);
@@ -161,8 +253,6 @@ void broker_close(Broker *broker)
         sem_wait(&broker->ended);
     EACH (natsSubscription *, subscription, broker->subscriptions)
         natsSubscription_Destroy(*subscription);
-    for (int i = 0; i < BUCKET_COUNT; i++)
-        kvStore_Destroy(broker->buckets[i]);
     jsCtx_Destroy(broker->jetstream);
     natsConnection_Destroy(broker->connection);
     nats_CloseAndWait(WAIT_MILLISECONDS);
@@ -249,7 +339,7 @@ bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault)
         code = 0;
         status = js_AddStream(NULL, broker->jetstream, config, NULL, &code);
     } while ((config->Replicas = fewer_stream_replicas((int)config->Replicas, code)));
-    return broker_succeeded(status, code, fault);
+    return write_succeeded(broker, status, code, fault);
 }
 
 int broker_add_stream_replica(Broker *broker, const char *stream)
@@ -271,6 +361,8 @@ bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault)
     if (!broker_is_reachable(broker, fault))
         return false;
     natsStatus status = js_DeleteStream(broker->jetstream, stream, NULL, &code);
+    if (status == NATS_OK)
+        announce_full(broker, false);
     return broker_succeeded(status, code, fault);
 }
 
@@ -353,10 +445,9 @@ natsMsg *broker_get_last(Broker *broker, const char *stream, const char *subject
     return get_message(broker, stream, 0, subject, fault);
 }
 
-bool broker_append(Broker *broker, const char *subject, const char *bytes, size_t size,
-                   uint64_t *last, Fault *fault)
+bool broker_store(Broker *broker, const char *subject, const char *bytes, size_t size,
+                  jsPubOptions options, uint64_t *sequence, Fault *fault)
 {
-    jsPubOptions options = {.ExpectLastSeq = *last, .ExpectNoMessage = !*last};
     jsPubAck *acknowledgement = NULL;
     jsErrCode code = 0;
     if (!broker_is_reachable(broker, fault))
@@ -364,12 +455,20 @@ bool broker_append(Broker *broker, const char *subject, const char *bytes, size_
     natsStatus status =
         js_Publish(&acknowledgement, broker->jetstream, subject, bytes, (int)size, &options, &code);
     if (status == NATS_OK)
-        *last = acknowledgement->Sequence;
+        *sequence = acknowledgement->Sequence;
     jsPubAck_Destroy(acknowledgement);
-    if (broker_succeeded(status, code, fault))
+    if (write_succeeded(broker, status, code, fault))
         return true;
-    fault->kind = FAULT_BROKER;
+    if (fault->kind != FAULT_DISK_FULL)
+        fault->kind = FAULT_BROKER;
     return false;
+}
+
+bool broker_append(Broker *broker, const char *subject, const char *bytes, size_t size,
+                   uint64_t *last, Fault *fault)
+{
+    jsPubOptions options = {.ExpectLastSeq = *last, .ExpectNoMessage = !*last};
+    return broker_store(broker, subject, bytes, size, options, last, fault);
 }
 
 bool broker_purge_before(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)

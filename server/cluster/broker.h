@@ -20,11 +20,18 @@ typedef struct {
 
 typedef struct Broker Broker;
 
+/* The detail of FAULT_DISK_FULL, which a write gets at JetStream's storage limit. */
+#define BROKER_FULL "the brokers' storage is full: delete a world, or raise JetStream's limit"
+
 /* Succeeds even if no broker can be reached: the client keeps trying while the node runs. */
 Broker *broker_open(const BrokerOptions *options, Fault *fault);
 /* Ends the subscriptions, and waits for their handlers. */
 void broker_close(Broker *broker);
 bool broker_is_connected(Broker *broker);
+/* Whether a write has been refused for lack of storage in the last few seconds, with no stream
+ * deleted since. After broker_watch_storage, what other nodes have met counts too. */
+bool broker_is_full(Broker *broker);
+bool broker_watch_storage(Broker *broker, Fault *fault);
 /* Counts the times that the connection has been made again. */
 uint64_t broker_reconnections(Broker *broker);
 /* The most bytes to put in one message. */

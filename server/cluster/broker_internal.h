@@ -11,7 +11,8 @@ enum { STREAM_REPLICAS = 3 };
 struct Broker {
     natsConnection *connection;
     jsCtx *jetstream;
-    _Atomic(kvStore *) buckets[BUCKET_COUNT];
+    atomic_bool has_buckets;
+    _Atomic double full_until; /* See broker_is_full. */
     VEC(natsSubscription *) subscriptions;
     atomic_bool closing;
     atomic_uint_fast64_t reconnections;
@@ -24,3 +25,6 @@ struct Broker {
 
 bool broker_succeeded(natsStatus status, jsErrCode code, Fault *fault);
 bool broker_is_reachable(Broker *broker, Fault *fault);
+/* Stores a message, and gives its sequence number. The fault is FAULT_DISK_FULL or FAULT_BROKER. */
+bool broker_store(Broker *broker, const char *subject, const char *bytes, size_t size,
+                  jsPubOptions options, uint64_t *sequence, Fault *fault);

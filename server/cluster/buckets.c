@@ -49,15 +49,10 @@ static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
 bool buckets_make(Broker *broker, Fault *fault)
 {
     broker->stream_replicas = 0;
-    for (Bucket i = 0; i < BUCKET_COUNT; i++) {
-        kvStore *bucket = broker->buckets[i];
-        if (!make_bucket(broker, i, fault) ||
-            (!bucket &&
-             !broker_succeeded(js_KeyValue(&bucket, broker->jetstream, bucket_rows[i].name), 0,
-                               fault)))
+    for (Bucket i = 0; i < BUCKET_COUNT; i++)
+        if (!make_bucket(broker, i, fault))
             return false;
-        broker->buckets[i] = bucket;
-    }
+    broker->has_buckets = true;
     return true;
 }
 
@@ -94,25 +89,27 @@ bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value,
     return true;
 }
 
-static bool is_ready(Broker *broker, Bucket bucket, Fault *fault)
+static bool write_key(Broker *broker, Bucket bucket, const char *key, const char *text,
+                      jsPubOptions options, Fault *fault)
 {
-    return broker_is_reachable(broker, fault) &&
-           (broker->buckets[bucket] ||
-            fault_set(fault, FAULT_BROKER, "this node has yet to reach JetStream"));
+    uint64_t revision;
+    if (!broker->has_buckets)
+        return broker_is_reachable(broker, fault) &&
+               fault_set(fault, FAULT_BROKER, "this node has yet to reach JetStream");
+    return broker_store(broker, address_of(bucket, key).subject, text, strlen(text), options,
+                        &revision, fault);
 }
 
 bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault)
 {
-    return is_ready(broker, bucket, fault) &&
-           broker_succeeded(kvStore_PutString(NULL, broker->buckets[bucket], key, text), 0, fault);
+    return write_key(broker, bucket, key, text, (jsPubOptions){0}, fault);
 }
 
 bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
                  uint64_t revision, Fault *fault)
 {
-    return is_ready(broker, bucket, fault) &&
-           broker_succeeded(
-               kvStore_UpdateString(NULL, broker->buckets[bucket], key, text, revision), 0, fault);
+    jsPubOptions options = {.ExpectLastSubjectSeq = revision, .ExpectNoMessage = !revision};
+    return write_key(broker, bucket, key, text, options, fault);
 }
 
 bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault)

@@ -327,6 +327,11 @@ void cluster_relay(Cluster *cluster, RelayedRequest *request)
     relay_send(cluster->relay, request);
 }
 
+bool cluster_has_room(Cluster *cluster, Reply *refusal)
+{
+    return !broker_is_full(cluster->broker) || problem(refusal, 507, BROKER_FULL);
+}
+
 ClusterVitals cluster_vitals(Cluster *cluster)
 {
     return (ClusterVitals){broker_is_connected(cluster->broker), members_count(cluster->members)};
@@ -340,7 +345,7 @@ static bool load_stored(void *context, const char *name)
     Cluster *cluster = context;
     Replica *replica = cluster_add(cluster, name);
     Fault fault = {0};
-    if (replica_load(replica, &fault) && replica->state.at.groups)
+    if (replica_load(replica, &fault) && replica->state.at.groups && !replica->diverged)
         replica_serve(replica);
     return fault.kind != FAULT_OWNED || !complain_of_fault(replica->path, &fault);
 }
@@ -368,6 +373,7 @@ static bool start_threads(Cluster *cluster, Fault *fault)
     NatsSubject reports = report_subject(members_self(cluster->members));
     if (!broker_subscribe(cluster->broker, LIVE_PREFIX ">", on_live_message, cluster, fault) ||
         !broker_subscribe(cluster->broker, reports.text, on_report_request, cluster, fault) ||
+        !broker_watch_storage(cluster->broker, fault) || !deletion_subscribe(cluster, fault) ||
         !members_start(cluster->members, fault))
         return false;
     double until = seconds_now() + FIRST_HEARTBEAT_TIMEOUT;

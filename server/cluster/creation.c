@@ -1,4 +1,4 @@
-/* Making and deleting a cluster's worlds. A new world is first stored as on a single server, and
+/* Making a cluster's worlds. A new world is first stored as on a single server, and
  * then joins the cluster. */
 #include "server/cluster/cluster.h"
 #include "server/cluster/replica.h"
@@ -15,7 +15,8 @@ static const double JOINING_TIMEOUT = 10;
 /* Reserves the name, by adding a replica that has no thread yet. */
 static Replica *reserve(Cluster *cluster, const char *name, Reply *refusal)
 {
-    if (!host_may_create(cluster->host, name, refusal) || !cluster_await(cluster, name, refusal))
+    if (!host_may_create(cluster->host, name, refusal) || !cluster_has_room(cluster, refusal) ||
+        !cluster_await(cluster, name, refusal))
         return NULL;
     pthread_mutex_lock(&cluster->lock);
     Replica *replica = cluster_find(cluster, name) ? NULL : cluster_add(cluster, name);
@@ -39,6 +40,8 @@ static bool await_joining(Cluster *cluster, const char *name, Reply *refusal)
     for (double until = seconds_now() + JOINING_TIMEOUT; seconds_now() < until; usleep(50000))
         if (cluster_await(cluster, name, refusal))
             return true;
+    if (broker_is_full(cluster->broker))
+        return problem(refusal, 507, BROKER_FULL "; this world will appear once there is room");
     return problem(refusal, 503,
                    "the broker has not taken the world yet; it will appear once that works");
 }
@@ -133,39 +136,4 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
     return (store_world(replica, world, (CreateOptions){file->digest, speed}, &fault) &&
             replica_load(replica, &fault)) ||
            !complain_of_fault(replica->path, &fault);
-}
-
-/* Deleting needs no leader, so it also works on a world that can have none. */
-
-static bool find_number(Cluster *cluster, const char *name, WorldStream *stream, Fault *fault)
-{
-    StreamState state;
-    if (stream_state(stream, &state, fault)) {
-        stream->number = state.number;
-        return true;
-    }
-    pthread_mutex_lock(&cluster->lock);
-    const Replica *replica = cluster_find(cluster, name);
-    stream->number = replica && fault->kind == FAULT_MISSING ? replica->report.number : 0;
-    pthread_mutex_unlock(&cluster->lock);
-    return stream->number;
-}
-
-bool cluster_delete(Cluster *cluster, const char *name, Reply *refusal)
-{
-    WorldStream stream;
-    Fault fault = {FAULT_MISSING};
-    stream_init(&stream, cluster->broker, name);
-    if (!is_world_name(name) || !find_number(cluster, name, &stream, &fault))
-        return fault.kind == FAULT_MISSING
-                   ? problem(refusal, 404, "the cluster has no world called \"%.100s\"", name)
-                   : refuse_for_fault(refusal, &fault);
-    if (!world_mark_deleted(cluster->broker, stream.number, &fault) ||
-        !(broker_delete_stream(cluster->broker, stream.name, &fault) ||
-          fault.kind == FAULT_MISSING))
-        return refuse_for_fault(refusal, &fault);
-    stream_notify(&stream);
-    cluster_await(cluster, name, refusal);
-    reply_free(refusal);
-    return true;
 }

@@ -2,7 +2,6 @@
 #include "server/cluster/replica.h"
 #include "server/process/log.h"
 #include "server/runner/host.h"
-#include <inttypes.h>
 
 /* A batch is kept small, since the world's thread serves no reads while it replays one. */
 enum { BATCH_GROUPS = 64, BATCH_BYTES = 1 << 20 };
@@ -196,35 +195,17 @@ static SyncState catch_up_to_head(Replica *replica, const StreamEntry *head, Fau
     return reached ? SYNC_CURRENT : SYNC_UNKNOWN;
 }
 
-/* Finding out which world has the name. A deleted world is marked as such for good, to tell it from
- * one whose stream was lost and must be restored. */
-
-typedef struct {
-    char text[32];
-} DeletionKey;
-
-static DeletionKey deletion_key(int64_t number)
-{
-    DeletionKey key;
-    snprintf(key.text, sizeof key.text, "deleted.%" PRId64, number);
-    return key;
-}
-
-bool world_mark_deleted(Broker *broker, int64_t number, Fault *fault)
-{
-    return bucket_put(broker, BUCKET_WORLDS, deletion_key(number).text, "true", fault);
-}
+/* Finding out which world has the name */
 
 /* For a replica whose stream is missing: discards it if its world was deleted, or lost the name to
  * another. `rival` is true if another world's stream has the name. Returns false if the replica is
  * kept. */
 static bool give_up_name(Replica *replica, bool rival, Fault *fault)
 {
-    KeyValue deleted;
-    if (!bucket_get(replica->stream.broker, BUCKET_WORLDS,
-                    deletion_key(replica->stream.number).text, &deleted, fault))
+    bool deleted;
+    if (!deletion_look_up(replica->cluster, replica->stream.number, &deleted, fault))
         return false;
-    if (*deleted.text) {
+    if (deleted) {
         replica->disposable = false;
         log_event(LOG_INFO, "deleted", replica->name, "is moved to the trash");
         return replica_discard(replica, LIFECYCLE_DELETED, fault);
@@ -249,8 +230,23 @@ static SyncState identify(Replica *replica, Fault *fault)
 {
     StreamState state = {0};
     bool exists = stream_state(&replica->stream, &state, fault);
-    if (!exists && fault->kind != FAULT_MISSING)
+    if (!exists && fault->kind != FAULT_MISSING) {
+        /* Full brokers may have missed the deletion, and may not describe the stream until then. */
+        if (fault->kind == FAULT_BROKER && replica->has_file &&
+            deletion_is_known(replica->cluster, replica->stream.number))
+            broker_delete_stream(replica->stream.broker, replica->stream.name, &(Fault){0});
         return SYNC_UNKNOWN;
+    }
+    /* The brokers have lost the deletion, or a node that missed it has restored the stream. */
+    if (exists && deletion_is_known(replica->cluster, state.number)) {
+        WorldStream revived;
+        stream_init(&revived, replica->stream.broker, replica->name);
+        revived.number = state.number;
+        if (!deletion_carry_out(replica->cluster, &revived, fault))
+            return SYNC_UNKNOWN;
+        exists = false;
+        state.number = 0;
+    }
     if (exists && state.number == replica->stream.number) {
         fault_set(fault, FAULT_BROKER, "its stream is still empty");
         return replica->has_file ? SYNC_AHEAD : SYNC_UNKNOWN;
@@ -264,13 +260,21 @@ static SyncState identify(Replica *replica, Fault *fault)
     return exists ? SYNC_CURRENT : SYNC_GONE;
 }
 
+/* The fault is FAULT_MISSING if the stream has no entry of the replica's world. */
+static bool find_head(Replica *replica, StreamEntry *head, Fault *fault)
+{
+    if (!replica->stream.number || deletion_is_known(replica->cluster, replica->stream.number))
+        return fault_set(fault, FAULT_MISSING, "it has no stream");
+    return stream_head(&replica->stream, head, fault);
+}
+
 SyncState following_catch_up(Replica *replica, Fault *fault)
 {
     if (!replica->stream.number && !replica_is_usable(replica, fault))
         return SYNC_UNKNOWN;
     StreamEntry head;
-    while (!replica->stream.number || !stream_head(&replica->stream, &head, fault)) {
-        if (replica->stream.number && fault->kind != FAULT_MISSING)
+    while (!find_head(replica, &head, fault)) {
+        if (fault->kind != FAULT_MISSING)
             return SYNC_UNKNOWN;
         SyncState sync_state = identify(replica, fault);
         if (sync_state == SYNC_AHEAD || sync_state == SYNC_NO_STREAM)

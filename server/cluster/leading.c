@@ -243,6 +243,34 @@ void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
         fault->kind = FAULT_BROKER;
 }
 
+/* Appends an empty group, after which the broker refuses whichever node led until now. */
+static bool fence(Replica *replica, Fault *fault)
+{
+    uint64_t sequence;
+    bool fenced =
+        open_stream(replica, SYNC_CURRENT, fault) &&
+        stream_append_group(&replica->stream, &(Writer){0}, replica->state.at, &sequence, fault);
+    stream_close(&replica->stream);
+    return fenced;
+}
+
+void leading_seize(Replica *replica, Fault *fault)
+{
+    Members *members = replica->cluster->members;
+    KeyValue lease;
+    if (!members_count(members) || !read_lease(replica, &lease, fault) ||
+        !(holds_lease(replica, &lease) ||
+          give_lease(replica, &lease, members_self(members)->id, fault)))
+        return;
+    stream_notify(&replica->stream);
+    if (!fence(replica, fault))
+        return;
+    while (replica->diverged)
+        if (!diverged_settle(replica, fault))
+            return;
+    begin_term(replica, SYNC_AHEAD, fault);
+}
+
 /* During a term */
 
 /* Waits until this node serves all of the first `groups`, which a follower may do before its

@@ -207,7 +207,8 @@ static void *heartbeat_forever(void *context)
         Fault fault = {0};
         bool differs = false, upkeep = seconds_now() >= next_upkeep;
         worked = heartbeat(members, !worked || upkeep, &differs, &fault);
-        if (!worked && !complained && broker_is_connected(members->broker))
+        if (!worked && !complained && fault.kind != FAULT_DISK_FULL &&
+            broker_is_connected(members->broker))
             log_event(LOG_WARNING, "jetstream_failed", NULL, "JetStream does not answer: %s",
                       fault.detail);
         complained = !worked && (complained || broker_is_connected(members->broker));

@@ -18,6 +18,7 @@ Replica *replica_new(Cluster *cluster, const char *name)
     replica->mailbox = mailbox_new();
     stream_init(&replica->stream, cluster->broker, name);
     cond_init(&replica->wake);
+    diverged_count_files(replica);
     return replica;
 }
 
@@ -132,6 +133,8 @@ bool replica_load(Replica *replica, Fault *fault)
         return replica_refuse(replica, fault);
     }
     replica->runner = host_open_replica(replica->cluster->host, replica->name, store, fault);
+    if (replica->runner)
+        replica->runner->history_lost += replica->history_lost;
     replica_announce(replica);
     return replica->runner || replica_refuse(replica, fault);
 }
@@ -151,6 +154,7 @@ void replica_close(Replica *replica, Lifecycle lifecycle)
     runner_retire(replica->runner, lifecycle);
     host_delist(replica->cluster->host, replica->runner);
     runner_close(replica->runner, &fault);
+    replica->history_lost = replica->runner->history_lost;
     runner_release(replica->runner);
     replica->runner = NULL;
     replica->served = false;
@@ -182,16 +186,22 @@ bool replica_is_usable(Replica *replica, Fault *fault)
            (replica->runner || !replica->has_file || replica_load(replica, fault));
 }
 
+bool replica_trash_file(const char *path, Fault *fault)
+{
+    if (access(path, F_OK) != 0)
+        return true;
+    Store *store = store_open(path, STORE_OWNER, fault);
+    return store && store_trash(store, fault);
+}
+
 bool replica_discard(Replica *replica, Lifecycle lifecycle, Fault *fault)
 {
     replica_close(replica, lifecycle);
-    if (replica->disposable) {
+    if (replica->disposable)
         database_remove(replica->path);
-    } else if (access(replica->path, F_OK) == 0) {
-        Store *store = store_open(replica->path, STORE_OWNER, fault);
-        if (!store || !store_trash(store, fault))
-            return false;
-    }
+    if (!replica_trash_file(replica->path, fault) || !diverged_trash_all(replica, fault))
+        return false;
+    replica->history_lost = 0;
     forget_file(replica);
     return true;
 }
@@ -226,20 +236,17 @@ static bool retire_file(Replica *replica, const char *image, Fault *fault)
         (replica->pending.size &&
          !file_has_passed(image, replica->pending_to, &has_pending, fault)))
         return false;
-    if (leads_there) {
-        if (!has_pending)
-            replica_drop_pending(replica);
-        replica_close(replica, LIFECYCLE_WITHDRAWN);
-        return true;
-    }
-    log_event(LOG_ERROR, "forked", replica->name,
-              "the stream lost commits that this node has, and the world has gone on without them; "
-              "this replica is moved to the trash, where it keeps them");
-    return replica_discard(replica, LIFECYCLE_WITHDRAWN, fault);
+    if (!leads_there)
+        return diverged_set_aside(replica, fault);
+    if (!has_pending)
+        replica_drop_pending(replica);
+    replica_close(replica, LIFECYCLE_WITHDRAWN);
+    return true;
 }
 
 bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
 {
+    Summary before = replica->runner ? runner_summary(replica->runner) : (Summary){0};
     char *draft = path_format("%s-image", replica->path);
     bool replaced = replica_check_rules(replica, image->rules, fault) &&
                     image_download(&replica->stream, image, draft, fault) &&
@@ -252,6 +259,9 @@ bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
     replica->state.message = (int64_t)image->resume;
     log_event(LOG_INFO, "copied", replica->name, "is copied from the stream, as of commit %" PRId64,
               image->at.groups);
+    if (*before.uid && strcmp(before.uid, runner_summary(replica->runner).uid) != 0)
+        runner_report_lost_history(
+            replica->runner, "another node keeps it in its trash, and the world has a new uid");
     return true;
 }
 

@@ -32,8 +32,10 @@ typedef struct Replica {
     /* Only the replica's thread touches these, once it has started */
     Mailbox *mailbox;
     bool has_file;
-    bool joining;    /* The file is new to the cluster, and the stream does not have it yet. */
-    bool disposable; /* The file is also newly made, so discarding it loses nothing. */
+    bool joining;     /* The file is new to the cluster, and the stream does not have it yet. */
+    bool disposable;  /* The file is also newly made, so discarding it loses nothing. */
+    int diverged;     /* How many files are set aside: see diverged.c. */
+    int history_lost; /* The count of the last runner, which the next goes on from. */
     ReplicaState state;
     LogPosition pending_to;
     Writer pending;
@@ -133,6 +135,8 @@ bool replica_is_usable(Replica *replica, Fault *fault);
 /* Stops serving the replica, for good if the fault lies in the file's contents. Returns false. */
 bool replica_refuse(Replica *replica, const Fault *why);
 bool replica_check_rules(Replica *replica, int rules, Fault *fault);
+/* Moves a closed file to the trash, if it exists. */
+bool replica_trash_file(const char *path, Fault *fault);
 /* Closes the replica, and moves its file to the trash. A disposable file is removed instead. */
 bool replica_discard(Replica *replica, Lifecycle lifecycle, Fault *fault);
 /* Replaces the replica's file with the image. */
@@ -160,12 +164,37 @@ SyncState following_catch_up(Replica *replica, Fault *fault);
 /* Applies the live messages that have arrived. False if the replica must reconcile to get
  * further. */
 bool following_take_live(Replica *replica);
-bool world_mark_deleted(Broker *broker, int64_t number, Fault *fault);
+
+/* In deletion.c */
+
+bool deletion_subscribe(Cluster *cluster, Fault *fault);
+/* Whether this node has a record that the world of this number was deleted. */
+bool deletion_is_known(const Cluster *cluster, int64_t number);
+/* The same, but it also asks the broker. */
+bool deletion_look_up(Cluster *cluster, int64_t number, bool *deleted, Fault *fault);
+/* Records the deletion of the stream's world, and deletes the stream. */
+bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault);
+
+/* In diverged.c */
+
+/* Finds the files that were set aside before a restart. */
+void diverged_count_files(Replica *replica);
+/* Closes the replica, and sets its file aside. */
+bool diverged_set_aside(Replica *replica, Fault *fault);
+/* For a replica that is current: removes the files that hold nothing that it lacks. */
+bool diverged_drop_redundant(Replica *replica, Fault *fault);
+/* For a replica that is current, with every other writer fenced off: restores or trashes one file.
+ * That leaves the replica ahead of the stream. */
+bool diverged_settle(Replica *replica, Fault *fault);
+bool diverged_trash_all(Replica *replica, Fault *fault);
 
 /* In leading.c */
 
 /* Learns who leads, and takes over if nobody does. */
 void leading_consider(Replica *replica, SyncState sync_state, Fault *fault);
+/* For a replica that is current and has diverged files: takes the lead from whoever has it, in
+ * order to settle them. */
+void leading_seize(Replica *replica, Fault *fault);
 /* Checks that the stream still ends with this node's groups, and steps down if not. */
 bool leading_confirm(Replica *replica, Fault *fault);
 /* A leader's upkeep: checks the lease, hands the world over for balance, and sends images. */

@@ -50,15 +50,29 @@ static void log_fault(Replica *replica, const Fault *fault)
     replica->logged_fault = *fault;
 }
 
+/* Until this succeeds the replica is not served, since this node knows of commits that it lacks. */
+static bool settle_divergence(Replica *replica, Fault *fault)
+{
+    if (!diverged_drop_redundant(replica, fault))
+        return false;
+    if (!replica->diverged)
+        return true;
+    fault_set(fault, FAULT_BROKER, "this node is restoring commits that the stream lost");
+    leading_seize(replica, fault);
+    return replica->leading;
+}
+
 static SyncState reconcile_as_follower(Replica *replica, bool thorough, Fault *fault)
 {
     SyncState sync_state = following_catch_up(replica, fault);
     if (sync_state == SYNC_GONE || (sync_state == SYNC_UNKNOWN && fault->kind == FAULT_BROKER &&
                                     !broker_is_connected(replica->stream.broker)))
         return sync_state;
-    if (sync_state != SYNC_UNKNOWN)
+    if (sync_state == SYNC_CURRENT && replica->diverged && !settle_divergence(replica, fault))
+        return SYNC_UNKNOWN;
+    if (sync_state != SYNC_UNKNOWN && !replica->leading)
         fault_set(fault, FAULT_BROKER, "its stream does not have all of it yet");
-    if (thorough || !replica->served)
+    if (!replica->leading && (thorough || !replica->served))
         leading_consider(replica, sync_state, fault);
     if (replica->leading)
         sync_state = SYNC_CURRENT;

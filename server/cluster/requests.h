@@ -15,6 +15,9 @@ Runner *cluster_create(Cluster *cluster, const char *name, const char *text, siz
 Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t, Reply *refusal);
 bool cluster_delete(Cluster *cluster, const char *name, Reply *refusal);
 
+/* False, with a 507, while the brokers refuse writes for lack of storage. */
+bool cluster_has_room(Cluster *cluster, Reply *refusal);
+
 typedef struct {
     bool connected;
     size_t nodes;

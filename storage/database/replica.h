@@ -44,7 +44,7 @@ bool store_write_image(Store *store, const char *path, ReplicaState *state, Faul
 
 /* Sends a leader's groups to the other replicas, on the journal's thread. */
 typedef struct {
-    /* Sets `state->message`. At false the group may or may not have got there. */
+    /* Sets `state->message`. After a failure the group may or may not be in the stream. */
     bool (*publish)(void *context, const Writer *group, ReplicaState *state, Fault *fault);
     void *context;
     int64_t term;

@@ -86,6 +86,15 @@ TEST(nginx_balances_caches_views_for_each_caller_and_passes_events_at_once)
         ck_assert(!comes_from_cache(front, text_of("GET " WORLD "/looks/hash%s", rig->headers)));
     }
 
+    json_t *viewer = insist(201, rig, front, "POST " WORLD "/tokens", "{'role': 'viewer'}");
+    const char *viewing = bearing("GET " WORLD "/people", viewer);
+    AWAIT(comes_from_cache(front, viewing));
+    insist(204, rig, front, text_of("DELETE " WORLD "/tokens/%s", text_at(viewer, "id")), NULL);
+    for (int n = 0; n < 2; n++)
+        fresh(rig, rig->nodes[n], "inn");
+    assert_near(number_at(expect(401, front, viewing, NULL), "status"), 401);
+    expect(404, front, text_of("GET /v1/worlds/none/people%s", rig->headers), NULL);
+
     Client *streams[4];
     for (int i = 0; i < 4; i++) {
         streams[i] = client_open(front);

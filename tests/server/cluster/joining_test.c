@@ -48,6 +48,25 @@ TEST(a_broker_may_ask_for_a_password)
     ck_assert(!strstr(read_file("server.err"), "sesame"));
 }
 
+TEST(a_password_in_a_url_is_percent_decoded_once)
+{
+    Rig *rig = rig_new(1);
+    rig->broker_options = "--user ann --pass 'a,b@c:%41+d%'";
+    broker_start(rig, 0);
+    const char *place = rig->urls + strlen("nats://");
+    assert_contains(refusal_of(text_of("--nats nats://ann:a@%s,nats://ann:b@%s", place, place)),
+                    "the same login");
+    assert_joins(rig, text_of("nats://%%61nn:a%%2Cb%%40c:%%2541+d%%25@%s", place), "");
+}
+
+TEST(a_token_in_a_url_is_percent_decoded_too)
+{
+    Rig *rig = rig_new(1);
+    rig->broker_options = "--auth open:sesame";
+    broker_start(rig, 0);
+    assert_joins(rig, text_of("nats://open%%3Asesame@%s", rig->urls + strlen("nats://")), "");
+}
+
 TEST(a_broker_may_ask_for_a_credentials_file)
 {
     Rig *rig = rig_new(1);

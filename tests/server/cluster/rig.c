@@ -168,6 +168,16 @@ void await_nodes(Rig *rig, int n, int count)
     AWAIT(strstr(metrics_of(rig, n), text_of("\nkith_cluster_nodes %d\n", count)));
 }
 
+void rig_start(Rig *rig)
+{
+    for (int n = 0; n < rig->broker_count; n++)
+        broker_start(rig, n);
+    node_start(rig, 0);
+    node_start(rig, 1);
+    await_nodes(rig, 0, 2);
+    await_nodes(rig, 1, 2);
+}
+
 Rig *rig_with_nodes(int brokers, const char *node_options)
 {
     Rig *rig = rig_new(brokers);
@@ -176,28 +186,35 @@ Rig *rig_with_nodes(int brokers, const char *node_options)
         write_file("token", "secret");
         rig->headers = "\nAuthorization: Bearer secret";
     }
-    for (int n = 0; n < brokers; n++)
-        broker_start(rig, n);
-    node_start(rig, 0);
-    node_start(rig, 1);
-    await_nodes(rig, 0, 2);
-    await_nodes(rig, 1, 2);
+    rig_start(rig);
     return rig;
 }
 
-Served *front_start(Rig *rig)
+Served *front_start_with(Rig *rig, const char *nodes_file, const char *edit)
 {
     Served *front = &rig->front;
-    output_of("mkdir nginx && sed -e 's/kith1:8080/127.0.0.1:%d/; s/kith2:8080/127.0.0.1:%d/;"
-              " s/listen 8080/listen 127.0.0.1:%d/' %s >nginx/nginx.conf",
-              rig->node_ports[0], rig->node_ports[1], front->port,
-              project_file("docker/cluster/nginx.conf"));
+    output_of("mkdir nginx && sed 's/listen 8080/listen 127.0.0.1:%d/' %s >nginx/nginx.conf &&"
+              " sed '%s' %s >nginx/nodes.conf",
+              front->port, project_file("docker/cluster/nginx.conf"), edit,
+              project_file(nodes_file));
     front->pid = launch("nginx.log", "nginx -p $PWD/nginx -e stderr -c nginx.conf"
                                      " -g \"daemon off; user $(id -un) $(id -gn);\"");
     snprintf(front->url, sizeof front->url, "http://127.0.0.1:%d", front->port);
     for (int tries = 0; !file_exists("nginx/nginx.pid"); nap(0.05))
         ck_assert_msg(++tries < 900, "nginx did not start: %s", end_of("nginx.log"));
     return front;
+}
+
+Served *front_start(Rig *rig)
+{
+    return front_start_with(
+        rig, "docker/cluster/nodes-by-address.conf",
+        text_of("s/:8081 /:%d /; s/:8082 /:%d /", rig->node_ports[0], rig->node_ports[1]));
+}
+
+bool has_logged(const char *text)
+{
+    return strstr(read_file("server.err"), text);
 }
 
 Broker *rig_broker(Rig *rig)

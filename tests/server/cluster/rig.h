@@ -48,13 +48,19 @@ const char *project_file(const char *path);
 
 /* With nothing running yet. */
 Rig *rig_new(int brokers);
-/* With its brokers, and two nodes that have found each other. */
+/* Starts its brokers, and two nodes, and waits until those have found each other. */
+void rig_start(Rig *rig);
+/* rig_new and rig_start. */
 Rig *rig_with_nodes(int brokers, const char *node_options);
 void broker_start(Rig *rig, int n);
 Served *node_start(Rig *rig, int n);
 void await_nodes(Rig *rig, int n, int count);
 /* In front of the first two nodes. */
 Served *front_start(Rig *rig);
+/* With this file of the project as its nodes.conf, changed by the sed script `edit`. */
+Served *front_start_with(Rig *rig, const char *nodes_file, const char *edit);
+/* Whether any node's log has the text. */
+bool has_logged(const char *text);
 /* The test's own connection. */
 Broker *rig_broker(Rig *rig);
 WorldStream *stream_of(Rig *rig, const char *world);

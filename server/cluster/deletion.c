@@ -1,0 +1,145 @@
+/* Deleting a cluster's worlds. It needs no leader, so it also works on a world that can have none.
+ *
+ * A stream that is merely missing gets restored, so a deletion is recorded for good, under the
+ * world's number. There are two records: a key in the brokers' bucket, for nodes that were away,
+ * and an empty file in each node's folder "deleted", in case the brokers lose theirs. */
+#include "server/cluster/replica.h"
+#include "server/process/log.h"
+#include "storage/base/files.h"
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+/* Carries the number of a world that is deleted while the brokers are full. */
+#define DELETED_SUBJECT "kith.deleted"
+
+typedef struct {
+    char text[32];
+} DeletionKey;
+
+static DeletionKey deletion_key(int64_t number)
+{
+    DeletionKey key;
+    snprintf(key.text, sizeof key.text, "deleted.%" PRId64, number);
+    return key;
+}
+
+/* The caller frees it. */
+static char *record_path(const Cluster *cluster, int64_t number)
+{
+    return path_format("%s/deleted/%" PRId64, cluster->folder, number);
+}
+
+bool deletion_is_known(const Cluster *cluster, int64_t number)
+{
+    char *path = record_path(cluster, number);
+    bool known = access(path, F_OK) == 0;
+    free(path);
+    return known;
+}
+
+/* A failure is only logged, since deleting a world must also work on a full disk. */
+static void record_locally(const Cluster *cluster, int64_t number)
+{
+    Fault fault;
+    char *path = record_path(cluster, number), *folder = path_folder(path);
+    bool recorded = make_folder(folder, &fault);
+    int file = recorded ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (recorded)
+        recorded = file >= 0 ? close(file) == 0 && sync_file(path, &fault)
+                             : fault_from_errno(&fault, "write it");
+    if (!recorded)
+        log_event(LOG_WARNING, "notice", NULL, "a deletion is not recorded in %s: %s", path,
+                  fault.detail);
+    free(folder);
+    free(path);
+}
+
+bool deletion_look_up(Cluster *cluster, int64_t number, bool *deleted, Fault *fault)
+{
+    KeyValue record;
+    if ((*deleted = deletion_is_known(cluster, number)))
+        return true;
+    if (!bucket_get(cluster->broker, BUCKET_WORLDS, deletion_key(number).text, &record, fault))
+        return false;
+    if ((*deleted = *record.text))
+        record_locally(cluster, number);
+    return true;
+}
+
+static void on_deletion(natsConnection *connection, natsSubscription *subscription,
+                        natsMsg *message, void *context)
+{
+    (void)connection, (void)subscription;
+    if (natsMsg_GetDataLength(message))
+        record_locally(context, strtoll(natsMsg_GetData(message), NULL, 10));
+    natsMsg_Destroy(message);
+}
+
+bool deletion_subscribe(Cluster *cluster, Fault *fault)
+{
+    return broker_subscribe(cluster->broker, DELETED_SUBJECT, on_deletion, cluster, fault);
+}
+
+static bool record_in_bucket(Cluster *cluster, int64_t number, Fault *fault)
+{
+    return bucket_put(cluster->broker, BUCKET_WORLDS, deletion_key(number).text, "true", fault);
+}
+
+/* If the brokers are full, the live nodes keep the record until the deletion has made room. */
+bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault)
+{
+    /* A refused write makes the brokers elect new leaders, and they delete nothing meanwhile. */
+    bool recorded =
+        !broker_is_full(cluster->broker) && record_in_bucket(cluster, stream->number, fault);
+    bool full = broker_is_full(cluster->broker);
+    if (!recorded && !full)
+        return false;
+    if (full) {
+        char number[24];
+        snprintf(number, sizeof number, "%" PRId64, stream->number);
+        record_locally(cluster, stream->number);
+        broker_publish(cluster->broker, DELETED_SUBJECT, number);
+    }
+    /* Full brokers may delete the stream without answering. If they did not, the nodes try again.
+     */
+    if (!broker_delete_stream(cluster->broker, stream->name, fault) &&
+        fault->kind != FAULT_MISSING && !full)
+        return false;
+    if (!recorded)
+        record_in_bucket(cluster, stream->number, fault);
+    stream_notify(stream);
+    return true;
+}
+
+static bool find_number(Cluster *cluster, const char *name, WorldStream *stream, Fault *fault)
+{
+    StreamState state;
+    if (stream_state(stream, &state, fault)) {
+        stream->number = state.number;
+        return true;
+    }
+    /* Full brokers keep electing new leaders, and cannot describe a stream meanwhile. */
+    bool ask_replica = fault->kind == FAULT_MISSING || broker_is_full(cluster->broker);
+    pthread_mutex_lock(&cluster->lock);
+    const Replica *replica = cluster_find(cluster, name);
+    stream->number = replica && ask_replica ? replica->report.number : 0;
+    pthread_mutex_unlock(&cluster->lock);
+    return stream->number;
+}
+
+bool cluster_delete(Cluster *cluster, const char *name, Reply *refusal)
+{
+    WorldStream stream;
+    Fault fault = {FAULT_MISSING};
+    stream_init(&stream, cluster->broker, name);
+    if (!is_world_name(name) || !find_number(cluster, name, &stream, &fault))
+        return fault.kind == FAULT_MISSING
+                   ? problem(refusal, 404, "the cluster has no world called \"%.100s\"", name)
+                   : refuse_for_fault(refusal, &fault);
+    if (!deletion_carry_out(cluster, &stream, &fault))
+        return refuse_for_fault(refusal, &fault);
+    cluster_await(cluster, name, refusal);
+    reply_free(refusal);
+    return true;
+}
