@@ -188,7 +188,7 @@ static bool is_most_up_to_date(Replica *replica, SyncState sync_state, Fault *fa
     int32_t last_leader = term_node(replica->state.at.term);
     int64_t groups = replica->state.at.groups + (replica->pending.size > 0);
     bool most = true, last_leader_asked = sync_state == SYNC_CURRENT || last_leader == self->node;
-    MemberList members = members_list(cluster->members);
+    ClusterMemberList members = members_list(cluster->members);
     EACH (const ClusterMember, member, members) {
         ReplicaReport report;
         if (!most || strcmp(member->id, self->id) == 0)

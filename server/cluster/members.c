@@ -35,7 +35,7 @@ struct Members {
 
     /* Under the lock */
     pthread_mutex_t lock;
-    MemberList list;
+    ClusterMemberList list;
     double in_contact_since, last_contact;
     uint64_t reconnections;
     ClusterMember successor;
@@ -114,7 +114,7 @@ static int by_id(const void *a, const void *b)
     return strcmp(((const ClusterMember *)a)->id, ((const ClusterMember *)b)->id);
 }
 
-static bool fetch_all(Members *members, MemberList *list, Fault *fault)
+static bool fetch_all(Members *members, ClusterMemberList *list, Fault *fault)
 {
     Keys ids = {0};
     bool fetched = bucket_keys(members->broker, BUCKET_NODES, &ids, fault);
@@ -149,7 +149,7 @@ bool members_are_stable(Members *members)
 }
 
 /* Takes ownership of the list. Returns true if its nodes differ from those of the last one. */
-static bool keep_list(Members *members, MemberList list)
+static bool keep_list(Members *members, ClusterMemberList list)
 {
     double now = seconds_now();
     pthread_mutex_lock(&members->lock);
@@ -185,7 +185,7 @@ static void plan_balance(Members *members)
 
 static bool heartbeat(Members *members, bool with_buckets, bool *differs, Fault *fault)
 {
-    MemberList list = {0};
+    ClusterMemberList list = {0};
     if ((!with_buckets || buckets_make(members->broker, fault)) && renew(members, fault) &&
         fetch_all(members, &list, fault)) {
         *differs = keep_list(members, list);
@@ -306,9 +306,9 @@ const ClusterMember *members_self(const Members *members)
     return &members->self;
 }
 
-MemberList members_list(Members *members)
+ClusterMemberList members_list(Members *members)
 {
-    MemberList list = {0};
+    ClusterMemberList list = {0};
     pthread_mutex_lock(&members->lock);
     EACH (const ClusterMember, member, members->list)
         vec_push(&list, *member);

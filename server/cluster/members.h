@@ -12,7 +12,7 @@ typedef struct {
     char url[NODE_URL_LIMIT + 1];
 } ClusterMember;
 
-typedef VEC(ClusterMember) MemberList;
+typedef VEC(ClusterMember) ClusterMemberList;
 typedef struct Members Members;
 
 /* `changed` is called whenever a node has come or gone, or members_are_stable has become true. */
@@ -26,7 +26,7 @@ void members_free(Members *members);
 /* This node. Its `leads` is not filled in. */
 const ClusterMember *members_self(const Members *members);
 /* All members, this node included, as of the last heartbeat. The caller frees the list. */
-MemberList members_list(Members *members);
+ClusterMemberList members_list(Members *members);
 size_t members_count(Members *members);
 /* Finds a live node, asking the broker if the last heartbeat did not list it. `member->id` is left
  * empty if there is none. */
