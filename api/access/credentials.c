@@ -27,22 +27,40 @@ static bool refuse_token(Request *request)
     return problem(&request->reply, 401, "this token is unknown, or has been revoked");
 }
 
-bool credentials_verify(Request *request, const char *token)
+void credentials_look_up(Request *request, const TokenKey *key)
 {
     Credentials *credentials = request->credentials = mem_new(sizeof *credentials);
     Reply missing = {0};
-    WorldHandle *handle = token_key(token, &credentials->key)
-                              ? handle_find(request->api, credentials->key.world, &missing)
-                              : NULL;
+    WorldHandle *handle = *key->id ? handle_find(request->api, key->world, &missing) : NULL;
     reply_free(&missing);
-    credentials->row = handle ? runner_token(handle->runner, credentials->key.id) : NULL;
-    if (!token_has_hash(&credentials->key, text_in(credentials, "hash")))
-        return refuse_token(request);
+    credentials->key = *key;
+    credentials->row = handle ? runner_token(handle->runner, key->id) : NULL;
     credentials->role = text_in(credentials, "person") ? TO_PLAYERS : TO_VIEWERS;
-    return rate_limit_spend(rate_limit_of(handle, credentials), rate_of(credentials),
+}
+
+const char *credentials_stored_hash(const Credentials *credentials)
+{
+    return text_in(credentials, "hash");
+}
+
+bool credentials_spend(Request *request)
+{
+    const Credentials *credentials = request->credentials;
+    WorldHandle *handle = handle_find(request->api, credentials->key.world, &request->reply);
+    return handle && (rate_limit_spend(rate_limit_of(handle, credentials), rate_of(credentials),
                             request->api->now) ||
            problem(&request->reply, 429, "this token may make %d requests a second",
-                   rate_of(credentials));
+                   rate_of(credentials)));
+}
+
+bool credentials_verify(Request *request, const char *token)
+{
+    TokenKey key;
+    token_key(token, &key);
+    credentials_look_up(request, &key);
+    return token_has_hash(&key, credentials_stored_hash(request->credentials))
+               ? credentials_spend(request)
+               : refuse_token(request);
 }
 
 void credentials_free(Credentials *credentials)

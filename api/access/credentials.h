@@ -9,10 +9,20 @@ typedef struct Credentials {
     json_t *row;
 } Credentials;
 
-/* Those that give false leave a problem in the request's reply. */
+/* Those that return false leave a problem in the request's reply. */
 
-/* Gives the request the pass that this token stands for, and counts it against the token's rate. */
+/* Checks a token, gives the request its credentials, and counts it against the token's rate. */
 bool credentials_verify(Request *request, const char *token);
+
+/* The steps of credentials_verify, for a caller that has another proof than the token. */
+
+/* Gives the request the credentials that `key` names. It checks nothing. */
+void credentials_look_up(Request *request, const TokenKey *key);
+/* NULL if there is no such token. */
+const char *credentials_stored_hash(const Credentials *credentials);
+/* Counts the request against its token's rate. */
+bool credentials_spend(Request *request);
+
 void credentials_free(Credentials *credentials);
 
 /* Whether its token is still one of its handle's. */

@@ -1,6 +1,7 @@
 /* The loop. libmicrohttpd's own epoll thread stalls when a multiple of 128 connections are ready,
  * so we poll its epoll descriptor ourselves, beside our mailbox. */
 #include "api/http/loop.h"
+#include "api/http/head_limit.h"
 #include "api/http/request.h"
 #include "api/http/world_handle.h"
 #include "core/base/memory.h"
@@ -11,11 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    /* All of it is resident once a connection has had a reply, and a request's head must fit. */
-    CONNECTION_MEMORY = 12 << 10,
-    POOL_BACKLOG_LIMIT = 1024,
-};
+enum { POOL_BACKLOG_LIMIT = 1024 };
 static const int pool_threads[POOL_COUNT] = {[POOL_QUICK] = 2,
                                              [POOL_REPLAY] = 3,
                                              [POOL_MOMENTS] = 4,
@@ -69,6 +66,16 @@ double api_clock(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* At its connection limit the library stops listening, and starts again only in its next run. So
+ * when a connection closes, the loop must not sleep. */
+static void notice_connection(void *api, struct MHD_Connection *connection, void **context,
+                              enum MHD_ConnectionNotificationCode code)
+{
+    (void)connection, (void)context;
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED)
+        ((Api *)api)->turn_again = true;
+}
+
 Api *loop_open(Host *host, const ApiOptions *options, const ApiHooks *hooks)
 {
     Api *api = mem_new(sizeof *api);
@@ -87,6 +94,7 @@ Api *loop_open(Host *host, const ApiOptions *options, const ApiHooks *hooks)
         MHD_OPTION_LISTEN_SOCKET, options->listener,
         MHD_OPTION_URI_LOG_CALLBACK, request_begin, api,
         MHD_OPTION_NOTIFY_COMPLETED, request_end, api,
+        MHD_OPTION_NOTIFY_CONNECTION, notice_connection, api,
         MHD_OPTION_CONNECTION_LIMIT, options->most_connections,
         MHD_OPTION_CONNECTION_TIMEOUT, options->idle_seconds,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
@@ -129,7 +137,7 @@ static void keep_time(Api *api)
 
 static int milliseconds_to_sleep(Api *api, double until)
 {
-    if (api->resumed)
+    if (api->turn_again)
         return 0;
     double sleep = ceil((lesser(until, api->next_deadline) - api_clock()) * 1000);
     MHD_UNSIGNED_LONG_LONG library_sleep;
@@ -156,7 +164,7 @@ static bool turn(Api *api, int stop, double until)
     if (polled[HANG_UPS].revents)
         notice_hang_ups(api);
     keep_time(api);
-    api->resumed = false;
+    api->turn_again = false;
     MHD_run(api->daemon);
     handles_wake(api);
     return polled[STOP].revents;
@@ -171,7 +179,7 @@ static void drain(Api *api)
     host_halt(api->host);
     requests_abandon(api);
     double cut_off = api_clock() + GRACE_SECONDS;
-    while (api->errands || api->resumed || (api->requests && api->now < cut_off)) {
+    while (api->errands || api->turn_again || (api->requests && api->now < cut_off)) {
         turn(api, -1, api->now + SWEEP_SECONDS);
         if (api->now >= cut_off)
             requests_disconnect(api);

@@ -65,7 +65,7 @@ struct Api {
     double now;           /* As of this turn of the loop. */
     double next_deadline; /* No request's is earlier. */
     double next_tidy;
-    bool resumed; /* A connection is waiting for another turn. */
+    bool turn_again; /* The library has more to do, so the next turn must not sleep. */
     bool stopping;
     size_t errands; /* Jobs and orders that have yet to come back. */
 

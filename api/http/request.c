@@ -1,4 +1,5 @@
 #include "api/http/request.h"
+#include "api/http/head_limit.h"
 #include "api/http/respond.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
@@ -97,7 +98,7 @@ void request_resume(Request *request)
         return;
     MHD_resume_connection(request->connection);
     request->suspended = false;
-    request->api->resumed = true;
+    request->api->turn_again = true;
 }
 
 static void set_deadline(Request *request, double deadline, void (*interrupt)(Request *request))
@@ -165,6 +166,13 @@ void requests_disconnect(Api *api)
 
 /* Arriving */
 
+static void refuse_oversized(Request *request, int status)
+{
+    request->phase = PHASE_OVERSIZED;
+    request->api->answers[status]++;
+    refuse_head(socket_of(request), status);
+}
+
 void *request_begin(void *context, const char *target, struct MHD_Connection *connection)
 {
     Api *api = context;
@@ -177,6 +185,8 @@ void *request_begin(void *context, const char *target, struct MHD_Connection *co
         api->requests->previous = request;
     api->requests = request;
     set_deadline(request, api->now + api->options.idle_seconds, disconnect);
+    if (!target_fits(request->target))
+        refuse_oversized(request, 414);
     return request;
 }
 
@@ -200,7 +210,8 @@ static bool body_fits(Request *request, size_t size)
 static void take_head(Request *request, const char *method, const char *path)
 {
     request->phase = PHASE_BODY;
-    request->method = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    request->head_only = strcmp(method, "HEAD") == 0;
+    request->method = request->head_only ? "GET" : method;
     request->path = path;
     const char *length = request_header(request, "Content-Length");
     size_t size = length ? strtoull(length, NULL, 10) : 0;
@@ -243,6 +254,10 @@ enum MHD_Result request_continue(void *api, struct MHD_Connection *connection, c
     Request *request = *context;
     size_t size = *upload_size;
     *upload_size = 0;
+    if (request->phase == PHASE_HEAD && !head_fits(request->connection))
+        refuse_oversized(request, 431);
+    if (request->phase == PHASE_OVERSIZED)
+        return MHD_NO;
     if (request->phase == PHASE_HEAD)
         take_head(request, method, path);
     else if (request->phase == PHASE_SERVED)
@@ -257,12 +272,15 @@ enum MHD_Result request_continue(void *api, struct MHD_Connection *connection, c
 void request_end(void *context, struct MHD_Connection *connection, void **slot,
                  enum MHD_RequestTerminationCode why)
 {
-    (void)connection, (void)why;
     Api *api = context;
     Request *request = *slot;
     if (!request)
         return;
     *slot = NULL;
+    /* With no room to parse the cookies, the library may close without an answer. If it did answer,
+     * it said "Connection: close", so the client ignores this second answer. */
+    if (request->phase == PHASE_HEAD && why == MHD_REQUEST_TERMINATED_WITH_ERROR && request_header(request, "Cookie") && !head_fits(connection))
+        refuse_oversized(request, 431);
     *(request->previous ? &request->previous->next : &api->requests) = request->next;
     if (request->next)
         request->next->previous = request->previous;

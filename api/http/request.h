@@ -7,16 +7,17 @@
 #include "api/http/query.h"
 #include <microhttpd.h>
 
-typedef enum { PHASE_HEAD, PHASE_BODY, PHASE_SERVED } Phase;
+typedef enum { PHASE_HEAD, PHASE_BODY, PHASE_SERVED, PHASE_OVERSIZED } RequestPhase;
 
 typedef struct Request {
     Api *api;
     struct MHD_Connection *connection;
     struct Request *previous, *next;
-    Phase phase;
+    RequestPhase phase;
 
     char *target;              /* The path and query, as sent. */
-    const char *method, *path; /* HEAD counts as GET. */
+    const char *method, *path; /* HEAD counts as GET, and sets `head_only`. */
+    bool head_only;
 
     /* Set by the `route` hook, for this folder to act on. */
     const char *cors_origin; /* Its Origin header, if CORS is on for that origin. */

@@ -59,6 +59,30 @@ struct MHD_Response *response_of(Api *api, Writer *text, const char *type)
     return response;
 }
 
+static ssize_t read_nothing(void *context, uint64_t position, char *buffer, size_t room)
+{
+    (void)context, (void)position, (void)buffer, (void)room;
+    return MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+/* libmicrohttpd 0.9.75 sends a chunked body's last chunk even where there must be no body, which
+ * the client takes for the start of its next answer. This flag turns chunking off. */
+struct MHD_Response *response_without_length(void)
+{
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
+    MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+    return response;
+}
+
+struct MHD_Response *response_of_stream(const Request *request, size_t block,
+                                        MHD_ContentReaderCallback read, void *context)
+{
+    return request->head_only
+               ? response_without_length()
+               : MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, block, read, context, NULL);
+}
+
 void response_add_cursor(struct MHD_Response *response, int64_t cursor)
 {
     char text[24];
@@ -186,31 +210,25 @@ static bool goes_packed(const Document *document, const Request *request)
 
 bool document_needs_packing(const Document *document, const Request *request)
 {
-    return !document->packed && goes_packed(document, request) &&
-           !client_has(request, document->digest);
+    return !document->packed && goes_packed(document, request);
 }
 
 void document_free(Document *document)
 {
     for (int packed = 0; packed < 2; packed++)
-        for (int unchanged = 0; unchanged < 2; unchanged++)
-            if (document->ready[packed][unchanged])
-                MHD_destroy_response(document->ready[packed][unchanged]);
+        if (document->ready[packed])
+            MHD_destroy_response(document->ready[packed]);
     body_release(document->plain);
     body_release(document->packed);
     *document = (Document){0};
 }
 
-/* A 304 goes as an empty response. Given the 200's, the library would state its length and leave
- * the body out, and some clients would wait for it. */
-static struct MHD_Response *document_response(Api *api, const Document *document, bool packed,
-                                              bool unchanged)
+/* It serves for a 304 too: the library then leaves the body out, and states the body's length. */
+static struct MHD_Response *document_response(const Document *document, bool packed)
 {
-    struct MHD_Response *response =
-        unchanged ? response_of(api, NULL, NULL)
-                  : response_of_body(packed ? document->packed : document->plain, document->type);
+    struct MHD_Response *response = response_of_body(packed ? document->packed : document->plain, document->type);
     MHD_add_response_header(response, "ETag", etag_of(document->digest, packed).text);
-    if (packed && !unchanged)
+    if (packed)
         MHD_add_response_header(response, "Content-Encoding", "gzip");
     if (document->cursor >= 0)
         response_add_cursor(response, document->cursor);
@@ -221,16 +239,15 @@ static struct MHD_Response *document_response(Api *api, const Document *document
 
 void respond_document(Request *request, Document *document)
 {
-    Api *api = request->api;
     bool packed = goes_packed(document, request), unchanged = client_has(request, document->digest);
     int status = unchanged ? 304 : 200;
     if (request->suspended || request->cors_origin) {
-        respond_with(request, status, document_response(api, document, packed, unchanged));
+        respond_with(request, status, document_response(document, packed));
         return;
     }
-    struct MHD_Response **ready = &document->ready[packed][unchanged];
+    struct MHD_Response **ready = &document->ready[packed];
     if (!*ready) {
-        *ready = document_response(api, document, packed, unchanged);
+        *ready = document_response(document, packed);
         add_common_headers(request, *ready);
     }
     queue(request, status, *ready);

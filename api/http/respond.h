@@ -16,6 +16,11 @@ void respond_errors(Request *request, Errors *errors);
 
 /* Takes the text. `type` is NULL for no body. */
 struct MHD_Response *response_of(Api *api, Writer *text, const char *type);
+/* A body of unknown length, which `read` gives `block` bytes at a time. */
+struct MHD_Response *response_of_stream(const Request *request, size_t block,
+                                        MHD_ContentReaderCallback read, void *context);
+/* For a 304 that stands for such a body. It states no length, and closes the connection. */
+struct MHD_Response *response_without_length(void);
 void response_add_cursor(struct MHD_Response *response, int64_t cursor);
 /* Takes the response, and adds the headers that every answer has. */
 void respond_with(Request *request, int status, struct MHD_Response *response);
@@ -38,7 +43,7 @@ typedef struct {
     const char *type;
     uint64_t digest;
     int64_t cursor;                   /* -1 unless it shows a world. */
-    struct MHD_Response *ready[2][2]; /* By whether it is packed, and whether it is a 304. */
+    struct MHD_Response *ready[2]; /* By whether it is packed. */
 } Document;
 
 /* These take the text. */

@@ -2,6 +2,7 @@
 #include "api/http/respond.h"
 #include "api/openapi/shape.h"
 #include "api/routes/archive.h"
+#include "api/routes/events.h"
 #include "api/routes/moment.h"
 #include "api/routes/orders.h"
 #include "api/routes/routes.h"
@@ -84,6 +85,10 @@ static const char *const own_schemas[] = {
     "  'label': {'type': 'string'}, 'rate': " WHOLE("Requests a second.") ","
     "  'issued': " WHOLE("When, in seconds since 1970.") "}}}",
 
+    "{'Ticket': {'type': 'object', 'required': ['ticket', 'expires'], 'properties': {"
+    "  'ticket': " STRING("What to send as the argument ticket.") ","
+    "  'expires': " WHOLE("When it ends, in seconds since 1970.") "}}}",
+
     "{'SavedGame': {'type': 'object', 'required': ['snapshot', 'rules', 'definitions', 'state'],"
     "  'properties': {'snapshot': {'type': 'integer'}, 'rules': {'type': 'integer'},"
     "   'definitions': {'type': 'object'}, 'state': {'type': 'object'}}},"
@@ -96,9 +101,11 @@ static const char frame[] =
     "{'openapi': '3.1.0',"
     " 'info': {'title': 'kith', 'version': '1',"
     "  'description': 'A deterministic social simulation. Times are game minutes."
-    " `x-roles` lists who may call an operation.'},"
+    " `x-roles` lists who may call an operation. `x-self` names an argument"
+    " that only a player may leave out.'},"
     " 'servers': [{'url': '/'}], 'security': [{}, {'token': []}], 'paths': {},"
-    " 'components': {'securitySchemes': {'token': {'type': 'http', 'scheme': 'bearer'}},"
+    " 'components': {'securitySchemes': {'token': {'type': 'http', 'scheme': 'bearer'},"
+    "   'ticket': {'type': 'apiKey', 'in': 'query', 'name': 'ticket'}},"
     "  'parameters': {"
     "   'name': {'name': 'name', 'in': 'path', 'required': true,"
     "    'schema': {'type': 'string', 'pattern': '^[a-z0-9_-]{1,64}$'}},"
@@ -170,7 +177,10 @@ static json_t *responses_of(Schemas *schemas, const Route *route, json_t *answer
     char status[12];
     snprintf(status, sizeof status, "%d", route->status ? route->status : 200);
     json_t *responses =
-        json_pack("{s:o,s:o}", status, success, "default", component("responses", "Problem"));
+        json_pack("{s:o,s:o,s:o}", status, success, "4XX", component("responses", "Problem"), "default", component("responses", "Problem"));
+    if (route->serve == serve_events)
+        json_object_set_new(responses, "204",
+                            json_pack("{s:s}", "description", "The stream has no more events."));
     if (route->cached)
         json_object_set_new(responses, "304",
                             json_pack("{s:s}", "description", "If-None-Match has its ETag."));
@@ -183,7 +193,8 @@ static json_t *roles_of(unsigned open)
                      open & TO_PLAYERS ? "player" : NULL);
 }
 
-static void add_operation(json_t *paths, Schemas *schemas, const Route *route, const char *tag,
+/* Returns the operation, which `paths` owns. */
+static json_t *add_operation(json_t *paths, Schemas *schemas, const Route *route, const char *tag,
                           json_t *answer)
 {
     json_t *operation =
@@ -194,18 +205,41 @@ static void add_operation(json_t *paths, Schemas *schemas, const Route *route, c
         json_t *body = route->takes ? schema_ref(schemas, route->takes)
                                     : schema_of_type(schemas, route->body, SCHEMA_SENT);
         json_object_set_new(operation, "requestBody",
-                            json_pack("{s:o}", "content", content_of(JSON_TYPE, body)));
+                            json_pack("{s:b,s:o}", "required", true, "content", content_of(JSON_TYPE, body)));
     }
     if (route->public)
         json_object_set_new(operation, "security", json_array());
     else
         json_object_set_new(operation, "x-roles", roles_of(route->open));
+    if (route->ticketed)
+        json_object_set_new(operation, "security", parse_quoted("[{}, {'token': []}, {'ticket': []}]"));
     char path[256], method[8] = {0};
     snprintf(path, sizeof path, "%s%s", route->scope == SCOPE_SERVER ? "" : WORLD_PREFIX "{name}",
              route->path);
     for (size_t i = 0; route->method[i]; i++)
         method[i] = (char)(route->method[i] - 'A' + 'a');
     json_object_set_new(json_object_at(paths, path), method, operation);
+    return operation;
+}
+
+/* A player may leave out the argument `self`, which names their own person. Others must give it, as
+ * `x-self` tells them. */
+static void make_self_optional(json_t *operation, const char *self)
+{
+    if (!self)
+        return;
+    json_object_set_new(operation, "x-self", json_string(self));
+    json_t *content = json_object_get(json_object_get(operation, "requestBody"), "content");
+    json_t *body = json_object_get(json_object_get(content, JSON_TYPE), "schema");
+    json_t *required = json_object_get(body, "required"), *name = json_string(self), *each;
+    for (size_t i = json_array_size(required); i--;)
+        if (json_equal(json_array_get(required, i), name))
+            json_array_remove(required, i);
+    size_t index;
+    json_array_foreach (json_object_get(operation, "parameters"), index, each)
+        if (json_equal(json_object_get(each, "name"), name))
+            json_object_set_new(each, "required", json_false());
+    json_decref(name);
 }
 
 static json_t *answer_of(Schemas *schemas, const Method *method)
@@ -235,8 +269,9 @@ static void add_method(json_t *paths, Schemas *schemas, Route route, const Modul
         route.takes = "WorldFile";
     else
         route.body = method->params ? method->params : &nothing_type;
-    add_operation(paths, schemas, &route, module->bare ? "core" : module->name,
+    json_t *operation = add_operation(paths, schemas, &route, module->bare ? "core" : module->name,
                   answer_of(schemas, method));
+    make_self_optional(operation, method->access.self);
 }
 
 static void add_route(json_t *paths, Schemas *schemas, const Route *route)
@@ -286,6 +321,52 @@ static json_t *problem_response(const Schemas *schemas)
     return response;
 }
 
+static bool allows_object(const json_t *type)
+{
+    if (json_is_string(type))
+        return strcmp(json_string_value(type), "object") == 0;
+    for (size_t i = 0; i < json_array_size(type); i++)
+        if (allows_object(json_array_get(type, i)))
+            return true;
+    return false;
+}
+
+/* Type generators, such as openapi-typescript, take a named schema's property that has a `default`
+ * for one that is always there. So that a client may leave it out, the default is told in words. */
+static void describe_default(json_t *property)
+{
+    json_t *initial = json_object_get(property, "default");
+    if (!initial)
+        return;
+    const char *doc = json_string_value(json_object_get(property, "description"));
+    Writer text = {0};
+    put_format(&text, "%s%sDefault: `", doc ? doc : "", doc ? " " : "");
+    put_json(&text, initial);
+    put_format(&text, "`.");
+    json_object_set_new(property, "description", json_string(writer_text(&text)));
+    json_object_del(property, "default");
+    writer_free(&text);
+}
+
+/* Rewrites the schemas under `json` in forms that mean the same, and that type generators read
+ * rightly. They take an object with no properties for an empty one, unless it says otherwise. */
+static void suit_generators(json_t *json, bool named)
+{
+    const char *key;
+    json_t *member, *properties = json_object_get(json, "properties");
+    size_t index;
+    if (allows_object(json_object_get(json, "type")) && !json_object_size(properties) &&
+        !json_object_get(json, "additionalProperties"))
+        json_object_set_new(json, "additionalProperties", json_true());
+    if (named)
+        json_object_foreach (properties, key, member)
+            describe_default(member);
+    json_object_foreach (json, key, member)
+        suit_generators(member, named);
+    json_array_foreach (json, index, member)
+        suit_generators(member, named);
+}
+
 json_t *openapi_document(void)
 {
     json_t *document = parse_quoted(frame), *components = json_object_get(document, "components");
@@ -306,5 +387,7 @@ json_t *openapi_document(void)
     json_object_set_new(components, "responses",
                         json_pack("{s:o}", "Problem", problem_response(&schemas)));
     json_object_set_new(components, "schemas", schemas_finish(&schemas));
+    suit_generators(json_object_get(document, "paths"), false);
+    suit_generators(json_object_get(components, "schemas"), true);
     return document;
 }

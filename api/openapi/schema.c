@@ -64,12 +64,17 @@ static void add_property(json_t *object, const char *name, json_t *schema)
     json_object_set_new(json_object_get(object, "properties"), name, schema);
 }
 
+static bool is_required(const Field *field)
+{
+    return field->flags & REQUIRED && !field->initial;
+}
+
 static void add_fields(Schemas *schemas, json_t *object, const Type *type, Direction direction)
 {
     for (uint32_t i = 0; type && i < type->count; i++) {
         const Field *field = &type->fields[i];
         add_property(object, field->name, schema_of_field(schemas, field, direction));
-        if (direction != SCHEMA_SENT || !(field->flags & REQUIRED) || field->initial)
+        if (direction != SCHEMA_SENT || !is_required(field))
             continue;
         if (!json_object_get(object, "required"))
             json_object_set_new(object, "required", json_array());
@@ -83,11 +88,20 @@ static json_t *struct_schema(Schemas *schemas, const Type *type, Direction direc
     add_fields(schemas, object, type, direction);
     if (!type || !type->tuple)
         return object;
-    json_t *items = json_array();
-    for (uint32_t i = 0; i < type->count; i++)
-        json_array_append_new(items, schema_of_field(schemas, &type->fields[i], direction));
-    return either(json_pack("{s:s,s:o,s:b}", "type", "array", "prefixItems", items, "items", false),
-                  object);
+    /* A tuple may stop after its last required field. Each length is a choice of its own, since
+     * type generators take every one of `prefixItems` to be required. */
+    uint32_t least = type->count;
+    while (least > 1 && !is_required(&type->fields[least - 1]))
+        least--;
+    json_t *items = json_array(), *choices = json_array();
+    for (uint32_t length = 1; length <= type->count; length++) {
+        json_array_append_new(items, schema_of_field(schemas, &type->fields[length - 1], direction));
+        if (length >= least)
+            json_array_append_new(choices, json_pack("{s:s,s:o,s:b,s:i}", "type", "array", "prefixItems", json_deep_copy(items), "items", false, "minItems", (int)length));
+    }
+    json_decref(items);
+    json_array_append_new(choices, object);
+    return json_pack("{s:o}", "anyOf", choices);
 }
 
 json_t *schema_of_type(Schemas *schemas, const Type *type, Direction direction)

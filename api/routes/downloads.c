@@ -82,8 +82,7 @@ static ssize_t read_transfer(void *context, uint64_t position, char *buffer, siz
 
 static void begin_answer(Transfer *transfer)
 {
-    struct MHD_Response *response = MHD_create_response_from_callback(
-        MHD_SIZE_UNKNOWN, BLOCK_BYTES, read_transfer, transfer, NULL);
+    struct MHD_Response *response = response_of_stream(transfer->request, BLOCK_BYTES, read_transfer, transfer);
     MHD_add_response_header(response, "Content-Type",
                             transfer->kind == DOWNLOAD_LOG ? LOG_TYPE : JSON_TYPE);
     if (transfer->gzip)
@@ -138,7 +137,7 @@ static bool answer_unchanged(Request *request, const Summary *summary, DownloadK
 {
     if (!client_has(request, digest_of(summary, kind)))
         return false;
-    struct MHD_Response *response = response_of(request->api, NULL, NULL);
+    struct MHD_Response *response = response_without_length();
     add_moment(response, summary, kind, wants_gzip(request));
     respond_with(request, 304, response);
     return true;

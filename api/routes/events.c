@@ -1,5 +1,6 @@
 #include "api/routes/events.h"
 #include "api/access/credentials.h"
+#include "api/access/ticket.h"
 #include "api/http/gzip.h"
 #include "api/http/respond.h"
 #include "api/routes/known.h"
@@ -213,18 +214,32 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 static void start_stream(Follower *follower)
 {
     struct MHD_Response *response =
-        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 512, read_stream, follower, NULL);
+        response_of_stream(follower->request, 512, read_stream, follower);
     MHD_add_response_header(response, "Content-Type", EVENT_STREAM_TYPE);
     MHD_add_response_header(response, "X-Accel-Buffering", "no");
     follower->streaming = true;
     respond_with(follower->request, 200, response);
 }
 
-/* A comment keeps proxies, and the client, from giving up on a quiet stream. */
+/* Whether the world has passed the follower's `until`, and the follower has had all before it. */
+static bool is_finished(const Follower *follower)
+{
+    const Summary *summary = &follower->request->handle->summary;
+    const Scan *scan = &follower->scan;
+    return scan->query.ended ||
+           (scan->query.after == summary->cursor && summary->t > scan->query.until);
+}
+
+/* Each write ends with an id, from which an EventSource resumes even if it has had no event. On a
+ * quiet stream that id is the heartbeat. Only a 204 stops an EventSource from reconnecting. */
 static void flush_stream(Follower *follower)
 {
-    if (!follower->scan.text.size && !follower->ended)
-        put_bytes(&follower->scan.text, ":\n\n", 3);
+    if (!follower->streaming && !follower->scan.text.size && is_finished(follower)) {
+        reply_begin(&follower->request->reply, 204);
+        respond(follower->request, &follower->request->reply);
+        return;
+    }
+    put_stream_id(&follower->scan.text, follower->request, follower->scan.query.after);
     follower->deadline = follower->request->api->now + HEARTBEAT_SECONDS;
     if (follower->streaming)
         request_resume(follower->request);
@@ -323,9 +338,7 @@ static void follow(Follower *follower)
         return;
     }
     bool had_all = read_memory(follower);
-    bool over = scan->query.ended ||
-                (scan->query.after == summary->cursor && summary->t > scan->query.until);
-    follower->ended = over || request->abandoned;
+    follower->ended = is_finished(follower) || request->abandoned;
     bool due = follower->ended || (scan->stream && scan->count);
     if (!had_all && !due)
         start_replay(follower);
@@ -349,7 +362,9 @@ static bool read_query(Request *request, bool stream, EventsQuery *query, Symbol
     const char *last = stream ? request_header(request, "Last-Event-ID") : NULL;
     if (args && last && *last) {
         json_object_del(args, "after");
-        query_add(args, &events_query_type, "after", last, errors);
+        char *cursor = strndup(last, strcspn(last, ":")); /* A ticket may follow. */
+        query_add(args, &events_query_type, "after", cursor, errors);
+        free(cursor);
     }
     bool read =
         !errors->total && read_without_world(&events_query_type, args, query, symbols, errors);

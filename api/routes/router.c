@@ -1,6 +1,7 @@
 #include "api/routes/router.h"
 #include "api/access/credentials.h"
 #include "api/access/guard.h"
+#include "api/access/ticket.h"
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
 #include "api/routes/moment.h"
@@ -102,11 +103,12 @@ static void set_route(Request *request, const Route *route)
 {
     static const char *const plain_keys[] = {"uid", NULL}, *const dated_keys[] = {"uid", "at",
                                                                                   NULL};
+    static const char *const ticketed_keys[] = {"uid", "ticket", NULL};
     request->route = route;
     request->body_limit = route && route->body_limit ? route->body_limit : DEFAULT_BODY_LIMIT;
     request->essential = route && route->public;
     request->pattern = route && route->view ? route->path : NULL;
-    request->router_keys = route && route->dated ? dated_keys : plain_keys;
+    request->router_keys = route && route->dated ? dated_keys : route && route->ticketed ? ticketed_keys : plain_keys;
 }
 
 /* Whether the request's credentials open its world, its route and the method that it names. */
@@ -139,9 +141,10 @@ bool route_request(Request *request)
     split_path(request);
     set_route(request, find_route(request));
     bool public = request->route && request->route->public;
-    const char *token = public ? NULL : guard_world_token(guard, &caller);
-    if (!guard_admits(guard, &caller, !public && !token, &request->reply) ||
-        (token && !credentials_verify(request, token)))
+    const char *ticket = request->route && request->route->ticketed ? ticket_of(request) : NULL;
+    const char *token = public || ticket ? NULL : guard_world_token(guard, &caller);
+    if (!guard_admits(guard, &caller, !public && !token && !ticket, &request->reply) ||
+        (token && !credentials_verify(request, token)) || (ticket && !ticket_verify(request, ticket)))
         return false;
     if (strstr(request->target, "%00"))
         return problem(&request->reply, 400, "the URL holds a NUL byte");

@@ -12,6 +12,7 @@
 #include "api/routes/worlds.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
+#include <string.h>
 
 static const Route own_routes[] = {
     {"GET", "/v1/worlds", SCOPE_SERVER, serve_world_list, "listWorlds",
@@ -42,7 +43,10 @@ static const Route own_routes[] = {
      "The events above a cursor: a page, a long-poll or, with `Accept: text/event-stream`, a "
      "stream.",
      .own_query = true, .query = &events_query_type, .gives = "Events", .media = EVENT_STREAM_TYPE,
-     .open = TO_ALL},
+     .open = TO_ALL, .ticketed = true},
+    {"GET", "/ticket", SCOPE_WORLD, serve_ticket, "getTicket",
+     "A short-lived ticket, with which an EventSource reads this world's events as the caller.",
+     .own_query = true, .query = &ticket_query_type, .gives = "Ticket", .open = TO_ALL},
     {"GET", "/state", SCOPE_WORLD, serve_state, "getState", "The whole state.", .cached = true,
      .dated = true, .open = TO_VIEWERS},
     {"GET", "/save", SCOPE_WORLD, serve_save, "getSave",
@@ -90,10 +94,14 @@ static const Route own_routes[] = {
      .media = METRICS_TYPE},
 };
 
-static const char *keep_text(Routes *routes, const char *prefix, const char *text)
+/* Returns `prefix`, then `text` without the characters in `dropped`. The routes own the result. */
+static const char *keep_text(Routes *routes, const char *prefix, const char *text, const char *dropped)
 {
     Writer joined = {0};
-    put_format(&joined, "%s%s", prefix, text);
+    put_format(&joined, "%s", prefix);
+    for (; *text; text++)
+        if (!strchr(dropped, *text))
+            put_bytes(&joined, text, 1);
     writer_text(&joined);
     vec_push(&routes->texts, joined.at);
     return joined.at;
@@ -107,10 +115,10 @@ Routes *routes_new(void)
     for (int number = 0; number < MODULE_COUNT; number++) {
         for (const View *view = module_at(number)->views; view && view->path; view++) {
             Route route = {"GET",
-                           keep_text(routes, "/", view->path),
+                           keep_text(routes, "/", view->path, ""),
                            SCOPE_WORLD,
                            serve_view,
-                           keep_text(routes, "view.", view->path),
+                           keep_text(routes, "view.", view->path, "{}"),
                            view->doc,
                            .open = view->access.open,
                            .own_query = true,

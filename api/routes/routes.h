@@ -26,6 +26,7 @@ typedef struct Route {
     bool keyed;        /* It honours Idempotency-Key. */
     bool cached;       /* It has an ETag. */
     bool dated;        /* It takes `at`. */
+    bool ticketed; /* It takes `ticket` in place of a token. */
     bool fresh;        /* In a cluster, any node serves it, once that has caught up. */
     bool by_name;      /* In a cluster, the node need not be able to serve the world. */
     const Type *query; /* Where one table describes it. */

@@ -1,5 +1,6 @@
 #include "api/routes/tokens.h"
 #include "api/access/credentials.h"
+#include "api/access/ticket.h"
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
 #include "api/routes/events.h"
@@ -179,6 +180,38 @@ void serve_token_revocation(Request *request)
     Errand *errand = begin_errand(request, ORDER_TOKEN);
     errand->pending.order.token.id = strrchr(request->within, '/') + 1;
     ask(errand, revoked);
+}
+
+/* The caller's own */
+
+typedef struct {
+    int32_t seconds;
+} TicketQuery;
+
+static const Field ticket_fields[] = {
+    {FIELD("seconds", TicketQuery, seconds, KIND_INT), .initial = "300", .min = 1,
+     .max = TICKET_SECONDS_LIMIT, .doc = "For how long the ticket can open a stream."},
+};
+const Type ticket_query_type = {TYPE(TicketQuery, ticket_fields)};
+
+void serve_ticket(Request *request)
+{
+    TicketQuery query = {0};
+    Errors errors = {0};
+    json_t *args = request_arguments(request, &ticket_query_type, &errors);
+    bool read = args && read_without_world(&ticket_query_type, args, &query, NULL, &errors);
+    json_decref(args);
+    if (!read) {
+        respond_errors(request, &errors);
+        return;
+    }
+    Ticket ticket = ticket_issue(request, query.seconds);
+    Writer *out = reply_begin(&request->reply, 200);
+    put_object(out);
+    put_text(put_key(out, "ticket"), ticket.text);
+    put_int(put_key(out, "expires"), ticket.expires);
+    put_object_end(out);
+    respond(request, &request->reply);
 }
 
 void serve_caller(Request *request)

@@ -1,5 +1,6 @@
 #include "server/cli/command.h"
 #include "core/base/memory.h"
+#include "server/process/signals.h"
 #include <ctype.h>
 #include <getopt.h>
 #include <stdarg.h>
@@ -218,6 +219,7 @@ static int parse_and_run(Arguments *arguments, const struct option *table, int a
 
 int command_main(const Command *command, int argc, char **argv)
 {
+    signals_reset();
     Arguments arguments = {.command = command};
     struct option *table = getopt_table(command);
     int status = parse_and_run(&arguments, table, argc, argv);

@@ -8,14 +8,13 @@
 #include "server/files/bundle.h"
 #include "server/process/listener.h"
 #include "server/process/log.h"
+#include "server/process/signals.h"
 #include "server/runner/host.h"
 #include <ctype.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18 };
@@ -219,20 +218,6 @@ static unsigned connections_possible(void)
     return (unsigned)(limit.rlim_cur / 4 * 3);
 }
 
-/* Before any thread starts, so that all of them leave these signals to the descriptor. A file that
- * outgrows its limit is a failed commit like any other. */
-static int catch_stop_signals(void)
-{
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGTERM);
-    sigaddset(&stops, SIGINT);
-    sigprocmask(SIG_BLOCK, &stops, NULL);
-    return signalfd(-1, &stops, SFD_CLOEXEC);
-}
-
 static void announce(Host *host, const char *url)
 {
     printf("%s\n", url);
@@ -269,14 +254,15 @@ static bool serve_worlds(Host *host, ApiOptions *api_options, const char *url, i
     return api;
 }
 
-static bool serve(const Arguments *arguments, const Settings *settings)
+static int serve(const Arguments *arguments, const Settings *settings)
 {
     Listening listening;
-    if (!listen_at(option_text(arguments, "listen"), settings->guard.token, &listening))
-        return false;
+    int status = listen_at(option_text(arguments, "listen"), settings->guard.token, &listening);
+    if (status != STATUS_OK)
+        return status;
     ApiOptions api_options = {listening.socket, &settings->guard, (unsigned)settings->idle_seconds,
                               connections_possible()};
-    int stop = catch_stop_signals();
+    int stop = signals_catch_stop();
     Host *host =
         host_new(option_text(arguments, "data"), (size_t)(settings->event_mebibytes * (1 << 20)));
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
@@ -292,17 +278,17 @@ static bool serve(const Arguments *arguments, const Settings *settings)
     close(stop);
     if (served)
         log_event(LOG_INFO, "stopped", NULL, "stopped");
-    return served;
+    return served ? STATUS_OK : STATUS_USAGE;
 }
 
 static int run(const Arguments *arguments)
 {
     Settings settings = {0};
-    bool served = read_settings(arguments, &settings) && serve(arguments, &settings);
+    int status = read_settings(arguments, &settings) ? serve(arguments, &settings) : STATUS_USAGE;
     EACH (char *, origin, settings.guard.origins)
         free(*origin);
     vec_free(&settings.guard.origins);
-    return served ? STATUS_OK : STATUS_USAGE;
+    return status;
 }
 
 const Command serve_command = {

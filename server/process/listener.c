@@ -8,24 +8,21 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct addrinfo *resolve(const char *address)
+static int resolve(const char *address, struct addrinfo **found)
 {
     const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : "";
     if (colon == address || !*port || port[strspn(port, "0123456789")] ||
         strtoul(port, NULL, 10) > 65535) {
-        complain(STATUS_USAGE, "--listen takes HOST:PORT, such as 127.0.0.1:8080, not \"%s\"",
+        return complain(STATUS_USAGE, "--listen takes HOST:PORT, such as 127.0.0.1:8080, not \"%s\"",
                  address);
-        return NULL;
     }
     size_t brackets = *address == '[' && colon[-1] == ']';
     char *host = strndup(address + brackets, (size_t)(colon - address) - 2 * brackets);
-    struct addrinfo wanted = {.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM},
-                    *found = NULL;
-    int error = getaddrinfo(host, port, &wanted, &found);
-    if (error)
-        complain(STATUS_USAGE, "cannot listen on %s: %s", address, gai_strerror(error));
+    struct addrinfo wanted = {.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    int error = getaddrinfo(host, port, &wanted, found);
     free(host);
-    return found;
+    return error ? complain(STATUS_FAILED, "cannot listen on %s: %s", address, gai_strerror(error))
+                 : STATUS_OK;
 }
 
 bool is_loopback(const struct sockaddr *address)
@@ -58,20 +55,21 @@ static bool bind_to(const struct addrinfo *address, Listening *listening)
     return true;
 }
 
-bool listen_at(const char *address, bool beyond_loopback, Listening *listening)
+int listen_at(const char *address, bool beyond_loopback, Listening *listening)
 {
-    struct addrinfo *found = resolve(address);
+    struct addrinfo *found = NULL;
+    int status = resolve(address, &found);
     if (!found)
-        return false;
-    bool bound = false;
+        return status;
     if (!beyond_loopback && !is_loopback(found->ai_addr))
-        complain(
+        status = complain(
             STATUS_USAGE,
             "listening on %s, beyond loopback, needs a token: set KITH_TOKEN or give --token-file",
             address);
-    else if (!(bound = bind_to(found, listening)))
-        complain(STATUS_USAGE, "cannot listen on %s: %s; --listen picks another address", address,
-                 strerror(errno));
+    else if (!bind_to(found, listening))
+        status = complain(errno == EACCES ? STATUS_USAGE : STATUS_FAILED,
+                          "cannot listen on %s: %s; --listen picks another address", address,
+                          strerror(errno));
     freeaddrinfo(found);
-    return bound;
+    return status;
 }

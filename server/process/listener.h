@@ -10,6 +10,7 @@ typedef struct {
 
 bool is_loopback(const struct sockaddr *address);
 
-/* From "HOST:PORT", where an IPv6 host is in brackets. False, having complained, if it cannot, or
- * if the address is beyond loopback and that is not allowed. */
-bool listen_at(const char *address, bool beyond_loopback, Listening *listening);
+/* Listens at "HOST:PORT", where an IPv6 host is in brackets. On failure it complains, and returns
+ * STATUS_USAGE for an address that can never work, or STATUS_FAILED for one that may work later:
+ * it is in use, its interface is not up, or its name does not resolve. */
+int listen_at(const char *address, bool beyond_loopback, Listening *listening);

@@ -36,17 +36,26 @@ export class Kith {
   }
 
   /**
-   * One request. A list or an object in the query is sent as JSON, and null is left out.
-   * @param {string} method @param {string} path
-   * @param {{query?: Query, body?: unknown, key?: string, signal?: AbortSignal}} [options]
-   * @returns {Promise<{body: any, cursor: number}>}
+   * A list or an object in the query is written as JSON, and null is left out.
+   * @param {string} path @param {Query} query
    */
-  async request(method, path, { query = {}, body, key, signal } = {}) {
+  url(path, query) {
     const url = new URL(this.base + path);
     for (const [name, value] of Object.entries(query)) {
       if (value === null || value === undefined) continue;
       url.searchParams.set(name, typeof value === "object" ? JSON.stringify(value) : String(value));
     }
+    return url;
+  }
+
+  /**
+   * One request.
+   * @param {string} method @param {string} path
+   * @param {{query?: Query, body?: unknown, key?: string, signal?: AbortSignal}} [options]
+   * @returns {Promise<{body: any, cursor: number}>}
+   */
+  async request(method, path, { query = {}, body, key, signal } = {}) {
+    const url = this.url(path, query);
     const headers = {
       ...(this.token && { Authorization: `Bearer ${this.token}` }),
       ...(key && { "Idempotency-Key": key }),
@@ -112,6 +121,15 @@ export class World {
   /** Game minutes a second; 0 pauses. @param {number} speed */
   async setSpeed(speed) {
     return (await this.kith.request("PUT", `${this.path}/clock`, { body: { speed } })).body;
+  }
+
+  /**
+   * A URL for `new EventSource(url)`. It holds a ticket, good for five minutes, and not the token.
+   * @param {{after?: number, type?: string, who?: string, since?: number, until?: number}} [filter]
+   */
+  async streamUrl(filter = {}) {
+    const { ticket } = (await this.view("ticket")).body;
+    return this.kith.url(`${this.path}/events`, { ...filter, ticket }).href;
   }
 
   /**

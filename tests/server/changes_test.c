@@ -73,8 +73,7 @@ END_TEST
 
 static void await_time_past(const Served *server, double t)
 {
-    while (number_at(fetch(server, W), "t") <= t)
-        nap(0.005);
+    AWAIT(number_at(fetch(server, W), "t") > t);
 }
 
 TEST(an_advance_cut_by_a_crash_is_finished_by_its_retry)
@@ -153,8 +152,7 @@ TEST(a_world_that_cannot_keep_up_says_so_and_still_answers)
 {
     Served *server = serve_town(100);
     expect(200, server, "PUT " W "/clock", "{'speed': 1e8}");
-    while (!at(fetch(server, W), "behind"))
-        nap(0.02);
+    AWAIT(at(fetch(server, W), "behind"));
     ck_assert_double_gt(metric(server, "kith_world_lag_seconds{world=\"w\"}"), 0);
     fetch(server, W "/people");
     json_t *paused = expect(200, server, "PUT " W "/clock", "{'speed': 0}");

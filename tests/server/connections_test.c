@@ -93,6 +93,46 @@ TEST(past_its_followers_the_server_says_503_and_recovers)
 }
 END_TEST
 
+TEST(at_the_connection_limit_a_freed_slot_is_used_at_once)
+{
+    enum { MOST = 256 * 3 / 4, WAITING = 3 };
+    write_inn();
+    Served *server = serve_after(allow_few_descriptors, PAUSED_W);
+    Client *clients[MOST + WAITING];
+    for (int i = 0; i < MOST + WAITING; i++) {
+        client_send(clients[i] = client_open(server), "GET /healthz", NULL);
+        if (i < MOST)
+            ck_assert_int_eq(client_receive(clients[i]).status, 200);
+    }
+    for (int i = 0; i < WAITING; i++) {
+        ck_assert(!client_ready(clients[MOST + i], 0.05));
+        client_close(clients[i]);
+        /* A loop that slept would wake only for its timer, every 10 seconds. */
+        ck_assert(client_ready(clients[MOST + i], 5));
+    }
+}
+END_TEST
+
+static void inherit_odd_signals(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    signal(SIGCHLD, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+}
+
+TEST(signals_that_the_parent_ignored_or_blocked_do_no_harm)
+{
+    write_inn();
+    Served *server = serve_after(inherit_odd_signals, PAUSED_W);
+    advance_by(server, 1);
+    expect(201, server, "POST " W "/snapshots", NULL);
+    ck_assert_ptr_nonnull(at(fetch(server, W "/save"), "state"));
+    server_stop(server);
+}
+END_TEST
+
 TEST(sigterm_answers_those_who_wait_and_leaves_nothing_to_replay)
 {
     enum { COUNT = 200 };
@@ -107,8 +147,7 @@ TEST(sigterm_answers_those_who_wait_and_leaves_nothing_to_replay)
                     NULL);
     await_metric(server, "kith_followers", COUNT);
     client_send(runner, "POST " W "/advance", "{'minutes': 5270400}");
-    while (metric(server, "kith_world_snapshot_seconds_count{world=\"w\"}") == 0)
-        nap(0.02);
+    AWAIT(metric(server, "kith_world_snapshot_seconds_count{world=\"w\"}") > 0);
     server_stop(server);
     for (int i = 0; i < COUNT; i++)
         ck_assert_int_eq(client_receive(clients[i]).status, 200);

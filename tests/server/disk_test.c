@@ -76,8 +76,7 @@ TEST(nothing_is_shown_before_it_is_on_disk_nor_ever_if_the_commit_fails)
     ck_assert(!client_ready(follower, 0));
 
     mend("full");
-    while (http(server, "POST " W "/inputs/remove", "{'id': 'ann'}").status == 507)
-        nap(0.05);
+    AWAIT(http(server, "POST " W "/inputs/remove", "{'id': 'ann'}").status != 507);
     assert_json(at(client_receive(follower).json, "events/0/who"), "['ann']");
     assert_near(number_at(fetch(server, W), "inputs"), 1);
     ck_assert_ptr_null(at(fetch(server, W), "failing"));

@@ -118,7 +118,7 @@ static json_t *streamed(Client *client, double last)
             continue;
         }
         done += (size_t)(end + 2 - start);
-        if (*start == ':')
+        if (strchr(start, '\n') == end) /* An id alone. */
             continue;
         const char *data = strstr(start, "\ndata: ") + 7;
         json_array_append_new(events, json_loadb(data, (size_t)(end - data), 0, NULL));
@@ -153,6 +153,25 @@ TEST(a_stream_ends_once_the_world_has_passed_until)
     remove_person(server, "bo");
     advance_by(server, 30);
     assert_contains(client_receive(client).body, "\"type\":\"gone\"");
+}
+END_TEST
+
+TEST(a_stream_opens_with_its_cursor_and_a_finished_one_answers_204)
+{
+    Served *server = serve_town(20);
+    double cursor = number_at(advance_by(server, 2000), "cursor");
+    Client *client = client_open(server);
+    client_send(client, "GET " W "/events" STREAM, NULL);
+    client_receive_head(client);
+    ck_assert_str_eq(client_chunk(client), text_of("id: %.0f\n\n", cursor));
+    server_stop(server);
+
+    server = serve("--event-memory 0");
+    const char *request = "GET " W "/events?after=0&until=1000" STREAM;
+    Response whole = http(server, request, NULL);
+    ck_assert_int_eq(whole.status, 200);
+    long last = strtol(strrchr(whole.body, ':') + 1, NULL, 10);
+    expect(204, server, text_of("%s\nLast-Event-ID: %ld", request, last), NULL);
 }
 END_TEST
 

@@ -129,7 +129,7 @@ TEST(every_view_is_the_same_from_memory_as_from_a_replay)
         if (!route->view)
             continue;
         Response response = http(server, url_of(route->view, id), NULL);
-        ck_assert_msg(response.json && response.status < 429, "%s gave %s", route->path,
+        ck_assert_msg(response.json && response.status == 200, "%s gave %s", route->path,
                       response.body);
         ck_assert_msg(!strcmp(response.body, json_string_value(json_array_get(before, compared++))),
                       "%s differs", route->path);
@@ -140,7 +140,7 @@ TEST(every_view_is_the_same_from_memory_as_from_a_replay)
     for (int pass = 0; pass < 3; pass++, nap(0.06))
         EACH (const Route, route, routes->all)
             if (route->view)
-                ck_assert_int_lt(http(server, url_of(route->view, id), NULL).status, 429);
+                expect(200, server, url_of(route->view, id), NULL);
     routes_free(routes);
 }
 END_TEST

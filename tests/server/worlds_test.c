@@ -79,7 +79,7 @@ TEST(two_servers_cannot_own_one_world)
 {
     Served *server = serve_inn();
     assert_contains(failure_of(2, SERVE), "w.db");
-    assert_contains(failure_of(2, "kith serve --data other --listen 127.0.0.1:%d", server->port),
+    assert_contains(failure_of(1, "kith serve --data other --listen 127.0.0.1:%d", server->port),
                     "cannot listen");
     ck_assert(!file_exists("other"));
 }
@@ -120,6 +120,8 @@ TEST(bad_usage_starts_nothing)
     assert_contains(failure_of(2, SERVE "--reset"), "--reset needs");
     assert_contains(failure_of(2, SERVE "--allow-origin example.org"), "not an origin");
     assert_contains(failure_of(2, SERVE "--token-file absent"), "absent");
+    /* An address that no interface has, as before the network is up. */
+    assert_contains(failure_of(1, "KITH_TOKEN=t timeout 60 kith serve --listen 192.0.2.1:0"), "cannot listen");
     assert_contains(failure_of(2, "kith serve --listen 8080"), "HOST:PORT");
     ck_assert(!file_exists("kith-data"));
 }

@@ -260,7 +260,7 @@ Response client_receive_head(Client *client)
 Response client_receive(Client *client)
 {
     Response response = client_receive_head(client);
-    if (!response.status || client->bodiless)
+    if (!response.status || response.status == 304 || client->bodiless)
         return response;
     const char *length = header_of(&response, "Content-Length");
     response.size = length ? strtoul(length, NULL, 10) : 0;
@@ -313,6 +313,12 @@ double metric(const Served *server, const char *sample)
 void nap(double seconds)
 {
     usleep((useconds_t)(seconds * 1e6));
+}
+
+void await_again(int tries, const char *condition)
+{
+    ck_assert_msg(tries < PATIENCE_SECONDS * 50, "waited in vain for %s", condition);
+    nap(0.02);
 }
 
 void await_metric(const Served *server, const char *sample, double value)

@@ -53,7 +53,7 @@ export function anyInput(app) {
   /** @type {() => unknown} */ let gather = () => ({});
 
   function build() {
-    const { summary, requestBody } = operations.get(method.value);
+    const { summary, requestBody, "x-self": self } = operations.get(method.value);
     const schema = requestBody?.content["application/json"].schema ?? { properties: {} };
     answer.value = "";
     if (!schema.properties) {
@@ -65,7 +65,7 @@ export function anyInput(app) {
     const all = Object.entries(schema.properties).map(([name, one]) => ({
       name,
       one,
-      control: controlFor(one, schema.required?.includes(name)),
+      control: controlFor(one, name === self || schema.required?.includes(name)),
     }));
     gather = () =>
       Object.fromEntries(

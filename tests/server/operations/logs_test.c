@@ -46,8 +46,7 @@ TEST(a_fault_of_the_disk_and_its_end_are_both_logged)
     assert_near(
         number_at(fetch(server, "/v1/worlds/w/looks/eval?person=ann&expr=has:egg"), "result"), 1);
     limit_file_size(server, RLIM_INFINITY);
-    while (http(server, give, egg).status == 503)
-        nap(0.05);
+    AWAIT(http(server, give, egg).status != 503);
     assert_near(number_at(fetch(server, "/v1/worlds/w"), "inputs"), 2);
     server_stop(server);
     ck_assert_str_eq(output_of("jq -r 'select(.world) | .event' server.err"),

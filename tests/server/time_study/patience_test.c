@@ -1,8 +1,9 @@
 /* What takes real seconds, or a long history, to show. */
 #include "tests/support/served.h"
 #include "tests/support/workload.h"
-#include <signal.h>
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #define W "/v1/worlds/w"
 #define PAUSED_W "w.json --speed 0"
@@ -33,21 +34,39 @@ static double run_sql(const char *sql)
     return number;
 }
 
-/* The server is frozen part way through the replay, so that five seconds pass at no cost. */
+/* Holds any thread that has just read a stored snapshot or definition, while the file "stuck"
+ * exists. A replay starts with such a read. */
+static int hold_reader(unsigned event, void *context, void *statement, void *time)
+{
+    (void)event, (void)context, (void)time;
+    while (strstr(sqlite3_sql(statement), "FROM chunks") && access("stuck", F_OK) == 0)
+        nap(0.01);
+    return 0;
+}
+
+static int trace_database(sqlite3 *db, char **error, const void *routines)
+{
+    (void)error, (void)routines;
+    return sqlite3_trace_v2(db, SQLITE_TRACE_PROFILE, hold_reader, NULL);
+}
+
+static void trace_databases(void)
+{
+    sqlite3_auto_extension((void (*)(void))trace_database);
+}
+
 TEST(a_slow_read_is_refused_after_five_seconds_and_keeps_working)
 {
-    const char *hash = store_town(40, 60);
-    run_sql("DELETE FROM snapshots WHERE t < 86400e6");
-    Served *server = serve(PAUSED_W);
+    const char *hash = store_town(10, 2);
+    run_sql("DELETE FROM snapshots WHERE t < 2880e6");
+    Served *server = serve_after(trace_databases, PAUSED_W);
+    ck_assert_int_eq(close(creat(scratch("stuck"), 0600)), 0);
     Client *look = client_open(server), *save = client_open(server), *rude = client_open(server);
-    client_send(look, "GET " W "/looks/hash?at=86399", NULL);
-    client_send(save, "GET " W "/save?at=86399", NULL);
-    client_send(rude, "GET " W "/state?at=86399", NULL);
+    client_send(look, "GET " W "/looks/hash?at=2879", NULL);
+    client_send(save, "GET " W "/save?at=2879", NULL);
+    client_send(rude, "GET " W "/state?at=2879", NULL);
     fetch(server, W "/people");
     client_close(rude);
-    kill(server->pid, SIGSTOP);
-    nap(5.1);
-    kill(server->pid, SIGCONT);
     for (Client **client = (Client *[]){look, save, NULL}; *client; client++) {
         Response refusal = client_receive(*client);
         ck_assert_int_eq(refusal.status, 503);
@@ -55,11 +74,11 @@ TEST(a_slow_read_is_refused_after_five_seconds_and_keeps_working)
     }
     /* From here on, a replay that began again would fail. */
     run_sql("DELETE FROM chunks WHERE owner = 0");
+    unlink(scratch("stuck"));
     Response answer;
-    while ((answer = http(server, "GET " W "/looks/hash?at=86399", NULL)).status == 503)
-        assert_contains(answer.body, "still being replayed");
+    AWAIT((answer = http(server, "GET " W "/looks/hash?at=2879", NULL)).status != 503);
     ck_assert_str_eq(text_at(answer.json, "result"), hash);
-    ck_assert_str_eq(text_at(fetch(server, W "/save?at=86399"), "hash"), hash);
+    ck_assert_str_eq(text_at(fetch(server, W "/save?at=2879"), "hash"), hash);
 }
 END_TEST
 

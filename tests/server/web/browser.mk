@@ -12,7 +12,7 @@ deps-node:
 	@command -v node >/dev/null && command -v npm >/dev/null || { $(call install_packages,nodejs npm); }
 
 $(WEB_MODULES): $(WEB_TOOLS)/package.json $(WEB_TOOLS)/package-lock.json | deps-node
-	cd $(WEB_TOOLS) && npm ci --include=dev --no-audit --no-fund
+	cd $(WEB_TOOLS) && npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-update-notifier
 
 # One after the other, since two installs cannot run at once.
 deps-browser: deps-node
