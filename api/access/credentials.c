@@ -21,7 +21,7 @@ static RateLimit *rate_limit_of(WorldHandle *handle, const Credentials *credenti
     return rate_limit_find(handle->rate_limits, credentials->key.id);
 }
 
-/* The same whatever is wrong with it, so that it tells nothing of which worlds there are. */
+/* Every bad token gets the same refusal, so that it does not reveal which worlds exist. */
 static bool refuse_token(Request *request)
 {
     return problem(&request->reply, 401, "this token is unknown, or has been revoked");
@@ -104,20 +104,20 @@ void credentials_charge(const Request *request, size_t count)
                           (double)count / rate_of(request->credentials), request->api->now);
 }
 
-bool credentials_take_seat(Request *request)
+bool credentials_add_follower(Request *request)
 {
     if (!request->credentials)
         return true;
     RateLimit *rate_limit = rate_limit_of(request->handle, request->credentials);
-    if (rate_limit->seats >= rate_of(request->credentials))
+    if (rate_limit->followers >= rate_of(request->credentials))
         return problem(&request->reply, 429, "this token may have %d long-polls and streams open",
                        rate_of(request->credentials));
-    rate_limit->seats++;
+    rate_limit->followers++;
     return true;
 }
 
-void credentials_leave_seat(const Request *request)
+void credentials_remove_follower(const Request *request)
 {
     if (request->credentials)
-        rate_limit_of(request->handle, request->credentials)->seats--;
+        rate_limit_of(request->handle, request->credentials)->followers--;
 }

@@ -25,18 +25,18 @@ bool credentials_spend(Request *request);
 
 void credentials_free(Credentials *credentials);
 
-/* Whether its token is still one of its handle's. */
+/* Whether the request's token has not been revoked. */
 bool credentials_is_in_force(Request *request);
-/* `refusal` gets the 403 if this is not open to the request. `what` names it. */
+/* Whether the caller's role is in `open`. If not, `refusal` gets a 403 that names `what`. */
 bool credentials_opens(const Request *request, unsigned open, const char *what, Reply *refusal);
 
 /* "admin", "viewer" or "player". */
 const char *role_of(const Request *request);
-/* The id of the person whom the request plays, which lasts as long as it does. Else NULL. */
+/* The id of the caller's person, or NULL unless it is a player. It lasts as long as the request. */
 const char *player_of(const Request *request);
 
-/* Counts so many more requests against its rate. It may go into debt. */
+/* Counts `count` more requests against the token's rate, even if that takes it over. */
 void credentials_charge(const Request *request, size_t count);
-/* A long-poll or a stream begins, and ends. */
-bool credentials_take_seat(Request *request);
-void credentials_leave_seat(const Request *request);
+/* Count a long-poll or a stream against the token's limit, from its start to its end. */
+bool credentials_add_follower(Request *request);
+void credentials_remove_follower(const Request *request);

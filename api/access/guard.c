@@ -48,7 +48,7 @@ static bool is_token(const char *given, const char *token)
     return difference == 0;
 }
 
-/* "" if they bear none. */
+/* Returns "" if the request has no bearer token. */
 static const char *bearer_of(const Caller *caller)
 {
     if (!caller->authorization || strncasecmp(caller->authorization, "Bearer ", 7) != 0)

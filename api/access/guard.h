@@ -6,7 +6,7 @@
 
 typedef struct Guard {
     const char *token;   /* NULL for none. */
-    VEC(char *) origins; /* Those allowed. "*" is any. */
+    VEC(char *) origins; /* The allowed origins. "*" is any. */
 } Guard;
 
 /* A request's headers. NULL where absent. */
@@ -16,7 +16,7 @@ typedef struct {
 
 /* Whether CORS is on for this origin. */
 bool guard_lists(const Guard *guard, const char *origin);
-/* What they bear, if it is meant as a world's token and is not the server's. Else NULL. */
+/* The bearer token, if it looks like a world's token and is not the server's. Otherwise NULL. */
 const char *guard_world_token(const Guard *guard, const Caller *caller);
-/* False, with a 401 or 403, if the caller is refused. `needs_token` is for the server's own. */
+/* False, with a 401 or 403, if refused. With `needs_token`, the server's token is required. */
 bool guard_admits(const Guard *guard, const Caller *caller, bool needs_token, Reply *refusal);

@@ -40,7 +40,7 @@ void rate_limits_tidy(RateLimits *rate_limits, double now)
 {
     uint32_t kept = 0;
     EACH (RateLimit *, rate_limit, rate_limits->all) {
-        if ((*rate_limit)->seats || (*rate_limit)->booked_until > now) {
+        if ((*rate_limit)->followers || (*rate_limit)->booked_until > now) {
             rate_limits->all.at[kept++] = *rate_limit;
         } else {
             index_remove(&rate_limits->by_key, (*rate_limit)->key);

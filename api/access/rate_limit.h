@@ -7,7 +7,7 @@
 typedef struct {
     uint64_t key;
     double booked_until;
-    int seats; /* Its long-polls and streams. */
+    int followers; /* The token's open long-polls and streams. */
 } RateLimit;
 
 typedef struct RateLimits {
@@ -16,12 +16,12 @@ typedef struct RateLimits {
 } RateLimits;
 
 RateLimits *rate_limits_new(void);
-/* Makes one if there is none. It lasts until the next tidy. */
+/* A token's rate limit, made on first use. The pointer is good until the next tidy. */
 RateLimit *rate_limit_find(RateLimits *rate_limits, const char *id);
 /* False, with nothing booked, if there is no room for a request. */
 bool rate_limit_spend(RateLimit *rate_limit, int rate, double now);
 void rate_limit_charge(RateLimit *rate_limit, double seconds, double now);
 
-/* Drops those that are as good as new. */
+/* Drops the rate limits of idle tokens. */
 void rate_limits_tidy(RateLimits *rate_limits, double now);
 void rate_limits_free(RateLimits *rate_limits);

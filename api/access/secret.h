@@ -17,7 +17,7 @@ typedef struct {
 
 /* False if the system has no randomness to give. */
 bool token_mint(const char *world, TokenText *token);
-/* Whether it is meant as a world's token, well formed or not. */
+/* Whether the text begins like a world's token. It may still be malformed. */
 bool token_is_claimed(const char *text);
 /* False if it is malformed. */
 bool token_key(const char *text, TokenKey *key);

@@ -19,9 +19,9 @@ static const char *signing_key(const Request *request)
     return request->credentials ? credentials_stored_hash(request->credentials) : token ? token : "";
 }
 
-static Ticket sign(const Request *request, const char *key, int64_t expires)
+static StreamTicket sign(const Request *request, const char *key, int64_t expires)
 {
-    Ticket ticket = {.expires = expires};
+    StreamTicket ticket = {.expires = expires};
     int size = snprintf(ticket.text, sizeof ticket.text, "%s.%" PRId64 ".",
                         request->credentials ? request->credentials->key.id : ADMIN_ID, expires);
     struct hmac_sha256_ctx hmac;
@@ -34,7 +34,7 @@ static Ticket sign(const Request *request, const char *key, int64_t expires)
     return ticket;
 }
 
-Ticket ticket_issue(const Request *request, int seconds)
+StreamTicket ticket_issue(const Request *request, int seconds)
 {
     return sign(request, signing_key(request), time(NULL) + seconds);
 }
@@ -72,7 +72,7 @@ bool ticket_verify(Request *request, const char *ticket)
     const char *key = signing_key(request);
     if (!key)
         return refuse_ticket(request);
-    Ticket right = sign(request, key, expires);
+    StreamTicket right = sign(request, key, expires);
     if (strlen(ticket) != strlen(right.text) || !memeql_sec(ticket, right.text, strlen(ticket)))
         return refuse_ticket(request);
     return !request->credentials || credentials_spend(request);

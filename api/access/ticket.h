@@ -12,10 +12,10 @@ enum { TICKET_SECONDS_LIMIT = 3600 };
 typedef struct {
     char text[112];
     int64_t expires; /* In seconds since 1970. */
-} Ticket;
+} StreamTicket;
 
 /* A ticket for the request's caller and world. */
-Ticket ticket_issue(const Request *request, int seconds);
+StreamTicket ticket_issue(const Request *request, int seconds);
 
 /* The ticket to check the request by, or NULL if its URL has none. An EventSource reconnects to the
  * same URL, so a stream hands out newer tickets in its ids, and the one in Last-Event-ID wins. */

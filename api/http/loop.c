@@ -25,32 +25,32 @@ typedef struct {
     Api *api;
     void (*work)(void *context), (*then)(void *context);
     void *context;
-} Errand;
+} Job;
 
-static void finish_errand(Task *task)
+static void finish_job(Task *task)
 {
-    Errand *errand = HOLDER(task, Errand, task);
-    errand->api->errands--;
-    if (errand->then)
-        errand->then(errand->context);
-    free(errand);
+    Job *job = HOLDER(task, Job, task);
+    job->api->jobs_out--;
+    if (job->then)
+        job->then(job->context);
+    free(job);
 }
 
-static void run_errand(Task *task)
+static void run_job(Task *task)
 {
-    Errand *errand = HOLDER(task, Errand, task);
-    errand->work(errand->context);
-    task->run = finish_errand;
-    mailbox_post(errand->api->mailbox, task);
+    Job *job = HOLDER(task, Job, task);
+    job->work(job->context);
+    task->run = finish_job;
+    mailbox_post(job->api->mailbox, task);
 }
 
 void api_offload(Api *api, PoolKind pool, void (*work)(void *context), void (*then)(void *context),
                  void *context)
 {
-    Errand *errand = mem_new(sizeof *errand);
-    *errand = (Errand){{.run = run_errand}, api, work, then, context};
-    api->errands++;
-    pool_post(api->pools[pool], &errand->task);
+    Job *job = mem_new(sizeof *job);
+    *job = (Job){{.run = run_job}, api, work, then, context};
+    api->jobs_out++;
+    pool_post(api->pools[pool], &job->task);
 }
 
 bool api_has_room(Api *api, PoolKind pool, Reply *refusal)
@@ -171,7 +171,7 @@ static bool turn(Api *api, int stop, double until)
 }
 
 /* The library aborts if it is stopped with a connection suspended. Once the server is stopping
- * nobody parks, so a connection is suspended only while an errand is out for it. */
+ * nobody parks, so a connection is suspended only while a job is out for it. */
 static void drain(Api *api)
 {
     api->stopping = true;
@@ -179,7 +179,7 @@ static void drain(Api *api)
     host_halt(api->host);
     requests_abandon(api);
     double cut_off = api_clock() + GRACE_SECONDS;
-    while (api->errands || api->turn_again || (api->requests && api->now < cut_off)) {
+    while (api->jobs_out || api->turn_again || (api->requests && api->now < cut_off)) {
         turn(api, -1, api->now + SWEEP_SECONDS);
         if (api->now >= cut_off)
             requests_disconnect(api);

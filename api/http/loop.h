@@ -22,7 +22,7 @@ struct MHD_Response;
 struct Request;
 struct WorldHandle;
 
-/* All are called on the loop's thread, but `handle_freed`, which the last holder calls. */
+/* All are called on the loop's thread, except `handle_freed`, which the last holder calls. */
 typedef struct {
     /* A request's head has arrived. Sets its body limit. Returns false, with a problem in the
      * request's reply, to refuse it. */
@@ -58,18 +58,18 @@ struct Api {
     struct Routes *routes;
     struct Pages *pages;
     VEC(struct WorldHandle *) handles; /* By name. */
-    VEC(struct WorldHandle *) asked;   /* Those given orders in this turn. */
+    VEC(struct WorldHandle *) asked;   /* The worlds that were given orders in this turn. */
     VEC(struct Study *) studies;
-    struct Request *requests; /* All that are in hand. */
+    struct Request *requests; /* Every request in progress. */
 
     double now;           /* As of this turn of the loop. */
-    double next_deadline; /* No request's is earlier. */
+    double next_deadline; /* No request's deadline is earlier. */
     double next_tidy;
     bool turn_again; /* The library has more to do, so the next turn must not sleep. */
     bool stopping;
-    size_t errands; /* Jobs and orders that have yet to come back. */
+    size_t jobs_out; /* Jobs and orders that have yet to come back. */
 
-    size_t held_bytes; /* In bodies, coming and going. */
+    size_t held_bytes; /* In the bodies of requests and answers. */
     size_t followers, downloads;
     int64_t answers[STATUS_LIMIT];
     int64_t renders, cache_hits;
@@ -88,5 +88,5 @@ double api_clock(void);
 /* Calls `work` on a pool's thread, and afterwards `then`, if set, on the loop's. */
 void api_offload(Api *api, PoolKind pool, void (*work)(void *context), void (*then)(void *context),
                  void *context);
-/* Asked before new work is taken on. False, with a 503, if the pool's queue is full. */
+/* Call before taking on new work. Returns false, with a 503, if the pool's queue is full. */
 bool api_has_room(Api *api, PoolKind pool, Reply *refusal);

@@ -24,7 +24,7 @@ static bool codec_takes(const Codec *codec, const json_t *json)
     return json_is_boolean(json) ? strstr(schema, "\"boolean\"") != NULL : !json_is_null(json);
 }
 
-/* NULL where it is to be taken as text. */
+/* Returns NULL if the value should stay text. */
 static json_t *typed_value(const Field *field, const char *text)
 {
     switch (field->kind) {
@@ -54,7 +54,7 @@ static json_t *typed_value(const Field *field, const char *text)
     return json;
 }
 
-/* Whether `key=` is as good as no argument. A bare flag is true, and a value may be empty text. */
+/* Whether `key=` counts as absent. It does not for a flag, or where empty text is a value. */
 static bool is_left_blank(const Field *field)
 {
     return field->kind != KIND_BOOL && field->kind != KIND_VALUE &&

@@ -5,11 +5,11 @@
 #include "core/base/symbol.h"
 #include "core/schema/type.h"
 
-/* Adds one argument for a struct of `type`, which may be NULL. What does not look like its field's
- * kind is added as text, for the reader to refuse in its usual words. */
+/* Adds one argument for a struct of `type`, which may be NULL. A value that does not fit its field
+ * is added as text, so that read_struct refuses it with its usual message. */
 bool query_add(json_t *args, const Type *type, const char *key, const char *text, Errors *errors);
 
-/* read_struct where there is no world, for a type that names no person or definition. Its text
+/* Calls read_struct without a world, so the type must name no person or definition. Its text
  * is interned in `symbols`, which the caller frees; NULL will do for a type without text. */
 bool read_without_world(const Type *type, json_t *json, void *value, Symbols *symbols,
                         Errors *errors);

@@ -156,7 +156,7 @@ static void disconnect(Request *request)
     shutdown(socket_of(request), SHUT_RDWR);
 }
 
-/* Only those whose answer has begun: one that waits for a commit is still owed its answer. */
+/* Cuts off the answers that are being sent. A request that waits for a commit is left to finish. */
 void requests_disconnect(Api *api)
 {
     for (Request *request = api->requests; request; request = request->next)
@@ -205,8 +205,8 @@ static bool body_fits(Request *request, size_t size)
            problem(&request->reply, 503, "the server is holding too many bodies");
 }
 
-/* An answer on this first call closes the connection, so it is kept for a body that is better not
- * sent at all. */
+/* The library closes the connection if we answer before the body has arrived. So a refusal waits,
+ * unless the body is huge or the client is waiting for leave to send it. */
 static void take_head(Request *request, const char *method, const char *path)
 {
     request->phase = PHASE_BODY;

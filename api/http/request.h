@@ -1,7 +1,7 @@
 /* One request, from its first line to its last byte.
  *
  * A route's handler either answers (see respond.h), or suspends the request and answers later.
- * The library never ends a suspended request, so an errand may keep pointing at it. */
+ * The library never ends a suspended request, so a job may keep pointing at it. */
 #pragma once
 #include "api/http/loop.h"
 #include "api/http/query.h"
@@ -38,7 +38,7 @@ typedef struct Request {
     Writer body;
     size_t received;
 
-    /* An answer in the making. A refusal made early waits here until the body has gone by. */
+    /* The reply being built. An early refusal waits here until the body has been read. */
     Reply reply;
     /* An answer made while suspended. */
     struct MHD_Response *response;
@@ -50,7 +50,7 @@ typedef struct Request {
     double deadline;
     bool abandoned; /* Its client hung up, or the server is stopping. */
 
-    /* The handler's, released when the request ends. */
+    /* The handler's own state, released when the request ends. */
     void *state;
     void (*release)(void *state);
 } Request;
@@ -64,11 +64,11 @@ json_t *request_arguments(const Request *request, const Type *type, Errors *erro
 /* An empty body counts as {}. */
 json_t *request_json(const Request *request, Errors *errors);
 
-/* Only from a handler or a content reader, unless it is suspended already. */
+/* Call only from a handler or a content reader, unless the request is suspended already. */
 void request_suspend(Request *request);
 /* Does nothing unless it is suspended. */
 void request_resume(Request *request);
-/* Suspends it with nobody working for it, so that only a deadline or a hang-up would end it. */
+/* Suspends it, and calls `interrupt` at the deadline or when its client hangs up. */
 void request_park(Request *request, double deadline, void (*interrupt)(Request *request));
 
 /* For the loop. */

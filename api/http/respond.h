@@ -24,7 +24,7 @@ struct MHD_Response *response_without_length(void);
 void response_add_cursor(struct MHD_Response *response, int64_t cursor);
 /* Takes the response, and adds the headers that every answer has. */
 void respond_with(Request *request, int status, struct MHD_Response *response);
-/* Hands the library what was answered while the request was suspended. */
+/* Queues the answer that was made while the request was suspended. */
 bool respond_as_prepared(Request *request);
 
 bool wants_gzip(const Request *request);
@@ -49,14 +49,14 @@ typedef struct {
 /* These take the text. */
 Document document_new(Api *api, Writer *text, const char *type, int64_t cursor);
 void document_pack(Api *api, Document *document, Writer *packed);
-/* Safe on any thread, for as long as the document is. */
+/* Any thread may read the text, for as long as the document lives. */
 Piece document_text(const Document *document);
-/* Whether the request would be better served by a packed form, and there is none yet. */
+/* Whether the request should get the compressed form, and the document has none yet. */
 bool document_needs_packing(const Document *document, const Request *request);
-/* Answers under way are not disturbed. */
+/* Answers that are being sent keep their own hold on the body. */
 void document_free(Document *document);
 void respond_document(Request *request, Document *document);
-/* For a small document that nobody else will be sent. It packs it if need be, and frees it. */
+/* Sends a small document that no other request shares, compressed if need be, and frees it. */
 void respond_document_once(Request *request, Document *document);
-/* Packs it on this thread if need be. */
+/* Compresses the document on this thread, if the request needs that. */
 void document_pack_for(Document *document, const Request *request);

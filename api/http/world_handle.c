@@ -51,10 +51,10 @@ static void close_handle(WorldHandle *handle)
     handle_release(handle);
 }
 
-static void read_news(Task *task)
+static void read_update(Task *task)
 {
-    WorldHandle *handle = HOLDER(task, WorldHandle, news);
-    atomic_store(&handle->news_posted, false);
+    WorldHandle *handle = HOLDER(task, WorldHandle, update);
+    atomic_store(&handle->update_posted, false);
     if (!handle->summary.closed) {
         handle->summary = runner_summary(handle->runner);
         if (handle->summary.closed)
@@ -66,11 +66,11 @@ static void read_news(Task *task)
 }
 
 /* On the world's thread. */
-static void post_news(void *context)
+static void post_update(void *context)
 {
     WorldHandle *handle = context;
-    if (!atomic_exchange(&handle->news_posted, true))
-        mailbox_post(handle->api->mailbox, &handle_hold(handle)->news);
+    if (!atomic_exchange(&handle->update_posted, true))
+        mailbox_post(handle->api->mailbox, &handle_hold(handle)->update);
 }
 
 static WorldHandle *open_handle(Api *api, Runner *runner)
@@ -80,8 +80,8 @@ static WorldHandle *open_handle(Api *api, Runner *runner)
     handle->runner = runner;
     handle->holders = 1;
     api->hooks->handle_opened(handle);
-    handle->news.run = read_news;
-    runner_watch(runner, post_news, handle);
+    handle->update.run = read_update;
+    runner_watch(runner, post_update, handle);
     handle->summary = runner_summary(runner);
     return handle;
 }
@@ -94,7 +94,7 @@ WorldHandle *handle_of(Api *api, Runner *runner)
         runner_release(runner);
         return summary.closed ? NULL : known;
     }
-    /* One that was deleted, whose last news is still in the mailbox. */
+    /* `known` is a deleted world of the same name, whose last update is still in the mailbox. */
     if (known)
         close_handle(known);
     WorldHandle *handle = open_handle(api, runner);
@@ -135,7 +135,7 @@ static void order_done(Task *task)
 {
     PendingOrder *pending = HOLDER(task, PendingOrder, order.done);
     WorldHandle *handle = pending->handle;
-    handle->api->errands--;
+    handle->api->jobs_out--;
     pending->then(pending);
     handle_release(handle);
 }
@@ -146,7 +146,7 @@ void handle_ask(WorldHandle *handle, PendingOrder *pending, void (*then)(Pending
     pending->then = then;
     pending->order.mailbox = handle->api->mailbox;
     pending->order.done.run = order_done;
-    handle->api->errands++;
+    handle->api->jobs_out++;
     runner_queue(handle->runner, &pending->order);
     if (!handle->asked)
         vec_push(&handle->api->asked, handle_hold(handle));

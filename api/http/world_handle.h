@@ -1,5 +1,5 @@
-/* A world as the loop knows it. Its summary is the latest that has come through the mailbox, ahead
- * of any answer that rests on it, so requests read it with no lock and never see time go back. */
+/* The loop's handle on a world. The world's thread posts each new summary to the mailbox before any
+ * answer that depends on it, so requests read the summary with no lock and never see time go back. */
 #pragma once
 #include "api/http/loop.h"
 #include "core/base/index.h"
@@ -11,16 +11,16 @@ typedef struct WorldHandle {
     Summary summary;
     struct Cache *cache;
     VEC(struct Follower *) parked;
-    Index people; /* The PersonIds, by the hashes of their ids, that have been asked about. */
+    Index people; /* From the hash of an id to its PersonId, for those looked up so far. */
     struct RateLimits *rate_limits;
     bool asked;          /* It is in api->asked. */
-    size_t change_bytes; /* Of the bodies of the changes that wait for it. */
+    size_t change_bytes; /* The size of the request bodies in its queue. */
 
-    atomic_bool news_posted;
-    Task news;
+    atomic_bool update_posted;
+    Task update;
 } WorldHandle;
 
-/* Neither holds the handle for the caller. */
+/* These two return a borrowed handle. Call handle_hold to keep it. */
 WorldHandle *handle_find(Api *api, const char *name, Reply *refusal);
 /* Takes the caller's hold on `runner`. NULL if it has closed. */
 WorldHandle *handle_of(Api *api, Runner *runner);
@@ -40,7 +40,7 @@ typedef struct PendingOrder {
 void handle_ask(WorldHandle *handle, PendingOrder *pending, void (*then)(PendingOrder *pending));
 /* At the end of a turn: wakes each world that was asked something, once. */
 void handles_wake(Api *api);
-/* Why a handle that has closed is not served. Returns false. */
+/* Writes the refusal for a request to a world that has closed. Returns false. */
 bool handle_refuse_closed(const WorldHandle *handle, Reply *refusal);
 
 /* Afterwards, run the mailbox once more. */

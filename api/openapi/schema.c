@@ -259,7 +259,7 @@ static json_t *value_schema(Schemas *schemas, const Field *field, Direction dire
     return json_object();
 }
 
-/* A codec is the judge of its own null. */
+/* A custom field may be null here, since its codec decides whether null is valid. */
 static bool may_be_null(const Field *field, Direction direction)
 {
     if (direction == SCHEMA_SENT && field->flags & REQUIRED)

@@ -4,7 +4,7 @@
 #include "core/base/index.h"
 #include "core/schema/type.h"
 
-/* What a client may send allows no unknown keys. What it is sent may gain them. */
+/* A request's schema forbids unknown keys. An answer's allows them, since answers may grow. */
 typedef enum { SCHEMA_SENT, SCHEMA_RECEIVED } Direction;
 
 /* The named schemas of one document. */
@@ -16,7 +16,7 @@ typedef struct {
 } Schemas;
 
 Schemas schemas_new(const char *prefix);
-/* Gives up `named`. */
+/* Frees the rest, and returns `named` to the caller. */
 json_t *schemas_finish(Schemas *schemas);
 
 /* These give new references. */

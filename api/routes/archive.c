@@ -72,20 +72,20 @@ typedef struct {
     PendingOrder pending; /* Its order's summary is of the moment that is wanted. */
     Request *request;
     bool ordered;
-} Taking;
+} SnapshotJob;
 
-static void release_taking(void *state)
+static void release_job(void *state)
 {
-    Taking *taking = state;
-    reply_free(&taking->pending.order.reply);
-    free(taking);
+    SnapshotJob *job = state;
+    reply_free(&job->pending.order.reply);
+    free(job);
 }
 
-/* Replies with the newest, unless that is of an earlier moment than the one wanted. */
+/* Replies with the newest snapshot, unless it is older than the moment that was asked for. */
 static void find_snapshot(void *context)
 {
     Request *request = context;
-    const Summary *wanted = &((Taking *)request->state)->pending.order.summary;
+    const Summary *wanted = &((SnapshotJob *)request->state)->pending.order.summary;
     SnapshotList list = {0};
     if (runner_snapshots(request->handle->runner, &list, &request->reply) && list.count) {
         const Snapshot *newest = &list.at[list.count - 1];
@@ -100,27 +100,27 @@ static void took_snapshot(PendingOrder *pending);
 static void sought_snapshot(void *context)
 {
     Request *request = context;
-    Taking *taking = request->state;
-    if (!request->reply.status && taking->ordered)
+    SnapshotJob *job = request->state;
+    if (!request->reply.status && job->ordered)
         problem(&request->reply, 503, "the snapshot could not be stored");
     if (request->reply.status) {
         tell_outcome(request);
         return;
     }
-    taking->ordered = true;
-    handle_ask(request->handle, &taking->pending, took_snapshot);
+    job->ordered = true;
+    handle_ask(request->handle, &job->pending, took_snapshot);
 }
 
 static void took_snapshot(PendingOrder *pending)
 {
-    Request *request = HOLDER(pending, Taking, pending)->request;
+    Request *request = HOLDER(pending, SnapshotJob, pending)->request;
     if (is_problem(&pending->order.reply))
         respond(request, &pending->order.reply);
     else
         read_file(request, find_snapshot, sought_snapshot);
 }
 
-/* A second one of the same moment would only push an older one out, so it looks first. */
+/* Looks for a snapshot of this moment first, since a duplicate would push an older one out. */
 void serve_snapshot_taking(Request *request)
 {
     Errors errors = {0};
@@ -131,11 +131,11 @@ void serve_snapshot_taking(Request *request)
         respond_errors(request, &errors);
         return;
     }
-    Taking *taking = mem_new(sizeof *taking);
-    taking->pending.order = (Order){.kind = ORDER_SNAPSHOT, .summary = request->handle->summary};
-    taking->request = request;
-    request->state = taking;
-    request->release = release_taking;
+    SnapshotJob *job = mem_new(sizeof *job);
+    job->pending.order = (Order){.kind = ORDER_SNAPSHOT, .summary = request->handle->summary};
+    job->request = request;
+    request->state = job;
+    request->release = release_job;
     read_file(request, find_snapshot, sought_snapshot);
 }
 

@@ -407,7 +407,7 @@ static bool admit(Follower *follower, bool waits)
                        follower->scan.query.after, cursor);
     if (waits && api->followers >= (size_t)api->options.most_connections * 7 / 8)
         return problem(&request->reply, 503, "the server has as many followers as it can hold");
-    if (waits && !credentials_take_seat(request))
+    if (waits && !credentials_add_follower(request))
         return false;
     follower->counted = waits;
     api->followers += waits;
@@ -419,7 +419,7 @@ static void release_follower(void *state)
     Follower *follower = state;
     follower->request->api->followers -= follower->counted;
     if (follower->counted)
-        credentials_leave_seat(follower->request);
+        credentials_remove_follower(follower->request);
     free(follower->scan.types);
     free(follower->scan.who);
     writer_free(&follower->scan.text);

@@ -16,7 +16,7 @@ typedef struct {
     double t, speed, people, inputs, events, failing, parked, leading, position;
 } Figures;
 
-/* A row with no type goes on with the family before it. */
+/* A row with no type belongs to the metric family of the row before it. */
 static const struct {
     const char *name, *suffix, *type;
     size_t offset;

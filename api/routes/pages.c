@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each is made when it is first asked for. */
+/* Each document is made when it is first asked for. */
 struct Pages {
     json_t *(*make_openapi)(void), *(*make_world_schema)(void);
     Document openapi, world_schema;

@@ -20,7 +20,7 @@ typedef struct Forwarding {
     bool waited;        /* This node has tried to catch up for it. */
     bool cut_off;       /* That attempt to catch up failed. */
     double held_until;  /* When to stop waiting for the world to have a leader. */
-    struct Catching *catching;
+    struct CatchUpWait *wait;
 } Forwarding;
 
 static void answer(Request *request)
@@ -56,38 +56,38 @@ static void begin_again(Request *request)
 
 /* Catching up */
 
-typedef struct Catching {
+typedef struct CatchUpWait {
     CatchUp catch_up;
     Request *request;
     void (*then)(Request *request, Reply *refusal);
-} Catching;
+} CatchUpWait;
 
 static void caught_up(Task *task)
 {
-    Catching *catching = HOLDER(task, Catching, catch_up.done);
-    Request *request = catching->request;
-    request->api->errands--;
+    CatchUpWait *wait = HOLDER(task, CatchUpWait, catch_up.done);
+    Request *request = wait->request;
+    request->api->jobs_out--;
     request->interrupt = NULL;
-    catching->then(request, &catching->catch_up.refusal);
-    reply_free(&catching->catch_up.refusal);
-    free(catching);
+    wait->then(request, &wait->catch_up.refusal);
+    reply_free(&wait->catch_up.refusal);
+    free(wait);
 }
 
 static void stop_catching_up(Request *request)
 {
-    cluster_give_up(request->api->options.cluster, &request->forwarding->catching->catch_up);
+    cluster_give_up(request->api->options.cluster, &request->forwarding->wait->catch_up);
 }
 
 static void catch_up(Request *request, int64_t position, void (*then)(Request *, Reply *))
 {
     Api *api = request->api;
-    Catching *catching = request->forwarding->catching = mem_new(sizeof *catching);
+    CatchUpWait *wait = request->forwarding->wait = mem_new(sizeof *wait);
     const char *name =
         request->forwarding->unknown_token ? request->credentials->key.world : request->name;
-    *catching = (Catching){{name, position, api->mailbox, {.run = caught_up}}, request, then};
-    api->errands++;
+    *wait = (CatchUpWait){{name, position, api->mailbox, {.run = caught_up}}, request, then};
+    api->jobs_out++;
     request_park(request, api->now + CATCH_UP_SECONDS, stop_catching_up);
-    cluster_catch_up(api->options.cluster, &catching->catch_up);
+    cluster_catch_up(api->options.cluster, &wait->catch_up);
 }
 
 static bool wants_fresh(const Request *request)
@@ -96,7 +96,8 @@ static bool wants_fresh(const Request *request)
     return request->route->fresh || (fresh && strcmp(fresh, "true") == 0);
 }
 
-/* Unless it has found the world, a node that is cut off cannot say that there is none. */
+/* A node that could not catch up answers from its own copy if it has one, unless the client wants
+ * fresh data. It never says that the world does not exist, since it cannot know. */
 static void try_again(Request *request, Reply *refusal)
 {
     request->forwarding->waited = true;
@@ -123,7 +124,7 @@ bool peers_route(Request *request)
     return request->forwarding->unknown_token;
 }
 
-/* A stranger is told nothing of which worlds there are. */
+/* The refusal is the same whether or not the world exists, since the caller is still unknown. */
 static void check_caller_again(Request *request, Reply *refusal)
 {
     route_forget(request);
@@ -155,7 +156,7 @@ static void relayed(Task *task)
 {
     Relay *relay = HOLDER(task, Relay, relaying.done);
     Request *request = relay->request;
-    request->api->errands--;
+    request->api->jobs_out--;
     request->interrupt = NULL;
     request->reply = relay->relaying.reply;
     if (request->reply.status == STATUS_NOT_LEADER)
@@ -193,12 +194,12 @@ static void relay_to_leader(Request *request)
                      request};
     request->state = relay;
     request->release = free;
-    api->errands++;
+    api->jobs_out++;
     request_park(request, INFINITY, cancel_relay);
     cluster_relay(api->options.cluster, &relay->relaying);
 }
 
-/* False, with a 503 or a 507, if it will wait no longer. */
+/* Parks the request until the world has a leader. Returns false, with a 503 or 507, to give up. */
 static bool hold_for_leader(Request *request, Reply *reply)
 {
     Api *api = request->api;

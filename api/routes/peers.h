@@ -1,6 +1,6 @@
 /* A request on one of a cluster's nodes. A change goes to the world's leader. A read is answered
- * here, but is not refused for what this node may only have yet to hear of: the node first catches
- * up, and then begins the request again. */
+ * here. This node may lag, so before it refuses a read for naming something unknown, it catches up
+ * and tries the request again. */
 #pragma once
 #include "api/http/request.h"
 

@@ -51,7 +51,7 @@ static bool has_path(const Route *route, const Request *request, PathValues *val
     return is_in_scope(route, request) && path_match(route->path, request->within, values);
 }
 
-/* Of routes that both match, a word beats a parameter. */
+/* If several routes match, the one with the fewest path parameters wins. */
 static const Route *find_route(const Request *request)
 {
     if (strcmp(request->method, "OPTIONS") == 0)

@@ -8,18 +8,18 @@
 
 typedef enum {
     SCOPE_SERVER, /* `path` is the whole path. */
-    SCOPE_NAME,   /* `path` follows /v1/worlds/{name}, and there need be no such world. */
-    SCOPE_WORLD,  /* The same, and there must be one. */
-} Scope;
+    SCOPE_NAME,   /* `path` follows /v1/worlds/{name}, and the world need not exist. */
+    SCOPE_WORLD,  /* The same, and the world must exist. */
+} RouteScope;
 
 typedef struct Route {
     const char *method, *path;
-    Scope scope;
+    RouteScope scope;
     void (*serve)(Request *request);
     const char *id, *doc;
 
-    unsigned open; /* Whom it is for beside the admin: see Access. */
-    /* Where the path ends in a method's name. That method's row must be open to them too. */
+    unsigned open; /* The roles that may call it, beside the admin: see Access. */
+    /* Set if the path ends in a method's name. The caller needs access to that method too. */
     const Method *(*method_named)(const char *name, Errors *errors);
     bool public;       /* It needs no token, and ignores its query. */
     bool own_query;    /* Its handler reads the query. Otherwise there must be none. */
@@ -27,10 +27,10 @@ typedef struct Route {
     bool cached;       /* It has an ETag. */
     bool dated;        /* It takes `at`. */
     bool ticketed; /* It takes `ticket` in place of a token. */
-    bool fresh;        /* In a cluster, any node serves it, once that has caught up. */
-    bool by_name;      /* In a cluster, the node need not be able to serve the world. */
-    const Type *query; /* Where one table describes it. */
-    const Type *body;  /* Likewise. */
+    bool fresh;        /* In a cluster, any node serves it after catching up. */
+    bool by_name;      /* In a cluster, it works even if this node cannot open the world. */
+    const Type *query; /* The query's fields, if a table describes them. */
+    const Type *body;  /* The body's fields, likewise. */
     const char *takes; /* Or the name of the body's schema. */
     size_t body_limit; /* In bytes, if not the default. */
     int status;        /* On success, if not 200. */

@@ -21,65 +21,65 @@ typedef struct {
     Sym id, person, label;
     TokenText token;
     TokenKey key;
-} Errand;
+} TokenJob;
 
 static const char *const issued_roles[] = {"viewer", "player", NULL};
 
 static bool check_request(Reader *reader, void *value, const Path *at)
 {
-    const Errand *errand = value;
-    bool plays = strcmp(issued_roles[errand->role], "player") == 0;
-    if (plays != (errand->person != NULL))
+    const TokenJob *job = value;
+    bool plays = strcmp(issued_roles[job->role], "player") == 0;
+    if (plays != (job->person != NULL))
         return refuse(reader->errors, PATH_KEY(at, "person"), "%s",
                       plays ? "is required for a player" : "is only for a player");
-    return !errand->label || errand->label->size <= LABEL_LIMIT ||
+    return !job->label || job->label->size <= LABEL_LIMIT ||
            refuse(reader->errors, PATH_KEY(at, "label"), "must be at most %d bytes", LABEL_LIMIT);
 }
 
 static const Field request_fields[] = {
-    {FIELD("role", Errand, role, KIND_ENUM), .words = issued_roles, .flags = REQUIRED,
+    {FIELD("role", TokenJob, role, KIND_ENUM), .words = issued_roles, .flags = REQUIRED,
      .doc = "A viewer reads everything. A player acts and sees as one person."},
-    {FIELD("person", Errand, person, KIND_ID), .doc = "Whom a player plays."},
-    {FIELD("label", Errand, label, KIND_TEXT), .doc = "A note of whose it is, for the list."},
-    {FIELD("rate", Errand, rate, KIND_INT), .initial = "100", .min = 1, .max = 1e6,
+    {FIELD("person", TokenJob, person, KIND_ID), .doc = "Whom a player plays."},
+    {FIELD("label", TokenJob, label, KIND_TEXT), .doc = "A note of whose it is, for the list."},
+    {FIELD("rate", TokenJob, rate, KIND_INT), .initial = "100", .min = 1, .max = 1e6,
      .doc = "Requests a second, and the most long-polls and streams at once."},
 };
-const Type token_request_type = {TYPE(Errand, request_fields), .check = check_request};
+const Type token_request_type = {TYPE(TokenJob, request_fields), .check = check_request};
 
 static const Field path_fields[] = {
-    {FIELD("id", Errand, id, KIND_TEXT), .flags = REQUIRED,
+    {FIELD("id", TokenJob, id, KIND_TEXT), .flags = REQUIRED,
      .doc = "The token's `id`, and never the token itself."},
 };
-const Type token_path_type = {TYPE(Errand, path_fields)};
+const Type token_path_type = {TYPE(TokenJob, path_fields)};
 
-static void release_errand(void *state)
+static void release_job(void *state)
 {
-    Errand *errand = state;
-    json_decref(errand->pending.order.token.row);
-    reply_free(&errand->pending.order.reply);
-    symbols_free(&errand->symbols);
-    free(errand);
+    TokenJob *job = state;
+    json_decref(job->pending.order.token.row);
+    reply_free(&job->pending.order.reply);
+    symbols_free(&job->symbols);
+    free(job);
 }
 
-static Errand *begin_errand(Request *request, OrderKind kind)
+static TokenJob *begin_job(Request *request, OrderKind kind)
 {
-    Errand *errand = mem_new(sizeof *errand);
-    errand->pending.order.kind = kind;
-    errand->request = request;
-    request->state = errand;
-    request->release = release_errand;
-    return errand;
+    TokenJob *job = mem_new(sizeof *job);
+    job->pending.order.kind = kind;
+    job->request = request;
+    request->state = job;
+    request->release = release_job;
+    return job;
 }
 
-static void ask(Errand *errand, void (*then)(PendingOrder *pending))
+static void ask(TokenJob *job, void (*then)(PendingOrder *pending))
 {
-    request_suspend(errand->request);
-    handle_ask(errand->request->handle, &errand->pending, then);
+    request_suspend(job->request);
+    handle_ask(job->request->handle, &job->pending, then);
 }
 
 static void tell_outcome(PendingOrder *pending)
 {
-    respond(HOLDER(pending, Errand, pending)->request, &pending->order.reply);
+    respond(HOLDER(pending, TokenJob, pending)->request, &pending->order.reply);
 }
 
 /* `token` is NULL in a list. */
@@ -101,47 +101,47 @@ static void put_token(Writer *out, const char *id, const char *token, json_t *ro
 
 static void issued(PendingOrder *pending)
 {
-    const Errand *errand = HOLDER(pending, Errand, pending);
+    const TokenJob *job = HOLDER(pending, TokenJob, pending);
     Order *order = &pending->order;
     if (!is_problem(&order->reply))
-        put_token(reply_begin(&order->reply, 201), errand->key.id, errand->token.text,
+        put_token(reply_begin(&order->reply, 201), job->key.id, job->token.text,
                   order->token.row);
     tell_outcome(pending);
 }
 
 static void issue(Request *request)
 {
-    Errand *errand = request->state;
-    if (!token_mint(request->name, &errand->token)) {
+    TokenJob *job = request->state;
+    if (!token_mint(request->name, &job->token)) {
         problem(&request->reply, 503, "the system gave no random bytes");
         respond(request, &request->reply);
         return;
     }
-    token_key(errand->token.text, &errand->key);
-    errand->pending.order.token.id = errand->key.id;
-    errand->pending.order.token.row = json_pack(
-        "{s:s,s:s,s:s*,s:s*,s:i,s:I}", "hash", errand->key.hash, "role", issued_roles[errand->role],
-        "person", errand->person ? errand->person->text : NULL, "label",
-        errand->label ? errand->label->text : NULL, "rate", errand->rate, "issued",
+    token_key(job->token.text, &job->key);
+    job->pending.order.token.id = job->key.id;
+    job->pending.order.token.row = json_pack(
+        "{s:s,s:s,s:s*,s:s*,s:i,s:I}", "hash", job->key.hash, "role", issued_roles[job->role],
+        "person", job->person ? job->person->text : NULL, "label",
+        job->label ? job->label->text : NULL, "rate", job->rate, "issued",
         (json_int_t)time(NULL));
-    ask(errand, issued);
+    ask(job, issued);
 }
 
 void serve_token_issue(Request *request)
 {
-    Errand *errand = begin_errand(request, ORDER_TOKEN);
+    TokenJob *job = begin_job(request, ORDER_TOKEN);
     Errors errors = {0};
     json_t *body = request_json(request, &errors);
     bool read =
-        body && read_without_world(&token_request_type, body, errand, &errand->symbols, &errors);
+        body && read_without_world(&token_request_type, body, job, &job->symbols, &errors);
     json_decref(body);
     if (read)
-        require_person(request, "person", errand->person, issue);
+        require_person(request, "person", job->person, issue);
     else
         respond_errors(request, &errors);
 }
 
-/* Listing. It is a read of the world, so that it shows nothing that a crash could undo. */
+/* Listing. It runs on the world's thread, so that it shows nothing that a crash could undo. */
 
 static void list_tokens(Order *order, Sim *world)
 {
@@ -159,9 +159,9 @@ static void list_tokens(Order *order, Sim *world)
 
 void serve_token_list(Request *request)
 {
-    Errand *errand = begin_errand(request, ORDER_READ);
-    errand->pending.order.read = list_tokens;
-    ask(errand, tell_outcome);
+    TokenJob *job = begin_job(request, ORDER_READ);
+    job->pending.order.read = list_tokens;
+    ask(job, tell_outcome);
 }
 
 /* Revoking */
@@ -177,9 +177,9 @@ static void revoked(PendingOrder *pending)
 
 void serve_token_revocation(Request *request)
 {
-    Errand *errand = begin_errand(request, ORDER_TOKEN);
-    errand->pending.order.token.id = strrchr(request->within, '/') + 1;
-    ask(errand, revoked);
+    TokenJob *job = begin_job(request, ORDER_TOKEN);
+    job->pending.order.token.id = strrchr(request->within, '/') + 1;
+    ask(job, revoked);
 }
 
 /* The caller's own */
@@ -205,7 +205,7 @@ void serve_ticket(Request *request)
         respond_errors(request, &errors);
         return;
     }
-    Ticket ticket = ticket_issue(request, query.seconds);
+    StreamTicket ticket = ticket_issue(request, query.seconds);
     Writer *out = reply_begin(&request->reply, 200);
     put_object(out);
     put_text(put_key(out, "ticket"), ticket.text);

@@ -194,7 +194,7 @@ static int parse_and_run(Arguments *arguments, const struct option *table, int a
 {
     const Command *command = arguments->command;
     opterr = 0;
-    optind = 0; /* A group of commands is parsed once for each, to show their help. */
+    optind = 0; /* Resets getopt: `kith import --help` parses several commands in turn. */
     for (int found; (found = getopt_long(argc, argv, "h", table, NULL)) != -1;) {
         if (found == 'h') {
             print_help(command);

@@ -28,9 +28,9 @@ typedef struct {
 struct Command {
     const char *name;     /* One word or two: "import log". */
     const char *operands; /* "[WORLD...]" */
-    int least, most;      /* How many. */
+    int least, most;      /* How many operands. */
     const char *summary;  /* One line. */
-    const char *doc;      /* Wrapped for you. */
+    const char *doc;      /* The help wraps it. */
     const char *example;
     const CliOption *options; /* {0} ends them. */
     /* An option that is not given is read from KITH_<NAME>. A flag is off for "" and "0". */
@@ -47,7 +47,7 @@ const char *option_text(const Arguments *arguments, const char *name);
 bool option_flag(const Arguments *arguments, const char *name);
 /* Each value given, by `index` from 0; then NULL. */
 const char *option_nth(const Arguments *arguments, const char *name, int index);
-/* Leaves `number` alone if there is no value. False, having complained, if it is a bad one. */
+/* Leaves `number` alone if there is no value. Complains and returns false for a bad one. */
 bool option_number(const Arguments *arguments, const char *name, double least, double most,
                    double *number);
 

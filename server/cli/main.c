@@ -29,7 +29,7 @@ static void print_commands(FILE *to)
           to);
 }
 
-/* How many of the words are the command's name: 0 if they name another. */
+/* How many leading words make up the command's name, or 0 if they do not name it. */
 static int words_naming(const Command *command, char **words)
 {
     const char *name = command->name;
@@ -54,7 +54,7 @@ static int show_help(const Command *command)
     return command_main(command, 2, (char *[]){"kith", "--help", NULL});
 }
 
-/* For "kith import", or "kith import --help": the commands of two words that begin so. */
+/* For "kith import", or "kith import --help": lists the two-word commands with that first word. */
 static int list_group(char **words)
 {
     bool help = words[1] && asks_for_help(words[1]);

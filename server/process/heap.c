@@ -2,7 +2,7 @@
 #include <malloc.h>
 
 /* Freeing a world file's tree would fill the fast bins with millions of pieces, which the
- * allocator then walks a second time, cold, to merge. */
+ * allocator would later walk again to merge, when they are no longer in the cache. */
 void heap_tune(void)
 {
     mallopt(M_MXFAST, 0);

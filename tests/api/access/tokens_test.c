@@ -90,7 +90,7 @@ TEST(revoking_a_token_ends_its_polls_and_streams)
     expect(204, server, text_of("DELETE " W "/tokens/%s", text_at(issued, "id")), NULL);
     ck_assert_int_eq(client_receive(poll).status, 401);
     for (const char *chunk; (chunk = client_chunk(stream));)
-        ck_assert_str_eq(chunk, ":\n\n");
+        ck_assert_ptr_null(strstr(chunk, "data:"));
 }
 END_TEST
 

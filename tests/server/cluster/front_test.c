@@ -28,6 +28,7 @@ TEST(tokens_and_keys_hold_on_every_node_and_across_failover)
     insist(204, rig, leader, text_of("DELETE " WORLD "/tokens/%s", text_at(viewer, "id")), NULL);
     ck_assert_int_eq(client_receive(poller).status, 401);
 
+    json_t *ticket = expect(200, leader, bearing("GET " WORLD "/ticket", player), NULL);
     server_kill(leader);
     await_leader(rig, "inn");
     rig->headers = "";
@@ -36,6 +37,7 @@ TEST(tokens_and_keys_hold_on_every_node_and_across_failover)
         Served *node = n == 1 ? heir : node_start(rig, n);
         ck_assert(json_equal(insist(200, rig, node, going, "{'id': 'ann', 'to': 'inn'}"), first));
         expect(422, node, going, "{'id': 'ann', 'to': 'elsewhere'}");
+        fetch(node, WORLD "/events?ticket=%s", text_at(ticket, "ticket"));
         expect(401, node, bearing("GET " WORLD, viewer), NULL);
         assert_near(number_at(expect(200, node, bearing("GET " WORLD, player), NULL), "inputs"), 1);
     }

@@ -52,8 +52,14 @@ test("a finished stream stops reconnecting", async (t) => {
   const { page, town } = await prepare(t);
   await town.send("advance", { minutes: 60 });
   const statuses = [];
-  page.on("response", (answer) => answer.url().includes("/events") && statuses.push(answer.status()));
-  await listen(page, await town.streamUrl({ after: 0, type: "market:phase", since: 480, until: 500 }));
+  page.on(
+    "response",
+    (answer) => answer.url().includes("/events") && statuses.push(answer.status()),
+  );
+  await listen(
+    page,
+    await town.streamUrl({ after: 0, type: "market:phase", since: 480, until: 500 }),
+  );
   await closed(page);
   assert.deepEqual(await page.evaluate(() => window.heard), [8 * 60]);
   assert.deepEqual(statuses, [200, 204]);
@@ -67,7 +73,10 @@ test("a ticket opens only its world's events, as its token's holder, and ends wi
   await town.send("advance", { minutes: 120 });
   const played = new Kith(server.base, token).world("town");
   const url = await played.streamUrl({ after: 0 });
-  assert.deepEqual(await (await fetch(url)).json(), (await played.view("events", { after: 0 })).body);
+  assert.deepEqual(
+    await (await fetch(url)).json(),
+    (await played.view("events", { after: 0 })).body,
+  );
   for (const right of [url, await town.streamUrl()])
     for (const wrong of [
       right.replace("/events", "/ticket"),
