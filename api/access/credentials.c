@@ -48,9 +48,9 @@ bool credentials_spend(Request *request)
     const Credentials *credentials = request->credentials;
     WorldHandle *handle = handle_find(request->api, credentials->key.world, &request->reply);
     return handle && (rate_limit_spend(rate_limit_of(handle, credentials), rate_of(credentials),
-                            request->api->now) ||
-           problem(&request->reply, 429, "this token may make %d requests a second",
-                   rate_of(credentials)));
+                                       request->api->now) ||
+                      problem(&request->reply, 429, "this token may make %d requests a second",
+                              rate_of(credentials)));
 }
 
 bool credentials_verify(Request *request, const char *token)

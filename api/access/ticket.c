@@ -16,7 +16,9 @@
 static const char *signing_key(const Request *request)
 {
     const char *token = request->api->options.guard->token;
-    return request->credentials ? credentials_stored_hash(request->credentials) : token ? token : "";
+    return request->credentials ? credentials_stored_hash(request->credentials)
+           : token              ? token
+                                : "";
 }
 
 static StreamTicket sign(const Request *request, const char *key, int64_t expires)
@@ -55,7 +57,8 @@ const char *ticket_of(const Request *request)
 
 static bool refuse_ticket(Request *request)
 {
-    return problem(&request->reply, 401, "this ticket is wrong or has expired, or its token has been revoked");
+    return problem(&request->reply, 401,
+                   "this ticket is wrong or has expired, or its token has been revoked");
 }
 
 bool ticket_verify(Request *request, const char *ticket)

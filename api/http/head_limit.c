@@ -27,7 +27,8 @@ bool target_fits(const char *target)
 static enum MHD_Result count_value(void *total, enum MHD_ValueKind kind, const char *key,
                                    const char *text)
 {
-    bool twice = kind == MHD_HEADER_KIND && (!strcasecmp(key, "Cookie") || !strcasecmp(key, "Origin"));
+    bool twice =
+        kind == MHD_HEADER_KIND && (!strcasecmp(key, "Cookie") || !strcasecmp(key, "Origin"));
     *(size_t *)total += VALUE_BYTES + (twice ? strlen(text) : 0);
     return MHD_YES;
 }

@@ -279,7 +279,8 @@ void request_end(void *context, struct MHD_Connection *connection, void **slot,
     *slot = NULL;
     /* With no room to parse the cookies, the library may close without an answer. If it did answer,
      * it said "Connection: close", so the client ignores this second answer. */
-    if (request->phase == PHASE_HEAD && why == MHD_REQUEST_TERMINATED_WITH_ERROR && request_header(request, "Cookie") && !head_fits(connection))
+    if (request->phase == PHASE_HEAD && why == MHD_REQUEST_TERMINATED_WITH_ERROR &&
+        request_header(request, "Cookie") && !head_fits(connection))
         refuse_oversized(request, 431);
     *(request->previous ? &request->previous->next : &api->requests) = request->next;
     if (request->next)

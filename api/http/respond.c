@@ -226,7 +226,8 @@ void document_free(Document *document)
 /* It serves for a 304 too: the library then leaves the body out, and states the body's length. */
 static struct MHD_Response *document_response(const Document *document, bool packed)
 {
-    struct MHD_Response *response = response_of_body(packed ? document->packed : document->plain, document->type);
+    struct MHD_Response *response =
+        response_of_body(packed ? document->packed : document->plain, document->type);
     MHD_add_response_header(response, "ETag", etag_of(document->digest, packed).text);
     if (packed)
         MHD_add_response_header(response, "Content-Encoding", "gzip");

@@ -42,7 +42,7 @@ typedef struct {
     struct Body *plain, *packed;
     const char *type;
     uint64_t digest;
-    int64_t cursor;                   /* -1 unless it shows a world. */
+    int64_t cursor;                /* -1 unless it shows a world. */
     struct MHD_Response *ready[2]; /* By whether it is packed. */
 } Document;
 

@@ -1,5 +1,6 @@
 /* The loop's handle on a world. The world's thread posts each new summary to the mailbox before any
- * answer that depends on it, so requests read the summary with no lock and never see time go back. */
+ * answer that depends on it, so requests read the summary with no lock and never see time go back.
+ */
 #pragma once
 #include "api/http/loop.h"
 #include "core/base/index.h"

@@ -177,7 +177,8 @@ static json_t *responses_of(Schemas *schemas, const Route *route, json_t *answer
     char status[12];
     snprintf(status, sizeof status, "%d", route->status ? route->status : 200);
     json_t *responses =
-        json_pack("{s:o,s:o,s:o}", status, success, "4XX", component("responses", "Problem"), "default", component("responses", "Problem"));
+        json_pack("{s:o,s:o,s:o}", status, success, "4XX", component("responses", "Problem"),
+                  "default", component("responses", "Problem"));
     if (route->serve == serve_events)
         json_object_set_new(responses, "204",
                             json_pack("{s:s}", "description", "The stream has no more events."));
@@ -195,7 +196,7 @@ static json_t *roles_of(unsigned open)
 
 /* Returns the operation, which `paths` owns. */
 static json_t *add_operation(json_t *paths, Schemas *schemas, const Route *route, const char *tag,
-                          json_t *answer)
+                             json_t *answer)
 {
     json_t *operation =
         json_pack("{s:s,s:s*,s:[s],s:o,s:o}", "operationId", route->id, "summary", route->doc,
@@ -204,15 +205,17 @@ static json_t *add_operation(json_t *paths, Schemas *schemas, const Route *route
     if (route->takes || route->body) {
         json_t *body = route->takes ? schema_ref(schemas, route->takes)
                                     : schema_of_type(schemas, route->body, SCHEMA_SENT);
-        json_object_set_new(operation, "requestBody",
-                            json_pack("{s:b,s:o}", "required", true, "content", content_of(JSON_TYPE, body)));
+        json_object_set_new(
+            operation, "requestBody",
+            json_pack("{s:b,s:o}", "required", true, "content", content_of(JSON_TYPE, body)));
     }
     if (route->public)
         json_object_set_new(operation, "security", json_array());
     else
         json_object_set_new(operation, "x-roles", roles_of(route->open));
     if (route->ticketed)
-        json_object_set_new(operation, "security", parse_quoted("[{}, {'token': []}, {'ticket': []}]"));
+        json_object_set_new(operation, "security",
+                            parse_quoted("[{}, {'token': []}, {'ticket': []}]"));
     char path[256], method[8] = {0};
     snprintf(path, sizeof path, "%s%s", route->scope == SCOPE_SERVER ? "" : WORLD_PREFIX "{name}",
              route->path);
@@ -270,7 +273,7 @@ static void add_method(json_t *paths, Schemas *schemas, Route route, const Modul
     else
         route.body = method->params ? method->params : &nothing_type;
     json_t *operation = add_operation(paths, schemas, &route, module->bare ? "core" : module->name,
-                  answer_of(schemas, method));
+                                      answer_of(schemas, method));
     make_self_optional(operation, method->access.self);
 }
 

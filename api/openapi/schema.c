@@ -95,9 +95,12 @@ static json_t *struct_schema(Schemas *schemas, const Type *type, Direction direc
         least--;
     json_t *items = json_array(), *choices = json_array();
     for (uint32_t length = 1; length <= type->count; length++) {
-        json_array_append_new(items, schema_of_field(schemas, &type->fields[length - 1], direction));
+        json_array_append_new(items,
+                              schema_of_field(schemas, &type->fields[length - 1], direction));
         if (length >= least)
-            json_array_append_new(choices, json_pack("{s:s,s:o,s:b,s:i}", "type", "array", "prefixItems", json_deep_copy(items), "items", false, "minItems", (int)length));
+            json_array_append_new(choices, json_pack("{s:s,s:o,s:b,s:i}", "type", "array",
+                                                     "prefixItems", json_deep_copy(items), "items",
+                                                     false, "minItems", (int)length));
     }
     json_decref(items);
     json_array_append_new(choices, object);

@@ -82,7 +82,8 @@ static ssize_t read_transfer(void *context, uint64_t position, char *buffer, siz
 
 static void begin_answer(Transfer *transfer)
 {
-    struct MHD_Response *response = response_of_stream(transfer->request, BLOCK_BYTES, read_transfer, transfer);
+    struct MHD_Response *response =
+        response_of_stream(transfer->request, BLOCK_BYTES, read_transfer, transfer);
     MHD_add_response_header(response, "Content-Type",
                             transfer->kind == DOWNLOAD_LOG ? LOG_TYPE : JSON_TYPE);
     if (transfer->gzip)

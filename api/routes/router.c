@@ -108,7 +108,9 @@ static void set_route(Request *request, const Route *route)
     request->body_limit = route && route->body_limit ? route->body_limit : DEFAULT_BODY_LIMIT;
     request->essential = route && route->public;
     request->pattern = route && route->view ? route->path : NULL;
-    request->router_keys = route && route->dated ? dated_keys : route && route->ticketed ? ticketed_keys : plain_keys;
+    request->router_keys = route && route->dated      ? dated_keys
+                           : route && route->ticketed ? ticketed_keys
+                                                      : plain_keys;
 }
 
 /* Whether the request's credentials open its world, its route and the method that it names. */
@@ -144,7 +146,8 @@ bool route_request(Request *request)
     const char *ticket = request->route && request->route->ticketed ? ticket_of(request) : NULL;
     const char *token = public || ticket ? NULL : guard_world_token(guard, &caller);
     if (!guard_admits(guard, &caller, !public && !token && !ticket, &request->reply) ||
-        (token && !credentials_verify(request, token)) || (ticket && !ticket_verify(request, ticket)))
+        (token && !credentials_verify(request, token)) ||
+        (ticket && !ticket_verify(request, ticket)))
         return false;
     if (strstr(request->target, "%00"))
         return problem(&request->reply, 400, "the URL holds a NUL byte");

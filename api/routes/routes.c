@@ -95,7 +95,8 @@ static const Route own_routes[] = {
 };
 
 /* Returns `prefix`, then `text` without the characters in `dropped`. The routes own the result. */
-static const char *keep_text(Routes *routes, const char *prefix, const char *text, const char *dropped)
+static const char *keep_text(Routes *routes, const char *prefix, const char *text,
+                             const char *dropped)
 {
     Writer joined = {0};
     put_format(&joined, "%s", prefix);

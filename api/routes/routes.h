@@ -26,7 +26,7 @@ typedef struct Route {
     bool keyed;        /* It honours Idempotency-Key. */
     bool cached;       /* It has an ETag. */
     bool dated;        /* It takes `at`. */
-    bool ticketed; /* It takes `ticket` in place of a token. */
+    bool ticketed;     /* It takes `ticket` in place of a token. */
     bool fresh;        /* In a cluster, any node serves it after catching up. */
     bool by_name;      /* In a cluster, it works even if this node cannot open the world. */
     const Type *query; /* The query's fields, if a table describes them. */

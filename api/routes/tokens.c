@@ -104,8 +104,7 @@ static void issued(PendingOrder *pending)
     const TokenJob *job = HOLDER(pending, TokenJob, pending);
     Order *order = &pending->order;
     if (!is_problem(&order->reply))
-        put_token(reply_begin(&order->reply, 201), job->key.id, job->token.text,
-                  order->token.row);
+        put_token(reply_begin(&order->reply, 201), job->key.id, job->token.text, order->token.row);
     tell_outcome(pending);
 }
 
@@ -122,8 +121,7 @@ static void issue(Request *request)
     job->pending.order.token.row = json_pack(
         "{s:s,s:s,s:s*,s:s*,s:i,s:I}", "hash", job->key.hash, "role", issued_roles[job->role],
         "person", job->person ? job->person->text : NULL, "label",
-        job->label ? job->label->text : NULL, "rate", job->rate, "issued",
-        (json_int_t)time(NULL));
+        job->label ? job->label->text : NULL, "rate", job->rate, "issued", (json_int_t)time(NULL));
     ask(job, issued);
 }
 
@@ -132,8 +130,7 @@ void serve_token_issue(Request *request)
     TokenJob *job = begin_job(request, ORDER_TOKEN);
     Errors errors = {0};
     json_t *body = request_json(request, &errors);
-    bool read =
-        body && read_without_world(&token_request_type, body, job, &job->symbols, &errors);
+    bool read = body && read_without_world(&token_request_type, body, job, &job->symbols, &errors);
     json_decref(body);
     if (read)
         require_person(request, "person", job->person, issue);

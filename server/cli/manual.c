@@ -61,7 +61,8 @@ void print_manual(const Command *const *commands)
     for (; *commands; commands++)
         print_command(*commands);
     printf(".SH EXIT STATUS\n"
-           "0 on success, 1 when a check or a replay fails or the address to listen on is not available,\n"
+           "0 on success, 1 when a check or a replay fails or the address to listen on is not "
+           "available,\n"
            "and 2 for bad usage or a bad file.\n"
            ".SH SEE ALSO\nThe pages in\n.IR share/doc/kith ,\n"
            "under the prefix that kith was installed in.\n");

@@ -13,8 +13,8 @@ static int resolve(const char *address, struct addrinfo **found)
     const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : "";
     if (colon == address || !*port || port[strspn(port, "0123456789")] ||
         strtoul(port, NULL, 10) > 65535) {
-        return complain(STATUS_USAGE, "--listen takes HOST:PORT, such as 127.0.0.1:8080, not \"%s\"",
-                 address);
+        return complain(STATUS_USAGE,
+                        "--listen takes HOST:PORT, such as 127.0.0.1:8080, not \"%s\"", address);
     }
     size_t brackets = *address == '[' && colon[-1] == ']';
     char *host = strndup(address + brackets, (size_t)(colon - address) - 2 * brackets);

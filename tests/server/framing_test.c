@@ -68,8 +68,8 @@ TEST(a_head_of_any_size_is_served_or_refused_with_an_answer)
         int status = 0;
         for (size_t count = 1; count < growing_heads[i].most; count += growing_heads[i].step) {
             status = http(server, text_of("%s%s", start, repeated(piece, count)), NULL).status;
-            ck_assert_msg(status == 200 || status == 414 || status == 431, "%s and %zu of %s gave %d",
-                          start, count, piece, status);
+            ck_assert_msg(status == 200 || status == 414 || status == 431,
+                          "%s and %zu of %s gave %d", start, count, piece, status);
         }
         ck_assert_int_ne(status, 200);
     }

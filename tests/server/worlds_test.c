@@ -121,7 +121,8 @@ TEST(bad_usage_starts_nothing)
     assert_contains(failure_of(2, SERVE "--allow-origin example.org"), "not an origin");
     assert_contains(failure_of(2, SERVE "--token-file absent"), "absent");
     /* An address that no interface has, as before the network is up. */
-    assert_contains(failure_of(1, "KITH_TOKEN=t timeout 60 kith serve --listen 192.0.2.1:0"), "cannot listen");
+    assert_contains(failure_of(1, "KITH_TOKEN=t timeout 60 kith serve --listen 192.0.2.1:0"),
+                    "cannot listen");
     assert_contains(failure_of(2, "kith serve --listen 8080"), "HOST:PORT");
     ck_assert(!file_exists("kith-data"));
 }

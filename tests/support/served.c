@@ -317,7 +317,11 @@ void nap(double seconds)
 
 void await_again(int tries, const char *condition)
 {
-    ck_assert_msg(tries < PATIENCE_SECONDS * 50, "waited in vain for %s", condition);
+    if (tries >= PATIENCE_SECONDS * 50) {
+        const char *log = read_file("server.err");
+        ck_abort_msg("waited in vain for %s\n%s", condition,
+                     log + (strlen(log) > 3000 ? strlen(log) - 3000 : 0));
+    }
     nap(0.02);
 }
 

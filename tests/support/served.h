@@ -49,7 +49,9 @@ double metric(const Served *server, const char *sample);
 void await_metric(const Served *server, const char *sample, double value);
 void nap(double seconds);
 /* Tests the condition every 20 ms until it holds. The test fails if that takes too long. */
-#define AWAIT(condition) for (int tries_ = 0; !(condition); tries_++) await_again(tries_, #condition)
+#define AWAIT(condition)                                                                           \
+    for (int tries_ = 0; !(condition); tries_++)                                                   \
+    await_again(tries_, #condition)
 void await_again(int tries, const char *condition);
 
 /* A connection, for keeping several requests in flight. */

@@ -28,11 +28,6 @@ typedef struct {
     Broker *broker;
 } Rig;
 
-/* Waits until the condition holds, and fails the test if it never does. */
-#define AWAIT(condition)                                                                           \
-    for (int tries_ = 0; !(condition); nap(0.05))                                                  \
-    ck_assert_msg(++tries_ < 900, "in vain: %s\n%s", #condition, end_of("server.err"))
-
 /* The last of a file's text. */
 const char *end_of(const char *name);
 /* The first of so many ports in a row, which are the test's alone. */
