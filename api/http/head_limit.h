@@ -7,8 +7,9 @@
 #include <microhttpd.h>
 #include <stdbool.h>
 
-/* The size of that block. All of it is resident once a connection has had an answer. */
-enum { CONNECTION_MEMORY = 14 << 10 };
+/* The size of that block. All of it is resident once a connection has had an answer. This
+ * size serves a 6,000-byte cookie, and keeps a parked follower under 16 KiB. */
+enum { CONNECTION_MEMORY = 13568 };
 
 /* Before the library parses the query. If it ran out of room there, it would never answer. */
 bool target_fits(const char *target);
