@@ -34,7 +34,7 @@ extern "C" {
 
 #define KITH_VERSION "0.2.0"
 /* Rises in each release that changes what a simulation does. */
-#define KITH_RULES 1
+#define KITH_RULES 2
 
 typedef struct Kith Kith;
 
