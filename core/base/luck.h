@@ -57,3 +57,37 @@ static inline uint32_t draw_index(Stream *stream, uint32_t count)
 
 /* The first item whose running sum exceeds u * total; -1 if no weight is above 0. */
 int draw_weighted(Stream *stream, const double *weights, uint32_t count);
+
+/* Fair draws among equals. Whatever is drawn from must be in an order that follows from the state,
+ * as present_in_root is, or a restored world would draw differently. */
+
+enum { SHUFFLE_LISTED = 256 };
+
+/* The numbers from 0 to count - 1 in a random order, dealt one at a time. Dealing k of them costs
+ * O(k) whatever the count, and allocates nothing. For a fair sample of those who pass a test:
+ *
+ *     Shuffle shuffle = shuffle_open(&stream, people->count);
+ *     for (uint32_t i; found < most && shuffle_next(&shuffle, &i);)
+ *         if (qualifies(people->at[i])) ...
+ */
+typedef struct {
+    Stream stream;
+    uint32_t count, dealt;
+    uint8_t moved[SHUFFLE_LISTED]; /* The number at each position, XOR that position. */
+} Shuffle;
+
+static inline Shuffle shuffle_open(Stream *stream, uint32_t count)
+{
+    return (Shuffle){.stream = {draw_bits(stream)}, .count = count};
+}
+
+/* False once all have been dealt. */
+bool shuffle_next(Shuffle *shuffle, uint32_t *index);
+
+/* Breaks ties in a sort or a search for the best: the lower lot wins. Take one `salt` from
+ * draw_bits for each decision. `key` is the candidate's own, such as a person's luck key, so the
+ * order in which candidates are compared does not matter. */
+static inline uint64_t tie_lot(uint64_t salt, uint64_t key)
+{
+    return luck_scramble(salt ^ key);
+}

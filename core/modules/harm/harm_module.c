@@ -1,6 +1,7 @@
 /* The module's state, inputs, terms and effects. */
 #include "core/kernel/health.h"
 #include "core/modules/harm/internal.h"
+#include "core/modules/town/callbacks.h"
 
 static const Field injury_fields[] = {
     {FIELD("course", Injury, course, KIND_DEF), .table = &course_table, .doc = "The course."},
@@ -35,8 +36,9 @@ static const Field state_fields[] = {
      .doc = "Harms dealt."},
 };
 
-static void intern_words(World *world)
+static void open_harm(World *world)
 {
+    town_callbacks(world)->is_down = person_is_down;
     harm_state(world)->words = (HarmWords){
         .harm = sym(world, "harm"),
         .harmed = sym(world, "harmed"),
@@ -252,7 +254,7 @@ const Module harm_module = {
     .health = (const HealthCheck[]){{"wounds", "Every wound is in range and on its way to healing.",
                                      .sample = sample_bodies},
                                     {0}},
-    .open = intern_words,
+    .open = open_harm,
     .retuned = follow_healing,
     .sheet = put_body,
     .sheet_shape = &sheet_shape,

@@ -3,6 +3,17 @@
 #include "core/modules/town/action.h"
 #include "core/modules/town/travel.h"
 
+/* What person_can is asked. */
+typedef enum {
+    ABLE_TO_SEE,   /* To witness something, and make sense of it. */
+    ABLE_TO_HEAR,  /* To follow what is said. */
+    ABLE_TO_SPEAK, /* To talk, tell or report. */
+    ABLE_TO_ACT,   /* To do something to or for another: give, step in, tend, take part. */
+} Ability;
+
+/* The answer of a world's own rule for are_together, or TOGETHER_BY_PLACE if it has none. */
+typedef enum { TOGETHER_BY_PLACE, TOGETHER_YES, TOGETHER_NO } Togetherness;
+
 typedef struct {
     /* Set by the map. The first two also run in looks, and must not ask for a travel time. Their
      * answers must follow from the state alone, and hold until travel_forget. */
@@ -20,6 +31,15 @@ typedef struct {
     /* The check and the apply of the input `go`, when its `to` is not a place's id. */
     bool (*check_go)(const World *world, PersonId person, const json_t *to, Errors *errors);
     void (*apply_go)(World *world, PersonId person, const json_t *to);
+
+    /* These three serve ability.h, and are asked only about people who are active. */
+
+    /* Set by life. */
+    bool (*is_old_enough)(const World *world, PersonId person, Ability ability);
+    /* Set by harm, which also holds anyone who is down. */
+    bool (*is_down)(const World *world, PersonId person);
+    /* Set by exchange, from `bree.together`. */
+    Togetherness (*together)(const World *world, PersonId a, PersonId b);
 
     /* Set by gossip. Whether an action is done in secret, so that bystanders do not see it. */
     bool (*is_furtive)(const Action *action);

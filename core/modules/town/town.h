@@ -10,6 +10,7 @@
  * Unless it says otherwise, a function here that takes a person needs one who lives. None of them
  * decides on the spot: whoever must choose again does so from the queue, at the same game time. */
 #pragma once
+#include "core/modules/town/ability.h"
 #include "core/modules/town/action.h"
 #include "core/modules/town/callbacks.h"
 #include "core/modules/town/doing.h"

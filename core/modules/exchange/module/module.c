@@ -37,6 +37,7 @@ static void open_module(World *world)
     relations->put_tie = put_bond_and_grudge;
     relations->became_strangers = pair_forget;
     *harm_callbacks(world) = (HarmCallbacks){resent_harm, remove_downed_member};
+    town_callbacks(world)->together = together_by_rule;
 
     ExchangeState *state = exchange_state(world);
     state->kinds = rows_of(world, &kind_table);

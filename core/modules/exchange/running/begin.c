@@ -26,14 +26,14 @@ bool is_unavailable(const World *world, PersonId person)
     return false;
 }
 
-bool are_together(const World *world, PersonId a, PersonId b)
+Togetherness together_by_rule(const World *world, PersonId a, PersonId b)
 {
     const Conds *together = exchange_declarations(world)->together;
     if (!together)
-        return !person_is_walking(world, a) && !person_is_walking(world, b) &&
-               person_root(world, a) == person_root(world, b);
-    return conds_hold(together, &(Ctx){world, a, b, person_place(world, a)}) &&
-           conds_hold(together, &(Ctx){world, b, a, person_place(world, b)});
+        return TOGETHER_BY_PLACE;
+    bool holds = conds_hold(together, &(Ctx){world, a, b, person_place(world, a)}) &&
+                 conds_hold(together, &(Ctx){world, b, a, person_place(world, b)});
+    return holds ? TOGETHER_YES : TOGETHER_NO;
 }
 
 static ExchangeMember *seat(World *world, Exchange *exchange, PersonId person)

@@ -25,8 +25,8 @@ bool exchange_join(World *world, Exchange *exchange, PersonId person);
 
 /* Whether a living person is away, down, or at something quiet. */
 bool is_unavailable(const World *world, PersonId person);
-/* By `bree.together`, or else by being at one place. */
-bool are_together(const World *world, PersonId a, PersonId b);
+/* The town's callback `together`. Other code asks are_together. */
+Togetherness together_by_rule(const World *world, PersonId a, PersonId b);
 
 /* Plans the turns of the exchange's new kind. `opening` is NULL for an escalation. */
 void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *opening,

@@ -83,6 +83,13 @@ static Value doing_term(const Ctx *ctx, const Arg *arg)
     return arg->def ? value_bool(action == arg->def) : id_of(action);
 }
 
+static const char *const ability_words[] = {"see", "hear", "speak", "act", NULL};
+
+static Value able_term(const Ctx *ctx, const Arg *arg)
+{
+    return value_bool(person_can(ctx->world, ctx->person, (Ability)arg->word));
+}
+
 /* The world */
 
 static Value hour_term(const Ctx *ctx, const Arg *arg)
@@ -254,6 +261,11 @@ const Term town_terms[] = {
     {"doing", "doing[:<action>]",
      "The action that they are doing or walking to, or whether it is this one.",
      OPTIONAL(action_table), .eval = doing_term},
+    {"able",
+     "able:see, able:hear, able:speak, able:act",
+     "Whether they can do that now: they are not away, asleep, down with wounds or too young.",
+     {ARG_WORD, .words = ability_words},
+     .eval = able_term},
     {"hour", "hour", "The hour of the day, with its fraction.", .impersonal = true,
      .eval = hour_term},
     {"day", "day", "The day, from 0.", .impersonal = true, .eval = day_term},

@@ -1,0 +1,38 @@
+/* Three questions that every module asks before it has someone do or notice anything: whether they
+ * are able, whether the choice is the simulation's to make, and whether two people are together.
+ * Ask again when something delayed comes due, because the answers change. */
+#pragma once
+#include "core/modules/town/callbacks.h"
+#include "core/modules/town/person.h"
+
+/* Nobody can do anything who is gone, away, asleep or down with wounds. Beyond that it depends on
+ * their age. Accepts any PersonId. */
+static inline bool person_can(const World *world, PersonId person, Ability ability)
+{
+    const TownCallbacks *callbacks = town_callbacks(world);
+    return person_is_active(world, person) && !person_is_asleep(world, person) &&
+           !(person_is_held(world, person) && callbacks->is_down(world, person)) &&
+           (!callbacks->is_old_enough || callbacks->is_old_enough(world, person, ability));
+}
+
+/* Whether the simulation makes this person's choices. It makes none for a player: what they say,
+ * whom they pair with and when they leave all wait for their input. Accepts any PersonId. */
+static inline bool chooses_freely(const World *world, PersonId person)
+{
+    return person_lives(world, person) && !person_at(world, person)->player;
+}
+
+/* Whether two people can meet, talk and witness each other. They must be in one root with neither
+ * walking, unless the world has its own rule, which then replaces that one. Accepts any PersonId.
+ */
+static inline bool are_together(const World *world, PersonId a, PersonId b)
+{
+    const TownCallbacks *callbacks = town_callbacks(world);
+    if (!person_is_active(world, a) || !person_is_active(world, b))
+        return false;
+    Togetherness rule = callbacks->together(world, a, b);
+    if (rule != TOGETHER_BY_PLACE)
+        return rule == TOGETHER_YES;
+    return !person_is_walking(world, a) && !person_is_walking(world, b) &&
+           person_root(world, a) == person_root(world, b);
+}
