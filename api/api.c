@@ -41,7 +41,7 @@ static void request_ended(Request *request)
 
 static void handle_opened(WorldHandle *handle)
 {
-    handle->cache = cache_new();
+    handle->cache = cache_new(handle->api);
     handle->rate_limits = rate_limits_new();
 }
 
@@ -57,7 +57,7 @@ static void tidy(Api *api)
         cache_tidy(*handle);
         rate_limits_tidy((*handle)->rate_limits, api->now);
     }
-    studies_tidy(api);
+    reports_tidy(api);
 }
 
 static const ApiHooks hooks = {
@@ -70,7 +70,7 @@ static const ApiHooks hooks = {
     .handle_changed = followers_wake,
     .handle_freed = handle_freed,
     .tidy = tidy,
-    .stopping = studies_tidy,
+    .stopping = reports_tidy,
 };
 
 Api *api_open(Host *host, const ApiOptions *options)

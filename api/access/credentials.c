@@ -43,14 +43,26 @@ const char *credentials_stored_hash(const Credentials *credentials)
     return text_in(credentials, "hash");
 }
 
+static bool refuse_for_rate(Request *request)
+{
+    return problem(&request->reply, 429, "this token may make %d requests a second",
+                   rate_of(request->credentials));
+}
+
 bool credentials_spend(Request *request)
 {
-    const Credentials *credentials = request->credentials;
-    WorldHandle *handle = handle_find(request->api, credentials->key.world, &request->reply);
-    return handle && (rate_limit_spend(rate_limit_of(handle, credentials), rate_of(credentials),
-                                       request->api->now) ||
-                      problem(&request->reply, 429, "this token may make %d requests a second",
-                              rate_of(credentials)));
+    WorldHandle *handle =
+        handle_find(request->api, request->credentials->key.world, &request->reply);
+    if (!handle)
+        return false;
+    int rate = rate_of(request->credentials);
+    RateLimit *rate_limit = rate_limit_of(handle, request->credentials);
+    if (!rate_limit->account)
+        rate_limit->account = account_new_token(handle->tokens, rate);
+    request_set_account(request, rate_limit->account);
+    return rate_limit_spend(rate_limit, rate, request->api->now)
+               ? request_hold(request, RESOURCE_CONNECTIONS, 1)
+               : refuse_for_rate(request);
 }
 
 bool credentials_verify(Request *request, const char *token)
@@ -102,6 +114,15 @@ void credentials_charge(const Request *request, size_t count)
     if (request->credentials)
         rate_limit_charge(rate_limit_of(request->handle, request->credentials),
                           (double)count / rate_of(request->credentials), request->api->now);
+}
+
+bool credentials_pay_for_body(Request *request, size_t count)
+{
+    const RateLimit *rate_limit = rate_limit_of(request->handle, request->credentials);
+    if (count && rate_limit_in_debt(rate_limit, request->api->now))
+        return refuse_for_rate(request);
+    credentials_charge(request, count);
+    return true;
 }
 
 bool credentials_add_follower(Request *request)

@@ -20,7 +20,7 @@ bool credentials_verify(Request *request, const char *token);
 void credentials_look_up(Request *request, const TokenKey *key);
 /* NULL if there is no such token. */
 const char *credentials_stored_hash(const Credentials *credentials);
-/* Counts the request against its token's rate. */
+/* Counts the request against its token's rate, and puts it on the token's account. */
 bool credentials_spend(Request *request);
 
 void credentials_free(Credentials *credentials);
@@ -37,6 +37,9 @@ const char *player_of(const Request *request);
 
 /* Counts `count` more requests against the token's rate, even if that takes it over. */
 void credentials_charge(const Request *request, size_t count);
+/* The same for a token's body, which is refused if the token is in debt already. Otherwise a token
+ * could begin many uploads within its rate, and finish them together. */
+bool credentials_pay_for_body(Request *request, size_t count);
 /* Count a long-poll or a stream against the token's limit, from its start to its end. */
 bool credentials_add_follower(Request *request);
 void credentials_remove_follower(const Request *request);

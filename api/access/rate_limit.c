@@ -36,15 +36,33 @@ void rate_limit_charge(RateLimit *rate_limit, double seconds, double now)
     rate_limit->booked_until = greater(rate_limit->booked_until, now) + seconds;
 }
 
+bool rate_limit_in_debt(const RateLimit *rate_limit, double now)
+{
+    return rate_limit->booked_until - now > 1.01;
+}
+
+static bool is_in_use(const RateLimit *rate_limit, double now)
+{
+    const Account *account = rate_limit->account;
+    return rate_limit->followers || rate_limit->booked_until > now ||
+           (account && (account->holders > 1 || account->paid_at > now));
+}
+
+static void rate_limit_free(RateLimit *rate_limit)
+{
+    account_release(rate_limit->account);
+    free(rate_limit);
+}
+
 void rate_limits_tidy(RateLimits *rate_limits, double now)
 {
     uint32_t kept = 0;
     EACH (RateLimit *, rate_limit, rate_limits->all) {
-        if ((*rate_limit)->followers || (*rate_limit)->booked_until > now) {
+        if (is_in_use(*rate_limit, now)) {
             rate_limits->all.at[kept++] = *rate_limit;
         } else {
             index_remove(&rate_limits->by_key, (*rate_limit)->key);
-            free(*rate_limit);
+            rate_limit_free(*rate_limit);
         }
     }
     rate_limits->all.count = kept;
@@ -53,7 +71,7 @@ void rate_limits_tidy(RateLimits *rate_limits, double now)
 void rate_limits_free(RateLimits *rate_limits)
 {
     EACH (RateLimit *, rate_limit, rate_limits->all)
-        free(*rate_limit);
+        rate_limit_free(*rate_limit);
     vec_free(&rate_limits->all);
     index_free(&rate_limits->by_key);
     free(rate_limits);

@@ -12,27 +12,49 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { POOL_BACKLOG_LIMIT = 1024 };
-static const int pool_threads[POOL_COUNT] = {[POOL_QUICK] = 2,
-                                             [POOL_REPLAY] = 3,
-                                             [POOL_MOMENTS] = 4,
-                                             [POOL_WORLDS] = 2,
-                                             [POOL_RESEARCH] = 2};
+/* Tokens' replays run at a low priority, so that they never slow a live world. */
+static const struct {
+    PoolOptions admin, tokens;
+} pool_options[POOL_COUNT] = {
+    [POOL_QUICK] = {{2, 2}, {3, 1}},
+    [POOL_REPLAY] = {{4, 3}, {3, 1, .low_priority = true}},
+    [POOL_MOMENTS] = {{4, 2}, {3, 1, .low_priority = true}},
+    [POOL_WORLDS] = {{2, 2}},
+    [POOL_RESEARCH] = {{3, 2}, {3, 1, .low_priority = true}},
+};
 static const double TIDY_SECONDS = 10, GRACE_SECONDS = 2, SWEEP_SECONDS = 0.02;
 
 typedef struct {
     Task task;
     Api *api;
+    Account *account;
     void (*work)(void *context), (*then)(void *context);
     void *context;
 } Job;
+
+/* One world may have half of each limit. The memory of tokens and caches adds up to less than
+ * HELD_BYTES_LIMIT, which is what bounds the admin's. */
+static void open_accounts(Api *api)
+{
+    Amounts admin = {{[RESOURCE_DOWNLOADS] = 64, [RESOURCE_JOBS] = 4096, [RESOURCE_REPORTS] = 16}};
+    Amounts tokens = {{[RESOURCE_MEMORY] = 640 << 20,
+                       [RESOURCE_CONNECTIONS] = (int64_t)api->options.most_connections * 3 / 4,
+                       [RESOURCE_DOWNLOADS] = 64,
+                       [RESOURCE_JOBS] = 4096,
+                       [RESOURCE_REPORTS] = 64}};
+    api->admin = account_new_root(admin, false);
+    api->tokens = account_new_root(tokens, true);
+    api->caches = account_new_root((Amounts){{[RESOURCE_MEMORY] = 192 << 20}}, false);
+}
 
 static void finish_job(Task *task)
 {
     Job *job = HOLDER(task, Job, task);
     job->api->jobs_out--;
+    account_add(job->account, RESOURCE_JOBS, -1);
     if (job->then)
         job->then(job->context);
+    account_release(job->account);
     free(job);
 }
 
@@ -44,19 +66,15 @@ static void run_job(Task *task)
     mailbox_post(job->api->mailbox, task);
 }
 
-void api_offload(Api *api, PoolKind pool, void (*work)(void *context), void (*then)(void *context),
-                 void *context)
+void api_offload(Api *api, Account *account, PoolKind pool, void (*work)(void *context),
+                 void (*then)(void *context), void *context)
 {
     Job *job = mem_new(sizeof *job);
-    *job = (Job){{.run = run_job}, api, work, then, context};
+    *job = (Job){{.run = run_job}, api, account_hold(account), work, then, context};
     api->jobs_out++;
-    pool_post(api->pools[pool], &job->task);
-}
-
-bool api_has_room(Api *api, PoolKind pool, Reply *refusal)
-{
-    return pool_backlog(api->pools[pool]) < POOL_BACKLOG_LIMIT ||
-           problem(refusal, 503, "the server has too much of this kind of work in hand");
+    account_add(account, RESOURCE_JOBS, 1);
+    Pool **pools = account_is_token(account) ? api->token_pools : api->admin_pools;
+    pool_post(pools[pool], account, &job->task);
 }
 
 double api_clock(void)
@@ -85,8 +103,12 @@ Api *loop_open(Host *host, const ApiOptions *options, const ApiHooks *hooks)
     api->now = api_clock();
     api->next_tidy = api->now + TIDY_SECONDS;
     api->mailbox = mailbox_new();
-    for (int i = 0; i < POOL_COUNT; i++)
-        api->pools[i] = pool_new(pool_threads[i]);
+    open_accounts(api);
+    for (int i = 0; i < POOL_COUNT; i++) {
+        api->admin_pools[i] = pool_new(pool_options[i].admin);
+        if (pool_options[i].tokens.threads)
+            api->token_pools[i] = pool_new(pool_options[i].tokens);
+    }
     api->hang_ups = epoll_create1(EPOLL_CLOEXEC);
     /* clang-format off */
     api->daemon = MHD_start_daemon(
@@ -131,7 +153,7 @@ static void keep_time(Api *api)
     if (api->now >= api->next_tidy && !api->stopping) {
         api->next_tidy = api->now + TIDY_SECONDS;
         api->hooks->tidy(api);
-        api_offload(api, POOL_QUICK, tidy_host, NULL, api->host);
+        api_offload(api, NULL, POOL_QUICK, tidy_host, NULL, api->host);
     }
 }
 
@@ -171,7 +193,7 @@ static bool turn(Api *api, int stop, double until)
 }
 
 /* The library aborts if it is stopped with a connection suspended. Once the server is stopping
- * nobody parks, so a connection is suspended only while a job is out for it. */
+ * nobody parks, so a connection is suspended only while a job or an order is out for it. */
 static void drain(Api *api)
 {
     api->stopping = true;
@@ -197,8 +219,11 @@ void loop_stop(Api *api)
 {
     if (api->daemon)
         MHD_stop_daemon(api->daemon);
-    for (int i = 0; i < POOL_COUNT; i++)
-        pool_free(api->pools[i]);
+    for (int i = 0; i < POOL_COUNT; i++) {
+        pool_free(api->admin_pools[i]);
+        if (api->token_pools[i])
+            pool_free(api->token_pools[i]);
+    }
     handles_close(api);
     mailbox_run(api->mailbox);
 }
@@ -207,5 +232,8 @@ void loop_free(Api *api)
 {
     mailbox_free(api->mailbox);
     close(api->hang_ups);
+    account_release(api->admin);
+    account_release(api->tokens);
+    account_release(api->caches);
     free(api);
 }

@@ -4,8 +4,10 @@
  * routes, credentials and the cluster only through ApiHooks, which api/api.c fills in. */
 #pragma once
 #include "api/http/options.h"
+#include "server/runner/pool.h"
 
-/* Slow work has its own threads, so that it cannot hold up quick work. */
+/* Slow work has its own threads, so that it cannot hold up quick work. Each kind has one pool for
+ * the admin and another for tokens. */
 typedef enum {
     POOL_QUICK,    /* Compressing, parsing, and the next piece of a download. */
     POOL_REPLAY,   /* Old events. */
@@ -52,14 +54,15 @@ struct Api {
     ApiOptions options;
     struct MHD_Daemon *daemon;
     Mailbox *mailbox;
-    Pool *pools[POOL_COUNT];
+    Pool *admin_pools[POOL_COUNT], *token_pools[POOL_COUNT];
+    Account *admin, *tokens, *caches; /* Roots: see server/runner/account.h. */
     int hang_ups; /* An epoll set of the suspended connections that are watched. */
 
     struct Routes *routes;
     struct Pages *pages;
     VEC(struct WorldHandle *) handles; /* By name. */
     VEC(struct WorldHandle *) asked;   /* The worlds that were given orders in this turn. */
-    VEC(struct Study *) studies;
+    VEC(struct ReportJob *) reports;
     struct Request *requests; /* Every request in progress. */
 
     double now;           /* As of this turn of the loop. */
@@ -70,7 +73,7 @@ struct Api {
     size_t jobs_out; /* Jobs and orders that have yet to come back. */
 
     size_t held_bytes; /* In the bodies of requests and answers. */
-    size_t followers, downloads;
+    size_t followers;
     int64_t answers[STATUS_LIMIT];
     int64_t renders, cache_hits;
 };
@@ -85,8 +88,8 @@ void loop_free(Api *api);
 /* The monotonic time in seconds, which `now` and every deadline are in. For any thread. */
 double api_clock(void);
 
-/* Calls `work` on a pool's thread, and afterwards `then`, if set, on the loop's. */
-void api_offload(Api *api, PoolKind pool, void (*work)(void *context), void (*then)(void *context),
-                 void *context);
-/* Call before taking on new work. Returns false, with a 503, if the pool's queue is full. */
-bool api_has_room(Api *api, PoolKind pool, Reply *refusal);
+/* Calls `work` on a pool's thread, in the account's turn, and afterwards `then`, if set, on the
+ * loop's. It never refuses: before taking on new work, check the account's room for RESOURCE_JOBS.
+ */
+void api_offload(Api *api, Account *account, PoolKind pool, void (*work)(void *context),
+                 void (*then)(void *context), void *context);

@@ -77,6 +77,54 @@ json_t *request_json(const Request *request, Errors *errors)
     return json_parse(request->body.at, request->body.size, JSON_DEPTH_LIMIT, errors);
 }
 
+/* Accounting */
+
+static void set_held(Request *request, Resource resource, int64_t amount)
+{
+    account_add(request->account, resource, amount - request->held.of[resource]);
+    request->held.of[resource] = amount;
+}
+
+void request_set_account(Request *request, Account *account)
+{
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (request->held.of[resource])
+            set_held(request, resource, 0);
+    account_release(request->account);
+    request->account = account_hold(account);
+}
+
+bool request_hold(Request *request, Resource resource, int64_t amount)
+{
+    if (!account_has_room(request->account, resource, amount - request->held.of[resource],
+                          &request->reply))
+        return false;
+    set_held(request, resource, amount);
+    return true;
+}
+
+bool request_hold_bytes(Request *request, size_t size)
+{
+    return !account_is_token(request->account) ||
+           request_hold(request, RESOURCE_MEMORY, (int64_t)size);
+}
+
+void request_count_bytes(Request *request, size_t size)
+{
+    if (account_is_token(request->account))
+        set_held(request, RESOURCE_MEMORY, (int64_t)size);
+}
+
+bool request_offload(Request *request, PoolKind pool, void (*work)(void *context),
+                     void (*then)(void *context), void *context)
+{
+    if (!account_has_room(request->account, RESOURCE_JOBS, 1, &request->reply))
+        return false;
+    request_suspend(request);
+    api_offload(request->api, request->account, pool, work, then, context);
+    return true;
+}
+
 /* Waiting */
 
 static int socket_of(const Request *request)
@@ -108,11 +156,16 @@ static void set_deadline(Request *request, double deadline, void (*interrupt)(Re
     request->api->next_deadline = lesser(request->api->next_deadline, deadline);
 }
 
-/* The library does not see a suspended connection's client hang up, so we watch for that. */
-void request_park(Request *request, double deadline, void (*interrupt)(Request *request))
+void request_suspend_until(Request *request, double deadline, void (*interrupt)(Request *request))
 {
     request_suspend(request);
     set_deadline(request, deadline, interrupt);
+}
+
+/* The library does not see a suspended connection's client hang up, so we watch for that. */
+void request_park(Request *request, double deadline, void (*interrupt)(Request *request))
+{
+    request_suspend_until(request, deadline, interrupt);
     if (request->watched)
         return;
     struct epoll_event event = {.events = EPOLLRDHUP | EPOLLONESHOT, .data.ptr = request};
@@ -201,8 +254,9 @@ static bool body_fits(Request *request, size_t size)
     size_t limit = request->body_limit;
     if (size > limit)
         return problem(&request->reply, 413, "the body may be at most %zu MiB", limit >> 20);
-    return request->api->held_bytes <= HELD_BYTES_LIMIT || request->essential ||
-           problem(&request->reply, 503, "the server is holding too many bodies");
+    if (request->api->held_bytes > HELD_BYTES_LIMIT && !(request->essential && !size))
+        return problem(&request->reply, 503, "the server is holding too many bodies");
+    return request_hold_bytes(request, size);
 }
 
 /* The library closes the connection if we answer before the body has arrived. So a refusal waits,
@@ -292,6 +346,7 @@ void request_end(void *context, struct MHD_Connection *connection, void **slot,
     if (request->response)
         MHD_destroy_response(request->response);
     api->hooks->request_ended(request);
+    request_set_account(request, NULL);
     drop_body(request);
     reply_free(&request->reply);
     free(request->target);

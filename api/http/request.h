@@ -1,7 +1,7 @@
 /* One request, from its first line to its last byte.
  *
  * A route's handler either answers (see respond.h), or suspends the request and answers later.
- * The library never ends a suspended request, so a job may keep pointing at it. */
+ * The library never ends a suspended request, so a job or an order may keep pointing at it. */
 #pragma once
 #include "api/http/loop.h"
 #include "api/http/query.h"
@@ -35,6 +35,11 @@ typedef struct Request {
     Fixed at;                      /* For a dated route: the moment asked for, or PRESENT. */
     struct Forwarding *forwarding; /* NULL outside a cluster. */
 
+    /* Who pays for it, and what it holds of that account until it ends. The account is NULL for an
+     * admin's request that has found no world. */
+    Account *account;
+    Amounts held;
+
     Writer body;
     size_t received;
 
@@ -64,12 +69,28 @@ json_t *request_arguments(const Request *request, const Type *type, Errors *erro
 /* An empty body counts as {}. */
 json_t *request_json(const Request *request, Errors *errors);
 
+/* Gives back all that it holds, and goes on with another account. NULL is allowed. */
+void request_set_account(Request *request, Account *account);
+/* Sets how much the request holds. Returns false, with a problem in its reply, if its account has
+ * no room for that. */
+bool request_hold(Request *request, Resource resource, int64_t amount);
+/* The same for bytes of a body or an answer. Only tokens are held to an account for those. */
+bool request_hold_bytes(Request *request, size_t size);
+/* For memory that is already in use, and so cannot be refused. */
+void request_count_bytes(Request *request, size_t size);
+/* Suspends it and calls api_offload, unless its account has no room for a job. It then returns
+ * false, with a problem in its reply. */
+bool request_offload(Request *request, PoolKind pool, void (*work)(void *context),
+                     void (*then)(void *context), void *context);
+
 /* Call only from a handler or a content reader, unless the request is suspended already. */
 void request_suspend(Request *request);
 /* Does nothing unless it is suspended. */
 void request_resume(Request *request);
 /* Suspends it, and calls `interrupt` at the deadline or when its client hangs up. */
 void request_park(Request *request, double deadline, void (*interrupt)(Request *request));
+/* The same, without watching for a hang-up, which saves two system calls on a short wait. */
+void request_suspend_until(Request *request, double deadline, void (*interrupt)(Request *request));
 
 /* For the loop. */
 

@@ -137,6 +137,19 @@ void respond(Request *request, Reply *reply)
 {
     if (request->api->hooks->intercept(request, reply))
         return;
+    /* The answer to a change is always sent, since the change has been made. */
+    bool refusable = reply->status == 200 && strcmp(request->method, "GET") == 0;
+    if (refusable && account_is_token(request->account)) {
+        Reply answer = *reply;
+        *reply = (Reply){0};
+        if (request_hold_bytes(request, answer.body.size)) {
+            *reply = answer;
+        } else {
+            reply_free(&answer);
+            reply = &request->reply;
+        }
+    }
+    request_count_bytes(request, reply->body.size + request->body.size);
     int status = reply->status;
     const char *type = status == 204       ? NULL
                        : is_problem(reply) ? "application/problem+json"
@@ -252,6 +265,13 @@ void respond_document(Request *request, Document *document)
         add_common_headers(request, *ready);
     }
     queue(request, status, *ready);
+}
+
+size_t document_bytes_for(const Document *document, const Request *request)
+{
+    if (client_has(request, document->digest))
+        return 0;
+    return (goes_packed(document, request) ? document->packed : document->plain)->text.size;
 }
 
 void document_pack_for(Document *document, const Request *request)

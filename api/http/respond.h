@@ -53,6 +53,8 @@ void document_pack(Api *api, Document *document, Writer *packed);
 Piece document_text(const Document *document);
 /* Whether the request should get the compressed form, and the document has none yet. */
 bool document_needs_packing(const Document *document, const Request *request);
+/* How large a body the request would be sent, once document_needs_packing is false. */
+size_t document_bytes_for(const Document *document, const Request *request);
 /* Answers that are being sent keep their own hold on the body. */
 void document_free(Document *document);
 void respond_document(Request *request, Document *document);

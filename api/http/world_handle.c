@@ -14,6 +14,8 @@ void handle_release(WorldHandle *handle)
     if (atomic_fetch_sub(&handle->holders, 1) > 1)
         return;
     handle->api->hooks->handle_freed(handle);
+    account_release(handle->admin);
+    account_release(handle->tokens);
     vec_free(&handle->parked);
     index_free(&handle->people);
     runner_release(handle->runner);
@@ -79,6 +81,8 @@ static WorldHandle *open_handle(Api *api, Runner *runner)
     handle->api = api;
     handle->runner = runner;
     handle->holders = 1;
+    handle->admin = account_new_world(api->admin);
+    handle->tokens = account_new_world(api->tokens);
     api->hooks->handle_opened(handle);
     handle->update.run = read_update;
     runner_watch(runner, post_update, handle);

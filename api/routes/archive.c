@@ -37,12 +37,8 @@ static void tell_outcome(void *context)
 
 static void read_file(Request *request, void (*read)(void *request), void (*then)(void *request))
 {
-    if (!api_has_room(request->api, POOL_QUICK, &request->reply)) {
+    if (!request_offload(request, POOL_QUICK, read, then, request))
         tell_outcome(request);
-        return;
-    }
-    request_suspend(request);
-    api_offload(request->api, POOL_QUICK, read, then, request);
 }
 
 /* Snapshots */

@@ -7,12 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DOWNLOADS_LIMIT = 32, PIECE_BYTES = 256 << 10, BLOCK_BYTES = 32 << 10 };
+enum { PIECE_BYTES = 256 << 10, BLOCK_BYTES = 32 << 10 };
+/* A download forks the server, which stalls every thread and has them copy pages afterwards. So a
+ * token pays this much work for each, beside the time that it holds up its own world. */
+enum { DOWNLOAD_WORK = 20000 };
 
 typedef struct {
     PendingOrder pending;
     Api *api;
     Request *request; /* NULL once it has given up waiting for a replay. */
+    Account *account; /* It holds one of this account's downloads. */
+    Demand demand;
     DownloadKind kind;
     Download *download;
     Gzip *gzip;
@@ -76,7 +81,7 @@ static ssize_t read_transfer(void *context, uint64_t position, char *buffer, siz
     if (transfer->ended)
         return MHD_CONTENT_READER_END_OF_STREAM;
     request_suspend(request);
-    api_offload(request->api, POOL_QUICK, make_piece, made_piece, transfer);
+    api_offload(request->api, transfer->account, POOL_QUICK, make_piece, made_piece, transfer);
     return 0;
 }
 
@@ -110,6 +115,7 @@ static void open_download(Order *order, Sim *world)
     Transfer *transfer = HOLDER(order, Transfer, pending.order);
     if (transfer->download)
         download_close(transfer->download);
+    account_charge_work(order->account, DOWNLOAD_WORK, api_clock());
     reply_begin(&order->reply, 200);
     transfer->download =
         download_open(transfer->pending.handle->runner, transfer->kind, world, &order->reply);
@@ -125,8 +131,9 @@ static void release_transfer(void *state)
     Transfer *transfer = state;
     Api *api = transfer->api;
     if (transfer->download)
-        api_offload(api, POOL_QUICK, close_download, NULL, transfer->download);
-    api->downloads--;
+        api_offload(api, NULL, POOL_QUICK, close_download, NULL, transfer->download);
+    account_add(transfer->account, RESOURCE_DOWNLOADS, -1);
+    account_release(transfer->account);
     gzip_free(transfer->gzip);
     writer_free(&transfer->piece);
     reply_free(&transfer->pending.order.reply);
@@ -156,7 +163,7 @@ static void opened_download(PendingOrder *pending)
     if (is_problem(&pending->order.reply))
         respond(request, &pending->order.reply);
     else if (!answer_unchanged(request, &pending->order.summary, transfer->kind))
-        api_offload(transfer->api, POOL_QUICK, make_piece, made_piece, transfer);
+        api_offload(transfer->api, transfer->account, POOL_QUICK, make_piece, made_piece, transfer);
 }
 
 static void stop_waiting(Request *request)
@@ -164,7 +171,7 @@ static void stop_waiting(Request *request)
     Transfer *transfer = request->state;
     transfer->request = NULL;
     request->release = NULL;
-    respond_unfinished(request);
+    respond_unfinished(request, &transfer->demand);
 }
 
 static void serve_download(Request *request, DownloadKind kind)
@@ -172,24 +179,27 @@ static void serve_download(Request *request, DownloadKind kind)
     Api *api = request->api;
     if (request->at == PRESENT && answer_unchanged(request, &request->handle->summary, kind))
         return;
-    if (api->downloads >= DOWNLOADS_LIMIT) {
-        problem(&request->reply, 503, "%d downloads are under way already", DOWNLOADS_LIMIT);
+    if (!account_has_room(request->account, RESOURCE_DOWNLOADS, 1, &request->reply)) {
         respond(request, &request->reply);
         return;
     }
     Transfer *transfer = mem_new(sizeof *transfer);
-    transfer->pending.order = (Order){.kind = ORDER_READ, .read = open_download};
+    transfer->account = account_hold(request->account);
+    transfer->pending.order = (Order){.kind = ORDER_READ,
+                                      .read = open_download,
+                                      .account = request->account,
+                                      .demand = request->at == PRESENT ? NULL : &transfer->demand};
     transfer->api = api;
     transfer->request = request;
     transfer->kind = kind;
     transfer->gzip = wants_gzip(request) ? gzip_new() : NULL;
     request->state = transfer;
     request->release = release_transfer;
-    api->downloads++;
+    account_add(transfer->account, RESOURCE_DOWNLOADS, 1);
     if (request->at == PRESENT)
         request_suspend(request);
     else
-        request_await_replay(request, stop_waiting);
+        request_await_replay(request, &transfer->demand, stop_waiting);
     handle_ask_at(request->handle, request->at, &transfer->pending, opened_download);
 }
 

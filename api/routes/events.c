@@ -12,6 +12,9 @@
 
 enum {
     PAGE_BYTES = 16 << 20,
+    TOKEN_PAGE_BYTES = 1 << 20,
+    EVENTS_SCANNED_A_UNIT = 16, /* Of work. */
+    BYTES_COPIED_A_UNIT = 256,
     STREAM_BYTES = 8 << 10,
     REPLAYED_STREAM_BYTES = 256 << 10,
     PACK_AT_ONCE_LIMIT = 64 << 10,
@@ -156,6 +159,7 @@ static void send_page(void *context)
 {
     Follower *follower = context;
     Request *request = follower->request;
+    request_count_bytes(request, follower->scan.text.size);
     struct MHD_Response *response = response_of(request->api, &follower->scan.text, JSON_TYPE);
     response_add_cursor(response, follower->scan.query.after);
     if (follower->packed)
@@ -180,7 +184,7 @@ static void finish_page(Follower *follower)
     if (page.size >= PACKED_PAGE_LEAST && wants_gzip(request)) {
         if (page.size > PACK_AT_ONCE_LIMIT) {
             request_suspend(request);
-            api_offload(request->api, POOL_QUICK, pack_page, send_page, follower);
+            api_offload(request->api, request->account, POOL_QUICK, pack_page, send_page, follower);
             return;
         }
         pack_page(follower);
@@ -206,6 +210,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
     follower->sent += size;
     if (follower->sent == text->size) {
         writer_free(text);
+        request_count_bytes(follower->request, 0);
         follower->sent = follower->scan.count = 0;
     }
     return (ssize_t)size;
@@ -297,29 +302,42 @@ static void replayed_slice(void *context)
         follow(follower);
 }
 
+/* How many bytes of events to read at once: `wanted`, or fewer while memory is short. */
+static size_t byte_limit(const Request *request, size_t wanted)
+{
+    bool scarce = account_is_token(request->account)
+                      ? account_room(request->account, RESOURCE_MEMORY) < 2 * (int64_t)wanted
+                      : request->api->held_bytes > HELD_BYTES_LIMIT / 4;
+    return scarce ? STREAM_BYTES : wanted;
+}
+
 static void start_replay(Follower *follower)
 {
     Request *request = follower->request;
-    if (!follower->replayed && !api_has_room(request->api, POOL_REPLAY, &request->reply)) {
+    Scan *scan = &follower->scan;
+    if (scan->stream)
+        scan->most_bytes = byte_limit(request, REPLAYED_STREAM_BYTES);
+    request_count_bytes(request, scan->most_bytes);
+    if (!request_offload(request, POOL_REPLAY, replay_slice, replayed_slice, follower))
         fail(follower);
-        return;
-    }
-    if (follower->scan.stream)
-        follower->scan.most_bytes = REPLAYED_STREAM_BYTES;
-    request_suspend(request);
-    api_offload(request->api, POOL_REPLAY, replay_slice, replayed_slice, follower);
 }
 
-/* False if what it needs next is no longer in memory. Pages are kept small while memory is short.
- */
+/* Returns false if what it needs next is no longer in memory. This runs on the loop's thread, so a
+ * token is charged for it. */
 static bool read_memory(Follower *follower)
 {
     Scan *scan = &follower->scan;
-    WorldHandle *handle = follower->request->handle;
-    bool frugal = scan->stream || handle->api->held_bytes > HELD_BYTES_LIMIT / 4;
-    scan->most_bytes = frugal ? STREAM_BYTES : PAGE_BYTES;
-    scan->query.through = handle->summary.cursor;
-    return scan_memory(scan, handle->runner, &follower->request->reply);
+    Request *request = follower->request;
+    size_t page = account_is_token(request->account) ? TOKEN_PAGE_BYTES : PAGE_BYTES;
+    scan->most_bytes = scan->stream ? STREAM_BYTES : byte_limit(request, page);
+    scan->query.through = request->handle->summary.cursor;
+    int64_t from = scan->query.after, size = (int64_t)scan->text.size;
+    bool had_all = scan_memory(scan, request->handle->runner, &request->reply);
+    int64_t work = (scan->query.ended ? 0 : scan->query.after - from) / EVENTS_SCANNED_A_UNIT +
+                   ((int64_t)scan->text.size - size) / BYTES_COPIED_A_UNIT;
+    account_charge_work(request->account, work - FREE_WORK, request->api->now);
+    request_count_bytes(request, scan->text.size);
+    return had_all;
 }
 
 /* Takes the follower as far as it can go for now. */
@@ -405,6 +423,8 @@ static bool admit(Follower *follower, bool waits)
         return problem(&request->reply, 409,
                        "the world has not reached event %" PRId64 ": its cursor is %" PRId64,
                        follower->scan.query.after, cursor);
+    if (!account_may_work(request->account, api->now, &request->reply))
+        return false;
     if (waits && api->followers >= (size_t)api->options.most_connections * 7 / 8)
         return problem(&request->reply, 503, "the server has as many followers as it can hold");
     if (waits && !credentials_add_follower(request))

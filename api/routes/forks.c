@@ -72,11 +72,9 @@ void serve_fork(Request *request)
     json_decref(body);
     if (!read) {
         respond_errors(request, &errors);
-    } else if (!api_has_room(request->api, POOL_MOMENTS, &request->reply)) {
-        respond(request, &request->reply);
-    } else {
-        fork->at = fork->has_at ? fork->at : request->handle->summary.t;
-        request_suspend(request);
-        api_offload(request->api, POOL_MOMENTS, make_fork, made_fork, request);
+        return;
     }
+    fork->at = fork->has_at ? fork->at : request->handle->summary.t;
+    if (!request_offload(request, POOL_MOMENTS, make_fork, made_fork, request))
+        respond(request, &request->reply);
 }

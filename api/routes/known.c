@@ -51,7 +51,8 @@ void require_person(Request *request, const char *key, Sym id, void (*then)(Requ
         return;
     }
     PersonCheck *check = mem_new(sizeof *check + id->size + 1);
-    check->pending.order = (Order){.kind = ORDER_READ, .read = check_person};
+    check->pending.order =
+        (Order){.kind = ORDER_READ, .read = check_person, .account = request->account};
     check->request = request;
     check->then = then;
     check->key = key;

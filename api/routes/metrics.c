@@ -6,7 +6,10 @@
 
 void serve_health(Request *request)
 {
-    put_format(reply_begin(&request->reply, 200), "{\"status\":\"ok\"}");
+    if (request->api->held_bytes > HELD_BYTES_LIMIT)
+        problem(&request->reply, 503, "the server is holding too many bodies to take requests");
+    else
+        put_format(reply_begin(&request->reply, 200), "{\"status\":\"ok\"}");
     respond(request, &request->reply);
 }
 
@@ -72,6 +75,11 @@ static void put_answers(Writer *out, const Api *api, const char *name, int least
                        (long long)api->answers[status]);
 }
 
+static double held(const Api *api, Resource resource)
+{
+    return (double)(api->admin->held.of[resource] + api->tokens->held.of[resource]);
+}
+
 static void put_server_metrics(Writer *out, Api *api)
 {
     unsigned connections =
@@ -81,8 +89,12 @@ static void put_server_metrics(Writer *out, Api *api)
                "Stored worlds that could not be opened.");
     put_single(out, "connections", "gauge", connections, "Open connections.");
     put_single(out, "followers", "gauge", (double)api->followers, "Long-polls and event streams.");
-    put_single(out, "downloads", "gauge", (double)api->downloads,
+    put_single(out, "downloads", "gauge", held(api, RESOURCE_DOWNLOADS),
                "States, saves and logs being sent.");
+    put_single(out, "jobs", "gauge", held(api, RESOURCE_JOBS),
+               "Replays and other jobs, queued or running in the thread pools.");
+    put_single(out, "token_held_bytes", "gauge", (double)api->tokens->held.of[RESOURCE_MEMORY],
+               "Bodies and unread answers that count against tokens.");
     put_single(out, "held_bytes", "gauge", (double)api->held_bytes,
                "Bodies in memory: arriving, cached and being sent.");
     put_single(out, "view_renders_total", "counter", (double)api->renders,

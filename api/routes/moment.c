@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double PATIENCE_SECONDS = 5;
+static const double PATIENCE_SECONDS = 5, KEPT_SECONDS = 60;
 
 static const Field dated_fields[] = {
     {FIELD("at", Request, at, KIND_FIXED), .flags = SPARSE,
@@ -16,33 +16,33 @@ const Type dated_type = {TYPE(Request, dated_fields)};
 typedef struct {
     json_t *args;
     Errors errors;
-} Dating;
+} AtArgument;
 
 static enum MHD_Result take_at(void *context, enum MHD_ValueKind kind, const char *key,
                                const char *text)
 {
     (void)kind;
-    Dating *dating = context;
+    AtArgument *argument = context;
     if (strcmp(key, "at") != 0 || !text || !*text)
         return MHD_YES;
-    if (!dating->args)
-        dating->args = json_object();
-    query_add(dating->args, &dated_type, key, text, &dating->errors);
+    if (!argument->args)
+        argument->args = json_object();
+    query_add(argument->args, &dated_type, key, text, &argument->errors);
     return MHD_YES;
 }
 
 bool request_read_moment(Request *request)
 {
-    Dating dating = {0};
+    AtArgument argument = {0};
     request->at = PRESENT;
-    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, take_at, &dating);
-    if (!dating.args)
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, take_at, &argument);
+    if (!argument.args)
         return true;
-    bool read = !dating.errors.total &&
-                read_without_world(&dated_type, dating.args, request, NULL, &dating.errors);
-    json_decref(dating.args);
+    bool read = !argument.errors.total &&
+                read_without_world(&dated_type, argument.args, request, NULL, &argument.errors);
+    json_decref(argument.args);
     if (!read)
-        return problem_from_errors(&request->reply, &dating.errors);
+        return problem_from_errors(&request->reply, &argument.errors);
     Fixed now = request->handle->summary.t;
     return request->at <= now || refuse_moment(&request->reply, request->at, now);
 }
@@ -50,9 +50,9 @@ bool request_read_moment(Request *request)
 typedef struct {
     PendingOrder *pending;
     Fixed at;
-} Journey;
+} PastRead;
 
-static void read_there(void *context, Sim *world)
+static void run_read(void *context, Sim *world)
 {
     Order *order = context;
     order->summary.t = world->status.now;
@@ -62,23 +62,24 @@ static void read_there(void *context, Sim *world)
     order->read(order, world);
 }
 
-static void travel(void *context)
+static void replay_and_read(void *context)
 {
-    const Journey *journey = context;
-    Order *order = &journey->pending->order;
-    runner_revisit(journey->pending->handle->runner, journey->at, read_there, order, &order->reply);
+    const PastRead *past_read = context;
+    Order *order = &past_read->pending->order;
+    runner_revisit(past_read->pending->handle->runner, past_read->at, order->demand, run_read,
+                   order, &order->reply);
 }
 
-static void travelled(void *context)
+static void finish_past_read(void *context)
 {
-    PendingOrder *pending = ((Journey *)context)->pending;
+    PendingOrder *pending = ((PastRead *)context)->pending;
     WorldHandle *handle = pending->handle;
     free(context);
     pending->then(pending);
     handle_release(handle);
 }
 
-static void stay(void *context)
+static void do_nothing(void *context)
 {
     (void)context;
 }
@@ -90,27 +91,38 @@ void handle_ask_at(WorldHandle *handle, Fixed at, PendingOrder *pending,
         handle_ask(handle, pending, then);
         return;
     }
-    Journey *journey = mem_new(sizeof *journey);
-    *journey = (Journey){pending, at};
+    PastRead *past_read = mem_new(sizeof *past_read);
+    *past_read = (PastRead){pending, at};
     pending->handle = handle_hold(handle);
     pending->then = then;
     pending->order.summary = handle->summary;
     /* Until the world has left a moment, it may take more inputs there. */
     if (at < handle->summary.t)
         pending->order.summary.version = INT64_MAX;
-    if (api_has_room(handle->api, POOL_MOMENTS, &pending->order.reply))
-        api_offload(handle->api, POOL_MOMENTS, travel, travelled, journey);
+    Account *account = pending->order.account;
+    if (account_has_room(account, RESOURCE_JOBS, 1, &pending->order.reply))
+        api_offload(handle->api, account, POOL_MOMENTS, replay_and_read, finish_past_read,
+                    past_read);
     else
-        api_offload(handle->api, POOL_QUICK, stay, travelled, journey);
+        api_offload(handle->api, NULL, POOL_QUICK, do_nothing, finish_past_read, past_read);
 }
 
-void request_await_replay(Request *request, void (*give_up)(Request *request))
+void request_await_replay(Request *request, Demand *demand, void (*give_up)(Request *request))
 {
+    demand->waiters++;
     request_park(request, request->api->now + PATIENCE_SECONDS, give_up);
 }
 
-void respond_unfinished(Request *request)
+void demand_keep(Demand *demand, const Api *api)
 {
+    demand->kept_until = api->now + KEPT_SECONDS;
+}
+
+void respond_unfinished(Request *request, Demand *demand)
+{
+    if (!request->abandoned)
+        demand_keep(demand, request->api);
+    demand->waiters--;
     problem(&request->reply, 503, "%s",
             request->api->stopping ? "the server is stopping"
                                    : "that moment is still being replayed; ask again");

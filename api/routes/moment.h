@@ -18,7 +18,10 @@ bool request_read_moment(Request *request);
 void handle_ask_at(WorldHandle *handle, Fixed at, PendingOrder *pending,
                    void (*then)(PendingOrder *pending));
 
-/* Parks a request that waits for a replay. If that takes too long, or the client hangs up,
- * `give_up` must let go of the request, leave the work going, and call respond_unfinished. */
-void request_await_replay(Request *request, void (*give_up)(Request *request));
-void respond_unfinished(Request *request);
+/* Parks a request that waits for a replay, and counts it in `demand`. If that takes too long, or
+ * the client hangs up, `give_up` must let go of the request and call respond_unfinished. */
+void request_await_replay(Request *request, Demand *demand, void (*give_up)(Request *request));
+/* Answers 503. The work stays wanted for a while, unless the client has hung up. */
+void respond_unfinished(Request *request, Demand *demand);
+/* Keeps work, or its result, wanted for a client that is to ask again. */
+void demand_keep(Demand *demand, const Api *api);

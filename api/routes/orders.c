@@ -64,7 +64,7 @@ static void release_change(void *state)
 static void tell_outcome(PendingOrder *pending)
 {
     Request *request = HOLDER(pending, Change, pending)->request;
-    request->handle->change_bytes -= request->body.size;
+    request->handle->change_bytes -= request->credentials ? 0 : request->body.size;
     request->api->held_bytes -= CHANGE_WEIGHT * request->body.size;
     drop_inputs(&pending->order);
     respond(request, &pending->order.reply);
@@ -102,12 +102,22 @@ static bool take_key(const Request *request, const json_t *body, Order *order, E
 
 typedef bool ReadBody(const Request *request, json_t *body, Order *order, Errors *errors);
 
+/* It comes before parsing, so that refusing is cheap. A full world can still be paused. */
+static bool admit_change(Request *request, OrderKind kind)
+{
+    size_t size = request->body.size;
+    if (request->credentials)
+        return account_may_work(request->account, request->api->now, &request->reply) &&
+               request_hold_bytes(request, CHANGE_WEIGHT * size) &&
+               credentials_pay_for_body(request, size / BYTES_A_REQUEST);
+    return kind == ORDER_SPEED || request->handle->change_bytes < CHANGE_BYTES_LIMIT ||
+           problem(&request->reply, 429, "%d MiB of changes are waiting for this world already",
+                   CHANGE_BYTES_LIMIT >> 20);
+}
+
 static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
 {
-    /* Before it is parsed, so that refusing is cheap. A full world can still be paused. */
-    if (kind != ORDER_SPEED && request->handle->change_bytes >= CHANGE_BYTES_LIMIT) {
-        problem(&request->reply, 429, "%d MiB of changes are waiting for this world already",
-                CHANGE_BYTES_LIMIT >> 20);
+    if (!admit_change(request, kind)) {
         respond(request, &request->reply);
         return;
     }
@@ -117,6 +127,7 @@ static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
     request->release = release_change;
     Order *order = &change->pending.order;
     order->kind = kind;
+    order->account = request->account;
     Errors errors = {0};
     json_t *body = request_json(request, &errors);
     bool read =
@@ -126,12 +137,11 @@ static void serve_change(Request *request, OrderKind kind, ReadBody *read_body)
         respond_errors(request, &errors);
         return;
     }
-    credentials_charge(request, request->body.size / BYTES_A_REQUEST);
     if (order->key && request->credentials) {
         put_format(&change->key, "%s\t%s", request->credentials->key.id, order->key);
         order->key = writer_text(&change->key);
     }
-    request->handle->change_bytes += request->body.size;
+    request->handle->change_bytes += request->credentials ? 0 : request->body.size;
     request->api->held_bytes += CHANGE_WEIGHT * request->body.size;
     request_suspend(request);
     handle_ask(request->handle, &change->pending, tell_outcome);

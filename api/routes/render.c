@@ -32,8 +32,8 @@ static void render_at_once(void *context, Sim *world)
     Reply *reply = &rendering->pending.order.reply;
     close_reader(rendering);
     KithCode code = ask_world(rendering, world);
-    if (code == KITH_MORE &&
-        runner_gather(rendering->pending.handle->runner, rendering->reader, reply))
+    if (code == KITH_MORE && runner_gather(rendering->pending.handle->runner, rendering->reader,
+                                           &rendering->demand, reply))
         code = ask_world(rendering, world);
     if (code != KITH_MORE)
         reply_from(reply, world, code);
@@ -65,7 +65,7 @@ static void free_reader(void *reader)
 static void finish(Rendering *rendering)
 {
     if (rendering->reader)
-        api_offload(rendering->pending.handle->api, POOL_QUICK, free_reader, NULL,
+        api_offload(rendering->pending.handle->api, NULL, POOL_QUICK, free_reader, NULL,
                     rendering->reader);
     rendering->reader = NULL;
     rendering->done(rendering);
@@ -83,8 +83,8 @@ static void ask(Rendering *rendering, WorldHandle *handle)
 static void offload(Rendering *rendering, PoolKind pool, void (*work)(void *), void (*then)(void *))
 {
     Api *api = rendering->pending.handle->api;
-    if (api_has_room(api, pool, &rendering->pending.order.reply))
-        api_offload(api, pool, work, then, rendering);
+    if (account_has_room(rendering->account, RESOURCE_JOBS, 1, &rendering->pending.order.reply))
+        api_offload(api, rendering->account, pool, work, then, rendering);
     else
         finish(rendering);
 }
@@ -98,8 +98,8 @@ static void render_under_earlier_rules(void *context)
     Reply *reply = &rendering->pending.order.reply;
     Fixed end;
     if (runner_epoch_end(runner, rendering->until, &end, reply))
-        runner_revisit(runner, end < rendering->at ? end : rendering->at, render_at_once, rendering,
-                       reply);
+        runner_revisit(runner, end < rendering->at ? end : rendering->at, &rendering->demand,
+                       render_at_once, rendering, reply);
 }
 
 /* The earlier engine may not know a person, or an argument, that the present one does. */
@@ -119,7 +119,7 @@ static void rendered_under_earlier_rules(void *context)
 static void replay_events(void *context)
 {
     Rendering *rendering = context;
-    runner_gather(rendering->pending.handle->runner, rendering->reader,
+    runner_gather(rendering->pending.handle->runner, rendering->reader, &rendering->demand,
                   &rendering->pending.order.reply);
 }
 
@@ -159,7 +159,7 @@ static void visited(PendingOrder *pending)
     else if (lies_under_earlier_rules(rendering))
         offload(rendering, POOL_MOMENTS, render_under_earlier_rules, rendered_under_earlier_rules);
     else
-        api_offload(pending->handle->api, POOL_QUICK, find_events, found_events, rendering);
+        offload(rendering, POOL_QUICK, find_events, found_events);
 }
 
 void rendering_start(Rendering *rendering, WorldHandle *handle, void (*done)(Rendering *rendering))
@@ -167,7 +167,10 @@ void rendering_start(Rendering *rendering, WorldHandle *handle, void (*done)(Ren
     rendering->done = done;
     rendering->visits = 0;
     rendering->lacks_events = rendering->tried_earlier_rules = false;
-    rendering->pending.order = (Order){.kind = ORDER_READ, .read = visit};
+    rendering->pending.order = (Order){.kind = ORDER_READ,
+                                       .read = visit,
+                                       .account = rendering->account,
+                                       .demand = &rendering->demand};
     ask(rendering, handle);
 }
 

@@ -5,202 +5,198 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STUDIES_LIMIT = 8, KEPT_SECONDS = 60 };
-
 typedef struct {
     Sym with, a, b;
     Fixed until;
     int32_t limit;
-} Query;
+} ReportQuery;
 
 #define UNTIL_FIELD                                                                                \
     {                                                                                              \
-        FIELD("until", Query, until, KIND_FIXED), .initial = "1e9", NOT_NEGATIVE,                  \
-                                                  .doc = "Goes no further than this game minute."  \
+        FIELD("until", ReportQuery, until, KIND_FIXED),                                            \
+            .initial = "1e9", NOT_NEGATIVE, .doc = "Goes no further than this game minute."        \
     }
 
 static const Field diff_fields[] = {
-    {FIELD("with", Query, with, KIND_TEXT), .flags = REQUIRED,
+    {FIELD("with", ReportQuery, with, KIND_TEXT), .flags = REQUIRED,
      .doc = "The other world's name. It is `b` in the answer, and this one is `a`."},
     UNTIL_FIELD,
 };
-const Type diff_query_type = {TYPE(Query, diff_fields)};
+const Type diff_query_type = {TYPE(ReportQuery, diff_fields)};
 
 static const Field explain_fields[] = {
-    {FIELD("a", Query, a, KIND_ID), .flags = REQUIRED, .doc = "One person."},
-    {FIELD("b", Query, b, KIND_ID), .flags = REQUIRED, .doc = "The other."},
-    {FIELD("limit", Query, limit, KIND_INT), .initial = "1000", .min = 1, .max = 10000,
+    {FIELD("a", ReportQuery, a, KIND_ID), .flags = REQUIRED, .doc = "One person."},
+    {FIELD("b", ReportQuery, b, KIND_ID), .flags = REQUIRED, .doc = "The other."},
+    {FIELD("limit", ReportQuery, limit, KIND_INT), .initial = "1000", .min = 1, .max = 10000,
      .doc = "Lists only the newest so many episodes."},
     UNTIL_FIELD,
 };
-const Type explain_query_type = {TYPE(Query, explain_fields)};
+const Type explain_query_type = {TYPE(ReportQuery, explain_fields)};
 
-typedef struct Study {
-    Query query;
+/* A diff or an explanation that is being made, or waits to be fetched. */
+typedef struct ReportJob {
+    ReportQuery query;
     Symbols symbols;
     WorldHandle *handle, *other;
     uint64_t key;
-    _Atomic int64_t wanted_until; /* In api_clock. */
+    Account *account; /* Once it is listed, it holds one of this account's reports. */
+    Demand demand;
     VEC(Request *) waiting;
     Reply reply;
-    bool done;
-} Study;
+    bool begun, done;
+} ReportJob;
 
-static void study_free(Study *study)
+static void job_free(ReportJob *job)
 {
-    symbols_free(&study->symbols);
-    reply_free(&study->reply);
-    vec_free(&study->waiting);
-    free(study);
+    account_add(job->account, RESOURCE_REPORTS, -1);
+    account_release(job->account);
+    symbols_free(&job->symbols);
+    reply_free(&job->reply);
+    vec_free(&job->waiting);
+    free(job);
 }
 
-static void study_drop(Api *api, Study *study)
+static void job_drop(Api *api, ReportJob *job)
 {
-    for (uint32_t i = 0; i < api->studies.count; i++)
-        if (api->studies.at[i] == study)
-            vec_remove(&api->studies, i);
-    study_free(study);
+    for (uint32_t i = 0; i < api->reports.count; i++)
+        if (api->reports.at[i] == job)
+            vec_remove(&api->reports, i);
+    job_free(job);
 }
 
-static bool is_wanted(void *context, Fixed t)
+void reports_tidy(Api *api)
 {
-    (void)t;
-    return (double)atomic_load(&((Study *)context)->wanted_until) > api_clock();
-}
-
-void studies_tidy(Api *api)
-{
-    for (uint32_t i = api->studies.count; i-- > 0;) {
-        Study *study = api->studies.at[i];
+    for (uint32_t i = api->reports.count; i-- > 0;) {
+        ReportJob *job = api->reports.at[i];
         if (api->stopping)
-            atomic_store(&study->wanted_until, 0);
-        if (study->done && !is_wanted(study, 0))
-            study_drop(api, study);
+            job->demand.kept_until = 0;
+        if (job->done && !is_wanted(&job->demand))
+            job_drop(api, job);
     }
-    if (!api->studies.count)
-        vec_free(&api->studies);
+    if (!api->reports.count)
+        vec_free(&api->reports);
 }
 
 static void work(void *context)
 {
-    Study *study = context;
-    const Query *query = &study->query;
-    Research research = {query->until, is_wanted, study};
+    ReportJob *job = context;
+    const ReportQuery *query = &job->query;
     json_t *answer =
-        study->other
-            ? runner_diff(study->handle->runner, study->other->runner, research, &study->reply)
-            : runner_explain(study->handle->runner, query->a->text, query->b->text,
-                             (size_t)query->limit, research, &study->reply);
+        job->other ? runner_diff(job->handle->runner, job->other->runner, query->until,
+                                 &job->demand, &job->reply)
+                   : runner_explain(job->handle->runner, query->a->text, query->b->text,
+                                    (size_t)query->limit, query->until, &job->demand, &job->reply);
     if (answer)
-        put_json(reply_begin(&study->reply, 200), answer);
+        put_json(reply_begin(&job->reply, 200), answer);
     json_decref(answer);
 }
 
-static void answer(Request *request, const Study *study)
+static void answer(Request *request, const ReportJob *job)
 {
-    put_bytes(reply_begin(&request->reply, study->reply.status), study->reply.body.at,
-              study->reply.body.size);
+    put_bytes(reply_begin(&request->reply, job->reply.status), job->reply.body.at,
+              job->reply.body.size);
     respond(request, &request->reply);
 }
 
 static void worked(void *context)
 {
-    Study *study = context;
-    Api *api = study->handle->api;
-    handle_release(study->handle);
-    if (study->other)
-        handle_release(study->other);
-    study->done = true;
-    atomic_store(&study->wanted_until, api->stopping ? 0 : (int64_t)api->now + KEPT_SECONDS);
-    EACH (Request *const, request, study->waiting)
-        answer(*request, study);
-    if (study->waiting.count)
-        atomic_store(&study->wanted_until, 0);
-    studies_tidy(api);
+    ReportJob *job = context;
+    Api *api = job->handle->api;
+    handle_release(job->handle);
+    if (job->other)
+        handle_release(job->other);
+    job->done = true;
+    if (!job->waiting.count && is_wanted(&job->demand))
+        demand_keep(&job->demand, api);
+    else
+        job->demand.kept_until = 0;
+    EACH (Request *const, request, job->waiting)
+        answer(*request, job);
+    job->demand.waiters = 0;
+    reports_tidy(api);
 }
 
 static void give_up(Request *request)
 {
-    Study *study = request->state;
-    for (uint32_t i = 0; i < study->waiting.count; i++)
-        if (study->waiting.at[i] == request)
-            vec_remove(&study->waiting, i);
-    respond_unfinished(request);
+    ReportJob *job = request->state;
+    for (uint32_t i = 0; i < job->waiting.count; i++)
+        if (job->waiting.at[i] == request)
+            vec_remove(&job->waiting, i);
+    respond_unfinished(request, &job->demand);
 }
 
-static bool read_query(Request *request, const Type *type, Study *study)
+static bool read_query(Request *request, const Type *type, ReportJob *job)
 {
     Errors errors = {0};
     json_t *args = request_arguments(request, type, &errors);
-    bool read = args && read_without_world(type, args, &study->query, &study->symbols, &errors);
+    bool read = args && read_without_world(type, args, &job->query, &job->symbols, &errors);
     json_decref(args);
     if (!read)
         return problem_from_errors(&request->reply, &errors);
-    study->handle = request->handle;
-    study->other = study->query.with
-                       ? handle_find(request->api, study->query.with->text, &request->reply)
-                       : NULL;
-    study->key =
-        hash_step(text_hash(request->target, strlen(request->target)),
-                  text_hash(study->handle->summary.uid, sizeof study->handle->summary.uid));
-    if (study->other)
-        study->key = hash_step(
-            study->key, text_hash(study->other->summary.uid, sizeof study->other->summary.uid));
-    return !study->query.with || study->other;
+    job->handle = request->handle;
+    job->other =
+        job->query.with ? handle_find(request->api, job->query.with->text, &request->reply) : NULL;
+    job->key = hash_step(text_hash(request->target, strlen(request->target)),
+                         text_hash(job->handle->summary.uid, sizeof job->handle->summary.uid));
+    if (job->other)
+        job->key =
+            hash_step(job->key, text_hash(job->other->summary.uid, sizeof job->other->summary.uid));
+    return !job->query.with || job->other;
 }
 
-/* The one that is under way for the same question, or else this one, begun. Takes `asked`. */
-static Study *join_or_begin(Request *request, Study *asked)
+/* Returns the account's job for the same question, or else lists `asked`, which it takes. NULL if
+ * the account has no room for it. */
+static ReportJob *find_or_add(Request *request, ReportJob *asked)
 {
     Api *api = request->api;
-    EACH (Study *const, study, api->studies) {
-        if ((*study)->key == asked->key) {
-            study_free(asked);
-            return *study;
+    EACH (ReportJob *const, job, api->reports) {
+        if ((*job)->key == asked->key && (*job)->account == request->account) {
+            job_free(asked);
+            return *job;
         }
     }
-    if (api->studies.count >= STUDIES_LIMIT) {
-        study_free(asked);
-        problem(&request->reply, 503, "%d histories are being replayed already; ask again",
-                STUDIES_LIMIT);
+    if (!account_has_room(request->account, RESOURCE_REPORTS, 1, &request->reply)) {
+        job_free(asked);
         return NULL;
     }
     handle_hold(asked->handle);
     if (asked->other)
         handle_hold(asked->other);
-    atomic_init(&asked->wanted_until, (int64_t)api->now + KEPT_SECONDS);
-    vec_push(&api->studies, asked);
-    api_offload(api, POOL_RESEARCH, work, worked, asked);
+    asked->account = account_hold(request->account);
+    account_add(asked->account, RESOURCE_REPORTS, 1);
+    vec_push(&api->reports, asked);
     return asked;
 }
 
-static void serve_study(Request *request, const Type *type)
+static void serve_report(Request *request, const Type *type)
 {
-    Study *study = mem_new(sizeof *study);
-    if (!read_query(request, type, study)) {
-        study_free(study);
-        study = NULL;
+    ReportJob *job = mem_new(sizeof *job);
+    if (!read_query(request, type, job)) {
+        job_free(job);
+        job = NULL;
     }
-    study = study ? join_or_begin(request, study) : NULL;
-    if (!study) {
+    job = job ? find_or_add(request, job) : NULL;
+    if (!job) {
         respond(request, &request->reply);
-    } else if (study->done) {
-        answer(request, study);
-        study_drop(request->api, study);
+    } else if (job->done) {
+        answer(request, job);
+        job_drop(request->api, job);
     } else {
-        atomic_store(&study->wanted_until, (int64_t)request->api->now + KEPT_SECONDS);
-        vec_push(&study->waiting, request);
-        request->state = study;
-        request_await_replay(request, give_up);
+        vec_push(&job->waiting, request);
+        request->state = job;
+        request_await_replay(request, &job->demand, give_up);
+        if (!job->begun)
+            api_offload(request->api, job->account, POOL_RESEARCH, work, worked, job);
+        job->begun = true;
     }
 }
 
 void serve_diff(Request *request)
 {
-    serve_study(request, &diff_query_type);
+    serve_report(request, &diff_query_type);
 }
 
 void serve_explain(Request *request)
 {
-    serve_study(request, &explain_query_type);
+    serve_report(request, &explain_query_type);
 }

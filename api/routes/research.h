@@ -10,4 +10,4 @@ void serve_explain(Request *request);
 
 /* Drops the answers that nobody came back for. Once the server is stopping it drops them all, and
  * calls off the work. */
-void studies_tidy(Api *api);
+void reports_tidy(Api *api);

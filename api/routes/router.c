@@ -106,7 +106,7 @@ static void set_route(Request *request, const Route *route)
     static const char *const ticketed_keys[] = {"uid", "ticket", NULL};
     request->route = route;
     request->body_limit = route && route->body_limit ? route->body_limit : DEFAULT_BODY_LIMIT;
-    request->essential = route && route->public;
+    request->essential = route && (route->public || route->essential);
     request->pattern = route && route->view ? route->path : NULL;
     request->router_keys = route && route->dated      ? dated_keys
                            : route && route->ticketed ? ticketed_keys
@@ -174,6 +174,8 @@ static bool find_world(Request *request)
     if (!handle)
         return false;
     request->handle = handle_hold(handle);
+    if (!request->credentials)
+        request_set_account(request, handle->admin);
     if (!credentials_is_in_force(request))
         return false;
     const char *uid = request_query(request, "uid");
@@ -196,6 +198,7 @@ void route_forget(Request *request)
 {
     if (request->handle)
         handle_release(request->handle);
+    request_set_account(request, NULL);
     credentials_free(request->credentials);
     free(request->name);
     request->handle = NULL;

@@ -81,7 +81,7 @@ static const Route own_routes[] = {
      "The tokens in force, oldest first, without their secrets.", .gives = "Tokens"},
     {"DELETE", "/tokens/{id}", SCOPE_WORLD, serve_token_revocation, "revokeToken",
      "Revokes a token, and ends its long-polls and streams.", .query = &token_path_type,
-     .status = 204},
+     .essential = true, .status = 204},
     {"GET", "/v1/caller", SCOPE_SERVER, serve_caller, "getCaller",
      "Whom the server takes the caller for.", .gives = "Caller", .open = TO_ALL},
     {"GET", "/v1/openapi.json", SCOPE_SERVER, serve_openapi, "getOpenApi", "This description.",
@@ -89,9 +89,10 @@ static const Route own_routes[] = {
     {"GET", "/v1/world.schema.json", SCOPE_SERVER, serve_world_schema, "getWorldSchema",
      "The JSON Schema of a world file.", .cached = true, .open = TO_ALL},
     {"GET", "/healthz", SCOPE_SERVER, serve_health, "getHealth",
-     "200 while the server is taking requests.", .public = true},
+     "200 while the server is taking requests, and 503 while it has no memory for them.",
+     .public = true},
     {"GET", "/metrics", SCOPE_SERVER, serve_metrics, "getMetrics", "Figures for Prometheus.",
-     .media = METRICS_TYPE},
+     .media = METRICS_TYPE, .essential = true},
 };
 
 /* Returns `prefix`, then `text` without the characters in `dropped`. The routes own the result. */

@@ -22,6 +22,7 @@ typedef struct Route {
     /* Set if the path ends in a method's name. The caller needs access to that method too. */
     const Method *(*method_named)(const char *name, Errors *errors);
     bool public;       /* It needs no token, and ignores its query. */
+    bool essential;    /* It is served even while memory is short. */
     bool own_query;    /* Its handler reads the query. Otherwise there must be none. */
     bool keyed;        /* It honours Idempotency-Key. */
     bool cached;       /* It has an ETag. */

@@ -5,14 +5,18 @@
 #include "api/routes/render.h"
 #include "api/routes/routes.h"
 #include "core/base/memory.h"
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { CACHE_ENTRIES_LIMIT = 8192, CACHE_BYTES_LIMIT = 64 << 20, PACK_AT_ONCE_LIMIT = 16 << 10 };
+/* A request for the present is watched for a hang-up once it has waited this long. */
+static const double UNWATCHED_SECONDS = 0.25;
 
 typedef struct {
     Request *request;
-    int64_t version; /* The world's when it came. It must see that one or a later. */
+    int64_t version; /* The world's version when it arrived. Its answer may not be older. */
 } Waiter;
 
 typedef struct {
@@ -23,33 +27,45 @@ typedef struct {
     Document document;
     int64_t version; /* Of the document. */
     Writer packed;
-    bool busy; /* It is being rendered or packed, or its waiters are being answered. */
-    bool used;
+    bool busy;   /* It is being rendered or packed, or its waiters are being answered. */
+    bool lapsed; /* All its waiters left during this rendering, which may therefore give up. */
+    int uses;    /* Requests since the last tidy. */
+    size_t bytes;
     VEC(Waiter) waiters;
 } Entry;
 
 struct Cache {
     VEC(Entry *) entries;
     Index by_key;
-    size_t bytes;
+    Account *account; /* Its share of the memory for all caches. */
 };
 
-Cache *cache_new(void)
+Cache *cache_new(Api *api)
 {
-    return mem_new(sizeof(Cache));
+    Cache *cache = mem_new(sizeof *cache);
+    cache->account = account_new_world(api->caches);
+    return cache;
 }
 
-static void clear_document(Cache *cache, Entry *entry)
+static void set_bytes(Cache *cache, Entry *entry, size_t bytes)
 {
-    if (entry->document.plain)
-        cache->bytes -= document_text(&entry->document).size;
-    document_free(&entry->document);
+    account_add(cache->account, RESOURCE_MEMORY, (int64_t)bytes - (int64_t)entry->bytes);
+    entry->bytes = bytes;
+}
+
+/* The URL is held twice: as it was sent, and as arguments. */
+static void count_bytes(Entry *entry)
+{
+    size_t document = entry->document.plain ? document_text(&entry->document).size : 0;
+    set_bytes(entry->handle->cache, entry, 2 * strlen(entry->target) + document);
 }
 
 static void entry_free(Cache *cache, Entry *entry)
 {
     index_remove(&cache->by_key, entry->key);
-    clear_document(cache, entry);
+    set_bytes(cache, entry, 0);
+    document_free(&entry->document);
+    account_release(entry->rendering.account);
     rendering_free(&entry->rendering);
     vec_free(&entry->waiters);
     free(entry->target);
@@ -62,18 +78,18 @@ void cache_free(Cache *cache)
         entry_free(cache, *entry);
     vec_free(&cache->entries);
     index_free(&cache->by_key);
+    account_release(cache->account);
     free(cache);
 }
 
-void cache_tidy(WorldHandle *handle)
+/* Drops the idle entries that are out of date, or have had fewer than `least_uses`. */
+static void evict(WorldHandle *handle, int least_uses)
 {
     Cache *cache = handle->cache;
     uint32_t kept = 0;
     EACH (Entry *, slot, cache->entries) {
         Entry *entry = *slot;
-        bool wanted = entry->busy || (entry->used && entry->version >= handle->summary.version);
-        entry->used = false;
-        if (wanted)
+        if (entry->busy || (entry->uses >= least_uses && entry->version >= handle->summary.version))
             cache->entries.at[kept++] = entry;
         else
             entry_free(cache, entry);
@@ -81,31 +97,49 @@ void cache_tidy(WorldHandle *handle)
     cache->entries.count = kept;
 }
 
-/* The second pass finds nothing used, and so drops all that it may. */
+void cache_tidy(WorldHandle *handle)
+{
+    evict(handle, 1);
+    EACH (Entry *, entry, handle->cache->entries)
+        (*entry)->uses = 0;
+}
+
+static bool is_full(const Cache *cache)
+{
+    return cache->entries.count >= CACHE_ENTRIES_LIMIT ||
+           cache->account->held.of[RESOURCE_MEMORY] > CACHE_BYTES_LIMIT ||
+           !account_room(cache->account, RESOURCE_MEMORY);
+}
+
+/* URLs that were asked for only once go first, so that a flood of them spares those being polled.
+ */
 static void make_room(WorldHandle *handle)
 {
-    Cache *cache = handle->cache;
-    for (int pass = 0; pass < 2; pass++)
-        if (cache->entries.count >= CACHE_ENTRIES_LIMIT || cache->bytes > CACHE_BYTES_LIMIT)
-            cache_tidy(handle);
+    if (is_full(handle->cache))
+        evict(handle, 2);
+    if (is_full(handle->cache))
+        evict(handle, INT_MAX);
 }
 
-static bool is_for(const Entry *entry, const char *target, const char *player)
+/* An answer depends on the URL and on the person played. Viewers share the admin's entries, since
+ * their role was checked before. The past is not shared between accounts, because a replay waits
+ * for the turn of the account that began it. */
+static bool is_for(const Entry *entry, const Request *request, const char *player)
 {
     const char *own = entry->rendering.player;
-    return strcmp(entry->target, target) == 0 &&
-           (own && player ? strcmp(own, player) == 0 : own == player);
+    return strcmp(entry->target, request->target) == 0 &&
+           (own && player ? strcmp(own, player) == 0 : own == player) &&
+           (request->at == PRESENT || entry->rendering.account == request->account);
 }
 
-/* NULL if there is none; `key` is then one that is free. An answer depends on the URL and on the
- * person played. Viewers share the admin's, and are kept from the rest before they get here. */
+/* NULL if there is none; `key` is then one that is free. */
 static Entry *find_entry(const Request *request, uint64_t *key)
 {
     const char *target = request->target, *player = player_of(request);
     uint64_t person = player ? text_hash(player, strlen(player)) : 0;
     for (*key = (text_hash(target, strlen(target)) + person) | 1;; *key += 2) {
         Entry *entry = index_pointer(&request->handle->cache->by_key, *key);
-        if (!entry || is_for(entry, target, player))
+        if (!entry || is_for(entry, request, player))
             return entry;
     }
 }
@@ -124,11 +158,22 @@ static bool try_to_answer(Entry *entry, const Waiter *waiter)
         document_pack_for(&entry->document, waiter->request);
     if (document_needs_packing(&entry->document, waiter->request))
         return false;
-    respond_document(waiter->request, &entry->document);
+    Request *request = waiter->request;
+    if (!account_is_token(request->account) ||
+        request_hold_bytes(request, document_bytes_for(&entry->document, request)))
+        respond_document(request, &entry->document);
+    else
+        respond(request, &request->reply);
     return true;
 }
 
 static void work_for_waiters(Entry *entry);
+
+static void keep_waiters(Entry *entry, uint32_t count)
+{
+    entry->waiters.count = count;
+    entry->rendering.demand.waiters = (int)count;
+}
 
 static void answer_waiters(Entry *entry)
 {
@@ -136,15 +181,23 @@ static void answer_waiters(Entry *entry)
     EACH (Waiter, waiter, entry->waiters)
         if (!try_to_answer(entry, waiter))
             entry->waiters.at[kept++] = *waiter;
-    entry->waiters.count = kept;
+    keep_waiters(entry, kept);
 }
 
-/* A refusal that the world made is as of its version, like any rendering. */
+/* A 429 is only for the account that paid. A refusal by the world itself is as of its version, like
+ * any rendering. Other waiters get a rendering of their own. */
+static bool refusal_applies(const Entry *entry, const Waiter *waiter, int status, int64_t version)
+{
+    if (status == 429)
+        return waiter->request->account == entry->rendering.account;
+    return status < 429 ? waiter->version <= version : !entry->lapsed;
+}
+
 static void refuse_waiters(Entry *entry, const Reply *refusal, int64_t version)
 {
     uint32_t kept = 0;
     EACH (Waiter, waiter, entry->waiters) {
-        if (waiter->version > version && refusal->status < 429) {
+        if (!refusal_applies(entry, waiter, refusal->status, version)) {
             entry->waiters.at[kept++] = *waiter;
             continue;
         }
@@ -152,7 +205,7 @@ static void refuse_waiters(Entry *entry, const Reply *refusal, int64_t version)
         put_bytes(reply_begin(reply, refusal->status), refusal->body.at, refusal->body.size);
         respond(waiter->request, reply);
     }
-    entry->waiters.count = kept;
+    keep_waiters(entry, kept);
 }
 
 static void finish_work(Entry *entry)
@@ -173,14 +226,15 @@ static void rendered(Rendering *rendering)
         refuse_waiters(entry, &order->reply,
                        order->summary.version ? order->summary.version : INT64_MAX);
     } else {
-        clear_document(handle->cache, entry);
+        document_free(&entry->document);
+        count_bytes(entry);
         make_room(handle);
         put_newline(&order->reply.body);
-        handle->cache->bytes += order->reply.body.size;
         entry->document =
             document_new(handle->api, &order->reply.body, JSON_TYPE, order->summary.cursor);
         entry->version = order->summary.version;
-        entry->used = true; /* By whoever gave up waiting, and will ask again. */
+        count_bytes(entry);
+        entry->uses += !entry->uses; /* For whoever gave up waiting, and will ask again. */
         answer_waiters(entry);
     }
     reply_free(&order->reply);
@@ -205,9 +259,13 @@ static void packed(void *context)
 static void work_for_waiters(Entry *entry)
 {
     WorldHandle *handle = handle_hold(entry->handle);
+    Account *account = account_hold(entry->waiters.at->request->account);
+    account_release(entry->rendering.account);
+    entry->rendering.account = account;
     entry->busy = true;
+    entry->lapsed = false;
     if (can_answer(entry, entry->waiters.at)) {
-        api_offload(handle->api, POOL_QUICK, pack, packed, entry);
+        api_offload(handle->api, account, POOL_QUICK, pack, packed, entry);
     } else {
         handle->api->renders++;
         rendering_start(&entry->rendering, handle, rendered);
@@ -237,6 +295,7 @@ static Entry *add_entry(Request *request, uint64_t key)
         (Rendering){.view = view, .look = look, .args = json_text(args), .at = request->at};
     json_decref(args);
     entry->rendering.player = player_of(request) ? mem_text(player_of(request)) : NULL;
+    count_bytes(entry);
     vec_push(&handle->cache->entries, entry);
     index_put(&handle->cache->by_key, key, (uintptr_t)entry);
     return entry;
@@ -248,7 +307,16 @@ static void stop_waiting(Request *request)
     for (uint32_t i = entry->waiters.count; i--;)
         if (entry->waiters.at[i].request == request)
             vec_remove(&entry->waiters, i);
-    respond_unfinished(request);
+    entry->lapsed |= !entry->waiters.count;
+    respond_unfinished(request, &entry->rendering.demand);
+}
+
+static void watch_for_hang_up(Request *request)
+{
+    if (request->abandoned)
+        stop_waiting(request);
+    else
+        request_park(request, INFINITY, stop_waiting);
 }
 
 void serve_view(Request *request)
@@ -257,17 +325,19 @@ void serve_view(Request *request)
     Entry *entry = find_entry(request, &key);
     if (!entry && !(entry = add_entry(request, key)))
         return;
-    entry->used = true;
+    entry->uses++;
     Waiter waiter = {request, request->handle->summary.version};
     if (try_to_answer(entry, &waiter)) {
         request->api->cache_hits++;
         return;
     }
     request->state = entry;
-    if (request->at == PRESENT)
-        request_suspend(request);
-    else
-        request_await_replay(request, stop_waiting);
+    if (request->at == PRESENT) {
+        entry->rendering.demand.waiters++;
+        request_suspend_until(request, request->api->now + UNWATCHED_SECONDS, watch_for_hang_up);
+    } else {
+        request_await_replay(request, &entry->rendering.demand, stop_waiting);
+    }
     vec_push(&entry->waiters, waiter);
     if (!entry->busy)
         work_for_waiters(entry);

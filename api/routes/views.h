@@ -10,7 +10,7 @@ void serve_look(Request *request);
 
 typedef struct Cache Cache;
 
-Cache *cache_new(void);
+Cache *cache_new(Api *api);
 void cache_free(Cache *cache);
 /* Drops what nobody has asked for since the last call. */
 void cache_tidy(WorldHandle *handle);

@@ -81,12 +81,8 @@ static void tell_outcome(void *context)
 
 static void hand_over(Request *request, void (*work)(void *request))
 {
-    if (!api_has_room(request->api, POOL_WORLDS, &request->reply)) {
+    if (!request_offload(request, POOL_WORLDS, work, tell_outcome, request))
         tell_outcome(request);
-        return;
-    }
-    request_suspend(request);
-    api_offload(request->api, POOL_WORLDS, work, tell_outcome, request);
 }
 
 static void create_world(void *context)

@@ -154,6 +154,7 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
             arguments, "--reset needs the worlds to begin anew, as in 'kith serve town --reset'");
     if (!log_set_format(option_text(arguments, "log-format")))
         return !complain_of_usage(arguments, "--log-format must be json, text or auto");
+    log_aborts();
     if (option_flag(arguments, "watch") && !names_a_file(arguments))
         return !complain_of_usage(
             arguments, "--watch needs a world file, as in 'kith serve inn.json --watch'");

@@ -48,7 +48,8 @@ static Writer *begin_input(Sender *sender, const char *method, int64_t note)
     call->method = "POST";
     put_format(load_path(sender->lane->load, call), "/inputs/%s", method);
     writer_clear(&call->header);
-    put_format(&call->header, "Idempotency-Key: %s-%" PRId64, sender->lane->name, sender->n);
+    put_format(&call->header, "Idempotency-Key: %s-%.3f-%" PRId64, sender->lane->name,
+               sender->lane->load->began, sender->n);
     writer_clear(&call->body);
     return &call->body;
 }
@@ -116,6 +117,7 @@ static void lane_open(Load *load, int which, Lane model)
     for (uint32_t i = 0; i < lane->sender_count; i++) {
         Sender *sender = &lane->senders[i];
         *sender = (Sender){{.done = take_answer, .timeout = load->wire.patience}, lane};
+        sender->call.token = which == LANE_POLLS ? load->poll_token : NULL;
         call_open(&sender->call, &load->wire);
         vec_push(&lane->idle, sender);
     }

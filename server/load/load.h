@@ -17,7 +17,7 @@ typedef struct {
 } ScriptedInput;
 
 typedef struct {
-    double pollers, followers, writers;
+    double pollers, followers, writers, hostile;
     double rate, poll_rate; /* 0 is as fast as they are answered. */
     double seconds, speed;
     double advance;  /* Game minutes to run on before the load. */
@@ -67,6 +67,7 @@ struct Load {
     Plan plan;
     Wire wire;
     char name[32];
+    const char *poll_token; /* If set, pollers send it in place of the admin's. */
     int64_t people;
     double began, elapsed;
     Fixed first_time, last_time;
@@ -111,8 +112,19 @@ void verify_log(Load *load, FILE *log, const char *live_hash);
 
 /* report.c */
 void report_progress(const Load *load, const char *doing);
+/* Failed attempts, of any status. */
+int64_t load_error_count(const Load *load);
 /* Returns the exit status. */
 int report(Load *load);
 
-/* run.c. Takes the text of the world, and returns the exit status. */
+/* run.c */
+void load_catch_signals(void);
+bool load_is_interrupted(void);
+/* Runs the open lanes for the plan's seconds from `began`. */
+void load_apply(Load *load);
+void load_close(Load *load);
+/* Takes the text of the world, and returns the exit status. */
 int load_run(Load *load, Writer *world);
+
+/* fairness.c. The same for `--hostile`. */
+int fairness_run(const Load *model, const Writer *world);

@@ -4,6 +4,7 @@
 #include "server/files/world_file.h"
 #include "server/generator/generator.h"
 #include "server/generator/reference.h"
+#include "server/load/hostile.h"
 #include "server/load/load.h"
 #include <errno.h>
 #include <limits.h>
@@ -27,6 +28,7 @@ static bool read_numbers(const Arguments *arguments, Plan *plan, double *patienc
     return option_whole(arguments, "pollers", 0, CLIENTS_LIMIT, &plan->pollers) &&
            option_whole(arguments, "followers", 0, CLIENTS_LIMIT, &plan->followers) &&
            option_whole(arguments, "writers", 0, CLIENTS_LIMIT, &plan->writers) &&
+           option_whole(arguments, "hostile", 0, HOSTILE_TOKENS_LIMIT, &plan->hostile) &&
            option_number(arguments, "rate", 0, 1e6, &plan->rate) &&
            option_number(arguments, "rate", 0, 1e6, &plan->poll_rate) &&
            option_number(arguments, "poll-rate", 0, 1e6, &plan->poll_rate) &&
@@ -43,7 +45,8 @@ static bool make_room_for_clients(const Plan *plan)
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
-    double needed = plan->pollers + plan->followers + plan->writers + SPARE_DESCRIPTORS;
+    double needed = plan->pollers + plan->followers + plan->writers +
+                    plan->hostile * SOCKETS_A_TOKEN + SPARE_DESCRIPTORS;
     return needed <= (double)limit.rlim_max ||
            !complain(STATUS_USAGE, "so many clients need %.0f open files, and the limit is %.0f",
                      needed, (double)limit.rlim_max);
@@ -144,7 +147,7 @@ static int load_main(const Arguments *arguments)
         load->plan.samples = samples.file;
         if (samples.file)
             fputs("kind,due,ms,status\n", samples.file);
-        status = load_run(load, &world);
+        status = load->plan.hostile > 0 ? fairness_run(load, &world) : load_run(load, &world);
     }
     if (!output_close(&samples, status != STATUS_USAGE) && status == STATUS_OK)
         status = STATUS_USAGE;
@@ -173,6 +176,10 @@ static const CliOption options[] = {
     {"inputs", "FILE", NULL,
      "Input lines to send, round and round, whatever their times. Default: notes, by `log`."},
     {"max-p99", "MS", NULL, "Fail if the p99 of polls or of inputs is above this."},
+    {"hostile", "N", "0",
+     "Tests fairness instead, on loopback only: N tokens do their worst to one of two worlds. "
+     "Fails "
+     "if an ordinary client of either gets an error, or a p99 over three times its quiet one."},
     {"patience", "SECONDS", "15",
      "How long to try again after a broken connection, a 429 or a 502 to 504."},
     {"no-replay", NULL, NULL,

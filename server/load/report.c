@@ -29,7 +29,7 @@ void load_fault(Load *load, Subject subject, const char *format, ...)
         *c = (char)(*c < ' ' || *c > '~' ? '?' : *c);
 }
 
-static int64_t error_count(const Load *load)
+int64_t load_error_count(const Load *load)
 {
     int64_t count = 0;
     for (int status = 0; status < HTTP_STATUS_LIMIT; status++)
@@ -40,7 +40,7 @@ static int64_t error_count(const Load *load)
 /* A terminal has one line, redrawn. Anything else gets a line now and then. NULL clears it. */
 void report_progress(const Load *load, const char *doing)
 {
-    static double drawn;
+    static _Atomic double drawn;
     double now = seconds_now();
     drawn = greater(drawn, load->began);
     if (doing && now < drawn + 0.2)
@@ -55,7 +55,7 @@ void report_progress(const Load *load, const char *doing)
             "%s, %.0f s: %" PRId64 " polls, %" PRId64 " inputs, %" PRId64 " events, %" PRId64
             " errors%s",
             doing, now - load->began, load->lanes[LANE_POLLS].answered,
-            load->lanes[LANE_INPUTS].answered, load->events, error_count(load),
+            load->lanes[LANE_INPUTS].answered, load->events, load_error_count(load),
             terminal ? "" : "\n");
 }
 
@@ -92,7 +92,7 @@ static void print_row(const Load *load, const char *name, int64_t count, const T
 
 static void print_errors(Load *load)
 {
-    printf("\nErrors: %" PRId64, error_count(load));
+    printf("\nErrors: %" PRId64, load_error_count(load));
     if (load->wire.errors[NO_ANSWER])
         printf("; %" PRId64 " with no answer", load->wire.errors[NO_ANSWER]);
     for (int status = 1; status < HTTP_STATUS_LIMIT; status++)

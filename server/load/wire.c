@@ -66,9 +66,10 @@ void call_open(Call *call, Wire *wire)
     curl_easy_setopt(easy, CURLOPT_PROXY, "");
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)(wire->patience * 1000));
-    if (wire->token) {
+    const char *token = call->token ? call->token : wire->token;
+    if (token) {
         curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-        curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, wire->token);
+        curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, token);
     }
 }
 

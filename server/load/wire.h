@@ -27,6 +27,7 @@ typedef struct {
 struct Call {
     /* The request. */
     const char *method;
+    const char *token; /* If set before call_open, it replaces the wire's. */
     Writer path, body;
     Writer header; /* One more line, or empty. */
     bool packed;   /* Asks for gzip, and leaves the answer so. */

@@ -1,5 +1,6 @@
 #include "server/process/log.h"
 #include "core/base/errors.h"
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -12,6 +13,26 @@ bool log_set_format(const char *format)
     bool automatic = !strcmp(format, "auto");
     as_json = automatic ? !isatty(STDERR_FILENO) : !strcmp(format, "json");
     return automatic || as_json || !strcmp(format, "text");
+}
+
+#define ABORT_MESSAGE "ending at once: memory has run out, or an internal check has failed"
+
+/* A signal handler may not allocate or format, so this line has no time. */
+static void log_abort(int number)
+{
+    (void)number;
+    const char *line =
+        as_json ? "{\"level\":\"error\",\"event\":\"aborted\",\"message\":\"" ABORT_MESSAGE "\"}\n"
+                : "kith: " ABORT_MESSAGE "\n";
+    ssize_t written = write(STDERR_FILENO, line, strlen(line));
+    (void)written;
+    raise(SIGABRT);
+}
+
+void log_aborts(void)
+{
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = log_abort, .sa_flags = (int)SA_RESETHAND},
+              NULL);
 }
 
 static void put_time(Writer *out)

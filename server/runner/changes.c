@@ -22,23 +22,36 @@ static void answer(RunnerState *state, Order *order)
 
 /* Inputs */
 
-static bool apply_input(RunnerState *state, const Order *order, const Input *input, Reply *reply)
+/* Refuses the input with 429 if its token's allowance is spent. A request's free work is shared by
+ * all its inputs, and `free_work` is what is left of it. */
+static bool apply_input(RunnerState *state, const Order *order, const Input *input,
+                        int64_t *free_work, Reply *reply)
 {
+    double now = account_is_token(order->account) ? seconds_now() : 0;
+    if (!account_may_work(order->account, now, reply))
+        return false;
+    int64_t before = state->world->status.work;
     KithCode code = recorded_input(journal_recorder(state->journal), state->world,
                                    order->change.player, input->method, input->args);
     reply_from(reply, state->world, code);
+    int64_t work = state->world->status.work - before;
+    account_charge_work(order->account, work - *free_work, now);
+    *free_work = work < *free_work ? *free_work - work : 0;
     return code == KITH_OK;
 }
 
 static bool apply_batch(RunnerState *state, Order *order)
 {
     bool any_applied = false;
+    int64_t free_work = FREE_WORK;
     Reply own = {0};
     Writer *out = reply_begin(&order->reply, 200);
     put_array(out);
     EACH (const Input, input, order->change.inputs) {
-        if (input->method)
-            any_applied |= apply_input(state, order, input, &own);
+        /* After one 429 the rest get it too, even if the allowance has grown meanwhile, so that a
+         * client can send them again in their order. */
+        if (input->method && own.status != 429)
+            any_applied |= apply_input(state, order, input, &free_work, &own);
         const Writer *text = input->method ? &own.body : &input->refusal.body;
         put_raw(out, text->at, text->size);
     }
@@ -50,9 +63,9 @@ static bool apply_batch(RunnerState *state, Order *order)
 /* What is refused leaves no trace, not even its key. */
 static void apply_inputs(RunnerState *state, Order *order)
 {
-    if (order->kind == ORDER_BATCH
-            ? apply_batch(state, order)
-            : apply_input(state, order, order->change.inputs.at, &order->reply))
+    if (order->kind == ORDER_BATCH ? apply_batch(state, order)
+                                   : apply_input(state, order, order->change.inputs.at,
+                                                 &(int64_t){FREE_WORK}, &order->reply))
         remember(state, order);
     answer(state, order);
 }
@@ -76,7 +89,7 @@ static void apply_edit(RunnerState *state, Order *order)
         problem_from_errors(&order->reply, &errors);
     EACH (const Input, input, order->change.inputs)
         if (!is_problem(&order->reply))
-            apply_input(state, order, input, &order->reply);
+            apply_input(state, order, input, &(int64_t){0}, &order->reply);
     if (!is_problem(&order->reply)) {
         Recorder journal = journal_recorder(state->journal);
         journal.take(journal.context,

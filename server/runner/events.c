@@ -58,6 +58,7 @@ typedef struct {
     Runner *runner;
     Reply *refusal;
     double deadline;
+    const Demand *demand;
 } Gathering;
 
 static bool read_landmarks(const Gathering *gathering, KithQuery *query)
@@ -106,7 +107,8 @@ static bool read_stretch(const Gathering *gathering, KithQuery *query)
         if (seconds_now() > gathering->deadline)
             return problem(gathering->refusal, 503,
                            "this view needs too long a replay; ask for less");
-        if (runner_replay_events(runner, &stretch, gathering->refusal) >= 400)
+        if (!check_wanted(gathering->demand, gathering->refusal) ||
+            runner_replay_events(runner, &stretch, gathering->refusal) >= 400)
             return false;
         if (stretch.ended)
             break;
@@ -141,10 +143,10 @@ bool runner_gather_quickly(Runner *runner, Sim *reader)
     return code == KITH_OK;
 }
 
-bool runner_gather(Runner *runner, Sim *reader, Reply *refusal)
+bool runner_gather(Runner *runner, Sim *reader, const Demand *demand, Reply *refusal)
 {
     Reply reason = {0};
-    Gathering gathering = {runner, &reason, seconds_now() + GATHER_SECONDS_LIMIT};
+    Gathering gathering = {runner, &reason, seconds_now() + GATHER_SECONDS_LIMIT, demand};
     if (sim_gather(reader, read_archive, &gathering) == KITH_OK) {
         reply_free(&reason);
         return true;

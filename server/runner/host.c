@@ -363,7 +363,7 @@ Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *
     if (!host_may_create(host, name, refusal))
         return NULL;
     Forking forking = {host, parent, runner_new(name, host->event_bytes)};
-    bool reached = runner_revisit(parent, t, store_the_fork, &forking, refusal);
+    bool reached = runner_revisit(parent, t, NULL, store_the_fork, &forking, refusal);
     if (forking.fork->has_thread)
         return forking.fork;
     if (forking.fault.kind == FAULT_EXISTS || forking.fault.kind == FAULT_OWNED)

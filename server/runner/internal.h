@@ -1,10 +1,12 @@
 /* One served world, and the thread that owns it.
  *
- * The thread works in rounds. It runs the world on for a slice, applies the changes that have
- * arrived, submits all that to the journal, and renders the reads. The round's summary and answers
- * are then held until the journal confirms it, while the next round goes ahead. */
+ * The thread works in rounds. It runs the world on for a slice, applies a slice of changes,
+ * submits all that to the journal, and renders a slice of reads. Changes and reads wait in fair
+ * queues. The round's summary and answers are held until the journal confirms it, while the next
+ * round goes ahead. */
 #pragma once
 #include "server/runner/clock.h"
+#include "server/runner/fair_queue.h"
 #include "server/runner/runner.h"
 #include "storage/database/landmarks.h"
 #include "storage/journal/journal.h"
@@ -43,7 +45,7 @@ typedef struct {
     bool shared;    /* With a cluster. */
     bool following; /* Only another node's groups move it. A shared world begins so. */
 
-    Orders reads;                      /* Yet to be rendered. */
+    FairQueue changes, reads;          /* Waiting for their turn, linked through `done`. */
     Orders advances;                   /* Under way, the nearest first. */
     Orders want_snapshot, in_snapshot; /* The next one, and the one under way. */
     EventTap landmark_tap;
@@ -78,8 +80,9 @@ struct Runner {
     bool journal_moved;
     Lifecycle lifecycle;
     Orders inbox;
-    size_t orders; /* Given and not yet returned. */
-    Sim *events;   /* A reader of the world's recent events. */
+    size_t orders;       /* Given and not yet returned. */
+    size_t token_orders; /* Those of them that tokens gave. */
+    Sim *events;         /* A reader of the world's recent events. */
     Summary summary;
     Vitals vitals;
     json_t *tokens; /* See tokens.h. */

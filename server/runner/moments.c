@@ -96,7 +96,8 @@ static void return_scrubber(Moments *moments, Scrubber *scrubber, bool arrived)
     pthread_mutex_unlock(&moments->lock);
 }
 
-static ReplayResult replay_to(Past *past, Scrubber *scrubber, Fixed t, Fault *fault)
+static ReplayResult replay_to(Past *past, Scrubber *scrubber, Fixed t, const Demand *demand,
+                              Fault *fault)
 {
     if (!scrubber->reader && !(scrubber->reader = store_open(past_path(past), STORE_READER, fault)))
         return REPLAY_FAILED;
@@ -106,34 +107,35 @@ static ReplayResult replay_to(Past *past, Scrubber *scrubber, Fixed t, Fault *fa
     if (!replayer_seek(scrubber->replayer, target_at_time(t), fault))
         return REPLAY_FAILED;
     ReplayResult result = REPLAY_PAUSED;
-    while (result == REPLAY_PAUSED && past_lifecycle(past) == LIFECYCLE_RUNNING)
+    while (result == REPLAY_PAUSED && past_lifecycle(past) == LIFECYCLE_RUNNING &&
+           is_wanted(demand))
         result = replayer_run(scrubber->replayer, t, STEP_ITEMS, fault);
     return result;
 }
 
-static bool arrive(Past *past, Scrubber *scrubber, Fixed t, Reply *refusal)
+static bool arrive(Past *past, Scrubber *scrubber, Fixed t, const Demand *demand, Reply *refusal)
 {
     Fault fault = {0};
-    ReplayResult result = replay_to(past, scrubber, t, &fault);
+    ReplayResult result = replay_to(past, scrubber, t, demand, &fault);
     if (result == REPLAY_FAILED)
         return refuse_for_fault(refusal, &fault);
     if (result == REPLAY_PAUSED)
-        return refuse_for_lifecycle(refusal, past_lifecycle(past));
+        return check_wanted(demand, refusal) && refuse_for_lifecycle(refusal, past_lifecycle(past));
     Fixed reached = replayer_world(scrubber->replayer)->status.now;
     return reached == t || refuse_moment(refusal, t, reached);
 }
 
-bool runner_revisit(Runner *runner, Fixed t, void (*visit)(void *context, Sim *world),
-                    void *context, Reply *refusal)
+bool runner_revisit(Runner *runner, Fixed t, const Demand *demand,
+                    void (*visit)(void *context, Sim *world), void *context, Reply *refusal)
 {
     Past *past = runner->past;
     Fixed now = runner_summary(runner).t;
     if (t > now)
         return refuse_moment(refusal, t, now);
-    if (!past_enter(past, refusal))
+    if (!check_wanted(demand, refusal) || !past_enter(past, refusal))
         return false;
     Scrubber *scrubber = take_scrubber(past_moments(past), t);
-    bool arrived = arrive(past, scrubber, t, refusal);
+    bool arrived = arrive(past, scrubber, t, demand, refusal);
     if (arrived)
         visit(context, replayer_world(scrubber->replayer));
     return_scrubber(past_moments(past), scrubber, arrived);

@@ -4,16 +4,17 @@
 #include "server/runner/past.h"
 
 typedef struct {
-    Research research;
+    const Demand *demand;
     Runner *a, *b;
-} Watching;
+} Oversight;
 
-/* Deleting a world waits for its readers. */
+/* A replay also stops when its world closes, because deleting a world waits for its readers. */
 static bool still_wanted(void *context, Fixed t)
 {
-    const Watching *watching = context;
-    return watching->research.go_on(watching->research.context, t) &&
-           !runner_summary(watching->a).closed && !runner_summary(watching->b).closed;
+    (void)t;
+    const Oversight *oversight = context;
+    return is_wanted(oversight->demand) && !runner_summary(oversight->a).closed &&
+           !runner_summary(oversight->b).closed;
 }
 
 static json_t *or_refusal(json_t *answer, const Fault *fault, Reply *refusal)
@@ -25,16 +26,16 @@ static json_t *or_refusal(json_t *answer, const Fault *fault, Reply *refusal)
     return answer;
 }
 
-json_t *runner_diff(Runner *a, Runner *b, Research research, Reply *refusal)
+json_t *runner_diff(Runner *a, Runner *b, Fixed until, const Demand *demand, Reply *refusal)
 {
     Store *first = past_open_reader(a->past, refusal),
           *second = first ? past_open_reader(b->past, refusal) : NULL;
     json_t *answer = NULL;
     if (second) {
         Fault fault = {0};
-        answer = histories_differ(
-            (Archive[]){store_archive(first), store_archive(second)}, research.until,
-            (Overseer){still_wanted, &(Watching){research, a, b}}, &(int){0}, &fault);
+        answer = histories_differ((Archive[]){store_archive(first), store_archive(second)}, until,
+                                  (Overseer){still_wanted, &(Oversight){demand, a, b}}, &(int){0},
+                                  &fault);
         or_refusal(answer, &fault, refusal);
         past_close_reader(b->past, second);
     }
@@ -43,17 +44,17 @@ json_t *runner_diff(Runner *a, Runner *b, Research research, Reply *refusal)
     return answer;
 }
 
-json_t *runner_explain(Runner *runner, const char *a, const char *b, size_t most, Research research,
-                       Reply *refusal)
+json_t *runner_explain(Runner *runner, const char *a, const char *b, size_t most, Fixed until,
+                       const Demand *demand, Reply *refusal)
 {
     Store *reader = past_open_reader(runner->past, refusal);
     if (!reader)
         return NULL;
     Errors errors = {0};
     Fault fault = {0};
-    json_t *answer = history_explain(
-        store_archive(reader), (Question){a, b, research.until, most},
-        (Overseer){still_wanted, &(Watching){research, runner, runner}}, &errors, &fault);
+    json_t *answer = history_explain(store_archive(reader), (Question){a, b, until, most},
+                                     (Overseer){still_wanted, &(Oversight){demand, runner, runner}},
+                                     &errors, &fault);
     past_close_reader(runner->past, reader);
     if (!errors.total)
         return or_refusal(answer, &fault, refusal);

@@ -12,8 +12,9 @@
 #include <string.h>
 
 enum {
-    STEP_ITEMS = 256,      /* Of the world's queue, between looks at the real time. */
-    UNCONFIRMED_LIMIT = 8, /* Rounds. With a slow disk, the world waits for it here. */
+    STEP_ITEMS = 256,        /* Of the world's queue, between looks at the real time. */
+    UNCONFIRMED_LIMIT = 8,   /* Rounds. With a slow disk, the world waits for it here. */
+    TOKEN_WORK_SLICE = 1000, /* Tokens' work that ends a round's changes, or its reads. */
 };
 /* In seconds. When both want the thread, the world and its readers each get half. */
 static const double SHORTEST_SLICE = 0.004, LONGEST_SLICE = 0.05, READING_SLICE = 0.004;
@@ -32,6 +33,34 @@ Summary rounds_summary(const Runner *runner)
     summary.failing = false;
     summary.version += summary.t != state->latest.t || summary.inputs != state->latest.inputs;
     return summary;
+}
+
+/* Taking turns */
+
+static void enqueue(RunnerState *state, Order *order)
+{
+    fair_queue_put(order->kind == ORDER_READ ? &state->reads : &state->changes, order->account,
+                   &order->done);
+}
+
+/* NULL if the queue is empty. */
+static Order *dequeue(FairQueue *queue)
+{
+    Task *task = fair_queue_take(queue, NULL, NULL);
+    return task ? HOLDER(task, Order, done) : NULL;
+}
+
+static void dequeue_all(FairQueue *queue, Orders *orders)
+{
+    for (Order *order; (order = dequeue(queue));)
+        orders_append(orders, order);
+}
+
+/* Returns how much of the work counts towards TOKEN_WORK_SLICE. */
+static int64_t end_turn(FairQueue *queue, const Order *order, int64_t work)
+{
+    fair_queue_charge(queue, order->account, work);
+    return account_is_token(order->account) ? work : 0;
 }
 
 /* Beginning, and beginning again */
@@ -120,14 +149,25 @@ static void refuse_orders(Runner *runner, Orders *orders)
     runner_return(runner, orders);
 }
 
+static void refuse_queue(Runner *runner, FairQueue *queue)
+{
+    Orders orders = {0};
+    dequeue_all(queue, &orders);
+    refuse_orders(runner, &orders);
+}
+
 /* What was not confirmed never happened. Its changes are refused, and its reads are done again. */
 static void undo_rounds(Runner *runner)
 {
     RunnerState *state = &runner->state;
     Orders changes = {0};
     EACH (Round, round, state->rounds)
-        for (Order *order; (order = orders_take(&round->answered));)
-            orders_append(order->kind == ORDER_READ ? &state->reads : &changes, order);
+        for (Order *order; (order = orders_take(&round->answered));) {
+            if (order->kind == ORDER_READ)
+                enqueue(state, order);
+            else
+                orders_append(&changes, order);
+        }
     state->rounds.count = 0;
     orders_move(&changes, &state->advances);
     snapshots_give_up(state, &changes);
@@ -215,7 +255,8 @@ static void run_slice(Runner *runner, double began)
     Recorder recorder = landmarks_recorder(state);
     while (state->world->status.now < goal &&
            !recorded_advance(recorder, state->world, goal, STEP_ITEMS)) {
-        bool wanted = runner->called || state->reads.first || state->answered.first;
+        bool wanted =
+            runner->called || state->changes.count || state->reads.count || state->answered.first;
         if (seconds_now() - began > (wanted ? SHORTEST_SLICE : LONGEST_SLICE))
             break;
     }
@@ -227,7 +268,7 @@ static void run_slice(Runner *runner, double began)
                   state->clock.speed);
 }
 
-/* False if there was nothing to. */
+/* Hands the round to the journal. Returns false if it changed nothing. */
 static bool submit(Runner *runner)
 {
     RunnerState *state = &runner->state;
@@ -241,15 +282,40 @@ static bool submit(Runner *runner)
     return true;
 }
 
+static int64_t thread_microseconds(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (int64_t)used.tv_sec * 1000000 + used.tv_nsec / 1000;
+}
+
+/* Returns the work done. A read may do what the core does not count, such as fork for a download,
+ * so a token pays at least for the processor time that it took. */
+static int64_t render_read(RunnerState *state, Order *order, double now)
+{
+    order->summary = state->latest;
+    if (!check_wanted(order->demand, &order->reply) ||
+        !account_may_work(order->account, now, &order->reply))
+        return 0;
+    bool timed = account_is_token(order->account);
+    int64_t before = state->world->status.work, began = timed ? thread_microseconds() : 0;
+    order->read(order, state->world);
+    int64_t counted = state->world->status.work - before;
+    int64_t taken = timed ? thread_microseconds() - began : 0;
+    int64_t work = counted > taken ? counted : taken;
+    account_charge_work(order->account, work - FREE_WORK, now);
+    return work;
+}
+
 static void render_reads(RunnerState *state)
 {
-    double deadline = seconds_now() + READING_SLICE;
-    for (Order *order; (order = orders_take(&state->reads));) {
-        order->summary = state->latest;
-        order->read(order, state->world);
+    double now = seconds_now(), deadline = now + READING_SLICE;
+    int64_t token_work = 0;
+    for (Order *order;
+         now <= deadline && token_work < TOKEN_WORK_SLICE && (order = dequeue(&state->reads));) {
+        token_work += end_turn(&state->reads, order, render_read(state, order, now));
         orders_append(&state->answered, order);
-        if (seconds_now() > deadline)
-            break;
+        now = seconds_now();
     }
 }
 
@@ -270,7 +336,7 @@ static double next_work(const RunnerState *state)
         return INFINITY;
     if (!state->world)
         return state->rest_until;
-    if (state->reads.first || state->advances.first)
+    if (state->changes.count || state->reads.count || state->advances.first)
         return 0;
     if (state->following)
         return INFINITY;
@@ -279,16 +345,19 @@ static double next_work(const RunnerState *state)
 }
 
 /* False if the world was spoilt, and has been dropped. */
-static bool apply_changes(Runner *runner, Orders *changes)
+static bool apply_changes(Runner *runner)
 {
     RunnerState *state = &runner->state;
-    for (Order *order; (order = orders_take(changes));) {
+    int64_t token_work = 0;
+    for (Order *order; token_work < TOKEN_WORK_SLICE && (order = dequeue(&state->changes));) {
         if (order->kind != ORDER_ROLE) {
+            int64_t before = state->world->status.work;
             changes_apply(runner, order);
+            token_work += end_turn(&state->changes, order, state->world->status.work - before);
         } else if (!roles_apply(runner, order)) {
             undo_rounds(runner);
             state->rest_until = seconds_now() + SHORTEST_REST;
-            orders_move(&state->answered, changes);
+            dequeue_all(&state->changes, &state->answered);
             refuse_orders(runner, &state->answered);
             return false;
         }
@@ -299,11 +368,10 @@ static bool apply_changes(Runner *runner, Orders *changes)
 static void run_round(Runner *runner, Orders *arrived)
 {
     RunnerState *state = &runner->state;
-    Orders changes = {0};
     bool for_clients = false;
     for (Order *order; (order = orders_take(arrived));) {
         for_clients |= order->kind != ORDER_READ && order->kind != ORDER_ROLE;
-        orders_append(order->kind == ORDER_READ ? &state->reads : &changes, order);
+        enqueue(state, order);
     }
     if (!state->world && seconds_now() >= state->rest_until) {
         rebuild(runner);
@@ -311,9 +379,9 @@ static void run_round(Runner *runner, Orders *arrived)
     }
     double now = seconds_now();
     if (!state->world || now < state->rest_until)
-        refuse_orders(runner, &changes);
+        refuse_queue(runner, &state->changes);
     if (!state->world) {
-        refuse_orders(runner, &state->reads);
+        refuse_queue(runner, &state->reads);
         return;
     }
     /* Reads alone never move the clock, or each would spoil the cache for the rest. */
@@ -323,7 +391,7 @@ static void run_round(Runner *runner, Orders *arrived)
     else if (ticks || for_clients || state->advances.first)
         run_slice(runner, now);
     changes_finish_advances(runner);
-    if (!apply_changes(runner, &changes))
+    if (!apply_changes(runner))
         return;
     snapshots_tend(state, submit(runner));
     render_reads(state);
@@ -362,7 +430,8 @@ static void finish(Runner *runner, Lifecycle lifecycle, Orders *unserved)
     last.closed = true;
     last.withdrawn = lifecycle == LIFECYCLE_WITHDRAWN;
     runner_publish(runner, &last);
-    orders_move(unserved, &state->reads);
+    dequeue_all(&state->changes, unserved);
+    dequeue_all(&state->reads, unserved);
     orders_move(unserved, &state->advances);
     snapshots_give_up(state, unserved);
     for (Order *order = unserved->first; order; order = order->next)

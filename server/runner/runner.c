@@ -113,6 +113,8 @@ static void put_away(RunnerState *state)
     sim_close(state->world);
     store_close(state->store);
     vec_free(&state->rounds);
+    fair_queue_free(&state->changes);
+    fair_queue_free(&state->reads);
     landmarks_free(&state->early_landmarks);
     *state = (RunnerState){0};
 }
@@ -252,13 +254,17 @@ void runner_queue(Runner *runner, Order *order)
 {
     pthread_mutex_lock(&runner->lock);
     Lifecycle lifecycle = runner->lifecycle;
-    /* A full world can still be paused, which is what empties a queue of advances. */
-    size_t limit = order->kind == ORDER_SPEED ? 2 * ORDERS_LIMIT : ORDERS_LIMIT;
-    bool taken =
-        lifecycle == LIFECYCLE_RUNNING && (runner->orders < limit || order->kind == ORDER_ROLE);
+    /* A full world can still be paused, which empties a queue of advances, and revoke a token. */
+    bool urgent = order->kind == ORDER_SPEED || order->kind == ORDER_TOKEN;
+    /* A token's orders are bounded by its account, and take none of the admin's room. */
+    bool by_token = account_is_token(order->account);
+    bool fits = by_token || order->kind == ORDER_ROLE ||
+                runner->orders - runner->token_orders < (urgent ? 2 * ORDERS_LIMIT : ORDERS_LIMIT);
+    bool taken = lifecycle == LIFECYCLE_RUNNING && fits;
     if (taken) {
         orders_append(&runner->inbox, order);
         runner->orders++;
+        runner->token_orders += by_token;
         runner->called = true;
     }
     pthread_mutex_unlock(&runner->lock);
@@ -284,11 +290,14 @@ void runner_order(Runner *runner, Order *order)
 
 void runner_return(Runner *runner, Orders *orders)
 {
-    size_t count = 0;
-    for (const Order *order = orders->first; order; order = order->next)
+    size_t count = 0, by_tokens = 0;
+    for (const Order *order = orders->first; order; order = order->next) {
         count++;
+        by_tokens += account_is_token(order->account);
+    }
     pthread_mutex_lock(&runner->lock);
     runner->orders -= count;
+    runner->token_orders -= by_tokens;
     pthread_mutex_unlock(&runner->lock);
     Tasks done = {0};
     for (Order *order; (order = orders_take(orders));) {

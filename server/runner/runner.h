@@ -5,7 +5,8 @@
  * behind it. Any thread may call these. Those marked "Blocks" are for a pool's threads, and those
  * that take a `refusal` fill it in when they fail. */
 #pragma once
-#include "server/runner/reply.h"
+#include "server/runner/account.h"
+#include "server/runner/demand.h"
 #include "server/runner/task.h"
 #include "storage/engine/sim.h"
 #include <stdatomic.h>
@@ -133,8 +134,10 @@ typedef struct Order {
             json_t *row; /* NULL to revoke it. */
         } token;
     };
-    const char *key; /* An idempotency key, or NULL. */
-    uint64_t digest; /* Of what is asked, to tell a retry from another use of the key. */
+    Account *account;     /* Who pays for it, or NULL. It must outlast the order. */
+    const Demand *demand; /* If set, a read that nobody wants any more is refused. */
+    const char *key;      /* An idempotency key, or NULL. */
+    uint64_t digest;      /* Of what is asked, to tell a retry from another use of the key. */
 
     /* When the order is over, `done` is posted to `mailbox`. */
     Mailbox *mailbox;
@@ -163,8 +166,8 @@ json_t *runner_tokens(Runner *runner);
 /* Blocks. Calls `visit`, on this thread, with a copy of the world as it was at `t`, after all
  * inputs at it. Its summary's `t` gives the present. Asking for later moments resumes the same
  * replay. `visit` must not call this again, since the copies are few. */
-bool runner_revisit(Runner *runner, Fixed t, void (*visit)(void *context, Sim *world),
-                    void *context, Reply *refusal);
+bool runner_revisit(Runner *runner, Fixed t, const Demand *demand,
+                    void (*visit)(void *context, Sim *world), void *context, Reply *refusal);
 /* A 422 for a time beyond `bound`, which is the present or the beginning. Returns false. */
 bool refuse_moment(Reply *refusal, Fixed t, Fixed bound);
 
@@ -182,7 +185,7 @@ bool runner_skip_to_since(Runner *runner, KithQuery *query, Reply *refusal);
  * is asked for those that follow. KITH_MORE if the query's `take` asked to stop. */
 KithCode runner_replay_events(Runner *runner, KithQuery *query, Reply *refusal);
 /* Blocks. sim_gather, with the world's stored landmarks and its replays as the archive. */
-bool runner_gather(Runner *runner, Sim *reader, Reply *refusal);
+bool runner_gather(Runner *runner, Sim *reader, const Demand *demand, Reply *refusal);
 /* The same, but it gives up if that would take a replay. */
 bool runner_gather_quickly(Runner *runner, Sim *reader);
 
@@ -204,17 +207,11 @@ typedef VEC(Snapshot) SnapshotList;
 /* Blocks. Replaces the list, oldest first. */
 bool runner_snapshots(Runner *runner, SnapshotList *list, Reply *refusal);
 
-typedef struct {
-    Fixed until;
-    /* Asked now and then. At false the work is given up, with a 503. */
-    bool (*go_on)(void *context, Fixed t);
-    void *context;
-} Research;
-
-/* Both block, and give what docs/guide/research.md describes. */
-json_t *runner_diff(Runner *a, Runner *b, Research research, Reply *refusal);
-json_t *runner_explain(Runner *runner, const char *a, const char *b, size_t most, Research research,
-                       Reply *refusal);
+/* Both block while the history is replayed up to `until`. They return the report as JSON, or NULL
+ * and a refusal. */
+json_t *runner_diff(Runner *a, Runner *b, Fixed until, const Demand *demand, Reply *refusal);
+json_t *runner_explain(Runner *runner, const char *a, const char *b, size_t most, Fixed until,
+                       const Demand *demand, Reply *refusal);
 
 /* Downloads: answers too large to make on the world's thread, or to hold whole */
 

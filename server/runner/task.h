@@ -1,11 +1,13 @@
-/* Handing work between threads: a Mailbox for a thread that polls, and a Pool of threads that may
- * block. Both run their tasks in the order posted. */
+/* Handing work between threads. A Mailbox is for a thread that polls, and runs its tasks in the
+ * order posted. pool.h has threads that may block. */
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Task {
     struct Task *next;
     void (*run)(struct Task *task);
+    const struct Account *account; /* A fair queue sets it. */
 } Task;
 
 typedef struct {
@@ -14,6 +16,8 @@ typedef struct {
 } Tasks;
 
 void tasks_append(Tasks *tasks, Task *task);
+/* NULL if there is none. */
+Task *tasks_take(Tasks *tasks);
 
 /* The struct that holds this member. */
 #define HOLDER(pointer, T, member) ((T *)((char *)(pointer)-offsetof(T, member)))
@@ -31,10 +35,5 @@ int mailbox_descriptor(const Mailbox *mailbox);
 /* Runs what has been posted so far. */
 void mailbox_run(Mailbox *mailbox);
 
-typedef struct Pool Pool;
-
-Pool *pool_new(int threads);
-/* Runs what is queued first. */
-void pool_free(Pool *pool);
-void pool_post(Pool *pool, Task *task);
-size_t pool_backlog(Pool *pool);
+/* Ends the program, saying `what` the system would not give, unless it was `given`. */
+void require_of_system(bool given, const char *what);

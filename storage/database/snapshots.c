@@ -8,11 +8,13 @@ enum {
     CHUNKS_SWEPT_AT_ONCE = 16,
     COMPRESSION_LEVEL = 1,
     READ_BUFFER = 16 << 10,
-    /* A snapshot is due after this much work, counted in events. */
-    WORK_AT_LEAST = 20000,
-    WORK_PER_PERSON = 100,
-    WORK_PER_PERSON_FLAT_OUT = 600, /* Or they would take a third of its processor time. */
-    WORK_PER_DAY = 50,
+    /* A snapshot is due after this much work, counted as in KithStatus.work. */
+    WORK_AT_LEAST = 100000,
+    WORK_PER_PERSON = 500,
+    WORK_PER_PERSON_FLAT_OUT = 3000, /* Or they would take a third of its processor time. */
+    /* A replay also verifies a hash for each day, which the core does not count. */
+    WORK_PER_DAY = 250,
+    WORK_PER_PERSON_DAY = 5,
 };
 
 struct ChunkWriter {
@@ -280,11 +282,15 @@ bool store_snapshots(Store *store, Snapshots *list, Fault *fault)
     return sql_ok(store, fault);
 }
 
-bool snapshot_due(Moment last, Sim *world, bool flat_out)
+SnapshotMark snapshot_mark(const Sim *world)
 {
-    Moment now = moment_of(world);
-    int64_t people = world->status.people, days = (now.t - last.t) / DAY;
+    return (SnapshotMark){moment_of(world), world->replay_work};
+}
+
+bool snapshot_due(SnapshotMark last, const Sim *world, bool flat_out)
+{
+    int64_t people = world->status.people, days = (world->status.now - last.at.t) / DAY;
     int64_t work =
-        (now.events - last.events) + (now.inputs - last.inputs) + days * (WORK_PER_DAY + people);
+        world->replay_work - last.work + days * (WORK_PER_DAY + WORK_PER_PERSON_DAY * people);
     return work >= WORK_AT_LEAST + (flat_out ? WORK_PER_PERSON_FLAT_OUT : WORK_PER_PERSON) * people;
 }

@@ -40,6 +40,13 @@ bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault);
 Sim *snapshot_restore(Store *store, const SnapshotInfo *snapshot, const Engine *engine,
                       SimOptions options, Fault *fault);
 
+/* Where a world stood at its last snapshot. `work` is 0 if the world was opened from it. */
+typedef struct {
+    Moment at;
+    int64_t work;
+} SnapshotMark;
+
+SnapshotMark snapshot_mark(const Sim *world);
 /* Whether replaying from `last` would now cost enough to be worth a snapshot. A world that runs
  * `flat_out` has no time to spare, and waits longer. */
-bool snapshot_due(Moment last, Sim *world, bool flat_out);
+bool snapshot_due(SnapshotMark last, const Sim *world, bool flat_out);

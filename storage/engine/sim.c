@@ -23,7 +23,9 @@ static KithCode note_status(Sim *world, KithCode code)
 
 static KithCode after_change(Sim *world, KithCode code)
 {
+    int64_t before = world->status.work;
     note_status(world, code);
+    world->replay_work += code == KITH_OK || code == KITH_MORE ? world->status.work - before : 0;
     EventTap *tap = world->tap;
     if (!tap || tap->stopped || tap->query.after >= world->status.events)
         return code;
@@ -41,6 +43,7 @@ Sim *sim_open(const Engine *engine, JsonText text, SimOptions options, Errors *e
         options.kith.event_bytes = 1;
     if (engine->open(text.at, text.size, &options.kith, &world->kith) == KITH_OK) {
         after_change(world, KITH_OK);
+        world->replay_work = 0;
         return world;
     }
     sim_errors(world, errors);

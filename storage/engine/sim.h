@@ -23,7 +23,8 @@ typedef struct {
     const Engine *engine;
     Kith *kith;
     EventTap *tap;
-    KithStatus status; /* As of the last call. */
+    KithStatus status;   /* As of the last call. */
+    int64_t replay_work; /* The part of `status.work` that a replay would do again. */
 } Sim;
 
 /* NULL, with errors, if the text is refused. */

@@ -37,7 +37,7 @@ struct Journal {
     Ticket submitted;
     Store *reader; /* For stored answers, once one is asked for. */
     Writer answer_body;
-    Moment last_snapshot;
+    SnapshotMark last_snapshot;
     int snapshot_rules;
     pthread_t snapshotter;
     bool must_join;
@@ -232,8 +232,8 @@ static void *take_snapshot(void *argument)
     }
     bool whole = forked_finish(&journal->forked), stored = false;
     if (whole)
-        stored = snapshot_end(
-            writer, (SnapshotInfo){.at = journal->last_snapshot, .rules = journal->snapshot_rules});
+        stored = snapshot_end(writer, (SnapshotInfo){.at = journal->last_snapshot.at,
+                                                     .rules = journal->snapshot_rules});
     else
         snapshot_abandon(writer);
 
@@ -267,7 +267,7 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
     *journal = (Journal){.store = store,
                          .wake = wake,
                          .context = context,
-                         .last_snapshot = last,
+                         .last_snapshot = {last},
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .work = PTHREAD_COND_INITIALIZER,
                          .progress = PTHREAD_COND_INITIALIZER,
@@ -450,7 +450,7 @@ bool journal_snapshot(Journal *journal, Sim *world)
     join_snapshotter(journal);
     journal_submit(journal, world, journal->mark.speed);
     /* Even if it fails: the next attempt then waits for as much work again. */
-    journal->last_snapshot = moment_of(world);
+    journal->last_snapshot = snapshot_mark(world);
     journal->snapshot_rules = world->engine->rules;
 
     Fault fault = {0};

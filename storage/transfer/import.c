@@ -13,7 +13,7 @@ typedef struct {
     Replayer *replayer;
     Fixed until;
     int64_t inputs;
-    Moment snapshot; /* The latest. */
+    SnapshotMark snapshot; /* The latest. */
 } Import;
 
 /* A log's line does not say how many inputs and events came before. */
@@ -24,7 +24,8 @@ static bool copy_epoch(Import *import, Record epoch, Fault *fault)
         sim_open(PRESENT_ENGINE, (JsonText){epoch.text, epoch.size}, (SimOptions){0}, &errors);
     if (!world)
         return fault_from_errors(fault, FAULT_DAMAGED, "its epoch's snapshot", &errors);
-    import->snapshot = epoch.at = moment_of(world);
+    import->snapshot = snapshot_mark(world);
+    epoch.at = import->snapshot.at;
     sim_close(world);
     if (import->inputs && import->inputs != epoch.at.inputs)
         return fault_set(fault, FAULT_DAMAGED, "its epoch does not follow from the inputs before");
@@ -84,10 +85,10 @@ static void keep_census(void *store, Sim *world)
 
 static bool save_progress(Import *import, Sim *world, Fault *fault)
 {
-    if (world && moment_before(import->snapshot, moment_of(world)) &&
+    if (world && moment_before(import->snapshot.at, moment_of(world)) &&
         snapshot_due(import->snapshot, world, true)) {
         snapshot_write(import->store, world, false);
-        import->snapshot = moment_of(world);
+        import->snapshot = snapshot_mark(world);
     }
     bool saved = sql_commit(import->store, fault);
     sql_begin(import->store);

@@ -1,9 +1,15 @@
 # Load tests and benchmarks. See docs/operations/load-testing.md and docs/operations/performance.md.
 
-.PHONY: load bench soak deps-bench
+.PHONY: load load-hostile bench soak deps-bench
 
 load: $(PROGRAMS) ## Run kith-load against a server of its own; ARGS='--people 5000' passes options
 	@tests/server/load/serve-and-load.sh $(BUILD) $(ARGS)
+
+load-hostile: $(PROGRAMS) ## Show that 20 hostile tokens hurt no other client, under a 2 GB cap
+	@status=0; for world in '--world masquerade --speed 0.1' '--people 600 --advance 2880'; do \
+	    echo "$$world"; MEMORY_CAP=2000000000 tests/server/load/serve-and-load.sh $(BUILD) \
+	        --hostile 20 $$world $(ARGS) || status=1; \
+	done; exit $$status
 
 bench: $(PROGRAMS) $(BUILD)/probe | deps-bench ## Measure the table of docs/operations/performance.md; ROWS='polling inputs' picks rows
 	@BUILD=$(BUILD) node tests/bench/bench.js $(ROWS)

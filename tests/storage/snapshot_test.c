@@ -132,23 +132,39 @@ TEST(snapshots_thin_with_age)
     store_close(reader);
 }
 
-/* With nobody busy, a day's work is its one event and 50 + 10. So 21,000 is reached on day 345,
- * and 26,000 on day 427. */
+/* Ten people make the thresholds 105,000 and 130,000, and add 300 for each day. */
 TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
 {
     Sim *world = unstored("{}");
     for (int i = 0; i < 10; i++)
         sim_input(world, NULL, "define",
                   dumped(parsed("{'people': [{'id': 'p%d', 'player': true}]}", i)));
-    Moment last = moment_of(world);
-    sim_advance(world, world->status.now + 344 * DAY, 0);
+    SnapshotMark last = snapshot_mark(world);
+    last.at.t -= 349 * DAY;
+    last.work -= 299;
     ck_assert(!snapshot_due(last, world, false));
-    sim_advance(world, world->status.now + DAY, 0);
+    last.work--;
     ck_assert(snapshot_due(last, world, false));
-    sim_advance(world, world->status.now + 81 * DAY, 0);
+    last.work -= 24999;
     ck_assert(!snapshot_due(last, world, true));
-    sim_advance(world, world->status.now + DAY, 0);
+    last.work--;
     ck_assert(snapshot_due(last, world, true));
+}
+END_TEST
+
+/* Reading 32 bytes of arguments is one unit of work, so 40 calls of 100 KB pass 100,000. */
+TEST(a_few_costly_inputs_make_a_snapshot_due_and_as_many_reads_do_not)
+{
+    Sim *world = unstored("{}");
+    SnapshotMark last = snapshot_mark(world);
+    const char *nothing = text_of("%-100000s", "{}");
+    const char *note = text_of("%-100000s", "{\"kind\": \"k\"}");
+    for (int i = 0; i < 40; i++)
+        ck_assert_int_eq(sim_look(world, NULL, "census", nothing), KITH_OK);
+    ck_assert(!snapshot_due(last, world, false));
+    for (int i = 0; i < 40; i++)
+        ck_assert_int_eq(sim_input(world, NULL, "log", note), KITH_OK);
+    ck_assert(snapshot_due(last, world, false));
 }
 END_TEST
 

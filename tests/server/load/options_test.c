@@ -77,3 +77,19 @@ TEST(bad_options_are_refused)
     assert_contains(failure_of(2, "kith-load %s --view ../empty", url), "inside the world");
 }
 END_TEST
+
+/* Whether the p99 holds depends on the machine, so only the errors are checked. */
+TEST(hostile_tokens_are_refused_and_the_ordinary_clients_are_not)
+{
+    Served *server = serve_empty("");
+    const char *report = output_of(
+        "kith-load %s --hostile 10 --people 8 --advance 60 --seconds 0.2 --patience 60 || true",
+        server->url);
+    assert_contains(report, "10 hostile tokens sent");
+    assert_contains(report, "ok       the ordinary clients got no errors");
+    ck_assert_double_gt(metric(server, "kith_refusals_total{status=\"429\"}"), 0);
+    assert_near(metric(server, "kith_worlds"), 1);
+    assert_contains(failure_of(2, "kith-load %s %s --hostile 1", server->url, server->url),
+                    "one URL");
+}
+END_TEST
