@@ -19,11 +19,8 @@ static bool apply_batch(Replica *replica, GroupBatch *batch, Fault *fault)
     bool applied = !batch->groups.size || replica_set_role(replica, &role, fault);
     writer_free(&batch->groups);
     batch->count = 0;
-    if (role.spoilt.kind) {
-        fault_set(fault, FAULT_DIVERGED, "this node's replica differs from the leader's: %s",
-                  role.spoilt.detail);
-        return replica_refuse(replica, fault);
-    }
+    if (role.spoilt.kind)
+        return replica_refuse_as_different(replica, role.spoilt, fault);
     if (applied)
         replica->state = batch->end;
     replica_announce(replica);
@@ -38,7 +35,7 @@ static bool comes_next(const Replica *replica, const GroupBatch *batch, const St
 }
 
 /* Adds an entry for which comes_next is true. Applies the batch when it is full or the term
- * changes. */
+ * changes. An epoch has a term to itself, so it always finds the batch empty. */
 static bool add_to_batch(Replica *replica, GroupBatch *batch, const StreamEntry *entry,
                          Fault *fault)
 {
@@ -56,13 +53,17 @@ static bool add_to_batch(Replica *replica, GroupBatch *batch, const StreamEntry 
         return false;
     if (text->size && replica->pending.size && !position_equal(entry->to, replica->pending_to))
         replica_drop_pending(replica);
-    if (text->size) {
+    EpochGroup epoch;
+    bool starts_epoch = read_epoch_group(text, &epoch);
+    if (text->size && !starts_epoch) {
         writer_clear(&replica->pending);
         put_bytes(&batch->groups, text->at, text->size);
     }
     writer_free(text);
     batch->end.at = entry->to;
     batch->end.message = (int64_t)entry->sequence;
+    if (starts_epoch)
+        return epoch_follow(replica, epoch, batch->end, fault);
     return (++batch->count < BATCH_GROUPS && batch->groups.size < BATCH_BYTES) ||
            apply_batch(replica, batch, fault);
 }
@@ -153,6 +154,10 @@ static bool take_image(Replica *replica, const ReplicaImage *image, Fault *fault
 {
     if (replica_replace(replica, image, fault))
         return true;
+    if (fault->kind == FAULT_GONE) { /* This program lacks its engine. A later image may do. */
+        want_image(replica, &(Fault){0});
+        return replica_refuse(replica, fault);
+    }
     bool lacking = fault->kind == FAULT_MISSING || fault->kind == FAULT_DAMAGED;
     return lacking && !replica->refusal.kind && want_image(replica, fault);
 }

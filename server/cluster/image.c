@@ -85,7 +85,7 @@ bool image_upload(WorldStream *stream, const char *path, bool seeding, ReplicaIm
     free(draft);
     if (!uploaded)
         return false;
-    *image = (ReplicaImage){KITH_RULES, state.at};
+    *image = (ReplicaImage){stream->rules, state.at};
     uploaded = append_chunks(stream, file, image, fault);
     fclose(file);
     image->resume = seeding ? image->last : (uint64_t)state.message;

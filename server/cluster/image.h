@@ -5,7 +5,7 @@
 #include "server/cluster/stream.h"
 
 typedef struct {
-    int rules;
+    int rules; /* Of the program that sent it. The world may have older ones. */
     LogPosition at;
     uint64_t resume;      /* The groups that follow `at` come after this message. */
     uint64_t first, last; /* The messages of its first and last chunks. */

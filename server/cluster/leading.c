@@ -148,15 +148,20 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
     return (at_head && has_image && image->first >= state.first) || seed(replica, fault);
 }
 
-/* A pending group is appended first, and read back like any other. The term then begins at the next
- * attempt. */
-static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
+static bool append_pending(Replica *replica, Fault *fault)
 {
     uint64_t sequence;
-    bool open = open_stream(replica, sync_state, fault);
-    if (!open || replica->pending.size) {
-        if (open && stream_append_group(&replica->stream, &replica->pending, replica->pending_to,
-                                        &sequence, fault))
+    return stream_append_group(&replica->stream, &replica->pending, replica->pending_to, &sequence,
+                               fault);
+}
+
+/* A pending group is appended first, and then an epoch if the world has older rules. Each is read
+ * back like any other group, and the term begins at a later attempt. */
+static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
+{
+    bool open = open_stream(replica, sync_state, fault), pending = replica->pending.size;
+    if (!open || pending || runner_summary(replica->runner).rules < KITH_RULES) {
+        if (open && (pending ? append_pending(replica, fault) : epoch_publish(replica, fault)))
             stream_notify(&replica->stream);
         stream_close(&replica->stream);
         return;

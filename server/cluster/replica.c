@@ -4,6 +4,7 @@
 #include "server/runner/host.h"
 #include "storage/base/clock.h"
 #include "storage/base/files.h"
+#include "storage/replay/resume.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -92,34 +93,59 @@ bool replica_refuse(Replica *replica, const Fault *why)
     return false;
 }
 
+bool replica_refuse_as_different(Replica *replica, Fault difference, Fault *fault)
+{
+    fault_set(fault, FAULT_DIVERGED, "this node's replica differs from the leader's: %s",
+              difference.detail);
+    return replica_refuse(replica, fault);
+}
+
 bool replica_check_rules(Replica *replica, int rules, Fault *fault)
 {
-    if (rules == KITH_RULES)
+    if (rules <= KITH_RULES)
         return true;
     fault_set(fault, FAULT_TOO_NEW,
               "the cluster runs it under rules %d, and this kith has rules %d", rules, KITH_RULES);
     return replica_refuse(replica, fault);
 }
 
-/* Makes a file that is in no cluster a replica, or checks the rules of one that is a replica
- * already. Only the former may go on under newer rules, since each replica would start an epoch of
- * its own. */
+/* Following takes the engine of the rules that the file has got to. */
+static bool can_follow(Store *store, Fault *fault)
+{
+    StoreInfo info;
+    return store_info(store, &info, fault) &&
+           (engine_for(info.rules) || fault_for_rules(fault, info.rules));
+}
+
+/* A file that is in no cluster yet starts its epoch by itself, as on a single server. */
+static bool take_present_rules(Store *store, Fault *fault)
+{
+    StoreInfo info;
+    if (!store_info(store, &info, fault))
+        return false;
+    if (info.rules == KITH_RULES)
+        return true;
+    Sim *world = store_resume(store, (SimOptions){0}, fault);
+    bool resumed = world;
+    sim_close(world);
+    return resumed;
+}
+
+/* Makes a file that is in no cluster a replica, and checks that this program can follow from it. */
 static bool join_or_check(Replica *replica, Store *store, Fault *fault)
 {
     ReplicaState state;
-    StoreInfo info;
-    if (!store_replica_state(store, &state, fault) || !store_info(store, &info, fault))
+    if (!store_replica_state(store, &state, fault))
         return false;
     if (!state.stream) {
         replica->joining = true;
         state = (ReplicaState){
             random_number(63), {term_new(replica->cluster)}, .native = replica->disposable};
-        if (!store_join(store, state, fault))
+        if (!take_present_rules(store, fault) || !store_join(store, state, fault))
             return false;
     }
     replica->stream.number = state.stream;
-    return read_state(replica, store, fault) &&
-           (replica->joining || replica_check_rules(replica, info.rules, fault));
+    return read_state(replica, store, fault) && can_follow(store, fault);
 }
 
 bool replica_load(Replica *replica, Fault *fault)
@@ -244,12 +270,22 @@ static bool retire_file(Replica *replica, const char *image, Fault *fault)
     return true;
 }
 
+/* Opening it as its owner migrates an image that an older release sent. */
+static bool prepare_image(const char *path, Fault *fault)
+{
+    Store *store = store_open(path, STORE_OWNER, fault);
+    bool usable = store && can_follow(store, fault);
+    store_close(store);
+    return usable;
+}
+
 bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
 {
     Summary before = replica->runner ? runner_summary(replica->runner) : (Summary){0};
     char *draft = path_format("%s-image", replica->path);
     bool replaced = replica_check_rules(replica, image->rules, fault) &&
                     image_download(&replica->stream, image, draft, fault) &&
+                    prepare_image(draft, fault) &&
                     (!replica->has_file || retire_file(replica, draft, fault)) &&
                     database_move(draft, replica->path, fault) && replica_load(replica, fault);
     database_remove(draft);

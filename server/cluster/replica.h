@@ -10,6 +10,7 @@
 #include "server/cluster/relay.h"
 #include "server/cluster/requests.h"
 #include "server/runner/roles.h"
+#include "storage/formats/group.h"
 
 typedef LIST_HEAD(, CatchUp) Waiters;
 typedef VEC(natsMsg *) Messages;
@@ -134,6 +135,9 @@ void replica_notice_removal(Replica *replica);
 bool replica_is_usable(Replica *replica, Fault *fault);
 /* Stops serving the replica, for good if the fault lies in the file's contents. Returns false. */
 bool replica_refuse(Replica *replica, const Fault *why);
+/* The same, for a replica that did not arrive at what the leader had. */
+bool replica_refuse_as_different(Replica *replica, Fault difference, Fault *fault);
+/* Refuses the replica if a program with newer rules has written to its stream. */
 bool replica_check_rules(Replica *replica, int rules, Fault *fault);
 /* Moves a closed file to the trash, if it exists. */
 bool replica_trash_file(const char *path, Fault *fault);
@@ -164,6 +168,14 @@ SyncState following_catch_up(Replica *replica, Fault *fault);
 /* Applies the live messages that have arrived. False if the replica must reconcile to get
  * further. */
 bool following_take_live(Replica *replica);
+
+/* In epoch.c */
+
+/* For a replica that is current, with its stream open: appends the group that starts an epoch of
+ * the present rules. */
+bool epoch_publish(Replica *replica, Fault *fault);
+/* Applies such a group, which leads to `end`. The replica gets a new runner. */
+bool epoch_follow(Replica *replica, EpochGroup epoch, ReplicaState end, Fault *fault);
 
 /* In deletion.c */
 

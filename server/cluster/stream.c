@@ -7,7 +7,8 @@ enum { ENTRY_HEAD_ROOM = 200, STREAM_FORMAT = 1 };
 
 void stream_init(WorldStream *stream, Broker *broker, const char *world)
 {
-    *stream = (WorldStream){.broker = broker, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *stream =
+        (WorldStream){.broker = broker, .rules = KITH_RULES, .lock = PTHREAD_MUTEX_INITIALIZER};
     snprintf(stream->name, sizeof stream->name, STREAM_PREFIX "%s", world);
 }
 
@@ -173,7 +174,7 @@ bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition t
         put_format(&entry,
                    "{\"kith\":%d,\"rules\":%d,\"from\":[%" PRId64 ",%" PRId64 "],\"to\":[%" PRId64
                    ",%" PRId64 "],\"part\":[%zu,%zu]}\n",
-                   STREAM_FORMAT, KITH_RULES, stream->head.term, stream->head.groups, to.term,
+                   STREAM_FORMAT, stream->rules, stream->head.term, stream->head.groups, to.term,
                    to.groups, part, parts);
         if (start < group->size)
             put_bytes(&entry, group->at + start, part < parts ? room : group->size - start);

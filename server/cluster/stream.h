@@ -23,6 +23,7 @@ typedef struct {
     Broker *broker;
     char name[sizeof STREAM_PREFIX + WORLD_NAME_LIMIT];
     int64_t number;
+    int rules; /* This program's. All that it appends bears them, so older programs refuse it. */
 
     /* For appending, which any thread may do */
     pthread_mutex_t lock;

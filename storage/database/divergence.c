@@ -26,9 +26,18 @@
     " AND NOT EXISTS (SELECT key FROM " y ".answers WHERE stored > unixepoch() - 23 * 3600" \
     "    EXCEPT SELECT key FROM " x ".answers))"
 
+#define EPOCHS(x) "SELECT t, inputs, rules FROM " x ".snapshots WHERE epoch"
+
+/* x changed its rules wherever y did, and nowhere else before y's end. */
+#define HAS_EPOCHS(x, y) \
+    "NOT EXISTS (" EPOCHS(y) " EXCEPT " EPOCHS(x) ")" \
+    " AND NOT EXISTS (SELECT 1 FROM (" EPOCHS(x) " EXCEPT " EPOCHS(y) ") e, " y ".clock b" \
+    "    WHERE e.t < b.t OR e.inputs < b.inputs)"
+
 /* All that y has shown is true of x: x has y's inputs, and got as far as y before it took more. */
 #define CONTINUES(x, y) \
-    "SELECT " HAS_ALL(x, y, "uid, rules", "world") \
+    "SELECT " HAS_ALL(x, y, "uid", "world") \
+    " AND " HAS_EPOCHS(x, y) \
     " AND " HAS_ALL(x, y, "seq, t, method, args", "inputs") \
     " AND (SELECT a.t >= b.t AND NOT EXISTS" \
     "    (SELECT 1 FROM " x ".inputs i WHERE i.seq > b.inputs AND i.t < b.t)" \

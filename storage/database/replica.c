@@ -114,7 +114,10 @@ static bool thin_image(Store *image, ReplicaState *state, Fault *fault)
 {
     sql_syncing(image, false);
     sql_run(image, "DELETE FROM pending WHERE true", "");
-    sql_run(image, "DELETE FROM snapshots WHERE NOT epoch AND id < (SELECT max(id) FROM snapshots)",
+    /* The snapshot before an epoch stays, since the moment that they share is read from it. */
+    sql_run(image,
+            "DELETE FROM snapshots WHERE NOT epoch AND id < (SELECT max(id) FROM snapshots)"
+            " AND id + 1 NOT IN (SELECT id FROM snapshots WHERE epoch)",
             "");
     sql_run(image, "DELETE FROM chunks WHERE owner > 0 AND owner NOT IN (SELECT id FROM snapshots)",
             "");

@@ -79,10 +79,14 @@ static const char *text_at(const json_t *line, const char *key)
     return json_string_value(json_object_get(line, key));
 }
 
+static Moment moment_at(const json_t *line)
+{
+    return (Moment){whole_at(line, "t"), whole_at(line, "inputs"), whole_at(line, "events")};
+}
+
 static bool read_record(const json_t *line, Record *record, Writer *part)
 {
-    *record =
-        (Record){.at = {whole_at(line, "t"), whole_at(line, "inputs"), whole_at(line, "events")}};
+    *record = (Record){.at = moment_at(line)};
     if (text_at(line, "method")) {
         record->kind = RECORD_INPUT;
         record->text = text_at(line, "method");
@@ -140,4 +144,29 @@ ReadResult group_next(GroupReader *reader, Record *record, Fault *fault)
         return READ_RECORD;
     fault_set(fault, FAULT_DAMAGED, "a record from the leader cannot be read");
     return READ_FAILED;
+}
+
+/* Epochs */
+
+void put_epoch_group(Writer *out, EpochGroup epoch)
+{
+    put_object(out);
+    put_int(put_key(out, "epoch"), epoch.rules);
+    put_moment(out, epoch.at);
+    put_int(put_key(out, "events"), epoch.at.events);
+    put_int(put_key(out, "hash"), (int64_t)epoch.hash);
+    put_object_end(out);
+    put_newline(out);
+}
+
+bool read_epoch_group(const Writer *group, EpochGroup *epoch)
+{
+    static const char start[] = "{\"epoch\":";
+    if (group->size < strlen(start) || memcmp(group->at, start, strlen(start)) != 0)
+        return false;
+    json_t *line = json_loadb(group->at, group->size, 0, NULL);
+    *epoch = (EpochGroup){(int)whole_at(line, "epoch"), moment_at(line),
+                          (uint64_t)whole_at(line, "hash")};
+    json_decref(line);
+    return true;
 }

@@ -17,3 +17,15 @@ typedef struct {
 /* The record is valid until the next call. */
 ReadResult group_next(GroupReader *reader, Record *record, Fault *fault);
 void group_close(GroupReader *reader);
+
+/* A change of rules is a group of its own, of one line. It carries no state: each copy converts its
+ * own world, and must get this hash. */
+typedef struct {
+    int rules;
+    Moment at;
+    uint64_t hash;
+} EpochGroup;
+
+void put_epoch_group(Writer *out, EpochGroup epoch);
+/* False if it is any other group. */
+bool read_epoch_group(const Writer *group, EpochGroup *epoch);

@@ -16,8 +16,10 @@ static Sim *replay_tail(Store *store, Moment mark, SimOptions options, Fault *fa
 }
 
 /* The old rules end with a check and a snapshot, so that their last moment can be verified, and
- * read at once. `old` is NULL if this program lacks their engine. */
-static bool write_epoch(Store *store, const StoreInfo *info, Sim *old, Sim *world, Fault *fault)
+ * read at once. `old` is NULL if this program lacks their engine. `state` is all zeros outside a
+ * cluster. */
+static bool write_epoch(Store *store, const StoreInfo *info, Sim *old, Sim *world,
+                        ReplicaState state, Fault *fault)
 {
     sql_begin(store);
     Record last;
@@ -30,17 +32,19 @@ static bool write_epoch(Store *store, const StoreInfo *info, Sim *old, Sim *worl
         store_write(store, &last);
     writer_free(&mark_hashes);
     snapshot_write(store, world, true);
-    sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)KITH_RULES);
+    sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)world->engine->rules);
     store_write_mark(store, world, info->speed);
+    if (state.stream)
+        store_write_replica_state(store, state);
     return sql_commit(store, fault);
 }
 
-static Sim *convert_by_replay(Store *store, const StoreInfo *info, SimOptions options, Sim **old,
-                              Fault *fault)
+static Sim *convert_by_replay(Store *store, const StoreInfo *info, const Engine *engine,
+                              SimOptions options, Sim **old, Fault *fault)
 {
     *old = replay_tail(store, info->mark, (SimOptions){0}, fault);
     Errors errors = {0};
-    Sim *world = *old ? sim_copy(*old, PRESENT_ENGINE, options, &errors) : NULL;
+    Sim *world = *old ? sim_copy(*old, engine, options, &errors) : NULL;
     if (errors.total)
         fault_from_errors(fault, FAULT_DAMAGED, "its last state cannot be carried over", &errors);
     return world;
@@ -66,16 +70,18 @@ static Sim *convert_last_snapshot(Store *store, const StoreInfo *info, SimOption
 Sim *store_resume(Store *store, SimOptions options, Fault *fault)
 {
     StoreInfo info;
-    if (!store_info(store, &info, fault))
+    ReplicaState state;
+    if (!store_info(store, &info, fault) || !store_replica_state(store, &state, fault))
         return NULL;
     options.kith.logged = true;
-    if (info.rules >= KITH_RULES)
+    if (info.rules >= KITH_RULES || state.stream)
         return replay_tail(store, info.mark, options, fault);
 
-    Sim *old = NULL, *world = engine_for(info.rules)
-                                  ? convert_by_replay(store, &info, options, &old, fault)
-                                  : convert_last_snapshot(store, &info, options, fault);
-    bool started = world && write_epoch(store, &info, old, world, fault);
+    Sim *old = NULL,
+        *world = engine_for(info.rules)
+                     ? convert_by_replay(store, &info, PRESENT_ENGINE, options, &old, fault)
+                     : convert_last_snapshot(store, &info, options, fault);
+    bool started = world && write_epoch(store, &info, old, world, state, fault);
     sim_close(old);
     if (!started) {
         sim_close(world);
@@ -84,4 +90,45 @@ Sim *store_resume(Store *store, SimOptions options, Fault *fault)
     store_notice(store, "it goes on from rules %d to rules %d at t = %s", info.rules, KITH_RULES,
                  time_text(info.mark.t).text);
     return world;
+}
+
+/* In a cluster */
+
+static const SimOptions LOGGED = {{.logged = true}};
+
+bool store_plan_epoch(Store *store, EpochGroup *epoch, Fault *fault)
+{
+    StoreInfo info;
+    if (!store_info(store, &info, fault))
+        return false;
+    Sim *old, *world = convert_by_replay(store, &info, PRESENT_ENGINE, LOGGED, &old, fault);
+    bool planned = world;
+    if (planned)
+        *epoch = (EpochGroup){KITH_RULES, moment_of(world), sim_hash(world)};
+    sim_close(old);
+    sim_close(world);
+    return planned;
+}
+
+static bool matches_epoch(Sim *world, EpochGroup epoch, Fault *fault)
+{
+    return (moment_equal(moment_of(world), epoch.at) && sim_hash(world) == epoch.hash) ||
+           fault_set(fault, FAULT_DIVERGED, "at t = %s it has another hash as rules %d begin",
+                     time_text(epoch.at.t).text, epoch.rules);
+}
+
+bool store_follow_epoch(Store *store, EpochGroup epoch, ReplicaState state, Fault *fault)
+{
+    const Engine *engine = engine_for(epoch.rules);
+    StoreInfo info;
+    if (!engine)
+        return fault_for_rules(fault, epoch.rules);
+    if (!store_info(store, &info, fault))
+        return false;
+    Sim *old, *world = convert_by_replay(store, &info, engine, LOGGED, &old, fault);
+    bool started = world && matches_epoch(world, epoch, fault) &&
+                   write_epoch(store, &info, old, world, state, fault);
+    sim_close(old);
+    sim_close(world);
+    return started;
 }
