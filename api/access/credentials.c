@@ -32,9 +32,16 @@ void credentials_look_up(Request *request, const TokenKey *key)
     Credentials *credentials = request->credentials = mem_new(sizeof *credentials);
     Reply missing = {0};
     WorldHandle *handle = *key->id ? handle_find(request->api, key->world, &missing) : NULL;
+    /* A world that is being replaced or reopened has no handle, but its tokens still hold. */
+    Runner *runner = handle ? runner_hold(handle->runner)
+                     : missing.status == 409 || missing.status == 503
+                         ? host_find(request->api->host, key->world, &missing)
+                         : NULL;
     reply_free(&missing);
     credentials->key = *key;
-    credentials->row = handle ? runner_token(handle->runner, key->id) : NULL;
+    credentials->row = runner ? runner_token(runner, key->id) : NULL;
+    if (runner)
+        runner_release(runner);
     credentials->role = text_in(credentials, "person") ? TO_PLAYERS : TO_VIEWERS;
 }
 

@@ -2,6 +2,7 @@
 #include "api/http/head_limit.h"
 #include "api/http/respond.h"
 #include "core/base/memory.h"
+#include "server/runner/upload.h"
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,6 +13,7 @@ enum {
     /* Of a refused body, this much is read and dropped: a client that is cut off while it is still
      * sending never sees the answer. */
     DROPPED_BODY_LIMIT = 32 << 20,
+    DROPPED_UPLOAD_LIMIT = 256 << 20,
     SLOWEST_BYTES_A_SECOND = 16 << 10,
 };
 
@@ -247,6 +249,8 @@ static void drop_body(Request *request)
 {
     request->api->held_bytes -= request->body.size;
     writer_free(&request->body);
+    upload_free(request->upload);
+    request->upload = NULL;
 }
 
 static bool body_fits(Request *request, size_t size)
@@ -254,6 +258,8 @@ static bool body_fits(Request *request, size_t size)
     size_t limit = request->body_limit;
     if (size > limit)
         return problem(&request->reply, 413, "the body may be at most %zu MiB", limit >> 20);
+    if (request->upload)
+        return true;
     if (request->api->held_bytes > HELD_BYTES_LIMIT && !(request->essential && !size))
         return problem(&request->reply, 503, "the server is holding too many bodies");
     return request_hold_bytes(request, size);
@@ -277,15 +283,24 @@ static void take_head(Request *request, const char *method, const char *path)
     }
 }
 
+static bool keep_bytes(Request *request, const char *bytes, size_t size)
+{
+    if (request->upload)
+        return upload_append(request->upload, bytes, size, &request->reply);
+    put_bytes(&request->body, bytes, size);
+    request->api->held_bytes += size;
+    return true;
+}
+
 static bool take_body(Request *request, const char *bytes, size_t size)
 {
     request->received += size;
     request->deadline += (double)size / SLOWEST_BYTES_A_SECOND;
-    if (!request->reply.status && body_fits(request, request->received)) {
-        put_bytes(&request->body, bytes, size);
-        request->api->held_bytes += size;
+    if (!request->reply.status && body_fits(request, request->received) &&
+        keep_bytes(request, bytes, size))
         return true;
-    }
+    if (request->upload) /* Its own limit is far more than is worth reading only to drop. */
+        request->body_limit = request->received + DROPPED_UPLOAD_LIMIT;
     drop_body(request);
     return request->received <= request->body_limit + DROPPED_BODY_LIMIT;
 }

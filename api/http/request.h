@@ -22,6 +22,7 @@ typedef struct Request {
     /* Set by the `route` hook, for this folder to act on. */
     const char *cors_origin; /* Its Origin header, if CORS is on for that origin. */
     size_t body_limit;
+    struct Upload *upload;          /* If set, it takes the body in place of `body`. */
     bool essential;                 /* It is served even while memory is short. */
     const char *within;             /* The part of the path that `pattern` matches. */
     const char *pattern;            /* If set, its {parameters} count as arguments. */

@@ -48,6 +48,7 @@ static void close_handle(WorldHandle *handle)
     runner_watch(handle->runner, NULL, NULL);
     handle->summary.closed = true;
     handle->summary.withdrawn = runner_summary(handle->runner).withdrawn;
+    handle->summary.replaced = runner_summary(handle->runner).replaced;
     vec_remove(&handle->api->handles, position_of(handle->api, handle->summary.name));
     handle->api->hooks->handle_changed(handle);
     handle_release(handle);
@@ -113,7 +114,15 @@ WorldHandle *handle_find(Api *api, const char *name, Reply *refusal)
 {
     WorldHandle *handle = handle_named(api, name);
     Runner *runner = handle ? NULL : host_find(api->host, name, refusal);
-    if (runner && !(handle = handle_of(api, runner)))
+    if (!runner)
+        return handle;
+    handle = handle_of(api, runner_hold(runner));
+    Summary last = handle ? (Summary){0} : runner_summary(runner);
+    runner_release(runner);
+    if (last.replaced || last.withdrawn)
+        problem(refusal, last.replaced ? 409 : 503, "the world \"%s\" is being %s; try again", name,
+                last.replaced ? "replaced" : "reopened");
+    else if (!handle)
         problem(refusal, 404, "the world \"%s\" has been deleted", name);
     return handle;
 }
@@ -130,6 +139,8 @@ bool handle_refuse_closed(const WorldHandle *handle, Reply *refusal)
 {
     if (handle->api->stopping)
         return problem(refusal, 503, "the server is stopping");
+    if (handle->summary.replaced)
+        return problem(refusal, 409, "another world has been loaded over this one");
     if (handle->summary.withdrawn)
         return problem(refusal, 503, "this node has put its copy of the world away");
     return problem(refusal, 404, "the world \"%s\" has been deleted", handle->summary.name);

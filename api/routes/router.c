@@ -6,6 +6,7 @@
 #include "api/http/world_handle.h"
 #include "api/routes/moment.h"
 #include "api/routes/pages.h"
+#include "server/runner/upload.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,6 +107,8 @@ static void set_route(Request *request, const Route *route)
     static const char *const ticketed_keys[] = {"uid", "ticket", NULL};
     request->route = route;
     request->body_limit = route && route->body_limit ? route->body_limit : DEFAULT_BODY_LIMIT;
+    if (route && route->upload && !request->upload)
+        request->upload = upload_new(request->api->host);
     request->essential = route && (route->public || route->essential);
     request->pattern = route && route->view ? route->path : NULL;
     request->router_keys = route && route->dated      ? dated_keys

@@ -11,6 +11,7 @@
 #include "api/routes/views.h"
 #include "api/routes/worlds.h"
 #include "core/base/memory.h"
+#include "server/files/unzip.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,8 +20,9 @@ static const Route own_routes[] = {
      "Every world's summary, by name. With a world's token, only that world's.", .own_query = true,
      .query = &world_list_type, .gives = "Worlds", .open = TO_ALL},
     {"PUT", "", SCOPE_NAME, serve_world_creation, "createWorld",
-     "Makes a paused world from a world file or a saved game.", .takes = "NewWorld",
-     .body_limit = 256 << 20, .status = 201, .gives = "Summary"},
+     "Makes a paused world from a world file or a saved game, which may be compressed with gzip.",
+     .own_query = true, .query = &creation_type, .takes = "NewWorld",
+     .body_limit = SAVED_GAME_LIMIT, .upload = true, .status = 201, .gives = "Summary"},
     {"GET", "", SCOPE_WORLD, serve_summary, "getWorld", "The world's summary.", .gives = "Summary",
      .open = TO_ALL},
     {"DELETE", "", SCOPE_WORLD, serve_world_deletion, "deleteWorld",

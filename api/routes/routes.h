@@ -34,6 +34,7 @@ typedef struct Route {
     const Type *body;  /* The body's fields, likewise. */
     const char *takes; /* Or the name of the body's schema. */
     size_t body_limit; /* In bytes, if not the default. */
+    bool upload;       /* Its body is spooled to a file: see server/runner/upload.h. */
     int status;        /* On success, if not 200. */
     const char *gives; /* The name of the answer's schema. */
     const char *media; /* Of an answer that is not JSON. */

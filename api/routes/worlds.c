@@ -3,7 +3,9 @@
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
 #include "core/kernel/module.h"
+#include "server/runner/upload.h"
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     Page page;
@@ -73,37 +75,79 @@ void serve_summary(Request *request)
     respond_document_once(request, &document);
 }
 
-static void tell_outcome(void *context)
+static void send_reply(void *context)
 {
     Request *request = context;
     respond(request, &request->reply);
 }
 
-static void hand_over(Request *request, void (*work)(void *request))
+static void run_in_pool(Request *request, void (*work)(void *request))
 {
-    if (!request_offload(request, POOL_WORLDS, work, tell_outcome, request))
-        tell_outcome(request);
+    if (!request_offload(request, POOL_WORLDS, work, send_reply, request))
+        send_reply(request);
 }
 
-static void create_world(void *context)
+typedef struct {
+    bool replace;
+} Creation;
+
+static const Field creation_fields[] = {
+    {FIELD("replace", Creation, replace, KIND_BOOL),
+     .doc =
+         "Load it over any world of this name. That one goes to the trash, and its tokens stay."},
+};
+const Type creation_type = {TYPE(Creation, creation_fields)};
+
+static void load_world(Request *request, bool replace)
 {
-    Request *request = context;
     Cluster *cluster = request->api->options.cluster;
-    const Writer *body = &request->body;
-    Runner *runner =
-        cluster
-            ? cluster_create(cluster, request->name, body->at, body->size, &request->reply)
-            : host_create(request->api->host, request->name, body->at, body->size, &request->reply);
+    Host *host = request->api->host;
+    Reply *reply = &request->reply;
+    JsonText text;
+    if (!upload_text(request->upload, &text, reply))
+        return;
+    Runner *runner = cluster   ? cluster_create(cluster, request->name, text.at, text.size, reply)
+                     : replace ? host_replace(host, request->name, text, reply)
+                               : host_create(host, request->name, text, reply);
     if (!runner)
         return;
     Summary summary = runner_summary(runner);
-    put_summary(reply_begin(&request->reply, 201), &summary);
+    put_summary(reply_begin(reply, 201), &summary);
     runner_release(runner);
+}
+
+static void create_world(void *request)
+{
+    load_world(request, false);
+}
+
+static void replace_world(void *request)
+{
+    load_world(request, true);
+}
+
+static bool can_load(Request *request, Creation creation)
+{
+    const char *encoding = request_header(request, "Content-Encoding");
+    if (encoding && strcasecmp(encoding, "gzip") != 0 && strcasecmp(encoding, "identity") != 0)
+        return problem(&request->reply, 415, "the only Content-Encoding that is read is gzip");
+    return !creation.replace || !request->api->options.cluster ||
+           problem(&request->reply, 422,
+                   "a cluster cannot load a world over another: DELETE the old one first");
 }
 
 void serve_world_creation(Request *request)
 {
-    hand_over(request, create_world);
+    Creation creation = {0};
+    Errors errors = {0};
+    json_t *args = request_arguments(request, &creation_type, &errors);
+    if (!args || !read_without_world(&creation_type, args, &creation, NULL, &errors))
+        respond_errors(request, &errors);
+    else if (!can_load(request, creation))
+        respond(request, &request->reply);
+    else
+        run_in_pool(request, creation.replace ? replace_world : create_world);
+    json_decref(args);
 }
 
 static void delete_world(void *context)
@@ -117,5 +161,5 @@ static void delete_world(void *context)
 
 void serve_world_deletion(Request *request)
 {
-    hand_over(request, delete_world);
+    run_in_pool(request, delete_world);
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "api/http/request.h"
 
-extern const Type world_list_type;
+extern const Type world_list_type, creation_type;
 
 void serve_world_list(Request *request);
 void serve_summary(Request *request);

@@ -2,7 +2,7 @@
 #include "core/base/memory.h"
 #include "server/cli/commands.h"
 #include "server/cli/stored.h"
-#include "storage/replay/verify.h"
+#include "storage/transfer/transfer.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,12 +30,15 @@ static int backup_main(const Arguments *arguments)
     if (!store)
         return STATUS_USAGE;
     char *path = destination(name, to);
-    Fault fault = {0};
+    Fault damage = {0}, fault = {0};
     int status = STATUS_OK;
-    if (store_backup(store, path, &fault))
+    if (store_backup(store, path, &damage, &fault))
         printf("Copied %s to %s.\n", store_path(store), path);
     else
         status = complain_of_fault(fault.kind == FAULT_DAMAGED ? store_path(store) : path, &fault);
+    if (status == STATUS_OK && damage.kind)
+        status = complain(STATUS_FAILED, "%s is damaged, and so is the copy: %s", store_path(store),
+                          damage.detail);
     free(path);
     store_close(store);
     return status;
@@ -51,7 +54,8 @@ const Command backup_command = {
     .summary = "Copy a stored world, also while it is served",
     .doc = "Copies all that a stored world has on disk into one new file, also while it is being "
            "served. TO is that file, or a folder for NAME.db, and nothing is overwritten. To "
-           "restore it, put it in a data folder and start the server. The copy has a new uid.",
+           "restore it, put it in a data folder and start the server. The copy has a new uid. "
+           "A damaged world is copied too, with a message and status 1.",
     .example = "kith backup town backups/monday/",
     .options = options,
     .environment = true,

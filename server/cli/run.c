@@ -8,6 +8,7 @@
 #include "server/cli/setup.h"
 #include "server/cli/story.h"
 #include "server/cli/sweep.h"
+#include "storage/database/saved_landmarks.h"
 #include <string.h>
 
 typedef struct {
@@ -35,7 +36,7 @@ static void log_record(void *context, const Record *record)
 static void begin_log(Run *run)
 {
     run->recorder = (Recorder){log_record, run};
-    record_beginning(run->recorder, run->world);
+    record_beginning_with_landmarks(run->recorder, run->world, world_file_landmarks(&run->file));
 }
 
 static void end_log(Run *run)

@@ -13,6 +13,7 @@ enum { LOOK_MILLISECONDS = 150 };
 
 typedef struct {
     char *path;
+    Host *host;
     Runner *runner;
     json_t *applied;           /* The resolved definition. */
     uint64_t digest;           /* Of the text last dealt with, whether applied or refused. */
@@ -83,6 +84,20 @@ static void do_nothing(Task *task)
     (void)task;
 }
 
+/* A world whose file was displaced goes on in a new runner. */
+static Runner *current_runner(Watched *watched)
+{
+    Summary summary = runner_summary(watched->runner);
+    Reply refusal = {0};
+    Runner *reopened = summary.withdrawn ? host_find(watched->host, summary.name, &refusal) : NULL;
+    reply_free(&refusal);
+    if (reopened) {
+        runner_release(watched->runner);
+        watched->runner = reopened;
+    }
+    return watched->runner;
+}
+
 static void send_order(const Watcher *watcher, Runner *runner, Order *order)
 {
     order->mailbox = watcher->mailbox;
@@ -133,7 +148,7 @@ static bool send_edits(const Watcher *watcher, Watched *watched, const WorldFile
                        json_text(json_object_get(edit, "args"))};
         vec_push(&order.change.inputs, input);
     }
-    send_order(watcher, watched->runner, &order);
+    send_order(watcher, current_runner(watched), &order);
     bool passing = order.reply.status >= 429;
     if (is_problem(&order.reply)) {
         report_refusal(watched, &order.reply, passing);
@@ -224,9 +239,13 @@ bool watcher_add(Watcher *watcher, Host *host, const char *path, WorldFile *file
         return true;
     if (!makes_a_world(file))
         return false;
+    Reply refusal = {0};
+    Runner *runner = host_find(host, file->stem, &refusal);
+    reply_free(&refusal);
+    if (!runner)
+        return !complain(STATUS_USAGE, "%s: cannot watch a world that is not served", path);
     Watched *watched = vec_add(&watcher->all);
-    *watched = (Watched){mem_text(path), host_find(host, file->stem, &(Reply){0}),
-                         json_incref(file->definition), file->digest};
+    *watched = (Watched){mem_text(path), host, runner, json_incref(file->definition), file->digest};
     note_paths(watched, file);
     return true;
 }

@@ -7,6 +7,7 @@
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
 #include "storage/base/files.h"
+#include "storage/database/saved_landmarks.h"
 #include <string.h>
 #include <unistd.h>
 
@@ -92,7 +93,9 @@ Runner *cluster_create(Cluster *cluster, const char *name, const char *text, siz
     Fault fault = {0};
     Sim *world = world_from_text(text, size, (SimOptions){{.logged = true}}, refusal);
     if (world)
-        store_world(replica, world, (CreateOptions){0}, &fault);
+        store_world(replica, world,
+                    (CreateOptions){.landmarks = saved_landmarks_find((JsonText){text, size})},
+                    &fault);
     return is_problem(refusal) ? release_name(replica) : start_new_world(replica, &fault, refusal);
 }
 
@@ -133,7 +136,8 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
     Replica *replica = cluster_add(cluster, file->stem);
     Fault fault = {0};
     replica->disposable = true;
-    return (store_world(replica, world, (CreateOptions){file->digest, speed}, &fault) &&
+    return (store_world(replica, world,
+                        (CreateOptions){file->digest, speed, world_file_landmarks(file)}, &fault) &&
             replica_load(replica, &fault)) ||
            !complain_of_fault(replica->path, &fault);
 }

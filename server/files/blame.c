@@ -61,7 +61,8 @@ static int follow(const json_t *merged, const json_t *own, const char *pointer, 
     return steps;
 }
 
-/* The file that has the most of its pointer is to blame, and of equals the one merged last. */
+/* Blames the file that has the most steps of the error's pointer. A tie goes to the one merged
+ * last. */
 static void report_one(const WorldFile *file, const json_t *merged, const json_t *trees,
                        const Error *error)
 {

@@ -5,11 +5,14 @@
 #include "server/files/bundle.h"
 #include "server/process/complain.h"
 #include "storage/base/files.h"
+#include "storage/database/saved_landmarks.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { INCLUDE_DEPTH_LIMIT = 64 };
 
@@ -41,23 +44,29 @@ static bool report(const WorldFile *file, Errors *errors, const char *path)
 
 /* Text */
 
-/* These give NULL, or why not. */
-
-static const char *read_stream(FILE *stream, size_t most, Writer *text)
+static bool append(void *text, const char *bytes, size_t size)
 {
-    static const char *const too_large = "a world file, with what it includes, is at most 256 MiB";
+    put_bytes(text, bytes, size);
+    return true;
+}
+
+static bool holds_saved_game(void *context)
+{
+    const Writer *text = context;
+    return is_saved_game(text->at, text->size);
+}
+
+/* These two give NULL, or the reason why they failed. */
+
+static const char *read_descriptor(int file, size_t most, Writer *text)
+{
+    const char *why = NULL;
+    if (unzip_file(file, (UnzipSink){append, holds_saved_game, text, most}, &why) != UNZIP_OK)
+        return why;
+    /* Reading stops at a NUL byte, but the size is the better reason to give. */
     struct stat status;
-    if (fstat(fileno(stream), &status) == 0 && status.st_size > (off_t)most)
-        return too_large;
-    char piece[64 << 10];
-    for (size_t size; (size = fread(piece, 1, sizeof piece, stream)) > 0;) {
-        if (text->size + size > most)
-            return too_large;
-        put_bytes(text, piece, size);
-        if (memchr(piece, '\0', size))
-            break; /* Not text, as parsing will say. */
-    }
-    return ferror(stream) ? strerror(errno) : NULL;
+    bool too_large = fstat(file, &status) == 0 && status.st_size > (off_t)most;
+    return too_large && !holds_saved_game(text) ? WORLD_FILE_TOO_LARGE : NULL;
 }
 
 static const char *read_text(const IncludeFrame *frame, size_t most, Writer *text)
@@ -69,12 +78,12 @@ static const char *read_text(const IncludeFrame *frame, size_t most, Writer *tex
         return bundled ? NULL : "it is not bundled";
     }
     if (!frame->by && !strcmp(frame->path, "-"))
-        return read_stream(stdin, most, text);
-    FILE *stream = fopen(frame->path, "rbe");
-    if (!stream)
+        return read_descriptor(STDIN_FILENO, most, text);
+    int file = open(frame->path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
         return strerror(errno);
-    const char *why = read_stream(stream, most, text);
-    fclose(stream);
+    const char *why = read_descriptor(file, most, text);
+    close(file);
     return why;
 }
 
@@ -152,7 +161,9 @@ static bool gather_new(IncludeWalk *walk, const IncludeFrame *frame, const Path 
     const char *why = why_not_included(frame);
     if (!why)
         why = read_text(frame, WORLD_FILE_LIMIT - walk->size, &source.text);
-    walk->size += source.text.size;
+    if (!why && frame->by && walk->size + source.text.size > WORLD_FILE_LIMIT)
+        why = WORLD_FILE_TOO_LARGE;
+    walk->size += why ? 0 : source.text.size;
 
     Errors errors = {0};
     bool gathered = why ? refuse_file(file, frame, at, why)
@@ -188,6 +199,10 @@ static bool read_root(WorldFile *file, const char *path, bool bundled, FILE *mis
     const char *slash = strrchr(path, '/');
     *file = (WorldFile){.stem = mem_text(slash ? slash + 1 : path), .mistakes = mistakes};
     char *dot = strrchr(file->stem, '.');
+    if (dot && dot != file->stem && strcmp(dot, ".gz") == 0) {
+        *dot = '\0';
+        dot = strrchr(file->stem, '.');
+    }
     if (dot && dot != file->stem)
         *dot = '\0';
     IncludeWalk walk = {file, .done = json_object()};
@@ -264,6 +279,13 @@ json_t *world_file_tree(WorldFile *file)
     return file->definition;
 }
 
+JsonText world_file_landmarks(const WorldFile *file)
+{
+    const Writer *text = &root_of(file)->text;
+    return file->saved_game ? saved_landmarks_find((JsonText){text->at, text->size})
+                            : (JsonText){0};
+}
+
 Sim *world_file_open(WorldFile *file, SimOptions options)
 {
     Errors errors = {0};
@@ -272,8 +294,7 @@ Sim *world_file_open(WorldFile *file, SimOptions options)
     if (file->definition)
         put_json(&merged, file->definition);
     options.kith.seed = file->seed;
-    Sim *world =
-        sim_open(PRESENT_ENGINE, (JsonText){writer_text(text), text->size}, options, &errors);
+    Sim *world = sim_open_checked((JsonText){writer_text(text), text->size}, options, &errors);
     writer_free(&merged);
     if (!world && file->sources.count > 1)
         report_by_source(file, &errors);

@@ -2,10 +2,9 @@
  * world's name, or "-". What is wrong is printed to standard error, by file and JSON Pointer. */
 #pragma once
 #include "core/kernel/world_file.h"
+#include "server/files/unzip.h"
 #include "storage/engine/sim.h"
 #include <stdio.h>
-
-enum { WORLD_FILE_LIMIT = 256 << 20 };
 
 typedef struct {
     char *path;
@@ -34,6 +33,8 @@ void world_file_of_text(WorldFile *file, const char *path, Writer text);
 /* The definition as written, with its includes merged and `seed` in place. A file that includes
  * nothing is parsed only if this is asked for. NULL for a saved game, or for a mistake. */
 json_t *world_file_tree(WorldFile *file);
+/* A saved game's member `landmarks`, if it has one. */
+JsonText world_file_landmarks(const WorldFile *file);
 /* Under the present rules. */
 Sim *world_file_open(WorldFile *file, SimOptions options);
 void world_file_free(WorldFile *file);

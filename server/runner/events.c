@@ -1,8 +1,9 @@
 /* Where a served world's events come from: its memory, its stored landmarks, or a replay. */
+#include "core/events/query.h"
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
 
-enum { RECENT_STRETCH = 20000 };
+enum { RECENT_STRETCH = 20000, LANDMARK_STRETCHES_LIMIT = 50 };
 static const double GATHER_SECONDS_LIMIT = 30;
 
 static Sim *open_recent(Runner *runner)
@@ -61,15 +62,50 @@ typedef struct {
     const Demand *demand;
 } Gathering;
 
-static bool read_landmarks(const Gathering *gathering, KithQuery *query)
+/* KITH_GONE, once it has given all that it has, if the query reaches back before those. */
+static KithCode read_landmarks(const Gathering *gathering, KithQuery *query)
 {
     Store *reader = past_open_reader(gathering->runner->past, gathering->refusal);
     if (!reader)
-        return false;
+        return (KithCode)gathering->refusal->status;
     Fault fault = {0};
-    bool read = store_landmarks(reader, query, &fault);
+    Fixed since = store_landmarks_since(reader);
+    int64_t after = query->after;
+    bool read =
+        store_landmarks(reader, query, &fault) || refuse_for_fault(gathering->refusal, &fault);
     past_close_reader(gathering->runner->past, reader);
-    return read || refuse_for_fault(gathering->refusal, &fault);
+    if (!read)
+        return (KithCode)gathering->refusal->status;
+    if (query->after != after || query->since > since || since == INT64_MIN)
+        return KITH_OK;
+    query->since = since;
+    return KITH_GONE;
+}
+
+static bool take_if_wanted(void *context, const KithEvent *event)
+{
+    const KithQuery *query = context;
+    return (query->types && !types_include(query->types, event->type)) ||
+           query->take(query->context, event);
+}
+
+/* Where events cannot be regenerated, the newest of the stored landmarks tell what can be told. */
+static KithCode fall_back_on_landmarks(const Gathering *gathering, KithQuery *query)
+{
+    KithQuery stretch = *query;
+    stretch.take = take_if_wanted;
+    stretch.context = query;
+    for (int count = 0; !query->player && count < LANDMARK_STRETCHES_LIMIT; count++) {
+        KithCode code = read_landmarks(gathering, &stretch);
+        if (code != KITH_OK && code != KITH_GONE)
+            return code;
+        if (stretch.after == query->after)
+            break;
+        stretch.through = stretch.after;
+        stretch.after = query->after;
+    }
+    query->since = runner_summary(gathering->runner).earliest;
+    return KITH_GONE;
 }
 
 static bool note_time(void *t, const KithEvent *event)
@@ -122,12 +158,12 @@ static bool read_stretch(const Gathering *gathering, KithQuery *query)
 static KithCode read_archive(void *context, KithQuery *query)
 {
     const Gathering *gathering = context;
-    if ((query->landmarks && !query->player ? read_landmarks : read_stretch)(gathering, query))
+    if (query->landmarks && !query->player)
+        return read_landmarks(gathering, query);
+    if (read_stretch(gathering, query))
         return KITH_OK;
     KithCode code = (KithCode)gathering->refusal->status;
-    if (code == KITH_GONE)
-        query->since = runner_summary(gathering->runner).earliest;
-    return code;
+    return code == KITH_GONE ? fall_back_on_landmarks(gathering, query) : code;
 }
 
 static KithCode read_without_replay(void *gathering, KithQuery *query)

@@ -1,8 +1,10 @@
-#include "server/runner/host.h"
 #include "core/base/memory.h"
 #include "server/process/complain.h"
 #include "server/process/log.h"
+#include "server/runner/host_internal.h"
 #include "server/runner/past.h"
+#include "storage/base/clock.h"
+#include "storage/database/saved_landmarks.h"
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -11,26 +13,15 @@
 
 enum { WORLDS_LIMIT = 1000 };
 
-typedef struct {
-    char *name, *why;
-} Unreadable;
-
-struct Host {
-    char *folder;
-    size_t event_bytes;
-
-    pthread_mutex_t lock;
-    RunnerList worlds; /* By name. */
-    VEC(Unreadable) unreadable;
-    bool halted;
-};
-
 Host *host_new(const char *folder, size_t event_bytes)
 {
     Host *host = mem_new(sizeof *host);
     host->folder = mem_text(folder);
     host->event_bytes = event_bytes;
     pthread_mutex_init(&host->lock, NULL);
+    pthread_mutex_init(&host->handover, NULL);
+    cond_init(&host->halting);
+    store_sweep_drafts(folder);
     return host;
 }
 
@@ -44,9 +35,9 @@ static Runner *world_named(const Host *host, const char *name)
     return NULL;
 }
 
-static const Unreadable *unreadable_named(const Host *host, const char *name)
+static Unreadable *unreadable_named(const Host *host, const char *name)
 {
-    EACH (const Unreadable, one, host->unreadable)
+    EACH (Unreadable, one, host->unreadable)
         if (strcmp(one->name, name) == 0)
             return one;
     return NULL;
@@ -71,10 +62,48 @@ static bool delist(Host *host, const Runner *runner)
     return false;
 }
 
-static void set_aside(Host *host, const char *name, const Fault *fault)
+static void forget_unreadable(Host *host, const char *name)
 {
-    log_event(LOG_ERROR, "unreadable", name, "is not served: %s", fault->detail);
-    vec_push(&host->unreadable, (Unreadable){mem_text(name), mem_text(fault->detail)});
+    const Unreadable *known = unreadable_named(host, name);
+    if (!known)
+        return;
+    free(known->name);
+    free(known->why);
+    vec_remove(&host->unreadable, known - host->unreadable.at);
+}
+
+void host_note_unreadable(Host *host, Unreadable world, Runner *old, const Fault *fault)
+{
+    world.name = mem_text(world.name);
+    world.why = mem_text(fault->detail);
+    world.retry = world.displaced || fault->kind == FAULT_DISK_FULL || fault->kind == FAULT_IO ||
+                  fault->kind == FAULT_OWNED;
+    pthread_mutex_lock(&host->lock);
+    const Unreadable *known = unreadable_named(host, world.name);
+    if (!known || strcmp(known->why, world.why) != 0)
+        log_event(LOG_ERROR, "unreadable", world.name, "is not served: %s", world.why);
+    forget_unreadable(host, world.name);
+    vec_push(&host->unreadable, world);
+    bool was_listed = delist(host, old);
+    pthread_mutex_unlock(&host->lock);
+    if (was_listed)
+        runner_release(old);
+}
+
+bool host_publish(Host *host, Runner *runner, Runner *old, Fault *fault)
+{
+    if (!runner_start(runner, fault))
+        return false;
+    pthread_mutex_lock(&host->lock);
+    bool was_listed = delist(host, old);
+    forget_unreadable(host, runner->name);
+    enlist(host, runner_hold(runner));
+    if (host->halted)
+        runner_retire(runner, LIFECYCLE_STOPPED);
+    pthread_mutex_unlock(&host->lock);
+    if (was_listed)
+        runner_release(old);
+    return true;
 }
 
 static void refuse_name(const Host *host, const char *name, Reply *refusal)
@@ -139,19 +168,36 @@ static bool store_new_world(Host *host, Runner *runner, Sim *world, CreateOption
 
 /* Starting */
 
-/* Takes the store. */
-static bool resume_world(Host *host, const char *name, Store *store, Fault *fault)
+static bool was_made_from(Store *store, uint64_t source, Fault *fault)
 {
-    Runner *runner = runner_new(name, host->event_bytes);
-    bool opened = runner_open(runner, store, NULL, fault);
-    if (opened)
-        enlist(host, runner);
-    else
-        runner_release(runner);
-    return opened;
+    StoreInfo info;
+    return store_info(store, &info, fault) &&
+           (info.source == source ||
+            fault_set(
+                fault, FAULT_EXISTS,
+                "%s. Leave the file out to go on with the stored world, or give --reset to trash "
+                "that and begin anew",
+                info.source ? "the world file has changed since it made this world"
+                            : "this world was not made from that file"));
 }
 
-/* Takes `old`, if set, and trashes it only once the file has proved to be a world. */
+Runner *host_open_stored(Host *host, const char *name, uint64_t source, Fault *fault)
+{
+    char *path = store_path_in(host->folder, name);
+    Store *store = store_open(path, STORE_OWNER, fault);
+    free(path);
+    if (!store || (source && !was_made_from(store, source, fault))) {
+        store_close(store);
+        return NULL;
+    }
+    Runner *runner = runner_new(name, host->event_bytes);
+    if (runner_open(runner, store, NULL, fault))
+        return runner;
+    runner_release(runner);
+    return NULL;
+}
+
+/* Takes `old`, if set. It is trashed only after the file has opened as a world. */
 static bool create_from_file(Host *host, WorldFile *file, double speed, Store *old, Fault *fault)
 {
     Runner *runner = runner_new(file->stem, host->event_bytes);
@@ -161,8 +207,9 @@ static bool create_from_file(Host *host, WorldFile *file, double speed, Store *o
         store_close(old);
     else if (old && !(made = store_trash(old, fault)))
         sim_close(world);
-    made =
-        made && store_new_world(host, runner, world, (CreateOptions){file->digest, speed}, fault);
+    made = made &&
+           store_new_world(host, runner, world,
+                           (CreateOptions){file->digest, speed, world_file_landmarks(file)}, fault);
     if (made)
         enlist(host, runner);
     else
@@ -170,19 +217,15 @@ static bool create_from_file(Host *host, WorldFile *file, double speed, Store *o
     return made;
 }
 
-static bool resume_from_file(Host *host, const WorldFile *file, Store *store, Fault *fault)
+/* A full disk does not stop the server, since the world comes back once there is room. */
+static bool resume_from_file(Host *host, const WorldFile *file, Fault *fault)
 {
-    StoreInfo info;
-    if (store_info(store, &info, fault) && info.source == file->digest)
-        return resume_world(host, file->stem, store, fault);
-    store_close(store);
-    if (!fault->kind)
-        fault_set(fault, FAULT_EXISTS,
-                  "%s. Leave the file out to go on with the stored world, or give --reset to trash "
-                  "that and begin anew",
-                  info.source ? "the world file has changed since it made this world"
-                              : "this world was not made from that file");
-    return false;
+    Runner *runner = host_open_stored(host, file->stem, file->digest, fault);
+    if (runner)
+        enlist(host, runner);
+    else if (fault->kind == FAULT_DISK_FULL)
+        host_note_unreadable(host, (Unreadable){file->stem, .source = file->digest}, NULL, fault);
+    return runner || fault->kind == FAULT_DISK_FULL;
 }
 
 bool file_can_name_world(const WorldFile *file)
@@ -197,14 +240,14 @@ bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
 {
     if (!file_can_name_world(file))
         return false;
-    if (world_named(host, file->stem))
+    if (world_named(host, file->stem) || unreadable_named(host, file->stem))
         return !complain(STATUS_USAGE, "two files would make the world \"%s\"", file->stem);
     char *path = store_path_in(host->folder, file->stem);
     Fault fault = {0};
     bool stored = access(path, F_OK) == 0, added = false;
-    Store *store = stored ? store_open(path, STORE_OWNER, &fault) : NULL;
-    if (store && !reset)
-        added = resume_from_file(host, file, store, &fault);
+    Store *store = stored && reset ? store_open(path, STORE_OWNER, &fault) : NULL;
+    if (stored && !reset)
+        added = resume_from_file(host, file, &fault);
     else if (store || !stored)
         added = create_from_file(host, file, speed, store, &fault);
     if (!added && fault.kind)
@@ -216,19 +259,20 @@ bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
 static bool add_stored(void *context, const char *name)
 {
     Host *host = context;
-    if (world_named(host, name))
+    if (world_named(host, name) || unreadable_named(host, name))
         return true;
-    char *path = store_path_in(host->folder, name);
     Fault fault = {0};
-    Store *store = store_open(path, STORE_OWNER, &fault);
-    bool opened = store && resume_world(host, name, store, &fault);
-    bool contested = !opened && fault.kind == FAULT_OWNED;
-    if (contested)
+    Runner *runner = host_open_stored(host, name, 0, &fault);
+    if (runner) {
+        enlist(host, runner);
+    } else if (fault.kind != FAULT_OWNED) {
+        host_note_unreadable(host, (Unreadable){(char *)name}, NULL, &fault);
+    } else {
+        char *path = store_path_in(host->folder, name);
         complain_of_fault(path, &fault);
-    else if (!opened)
-        set_aside(host, name, &fault);
-    free(path);
-    return !contested;
+        free(path);
+    }
+    return runner || fault.kind != FAULT_OWNED;
 }
 
 bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),
@@ -269,7 +313,8 @@ bool host_start(Host *host)
     EACH (Runner *, runner, host->worlds)
         if (!runner_start(*runner, &fault))
             return !complain(STATUS_USAGE, "%s: %s", (*runner)->name, fault.detail);
-    return true;
+    host->has_recovery = pthread_create(&host->recovery, NULL, recover_forever, host) == 0;
+    return host->has_recovery || !complain(STATUS_USAGE, "cannot start a thread");
 }
 
 /* Making and deleting, for requests */
@@ -297,7 +342,7 @@ bool host_may_create(Host *host, const char *name, Reply *refusal)
 Sim *world_from_text(const char *text, size_t size, SimOptions options, Reply *refusal)
 {
     Errors errors = {0};
-    Sim *world = sim_open(PRESENT_ENGINE, (JsonText){text, size}, options, &errors);
+    Sim *world = sim_open_checked((JsonText){text, size}, options, &errors);
     if (!world)
         problem_from_errors(refusal, &errors);
     return world;
@@ -305,28 +350,23 @@ Sim *world_from_text(const char *text, size_t size, SimOptions options, Reply *r
 
 static bool start_new_world(Host *host, Runner *runner, Fault *fault)
 {
-    pthread_mutex_lock(&host->lock);
-    bool started = runner_start(runner, fault);
-    if (started) {
-        enlist(host, runner_hold(runner));
+    bool started = host_publish(host, runner, NULL, fault);
+    if (started)
         log_event(LOG_INFO, "created", runner->name, "is created");
-    } else {
-        set_aside(host, runner->name, fault);
-    }
-    if (started && host->halted)
-        runner_retire(runner, LIFECYCLE_STOPPED);
-    pthread_mutex_unlock(&host->lock);
+    else
+        host_note_unreadable(host, (Unreadable){runner->name}, NULL, fault);
     return started;
 }
 
-Runner *host_create(Host *host, const char *name, const char *text, size_t size, Reply *refusal)
+Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal)
 {
     if (!host_may_create(host, name, refusal))
         return NULL;
     Runner *runner = runner_new(name, host->event_bytes);
     Fault fault = {0};
-    Sim *world = world_from_text(text, size, runner_options(runner), refusal);
-    bool made = world && store_new_world(host, runner, world, (CreateOptions){0}, &fault) &&
+    Sim *world = world_from_text(text.at, text.size, runner_options(runner), refusal);
+    CreateOptions options = {.landmarks = saved_landmarks_find(text)};
+    bool made = world && store_new_world(host, runner, world, options, &fault) &&
                 start_new_world(host, runner, &fault);
     if (made)
         return runner;
@@ -343,53 +383,58 @@ typedef struct {
     const Runner *parent;
     Runner *fork;
     Fault fault;
-} Forking;
+} ForkAttempt;
 
-static void store_the_fork(void *context, Sim *world)
+static void make_fork(void *context, Sim *world)
 {
-    Forking *forking = context;
-    const Runner *parent = forking->parent;
-    char *path = store_path_in(forking->host->folder, forking->fork->name);
-    Store *store = store_fork(path, past_path(parent->past), parent->name, world, &forking->fault)
-                       ? store_open(path, STORE_OWNER, &forking->fault)
+    ForkAttempt *attempt = context;
+    const Runner *parent = attempt->parent;
+    char *path = store_path_in(attempt->host->folder, attempt->fork->name);
+    Store *store = store_fork(path, past_path(parent->past), parent->name, world, &attempt->fault)
+                       ? store_open(path, STORE_OWNER, &attempt->fault)
                        : NULL;
     free(path);
-    if (store && runner_open(forking->fork, store, NULL, &forking->fault))
-        start_new_world(forking->host, forking->fork, &forking->fault);
+    if (store && runner_open(attempt->fork, store, NULL, &attempt->fault))
+        start_new_world(attempt->host, attempt->fork, &attempt->fault);
 }
 
 Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *refusal)
 {
     if (!host_may_create(host, name, refusal))
         return NULL;
-    Forking forking = {host, parent, runner_new(name, host->event_bytes)};
-    bool reached = runner_revisit(parent, t, NULL, store_the_fork, &forking, refusal);
-    if (forking.fork->has_thread)
-        return forking.fork;
-    if (forking.fault.kind == FAULT_EXISTS || forking.fault.kind == FAULT_OWNED)
+    ForkAttempt attempt = {host, parent, runner_new(name, host->event_bytes)};
+    bool reached = runner_revisit(parent, t, NULL, make_fork, &attempt, refusal);
+    if (attempt.fork->has_thread)
+        return attempt.fork;
+    if (attempt.fault.kind == FAULT_EXISTS || attempt.fault.kind == FAULT_OWNED)
         refuse_taken(refusal, name);
     else if (reached)
-        refuse_for_fault(refusal, &forking.fault);
-    runner_release(forking.fork);
+        refuse_for_fault(refusal, &attempt.fault);
+    runner_release(attempt.fork);
     return NULL;
 }
 
-/* Its name stays taken until its file has gone. */
-bool host_delete(Host *host, Runner *runner, Reply *refusal)
+/* The name stays taken until the file has gone. */
+static bool delete_world(Host *host, Runner *runner, Reply *refusal)
 {
     if (!runner_retire(runner, LIFECYCLE_DELETED))
         return refuse_for_lifecycle(refusal, runner->lifecycle);
     Fault fault = {0};
-    bool trashed = runner_close(runner, &fault);
-    pthread_mutex_lock(&host->lock);
-    delist(host, runner);
-    if (trashed)
-        log_event(LOG_INFO, "deleted", runner->name, "is moved to the trash");
-    else
-        set_aside(host, runner->name, &fault);
-    pthread_mutex_unlock(&host->lock);
-    runner_release(runner);
-    return trashed || refuse_for_fault(refusal, &fault);
+    if (!runner_close(runner, &fault)) {
+        host_note_unreadable(host, (Unreadable){runner->name}, runner, &fault);
+        return refuse_for_fault(refusal, &fault);
+    }
+    log_event(LOG_INFO, "deleted", runner->name, "is moved to the trash");
+    host_delist(host, runner);
+    return true;
+}
+
+bool host_delete(Host *host, Runner *runner, Reply *refusal)
+{
+    pthread_mutex_lock(&host->handover);
+    bool deleted = delete_world(host, runner, refusal);
+    pthread_mutex_unlock(&host->handover);
+    return deleted;
 }
 
 void host_tidy(Host *host)
@@ -436,12 +481,7 @@ void host_delist(Host *host, Runner *runner)
 void host_set_aside(Host *host, const char *name, const char *why)
 {
     pthread_mutex_lock(&host->lock);
-    const Unreadable *known = unreadable_named(host, name);
-    if (known) {
-        free(known->name);
-        free(known->why);
-        vec_remove(&host->unreadable, known - host->unreadable.at);
-    }
+    forget_unreadable(host, name);
     if (why)
         vec_push(&host->unreadable, (Unreadable){mem_text(name), mem_text(why)});
     pthread_mutex_unlock(&host->lock);
@@ -453,6 +493,7 @@ void host_halt(Host *host)
 {
     pthread_mutex_lock(&host->lock);
     host->halted = true;
+    pthread_cond_signal(&host->halting);
     EACH (Runner *, runner, host->worlds)
         runner_retire(*runner, LIFECYCLE_STOPPED);
     pthread_mutex_unlock(&host->lock);
@@ -461,17 +502,22 @@ void host_halt(Host *host)
 void host_free(Host *host)
 {
     host_halt(host);
+    if (host->has_recovery)
+        pthread_join(host->recovery, NULL);
     EACH (Runner *, runner, host->worlds) {
         Fault fault;
         runner_close(*runner, &fault);
         runner_release(*runner);
     }
     EACH (Unreadable, one, host->unreadable) {
+        store_close(one->displaced);
         free(one->name);
         free(one->why);
     }
     vec_free(&host->worlds);
     vec_free(&host->unreadable);
+    pthread_cond_destroy(&host->halting);
+    pthread_mutex_destroy(&host->handover);
     pthread_mutex_destroy(&host->lock);
     free(host->folder);
     free(host);

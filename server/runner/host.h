@@ -1,5 +1,5 @@
 /* The worlds of one data folder. server/runner/runner.h has what a request may do with them; this
- * is how the server starts and stops them. Those that fail have complained to standard error. */
+ * is how the server starts and stops them. A function that fails has printed why. */
 #pragma once
 #include "server/files/world_file.h"
 #include "server/runner/internal.h"
@@ -10,11 +10,11 @@ Host *host_new(const char *folder, size_t event_bytes);
 /* Opens the world that this file made, or makes it at this speed. With `reset`, a stored world of
  * its name is trashed first. */
 bool host_add_file(Host *host, WorldFile *file, double speed, bool reset);
-/* Opens the rest of the folder. One that cannot be read is set aside, and is no failure; one that
- * another server has is. */
+/* Opens the rest of the folder. A world that cannot be read is listed as unreadable. This fails
+ * only if another server has one of them. */
 bool host_add_stored(Host *host);
 bool host_is_empty(Host *host);
-/* Sets their clocks going. */
+/* Starts their clocks, and the thread that recovers worlds from faults. */
 bool host_start(Host *host);
 
 /* Stops each world, and waits for its last snapshot. */

@@ -28,12 +28,14 @@ typedef struct {
     Orders answered;
 } Round;
 
-/* One that is withdrawn goes on in a cluster, but not from this node's copy. */
+/* A withdrawn world goes on, but from another runner: on another node, or with its file reopened.
+ */
 typedef enum {
     LIFECYCLE_RUNNING,
     LIFECYCLE_STOPPED,
     LIFECYCLE_DELETED,
-    LIFECYCLE_WITHDRAWN
+    LIFECYCLE_WITHDRAWN,
+    LIFECYCLE_REPLACED
 } Lifecycle;
 
 /* What only the world's thread touches, while there is one. */
@@ -92,7 +94,7 @@ struct Runner {
 
 /* A world that is yet to be given its store. */
 Runner *runner_new(const char *name, size_t event_bytes);
-Runner *runner_hold(Runner *runner);
+
 /* What its world is to be opened with. */
 SimOptions runner_options(Runner *runner);
 /* Takes the store, and the world if there is one; else it resumes the stored one. */
@@ -104,6 +106,8 @@ void runner_set_leader(Runner *runner, Leader leader);
 bool runner_retire(Runner *runner, Lifecycle lifecycle);
 /* After runner_retire: waits for the thread, and closes or trashes the file. */
 bool runner_close(Runner *runner, Fault *fault);
+/* The same, but it hands over the store, still open. */
+Store *runner_take_store(Runner *runner);
 
 /* For the world's thread */
 

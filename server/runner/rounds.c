@@ -428,6 +428,7 @@ static void finish(Runner *runner, Lifecycle lifecycle, Orders *unserved)
     }
     Summary last = runner_summary(runner);
     last.closed = true;
+    last.replaced = lifecycle == LIFECYCLE_REPLACED;
     last.withdrawn = lifecycle == LIFECYCLE_WITHDRAWN;
     runner_publish(runner, &last);
     dequeue_all(&state->changes, unserved);

@@ -5,6 +5,8 @@
 #include "server/runner/landmarks.h"
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
+#include "storage/database/integrity.h"
+#include "storage/replay/resume.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +59,8 @@ bool refuse_for_fault(Reply *refusal, const Fault *fault)
 
 bool refuse_for_lifecycle(Reply *refusal, Lifecycle lifecycle)
 {
+    if (lifecycle == LIFECYCLE_REPLACED)
+        return problem(refusal, 409, "another world has been loaded over this one");
     if (lifecycle == LIFECYCLE_WITHDRAWN)
         return problem(refusal, 503, "this node has put its copy of the world away");
     return lifecycle == LIFECYCLE_DELETED ? problem(refusal, 404, "the world has been deleted")
@@ -142,12 +146,31 @@ static bool leave_cluster(Runner *runner, Fault *fault)
     return store_leave(runner->state.store, fault);
 }
 
+/* The loss is accepted only once what is left has replayed, so a world that cannot be served stays
+ * untouched. */
+static bool survive_loss(Runner *runner, Fault *fault)
+{
+    RunnerState *state = &runner->state;
+    Fault loss = {0};
+    if (!state->world && !store_find_loss(state->store, &loss, fault))
+        return false;
+    if (!loss.kind)
+        return true;
+    state->world = store_resume(state->store, runner_options(runner), fault);
+    if (!state->world || !store_accept_loss(state->store, fault))
+        return false;
+    fault_set(&loss, loss.kind, "%s. It goes on from what is left, under a new uid", loss.detail);
+    runner_report_lost_history(runner, loss.detail);
+    return true;
+}
+
 bool runner_open(Runner *runner, Store *store, Sim *world, Fault *fault)
 {
     runner->state.store = store;
     runner->state.world = world;
     runner->past = past_new(store_path(store));
-    return (runner->state.shared || leave_cluster(runner, fault)) && rounds_begin(runner, fault);
+    return survive_loss(runner, fault) && (runner->state.shared || leave_cluster(runner, fault)) &&
+           rounds_begin(runner, fault);
 }
 
 bool runner_start(Runner *runner, Fault *fault)
@@ -170,18 +193,24 @@ bool runner_retire(Runner *runner, Lifecycle lifecycle)
     return settles;
 }
 
-bool runner_close(Runner *runner, Fault *fault)
+Store *runner_take_store(Runner *runner)
 {
     if (runner->has_thread)
         pthread_join(runner->thread, NULL);
     past_close(runner->past);
-    bool closed = true;
-    if (runner->lifecycle == LIFECYCLE_DELETED) {
-        closed = store_trash(runner->state.store, fault);
-        runner->state.store = NULL;
-    }
+    Store *store = runner->state.store;
+    runner->state.store = NULL;
     put_away(&runner->state);
-    return closed;
+    return store;
+}
+
+bool runner_close(Runner *runner, Fault *fault)
+{
+    Store *store = runner_take_store(runner);
+    if (runner->lifecycle == LIFECYCLE_DELETED)
+        return store_trash(store, fault);
+    store_close(store);
+    return true;
 }
 
 Summary runner_summary(Runner *runner)

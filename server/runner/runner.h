@@ -38,6 +38,7 @@ typedef struct {
     bool behind;      /* It cannot keep up with its speed. */
     bool failing;     /* Its last commit failed. */
     bool closed;      /* It was deleted, or the server is stopping. Nothing follows. */
+    bool replaced;    /* It has closed because another world takes its name. */
     bool withdrawn;   /* It has closed on this node alone. */
     int64_t position; /* In a cluster: how many commits it has had, on whichever nodes. */
     Leader leader;
@@ -54,9 +55,12 @@ Runner *host_find(Host *host, const char *name, Reply *refusal);
 /* By name. */
 RunnerList host_list(Host *host);
 /* Blocks. From the text of a world file or a saved game. The world starts paused. */
-Runner *host_create(Host *host, const char *name, const char *text, size_t size, Reply *refusal);
+Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal);
+/* Blocks. The same, but over any world of that name: see store_replace. */
+Runner *host_replace(Host *host, const char *name, JsonText text, Reply *refusal);
 /* Blocks. From `parent` as it was at `t`. The world starts paused. */
 Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *refusal);
+Runner *runner_hold(Runner *runner);
 void runner_release(Runner *runner);
 
 /* Blocks. */

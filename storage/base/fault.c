@@ -12,7 +12,8 @@ bool fault_set(Fault *fault, FaultKind kind, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    /* The text may quote a damaged file, or be cut within a character. An Error's is valid. */
+    /* The text may quote a damaged file, or be cut within a character. `refuse` makes it valid
+     * UTF-8. */
     Errors cleaned = {0};
     refuse(&cleaned, NULL, "%s", text);
     fault->kind = kind;

@@ -11,7 +11,7 @@ typedef enum {
     FAULT_OWNED,     /* Another server has it. */
     FAULT_TOO_NEW,   /* From a newer format, or newer rules. */
     FAULT_DAMAGED,   /* Not what it claims to be. */
-    FAULT_GONE,      /* Of an earlier epoch, and so it cannot be regenerated. */
+    FAULT_GONE,      /* From before a saved game, or of rules whose engine is lacking. */
     FAULT_DIVERGED,  /* A replay did not reach a recorded hash. */
     FAULT_CUT_SHORT, /* A log without its end. */
     FAULT_BROKER,    /* A cluster's broker is away, or has refused. */
@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     FaultKind kind;
     char detail[1024];
-    int64_t line; /* Of the log that it lies in, or 0. */
+    int64_t line; /* The line of the log that is at fault, or 0. */
 } Fault;
 
 /* Each sets the fault and returns false. */

@@ -1,20 +1,23 @@
 #include "storage/base/files.h"
 #include "core/base/memory.h"
+#include "core/base/symbol.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* A killed server's forked child can hold its lock for a moment longer. */
 enum { LOCK_TRIES = 25, LOCK_PAUSE_MICROSECONDS = 10000 };
 
-static const char *const companions[] = {"-wal", "-shm", "-journal"};
+static const char *const companions[] = {"-wal", "-shm", "-journal", "-ack"};
 
 char *path_format(const char *format, ...)
 {
@@ -82,13 +85,64 @@ bool make_folder(const char *folder, Fault *fault)
     return ready && sync_entry(folder, fault);
 }
 
-static void remove_companions(const char *path)
+void remove_companions(const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(companions); i++) {
         char *companion = path_format("%s%s", path, companions[i]);
         unlink(companion);
         free(companion);
     }
+}
+
+bool file_copy(const char *from, const char *to, Fault *fault)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    int copy = source < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    ssize_t sent = copy < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(copy, source, NULL, 1 << 30);
+    bool copied = sent == 0 || fault_from_errno(fault, "copy it");
+    if (source >= 0)
+        close(source);
+    if (copy >= 0)
+        close(copy);
+    return copied && sync_file(to, fault);
+}
+
+FileId file_id(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) < 0)
+        return (FileId){0};
+    return (FileId){status.st_dev, status.st_ino, status.st_size,
+                    status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
+}
+
+bool same_file_id(FileId a, FileId b)
+{
+    return a.device == b.device && a.inode == b.inode;
+}
+
+FileId companion_id(const char *path, const char *suffix)
+{
+    char companion[PATH_MAX];
+    snprintf(companion, sizeof companion, "%s%s", path, suffix);
+    return file_id(companion);
+}
+
+bool database_is_writable(const char *path, Fault *fault)
+{
+    bool writable =
+        faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 || fault_from_errno(fault, "write it");
+    for (size_t i = 0; writable && i < COUNT_OF(companions); i++) {
+        char *companion = path_format("%s%s", path, companions[i]);
+        char *doing = path_format("write its %s file", companions[i]);
+        writable = faccessat(AT_FDCWD, companion, W_OK, AT_EACCESS) == 0 || errno == ENOENT ||
+                   fault_from_errno(fault, doing);
+        free(companion);
+        free(doing);
+    }
+    return writable;
 }
 
 void database_remove(const char *path)
@@ -107,7 +161,7 @@ bool database_move(const char *from, const char *to, Fault *fault)
         char *old = path_format("%s%s", from, companions[i]);
         char *new = path_format("%s%s", to, companions[i]);
         if (rename(old, new) < 0 && errno != ENOENT)
-            moved = fault_from_errno(fault, "move its write-ahead log");
+            moved = fault_from_errno(fault, "move the files beside it");
         free(old);
         free(new);
     }
@@ -121,7 +175,7 @@ static char *lock_path(const char *path)
     return lock;
 }
 
-/* The last owner removes the lock file, so one that we opened before that is worth nothing. */
+/* An owner removes the lock file as it leaves, so check that the name still leads to our file. */
 static bool try_lock(int lock, const char *name)
 {
     struct stat held, named;
@@ -158,7 +212,43 @@ int lock_take(const char *path, Fault *fault)
 void lock_release(const char *path, int lock)
 {
     char *name = lock_path(path);
-    unlink(name);
+    if (try_lock(lock, name))
+        unlink(name);
     free(name);
     close(lock);
+}
+
+/* A folder cannot be opened for writing, so it takes only shared locks. We take one on the byte
+ * that the name hashes to, and then look for anybody else's. */
+static bool try_name_lock(int folder, const char *name)
+{
+    off_t byte = (off_t)(text_hash(name, strlen(name)) >> (66 - 8 * sizeof byte));
+    struct flock ours = {.l_type = F_RDLCK, .l_start = byte, .l_len = 1};
+    struct flock others = {.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
+    if (fcntl(folder, F_OFD_SETLK, &ours) == 0 && fcntl(folder, F_OFD_GETLK, &others) == 0 &&
+        others.l_type == F_UNLCK)
+        return true;
+    ours.l_type = F_UNLCK;
+    fcntl(folder, F_OFD_SETLK, &ours);
+    return false;
+}
+
+int name_lock_take(const char *path, Fault *fault)
+{
+    char *absolute = path_absolute(path), *folder = path_folder(absolute);
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock < 0)
+        fault_from_errno(fault, "open its folder");
+    for (int tries = 1; lock >= 0 && !try_name_lock(lock, strrchr(absolute, '/')); tries++) {
+        if (tries < LOCK_TRIES) {
+            usleep(LOCK_PAUSE_MICROSECONDS);
+            continue;
+        }
+        fault_set(fault, FAULT_OWNED, "it is in use by another kith");
+        close(lock);
+        lock = -1;
+    }
+    free(absolute);
+    free(folder);
+    return lock;
 }

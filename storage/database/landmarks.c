@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LANDMARKS_A_STRETCH = 2000 };
+enum { LANDMARKS_PER_STRETCH = 2000 };
 
 Record record_landmark(const KithEvent *event)
 {
@@ -60,6 +60,11 @@ void landmarks_write(Store *store, const Record *record)
     free(text);
 }
 
+void landmarks_begin_at(Store *store, Fixed t)
+{
+    sql_run(store, "UPDATE world SET landmarks_since = ?", "i", t);
+}
+
 bool store_add_landmarks(Store *store, const Landmarks *landmarks, Fault *fault)
 {
     if (!landmarks->count)
@@ -91,9 +96,8 @@ static void put_column(Writer *out, sqlite3_stmt *row, int column)
     put_raw(out, json, strlen(json));
 }
 
-static const char *landmark_text(Writer *out, sqlite3_stmt *row)
+static void put_landmark(Writer *out, sqlite3_stmt *row)
 {
-    writer_clear(out);
     put_object(out);
     put_int(put_key(out, "seq"), sqlite3_column_int64(row, 0));
     put_fixed(put_key(out, "t"), sqlite3_column_int64(row, 1));
@@ -101,7 +105,28 @@ static const char *landmark_text(Writer *out, sqlite3_stmt *row)
     put_column(put_key(out, "who"), row, 3);
     put_column(put_key(out, "data"), row, 4);
     put_object_end(out);
-    return writer_text(out);
+}
+
+bool put_landmarks(Store *store, int64_t *after, int64_t through, int64_t most, Writer *out)
+{
+    sqlite3_stmt *row = sql_rows(store,
+                                 "SELECT seq, t, type, who, data FROM landmarks"
+                                 " WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT ?",
+                                 "iii", *after, through, most);
+    for (bool more = row; more; more = sql_next(store, row)) {
+        *after = sqlite3_column_int64(row, 0);
+        put_landmark(out, row);
+    }
+    return row;
+}
+
+Fixed store_landmarks_since(Store *store)
+{
+    sqlite3_stmt *row =
+        sql_rows(store, "SELECT landmarks_since FROM world WHERE landmarks_since NOT NULL", "");
+    Fixed since = row ? sqlite3_column_int64(row, 0) : INT64_MIN;
+    sql_done(row);
+    return since;
 }
 
 bool store_landmarks(Store *store, KithQuery *query, Fault *fault)
@@ -112,11 +137,13 @@ bool store_landmarks(Store *store, KithQuery *query, Fault *fault)
     for (int count = 0; more && sqlite3_column_int64(row, 1) >= query->since; count++) {
         KithEvent event = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                            column_text(row, 2)};
-        if (count == LANDMARKS_A_STRETCH) {
+        if (count == LANDMARKS_PER_STRETCH) {
             query->after = event.seq;
             break;
         }
-        event.json = landmark_text(&text, row);
+        writer_clear(&text);
+        put_landmark(&text, row);
+        event.json = writer_text(&text);
         event.size = text.size;
         query->take(query->context, &event);
         more = sql_next(store, row);

@@ -21,6 +21,8 @@ bool store_add_landmarks(Store *store, const Landmarks *landmarks, Fault *fault)
 /* As a KithArchive does: passes on the newest stretch of the landmarks that match the query's
  * bounds and `who`, of whatever type. */
 bool store_landmarks(Store *store, KithQuery *query, Fault *fault);
+/* The time from which it has every landmark, or INT64_MIN if it lacks none. */
+Fixed store_landmarks_since(Store *store);
 /* Writes a list, oldest first, of the span's censuses, each with its `t`. Where there are more than
  * `most`, it takes every nth. */
 bool store_censuses(Store *store, Fixed since, Fixed until, int64_t most, Writer *out,
@@ -28,3 +30,8 @@ bool store_censuses(Store *store, Fixed since, Fixed until, int64_t most, Writer
 
 /* For storage/ alone, within the caller's transaction. */
 void landmarks_write(Store *store, const Record *record);
+/* Notes that the landmarks before `t` are missing. */
+void landmarks_begin_at(Store *store, Fixed t);
+/* Writes up to `most` landmarks as items of a list, and moves `*after` on. False if none was left.
+ */
+bool put_landmarks(Store *store, int64_t *after, int64_t through, int64_t most, Writer *out);

@@ -1,5 +1,7 @@
 /* Records as rows. */
+#include "storage/database/integrity.h"
 #include "storage/database/landmarks.h"
+#include "storage/database/saved_landmarks.h"
 #include "storage/database/snapshots.h"
 #include "storage/database/tokens.h"
 #include "storage/formats/log.h"
@@ -30,6 +32,8 @@ void store_write(void *store, const Record *record)
     case RECORD_INPUT:
         sql_run(store, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "iitt", at.inputs, at.t,
                 record->text, record->args);
+        ((Store *)store)->new_inputs_sum +=
+            input_checksum(at.inputs, at.t, record->text, record->args);
         break;
     case RECORD_CHECK:
         sql_run(store, "INSERT OR REPLACE INTO checks VALUES (?, ?, ?)", "iit", at.inputs, at.t,
@@ -38,6 +42,7 @@ void store_write(void *store, const Record *record)
     case RECORD_CLOCK:
         sql_run(store, "UPDATE clock SET t = ?, inputs = ?, events = ?, speed = ?, hashes = NULL",
                 "iiid", at.t, at.inputs, at.events, record->speed);
+        count_commit(store);
         break;
     case RECORD_ANSWER:
         write_answer(store, &record->answer);
@@ -58,6 +63,7 @@ void store_write(void *store, const Record *record)
         break;
     case RECORD_EPOCH:
         epoch_write(store, record);
+        saved_landmarks_write(store, record);
         break;
     }
 }

@@ -214,7 +214,8 @@ static size_t decompress(ZSTD_DCtx *zstd, ZSTD_inBuffer in, Writer *text)
         size_t left = ZSTD_decompressStream(zstd, &out, &in);
         if (ZSTD_isError(left))
             return left;
-        put_bytes(text, buffer, out.pos);
+        if (text)
+            put_bytes(text, buffer, out.pos);
         if (left == 0 || (in.pos == in.size && out.pos < out.size))
             return left;
     }
@@ -225,7 +226,8 @@ bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault)
     ZSTD_DCtx *zstd = ZSTD_createDCtx();
     if (!zstd)
         abort();
-    writer_clear(text);
+    if (text)
+        writer_clear(text);
     size_t left = 1;
     sqlite3_stmt *row =
         sql_rows(store, "SELECT bytes FROM chunks WHERE owner = ? ORDER BY part", "i", owner);
@@ -238,10 +240,32 @@ bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault)
     ZSTD_freeDCtx(zstd);
     if (!sql_ok(store, fault))
         return false;
-    return left == 0 ||
-           fault_set(fault, FAULT_DAMAGED, "%s is damaged: %s",
-                     owner == DEFINITION_CHUNKS ? "its definition" : "a snapshot",
-                     ZSTD_isError(left) ? ZSTD_getErrorName(left) : "part of it is missing");
+    if (left == 0)
+        return true;
+    const char *why = ZSTD_isError(left) ? ZSTD_getErrorName(left) : "part of it is missing";
+    if (owner == DEFINITION_CHUNKS)
+        return fault_set(fault, FAULT_DAMAGED, "its definition is damaged: %s", why);
+    row = sql_rows(store, "SELECT t FROM snapshots WHERE id = ? AND epoch", "i", owner);
+    if (row)
+        fault_set(fault, FAULT_DAMAGED, "the snapshot of its epoch at t = %s is damaged: %s",
+                  time_text(sqlite3_column_int64(row, 0)).text, why);
+    sql_done(row);
+    return !row && fault_set(fault, FAULT_DAMAGED, "a snapshot is damaged: %s", why);
+}
+
+bool chunks_check(Store *store, Fault *fault)
+{
+    Snapshots snapshots = {0};
+    bool sound = chunks_read(store, DEFINITION_CHUNKS, NULL, fault) &&
+                 store_snapshots(store, &snapshots, fault);
+    EACH (const SnapshotInfo, snapshot, snapshots)
+        sound = sound && (!snapshot->epoch || chunks_read(store, snapshot->id, NULL, fault));
+    EACH (const SnapshotInfo, snapshot, snapshots)
+        if (sound && !snapshot->epoch && !(sound = chunks_read(store, snapshot->id, NULL, fault)))
+            fault_set(fault, fault->kind, "at t = %s, %s. 'kith verify --repair' rebuilds it",
+                      time_text(snapshot->at.t).text, fault->detail);
+    vec_free(&snapshots);
+    return sound;
 }
 
 Sim *snapshot_restore(Store *store, const SnapshotInfo *snapshot, const Engine *engine,

@@ -10,7 +10,7 @@ enum { DEFINITION_CHUNKS = 0 };
 /* A small piece of writing, to be run in a transaction. */
 typedef void WriteStep(Store *store, void *argument);
 
-/* Gets steps run, one at a time. False once it has given up. */
+/* Runs steps, one at a time, on the thread that has the store. `run` is false after a failure. */
 typedef struct {
     bool (*run)(void *context, WriteStep *step, void *argument);
     void *context;
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct ChunkWriter ChunkWriter;
 
 ChunkWriter *snapshot_begin(StepExecutor executor);
-/* False once the executor has given up. */
+/* False once a step has failed. */
 bool snapshot_feed(ChunkWriter *writer, const char *bytes, size_t size);
 /* Writes the manifest, with its own id and size, and thins older snapshots. Frees the writer. */
 bool snapshot_end(ChunkWriter *writer, SnapshotInfo manifest);
@@ -27,15 +27,18 @@ void snapshot_abandon(ChunkWriter *writer);
 
 /* These write within the caller's transaction. */
 void snapshot_write(Store *store, Sim *world, bool epoch);
-/* Unless the latest snapshot is of this world already, and none was found damaged. */
+/* Does nothing if the latest snapshot is of this moment, and none was found damaged. */
 void snapshot_write_if_missing(Store *store, Sim *world);
-/* In place of the one with this id. */
+/* Replaces the snapshot with this id. */
 void snapshot_rewrite(Store *store, int64_t id, Sim *world);
 void epoch_write(Store *store, const Record *epoch);
 void definition_write(Store *store, const char *text, size_t size);
 
-/* Replaces `text`. FAULT_DAMAGED unless it is whole and its checksum is right. */
+/* Replaces `text`, which may be NULL. FAULT_DAMAGED unless it is whole and its checksum is right.
+ */
 bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault);
+/* Checks the definition and every snapshot in that way, first those that nothing can rebuild. */
+bool chunks_check(Store *store, Fault *fault);
 /* `engine` is NULL if this program lacks the snapshot's own, which is a fault. */
 Sim *snapshot_restore(Store *store, const SnapshotInfo *snapshot, const Engine *engine,
                       SimOptions options, Fault *fault);

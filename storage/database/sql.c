@@ -1,8 +1,13 @@
 #include "storage/database/sql.h"
 #include "core/base/memory.h"
+#include "storage/database/displaced.h"
+#include "storage/database/integrity.h"
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum { APPLICATION_ID = 0x6b697468 /* "kith" */, BUSY_MILLISECONDS = 5000 };
 
@@ -33,6 +38,13 @@ static const char *const migrations[] = {
     "CREATE TABLE tokens (id TEXT PRIMARY KEY, hash TEXT NOT NULL, role TEXT NOT NULL,"
     "    person TEXT, label TEXT, rate INTEGER NOT NULL, issued INTEGER NOT NULL);"
     "CREATE TABLE parent (name TEXT NOT NULL, uid TEXT NOT NULL, t INTEGER NOT NULL);",
+
+    "ALTER TABLE clock ADD commits INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE clock ADD checksum INTEGER NOT NULL DEFAULT 0;"
+    "UPDATE clock SET checksum = (" INPUTS_CHECKSUM ");"
+    "ALTER TABLE world ADD landmarks_since INTEGER;"
+    "UPDATE world SET landmarks_since ="
+    "    (SELECT min(t) FROM snapshots WHERE epoch AND snapshots.rules = first_rules);",
 };
 
 _Static_assert(COUNT_OF(migrations) == STORE_FORMAT, "each format has its step");
@@ -43,10 +55,13 @@ static bool succeeded(Store *store, int code)
         return true;
     if (store->fault.kind)
         return false;
-    int system = code == SQLITE_IOERR ? sqlite3_system_errno(store->db) : 0;
-    bool full = code == SQLITE_FULL || system == ENOSPC || system == EDQUOT;
+    int system =
+        code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(store->db) : 0;
+    if (code == SQLITE_FULL || system == ENOSPC || system == EDQUOT ||
+        sqlite3_extended_errcode(store->db) == SQLITE_IOERR_SHMSIZE)
+        return fault_set(&store->fault, FAULT_DISK_FULL, "%s", sqlite3_errstr(SQLITE_FULL));
     bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
-    FaultKind kind = full ? FAULT_DISK_FULL : damaged ? FAULT_DAMAGED : FAULT_IO;
+    FaultKind kind = damaged ? FAULT_DAMAGED : FAULT_IO;
     return fault_set(&store->fault, kind, "%s", sqlite3_errmsg(store->db));
 }
 
@@ -154,7 +169,9 @@ bool sql_ok(Store *store, Fault *fault)
 
 void sql_begin(Store *store)
 {
+    store->new_inputs_sum = 0;
     sql_run(store, "BEGIN", "");
+    check_in_place(store);
 }
 
 void sql_syncing(Store *store, bool syncing)
@@ -163,8 +180,9 @@ void sql_syncing(Store *store, bool syncing)
 }
 
 /* A commit that was written but not synced is still in the write-ahead log, where recovery would
- * find it. The next write lands on top of it, even if that cannot be synced either. But the first
- * write to an empty log stops at syncing its header, so then the log is cut back instead. */
+ * find it. So we write over it, which works even if that write cannot be synced either. The
+ * exception is an empty log, whose first write fails at syncing the header: that one is truncated.
+ */
 static void overwrite_failed_commit(Store *store)
 {
     char write[48];
@@ -181,16 +199,32 @@ bool sql_commit(Store *store, Fault *fault)
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     if (tried && store->fault.kind)
         overwrite_failed_commit(store);
+    if (tried)
+        note_own_write(store);
+    check_in_place(store);
     return sql_ok(store, fault);
 }
 
-static bool migrate(Store *store, int64_t format, Fault *fault)
+bool sql_checkpoint(Store *store, bool wait)
 {
-    if (format == STORE_FORMAT)
+    check_in_place(store);
+    if (store->fault.kind)
+        return false;
+    bool blocked = wait ? sql_number(store, "PRAGMA wal_checkpoint(TRUNCATE)")
+                        : sql_number(store, "PRAGMA wal_checkpoint(PASSIVE)");
+    note_own_write(store);
+    return !blocked && !store->fault.kind;
+}
+
+/* Connecting */
+
+static bool migrate(Store *store, Fault *fault)
+{
+    if (store->format == STORE_FORMAT)
         return sql_ok(store, fault);
     sql_begin(store);
-    for (int64_t step = format; step < STORE_FORMAT; step++)
-        run_script(store, migrations[step]);
+    for (; store->format < STORE_FORMAT; store->format++)
+        run_script(store, migrations[store->format]);
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              APPLICATION_ID, STORE_FORMAT);
@@ -198,21 +232,18 @@ static bool migrate(Store *store, int64_t format, Fault *fault)
     return sql_commit(store, fault);
 }
 
-static bool read_format(Store *store, StoreRole role, int64_t *format, Fault *fault)
+static bool read_format(Store *store, Fault *fault)
 {
     int64_t application = sql_number(store, "PRAGMA application_id");
-    *format = sql_number(store, "PRAGMA user_version");
+    store->format = (int)sql_number(store, "PRAGMA user_version");
     if (!sql_ok(store, fault))
         return false;
-    if (application != APPLICATION_ID || *format < 1)
+    if (application != APPLICATION_ID || store->format < 1)
         return fault_set(fault, FAULT_DAMAGED, "this is not a stored kith world");
-    if (*format > STORE_FORMAT)
-        return fault_set(fault, FAULT_TOO_NEW,
-                         "it has format %lld, and this kith reads up to %d: use a newer kith",
-                         (long long)*format, STORE_FORMAT);
-    if (*format < STORE_FORMAT && role == STORE_READER)
-        return fault_set(fault, FAULT_GONE, "it has an older format: serve it once to migrate it");
-    return true;
+    return store->format <= STORE_FORMAT ||
+           fault_set(fault, FAULT_TOO_NEW,
+                     "it has format %d, and this kith reads up to %d: use a newer kith",
+                     store->format, STORE_FORMAT);
 }
 
 /* An owner goes on from a world's last moment, which takes the engine of its rules unless it was
@@ -226,29 +257,89 @@ static bool can_go_on(Store *store, Fault *fault)
                                     fault_for_rules(fault, rules));
 }
 
-bool sql_connect(Store *store, const char *file, StoreRole role, bool create, Fault *fault)
+void sql_keep_wal(Store *store, bool keep)
 {
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
-    if (!succeeded(store, sqlite3_open_v2(file, &store->db, flags, NULL)))
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep, NULL);
+}
+
+static bool open_file(Store *store, const char *file, int flags, Fault *fault)
+{
+    if (!succeeded(store, sqlite3_open_v2(file, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL)))
         return sql_ok(store, fault);
     sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
+    add_checksum_function(store->db);
+    sql_keep_wal(store, true); /* A file that we refuse must stay untouched. */
+    return true;
+}
 
-    /* Closing checkpoints the file, which must not happen to one that we refuse. */
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    int64_t format = 0;
-    if (!create && !read_format(store, role, &format, fault))
-        return false;
-    if (!create && role == STORE_OWNER && !can_go_on(store, fault))
-        return false;
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+/* SQLite's locks live in the "-shm" file, which cannot be made on a full disk or in a read-only
+ * folder. This reads without them, and holds the name lock so that no server starts meanwhile. */
+static bool connect_without_writing(Store *store, const char *file, bool has_wal, Fault *fault)
+{
+    Writer uri = {0};
+    put_format(&uri, "file:");
+    for (const unsigned char *at = (const unsigned char *)file; *at; at++)
+        put_format(&uri, isalnum(*at) || *at == '/' ? "%c" : "%%%02x", *at);
+    put_format(&uri, has_wal ? "?vfs=unix-none" : "?immutable=1");
+    bool opened =
+        open_file(store, writer_text(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, fault);
+    writer_free(&uri);
+    if (opened)
+        run_script(store, "PRAGMA locking_mode = EXCLUSIVE");
+    return opened && read_format(store, fault);
+}
 
-    if (role == STORE_READER) {
+static bool connect_reader(Store *store, const char *file, Fault *fault)
+{
+    bool has_wal = companion_id(file, "-wal").size;
+    Fault why = {0};
+    /* SQLite would give a read-only file's companions the same mode, and leave them behind. */
+    if (!database_is_writable(file, &why) && (store->name_lock = name_lock_take(file, &why)) >= 0)
+        return connect_without_writing(store, file, has_wal, fault);
+    if (open_file(store, file, SQLITE_OPEN_READWRITE, &why) && read_format(store, &why)) {
+        sql_keep_wal(store, has_wal); /* What a crash left is for the next owner to examine. */
         run_script(store, "PRAGMA query_only = ON");
         return sql_ok(store, fault);
     }
+    sql_disconnect(store);
+    if ((why.kind == FAULT_IO || why.kind == FAULT_DISK_FULL) &&
+        (store->name_lock = name_lock_take(file, &(Fault){0})) >= 0)
+        return connect_without_writing(store, file, has_wal, fault);
+    *fault = why;
+    return false;
+}
+
+static bool connect_writer(Store *store, const char *file, ConnectMode mode, Fault *fault)
+{
+    store->format = 0;
+    bool opened = mode == CONNECT_CREATE
+                      ? open_file(store, file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, fault)
+                      : database_is_writable(file, fault) &&
+                            open_file(store, file, SQLITE_OPEN_READWRITE, fault) &&
+                            read_format(store, fault);
+    if (!opened || (mode == CONNECT_OWN && !can_go_on(store, fault)))
+        return false;
+    store->lacks_commits = mode == CONNECT_OWN && lacks_commits(store, file, &(Fault){0});
+    sql_keep_wal(store, store->lacks_commits);
     run_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                       "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 8388608");
-    return migrate(store, format, fault);
+    if (mode != CONNECT_COPY && !migrate(store, fault))
+        return false;
+    /* The first read in WAL mode opens the companions. */
+    sql_number(store, "PRAGMA user_version");
+    if (mode == CONNECT_OWN && !store->fault.kind)
+        note_open_files(store, file);
+    return sql_ok(store, fault);
+}
+
+bool sql_connect(Store *store, const char *file, ConnectMode mode, Fault *fault)
+{
+    /* SQLite cannot mistake an absolute path for a URI. */
+    char *absolute = path_absolute(file);
+    bool connected = mode == CONNECT_READ ? connect_reader(store, absolute, fault)
+                                          : connect_writer(store, absolute, mode, fault);
+    free(absolute);
+    return connected;
 }
 
 void sql_disconnect(Store *store)
@@ -260,4 +351,7 @@ void sql_disconnect(Store *store)
     store->prepared = (Index){0};
     sqlite3_close(store->db);
     store->db = NULL;
+    ack_close(store);
+    free(store->files.path);
+    store->files = (OpenFiles){0};
 }

@@ -1,6 +1,7 @@
 #include "core/base/memory.h"
 #include "storage/base/files.h"
-#include "storage/database/landmarks.h"
+
+#include "storage/database/displaced.h"
 #include "storage/database/snapshots.h"
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,162 +27,69 @@ const char *store_path(const Store *store)
 
 /* Opening */
 
-static Store *store_new(const char *path)
+Store *store_new(const char *path)
 {
     Store *store = mem_new(sizeof *store);
     store->path = mem_text(path);
-    store->lock = -1;
+    store->lock = store->name_lock = store->ack_file = -1;
     return store;
 }
 
-static bool take_ownership(Store *store, Fault *fault)
+bool store_lock(Store *store, Fault *fault)
 {
-    store->lock = lock_take(store->path, fault);
+    store->name_lock = name_lock_take(store->path, fault);
+    store->lock = store->name_lock < 0 ? -1 : lock_take(store->path, fault);
     return store->lock >= 0;
 }
 
-/* By an absolute path, which SQLite cannot take for a URI. */
-static bool connect_to(Store *store, const char *path, StoreRole role, bool create, Fault *fault)
-{
-    char *absolute = path_absolute(path);
-    bool connected = sql_connect(store, absolute, role, create, fault);
-    free(absolute);
-    return connected;
-}
-
-Store *store_open(const char *path, StoreRole role, Fault *fault)
+static Store *open_as(const char *path, ConnectMode mode, Fault *fault)
 {
     if (access(path, R_OK) < 0) {
         fault_from_errno(fault, "open it");
         return NULL;
     }
     Store *store = store_new(path);
-    if ((role == STORE_READER || take_ownership(store, fault)) &&
-        connect_to(store, path, role, false, fault))
+    if ((mode != CONNECT_OWN || store_lock(store, fault)) && sql_connect(store, path, mode, fault))
         return store;
     store_close(store);
     return NULL;
+}
+
+Store *store_open(const char *path, StoreRole role, Fault *fault)
+{
+    return open_as(path, role == STORE_OWNER ? CONNECT_OWN : CONNECT_READ, fault);
 }
 
 void store_close(Store *store)
 {
     if (!store)
         return;
+    check_in_place(store);
+    if (store_is_displaced(store) && !store_rescue(store, &(Fault){0}))
+        sql_keep_wal(store, true);
     sql_disconnect(store);
     if (store->lock >= 0)
         lock_release(store->path, store->lock);
+    if (store->name_lock >= 0)
+        close(store->name_lock);
     vec_free(&store->statements);
     writer_free(&store->notices);
     free(store->path);
     free(store);
 }
 
-/* Creating */
-
-static char *draft_path(const Store *store)
-{
-    return path_format("%s-draft", store->path);
-}
-
-static bool name_is_free(const char *path, Fault *fault)
-{
-    return access(path, F_OK) < 0 ||
-           fault_set(fault, FAULT_EXISTS, "there is such a world already");
-}
-
-Store *draft_open(const char *path, uint64_t source, Fault *fault)
-{
-    Store *store = store_new(path);
-    char *folder = path_folder(path), *draft = draft_path(store);
-    bool opened = name_is_free(path, fault) && make_folder(folder, fault) &&
-                  take_ownership(store, fault) && name_is_free(path, fault);
-    if (opened) {
-        database_remove(draft);
-        opened = connect_to(store, draft, STORE_OWNER, true, fault);
-    }
-    free(folder);
-    free(draft);
-    if (!opened) {
-        draft_discard(store);
-        return NULL;
-    }
-    sql_begin(store);
-    sql_run(store, "INSERT INTO world VALUES (lower(hex(randomblob(16))), ?1, ?2, ?2)", "ii",
-            (int64_t)source, (int64_t)KITH_RULES);
-    sql_run(store, "INSERT INTO clock VALUES (0, 0, 0, 0, NULL)", "");
-    return store;
-}
-
-void draft_end_at(Store *store, Sim *world)
-{
-    sql_run(store, "DELETE FROM snapshots WHERE rules > ?", "i", (int64_t)world->engine->rules);
-    sql_run(store, "UPDATE world SET rules = ?", "i", (int64_t)world->engine->rules);
-    snapshot_write_if_missing(store, world);
-    store_write_mark(store, world, 0);
-    store_write_mark_hashes(store, world);
-}
-
-/* Moves everything from the write-ahead log into the file itself. */
-static void checkpoint(Store *store)
-{
-    sql_run(store, "PRAGMA wal_checkpoint(TRUNCATE)", "");
-}
-
-bool draft_publish(Store *store, Fault *fault)
-{
-    if (!sql_commit(store, fault))
-        return false;
-    checkpoint(store);
-    if (!sql_ok(store, fault))
-        return false;
-    sql_disconnect(store);
-    char *draft = draft_path(store);
-    bool moved = database_move(draft, store->path, fault);
-    free(draft);
-    if (moved && connect_to(store, store->path, STORE_OWNER, false, fault))
-        return true;
-    sql_disconnect(store);
-    database_remove(store->path);
-    return false;
-}
-
-void draft_discard(Store *store)
-{
-    sql_disconnect(store);
-    if (store->lock >= 0) {
-        char *draft = draft_path(store);
-        database_remove(draft);
-        free(draft);
-    }
-    store_close(store);
-}
-
-Store *store_create(const char *path, CreateOptions origin, Sim *world, Fault *fault)
-{
-    Store *store = draft_open(path, origin.source, fault);
-    if (!store)
-        return NULL;
-    record_beginning((Recorder){store_write, store}, world);
-    record_census((Recorder){store_write, store}, world);
-    store_write_mark(store, world, origin.speed);
-    if (draft_publish(store, fault))
-        return store;
-    draft_discard(store);
-    return NULL;
-}
-
 Store *store_copy(Store *store, const char *path, Fault *fault)
 {
-    /* A reader may write nothing, and SQLite counts the copy against that. */
+    /* SQLite counts making the copy as a write, which a reader may not do. */
     sql_run(store, "PRAGMA query_only = OFF", "");
     sql_run(store, "VACUUM INTO ?", "t", path);
     bool copied = sql_ok(store, fault);
     if (store->lock < 0)
         sql_run(store, "PRAGMA query_only = ON", "");
-    return copied ? store_open(path, STORE_OWNER, fault) : NULL;
+    return copied ? open_as(path, CONNECT_COPY, fault) : NULL;
 }
 
-/* Keeping */
+/* What it holds */
 
 static void find_origin(Store *store, int rules, StoreInfo *info)
 {
@@ -258,24 +166,36 @@ bool store_final_snapshot(Store *store, Sim *world, Fault *fault)
     return sql_commit(store, fault);
 }
 
-bool store_trash(Store *store, Fault *fault)
-{
-    /* If a reader or a fault stops the checkpoint, the write-ahead log moves with the file. */
-    sqlite3_busy_timeout(store->db, 0);
-    checkpoint(store);
-    sql_disconnect(store);
+/* The trash */
 
+char *store_trash_path(const Store *store, Fault *fault)
+{
     char *folder = path_folder(store->path), *trash = path_format("%s/trash", folder);
     const char *slash = strrchr(store->path, '/'), *name = slash ? slash + 1 : store->path;
     int stem = (int)strcspn(name, ".");
-    char *to = path_format("%s/%.*s.db", trash, stem, name);
-    for (int copy = 2; access(to, F_OK) == 0; copy++) {
+    char *to = make_folder(trash, fault) ? path_format("%s/%.*s.db", trash, stem, name) : NULL;
+    for (int copy = 2; to && (file_id(to).inode || companion_id(to, "-wal").inode); copy++) {
         free(to);
         to = path_format("%s/%.*s-%d.db", trash, stem, name, copy);
     }
-    bool moved = make_folder(trash, fault) && database_move(store->path, to, fault);
     free(folder);
     free(trash);
+    return to;
+}
+
+bool store_trash(Store *store, Fault *fault)
+{
+    check_in_place(store);
+    bool in_place = !store_is_displaced(store) || store_rescue(store, fault);
+    /* If a reader or a fault stops the checkpoint, the write-ahead log moves with the file. */
+    if (store->db && !store->lacks_commits) {
+        sqlite3_busy_timeout(store->db, 0);
+        sql_checkpoint(store, true);
+    }
+    if (in_place)
+        sql_disconnect(store);
+    char *to = in_place ? store_trash_path(store, fault) : NULL;
+    bool moved = to && database_move(store->path, to, fault);
     free(to);
     store_close(store);
     return moved;

@@ -5,11 +5,11 @@
  *     stopping:  journal_close, store_final_snapshot, store_close
  *     a failed commit:   journal_close, store_resume, journal_open
  *
- * While a journal is open it has the owner's Store, and others may only call store_path on it. */
+ * While a journal is open, only the journal uses the owner's Store. Others may call store_path. */
 #pragma once
 #include "storage/engine/record.h"
 
-enum { STORE_FORMAT = 1, WORLD_NAME_LIMIT = 64 };
+enum { STORE_FORMAT = 2, WORLD_NAME_LIMIT = 64 };
 
 typedef struct Store Store;
 
@@ -21,17 +21,33 @@ char *store_path_in(const char *folder, const char *name);
 typedef struct {
     uint64_t source; /* A digest of the world file as written, or 0. */
     double speed;
+    JsonText landmarks; /* Of a saved game, from saved_landmarks_find. */
 } CreateOptions;
 
 /* Stores a world that has just been opened as `logged`, and owns the file, which appears whole or
  * not at all. Makes the folder if need be. FAULT_EXISTS if the name is taken. */
-Store *store_create(const char *path, CreateOptions origin, Sim *world, Fault *fault);
+Store *store_create(const char *path, CreateOptions options, Sim *world, Fault *fault);
+
+/* Loading a world over another takes two steps, and the old one may be served during the first. */
+
+/* Writes the new world beside the one at `path`, which the caller owns. Give the draft to
+ * store_replace or draft_discard. */
+Store *store_draft_replacement(const char *path, CreateOptions options, Sim *world, Fault *fault);
+/* Takes the draft. The new world gets the old one's tokens, but for the players whom it lacks, and
+ * the old file goes to the trash. A crash leaves one world or the other. `old` then holds the new
+ * world; after a failure it can only be closed. */
+bool store_replace(Store *old, Store *draft, Sim *world, Fault *fault);
+void draft_discard(Store *store);
+/* Removes the drafts that killed processes have left in the folder. */
+void store_sweep_drafts(const char *folder);
 
 typedef enum { STORE_OWNER, STORE_READER } StoreRole;
 
-/* An owner migrates an older format. A file that it could not go on from is refused and left
- * untouched: one of a newer format or newer rules, or a crashed one whose engine is lacking. */
+/* An owner migrates an older format, and a reader reads it as it is. An owner refuses, and leaves
+ * untouched, a file that it cannot write, one of a newer format or newer rules, and a crashed one
+ * whose engine this program lacks. */
 Store *store_open(const char *path, StoreRole role, Fault *fault);
+/* An owner's displaced files are rescued first: see displaced.h. */
 void store_close(Store *store);
 const char *store_path(const Store *store);
 
@@ -57,8 +73,8 @@ typedef struct {
 
 bool store_info(Store *store, StoreInfo *info, Fault *fault);
 
-/* Takes what an operator should hear of since the last call, a line each, or NULL: a new epoch, a
- * damaged snapshot. The caller frees it. */
+/* The notices for the operator since the last call, such as a new epoch or a damaged snapshot, one
+ * to a line. NULL if there are none. The caller frees it. */
 char *store_take_notices(Store *store);
 
 /* At a clean stop, with the world at its mark: takes a snapshot on this thread, so that the next

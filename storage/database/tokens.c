@@ -40,3 +40,27 @@ json_t *store_tokens(Store *store, Fault *fault)
     json_decref(tokens);
     return NULL;
 }
+
+static bool has_person(Sim *world, const char *id)
+{
+    Writer args = {0};
+    put_object(&args);
+    put_text(put_key(&args, "id"), id);
+    put_object_end(&args);
+    bool found = sim_view(world, NULL, "people/{id}", writer_text(&args), NULL) == KITH_OK;
+    writer_free(&args);
+    return found;
+}
+
+bool tokens_copy(Store *from, Store *to, Sim *world, Fault *fault)
+{
+    json_t *tokens = store_tokens(from, fault), *row;
+    if (!tokens)
+        return false;
+    const char *id;
+    json_object_foreach (tokens, id, row)
+        if (!text_in(row, "person") || has_person(world, text_in(row, "person")))
+            token_write(to, &(Record){.kind = RECORD_TOKEN, .text = id, .json = row});
+    json_decref(tokens);
+    return true;
+}

@@ -4,6 +4,7 @@
 #include "storage/journal/journal.h"
 #include "core/base/memory.h"
 #include "storage/base/clock.h"
+#include "storage/database/integrity.h"
 #include "storage/database/snapshots.h"
 #include "storage/formats/group.h"
 #include "storage/journal/forked.h"
@@ -95,7 +96,11 @@ static bool write_group(Store *store, const Entries *group, const Record *mark,
     store_write(store, mark);
     if (replica_state.stream)
         store_write_replica_state(store, replica_state);
-    return sql_commit(store, fault);
+    if (!sql_commit(store, fault))
+        return false;
+    if (!replica_state.stream)
+        ack_write(store);
+    return true;
 }
 
 /* It is on the disk as the pending group, so filing it in the tables needs no second sync. */
@@ -170,7 +175,8 @@ static void run_step(Journal *journal)
         /* Left to build up, chunks would be moved out of the WAL 4 MB at a time, behind some
          * input's commit. If this fails, they only stay there. */
         if (succeeded)
-            sqlite3_wal_checkpoint(journal->store->db, NULL);
+            sql_checkpoint(journal->store, false);
+        sql_ok(journal->store, &(Fault){0});
         pthread_mutex_lock(&journal->lock);
     }
     journal->status.snapshot_fault = fault;

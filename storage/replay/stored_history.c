@@ -20,7 +20,8 @@ typedef struct {
     Fixed checked;      /* The time of the last check given since that input. */
     SnapshotInfo epoch; /* The next one to give, if its id is not 0. */
 
-    Writer text; /* Behind the record last given. */
+    Writer text;   /* What the last record points to. */
+    Fault *damage; /* See store_history_skipping_damage. */
 } StoredHistory;
 
 static void find_next_epoch(StoredHistory *stored, int64_t after)
@@ -51,8 +52,9 @@ static bool give_chunks(StoredHistory *stored, int64_t owner, Record *record)
 {
     Fault fault;
     if (!chunks_read(stored->store, owner, &stored->text, &fault)) {
-        stored->store->fault = fault;
-        return false;
+        bool skips = stored->damage && fault.kind == FAULT_DAMAGED;
+        *(skips ? stored->damage : &stored->store->fault) = fault;
+        return skips;
     }
     record->text = writer_text(&stored->text);
     record->size = stored->text.size;
@@ -88,7 +90,11 @@ static bool give_check(StoredHistory *stored, Record *record)
     record->at = (Moment){.t = stored->checked, .inputs = stored->inputs};
     bool read = column_hashes(stored->store, row, 1, record, &stored->text);
     sql_done(row);
-    return read;
+    if (read || !stored->damage)
+        return read;
+    record->text = NULL;
+    sql_ok(stored->store, stored->damage);
+    return true;
 }
 
 static bool give_input(StoredHistory *stored, Record *record)
@@ -174,7 +180,8 @@ static bool yields_to_older(const SnapshotInfo *snapshot, const Snapshots *all, 
            engine_for(before->rules);
 }
 
-/* Whether the target can be replayed to from the definition, as no snapshot is early enough. */
+/* Whether a replay can start from the definition, which it must when no snapshot is early enough.
+ */
 static bool can_begin(StoredHistory *stored, const Snapshots *snapshots, Fault *fault)
 {
     int rules = (int)sql_number(stored->store, "SELECT first_rules FROM world");
@@ -265,5 +272,12 @@ WorldHistory *store_history(Store *store)
     StoredHistory *stored =
         (StoredHistory *)store_history_until(store, (Moment){.t = NEVER}, INT32_MAX);
     stored->follows_mark = stored->end_given = true;
+    return &stored->history;
+}
+
+WorldHistory *store_history_skipping_damage(Store *store, Moment end, int rules, Fault *damage)
+{
+    StoredHistory *stored = (StoredHistory *)store_history_until(store, end, rules);
+    stored->damage = damage;
     return &stored->history;
 }

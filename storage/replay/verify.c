@@ -2,12 +2,13 @@
  * the replayer asks for the record after that, its world stands where the snapshot should. */
 #include "storage/replay/verify.h"
 #include "storage/base/files.h"
-#include "storage/database/replica.h"
+
 #include "storage/database/snapshots.h"
 #include "storage/replay/stored_history.h"
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "storage/database/integrity.h"
 
 enum { SLICE = 20000 };
 
@@ -170,43 +171,8 @@ bool store_verify(Store *store, VerifyOptions options, VerifyReport *report, Fau
                          .report = report};
     Record end;
     bool sound = check_structure(store, fault) && read_extent(&verifier, &end, fault) &&
-                 replay(&verifier, &end, fault);
+                 replay(&verifier, &end, fault) && store_check_history(store, fault);
     vec_free(&verifier.snapshots);
     writer_free(&verifier.mark_hashes);
     return sound;
-}
-
-/* Copying */
-
-static bool write_copy(Store *store, const char *draft, Fault *fault)
-{
-    Store *copy = store_copy(store, draft, fault);
-    if (!copy || !store_leave(copy, fault)) {
-        store_close(copy);
-        return false;
-    }
-    sql_run(copy, "UPDATE world SET uid = lower(hex(randomblob(16)))", "");
-    sql_run(copy, "PRAGMA wal_checkpoint(TRUNCATE)", "");
-    bool copied = sql_ok(copy, fault);
-    store_close(copy);
-    return copied && sync_file(draft, fault);
-}
-
-bool store_backup(Store *store, const char *path, Fault *fault)
-{
-    char *folder = path_folder(path);
-    int lock = make_folder(folder, fault) ? lock_take(path, fault) : -1;
-    free(folder);
-    if (lock < 0)
-        return false;
-    char *absolute = path_absolute(path), *draft = path_format("%s-draft", absolute);
-    database_remove(draft);
-    bool copied = (access(path, F_OK) < 0 ||
-                   fault_set(fault, FAULT_EXISTS, "there is such a file already")) &&
-                  write_copy(store, draft, fault) && database_move(draft, path, fault);
-    database_remove(draft);
-    lock_release(path, lock);
-    free(absolute);
-    free(draft);
-    return copied;
 }

@@ -1,4 +1,4 @@
-/* Checking and copying a stored world, both of which may be done while it is served. */
+/* Checks a stored world, which may be being served. */
 #pragma once
 #include "storage/database/store.h"
 
@@ -18,7 +18,3 @@ typedef struct {
 /* Checks the file's structure, then replays it from its beginning, each epoch by its own engine,
  * against every check and every snapshot. A bad snapshot loses nothing, and so is only counted. */
 bool store_verify(Store *store, VerifyOptions options, VerifyReport *report, Fault *fault);
-
-/* Copies what is committed to a new file, which appears whole or not at all. The copy has a uid of
- * its own: once served it has another future, which clients must be able to tell. */
-bool store_backup(Store *store, const char *path, Fault *fault);

@@ -1,4 +1,5 @@
 #include "core/base/memory.h"
+#include "storage/database/integrity.h"
 #include "storage/database/sql.h"
 #include "storage/formats/log.h"
 #include "storage/replay/stored_history.h"
@@ -9,9 +10,10 @@ struct Export {
     WorldHistory *history;
     Record end;
     Writer hashes; /* Its text. */
-    /* Why there is no hash to end with. The inputs are still written, since they are what cannot
-     * be had again, and the failure comes last. */
-    Fault endless;
+    /* The inputs cannot be had again, so they are written whatever else is wrong. These two are
+     * reported after them, in place of the log's end. */
+    Fault damage;  /* To the file. */
+    Fault endless; /* Why there is no hash to end with. */
     bool ended;
 };
 
@@ -59,7 +61,10 @@ Export *export_open(Store *store, const Record *end, Fault *fault)
         return NULL;
     }
     export->end.end = true;
-    export->history = store_history_until(store, export->end.at, export->end.rules);
+    if (!end)
+        store_check_history(store, &export->damage);
+    export->history =
+        store_history_skipping_damage(store, export->end.at, export->end.rules, &export->damage);
     return export;
 }
 
@@ -72,11 +77,18 @@ ReadResult export_next(Export *export, Writer *out, Fault *fault)
     if (read != READ_RECORD)
         return read;
     export->ended = record.kind == RECORD_CLOCK;
+    if (export->ended && export->damage.kind) {
+        fault_set(fault, FAULT_CUT_SHORT, "its log has every input that the file holds, but %s",
+                  export->damage.detail);
+        return READ_FAILED;
+    }
     if (export->ended && export->endless.kind) {
         fault_set(fault, FAULT_CUT_SHORT, "its log has every input, but no hash to end with: %s",
                   export->endless.detail);
         return READ_FAILED;
     }
+    if (!export->ended && !record.text)
+        return export_next(export, out, fault);
     put_record(out, export->ended ? &export->end : &record);
     return READ_RECORD;
 }

@@ -24,6 +24,9 @@ static void copy_history(Store *store, Moment end)
 
 static void copy_landmarks(Store *store, Moment end)
 {
+    sql_run(store,
+            "UPDATE main.world SET landmarks_since = (SELECT landmarks_since FROM source.world)",
+            "");
     sql_run(store, "INSERT INTO main.landmarks SELECT * FROM source.landmarks WHERE seq <= ?", "i",
             end.events);
     sql_run(store, "INSERT INTO main.lives SELECT * FROM source.lives WHERE seq <= ?", "i",

@@ -1,6 +1,7 @@
 /* A new stored world from a history: each record is copied as the replayer reads it, and the
  * replayed world gives the snapshots, landmarks and censuses. */
 #include "storage/database/landmarks.h"
+#include "storage/database/saved_landmarks.h"
 #include "storage/database/snapshots.h"
 #include "storage/transfer/transfer.h"
 
@@ -16,12 +17,11 @@ typedef struct {
     SnapshotMark snapshot; /* The latest. */
 } Import;
 
-/* A log's line does not say how many inputs and events came before. */
+/* The snapshot is opened to learn how many inputs and events came before, which the line omits. */
 static bool copy_epoch(Import *import, Record epoch, Fault *fault)
 {
     Errors errors = {0};
-    Sim *world =
-        sim_open(PRESENT_ENGINE, (JsonText){epoch.text, epoch.size}, (SimOptions){0}, &errors);
+    Sim *world = sim_open_checked((JsonText){epoch.text, epoch.size}, (SimOptions){0}, &errors);
     if (!world)
         return fault_from_errors(fault, FAULT_DAMAGED, "its epoch's snapshot", &errors);
     import->snapshot = snapshot_mark(world);
@@ -34,6 +34,8 @@ static bool copy_epoch(Import *import, Record epoch, Fault *fault)
     if (before && moment_equal(moment_of(before), epoch.at))
         snapshot_write_if_missing(import->store, before);
     store_write(import->store, &epoch);
+    if (!before && replayer_rules_skipped(import->replayer) >= 0)
+        landmarks_begin_at(import->store, epoch.at.t);
     return true;
 }
 

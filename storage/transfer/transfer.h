@@ -1,4 +1,4 @@
-/* From a stored world to a log, and from any history to a stored world. */
+/* Ways into and out of a stored world: export, import, fork and backup. */
 #pragma once
 #include "storage/replay/replayer.h"
 
@@ -21,3 +21,8 @@ bool store_import(const char *path, WorldHistory *history, Fixed until,
  * one as replayed to a moment, after all inputs at it. */
 bool store_fork(const char *path, const char *parent_path, const char *parent_name, Sim *world,
                 Fault *fault);
+
+/* Copies what is committed to a new file of the same format, which appears whole or not at all. The
+ * copy has its own uid, so that clients can tell its future from the original's. A damaged world is
+ * copied too, and `damage` then says what is wrong with it. */
+bool store_backup(Store *store, const char *path, Fault *damage, Fault *fault);

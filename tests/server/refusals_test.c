@@ -89,7 +89,7 @@ TEST(a_body_over_its_limit_is_refused_however_it_is_sent)
     const char *fits = text_of("%-1048576s", eggs(1)), *over = text_of("%s ", fits);
     expect(200, server, "POST " W "/inputs/give", fits);
     expect(413, server, "POST " W "/inputs/give", over);
-    expect(413, server, "PUT /v1/worlds/new\nContent-Length: 268435457", NULL);
+    expect(413, server, "PUT /v1/worlds/new\nContent-Length: 68719476737", NULL);
     expect(413, server, "POST " W "/inputs\nContent-Length: 1048577\nExpect: 100-continue", NULL);
     expect(201, server, "PUT /v1/worlds/new", text_of("%-2000000s", "{}"));
 

@@ -81,13 +81,14 @@ TEST(a_newer_format_is_refused_and_left_untouched)
     StoredWorld served;
     serve_new(&served);
     stop(&served);
-    query("PRAGMA user_version = 2");
+    query(text_of("PRAGMA user_version = %d", STORE_FORMAT + 1));
     output_of("cp world.db before");
     for (StoreRole role = STORE_OWNER; role <= STORE_READER; role++) {
         Fault fault = {0};
         ck_assert_ptr_null(store_open(scratch("world.db"), role, &fault));
         ck_assert_int_eq(fault.kind, FAULT_TOO_NEW);
-        assert_contains(fault.detail, "format 2, and this kith reads up to 1");
+        assert_contains(fault.detail, text_of("format %d, and this kith reads up to %d",
+                                              STORE_FORMAT + 1, STORE_FORMAT));
     }
     output_of("cmp world.db before");
 }

@@ -143,3 +143,17 @@ TEST(a_chain_of_10000_steps_in_a_minute)
     assert_json(at(fetch(server, W "/events?after=0&type=runaway"), "events/0/data/definitions"),
                 "['blink']");
 }
+
+TEST(a_saved_game_over_256_mib_loads_but_a_gzip_bomb_does_not)
+{
+    write_file("w.json", "{}");
+    Served *server = serve("w.json --speed 0");
+    output_of("{ curl -sf %s" W
+              "/save | jq -jc . | head -c -1; head -c %d /dev/zero | tr '\\0' ' ';"
+              " echo }; } >big.json; gzip -1 <big.json >bomb.gz",
+              server->url, FILE_LIMIT);
+    output_of("kith run big.json --days 1 && curl -sf -T big.json %s/v1/worlds/big", server->url);
+    assert_contains(failure_of(2, "kith run bomb.gz --days 1"), "at most 100 times its size");
+    assert_contains(output_of("curl -s -T bomb.gz %s/v1/worlds/bomb", server->url),
+                    "at most 100 times its size");
+}

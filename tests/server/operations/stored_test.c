@@ -1,21 +1,5 @@
 /* kith verify and kith backup, and a server that meets damage. */
-#include "tests/support/served.h"
-#include <sqlite3.h>
-
-#define W "/v1/worlds/w"
-
-static void run_sql(const char *sql)
-{
-    sqlite3 *db;
-    sqlite3_open(scratch("kith-data/w.db"), &db);
-    ck_assert_msg(sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK, "%s", sqlite3_errmsg(db));
-    sqlite3_close(db);
-}
-
-static Served *serve_w(void)
-{
-    return serve("w.json --speed 0");
-}
+#include "tests/server/operations/world_w.h"
 
 static void live_a_day(const Served *server)
 {
@@ -162,4 +146,54 @@ TEST(a_backup_overwrites_nothing_and_leaves_nothing_if_it_fails)
     failure_of(2, "kith backup w -");
     failure_of(2, "trap '' XFSZ; ulimit -f 33; kith backup w safe");
     ck_assert_str_eq(output_of("ls safe; cmp kith-data/w.db before"), "");
+}
+
+TEST(a_damaged_epoch_or_definition_costs_no_input_and_export_and_backup_name_it)
+{
+    write_file("w.json", "{'start': 60, 'people': [{'id': 'ann'}]}");
+    Served *server = serve_w();
+    output_of("curl -sf %s" W "/save | curl -sf -T - '%s" W "?replace=true'", server->url,
+              server->url);
+    give_eggs(server, 3);
+    server_stop(server);
+    output_of("cp kith-data/w.db sound");
+    static const char *const damage[] = {"its definition is damaged",
+                                         "the snapshot of its epoch at t = 60 is damaged"};
+    for (int owner = 0; owner < 2; owner++) {
+        output_of("cp sound kith-data/w.db");
+        spoil_snapshot(owner);
+        assert_contains(failure_of(1, "kith export w >log"), damage[owner]);
+        ck_assert_str_eq(output_of("grep -c '^{\"seq\"' log"), "3\n");
+        assert_contains(failure_of(1, "kith backup w copy%d.db", owner), damage[owner]);
+        ck_assert(file_exists(text_of("copy%d.db", owner)));
+    }
+    output_of("cp sound kith-data/w.db");
+    spoil_snapshot(2);
+    assert_contains(failure_of(1, "kith backup w copy2.db"), "--repair");
+    output_of("kith export w");
+}
+
+static void make_format_1(void)
+{
+    run_sql("ALTER TABLE clock DROP commits; ALTER TABLE clock DROP checksum;"
+            "ALTER TABLE world DROP landmarks_since; PRAGMA user_version = 1");
+}
+
+TEST(a_file_of_format_1_is_read_as_it_is_and_migrated_when_served)
+{
+    store_three_days();
+    const char *log = output_of("kith export w");
+    make_format_1();
+    output_of("cp kith-data/w.db before");
+    ck_assert_str_eq(output_of("kith export w"), log);
+    output_of("kith verify w && kith backup w safe/ && cmp kith-data/w.db before");
+    /* The format is the last byte of the header's user_version. */
+    ck_assert_str_eq(output_of("od -An -tu1 -j63 -N1 safe/w.db | tr -d ' '"), "1\n");
+
+    Served *server = serve_w();
+    const char *uid = uid_in(server);
+    give_eggs(server, 1);
+    server_kill(server);
+    assert_contains(output_of("kith verify w"), "4 inputs");
+    ck_assert_str_eq(uid_in(serve_w()), uid);
 }

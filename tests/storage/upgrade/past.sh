@@ -26,7 +26,7 @@ tell() {
     ask() {
         local path=$1
         if [[ $path == chronicle* && $path != *at=* ]]; then path+=${SAME_RULES:+"&at=$END"}; fi
-        echo "$1 $(curl -sSf "${@:2}" "$world/$path" | sed 's/,"next":[0-9]*,"t":[0-9.]*}$//' | sha256sum)"
+        echo "$1 $(curl -sSf "${@:2}" "$world/$path" | sed 's/,"next":[0-9]*,"t":[0-9.]*}$//; s/,"landmarks":{.*}}$/}/' | sha256sum)"
     }
     local span="since=$from&until=$END"
     for path in "events?after=0&$span&limit=1000000" "events?after=0&$span&type=bree:*&who=$b" \
