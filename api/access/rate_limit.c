@@ -43,7 +43,7 @@ bool rate_limit_in_debt(const RateLimit *rate_limit, double now)
 
 static bool is_in_use(const RateLimit *rate_limit, double now)
 {
-    const Account *account = rate_limit->account;
+    const UsageAccount *account = rate_limit->account;
     return rate_limit->followers || rate_limit->booked_until > now ||
            (account && (account->holders > 1 || account->paid_at > now));
 }

@@ -9,7 +9,7 @@ typedef struct {
     uint64_t key;
     double booked_until;
     int followers;    /* The token's open long-polls and streams. */
-    Account *account; /* The token's, which this holds. NULL until its first request. */
+    UsageAccount *account; /* The token's, which this holds. NULL until its first request. */
 } RateLimit;
 
 typedef struct RateLimits {

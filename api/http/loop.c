@@ -27,29 +27,29 @@ static const double TIDY_SECONDS = 10, GRACE_SECONDS = 2, SWEEP_SECONDS = 0.02;
 typedef struct {
     Task task;
     Api *api;
-    Account *account;
+    UsageAccount *account;
     void (*work)(void *context), (*then)(void *context);
     void *context;
-} Job;
+} PoolJob;
 
 /* One world may have half of each limit. The memory of tokens and caches adds up to less than
  * HELD_BYTES_LIMIT, which is what bounds the admin's. */
 static void open_accounts(Api *api)
 {
-    Amounts admin = {{[RESOURCE_DOWNLOADS] = 64, [RESOURCE_JOBS] = 4096, [RESOURCE_REPORTS] = 16}};
-    Amounts tokens = {{[RESOURCE_MEMORY] = 640 << 20,
+    ResourceAmounts admin = {{[RESOURCE_DOWNLOADS] = 64, [RESOURCE_JOBS] = 4096, [RESOURCE_REPORTS] = 16}};
+    ResourceAmounts tokens = {{[RESOURCE_MEMORY] = 640 << 20,
                        [RESOURCE_CONNECTIONS] = (int64_t)api->options.most_connections * 3 / 4,
                        [RESOURCE_DOWNLOADS] = 64,
                        [RESOURCE_JOBS] = 4096,
                        [RESOURCE_REPORTS] = 64}};
     api->admin = account_new_root(admin, false);
     api->tokens = account_new_root(tokens, true);
-    api->caches = account_new_root((Amounts){{[RESOURCE_MEMORY] = 192 << 20}}, false);
+    api->caches = account_new_root((ResourceAmounts){{[RESOURCE_MEMORY] = 192 << 20}}, false);
 }
 
 static void finish_job(Task *task)
 {
-    Job *job = HOLDER(task, Job, task);
+    PoolJob *job = HOLDER(task, PoolJob, task);
     job->api->jobs_out--;
     account_add(job->account, RESOURCE_JOBS, -1);
     if (job->then)
@@ -60,17 +60,17 @@ static void finish_job(Task *task)
 
 static void run_job(Task *task)
 {
-    Job *job = HOLDER(task, Job, task);
+    PoolJob *job = HOLDER(task, PoolJob, task);
     job->work(job->context);
     task->run = finish_job;
     mailbox_post(job->api->mailbox, task);
 }
 
-void api_offload(Api *api, Account *account, PoolKind pool, void (*work)(void *context),
+void api_offload(Api *api, UsageAccount *account, PoolKind pool, void (*work)(void *context),
                  void (*then)(void *context), void *context)
 {
-    Job *job = mem_new(sizeof *job);
-    *job = (Job){{.run = run_job}, api, account_hold(account), work, then, context};
+    PoolJob *job = mem_new(sizeof *job);
+    *job = (PoolJob){{.run = run_job}, api, account_hold(account), work, then, context};
     api->jobs_out++;
     account_add(account, RESOURCE_JOBS, 1);
     Pool **pools = account_is_token(account) ? api->token_pools : api->admin_pools;

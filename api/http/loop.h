@@ -55,7 +55,7 @@ struct Api {
     struct MHD_Daemon *daemon;
     Mailbox *mailbox;
     Pool *admin_pools[POOL_COUNT], *token_pools[POOL_COUNT];
-    Account *admin, *tokens, *caches; /* Roots: see server/runner/account.h. */
+    UsageAccount *admin, *tokens, *caches; /* Roots: see server/runner/account.h. */
     int hang_ups; /* An epoll set of the suspended connections that are watched. */
 
     struct Routes *routes;
@@ -91,5 +91,5 @@ double api_clock(void);
 /* Calls `work` on a pool's thread, in the account's turn, and afterwards `then`, if set, on the
  * loop's. It never refuses: before taking on new work, check the account's room for RESOURCE_JOBS.
  */
-void api_offload(Api *api, Account *account, PoolKind pool, void (*work)(void *context),
+void api_offload(Api *api, UsageAccount *account, PoolKind pool, void (*work)(void *context),
                  void (*then)(void *context), void *context);

@@ -87,7 +87,7 @@ static void set_held(Request *request, Resource resource, int64_t amount)
     request->held.of[resource] = amount;
 }
 
-void request_set_account(Request *request, Account *account)
+void request_set_account(Request *request, UsageAccount *account)
 {
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
         if (request->held.of[resource])

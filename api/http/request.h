@@ -38,8 +38,8 @@ typedef struct Request {
 
     /* Who pays for it, and what it holds of that account until it ends. The account is NULL for an
      * admin's request that has found no world. */
-    Account *account;
-    Amounts held;
+    UsageAccount *account;
+    ResourceAmounts held;
 
     Writer body;
     size_t received;
@@ -71,7 +71,7 @@ json_t *request_arguments(const Request *request, const Type *type, Errors *erro
 json_t *request_json(const Request *request, Errors *errors);
 
 /* Gives back all that it holds, and goes on with another account. NULL is allowed. */
-void request_set_account(Request *request, Account *account);
+void request_set_account(Request *request, UsageAccount *account);
 /* Sets how much the request holds. Returns false, with a problem in its reply, if its account has
  * no room for that. */
 bool request_hold(Request *request, Resource resource, int64_t amount);

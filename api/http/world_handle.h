@@ -14,7 +14,7 @@ typedef struct WorldHandle {
     VEC(struct Follower *) parked;
     Index people; /* From the hash of an id to its PersonId, for those looked up so far. */
     struct RateLimits *rate_limits;
-    Account *admin, *tokens; /* This world's part of each tree of accounts. */
+    UsageAccount *admin, *tokens; /* This world's part of each tree of accounts. */
     bool asked;              /* It is in api->asked. */
     size_t change_bytes;     /* The size of the admin's request bodies in its queue. */
 

@@ -16,7 +16,7 @@ typedef struct {
     PendingOrder pending;
     Api *api;
     Request *request; /* NULL once it has given up waiting for a replay. */
-    Account *account; /* It holds one of this account's downloads. */
+    UsageAccount *account; /* It holds one of this account's downloads. */
     Demand demand;
     DownloadKind kind;
     Download *download;

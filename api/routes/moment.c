@@ -66,7 +66,7 @@ static void replay_and_read(void *context)
 {
     const PastRead *past_read = context;
     Order *order = &past_read->pending->order;
-    runner_revisit(past_read->pending->handle->runner, past_read->at, order->demand, run_read,
+    runner_read_at(past_read->pending->handle->runner, past_read->at, order->demand, run_read,
                    order, &order->reply);
 }
 
@@ -99,7 +99,7 @@ void handle_ask_at(WorldHandle *handle, Fixed at, PendingOrder *pending,
     /* Until the world has left a moment, it may take more inputs there. */
     if (at < handle->summary.t)
         pending->order.summary.version = INT64_MAX;
-    Account *account = pending->order.account;
+    UsageAccount *account = pending->order.account;
     if (account_has_room(account, RESOURCE_JOBS, 1, &pending->order.reply))
         api_offload(handle->api, account, POOL_MOMENTS, replay_and_read, finish_past_read,
                     past_read);

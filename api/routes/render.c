@@ -98,7 +98,7 @@ static void render_under_earlier_rules(void *context)
     Reply *reply = &rendering->pending.order.reply;
     Fixed end;
     if (runner_epoch_end(runner, rendering->until, &end, reply))
-        runner_revisit(runner, end < rendering->at ? end : rendering->at, &rendering->demand,
+        runner_read_at(runner, end < rendering->at ? end : rendering->at, &rendering->demand,
                        render_at_once, rendering, reply);
 }
 

@@ -15,7 +15,7 @@ typedef struct Rendering {
     char *args;       /* JSON text. */
     char *player;     /* The id of the person whose view it is, or NULL. */
     Fixed at;         /* Or PRESENT. */
-    Account *account; /* Who pays for it. */
+    UsageAccount *account; /* Who pays for it. */
     Demand demand;
 
     PendingOrder pending; /* Its order has the reply, and the summary that goes with it. */

@@ -39,7 +39,7 @@ typedef struct ReportJob {
     Symbols symbols;
     WorldHandle *handle, *other;
     uint64_t key;
-    Account *account; /* Once it is listed, it holds one of this account's reports. */
+    UsageAccount *account; /* Once it is listed, it holds one of this account's reports. */
     Demand demand;
     VEC(Request *) waiting;
     Reply reply;

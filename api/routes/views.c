@@ -37,7 +37,7 @@ typedef struct {
 struct Cache {
     VEC(Entry *) entries;
     Index by_key;
-    Account *account; /* Its share of the memory for all caches. */
+    UsageAccount *account; /* Its share of the memory for all caches. */
 };
 
 Cache *cache_new(Api *api)
@@ -259,7 +259,7 @@ static void packed(void *context)
 static void work_for_waiters(Entry *entry)
 {
     WorldHandle *handle = handle_hold(entry->handle);
-    Account *account = account_hold(entry->waiters.at->request->account);
+    UsageAccount *account = account_hold(entry->waiters.at->request->account);
     account_release(entry->rendering.account);
     entry->rendering.account = account;
     entry->busy = true;

@@ -118,7 +118,7 @@ Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t
     if (!replica)
         return NULL;
     ForkJob job = {replica, parent};
-    return runner_revisit(parent, t, NULL, store_the_fork, &job, refusal)
+    return runner_read_at(parent, t, NULL, store_the_fork, &job, refusal)
                ? start_new_world(replica, &job.fault, refusal)
                : release_name(replica);
 }

@@ -7,7 +7,7 @@
 
 static const double CHORE_TIMEOUT = 600;
 
-void chore_open(Chore *chore, Load *load)
+void chore_open(Chore *chore, LoadTest *load)
 {
     *chore = (Chore){{.fresh = true, .timeout = CHORE_TIMEOUT}, load};
     call_open(&chore->call, &load->wire);
@@ -23,7 +23,7 @@ void chore_close(Chore *chore)
 
 bool chore_perform(Chore *chore, const char *method, const char *path)
 {
-    Call *call = &chore->call;
+    HttpCall *call = &chore->call;
     call->method = method;
     put_format(load_path(chore->load, call), "%s", path);
     call_send(call);
@@ -60,7 +60,7 @@ bool chore_set_speed(Chore *chore, double speed)
 /* It may take any time, and a retry goes only the rest of the way. */
 bool chore_advance(Chore *chore, double minutes)
 {
-    Call *call = &chore->call;
+    HttpCall *call = &chore->call;
     put_format(&call->body, "{\"minutes\":%.17g}", minutes);
     put_format(&call->header, "Idempotency-Key: advance");
     call->timeout = 0;
@@ -70,7 +70,7 @@ bool chore_advance(Chore *chore, double minutes)
     return arrived;
 }
 
-static void restart_log(Call *call)
+static void restart_log(HttpCall *call)
 {
     Chore *chore = HOLDER(call, Chore, call);
     if (chore->log)
@@ -78,7 +78,7 @@ static void restart_log(Call *call)
     chore->log = tmpfile();
 }
 
-static void keep_log(Call *call)
+static void keep_log(HttpCall *call)
 {
     Chore *chore = HOLDER(call, Chore, call);
     if (chore->log)

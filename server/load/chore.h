@@ -4,13 +4,13 @@
 #include "server/load/load.h"
 
 typedef struct {
-    Call call;
-    Load *load;
+    HttpCall call;
+    LoadTest *load;
     json_t *answer; /* The last one. */
     FILE *log;
 } Chore;
 
-void chore_open(Chore *chore, Load *load);
+void chore_open(Chore *chore, LoadTest *load);
 void chore_close(Chore *chore);
 
 /* Sends `call.body`, to a path within the world. */

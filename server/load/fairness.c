@@ -18,13 +18,13 @@ enum { MEASURED_LANES = LANE_INPUTS + 1, ORDINARY_RATE = 80, SLOWDOWN_LIMIT = 3 
 static const double HEAD_START = 1;
 
 typedef struct {
-    Load load;
+    LoadTest load;
     Chore chore;
     bool created;
     char *token;
     double p99[PERIOD_COUNT][MEASURED_LANES]; /* In milliseconds. */
     int64_t errors;
-} Bystander;
+} OrdinaryClient;
 
 /* NULL if it is refused. `person` is NULL for a viewer. */
 static char *issue_token(Chore *chore, const char *person)
@@ -39,10 +39,10 @@ static char *issue_token(Chore *chore, const char *person)
     return token ? mem_text(token) : NULL;
 }
 
-static bool set_up(Bystander *bystander, const Load *model, const Writer *world)
+static bool set_up(OrdinaryClient *client, const LoadTest *model, const Writer *world)
 {
-    Load *load = &bystander->load;
-    Chore *chore = &bystander->chore;
+    LoadTest *load = &client->load;
+    Chore *chore = &client->chore;
     *load = *model;
     load->plan.rate = load->plan.poll_rate = ORDINARY_RATE;
     load->plan.inputs.count = 0;
@@ -50,22 +50,22 @@ static bool set_up(Bystander *bystander, const Load *model, const Writer *world)
     wire_open(&load->wire);
     chore_open(chore, load);
     put_bytes(&chore->call.body, world->at, world->size);
-    bystander->created = chore_create_world(chore);
-    bool ready = bystander->created && chore_advance(chore, load->plan.advance) &&
-                 (load->poll_token = bystander->token = issue_token(chore, NULL)) &&
+    client->created = chore_create_world(chore);
+    bool ready = client->created && chore_advance(chore, load->plan.advance) &&
+                 (load->poll_token = client->token = issue_token(chore, NULL)) &&
                  chore_set_speed(chore, load->plan.speed);
     return ready || !chore_complain(chore, STATUS_USAGE, "set up a scratch world");
 }
 
-static bool tear_down(Bystander *bystander)
+static bool tear_down(OrdinaryClient *client)
 {
-    if (!bystander->chore.load)
+    if (!client->chore.load)
         return true;
-    bool removed = !bystander->created || chore_remove_world(&bystander->chore) ||
-                   !chore_complain(&bystander->chore, STATUS_FAILED, "remove a scratch world");
-    chore_close(&bystander->chore);
-    load_close(&bystander->load);
-    free(bystander->token);
+    bool removed = !client->created || chore_remove_world(&client->chore) ||
+                   !chore_complain(&client->chore, STATUS_FAILED, "remove a scratch world");
+    chore_close(&client->chore);
+    load_close(&client->load);
+    free(client->token);
     return removed;
 }
 
@@ -93,7 +93,7 @@ static bool enlist(Hostiles *hostiles, Chore *chore, json_t **people)
 
 static void *run_client(void *context)
 {
-    Load *load = context;
+    LoadTest *load = context;
     lanes_open(load);
     load->began = seconds_now();
     load_apply(load);
@@ -108,12 +108,12 @@ static pthread_t start(void *(*run)(void *), void *context)
     return thread;
 }
 
-static void measure(Bystander *bystanders, int period)
+static void measure(OrdinaryClient *clients, int period)
 {
-    pthread_t other = start(run_client, &bystanders[OTHER_WORLD].load);
-    run_client(&bystanders[SAME_WORLD].load);
+    pthread_t other = start(run_client, &clients[OTHER_WORLD].load);
+    run_client(&clients[SAME_WORLD].load);
     pthread_join(other, NULL);
-    for (Bystander *one = bystanders; one < bystanders + WORLD_COUNT; one++) {
+    for (OrdinaryClient *one = clients; one < clients + WORLD_COUNT; one++) {
         for (int i = 0; i < MEASURED_LANES; i++) {
             const Lane *lane = &one->load.lanes[i];
             one->p99[period][i] = 1000 * timings_within(&lane->timings, 0.99);
@@ -122,17 +122,17 @@ static void measure(Bystander *bystanders, int period)
     }
 }
 
-static int report_fairness(const Bystander *bystanders, const Hostiles *hostiles)
+static int report_fairness(const OrdinaryClient *clients, const Hostiles *hostiles)
 {
     static const char *const worlds[] = {"same world", "other world"};
     int64_t errors = 0;
     bool quick = true;
-    report_progress(&bystanders->load, NULL);
+    report_progress(&clients->load, NULL);
     printf("%u hostile tokens sent %" PRId64 " requests, of which %" PRId64 " got 429\n\n",
            hostiles->tokens.count, hostiles->sent, hostiles->refused);
     printf("%-19s %9s %9s %7s\n", "p99 ms", "quiet", "hostile", "ratio");
     for (int world = 0; world < WORLD_COUNT; world++) {
-        const Bystander *one = &bystanders[world];
+        const OrdinaryClient *one = &clients[world];
         errors += one->errors + load_error_count(&one->load);
         for (int i = 0; i < MEASURED_LANES; i++) {
             double quiet = one->p99[QUIET][i], abused = one->p99[ABUSED][i];
@@ -147,35 +147,35 @@ static int report_fairness(const Bystander *bystanders, const Hostiles *hostiles
     return !errors && quick ? STATUS_OK : STATUS_FAILED;
 }
 
-int fairness_run(const Load *model, const Writer *world)
+int fairness_run(const LoadTest *model, const Writer *world)
 {
     Hostiles hostiles = {0};
     if (model->wire.server_count != 1 || !loopback_address(*model->wire.servers, &hostiles.server))
         return complain(STATUS_USAGE, "--hostile takes one URL, of the form http://127.0.0.1:PORT");
-    Bystander *bystanders = mem_new(WORLD_COUNT * sizeof *bystanders);
+    OrdinaryClient *clients = mem_new(WORLD_COUNT * sizeof *clients);
     json_t *people = NULL;
     int status = STATUS_USAGE;
     load_catch_signals();
-    if (set_up(&bystanders[OTHER_WORLD], model, world) &&
-        set_up(&bystanders[SAME_WORLD], model, world) &&
-        enlist(&hostiles, &bystanders[SAME_WORLD].chore, &people)) {
-        measure(bystanders, QUIET);
+    if (set_up(&clients[OTHER_WORLD], model, world) &&
+        set_up(&clients[SAME_WORLD], model, world) &&
+        enlist(&hostiles, &clients[SAME_WORLD].chore, &people)) {
+        measure(clients, QUIET);
         if (!load_is_interrupted()) {
             pthread_t abusers = start(hostiles_run, &hostiles);
             nanosleep(&(struct timespec){(time_t)HEAD_START}, NULL);
-            measure(bystanders, ABUSED);
+            measure(clients, ABUSED);
             pthread_join(abusers, NULL);
         }
         status = load_is_interrupted() ? complain(STATUS_FAILED, "interrupted")
-                                       : report_fairness(bystanders, &hostiles);
+                                       : report_fairness(clients, &hostiles);
     }
     for (int i = 0; i < WORLD_COUNT; i++)
-        if (!tear_down(&bystanders[i]) && status == STATUS_OK)
+        if (!tear_down(&clients[i]) && status == STATUS_OK)
             status = STATUS_FAILED;
     EACH (char *, token, hostiles.tokens)
         free(*token);
     vec_free(&hostiles.tokens);
     json_decref(people);
-    free(bystanders);
+    free(clients);
     return status;
 }

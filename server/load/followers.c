@@ -13,9 +13,9 @@
 
 enum { WAIT_SECONDS = 30 };
 
-struct Follower {
-    Call call;
-    Load *load;
+struct LoadFollower {
+    HttpCall call;
+    LoadTest *load;
     int64_t cursor;
     uint64_t digest;
     bool faulted;
@@ -40,7 +40,7 @@ static int64_t whole_member(JsonText object, const char *name)
     return -1;
 }
 
-static void time_note(Load *load, JsonText event)
+static void time_note(LoadTest *load, JsonText event)
 {
     static const char kind[] = "\"kind\":\"" NOTE_KIND "\"";
     if (!memmem(event.at, event.size, kind, sizeof kind - 1))
@@ -51,7 +51,7 @@ static void time_note(Load *load, JsonText event)
         timings_add(&load->delays, seconds_now() - load->began - (double)due / 1e6, 1);
 }
 
-static void take_event(Follower *follower, JsonText event)
+static void take_event(LoadFollower *follower, JsonText event)
 {
     int64_t seq = whole_member(event, "seq");
     follower->load->events++;
@@ -86,7 +86,7 @@ static bool next_object(JsonText *list, JsonText *object)
     return false;
 }
 
-static void take_page(Follower *follower)
+static void take_page(LoadFollower *follower)
 {
     Writer *answer = &follower->call.answer;
     JsonText page = json_text_of(writer_text(answer), answer->size);
@@ -101,30 +101,30 @@ static void take_page(Follower *follower)
     follower->cursor = next;
 }
 
-static void take_lines(Call *call)
+static void take_lines(HttpCall *call)
 {
     static const char field[] = "data: ";
     const size_t skipped = sizeof field - 1;
     const char *line = writer_text(&call->answer);
     for (const char *end; (end = strchr(line, '\n')); line = end + 1)
         if (!strncmp(line, field, skipped))
-            take_event(HOLDER(call, Follower, call),
+            take_event(HOLDER(call, LoadFollower, call),
                        (JsonText){line + skipped, (size_t)(end - line) - skipped});
     call->answer.size -= (size_t)(line - call->answer.at);
     memmove(call->answer.at, line, call->answer.size);
 }
 
-static void aim(Call *call)
+static void aim(HttpCall *call)
 {
-    const Follower *follower = HOLDER(call, Follower, call);
+    const LoadFollower *follower = HOLDER(call, LoadFollower, call);
     put_format(load_path(follower->load, call), "/events?after=%" PRId64, follower->cursor);
     if (!call->endless)
         put_format(&call->path, "&wait=%d", WAIT_SECONDS);
 }
 
-static void take_answer(Call *call)
+static void take_answer(HttpCall *call)
 {
-    Follower *follower = HOLDER(call, Follower, call);
+    LoadFollower *follower = HOLDER(call, LoadFollower, call);
     if (call_succeeded(call)) {
         take_page(follower);
         call_send(call);
@@ -137,18 +137,18 @@ static void take_answer(Call *call)
 }
 
 #define EACH_FOLLOWER(follower, load)                                                              \
-    Follower *follower = (load)->followers;                                                        \
+    LoadFollower *follower = (load)->followers;                                                        \
     follower < (load)->followers + (size_t)(load)->plan.followers;                                 \
     follower++
 
-void followers_open(Load *load)
+void followers_open(LoadTest *load)
 {
-    load->followers = mem_new(((size_t)load->plan.followers + 1) * sizeof(Follower));
+    load->followers = mem_new(((size_t)load->plan.followers + 1) * sizeof(LoadFollower));
     load->verdicts[VERDICT_FOLLOWERS].checked = load->plan.followers > 0;
     for (EACH_FOLLOWER(follower, load)) {
-        *follower = (Follower){
+        *follower = (LoadFollower){
             {.method = "GET", .prepare = aim, .done = take_answer}, load, load->first_cursor};
-        Call *call = &follower->call;
+        HttpCall *call = &follower->call;
         call->endless = (follower - load->followers) % 2;
         if (call->endless) {
             call->receive = take_lines;
@@ -161,7 +161,7 @@ void followers_open(Load *load)
     }
 }
 
-bool followers_finished(const Load *load)
+bool followers_finished(const LoadTest *load)
 {
     for (EACH_FOLLOWER(follower, load))
         if (follower->call.busy && follower->cursor < load->last_cursor)
@@ -169,7 +169,7 @@ bool followers_finished(const Load *load)
     return true;
 }
 
-void followers_stop(Load *load)
+void followers_stop(LoadTest *load)
 {
     for (EACH_FOLLOWER(follower, load)) {
         if (follower->call.busy && follower->cursor != load->last_cursor)
@@ -179,14 +179,14 @@ void followers_stop(Load *load)
     }
 }
 
-void followers_compare(Load *load, uint64_t digest)
+void followers_compare(LoadTest *load, uint64_t digest)
 {
     for (EACH_FOLLOWER(follower, load))
         if (!follower->faulted && follower->digest != digest)
             FAULT(follower, "saw %s", "other events than the log replays to");
 }
 
-void followers_close(Load *load)
+void followers_close(LoadTest *load)
 {
     for (EACH_FOLLOWER(follower, load))
         call_close(&follower->call);

@@ -12,7 +12,7 @@
 static const double NOTES_A_SECOND = 10;
 
 struct Sender {
-    Call call;
+    HttpCall call;
     Lane *lane;
     int64_t n;
     double due;
@@ -23,7 +23,7 @@ struct Sender {
 
 static void compose_poll(Sender *sender)
 {
-    const Load *load = sender->lane->load;
+    const LoadTest *load = sender->lane->load;
     size_t view = (size_t)(sender - sender->lane->senders) % load->plan.views.count;
     put_format(load_path(load, &sender->call), "/%s", load->plan.views.at[view]);
     sender->call.method = "GET";
@@ -43,7 +43,7 @@ static void accept_poll(Sender *sender)
 
 static Writer *begin_input(Sender *sender, const char *method, int64_t note)
 {
-    Call *call = &sender->call;
+    HttpCall *call = &sender->call;
     sender->input = (Acknowledgement){.method = method, .note = note};
     call->method = "POST";
     put_format(load_path(sender->lane->load, call), "/inputs/%s", method);
@@ -63,7 +63,7 @@ static void compose_note(Sender *sender)
 
 static void compose_scripted(Sender *sender)
 {
-    const Plan *plan = &sender->lane->load->plan;
+    const LoadPlan *plan = &sender->lane->load->plan;
     const ScriptedInput *input = &plan->inputs.at[sender->n % plan->inputs.count];
     put_format(begin_input(sender, input->method, -1), "%s", input->args);
 }
@@ -92,7 +92,7 @@ static void record_time(Sender *sender, long status)
             (double)now.tv_sec + (double)now.tv_nsec / 1e9 - taken, taken * 1000, status);
 }
 
-static void take_answer(Call *call)
+static void take_answer(HttpCall *call)
 {
     Sender *sender = HOLDER(call, Sender, call);
     Lane *lane = sender->lane;
@@ -108,7 +108,7 @@ static void take_answer(Call *call)
     vec_push(&lane->idle, sender);
 }
 
-static void lane_open(Load *load, int which, Lane model)
+static void lane_open(LoadTest *load, int which, Lane model)
 {
     Lane *lane = &load->lanes[which];
     *lane = model;
@@ -123,9 +123,9 @@ static void lane_open(Load *load, int which, Lane model)
     }
 }
 
-void lanes_open(Load *load)
+void lanes_open(LoadTest *load)
 {
-    const Plan *plan = &load->plan;
+    const LoadPlan *plan = &load->plan;
     lane_open(load, LANE_POLLS,
               (Lane){"polls", .compose = compose_poll, .accept = accept_poll,
                      .rate = plan->poll_rate, .sender_count = (uint32_t)plan->pollers});
@@ -142,7 +142,7 @@ void lanes_open(Load *load)
 /* Infinite when there is no more to send. */
 static double next_due(const Lane *lane)
 {
-    const Load *load = lane->load;
+    const LoadTest *load = lane->load;
     double after = lane->rate > 0 ? (double)lane->sent / lane->rate : seconds_now() - load->began;
     return lane->sender_count && after < load->plan.seconds ? load->began + after : INFINITY;
 }
@@ -164,7 +164,7 @@ static double lane_send(Lane *lane)
     return INFINITY;
 }
 
-double lanes_send(Load *load)
+double lanes_send(LoadTest *load)
 {
     double next = INFINITY;
     for (int i = 0; i < LANE_COUNT; i++)
@@ -172,7 +172,7 @@ double lanes_send(Load *load)
     return next;
 }
 
-bool lanes_idle(const Load *load)
+bool lanes_idle(const LoadTest *load)
 {
     for (const Lane *lane = load->lanes; lane < load->lanes + LANE_COUNT; lane++)
         if (lane->idle.count < lane->sender_count)
@@ -194,7 +194,7 @@ static void charge_unsent(Lane *lane)
                     due - n < lot ? due - n : lot);
 }
 
-void lanes_close(Load *load)
+void lanes_close(LoadTest *load)
 {
     for (Lane *lane = load->lanes; lane < load->lanes + LANE_COUNT; lane++) {
         charge_unsent(lane);

@@ -26,15 +26,15 @@ typedef struct {
     VEC(const char *) views;
     VEC(ScriptedInput) inputs;
     FILE *samples;
-} Plan;
+} LoadPlan;
 
-typedef struct Load Load;
+typedef struct LoadTest LoadTest;
 typedef struct Sender Sender;
-typedef struct Follower Follower;
+typedef struct LoadFollower LoadFollower;
 
 typedef struct {
     const char *name;
-    Load *load;
+    LoadTest *load;
     void (*compose)(Sender *sender);
     void (*accept)(Sender *sender);
     double rate;
@@ -63,8 +63,8 @@ typedef struct {
     char first[512];
 } Verdict;
 
-struct Load {
-    Plan plan;
+struct LoadTest {
+    LoadPlan plan;
     Wire wire;
     char name[32];
     const char *poll_token; /* If set, pollers send it in place of the admin's. */
@@ -77,7 +77,7 @@ struct Load {
     VEC(Acknowledgement) acknowledged;
     Writer first_failure; /* Of a request that was refused or given up. */
 
-    Follower *followers;
+    LoadFollower *followers;
     int64_t events;
     Timings delays;
 
@@ -85,46 +85,46 @@ struct Load {
 };
 
 /* Starts a call's path at the scratch world, and returns it for the rest. */
-Writer *load_path(const Load *load, Call *call);
-void load_fault(Load *load, Subject subject, const char *format, ...)
+Writer *load_path(const LoadTest *load, HttpCall *call);
+void load_fault(LoadTest *load, Subject subject, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* lanes.c */
-void lanes_open(Load *load);
+void lanes_open(LoadTest *load);
 /* Sends what is due, and returns when more will be. */
-double lanes_send(Load *load);
-bool lanes_idle(const Load *load);
+double lanes_send(LoadTest *load);
+bool lanes_idle(const LoadTest *load);
 /* Gives up on whatever is unsent or unanswered, and charges it with its wait so far. */
-void lanes_close(Load *load);
+void lanes_close(LoadTest *load);
 
 /* followers.c */
-void followers_open(Load *load);
+void followers_open(LoadTest *load);
 /* Whether each has reached `last_cursor`, or given up. */
-bool followers_finished(const Load *load);
-void followers_stop(Load *load);
+bool followers_finished(const LoadTest *load);
+void followers_stop(LoadTest *load);
 /* What an event adds to the digest of a run of events. */
 uint64_t event_digest(const char *json, size_t size);
-void followers_compare(Load *load, uint64_t digest);
-void followers_close(Load *load);
+void followers_compare(LoadTest *load, uint64_t digest);
+void followers_close(LoadTest *load);
 
 /* verify.c */
-void verify_log(Load *load, FILE *log, const char *live_hash);
+void verify_log(LoadTest *load, FILE *log, const char *live_hash);
 
 /* report.c */
-void report_progress(const Load *load, const char *doing);
+void report_progress(const LoadTest *load, const char *doing);
 /* Failed attempts, of any status. */
-int64_t load_error_count(const Load *load);
+int64_t load_error_count(const LoadTest *load);
 /* Returns the exit status. */
-int report(Load *load);
+int report(LoadTest *load);
 
 /* run.c */
 void load_catch_signals(void);
 bool load_is_interrupted(void);
 /* Runs the open lanes for the plan's seconds from `began`. */
-void load_apply(Load *load);
-void load_close(Load *load);
+void load_apply(LoadTest *load);
+void load_close(LoadTest *load);
 /* Takes the text of the world, and returns the exit status. */
-int load_run(Load *load, Writer *world);
+int load_run(LoadTest *load, Writer *world);
 
 /* fairness.c. The same for `--hostile`. */
-int fairness_run(const Load *model, const Writer *world);
+int fairness_run(const LoadTest *model, const Writer *world);

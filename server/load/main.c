@@ -1,4 +1,4 @@
-/* The `kith-load` program: reads its options into a Plan. */
+/* The `kith-load` program: reads its options into a LoadPlan. */
 #include "core/base/memory.h"
 #include "server/cli/streams.h"
 #include "server/files/world_file.h"
@@ -23,7 +23,7 @@ static bool option_whole(const Arguments *arguments, const char *name, double le
            !complain_of_usage(arguments, "--%s must be a whole number", name);
 }
 
-static bool read_numbers(const Arguments *arguments, Plan *plan, double *patience)
+static bool read_numbers(const Arguments *arguments, LoadPlan *plan, double *patience)
 {
     return option_whole(arguments, "pollers", 0, CLIENTS_LIMIT, &plan->pollers) &&
            option_whole(arguments, "followers", 0, CLIENTS_LIMIT, &plan->followers) &&
@@ -39,7 +39,7 @@ static bool read_numbers(const Arguments *arguments, Plan *plan, double *patienc
            option_number(arguments, "patience", 0.1, 3600, patience);
 }
 
-static bool make_room_for_clients(const Plan *plan)
+static bool make_room_for_clients(const LoadPlan *plan)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -53,7 +53,7 @@ static bool make_room_for_clients(const Plan *plan)
 }
 
 /* A view's path may not lead out of the scratch world. */
-static bool read_views(const Arguments *arguments, Plan *plan)
+static bool read_views(const Arguments *arguments, LoadPlan *plan)
 {
     const char *view;
     for (int i = 0; (view = option_nth(arguments, "view", i)); i++) {
@@ -68,7 +68,7 @@ static bool read_views(const Arguments *arguments, Plan *plan)
     return true;
 }
 
-static void add_input(Plan *plan, const Record *input, Fault *fault)
+static void add_input(LoadPlan *plan, const Record *input, Fault *fault)
 {
     Errors errors = {0};
     if (!input_named(input->text, &errors)) {
@@ -79,7 +79,7 @@ static void add_input(Plan *plan, const Record *input, Fault *fault)
     vec_push(&plan->inputs, (ScriptedInput){mem_text(input->text), mem_text(input->args)});
 }
 
-static bool read_inputs(const char *path, Plan *plan)
+static bool read_inputs(const char *path, LoadPlan *plan)
 {
     Lines lines;
     if (!lines_open(&lines, path, inputs_history))
@@ -113,9 +113,9 @@ static bool read_world(const Arguments *arguments, Writer *text)
     return read;
 }
 
-static bool read_plan(const Arguments *arguments, Load *load)
+static bool read_plan(const Arguments *arguments, LoadTest *load)
 {
-    Plan *plan = &load->plan;
+    LoadPlan *plan = &load->plan;
     const char *inputs = option_text(arguments, "inputs"), *token = getenv("KITH_TOKEN");
     load->wire =
         (Wire){arguments->operands, arguments->operand_count, token && *token ? token : NULL};
@@ -126,7 +126,7 @@ static bool read_plan(const Arguments *arguments, Load *load)
            read_views(arguments, plan) && (!inputs || read_inputs(inputs, plan));
 }
 
-static void plan_free(Plan *plan)
+static void plan_free(LoadPlan *plan)
 {
     EACH (ScriptedInput, input, plan->inputs) {
         free(input->method);
@@ -138,7 +138,7 @@ static void plan_free(Plan *plan)
 
 static int load_main(const Arguments *arguments)
 {
-    Load *load = mem_new(sizeof *load);
+    LoadTest *load = mem_new(sizeof *load);
     Writer world = {0};
     Output samples = {0};
     int status = STATUS_USAGE;

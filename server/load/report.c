@@ -15,7 +15,7 @@ static const struct {
     [VERDICT_REPLAY] = {"replay", "the log replays to the live hash"},
 };
 
-void load_fault(Load *load, Subject subject, const char *format, ...)
+void load_fault(LoadTest *load, Subject subject, const char *format, ...)
 {
     Verdict *verdict = &load->verdicts[subject];
     verdict->checked = true;
@@ -29,7 +29,7 @@ void load_fault(Load *load, Subject subject, const char *format, ...)
         *c = (char)(*c < ' ' || *c > '~' ? '?' : *c);
 }
 
-int64_t load_error_count(const Load *load)
+int64_t load_error_count(const LoadTest *load)
 {
     int64_t count = 0;
     for (int status = 0; status < HTTP_STATUS_LIMIT; status++)
@@ -38,7 +38,7 @@ int64_t load_error_count(const Load *load)
 }
 
 /* A terminal has one line, redrawn. Anything else gets a line now and then. NULL clears it. */
-void report_progress(const Load *load, const char *doing)
+void report_progress(const LoadTest *load, const char *doing)
 {
     static _Atomic double drawn;
     double now = seconds_now();
@@ -64,12 +64,12 @@ static double milliseconds(const Timings *timings, double share)
     return round(timings_within(timings, share) * 1e6) / 1000;
 }
 
-static double per_second(const Load *load, double count)
+static double per_second(const LoadTest *load, double count)
 {
     return round(count / load->elapsed * 10) / 10;
 }
 
-static double speed_reached(const Load *load)
+static double speed_reached(const LoadTest *load)
 {
     return per_second(load, real(load->last_time - load->first_time));
 }
@@ -81,7 +81,7 @@ static const char *outcome_of(const Verdict *verdict)
 
 /* For people */
 
-static void print_row(const Load *load, const char *name, int64_t count, const Timings *timings)
+static void print_row(const LoadTest *load, const char *name, int64_t count, const Timings *timings)
 {
     printf("%-15s %10" PRId64 " %10.1f", name, count, per_second(load, (double)count));
     if (timings && timings->count)
@@ -90,7 +90,7 @@ static void print_row(const Load *load, const char *name, int64_t count, const T
     printf("\n");
 }
 
-static void print_errors(Load *load)
+static void print_errors(LoadTest *load)
 {
     printf("\nErrors: %" PRId64, load_error_count(load));
     if (load->wire.errors[NO_ANSWER])
@@ -111,7 +111,7 @@ static void print_errors(Load *load)
     }
 }
 
-static void print_text(Load *load)
+static void print_text(LoadTest *load)
 {
     printf("%" PRId64 " people for %.1f s, at %.10g game minutes a second of the %.10g asked\n\n",
            load->people, load->elapsed, speed_reached(load), load->plan.speed);
@@ -131,7 +131,7 @@ static void print_text(Load *load)
 
 /* For programs */
 
-static void put_figures(Writer *out, const Load *load, int64_t count, const Timings *timings)
+static void put_figures(Writer *out, const LoadTest *load, int64_t count, const Timings *timings)
 {
     put_int(put_key(out, "count"), count);
     put_real(put_key(out, "perSecond"), per_second(load, (double)count));
@@ -142,7 +142,7 @@ static void put_figures(Writer *out, const Load *load, int64_t count, const Timi
     put_real(put_key(out, "max"), milliseconds(timings, 1));
 }
 
-static void put_traffic(Writer *out, const Load *load)
+static void put_traffic(Writer *out, const LoadTest *load)
 {
     for (const Lane *lane = load->lanes; lane < load->lanes + LANE_COUNT; lane++) {
         put_object(put_key(out, lane->name));
@@ -161,7 +161,7 @@ static void put_traffic(Writer *out, const Load *load)
     put_object_end(out);
 }
 
-static void print_json(const Load *load, bool passed)
+static void print_json(const LoadTest *load, bool passed)
 {
     Writer json = {0}, *out = &json;
     put_object(out);
@@ -189,7 +189,7 @@ static void print_json(const Load *load, bool passed)
 
 /* The judgement */
 
-static bool lane_passes(const Load *load, const Lane *lane)
+static bool lane_passes(const LoadTest *load, const Lane *lane)
 {
     double p99 = milliseconds(&lane->timings, 0.99);
     if (lane->sent && !lane->answered)
@@ -200,7 +200,7 @@ static bool lane_passes(const Load *load, const Lane *lane)
     return true;
 }
 
-static bool judge(const Load *load)
+static bool judge(const LoadTest *load)
 {
     bool passed = true;
     for (int i = 0; i < VERDICT_COUNT; i++) {
@@ -214,7 +214,7 @@ static bool judge(const Load *load)
     return passed;
 }
 
-int report(Load *load)
+int report(LoadTest *load)
 {
     report_progress(load, NULL);
     bool passed = judge(load);

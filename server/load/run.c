@@ -37,14 +37,14 @@ bool load_is_interrupted(void)
     return interrupted;
 }
 
-void load_close(Load *load)
+void load_close(LoadTest *load)
 {
     wire_close(&load->wire);
     vec_free(&load->acknowledged);
     writer_free(&load->first_failure);
 }
 
-Writer *load_path(const Load *load, Call *call)
+Writer *load_path(const LoadTest *load, HttpCall *call)
 {
     writer_clear(&call->path);
     put_format(&call->path, "/v1/worlds/%s", load->name);
@@ -53,7 +53,7 @@ Writer *load_path(const Load *load, Call *call)
 
 /* The stages */
 
-void load_apply(Load *load)
+void load_apply(LoadTest *load)
 {
     double end = load->began + load->plan.seconds;
     for (double now; !interrupted && (now = seconds_now()) < end + load->wire.patience;) {
@@ -69,7 +69,7 @@ void load_apply(Load *load)
     }
 }
 
-static void await_followers(Load *load)
+static void await_followers(LoadTest *load)
 {
     double moved = seconds_now();
     while (!interrupted && !followers_finished(load) &&
@@ -83,7 +83,7 @@ static void await_followers(Load *load)
     followers_stop(load);
 }
 
-static int stop_and_verify(Load *load, Chore *chore)
+static int stop_and_verify(LoadTest *load, Chore *chore)
 {
     if (!chore_set_speed(chore, 0))
         return chore_complain(chore, STATUS_FAILED, "pause the world");
@@ -105,7 +105,7 @@ static int stop_and_verify(Load *load, Chore *chore)
     return STATUS_OK;
 }
 
-static int test_world(Load *load, Chore *chore)
+static int test_world(LoadTest *load, Chore *chore)
 {
     if (!chore_advance(chore, load->plan.advance))
         return chore_complain(chore, STATUS_FAILED, "advance the scratch world");
@@ -126,7 +126,7 @@ static int test_world(Load *load, Chore *chore)
     return interrupted ? complain(STATUS_FAILED, "interrupted") : status;
 }
 
-static int run_chores(Load *load, Chore *chore)
+static int run_chores(LoadTest *load, Chore *chore)
 {
     if (!chore_create_world(chore))
         return chore_complain(chore, STATUS_USAGE, "create the scratch world");
@@ -138,7 +138,7 @@ static int run_chores(Load *load, Chore *chore)
                : chore_complain(chore, STATUS_FAILED, "remove the scratch world");
 }
 
-int load_run(Load *load, Writer *world)
+int load_run(LoadTest *load, Writer *world)
 {
     load_catch_signals();
     wire_open(&load->wire);

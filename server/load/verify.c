@@ -32,7 +32,7 @@ static bool is_logged_as(const Acknowledgement *told, const Record *input)
            !strcmp(told->method, input->text) && (told->note < 0 || told->note == note_of(input));
 }
 
-static void miss(Load *load, const Acknowledgement *told)
+static void miss(LoadTest *load, const Acknowledgement *told)
 {
     load_fault(load, VERDICT_INPUTS,
                "input %" PRId64 " was acknowledged at t = %s, but is not in the log", told->seq,
@@ -40,7 +40,7 @@ static void miss(Load *load, const Acknowledgement *told)
 }
 
 /* A request that was given up may or may not have been applied, but none may be applied twice. */
-static void check_count(Load *load, int64_t logged)
+static void check_count(LoadTest *load, int64_t logged)
 {
     int64_t sent = load->lanes[LANE_INPUTS].sent + load->lanes[LANE_NOTES].sent;
     if (logged > sent)
@@ -49,7 +49,7 @@ static void check_count(Load *load, int64_t logged)
                    logged);
 }
 
-static void verify_inputs(Load *load, FILE *log)
+static void verify_inputs(LoadTest *load, FILE *log)
 {
     uint32_t count = load->acknowledged.count, next = 0;
     Acknowledgement *told = load->acknowledged.at;
@@ -81,7 +81,7 @@ static bool take_event(void *digest, const KithEvent *event)
     return true;
 }
 
-static void verify_replay(Load *load, FILE *log, const char *live_hash)
+static void verify_replay(LoadTest *load, FILE *log, const char *live_hash)
 {
     uint64_t digest = 0;
     EventTap tap = event_tap(take_event, &digest);
@@ -105,7 +105,7 @@ static void verify_replay(Load *load, FILE *log, const char *live_hash)
     replayer_close(replayer);
 }
 
-void verify_log(Load *load, FILE *log, const char *live_hash)
+void verify_log(LoadTest *load, FILE *log, const char *live_hash)
 {
     rewind(log);
     verify_inputs(load, log);

@@ -37,7 +37,7 @@ static int set_timer(CURLM *multi, long milliseconds, void *context)
 
 static size_t take_bytes(char *bytes, size_t one, size_t size, void *context)
 {
-    Call *call = context;
+    HttpCall *call = context;
     put_bytes(&call->answer, bytes, size);
     curl_easy_getinfo(call->easy, CURLINFO_RESPONSE_CODE, &call->status);
     if (call->receive && call->status == 200)
@@ -49,7 +49,7 @@ static size_t take_bytes(char *bytes, size_t one, size_t size, void *context)
 
 /* Calls */
 
-void call_open(Call *call, Wire *wire)
+void call_open(HttpCall *call, Wire *wire)
 {
     call->wire = wire;
     call->server = wire->calls++ % wire->server_count;
@@ -73,7 +73,7 @@ void call_open(Call *call, Wire *wire)
     }
 }
 
-void call_cancel(Call *call)
+void call_cancel(HttpCall *call)
 {
     Wire *wire = call->wire;
     curl_multi_remove_handle(wire->multi, call->easy);
@@ -83,7 +83,7 @@ void call_cancel(Call *call)
     call->busy = false;
 }
 
-void call_close(Call *call)
+void call_close(HttpCall *call)
 {
     call_cancel(call);
     curl_easy_cleanup(call->easy);
@@ -95,7 +95,7 @@ void call_close(Call *call)
     writer_free(&call->answer);
 }
 
-static void set_url(Call *call)
+static void set_url(HttpCall *call)
 {
     const char *base = call->wire->servers[call->server];
     size_t size = strlen(base);
@@ -106,7 +106,7 @@ static void set_url(Call *call)
     writer_free(&url);
 }
 
-static void set_headers(Call *call)
+static void set_headers(HttpCall *call)
 {
     curl_slist_free_all(call->headers);
     call->headers = curl_slist_append(NULL, "Expect:");
@@ -121,7 +121,7 @@ static void set_headers(Call *call)
     curl_easy_setopt(call->easy, CURLOPT_HTTPHEADER, call->headers);
 }
 
-static void attempt(Call *call)
+static void attempt(HttpCall *call)
 {
     CURL *easy = call->easy;
     if (call->prepare)
@@ -140,7 +140,7 @@ static void attempt(Call *call)
     curl_multi_add_handle(call->wire->multi, easy);
 }
 
-void call_send(Call *call)
+void call_send(HttpCall *call)
 {
     call->busy = true;
     call->attempts = 0;
@@ -148,18 +148,18 @@ void call_send(Call *call)
     attempt(call);
 }
 
-bool call_succeeded(const Call *call)
+bool call_succeeded(const HttpCall *call)
 {
     return call->status / 100 == 2 || call->status == 304;
 }
 
-const char *call_header(Call *call, const char *name)
+const char *call_header(HttpCall *call, const char *name)
 {
     struct curl_header *header;
     return curl_easy_header(call->easy, name, 0, CURLH_HEADER, -1, &header) ? NULL : header->value;
 }
 
-void call_describe(Call *call, Writer *out)
+void call_describe(HttpCall *call, Writer *out)
 {
     put_format(out, "%s %s: ", call->method, writer_text(&call->path));
     if (call->status == NO_ANSWER) {
@@ -179,7 +179,7 @@ void call_describe(Call *call, Writer *out)
 
 /* Endings */
 
-static bool may_pass(const Call *call)
+static bool may_pass(const HttpCall *call)
 {
     long status = call->status;
     bool bad_url = call->result == CURLE_URL_MALFORMAT ||
@@ -189,7 +189,7 @@ static bool may_pass(const Call *call)
 }
 
 /* False once it has failed for too long. */
-static bool rest(Call *call)
+static bool rest(HttpCall *call)
 {
     Wire *wire = call->wire;
     double now = seconds_now();
@@ -207,7 +207,7 @@ static bool rest(Call *call)
     return true;
 }
 
-static void end_attempt(Call *call, CURLcode result)
+static void end_attempt(HttpCall *call, CURLcode result)
 {
     curl_easy_getinfo(call->easy, CURLINFO_RESPONSE_CODE, &call->status);
     curl_multi_remove_handle(call->wire->multi, call->easy);
@@ -229,8 +229,8 @@ static void retry_due_calls(Wire *wire)
         return;
     uint32_t kept = 0;
     wire->next_retry = INFINITY;
-    EACH (Call *, slot, wire->resting) {
-        Call *call = *slot;
+    EACH (HttpCall *, slot, wire->resting) {
+        HttpCall *call = *slot;
         if (call->retry_at <= now) {
             attempt(call);
             continue;
@@ -292,7 +292,7 @@ void wire_turn(Wire *wire, double until)
     for (CURLMsg *message; (message = curl_multi_info_read(wire->multi, &running));) {
         char *call;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &call);
-        end_attempt((Call *)call, message->data.result);
+        end_attempt((HttpCall *)call, message->data.result);
     }
     retry_due_calls(wire);
 }

@@ -8,7 +8,7 @@
 
 enum { NO_ANSWER = 0, HTTP_STATUS_LIMIT = 600 };
 
-typedef struct Call Call;
+typedef struct HttpCall HttpCall;
 
 typedef struct {
     char *const *servers; /* Base URLs. */
@@ -21,10 +21,10 @@ typedef struct {
     CURLM *multi;
     int epoll, calls;
     double timer, next_retry;
-    VEC(Call *) resting;
+    VEC(HttpCall *) resting;
 } Wire;
 
-struct Call {
+struct HttpCall {
     /* The request. */
     const char *method;
     const char *token; /* If set before call_open, it replaces the wire's. */
@@ -33,9 +33,9 @@ struct Call {
     bool packed;   /* Asks for gzip, and leaves the answer so. */
     bool fresh;    /* A cluster's node is to catch up before it answers. */
     double timeout;
-    void (*prepare)(Call *call); /* If set, called before each attempt. */
-    void (*receive)(Call *call); /* If set, called as a good answer grows. It may empty it. */
-    void (*done)(Call *call);    /* If set, called after the last attempt. */
+    void (*prepare)(HttpCall *call); /* If set, called before each attempt. */
+    void (*receive)(HttpCall *call); /* If set, called as a good answer grows. It may empty it. */
+    void (*done)(HttpCall *call);    /* If set, called after the last attempt. */
     bool endless;                /* An answer that ends is a broken connection. */
 
     long status;
@@ -59,12 +59,12 @@ void wire_close(Wire *wire);
 void wire_turn(Wire *wire, double until);
 
 /* Successive calls start at successive servers. */
-void call_open(Call *call, Wire *wire);
-void call_close(Call *call);
-void call_send(Call *call);
-void call_cancel(Call *call);
-bool call_succeeded(const Call *call);
+void call_open(HttpCall *call, Wire *wire);
+void call_close(HttpCall *call);
+void call_send(HttpCall *call);
+void call_cancel(HttpCall *call);
+bool call_succeeded(const HttpCall *call);
 /* Of the answer; NULL if absent. Valid until the call is next used. */
-const char *call_header(Call *call, const char *name);
+const char *call_header(HttpCall *call, const char *name);
 /* What went wrong, in a line. */
-void call_describe(Call *call, Writer *out);
+void call_describe(HttpCall *call, Writer *out);

@@ -23,44 +23,44 @@ static const char *const resource_names[RESOURCE_COUNT] = {
     [RESOURCE_REPORTS] = "diffs and explanations",
 };
 
-Account *account_new_root(Amounts limit, bool for_tokens)
+UsageAccount *account_new_root(ResourceAmounts limit, bool for_tokens)
 {
-    Account *root = mem_new(sizeof *root);
+    UsageAccount *root = mem_new(sizeof *root);
     root->holders = 1;
     root->for_tokens = for_tokens;
     root->limit = limit;
     return root;
 }
 
-static Account *new_child(Account *parent, int divisor)
+static UsageAccount *new_child(UsageAccount *parent, int divisor)
 {
-    Account *child = account_new_root((Amounts){0}, parent->for_tokens);
+    UsageAccount *child = account_new_root((ResourceAmounts){0}, parent->for_tokens);
     child->parent = account_hold(parent);
     child->divisor = divisor;
     return child;
 }
 
-Account *account_new_world(Account *root)
+UsageAccount *account_new_world(UsageAccount *root)
 {
     return new_child(root, 1);
 }
 
-Account *account_new_token(Account *world, int rate)
+UsageAccount *account_new_token(UsageAccount *world, int rate)
 {
     int divisor = rate <= DEFAULT_RATE ? TOKEN_DIVISOR : TOKEN_DIVISOR * DEFAULT_RATE / rate;
-    Account *token = new_child(world, divisor ? divisor : 1);
+    UsageAccount *token = new_child(world, divisor ? divisor : 1);
     token->rate = rate;
     return token;
 }
 
-Account *account_hold(Account *account)
+UsageAccount *account_hold(UsageAccount *account)
 {
     if (account)
         account->holders++;
     return account;
 }
 
-void account_release(Account *account)
+void account_release(UsageAccount *account)
 {
     if (!account || --account->holders)
         return;
@@ -68,14 +68,14 @@ void account_release(Account *account)
     free(account);
 }
 
-bool account_is_token(const Account *account)
+bool account_is_token(const UsageAccount *account)
 {
     return account && account->rate;
 }
 
 /* Each unit that an account takes also leaves its parent with less free, so it uses up `cost` units
  * of the slack. The division rounds up, so that an account with nothing may take the last slot. */
-int64_t account_room(const Account *account, Resource resource)
+int64_t account_room(const UsageAccount *account, Resource resource)
 {
     if (!account)
         return INT64_MAX;
@@ -88,7 +88,7 @@ int64_t account_room(const Account *account, Resource resource)
     return slack > 0 ? (slack - 1) / cost + 1 : 0;
 }
 
-bool account_has_room(const Account *account, Resource resource, int64_t amount, Reply *refusal)
+bool account_has_room(const UsageAccount *account, Resource resource, int64_t amount, Reply *refusal)
 {
     if (amount <= account_room(account, resource))
         return true;
@@ -98,13 +98,13 @@ bool account_has_room(const Account *account, Resource resource, int64_t amount,
                                          resource_names[resource]);
 }
 
-void account_add(Account *account, Resource resource, int64_t amount)
+void account_add(UsageAccount *account, Resource resource, int64_t amount)
 {
     for (; account; account = account->parent)
         account->held.of[resource] += amount;
 }
 
-static void book(Account *account, double seconds, double now, double latest)
+static void book(UsageAccount *account, double seconds, double now, double latest)
 {
     double before = account->paid_at;
     while (!atomic_compare_exchange_weak(&account->paid_at, &before,
@@ -112,7 +112,7 @@ static void book(Account *account, double seconds, double now, double latest)
     }
 }
 
-void account_charge_work(Account *account, int64_t work, double now)
+void account_charge_work(UsageAccount *account, int64_t work, double now)
 {
     if (!account_is_token(account) || work <= 0)
         return;
@@ -124,7 +124,7 @@ void account_charge_work(Account *account, int64_t work, double now)
     book(account->parent, seconds / BUSY_ALLOWANCES, now, now + LONGEST_DEBT_SECONDS);
 }
 
-bool account_may_work(const Account *account, double now, Reply *refusal)
+bool account_may_work(const UsageAccount *account, double now, Reply *refusal)
 {
     return !account_is_token(account) || account->paid_at < now + BURST_SECONDS ||
            problem(refusal, 429, "this token has used up its share of the world's time for now");

@@ -27,42 +27,42 @@ typedef enum {
 
 typedef struct {
     int64_t of[RESOURCE_COUNT];
-} Amounts;
+} ResourceAmounts;
 
-typedef struct Account {
-    struct Account *parent;
+typedef struct UsageAccount {
+    struct UsageAccount *parent;
     int holders;
     bool for_tokens;
     int rate;      /* A token's. 0 for any other account. */
     int divisor;   /* It may hold 1/divisor of what its parent has free. */
-    Amounts limit; /* A root's. */
-    Amounts held;  /* With what its descendants hold. */
+    ResourceAmounts limit; /* A root's. */
+    ResourceAmounts held;  /* With what its descendants hold. */
     /* The real time by which its allowance will have paid for the work done so far. */
     _Atomic double paid_at;
-} Account;
+} UsageAccount;
 
-Account *account_new_root(Amounts limit, bool for_tokens);
-Account *account_new_world(Account *root);
-Account *account_new_token(Account *world, int rate);
+UsageAccount *account_new_root(ResourceAmounts limit, bool for_tokens);
+UsageAccount *account_new_world(UsageAccount *root);
+UsageAccount *account_new_token(UsageAccount *world, int rate);
 
 /* In all that follows, NULL stands for the server itself, which has no limits. */
 
-Account *account_hold(Account *account);
-void account_release(Account *account);
-bool account_is_token(const Account *account);
+UsageAccount *account_hold(UsageAccount *account);
+void account_release(UsageAccount *account);
+bool account_is_token(const UsageAccount *account);
 
 /* How much more it may take. */
-int64_t account_room(const Account *account, Resource resource);
+int64_t account_room(const UsageAccount *account, Resource resource);
 /* If it has less room than `amount`, returns false with a 429 for a token or a 503 for the admin.
  */
-bool account_has_room(const Account *account, Resource resource, int64_t amount, Reply *refusal);
+bool account_has_room(const UsageAccount *account, Resource resource, int64_t amount, Reply *refusal);
 /* Checks no limit. A negative amount gives back. */
-void account_add(Account *account, Resource resource, int64_t amount);
+void account_add(UsageAccount *account, Resource resource, int64_t amount);
 
 /* Work is counted as in KithStatus.work. Each request has this much for free. */
 enum { FREE_WORK = 500 };
 
 /* Charges a token for work beyond what is free. It may go into debt. */
-void account_charge_work(Account *account, int64_t work, double now);
+void account_charge_work(UsageAccount *account, int64_t work, double now);
 /* Returns false, with a 429, if a token's allowance of work is spent. */
-bool account_may_work(const Account *account, double now, Reply *refusal);
+bool account_may_work(const UsageAccount *account, double now, Reply *refusal);

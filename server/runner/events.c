@@ -2,8 +2,10 @@
 #include "core/events/query.h"
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
+#include <inttypes.h>
 
 enum { RECENT_STRETCH = 20000, LANDMARK_STRETCHES_LIMIT = 50 };
+enum { REPLAYED_EVENT_BYTES = 8 << 20, STEP_ITEMS = 1000, STEPS_A_CALL = 8 };
 static const double GATHER_SECONDS_LIMIT = 30;
 
 static Sim *open_recent(Runner *runner)
@@ -24,13 +26,60 @@ KithCode runner_recent_events(Runner *runner, KithQuery *query, Reply *refusal)
     return code;
 }
 
+/* Replaying */
+
+static bool has_all(const EventTap *tap)
+{
+    return tap->stopped || tap->query.ended || tap->query.after >= tap->query.through;
+}
+
+/* Reads the events that the replayer still has in memory, and runs it on if they are not enough. */
+static bool replay_some(Past *past, ReplaySlot *slot, Reply *refusal)
+{
+    EventTap *tap = &slot->tap;
+    int64_t from = tap->query.after;
+    Sim *world = slot->replayer ? replayer_world(slot->replayer) : NULL;
+    tap->stopped = world && sim_events(world, &tap->query) == KITH_MORE;
+    if (has_all(tap))
+        return true;
+    Fault fault = {0};
+    SimOptions options = {{.event_bytes = REPLAYED_EVENT_BYTES, .players = true}, tap};
+    bool ready = replay_slot_seek(slot, past_path(past), options, target_after_event(tap->query.after), &fault);
+    ReplayResult result = ready ? REPLAY_PAUSED : REPLAY_FAILED;
+    for (int steps = 0; result == REPLAY_PAUSED && !has_all(tap) && steps < STEPS_A_CALL; steps++)
+        result = replayer_run(slot->replayer, NEVER, STEP_ITEMS, &fault);
+    if (has_all(tap) || result == REPLAY_PAUSED || tap->query.after > from)
+        return true;
+    if (result == REPLAY_FAILED)
+        return refuse_for_fault(refusal, &fault);
+    return problem(refusal, 503, "replaying the stored world does not lead to event %" PRId64,
+                   from + 1);
+}
+
+KithCode runner_replay_events(Runner *runner, KithQuery *query, Reply *refusal)
+{
+    Past *past = runner->past;
+    if (!past_enter(past, refusal))
+        return (KithCode)refusal->status;
+    ReplaySlot *slot = replay_cache_take(past_event_replays(past), query->after + 1);
+    slot->tap = (EventTap){*query};
+    bool replayed = replay_some(past, slot, refusal), stopped = slot->tap.stopped;
+    *query = slot->tap.query;
+    const Sim *world = slot->replayer ? replayer_world(slot->replayer) : NULL;
+    replay_cache_return(past_event_replays(past), slot,
+                        world ? (ReplaySpan){world->status.events_dropped + 1, world->status.events}
+                              : NO_REPLAY_SPAN);
+    past_leave(past);
+    return !replayed ? (KithCode)refusal->status : stopped ? KITH_MORE : KITH_OK;
+}
+
 /* A moment from which events are quick to regenerate. */
 typedef struct {
     Fixed t;
     int64_t cursor;
 } ReplayStart;
 
-/* The latest one before both `t` and the event `seq`; at worst the very beginning. */
+/* Finds the latest snapshot before both `t` and the event `seq`, or else the world's beginning. */
 static bool find_start(Runner *runner, Fixed t, int64_t seq, ReplayStart *start, Reply *refusal)
 {
     SnapshotList snapshots = {0};

@@ -1,6 +1,6 @@
 #include "server/runner/fair_queue.h"
 
-static Flow *find_flow(FairQueue *queue, const Account *account)
+static Flow *find_flow(FairQueue *queue, const UsageAccount *account)
 {
     EACH (Flow, flow, queue->flows)
         if (flow->account == account)
@@ -9,7 +9,7 @@ static Flow *find_flow(FairQueue *queue, const Account *account)
     return &queue->flows.at[queue->flows.count - 1];
 }
 
-void fair_queue_put(FairQueue *queue, const Account *account, Task *task)
+void fair_queue_put(FairQueue *queue, const UsageAccount *account, Task *task)
 {
     task->account = account;
     tasks_append(&find_flow(queue, account)->tasks, task);
@@ -27,7 +27,7 @@ static void drop_idle_flows(FairQueue *queue)
     queue->flows.count = kept;
 }
 
-Task *fair_queue_take(FairQueue *queue, bool (*may_run)(void *context, const Account *account),
+Task *fair_queue_take(FairQueue *queue, bool (*may_run)(void *context, const UsageAccount *account),
                       void *context)
 {
     drop_idle_flows(queue);
@@ -45,7 +45,7 @@ Task *fair_queue_take(FairQueue *queue, bool (*may_run)(void *context, const Acc
     return tasks_take(&next->tasks);
 }
 
-void fair_queue_charge(FairQueue *queue, const Account *account, int64_t cost)
+void fair_queue_charge(FairQueue *queue, const UsageAccount *account, int64_t cost)
 {
     if (queue->count)
         find_flow(queue, account)->start += cost;

@@ -7,7 +7,7 @@
 #include "server/runner/task.h"
 
 typedef struct {
-    const Account *account; /* May be dangling while there are no tasks. */
+    const UsageAccount *account; /* May be dangling while there are no tasks. */
     Tasks tasks;
     int64_t start; /* The virtual time of its next task. */
 } Flow;
@@ -18,10 +18,10 @@ typedef struct {
     size_t count;
 } FairQueue;
 
-void fair_queue_put(FairQueue *queue, const Account *account, Task *task);
+void fair_queue_put(FairQueue *queue, const UsageAccount *account, Task *task);
 /* Passes over accounts for which `may_run`, if set, returns false. NULL if no task is left. */
-Task *fair_queue_take(FairQueue *queue, bool (*may_run)(void *context, const Account *account),
+Task *fair_queue_take(FairQueue *queue, bool (*may_run)(void *context, const UsageAccount *account),
                       void *context);
 /* Says what a task that was taken has cost, in microseconds. */
-void fair_queue_charge(FairQueue *queue, const Account *account, int64_t cost);
+void fair_queue_charge(FairQueue *queue, const UsageAccount *account, int64_t cost);
 void fair_queue_free(FairQueue *queue);

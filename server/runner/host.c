@@ -403,7 +403,7 @@ Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *
     if (!host_may_create(host, name, refusal))
         return NULL;
     ForkAttempt attempt = {host, parent, runner_new(name, host->event_bytes)};
-    bool reached = runner_revisit(parent, t, NULL, make_fork, &attempt, refusal);
+    bool reached = runner_read_at(parent, t, NULL, make_fork, &attempt, refusal);
     if (attempt.fork->has_thread)
         return attempt.fork;
     if (attempt.fault.kind == FAULT_EXISTS || attempt.fault.kind == FAULT_OWNED)

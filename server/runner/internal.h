@@ -38,28 +38,28 @@ typedef enum {
     LIFECYCLE_REPLACED
 } Lifecycle;
 
-/* What only the world's thread touches, while there is one. */
+/* Once the world's thread has started, no other thread touches this. */
 typedef struct {
     Store *store;
     Journal *journal; /* These two are NULL after a rebuild has failed. */
     Sim *world;
     Clock clock;
     bool shared;    /* With a cluster. */
-    bool following; /* Only another node's groups move it. A shared world begins so. */
+    bool following; /* Another node leads it. Every shared world starts as a follower. */
 
     FairQueue changes, reads;          /* Waiting for their turn, linked through `done`. */
     Orders advances;                   /* Under way, the nearest first. */
-    Orders want_snapshot, in_snapshot; /* The next one, and the one under way. */
+    Orders want_snapshot, in_snapshot; /* Waiting for the next snapshot, and for the running one. */
     EventTap landmark_tap;
     Landmarks early_landmarks; /* From before there was a journal. */
     Orders answered;           /* In the present round. */
     bool has_answers;          /* The present round has idempotency keys, or a source, to store. */
     VEC(Round) rounds;         /* Unconfirmed, oldest first. */
-    Ticket ticket;             /* Of the newest round, */
-    Summary latest;            /* and its summary. */
+    Ticket ticket;             /* Of the newest round. */
+    Summary latest;            /* Of the newest round too. */
 
     Fault fault;       /* Of the last failed commit. */
-    double rest_until; /* After one, nothing is written until then. */
+    double rest_until; /* After a failed commit, nothing is written until this time. */
     Vitals earlier;    /* Of the journals before this one. */
     bool snapshots_fail;
 } RunnerState;
@@ -116,7 +116,7 @@ void *rounds_run(void *runner);
 bool rounds_begin(Runner *runner, Fault *fault);
 Summary rounds_summary(const Runner *runner);
 
-/* Has readers take the present world's events. */
+/* Points the readers of recent events at the current `state.world`. */
 void runner_share_events(Runner *runner);
 void runner_publish(Runner *runner, const Summary *summary);
 /* Gives the orders back to those who sent them. */

@@ -1,20 +1,9 @@
 #include "server/runner/past.h"
 #include "core/base/memory.h"
-#include "storage/base/clock.h"
-#include <inttypes.h>
 #include <stdlib.h>
 
-enum { RECALLERS = 3, RECALLED_BYTES = 8 << 20, STEP_ITEMS = 1000, STEPS_A_CALL = 8 };
+enum { EVENT_REPLAYERS = 3, MOMENT_REPLAYERS = 2 };
 static const double IDLE_SECONDS = 30;
-
-typedef struct {
-    Store *reader;
-    Replayer *replayer;
-    EventTap tap;
-    int64_t dropped, reached; /* Its world has in memory the events between these. */
-    double used;
-    bool busy;
-} Recaller;
 
 struct Past {
     char *path;
@@ -22,17 +11,18 @@ struct Past {
 
     pthread_mutex_t lock;
     pthread_cond_t left;
-    int visitors;
-    Recaller recallers[RECALLERS];
+    int readers;
     VEC(LogReading *) logs;
-    Moments *moments;
+
+    ReplayCache *event_replays, *moment_replays;
 };
 
 Past *past_new(const char *path)
 {
     Past *past = mem_new(sizeof *past);
     past->path = mem_text(path);
-    past->moments = moments_new();
+    past->event_replays = replay_cache_new(EVENT_REPLAYERS, 0);
+    past->moment_replays = replay_cache_new(MOMENT_REPLAYERS, DAY);
     pthread_mutex_init(&past->lock, NULL);
     pthread_cond_init(&past->left, NULL);
     return past;
@@ -43,7 +33,8 @@ void past_free(Past *past)
     if (!past)
         return;
     vec_free(&past->logs);
-    moments_free(past->moments);
+    replay_cache_free(past->event_replays);
+    replay_cache_free(past->moment_replays);
     pthread_cond_destroy(&past->left);
     pthread_mutex_destroy(&past->lock);
     free(past->path);
@@ -60,16 +51,21 @@ Lifecycle past_lifecycle(const Past *past)
     return past->lifecycle;
 }
 
-Moments *past_moments(const Past *past)
+ReplayCache *past_event_replays(const Past *past)
 {
-    return past->moments;
+    return past->event_replays;
+}
+
+ReplayCache *past_moment_replays(const Past *past)
+{
+    return past->moment_replays;
 }
 
 bool past_enter(Past *past, Reply *refusal)
 {
     pthread_mutex_lock(&past->lock);
     Lifecycle lifecycle = past->lifecycle;
-    past->visitors += lifecycle == LIFECYCLE_RUNNING;
+    past->readers += lifecycle == LIFECYCLE_RUNNING;
     pthread_mutex_unlock(&past->lock);
     return lifecycle == LIFECYCLE_RUNNING || (refusal && refuse_for_lifecycle(refusal, lifecycle));
 }
@@ -77,7 +73,7 @@ bool past_enter(Past *past, Reply *refusal)
 void past_leave(Past *past)
 {
     pthread_mutex_lock(&past->lock);
-    past->visitors--;
+    past->readers--;
     pthread_cond_broadcast(&past->left);
     pthread_mutex_unlock(&past->lock);
 }
@@ -101,122 +97,17 @@ void past_close_reader(Past *past, Store *reader)
     past_leave(past);
 }
 
-/* Replayers */
-
-static void empty_recaller(Recaller *recaller)
+static void close_replayers(Past *past, double idle_seconds)
 {
-    replayer_close(recaller->replayer);
-    store_close(recaller->reader);
-    *recaller = (Recaller){0};
-}
-
-/* Best is one that has the event or has yet to come to it, and nearest; then an unused one; then
- * the one used longest ago. */
-static double fitness(const Recaller *recaller, int64_t seq, double now)
-{
-    if (recaller->replayer && recaller->dropped < seq)
-        return 1e15 - (double)(seq > recaller->reached ? seq - recaller->reached : 0);
-    return now - recaller->used;
-}
-
-/* With the lock held. NULL if all are busy. */
-static Recaller *choose_recaller(Past *past, int64_t seq)
-{
-    Recaller *best = NULL;
-    double now = seconds_now();
-    for (Recaller *one = past->recallers; one < past->recallers + RECALLERS; one++)
-        if (!one->busy && (!best || fitness(one, seq, now) > fitness(best, seq, now)))
-            best = one;
-    return best;
-}
-
-static bool ready_replayer(Past *past, Recaller *recaller, Fault *fault)
-{
-    if (!recaller->reader && !(recaller->reader = store_open(past->path, STORE_READER, fault)))
-        return false;
-    SimOptions options = {{.event_bytes = RECALLED_BYTES, .players = true}, &recaller->tap};
-    if (!recaller->replayer)
-        recaller->replayer = replayer_open(store_history(recaller->reader), options);
-    return replayer_seek(recaller->replayer, target_after_event(recaller->tap.query.after), fault);
-}
-
-static bool has_all(const EventTap *tap)
-{
-    return tap->stopped || tap->query.ended || tap->query.after >= tap->query.through;
-}
-
-/* What it has in memory is read first, which may be enough. */
-static bool replay(Past *past, Recaller *recaller, Reply *refusal)
-{
-    EventTap *tap = &recaller->tap;
-    int64_t from = tap->query.after;
-    Sim *world = recaller->replayer ? replayer_world(recaller->replayer) : NULL;
-    tap->stopped = world && sim_events(world, &tap->query) == KITH_MORE;
-    if (has_all(tap))
-        return true;
-    Fault fault = {0};
-    ReplayResult result = ready_replayer(past, recaller, &fault) ? REPLAY_PAUSED : REPLAY_FAILED;
-    for (int steps = 0; result == REPLAY_PAUSED && !has_all(tap) && steps < STEPS_A_CALL; steps++)
-        result = replayer_run(recaller->replayer, NEVER, STEP_ITEMS, &fault);
-    if (has_all(tap) || result == REPLAY_PAUSED || tap->query.after > from)
-        return true;
-    if (result == REPLAY_FAILED)
-        return refuse_for_fault(refusal, &fault);
-    return problem(refusal, 503, "replaying the stored world does not lead to event %" PRId64,
-                   from + 1);
-}
-
-static Recaller *take_recaller(Past *past, int64_t seq)
-{
-    Recaller *recaller;
-    pthread_mutex_lock(&past->lock);
-    while (!(recaller = choose_recaller(past, seq)))
-        pthread_cond_wait(&past->left, &past->lock);
-    recaller->busy = true;
-    pthread_mutex_unlock(&past->lock);
-    return recaller;
-}
-
-static void return_recaller(Past *past, Recaller *recaller)
-{
-    const Sim *world = recaller->replayer ? replayer_world(recaller->replayer) : NULL;
-    pthread_mutex_lock(&past->lock);
-    recaller->dropped = world ? world->status.events_dropped : 0;
-    recaller->reached = world ? world->status.events : 0;
-    recaller->used = seconds_now();
-    recaller->busy = false;
-    pthread_mutex_unlock(&past->lock);
-}
-
-KithCode runner_replay_events(Runner *runner, KithQuery *query, Reply *refusal)
-{
-    Past *past = runner->past;
-    if (!past_enter(past, refusal))
-        return (KithCode)refusal->status;
-    Recaller *recaller = take_recaller(past, query->after + 1);
-    recaller->tap = (EventTap){*query};
-    bool replayed = replay(past, recaller, refusal), stopped = recaller->tap.stopped;
-    *query = recaller->tap.query;
-    return_recaller(past, recaller);
-    past_leave(past);
-    return !replayed ? (KithCode)refusal->status : stopped ? KITH_MORE : KITH_OK;
+    replay_cache_tidy(past->event_replays, idle_seconds);
+    replay_cache_tidy(past->moment_replays, idle_seconds);
 }
 
 void past_tidy(Past *past)
 {
     if (!past_enter(past, NULL))
         return;
-    for (Recaller *recaller = past->recallers; recaller < past->recallers + RECALLERS; recaller++) {
-        Recaller idle = {0};
-        pthread_mutex_lock(&past->lock);
-        if (!recaller->busy && seconds_now() - recaller->used > IDLE_SECONDS) {
-            idle = *recaller;
-            *recaller = (Recaller){0};
-        }
-        pthread_mutex_unlock(&past->lock);
-        empty_recaller(&idle);
-    }
-    moments_tidy(past->moments, IDLE_SECONDS);
+    close_replayers(past, IDLE_SECONDS);
     past_leave(past);
 }
 
@@ -276,11 +167,9 @@ void past_end(Past *past, Lifecycle lifecycle)
 void past_close(Past *past)
 {
     pthread_mutex_lock(&past->lock);
-    while (past->visitors)
+    while (past->readers)
         pthread_cond_wait(&past->left, &past->lock);
-    for (int i = 0; i < RECALLERS; i++)
-        empty_recaller(&past->recallers[i]);
-    moments_tidy(past->moments, 0);
+    close_replayers(past, 0);
     while (past->logs.count)
         close_log_at(past, 0);
     pthread_mutex_unlock(&past->lock);

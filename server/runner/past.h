@@ -1,33 +1,33 @@
-/* Reading a served world's file from other threads than its own: old events, and the log.
- *
- * A few replayers are kept where they stopped, each with the events that it last made, so that a
- * client who pages through history pays for one replay. All of a world's readers are known here,
- * so that they can be closed before its file is moved. */
+/* A served world's past, as other threads read it from its file: old events, earlier moments and the
+ * log. Every reader is registered here, so that all can be closed before the file is moved. */
 #pragma once
-#include "server/runner/moments.h"
+#include "server/runner/internal.h"
+#include "server/runner/replay_cache.h"
 #include "storage/transfer/transfer.h"
 
 typedef struct Past Past;
 
 Past *past_new(const char *path);
-/* Those who are reading give up soon, and no more may begin. */
+/* Refuses new readers, and makes those at work give up soon. */
 void past_end(Past *past, Lifecycle lifecycle);
-/* After past_end: waits for them, and closes every reader. */
+/* After past_end: waits for the readers to leave, and closes their connections. */
 void past_close(Past *past);
-/* Closes the replayers that have lain unused. */
+/* Closes the replayers that have not been used lately. */
 void past_tidy(Past *past);
 void past_free(Past *past);
 
 /* The file stays where it is between these two. `refusal` may be NULL. */
 bool past_enter(Past *past, Reply *refusal);
 void past_leave(Past *past);
-/* The same, with a connection to it. */
+/* The same, and they open and close a read-only connection. */
 Store *past_open_reader(Past *past, Reply *refusal);
 void past_close_reader(Past *past, Store *reader);
 const char *past_path(const Past *past);
 /* A long reading gives up once this is no longer LIFECYCLE_RUNNING. */
 Lifecycle past_lifecycle(const Past *past);
-Moments *past_moments(const Past *past);
+/* Use these between past_enter and past_leave. The first is by `seq`, and the second by time. */
+ReplayCache *past_event_replays(const Past *past);
+ReplayCache *past_moment_replays(const Past *past);
 
 /* A log being written out. It starts as all zeros but for `end`, and must not move. */
 typedef struct {

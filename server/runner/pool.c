@@ -9,7 +9,7 @@
 typedef struct {
     Pool *pool;
     pthread_t thread;
-    const Account *world; /* Whose task it is running, or NULL. */
+    const UsageAccount *world; /* Whose task it is running, or NULL. */
 } Worker;
 
 struct Pool {
@@ -22,12 +22,12 @@ struct Pool {
     Worker workers[];
 };
 
-static const Account *world_of(const Account *account)
+static const UsageAccount *world_of(const UsageAccount *account)
 {
     return account_is_token(account) ? account->parent : account;
 }
 
-static bool may_run(void *context, const Account *account)
+static bool may_run(void *context, const UsageAccount *account)
 {
     const Pool *pool = context;
     int running = 0;
@@ -40,7 +40,7 @@ static bool may_run(void *context, const Account *account)
 static void run_task(Worker *worker, Task *task)
 {
     Pool *pool = worker->pool;
-    const Account *account = task->account;
+    const UsageAccount *account = task->account;
     worker->world = world_of(account);
     pool->busy++;
     pthread_mutex_unlock(&pool->lock);
@@ -109,7 +109,7 @@ void pool_free(Pool *pool)
     free(pool);
 }
 
-void pool_post(Pool *pool, const Account *account, Task *task)
+void pool_post(Pool *pool, const UsageAccount *account, Task *task)
 {
     pthread_mutex_lock(&pool->lock);
     fair_queue_put(&pool->queue, account, task);

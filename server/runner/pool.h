@@ -16,4 +16,4 @@ Pool *pool_new(PoolOptions options);
 /* Runs what is queued first. */
 void pool_free(Pool *pool);
 /* The account, which may be NULL, must last until the task has run. */
-void pool_post(Pool *pool, const Account *account, Task *task);
+void pool_post(Pool *pool, const UsageAccount *account, Task *task);

@@ -1,8 +1,8 @@
 /* Running worlds, as those who serve them see it.
  *
- * Each world belongs to a thread of its own, and is reached only by giving it an Order. Nothing
- * comes back (an answer, a summary, and so a cursor) until the journal has confirmed all that is
- * behind it. Any thread may call these. Those marked "Blocks" are for a pool's threads, and those
+ * Each world belongs to a thread of its own, and is reached only by giving it an Order. No
+ * answer, summary or cursor comes back until the journal has confirmed every change that it
+ * reflects. Any thread may call these. Those marked "Blocks" are for a pool's threads, and those
  * that take a `refusal` fill it in when they fail. */
 #pragma once
 #include "server/runner/account.h"
@@ -16,10 +16,10 @@ typedef struct Runner Runner;
 
 enum { NODE_URL_LIMIT = 200 };
 
-/* Who takes a world's changes, in a cluster. */
+/* The node that accepts a world's changes, in a cluster. */
 typedef struct {
     bool elsewhere;               /* Not this node, for now. */
-    char url[NODE_URL_LIMIT + 1]; /* Empty while nobody is known to. */
+    char url[NODE_URL_LIMIT + 1]; /* Empty while no leader is known. */
 } Leader;
 
 typedef struct {
@@ -50,9 +50,9 @@ void put_summary(Writer *out, const Summary *summary);
 
 typedef VEC(Runner *) RunnerList;
 
-/* Each world that these give is to be released. */
+/* The caller must release each world that these return. */
 Runner *host_find(Host *host, const char *name, Reply *refusal);
-/* By name. */
+/* Sorted by name. */
 RunnerList host_list(Host *host);
 /* Blocks. From the text of a world file or a saved game. The world starts paused. */
 Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal);
@@ -68,7 +68,7 @@ bool host_delete(Host *host, Runner *runner, Reply *refusal);
 /* Calls `visit`, if set, for each stored world that could not be opened, and counts them. */
 size_t host_unreadable(Host *host, void (*visit)(void *context, const char *name, const char *why),
                        void *context);
-/* Blocks. Lets go of memory that has lain unused; call it every few seconds. */
+/* Blocks. Frees memory that has not been used lately; call it every few seconds. */
 void host_tidy(Host *host);
 /* Tells every world to stop. Each finishes or refuses the orders that it has. */
 void host_halt(Host *host);
@@ -138,21 +138,21 @@ typedef struct Order {
             json_t *row; /* NULL to revoke it. */
         } token;
     };
-    Account *account;     /* Who pays for it, or NULL. It must outlast the order. */
+    UsageAccount *account;     /* Who pays for it, or NULL. It must outlast the order. */
     const Demand *demand; /* If set, a read that nobody wants any more is refused. */
     const char *key;      /* An idempotency key, or NULL. */
-    uint64_t digest;      /* Of what is asked, to tell a retry from another use of the key. */
+    uint64_t digest;      /* Of the request, to tell a retry from another use of the key. */
 
     /* When the order is over, `done` is posted to `mailbox`. */
     Mailbox *mailbox;
     Task done;
     Reply reply;
-    Summary summary; /* Of the world that `read` saw; it may look at this too. */
+    Summary summary; /* Of the world that `read` is given. It is set before `read` runs. */
 
     struct Order *next; /* The runner's own. */
 } Order;
 
-/* It always comes back, if only with a 429. */
+/* The order always comes back. If the world's queue is full, its reply is a 429. */
 void runner_order(Runner *runner, Order *order);
 /* The same in two steps, so that one waking serves many orders. */
 void runner_queue(Runner *runner, Order *order);
@@ -160,7 +160,7 @@ void runner_wake(Runner *runner);
 
 /* Tokens. A row is {hash, role, person, label, rate, issued}, and never changes. */
 
-/* To be released. NULL if there is none. */
+/* The caller must release the row. NULL if there is none. */
 json_t *runner_token(Runner *runner, const char *id);
 /* Within an order's `read`: the rows by id, oldest first. */
 json_t *runner_tokens(Runner *runner);
@@ -168,9 +168,9 @@ json_t *runner_tokens(Runner *runner);
 /* The past */
 
 /* Blocks. Calls `visit`, on this thread, with a copy of the world as it was at `t`, after all
- * inputs at it. Its summary's `t` gives the present. Asking for later moments resumes the same
- * replay. `visit` must not call this again, since the copies are few. */
-bool runner_revisit(Runner *runner, Fixed t, const Demand *demand,
+ * inputs at it. Asking for a later moment resumes the same replay. `visit` must not call this
+ * again, because it could wait for the copy that it holds. */
+bool runner_read_at(Runner *runner, Fixed t, const Demand *demand,
                     void (*visit)(void *context, Sim *world), void *context, Reply *refusal);
 /* A 422 for a time beyond `bound`, which is the present or the beginning. Returns false. */
 bool refuse_moment(Reply *refusal, Fixed t, Fixed bound);

@@ -7,7 +7,7 @@
 typedef struct Task {
     struct Task *next;
     void (*run)(struct Task *task);
-    const struct Account *account; /* A fair queue sets it. */
+    const struct UsageAccount *account; /* A fair queue sets it. */
 } Task;
 
 typedef struct {

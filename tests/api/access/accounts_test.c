@@ -7,12 +7,12 @@
 
 enum { TOKENS = 21 };
 
-static Account *root, *worlds[2], *tokens[TOKENS], *outsider;
+static UsageAccount *root, *worlds[2], *tokens[TOKENS], *outsider;
 
 /* `tokens` are all of the first world, and `outsider` is of the second. */
 static void open_accounts(void)
 {
-    root = account_new_root((Amounts){{[RESOURCE_DOWNLOADS] = 64}}, true);
+    root = account_new_root((ResourceAmounts){{[RESOURCE_DOWNLOADS] = 64}}, true);
     for (int i = 0; i < 2; i++)
         worlds[i] = account_new_world(root);
     for (int i = 0; i < TOKENS; i++)
@@ -20,7 +20,7 @@ static void open_accounts(void)
     outsider = account_new_token(worlds[1], DEFAULT_RATE);
 }
 
-static int take_all_downloads(Account *account)
+static int take_all_downloads(UsageAccount *account)
 {
     int taken = 0;
     for (; account_room(account, RESOURCE_DOWNLOADS); taken++)
@@ -41,7 +41,7 @@ TEST(one_worlds_tokens_take_at_most_half)
 {
     open_accounts();
     for (int i = 0; i < 100; i++) {
-        Account *token = account_new_token(worlds[0], DEFAULT_RATE);
+        UsageAccount *token = account_new_token(worlds[0], DEFAULT_RATE);
         take_all_downloads(token);
         account_release(token);
     }
@@ -50,7 +50,7 @@ TEST(one_worlds_tokens_take_at_most_half)
 }
 END_TEST
 
-static int thousands_of_work_allowed(Account *token, double now)
+static int thousands_of_work_allowed(UsageAccount *token, double now)
 {
     Reply refusal = {0};
     int count = 0;
