@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Tokens' replays run at a low priority, so that they never slow a live world. */
+/* Tokens' replays run at a low priority, so that live worlds come first. */
 static const struct {
     PoolOptions admin, tokens;
 } pool_options[POOL_COUNT] = {

@@ -9,12 +9,12 @@ enum {
     COMPRESSION_LEVEL = 1,
     READ_BUFFER = 16 << 10,
     /* A snapshot is due after this much work, counted as in KithStatus.work. */
-    WORK_AT_LEAST = 100000,
-    WORK_PER_PERSON = 500,
-    WORK_PER_PERSON_FLAT_OUT = 3000, /* Or they would take a third of its processor time. */
+    WORK_AT_LEAST = 60000,
+    WORK_PER_PERSON = 350,
+    WORK_PER_PERSON_FLAT_OUT = 2000, /* Or they would take a third of its processor time. */
     /* A replay also verifies a hash for each day, which the core does not count. */
-    WORK_PER_DAY = 250,
-    WORK_PER_PERSON_DAY = 5,
+    WORK_PER_DAY = 150,
+    WORK_PER_PERSON_DAY = 3,
 };
 
 struct ChunkWriter {

@@ -132,7 +132,7 @@ TEST(snapshots_thin_with_age)
     store_close(reader);
 }
 
-/* Ten people make the thresholds 105,000 and 130,000, and add 300 for each day. */
+/* Ten people make the thresholds 63,500 and 80,000, and add 180 for each day. */
 TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
 {
     Sim *world = unstored("{}");
@@ -140,19 +140,19 @@ TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
         sim_input(world, NULL, "define",
                   dumped(parsed("{'people': [{'id': 'p%d', 'player': true}]}", i)));
     SnapshotMark last = snapshot_mark(world);
-    last.at.t -= 349 * DAY;
-    last.work -= 299;
+    last.at.t -= 352 * DAY;
+    last.work -= 139;
     ck_assert(!snapshot_due(last, world, false));
     last.work--;
     ck_assert(snapshot_due(last, world, false));
-    last.work -= 24999;
+    last.work -= 16499;
     ck_assert(!snapshot_due(last, world, true));
     last.work--;
     ck_assert(snapshot_due(last, world, true));
 }
 END_TEST
 
-/* Reading 32 bytes of arguments is one unit of work, so 40 calls of 100 KB pass 100,000. */
+/* Reading 32 bytes of arguments is one unit of work, so 40 calls of 100 KB pass 60,000. */
 TEST(a_few_costly_inputs_make_a_snapshot_due_and_as_many_reads_do_not)
 {
     Sim *world = unstored("{}");
