@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t key;
     double booked_until;
-    int followers;    /* The token's open long-polls and streams. */
+    int followers;         /* The token's open long-polls and streams. */
     UsageAccount *account; /* The token's, which this holds. NULL until its first request. */
 } RateLimit;
 

@@ -36,12 +36,14 @@ typedef struct {
  * HELD_BYTES_LIMIT, which is what bounds the admin's. */
 static void open_accounts(Api *api)
 {
-    ResourceAmounts admin = {{[RESOURCE_DOWNLOADS] = 64, [RESOURCE_JOBS] = 4096, [RESOURCE_REPORTS] = 16}};
-    ResourceAmounts tokens = {{[RESOURCE_MEMORY] = 640 << 20,
-                       [RESOURCE_CONNECTIONS] = (int64_t)api->options.most_connections * 3 / 4,
-                       [RESOURCE_DOWNLOADS] = 64,
-                       [RESOURCE_JOBS] = 4096,
-                       [RESOURCE_REPORTS] = 64}};
+    ResourceAmounts admin = {
+        {[RESOURCE_DOWNLOADS] = 64, [RESOURCE_JOBS] = 4096, [RESOURCE_REPORTS] = 16}};
+    ResourceAmounts tokens = {
+        {[RESOURCE_MEMORY] = 640 << 20,
+         [RESOURCE_CONNECTIONS] = (int64_t)api->options.most_connections * 3 / 4,
+         [RESOURCE_DOWNLOADS] = 64,
+         [RESOURCE_JOBS] = 4096,
+         [RESOURCE_REPORTS] = 64}};
     api->admin = account_new_root(admin, false);
     api->tokens = account_new_root(tokens, true);
     api->caches = account_new_root((ResourceAmounts){{[RESOURCE_MEMORY] = 192 << 20}}, false);

@@ -15,8 +15,8 @@ typedef struct WorldHandle {
     Index people; /* From the hash of an id to its PersonId, for those looked up so far. */
     struct RateLimits *rate_limits;
     UsageAccount *admin, *tokens; /* This world's part of each tree of accounts. */
-    bool asked;              /* It is in api->asked. */
-    size_t change_bytes;     /* The size of the admin's request bodies in its queue. */
+    bool asked;                   /* It is in api->asked. */
+    size_t change_bytes;          /* The size of the admin's request bodies in its queue. */
 
     atomic_bool update_posted;
     Task update;

@@ -15,7 +15,7 @@ enum { DOWNLOAD_WORK = 20000 };
 typedef struct {
     PendingOrder pending;
     Api *api;
-    Request *request; /* NULL once it has given up waiting for a replay. */
+    Request *request;      /* NULL once it has given up waiting for a replay. */
     UsageAccount *account; /* It holds one of this account's downloads. */
     Demand demand;
     DownloadKind kind;

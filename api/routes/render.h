@@ -12,9 +12,9 @@
 typedef struct Rendering {
     const View *view; /* Or else: */
     const Method *look;
-    char *args;       /* JSON text. */
-    char *player;     /* The id of the person whose view it is, or NULL. */
-    Fixed at;         /* Or PRESENT. */
+    char *args;            /* JSON text. */
+    char *player;          /* The id of the person whose view it is, or NULL. */
+    Fixed at;              /* Or PRESENT. */
     UsageAccount *account; /* Who pays for it. */
     Demand demand;
 

@@ -42,7 +42,8 @@ static const Field request_fields[] = {
     {FIELD("person", TokenJob, person, KIND_ID), .doc = "Whom a player plays."},
     {FIELD("label", TokenJob, label, KIND_TEXT), .doc = "A note of whose it is, for the list."},
     {FIELD("rate", TokenJob, rate, KIND_INT), .initial = "100", .min = 1, .max = 1e6,
-     .doc = "Requests a second, and the most long-polls and streams at once. Above 100 it also raises the token's share of memory, slots and time."},
+     .doc = "Requests a second, and the most long-polls and streams at once. Above 100 it also "
+            "raises the token's share of memory, slots and time."},
 };
 const Type token_request_type = {TYPE(TokenJob, request_fields), .check = check_request};
 

@@ -156,8 +156,7 @@ int fairness_run(const LoadTest *model, const Writer *world)
     json_t *people = NULL;
     int status = STATUS_USAGE;
     load_catch_signals();
-    if (set_up(&clients[OTHER_WORLD], model, world) &&
-        set_up(&clients[SAME_WORLD], model, world) &&
+    if (set_up(&clients[OTHER_WORLD], model, world) && set_up(&clients[SAME_WORLD], model, world) &&
         enlist(&hostiles, &clients[SAME_WORLD].chore, &people)) {
         measure(clients, QUIET);
         if (!load_is_interrupted()) {

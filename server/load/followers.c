@@ -137,7 +137,7 @@ static void take_answer(HttpCall *call)
 }
 
 #define EACH_FOLLOWER(follower, load)                                                              \
-    LoadFollower *follower = (load)->followers;                                                        \
+    LoadFollower *follower = (load)->followers;                                                    \
     follower < (load)->followers + (size_t)(load)->plan.followers;                                 \
     follower++
 

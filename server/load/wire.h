@@ -36,7 +36,7 @@ struct HttpCall {
     void (*prepare)(HttpCall *call); /* If set, called before each attempt. */
     void (*receive)(HttpCall *call); /* If set, called as a good answer grows. It may empty it. */
     void (*done)(HttpCall *call);    /* If set, called after the last attempt. */
-    bool endless;                /* An answer that ends is a broken connection. */
+    bool endless;                    /* An answer that ends is a broken connection. */
 
     long status;
     Writer answer;

@@ -88,7 +88,8 @@ int64_t account_room(const UsageAccount *account, Resource resource)
     return slack > 0 ? (slack - 1) / cost + 1 : 0;
 }
 
-bool account_has_room(const UsageAccount *account, Resource resource, int64_t amount, Reply *refusal)
+bool account_has_room(const UsageAccount *account, Resource resource, int64_t amount,
+                      Reply *refusal)
 {
     if (amount <= account_room(account, resource))
         return true;

@@ -33,8 +33,8 @@ typedef struct UsageAccount {
     struct UsageAccount *parent;
     int holders;
     bool for_tokens;
-    int rate;      /* A token's. 0 for any other account. */
-    int divisor;   /* It may hold 1/divisor of what its parent has free. */
+    int rate;              /* A token's. 0 for any other account. */
+    int divisor;           /* It may hold 1/divisor of what its parent has free. */
     ResourceAmounts limit; /* A root's. */
     ResourceAmounts held;  /* With what its descendants hold. */
     /* The real time by which its allowance will have paid for the work done so far. */
@@ -55,7 +55,8 @@ bool account_is_token(const UsageAccount *account);
 int64_t account_room(const UsageAccount *account, Resource resource);
 /* If it has less room than `amount`, returns false with a 429 for a token or a 503 for the admin.
  */
-bool account_has_room(const UsageAccount *account, Resource resource, int64_t amount, Reply *refusal);
+bool account_has_room(const UsageAccount *account, Resource resource, int64_t amount,
+                      Reply *refusal);
 /* Checks no limit. A negative amount gives back. */
 void account_add(UsageAccount *account, Resource resource, int64_t amount);
 

@@ -44,7 +44,8 @@ static bool replay_some(Past *past, ReplaySlot *slot, Reply *refusal)
         return true;
     Fault fault = {0};
     SimOptions options = {{.event_bytes = REPLAYED_EVENT_BYTES, .players = true}, tap};
-    bool ready = replay_slot_seek(slot, past_path(past), options, target_after_event(tap->query.after), &fault);
+    bool ready = replay_slot_seek(slot, past_path(past), options,
+                                  target_after_event(tap->query.after), &fault);
     ReplayResult result = ready ? REPLAY_PAUSED : REPLAY_FAILED;
     for (int steps = 0; result == REPLAY_PAUSED && !has_all(tap) && steps < STEPS_A_CALL; steps++)
         result = replayer_run(slot->replayer, NEVER, STEP_ITEMS, &fault);

@@ -6,7 +6,8 @@ enum { STEP_ITEMS = 1000 };
 static ReplayResult replay_to(Past *past, ReplaySlot *slot, Fixed t, const Demand *demand,
                               Fault *fault)
 {
-    if (!replay_slot_seek(slot, past_path(past), (SimOptions){{.players = true}}, target_at_time(t), fault))
+    if (!replay_slot_seek(slot, past_path(past), (SimOptions){{.players = true}}, target_at_time(t),
+                          fault))
         return REPLAY_FAILED;
     ReplayResult result = REPLAY_PAUSED;
     while (result == REPLAY_PAUSED && past_lifecycle(past) == LIFECYCLE_RUNNING &&
@@ -15,16 +16,20 @@ static ReplayResult replay_to(Past *past, ReplaySlot *slot, Fixed t, const Deman
     return result;
 }
 
-static bool arrive(Past *past, ReplaySlot *slot, Fixed t, const Demand *demand, Reply *refusal)
+/* Sets `span` to where the slot is. A replay that is given up keeps its progress for the next. */
+static bool arrive(Past *past, ReplaySlot *slot, Fixed t, const Demand *demand, ReplaySpan *span,
+                   Reply *refusal)
 {
     Fault fault = {0};
     ReplayResult result = replay_to(past, slot, t, demand, &fault);
     if (result == REPLAY_FAILED)
         return refuse_for_fault(refusal, &fault);
+    const Sim *world = replayer_world(slot->replayer);
+    if (world)
+        *span = (ReplaySpan){world->status.now, world->status.now};
     if (result == REPLAY_PAUSED)
         return check_wanted(demand, refusal) && refuse_for_lifecycle(refusal, past_lifecycle(past));
-    Fixed reached = replayer_world(slot->replayer)->status.now;
-    return reached == t || refuse_moment(refusal, t, reached);
+    return span->last == t || refuse_moment(refusal, t, span->last);
 }
 
 bool runner_read_at(Runner *runner, Fixed t, const Demand *demand,
@@ -37,10 +42,11 @@ bool runner_read_at(Runner *runner, Fixed t, const Demand *demand,
     if (!check_wanted(demand, refusal) || !past_enter(past, refusal))
         return false;
     ReplaySlot *slot = replay_cache_take(past_moment_replays(past), t);
-    bool arrived = arrive(past, slot, t, demand, refusal);
+    ReplaySpan span = NO_REPLAY_SPAN;
+    bool arrived = arrive(past, slot, t, demand, &span, refusal);
     if (arrived)
         visit(context, replayer_world(slot->replayer));
-    replay_cache_return(past_moment_replays(past), slot, arrived ? (ReplaySpan){t, t} : NO_REPLAY_SPAN);
+    replay_cache_return(past_moment_replays(past), slot, span);
     past_leave(past);
     return arrived;
 }

@@ -1,5 +1,5 @@
-/* A served world's past, as other threads read it from its file: old events, earlier moments and the
- * log. Every reader is registered here, so that all can be closed before the file is moved. */
+/* A served world's past, as other threads read it from its file: old events, earlier moments and
+ * the log. Every reader is registered here, so that all can be closed before the file is moved. */
 #pragma once
 #include "server/runner/internal.h"
 #include "server/runner/replay_cache.h"

@@ -1,5 +1,5 @@
-/* A few replayers of one stored world, kept where they stopped. A request takes the nearest one that
- * has not passed its target, so moving forward through history pays for one replay.
+/* A few replayers of one stored world, kept where they stopped. A request takes the nearest one
+ * that has not passed its target, so moving forward through history pays for one replay.
  *
  * A position is a game time or an event's `seq`. Each cache keeps to one of the two. */
 #pragma once
@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct ReplayCache ReplayCache;
 
-/* A request waits for a busy slot if that is heading to less than `worth_waiting` before its target.
+/* A request waits for a busy slot if that is heading to less than `worth_waiting` before its
+ * target.
  */
 ReplayCache *replay_cache_new(int slots, int64_t worth_waiting);
 /* Closes the replayers that have been unused for at least so long. */

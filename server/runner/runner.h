@@ -138,10 +138,10 @@ typedef struct Order {
             json_t *row; /* NULL to revoke it. */
         } token;
     };
-    UsageAccount *account;     /* Who pays for it, or NULL. It must outlast the order. */
-    const Demand *demand; /* If set, a read that nobody wants any more is refused. */
-    const char *key;      /* An idempotency key, or NULL. */
-    uint64_t digest;      /* Of the request, to tell a retry from another use of the key. */
+    UsageAccount *account; /* Who pays for it, or NULL. It must outlast the order. */
+    const Demand *demand;  /* If set, a read that nobody wants any more is refused. */
+    const char *key;       /* An idempotency key, or NULL. */
+    uint64_t digest;       /* Of the request, to tell a retry from another use of the key. */
 
     /* When the order is over, `done` is posted to `mailbox`. */
     Mailbox *mailbox;
