@@ -69,6 +69,9 @@ typedef struct {
      * field of the data, as a name or label; "|" parts variants. Without wording it goes untold. */
     double weight;
     const char *tell;
+    /* The fields of the data that name whoever sees, hears, speaks or acts in it, if anyone does.
+     * The health check `able` holds each of them to person_can. */
+    const char *sees, *hears, *speaks, *acts;
 } EventType;
 
 /* The events that a view is made from. */

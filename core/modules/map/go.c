@@ -49,7 +49,7 @@ static bool is_nearer(const Place *a, const Place *b, Tile tile)
     return place_area(a).width * place_area(a).height < place_area(b).width * place_area(b).height;
 }
 
-static const Place *nearest_place(const World *world, Tile tile)
+const Place *nearest_place(const World *world, Tile tile)
 {
     const Place *nearest = NULL;
     EACH (const Place *const, place, region_grid(world, tile.region)->places)

@@ -34,6 +34,14 @@ typedef struct {
     VEC(const Place *) places; /* The roots that stand on it, in declared order. */
 } RegionGrid;
 
+/* A walk as it stood before a `define`. */
+typedef struct {
+    PersonId person;
+    Tile tile;
+    double minutes; /* Its whole length. */
+} Walker;
+typedef VEC(Walker) Walkers;
+
 /* The module's state, all of it caches. */
 typedef struct {
     uint64_t fingerprint;  /* A hash of the definitions that the rest was made from. */
@@ -47,7 +55,11 @@ typedef struct {
     Index costs;   /* Both ends -> 1 + the cost between two places. */
     Index efforts; /* Place -> the cells searched for costs from it since it was last flooded. */
 
-    /* Only while the input `go` is sending someone to a tile. */
+    /* Only during a `define`. */
+    Walkers walkers;
+    uint64_t walkers_fingerprint;
+
+    /* Only while someone is being sent to a tile. */
     PersonId sent;
     Tile sent_to;
 } MapCache;
@@ -131,7 +143,18 @@ Fixed time_walk(World *world, PersonId person, const Place *place, Fixed minutes
 /* Listens to doing_changed_hook. */
 void follow_change(World *world, void *call);
 
-/* go.c: callbacks of the town. */
+/* The length of someone's walk on the map as it is now; 0 if there is no way. */
+double walk_minutes(const World *world, PersonId person);
+
+/* detours.c: run before and after the definitions change. */
+void note_walkers(World *world, PersonId person);
+void reroute_walkers(World *world, PersonId person);
+
+/* go.c */
+
+/* The nearest that can be reached on foot from the tile, or NULL. */
+const Place *nearest_place(const World *world, Tile tile);
+/* Callbacks of the town. */
 bool check_go_to_tile(const World *world, PersonId person, const json_t *to, Errors *errors);
 void go_to_tile(World *world, PersonId person, const json_t *to);
 

@@ -8,9 +8,8 @@ enum { COST_LIMIT = 1 << 19 };
 /* How much makes one unit of world_spend. */
 enum { CELLS_A_UNIT = 8, PLACES_A_UNIT = 16 };
 
-void map_close(World *world)
+static void drop_grids(MapCache *cache)
 {
-    MapCache *cache = map_cache(world);
     EACH (RegionGrid, tiled, cache->grids) {
         grid_free(&tiled->grid);
         vec_free(&tiled->places);
@@ -21,7 +20,14 @@ void map_close(World *world)
     vec_free(&cache->path_pool);
     index_free(&cache->costs);
     index_free(&cache->efforts);
-    *cache = (MapCache){0};
+    *cache =
+        (MapCache){.walkers = cache->walkers, .walkers_fingerprint = cache->walkers_fingerprint};
+}
+
+void map_close(World *world)
+{
+    drop_grids(map_cache(world));
+    vec_free(&map_cache(world)->walkers);
 }
 
 static void build_grids(World *world, MapCache *cache)
@@ -45,7 +51,7 @@ void map_rebuild(World *world)
     MapCache *cache = map_cache(world);
     uint64_t fingerprint = map_fingerprint(world);
     if (fingerprint != cache->fingerprint) {
-        map_close(world);
+        drop_grids(cache);
         cache->fingerprint = fingerprint;
         build_grids(world, cache);
     }

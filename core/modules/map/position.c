@@ -152,14 +152,28 @@ static Tile follow_leg(const World *world, const Doing *walk, const Leg *leg, do
     return tile;
 }
 
-static Tile walker_tile(const World *world, PersonId person, PathSteps *ahead)
+static Legs legs_of_walk(const World *world, PersonId person)
 {
     const Doing *walk = &person_at(world, person)->doing;
     const TilePosition *position = position_of(world, person);
     End from = {walk->from,
                 tile_or_spot(world, person, position->stand, walk->from, position->walks - 1)};
     End to = {walk->to, tile_or_spot(world, person, position->goal, walk->to, position->walks)};
-    Legs legs = plan_legs(world, person, from, to);
+    return plan_legs(world, person, from, to);
+}
+
+double walk_minutes(const World *world, PersonId person)
+{
+    Legs legs = legs_of_walk(world, person);
+    double minutes = total_minutes(&legs);
+    vec_free(&legs);
+    return minutes;
+}
+
+static Tile walker_tile(const World *world, PersonId person, PathSteps *ahead)
+{
+    const Doing *walk = &person_at(world, person)->doing;
+    Legs legs = legs_of_walk(world, person);
     double done = 0, total = total_minutes(&legs);
     uint32_t i = 0;
     while (i + 1 < legs.count && time_along(walk, done + legs.at[i].minutes, total) <= world->now)

@@ -24,5 +24,5 @@ void see_across_tiles(World *world, void *call)
     for (int32_t step = 1; step < steps; step++)
         if (!grid_island(grid, along(from.x, to.x, step, steps), along(from.y, to.y, step, steps)))
             return;
-    sight->seen = true;
+    sight->seen = !kept_apart(world, sight->observer, sight->other);
 }

@@ -48,9 +48,9 @@ static const Field event_fields[] = {
 };
 static const Type event_type = {TYPE(ChatEvent, event_fields)};
 
-const EventType market_chat_event = {"market:chat", "Two neighbours chatted.",
-                                     &event_type,   SEEN_BY_PRESENT,
-                                     .weight = 0.1, .tell = "{message}"};
+const EventType market_chat_event = {
+    "market:chat", "Two neighbours chatted.", &event_type,  SEEN_BY_PRESENT,
+    .weight = 0.1, .tell = "{message}",       .hears = "b", .speaks = "a"};
 
 void put_chat(Writer *out, const Chat *chat)
 {
@@ -78,6 +78,6 @@ void chat(World *world, const Bystander *a, const Bystander *b)
     if (held.until > world->now)
         vec_push(&market_of(world)->bubbles, held);
     emit(world, &market_chat_event, &(ChatEvent){held, &held});
-    relations_meet(world, held.a, held.b, MEETING_MINUTES);
-    gossip_meet(world, held.a, held.b);
+    relations_meet(world, a->person, b->person, MEETING_MINUTES);
+    gossip_meet(world, a->person, b->person);
 }

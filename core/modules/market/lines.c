@@ -135,14 +135,21 @@ static bool template_fits(const World *world, const Template *template, PersonId
     return conds_hold(template->when, &ctx);
 }
 
-/* The fitting template with the most conditions, or NULL. Ties go to the first. */
-static const Template *best_template(const World *world, PersonId a, PersonId b)
+static bool template_before(const Template *a, const Template *b, uint64_t salt)
+{
+    if (conds_count(a->when) != conds_count(b->when))
+        return conds_count(a->when) > conds_count(b->when);
+    return tie_lot(salt, a->def.id->hash) < tie_lot(salt, b->def.id->hash);
+}
+
+/* The fitting template with the most conditions, or NULL. `salt` breaks ties. */
+static const Template *best_template(const World *world, PersonId a, PersonId b, uint64_t salt)
 {
     const Rows *templates = rows_of(world, &template_table);
     const Template *best = NULL;
     for (uint32_t i = 0; i < templates->all.count; i++) {
         const Template *template = def_at(templates, i);
-        if ((!best || conds_count(template->when) > conds_count(best->when)) &&
+        if ((!best || template_before(template, best, salt)) &&
             (template_fits(world, template, a, b) || template_fits(world, template, b, a)))
             best = template;
     }
@@ -158,14 +165,14 @@ static void swap_pair(Chat *chat)
 
 void choose_line(const World *world, Chat *chat)
 {
-    if (sym_compare(identity(world, chat->a)->key, identity(world, chat->b)->key) > 0)
+    if (person_before(world, chat->b, chat->a))
         swap_pair(chat);
-    uint64_t pick =
-        luck_mix(identity(world, chat->a)->key->hash, identity(world, chat->b)->key->hash) >> 1;
+    uint64_t pair = luck_mix(identity(world, chat->a)->luck, identity(world, chat->b)->luck);
+    uint64_t pick = pair >> 1;
     if (market_settings(world)->vary)
         pick += (uint64_t)familiarity_of(world, chat->a, chat->b);
 
-    const Template *template = best_template(world, chat->a, chat->b);
+    const Template *template = best_template(world, chat->a, chat->b, pair);
     if (template && !template_fits(world, template, chat->a, chat->b))
         swap_pair(chat);
     const Syms *lines = template ? &template->lines : &market_declarations(world)->generic;

@@ -36,7 +36,7 @@ static uint64_t square_of(const World *world, Tile tile, const Place *root)
 
 static bool could_chat(const World *world, PersonId person, Stream *stream)
 {
-    if (!person_is_active(world, person) || person_is_asleep(world, person) ||
+    if (!chooses_freely(world, person) || !person_can(world, person, ABLE_TO_SPEAK) ||
         person_is_held(world, person))
         return false;
     Ctx ctx = {world, person, .place = person_place(world, person), .stream = stream};
@@ -77,8 +77,10 @@ static bool can_pair(const World *world, const Candidate *a, const Candidate *b)
 {
     int32_t reach = market_settings(world)->reach;
     return a != b && !b->full && abs(a->is.tile.x - b->is.tile.x) <= reach &&
-           abs(a->is.tile.y - b->is.tile.y) <= reach && person_lives(world, b->is.person) &&
-           !pair_is_cooling(world, a->is.person, b->is.person);
+           abs(a->is.tile.y - b->is.tile.y) <= reach &&
+           person_can(world, b->is.person, ABLE_TO_SPEAK) &&
+           !pair_is_cooling(world, a->is.person, b->is.person) &&
+           !kept_apart(world, a->is.person, b->is.person);
 }
 
 /* Tries the squares around the seeker, starting from a random one, and returns the first who can
@@ -113,7 +115,8 @@ static bool take_turns(World *world, Crowd *crowd, bool again)
     int32_t before = crowd->chats_left;
     for (uint32_t i = 0; i < crowd->count && crowd->chats_left > 0; i++) {
         Candidate *seeker = &crowd->all[i];
-        if (seeker->full || (seeker->chatted && !again) || !person_lives(world, seeker->is.person))
+        if (seeker->full || (seeker->chatted && !again) ||
+            !person_can(world, seeker->is.person, ABLE_TO_SPEAK))
             continue;
         Candidate *partner = find_partner(world, crowd, seeker, again);
         if (!partner)

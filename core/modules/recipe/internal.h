@@ -2,7 +2,9 @@
 #pragma once
 #include "core/kernel/health.h"
 #include "core/modules/recipe/recipe.h"
+#include "core/modules/town/ability.h"
 #include "core/modules/town/person.h"
+#include "core/modules/town/sight.h"
 
 enum { SITUATION_LIMIT = 64, SAID_KEPT = 20 };
 
@@ -209,10 +211,13 @@ void lack_describe(const Lack *lack, Writer *out);
 
 /* planning.c: choosing cards for people whom no client controls. */
 /* Picks from `pool` what brings `totals` up to the recipe's `req`. False if it finds no way. */
-bool plan_cards(const World *world, const Recipe *recipe, bool named, const Amounts *totals,
-                const Amounts *pool, Amounts *picked);
+bool plan_cards(const World *world, PersonId who, const Recipe *recipe, bool named,
+                const Amounts *totals, const Amounts *pool, Amounts *picked);
 /* The same from the person's table, for a new situation. */
 bool plan_opening(const World *world, PersonId who, const Recipe *recipe, Amounts *picked);
+/* For choosing among cards that would do equally well. It is new for each situation that they
+ * begin, and the same until then, so that `equipped` and the effect `recipe` agree. */
+Stream card_luck(const World *world, PersonId who);
 /* Looks through the coming `seek` steps for the first recipe that `pool` can satisfy, and picks its
  * cards. */
 void plan_ahead(const World *world, const Situation *situation, const Amounts *pool, Fixed room,

@@ -122,6 +122,11 @@ static bool allow_own(const World *world, const void *params, Errors *errors)
                      "must be one of the player's own that is under way");
 }
 
+static bool allow_filling(const World *world, const void *params, Errors *errors)
+{
+    return allow_own(world, params, errors) && allow_if_awake(world, params, errors);
+}
+
 static void cancel(World *world, void *params, Writer *result)
 {
     int64_t number = ((const RecipeArgs *)params)->situation;
@@ -324,11 +329,11 @@ const Method recipe_methods[] = {
     {"recipes.start", "Begins a situation with some of what a person holds.", PARAMS(start_fields),
      .returns = "The situation, " A_SITUATION ". `until` is null if it has already ended.",
      .shape = SHAPE("Situation"), .check = check_start, .apply = start,
-     .access = {TO_PLAYERS, "who"}},
+     .access = {TO_PLAYERS, "who", allow_if_awake, "while awake and able"}},
     {"recipes.fill", "Puts cards that its person holds into a situation's open slot.",
      PARAMS(fill_fields), .returns = "The situation.", .shape = SHAPE("Situation"),
      .check = check_fill, .apply = fill,
-     .access = {TO_PLAYERS, NULL, allow_own, "for their own situations"}},
+     .access = {TO_PLAYERS, NULL, allow_filling, "for their own situations, while awake and able"}},
     {"recipes.cancel", "Ends a situation now, and gives its person all that it holds.",
      PARAMS(cancel_fields), .returns = "The situation as it ended.", .shape = SHAPE("Situation"),
      .check = check_situation, .apply = cancel,

@@ -1,6 +1,6 @@
 /* Choosing cards for people whom no client controls. The choice is greedy. For each aspect that
- * falls short, it takes the card with that id first and then the others in id order. It takes as
- * few whole cards as will do, and none that would break a limit of the recipe. */
+ * falls short, it takes the card with that id first and then the others in a random order. It takes
+ * as few whole cards as will do, and none that would break a limit of the recipe. */
 #include "core/modules/recipe/internal.h"
 #include <math.h>
 
@@ -41,8 +41,14 @@ static void pick_toward(CardChoice *plan, const Requirement *need, Sym item)
     totals_add(plan->world, &plan->totals, item, count);
 }
 
-bool plan_cards(const World *world, const Recipe *recipe, bool named, const Amounts *totals,
-                const Amounts *pool, Amounts *picked)
+Stream card_luck(const World *world, PersonId who)
+{
+    return keyed_stream(world, luck_mix(identity(world, who)->luck, MODULE_RECIPE),
+                        (uint64_t)recipes_of(world, who)->begun);
+}
+
+bool plan_cards(const World *world, PersonId who, const Recipe *recipe, bool named,
+                const Amounts *totals, const Amounts *pool, Amounts *picked)
 {
     CardChoice plan = {world, &recipe->req[SCOPE_SITUATION], pool, .picked = picked};
     EACH (const Amount, total, *totals)
@@ -54,11 +60,13 @@ bool plan_cards(const World *world, const Recipe *recipe, bool named, const Amou
         if (!is_waived(world, need, named))
             pick_toward(&plan, need, need->aspect);
     bool met = true;
+    Stream luck = card_luck(world, who);
     EACH (const Requirement, need, *plan.req) {
         if (is_waived(world, need, named))
             continue;
-        EACH (const Amount, card, *pool)
-            pick_toward(&plan, need, card->name);
+        Shuffle shuffle = shuffle_open(&luck, pool->count);
+        for (uint32_t i; shuffle_next(&shuffle, &i);)
+            pick_toward(&plan, need, pool->at[i].name);
         Fixed total = amount_of(&plan.totals, need->aspect);
         met &= total >= need->bounds.min && total <= need->bounds.max;
     }
@@ -70,7 +78,7 @@ bool plan_opening(const World *world, PersonId who, const Recipe *recipe, Amount
 {
     Amounts pool = {0};
     counts_add_pile(world, &pool, table_of(world, who));
-    bool found = plan_cards(world, recipe, false, &(Amounts){0}, &pool, picked);
+    bool found = plan_cards(world, who, recipe, false, &(Amounts){0}, &pool, picked);
     vec_free(&pool);
     return found;
 }
@@ -92,7 +100,8 @@ static bool is_within_reach(Lookahead *ahead, const Recipe *recipe, bool named)
     ahead->weighed++;
     EligibilityTest test = eligibility_of_situation(ahead->world, ahead->situation);
     Amounts *totals = &test.totals[SCOPE_SITUATION];
-    bool found = plan_cards(ahead->world, recipe, named, totals, ahead->pool, ahead->picked);
+    bool found = plan_cards(ahead->world, ahead->situation->who, recipe, named, totals, ahead->pool,
+                            ahead->picked);
     Fixed cards = 0;
     EACH (const Amount, card, *ahead->picked) {
         totals_add(ahead->world, totals, card->name, card->amount);

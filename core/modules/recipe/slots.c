@@ -82,14 +82,18 @@ static Amounts fitting_cards(const World *world, PersonId who, const SlotRule *r
 
 void slot_help_itself(World *world, Situation *situation, OpenSlot *slot)
 {
-    if (slot->holds.count || !(slot->rule.greedy || situation->unaided))
+    bool chooses = situation->unaided && chooses_freely(world, situation->who) &&
+                   person_can(world, situation->who, ABLE_TO_ACT);
+    if (slot->holds.count || !(slot->rule.greedy || chooses))
         return;
     Amounts pool = fitting_cards(world, situation->who, &slot->rule), picked = {0};
-    if (pool.count && situation->unaided)
+    if (pool.count && chooses)
         plan_ahead(world, situation, &pool, slot_room(slot), &picked);
-    if (pool.count && !picked.count)
-        amount_add(&picked, pool.at[0].name,
-                   least_of(least_of(FX_ONE, pool.at[0].amount), slot_room(slot)));
+    if (pool.count && !picked.count) {
+        Stream luck = stream_open(card_luck(world, situation->who).state, (uint64_t)world->now);
+        const Amount *card = &pool.at[draw_index(&luck, pool.count)];
+        amount_add(&picked, card->name, least_of(least_of(FX_ONE, card->amount), slot_room(slot)));
+    }
     EACH (const Amount, card, picked)
         slot_fill(world, situation, slot, card->name, card->amount);
     vec_free(&pool);

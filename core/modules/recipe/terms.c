@@ -61,7 +61,7 @@ static void recipe_effect(World *world, const Ctx *ctx, const Arg *arg, Assign a
     Situation draft = {
         .who = ctx->person, .target = ctx->target, .recipe = arg->def, .unaided = true};
     Amounts picked = {0};
-    if (person_is_active(world, draft.who) && has_room_for_situation(world, draft.who) &&
+    if (person_can(world, draft.who, ABLE_TO_ACT) && has_room_for_situation(world, draft.who) &&
         plan_opening(world, draft.who, draft.recipe, &picked) &&
         may_begin(ctx, draft.recipe, &picked) && chain_step(world, draft.recipe->def.id))
         situation_wait(world, situation_open(world, draft, &picked, 0), world->now);

@@ -36,3 +36,10 @@ static inline bool are_together(const World *world, PersonId a, PersonId b)
     return !person_is_walking(world, a) && !person_is_walking(world, b) &&
            person_root(world, a) == person_root(world, b);
 }
+
+/* Whether the world's own rule for are_together parts two active people. This is for code that has
+ * its own measure of nearness, such as tiles. */
+static inline bool kept_apart(const World *world, PersonId a, PersonId b)
+{
+    return town_callbacks(world)->together(world, a, b) == TOGETHER_NO;
+}

@@ -36,6 +36,12 @@ void person_release(World *world, PersonId person, Sym why);
 /* Like the input `go`, but works on someone who is held. False, with nothing changed, if there is
  * no way or they are away. They decide on arriving. */
 bool person_walk(World *world, PersonId person, const Place *to);
+/* Ends a walker's walk at `from`, and has them set out again for the same place. If there is no
+ * way, the walk fails. */
+void person_reroute(World *world, PersonId person, const Place *from);
+/* Call when doors that need this fact or item may have shut: for one person, or with NOBODY for
+ * all. Whoever had yet to pass one is rerouted, from the queue. */
+void check_walks(World *world, PersonId person, Sym needed);
 /* Stops them and moves them there at once, even without a way. Ignores someone who is away. */
 void person_put(World *world, PersonId person, const Place *place);
 /* As the input `away`. `place` is where they come back; NULL for home. */

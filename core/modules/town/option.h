@@ -39,6 +39,7 @@ typedef struct {
 
 typedef struct {
     PersonId person;
+    uint64_t salt; /* For tie_lot. */
     VEC(Option) options;
     VEC(Factor) factors;
 } Weighing;

@@ -93,7 +93,3 @@ typedef struct {
     Fixed travel; /* NEVER if there is no way. */
 } Reach;
 typedef VEC(Reach) Reaches;
-
-/* Replaces `found` with the nearest `placesPerAction` matches, by travel and then id. */
-void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person, PersonId target,
-                     Reaches *found);

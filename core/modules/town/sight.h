@@ -3,8 +3,8 @@
 #include "core/modules/town/person.h"
 
 /* Whether the asker can see and recognise someone. By default they must share a root, with the
- * asker awake; sight_hook may overrule that. Always true for the asker themselves, and when there
- * is no asker. Accepts any PersonId. */
+ * asker able to see and the two not kept_apart; sight_hook may overrule that. Always true for the
+ * asker themselves, and when there is no asker. Accepts any PersonId. */
 bool asker_sees(const World *world, PersonId other);
 /* Whether the asker is awake in this place's root, or there is no asker. */
 bool asker_sees_place(const World *world, const Place *place);
@@ -27,6 +27,8 @@ void filter_audience(const World *world, const Event *event, People *audience);
 
 /* The asker is in play, and not held by a fight, an injury or a ball. */
 bool allow_if_able(const World *world, const void *args, Errors *errors);
+/* As allow_if_able, and they are ABLE_TO_ACT. */
+bool allow_if_awake(const World *world, const void *args, Errors *errors);
 /* As allow_if_able, and `other` must be someone else whom the asker sees in the same root. */
 bool allow_in_reach(const World *world, PersonId other, const char *key, Errors *errors);
 /* Refuses an argument that players may not give, if it is given. */

@@ -13,7 +13,8 @@ enum { ENTRIES_MOVED_A_UNIT = 1024, ITEMS_SCANNED_A_UNIT = 16 };
  * bit, so a set that has it is never cached. */
 #define RARE_KEYS (UINT64_C(1) << 63)
 
-/* The nearest places with a tag, for those who hold a certain set of keys. */
+/* The nearest `placesPerAction` places with a tag, and all that are as near as the last of them,
+ * for those who hold a certain set of keys. */
 typedef struct {
     Sym tag;
     uint64_t keys;
@@ -47,15 +48,11 @@ typedef struct PlaceCache {
 
     VEC(Nearby) nearby;
     uint64_t search_number; /* The last search to reach it. */
-    Fixed distance;         /* This and the next two are results of that search. */
+    Fixed distance;         /* This and the next three are results of that search. */
     const Place *previous;
+    const Link *door;
     bool by_link;
 } PlaceCache;
-
-typedef struct {
-    uint32_t count;
-    Reaches first; /* The first few places with the tag, by id. */
-} TagUse;
 
 typedef struct {
     const Place *from, *to;
@@ -71,8 +68,8 @@ typedef struct {
 typedef VEC(Waypoint) Waypoints;
 
 typedef struct {
-    Index tag_numbers; /* Sym -> 1 + its index in `tags` */
-    VEC(TagUse) tags;
+    Index tag_numbers;         /* Sym -> 1 + its index in `tags` */
+    VEC(Reaches) tags;         /* Every place with each tag. */
     Index key_bits;            /* Item -> its bit in a set of keys */
     Index door_flags;          /* The facts that open a link. */
     CachedDistance *distances; /* Remembered distances between hubs. */
@@ -84,7 +81,9 @@ typedef struct {
     uint64_t number;   /* Rises with each search. */
     const Place *goal; /* What it looks for: a hub, or else a tag. */
     Sym tag;
+    Sym ajar; /* Doors that need this fact or item count as open. */
     Waypoints frontier;
+    Reaches nearest;  /* The nearest places with the tag so far. */
     Reaches uncached; /* Its result, where that may not be cached. */
     Ways unlinked;    /* The last answer of the callback add_ways. */
 } RouteSearch;
@@ -118,9 +117,9 @@ typedef struct {
 
 typedef struct {
     Sym world, money, sleep, social;
-    Sym base, habit, instinct, travel, did_it_last, carrying_on; /* Parts of a weight. */
-    Sym only, drawn, nothing, held, runaway, failing;            /* Reasons for a decision. */
-    Sym outranked, expired, directed, sent, moved, away, failed; /* Reasons to stop. */
+    Sym base, habit, instinct, travel, did_it_last, carrying_on;       /* Parts of a weight. */
+    Sym only, drawn, nothing, held, runaway, failing;                  /* Reasons for a decision. */
+    Sym outranked, expired, directed, sent, moved, away, failed, shut; /* Reasons to stop. */
 } TownWords;
 
 typedef VEC(const Option *) Finalists;
@@ -157,7 +156,7 @@ typedef struct {
     Finalists finalists;
     VEC(double) odds;
     VEC(NeedForecast) forecasts; /* By need. */
-    Reaches reaches;
+    Reaches reaches, venues;
     People crowd;
     RouteSearch route;
 } TownScratch;

@@ -39,8 +39,8 @@ typedef struct {
 /* Whether the search has any use for a way to this root. */
 bool way_matters(const WayQuery *query, const Place *to);
 
-/* Replaces `route` with the steps of the shortest way: each next root, and the minutes to it from
- * the one before. It is empty inside one root, and where there is no way. */
+/* Replaces `route` with the steps of the shortest way: each next root, and the minutes and door to
+ * it from the one before. It is empty inside one root, and where there is no way. */
 void travel_route(const World *world, PersonId traveller, const Place *from, const Place *to,
                   Ways *route);
 

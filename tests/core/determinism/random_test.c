@@ -353,6 +353,10 @@ static void live_twice(const char *path, int seed, Campaign *campaign)
                                    life.world, definition, kept(json_object())};
     improvise_from(&life.improviser, definition);
     live(&life);
+    health_report(life.health, life.world);
+    EACH (const Finding, finding, *health_findings(life.health))
+        if (finding->kind == FINDING_BROKEN || strcmp(finding->check->name, "late") == 0)
+            fail_with(&life, finding->text, &errors);
     run_straight(&life, definition);
     world_free(life.world);
     health_free(life.health);

@@ -3,17 +3,20 @@
 
 enum { FAILURES_LIMIT = 10 };
 
+static uint64_t lot_of(const World *world, const Option *option)
+{
+    uint64_t lot = tie_lot(town_of(world)->scratch.weighing.salt, option->action->def.id->hash);
+    lot = option->place ? tie_lot(lot, option->place->def.id->hash) : lot;
+    return option->target ? tie_lot(lot, identity(world, option->target)->luck) : lot;
+}
+
 bool option_before(const World *world, const Option *a, const Option *b)
 {
     if (a->rank != b->rank)
         return a->rank > b->rank;
     if (a->weight != b->weight)
         return a->weight > b->weight;
-    if (a->action != b->action)
-        return sym_compare(a->action->def.id, b->action->def.id) < 0;
-    if (a->place != b->place)
-        return !a->place || (b->place && sym_compare(a->place->def.id, b->place->def.id) < 0);
-    return a->target != b->target && person_before(world, a->target, b->target);
+    return lot_of(world, a) < lot_of(world, b);
 }
 
 const Option *best_option(const World *world, const Weighing *weighing)
@@ -165,8 +168,9 @@ void plan_check(World *world, PersonId id)
         return;
     Fixed boundary = next_boundary(world, id),
           limit = boundary < doing->end ? boundary : doing->end;
-    Fixed urge =
-        doing->kind == DOING_TRAVEL || person->player ? NEVER : needs_next_urge(world, id, limit);
+    Fixed urge = doing->kind == DOING_TRAVEL || !chooses_freely(world, id)
+                     ? NEVER
+                     : needs_next_urge(world, id, limit);
     Fixed next = urge < boundary ? urge : boundary;
     think_at(world, id, next < doing->end ? next : NEVER, next == boundary);
 }

@@ -14,7 +14,7 @@ static bool still_doing(const World *world, PersonId id, int64_t seq)
     return person_lives(world, id) && person_at(world, id)->doing.seq == seq;
 }
 
-static bool must_decide(const World *world, PersonId id)
+bool must_decide(const World *world, PersonId id)
 {
     return person_is_active(world, id) && person_at(world, id)->doing.kind == DOING_NONE;
 }
@@ -68,8 +68,8 @@ void begin_waiting(World *world, PersonId id, Sym reason)
 
 static Fixed action_length(const World *world, PersonId id, const Option *option)
 {
-    Fixed left = option->until - world->now;
-    if (option->fills && left >= SHORTEST_FILL)
+    Fixed left = option->fills ? fill_end(world, id, option) - world->now : 0;
+    if (left >= SHORTEST_FILL)
         return left;
     Range minutes = option->action->minutes;
     Fixed length = fixed(minutes.lo);
@@ -233,8 +233,7 @@ bool halt(World *world, PersonId id, Sym why)
     return must_decide(world, id);
 }
 
-static void note_failure(World *world, PersonId id, const Action *action, const Place *place,
-                         Sym why)
+void note_failure(World *world, PersonId id, const Action *action, const Place *place, Sym why)
 {
     Person *person = person_at(world, id);
     person->failures = person->failed_at == world->now ? person->failures + 1 : 1;
@@ -256,6 +255,18 @@ void fail_doing(World *world, PersonId id, Sym why)
         decide_soon(world, id);
 }
 
+Option option_of_walk(const Doing *walk)
+{
+    return (Option){.action = walk->action,
+                    .place = walk->to,
+                    .target = walk->target,
+                    .layer = walk->layer,
+                    .rank = real(walk->rank),
+                    .until = walk->until,
+                    .has_until = walk->has_until,
+                    .fills = walk->fills};
+}
+
 /* At the end of a walk, starts the action that it was for, if that is still open. */
 static void end_walk(World *world, PersonId id)
 {
@@ -265,14 +276,7 @@ static void end_walk(World *world, PersonId id)
     if (!walk.action || !must_decide(world, id) || person->holds.count ||
         person->place != walk.to || (walk.has_until && walk.until <= world->now))
         return;
-    Option option = {.action = walk.action,
-                     .place = walk.to,
-                     .target = walk.target,
-                     .layer = walk.layer,
-                     .rank = real(walk.rank),
-                     .until = walk.until,
-                     .has_until = walk.has_until,
-                     .fills = walk.fills};
+    Option option = option_of_walk(&walk);
     option_retest(world, id, &option);
     if (option.blocked)
         note_failure(world, id, walk.action, walk.to, option_block_text(world, &option));

@@ -45,35 +45,26 @@ static int64_t shift_day(const World *world, Hours shift)
     return day_of(world->now - shift.from * 60);
 }
 
-/* The end of the shift if it is under way, else NEVER. */
-static Fixed end_of(const World *world, const Job *job, Hours shift)
+/* Sets the shift under way and the next one. */
+static void find_shifts(const World *world, const Job *job, Duty *present, Duty *next)
 {
-    int64_t day = shift_day(world, shift);
-    Fixed end = day * DAY + shift.from * 60 + shift_length(shift);
-    return end > world->now && days_until(world, &job->days, day) == 0 ? end : NEVER;
-}
-
-Fixed shift_end(const World *world, const Job *job)
-{
-    Fixed latest = NEVER;
+    static const Where work = {.kind = WHERE_WORK};
+    static const PlaceSpec at_work = {(Where *)&work, 1, 1};
+    Duty duty = {job->place ? &at_work : &job->action->at, job->action, LAYER_JOB,
+                 town_settings(world)->job_rank};
     EACH (const Hours, shift, job->shifts) {
-        Fixed end = end_of(world, job, *shift);
-        if (end != NEVER && (latest == NEVER || end > latest))
-            latest = end;
+        int64_t day = shift_day(world, *shift), wait = days_until(world, &job->days, day + 1);
+        duty.start = day * DAY + shift->from * 60;
+        duty.until = duty.start + shift_length(*shift);
+        if (duty.until > world->now && (!present->at || duty.until > present->until) &&
+            days_until(world, &job->days, day) == 0)
+            *present = duty;
+        duty.start += (1 + wait) * DAY;
+        duty.until += (1 + wait) * DAY;
+        if (wait >= 0 && (!next->at || duty.start < next->start ||
+                          (duty.start == next->start && duty.until > next->until)))
+            *next = duty;
     }
-    return latest;
-}
-
-static Fixed next_shift_change(const World *world, const Job *job)
-{
-    Fixed next = NEVER;
-    EACH (const Hours, shift, job->shifts) {
-        int64_t day = shift_day(world, *shift) + 1, wait = days_until(world, &job->days, day);
-        next = earlier(next, end_of(world, job, *shift));
-        if (wait >= 0)
-            next = earlier(next, (day + wait) * DAY + shift->from * 60);
-    }
-    return next;
 }
 
 /* Routines */
@@ -88,17 +79,15 @@ static const RoutineVariant *variant_on(const World *world, PersonId id, int64_t
     return NULL;
 }
 
-const RoutineEntry *routine_entry(const World *world, PersonId id, Fixed *until)
+/* The entry that holds at `t`, or NULL if there is none. `until` is set to its end. */
+static const RoutineEntry *entry_at(const World *world, PersonId id, Fixed t, Fixed *until)
 {
-    *until = NEVER;
-    if (!person_at(world, id)->routine.count)
-        return NULL;
-    int64_t day = day_of(world->now);
+    int64_t day = day_of(t);
     const RoutineVariant *today = variant_on(world, id, day);
     const RoutineEntry *entry = today ? &today->plan.at[today->plan.count - 1] : NULL;
     for (uint32_t i = 0; today && i < today->plan.count; i++) {
         *until = day * DAY + today->plan.at[i].hour * 60;
-        if (*until > world->now)
+        if (*until > t)
             return entry;
         entry = &today->plan.at[i];
     }
@@ -108,10 +97,113 @@ const RoutineEntry *routine_entry(const World *world, PersonId id, Fixed *until)
     return entry;
 }
 
-bool entry_is_free(const RoutineEntry *entry)
+static bool entry_is_free(const RoutineEntry *entry)
 {
     return !entry->action &&
            (!entry->at.count || (entry->at.count == 1 && entry->at.at[0].kind == WHERE_HERE));
+}
+
+/* Sets the duty of the entry that holds at `t`, if it has one. Returns when the entry ends. */
+static Fixed find_entry(const World *world, PersonId id, Fixed t, Duty *duty)
+{
+    Fixed until;
+    const RoutineEntry *entry = entry_at(world, id, t, &until);
+    if (entry && !entry_is_free(entry))
+        *duty = (Duty){entry->at.count ? &entry->at : &entry->action->at,
+                       entry->action,
+                       LAYER_ROUTINE,
+                       entry->has_rank ? real(entry->rank) : town_settings(world)->routine_rank,
+                       t,
+                       until};
+    return until;
+}
+
+/* Setting out in time */
+
+/* To the nearest of its places; 0 if there is no way, because setting out early would not help. */
+static Fixed travel_to(const World *world, PersonId id, const Duty *duty, const Place *from)
+{
+    Reaches *venues = &town_of(world)->scratch.venues;
+    place_spec_find(world, duty->at, id, NOBODY, from, &(Shortlist){venues, 1});
+    return venues->count && venues->at[0].travel != NEVER ? venues->at[0].travel : 0;
+}
+
+static bool is_for(const Doing *doing, const Duty *duty)
+{
+    return doing->layer == duty->layer && doing->has_until && doing->until == duty->until;
+}
+
+/* Puts the duty ahead in force if it is time to set out, or if they have. Someone who is walking
+ * elsewhere is left to arrive first. Returns when to look again. */
+static Fixed look_ahead(const World *world, PersonId id, Duty *ahead, Duty *present)
+{
+    if (!ahead->at)
+        return NEVER;
+    const Person *person = person_at(world, id);
+    ahead->leave = ahead->start;
+    if (person->doing.kind != DOING_TRAVEL)
+        ahead->leave -= travel_to(world, id, ahead, person_origin(world, person));
+    if (ahead->leave > world->now && !is_for(&person->doing, ahead))
+        return ahead->leave;
+    /* A shift is never left for the next one. */
+    if (!present->at || present->layer != LAYER_JOB)
+        *present = *ahead;
+    ahead->at = NULL;
+    return ahead->start;
+}
+
+void find_duties(const World *world, PersonId id, Duties *duties)
+{
+    const Person *person = person_at(world, id);
+    Duty *shift = &duties->ahead[0], *entry = &duties->ahead[1];
+    duties->job.at = duties->routine.at = shift->at = entry->at = NULL;
+    duties->boundary = NEVER;
+    if (!chooses_freely(world, id))
+        return;
+    if (person->routine.count) {
+        Fixed until = find_entry(world, id, world->now, &duties->routine);
+        if (until != NEVER)
+            find_entry(world, id, until, entry);
+        duties->boundary = earlier(until, look_ahead(world, id, entry, &duties->routine));
+    }
+    if (person->job.action) {
+        find_shifts(world, &person->job, &duties->job, shift);
+        duties->boundary = earlier(duties->boundary, look_ahead(world, id, shift, &duties->job));
+        if (duties->job.at)
+            duties->boundary = earlier(duties->boundary, duties->job.until);
+    }
+}
+
+/* An entry gives way to the next whatever their ranks. */
+static bool gives_way(const Option *option, const Duty *duty)
+{
+    return duty->at && (option->rank < duty->rank ||
+                        (option->layer == LAYER_ROUTINE && duty->layer == LAYER_ROUTINE));
+}
+
+bool would_be_late(const World *world, PersonId id, const Duties *duties, const Option *option)
+{
+    Fixed arrival = world->now + option->travel;
+    for (const Duty *duty = duties->ahead; duty < duties->ahead + COUNT_OF(duties->ahead); duty++) {
+        /* If there is time to walk there and back, no search is needed. */
+        if (!gives_way(option, duty) || arrival + option->travel < duty->leave)
+            continue;
+        Fixed onward = travel_to(world, id, duty, option->place);
+        if (onward > 0 && arrival + onward >= duty->start)
+            return true;
+    }
+    return false;
+}
+
+Fixed fill_end(const World *world, PersonId id, const Option *option)
+{
+    Duties duties;
+    find_duties(world, id, &duties);
+    Fixed end = option->until;
+    for (const Duty *duty = duties.ahead; duty < duties.ahead + COUNT_OF(duties.ahead); duty++)
+        if (gives_way(option, duty) && duty->start >= option->until)
+            end = earlier(end, duty->leave);
+    return end;
 }
 
 /* Directives, and all three together */
@@ -125,11 +217,9 @@ bool directive_is_active(const World *world, const Directive *directive)
 Fixed next_boundary(const World *world, PersonId id)
 {
     const Person *person = person_at(world, id);
-    Fixed next = NEVER;
-    if (!person->player) {
-        routine_entry(world, id, &next);
-        next = earlier(next, next_shift_change(world, &person->job));
-    }
+    Duties duties;
+    find_duties(world, id, &duties);
+    Fixed next = duties.boundary;
     if (person->directive.has_until && person->directive.until > world->now)
         next = earlier(next, person->directive.until);
     return next;
@@ -141,12 +231,14 @@ bool source_expired(const World *world, PersonId id)
     const Doing *doing = &person->doing;
     if (doing->has_until && doing->until <= world->now)
         return true;
-    if (doing->layer == LAYER_JOB)
-        return person->job.action != doing->action || shift_end(world, &person->job) == NEVER ||
-               (person->job.place && person->job.place != doing->place);
-    if (doing->layer != LAYER_ROUTINE)
+    if (doing->layer != LAYER_JOB && doing->layer != LAYER_ROUTINE)
         return false;
-    Fixed until;
-    const RoutineEntry *entry = routine_entry(world, id, &until);
-    return !entry || entry_is_free(entry) || (entry->action && entry->action != doing->action);
+    Duties duties;
+    find_duties(world, id, &duties);
+    const Duty *duty = doing->layer == LAYER_JOB ? &duties.job : &duties.routine;
+    if (!duty->at || (duty->action && duty->action != doing->action))
+        return true;
+    if (doing->layer == LAYER_JOB)
+        return person->job.place && person->job.place != doing->place;
+    return duty->start > world->now && !is_for(doing, duty);
 }

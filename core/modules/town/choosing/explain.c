@@ -84,7 +84,7 @@ static Finalists candidates_of(const World *world, const Weighing *weighing)
 static void put_candidates(const World *world, PersonId id, Writer *out)
 {
     const Decision *decision = &person_at(world, id)->decision;
-    Weighing *weighing = weigh_options(world, id, ANY_RANK, KEEP_ALL);
+    Weighing *weighing = weigh_as_decided(world, id);
     EACH (Option, option, weighing->options) {
         if (was_picked(decision, option)) {
             option->rank = real(decision->rank);

@@ -2,17 +2,35 @@
 #pragma once
 #include "core/modules/town/people/internal.h"
 
-extern const Timer end_timer, think_timer, back_timer;
+extern const Timer end_timer, think_timer, back_timer, shut_timer;
 
 /* Duties */
 
-/* The end of the shift that they are in; NEVER if they are in none. */
-Fixed shift_end(const World *world, const Job *job);
-/* The routine entry in force, or NULL if there is no routine. `until` is set to its end. */
-const RoutineEntry *routine_entry(const World *world, PersonId id, Fixed *until);
-bool entry_is_free(const RoutineEntry *entry);
+/* One shift, or one entry of a routine that is not free time. */
+typedef struct {
+    const PlaceSpec *at;  /* NULL if there is no such duty. */
+    const Action *action; /* NULL for anything that can be done there. */
+    Layer layer;
+    double rank;
+    Fixed start, until;
+    Fixed leave; /* For one ahead: when they must set out from where they are. */
+} Duty;
+
+/* A duty is in force from the moment that they must set out for it. */
+typedef struct {
+    Duty job, routine;
+    Duty ahead[2];  /* The next shift and the next entry, unless these are in force already. */
+    Fixed boundary; /* When any of this next changes; else NEVER. */
+} Duties;
+
+void find_duties(const World *world, PersonId id, Duties *duties);
+/* Whether the walk to this option's place would make them late for a duty that matters more. */
+bool would_be_late(const World *world, PersonId id, const Duties *duties, const Option *option);
+/* When an action that fills its time must end: at `until`, or in time to set out for what
+ * follows. */
+Fixed fill_end(const World *world, PersonId id, const Option *option);
 bool directive_is_active(const World *world, const Directive *directive);
-/* The next start of an entry, start or end of a shift, or end of a directive; else NEVER. */
+/* Their duties' `boundary`, or the end of their directive if that is sooner. */
 Fixed next_boundary(const World *world, PersonId id);
 /* Whether the job, routine or directive that required their doing has stopped requiring it. */
 bool source_expired(const World *world, PersonId id);
@@ -30,6 +48,12 @@ typedef enum {
 
 /* Their options that rank above `floor`. */
 Weighing *weigh_options(const World *world, PersonId id, double floor, OptionFilter keep);
+/* All their options, with the luck that their last decision had. */
+Weighing *weigh_as_decided(const World *world, PersonId id);
+/* One free action's options at every place and target, up to EQUALS_LIMIT of each, as if they
+ * were not doing it already. */
+Weighing *weigh_unabridged(const World *world, PersonId id, const Action *action);
+enum { EQUALS_LIMIT = 256 };
 /* One action's options, weighed as if it were a free choice. */
 Weighing *weigh_action(const World *world, PersonId id, const Action *action);
 
@@ -43,6 +67,8 @@ typedef struct {
     double floor;
     OptionFilter keep;
     Ctx ctx;
+    bool unabridged;
+    Duties duties;
 
     /* What is known of the current action at every place. */
     const char *blocked;
@@ -61,7 +87,7 @@ void weigh_blocks(Weigher *weigher, const Option *option);
 void option_retest(const World *world, PersonId id, Option *option);
 /* Why it is blocked, with its detail. */
 Sym option_block_text(const World *world, const Option *option);
-/* Whether `a` comes before `b`: by rank, weight, action, place and target. */
+/* Whether `a` comes before `b`: by rank, then weight, then the luck of the last weighing. */
 bool option_before(const World *world, const Option *a, const Option *b);
 /* The first open option in that order, or NULL. */
 const Option *best_option(const World *world, const Weighing *weighing);
@@ -95,6 +121,12 @@ bool halt(World *world, PersonId id, Sym why);
 void complete_doing(World *world, PersonId id);
 /* Cuts their doing short, locks the action out at that place for a while, and has them decide. */
 void fail_doing(World *world, PersonId id, Sym why);
+/* Tells everyone that an attempt failed, and locks the action out at that place for a while. */
+void note_failure(World *world, PersonId id, const Action *action, const Place *place, Sym why);
+/* The option that a walk is for. */
+Option option_of_walk(const Doing *walk);
+/* Whether they are active and have no doing. */
+bool must_decide(const World *world, PersonId id);
 void hold_meetings(World *world, PersonId id);
 void tell_change(World *world, PersonId id, DoingChange change, const Place *from);
 

@@ -4,7 +4,7 @@
 const Hook meeting_hook = {"meeting"};
 
 /* From this size on, a crowd is sampled rather than listed. */
-enum { LARGE_CROWD = 128, SAMPLES_PER_MEETING = 8 };
+enum { LARGE_CROWD = 32, SAMPLES_PER_MEETING = 8 };
 
 typedef struct {
     PersonId at[MEETINGS_LIMIT];
@@ -14,7 +14,14 @@ typedef struct {
 static bool acts_at(const World *world, PersonId other, const Place *place)
 {
     const Person *person = person_at(world, other);
-    return person->doing.kind == DOING_ACT && place_within(person->place, place);
+    return person->doing.kind == DOING_ACT && !person->doing.action->sleep &&
+           place_within(person->place, place);
+}
+
+/* This costs more than acts_at, so it is asked only of those who were drawn. */
+static bool can_meet(const World *world, PersonId id, PersonId other)
+{
+    return person_can(world, other, ABLE_TO_SEE) && are_together(world, id, other);
 }
 
 static bool is_met(const Met *met, PersonId other)
@@ -34,7 +41,8 @@ static void pick_by_sampling(const World *world, PersonId id, const Place *place
     Stream stream = person_stream(world, id);
     for (uint32_t tries = 0; met->count < most && tries < most * SAMPLES_PER_MEETING; tries++) {
         PersonId other = present->at[draw_index(&stream, present->count)];
-        if (other != id && acts_at(world, other, place) && !is_met(met, other))
+        if (other != id && acts_at(world, other, place) && !is_met(met, other) &&
+            can_meet(world, id, other))
             met->at[met->count++] = other;
     }
 }
@@ -50,9 +58,10 @@ static void pick_from_list(const World *world, PersonId id, const Place *place, 
     if (!crowd->count)
         return;
     Stream stream = person_stream(world, id);
-    while (met->count < most && crowd->count) {
+    for (int tries = 0; met->count < most && crowd->count && tries < MEETINGS_LIMIT; tries++) {
         uint32_t i = draw_index(&stream, crowd->count);
-        met->at[met->count++] = crowd->at[i];
+        if (can_meet(world, id, crowd->at[i]))
+            met->at[met->count++] = crowd->at[i];
         crowd->at[i] = crowd->at[--crowd->count];
     }
 }
@@ -64,7 +73,7 @@ void hold_meetings(World *world, PersonId id)
     const Place *place = doing->place;
     uint32_t most = (uint32_t)settings->meet_max;
     int64_t seq = doing->seq;
-    if (!place)
+    if (!place || !most || !person_can(world, id, ABLE_TO_SEE))
         return;
     Met met;
     met.count = 0;

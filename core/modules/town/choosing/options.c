@@ -20,14 +20,24 @@ static bool seeks_target(const Option *option, const PlaceSpec *spec)
            spec->at[0].kind == WHERE_TARGET;
 }
 
+static const Reaches *find_places(const Weigher *weigher, const PlaceSpec *spec, PersonId target)
+{
+    TownScratch *scratch = &weigher->town->scratch;
+    uint32_t most =
+        weigher->unabridged ? EQUALS_LIMIT : (uint32_t)weigher->settings->places_per_action;
+    place_spec_find(weigher->world, spec, weigher->id, target,
+                    person_origin(weigher->world, weigher->person),
+                    &(Shortlist){&scratch->reaches, most, scratch->weighing.salt});
+    return &scratch->reaches;
+}
+
 static void add_action(Weigher *weigher, const Option *option, const PlaceSpec *spec)
 {
     static const PlaceSpec here = {0};
-    Reaches *reaches = &weigher->town->scratch.reaches;
     if (!weigh_begin(weigher, option))
         return;
     spec = seeks_target(option, spec) ? &here : spec;
-    place_spec_find(weigher->world, spec, weigher->id, option->target, reaches);
+    const Reaches *reaches = find_places(weigher, spec, option->target);
     if (reaches->count)
         weigh_places(weigher, option, reaches->at, reaches->count);
     else /* Someone who has no place can still act where they are. */
@@ -56,17 +66,6 @@ static void add_directive(Weigher *weigher)
                  directive->has_until ? directive->until : NEVER);
     option.target = directive->target;
     add_action(weigher, &option, directive->at.count ? &directive->at : &directive->action->at);
-}
-
-static void add_job(Weigher *weigher)
-{
-    const Job *job = &weigher->person->job;
-    Fixed until = job->action ? shift_end(weigher->world, job) : NEVER;
-    if (until == NEVER)
-        return;
-    PlaceSpec work = {&(Where){.kind = WHERE_WORK}, 1, 1};
-    Option option = required(job->action, LAYER_JOB, weigher->settings->job_rank, until);
-    add_action(weigher, &option, job->place ? &work : &job->action->at);
 }
 
 static bool where_covers(const Weigher *weigher, const Where *where, const Place *place)
@@ -101,8 +100,7 @@ static bool is_done_at(const Weigher *weigher, const Action *action, const Place
 /* A "*" entry with a place: anything that can be done there. */
 static void add_anything_at(Weigher *weigher, Option option, const PlaceSpec *spec)
 {
-    Reaches *reaches = &weigher->town->scratch.reaches;
-    place_spec_find(weigher->world, spec, weigher->id, NOBODY, reaches);
+    const Reaches *reaches = find_places(weigher, spec, NOBODY);
     EACH (Def *const, def, rows_of(weigher->world, &action_table)->all) {
         option.action = (const Action *)*def;
         EACH (const Reach, reach, *reaches)
@@ -111,19 +109,15 @@ static void add_anything_at(Weigher *weigher, Option option, const PlaceSpec *sp
     }
 }
 
-static void add_routine(Weigher *weigher)
+static void add_duty(Weigher *weigher, const Duty *duty)
 {
-    Fixed until;
-    const RoutineEntry *entry = routine_entry(weigher->world, weigher->id, &until);
-    if (!entry || entry_is_free(entry))
+    if (!duty->at)
         return;
-    Option option =
-        required(entry->action, LAYER_ROUTINE,
-                 entry->has_rank ? real(entry->rank) : weigher->settings->routine_rank, until);
-    if (entry->action)
-        add_action(weigher, &option, entry->at.count ? &entry->at : &entry->action->at);
+    Option option = required(duty->action, duty->layer, duty->rank, duty->until);
+    if (duty->action)
+        add_action(weigher, &option, duty->at);
     else
-        add_anything_at(weigher, option, &entry->at);
+        add_anything_at(weigher, option, duty->at);
 }
 
 static void add_free(Weigher *weigher, const Action *action)
@@ -132,10 +126,14 @@ static void add_free(Weigher *weigher, const Action *action)
                &action->at);
 }
 
-static Weigher begin_weighing(const World *world, PersonId id, double floor, OptionFilter keep)
+/* Ties are broken by the person's luck at the time `t`. That counts no draw, so a look, a check and
+ * the decision that follows it all agree. */
+static Weigher begin_weighing(const World *world, PersonId id, Fixed t, double floor,
+                              OptionFilter keep)
 {
     Town *town = town_of(world);
     town->scratch.weighing.person = id;
+    town->scratch.weighing.salt = luck_mix(~identity(world, id)->luck, (uint64_t)t);
     town->scratch.weighing.options.count = town->scratch.weighing.factors.count = 0;
     town->scratch.cutoff.rank = ANY_RANK;
     town->scratch.cutoff.weight = 0;
@@ -152,33 +150,59 @@ static Weighing *end_weighing(const Weigher *weigher)
     return weighing;
 }
 
+static Weighing *weigh_all(Weigher *weigher)
+{
+    const World *world = weigher->world;
+    world_spend(world, weigher->town->caches.free_actions.count / ITEMS_SCANNED_A_UNIT);
+    needs_forecast(world, weigher->id);
+    find_duties(world, weigher->id, &weigher->duties);
+    add_directive(weigher);
+    if (chooses_freely(world, weigher->id)) {
+        add_duty(weigher, &weigher->duties.job);
+        add_duty(weigher, &weigher->duties.routine);
+        EACH (const Action *const, action, weigher->town->caches.free_actions)
+            if (!(*action)->job || (*action)->job == weigher->person->job.id)
+                add_free(weigher, *action);
+    }
+    return end_weighing(weigher);
+}
+
 Weighing *weigh_options(const World *world, PersonId id, double floor, OptionFilter keep)
 {
-    Weigher weigher = begin_weighing(world, id, floor, keep);
-    world_spend(world, weigher.town->caches.free_actions.count / ITEMS_SCANNED_A_UNIT);
+    Weigher weigher = begin_weighing(world, id, world->now, floor, keep);
+    return weigh_all(&weigher);
+}
+
+Weighing *weigh_as_decided(const World *world, PersonId id)
+{
+    Weigher weigher =
+        begin_weighing(world, id, person_at(world, id)->decision.t, ANY_RANK, KEEP_ALL);
+    return weigh_all(&weigher);
+}
+
+static Weighing *weigh_one(const World *world, PersonId id, const Action *action, bool unabridged)
+{
+    Weigher weigher = begin_weighing(world, id, world->now, ANY_RANK, KEEP_ALL);
+    weigher.unabridged = unabridged;
     needs_forecast(world, id);
-    add_directive(&weigher);
-    if (!weigher.person->player) {
-        add_job(&weigher);
-        add_routine(&weigher);
-        EACH (const Action *const, action, weigher.town->caches.free_actions)
-            if (!(*action)->job || (*action)->job == weigher.person->job.id)
-                add_free(&weigher, *action);
-    }
+    find_duties(world, id, &weigher.duties);
+    add_free(&weigher, action);
     return end_weighing(&weigher);
 }
 
 Weighing *weigh_action(const World *world, PersonId id, const Action *action)
 {
-    Weigher weigher = begin_weighing(world, id, ANY_RANK, KEEP_ALL);
-    needs_forecast(world, id);
-    add_free(&weigher, action);
-    return end_weighing(&weigher);
+    return weigh_one(world, id, action, false);
+}
+
+Weighing *weigh_unabridged(const World *world, PersonId id, const Action *action)
+{
+    return weigh_one(world, id, action, true);
 }
 
 void option_retest(const World *world, PersonId id, Option *option)
 {
-    Weigher weigher = begin_weighing(world, id, ANY_RANK, KEEP_ALL);
+    Weigher weigher = begin_weighing(world, id, world->now, ANY_RANK, KEEP_ALL);
     weigh_blocks(&weigher, option);
     const Option *tested = end_weighing(&weigher)->options.at;
     option->blocked = tested->blocked;

@@ -80,6 +80,8 @@ static const char *first_block(const Weigher *weigher, Option *option)
         return "needs";
     if (action->target == TARGET_PERSON && !target_is_there(weigher, option))
         return "target absent";
+    if (option->travel > 0 && would_be_late(weigher->world, weigher->id, &weigher->duties, option))
+        return "would make them late";
     return NULL;
 }
 
@@ -242,14 +244,17 @@ static void repeat_for(Weighing *weighing, PersonId target)
     next->target = target;
 }
 
-/* One option for each person there who may be its target, or a blocked one if there is none. */
+/* One option for each of a random few there who may be its target, or a blocked one if there is
+ * none. */
 static void finish_for_targets(Weigher *weigher, Option *option)
 {
     const Action *action = option->action;
     const People *present = option->place ? present_in_root(option->place) : &(const People){0};
     bool all_alike = !action->when && !action->considerations && !action->slot, kept = false;
-    int32_t found = 0;
-    for (uint32_t i = 0; i < present->count && found < weigher->settings->targets; i++) {
+    int32_t found = 0, most = weigher->unabridged ? EQUALS_LIMIT : weigher->settings->targets;
+    Stream luck = {weigher->town->scratch.weighing.salt ^ action->def.id->hash};
+    Shuffle shuffle = shuffle_open(&luck, present->count);
+    for (uint32_t i; found < most && shuffle_next(&shuffle, &i);) {
         weigher->ctx.target = option->target = present->at[i];
         if (option->target == weigher->id ||
             (action->target_if && !conds_hold(action->target_if, &weigher->ctx)))
@@ -292,10 +297,12 @@ void weigh_places(Weigher *weigher, const Option *source, const Reach *reaches, 
         find_appeal(weigher, &option, minutes);
         if (option.rank <= weigher->floor || option.rank < cutoff->rank)
             continue;
-        option.weight =
-            clamp(option.base * weigher->inclination * travel_factor(weigher->settings, minutes) *
-                      inertia_factor(weigher->settings, &weigher->person->doing, &option),
-                  0, WEIGHT_LIMIT);
+        double inertia = weigher->unabridged
+                             ? 1
+                             : inertia_factor(weigher->settings, &weigher->person->doing, &option);
+        option.weight = clamp(option.base * weigher->inclination *
+                                  travel_factor(weigher->settings, minutes) * inertia,
+                              0, WEIGHT_LIMIT);
         if (action->target == TARGET_PERSON && !option.target)
             finish_for_targets(weigher, &option);
         else if (action->considerations || !falls_short(cutoff, &option))

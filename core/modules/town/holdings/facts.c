@@ -29,8 +29,11 @@ static bool store(World *world, Sym key, Value value)
         return false;
     value_map_set(&town->state.facts, key, value);
     update_closed(world, key, value);
-    if (as_truth(old) != as_truth(value) && index_find(&town->caches.roads.door_flags, key))
+    if (as_truth(old) != as_truth(value) && index_find(&town->caches.roads.door_flags, key)) {
         travel_forget(world);
+        if (!as_truth(value))
+            check_walks(world, NOBODY, key);
+    }
     return true;
 }
 

@@ -124,6 +124,9 @@ static const Inventory *inventory_of(const World *world, Holder holder)
 
 void inventory_changed(World *world, Holder holder, Sym item)
 {
+    if (holder.person && index_find(&town_of(world)->caches.roads.key_bits, item) &&
+        person_lives(world, holder.person))
+        check_walks(world, holder.person, item);
     const Inventory *inventory = inventory_of(world, holder);
     world_spend(world, inventory ? inventory->count / ENTRIES_MOVED_A_UNIT : 0);
     town_callbacks(world)->inventory_changed(world, holder, item);

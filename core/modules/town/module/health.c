@@ -1,7 +1,7 @@
 /* The town's health checks: who starved, who was stuck, what never happened, and whether the
  * caches of who is where still agree with the people. */
 #include "core/modules/town/events.h"
-#include "core/modules/town/module/internal.h"
+#include "core/modules/town/module/conduct.h"
 
 enum { NAMED_LIMIT = 10 };
 
@@ -50,8 +50,7 @@ static void close_streaks(void *scratch)
 
 static bool chooses(const World *world, PersonId id)
 {
-    return person_is_active(world, id) && !person_at(world, id)->player &&
-           !person_is_held(world, id);
+    return person_is_active(world, id) && chooses_freely(world, id) && !person_is_held(world, id);
 }
 
 /* starved */
@@ -251,6 +250,12 @@ const HealthCheck town_health[] = {
     {"actions", "Notes the actions that never happened.", sizeof(ActionCounts),
      .inspect = inspect_tags, .event = count_start, .sample = sample_actions,
      .report = report_actions, .close = close_counts},
+    {"able", "Nobody sees, hears, speaks or acts who is unable to.", sizeof(Lapses),
+     .event = note_lapses, .sample = report_lapses, .close = vec_free},
+    {"fair", "Targets and places that weigh the same are chosen equally often.", sizeof(Tallies),
+     .event = tally_choice, .sample = report_lopsided, .close = close_tallies},
+    {"late", "Nobody is late for every shift.", sizeof(Register), .event = clock_in,
+     .sample = begin_register, .report = report_late, .close = close_register},
     {"slots", "No slot holds more than its capacity.", .sample = sample_slots},
     {"whereabouts", "Everyone is in one place, with one doing.", .sample = sample_whereabouts},
     {0},

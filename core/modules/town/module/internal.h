@@ -4,6 +4,7 @@
 #include "core/modules/town/choosing/internal.h"
 #include "core/modules/town/holdings/internal.h"
 
+extern const char *const ability_words[];
 extern const Outline person_sheet_shape;
 extern const Method town_methods[];
 extern const Term town_terms[];

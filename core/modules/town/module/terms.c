@@ -83,7 +83,7 @@ static Value doing_term(const Ctx *ctx, const Arg *arg)
     return arg->def ? value_bool(action == arg->def) : id_of(action);
 }
 
-static const char *const ability_words[] = {"see", "hear", "speak", "act", NULL};
+const char *const ability_words[] = {"see", "hear", "speak", "act", NULL};
 
 static Value able_term(const Ctx *ctx, const Arg *arg)
 {

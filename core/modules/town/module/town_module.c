@@ -69,6 +69,7 @@ static void open_town(World *world)
         .moved = sym(world, "moved"),
         .away = sym(world, "away"),
         .failed = sym(world, "failed"),
+        .shut = sym(world, "the way is shut"),
     };
 }
 
@@ -94,6 +95,7 @@ static void declared(World *world, const json_t *given)
 {
     facts_declared(world, given);
     inventories_declared(world);
+    links_declared(world, given);
 }
 
 static void person_settle(World *world, const Newcomer *newcomer)
@@ -148,7 +150,9 @@ static void close_town(World *world)
     vec_free(&town->scratch.cutoff.best);
     vec_free(&town->scratch.forecasts);
     vec_free(&town->scratch.reaches);
+    vec_free(&town->scratch.venues);
     vec_free(&town->scratch.crowd);
+    vec_free(&town->scratch.route.nearest);
     vec_free(&town->scratch.route.frontier);
     vec_free(&town->scratch.route.uncached);
     vec_free(&town->scratch.route.unlinked);
@@ -171,7 +175,8 @@ const Module town_module = {
     .effects = town_effects,
     .events = town_events,
     .views = town_views,
-    .timers = (const Timer *const[]){&end_timer, &think_timer, &back_timer, &alarm_timer, NULL},
+    .timers = (const Timer *const[]){&end_timer, &think_timer, &back_timer, &alarm_timer,
+                                     &shut_timer, NULL},
     .health = town_health,
     .open = open_town,
     .validate = validate,

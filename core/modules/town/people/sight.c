@@ -5,11 +5,6 @@
 
 const Hook sight_hook = {"sight"};
 
-static bool is_watching(const World *world, PersonId person)
-{
-    return person_is_active(world, person) && !person_is_asleep(world, person);
-}
-
 static bool is_own(const World *world, PersonId person)
 {
     return !world->asker || world->asker == person;
@@ -19,17 +14,19 @@ bool asker_sees(const World *world, PersonId other)
 {
     if (is_own(world, other))
         return true;
-    if (!is_watching(world, world->asker) || !person_is_active(world, other))
+    if (!person_can(world, world->asker, ABLE_TO_SEE) || !person_is_active(world, other))
         return false;
-    SightCall call = {world->asker, other, people_together(world, world->asker, other)};
+    SightCall call = {world->asker, other,
+                      people_together(world, world->asker, other) &&
+                          !kept_apart(world, world->asker, other)};
     hook_run(world, &sight_hook, &call);
     return call.seen;
 }
 
 bool asker_sees_place(const World *world, const Place *place)
 {
-    return !world->asker ||
-           (is_watching(world, world->asker) && person_root(world, world->asker) == place->root);
+    return !world->asker || (person_can(world, world->asker, ABLE_TO_SEE) &&
+                             person_root(world, world->asker) == place->root);
 }
 
 const Action *action_seen(const World *world, PersonId person)
@@ -81,6 +78,14 @@ bool allow_if_able(const World *world, const void *args, Errors *errors)
     return !person_is_held(world, world->asker) ||
            refuse(errors, NULL, "\"%s\" cannot do this now: %s", id,
                   person_at(world, world->asker)->holds.at[0]->text);
+}
+
+bool allow_if_awake(const World *world, const void *args, Errors *errors)
+{
+    return allow_if_able(world, args, errors) &&
+           (person_can(world, world->asker, ABLE_TO_ACT) ||
+            refuse(errors, NULL, "\"%s\" is asleep, or too young",
+                   identity(world, world->asker)->key->text));
 }
 
 bool allow_in_reach(const World *world, PersonId other, const char *key, Errors *errors)

@@ -5,15 +5,30 @@
 void places_validate(Reader *reader);
 void places_rebuild(World *world);
 void places_close(World *world);
-/* Adds a match to a list that keeps the `most` nearest, by travel and then id. */
-void reach_offer(Reaches *reaches, Reach reach, uint32_t most);
 
+/* A search for the few nearest of some places. */
+typedef struct {
+    Reaches *found; /* Nearest first. */
+    uint32_t most;
+    uint64_t salt; /* Breaks ties. */
+} Shortlist;
+
+void reach_offer(const Shortlist *list, Reach reach);
+/* Fills the list with the places that match, as seen from `origin`, which may be NULL. */
+void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person, PersonId target,
+                     const Place *origin, const Shortlist *list);
+
+void links_declared(World *world, const json_t *given);
 void links_validate(Reader *reader);
 void roads_rebuild(World *world);
 void roads_close(Roads *roads);
-/* Passes the places with this tag that are nearest to `from` to reach_offer. */
-void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag,
-                    Reaches *found);
+/* Offers the places with this tag that are nearest to `from`. If they are `alone`, with no other
+ * places to compete against, a sample of those that tie is enough. */
+void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag, bool alone,
+                    const Shortlist *list);
+/* As travel_route, as if every door that needs the fact or item `ajar` were open. */
+void route_with_ajar(const World *world, PersonId traveller, const Place *from, const Place *to,
+                     Sym ajar, Ways *route);
 
 void presence_rebuild(World *world);
 /* Moves a person to a place, or off every place if `to` is NULL. */

@@ -16,6 +16,7 @@ static const Field link_fields[] = {
     {FIELD("closed", Link, closed, KIND_TEXT), .flags = SPARSE,
      .doc = "Nobody passes until this fact is set."},
 };
+enum { LOCKED_MEMBER = 4, CLOSED_MEMBER = 5 };
 const Type link_type = {TYPE(Link, link_fields), .tuple = true};
 
 static const json_t *link_member(const json_t *row, size_t index)
@@ -56,6 +57,19 @@ void links_validate(Reader *reader)
         const Link *link = (const Link *)*def;
         validate_end(reader, link, link->from);
         validate_end(reader, link, link->to);
+    }
+}
+
+/* A link that is defined again may have gained a door. */
+void links_declared(World *world, const json_t *given)
+{
+    const json_t *links = json_object_get(given, "links");
+    for (size_t i = 0; world_current_input(world) && i < json_array_size(links); i++) {
+        for (size_t member = LOCKED_MEMBER; member <= CLOSED_MEMBER; member++) {
+            const char *needed = json_string_value(link_member(json_array_get(links, i), member));
+            if (needed)
+                check_walks(world, NOBODY, sym(world, needed));
+        }
     }
 }
 
@@ -121,7 +135,7 @@ static void settle_hubs(const Rows *places)
     }
 }
 
-static void add_tag(Roads *roads, const Place *place, Sym tag, uint32_t most)
+static void add_tag(Roads *roads, const Place *place, Sym tag)
 {
     uint64_t number = index_get(&roads->tag_numbers, (uintptr_t)tag);
     if (!number) {
@@ -129,9 +143,7 @@ static void add_tag(Roads *roads, const Place *place, Sym tag, uint32_t most)
         number = roads->tags.count;
         index_put(&roads->tag_numbers, (uintptr_t)tag, number);
     }
-    TagUse *use = &roads->tags.at[number - 1];
-    use->count++;
-    reach_offer(&use->first, (Reach){place, 0}, most);
+    vec_push(&roads->tags.at[number - 1], (Reach){place, 0});
 
     PlaceCache *cache = place->root->cache;
     vec_push(&cache->tagged, (TaggedPlace){tag, {place, 0}});
@@ -149,14 +161,14 @@ void roads_rebuild(World *world)
     EACH (Def *const, def, places->all) {
         const Place *place = (const Place *)*def;
         EACH (const Sym, tag, place->tags)
-            add_tag(roads, place, *tag, (uint32_t)town_settings(world)->places_per_action);
+            add_tag(roads, place, *tag);
     }
 }
 
 void roads_close(Roads *roads)
 {
-    EACH (TagUse, use, roads->tags)
-        vec_free(&use->first);
+    EACH (Reaches, tagged, roads->tags)
+        vec_free(tagged);
     vec_free(&roads->tags);
     index_free(&roads->tag_numbers);
     index_free(&roads->key_bits);

@@ -112,16 +112,18 @@ const Codec place_spec_codec = {
     .mark = mark_spec,
 };
 
-static bool reach_before(Reach a, Reach b)
+static bool reach_before(uint64_t salt, Reach a, Reach b)
 {
-    return a.travel != b.travel ? a.travel < b.travel
-                                : sym_compare(a.place->def.id, b.place->def.id) < 0;
+    if (a.travel != b.travel)
+        return a.travel < b.travel;
+    return tie_lot(salt, a.place->def.id->hash) < tie_lot(salt, b.place->def.id->hash);
 }
 
-void reach_offer(Reaches *reaches, Reach reach, uint32_t most)
+void reach_offer(const Shortlist *list, Reach reach)
 {
-    uint32_t i = reaches->count;
-    while (i && reach_before(reach, reaches->at[i - 1]))
+    Reaches *reaches = list->found;
+    uint32_t i = reaches->count, most = list->most;
+    while (i && reach_before(list->salt, reach, reaches->at[i - 1]))
         i--;
     if (i == most)
         return;
@@ -155,22 +157,21 @@ static const Place *place_of(const World *world, const Where *where, const Perso
 }
 
 void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person, PersonId target,
-                     Reaches *found)
+                     const Place *origin, const Shortlist *list)
 {
     const Person *self = person_at(world, person);
-    const Place *origin = person_origin(world, self);
-    uint32_t most = (uint32_t)town_settings(world)->places_per_action;
+    Reaches *found = list->found;
     world_spend(world, spec->count / ITEMS_SCANNED_A_UNIT);
     found->count = 0;
     if (!spec->count && origin)
         vec_push(found, (Reach){origin, 0});
     EACH (const Where, where, *spec) {
         if (where->kind == WHERE_TAG) {
-            nearest_tagged(world, person, origin, where->tag, found);
+            nearest_tagged(world, person, origin, where->tag, spec->count == 1, list);
             continue;
         }
         const Place *place = place_of(world, where, self, origin, target);
         if (place)
-            reach_offer(found, (Reach){place, travel_time(world, person, origin, place)}, most);
+            reach_offer(list, (Reach){place, travel_time(world, person, origin, place)});
     }
 }

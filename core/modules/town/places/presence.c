@@ -124,7 +124,7 @@ void add_onlookers(const World *world, PersonId subject, People *onlookers)
     uint32_t count = onlookers->count;
     vec_reserve(onlookers, count + present_in_root(place)->count);
     EACH (const PersonId, id, *present_in_root(place))
-        if (!person_is_asleep(world, *id))
+        if (person_can(world, *id, ABLE_TO_SEE))
             onlookers->at[count++] = *id;
     onlookers->count = count;
 }

@@ -58,7 +58,8 @@ static bool is_shorter(const RouteSearch *search, Reach reach)
     return cache->search_number != search->number || reach.travel < cache->distance;
 }
 
-static void frontier_offer(RouteSearch *search, Reach reach, const Place *previous, bool by_link)
+/* `link` is NULL at the start, and for a way over the map. */
+static void frontier_offer(RouteSearch *search, Reach reach, const Place *previous, const Way *link)
 {
     if (!is_shorter(search, reach))
         return;
@@ -66,7 +67,8 @@ static void frontier_offer(RouteSearch *search, Reach reach, const Place *previo
     cache->search_number = search->number;
     cache->distance = reach.travel;
     cache->previous = previous;
-    cache->by_link = by_link;
+    cache->by_link = link || !previous;
+    cache->door = link ? link->door : NULL;
     frontier_push(&search->frontier, (Waypoint){reach});
 }
 
@@ -76,7 +78,7 @@ static void search_from(RouteSearch *search, const Place *hub, const Place *goal
     search->goal = goal;
     search->tag = tag;
     search->frontier.count = 0;
-    frontier_offer(search, (Reach){hub, 0}, NULL, true);
+    frontier_offer(search, (Reach){hub, 0}, NULL, NULL);
 }
 
 bool way_matters(const WayQuery *query, const Place *to)
@@ -89,13 +91,18 @@ bool way_matters(const WayQuery *query, const Place *to)
     return false;
 }
 
+static bool is_ajar(const RouteSearch *search, const Link *door)
+{
+    return search->ajar && (door->closed == search->ajar || door->locked == search->ajar);
+}
+
 static void expand(const World *world, RouteSearch *search, PersonId traveller, Reach reach)
 {
     const PlaceCache *cache = reach.place->cache;
     EACH (const Way, way, cache->onward)
-        if (!way->door || link_passes(world, way->door, traveller))
+        if (!way->door || is_ajar(search, way->door) || link_passes(world, way->door, traveller))
             frontier_offer(search, (Reach){way->to, fixed_add(reach.travel, way->minutes)},
-                           reach.place, true);
+                           reach.place, way);
     if (!reach.place->has_position || !cache->by_link)
         return;
     search->unlinked.count = 0;
@@ -112,7 +119,7 @@ static void measure_guess(const World *world, RouteSearch *search, Waypoint gues
 {
     const Place *from = guess.guessed_from, *to = guess.reach.place;
     Fixed minutes = town_callbacks(world)->way_minutes(world, from, to);
-    frontier_offer(search, (Reach){to, fixed_add(from->cache->distance, minutes)}, from, false);
+    frontier_offer(search, (Reach){to, fixed_add(from->cache->distance, minutes)}, from, NULL);
 }
 
 /* Moves `reach`, which starts empty, on to the next nearest hub. False when there is none. */
@@ -186,44 +193,65 @@ void travel_route(const World *world, PersonId traveller, const Place *from, con
             NEVER)
         return;
     for (const Place *hub = end->hub; hub != start->hub; hub = hub->cache->previous)
-        *(Way *)vec_insert(route, 0) =
-            (Way){hub, hub->cache->distance - hub->cache->previous->cache->distance};
+        *(Way *)vec_insert(route, 0) = (Way){
+            hub, hub->cache->distance - hub->cache->previous->cache->distance, hub->cache->door};
     if (start->hub != from->root)
         *(Way *)vec_insert(route, 0) = (Way){start->hub, start->up};
     if (end->hub != to->root)
         vec_push(route, (Way){to->root, end->down});
 }
 
-static void offer_tagged(const PlaceCache *cache, Sym tag, Fixed distance, Reaches *found,
-                         uint32_t most)
+void route_with_ajar(const World *world, PersonId traveller, const Place *from, const Place *to,
+                     Sym ajar, Ways *route)
 {
-    EACH (const TaggedPlace, tagged, cache->tagged)
-        if (tagged->tag == tag)
-            reach_offer(found,
-                        (Reach){tagged->reach.place, fixed_add(distance, tagged->reach.travel)},
-                        most);
+    RouteSearch *search = &town_of(world)->scratch.route;
+    search->ajar = ajar;
+    travel_route(world, traveller, from, to, route);
+    search->ajar = NULL;
 }
 
-static const TagUse *tag_use(const Roads *roads, Sym tag)
+/* NULL if there are none. */
+static const Reaches *all_tagged(const Roads *roads, Sym tag)
 {
     uint64_t number = index_get(&roads->tag_numbers, (uintptr_t)tag);
     return number ? &roads->tags.at[number - 1] : NULL;
 }
 
+static int by_travel(const void *first, const void *second)
+{
+    const Reach *a = first, *b = second;
+    if (a->travel != b->travel)
+        return a->travel < b->travel ? -1 : 1;
+    return (a->place->def.index > b->place->def.index) -
+           (a->place->def.index < b->place->def.index);
+}
+
+/* Fills `found` as Nearby describes it. */
 static void search_tagged(const World *world, PersonId traveller, const Place *hub, Sym tag,
                           Reaches *found)
 {
-    Roads *roads = &town_of(world)->caches.roads;
     RouteSearch *search = &town_of(world)->scratch.route;
+    Reaches *nearest = &search->nearest;
     uint32_t most = (uint32_t)town_settings(world)->places_per_action,
-             all = tag_use(roads, tag)->count;
-    found->count = 0;
+             all = all_tagged(&town_of(world)->caches.roads, tag)->count;
+    found->count = nearest->count = 0;
     search_from(search, hub, NULL, tag);
     for (Reach reach = {0}; found->count < all && search_on(world, search, traveller, &reach);) {
-        if (found->count == most && reach.travel > found->at[most - 1].travel)
+        if (nearest->count == most && reach.travel > nearest->at[most - 1].travel)
             break;
-        offer_tagged(reach.place->cache, tag, reach.travel, found, most);
+        EACH (const TaggedPlace, tagged, reach.place->cache->tagged) {
+            Reach match = {tagged->reach.place, fixed_add(reach.travel, tagged->reach.travel)};
+            if (tagged->tag != tag ||
+                (nearest->count == most && match.travel > nearest->at[most - 1].travel))
+                continue;
+            reach_offer(&(Shortlist){nearest, most}, match);
+            vec_push(found, match);
+        }
     }
+    if (found->count)
+        qsort(found->at, found->count, sizeof(Reach), by_travel);
+    while (found->count > most && found->at[found->count - 1].travel > found->at[most - 1].travel)
+        found->count--;
 }
 
 /* NULL if no place has the tag. */
@@ -237,7 +265,7 @@ static const Reaches *nearest_to_hub(const World *world, PersonId traveller, con
     EACH (const Nearby, nearby, cache->nearby)
         if (nearby->tag == tag && nearby->keys == keys)
             return &nearby->places;
-    if (!tag_use(roads, tag))
+    if (!all_tagged(roads, tag))
         return NULL;
     Reaches *found = &search->uncached;
     if (!(keys & RARE_KEYS)) {
@@ -252,32 +280,45 @@ static const Reaches *nearest_to_hub(const World *world, PersonId traveller, con
     return found;
 }
 
-void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag,
-                    Reaches *found)
+static void offer_further(const Shortlist *list, Reach reach, Fixed further)
 {
-    uint32_t most = (uint32_t)town_settings(world)->places_per_action;
-    if (!from) {
-        const TagUse *use = tag_use(&town_of(world)->caches.roads, tag);
-        for (uint32_t i = 0; use && i < use->first.count; i++)
-            reach_offer(found, use->first.at[i], most);
-        return;
-    }
-    const PlaceCache *cache = from->root->cache;
-    if (cache->hub != from->root)
-        offer_tagged(cache, tag, 0, found, most);
-    const Reaches *nearest =
-        cache->up == NEVER ? NULL : nearest_to_hub(world, traveller, cache->hub, tag);
+    reach_offer(list, (Reach){reach.place, fixed_add(further, reach.travel)});
+}
+
+/* Offers places that are sorted by travel, each `further` minutes further off. Of those that tie
+ * for the end of the list, it draws only as many as there is room for. */
+static void offer_sample(const Shortlist *list, const Reaches *sorted, Fixed further)
+{
+    Fixed last = sorted->at[sorted->count - 1].travel;
+    const Reach *tied = sorted->at;
+    for (; tied->travel < last; tied++)
+        offer_further(list, *tied, further);
+    Shuffle shuffle =
+        shuffle_open(&(Stream){list->salt}, sorted->count - (uint32_t)(tied - sorted->at));
+    for (uint32_t i; list->found->count < list->most && shuffle_next(&shuffle, &i);)
+        offer_further(list, tied[i], further);
+}
+
+void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag, bool alone,
+                    const Shortlist *list)
+{
+    const PlaceCache *cache = from ? from->root->cache : NULL;
+    if (cache && cache->hub != from->root)
+        EACH (const TaggedPlace, tagged, cache->tagged)
+            if (tagged->tag == tag)
+                reach_offer(list, tagged->reach);
+    Fixed up = cache ? cache->up : 0;
+    const Reaches *nearest = !cache        ? all_tagged(&town_of(world)->caches.roads, tag)
+                             : up == NEVER ? NULL
+                                           : nearest_to_hub(world, traveller, cache->hub, tag);
     if (!nearest)
         return;
-    if (found->count) {
-        EACH (const Reach, reach, *nearest)
-            reach_offer(found, (Reach){reach->place, fixed_add(cache->up, reach->travel)}, most);
+    if (alone && nearest->count > list->most) {
+        offer_sample(list, nearest, up);
         return;
     }
-    vec_reserve(found, nearest->count);
-    for (uint32_t i = 0; i < nearest->count; i++)
-        found->at[i] = (Reach){nearest->at[i].place, fixed_add(cache->up, nearest->at[i].travel)};
-    found->count = nearest->count;
+    EACH (const Reach, reach, *nearest)
+        offer_further(list, *reach, up);
 }
 
 void travel_forget(const World *world)

@@ -3,11 +3,12 @@
 
 #define STARTER "'starter': true"
 
-/* Players on an open 8 by 8 map, half an hour before noon. */
+/* An open 8 by 8 map, half an hour before noon. With this seed, ann is the `{a}` of her chats with
+ * bo. */
 static World *market(const char *declarations, const char *settings)
 {
     return given(
-        "{'start': 690, 'market': {%s}, 'moduleConfig': {'market': {%s}},"
+        "{'seed': 'fair', 'start': 690, 'market': {%s}, 'moduleConfig': {'market': {%s}},"
         " 'map': {'legend': {'.': {}}, 'regions': [{'id': 'vale', 'tiles': ['........', "
         "'........', '........', '........',"
         "  '........', '........', '........', '........']}, {'id': 'hill', 'tiles': ['.']}]}}",
@@ -19,7 +20,7 @@ static void put_in(World *world, const char *region, const char *id, const char 
 {
     submit(world, "define",
            "{'places': [{'id': 'by_%s', 'region': '%s', 'position': [%d, %d]}],"
-           " 'people': [{'id': '%s', 'home': 'by_%s', 'player': true, 'profession': '%s'}]}",
+           " 'people': [{'id': '%s', 'home': 'by_%s', 'profession': '%s'}]}",
            id, region, x, y, id, id, profession);
 }
 
@@ -295,6 +296,33 @@ TEST(sleepers_and_those_that_who_excludes_do_not_chat)
 }
 END_TEST
 
+TEST(players_and_those_whom_the_world_keeps_apart_do_not_chat)
+{
+    World *world = pair(STARTER, "");
+    submit(world, "define", "{'people': [{'id': 'bo', 'player': true}]}");
+    ck_assert_uint_eq(chats_after(world, 300), 0);
+    world = pair(STARTER, "");
+    submit(world, "define", "{'bree': {'together': 'profession:smith'}}");
+    ck_assert_uint_eq(chats_after(world, 300), 0);
+}
+END_TEST
+
+TEST(either_of_a_pair_may_come_first_in_their_line)
+{
+    int ann_first = 0;
+    for (int seed = 0; seed < 40; seed++) {
+        World *world =
+            given("{'seed': '%d', 'start': 690, 'market': {}, 'places': [{'id': 'inn'}], 'people': "
+                  "[{'id': 'ann', 'home': 'inn'}, {'id': 'bo', 'home': 'inn'}]}",
+                  seed);
+        advance(world, 30);
+        ann_first += last_message(world)[0] == 'a';
+        discard(world);
+    }
+    ck_assert(ann_first > 7 && ann_first < 33);
+}
+END_TEST
+
 TEST(a_walker_chats_in_passing)
 {
     World *world = market(STARTER, "");
@@ -339,9 +367,10 @@ END_TEST
 
 TEST(it_is_off_until_declared_and_needs_no_map)
 {
-    World *world = given("{'start': 600, 'places': [{'id': 'inn'}, {'id': 'hut'}], 'people': "
-                         "[{'id': 'ann', 'home': 'inn'},"
-                         " {'id': 'bo', 'home': 'inn'}, {'id': 'cy', 'home': 'hut'}]}");
+    World *world =
+        given("{'seed': 'fair', 'start': 600, 'places': [{'id': 'inn'}, {'id': 'hut'}], 'people': "
+              "[{'id': 'ann', 'home': 'inn'},"
+              " {'id': 'bo', 'home': 'inn'}, {'id': 'cy', 'home': 'hut'}]}");
     ck_assert_uint_eq(chats_after(world, 1440) + count_events(world, "market:phase"), 0);
     ck_assert_ptr_null(at(state_of(world), "mod/market"));
     submit(world, "define", "{'market': {}}");

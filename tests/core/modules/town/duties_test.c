@@ -23,10 +23,10 @@ static World *day_of(double start_hour, const char *ann)
 TEST(a_shift_breaks_in_and_is_filled_at_the_place_of_work)
 {
     World *world = day_of(7.5, MILLER "[[8, 12]]}");
-    advance(world, 30);
+    advance(world, 20);
     assert_json(
         last_event(world, "stopped"),
-        "{'id': 'ann', 'action': 'hum', 'place': 'hut', 'frac': 0.666667, 'why': 'outranked'}");
+        "{'id': 'ann', 'action': 'hum', 'place': 'hut', 'frac': 0.444444, 'why': 'outranked'}");
     advance(world, 10);
     assert_json(last_event(world, "started"),
                 "{'id': 'ann', 'action': 'grind', 'place': 'mill', 'layer': 'job', 'end': 720}");

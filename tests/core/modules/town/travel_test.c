@@ -1,3 +1,4 @@
+#include "core/modules/town/places/internal.h"
 #include "core/modules/town/town.h"
 #include "tests/core/modules/town/town_test.h"
 
@@ -130,13 +131,17 @@ static void assert_nearest(const World *world, int from, const int minutes[PLACE
 {
     Reaches found = {0};
     PlaceSpec odd = {&(Where){.kind = WHERE_TAG, .tag = sym(world, "odd")}, 1, 1};
-    place_spec_find(world, &odd, (PersonId)from + 1, NOBODY, &found);
+    place_spec_find(world, &odd, (PersonId)from + 1, NOBODY,
+                    person_place(world, (PersonId)from + 1), &(Shortlist){&found, 3, 1});
     uint32_t expected = 0;
     for (int distance = 0; distance < 5 * PLACES; distance++) {
         for (int to = 1; to < PLACES && expected < 3; to += 2) {
             if (minutes[to] != distance)
                 continue;
-            ck_assert(expected < found.count && (int)found.at[expected].place->def.index == to &&
+            ck_assert(expected < found.count &&
+                      minutes[found.at[expected].place->def.index] == distance &&
+                      found.at[expected].place->def.index % 2 &&
+                      (!expected || found.at[expected].place != found.at[expected - 1].place) &&
                       found.at[expected].travel == distance * MINUTE);
             expected++;
         }
