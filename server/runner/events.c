@@ -1,8 +1,8 @@
 /* Where a served world's events come from: its memory, its stored landmarks, or a replay. */
-#include "core/events/query.h"
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
 #include <inttypes.h>
+#include <string.h>
 
 enum { RECENT_STRETCH = 20000, LANDMARK_STRETCHES_LIMIT = 50 };
 enum { REPLAYED_EVENT_BYTES = 8 << 20, STEP_ITEMS = 1000, STEPS_A_CALL = 8 };
@@ -132,10 +132,20 @@ static KithCode read_landmarks(const Gathering *gathering, KithQuery *query)
     return KITH_GONE;
 }
 
+/* A view lists the types that it wants in full, with no "*". */
+static bool lists_type(const char *types, const char *type)
+{
+    size_t size = strlen(type);
+    for (const char *at = types; size && (at = strstr(at, type)); at += size)
+        if ((at == types || at[-1] == ',') && (!at[size] || at[size] == ','))
+            return true;
+    return false;
+}
+
 static bool take_if_wanted(void *context, const KithEvent *event)
 {
     const KithQuery *query = context;
-    return (query->types && !types_include(query->types, event->type)) ||
+    return (query->types && !lists_type(query->types, event->type)) ||
            query->take(query->context, event);
 }
 
