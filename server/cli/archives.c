@@ -44,10 +44,10 @@ static bool show(void *progress, Fixed t)
     return true;
 }
 
-Overseer progress_overseer(Progress *progress)
+ProgressHook progress_hook(Progress *progress)
 {
     *progress = progress_start("replaying", NEVER, NEVER);
-    return (Overseer){show, progress};
+    return (ProgressHook){show, progress};
 }
 
 bool option_until(const Arguments *arguments, Fixed *until)

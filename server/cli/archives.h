@@ -17,7 +17,7 @@ typedef struct {
 bool archive_open(NamedArchive *named, const Arguments *arguments, const char *name);
 void archive_close(NamedArchive *named);
 
-Overseer progress_overseer(Progress *progress);
+ProgressHook progress_hook(Progress *progress);
 /* NEVER unless --until is given. */
 bool option_until(const Arguments *arguments, Fixed *until);
 /* One line of it on standard output. */

@@ -87,7 +87,7 @@ static int compare(const Arguments *arguments, const NamedArchive *two, Fixed un
     Fault fault = {0};
     int failed;
     json_t *answer = histories_differ((Archive[]){two[0].archive, two[1].archive}, until,
-                                      progress_overseer(&progress), &failed, &fault);
+                                      progress_hook(&progress), &failed, &fault);
     progress_clear(&progress);
     if (!answer)
         return complain_of_fault(two[failed].name, &fault);

@@ -131,7 +131,7 @@ static int explain(const Arguments *arguments, const NamedArchive *named, Questi
     Errors errors = {0};
     Fault fault = {0};
     json_t *answer =
-        history_explain(named->archive, question, progress_overseer(&progress), &errors, &fault);
+        history_explain(named->archive, question, progress_hook(&progress), &errors, &fault);
     progress_clear(&progress);
     int status = answer         ? STATUS_OK
                  : errors.total ? complain(STATUS_USAGE, "%s", errors.list.at->detail)

@@ -23,7 +23,7 @@ bool results_leave_room(const Results *results);
 
 /* What the world is to be opened with. */
 SimOptions results_options(Results *results);
-/* Adds the counts of a world that is about to give way to another. It fits an ReplayObserver. */
+/* Adds the counts of a world that is about to give way to another. It fits a ReplayObserver. */
 void results_add_counts(void *results, Sim *world, SimOptions *next);
 
 void results_write(Results *results, Sim *world);

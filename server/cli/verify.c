@@ -38,7 +38,7 @@ static int report(const VerifyReport *verified, bool repaired)
     return repaired ? STATUS_OK : STATUS_FAILED;
 }
 
-/* Here a damaged file is a finding, and not a mistake of the caller's. */
+/* Damage is what `verify` looks for, so it gives status 1 and not the status of a usage error. */
 static int fail(const char *path, const Fault *fault)
 {
     int status = complain_of_fault(path, fault);

@@ -23,12 +23,11 @@ typedef struct {
 
 /* `file` needs world_file_free whether or not this succeeds. */
 bool world_file_read(WorldFile *file, const char *name);
-/* Only from a file, and with its mistakes printed elsewhere. */
+/* Reads a file, never a bundled world, and prints its mistakes to `mistakes`. */
 bool world_file_reread(WorldFile *file, const char *path, FILE *mistakes);
 /* The bundled world, even if a file has its name. */
 bool world_file_bundled(WorldFile *file, const char *name);
-/* Of a resolved definition or a saved game that was found inside the file at `path`. Takes the
- * text. */
+/* Wraps a resolved definition or a saved game that was found inside the file at `path`. Takes the text. */
 void world_file_of_text(WorldFile *file, const char *path, Writer text);
 /* The definition as written, with its includes merged and `seed` in place. A file that includes
  * nothing is parsed only if this is asked for. NULL for a saved game, or for a mistake. */

@@ -13,6 +13,8 @@
 
 enum { WORLDS_LIMIT = 1000 };
 
+#define VANISHED "its database was removed, and the server died before it could write it back. Its other files are in the trash"
+
 Host *host_new(const char *folder, size_t event_bytes)
 {
     Host *host = mem_new(sizeof *host);
@@ -246,10 +248,13 @@ bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
     Fault fault = {0};
     bool stored = access(path, F_OK) == 0, added = false;
     Store *store = stored && reset ? store_open(path, STORE_OWNER, &fault) : NULL;
+    bool vanished = store_trash_remains(path);
     if (stored && !reset)
         added = resume_from_file(host, file, &fault);
     else if (store || !stored)
         added = create_from_file(host, file, speed, store, &fault);
+    if (added && vanished)
+        runner_report_lost_history(world_named(host, file->stem), VANISHED);
     if (!added && fault.kind)
         complain_of_fault(path, &fault);
     free(path);
@@ -275,8 +280,8 @@ static bool add_stored(void *context, const char *name)
     return runner || fault.kind != FAULT_OWNED;
 }
 
-bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),
-                       void *context)
+/* Calls `visit` with the name of each world that has a file with this ending, until it gives false. */
+static bool each_world_file(const char *folder, const char *wanted, bool (*visit)(void *context, const char *name), void *context)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, alphasort);
@@ -286,7 +291,7 @@ bool each_stored_world(const char *folder, bool (*visit)(void *context, const ch
     bool added = true;
     for (int i = 0; i < count; i++) {
         char *name = entries[i]->d_name, *ending = strrchr(name, '.');
-        if (added && ending && strcmp(ending, ".db") == 0) {
+        if (added && ending && strcmp(ending, wanted) == 0) {
             *ending = '\0';
             if (is_world_name(name))
                 added = visit(context, name);
@@ -297,9 +302,25 @@ bool each_stored_world(const char *folder, bool (*visit)(void *context, const ch
     return added;
 }
 
+bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name), void *context)
+{
+    return each_world_file(folder, ".db", visit, context);
+}
+
+static bool report_if_vanished(void *context, const char *name)
+{
+    const Host *host = context;
+    char *path = store_path_in(host->folder, name);
+    if (store_trash_remains(path))
+        log_event(LOG_ERROR, "history_lost", name, "is lost: " VANISHED);
+    free(path);
+    return true;
+}
+
 bool host_add_stored(Host *host)
 {
-    return each_stored_world(host->folder, add_stored, host);
+    return each_world_file(host->folder, ".db-ack", report_if_vanished, host) &&
+           each_stored_world(host->folder, add_stored, host);
 }
 
 bool host_is_empty(Host *host)
@@ -447,7 +468,7 @@ void host_tidy(Host *host)
     vec_free(&all);
 }
 
-/* A cluster's copies */
+/* A cluster's replicas */
 
 Runner *host_open_replica(Host *host, const char *name, Store *store, Fault *fault)
 {

@@ -6,15 +6,15 @@
 typedef struct {
     const Demand *demand;
     Runner *a, *b;
-} Oversight;
+} ProgressContext;
 
 /* A replay also stops when its world closes, because deleting a world waits for its readers. */
 static bool still_wanted(void *context, Fixed t)
 {
     (void)t;
-    const Oversight *oversight = context;
-    return is_wanted(oversight->demand) && !runner_summary(oversight->a).closed &&
-           !runner_summary(oversight->b).closed;
+    const ProgressContext *progress = context;
+    return is_wanted(progress->demand) && !runner_summary(progress->a).closed &&
+           !runner_summary(progress->b).closed;
 }
 
 static json_t *or_refusal(json_t *answer, const Fault *fault, Reply *refusal)
@@ -34,7 +34,7 @@ json_t *runner_diff(Runner *a, Runner *b, Fixed until, const Demand *demand, Rep
     if (second) {
         Fault fault = {0};
         answer = histories_differ((Archive[]){store_archive(first), store_archive(second)}, until,
-                                  (Overseer){still_wanted, &(Oversight){demand, a, b}}, &(int){0},
+                                  (ProgressHook){still_wanted, &(ProgressContext){demand, a, b}}, &(int){0},
                                   &fault);
         or_refusal(answer, &fault, refusal);
         past_close_reader(b->past, second);
@@ -53,7 +53,7 @@ json_t *runner_explain(Runner *runner, const char *a, const char *b, size_t most
     Errors errors = {0};
     Fault fault = {0};
     json_t *answer = history_explain(store_archive(reader), (Question){a, b, until, most},
-                                     (Overseer){still_wanted, &(Oversight){demand, runner, runner}},
+                                     (ProgressHook){still_wanted, &(ProgressContext){demand, runner, runner}},
                                      &errors, &fault);
     past_close_reader(runner->past, reader);
     if (!errors.total)

@@ -85,7 +85,7 @@ bool make_folder(const char *folder, Fault *fault)
     return ready && sync_entry(folder, fault);
 }
 
-void remove_companions(const char *path)
+static void remove_companions(const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(companions); i++) {
         char *companion = path_format("%s%s", path, companions[i]);
@@ -151,11 +151,8 @@ void database_remove(const char *path)
     remove_companions(path);
 }
 
-bool database_move(const char *from, const char *to, Fault *fault)
+bool move_companions(const char *from, const char *to, Fault *fault)
 {
-    remove_companions(to);
-    if (rename(from, to) < 0)
-        return fault_from_errno(fault, "move it");
     bool moved = true;
     for (size_t i = 0; i < COUNT_OF(companions); i++) {
         char *old = path_format("%s%s", from, companions[i]);
@@ -166,6 +163,12 @@ bool database_move(const char *from, const char *to, Fault *fault)
         free(new);
     }
     return moved && sync_entry(to, fault) && sync_entry(from, fault);
+}
+
+bool database_move(const char *from, const char *to, Fault *fault)
+{
+    remove_companions(to);
+    return (rename(from, to) == 0 || fault_from_errno(fault, "move it")) && move_companions(from, to, fault);
 }
 
 static char *lock_path(const char *path)

@@ -29,7 +29,7 @@ bool same_file_id(FileId a, FileId b);
 /* A database is an SQLite file and its companions, such as "<path>-wal". */
 
 FileId companion_id(const char *path, const char *suffix);
-void remove_companions(const char *path);
+bool move_companions(const char *from, const char *to, Fault *fault);
 bool database_is_writable(const char *path, Fault *fault);
 /* Replaces the database at `to`, if there is one. */
 bool database_move(const char *from, const char *to, Fault *fault);

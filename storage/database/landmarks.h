@@ -12,14 +12,13 @@ void record_census(Recorder recorder, Sim *world);
 
 typedef VEC(Record) Landmarks;
 
-/* Keeps a copy, for when there is no journal to take it. */
+/* Keeps a copy of the event, until there is a store to write it to. */
 void landmarks_add(Landmarks *landmarks, const KithEvent *event);
 void landmarks_free(Landmarks *landmarks);
 /* For the owner, while no journal is open. */
 bool store_add_landmarks(Store *store, const Landmarks *landmarks, Fault *fault);
 
-/* As a KithArchive does: passes on the newest stretch of the landmarks that match the query's
- * bounds and `who`, of whatever type. */
+/* Acts as a KithArchive: passes on the newest landmarks that match the query's bounds and `who`. It ignores the query's types. */
 bool store_landmarks(Store *store, KithQuery *query, Fault *fault);
 /* The time from which it has every landmark, or INT64_MIN if it lacks none. */
 Fixed store_landmarks_since(Store *store);

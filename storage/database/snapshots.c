@@ -4,7 +4,7 @@
 #include <zstd.h>
 
 enum {
-    CHUNK_SIZE = 128 << 10, /* The most that an input's commit waits behind. */
+    CHUNK_SIZE = 128 << 10, /* An input's commit waits for at most one chunk to be written. */
     CHUNKS_SWEPT_AT_ONCE = 16,
     COMPRESSION_LEVEL = 1,
     READ_BUFFER = 16 << 10,

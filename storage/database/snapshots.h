@@ -21,7 +21,7 @@ typedef struct ChunkWriter ChunkWriter;
 ChunkWriter *snapshot_begin(StepExecutor executor);
 /* False once a step has failed. */
 bool snapshot_feed(ChunkWriter *writer, const char *bytes, size_t size);
-/* Writes the manifest, with its own id and size, and thins older snapshots. Frees the writer. */
+/* Fills in the manifest's id and size, writes it, and thins older snapshots. Frees the writer. */
 bool snapshot_end(ChunkWriter *writer, SnapshotInfo manifest);
 void snapshot_abandon(ChunkWriter *writer);
 

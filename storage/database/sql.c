@@ -246,8 +246,7 @@ static bool read_format(Store *store, Fault *fault)
                      store->format, STORE_FORMAT);
 }
 
-/* An owner goes on from a world's last moment, which takes the engine of its rules unless it was
- * stopped cleanly. */
+/* An owner needs the world's last state. After a clean stop that is a snapshot; otherwise it takes a replay, by the engine of the world's rules. */
 static bool can_go_on(Store *store, Fault *fault)
 {
     int rules = (int)sql_number(store, "SELECT rules FROM world");

@@ -1,5 +1,4 @@
-/* The inside of a Store, for storage/ alone. A failed statement leaves its fault in the store and
- * makes those after it do nothing, so a run of them is checked once, by sql_ok or sql_commit. */
+/* The inside of a Store, private to storage/. After a statement fails, the store keeps its fault and later statements do nothing. So a run of them needs only one check, by sql_ok or sql_commit. */
 #pragma once
 #include "storage/base/files.h"
 #include "storage/database/store.h"
@@ -62,7 +61,7 @@ const char *column_text(sqlite3_stmt *row, int column);
 /* From three columns: t, inputs, events. */
 Moment column_moment(sqlite3_stmt *row, int first);
 
-/* Takes the store's fault, if it has one. */
+/* False if a statement has failed. It then moves the store's fault into `fault`. */
 bool sql_ok(Store *store, Fault *fault);
 void sql_begin(Store *store);
 /* Sets whether commits wait for the disk, which they do by default. A power cut may undo those that
@@ -74,7 +73,7 @@ bool sql_commit(Store *store, Fault *fault);
 
 /* In storage/database/rows.c */
 
-/* Any record, within the caller's transaction. It fits a Recorder. */
+/* Writes any record, within the caller's transaction. It can be a Recorder's `take`. */
 void store_write(void *store, const Record *record);
 void store_write_mark(Store *store, Sim *world, double speed);
 /* Stores the world's hashes with the clock mark, at a clean stop. The next mark clears them. */

@@ -200,3 +200,16 @@ bool store_trash(Store *store, Fault *fault)
     store_close(store);
     return moved;
 }
+
+bool store_trash_remains(const char *path)
+{
+    Store *store = store_new(path);
+    Fault ignored;
+    bool vanished = companion_id(path, "-ack").inode && !file_id(path).inode && store_lock(store, &ignored);
+    char *to = vanished ? store_trash_path(store, &ignored) : NULL;
+    if (to)
+        move_companions(path, to, &ignored);
+    free(to);
+    store_close(store);
+    return vanished;
+}

@@ -81,8 +81,12 @@ char *store_take_notices(Store *store);
  * start has nothing to replay. */
 bool store_final_snapshot(Store *store, Sim *world, Fault *fault);
 
-/* For the owner: moves the file into "trash" beside it, and closes the store, even on failure. */
+/* For the owner: moves the file into the folder "trash" beside it. Closes the store in any case. */
 bool store_trash(Store *store, Fault *fault);
+
+/* True if a crashed server has left companions at `path` but the database itself is gone. It then
+ * moves them to the trash, so that a new world of that name does not overwrite them. */
+bool store_trash_remains(const char *path);
 
 typedef struct {
     int64_t id; /* Rises with each one taken. */

@@ -278,7 +278,7 @@ static bool read_record(LogReader *reader, Record *record, Errors *errors)
     return read_input(reader, record, errors);
 }
 
-/* The parser takes each line for a whole file, and so says "line 1" of every one. */
+/* The parser sees one line at a time, so its "line 1" is removed from the message. */
 static void refuse_line(Error *error, Fault *fault)
 {
     char *said = error->kind == ERROR_SYNTAX ? strstr(error->detail, "line 1, ") : NULL;

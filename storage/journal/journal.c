@@ -31,7 +31,7 @@ struct Journal {
     void *context;
     pthread_t committer;
 
-    /* The world's thread's */
+    /* Used only by the world's thread */
     Entries staged;
     ClusterRole next_role;
     bool role_changed;
@@ -42,7 +42,7 @@ struct Journal {
     int snapshot_rules;
     pthread_t snapshotter;
     bool must_join;
-    ForkedSave forked; /* The snapshot's thread's, while there is one. */
+    ForkedSave forked; /* Used only by the snapshot's thread, while there is one. */
 
     /* Under the lock */
     pthread_mutex_t lock;
@@ -69,7 +69,7 @@ static void clear_entries(Entries *entries)
     entries->count = 0;
 }
 
-/* With the lock held, which it lets go of meanwhile. */
+/* Call it with the lock held. It releases the lock while it calls `wake`. */
 static void announce(Journal *journal)
 {
     pthread_cond_broadcast(&journal->progress);
@@ -103,7 +103,7 @@ static bool write_group(Store *store, const Entries *group, const Record *mark,
     return true;
 }
 
-/* It is on the disk as the pending group, so filing it in the tables needs no second sync. */
+/* Publishing syncs the group to disk as pending, so writing it to the tables needs no second sync. */
 static bool publish_group(Store *store, const Entries *group, const Record *mark,
                           Publisher publisher, ReplicaState *replica_state, Fault *fault)
 {
@@ -190,7 +190,7 @@ static void *commit_forever(void *argument)
     Journal *journal = argument;
     pthread_mutex_lock(&journal->lock);
     for (;;) {
-        /* A step is noted first, so that all that was submitted before it is committed first. */
+        /* Look for a step before committing, so that every record submitted before the step is written before it. */
         bool has_step = journal->step, busy = has_step || has_group(journal);
         if (has_group(journal))
             commit_group(journal);
@@ -427,7 +427,7 @@ bool journal_find_answer(Journal *journal, const char *key, AnswerLookup *lookup
     if (pending)
         return true;
 
-    /* An entry leaves those lists only once it is stored, so none can fall between the two. */
+    /* An entry leaves those lists only after it is stored, so the file has any that they lack. */
     if (!journal->reader)
         journal->reader = store_open(store_path(journal->store), STORE_READER, fault);
     if (!journal->reader)
@@ -455,7 +455,7 @@ bool journal_snapshot(Journal *journal, Sim *world)
         return false;
     join_snapshotter(journal);
     journal_submit(journal, world, journal->mark.speed);
-    /* Even if it fails: the next attempt then waits for as much work again. */
+    /* Set even if the snapshot fails, so that the next attempt waits for as much work again. */
     journal->last_snapshot = snapshot_mark(world);
     journal->snapshot_rules = world->engine->rules;
 

@@ -35,7 +35,7 @@ Ticket journal_submit(Journal *journal, Sim *world, double speed);
 
 /* Each group is published before it is confirmed. */
 void journal_lead(Journal *journal, Publisher publisher);
-/* What was appended came from the stream, as far as this. */
+/* Marks the appended records as having come from the stream, up to this position. */
 void journal_follow(Journal *journal, ReplicaState replica_state);
 
 typedef struct {
@@ -55,10 +55,10 @@ bool journal_wait(Journal *journal, Ticket ticket, Fault *fault);
 typedef struct {
     bool found;
     Answer answer; /* Valid until the next lookup. */
-    Ticket ticket; /* That it waits for: 0 if stored, and the next one if not yet submitted. */
+    Ticket ticket; /* The ticket that confirms the answer, or 0 if it is stored. */
 } AnswerLookup;
 
-/* Looks a key up, among the unconfirmed too. */
+/* Finds the answer to an idempotency key, whether or not it is confirmed yet. */
 bool journal_find_answer(Journal *journal, const char *key, AnswerLookup *lookup, Fault *fault);
 
 /* Whether enough work has built up since the last snapshot, and none is under way. Cheap. */

@@ -23,7 +23,7 @@ static bool reached_mark(const GroupHistory *groups, Fault *fault)
                (long long)due.inputs, (long long)due.events);
 }
 
-/* What is no part of the history goes to the recorder alone. */
+/* Answers, tokens and sources go to the recorder only, since the replayer has no use for them. */
 static ReadResult next_of_groups(WorldHistory *history, Record *record, Fault *fault)
 {
     GroupHistory *groups = (GroupHistory *)history;

@@ -128,7 +128,7 @@ static bool follows_on(Replayer *replayer, Sim *next, Fault *fault)
     return diverge(replayer, &what, fault);
 }
 
-/* Makes the world that is waiting to be made, if there is one. */
+/* Opens the definition or snapshot that hold_start kept, if there is one. */
 static bool open_start(Replayer *replayer, Fault *fault)
 {
     Start *start = &replayer->start;
@@ -155,8 +155,7 @@ static bool open_start(Replayer *replayer, Fault *fault)
     return true;
 }
 
-/* Epochs that this program has no engine for are passed over, but only before the first that it
- * has: later, they would leave a hole. */
+/* Leading epochs whose engine this program lacks are skipped. A later one is a fault, since skipping it would leave a hole in the history. */
 static bool hold_start(Replayer *replayer, const Record *record, Fault *fault)
 {
     Start *start = &replayer->start;

@@ -10,7 +10,7 @@
 #pragma once
 #include "storage/database/store.h"
 
-/* A stored world's, as far as is committed at each moment. The store must outlive it. */
+/* A stored world's history. It grows as the world commits more. The store must outlive it. */
 WorldHistory *store_history(Store *store);
 
 typedef struct Replayer Replayer;
@@ -22,9 +22,9 @@ void replayer_close(Replayer *replayer);
 
 /* Each may be NULL. */
 typedef struct {
-    /* With the world that the history begins with, and at each check that holds but the end. */
+    /* Called with the history's first world, and after each midnight's check that holds. */
     void (*checked)(void *context, Sim *world);
-    /* Before a world gives way to one of newer rules, which will be opened with `options`. */
+    /* Called before the world is replaced by one of newer rules, which will be opened with `options`. */
     void (*leaving)(void *context, Sim *world, SimOptions *options);
     void *context;
 } ReplayObserver;

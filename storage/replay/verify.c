@@ -1,5 +1,4 @@
-/* Verifying is a replay of a history that has a clock mark added at each snapshot's moment. When
- * the replayer asks for the record after that, its world stands where the snapshot should. */
+/* Verifying replays the history, with an extra clock mark at each snapshot's moment. When the replayer asks for the record after that mark, we compare its world with the snapshot. */
 #include "storage/replay/verify.h"
 #include "storage/base/files.h"
 

@@ -103,9 +103,9 @@ static bool skip_towards(Side *side, Fixed t, Fault *fault)
     return !side->history->seek || replayer_seek(side->replayer, target_at_time(t), fault);
 }
 
-static bool run_on(Side *side, Fixed until, Overseer overseer, Fault *fault)
+static bool run_on(Side *side, Fixed until, ProgressHook hook, Fault *fault)
 {
-    ReplayResult result = replay_slice(side->replayer, until, overseer, fault);
+    ReplayResult result = replay_slice(side->replayer, until, hook, fault);
     side->ended = result != REPLAY_PAUSED;
     return result != REPLAY_FAILED;
 }
@@ -125,13 +125,13 @@ static void pass_event(Side *side)
 }
 
 /* Like first_input. Events from before the other side's replay began are passed over. */
-static json_t *first_event(Side *sides, Fixed both_last, Overseer overseer, int *failed,
+static json_t *first_event(Side *sides, Fixed both_last, ProgressHook hook, int *failed,
                            Fault *fault)
 {
     for (;;) {
         for (*failed = 0; *failed < 2; ++*failed)
             while (!next_event(&sides[*failed]).at && !sides[*failed].ended)
-                if (!run_on(&sides[*failed], both_last, overseer, fault))
+                if (!run_on(&sides[*failed], both_last, hook, fault))
                     return NULL;
         JsonText a = next_event(&sides[0]), b = next_event(&sides[1]);
         int64_t due[2];
@@ -162,11 +162,11 @@ static bool begin_replay(Side *side, Fixed shared_until, Fault *fault)
     return shared_until < 0 || skip_towards(side, shared_until, fault);
 }
 
-static json_t *run_to_end(Side *side, Overseer overseer, Fault *fault)
+static json_t *run_to_end(Side *side, ProgressHook hook, Fault *fault)
 {
     side->tap.stopped = true;
     if (!skip_towards(side, side->end, fault) ||
-        replay_to(side->replayer, side->end, overseer, fault) == REPLAY_FAILED)
+        replay_to(side->replayer, side->end, hook, fault) == REPLAY_FAILED)
         return NULL;
     Sim *world = replayer_world(side->replayer);
     return json_pack("{sf sI sI so}", "t", real(world->status.now), "inputs",
@@ -203,7 +203,7 @@ static json_t *worlds_differ(Sim *a, Sim *b)
     return differences;
 }
 
-static bool compare(Side *sides, Fixed until, Overseer overseer, json_t *answer, int *failed,
+static bool compare(Side *sides, Fixed until, ProgressHook hook, json_t *answer, int *failed,
                     Fault *fault)
 {
     for (*failed = 0; *failed < 2; ++*failed) {
@@ -225,11 +225,11 @@ static bool compare(Side *sides, Fixed until, Overseer overseer, json_t *answer,
         if (!begin_replay(&sides[*failed], shared_until, fault))
             return false;
     if (json_object_set_new(answer, "event",
-                            first_event(sides, both_last, overseer, failed, fault)) < 0)
+                            first_event(sides, both_last, hook, failed, fault)) < 0)
         return false;
     for (*failed = 0; *failed < 2; ++*failed)
         if (json_object_set_new(answer, *failed ? "b" : "a",
-                                run_to_end(&sides[*failed], overseer, fault)) < 0)
+                                run_to_end(&sides[*failed], hook, fault)) < 0)
             return false;
     json_object_set_new(
         answer, "only",
@@ -237,12 +237,12 @@ static bool compare(Side *sides, Fixed until, Overseer overseer, json_t *answer,
     return true;
 }
 
-json_t *histories_differ(const Archive two[2], Fixed until, Overseer overseer, int *failed,
+json_t *histories_differ(const Archive two[2], Fixed until, ProgressHook hook, int *failed,
                          Fault *fault)
 {
     Side sides[2] = {{.archive = two[0]}, {.archive = two[1]}};
     json_t *answer = json_object();
-    bool compared = compare(sides, until, overseer, answer, failed, fault);
+    bool compared = compare(sides, until, hook, answer, failed, fault);
     for (Side *side = sides; side < sides + 2; side++) {
         replayer_close(side->replayer);
         vec_free(&side->inputs);

@@ -40,7 +40,7 @@ static bool check_id(const char *id, const char *key, Errors *errors)
     return text || refuse(errors, PATH_KEY(NULL, key), "must be UTF-8 text");
 }
 
-json_t *history_explain(Archive archive, Question question, Overseer overseer, Errors *errors,
+json_t *history_explain(Archive archive, Question question, ProgressHook hook, Errors *errors,
                         Fault *fault)
 {
     Fixed end;
@@ -56,7 +56,7 @@ json_t *history_explain(Archive archive, Question question, Overseer overseer, E
     Replayer *replayer = replayer_open(history, options);
     replayer_observe(replayer, (ReplayObserver){.leaving = carry_over, .context = &explaining});
     ReplayResult result =
-        replay_to(replayer, question.until < end ? question.until : end, overseer, fault);
+        replay_to(replayer, question.until < end ? question.until : end, hook, fault);
     json_t *answer = result == REPLAY_FAILED ? NULL : sim_report(replayer_world(replayer), errors);
     replayer_close(replayer);
     writer_free(&explaining.args);

@@ -32,24 +32,24 @@ bool archive_scan(Archive archive, Recorder take, Fixed *end, Fault *fault)
     return read != READ_FAILED || fault->kind == FAULT_CUT_SHORT;
 }
 
-ReplayResult replay_slice(Replayer *replayer, Fixed until, Overseer overseer, Fault *fault)
+ReplayResult replay_slice(Replayer *replayer, Fixed until, ProgressHook hook, Fault *fault)
 {
     ReplayResult result = replayer_run(replayer, until, SLICE, fault);
     Sim *world = replayer_world(replayer);
     if (result == REPLAY_FAILED && fault->kind == FAULT_CUT_SHORT && world)
         return REPLAY_ENDED;
-    if (result == REPLAY_PAUSED && world && !overseer.go_on(overseer.context, world->status.now)) {
+    if (result == REPLAY_PAUSED && world && !hook.go_on(hook.context, world->status.now)) {
         *fault = (Fault){0};
         return REPLAY_FAILED;
     }
     return result;
 }
 
-ReplayResult replay_to(Replayer *replayer, Fixed until, Overseer overseer, Fault *fault)
+ReplayResult replay_to(Replayer *replayer, Fixed until, ProgressHook hook, Fault *fault)
 {
     ReplayResult result;
     do
-        result = replay_slice(replayer, until, overseer, fault);
+        result = replay_slice(replayer, until, hook, fault);
     while (result == REPLAY_PAUSED);
     return result;
 }

@@ -15,11 +15,11 @@ Archive store_archive(Store *store);
 typedef struct {
     bool (*go_on)(void *context, Fixed t);
     void *context;
-} Overseer;
+} ProgressHook;
 
 /* Where two histories part, and what differs at their ends, or at `until` if that is sooner. NULL
  * on failure, with `failed` set to which of them is at fault. */
-json_t *histories_differ(const Archive two[2], Fixed until, Overseer overseer, int *failed,
+json_t *histories_differ(const Archive two[2], Fixed until, ProgressHook hook, int *failed,
                          Fault *fault);
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 } Question;
 
 /* Why two people stand as they do. NULL with `errors` if they are unknown, or else with `fault`. */
-json_t *history_explain(Archive archive, Question question, Overseer overseer, Errors *errors,
+json_t *history_explain(Archive archive, Question question, ProgressHook hook, Errors *errors,
                         Fault *fault);
 
 /* For the two above */
@@ -37,6 +37,6 @@ json_t *history_explain(Archive archive, Question question, Overseer overseer, E
 /* Reads through a history for where it ends, calling `take`, if set, with each record. */
 bool archive_scan(Archive archive, Recorder take, Fixed *end, Fault *fault);
 /* Runs a replayer on for a slice. A log that is cut short ends where it does. */
-ReplayResult replay_slice(Replayer *replayer, Fixed until, Overseer overseer, Fault *fault);
+ReplayResult replay_slice(Replayer *replayer, Fixed until, ProgressHook hook, Fault *fault);
 /* The same, all the way. */
-ReplayResult replay_to(Replayer *replayer, Fixed until, Overseer overseer, Fault *fault);
+ReplayResult replay_to(Replayer *replayer, Fixed until, ProgressHook hook, Fault *fault);

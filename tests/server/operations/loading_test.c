@@ -39,7 +39,7 @@ TEST(a_loaded_game_keeps_its_landmarks_through_saves_forks_and_logs)
     output_of("kith export forked | kith import log - imported && kith verify imported &&"
               "kith run save.json --days 0 --log run.jsonl && kith import log run.jsonl ran");
     server_stop(server);
-    server = serve("save.json");
+    server = serve("save.json --speed 0");
     static const char *const names[] = {"loaded", "forked", "imported", "ran", "save"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         assert_same_past(server, names[i]);
@@ -98,7 +98,7 @@ TEST(gzip_is_read_everywhere_and_refused_if_damaged)
     ck_assert_str_eq(output_of("kith run save.json.gz --days 1 --json"),
                      output_of("kith run - --days 1 --json <save.json"));
     server_stop(server);
-    assert_same_past(serve("save.json.gz"), "save");
+    assert_same_past(serve("save.json.gz --speed 0"), "save");
 }
 
 TEST(a_world_is_loaded_over_with_a_new_uid_and_the_tokens_of_those_it_has)

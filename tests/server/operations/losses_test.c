@@ -82,6 +82,20 @@ TEST(a_lost_commit_is_found_even_if_it_held_no_input)
     assert_loss_is_told_once(uid, "its last 1 commits are missing", 2);
 }
 
+TEST(a_database_that_is_gone_after_a_crash_is_reported_and_its_wal_kept)
+{
+    crash_after_30_inputs();
+    for (int with_file = 0; with_file < 2; with_file++) {
+        output_of("rm -r kith-data server.err; cp -r crashed kith-data; rm kith-data/w.db");
+        Served *server = with_file ? serve_w() : serve("--speed 0");
+        assert_contains(read_file("server.err"), "\"history_lost\",\"world\":\"w\"");
+        if (with_file)
+            assert_near(metric(server, LOST), 1);
+        server_stop(server);
+        output_of("cmp crashed/w.db-wal kith-data/trash/w.db-wal");
+    }
+}
+
 TEST(files_taken_away_while_served_are_written_back_and_nothing_acknowledged_is_lost)
 {
     static const char *const thefts[] = {
