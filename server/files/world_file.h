@@ -27,7 +27,8 @@ bool world_file_read(WorldFile *file, const char *name);
 bool world_file_reread(WorldFile *file, const char *path, FILE *mistakes);
 /* The bundled world, even if a file has its name. */
 bool world_file_bundled(WorldFile *file, const char *name);
-/* Wraps a resolved definition or a saved game that was found inside the file at `path`. Takes the text. */
+/* Wraps a resolved definition or a saved game that was found inside the file at `path`. Takes the
+ * text. */
 void world_file_of_text(WorldFile *file, const char *path, Writer text);
 /* The definition as written, with its includes merged and `seed` in place. A file that includes
  * nothing is parsed only if this is asked for. NULL for a saved game, or for a mistake. */

@@ -13,7 +13,9 @@
 
 enum { WORLDS_LIMIT = 1000 };
 
-#define VANISHED "its database was removed, and the server died before it could write it back. Its other files are in the trash"
+#define VANISHED                                                                                   \
+    "its database was removed, and the server died before it could write it back. Its other "      \
+    "files are in the trash"
 
 Host *host_new(const char *folder, size_t event_bytes)
 {
@@ -280,8 +282,10 @@ static bool add_stored(void *context, const char *name)
     return runner || fault.kind != FAULT_OWNED;
 }
 
-/* Calls `visit` with the name of each world that has a file with this ending, until it gives false. */
-static bool each_world_file(const char *folder, const char *wanted, bool (*visit)(void *context, const char *name), void *context)
+/* Calls `visit` with the name of each world that has a file with this ending, until it gives false.
+ */
+static bool each_world_file(const char *folder, const char *wanted,
+                            bool (*visit)(void *context, const char *name), void *context)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, alphasort);
@@ -302,7 +306,8 @@ static bool each_world_file(const char *folder, const char *wanted, bool (*visit
     return added;
 }
 
-bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name), void *context)
+bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),
+                       void *context)
 {
     return each_world_file(folder, ".db", visit, context);
 }

@@ -20,7 +20,8 @@ bool host_start(Host *host);
 /* Stops each world, and waits for its last snapshot. */
 void host_free(Host *host);
 
-/* For a cluster, which opens and closes its own replicas. Any thread may call these. Those that take a `fault` or a `refusal` print nothing. */
+/* For a cluster, which opens and closes its own replicas. Any thread may call these. Those that
+ * take a `fault` or a `refusal` print nothing. */
 
 /* Takes the store, and starts the world as a follower. Nobody finds it until it is enlisted. */
 Runner *host_open_replica(Host *host, const char *name, Store *store, Fault *fault);

@@ -34,8 +34,8 @@ json_t *runner_diff(Runner *a, Runner *b, Fixed until, const Demand *demand, Rep
     if (second) {
         Fault fault = {0};
         answer = histories_differ((Archive[]){store_archive(first), store_archive(second)}, until,
-                                  (ProgressHook){still_wanted, &(ProgressContext){demand, a, b}}, &(int){0},
-                                  &fault);
+                                  (ProgressHook){still_wanted, &(ProgressContext){demand, a, b}},
+                                  &(int){0}, &fault);
         or_refusal(answer, &fault, refusal);
         past_close_reader(b->past, second);
     }
@@ -52,9 +52,9 @@ json_t *runner_explain(Runner *runner, const char *a, const char *b, size_t most
         return NULL;
     Errors errors = {0};
     Fault fault = {0};
-    json_t *answer = history_explain(store_archive(reader), (Question){a, b, until, most},
-                                     (ProgressHook){still_wanted, &(ProgressContext){demand, runner, runner}},
-                                     &errors, &fault);
+    json_t *answer = history_explain(
+        store_archive(reader), (Question){a, b, until, most},
+        (ProgressHook){still_wanted, &(ProgressContext){demand, runner, runner}}, &errors, &fault);
     past_close_reader(runner->past, reader);
     if (!errors.total)
         return or_refusal(answer, &fault, refusal);

@@ -168,7 +168,8 @@ bool move_companions(const char *from, const char *to, Fault *fault)
 bool database_move(const char *from, const char *to, Fault *fault)
 {
     remove_companions(to);
-    return (rename(from, to) == 0 || fault_from_errno(fault, "move it")) && move_companions(from, to, fault);
+    return (rename(from, to) == 0 || fault_from_errno(fault, "move it")) &&
+           move_companions(from, to, fault);
 }
 
 static char *lock_path(const char *path)

@@ -65,7 +65,7 @@ void check_in_place(Store *store)
         return;
     bool displaced = store_is_displaced(store);
     if (!displaced && is_overwritten(store))
-        displaced = store->overwritten = true;
+        store->overwritten = displaced = true;
     if (displaced)
         fault_set(&store->fault, FAULT_IO,
                   "its file was removed, renamed or replaced while in use");

@@ -18,7 +18,8 @@ void landmarks_free(Landmarks *landmarks);
 /* For the owner, while no journal is open. */
 bool store_add_landmarks(Store *store, const Landmarks *landmarks, Fault *fault);
 
-/* Acts as a KithArchive: passes on the newest landmarks that match the query's bounds and `who`. It ignores the query's types. */
+/* Acts as a KithArchive: passes on the newest landmarks that match the query's bounds and `who`. It
+ * ignores the query's types. */
 bool store_landmarks(Store *store, KithQuery *query, Fault *fault);
 /* The time from which it has every landmark, or INT64_MIN if it lacks none. */
 Fixed store_landmarks_since(Store *store);

@@ -246,7 +246,8 @@ static bool read_format(Store *store, Fault *fault)
                      store->format, STORE_FORMAT);
 }
 
-/* An owner needs the world's last state. After a clean stop that is a snapshot; otherwise it takes a replay, by the engine of the world's rules. */
+/* An owner needs the world's last state. After a clean stop that is a snapshot; otherwise it takes
+ * a replay, by the engine of the world's rules. */
 static bool can_go_on(Store *store, Fault *fault)
 {
     int rules = (int)sql_number(store, "SELECT rules FROM world");

@@ -1,4 +1,6 @@
-/* The inside of a Store, private to storage/. After a statement fails, the store keeps its fault and later statements do nothing. So a run of them needs only one check, by sql_ok or sql_commit. */
+/* The inside of a Store, private to storage/. After a statement fails, the store keeps its fault
+ * and later statements do nothing. So a run of them needs only one check, by sql_ok or sql_commit.
+ */
 #pragma once
 #include "storage/base/files.h"
 #include "storage/database/store.h"

@@ -205,7 +205,8 @@ bool store_trash_remains(const char *path)
 {
     Store *store = store_new(path);
     Fault ignored;
-    bool vanished = companion_id(path, "-ack").inode && !file_id(path).inode && store_lock(store, &ignored);
+    bool vanished =
+        companion_id(path, "-ack").inode && !file_id(path).inode && store_lock(store, &ignored);
     char *to = vanished ? store_trash_path(store, &ignored) : NULL;
     if (to)
         move_companions(path, to, &ignored);

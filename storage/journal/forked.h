@@ -18,5 +18,6 @@ ssize_t forked_read(ForkedSave *forked, void *buffer, size_t size);
  * read. */
 bool forked_finish(ForkedSave *forked);
 
-/* Lowers the priority of the calling thread only, as setpriority does on Linux. The child calls it. */
+/* Lowers the priority of the calling thread only, as setpriority does on Linux. The child calls it.
+ */
 void lower_priority(void);

@@ -103,7 +103,8 @@ static bool write_group(Store *store, const Entries *group, const Record *mark,
     return true;
 }
 
-/* Publishing syncs the group to disk as pending, so writing it to the tables needs no second sync. */
+/* Publishing syncs the group to disk as pending, so writing it to the tables needs no second sync.
+ */
 static bool publish_group(Store *store, const Entries *group, const Record *mark,
                           Publisher publisher, ReplicaState *replica_state, Fault *fault)
 {
@@ -190,7 +191,8 @@ static void *commit_forever(void *argument)
     Journal *journal = argument;
     pthread_mutex_lock(&journal->lock);
     for (;;) {
-        /* Look for a step before committing, so that every record submitted before the step is written before it. */
+        /* Look for a step before committing, so that every record submitted before the step is
+         * written before it. */
         bool has_step = journal->step, busy = has_step || has_group(journal);
         if (has_group(journal))
             commit_group(journal);

@@ -155,7 +155,8 @@ static bool open_start(Replayer *replayer, Fault *fault)
     return true;
 }
 
-/* Leading epochs whose engine this program lacks are skipped. A later one is a fault, since skipping it would leave a hole in the history. */
+/* Leading epochs whose engine this program lacks are skipped. A later one is a fault, since
+ * skipping it would leave a hole in the history. */
 static bool hold_start(Replayer *replayer, const Record *record, Fault *fault)
 {
     Start *start = &replayer->start;

@@ -24,7 +24,8 @@ void replayer_close(Replayer *replayer);
 typedef struct {
     /* Called with the history's first world, and after each midnight's check that holds. */
     void (*checked)(void *context, Sim *world);
-    /* Called before the world is replaced by one of newer rules, which will be opened with `options`. */
+    /* Called before the world is replaced by one of newer rules, which will be opened with
+     * `options`. */
     void (*leaving)(void *context, Sim *world, SimOptions *options);
     void *context;
 } ReplayObserver;

@@ -1,4 +1,5 @@
-/* Verifying replays the history, with an extra clock mark at each snapshot's moment. When the replayer asks for the record after that mark, we compare its world with the snapshot. */
+/* Verifying replays the history, with an extra clock mark at each snapshot's moment. When the
+ * replayer asks for the record after that mark, we compare its world with the snapshot. */
 #include "storage/replay/verify.h"
 #include "storage/base/files.h"
 

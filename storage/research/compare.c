@@ -224,8 +224,8 @@ static bool compare(Side *sides, Fixed until, ProgressHook hook, json_t *answer,
     for (*failed = 0; *failed < 2; ++*failed)
         if (!begin_replay(&sides[*failed], shared_until, fault))
             return false;
-    if (json_object_set_new(answer, "event",
-                            first_event(sides, both_last, hook, failed, fault)) < 0)
+    if (json_object_set_new(answer, "event", first_event(sides, both_last, hook, failed, fault)) <
+        0)
         return false;
     for (*failed = 0; *failed < 2; ++*failed)
         if (json_object_set_new(answer, *failed ? "b" : "a",

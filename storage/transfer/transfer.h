@@ -17,7 +17,8 @@ void export_close(Export *export);
 bool store_import(const char *path, WorldHistory *history, Fixed until,
                   void (*progress)(void *context, Sim *world), void *context, Fault *fault);
 
-/* Makes a paused world with a new uid from a stored one, which may be being served. `world` is the parent, replayed to the moment of the fork and through all inputs at it. */
+/* Makes a paused world with a new uid from a stored one, which may be being served. `world` is the
+ * parent, replayed to the moment of the fork and through all inputs at it. */
 bool store_fork(const char *path, const char *parent_path, const char *parent_name, Sim *world,
                 Fault *fault);
 

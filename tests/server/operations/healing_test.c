@@ -95,7 +95,7 @@ TEST(drafts_of_killed_processes_are_swept_away_and_one_in_use_is_not)
     Served *server = serve_w();
     server_stop(server);
     ck_assert_str_eq(output_of("ls kith-data"), "w.db\n");
-    server = serve_w();
+    serve_w();
     output_of("touch kith-data/w.db-draft");
     failure_of(2, "timeout 20 kith serve --listen 127.0.0.1:0");
     ck_assert(file_exists("kith-data/w.db-draft"));
