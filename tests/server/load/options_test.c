@@ -82,9 +82,10 @@ END_TEST
 TEST(hostile_tokens_are_refused_and_the_ordinary_clients_are_not)
 {
     Served *server = serve_empty("");
-    const char *report = output_of(
-        "kith-load %s --hostile 10 --people 8 --advance 60 --seconds 0.2 --patience 60 || true",
-        server->url);
+    const char *report =
+        output_of("kith-load %s --hostile 10 --people 8 --advance 60 --seconds 0.2 --writers 16 "
+                  "--patience 60 || true",
+                  server->url);
     assert_contains(report, "10 hostile tokens sent");
     assert_contains(report, "ok       the ordinary clients got no errors");
     ck_assert_double_gt(metric(server, "kith_refusals_total{status=\"429\"}"), 0);
