@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
-/* A saved game packs about ten times, and a bomb a thousand. */
+/* A saved game packs about five times, and a bomb a thousand. */
 enum { RATIO_LIMIT = 100 };
 
 bool is_gzip(JsonText bytes)
