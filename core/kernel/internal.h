@@ -14,6 +14,13 @@ typedef struct {
     int32_t chain; /* 1 + its index among the minute's chains; 0 starts a new one. */
 } Due;
 
+/* An item of a timer with `by_lot`, waiting for its turn. */
+typedef struct {
+    Due due;
+    uint64_t lot;
+} DrawnDue;
+typedef VEC(DrawnDue) DrawnDues;
+
 /* A chain of causes within one game minute. */
 typedef struct {
     int32_t steps;
@@ -98,6 +105,7 @@ typedef struct Kernel {
     bool sweeping; /* Going over everyone, where each outermost step starts its own chain. */
     bool peeking;
     People departed; /* Their state is freed when it ends. */
+    DrawnDues drawn; /* Only while a round of the queue runs. */
 } Kernel;
 
 static inline KernelState *kernel_state(const World *world)

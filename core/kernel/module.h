@@ -129,6 +129,9 @@ typedef struct {
     /* Whether a saved game may hold this item, for a `run` that trusts its `ref`. It is asked after
      * `rebuild`, and not about someone who has left. */
     bool (*accepts)(const World *world, PersonId who, int64_t ref, int64_t seq);
+    /* Its items, which need a `who`, run after the others of their time, in an order of people that
+     * is drawn for that time. So the same person is not always first to the last seat. */
+    bool by_lot;
 } Timer;
 
 /* How a module reaches several modules above it, which it cannot include. It exports a Hook with a

@@ -1,4 +1,5 @@
-/* Time. Nothing ticks: items run by lowest time, then in the order that they were queued. */
+/* Time. Nothing ticks: items run by lowest time, then in the order that they were queued.
+ * The exception is Timer.by_lot. */
 #include "core/kernel/internal.h"
 #include <stdlib.h>
 #include <string.h>
@@ -102,21 +103,56 @@ void step_end(World *world)
     kernel->input = 0;
 }
 
+static void run_due(World *world, const Due *due)
+{
+    if (due->who && !person_lives(world, due->who))
+        return;
+    world_spend(world, 1);
+    chain_resume(world, due->chain);
+    due->timer->run(world, due->who, due->ref, due->seq);
+    step_end(world);
+}
+
+static int by_lot(const void *first, const void *second)
+{
+    const DrawnDue *a = first, *b = second;
+    if (a->lot != b->lot)
+        return a->lot < b->lot ? -1 : 1;
+    return (a->due.seq > b->due.seq) - (a->due.seq < b->due.seq);
+}
+
+/* Runs the items that are queued for the present time, but not those that they queue in turn.
+ * Returns how many. */
+static int64_t run_round(World *world)
+{
+    KernelState *state = kernel_state(world);
+    DrawnDues *drawn = &world->kernel->drawn;
+    int64_t last = state->queued, done = 0;
+    drawn->count = 0;
+    for (; world_next_due(world) == world->now && state->queue.at[0].seq <= last; done++) {
+        Due due = take_first(state);
+        if (due.timer->by_lot)
+            vec_push(drawn, (DrawnDue){due, tie_lot((uint64_t)due.t * LUCK_STEP,
+                                                    identity(world, due.who)->luck)});
+        else
+            run_due(world, &due);
+    }
+    if (drawn->count > 1)
+        qsort(drawn->at, drawn->count, sizeof(DrawnDue), by_lot);
+    EACH (const DrawnDue, item, *drawn)
+        run_due(world, &item->due);
+    return done;
+}
+
 bool world_advance(World *world, Fixed until, int64_t budget)
 {
     until = until > FX_MAX ? FX_MAX : until;
     int64_t done = 0;
-    for (Fixed next; (next = world_next_due(world)) <= until; done++) {
+    for (Fixed next; (next = world_next_due(world)) <= until;) {
         if (budget > 0 && done >= budget && next > world->now)
             return false;
-        Due due = take_first(kernel_state(world));
-        world->now = due.t;
-        if (due.who && !person_lives(world, due.who))
-            continue;
-        world_spend(world, 1);
-        chain_resume(world, due.chain);
-        due.timer->run(world, due.who, due.ref, due.seq);
-        step_end(world);
+        world->now = next;
+        done += run_round(world);
     }
     if (until > world->now)
         world->now = until;

@@ -117,6 +117,7 @@ static void kernel_free(Kernel *kernel)
     vec_free(&kernel->redactions.list);
     vec_free(&kernel->new_chain.definitions);
     vec_free(&kernel->departed);
+    vec_free(&kernel->drawn);
     index_free(&kernel->first_listener);
     writer_free(&kernel->definitions);
     writer_free(&kernel->event_data);

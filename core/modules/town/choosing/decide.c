@@ -229,4 +229,4 @@ static void think(World *world, PersonId id, int64_t ref, int64_t seq)
         decide(world, id);
 }
 
-const Timer think_timer = {"think", think};
+const Timer think_timer = {"think", think, .by_lot = true};

@@ -304,4 +304,4 @@ static void end(World *world, PersonId id, int64_t ref, int64_t seq)
         complete_doing(world, id);
 }
 
-const Timer end_timer = {"end", end};
+const Timer end_timer = {"end", end, .by_lot = true};

@@ -84,8 +84,9 @@ typedef struct {
 static void offer(const World *world, PersonId person, Sym skill, Best *best)
 {
     double level = skill_level(world, person, skill);
-    if (level > best->level ||
-        (best->skill && level == best->level && sym_compare(skill, best->skill) < 0))
+    uint64_t luck = identity(world, person)->luck;
+    if (level > best->level || (best->skill && level == best->level &&
+                                tie_lot(luck, skill->hash) < tie_lot(luck, best->skill->hash)))
         *best = (Best){skill, level};
 }
 

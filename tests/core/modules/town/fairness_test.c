@@ -59,6 +59,23 @@ TEST(the_check_names_a_lopsided_choice)
     health_free(health);
 }
 
+TEST(people_who_decide_together_have_equal_turns_at_the_only_seat)
+{
+    World *world = given(
+        "{'places': [{'id': 'inn', 'slots': {'seat': 1}}], 'config': {'idle': 30, 'meetMax': 0},"
+        " 'actions': [{'id': 'sit', 'slot': 'seat', 'minutes': 60, 'hours': [20, 21], 'base': 1}], "
+        "'people': ["
+        "{'id': 'a', 'home': 'inn'}, {'id': 'b', 'home': 'inn'}, {'id': 'c', 'home': 'inn'}]}");
+    advance(world, 150 * 1440);
+    int turns[3] = {0};
+    size_t i;
+    json_t *started = events_of(world, "started"), *event;
+    json_array_foreach (started, i, event)
+        turns[text_at(event, "data/id")[0] - 'a']++;
+    for (i = 0; i < 3; i++)
+        ck_assert_msg(turns[i] > 27 && turns[i] < 73, "%d evenings of 150", turns[i]);
+}
+
 enum { ROLES = 8, SEEDS = 400 };
 
 /* One way to write the same world: the letter in each role's id, and the order of the roles in the
