@@ -104,10 +104,12 @@ void nearest_offer(Nearest *nearest, const char *word)
 {
     size_t typed = strnlen(nearest->to, WORD_LIMIT), offered = strnlen(word, WORD_LIMIT);
     size_t gap = typed > offered ? typed - offered : offered - typed;
-    if (!offered || (nearest->best && gap >= nearest->distance))
+    /* A word is near if at most a third of it differs, or one letter of two. */
+    size_t longer = typed > offered ? typed : offered, near = longer == 2 ? 1 : longer / 3;
+    if (!offered || gap > near || (nearest->best && gap >= nearest->distance))
         return;
     size_t distance = edits_between(nearest->to, typed, word, offered);
-    if (!nearest->best || distance < nearest->distance) {
+    if (distance <= near && (!nearest->best || distance < nearest->distance)) {
         nearest->best = word;
         nearest->distance = distance;
     }

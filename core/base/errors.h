@@ -42,7 +42,8 @@ bool refuse(Errors *errors, const Path *at, const char *format, ...)
 bool refuse_as(Errors *errors, ErrorKind kind, const Path *at, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* Finds the nearest valid word: Nearest nearest = {.to = typed}, then offer it each valid one. */
+/* Finds the nearest valid word: Nearest nearest = {.to = typed}, then offer it each valid one.
+ * `best` stays NULL unless one is near enough to be what was meant. */
 typedef struct {
     const char *to;
     const char *best;

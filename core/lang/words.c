@@ -92,11 +92,10 @@ static bool bind_arg(Reader *reader, const Word *word, const ArgSpec *spec, cons
 static bool refuse_word(Reader *reader, const Word *word, const char *noun, const Nearest *nearest,
                         const Path *at)
 {
-    if (word->arg || nearest->distance <= 2 || reader->errors->no_hints)
+    if (word->arg || nearest->best || reader->errors->no_hints)
         return refuse_unknown(reader->errors, ERROR_INVALID, at, noun, nearest);
-    return refuse(reader->errors, at,
-                  "unknown %s \"%s\"; did you mean \"%s\", \"fact:%s\" or \"var.%s\"?", noun,
-                  nearest->to, nearest->best, nearest->to, nearest->to);
+    return refuse(reader->errors, at, "unknown %s \"%s\"; did you mean \"fact:%s\" or \"var.%s\"?",
+                  noun, nearest->to, nearest->to, nearest->to);
 }
 
 const Term *term_named(const char *name)

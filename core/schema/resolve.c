@@ -51,8 +51,12 @@ int resolve_word(Reader *reader, const char *const *words, const char *word, con
         if (*words[i])
             put_format(&all, "%s%s", all.size ? ", " : "", words[i]);
     }
-    refuse(reader->errors, at, "unknown word \"%s\"; did you mean \"%s\"? It is one of: %s", word,
-           nearest.best, writer_text(&all));
+    if (nearest.best)
+        refuse(reader->errors, at, "unknown word \"%s\"; did you mean \"%s\"? It is one of: %s",
+               word, nearest.best, writer_text(&all));
+    else
+        refuse(reader->errors, at, "unknown word \"%s\". It is one of: %s", word,
+               writer_text(&all));
     writer_free(&all);
     return -1;
 }

@@ -214,5 +214,8 @@ const Timer come_round_timer = {"harm:up", come_round};
 
 void tend(World *world, PersonId person, PersonId by)
 {
-    get_up(world, person, harm_state(world)->words.helped_up, by == person ? NOBODY : by);
+    if (by == person)
+        by = NOBODY;
+    if (!by || (person_can(world, by, ABLE_TO_ACT) && are_together(world, by, person)))
+        get_up(world, person, harm_state(world)->words.helped_up, by);
 }

@@ -161,19 +161,37 @@ static void look_on(World *world, PersonId onlooker, const Harm *harm)
                          blame_for(settings, harm) * settings->regard * settings->witness_regard);
 }
 
+static void witness_crime(World *world, const Harm *harm, const Crime *crime,
+                          const People *witnesses, double strength)
+{
+    gossip_witness(world, &(Sighting){.kind = crime->def.id,
+                                      .actor = harm->by,
+                                      .what = identity(world, harm->to)->key,
+                                      .place = harm->place,
+                                      .seen_by = witnesses,
+                                      .strength = strength,
+                                      .severity = real(harm->severity)});
+}
+
+/* Call it before the victim succumbs, while they can still see who did it. */
+static void witness_as_victim(World *world, const Harm *harm)
+{
+    const Crime *crime = harm->in_fight ? NULL : crime_of(world, harm);
+    if (!crime)
+        return;
+    People victim = {0};
+    vec_push(&victim, harm->to);
+    witness_crime(world, harm, crime, &victim, 1);
+    vec_free(&victim);
+}
+
 static void have_seen(World *world, const Harm *harm)
 {
     People onlookers = onlookers_of(world, harm->place, harm->has_seen_by ? &harm->seen_by : NULL,
                                     harm->by, harm->to);
     const Crime *crime = crime_of(world, harm);
     if (crime)
-        gossip_witness(world, &(Sighting){.kind = crime->def.id,
-                                          .actor = harm->by,
-                                          .what = identity(world, harm->to)->key,
-                                          .place = harm->place,
-                                          .seen_by = &onlookers,
-                                          .strength = harm_settings(world)->witness_strength,
-                                          .severity = real(harm->severity)});
+        witness_crime(world, harm, crime, &onlookers, harm_settings(world)->witness_strength);
     else
         EACH (const PersonId, onlooker, onlookers)
             look_on(world, *onlooker, harm);
@@ -200,6 +218,7 @@ bool harm_deal(World *world, Harm *harm)
     harm->hurt = fixed(hurt_of(world, harm->to));
     emit(world, &hurt_event, harm);
     suffer(world, harm);
+    witness_as_victim(world, harm);
     succumb(world, harm->to, harm->id, harm->by);
     have_seen(world, harm);
     return true;

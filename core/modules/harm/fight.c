@@ -39,9 +39,13 @@ const Means *best_means(const World *world, PersonId person)
 {
     const Rows *rows = rows_of(world, &means_table);
     const Means *best = NULL;
+    uint64_t salt = identity(world, person)->luck;
     for (uint32_t i = 0; i < rows->all.count; i++) {
         const Means *means = def_at(rows, i);
-        if ((!best || means->severity > best->severity) && is_weapon(world, means) &&
+        bool better = !best || means->severity > best->severity ||
+                      (means->severity == best->severity &&
+                       tie_lot(salt, means->def.id->hash) < tie_lot(salt, best->def.id->hash));
+        if (better && is_weapon(world, means) &&
             holder_count(world, HELD_BY(person), means->def.id) > 0)
             best = means;
     }
@@ -78,7 +82,9 @@ static FightEnd end_for(const World *world, PersonId hit, Stream *stream)
         return FIGHT_DOWN;
     if (hurt >= limit)
         return FIGHT_YIELDED;
-    return draw_chance(stream, settings->walk_off * hurt / limit) ? FIGHT_LEFT : FIGHT_GOES_ON;
+    return chooses_freely(world, hit) && draw_chance(stream, settings->walk_off * hurt / limit)
+               ? FIGHT_LEFT
+               : FIGHT_GOES_ON;
 }
 
 /* severity = (fist + m × meansBlow) × (1 ± blowSpread) */
@@ -100,6 +106,7 @@ Blow fight_blow(World *world, PersonId starter, PersonId other, Stream *stream)
         .severity = fixed(clamp01(force * spread)),
         .intent = starter_hits ? INTENT_MEANT : INTENT_DEFENSE,
         .has_seen_by = true,
+        .in_fight = true,
     };
     FightEnd end = harm_deal(world, &harm) ? end_for(world, harm.to, stream) : FIGHT_LEFT;
     return (Blow){harm.kind, harm.what, harm.by, harm.to, harm.id, harm.severity, harm.hurt, end};

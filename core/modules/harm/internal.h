@@ -2,6 +2,7 @@
 #pragma once
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
+#include "core/modules/town/ability.h"
 #include "core/modules/town/sight.h"
 
 /* tables.c */
@@ -126,6 +127,7 @@ typedef struct {
     const Place *place;
     People seen_by;
     bool has_seen_by;
+    bool in_fight; /* It is witnessed only as part of the exchange. */
 
     /* Filled in when it is dealt. */
     int64_t id;
@@ -154,7 +156,7 @@ const CoursePhase *injury_phase(const Injury *injury);
 void injure(World *world, const Harm *harm);
 /* If the person is hurt enough, puts them down, and may queue their death. */
 void succumb(World *world, PersonId person, int64_t harm, PersonId by);
-/* Gets them up, if they are down. */
+/* Gets them up, if they are down. Another who tends them must be able to, and with them. */
 void tend(World *world, PersonId person, PersonId by);
 void follow_healing(World *world, PersonId person);
 

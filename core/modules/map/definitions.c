@@ -221,9 +221,13 @@ static void refuse_region_of(Reader *reader, const Place *place)
     Nearest nearest = {.to = place->own_region->text};
     for (uint32_t i = 0; i < regions->all.count; i++)
         nearest_offer(&nearest, regions->all.at[i]->id->text);
-    refuse_def(reader, place, "region",
-               "has a position, but the map has no region \"%s\"; did you mean \"%s\"?",
-               place->own_region->text, nearest.best ? nearest.best : regions->all.at[0]->id->text);
+    if (nearest.best)
+        refuse_def(reader, place, "region",
+                   "has a position, but the map has no region \"%s\"; did you mean \"%s\"?",
+                   nearest.to, nearest.best);
+    else
+        refuse_def(reader, place, "region", "has a position, but the map has no region \"%s\"",
+                   nearest.to);
 }
 
 static bool validate_position(Reader *reader, const Place *place, const Index *legend)

@@ -45,6 +45,8 @@ static bool check_held(const World *world, PersonId who, Amount wanted, const Pa
     Nearest nearest = {.to = wanted.name->text};
     EACH (const Stack, stack, *table_of(world, who))
         nearest_offer(&nearest, stack->item->text);
+    if (!nearest.best)
+        return refuse(errors, at, "%s has no \"%s\" to hand", id_of(world, who), nearest.to);
     return refuse(errors, at, "%s has no \"%s\" to hand; did you mean \"%s\"?", id_of(world, who),
                   nearest.to, nearest.best);
 }

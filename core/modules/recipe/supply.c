@@ -160,7 +160,7 @@ static void tell_unprovided(const Supply *supply, Sym aspect, Writer *why)
         EACH (const Sym, known, supply->aspects)
             nearest_offer(&nearest, (*known)->text);
     put_format(why, "it needs %s, which no item has", aspect->text);
-    if (nearest.best && nearest.distance <= 2)
+    if (nearest.best)
         put_format(why, " (did you mean %s?)", nearest.best);
 }
 

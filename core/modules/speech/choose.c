@@ -119,7 +119,8 @@ Choice line_choose(const LineRequest *request, const Line *only)
 Utterance speech_choose(const LineRequest *request)
 {
     Choice choice = line_choose(request, NULL);
-    return (Utterance){choice.line ? choice.line->def.id : NULL, choice.text};
+    return (Utterance){choice.line ? choice.line->def.id : NULL, choice.text,
+                       choice.line && choice.line->again};
 }
 
 static bool take(const char **text, const char *slot)

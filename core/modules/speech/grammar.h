@@ -1,4 +1,5 @@
-/* Just enough English to set a world's ids and labels in a sentence. */
+/* Just enough English to set a world's ids and labels in a sentence. Their words are never
+ * inflected: where a sentence needs a form that the world did not give, use one that needs none. */
 #pragma once
 #include "core/base/writer.h"
 
@@ -18,11 +19,6 @@ void put_noun(Writer *out, const char *determiner, const char *words);
 
 /* After "a" or "an". */
 void put_indefinite(Writer *out, const char *noun);
-
-/* These inflect the first word: "have a drink" gives "had a drink" and "having a drink". They add
- * nothing, and give false, unless it is a common verb or has that form already. */
-bool put_past(Writer *out, const char *words);
-bool put_gerund(Writer *out, const char *words);
 
 /* `list` is in lower case, with a space before and after each word. */
 bool opens_with_one_of(const char *words, const char *list);

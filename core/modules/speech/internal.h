@@ -22,7 +22,7 @@ typedef struct {
     Speaker who;
     const Conds *when, *to;
     double weight, pri, cooldown;
-    bool once;
+    bool once, again;
     const Effects *then;
     bool romantic; /* A cache. */
 } Line;

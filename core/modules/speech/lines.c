@@ -90,6 +90,8 @@ static const Field line_fields[] = {
     {FIELD("cooldown", Line, cooldown, KIND_REAL), NOT_NEGATIVE,
      .doc = "Minutes after `say` before the same speaker may say it again."},
     {FIELD("once", Line, once, KIND_BOOL), .doc = "Each speaker may `say` it only once."},
+    {FIELD("again", Line, again, KIND_BOOL), .flags = SPARSE,
+     .doc = "An exchange that has used it does not pass over it."},
     {FIELD("then", Line, then, EFFECTS), .doc = "Effects on the speaker, run by `say`."},
     {FIELD("reply", Line, reply, KIND_TEXT),
      .doc = "What answers it, for the game to ask for next: a line's key, or `topic:<x>`."},

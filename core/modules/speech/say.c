@@ -1,5 +1,6 @@
 /* Saying a line outside any exchange: by the input, or on starting an action. */
 #include "core/modules/speech/internal.h"
+#include "core/modules/town/ability.h"
 #include "core/modules/town/sight.h"
 
 typedef struct {
@@ -69,6 +70,8 @@ static uint64_t lines_said(const World *world, PersonId person)
 static const Line *prepare(const Ctx *ctx, const SayArgs *say_args, SpokenLine *spoken,
                            Writer *words)
 {
+    if (!person_can(ctx->world, say_args->who, ABLE_TO_SPEAK))
+        return NULL;
     LineRequest request = {ctx, say_args->topic, say_args->exact,
                            .salt = lines_said(ctx->world, say_args->who)};
     Choice choice = line_choose(&request, say_args->line);
@@ -122,12 +125,12 @@ static void choose_query(const World *world, const void *args, Writer *result)
 
 const Method speech_methods[] = {
     {"speech.say", "Has someone say the most specific line that fits, and runs its effects.",
-     &say_args_type, "What was said, or null if no line fits.",
+     &say_args_type, "What was said, or null if no line fits or they cannot speak.",
      .shape = SHAPE("Saying|null", &spoken_type), .apply = say_apply,
      .access = {TO_PLAYERS, "who", allow_saying, "to nobody or someone in reach"}},
     {"speech.choose", "What `speech.say` would say now.", &say_args_type,
-     "What would be said, or null if no line fits.", .shape = SHAPE("Saying|null", &spoken_type),
-     .query = choose_query, .access = {TO_VIEWERS}},
+     "What would be said, or null if no line fits or they cannot speak.",
+     .shape = SHAPE("Saying|null", &spoken_type), .query = choose_query, .access = {TO_VIEWERS}},
     {0},
 };
 
@@ -152,6 +155,9 @@ void say_on_starting(World *world, void *call)
     Sym topic = action_says(started->action);
     if (!topic || !person_lives(world, started->person))
         return;
-    PersonId to = person_lives(world, started->target) ? started->target : NOBODY;
+    PersonId to = person_can(world, started->target, ABLE_TO_HEAR) &&
+                          are_together(world, started->person, started->target)
+                      ? started->target
+                      : NOBODY;
     say(world, &(SayArgs){started->person, to, topic}, NULL);
 }

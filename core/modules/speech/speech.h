@@ -22,7 +22,8 @@ typedef struct {
 /* All zeros if no line fits. */
 typedef struct {
     Sym key;
-    Sym text; /* The variant drawn, with its braces; NULL for a line that has no text. */
+    Sym text;   /* The variant drawn, with its braces; NULL for a line that has no text. */
+    bool again; /* The line may come up more than once in an exchange. */
 } Utterance;
 
 bool speech_has_topic(const World *world, Sym topic);

@@ -14,7 +14,7 @@ static const Field settings_fields[] = {
     {FIELD("roomSample", SpeechSettings, room_sample, KIND_INT), .initial = "128", .min = 1,
      .max = PEOPLE_LIMIT,
      .doc = "The most people whose moods are read for a room's. In a larger crowd, so many are "
-            "taken at even steps by id."},
+            "drawn by luck."},
 };
 
 double room_mood(const World *world, const Place *place)
@@ -27,8 +27,15 @@ double room_mood(const World *world, const Place *place)
     if (read > crowd)
         read = crowd;
     double sum = 0;
-    for (uint64_t i = 0; i < read; i++)
-        sum += mood_of(world, present->at[i * crowd / read]);
+    if (read == crowd) {
+        EACH (const PersonId, person, *present)
+            sum += mood_of(world, *person);
+    } else {
+        Stream throwaway = keyed_stream(world, place->root->def.id->hash, (uint64_t)world->now);
+        Shuffle shuffle = shuffle_open(&throwaway, present->count);
+        for (uint32_t i; shuffle.dealt < read && shuffle_next(&shuffle, &i);)
+            sum += mood_of(world, present->at[i]);
+    }
     return sum / (double)read;
 }
 

@@ -29,6 +29,9 @@ static Wording wording_of(const World *world, Sym id)
     const Crime *crime = wording.label ? NULL : crime_named(world, id);
     if (crime)
         wording.label = crime->label;
+    const Deed *deed = wording.label ? NULL : def_find(world, &deed_table, id);
+    if (deed)
+        wording.label = deed->label;
     return wording;
 }
 
@@ -85,7 +88,8 @@ static void put_deed(const Talk *talk, PersonId actor, const char *kind, Value v
         put_told_deed(talk, wording.tell ? wording.tell : "hurt {with}", value, out);
         if (wording.friendly && !wording.talk && wording.label)
             put_format(out, " over %s", wording.label->text);
-    } else if ((!crime || has_object) && put_past(out, id_words(kind).text)) {
+    } else if ((!crime || has_object) && is_past(id_words(kind).text)) {
+        put_words(out, id_words(kind).text);
         put_told_deed(talk, has_object ? " {with}" : "", value, out);
     } else {
         put_words(out, "had a hand in ");
@@ -219,10 +223,10 @@ void grievance_words(const Talk *talk, Sym why, Writer *out)
 
 void action_words(const Action *action, Writer *out)
 {
-    IdWords plain = id_words(action->def.id->text);
-    const char *words = action->label || action->name ? action_label(action)->text : plain.text;
-    if (!put_gerund(out, words))
-        put_words(out, words);
+    if (action->label || action->name)
+        put_words(out, action_label(action)->text);
+    else
+        put_format(out, "\"%s\"", id_words(action->def.id->text).text);
 }
 
 void place_words(const Place *place, Writer *out)

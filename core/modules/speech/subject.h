@@ -17,7 +17,7 @@ void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out);
 void grievance_words(const Talk *talk, Sym why, Writer *out);
 /* A kind of exchange, a crime or any other id, after "the" or "that": "the argument". */
 void kind_words(const World *world, const char *determiner, const char *kind, Writer *out);
-/* A noun phrase: "fishing". */
+/* Its label: "fishing". An id could be any part of speech, so it is put in quotes. */
 void action_words(const struct Action *action, Writer *out);
 /* "the inn", "Mill Lane". */
 void place_words(const Place *place, Writer *out);

@@ -42,7 +42,9 @@ void prose_end(Prose *prose)
     }
     if (!starts_with_name(prose))
         capitalize(text, prose->sentence);
-    if (!strchr(".!?\"", text->at[text->size - 1]))
+    /* Quoted words may bring their own full stop. */
+    bool quoted = text->size > 1 && text->at[text->size - 1] == '"';
+    if (!strchr(".!?", text->at[text->size - 1 - quoted]))
         prose_add(prose, ".");
 }
 

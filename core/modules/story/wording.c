@@ -119,19 +119,34 @@ static void word_told(Prose *prose, const Beat *beat, const Scope *scope)
     prose_notice(prose, from, person_named(world, value));
 }
 
+/* The verbs of the input `transfer`. Any other is a deed's id. */
+static const char *transfer_wording(const char *verb)
+{
+    static const char *const wordings[][2] = {{"give", "{id} gave {target} {what}"},
+                                              {"take", "{id} took {what}"},
+                                              {"leave", "{id} left {what}"}};
+    for (size_t i = 0; i < COUNT_OF(wordings); i++)
+        if (strcmp(verb, wordings[i][0]) == 0)
+            return wordings[i][1];
+    return NULL;
+}
+
 static void word_did(Prose *prose, const Beat *beat, const Scope *scope)
 {
     (void)beat;
     const char *verb = happening_text(scope->happening, "verb");
-    if (!verb)
+    const char *wording = verb ? transfer_wording(verb) : NULL;
+    if (!verb || (wording && prose_fill(prose, wording, scope)))
         return;
     prose_fill(prose, "{id} ", scope);
-    if (!put_past(&prose->text, id_words(verb).text)) {
+    if (is_past(id_words(verb).text)) {
+        prose_add(prose, id_words(verb).text);
+        if (!prose_fill(prose, " {target}", scope))
+            prose_fill(prose, " {what}", scope);
+    } else {
         prose_add(prose, "had a hand in ");
         kind_words(prose->tale->world, "the", verb, &prose->text);
-    } else if (!prose_fill(prose, strcmp(verb, "give") == 0 ? " {target} {what}" : " {target}",
-                           scope)) {
-        prose_fill(prose, " {what}| {target}", scope);
+        prose_fill(prose, " involving {target}", scope);
     }
 }
 
@@ -193,16 +208,12 @@ void tell_happening(Prose *prose, const Beat *beat, const Scope *scope)
     prose_end(prose);
 }
 
-/* For an action with no `tell`. */
+/* For an action with no `tell`. Quotes let its label be any part of speech. */
 static void add_action_by_label(Prose *prose, const Action *action)
 {
     IdWords plain = id_words(action->def.id->text);
     const char *label = action->label || action->name ? action_label(action)->text : plain.text;
-    if (put_past(&prose->text, label))
-        return;
-    prose_add(prose, "spent a while ");
-    if (!put_gerund(&prose->text, label))
-        put_format(&prose->text, "on %s", label);
+    put_format(&prose->text, "spent a while on \"%s\"", label);
 }
 
 static void tell_action(Prose *prose, const Beat *beat)

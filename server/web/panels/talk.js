@@ -5,7 +5,7 @@ import { spaced, timeOfDay } from "../words.js";
 import { barChart, hint, offerPeople, outcomeChip, personLink, portrait } from "./parts.js";
 
 /** @typedef {import("../app.js").App} App */
-/** @typedef {{id: string, kind: string, who: string[], t: number, turns: Map<number, any>, ending?: any}} Exchange */
+/** @typedef {{id: string, kind: string, who: string[], t: number, turns: Map<number, any>, forced?: string[], ending?: any}} Exchange */
 
 const SHOWN = 12;
 
@@ -42,7 +42,7 @@ function turnView(app, turn, opened) {
 }
 
 /** @param {App} app @param {Exchange} exchange @param {Set<string>} opened */
-function exchangeView(app, { id, kind, who, t, turns, ending }, opened) {
+function exchangeView(app, { id, kind, who, t, turns, forced, ending }, opened) {
   const names = who.map((one, i) => [
     i > 0 && (i === who.length - 1 ? " and " : ", "),
     personLink(app, one, undefined, id),
@@ -59,6 +59,7 @@ function exchangeView(app, { id, kind, who, t, turns, ending }, opened) {
     { class: ending ? "card exchange over" : "card exchange", "aria-label": `Exchange ${id}` },
     h("h3", {}, `${spaced(kind)} · ${timeOfDay(t)}`, h("span", { class: "state" }, state)),
     h("p", {}, names),
+    forced && hint(`Forced: ${forced.join("; ")}.`),
     [...turns.values()].map((turn) => turnView(app, turn, opened)),
   );
 }

@@ -197,3 +197,11 @@ TEST(json_is_read_as_people_save_it_and_no_deeper_than_the_limit)
     assert_contains(errors.list.at[1].detail, "line 2");
     errors_free(&errors);
 }
+
+TEST(only_a_near_word_is_suggested)
+{
+    const char *errors = load_errors("{'gossip': {'secrets': []}}");
+    assert_contains(errors, "unknown key \"secrets\"");
+    ck_assert_ptr_null(strstr(errors, "did you mean"));
+    assert_contains(load_errors("{'gossip': {'crims': []}}"), "did you mean \"crimes\"");
+}

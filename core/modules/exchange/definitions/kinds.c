@@ -98,7 +98,7 @@ static const Field aftermath_fields[] = {
      .doc = "The importance of the memory that it leaves, in place of the setting `memory`."},
     {FIELD("then", Aftermath, then, EFFECTS),
      .doc = "Effects for each, the other as target. `data` has exchange, kind, first, who, turns, "
-            "outcome and left."},
+            "outcome, left and worth."},
 };
 static const Type aftermath_type = {TYPE_NAMED("Legacy", Aftermath, aftermath_fields),
                                     .sparse = true};
@@ -147,7 +147,8 @@ static const Field kind_fields[] = {
     {FIELD("tell", Kind, tell, TEXTS), .flags = ONE_OR_MANY,
      .doc = "Its words in a story, after the starter's name: \"argued with {with}\". A list is "
             "variants."},
-    {FIELD("tags", Kind, tags, ID_LIST), .doc = "Labels. `hostile` and `romantic` have meaning."},
+    {FIELD("tags", Kind, tags, ID_LIST),
+     .doc = "Labels. `hostile`, `romantic` and `gift` have meaning."},
     {FIELD("who", Kind, who, CONDS), .doc = "Who may strike it up; the other is the target."},
     {FIELD("to", Kind, to, CONDS), .doc = "With whom, read from the starter's side."},
     {FIELD("if", Kind, when, CONDS), .doc = "When and where it may be struck up."},

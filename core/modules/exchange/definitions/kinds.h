@@ -82,7 +82,7 @@ struct Kind {
     json_t *data;
 
     /* Caches. */
-    bool hostile, romantic;
+    bool hostile, romantic, gift;
     Sym lines[STEP_COUNT];      /* "<line>.<step>" */
     Sym memories[ENDING_COUNT]; /* "<id>:<ending>" */
     Sym sight;                  /* "saw:<id>" */

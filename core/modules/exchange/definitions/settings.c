@@ -176,7 +176,8 @@ static const Field settings_fields[] = {
     {SETTING("needPull", need_pull, KIND_REAL), .initial = "2", NOT_NEGATIVE,
      .doc = "How much a pressing need adds to the appeal of a kind that relieves it."},
     {SETTING("quiet", quiet, ID_LIST), .initial = "[\"sleep\"]",
-     .doc = "Tags of actions that bar someone from starting, joining or going on."},
+     .doc = "Tags of actions that bar someone from starting, joining or going on, as sleep always "
+            "does."},
     {SETTING("approachPlayers", approach_players, KIND_BOOL), .initial = "false",
      .doc = "Whether others strike up exchanges with a `player`."},
     {SETTING("traits", traits, KIND_STRUCT, .type = &role_terms_type),
@@ -212,6 +213,12 @@ static const Field settings_fields[] = {
      .doc = "Score that a row just had takes."},
     {SETTING("rowMinutes", row_minutes, KIND_REAL), .initial = "1440", NOT_NEGATIVE,
      .doc = "Minutes in which a row's weight falls to 37%."},
+    {SETTING("repeatWeight", repeat_weight, KIND_REAL), .initial = "0.5",
+     .doc = "Score that a quick, friendly kind loses for each exchange that has lately gone well "
+            "between the two, up to three."},
+    {SETTING("repeatMinutes", repeat_minutes, KIND_REAL), .initial = "360", NOT_NEGATIVE,
+     .doc = "Minutes in which such an exchange comes to count for 37%. Each that counts halves "
+            "what the next one gains. At 0 none counts."},
     {SETTING("roomWeight", room_weight, KIND_REAL), .initial = "0.5",
      .doc = "Score that the best mood of a room adds, and the worst takes."},
     {SETTING("topicWeight", topic_weight, KIND_REAL), .initial = "1",

@@ -68,6 +68,7 @@ typedef struct {
 
     double scale[5], spread, sway;
     double regard_weight, compat_weight, attract_weight, mood_weight, stress_weight, need_weight;
+    double repeat_weight, repeat_minutes;
     double grudge_weight, row_weight, row_minutes, room_weight, topic_weight, manner_weight;
 
     ByEnding regard, attraction, grudge, mends, memory;

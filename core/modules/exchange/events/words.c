@@ -71,7 +71,7 @@ static void find_words(World *world, Exchange *exchange, const Remark *said, Tur
     turn->about = opens_subject ? subject : NULL;
     turn->key = line.key;
     turn->text = speech_fill(&ctx, line.text, subject, &exchange_state(world)->text);
-    if (line.key && !syms_have(&exchange->said, line.key))
+    if (line.key && !line.again && !syms_have(&exchange->said, line.key))
         vec_push(&exchange->said, line.key);
 }
 

@@ -1,5 +1,6 @@
 /* People keep away from those they have fallen out with, and pick quarrels with them. */
 #include "core/modules/exchange/grudges/grudges.h"
+#include "core/modules/exchange/scoring/nature.h"
 
 typedef struct {
     const World *world;
@@ -16,8 +17,10 @@ static void consider(WorstEnemy *search, PersonId other)
     if (person_root(world, other) != search->root || other == search->passed_over)
         return;
     double strength = animosity(world, search->person, other);
-    if (strength > search->animosity || (search->worst && strength == search->animosity &&
-                                         person_before(world, other, search->worst))) {
+    if (strength > search->animosity ||
+        (search->worst && strength == search->animosity &&
+         wins_lot(world, search->person, identity(world, other)->luck,
+                  identity(world, search->worst)->luck))) {
         search->worst = other;
         search->animosity = strength;
     }

@@ -60,7 +60,8 @@ static void forget_weakest(World *world, PersonId holder)
     EACH (const Grudge, grudge, talker(world, holder)->grudges) {
         double strength = grudge_strength(world, holder, grudge);
         if (strength < least ||
-            (strength == least && person_before(world, grudge->against, weakest))) {
+            (strength == least && wins_lot(world, holder, identity(world, grudge->against)->luck,
+                                           identity(world, weakest)->luck))) {
             weakest = grudge->against;
             least = strength;
         }

@@ -47,6 +47,17 @@ static ExchangeOpening opening_of(const StartArgs *start)
     return opening;
 }
 
+static bool check_gift(const World *world, const StartArgs *start, Errors *errors)
+{
+    ExchangeOpening opening = opening_of(start);
+    Sym item = start->item ? start->item : start->kind->gives;
+    if ((!item && !start->kind->gift) || opening_item(world, &opening))
+        return true;
+    return refuse(errors, PATH_KEY(NULL, "item"), "they have %s%s to give%s",
+                  item ? "no " : "nothing", item ? item->text : "",
+                  start->others.count > 1 ? " to each" : "");
+}
+
 static bool check_start(const World *world, const void *args, Errors *errors)
 {
     const StartArgs *start = args;
@@ -65,12 +76,14 @@ static bool check_start(const World *world, const void *args, Errors *errors)
                               identity(world, who.at[j])->key->text, id, why);
         }
     }
-    return true;
+    return check_gift(world, start, errors);
 }
 
 static bool allow_approach(const World *world, PersonId other, const char *key, Errors *errors)
 {
     return allow_in_reach(world, other, key, errors) &&
+           (!is_unavailable(world, world->asker) ||
+            refuse(errors, PATH_KEY(NULL, "a"), "cannot talk now")) &&
            ((!is_unavailable(world, other) && !person_is_held(world, other) &&
              are_together(world, world->asker, other)) ||
             refuse(errors, PATH_KEY(NULL, key), "\"%s\" cannot be spoken to now",
@@ -93,18 +106,20 @@ static bool allow_start(const World *world, const void *args, Errors *errors)
     EACH (const PersonId, other, start->others) {
         if (!allow_approach(world, *other, "b", errors))
             return false;
+        if (!is_with_all(world, *other, start->others.at, (uint32_t)(other - start->others.at)))
+            return refuse(errors, PATH_KEY(NULL, "b"), "\"%s\" is not with the others",
+                          identity(world, *other)->key->text);
         if (!conds_hold(start->kind->who,
                         &(Ctx){world, start->a, *other, person_place(world, start->a)}))
             return refuse(errors, PATH_KEY(NULL, "kind"), "is not for them: its `who` fails");
     }
-    Sym gift = start->item ? start->item : start->kind->gives;
-    return !gift || item_count(world, start->a, gift) >= 1 ||
-           refuse(errors, PATH_KEY(NULL, "item"), "they have no %s to give", gift->text);
+    return true;
 }
 
 static void apply_start(World *world, void *args, Writer *result)
 {
     ExchangeOpening opening = opening_of(args);
+    opening.force = true;
     put_exchange_view(exchange_begin(world, &opening), result);
 }
 
@@ -307,20 +322,23 @@ static void apply_feud(World *world, void *args, Writer *result)
 
 const Method exchange_methods[] = {
     {"bree.start", "Starts an exchange. Everyone named first leaves the one that they are in.",
-     &start_type, "Its view after the first turn; null if one of them is away or down.",
+     &start_type,
+     "Its view after the first turn, with `forced` if they are asleep, apart or otherwise unfit to "
+     "talk; null if one of them is away or down.",
      .shape = SHAPE("ExchangeView|null", &exchange_view_type), .check = check_start,
      .apply = apply_start,
      .access = {TO_PLAYERS, "a", allow_start,
                 "with those in reach, if the kind's `who` holds, without `minutes` or `turns`"}},
     {"bree.strike", "Has `a` draw a kind for `b`, as on meeting but with no chance roll.",
-     &strike_type, "Its view after the first turn; null if no kind fits or either is busy.",
+     &strike_type,
+     "Its view after the first turn; null if no kind fits, either is busy or they are apart.",
      .shape = SHAPE("ExchangeView|null", &exchange_view_type), .check = check_strike,
      .apply = apply_strike,
      .access = {TO_PLAYERS, "a", allow_strike,
                 "with someone in reach, without `minutes` or `turns`"}},
     {"bree.join", "Seats someone in a group under way, from its next topic.", &join_type,
-     "False if it is over, is no group, is full, or they are busy.", .shape = SHAPE("boolean"),
-     .check = check_join, .apply = apply_join,
+     "False if it is over, is no group, is full, or they are busy or elsewhere.",
+     .shape = SHAPE("boolean"), .check = check_join, .apply = apply_join,
      .access = {TO_PLAYERS, "id", allow_join, "for one in reach"}},
     {"bree.end", "Ends an exchange. A person named leaves a group that stays.", &exchange_name_type,
      .check = check_exchange_id, .apply = apply_end,

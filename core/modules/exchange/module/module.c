@@ -54,6 +54,7 @@ static void open_module(World *world)
         .turns = sym(world, "turns"),
         .outcome = sym(world, "outcome"),
         .left = sym(world, "left"),
+        .worth = sym(world, "worth"),
         .fight = sym(world, "fight"),
         .grudge = sym(world, "grudge"),
         .made_up = sym(world, "made_up"),

@@ -3,6 +3,7 @@
 #include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/gifts.h"
 #include "core/modules/exchange/running/witnesses.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
@@ -15,7 +16,9 @@ typedef struct {
     const Kind *kind;
     PersonId lead; /* Who began the present kind. */
     double share;  /* The share of the change in regard that each pair gets. */
+    Sym item;      /* What the lead gives to each of the others, if they still have it. */
     ExchangeMember members[MEMBER_LIMIT];
+    double repeats[MEMBER_LIMIT]; /* Each member's pair_repeats with their host, until now. */
     uint32_t count;
 } Participants;
 
@@ -42,6 +45,13 @@ static bool is_barred(const Participants *participants)
     return false;
 }
 
+/* The lead, or for the lead themselves the first of the others. */
+static PersonId host_of(const Participants *participants, PersonId person)
+{
+    return person == participants->lead ? other_than(participants->exchange, person)
+                                        : participants->lead;
+}
+
 static void gather_participants(Participants *participants, World *world, Exchange *exchange)
 {
     participants->world = world;
@@ -58,6 +68,39 @@ static void gather_participants(Participants *participants, World *world, Exchan
     if (is_barred(participants))
         participants->count = 0;
     participants->share = participants->count > 2 ? exchange_settings(world)->group_share : 1;
+    participants->item = NULL;
+    if (participants->count && !is_leaving(world, participants->lead))
+        participants->item = item_to_give(world, participants->lead, exchange->kind, exchange->item,
+                                          participants->count - 1);
+    for (uint32_t i = 0; i < participants->count; i++) {
+        PersonId person = participants->members[i].person, host = host_of(participants, person);
+        participants->repeats[i] =
+            person_lives(world, host) ? pair_repeats(world, pair_find(world, person, host)) : 0;
+    }
+}
+
+/* How much of the exchange a member had, from 0 to 1. A gift that was not given counts for nothing.
+ */
+static double share_had(const Participants *participants, const ExchangeMember *member)
+{
+    const Exchange *exchange = participants->exchange;
+    if (participants->kind->gift && !participants->item)
+        return 0;
+    return exchange->close == CLOSE_DONE ? 1 : lesser(member->had / greater(exchange->turns, 1), 1);
+}
+
+/* Multiplies whatever a member gains, so that kindness cannot be farmed. Losses are taken in full.
+ * worth = the share that they had * 0.5^repeats */
+static double worth_to(const Participants *participants, const ExchangeMember *member,
+                       double repeats)
+{
+    return share_had(participants, member) * (repeats > 0 ? num_pow(0.5, repeats) : 1);
+}
+
+/* The worth of what passed between a member and their host. */
+static double own_worth(const Participants *participants, const ExchangeMember *member)
+{
+    return worth_to(participants, member, participants->repeats[member - participants->members]);
 }
 
 static const ExchangeMember *find_participant(const Participants *participants, PersonId person)
@@ -86,26 +129,30 @@ static bool had_a_row(const Participants *participants, const ExchangeMember *me
     return member->outcome == OUTCOME_ROW && counterpart(participants, member) == other;
 }
 
-static void note_history(const Participants *participants, const ExchangeMember *a,
-                         const ExchangeMember *b)
+/* Returns their pair_repeats before this exchange. */
+static double note_history(const Participants *participants, const ExchangeMember *a,
+                           const ExchangeMember *b)
 {
     const Exchange *exchange = participants->exchange;
     PairHistory *pair = pair_make(participants->world, a->person, b->person);
-    pair->n += pair->n < INT32_MAX;
-    pair->last = participants->world->now;
-    pair->outcome = (uint8_t)exchange->outcome;
+    double repeats = pair_repeats(participants->world, pair);
+    double enjoyed = greater(went_well(a->outcome) ? share_had(participants, a) : 0,
+                             went_well(b->outcome) ? share_had(participants, b) : 0);
+    pair_note_exchange(participants->world, pair, exchange->outcome, enjoyed);
     if (had_a_row(participants, a, b->person) || had_a_row(participants, b, a->person) ||
         (participants->count == 2 && exchange->outcome == OUTCOME_ROW)) {
         pair_mark(pair, &row_mark, participants->world->now);
         pair->row_by = exchange->by ? exchange->by : participants->lead;
     }
+    return repeats;
 }
 
-/* The holder's `warmth` scales a gain, and their `quarrels` a loss. */
-static double felt(const World *world, PersonId holder, double change)
+/* `worth` and the holder's `warmth` scale a gain, and their `quarrels` a loss. */
+static double felt(const World *world, PersonId holder, double change, double worth)
 {
     const ExchangeSettings *settings = exchange_settings(world);
-    return change * knob(world, holder, change > 0 ? &settings->warmth : &settings->quarrels);
+    return change > 0 ? change * worth * knob(world, holder, &settings->warmth)
+                      : change * knob(world, holder, &settings->quarrels);
 }
 
 /* A group of five makes twenty changes of regard, so a group emits events only for the extreme
@@ -116,23 +163,27 @@ static bool is_worth_an_event(const Participants *participants, Outcome outcome)
 }
 
 static void move_regard(const Participants *participants, const ExchangeMember *holder,
-                        PersonId other)
+                        PersonId other, double repeats)
 {
     World *world = participants->world;
     const ExchangeSettings *settings = exchange_settings(world);
     const Kind *kind = participants->kind;
-    double regard = felt(world, holder->person,
-                         settings->regard.of[holder->outcome] * kind->regard * participants->share);
+    double worth = worth_to(participants, holder, repeats);
+    double regard =
+        felt(world, holder->person,
+             settings->regard.of[holder->outcome] * kind->regard * participants->share, worth);
     if (fixed(regard))
         regard_change(world, holder->person, other, regard,
                       is_worth_an_event(participants, holder->outcome) ? kind->def.id : NULL,
                       (Cause){0});
     double attraction = settings->attraction.of[holder->outcome] * kind->attraction;
     if (kind->romantic && attraction != 0)
-        attraction_change(world, holder->person, other, felt(world, holder->person, attraction));
+        attraction_change(world, holder->person, other,
+                          felt(world, holder->person, attraction, worth));
 }
 
-/* m = kind.mends * mends[the other's outcome] * F, with the F of whoever holds the grudge. */
+/* m = kind.mends * mends[the other's outcome] * worth * F, with the F of whoever holds the grudge.
+ * A player forgives only by an exchange that they began. */
 static void mend(const Participants *participants, const ExchangeMember *other)
 {
     World *world = participants->world;
@@ -140,20 +191,24 @@ static void mend(const Participants *participants, const ExchangeMember *other)
     double mends = kind->mends * exchange_settings(world)->mends.of[other->outcome];
     if (mends <= 0)
         return;
+    mends *= own_worth(participants, other);
     double eased = mends * forgiving(world, other->person);
-    grudge_mend(world, other->person, participants->lead, eased, kind->def.id);
+    bool forgives = chooses_freely(world, other->person);
+    if (forgives)
+        grudge_mend(world, other->person, participants->lead, eased, kind->def.id);
     if (kind->mutual)
         grudge_mend(world, participants->lead, other->person,
                     mends * forgiving(world, participants->lead), kind->def.id);
-    feuds_mend(world, participants->lead, other->person, eased, kind->def.id);
+    if (forgives)
+        feuds_mend(world, participants->lead, other->person, eased, kind->def.id);
 }
 
 static void settle_pair(const Participants *participants, const ExchangeMember *a,
                         const ExchangeMember *b)
 {
-    note_history(participants, a, b);
-    move_regard(participants, a, b->person);
-    move_regard(participants, b, a->person);
+    double repeats = note_history(participants, a, b);
+    move_regard(participants, a, b->person, repeats);
+    move_regard(participants, b, a->person, repeats);
     if (a->person == participants->lead || b->person == participants->lead)
         mend(participants, a->person == participants->lead ? b : a);
 }
@@ -185,13 +240,18 @@ void relieve_needs(World *world, const Exchange *exchange, ExchangeMember *membe
             need_relieve(world, member->person, relief->need, relief->amount * share);
 }
 
-static void keep_sentiment(const Participants *participants, PersonId holder,
+/* A sentiment replaces the last one with its label, so repeats cannot add to it. */
+static void keep_sentiment(const Participants *participants, const ExchangeMember *member,
                            const SentimentRule *sentiment)
 {
+    PersonId holder = member->person;
+    double by = sentiment->by * (sentiment->by > 0 ? share_had(participants, member) : 1);
+    if (by == 0 && sentiment->by != 0)
+        return;
     EACH_OF(participants, other)
     if (other->person != holder &&
         (other->person == participants->lead || (holder == participants->lead && sentiment->both)))
-        sentiment_give(participants->world, holder, other->person, sentiment->label, sentiment->by,
+        sentiment_give(participants->world, holder, other->person, sentiment->label, by,
                        sentiment->minutes, (Cause){0});
 }
 
@@ -225,6 +285,7 @@ static void run_effects(const Participants *participants, const ExchangeMember *
         {words->turns, value_number(exchange->n)},
         {words->outcome, value_text(words->outcomes[member->outcome])},
         {words->left, value_text(identity(world, exchange->left)->key)},
+        {words->worth, value_number(own_worth(participants, member))},
     };
     Ctx ctx = {world,           member->person, other,
                exchange->place, .data = data,   .data_count = COUNT_OF(data)};
@@ -248,62 +309,33 @@ static void apply_aftermath(const Participants *participants, const ExchangeMemb
                       &(Experience){participants->kind->memories[ending], importance, other,
                                     participants->exchange->place, participants->kind->label});
     if (on->has_sentiment)
-        keep_sentiment(participants, person, &on->sentiment);
+        keep_sentiment(participants, member, &on->sentiment);
     if (on->then && other)
         run_effects(participants, member, other, on->then);
 }
 
-typedef struct {
-    PersonId teacher, pupil;
-    Sym skill;
-    Fixed lead;
-} Lesson;
-
-static void offer_lesson(const World *world, Lesson *best, Sym skill)
-{
-    Fixed lead =
-        fixed(skill_level(world, best->teacher, skill) - skill_level(world, best->pupil, skill));
-    if (lead > best->lead) {
-        best->skill = skill;
-        best->lead = lead;
-    }
-}
-
-/* The pupil's skills are tried too: a teacher who never practised one has its `start`, which may be
- * higher. */
-Sym skill_to_teach(const World *world, PersonId teacher, PersonId pupil)
-{
-    Lesson best = {teacher, pupil,
-                   .lead = fixed(greater(exchange_settings(world)->teach_over, 1e-6)) - 1};
-    const Person *own = person_at(world, teacher);
-    EACH (const Practice, practice, own->skills)
-        offer_lesson(world, &best, practice->skill);
-    EACH (const Practice, practice, person_at(world, pupil)->skills)
-        if (!find_by_sym(&own->skills, practice->skill))
-            offer_lesson(world, &best, practice->skill);
-    return best.skill;
-}
-
 /* Gives the kind's gift, favor, deed and lesson to a member with whom it went well. */
-static void grant_benefits(const Participants *participants, PersonId other)
+static void grant_benefits(const Participants *participants, const ExchangeMember *member)
 {
     World *world = participants->world;
     const Kind *kind = participants->kind;
-    PersonId lead = participants->lead;
-    Sym item = participants->exchange->item ? participants->exchange->item : kind->gives;
+    PersonId lead = participants->lead, other = member->person;
+    Sym item = participants->item;
+    double worth = own_worth(participants, member);
     if (!person_lives(world, lead) || !person_lives(world, other))
         return;
     if (item && item_count(world, lead, item) >= 1)
         item_pass(world, lead, other, item, 1);
     if (kind->owes)
         favor_owe(world, lead, other, kind->owes);
-    if (kind->deed)
+    /* A deed cannot be done in part. */
+    if (kind->deed && worth > 0.5)
         deed_do(world, &(DeedCall){kind->deed, lead, other, item, participants->exchange->place});
     Sym skill = kind->teaches > 0 && person_lives(world, lead) && person_lives(world, other)
                     ? skill_to_teach(world, lead, other)
                     : NULL;
     if (skill)
-        skill_train(world, other, skill, kind->teaches);
+        skill_train(world, other, skill, kind->teaches * worth);
 }
 
 static void settle_member(const Participants *participants, const ExchangeMember *member)
@@ -326,7 +358,7 @@ static void settle_member(const Participants *participants, const ExchangeMember
     apply_aftermath(participants, member, ENDING_ANY);
     if (went_well(member->outcome) && person != participants->lead &&
         find_participant(participants, participants->lead))
-        grant_benefits(participants, person);
+        grant_benefits(participants, member);
 }
 
 void exchange_finish(World *world, Exchange *exchange, CloseReason why)

@@ -12,5 +12,3 @@ void exchange_remove_member(World *world, Exchange *exchange, PersonId person);
 
 /* Relieves a member's needs for the turns that they have had since the last call. */
 void relieve_needs(World *world, const Exchange *exchange, ExchangeMember *member);
-/* The skill in which the teacher leads most, by at least `teachOver`; NULL if there is none. */
-Sym skill_to_teach(const World *world, PersonId teacher, PersonId pupil);

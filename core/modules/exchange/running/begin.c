@@ -3,20 +3,18 @@
 #include "core/modules/exchange/events/events.h"
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/gifts.h"
 #include "core/modules/exchange/running/turns.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/scoring/topics.h"
 #include <math.h>
 
-static bool can_speak(const World *world, PersonId person)
-{
-    return !is_leaving(world, person) && person_is_active(world, person) &&
-           !person_is_down(world, person);
-}
+/* In a larger crowd, only so many get the chance to join a group as it begins. */
+enum { INVITED_AT_MOST = 64 };
 
 bool is_unavailable(const World *world, PersonId person)
 {
-    if (!can_speak(world, person))
+    if (is_leaving(world, person) || !person_can(world, person, ABLE_TO_SPEAK))
         return true;
     const Action *action = person_action(world, person);
     if (action)
@@ -34,6 +32,14 @@ Togetherness together_by_rule(const World *world, PersonId a, PersonId b)
     bool holds = conds_hold(together, &(Ctx){world, a, b, person_place(world, a)}) &&
                  conds_hold(together, &(Ctx){world, b, a, person_place(world, b)});
     return holds ? TOGETHER_YES : TOGETHER_NO;
+}
+
+bool is_with_all(const World *world, PersonId person, const PersonId *people, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!are_together(world, person, people[i]))
+            return false;
+    return true;
 }
 
 static ExchangeMember *seat(World *world, Exchange *exchange, PersonId person)
@@ -56,7 +62,7 @@ static bool can_join(const World *world, const Exchange *exchange, PersonId pers
         EACH (const PersonId, member, exchange->who)
             if (!may_be_couple(world, *member, person, NULL))
                 return false;
-    return true;
+    return is_with_all(world, person, exchange->who.at, exchange->who.count);
 }
 
 static bool is_fond_of_one(const World *world, const Exchange *exchange, PersonId person)
@@ -70,24 +76,23 @@ static bool is_fond_of_one(const World *world, const Exchange *exchange, PersonI
 bool cares_to_join(const World *world, const Exchange *exchange, PersonId person, Stream *stream)
 {
     const ExchangeSettings *settings = exchange_settings(world);
-    if (!can_join(world, exchange, person) || person_is_held(world, person) ||
-        (person_at(world, person)->player && !settings->approach_players))
-        return false;
-    return draw_chance(stream, settings->join_chance * knob(world, person, &settings->talk)) &&
-           is_fond_of_one(world, exchange, person) &&
-           are_together(world, person, exchange->who.at[0]);
+    return chooses_freely(world, person) && !person_is_held(world, person) &&
+           can_join(world, exchange, person) &&
+           draw_chance(stream, settings->join_chance * knob(world, person, &settings->talk)) &&
+           is_fond_of_one(world, exchange, person);
 }
 
-/* Invites those present, from a random position so that the same few are not always asked first. */
+/* Invites those present, in a random order. */
 static void gather_group(World *world, Exchange *exchange, Stream *stream)
 {
     if (!exchange->kind->group || !exchange->place)
         return;
     const People *present = present_in_root(exchange->place);
-    uint32_t most = (uint32_t)exchange_settings(world)->group_max,
-             first = draw_index(stream, present->count);
-    for (uint32_t i = 0; i < present->count && exchange->who.count < most; i++) {
-        PersonId person = present->at[(first + i) % present->count];
+    uint32_t most = (uint32_t)exchange_settings(world)->group_max;
+    Shuffle shuffle = shuffle_open(stream, present->count);
+    for (uint32_t i; exchange->who.count < most && shuffle.dealt < INVITED_AT_MOST &&
+                     shuffle_next(&shuffle, &i);) {
+        PersonId person = present->at[i];
         if (place_within(person_place(world, person), exchange->place) &&
             cares_to_join(world, exchange, person, stream))
             seat(world, exchange, person);
@@ -182,12 +187,47 @@ void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *open
     }
 }
 
+static bool can_be_forced(const World *world, PersonId person)
+{
+    return !is_leaving(world, person) && person_is_active(world, person) &&
+           !person_is_down(world, person);
+}
+
+/* Notes each thing that would have kept these people from talking. */
+static void note_forcing(World *world, Exchange *exchange)
+{
+    const PersonId *who = exchange->who.at;
+    for (uint32_t i = 0; i < exchange->who.count; i++) {
+        const char *id = identity(world, who[i])->key->text;
+        if (is_unavailable(world, who[i]))
+            vec_push(&exchange->forced,
+                     sym_format(world, "%s is %s", id,
+                                person_is_asleep(world, who[i])            ? "asleep"
+                                : person_can(world, who[i], ABLE_TO_SPEAK) ? "at something quiet"
+                                                                           : "too young to talk"));
+        if (!is_with_all(world, who[i], who, i))
+            vec_push(&exchange->forced,
+                     sym_format(world, "%s is not with %s", id,
+                                i == 1 ? identity(world, who[0])->key->text : "the others"));
+    }
+}
+
+Sym opening_item(const World *world, const ExchangeOpening *opening)
+{
+    return item_to_give(world, opening->who.at[0], opening->kind, opening->item,
+                        opening->who.count - 1);
+}
+
 static bool can_begin(const World *world, const ExchangeOpening *opening)
 {
     const MemberList *who = &opening->who;
     for (uint32_t i = 0; i < who->count; i++)
-        if (!can_speak(world, who->at[i]))
+        if (opening->force
+                ? !can_be_forced(world, who->at[i])
+                : is_unavailable(world, who->at[i]) || !is_with_all(world, who->at[i], who->at, i))
             return false;
+    if (opening->kind->gift && !opening_item(world, opening))
+        return false;
     bool romantic = opening->kind->romantic || (opening->topic && opening->topic->romantic);
     return !romantic || all_may_be_couples(world, who->at, who->count);
 }
@@ -226,12 +266,14 @@ Exchange *exchange_begin(World *world, const ExchangeOpening *opening)
         person_place(world, person_place(world, starter) ? starter : opening->who.at[1]);
     exchange->t = world->now;
     exchange->luck = draw_bits(&own);
-    exchange->item = opening->item;
+    exchange->item = opening_item(world, opening);
     exchange->theme.topic = opening->topic;
 
     exchange->fight = fought_by_numbers(world, kind->def.id);
     for (uint32_t i = 0; i < (exchange->fight ? 2 : opening->who.count); i++)
         seat(world, exchange, opening->who.at[i]);
+    if (opening->force)
+        note_forcing(world, exchange);
     Stream stream = exchange_stream(world, exchange);
     gather_group(world, exchange, &stream);
     exchange_plan(world, exchange, opening, &stream);

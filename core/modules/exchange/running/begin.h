@@ -12,19 +12,26 @@ typedef struct {
     int32_t turns;
     const Topic *topic;
     Sym item;
+    bool force; /* It begins even if they are apart, or unavailable but for being away or down. */
 } ExchangeOpening;
 
 /* Takes the people out of any other exchange, and takes the first turn, which may also finish it.
- * NULL if one of them is away or down, or if it is romantic and they may not be a couple. */
+ * NULL if they are not all available and together, if it is romantic and they may not be a couple,
+ * or if it is a gift and there is nothing to give. */
 Exchange *exchange_begin(World *world, const ExchangeOpening *opening);
-/* `a` draws a kind for `b`. NULL if none fits, or either is busy. Fills in `opening`. */
+/* What the starter would give to each of the others, or NULL. */
+Sym opening_item(const World *world, const ExchangeOpening *opening);
+/* `a` draws a kind for `b`. NULL if none fits, either is busy or they are apart. Fills in
+ * `opening`. */
 Exchange *exchange_strike(World *world, PersonId a, PersonId b, ExchangeOpening *opening);
 /* Adds a member, who takes part from the next topic. False if the kind is not for groups, the
- * exchange is full or the person is busy. */
+ * exchange is full, or the person is busy or not with its members. */
 bool exchange_join(World *world, Exchange *exchange, PersonId person);
 
-/* Whether a living person is away, down, or at something quiet. */
+/* Whether a living person cannot speak, or is at something quiet. */
 bool is_unavailable(const World *world, PersonId person);
+/* Whether someone is together with each of these people. */
+bool is_with_all(const World *world, PersonId person, const PersonId *people, uint32_t count);
 /* The town's callback `together`. Other code asks are_together. */
 Togetherness together_by_rule(const World *world, PersonId a, PersonId b);
 

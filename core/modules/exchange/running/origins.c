@@ -1,6 +1,6 @@
 /* How exchanges come about by themselves: on meeting, after a wait, by an action or an effect. */
-#include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/begin.h"
+#include "core/modules/exchange/running/gifts.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/scoring/score.h"
 #include "core/modules/exchange/state/pairs.h"
@@ -11,9 +11,10 @@ static bool is_free(const World *world, PersonId person)
            !is_unavailable(world, person);
 }
 
+/* Unless the kind names its item, people give away only what they have a second of. */
 static bool has_the_means(const World *world, const Kind *kind, PersonId a, PersonId b)
 {
-    return (!kind->gives || item_count(world, a, kind->gives) >= 1) &&
+    return (!kind->gift || item_to_give(world, a, kind, NULL, kind->gives ? 1 : 2)) &&
            (kind->teaches <= 0 || skill_to_teach(world, a, b));
 }
 
@@ -54,14 +55,14 @@ Exchange *exchange_strike(World *world, PersonId a, PersonId b, ExchangeOpening 
 
 static bool may_approach(const World *world, PersonId a, PersonId b)
 {
-    return person_at(world, a)->player || !person_at(world, b)->player ||
+    return !chooses_freely(world, a) || chooses_freely(world, b) ||
            exchange_settings(world)->approach_players;
 }
 
 /* A player speaks only when their client says so. */
 static bool would_approach(const World *world, PersonId a, PersonId b)
 {
-    return !person_at(world, a)->player && may_approach(world, a, b);
+    return chooses_freely(world, a) && may_approach(world, a, b);
 }
 
 /* With the chance strike * talk, one of two free people starts an exchange. The more talkative is
@@ -157,24 +158,29 @@ static bool suits(const World *world, const ActionCall *started, PersonId other)
     const Interaction *interaction = interaction_of(started->action);
     return other != started->person && place_within(person_place(world, other), started->place) &&
            can_be_drawn_in(world, other) && may_approach(world, started->person, other) &&
+           are_together(world, started->person, other) &&
            (!interaction->kind->romantic || may_be_couple(world, started->person, other, NULL)) &&
            conds_hold(interaction->with,
                       &(Ctx){world, started->person, other, started->place, started->action});
 }
 
-/* Prefers someone who is in no exchange, and then goes by id. */
-static PersonId someone_to_talk_to(const World *world, const ActionCall *started)
+/* Drawn by luck, from those in no exchange if any of them suits. */
+static PersonId someone_to_talk_to(World *world, const ActionCall *started)
 {
     if (!interaction_of(started->action)->with || !started->place)
         return NOBODY;
     PersonId busy = NOBODY;
-    EACH (const PersonId, other, *present_in_root(started->place)) {
-        bool talking = exchange_of(world, *other) != 0;
-        if ((talking && busy) || !suits(world, started, *other))
+    const People *present = present_in_root(started->place);
+    Stream stream = person_stream(world, started->person);
+    Shuffle shuffle = shuffle_open(&stream, present->count);
+    for (uint32_t i; shuffle_next(&shuffle, &i);) {
+        PersonId other = present->at[i];
+        bool talking = exchange_of(world, other) != 0;
+        if ((talking && busy) || !suits(world, started, other))
             continue;
         if (!talking)
-            return *other;
-        busy = *other;
+            return other;
+        busy = other;
     }
     return busy;
 }
@@ -201,9 +207,11 @@ void open_for_action(World *world, void *call)
 /* A timer's `ref` holds the kind's index above the target's number. */
 enum { TARGET_BITS = 32 };
 
+/* What one exchange leaves never has a player start another, since they did not ask to. */
 void open_for_effect(World *world, const Kind *kind, PersonId person, PersonId target)
 {
-    if (person != target && person_lives(world, target))
+    if (person != target && person_lives(world, target) &&
+        (chooses_freely(world, person) || !cause_now(world).exchange))
         world_schedule(world, world->now, &open_timer, person,
                        (int64_t)kind->def.index << TARGET_BITS | target);
 }

@@ -53,23 +53,31 @@ static double step_in_chance(const World *world, PersonId person, double regard)
            settings->step_in_courage * from_middle(nature_of(world, person, ROLE_COURAGE));
 }
 
+static bool can_step_in(const World *world, PersonId person)
+{
+    return chooses_freely(world, person) && person_can(world, person, ABLE_TO_ACT) &&
+           !person_is_held(world, person);
+}
+
 PersonId find_mediator(const World *world, const Exchange *exchange, PersonId a, PersonId b,
                        Stream *stream)
 {
     People about = {0};
-    find_onlookers(world, exchange, exchange->by ? exchange->by : a, &about);
+    find_onlookers(world, exchange, exchange->by == b ? (Quarrel){b, a} : (Quarrel){a, b}, &about);
     EACH (const PersonId, member, exchange->who)
         if (*member != a && *member != b)
             vec_push(&about, *member);
     PersonId fondest = NOBODY;
     double most = exchange_settings(world)->step_in_from;
+    uint32_t equals = 0;
     EACH (const PersonId, person, about) {
         double regard = greater(regard_of(world, *person, a), regard_of(world, *person, b));
-        if ((fondest ? regard > most : regard >= most) && !person_is_held(world, *person) &&
-            !person_at(world, *person)->player) {
+        if (regard < most || !can_step_in(world, *person))
+            continue;
+        equals = regard > most ? 1 : equals + 1;
+        most = regard;
+        if (equals == 1 || draw_index(stream, equals) == 0)
             fondest = *person;
-            most = regard;
-        }
     }
     vec_free(&about);
     return fondest && draw_chance(stream, step_in_chance(world, fondest, most)) ? fondest : NOBODY;
@@ -82,6 +90,8 @@ bool react(World *world, Exchange *exchange, const Remark *said, const TurnScore
         return false;
     PersonId hurt = said->listener, speaker = said->speaker;
     int32_t sour_before = exchange->sour++;
+    if (!chooses_freely(world, hurt))
+        return false;
     double chance =
         can_escalate(world, exchange, hurt, speaker) ? escalate_chance(world, said, stream) : 0;
     if (!draw_chance(stream, chance)) {
@@ -90,7 +100,7 @@ bool react(World *world, Exchange *exchange, const Remark *said, const TurnScore
             exchange->reaction = (Reaction){STEP_LEAVE, hurt, speaker, *turn_score};
         return false;
     }
-    if (draw_chance(stream, calm_chance(world, speaker, hurt))) {
+    if (chooses_freely(world, speaker) && draw_chance(stream, calm_chance(world, speaker, hurt))) {
         exchange->reaction = (Reaction){STEP_CALM, speaker, hurt, *turn_score};
         return false;
     }
@@ -105,14 +115,24 @@ static void thank_mediator(World *world, PersonId mediator, PersonId person, Per
     const ExchangeSettings *settings = exchange_settings(world);
     Sym why = exchange_words(world)->stepped_in;
     regard_change(world, person, mediator, settings->mediate_regard, why, (Cause){0});
-    grudge_mend(world, person, other, settings->mediate_mends * forgiving(world, person), why);
+    if (chooses_freely(world, person))
+        grudge_mend(world, person, other, settings->mediate_mends * forgiving(world, person), why);
+}
+
+/* Minutes have passed since they decided to. */
+static bool can_still_step_in(const World *world, const Exchange *exchange,
+                              const Reaction *reaction)
+{
+    return can_step_in(world, reaction->who) &&
+           is_in_sight(world, exchange, (Quarrel){reaction->to, reaction->against}, reaction->who);
 }
 
 void play_reaction(World *world, Exchange *exchange)
 {
     Reaction reaction = exchange->reaction;
     exchange->reaction = (Reaction){0};
-    if (!person_is_active(world, reaction.who))
+    if (reaction.step == STEP_STEP_IN ? !can_still_step_in(world, exchange, &reaction)
+                                      : !person_is_active(world, reaction.who))
         return;
     Remark said = remark_in(exchange, reaction.step, reaction.who, reaction.to);
     if (reaction.step == STEP_STEP_IN)
@@ -159,6 +179,7 @@ void escalate(World *world, Exchange *exchange, PersonId by, PersonId against, S
     if (kind_position(exchange, to) == exchange->kinds.count)
         vec_push(&exchange->kinds, to);
     exchange->by = by;
+    exchange->worst = (WorstTurn){0};
     exchange->escalations++;
     exchange->item = NULL;
     exchange->step = STEP_NONE;

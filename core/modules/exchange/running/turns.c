@@ -141,6 +141,8 @@ TurnScore score_turn(World *world, Exchange *exchange, const Remark *said, Strea
     listener->heard = turn_score.outcome;
     if (!went_well(turn_score.outcome))
         listener->stung_by = said->speaker;
+    if (turn_score.outcome > exchange->worst.landed && !went_well(turn_score.outcome))
+        exchange->worst = (WorstTurn){said->speaker, said->listener, turn_score.outcome};
     exchange->score = swayed(world, exchange->landed, exchange->score, score);
     exchange->outcome = outcome_of(world, exchange->score);
     exchange->landed = turn_score.outcome;
@@ -195,16 +197,15 @@ void take_turn(World *world, Exchange *exchange)
     world_schedule(world, due, &turn_timer, NOBODY, exchange->number);
 }
 
-/* The member who fails `together` with the most others. A tie goes to the later in speaking
+/* The member who is apart from the most others. A tie goes to the later in speaking
  * order. */
-static PersonId odd_one_out(const World *world, const Exchange *exchange, const Conds *together)
+static PersonId odd_one_out(const World *world, const Exchange *exchange)
 {
     uint32_t count = exchange->who.count, failures[MEMBER_LIMIT] = {0}, worst = 0;
     const PersonId *who = exchange->who.at;
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; j < count; j++) {
-            bool fails =
-                i != j && !conds_hold(together, &(Ctx){world, who[i], who[j], exchange->place});
+        for (uint32_t j = 0; j < i; j++) {
+            bool fails = !are_together(world, who[i], who[j]);
             failures[i] += fails;
             failures[j] += fails;
         }
@@ -228,8 +229,7 @@ static PersonId who_has_left(const World *world, const Exchange *exchange)
     EACH (const PersonId, person, exchange->who)
         if (has_left(world, exchange, *person))
             return *person;
-    const Conds *together = exchange_declarations(world)->together;
-    return together ? odd_one_out(world, exchange, together) : NOBODY;
+    return exchange_declarations(world)->together ? odd_one_out(world, exchange) : NOBODY;
 }
 
 void part_on_change(World *world, void *call)

@@ -2,13 +2,36 @@
 #include "core/modules/exchange/events/events.h"
 #include "core/modules/exchange/running/fights.h"
 
-static PersonId troublemaker_of(const Exchange *exchange)
+/* Whoever spoke the worst turn and whoever heard it. If someone began a hostile kind or escalated,
+ * the trouble is theirs. */
+static Quarrel quarrel_in(const Exchange *exchange)
 {
-    return exchange->by ? exchange->by : exchange->who.at[0];
+    const WorstTurn *worst = &exchange->worst;
+    PersonId by = exchange->by     ? exchange->by
+                  : worst->speaker ? worst->speaker
+                                   : exchange->who.at[0];
+    PersonId against = by == worst->speaker    ? worst->listener
+                       : by == worst->listener ? worst->speaker
+                                               : NOBODY;
+    return (Quarrel){by, against ? against : other_than(exchange, by)};
 }
 
-void find_onlookers(const World *world, const Exchange *exchange, PersonId troublemaker,
-                    People *people)
+bool is_in_sight(const World *world, const Exchange *exchange, Quarrel quarrel, PersonId person)
+{
+    const ExchangeDeclarations *declared = exchange_declarations(world);
+    if (!person_can(world, person, ABLE_TO_SEE))
+        return false;
+    const Place *here = person_place(world, person), *there = exchange->place;
+    if (declared->witnesses.within == WITHIN_REGION && here && there)
+        return here->region == there->region;
+    if (declared->together)
+        return are_together(world, person, quarrel.by) ||
+               are_together(world, person, quarrel.against);
+    /* The two may just have parted, so it is the exchange's place that counts. */
+    return person_root(world, person) == (there ? there->root : NULL);
+}
+
+void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarrel, People *people)
 {
     const WitnessRule *sight = &exchange_declarations(world)->witnesses;
     const Place *place = exchange->place;
@@ -21,9 +44,9 @@ void find_onlookers(const World *world, const Exchange *exchange, PersonId troub
         present_at(world, sight->within == WITHIN_ROOT ? place->root : place, people);
     uint32_t kept = 0;
     EACH (const PersonId, person, *people)
-        if (!member_of(exchange, *person) && !person_is_asleep(world, *person) &&
-            !person_is_down(world, *person) &&
-            conds_hold(sight->when, &(Ctx){world, *person, troublemaker, place}))
+        if (!member_of(exchange, *person) && *person != quarrel.by && *person != quarrel.against &&
+            is_in_sight(world, exchange, quarrel, *person) &&
+            conds_hold(sight->when, &(Ctx){world, *person, quarrel.by, place}))
             people->at[kept++] = *person;
     people->count = kept;
 }
@@ -43,7 +66,8 @@ static void remember_sighting(World *world, const Exchange *exchange, PersonId p
 {
     const ExchangeSettings *settings = exchange_settings(world);
     const Kind *kind = exchange->kind;
-    PersonId by = troublemaker_of(exchange), against = other_than(exchange, by);
+    Quarrel quarrel = quarrel_in(exchange);
+    PersonId by = quarrel.by, against = quarrel.against;
     emit(world, &exchange_witnessed_event,
          &(WitnessedEvent){person, exchange->number, by, kind, against});
     mind_believe(world, person,
@@ -61,14 +85,14 @@ static void remember_sighting(World *world, const Exchange *exchange, PersonId p
 
 static void witness_crime(World *world, Exchange *exchange, const People *people)
 {
-    PersonId by = troublemaker_of(exchange);
+    Quarrel quarrel = quarrel_in(exchange);
     People fresh = {0};
     EACH (const PersonId, person, *people)
-        if (*person != by && note_sighting(exchange, *person))
+        if (*person != quarrel.by && note_sighting(exchange, *person))
             vec_push(&fresh, *person);
-    gossip_witness(world, &(Sighting){exchange->kind->crime->def.id, by,
-                                      identity(world, other_than(exchange, by))->key,
-                                      exchange->place, &fresh, .strength = 1});
+    gossip_witness(world, &(Sighting){exchange->kind->crime->def.id, quarrel.by,
+                                      identity(world, quarrel.against)->key, exchange->place,
+                                      &fresh, .strength = 1});
     vec_free(&fresh);
 }
 
@@ -79,7 +103,8 @@ void witness(World *world, Exchange *exchange, const People *people, Outcome out
         witness_crime(world, exchange, people);
     else
         EACH (const PersonId, person, *people)
-            if (!member_of(exchange, *person) && note_sighting(exchange, *person))
+            if (!member_of(exchange, *person) && person_can(world, *person, ABLE_TO_SEE) &&
+                note_sighting(exchange, *person))
                 remember_sighting(world, exchange, *person, outcome);
     cause_enter(world, was);
 }
@@ -88,7 +113,7 @@ void show_to_onlookers(World *world, Exchange *exchange, Outcome outcome)
 {
     People about = {0};
     if (exchange->kind->seen)
-        find_onlookers(world, exchange, troublemaker_of(exchange), &about);
+        find_onlookers(world, exchange, quarrel_in(exchange), &about);
     if (exchange->kind->crime)
         EACH (const PersonId, member, exchange->who)
             vec_push(&about, *member);

@@ -2,12 +2,19 @@
 #pragma once
 #include "core/modules/exchange/state/state.h"
 
-/* Replaces `people` with the onlookers that `bree.witnesses` allows: awake, and not members. */
-void find_onlookers(const World *world, const Exchange *exchange, PersonId troublemaker,
-                    People *people);
+/* The two who had words. `by` began the trouble. */
+typedef struct {
+    PersonId by, against;
+} Quarrel;
+
+/* Whether someone is able to see, and together with the two, or in their region if
+ * `bree.witnesses` reaches that far. */
+bool is_in_sight(const World *world, const Exchange *exchange, Quarrel quarrel, PersonId person);
+/* Replaces `people` with those in sight for whom `bree.witnesses` holds, other than members. */
+void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarrel, People *people);
 /* The onlookers witness the exchange in its present kind. If that is a crime, so do the other
  * members. */
 void show_to_onlookers(World *world, Exchange *exchange, Outcome outcome);
-/* These people witness the exchange, except members and those who have already seen its present
- * kind. The exchange may be over. */
+/* These people witness the exchange, except members, those unable to see and those who have already
+ * seen its present kind. The exchange may be over. */
 void witness(World *world, Exchange *exchange, const People *people, Outcome outcome);

@@ -42,7 +42,9 @@ const Manner *fitting_manner(const World *world, PersonId person)
             continue;
         fit += manner->base + trait_weights_sum(world, person, &manner->traits);
         fit += rules_sum(manner->fits, &ctx);
-        if (!best || fit > best_fit) {
+        if (!best || fit > best_fit ||
+            (fit == best_fit &&
+             wins_lot(world, person, manner->def.id->hash, best->def.id->hash))) {
             best = manner;
             best_fit = fit;
         }

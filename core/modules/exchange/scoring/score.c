@@ -3,6 +3,9 @@
 #include "core/modules/exchange/scoring/topics.h"
 #include "core/modules/exchange/state/pairs.h"
 
+/* More repeats than this land no worse, so that they weary someone without enraging them. */
+enum { REPEATS_SCORED = 3 };
+
 Ctx remark_ctx(const World *world, const Remark *said, RemarkData *data, Stream *stream)
 {
     const ExchangeWords *words = exchange_words(world);
@@ -32,9 +35,9 @@ double relief_wanted(const World *world, const Kind *kind, PersonId person)
 }
 
 /* e^(-minutes since their last row / rowMinutes) */
-static double row_afterglow(const World *world, PersonId a, PersonId b)
+static double row_afterglow(const World *world, const PairHistory *pair)
 {
-    Fixed row = pair_when(pair_find(world, a, b), &row_mark);
+    Fixed row = pair_when(pair, &row_mark);
     double minutes = exchange_settings(world)->row_minutes;
     return row != NEVER && minutes > 0 ? num_exp(-minutes_since(world, row) / minutes) : 0;
 }
@@ -47,6 +50,7 @@ void score_parts(const World *world, const Remark *said, double room, Stream *st
     PersonId speaker = said->speaker, listener = said->listener;
     RemarkData data;
     Ctx speaking = remark_ctx(world, said, &data, stream), hearing = from_other_side(speaking);
+    const PairHistory *pair = pair_find(world, listener, speaker);
     Fixed *part = parts->of;
 
     *parts = (ScoreParts){0};
@@ -66,7 +70,10 @@ void score_parts(const World *world, const Remark *said, double room, Stream *st
     part[PART_STRESS] = fixed(-settings->stress_weight * stress_of(world, listener));
     part[PART_NEED] = fixed(settings->need_weight * relief_wanted(world, kind, listener));
     part[PART_GRUDGE] = fixed(-settings->grudge_weight * animosity(world, listener, speaker));
-    part[PART_ROW] = fixed(-settings->row_weight * row_afterglow(world, listener, speaker));
+    part[PART_ROW] = fixed(-settings->row_weight * row_afterglow(world, pair));
+    if (!kind->hostile && !is_conversation(kind))
+        part[PART_REPEAT] =
+            fixed(-settings->repeat_weight * lesser(pair_repeats(world, pair), REPEATS_SCORED));
     part[PART_ROOM] = fixed(settings->room_weight * from_middle(room));
     if (said->theme.topic)
         part[PART_TOPIC] = fixed(settings->topic_weight * topic_fit(&said->theme, &hearing));
@@ -87,7 +94,7 @@ static void write_parts(Writer *out, const Field *field, const void *value)
 {
     static const char *const names[PART_COUNT] = {
         "base", "lands",  "approach", "knack",  "traits", "skill", "regard", "compat", "attraction",
-        "mood", "stress", "need",     "grudge", "row",    "room",  "topic",  "manner"};
+        "mood", "stress", "need",     "grudge", "row",    "room",  "topic",  "manner", "repeat"};
     (void)field;
     const ScoreParts *parts = value;
     put_array(out);

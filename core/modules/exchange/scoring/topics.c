@@ -1,4 +1,5 @@
 #include "core/modules/exchange/scoring/topics.h"
+#include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
 #include <stdlib.h>
 
@@ -32,26 +33,32 @@ static const Memory *memory_to_tell(const World *world, PersonId speaker, Person
     return strongest;
 }
 
+typedef struct {
+    const Action *action;
+    double strength;
+} Liking;
+
+static void offer_liking(const World *world, PersonId person, Liking *best, Liking liking)
+{
+    if (liking.strength > best->strength ||
+        (liking.strength == best->strength && best->action &&
+         wins_lot(world, person, liking.action->def.id->hash, best->action->def.id->hash)))
+        *best = liking;
+}
+
 static const Action *favorite_action(const World *world, PersonId person)
 {
     const Person *own = person_at(world, person);
-    const Action *favorite = NULL;
-    double most = exchange_settings(world)->like_above;
+    Liking best = {NULL, exchange_settings(world)->like_above};
     EACH (const Amount, instinct, own->instincts) {
         const Action *action = def_find(world, &action_table, instinct->name);
-        if (action && real(instinct->amount) > most) {
-            favorite = action;
-            most = real(instinct->amount);
-        }
+        if (action)
+            offer_liking(world, person, &best, (Liking){action, real(instinct->amount)});
     }
-    EACH (const Habit, habit, own->habits) {
-        double strength = real(habit->fast + habit->slow) / 2;
-        if (strength > most) {
-            favorite = habit->action;
-            most = strength;
-        }
-    }
-    return favorite;
+    EACH (const Habit, habit, own->habits)
+        offer_liking(world, person, &best,
+                     (Liking){habit->action, real(habit->fast + habit->slow) / 2});
+    return best.action;
 }
 
 /* An action whose purpose is talking does not count as a subject. */

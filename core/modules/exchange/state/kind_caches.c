@@ -34,6 +34,8 @@ static void cache_kind(const World *world, Kind *kind)
         [ENDING_LONG] = "long", [ENDING_LEFT] = "left", [ENDING_ANY] = "end"};
     kind->hostile = syms_have(&kind->tags, sym(world, "hostile"));
     kind->romantic = syms_have(&kind->tags, sym(world, "romantic"));
+    Sym gift = sym(world, "gift");
+    kind->gift = kind->gives || kind->def.id == gift || syms_have(&kind->tags, gift);
     kind->sight = sym_format(world, "saw:%s", kind->def.id->text);
     name_lines(world, kind->line ? kind->line : kind->def.id, kind->lines);
     for (int ending = OUTCOME_WARM; ending < ENDING_COUNT; ending++)

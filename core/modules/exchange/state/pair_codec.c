@@ -9,7 +9,7 @@ typedef struct {
 } TopicTime;
 
 typedef struct {
-    int32_t n;
+    int32_t n, repeats;
     Outcome outcome;
     PersonId row_by;
     bool rowed, mended;
@@ -25,6 +25,7 @@ static const Type talked_type = {TYPE(TopicTime, talked_fields), .tuple = true};
 
 static const Field history_fields[] = {
     {FIELD("n", SavedHistory, n, KIND_INT)},
+    {FIELD("repeats", SavedHistory, repeats, KIND_INT), .min = 0, .max = UINT16_MAX},
     {FIELD("last", SavedHistory, last, KIND_FIXED)},
     {FIELD("outcome", SavedHistory, outcome, OUTCOME)},
     {FIELD("row", SavedHistory, row, KIND_FIXED), GIVEN(SavedHistory, rowed)},
@@ -48,6 +49,7 @@ static bool read_history(Reader *reader, const Field *field, json_t *json, void 
                       TOPIC_MEMORY_LIMIT);
     if (read) {
         pair->n = history.n;
+        pair->repeats = (uint16_t)history.repeats;
         pair->last = history.last;
         pair->outcome = (uint8_t)history.outcome;
         pair->row_by = history.row_by;
@@ -68,6 +70,7 @@ static void write_history(Writer *out, const Field *field, const void *value)
     TopicTime topics[TOPIC_MEMORY_LIMIT];
     Fixed again = pair_when(pair, &again_mark);
     SavedHistory history = {.n = pair->n,
+                            .repeats = pair->repeats,
                             .outcome = pair->outcome,
                             .row_by = pair->row_by,
                             .last = pair->last,
@@ -87,7 +90,8 @@ static void write_history(Writer *out, const Field *field, const void *value)
 static uint64_t hash_history(const void *value)
 {
     const PairHistory *pair = value;
-    uint64_t hash = hash_step(hash_step((uint64_t)pair->n << 32 | pair->row_by, pair->outcome),
+    uint64_t hash = hash_step(hash_step((uint64_t)pair->n << 32 | pair->row_by,
+                                        (uint64_t)pair->repeats << 8 | pair->outcome),
                               (uint64_t)pair->last);
     uint64_t unordered = 0;
     for (uint32_t i = 0; i < pair->mark_count; i++) {

@@ -117,6 +117,25 @@ double topic_freshness(const World *world, const PairHistory *pair, const Topic 
     return t == NEVER || cooldown <= 0 ? 1 : 1 - num_exp(-minutes_since(world, t) / cooldown);
 }
 
+/* Each counts e^(-minutes since / repeatMinutes). */
+double pair_repeats(const World *world, const PairHistory *pair)
+{
+    double minutes = exchange_settings(world)->repeat_minutes;
+    if (!pair || !pair->repeats || minutes <= 0)
+        return 0;
+    return pair->repeats / 1000.0 *
+           num_exp(-greater(minutes_since(world, pair->last), 0) / minutes);
+}
+
+void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double repeats)
+{
+    pair->repeats =
+        (uint16_t)lesser((pair_repeats(world, pair) + repeats) * 1000 + 0.5, UINT16_MAX);
+    pair->n += pair->n < INT32_MAX;
+    pair->last = world->now;
+    pair->outcome = (uint8_t)outcome;
+}
+
 void pairs_age(World *world, PersonId holder)
 {
     const ExchangeSettings *settings = exchange_settings(world);

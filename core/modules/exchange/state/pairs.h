@@ -22,6 +22,12 @@ void pair_note_topic(World *world, PersonId a, PersonId b, const Topic *topic);
 /* From 0, just talked about, to 1. `pair` may be NULL. */
 double topic_freshness(const World *world, const PairHistory *pair, const Topic *topic);
 
+/* How many exchanges have lately gone well between the two. Each counts for less as time passes.
+ * `pair` may be NULL. */
+double pair_repeats(const World *world, const PairHistory *pair);
+/* Counts an exchange that has just ended. `repeats` is what it adds to pair_repeats. */
+void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double repeats);
+
 /* Removes a person's old histories. */
 void pairs_age(World *world, PersonId holder);
 

@@ -146,6 +146,13 @@ static const Field reaction_fields[] = {
 };
 static const Type reaction_type = {TYPE(Reaction, reaction_fields), .sparse = true};
 
+static const Field worst_turn_fields[] = {
+    {FIELD("who", WorstTurn, speaker, KIND_PERSON)},
+    {FIELD("to", WorstTurn, listener, KIND_PERSON)},
+    {FIELD("landed", WorstTurn, landed, OUTCOME)},
+};
+static const Type worst_turn_type = {TYPE(WorstTurn, worst_turn_fields), .sparse = true};
+
 /* clang-format off */
 #define HEADING_FIELDS                                                                             \
     {OWN("id", number, EXCHANGE_ID), .doc = "Its id."},                                            \
@@ -165,6 +172,7 @@ static const Type reaction_type = {TYPE(Reaction, reaction_fields), .sparse = tr
 #define BY_FIELD                                                                                   \
     {OWN("by", by, KIND_PERSON), .flags = SPARSE, .doc = "Who began the trouble."}
 #define SEEN_FIELDS                                                                                \
+    {OWN("worst", worst, KIND_STRUCT), .type = &worst_turn_type, .flags = SPARSE},                 \
     {OWN("starter", starter, KIND_PERSON)},                                                        \
     {OWN("kinds", kinds, KIND_LIST), .item = ITEM(const Kind *, EXCHANGE_KIND), \
      .cap = 1 + ESCALATION_LIMIT},                   \
@@ -178,6 +186,7 @@ static const Field view_fields[] = {
      .doc = "What they are talking about."},
     {OWN("manners", members, KIND_MAP), .type = &manner_of_type, .doc = "Each one's manner."},
     BY_FIELD,
+    FORCED_FIELD,
 };
 const Type exchange_view_type = {"ExchangeView", sizeof(Exchange), COUNT_OF(view_fields),
                                  view_fields};
@@ -186,6 +195,7 @@ static const Field underway_fields[] = {
     HEADING_FIELDS,
     PROGRESS_FIELDS,
     BY_FIELD,
+    FORCED_FIELD,
     SEEN_FIELDS,
     {OWN("members", members, KIND_MAP), .flags = LIVING, .type = &member_type},
     {OWN("luck", luck, KIND_HEX)},
@@ -209,7 +219,7 @@ static const Field underway_fields[] = {
 };
 const Type underway_type = {TYPE(Exchange, underway_fields), .sparse = true};
 
-enum { SEEN_FIELD_COUNT = 3 };
+enum { SEEN_FIELD_COUNT = 4 };
 
 static const Field finished_fields[] = {
     HEADING_FIELDS,

@@ -2,6 +2,7 @@
  * pair remembers of their exchanges. */
 #pragma once
 #include "core/modules/exchange/definitions/kinds.h"
+#include "core/modules/town/ability.h"
 
 typedef enum {
     ORIGIN_GAME,
@@ -46,6 +47,7 @@ typedef enum {
     PART_ROOM,
     PART_TOPIC,
     PART_MANNER,
+    PART_REPEAT,
     PART_COUNT,
 } ScorePart;
 
@@ -95,6 +97,12 @@ typedef struct {
     PersonId against; /* When someone steps in: the second of the two who quarrel. */
 } Reaction;
 
+/* The turn that has landed worst. */
+typedef struct {
+    PersonId speaker, listener;
+    Outcome landed;
+} WorstTurn;
+
 typedef struct Exchange {
     int64_t number;
     const Kind *kind, *first;
@@ -107,6 +115,7 @@ typedef struct Exchange {
     Fixed t;
     uint64_t luck;
     Sym item;
+    Syms forced; /* Why it could not have begun by itself. */
     Fixed room;
 
     int32_t n;           /* Every turn taken. */
@@ -125,6 +134,7 @@ typedef struct Exchange {
     Fixed score;
     Outcome outcome, landed;
     PersonId by;
+    WorstTurn worst;
     VEC(Witness) seen;
 
     CloseReason close; /* Set once it is over. */
@@ -174,6 +184,7 @@ typedef struct {
     PersonId row_by;
     uint8_t outcome; /* An Outcome. */
     uint8_t mark_count;
+    uint16_t repeats; /* In thousandths, as of `last`. See pair_repeats. */
     Fixed last;
     PairMark *marks; /* In the order made. */
 } PairHistory;
@@ -190,7 +201,7 @@ typedef struct {
 typedef struct {
     Sym lines[STEP_COUNT]; /* "bree.<step>" */
     Sym steps[STEP_COUNT], outcomes[OUTCOME_COUNT], bonds[BOND_COUNT];
-    Sym kind, step, topic, subject, exchange, first, who, turns, outcome, left;
+    Sym kind, step, topic, subject, exchange, first, who, turns, outcome, left, worth;
     Sym fight, grudge, made_up, stepped_in, walked_off, faded;
 } ExchangeWords;
 
@@ -223,6 +234,13 @@ extern const Type exchange_state_type, talker_type;
 extern const Type underway_type, recent_type;
 /* An Exchange as clients see it: under way, and finished. */
 extern const Type exchange_view_type, finished_type;
+
+/* clang-format off */
+#define FORCED_FIELD                                                                               \
+    {FIELD("forced", Exchange, forced, KIND_LIST), .item = ITEM(Sym, KIND_TEXT),                   \
+     .flags = SPARSE | SECRET,                                                                     \
+     .doc = "What `bree.start` overruled to begin it, such as \"bo is asleep\"."}
+/* clang-format on */
 
 /* An int64_t, as "x:<n>". */
 extern const Codec exchange_id_codec;

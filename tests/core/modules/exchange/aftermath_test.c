@@ -156,7 +156,8 @@ TEST(the_game_may_name_the_gift_but_nobody_gives_what_they_lack)
 {
     World *world = lab(JOIN(KINDS("{'id': 'k', 'turns': 1, 'gives': 'egg'}"),
                             PEOPLE("{'id': 'ann', 'inv': {'rose': 1}}")));
-    start(world, "k");
+    assert_contains(refusal(world, "bree.start", "{'kind': 'k', 'a': 'ann', 'b': 'bo'}"),
+                    "no egg to give");
     submit(world, "bree.start", "{'kind': 'k', 'a': 'ann', 'b': 'bo', 'item': 'rose'}");
     assert_json(at(state_of(world), "people/bo/inv"), "{'rose': 1}");
 }

@@ -149,8 +149,8 @@ TEST(whoever_leaves_a_group_takes_what_it_has_left_them_so_far)
     advance(world, 2);
     submit(world, "bree.end", "{'id': 'cy'}");
     assert_near(term(world, "cy", NULL, "need.fun"), 1 - 0.4 * 2 / 8);
-    assert_near(regard(world, "cy", "bo"), 0.01);
-    assert_near(regard(world, "ann", "cy"), 0.01);
+    assert_near(regard(world, "cy", "bo"), 0.01 * 2 / 8);
+    assert_near(regard(world, "ann", "cy"), 0.01 * 2 / 8);
     assert_near(regard(world, "ann", "bo"), 0);
 }
 END_TEST

@@ -52,7 +52,10 @@ END_TEST
 TEST(the_village_decides_who_is_near_and_who_hears_a_squabble)
 {
     World *world = game("village");
+    ck_assert(json_is_null(strike(world, "cy", "dee")));
+    set(world, "cy", "spot", 5);
     assert_json(at(strike(world, "cy", "dee"), "topic/id"), "'courting'");
+    set(world, "cy", "spot", 2);
     advance(world, 1);
     assert_json(at(last(world, "bree:end"), "why"), "'parted'");
     assert_json(at(strike(world, "dee", "tot"), "kind"), "'coo'");

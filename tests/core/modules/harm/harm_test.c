@@ -166,9 +166,11 @@ TEST(a_harm_that_is_a_crime_goes_to_gossip_instead)
         number_at(submit(world, "mind.recall", "{'id': 'cy', 'k': 'saw:assault'}"), "0/imp"),
         4 + 6 * 0.5);
     deal(world, "blunt", 0.1, ", 'by': 'bo', 'intent': 'defense'");
-    ck_assert_int_eq(count_events(world, "gossip:witnessed"), 1);
+    ck_assert_int_eq(count_events(world, "gossip:witnessed"), 2);
+    /* The victim is a witness too. */
+    ck_assert_str_eq(text_at(events_of(world, "gossip:witnessed"), "0/data/id"), "ann");
     deal(world, "blunt", 0.4, ", 'by': 'bo'");
-    ck_assert_str_eq(text_at(events_of(world, "gossip:witnessed"), "1/data/kind"), "murder");
+    ck_assert_str_eq(text_at(events_of(world, "gossip:witnessed"), "-1/data/kind"), "murder");
 }
 
 TEST(someone_down_is_out_of_their_exchange_until_they_come_round)

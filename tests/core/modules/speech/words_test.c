@@ -1,6 +1,7 @@
 /* Subjects in words, and the starter set's dialogue. */
 #include "core/modules/speech/grammar.h"
 #include "core/modules/speech/speech.h"
+#include "core/modules/town/action.h"
 #include "tests/support/test.h"
 
 static Talk ann_to_bo(void)
@@ -31,6 +32,7 @@ TEST(a_belief_reads_as_a_clause)
         {"did:cy:joke", "ann", "Cy fell out with me over a joke"},
         {"did:cy:harm", "di", "Cy hurt Di"},
         {"did:cy:helped", "di", "Cy helped Di"},
+        {"did:cy:spin", "di", "Cy had a hand in the spin involving Di"},
         {"did:someone:theft", "flour", "someone had a hand in the theft of flour"},
         {"did:cy:theft", NULL, "Cy had a hand in the theft"},
         {"lover:cy", "di", "Cy's lover is Di"},
@@ -82,23 +84,15 @@ TEST(memories_and_grievances_read_as_noun_phrases)
     }
 }
 
-TEST(common_verbs_are_inflected_and_other_words_left_alone)
+TEST(a_label_is_kept_and_an_id_is_quoted)
 {
-    static const char *const cases[][3] = {
-        {"dine", "dined", "dining"},
-        {"shop", "shopped", "shopping"},
-        {"study", "studied", "studying"},
-        {"play", "played", "playing"},
-        {"Have a drink", "had a drink", "having a drink"},
-        {"tea", "", ""},
-    };
+    World *world = given("{'actions': [{'id': 'a', 'label': 'spin training', 'minutes': 5}, {'id': "
+                         "'dine', 'minutes': 5}]}");
     Writer out = {0};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        put_past(&out, cases[i][0]);
-        assert_words(&out, cases[i][1]);
-        put_gerund(&out, cases[i][0]);
-        assert_words(&out, cases[i][2]);
-    }
+    action_words(def_find(world, &action_table, sym(world, "a")), &out);
+    assert_words(&out, "spin training");
+    action_words(def_find(world, &action_table, sym(world, "dine")), &out);
+    assert_words(&out, "\"dine\"");
     ck_assert_str_eq(id_words("old_mill2").text, "old mill");
     ck_assert_str_eq(id_words("p12").text, "p12");
 }

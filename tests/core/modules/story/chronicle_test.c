@@ -11,7 +11,7 @@ static World *village(const char *settings)
         "'place': 'inn'},"
         "            {'id': 'cy', 'name': 'Cy', 'place': 'inn'}, {'id': 'di', 'name': 'Di', "
         "'home': 'hut'}],"
-        " 'actions': [{'id': 'cook', 'minutes': 20, 'rank': -1},"
+        " 'actions': [{'id': 'cook', 'tell': 'cooked', 'minutes': 20, 'rank': -1},"
         "             {'id': 'tea', 'minutes': 20, 'rank': -1, 'tell': 'was at tea|took tea'}],"
         " 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5, 'report': 0}]},"
         " 'harm': {'wounds': [{'id': 'black_eye', 'course': 'c'}],"
@@ -348,4 +348,17 @@ TEST(every_read_of_the_bundled_worlds_is_whole_sentences)
         assert_well_formed(
             at(view(world, "chronicle", "{'since': 0, 'read': 'threads'}"), "threads/0/beats/1"));
     }
+}
+
+TEST(an_action_with_no_tell_keeps_its_label_or_id_as_written)
+{
+    World *world = given("{'people': [{'id': 'ann', 'name': 'Ann'}], 'actions': ["
+                         "{'id': 'a', 'label': 'spin training', 'minutes': 20, 'rank': -1},"
+                         "{'id': 'maintain', 'minutes': 20, 'rank': -1}]}");
+    submit(world, "direct", "{'id': 'ann', 'directive': {'do': 'a'}}");
+    advance(world, 30);
+    submit(world, "direct", "{'id': 'ann', 'directive': {'do': 'maintain'}}");
+    advance(world, 30);
+    assert_contains(told(world, "'min': 0"), "Ann spent a while on \"spin training\".");
+    assert_contains(told(world, "'min': 0"), "Ann spent a while on \"maintain\".");
 }
