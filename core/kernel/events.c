@@ -46,11 +46,20 @@ void emit(World *world, const EventType *type, const void *data)
 
     world_spend(world, EVENT_WORK);
     state->digest = hash_step(state->digest, text_hash(out->at, out->size));
-    if (kernel->sink.take) {
-        Event event = {state->events, world->now, type,    who->at,
-                       who->count,    data,       out->at, out->size};
+    Event event = {state->events, world->now, type, who->at, who->count, data, out->at, out->size};
+    if (kernel->sink.take)
         kernel->sink.take(kernel->sink.context, world, &event);
-    }
+    void *watcher = index_find(&kernel->watched, type);
+    if (watcher)
+        kernel_callbacks(world)->notice(world, &event, watcher);
+}
+
+void events_watch(World *world, const EventType *type, void *watcher)
+{
+    if (watcher)
+        index_link(&world->kernel->watched, type, watcher);
+    else
+        index_remove(&world->kernel->watched, (uintptr_t)type);
 }
 
 /* Marks those whom the data names outside the fields with these flags. */
@@ -112,6 +121,8 @@ bool event_audience(const World *world, const Event *event, People *audience)
             vec_push(audience, event->who[i]);
     }
     kernel_callbacks(world)->filter_audience(world, event, audience);
+    if (event->type->narrow)
+        event->type->narrow(event->data, audience);
     return false;
 }
 

@@ -92,6 +92,7 @@ typedef struct Kernel {
     VEC(const Listener *) listeners;
     Index first_listener; /* Hook -> 1 + where its listeners start. A NULL ends them. */
 
+    Index watched; /* EventType -> its watcher: see events_watch. */
     Sink sink;
     Writer event_data, event;
     struct PeopleSeen involved;

@@ -96,6 +96,8 @@ int64_t world_current_input(const World *world);
 Stream person_stream(const World *world, PersonId person);
 /* For a draw with no person: keyed by a definition's id. */
 Stream definition_stream(const World *world, Sym definition);
+/* Sets whether streams go uncounted, as in a look. Returns the setting before, to be put back. */
+bool luck_peek(const World *world, bool peeking);
 /* The same stream for the same two keys, always. It counts nothing. */
 static inline Stream keyed_stream(const World *world, uint64_t a, uint64_t b)
 {
@@ -105,10 +107,12 @@ static inline Stream keyed_stream(const World *world, uint64_t a, uint64_t b)
 /* Events and hooks */
 
 void emit(World *world, const EventType *type, const void *data);
+/* Has each event of this type passed to the callback `notice`, with `watcher`. NULL stops that. */
+void events_watch(World *world, const EventType *type, void *watcher);
 /* A hook that only asks may be run during a look; its listeners must then change nothing. */
 void hook_run(const World *world, const Hook *hook, void *call);
 
-/* Set by the town. None of them changes the world. */
+/* The town sets all but the last, and none of those changes the world. */
 typedef struct {
     /* How many people live and are not away. */
     uint32_t (*population)(const World *world);
@@ -116,6 +120,9 @@ typedef struct {
     void (*add_onlookers)(const World *world, PersonId subject, People *audience);
     /* Removes those from whom the event is hidden. */
     void (*filter_audience)(const World *world, const Event *event, People *audience);
+    /* Set by plots: see events_watch. The world may be in the middle of a change, so it may queue
+     * work but must emit nothing. It reads the event's `seq`, `type`, `who` and `data`. */
+    void (*notice)(World *world, const Event *event, void *watcher);
 } KernelCallbacks;
 
 static inline KernelCallbacks *kernel_callbacks(const World *world)

@@ -72,6 +72,8 @@ typedef struct {
     /* The fields of the data that name whoever sees, hears, speaks or acts in it, if anyone does.
      * The health check `able` holds each of them to person_can. */
     const char *sees, *hears, *speaks, *acts;
+    /* For an event whose data says who sees it: removes the others from those that `sight` gave. */
+    void (*narrow)(const void *data, People *audience);
 } EventType;
 
 /* The events that a view is made from. */

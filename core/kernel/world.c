@@ -119,6 +119,7 @@ static void kernel_free(Kernel *kernel)
     vec_free(&kernel->departed);
     vec_free(&kernel->drawn);
     index_free(&kernel->first_listener);
+    index_free(&kernel->watched);
     writer_free(&kernel->definitions);
     writer_free(&kernel->event_data);
     writer_free(&kernel->event);
@@ -180,6 +181,13 @@ int64_t world_event_count(const World *world)
 uint32_t world_population(const World *world)
 {
     return kernel_callbacks(world)->population(world);
+}
+
+bool luck_peek(const World *world, bool peeking)
+{
+    bool before = world->kernel->peeking;
+    world->kernel->peeking = peeking;
+    return before;
 }
 
 Stream person_stream(const World *world, PersonId person)

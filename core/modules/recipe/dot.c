@@ -1,32 +1,13 @@
 /* The recipe graph as Graphviz DOT. Every name and label is a quoted string, and a hub's name has
  * a character that no id may have. */
+#include "core/base/dot.h"
 #include "core/modules/recipe/graph.h"
-
-enum { LABEL_LIMIT = 160 };
-
-/* Graphviz reads backslash escapes and HTML entities even inside quotes. Text past the limit, which
- * is above that of an id, is cut between two characters. */
-static void put_escaped(Writer *out, const char *text)
-{
-    for (const char *c = text; *c; c++) {
-        if (c - text >= LABEL_LIMIT && (*c & 0xc0) != 0x80) {
-            put_format(out, "...");
-            return;
-        }
-        if (*c == '"' || *c == '\\')
-            put_format(out, "\\%c", *c);
-        else if (*c == '&')
-            put_format(out, "&amp;");
-        else
-            put_bytes(out, (unsigned char)*c < ' ' || *c == 0x7f ? " " : c, 1);
-    }
-}
 
 static void put_name(Writer *out, const Vertex *node)
 {
     put_format(out, "\"%s", node->recipe ? "" : node->module ? "module:" : "*");
     if (node->recipe || node->module)
-        put_escaped(out, node->recipe ? node->recipe->def.id->text : node->module->text);
+        put_dot_text(out, node->recipe ? node->recipe->def.id->text : node->module->text);
     put_format(out, "\"");
 }
 
@@ -35,7 +16,7 @@ static void put_hub(Writer *out, const Vertex *node)
     put_format(out, "  ");
     put_name(out, node);
     put_format(out, " [shape=folder, label=\"");
-    put_escaped(out, node->module ? node->module->text : "all recipes");
+    put_dot_text(out, node->module ? node->module->text : "all recipes");
     put_format(out, "\"];\n");
 }
 
@@ -45,10 +26,10 @@ static void put_recipe(Writer *out, const RecipeGraph *graph, const Vertex *node
     put_format(out, "  ");
     put_name(out, node);
     put_format(out, " [label=\"");
-    put_escaped(out, recipe->def.id->text);
+    put_dot_text(out, recipe->def.id->text);
     if (recipe->preview.label) {
         put_format(out, "\\n");
-        put_escaped(out, recipe->preview.label->text);
+        put_dot_text(out, recipe->preview.label->text);
     }
     bool entrance = recipe->start || index_find(&graph->supply.invoked, recipe);
     bool dead = node->impossible || !graph_reaches(graph, recipe);
