@@ -20,6 +20,7 @@
     X(RECIPE, recipe)          \
     X(KNOWLEDGE, knowledge)    \
     X(BALL, ball)              \
+    X(PLOTS, plots)            \
     X(STORY, story)
 /* clang-format on */
 

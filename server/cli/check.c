@@ -226,7 +226,7 @@ static int check_main(const Arguments *arguments)
 static const CliOption options[] = {
     SETUP_OPTIONS,
     {"all", NULL, NULL, "List every finding, not only the first ten of each sort."},
-    {"graph", NULL, NULL, "In place of the report, write the recipe graph as Graphviz DOT."},
+    {"graph", NULL, NULL, "In place of the report, draw recipes and plots as Graphviz DOT."},
     {0},
 };
 

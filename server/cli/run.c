@@ -6,6 +6,7 @@
 #include "server/cli/rerun.h"
 #include "server/cli/results.h"
 #include "server/cli/setup.h"
+#include "server/cli/sift.h"
 #include "server/cli/story.h"
 #include "server/cli/sweep.h"
 #include "storage/database/saved_landmarks.h"
@@ -106,11 +107,13 @@ static int apply_inputs(Run *run)
 static int live(Run *run, const Arguments *arguments, bool for_people)
 {
     bool whole_story = option_flag(arguments, "story");
-    bool tells = whole_story || (for_people && !option_text(arguments, "expect"));
+    bool sifts = option_text(arguments, "sift");
+    bool tells = whole_story || (for_people && !sifts && !option_text(arguments, "expect"));
     SimOptions options = results_options(&run->results);
     options.kith.event_bytes = tells;
     options.kith.logged = run->log.file;
-    run->world = world_file_open(&run->file, options);
+    run->world =
+        sifts ? sift_open(arguments, &run->file, options) : world_file_open(&run->file, options);
     if (!run->world || (run->length != NEVER && !setup_end(run->world, run->length, &run->end)))
         return STATUS_USAGE;
     if (run->log.file)
@@ -130,6 +133,9 @@ static int live(Run *run, const Arguments *arguments, bool for_people)
         end_log(run);
     if (run->story)
         story_end(run->story, run->world);
+    if (sifts && (for_people || run->results.json))
+        sift_print(run->world, run->results.json);
+    run->results.json &= !sifts;
     results_write(&run->results, run->world);
     if (for_people) {
         printf("Ran to ");
@@ -192,7 +198,7 @@ static int run_sweep(Run *run, const Arguments *arguments)
 
 static int open_and_live(Run *run, const Arguments *arguments)
 {
-    if (!setup_length(arguments, &run->length) ||
+    if (!sift_check_usage(arguments) || !setup_length(arguments, &run->length) ||
         !(is_log_file(arguments->operands[0]) ? open_log : open_world)(run, arguments))
         return STATUS_USAGE;
     if (is_sweep(arguments))
@@ -229,6 +235,7 @@ static const CliOption options[] = {
     {"expect", "CONDITION", NULL,
      "Give status 1 unless this holds at the end: 'ines,kofi: feud==0'."},
     {"world", "FILE", NULL, "Rerun a log's inputs on this world instead of its own."},
+    {"sift", "FILE", NULL, "Find this file's plots, which have no effects, in a log's history."},
     RESULT_OPTIONS,
     SWEEP_OPTIONS,
     {0},

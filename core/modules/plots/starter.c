@@ -1,0 +1,96 @@
+/* `"plots": {"starter": …}` is replaced by the rows of starter.json when a world is made, so a
+ * world keeps the plots that it was made with. A row's `needs` lists the definitions that it refers
+ * to, as {"<module>.<table>": [ids]}, or {"<table>": [ids]} at the top level. It is left out of a
+ * world that lacks any of them. */
+#include "core/modules/plots/definitions.h"
+#include <assert.h>
+#include <string.h>
+
+static const unsigned char starter_text[] = {
+#include "core/modules/plots/starter.json.inc"
+};
+
+static bool world_has(const json_t *given, const json_t *current, const char *where, const char *id)
+{
+    const char *dot = strchr(where, '.');
+    for (int m = 0; m < MODULE_COUNT; m++) {
+        const Module *module = module_at(m);
+        if (dot ? module->bare || strncmp(module->name, where, (size_t)(dot - where)) != 0
+                : !module->bare)
+            continue;
+        for (const Table *const *table = module->tables; table && *table; table++)
+            if (strcmp((*table)->name, dot ? dot + 1 : where) == 0)
+                return is_declared(given, current, dot ? module->name : NULL, *table, id);
+    }
+    assert(!"a starter plot's `needs` names a table");
+    return false;
+}
+
+static bool needs_are_met(const json_t *given, const json_t *current, const json_t *row)
+{
+    const char *where;
+    json_t *ids;
+    json_object_foreach (json_object_get(row, "needs"), where, ids)
+        for (size_t i = 0; i < json_array_size(ids); i++)
+            if (!world_has(given, current, where, json_string_value(json_array_get(ids, i))))
+                return false;
+    return true;
+}
+
+/* Gives the rows that a list of ids chooses. */
+static json_t *chosen_rows(const json_t *rows, const json_t *choice, const Path *at, Errors *errors)
+{
+    json_t *chosen = json_array(), *row;
+    for (size_t i = 0, j; i < json_array_size(choice); i++) {
+        Nearest nearest = {.to = json_string_value(json_array_get(choice, i))};
+        if (!nearest.to) {
+            refuse(errors, PATH_INDEX(at, i), "must be a string");
+            continue;
+        }
+        size_t before = json_array_size(chosen);
+        json_array_foreach (rows, j, row) {
+            const char *id = json_string_value(json_object_get(row, "id"));
+            nearest_offer(&nearest, id);
+            if (strcmp(id, nearest.to) == 0)
+                json_array_append_new(chosen, json_deep_copy(row));
+        }
+        if (json_array_size(chosen) == before)
+            refuse_unknown(errors, ERROR_INVALID, PATH_INDEX(at, i), "starter plot", &nearest);
+    }
+    return chosen;
+}
+
+void plots_expand(json_t *given, const json_t *current, Errors *errors)
+{
+    const Path *at = PATH_KEY(PATH_KEY(NULL, "plots"), "starter");
+    json_t *section = json_object_get(given, "plots");
+    const json_t *choice = json_object_get(section, "starter");
+    if (json_is_true(choice) || json_is_array(choice)) {
+        json_t *file = json_loads((const char *)starter_text, 0, NULL);
+        json_t *all = json_object_get(json_object_get(file, "plots"), "plots");
+        json_t *rows =
+            json_is_true(choice) ? json_incref(all) : chosen_rows(all, choice, at, errors);
+        for (size_t i = json_array_size(rows); i-- > 0;) {
+            if (needs_are_met(given, current, json_array_get(rows, i)))
+                json_object_del(json_array_get(rows, i), "needs");
+            else
+                json_array_remove(rows, i);
+        }
+        declare_beneath(given, "plots", &plot_table, rows);
+        json_decref(rows);
+        json_decref(file);
+    } else if (choice && !json_is_false(choice) && !json_is_null(choice)) {
+        refuse(errors, at, "must be true, false or a list of ids");
+    }
+    json_object_del(section, "starter");
+}
+
+typedef struct {
+    json_t *starter;
+} PlotDeclarations;
+
+static const Field declaration_fields[] = {
+    {FIELD("starter", PlotDeclarations, starter, KIND_JSON),
+     .doc = "`true` declares the starter plots, and a list of ids only those."},
+};
+const Type plots_declarations_type = {TYPE(PlotDeclarations, declaration_fields)};
