@@ -78,12 +78,14 @@ static void offer(Audition *audition, PersonId person)
     }
 }
 
-static void offer_sample(Audition *audition, const People *people)
+/* Leaves out those whom `unless_known_to` knows, if that is anyone. */
+static void offer_sample(Audition *audition, const People *people, PersonId unless_known_to)
 {
     Stream stream = {audition->salt};
     Shuffle shuffle = shuffle_open(&stream, people->count);
     for (uint32_t i, tried = 0; tried < SAMPLE && shuffle_next(&shuffle, &i); tried++)
-        offer(audition, people->at[i]);
+        if (!relation_find(audition->scene->world, unless_known_to, people->at[i]))
+            offer(audition, people->at[i]);
 }
 
 static PersonId partner_or_widow(const World *world, PersonId person)
@@ -110,7 +112,18 @@ static void offer_kin(Audition *audition, PersonId anchor)
     offer(audition, partner_or_widow(world, anchor));
     const Group *household = person_lives(world, anchor) ? household_of(world, anchor) : NULL;
     if (household)
-        offer_sample(audition, group_members(world, household));
+        offer_sample(audition, group_members(world, household), NOBODY);
+}
+
+/* Knowing is one-way, and either way will do. A person knows a bounded number, but any number may
+ * know them, so those are sampled. */
+static void offer_acquaintances(Audition *audition, PersonId anchor)
+{
+    const World *world = audition->scene->world;
+    world_spend(world, relations_of(world, anchor)->count / 16);
+    EACH (const Relation, relation, *relations_of(world, anchor))
+        offer(audition, relation->other);
+    offer_sample(audition, known_by(world, anchor), anchor);
 }
 
 static void offer_tied(Audition *audition, Tie tie, PersonId anchor)
@@ -121,14 +134,12 @@ static void offer_tied(Audition *audition, Tie tie, PersonId anchor)
     } else if (tie == TIE_PARTNER) {
         offer(audition, partner_or_widow(world, anchor));
     } else if (tie == TIE_PRESENT && person_root(world, anchor)) {
-        offer_sample(audition, present_in_root(person_root(world, anchor)));
+        offer_sample(audition, present_in_root(person_root(world, anchor)), NOBODY);
     } else if (tie == TIE_KNOWS && person_lives(world, anchor)) {
-        world_spend(world, relations_of(world, anchor)->count / 16);
-        EACH (const Relation, relation, *relations_of(world, anchor))
-            offer(audition, relation->other);
+        offer_acquaintances(audition, anchor);
     } else if (tie == TIE_GROUP && person_lives(world, anchor)) {
         EACH (const GroupRef, group, *groups_of(world, anchor))
-            offer_sample(audition, group_members(world, *group));
+            offer_sample(audition, group_members(world, *group), NOBODY);
     }
 }
 
@@ -138,7 +149,7 @@ PersonId role_draw(PlotScene *scene, const PlotRole *role)
     PersonId anchor = role->rule.anchor ? cast_as(&scene->cast, role->rule.anchor) : NOBODY;
     Casting *part = put_by_sym(&scene->cast, role->name);
     if (role->rule.member)
-        offer_sample(&audition, group_members(scene->world, role->rule.member));
+        offer_sample(&audition, group_members(scene->world, role->rule.member), NOBODY);
     else if (anchor)
         offer_tied(&audition, role->rule.tie, anchor);
     part->person = audition.best;

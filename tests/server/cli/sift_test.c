@@ -3,9 +3,9 @@
 
 static void record_and_write(const char *then)
 {
-    write_file("in.jsonl", "{'t': 600, 'method': 'log', 'args': {'id': 'pim', 'kind': 'boast'}}\n"
-                           "{'t': 700, 'method': 'log', 'args': {'id': 'teo', 'kind': 'fall'}}\n"
-                           "{'t': 900, 'method': 'log', 'args': {'id': 'pim', 'kind': 'fall'}}\n");
+    write_file("in.jsonl", "{'t': 600, 'method': 'log', 'args': {'who': 'pim', 'kind': 'boast'}}\n"
+                           "{'t': 700, 'method': 'log', 'args': {'who': 'teo', 'kind': 'fall'}}\n"
+                           "{'t': 900, 'method': 'log', 'args': {'who': 'pim', 'kind': 'fall'}}\n");
     output_of("kith run crossing --days 6 --inputs in.jsonl --log log --events recorded --json");
     write_file("sift.json",
                "{'plots': {'plots': [{'id': 'pride', 'on': {'event': 'note', 'if':"

@@ -44,7 +44,7 @@ TEST(starter_plots_are_left_out_of_a_world_that_lacks_what_they_need)
 {
     World *bare = given("{'plots': {'starter': true}}");
     ck_assert(has_plot(bare, "loan") && !has_plot(bare, "theft_confronted"));
-    World *lawful = given("{'gossip': {'crimes': [{'kind': 'theft'}]},"
+    World *lawful = given("{'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5}]},"
                           " 'plots': {'starter': ['theft_confronted']}}");
     ck_assert(!has_plot(lawful, "loan") && has_plot(restored(lawful), "theft_confronted"));
     assert_contains(load_errors("{'plots': {'starter': ['lone']}}"),

@@ -168,7 +168,7 @@ TEST(kept_values_reach_words_and_effects)
         " 'where': 'a: place'}, 'stages': [{'id': 's', 'next': [{'after': 1, 'to': 'e'}]},"
         " {'id': 'e', 'tell': '{a} had {n} {item} at {where}',"
         "  'then': ['a: give:{item}*(data.n)', 'a: var.seq=(data.seq)']}]}");
-    submit(world, "log", "{'id': 'bo', 'kind': 'found', 'data': {'what': 'old_coins', 'n': 2}}");
+    submit(world, "log", "{'who': 'bo', 'kind': 'found', 'data': {'what': 'old_coins', 'n': 2}}");
     advance(world, 1);
     ck_assert_str_eq(text_at(last_stage(world), "text"), "Bo had 4 old coins at the mill");
     ck_assert_str_eq(text_at(last_stage(world), "title"), "The old coins");

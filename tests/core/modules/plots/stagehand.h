@@ -17,7 +17,7 @@ static inline World *mill_with(const char *plots)
 
 static inline void note(World *world, const char *who, const char *kind)
 {
-    submit(world, "log", "{'id': '%s', 'kind': '%s'}", who, kind);
+    submit(world, "log", "{'who': '%s', 'kind': '%s'}", who, kind);
 }
 
 /* The stages so far; for a plot that was cut off, why. */
