@@ -177,6 +177,9 @@ void replica_close(Replica *replica, Lifecycle lifecycle)
     if (!replica->runner)
         return;
     Fault fault;
+    /* The world still exists, so a request that finds no runner must get 503 and not 404. */
+    if (replica->served && lifecycle == LIFECYCLE_WITHDRAWN)
+        host_set_aside(replica->cluster->host, replica->name, "this node is reopening its replica");
     runner_retire(replica->runner, lifecycle);
     host_delist(replica->cluster->host, replica->runner);
     runner_close(replica->runner, &fault);

@@ -174,6 +174,19 @@ TEST(nodes_that_were_stopped_cleanly_share_one_epoch)
     assert_goes_on(old, 0);
 }
 
+TEST(a_change_that_is_held_across_the_epoch_is_never_told_that_the_world_is_unknown)
+{
+    OldLeader *old = old_leader();
+    if (!old)
+        return;
+    Rig *rig = old->rig;
+    leave_replica(0);
+    rig->headers = "\nKith-Fresh: true";
+    ck_assert_int_eq(note(rig, node_start(rig, 0), "inn", 1), FIRST_INPUTS + 1);
+    assert_near(number_at(fetch(rig->nodes[0], WORLD), "rules"), KITH_RULES);
+    assert_near(metric(rig->nodes[0], "kith_unreadable_worlds"), 0);
+}
+
 TEST(nodes_that_are_behind_or_new_first_catch_up_under_the_old_rules)
 {
     OldLeader *old = old_leader();
