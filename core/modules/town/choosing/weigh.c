@@ -254,7 +254,7 @@ static void finish_for_targets(Weigher *weigher, Option *option)
     int32_t found = 0, most = weigher->unabridged ? EQUALS_LIMIT : weigher->settings->targets;
     Stream luck = {weigher->town->scratch.weighing.salt ^ action->def.id->hash};
     Shuffle shuffle = shuffle_open(&luck, present->count);
-    for (uint32_t i; found < most && shuffle_next(&shuffle, &i);) {
+    for (uint32_t i; present->count && found < most && shuffle_next(&shuffle, &i);) {
         weigher->ctx.target = option->target = present->at[i];
         if (option->target == weigher->id ||
             (action->target_if && !conds_hold(action->target_if, &weigher->ctx)))
