@@ -31,7 +31,8 @@ const EventType up_event = {"harm:up",
                             &(const Type){TYPE(BodyEvent, up_fields)},
                             SEEN_BY_PRESENT,
                             0.4,
-                            "{by} helped {id} up|{id} was able to get up again"};
+                            "{by} helped {id} up|{id} was able to get up again",
+                            .acts = "by"};
 
 static const Field killed_fields[] = {
     {FIELD("id", BodyEvent, id, KIND_PERSON), .doc = "Who."},

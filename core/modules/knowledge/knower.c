@@ -17,6 +17,7 @@ const EventType learned_event = {
     .doc = "Someone was told or taught something new to them.",
     .data = &(const Type){TYPE(Learned, learned_fields)},
     .sight = SEEN_BY_SUBJECT,
+    .hears = "id",
 };
 
 static void tally(Index *counts, uint64_t hash, int change)

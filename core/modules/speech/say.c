@@ -27,6 +27,7 @@ const EventType say_event = {
     .sight = SEEN_BY_PRESENT,
     .weight = 0.1,
     .tell = "{who} said, \"{text}\"",
+    .speaks = "who",
 };
 
 typedef struct {

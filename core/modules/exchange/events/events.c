@@ -39,8 +39,9 @@ static const Field turn_fields[] = {
      .doc = "The blow, in a fight by numbers."},
 };
 static const Type turn_type = {TYPE(Turn, turn_fields)};
-const EventType exchange_turn_event = {"bree:turn", "Someone spoke in an exchange.", &turn_type,
-                                       SEEN_BY_INVOLVED, 0.1};
+const EventType exchange_turn_event = {"bree:turn", "Someone spoke in an exchange.",
+                                       &turn_type,  SEEN_BY_INVOLVED,
+                                       0.1,         .speaks = "who"};
 
 static const Field member_change_fields[] = {
     {FIELD("id", MemberChange, exchange, EXCHANGE_ID), .doc = "The exchange."},
@@ -52,7 +53,8 @@ const EventType exchange_joined_event = {"bree:joined",
                                          &member_change_type,
                                          SEEN_BY_PRESENT,
                                          0.1,
-                                         "{who} joined in"};
+                                         "{who} joined in",
+                                         .acts = "who"};
 const EventType exchange_parted_event = {
     "bree:parted",
     "A group goes on without someone: they left one that stays, or it narrowed to a quarrel.",
@@ -72,7 +74,8 @@ const EventType exchange_escalated_event = {
     &escalation_type,
     SEEN_BY_PRESENT,
     0.7,
-    "{by} would not let it go, and {from} with {against} became {to}"};
+    "{by} would not let it go, and {from} with {against} became {to}",
+    .acts = "by"};
 
 static const Field witnessed_fields[] = {
     {FIELD("id", WitnessedEvent, witness, KIND_PERSON), .doc = "The witness."},
@@ -87,7 +90,8 @@ const EventType exchange_witnessed_event = {"bree:witnessed",
                                             &witnessed_type,
                                             SEEN_BY_SUBJECT,
                                             0.5,
-                                            "{id} saw {actor} and {against} fall out"};
+                                            "{id} saw {actor} and {against} fall out",
+                                            .sees = "id"};
 
 static const Field grudge_fields[] = {
     {FIELD("id", GrudgeChange, holder, KIND_PERSON), .doc = "Who holds it."},
