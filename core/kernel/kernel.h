@@ -104,6 +104,19 @@ static inline Stream keyed_stream(const World *world, uint64_t a, uint64_t b)
     return stream_open(luck_mix(world->seed, a), b);
 }
 
+/* A salt for tie_lot that differs with the person and the time. It counts nothing, so a look and
+ * the choice that it foretells agree. */
+static inline uint64_t moment_salt(const World *world, PersonId person)
+{
+    return luck_mix(identity(world, person)->luck, (uint64_t)world->now);
+}
+
+/* Whether `a` wins a tie with `b`, in the draw that has this salt. */
+static inline bool lot_before(const World *world, uint64_t salt, PersonId a, PersonId b)
+{
+    return tie_lot(salt, identity(world, a)->luck) < tie_lot(salt, identity(world, b)->luck);
+}
+
 /* Events and hooks */
 
 void emit(World *world, const EventType *type, const void *data);

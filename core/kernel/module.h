@@ -214,6 +214,9 @@ typedef struct Module {
     /* Recomputes every cache from the definitions, settings and state, and changes no state.
      * Also run after `tune`. */
     void (*rebuild)(World *world);
+    /* Converts a state that was saved under earlier `rules`, after `rebuild`. It must emit nothing,
+     * and leave a state that `validate_state` accepts under the present rules. */
+    void (*upgrade)(World *world, int32_t rules);
     /* Sets one person's own state from their definition, and may take what that owns. */
     void (*admit)(World *world, const Newcomer *newcomer);
     /* Sets the opening state that `fresh` definitions give, such as a group's members. `given`

@@ -318,7 +318,11 @@ World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *error
     if (read && heading.rules == WORLD_RULES && world_hash(world).whole != heading.hash)
         read = refuse(errors, PATH_KEY(NULL, "hash"),
                       "does not match the state: the file was damaged or edited");
+    restore.reader.rules = heading.rules;
     read = read && validate_and_rebuild(world, &restore.reader);
+    EACH_MODULE (m)
+        if (read && heading.rules < WORLD_RULES && module_at(m)->upgrade)
+            module_at(m)->upgrade(world, heading.rules);
     free(restore.seen);
     reader_free(&restore.reader);
     if (!read) {

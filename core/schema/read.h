@@ -10,6 +10,7 @@ struct Reader {
     bool state;   /* The JSON is saved state: an absent member is empty, not its default, and only
                      validate.h applies bounds. */
     Fixed now;    /* With `state`: the time at which it was saved. */
+    int32_t rules; /* With `state`: the rules under which it was saved. */
     /* Defaults, parsed once. */
     Index initials;
     VEC(json_t *) parsed;

@@ -101,7 +101,8 @@ bool ball_concludes(World *world)
 
 static bool are_free_to_pair(const World *world, PersonId a, PersonId b)
 {
-    return a != b && people_together(world, a, b) && is_guest(world, b) &&
+    return a != b && are_together(world, a, b) && is_guest(world, b) &&
+ person_can(world, a, ABLE_TO_ACT) && person_can(world, b, ABLE_TO_ACT) &&
            !guest_at(world, a)->partner.person && !guest_at(world, b)->partner.person;
 }
 
@@ -122,16 +123,17 @@ static PersonId invited_partner(const World *world, PersonId player)
     return agreed ? other : NOBODY;
 }
 
-/* The best liked of those who are willing, and of equals the first in the order. */
+/* The best liked of those who are willing, and of equals one drawn by lot. */
 static PersonId chosen_partner(const World *world, PersonId person)
 {
     PersonId best = NOBODY;
     double most = 0;
+    uint64_t salt = moment_salt(world, person);
     EACH (const PersonId, other, ball_of(world)->guests) {
         if (!are_free_to_pair(world, person, *other) || person_at(world, *other)->player)
             continue;
         double opinion = opinion_of(world, person, guise_of(world, *other));
-        if ((!best || opinion > most) && opinion >= ball_settings(world)->dance_regard &&
+        if ((!best || opinion > most || (opinion == most && lot_before(world, salt, *other, best))) && opinion >= ball_settings(world)->dance_regard &&
             would_dance(world, *other, person)) {
             best = *other;
             most = opinion;
@@ -207,7 +209,7 @@ static void begin_dance(World *world)
     pair_off(world, &guests, false);
     ball_concludes(world);
     EACH (const PersonId, person, guests)
-        if (is_guest(world, *person) && !person_at(world, *person)->player)
+        if (is_guest(world, *person) && chooses_freely(world, *person) && person_can(world, *person, ABLE_TO_ACT))
             take_turn(world, *person);
     EACH (const PersonId, person, ball->guests) {
         Guest *guest = guest_at(world, *person);

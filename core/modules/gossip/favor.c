@@ -24,15 +24,16 @@ void favors_prune(World *world, PersonId debtor)
             vec_remove(&state->owes, i);
 }
 
-/* Drops the smallest favor, except the one owed to `spared`. A tie goes to the first by id. */
-static void drop_smallest(const World *world, Gossiper *state, PersonId spared)
+/* Drops the smallest favor, except the one owed to `spared`. A tie is drawn by lot. */
+static void drop_smallest(const World *world, PersonId debtor, PersonId spared)
 {
+    Gossiper *state = gossiper(world, debtor);
     const Favor *smallest = NULL;
     EACH (const Favor, favor, state->owes)
         if (favor->creditor != spared &&
             (!smallest || favor->count < smallest->count ||
              (favor->count == smallest->count &&
-              person_before(world, favor->creditor, smallest->creditor))))
+              lot_before(world, moment_salt(world, debtor), favor->creditor, smallest->creditor))))
             smallest = favor;
     vec_remove(&state->owes, smallest - state->owes.at);
 }
@@ -46,7 +47,7 @@ void favor_owe(World *world, PersonId debtor, PersonId creditor, int32_t count)
     favor->count = (int32_t)clamp((double)favor->count + count, 0, 1e9);
     favors_prune(world, debtor);
     while (state->owes.count > (uint32_t)gossip_settings(world)->favor_cap)
-        drop_smallest(world, state, creditor);
+        drop_smallest(world, debtor, creditor);
 }
 
 void put_favors(const World *world, PersonId debtor, Writer *out)

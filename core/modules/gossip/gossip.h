@@ -5,6 +5,7 @@
  * else. Whoever witnesses a crime may report it, unless bribed or scared first; a report raises
  * the actor's heat and infamy. docs/modules/gossip.md has the formulas.
  *
+ * Only those who are able tell, hear, witness or report, and a player does so only by an input.
  * Functions here take anyone, and do nothing for NOBODY or for someone who has left. */
 #pragma once
 #include "core/modules/mind/mind.h"
@@ -47,7 +48,7 @@ typedef struct {
     PersonId actor;
     Sym what;              /* What witnesses believe of it, such as a victim's id. NULL for true. */
     const Place *place;    /* NULL for where the actor is. */
-    const People *seen_by; /* NULL for whoever is awake at the place. */
+    const People *seen_by; /* NULL for whoever can see it at the place. */
     double strength;       /* How plain it was to see, from 0 to 1. */
     double disguise;
     double severity; /* Above 0, it stands in for the crime's. */

@@ -3,6 +3,7 @@
 #include "core/kernel/health.h"
 #include "core/lang/lang.h"
 #include "core/modules/gossip/gossip.h"
+#include "core/modules/town/ability.h"
 #include "core/modules/town/sight.h"
 
 /* settings.c says what each means. */
@@ -112,6 +113,11 @@ static inline bool is_denial(Value value)
     return value.kind == VALUE_BOOL && value.number == 0;
 }
 
+/* telling.c */
+/* Tells a belief that the teller holds, as they choose to. With a `scapegoat`, it must be of a deed,
+ * and is pinned on them. True if the listener now believes it. */
+bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief, PersonId scapegoat);
+
 /* secret.c */
 extern const Type secret_type, given_secret_type;
 /* Also empties the cache of keys. Call it whenever a secret comes or goes. */
@@ -135,6 +141,8 @@ extern const Timer report_timer;
 const Group *crime_authority(const World *world, const Crime *crime);
 void consider_reporting(World *world, PersonId witness, Accusation accusation, Stream *luck);
 void report_crime(World *world, PersonId witness, const Accusation *accusation, Value what);
+/* What the witness believes of the crime; NULL if they have forgotten it or deny it. */
+const Belief *grounds_for(const World *world, PersonId witness, PersonId actor, const Crime *crime);
 void reports_expire(World *world);
 void heat_add(World *world, PersonId actor, double by);
 void heat_cool(World *world, PersonId actor);

@@ -4,6 +4,8 @@
 /* Every method's arguments are some of these. */
 typedef struct {
     PersonId a, b;
+    PersonId blame;
+    const Crime *crime;
     Sighting sighting;
     People seen_by;
     bool has_seen_by;
@@ -36,7 +38,7 @@ static const Field sense_fields[] = {
      .doc = "The value of the witnesses' belief; true if absent."},
     {FIELD("place", Args, sighting.place, PLACE), .doc = "Where; by default, where the actor is."},
     {FIELD("seenBy", Args, seen_by, PERSON_LIST), GIVEN(Args, has_seen_by),
-     .doc = "The witnesses; by default, whoever is awake at the place."},
+     .doc = "The witnesses; by default, whoever can see it at the place."},
     {FIELD("strength", Args, sighting.strength, KIND_REAL), .initial = "1", ZERO_TO_ONE,
      .doc = "How plain it was to see."},
     {FIELD("disguise", Args, sighting.disguise, KIND_REAL), ZERO_TO_ONE,
@@ -93,11 +95,80 @@ static bool check_silence(const World *world, const void *params, Errors *errors
     return differ(params, "actor", "witness", errors);
 }
 
+static bool allow_silence(const World *world, const void *params, Errors *errors)
+{
+    const Args *args = params;
+    if (!allow_speaking_to(world, args->a, "witness", errors))
+        return false;
+    if (is_child(world, args->b))
+        return refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "actor"), "is too young for this");
+    return args->how != SILENCE_PAY || fixed(args->amount) <= person_at(world, args->b)->money ||
+           refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "amount"), "is more than the player has");
+}
+
 static void silence(World *world, void *params, Writer *result)
 {
     (void)result;
     const Args *args = params;
     silence_witness(world, args->a, args->b, args->how, args->amount);
+}
+
+static const Field tell_fields[] = {
+    {PERSON("from", a, "The teller.")},
+    {PERSON("to", b, "The listener.")},
+    {FIELD("key", Args, id, KIND_TEXT), .flags = REQUIRED, .doc = "One of the teller's beliefs."},
+    {FIELD("blame", Args, blame, KIND_PERSON), .doc = "For a lie: whom to pin the deed on instead."},
+};
+
+static bool check_tell(const World *world, const void *params, Errors *errors)
+{
+    const Args *args = params;
+    const Belief *belief = belief_find(world, args->a, args->id);
+    if (!belief || belief->parts->private)
+        return refuse(errors, PATH_KEY(NULL, "key"), "must be a belief that the teller holds, and not start with @");
+    if (args->blame && !belief->parts->deed)
+        return refuse(errors, PATH_KEY(NULL, "blame"), "is only for a key that starts with did:");
+    return differ(args, "to", "teller", errors);
+}
+
+static bool allow_tell(const World *world, const void *params, Errors *errors)
+{
+    return allow_speaking_to(world, ((const Args *)params)->b, "to", errors);
+}
+
+static void tell(World *world, void *params, Writer *result)
+{
+    (void)result;
+    const Args *args = params;
+    tell_belief(world, args->a, args->b, belief_find(world, args->a, args->id), args->blame);
+}
+
+static const Field report_fields[] = {
+    {PERSON("witness", a, "Who reports it.")},
+    {PERSON("actor", b, "Whom they believe to have done it.")},
+    {FIELD("kind", Args, crime, CRIME), .flags = REQUIRED, .doc = "The crime."},
+};
+
+static bool check_report(const World *world, const void *params, Errors *errors)
+{
+    const Args *args = params;
+    if (!person_can(world, args->a, ABLE_TO_SPEAK))
+        return refuse(errors, PATH_KEY(NULL, "witness"), "cannot speak now");
+    if (!grounds_for(world, args->a, args->b, args->crime))
+        return refuse(errors, PATH_KEY(NULL, "kind"), "must be a crime that the witness believes the actor did");
+    EACH (const CrimeReport, made, gossip_state(world)->reports)
+        if (made->witness == args->a && made->actor == args->b && made->crime == args->crime &&
+            made->t >= grounds_for(world, args->a, args->b, args->crime)->t)
+            return refuse(errors, PATH_KEY(NULL, "kind"), "they have reported this already");
+    return true;
+}
+
+static void report(World *world, void *params, Writer *result)
+{
+    (void)result;
+    const Args *args = params;
+    Accusation accusation = {.actor = args->b, .crime = args->crime, .severity = small(args->crime->severity)};
+    report_crime(world, args->a, &accusation, grounds_for(world, args->a, args->b, args->crime)->value);
 }
 
 static const Field add_heat_fields[] = {
@@ -149,9 +220,9 @@ static void look_reports(const World *world, const void *params, Writer *out)
 {
     const Args *args = params;
     put_array(out);
-    EACH (const CrimeReport, report, gossip_state(world)->reports)
-        if (!args->a || args->a == report->actor)
-            put_struct(out, &report_type, report);
+    EACH (const CrimeReport, made, gossip_state(world)->reports)
+        if (!args->a || args->a == made->actor)
+            put_struct(out, &report_type, made);
     put_array_end(out);
 }
 
@@ -194,7 +265,13 @@ const Method gossip_methods[] = {
     {"gossip.secret", "Makes a secret, which those who know it tell only out of spite.",
      PARAMS(secret_fields), .check = check_secret, .apply = secret},
     {"gossip.silence", "Tries to bribe or frighten a witness into keeping quiet about an actor.",
-     PARAMS(silence_fields), .check = check_silence, .apply = silence},
+     PARAMS(silence_fields), .check = check_silence, .apply = silence,
+     .access = {TO_PLAYERS, "actor", allow_silence, "with someone in reach, and money that they have"}},
+    {"gossip.tell", "Has someone tell another what they believe, or pin a deed on someone else.",
+     PARAMS(tell_fields), .check = check_tell, .apply = tell,
+     .access = {TO_PLAYERS, "from", allow_tell, "to someone in reach"}},
+    {"gossip.report", "Has someone report a crime that they believe in.", PARAMS(report_fields),
+     .check = check_report, .apply = report, .access = {TO_PLAYERS, "witness", allow_if_able, "while they are able"}},
     {"gossip.addHeat", "Adds to the heat on someone.", PARAMS(add_heat_fields), .apply = add_heat},
     {"gossip.owe", "Has one person owe another favors.", PARAMS(owe_fields), .check = check_owe,
      .apply = owe},

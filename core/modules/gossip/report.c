@@ -1,6 +1,8 @@
 /* Reports of crimes, and the heat that they put on an actor. */
 #include "core/modules/gossip/internal.h"
 
+enum { REPORT_RETRY_MINUTES = 60 };
+
 static const Field report_fields[] = {
     {FIELD("t", CrimeReport, t, KIND_FIXED), .doc = "When it was made."},
     {FIELD("witness", CrimeReport, witness, KIND_PERSON), .flags = GONE_TOO | NOT_EMPTY,
@@ -64,19 +66,54 @@ static double report_chance(const World *world, PersonId witness, const Accusati
            knob(world, witness, &settings->reporting);
 }
 
-void consider_reporting(World *world, PersonId witness, Accusation accusation, Stream *luck)
+static void put_off(World *world, PersonId witness, Accusation accusation, double minutes)
 {
-    Gossiper *state = gossiper(world, witness);
-    if (state->accusations.count >= ACCUSATION_LIMIT ||
-        !draw_chance(luck, report_chance(world, witness, &accusation)))
-        return;
-    double delay = draw_range(luck, gossip_settings(world)->report_delay);
-    accusation.seq = world_schedule(world, minutes_on(world, delay), &report_timer, witness, 0);
-    vec_push(&state->accusations, accusation);
+    accusation.seq = world_schedule(world, minutes_on(world, minutes), &report_timer, witness, 0);
+    vec_push(&gossiper(world, witness)->accusations, accusation);
 }
 
-/* The report is dropped if the witness has forgotten, been silenced or come to believe
- * otherwise. */
+static bool reports_unasked(const World *world, PersonId witness)
+{
+    return chooses_freely(world, witness) && !is_child(world, witness);
+}
+
+void consider_reporting(World *world, PersonId witness, Accusation accusation, Stream *luck)
+{
+    if (reports_unasked(world, witness) &&
+        gossiper(world, witness)->accusations.count < ACCUSATION_LIMIT &&
+        draw_chance(luck, report_chance(world, witness, &accusation)))
+        put_off(world, witness, accusation, draw_range(luck, gossip_settings(world)->report_delay));
+}
+
+const Belief *grounds_for(const World *world, PersonId witness, PersonId actor, const Crime *crime)
+{
+    EACH (const Belief, belief, *beliefs_of(world, witness))
+        if (belief->parts->deed == crime->def.id && belief->parts->subject == identity(world, actor)->key)
+            return is_denial(belief->value) ? NULL : belief;
+    return NULL;
+}
+
+/* The witness can speak, and one of the authority's other members can hear, if it has any. */
+static bool can_be_heard(const World *world, PersonId witness, const Accusation *accusation)
+{
+    if (!person_can(world, witness, ABLE_TO_SPEAK))
+        return false;
+    const Group *authority = crime_authority(world, accusation->crime);
+    if (!authority)
+        return true;
+    bool staffed = false;
+    EACH (const PersonId, member, *group_members(world, authority)) {
+        if (*member == witness || *member == accusation->actor)
+            continue;
+        if (person_can(world, *member, ABLE_TO_HEAR))
+            return true;
+        staffed = true;
+    }
+    return !staffed;
+}
+
+/* The report is dropped if the witness has forgotten, been silenced or come to believe otherwise.
+ * It waits while it cannot be made. */
 static void report_due(World *world, PersonId witness, int64_t ref, int64_t seq)
 {
     (void)ref;
@@ -86,10 +123,13 @@ static void report_due(World *world, PersonId witness, int64_t ref, int64_t seq)
         if (accusation.seq != seq)
             continue;
         vec_remove(&state->accusations, i);
-        const Belief *belief = belief_find(
-            world, witness, deed_key(world, accusation.actor, accusation.crime->def.id));
-        if (belief && !belief->silenced && !is_denial(belief->value))
+        const Belief *belief = grounds_for(world, witness, accusation.actor, accusation.crime);
+        if (!belief || belief->silenced || !reports_unasked(world, witness))
+            return;
+        if (can_be_heard(world, witness, &accusation))
             report_crime(world, witness, &accusation, belief->value);
+        else if (world->now < FX_MAX)
+            put_off(world, witness, accusation, REPORT_RETRY_MINUTES);
         return;
     }
 }
@@ -114,7 +154,7 @@ static void tell_authority(World *world, const CrimeReport *report, Value what)
                  .hops = 1,
                  .strength = gossip_settings(world)->told_authority};
     EACH (const PersonId, member, *group_members(world, report->to))
-        if (*member != report->actor && *member != report->witness)
+        if (*member != report->actor && *member != report->witness && person_can(world, *member, ABLE_TO_HEAR))
             mind_believe(world, *member, &news);
 }
 

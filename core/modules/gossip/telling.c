@@ -102,9 +102,10 @@ static bool is_fit_for(const World *world, PersonId teller, PersonId listener, c
            !(secret && keeps_secret(world, teller, listener, secret));
 }
 
-static bool can_talk(const World *world, PersonId teller, PersonId listener)
+static bool may_tell(const World *world, PersonId teller, PersonId listener)
 {
-    return teller != listener && person_lives(world, teller) && person_lives(world, listener);
+    return teller != listener && chooses_freely(world, teller) &&
+           person_can(world, teller, ABLE_TO_SPEAK) && person_can(world, listener, ABLE_TO_HEAR);
 }
 
 /* The share of its strength that a belief keeps on the way: trust × toldKeep. */
@@ -141,10 +142,10 @@ static inline const Belief *heard_by(const Beliefs *theirs, const KeyFacts *fact
     return heard && heard->key == key ? heard : NULL;
 }
 
-/* worth = juice × str × gossipRecency^(hours since t); of equals, the first by key. */
+/* worth = juice × str × gossipRecency^(hours since t); of equals, one drawn by lot. */
 const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener)
 {
-    if (!can_talk(world, teller, listener) || !beliefs_of(world, teller)->count)
+    if (!may_tell(world, teller, listener) || !beliefs_of(world, teller)->count)
         return NULL;
     const Beliefs *theirs = beliefs_of(world, listener);
     int32_t most_hops = gossip_settings(world)->max_hops;
@@ -158,6 +159,7 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
     const KeyFacts *keys = gossip_state(world)->keys.at;
     const Belief *best = NULL;
     double best_worth = 0;
+    uint64_t salt = moment_salt(world, teller) ^ identity(world, listener)->luck;
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
         const Belief *heard = heard_by(theirs, &keys[belief->key_number], belief->key);
         if (heard ? is_shared(belief, heard) : belief->strength < too_weak)
@@ -167,15 +169,15 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
         const KeyFacts *facts = facts_of(world, belief);
         double fresh = facts->juice * belief->strength;
         double staleness = rate * (double)(world->now - belief->t);
-        /* e^x >= 1 + x + x²/2, which rules most out without an exp. */
-        if (fresh <= best_worth * (1 + staleness * (1 + staleness / 2)))
+        /* e^x >= 1 + x + x²/2, which rules most out without an exp. The margin lets ties through. */
+        if (fresh <= best_worth * (1 - 1e-9 + staleness * (1 + staleness / 2)))
             continue;
         if (!will_pass_on(world, belief) ||
             is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))) ||
             !is_fit_for(world, teller, listener, belief, facts->secret))
             continue;
         double worth = fresh * num_exp(-staleness);
-        if (!best || worth > best_worth) {
+        if (!best || worth > best_worth || (worth == best_worth && tie_lot(salt, belief->key->hash) < tie_lot(salt, best->key->hash))) {
             best = belief;
             best_worth = worth;
         }
@@ -194,7 +196,7 @@ static PersonId find_scapegoat(const World *world, PersonId teller, PersonId lis
         PersonId other = relation->other;
         double regard = relation_regard(world, teller, relation);
         bool less = regard < least ||
-                    (scapegoat && regard == least && person_before(world, other, scapegoat));
+                    (scapegoat && regard == least && lot_before(world, moment_salt(world, teller), other, scapegoat));
         if (less && other != listener && !is_about(belief, identity(world, other)->key)) {
             scapegoat = other;
             least = regard;
@@ -209,6 +211,7 @@ static PersonId draw_lie(World *world, PersonId teller, PersonId listener, const
     const GossipSettings *settings = gossip_settings(world);
     if (!belief->parts->deed || is_denial(belief->value) ||
         trait_of(world, teller, gossip_state(world)->words.honesty) >= settings->liar_below ||
+        is_child(world, teller) ||
         regard_of(world, teller, person_find(world, belief->parts->subject)) >= settings->lie_spite)
         return NOBODY;
     Stream luck = person_stream(world, teller);
@@ -228,10 +231,9 @@ static void report_hearsay(World *world, const Told *told, const Crime *crime, P
             told->value);
 }
 
-static bool tell(World *world, PersonId teller, PersonId listener, const Belief *belief)
+bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief, PersonId scapegoat)
 {
     KeyFacts facts = *facts_of(world, belief);
-    PersonId scapegoat = draw_lie(world, teller, listener, belief);
     double strength = real(belief->strength) * share_kept(world, teller, listener);
     Told told = {
         .from = teller,
@@ -253,10 +255,15 @@ static bool tell(World *world, PersonId teller, PersonId listener, const Belief 
     return told.accepted;
 }
 
+static bool tell(World *world, PersonId teller, PersonId listener, const Belief *belief)
+{
+    return tell_belief(world, teller, listener, belief, draw_lie(world, teller, listener, belief));
+}
+
 bool gossip_tell(World *world, PersonId teller, PersonId listener, Sym key)
 {
     const Belief *belief =
-        can_talk(world, teller, listener) ? belief_find(world, teller, key) : NULL;
+        may_tell(world, teller, listener) ? belief_find(world, teller, key) : NULL;
     return belief && will_pass_on(world, belief) &&
            !is_shared(belief, belief_find(world, listener, key)) &&
            is_fit_for(world, teller, listener, belief, facts_of(world, belief)->secret) &&
@@ -271,7 +278,7 @@ double gossip_knob(const World *world, PersonId teller)
 /* chance = gossipChance × (0.5 + talkative) × gossip */
 static void maybe_tell(World *world, PersonId teller, PersonId listener)
 {
-    if (!beliefs_of(world, teller)->count)
+    if (!may_tell(world, teller, listener) || !beliefs_of(world, teller)->count)
         return;
     double talkative = trait_of(world, teller, gossip_state(world)->words.talkative);
     double chance =
@@ -284,8 +291,6 @@ static void maybe_tell(World *world, PersonId teller, PersonId listener)
 
 void gossip_meet(World *world, PersonId a, PersonId b)
 {
-    if (!can_talk(world, a, b))
-        return;
     maybe_tell(world, a, b);
     maybe_tell(world, b, a);
 }

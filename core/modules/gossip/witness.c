@@ -179,6 +179,23 @@ bool crime_is_furtive(const Action *action)
     return ((const CrimeExtension *)def_extension(action, MODULE_GOSSIP))->crime != NULL;
 }
 
+/* Its receiver witnesses a crime too, if it is done to their face. */
+static void witness_deed(World *world, const DeedCall *done, const Crime *crime, Sym what)
+{
+    People witnesses = {0};
+    if (are_together(world, done->receiver, done->actor))
+        vec_push(&witnesses, done->receiver);
+    EACH (const PersonId, onlooker, *done->seen_by)
+        vec_push(&witnesses, *onlooker);
+    gossip_witness(world, &(Sighting){.kind = crime->def.id,
+                                      .actor = done->actor,
+                                      .what = what,
+                                      .place = done->place,
+                                      .seen_by = &witnesses,
+                                      .strength = 1});
+    vec_free(&witnesses);
+}
+
 /* Every onlooker of a deed gets a belief about it, which they may pass on. */
 void news_of_deed(World *world, void *call)
 {
@@ -189,14 +206,10 @@ void news_of_deed(World *world, void *call)
                  .value = belief_value(what),
                  .source = SOURCE_SAW,
                  .strength = 1};
-    mind_believe(world, done->receiver, &news);
+    if (person_can(world, done->receiver, ABLE_TO_SEE))
+        mind_believe(world, done->receiver, &news);
     if (extension->crime)
-        gossip_witness(world, &(Sighting){.kind = extension->crime->def.id,
-                                          .actor = done->actor,
-                                          .what = what,
-                                          .place = done->place,
-                                          .seen_by = done->seen_by,
-                                          .strength = 1});
+        witness_deed(world, done, extension->crime, what);
     else
         EACH (const PersonId, onlooker, *done->seen_by)
             mind_believe(world, *onlooker, &news);

@@ -1,4 +1,5 @@
 /* The module's state, inputs, terms and effects. */
+#include "core/modules/life/life.h"
 #include "core/kernel/health.h"
 #include "core/modules/harm/internal.h"
 #include "core/modules/town/callbacks.h"
@@ -36,8 +37,14 @@ static const Field state_fields[] = {
      .doc = "Harms dealt."},
 };
 
+static bool is_dying(const World *world, PersonId person)
+{
+    return body_of(world, person)->fatal_harm != 0;
+}
+
 static void open_harm(World *world)
 {
+    life_callbacks(world)->is_dying = is_dying;
     town_callbacks(world)->is_down = person_is_down;
     harm_state(world)->words = (HarmWords){
         .harm = sym(world, "harm"),

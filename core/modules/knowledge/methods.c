@@ -1,5 +1,6 @@
 /* The inputs, looks, terms and effects of `knowledge`. */
 #include "core/modules/knowledge/internal.h"
+#include "core/modules/town/ability.h"
 #include "core/modules/town/sight.h"
 
 typedef struct {
@@ -48,7 +49,7 @@ static bool check_tell(const World *world, const void *params, Errors *errors)
 
 static bool allow_telling(const World *world, const void *params, Errors *errors)
 {
-    return allow_in_reach(world, ((const KnowledgeArgs *)params)->hearer, "to", errors);
+    return allow_speaking_to(world, ((const KnowledgeArgs *)params)->hearer, "to", errors);
 }
 
 static void tell(World *world, void *params, Writer *result)
@@ -108,7 +109,8 @@ static void tell_effect(World *world, const Ctx *ctx, const Arg *arg, Assign ass
     if (!clause)
         return;
     const Statement *filled = statement_new(clause, named->sources, named->source_count);
-    if (ctx->target && ctx->target != ctx->person && knowledge_can_say(world, ctx->person, filled))
+    if (ctx->target != ctx->person && person_can(world, ctx->person, ABLE_TO_SPEAK) &&
+        person_can(world, ctx->target, ABLE_TO_HEAR) && knowledge_can_say(world, ctx->person, filled))
         knowledge_tell(world, ctx->person, ctx->target, clause);
     statement_drop(filled);
     clause_drop(clause);

@@ -1,6 +1,6 @@
 /* Passing statements on. */
 #include "core/modules/knowledge/internal.h"
-#include "core/modules/town/person.h"
+#include "core/modules/town/ability.h"
 
 void knowledge_tell(World *world, PersonId teller, PersonId hearer, const Clause *clause)
 {
@@ -72,7 +72,8 @@ static const Clause *best_news(const World *world, PersonId teller, PersonId hea
 uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, ShareFilter filter)
 {
     const KnowledgeSettings *settings = knowledge_settings(world);
-    if (!knower(world, teller)->held.count || person_at(world, teller)->player ||
+    if (!knower(world, teller)->held.count || !chooses_freely(world, teller) ||
+        !person_can(world, teller, ABLE_TO_SPEAK) || !person_can(world, hearer, ABLE_TO_HEAR) ||
         opinion_of(world, teller, guise_of(world, hearer)) < settings->share_regard)
         return 0;
     uint32_t told = 0;

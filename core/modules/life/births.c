@@ -186,8 +186,7 @@ static void welcome(World *world, PersonId child, const Birth *birth)
         const Group *household = household_of(world, *parent);
         if (household)
             group_join(world, child, household);
-        sentiment_give(world, *parent, child, cradle_of(world)->words.my_child,
-                       life_settings(world)->child_sentiment, 0, (Cause){0});
+        life_of(world, *parent)->wants_child = false;
     }
     emit(world, &born_event, &(Born){child, birth->parents});
     genes_announce(world, child);
@@ -222,12 +221,13 @@ static bool is_fertile(const World *world, PersonId person)
 {
     Range fertile = life_settings(world)->fertile;
     double age = life_age(world, person);
-    return person_is_active(world, person) && age >= fertile.lo && age <= fertile.hi;
+    return person_is_well(world, person) && age >= fertile.lo && age <= fertile.hi;
 }
 
 static bool wants_child(const World *world, PersonId person, PersonId partner)
 {
-    return conds_hold(life_declarations(world)->birth_if,
+    return (chooses_freely(world, person) || life_of(world, person)->wants_child) &&
+ conds_hold(life_declarations(world)->birth_if,
                       &(Ctx){.world = world, .person = person, .target = partner});
 }
 
@@ -244,7 +244,10 @@ void births_daily(World *world, PersonId person)
     if (chance <= 0 || world->living.count >= PEOPLE_LIMIT)
         return;
     Stream stream = person_stream(world, person);
-    if (draw_chance(&stream, chance) && wants_child(world, person, partner) &&
-        wants_child(world, partner, person))
-        give_birth(world, &(Birth){.parents = {(PersonId[]){person, partner}, 2, 2}});
+    if (!draw_chance(&stream, chance) || !wants_child(world, person, partner) ||
+        !wants_child(world, partner, person))
+        return;
+    /* The first parent gives the family name, so each has an even chance to be first. */
+    PersonId parents[] = {person, partner, person};
+    give_birth(world, &(Birth){.parents = {parents + draw_index(&stream, 2), 2, 2}});
 }

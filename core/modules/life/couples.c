@@ -28,7 +28,7 @@ static void change_household(World *world, PersonId person, const Group *househo
         group_leave(world, person, household_of(world, person));
 }
 
-static void move_to(World *world, PersonId person, const Place *home, const Group *household)
+void move_to(World *world, PersonId person, const Place *home, const Group *household)
 {
     if (home && person_at(world, person)->home != home)
         person_set_home(world, person, home);
@@ -36,15 +36,18 @@ static void move_to(World *world, PersonId person, const Place *home, const Grou
         change_household(world, person, household);
 }
 
-/* Their children who are under age and live with them come too. */
+/* Their children and wards who are under age and live with them come too, players aside. */
 static void move_with_children(World *world, PersonId parent, const Place *home,
                                const Group *household)
 {
     const Place *old_home = person_at(world, parent)->home;
     bool moving = old_home != home || household_of(world, parent) != household;
     People children = children_of(world, parent);
+    EACH (const PersonId, ward, *known_by(world, parent))
+        if (life_of(world, *ward)->guardian == parent)
+            vec_push(&children, *ward);
     EACH (const PersonId, child, children)
-        if (moving && person_lives(world, *child) && !is_adult(world, *child) &&
+        if (moving && chooses_freely(world, *child) && !is_adult(world, *child) &&
             person_at(world, *child)->home == old_home)
             move_to(world, *child, home, household);
     move_to(world, parent, home, household);
@@ -108,39 +111,29 @@ static void await_household(World *world, PersonId person)
     vec_push(unhoused, person);
 }
 
-static void part_from_former(World *world, PersonId person, PersonId next)
+void pair_apart(World *world, PersonId a, PersonId b)
 {
-    PersonId former = partner_of(world, person);
-    if (!former || former == next)
-        return;
-    sentiment_drop(world, person, former, cradle_of(world)->words.my_partner);
-    sentiment_drop(world, former, person, cradle_of(world)->words.my_partner);
+    partner_set(world, a, b);
+    emit(world, &paired_event, &(Paired){a, b});
 }
 
 void pair_up(World *world, PersonId a, PersonId b)
 {
-    Sym label = cradle_of(world)->words.my_partner;
-    double worth = life_settings(world)->partner_sentiment;
-    part_from_former(world, a, b);
-    part_from_former(world, b, a);
-    partner_set(world, a, b);
-    sentiment_give(world, a, b, label, worth, 0, (Cause){0});
-    sentiment_give(world, b, a, label, worth, 0, (Cause){0});
-
+    pair_apart(world, a, b);
     const Place *home = person_at(world, person_at(world, a)->home ? a : b)->home;
     const Group *household = household_of(world, household_of(world, a) ? a : b);
     move_with_children(world, a, home, household);
     move_with_children(world, b, home, household);
     if (!household)
         await_household(world, a);
-    emit(world, &paired_event, &(Paired){a, b});
 }
 
 /* At midnight */
 
 static bool is_looking(const World *world, PersonId person)
 {
-    return person_is_active(world, person) && !partner_of(world, person) &&
+    return chooses_freely(world, person) && person_is_well(world, person) &&
+ !partner_of(world, person) && world->now >= life_of(world, person)->mourns_until &&
            syms_have(&life_settings(world)->pair_stages, life_of(world, person)->stage);
 }
 
@@ -159,6 +152,12 @@ static double courtship_of(const World *world, PersonId person)
     return knob(world, person, &life_settings(world)->courtship);
 }
 
+bool would_pair(const World *world, PersonId person, PersonId suitor)
+{
+    return is_looking(world, person) &&
+           is_smitten(world, person, relation_find(world, person, suitor), courtship_of(world, person));
+}
+
 /* Among those who would accept them, the one that they like most. */
 static PersonId best_match(const World *world, PersonId person)
 {
@@ -167,13 +166,11 @@ static PersonId best_match(const World *world, PersonId person)
     double courtship = courtship_of(world, person);
     EACH (const Relation, relation, *relations_of(world, person)) {
         PersonId other = relation->other;
-        if (!is_smitten(world, person, relation, courtship) || !is_looking(world, other) ||
-            !is_smitten(world, other, relation_find(world, other, person),
-                        courtship_of(world, other)) ||
+        if (!is_smitten(world, person, relation, courtship) || !would_pair(world, other, person) ||
             couple_bar(world, person, other))
             continue;
         Fixed fondness = fixed(relation_regard(world, person, relation)) + relation->attraction;
-        if (!best || fondness > most || (fondness == most && person_before(world, other, best))) {
+        if (!best || fondness > most || (fondness == most && lot_before(world, moment_salt(world, person), other, best))) {
             best = other;
             most = fondness;
         }
@@ -187,11 +184,9 @@ static uint32_t household_size(const World *world, PersonId person)
     return household ? group_members(world, household)->count : UINT32_MAX;
 }
 
-void pairing_daily(World *world, PersonId person)
+static void seek_partner(World *world, PersonId person)
 {
-    if (!life_settings(world)->pairs_by_itself || !is_looking(world, person))
-        return;
-    PersonId match = best_match(world, person);
+    PersonId match = is_looking(world, person) ? best_match(world, person) : NOBODY;
     if (!match)
         return;
     /* They settle where there is more room, or one house would swallow the town. */
@@ -199,4 +194,19 @@ void pairing_daily(World *world, PersonId person)
         pair_up(world, match, person);
     else
         pair_up(world, person, match);
+}
+
+/* Whoever asks first is accepted first, so the order is drawn afresh each night. */
+void pairing_daily(World *world, const People *everyone)
+{
+    if (!life_settings(world)->pairs_by_itself)
+        return;
+    People suitors = {0};
+    EACH (const PersonId, person, *everyone)
+        if (is_looking(world, *person) && best_match(world, *person))
+            vec_push(&suitors, *person);
+    sort_by_lot(world, &suitors, luck_mix(world->seed, (uint64_t)world->now));
+    EACH (const PersonId, person, suitors)
+        seek_partner(world, *person);
+    vec_free(&suitors);
 }

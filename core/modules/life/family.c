@@ -15,6 +15,24 @@ static People in_joining_order(People people)
     return people;
 }
 
+typedef struct {
+    const World *world;
+    uint64_t salt;
+} Lottery;
+
+static int by_lot(const void *a, const void *b, void *context)
+{
+    const Lottery *lottery = context;
+    PersonId first = *(const PersonId *)a, second = *(const PersonId *)b;
+    return first == second ? 0 : lot_before(lottery->world, lottery->salt, first, second) ? -1 : 1;
+}
+
+void sort_by_lot(const World *world, People *people, uint64_t salt)
+{
+    if (people->count > 1)
+        qsort_r(people->at, people->count, sizeof *people->at, by_lot, &(Lottery){world, salt});
+}
+
 void family_tree_rebuild(const World *world)
 {
     Cradle *cradle = cradle_of(world);
@@ -152,12 +170,14 @@ static void put_line(const World *world, const Relatives *line, Writer *out)
     put_array_end(out);
 }
 
-/* Their present partner, any that a departure parted them from, and any that they had a child
+/* Those that they remember, any that a departure parted them from, and any that they had a child
  * with. */
 static People partners_of(const World *world, PersonId person)
 {
     PersonSet partners = {0};
-    set_add(&partners, partner_of(world, person));
+    if (person_lives(world, person))
+        EACH (const PersonId, partner, life_of(world, person)->partners)
+            set_add(&partners, *partner);
     world_spend(world, cradle_of(world)->departed.count / 256);
     EACH (const Departed, departed, cradle_of(world)->departed) {
         if (departed->partner == person)
@@ -187,7 +207,7 @@ static void put_partners(const World *world, PersonId person, const People *part
     put_array_end(out);
 }
 
-static People siblings_of(const World *world, PersonId person)
+People siblings_of(const World *world, PersonId person)
 {
     PersonSet brood = {0};
     index_put(&brood.has, person, 1);

@@ -1,8 +1,10 @@
-/* Who may be a couple: both are adults, neither descends from the other, and they share no parent
- * or grandparent. It reads no stage and no fertile age, so no setting can loosen it. */
+/* Who may be a couple: both are adults, they are not close in blood, and neither had a part in the
+ * other's upbringing. It reads no stage and no fertile age, so no setting can loosen it. */
 #include "core/modules/life/cradle.h"
 
 const char not_both_adults[] = "both must be adults: 18 or over, and not tagged child";
+const char descent_unknown[] = "their family is too large to rule out that one descends from the other";
+const char ancestors_sibling[] = "one is a sibling of an ancestor of the other";
 
 Maturity maturity_of(const World *world, PersonId person)
 {
@@ -27,19 +29,44 @@ bool is_adult(const World *world, PersonId person)
     return maturity_suffices(world, maturity_of(world, person));
 }
 
+/* `proven` if the person descends from the forebear. */
+static const char *descent_bar(const Tree *tree, PersonId person, PersonId forebear, const char *proven)
+{
+    DescentAnswer answer = forebear ? tree_descent(tree, person, forebear) : DESCENT_NO;
+    return answer == DESCENT_YES ? proven : answer == DESCENT_UNKNOWN ? descent_unknown : NULL;
+}
+
 const char *kinship_bar(const Tree *tree, PersonId a, PersonId b)
 {
+    static const char descends[] = "one descends from the other";
     if (a == b)
         return "they are the same person";
-    if (tree_descends(tree, a, b) || tree_descends(tree, b, a))
-        return "one descends from the other";
-    return tree_share_elder(tree, a, b) ? "they share a parent or grandparent" : NULL;
+    TreeNode of_a = tree_node(tree, a), of_b = tree_node(tree, b);
+    if (!of_a.parents[0] && !of_b.parents[0])
+        return NULL;
+    const char *bars[] = {
+        descent_bar(tree, a, b, descends),
+        descent_bar(tree, b, a, descends),
+        tree_share_elder(tree, a, b) ? "they share a parent or grandparent" : NULL,
+        /* To descend from someone's parent is to descend from them or from a sibling of theirs. */
+        descent_bar(tree, a, of_b.parents[0], ancestors_sibling),
+        descent_bar(tree, a, of_b.parents[1], ancestors_sibling),
+        descent_bar(tree, b, of_a.parents[0], ancestors_sibling),
+        descent_bar(tree, b, of_a.parents[1], ancestors_sibling),
+    };
+    const char *why = NULL;
+    for (size_t i = 0; i < COUNT_OF(bars); i++)
+        if (bars[i] && (!why || why == descent_unknown))
+            why = bars[i];
+    return why;
 }
 
 const char *couple_bar(const World *world, PersonId a, PersonId b)
 {
-    return is_adult(world, a) && is_adult(world, b) ? kinship_bar(tree_of(world), a, b)
-                                                    : not_both_adults;
+    if (!is_adult(world, a) || !is_adult(world, b))
+        return not_both_adults;
+    const char *why = kinship_bar(tree_of(world), a, b);
+    return why ? why : upbringing_bar(world, a, b);
 }
 
 bool refuse_couple(const World *world, PersonId a, PersonId b, const char *why, const Path *at,
@@ -84,19 +111,28 @@ static bool is_romantic(const World *world, PersonId holder, const Relation *rel
     return relation->attraction != 0;
 }
 
+static bool is_barred_romance(const World *world, PersonId holder, const Relation *relation)
+{
+    return is_romantic(world, holder, relation) && couple_bar(world, holder, relation->other);
+}
+
+static void end_romance(World *world, PersonId holder, PersonId other)
+{
+    attraction_change(world, holder, other, 0);
+    sentiment_drop(world, holder, other, cradle_of(world)->words.my_partner);
+}
+
 void guard_enforce(World *world, PersonId person)
 {
     if (!partner_of(world, person))
-        partner_set(world, person, NOBODY);
+        couple_part(world, person, PARTED_BARRED);
     People barred = {0};
     EACH (const Relation, relation, *relations_of(world, person))
-        if (is_romantic(world, person, relation) && couple_bar(world, person, relation->other))
+        if (is_barred_romance(world, person, relation))
             vec_push(&barred, relation->other);
     people_sort_by_luck(world, barred.at, barred.count);
-    EACH (const PersonId, other, barred) {
-        attraction_change(world, person, *other, 0);
-        sentiment_drop(world, person, *other, cradle_of(world)->words.my_partner);
-    }
+    EACH (const PersonId, other, barred)
+        end_romance(world, person, *other);
     vec_free(&barred);
 }
 
@@ -104,5 +140,6 @@ void guard_enforce_around(World *world, PersonId person)
 {
     guard_enforce(world, person);
     EACH (const PersonId, holder, *known_by(world, person))
-        guard_enforce(world, *holder);
+        if (is_barred_romance(world, *holder, relation_find(world, *holder, person)))
+            end_romance(world, *holder, person);
 }

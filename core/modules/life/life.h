@@ -8,6 +8,16 @@
 /* Takes someone out for good, with grief and inheritance. Does nothing if they have left. */
 void life_depart(World *world, PersonId person, Sym why);
 
+typedef struct {
+    /* Set by harm. Whether a living person's death is due at this very moment. */
+    bool (*is_dying)(const World *world, PersonId person);
+} LifeCallbacks;
+
+static inline LifeCallbacks *life_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_LIFE);
+}
+
 /* Of a living person: their age in years, and the name of their stage (NULL before the first). */
 double life_age(const World *world, PersonId person);
 Sym life_stage(const World *world, PersonId person);

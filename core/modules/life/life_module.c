@@ -21,6 +21,8 @@ static void open_cradle(World *world)
 {
     relations_callbacks(world)->couple_bar = couple_bar;
     relations_callbacks(world)->are_blood_kin = are_blood_kin;
+    relations_callbacks(world)->is_child = is_in_childhood;
+    town_callbacks(world)->is_old_enough = is_old_enough;
     genes_callbacks(world)->descent = descent_of;
     Cradle *cradle = cradle_of(world);
     cradle->words.child = sym(world, "child");
@@ -30,6 +32,10 @@ static void open_cradle(World *world)
     cradle->words.grief = sym(world, "grief");
     cradle->words.my_partner = sym(world, "my partner");
     cradle->words.my_child = sym(world, "my child");
+    cradle->words.my_parent = sym(world, "my parent");
+    cradle->words.my_sibling = sym(world, "my sibling");
+    cradle->words.my_ward = sym(world, "my ward");
+    cradle->words.my_guardian = sym(world, "my guardian");
 }
 
 static void rebuild(World *world)
@@ -56,6 +62,23 @@ static void admit(World *world, const Newcomer *newcomer)
         life_of(world, person)->stage = life_stage(world, person);
     if (is_housebound(world, person))
         cradle->housebound_known = false;
+    stays_update(world, person, !newcomer->known);
+}
+
+/* A child makes its parents count as partners, which may bar one of them from someone else. */
+static void settle(World *world, const Newcomer *newcomer)
+{
+    const People *parents = &((const LifeDef *)newcomer->parts[MODULE_LIFE])->parents;
+    EACH (const PersonId, parent, *parents) {
+        bond_family(world, newcomer->id, *parent);
+        if (parents->count == 2 && person_lives(world, *parent))
+            guard_enforce_around(world, *parent);
+    }
+}
+
+static void on_move(World *world, void *person)
+{
+    upbringing_note(world, *(const PersonId *)person);
 }
 
 /* `tune` and `define` both end here, and either can put a couple on the wrong side of the guard. */
@@ -63,21 +86,30 @@ static void retuned(World *world, PersonId only)
 {
     if (only)
         return;
-    EACH (const PersonId, person, world->living)
+    EACH (const PersonId, person, world->living) {
         minority_keep_pace(world, *person);
+        stays_update(world, *person, false);
+    }
     EACH (const PersonId, person, world->living)
         guard_enforce(world, *person);
 }
 
+static void for_the_living(World *world, const People *people, void (*step)(World *, PersonId))
+{
+    EACH (const PersonId, person, *people)
+        if (person_lives(world, *person))
+            step(world, *person);
+}
+
 static void daily(World *world)
 {
-    static void (*const steps[])(World *, PersonId) = {stages_daily, old_age_daily, pairing_daily,
-                                                       births_daily};
     People order = living_by_luck(world);
-    for (size_t step = 0; step < COUNT_OF(steps); step++)
-        EACH (const PersonId, person, order)
-            if (person_lives(world, *person))
-                steps[step](world, *person);
+    for_the_living(world, &order, upbringing_note);
+    for_the_living(world, &order, stages_daily);
+    old_age_daily(world, &order);
+    for_the_living(world, &order, orphan_care);
+    pairing_daily(world, &order);
+    for_the_living(world, &order, births_daily);
     vec_free(&order);
 }
 
@@ -97,6 +129,9 @@ static void close_cradle(World *world)
 
 static const Listener listeners[] = {
     {&weigh_hook, keep_at_home},
+    {&home_hook, on_move},
+    {&household_hook, on_move},
+    {&couple_hook, on_couple},
     {0},
 };
 
@@ -112,12 +147,13 @@ const Module life_module = {
     .person_def = &life_def_type,
     .state = &cradle_type,
     .person_state = &life_type,
+    .callbacks_size = sizeof(LifeCallbacks),
     .methods = life_methods,
     .terms = life_terms,
     .events =
-        (const EventType *const[]){&paired_event, &born_event, &stage_event, &misfit_event, NULL},
+        (const EventType *const[]){&paired_event, &born_event, &stage_event, &misfit_event, &taken_in_event, NULL},
     .views = life_views,
-    .timers = (const Timer *const[]){&household_timer, NULL},
+    .timers = (const Timer *const[]){&household_timer, &barred_timer, NULL},
     .listeners = listeners,
     .health = life_health,
     .open = open_cradle,
@@ -125,7 +161,9 @@ const Module life_module = {
     .vet = vet_lives,
     .validate_state = validate_lives,
     .rebuild = rebuild,
+    .upgrade = upgrade_lives,
     .admit = admit,
+    .settle = settle,
     .retuned = retuned,
     .leaving = record_departure,
     .hourly = care_hourly,

@@ -9,6 +9,18 @@ double life_age(const World *world, PersonId person)
                           : life_settings(world)->age_unknown;
 }
 
+bool is_old_enough(const World *world, PersonId person, Ability ability)
+{
+    (void)ability;
+    return !person_at(world, person)->has_born || life_age(world, person) >= life_settings(world)->infancy;
+}
+
+bool is_in_childhood(const World *world, PersonId person)
+{
+    return life_age(world, person) < life_settings(world)->childhood ||
+           (!person_at(world, person)->has_born && person_tagged(world, person, cradle_of(world)->words.child));
+}
+
 /* How many of the stages have begun for them. */
 static uint32_t stages_reached(const World *world, PersonId person)
 {
@@ -88,7 +100,8 @@ static void take(World *world, PersonId person, StageChangePart what, const Stag
 {
     switch (what) {
     case TAKE_HOME:
-        person_set_home(world, person, value->home);
+        if (chooses_freely(world, person))
+            person_set_home(world, person, value->home);
         break;
     case TAKE_JOB:
         person_set_job(world, person, &value->job);

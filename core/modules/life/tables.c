@@ -44,6 +44,10 @@ static const Field settings_fields[] = {
     {NUMBER("care", care, 0.5), ZERO_TO_ONE,
      .doc = "Each hour, the needs of those in `homeStages` are brought down to this. At 1 nobody "
             "looks after them."},
+    {NUMBER("infancy", infancy, 3), NOT_NEGATIVE,
+     .doc = "The age under which someone with a `born` cannot talk, follow talk, witness or take part."},
+    {NUMBER("childhood", childhood, 13), NOT_NEGATIVE,
+     .doc = "The age under which nobody reports a crime unasked, or pins one on someone else."},
 
     {FIELD("autoPair", LifeSettings, auto_pair, KIND_STRUCT), GIVEN(LifeSettings, pairs_by_itself),
      .type = &thresholds_type, .initial = "{\"regard\":0.6,\"attraction\":0.5}",
@@ -60,14 +64,20 @@ static const Field settings_fields[] = {
     {NUMBER("traitSpread", trait_spread, 0.12), ZERO_TO_ONE,
      .doc = "The most that a child's trait strays from its parents' mean."},
     {NUMBER("childSentiment", child_sentiment, 0.5), .min = -1, .max = 1,
-     .doc = "What \"my child\" adds to regard."},
+     .doc = "What \"my child\" and \"my ward\" add to regard."},
+    {NUMBER("parentSentiment", parent_sentiment, 0.5), .min = -1, .max = 1,
+     .doc = "What \"my parent\" and \"my guardian\" add to regard."},
+    {NUMBER("siblingSentiment", sibling_sentiment, 0.3), .min = -1, .max = 1,
+     .doc = "What \"my sibling\" adds to regard."},
 
     {FIELD("lifespan", LifeSettings, lifespan, KIND_RANGE), .initial = "[72,96]", NOT_NEGATIVE,
      .doc = "The age from which people may die, and that which few outlive."},
     {NUMBER("pastLifespan", past_lifespan, 0.2), ZERO_TO_ONE,
      .doc = "The added daily chance of dying, past the end of `lifespan`."},
     {NUMBER("griefAt", grief_at, 0.35), POSITIVE,
-     .doc = "The least regard that makes someone grieve."},
+     .doc = "The least regard that makes someone grieve who is not close family."},
+    {NUMBER("mourning", mourning, 1), .min = 0, .max = 1000,
+     .doc = "The years for which someone who has lost a partner takes no other."},
 };
 
 static bool has_stage(const LifeSettings *settings, uint32_t count, Sym name)
@@ -206,10 +216,41 @@ static const Field minority_fields[] = {
 };
 static const Type minority_type = {TYPE(Minority, minority_fields)};
 
+static const Field stay_fields[] = {
+    {FIELD("home", Stay, home, PLACE), .flags = SPARSE, .doc = "The home, if it was in one."},
+    {FIELD("household", Stay, household, GROUP), .flags = SPARSE,
+     .doc = "The household, if it was in one. A stay with neither counts as one everywhere."},
+    {FIELD("from", Stay, from, KIND_FIXED), .doc = "When it began."},
+    {FIELD("until", Stay, until, KIND_FIXED), GIVEN(Stay, ended), .flags = SPARSE, .doc = "When it ended, if it has."},
+    {FIELD("minor", Stay, minor, KIND_BOOL), .flags = SPARSE, .doc = "They were not yet an adult."},
+};
+static const Type stay_type = {TYPE(Stay, stay_fields)};
+
+static const Field legacy_fields[] = {
+    {FIELD("from", Legacy, from, KIND_PERSON), .flags = GONE_TOO, .doc = "Who left it."},
+    {FIELD("amount", Legacy, amount, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE, .doc = "How much."},
+};
+static const Type legacy_type = {TYPE(Legacy, legacy_fields)};
+
 static const Field life_fields[] = {
     {FIELD("stage", Life, stage, KIND_ID), .doc = "Each person's stage, as last seen."},
     {FIELD("minors", Life, minority, KIND_STRUCT), .type = &minority_type,
      .doc = "Those who are under 18."},
+    {FIELD("stays", Life, stays, KIND_LIST), .item = ITEM(Stay, KIND_STRUCT, .type = &stay_type),
+     .doc = "Where they have lived, and when."},
+    {FIELD("partners", Life, partners, PERSON_LIST), .flags = GONE_TOO | DISTINCT, .cap = PARTNER_LIMIT,
+     .doc = "Their partners, past and present."},
+    {FIELD("countlessPartners", Life, countless_partners, KIND_BOOL),
+     .doc = "They have had more partners than can be listed."},
+    {FIELD("guardian", Life, guardian, KIND_PERSON), .flags = GONE_TOO, .doc = "Who last took them in."},
+    {FIELD("mournsUntil", Life, mourns_until, KIND_FIXED), .doc = "When they may take another partner."},
+    {FIELD("legacies", Life, legacies, KIND_MAP), .type = &legacy_type, .cap = LEGACY_LIMIT,
+     .doc = "What they last inherited, and from whom."},
+    {FIELD("inheritedAt", Life, inherited_at, KIND_FIXED), .doc = "When that was."},
+    {FIELD("proposedTo", Life, proposed_to, KIND_PERSON), .flags = GONE_TOO,
+     .doc = "The player whose answer to a proposal they await."},
+    {FIELD("wouldMove", Life, would_move, KIND_BOOL), .doc = "They offered to move in with them."},
+    {FIELD("wantsChild", Life, wants_child, KIND_BOOL), .doc = "A player hopes for a child with their partner."},
 };
 const Type life_type = {TYPE(Life, life_fields)};
 

@@ -21,15 +21,13 @@ static void validate_departed(Reader *reader)
 }
 
 /* The guard also bars a couple whose descent has grown too wide to search. Births can do that to a
- * couple that was allowed, so a sound save may hold one, and it passes here. */
-static const char *proven_bar(const World *world, PersonId a, PersonId b)
+ * couple that was allowed, so a sound save may hold one, and it passes here. So does a couple that
+ * rules 1 allowed, whom upgrade_lives then parts. */
+static const char *proven_bar(const Reader *reader, PersonId a, PersonId b)
 {
-    const Tree *tree = tree_of(world);
-    const char *why = couple_bar(world, a, b);
-    bool unproven = why && why != not_both_adults && a != b && !tree_share_elder(tree, a, b) &&
-                    tree_descent(tree, a, b) != DESCENT_YES &&
-                    tree_descent(tree, b, a) != DESCENT_YES;
-    return unproven ? NULL : why;
+    const char *why = couple_bar(reader->world, a, b);
+    bool allowed_then = reader->rules < 2 && (why == ancestors_sibling || why == parents_partner);
+    return why == descent_unknown || allowed_then ? NULL : why;
 }
 
 /* The error is at `field` of the state of relations, under `holder` if that is not NOBODY. */
@@ -37,7 +35,7 @@ static void validate_couple(Reader *reader, PersonId a, PersonId b, const char *
                             PersonId holder)
 {
     const World *world = reader->world;
-    const char *why = person_lives(world, b) ? proven_bar(world, a, b) : NULL;
+    const char *why = person_lives(world, b) ? proven_bar(reader, a, b) : NULL;
     if (why)
         refuse_state(reader, MODULE_RELATIONS, field, holder,
                      "\"%s\" and \"%s\" cannot be a couple: %s", id_text(world, a),
@@ -50,6 +48,9 @@ static void validate_person(Reader *reader, PersonId person)
     const Minority *minority = &life_of(world, person)->minority;
     if (minority->until && minority->year < FX_ONE)
         refuse_state(reader, MODULE_LIFE, "minors", person, "must have a `year` of at least 1");
+    EACH (const Legacy, legacy, life_of(world, person)->legacies)
+        if (!find_by_person(&cradle_of(world)->departed, legacy->from))
+            refuse_state(reader, MODULE_LIFE, "legacies", person, "must be from people who have left");
     validate_couple(reader, person, partner_stored(world, person), "partner", person);
     EACH (const Relation, relation, *relations_of(world, person))
         if (relation->attraction)

@@ -30,11 +30,30 @@ static bool will_be_adult(const World *world, PersonId person)
     return maturity_suffices(world, maturity_to_be(world, person));
 }
 
+static bool is_declared_with(const World *world, PersonId person, PersonId partner)
+{
+    const Newcomer *newcomer = newcomer_find(world, person);
+    return newcomer && !newcomer->known &&
+           ((const RelationsDef *)newcomer->parts[MODULE_RELATIONS])->partner == partner;
+}
+
+static bool will_be_step_parent(const World *world, PersonId person, PersonId child)
+{
+    EACH_PARENT(parent, world, child)
+    if (is_declared_with(world, person, parent) || is_declared_with(world, parent, person))
+        return true;
+    return false;
+}
+
 static void vet_couple(Reader *reader, PersonId a, PersonId b, const Path *at)
 {
     const World *world = reader->world;
     bool adults = will_be_adult(world, a) && will_be_adult(world, b);
     const char *why = adults ? kinship_bar(tree_of(world), a, b) : not_both_adults;
+    if (!why && person_lives(world, a) && person_lives(world, b))
+        why = upbringing_bar(world, a, b);
+    if (!why && (will_be_step_parent(world, a, b) || will_be_step_parent(world, b, a)))
+        why = parents_partner;
     if (why)
         refuse_couple(world, a, b, why, at, reader->errors);
 }

@@ -95,13 +95,22 @@ static Beliefs *beliefs_to_change(const World *world, PersonId person)
     return &mind_of(world, person)->beliefs;
 }
 
-/* A tie goes to the oldest. */
-static const Belief *weakest_belief(const Beliefs *beliefs)
+/* The older goes first. The lot between equals follows from the state, since the result is cached. */
+static bool is_dropped_before(const World *world, PersonId person, const Belief *a, const Belief *b)
 {
+    if (a->t != b->t)
+        return a->t < b->t;
+    uint64_t salt = luck_mix(identity(world, person)->luck, (uint64_t)a->t);
+    return tie_lot(salt, a->key->hash) < tie_lot(salt, b->key->hash);
+}
+
+static const Belief *weakest_belief(const World *world, PersonId person)
+{
+    const Beliefs *beliefs = beliefs_of(world, person);
     const Belief *weakest = beliefs->at;
     EACH (const Belief, belief, *beliefs)
         if (belief->strength <= weakest->strength &&
-            (belief->strength < weakest->strength || belief->t < weakest->t))
+            (belief->strength < weakest->strength || is_dropped_before(world, person, belief, weakest)))
             weakest = belief;
     return weakest;
 }
@@ -110,7 +119,7 @@ void beliefs_trim(World *world, PersonId person)
 {
     Beliefs *beliefs = beliefs_to_change(world, person);
     while (beliefs->count > (uint32_t)relations_settings(world)->belief_cap)
-        vec_remove(beliefs, weakest_belief(beliefs) - beliefs->at);
+        vec_remove(beliefs, weakest_belief(world, person) - beliefs->at);
 }
 
 static bool is_full(const World *world, const Beliefs *beliefs)
@@ -124,7 +133,7 @@ Small belief_threshold(const World *world, PersonId person)
     if (!is_full(world, &mind->beliefs))
         return 0;
     if (!mind->weakest)
-        mind->weakest = 1 + (uint32_t)(weakest_belief(&mind->beliefs) - mind->beliefs.at);
+        mind->weakest = 1 + (uint32_t)(weakest_belief(world, person) - mind->beliefs.at);
     return mind->beliefs.at[mind->weakest - 1].strength;
 }
 

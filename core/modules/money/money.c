@@ -117,9 +117,8 @@ void money_pay(World *world, PersonId from, PersonId to, double amount, Sym why)
     pay(world, (Party){from}, (Party){to}, fixed(amount), why);
 }
 
-void money_bequeath(World *world, PersonId from, const People *heirs)
+void money_bequeath(World *world, PersonId from, Fixed estate, const People *heirs)
 {
-    Fixed estate = person_at(world, from)->money;
     Sym why = money_state(world)->inheritance;
     if (estate <= 0)
         return;

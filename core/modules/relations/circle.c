@@ -1,5 +1,5 @@
 /* Chooses whom a full circle forgets: the lowest max(|regard|, |attraction|, grudge), then the
- * longest unmet, and never kin or a partner.
+ * longest unmet, then by lot, and never kin or a partner.
  *
  * A crowded town asks this at most meetings. So each person caches their lowest few records in
  * order, and all records are read only when those run out. Sentiments change with time alone, so a
@@ -8,11 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static inline bool goes_before(const World *world, const EvictionRank *a, const EvictionRank *b)
+static inline bool goes_before(const World *world, const Ties *ties, const EvictionRank *a, const EvictionRank *b)
 {
     if (a->matter != b->matter)
         return a->matter < b->matter;
-    return a->last != b->last ? a->last < b->last : person_before(world, a->other, b->other);
+    if (a->last != b->last)
+        return a->last < b->last;
+    uint64_t salt = luck_mix(ties->luck, (uint64_t)a->last);
+    return tie_lot(salt, identity(world, a->other)->luck) < tie_lot(salt, identity(world, b->other)->luck);
 }
 
 static inline EvictionRank faint_with(const Relation *relation, Small regard)
@@ -32,14 +35,14 @@ static void insert(const World *world, Ties *ties, EvictionRank faint)
 {
     ties->faint_count += ties->faint_count < FAINT_KEPT;
     uint32_t i = ties->faint_count - 1;
-    for (; i && goes_before(world, &faint, &ties->faint[i - 1]); i--)
+    for (; i && goes_before(world, ties, &faint, &ties->faint[i - 1]); i--)
         ties->faint[i] = ties->faint[i - 1];
     ties->faint[i] = faint;
 }
 
 static inline bool would_be_listed(const World *world, const Ties *ties, const EvictionRank *faint)
 {
-    return ties->faint_count && goes_before(world, faint, &ties->faint[ties->faint_count - 1]);
+    return ties->faint_count && goes_before(world, ties, faint, &ties->faint[ties->faint_count - 1]);
 }
 
 static void list_faintest(const World *world, Ties *ties)
@@ -74,10 +77,11 @@ void circle_update(const World *world, Ties *ties, const Relation *relation)
 /* Grudges and kinship are costly to ask about, and can only make someone matter more. */
 static void consider(const World *world, PersonId holder, EvictionRank next, EvictionRank *least)
 {
-    if (!goes_before(world, &next, least))
+    const Ties *ties = ties_of(world, holder);
+    if (!goes_before(world, ties, &next, least))
         return;
     next.matter = small(greater(real(next.matter), grudge_held(world, holder, next.other)));
-    if (goes_before(world, &next, least) && next.other != ties_of(world, holder)->partner &&
+    if (goes_before(world, ties, &next, least) && next.other != ties->partner &&
         !are_kin(world, holder, next.other))
         *least = next;
 }
@@ -95,7 +99,7 @@ PersonId least_missed(const World *world, PersonId holder)
         list_faintest(world, ties);
     for (const EvictionRank *next = ties->faint; next < ties->faint + ties->faint_count; next++) {
         consider(world, holder, *next, &least);
-        if (!goes_before(world, next, &least))
+        if (!goes_before(world, ties, next, &least))
             return least.other;
     }
     ties->faint_count = 0;

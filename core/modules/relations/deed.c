@@ -1,5 +1,5 @@
 #include "core/modules/relations/internal.h"
-#include "core/modules/town/person.h"
+#include "core/modules/town/ability.h"
 
 static const Field deed_fields[] = {
     {FIELD("id", Deed, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its verb, such as `helped`."},
@@ -23,9 +23,11 @@ const Table deed_table = {
 
 const Hook deed_hook = {"relations:deed"};
 
-static bool is_awake_at(const World *world, PersonId person, const Place *place)
+/* Togetherness is not asked where the actor is elsewhere, as when an input names the place. */
+static bool is_in_view(const World *world, PersonId person, const Place *place, PersonId actor)
 {
-    return place_within(person_place(world, person), place) && !person_is_asleep(world, person);
+    return place_within(person_place(world, person), place) &&
+           (person_root(world, actor) != place->root || are_together(world, person, actor));
 }
 
 People onlookers_of(const World *world, const Place *place, const People *seen_by, PersonId actor,
@@ -36,9 +38,8 @@ People onlookers_of(const World *world, const Place *place, const People *seen_b
         return onlookers;
     Index named = {0};
     EACH (const PersonId, person, *(seen_by ? seen_by : present_in_root(place))) {
-        bool sees = seen_by ? person_lives(world, *person) && !index_get(&named, *person)
-                            : is_awake_at(world, *person, place);
-        if (!sees || *person == actor || *person == receiver)
+        if (*person == actor || *person == receiver || !person_can(world, *person, ABLE_TO_SEE) ||
+            (seen_by ? index_get(&named, *person) != 0 : !is_in_view(world, *person, place, actor)))
             continue;
         vec_push(&onlookers, *person);
         if (seen_by)

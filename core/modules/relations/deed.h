@@ -18,7 +18,7 @@ typedef struct {
     PersonId actor, receiver; /* The receiver may be NOBODY. */
     Sym what;                 /* Optional. */
     const Place *place;       /* NULL for where the actor is. */
-    const People *seen_by;    /* NULL for whoever is awake at the place. */
+    const People *seen_by;    /* NULL for whoever can see it at the place. */
     Cause cause;              /* All zeros for cause_now. */
 } DeedCall;
 
@@ -28,7 +28,7 @@ void deed_do(World *world, const DeedCall *call);
 /* After the regard and standing. `seen_by` is set, and holds neither the actor nor the receiver. */
 extern const Hook deed_hook;
 
-/* The living of `seen_by`, each once; or if that is NULL, those awake at `place` or inside it, by
- * id. Neither the actor nor the receiver is among them. The caller frees them. */
+/* Those of `seen_by` who can see, each once; or if that is NULL, those at `place` or inside it who
+ * can see and are together with the actor. Neither the actor nor the receiver is among them. The caller frees them. */
 People onlookers_of(const World *world, const Place *place, const People *seen_by, PersonId actor,
                     PersonId receiver);

@@ -76,6 +76,14 @@ static void index_member(World *world, PersonId person, const Group *group)
     *(PersonId *)vec_insert(members, people_position(world, members, person)) = person;
 }
 
+const Hook household_hook = {"relations:household"};
+
+static void tell_moved(World *world, PersonId person, const Group *group)
+{
+    if (group_is_household(world, group) && !ties_of(world, person)->leaving)
+        hook_run(world, &household_hook, &person);
+}
+
 void group_join(World *world, PersonId person, const Group *group)
 {
     Ties *ties = ties_of(world, person);
@@ -83,6 +91,7 @@ void group_join(World *world, PersonId person, const Group *group)
         return;
     vec_push(&ties->groups, group);
     index_member(world, person, group);
+    tell_moved(world, person, group);
 }
 
 void group_leave(World *world, PersonId person, const Group *group)
@@ -94,6 +103,7 @@ void group_leave(World *world, PersonId person, const Group *group)
     vec_remove(groups, found - groups->at);
     People *members = &relations_state(world)->members.at[group->def.index];
     vec_remove(members, people_position(world, members, person));
+    tell_moved(world, person, group);
 }
 
 void groups_rebuild(World *world)

@@ -12,6 +12,7 @@
 typedef struct {
     PersonId other;
     Small liked_by, disliked_by;
+    Small past; /* The part of the base that had no reason when the two first met. */
     Sym liked_for, disliked_for;
 } Reasons;
 
@@ -41,6 +42,7 @@ typedef struct {
 
     /* Caches. */
     People known_by;
+    uint64_t luck; /* Their luck key, for circle.c. */
     bool leaving; /* Their ties are cut, and no new one may form. */
     uint32_t faint_count;
     EvictionRank
@@ -92,6 +94,9 @@ void records_index(World *world, PersonId holder);
 void records_trim(World *world, PersonId holder);
 void records_fade(World *world, PersonId holder);
 void records_cut(World *world, PersonId person);
+
+/* couple.c */
+void couple_bereave(World *world, PersonId leaving, Sym why);
 
 /* circle.c */
 /* NOBODY if only kin and a partner are left. */

@@ -97,7 +97,10 @@ static void set_partner(World *world, void *params, Writer *result)
 {
     (void)result;
     const Args *args = params;
-    partner_set(world, args->a, args->b);
+    if (args->b)
+        partner_set(world, args->a, args->b);
+    else
+        couple_part(world, args->a, PARTED_CHOICE);
 }
 
 static const Field join_fields[] = {

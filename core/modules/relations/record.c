@@ -27,6 +27,8 @@ static const Field reasons_fields[] = {
      .doc = "The weightiest reason for a loss."},
     {FIELD("dislikedBy", Reasons, disliked_by, KIND_SMALL), .flags = SPARSE,
      .doc = "How much of that loss is left."},
+    {FIELD("past", Reasons, past, KIND_SMALL), .flags = SPARSE,
+     .doc = "How much is left of the regard that they had before they first met."},
 };
 const Type reasons_type = {TYPE(Reasons, reasons_fields)};
 
@@ -177,7 +179,8 @@ static void reasons_fade(Ties *ties, Small step)
         reasons->disliked_by = toward_zero(reasons->disliked_by, step);
         reasons->liked_for = reasons->liked_by ? reasons->liked_for : NULL;
         reasons->disliked_for = reasons->disliked_by ? reasons->disliked_for : NULL;
-        if (reasons->liked_for || reasons->disliked_for)
+        reasons->past = toward_zero(reasons->past, step);
+        if (reasons->liked_for || reasons->disliked_for || reasons->past)
             ties->reasons.at[kept++] = *reasons;
     }
     ties->reasons.count = kept;

@@ -131,12 +131,23 @@ static double meeting_gain(const World *world, PersonId holder, double minutes, 
            knob(world, holder, &settings->friendship);
 }
 
+/* Sets their opening regard apart, so that it is never put down to time together. */
+static void note_past(Ties *ties, const Relation *relation)
+{
+    const Reasons *noted = find_by_person(&ties->reasons, relation->other);
+    Fixed past = relation->base - (noted ? (Fixed)noted->liked_by + noted->disliked_by : 0);
+    if (past)
+        ((Reasons *)put_by_person(&ties->reasons, relation->other))->past = small(clamp(real(past), -2, 2));
+}
+
 static void meet_one_side(World *world, PersonId holder, PersonId other, double minutes,
                           double compat, bool attractive)
 {
     Relation *relation = relation_open(world, holder, other);
     if (!relation)
         return;
+    if (!relation->met && relation->base)
+        note_past(ties_of(world, holder), relation);
     const RelationsSettings *settings = relations_settings(world);
     double gain = meeting_gain(world, holder, minutes, compat);
     double base = real(relation->base);

@@ -70,6 +70,8 @@ void relations_meet(World *world, PersonId a, PersonId b, double minutes);
 bool may_be_couple(const World *world, PersonId a, PersonId b, const char **why);
 /* Parent, child or sibling. */
 bool blood_kin(const World *world, PersonId a, PersonId b);
+/* Too young to report, frame or silence anyone. Of a living person. */
+bool is_child(const World *world, PersonId person);
 /* Of one household, or blood kin. */
 bool are_kin(const World *world, PersonId a, PersonId b);
 
@@ -83,15 +85,31 @@ bool are_partners(const World *world, PersonId a, PersonId b);
 
 /* For two who fail the guard, it clears whatever attraction was stored instead. */
 void attraction_change(World *world, PersonId holder, PersonId other, double by);
-/* Frees their former partners. NOBODY for `b` leaves `a` single. False, with nothing changed, if
- * they fail the guard. */
+/* Parts them from any former partners. False, with nothing changed, if they fail the guard. */
 bool partner_set(World *world, PersonId a, PersonId b);
+
+/* Why a couple of the living ended. */
+typedef enum { PARTED_CHOICE, PARTED_ANOTHER, PARTED_BARRED } Parting;
+/* Ends their partnership, if they have one, and emits `parted`. */
+void couple_part(World *world, PersonId person, Parting why);
+/* The two halves of couple_part, for an upgrade, which may not emit. The first returns the former
+ * partner of a living person, or NOBODY. */
+PersonId couple_unlink(World *world, PersonId person);
+void couple_tell_parted(World *world, PersonId a, PersonId b, Parting why);
+
+/* Runs after two people have become partners, or have parted with both living. */
+typedef struct {
+    PersonId a, b;
+    bool begun;
+} CoupleCall;
+extern const Hook couple_hook;
 
 /* Those that take a const World also run in looks, and get two different people who live. */
 typedef struct {
     /* Set by life. Why the two may not be a couple, as a string literal; NULL if they may. */
     const char *(*couple_bar)(const World *world, PersonId a, PersonId b);
     bool (*are_blood_kin)(const World *world, PersonId a, PersonId b);
+    bool (*is_child)(const World *world, PersonId person);
 
     /* Set by exchange. How much `holder` holds against `other`, from 0 to 1. */
     double (*grudge)(const World *world, PersonId holder, PersonId other);
@@ -122,3 +140,5 @@ typedef struct {
 /* `relations:regard` {a, b, by, regard, why, cause}, and `relations:sentiment`
  * {a, b, label, by, until?, regard, cause}: `a` holds it about `b`. */
 extern const EventType regard_event, sentiment_event;
+/* `parted` {a, b, why}, and `bereaved` {id, of, why}. */
+extern const EventType parted_event, bereaved_event;

@@ -83,6 +83,7 @@ static void rebuild(World *world)
         return;
     relations_state(world)->indexed = true;
     EACH (const PersonId, person, world->living) {
+        ties_of(world, *person)->luck = identity(world, *person)->luck;
         records_index(world, *person);
         groups_index(world, *person);
     }
@@ -91,6 +92,7 @@ static void rebuild(World *world)
 static void admit(World *world, const Newcomer *newcomer)
 {
     const RelationsDef *def = newcomer->parts[MODULE_RELATIONS];
+    ties_of(world, newcomer->id)->luck = identity(world, newcomer->id)->luck;
     if (!newcomer->known)
         EACH (const GroupRef, group, def->groups)
             group_join(world, newcomer->id, *group);
@@ -120,10 +122,9 @@ static void retuned(World *world, PersonId person)
 
 static void leaving(World *world, PersonId person, Sym why)
 {
-    (void)why;
     Ties *ties = ties_of(world, person);
     ties->leaving = true;
-    partner_set(world, person, NOBODY);
+    couple_bereave(world, person, why);
     records_cut(world, person);
     while (ties->groups.count)
         group_leave(world, person, ties->groups.at[0]);
@@ -132,8 +133,8 @@ static void leaving(World *world, PersonId person, Sym why)
 static void daily(World *world)
 {
     EACH (const PersonId, person, world->living) {
-        if (!partner_of(world, *person)) /* Also separates a couple who no longer pass the guard. */
-            partner_set(world, *person, NOBODY);
+        if (!partner_of(world, *person)) /* So any partner that is stored fails the guard. */
+            couple_part(world, *person, PARTED_BARRED);
         records_fade(world, *person);
     }
 }
@@ -213,7 +214,7 @@ const Module relations_module = {
     .terms = relations_terms,
     .effects = relations_effects,
     .gauges = gauges,
-    .events = (const EventType *const[]){&regard_event, &sentiment_event, NULL},
+    .events = (const EventType *const[]){&regard_event, &sentiment_event, &parted_event, &bereaved_event, NULL},
     .views = relations_views,
     .listeners = (const Listener[]){{&meeting_hook, on_meeting},
                                     {&weigh_hook, weigh_company},

@@ -29,8 +29,9 @@ static void put_reasons(const World *world, PersonId holder, const Relation *rel
         put_reason(out, reasons.liked_for->text, reasons.liked_by, NULL);
     if (reasons.disliked_for)
         put_reason(out, reasons.disliked_for->text, reasons.disliked_by, NULL);
+    put_reason(out, "the past", reasons.past, NULL);
     put_reason(out, relation->met ? "time together" : "the past",
-               relation->base - reasons.liked_by - reasons.disliked_by, NULL);
+               (Fixed)relation->base - reasons.liked_by - reasons.disliked_by - reasons.past, NULL);
     put_array_end(out);
 }
 

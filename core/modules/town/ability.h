@@ -5,14 +5,21 @@
 #include "core/modules/town/callbacks.h"
 #include "core/modules/town/person.h"
 
+/* Neither gone, away nor down with wounds. It is for what sleep does not put off, such as a birth
+ * at midnight. Accepts any PersonId. */
+static inline bool person_is_well(const World *world, PersonId person)
+{
+    return person_is_active(world, person) &&
+           !(person_is_held(world, person) && town_callbacks(world)->is_down(world, person));
+}
+
 /* Nobody can do anything who is gone, away, asleep or down with wounds. Beyond that it depends on
  * their age. Accepts any PersonId. */
 static inline bool person_can(const World *world, PersonId person, Ability ability)
 {
     const TownCallbacks *callbacks = town_callbacks(world);
-    return person_is_active(world, person) && !person_is_asleep(world, person) &&
-           !(person_is_held(world, person) && callbacks->is_down(world, person)) &&
-           (!callbacks->is_old_enough || callbacks->is_old_enough(world, person, ability));
+    return person_is_well(world, person) && !person_is_asleep(world, person) &&
+           callbacks->is_old_enough(world, person, ability);
 }
 
 /* Whether the simulation makes this person's choices. It makes none for a player: what they say,

@@ -180,6 +180,8 @@ static inline bool person_tagged(const World *world, PersonId person, Sym tag)
 void person_tag(World *world, PersonId person, Sym tag);
 void person_untag(World *world, PersonId person, Sym tag);
 void person_set_home(World *world, PersonId person, const Place *home);
+/* Runs after person_set_home. The call is the PersonId. */
+extern const Hook home_hook;
 
 /* The town's keys of a person's definition, as Newcomer.parts[MODULE_TOWN] holds them. */
 typedef struct {

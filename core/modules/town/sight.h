@@ -31,5 +31,7 @@ bool allow_if_able(const World *world, const void *args, Errors *errors);
 bool allow_if_awake(const World *world, const void *args, Errors *errors);
 /* As allow_if_able, and `other` must be someone else whom the asker sees in the same root. */
 bool allow_in_reach(const World *world, PersonId other, const char *key, Errors *errors);
+/* As allow_in_reach, and the two must be together and able to talk. */
+bool allow_speaking_to(const World *world, PersonId other, const char *key, Errors *errors);
 /* Refuses an argument that players may not give, if it is given. */
 bool allow_without(bool given, const Path *at, Errors *errors);

@@ -12,6 +12,8 @@ static const char for_players[] =
     " view.exchanges/id view.chronicle"
     " input.go input.direct input.transfer input.money.pay input.speech.say input.harm.tend"
     " input.bree.start input.bree.strike input.bree.join input.bree.end input.knowledge.tell"
+    " input.gossip.tell input.gossip.report input.gossip.silence"
+    " input.cradle.propose input.cradle.part input.cradle.wantChild"
     " input.recipes.start input.recipes.fill input.recipes.cancel"
     " input.ball.move input.ball.take input.ball.drop input.ball.use input.ball.wear"
     " input.ball.trade input.ball.invite input.ball.tell input.ball.ask input.ball.done"

@@ -34,12 +34,15 @@ void person_untag(World *world, PersonId person, Sym tag)
             vec_remove(tags, i);
 }
 
+const Hook home_hook = {"home"};
+
 void person_set_home(World *world, PersonId person, const Place *home)
 {
     Person *self = person_at(world, person);
     residents_add(world, self->home, -1);
     residents_add(world, home, 1);
     self->home = home;
+    hook_run(world, &home_hook, &person);
 }
 
 /* Replaces a member of the person with a copy of `value`, or empties it if that is NULL. */

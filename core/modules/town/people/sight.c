@@ -1,4 +1,5 @@
 #include "core/modules/town/sight.h"
+#include "core/modules/town/ability.h"
 #include "core/modules/town/callbacks.h"
 #include "core/modules/town/events.h"
 #include "core/modules/town/people/internal.h"
@@ -95,6 +96,15 @@ bool allow_in_reach(const World *world, PersonId other, const char *key, Errors 
              asker_sees(world, other)) ||
             refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, key),
                       "must be someone else who is in sight, at the same place"));
+}
+
+bool allow_speaking_to(const World *world, PersonId other, const char *key, Errors *errors)
+{
+    return allow_in_reach(world, other, key, errors) &&
+           ((are_together(world, world->asker, other) && person_can(world, world->asker, ABLE_TO_SPEAK) &&
+             person_can(world, other, ABLE_TO_HEAR)) ||
+            refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, key),
+                      "must be someone who can hear the player and follow what is said"));
 }
 
 bool allow_without(bool given, const Path *at, Errors *errors)
