@@ -173,15 +173,20 @@ World *given(const char *format, ...)
     return given_json(definition);
 }
 
-World *restored(const World *world)
+World *restored_from(const char *snapshot)
 {
     Errors errors = {0};
-    Writer snapshot = {0};
     Sink sink = new_sink();
+    return watch(world_restore(snapshot, strlen(snapshot), sink, &errors), sink, &errors);
+}
+
+World *restored(const World *world)
+{
+    Writer snapshot = {0};
     world_write_snapshot(world, &snapshot);
-    World *copy = world_restore(snapshot.at, snapshot.size, sink, &errors);
+    World *copy = restored_from(writer_text(&snapshot));
     writer_free(&snapshot);
-    return watch(copy, sink, &errors);
+    return copy;
 }
 
 void discard(World *world)

@@ -46,6 +46,7 @@ World *given(const char *format, ...) PRINTS(1);
 World *given_json(json_t *definition);
 /* A second world, from this one's snapshot. */
 World *restored(const World *world);
+World *restored_from(const char *snapshot);
 /* Frees one early, in a loop over many seeds. */
 void discard(World *world);
 /* The errors of a world that must be refused, one a line: "/people/0/home: unknown place …". */
