@@ -5,11 +5,11 @@
 struct Reader {
     const World *world;
     Errors *errors;
-    bool resolve; /* Write defaults into the JSON, and take comments out of it. */
-    bool stored;  /* The JSON is kith's own, so it may name people who have left. */
-    bool state;   /* The JSON is saved state: an absent member is empty, not its default, and only
-                     validate.h applies bounds. */
-    Fixed now;    /* With `state`: the time at which it was saved. */
+    bool resolve;  /* Write defaults into the JSON, and take comments out of it. */
+    bool stored;   /* The JSON is kith's own, so it may name people who have left. */
+    bool state;    /* The JSON is saved state: an absent member is empty, not its default, and only
+                      validate.h applies bounds. */
+    Fixed now;     /* With `state`: the time at which it was saved. */
     int32_t rules; /* With `state`: the rules under which it was saved. */
     /* Defaults, parsed once. */
     Index initials;

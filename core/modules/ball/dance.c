@@ -102,7 +102,7 @@ bool ball_concludes(World *world)
 static bool are_free_to_pair(const World *world, PersonId a, PersonId b)
 {
     return a != b && are_together(world, a, b) && is_guest(world, b) &&
- person_can(world, a, ABLE_TO_ACT) && person_can(world, b, ABLE_TO_ACT) &&
+           person_can(world, a, ABLE_TO_ACT) && person_can(world, b, ABLE_TO_ACT) &&
            !guest_at(world, a)->partner.person && !guest_at(world, b)->partner.person;
 }
 
@@ -133,8 +133,9 @@ static PersonId chosen_partner(const World *world, PersonId person)
         if (!are_free_to_pair(world, person, *other) || person_at(world, *other)->player)
             continue;
         double opinion = opinion_of(world, person, guise_of(world, *other));
-        if ((!best || opinion > most || (opinion == most && lot_before(world, salt, *other, best))) && opinion >= ball_settings(world)->dance_regard &&
-            would_dance(world, *other, person)) {
+        if ((!best || opinion > most ||
+             (opinion == most && lot_before(world, salt, *other, best))) &&
+            opinion >= ball_settings(world)->dance_regard && would_dance(world, *other, person)) {
             best = *other;
             most = opinion;
         }
@@ -209,7 +210,8 @@ static void begin_dance(World *world)
     pair_off(world, &guests, false);
     ball_concludes(world);
     EACH (const PersonId, person, guests)
-        if (is_guest(world, *person) && chooses_freely(world, *person) && person_can(world, *person, ABLE_TO_ACT))
+        if (is_guest(world, *person) && chooses_freely(world, *person) &&
+            person_can(world, *person, ABLE_TO_ACT))
             take_turn(world, *person);
     EACH (const PersonId, person, ball->guests) {
         Guest *guest = guest_at(world, *person);

@@ -114,9 +114,10 @@ static inline bool is_denial(Value value)
 }
 
 /* telling.c */
-/* Tells a belief that the teller holds, as they choose to. With a `scapegoat`, it must be of a deed,
- * and is pinned on them. True if the listener now believes it. */
-bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief, PersonId scapegoat);
+/* Tells a belief that the teller holds, as they choose to. With a `scapegoat`, it must be of a
+ * deed, and is pinned on them. True if the listener now believes it. */
+bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief,
+                 PersonId scapegoat);
 
 /* secret.c */
 extern const Type secret_type, given_secret_type;

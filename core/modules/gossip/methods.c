@@ -103,7 +103,8 @@ static bool allow_silence(const World *world, const void *params, Errors *errors
     if (is_child(world, args->b))
         return refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "actor"), "is too young for this");
     return args->how != SILENCE_PAY || fixed(args->amount) <= person_at(world, args->b)->money ||
-           refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "amount"), "is more than the player has");
+           refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "amount"),
+                     "is more than the player has");
 }
 
 static void silence(World *world, void *params, Writer *result)
@@ -117,7 +118,8 @@ static const Field tell_fields[] = {
     {PERSON("from", a, "The teller.")},
     {PERSON("to", b, "The listener.")},
     {FIELD("key", Args, id, KIND_TEXT), .flags = REQUIRED, .doc = "One of the teller's beliefs."},
-    {FIELD("blame", Args, blame, KIND_PERSON), .doc = "For a lie: whom to pin the deed on instead."},
+    {FIELD("blame", Args, blame, KIND_PERSON),
+     .doc = "For a lie: whom to pin the deed on instead."},
 };
 
 static bool check_tell(const World *world, const void *params, Errors *errors)
@@ -125,7 +127,8 @@ static bool check_tell(const World *world, const void *params, Errors *errors)
     const Args *args = params;
     const Belief *belief = belief_find(world, args->a, args->id);
     if (!belief || belief->parts->private)
-        return refuse(errors, PATH_KEY(NULL, "key"), "must be a belief that the teller holds, and not start with @");
+        return refuse(errors, PATH_KEY(NULL, "key"),
+                      "must be a belief that the teller holds, and not start with @");
     if (args->blame && !belief->parts->deed)
         return refuse(errors, PATH_KEY(NULL, "blame"), "is only for a key that starts with did:");
     return differ(args, "to", "teller", errors);
@@ -155,7 +158,8 @@ static bool check_report(const World *world, const void *params, Errors *errors)
     if (!person_can(world, args->a, ABLE_TO_SPEAK))
         return refuse(errors, PATH_KEY(NULL, "witness"), "cannot speak now");
     if (!grounds_for(world, args->a, args->b, args->crime))
-        return refuse(errors, PATH_KEY(NULL, "kind"), "must be a crime that the witness believes the actor did");
+        return refuse(errors, PATH_KEY(NULL, "kind"),
+                      "must be a crime that the witness believes the actor did");
     EACH (const CrimeReport, made, gossip_state(world)->reports)
         if (made->witness == args->a && made->actor == args->b && made->crime == args->crime &&
             made->t >= grounds_for(world, args->a, args->b, args->crime)->t)
@@ -167,8 +171,10 @@ static void report(World *world, void *params, Writer *result)
 {
     (void)result;
     const Args *args = params;
-    Accusation accusation = {.actor = args->b, .crime = args->crime, .severity = small(args->crime->severity)};
-    report_crime(world, args->a, &accusation, grounds_for(world, args->a, args->b, args->crime)->value);
+    Accusation accusation = {
+        .actor = args->b, .crime = args->crime, .severity = small(args->crime->severity)};
+    report_crime(world, args->a, &accusation,
+                 grounds_for(world, args->a, args->b, args->crime)->value);
 }
 
 static const Field add_heat_fields[] = {
@@ -266,12 +272,14 @@ const Method gossip_methods[] = {
      PARAMS(secret_fields), .check = check_secret, .apply = secret},
     {"gossip.silence", "Tries to bribe or frighten a witness into keeping quiet about an actor.",
      PARAMS(silence_fields), .check = check_silence, .apply = silence,
-     .access = {TO_PLAYERS, "actor", allow_silence, "with someone in reach, and money that they have"}},
+     .access = {TO_PLAYERS, "actor", allow_silence,
+                "with someone in reach, and money that they have"}},
     {"gossip.tell", "Has someone tell another what they believe, or pin a deed on someone else.",
      PARAMS(tell_fields), .check = check_tell, .apply = tell,
      .access = {TO_PLAYERS, "from", allow_tell, "to someone in reach"}},
     {"gossip.report", "Has someone report a crime that they believe in.", PARAMS(report_fields),
-     .check = check_report, .apply = report, .access = {TO_PLAYERS, "witness", allow_if_able, "while they are able"}},
+     .check = check_report, .apply = report,
+     .access = {TO_PLAYERS, "witness", allow_if_able, "while they are able"}},
     {"gossip.addHeat", "Adds to the heat on someone.", PARAMS(add_heat_fields), .apply = add_heat},
     {"gossip.owe", "Has one person owe another favors.", PARAMS(owe_fields), .check = check_owe,
      .apply = owe},

@@ -88,7 +88,8 @@ void consider_reporting(World *world, PersonId witness, Accusation accusation, S
 const Belief *grounds_for(const World *world, PersonId witness, PersonId actor, const Crime *crime)
 {
     EACH (const Belief, belief, *beliefs_of(world, witness))
-        if (belief->parts->deed == crime->def.id && belief->parts->subject == identity(world, actor)->key)
+        if (belief->parts->deed == crime->def.id &&
+            belief->parts->subject == identity(world, actor)->key)
             return is_denial(belief->value) ? NULL : belief;
     return NULL;
 }
@@ -154,7 +155,8 @@ static void tell_authority(World *world, const CrimeReport *report, Value what)
                  .hops = 1,
                  .strength = gossip_settings(world)->told_authority};
     EACH (const PersonId, member, *group_members(world, report->to))
-        if (*member != report->actor && *member != report->witness && person_can(world, *member, ABLE_TO_HEAR))
+        if (*member != report->actor && *member != report->witness &&
+            person_can(world, *member, ABLE_TO_HEAR))
             mind_believe(world, *member, &news);
 }
 

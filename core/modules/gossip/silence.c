@@ -49,7 +49,8 @@ void silence_witness(World *world, PersonId witness, PersonId actor, Silencing h
     const GossipState *gossip = gossip_state(world);
     Stream luck = person_stream(world, witness);
     /* Whether to keep quiet is a player's own choice, so no draw makes it for them. */
-    bool ok = chooses_freely(world, witness) && draw_chance(&luck, how == SILENCE_PAY ? bribe_chance(world, witness, amount)
+    bool ok = chooses_freely(world, witness) &&
+              draw_chance(&luck, how == SILENCE_PAY ? bribe_chance(world, witness, amount)
                                                     : scare_chance(world, witness));
     emit(world, &silenced_event, &(Silenced){witness, actor, how, ok});
     EACH (const Belief, belief, *beliefs_of(world, witness))

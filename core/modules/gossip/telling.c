@@ -169,7 +169,8 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
         const KeyFacts *facts = facts_of(world, belief);
         double fresh = facts->juice * belief->strength;
         double staleness = rate * (double)(world->now - belief->t);
-        /* e^x >= 1 + x + x²/2, which rules most out without an exp. The margin lets ties through. */
+        /* e^x >= 1 + x + x²/2, which rules most out without an exp. The margin lets ties through.
+         */
         if (fresh <= best_worth * (1 - 1e-9 + staleness * (1 + staleness / 2)))
             continue;
         if (!will_pass_on(world, belief) ||
@@ -177,7 +178,9 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
             !is_fit_for(world, teller, listener, belief, facts->secret))
             continue;
         double worth = fresh * num_exp(-staleness);
-        if (!best || worth > best_worth || (worth == best_worth && tie_lot(salt, belief->key->hash) < tie_lot(salt, best->key->hash))) {
+        if (!best || worth > best_worth ||
+            (worth == best_worth &&
+             tie_lot(salt, belief->key->hash) < tie_lot(salt, best->key->hash))) {
             best = belief;
             best_worth = worth;
         }
@@ -195,8 +198,9 @@ static PersonId find_scapegoat(const World *world, PersonId teller, PersonId lis
     EACH (const Relation, relation, *relations_of(world, teller)) {
         PersonId other = relation->other;
         double regard = relation_regard(world, teller, relation);
-        bool less = regard < least ||
-                    (scapegoat && regard == least && lot_before(world, moment_salt(world, teller), other, scapegoat));
+        bool less =
+            regard < least || (scapegoat && regard == least &&
+                               lot_before(world, moment_salt(world, teller), other, scapegoat));
         if (less && other != listener && !is_about(belief, identity(world, other)->key)) {
             scapegoat = other;
             least = regard;
@@ -231,7 +235,8 @@ static void report_hearsay(World *world, const Told *told, const Crime *crime, P
             told->value);
 }
 
-bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief, PersonId scapegoat)
+bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief,
+                 PersonId scapegoat)
 {
     KeyFacts facts = *facts_of(world, belief);
     double strength = real(belief->strength) * share_kept(world, teller, listener);

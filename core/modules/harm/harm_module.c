@@ -1,7 +1,7 @@
 /* The module's state, inputs, terms and effects. */
-#include "core/modules/life/life.h"
 #include "core/kernel/health.h"
 #include "core/modules/harm/internal.h"
+#include "core/modules/life/life.h"
 #include "core/modules/town/callbacks.h"
 
 static const Field injury_fields[] = {

@@ -110,7 +110,8 @@ static void tell_effect(World *world, const Ctx *ctx, const Arg *arg, Assign ass
         return;
     const Statement *filled = statement_new(clause, named->sources, named->source_count);
     if (ctx->target != ctx->person && person_can(world, ctx->person, ABLE_TO_SPEAK) &&
-        person_can(world, ctx->target, ABLE_TO_HEAR) && knowledge_can_say(world, ctx->person, filled))
+        person_can(world, ctx->target, ABLE_TO_HEAR) &&
+        knowledge_can_say(world, ctx->person, filled))
         knowledge_tell(world, ctx->person, ctx->target, clause);
     statement_drop(filled);
     clause_drop(clause);

@@ -227,7 +227,7 @@ static bool is_fertile(const World *world, PersonId person)
 static bool wants_child(const World *world, PersonId person, PersonId partner)
 {
     return (chooses_freely(world, person) || life_of(world, person)->wants_child) &&
- conds_hold(life_declarations(world)->birth_if,
+           conds_hold(life_declarations(world)->birth_if,
                       &(Ctx){.world = world, .person = person, .target = partner});
 }
 

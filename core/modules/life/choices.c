@@ -7,12 +7,14 @@ typedef struct {
     bool move, on;
 } FamilyChoice;
 
-#define CHOOSER FIELD("id", FamilyChoice, id, KIND_PERSON), .flags = REQUIRED, .doc = "Whose choice it is."
+#define CHOOSER                                                                                    \
+    FIELD("id", FamilyChoice, id, KIND_PERSON), .flags = REQUIRED, .doc = "Whose choice it is."
 
 static const Field proposal_fields[] = {
     {CHOOSER},
     {FIELD("to", FamilyChoice, to, KIND_PERSON), .flags = REQUIRED, .doc = "Whom they ask."},
-    {FIELD("move", FamilyChoice, move, KIND_BOOL), .doc = "Whether they would move into the other's home."},
+    {FIELD("move", FamilyChoice, move, KIND_BOOL),
+     .doc = "Whether they would move into the other's home."},
 };
 const Type proposal_type = {TYPE(FamilyChoice, proposal_fields)};
 

@@ -133,7 +133,7 @@ void pair_up(World *world, PersonId a, PersonId b)
 static bool is_looking(const World *world, PersonId person)
 {
     return chooses_freely(world, person) && person_is_well(world, person) &&
- !partner_of(world, person) && world->now >= life_of(world, person)->mourns_until &&
+           !partner_of(world, person) && world->now >= life_of(world, person)->mourns_until &&
            syms_have(&life_settings(world)->pair_stages, life_of(world, person)->stage);
 }
 
@@ -155,7 +155,8 @@ static double courtship_of(const World *world, PersonId person)
 bool would_pair(const World *world, PersonId person, PersonId suitor)
 {
     return is_looking(world, person) &&
-           is_smitten(world, person, relation_find(world, person, suitor), courtship_of(world, person));
+           is_smitten(world, person, relation_find(world, person, suitor),
+                      courtship_of(world, person));
 }
 
 /* Among those who would accept them, the one that they like most. */
@@ -170,7 +171,8 @@ static PersonId best_match(const World *world, PersonId person)
             couple_bar(world, person, other))
             continue;
         Fixed fondness = fixed(relation_regard(world, person, relation)) + relation->attraction;
-        if (!best || fondness > most || (fondness == most && lot_before(world, moment_salt(world, person), other, best))) {
+        if (!best || fondness > most ||
+            (fondness == most && lot_before(world, moment_salt(world, person), other, best))) {
             best = other;
             most = fondness;
         }

@@ -146,7 +146,8 @@ typedef struct {
     bool housebound_known;
     Sym being_born; /* The child's id, while it is added. */
     struct {
-        Sym child, died, left, loss, grief, my_partner, my_child, my_parent, my_sibling, my_ward, my_guardian;
+        Sym child, died, left, loss, grief, my_partner, my_child, my_parent, my_sibling, my_ward,
+            my_guardian;
     } words;
 } Cradle;
 

@@ -51,7 +51,9 @@ static void mourn(World *world, PersonId mourner, PersonId lost, Sym why)
         return;
     double importance = round(real(fixed(5 + 5 * regard)));
     mind_feel(world, mourner, feeling_named(world, cradle->words.grief), why, lost);
-    mind_remember(world, mourner, &(Experience){.kind = cradle->words.loss, .importance = importance, .about = lost});
+    mind_remember(
+        world, mourner,
+        &(Experience){.kind = cradle->words.loss, .importance = importance, .about = lost});
 }
 
 static void care_for_household(World *world, const Group *household)
@@ -119,7 +121,8 @@ static bool draw_death(World *world, PersonId person)
     if (!person_at(world, person)->has_born || age <= settings->lifespan.lo)
         return false;
     Stream stream = person_stream(world, person);
-    return draw_chance(&stream, knob(world, person, &settings->deaths) * chance_of_dying(world, age));
+    return draw_chance(&stream,
+                       knob(world, person, &settings->deaths) * chance_of_dying(world, age));
 }
 
 /* All the deaths are drawn first, so that those who die in one night neither mourn each other nor

@@ -24,7 +24,8 @@ static void note_legacy(World *world, PersonId heir, PersonId from, Fixed amount
 }
 
 /* Splits some of the money of `leaving` among the partner and children of `owner`. */
-static void share_out(World *world, PersonId leaving, Fixed amount, PersonId owner, PersonId partner)
+static void share_out(World *world, PersonId leaving, Fixed amount, PersonId owner,
+                      PersonId partner)
 {
     if (amount <= 0)
         return;
@@ -48,7 +49,8 @@ void bequeath(World *world, PersonId person)
     if (life->inherited_at == world->now) {
         EACH (const Legacy, legacy, life->legacies) {
             const Departed *owner = find_by_person(&cradle_of(world)->departed, legacy->from);
-            share_out(world, person, legacy->amount < *money ? legacy->amount : *money, owner->person, owner->partner);
+            share_out(world, person, legacy->amount < *money ? legacy->amount : *money,
+                      owner->person, owner->partner);
         }
     }
     share_out(world, person, *money, person, partner_of(world, person));

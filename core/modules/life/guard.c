@@ -3,7 +3,8 @@
 #include "core/modules/life/cradle.h"
 
 const char not_both_adults[] = "both must be adults: 18 or over, and not tagged child";
-const char descent_unknown[] = "their family is too large to rule out that one descends from the other";
+const char descent_unknown[] =
+    "their family is too large to rule out that one descends from the other";
 const char ancestors_sibling[] = "one is a sibling of an ancestor of the other";
 
 Maturity maturity_of(const World *world, PersonId person)
@@ -30,7 +31,8 @@ bool is_adult(const World *world, PersonId person)
 }
 
 /* `proven` if the person descends from the forebear. */
-static const char *descent_bar(const Tree *tree, PersonId person, PersonId forebear, const char *proven)
+static const char *descent_bar(const Tree *tree, PersonId person, PersonId forebear,
+                               const char *proven)
 {
     DescentAnswer answer = forebear ? tree_descent(tree, person, forebear) : DESCENT_NO;
     return answer == DESCENT_YES ? proven : answer == DESCENT_UNKNOWN ? descent_unknown : NULL;

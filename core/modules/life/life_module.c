@@ -150,8 +150,8 @@ const Module life_module = {
     .callbacks_size = sizeof(LifeCallbacks),
     .methods = life_methods,
     .terms = life_terms,
-    .events =
-        (const EventType *const[]){&paired_event, &born_event, &stage_event, &misfit_event, &taken_in_event, NULL},
+    .events = (const EventType *const[]){&paired_event, &born_event, &stage_event, &misfit_event,
+                                         &taken_in_event, NULL},
     .views = life_views,
     .timers = (const Timer *const[]){&household_timer, &barred_timer, NULL},
     .listeners = listeners,

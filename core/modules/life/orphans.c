@@ -36,10 +36,12 @@ static void consider(const World *world, Search *search, PersonId adult, Claim c
         return;
     search->lives_with_player |= claim == HOUSEMATE && !chooses_freely(world, adult);
     Fixed regard = fixed(regard_of(world, adult, search->child));
-    if (!chooses_freely(world, adult) || (claim != HOUSEMATE && (regard < 0 || !person_is_well(world, adult))))
+    if (!chooses_freely(world, adult) ||
+        (claim != HOUSEMATE && (regard < 0 || !person_is_well(world, adult))))
         return;
     if (claim < search->claim || regard > search->regard ||
-        (regard == search->regard && lot_before(world, moment_salt(world, search->child), adult, search->best))) {
+        (regard == search->regard &&
+         lot_before(world, moment_salt(world, search->child), adult, search->best))) {
         search->best = adult;
         search->claim = claim;
         search->regard = regard;
@@ -82,7 +84,8 @@ static void consider_others(const World *world, Search *search)
         consider(world, search, *knower, ACQUAINTANCE);
     Stream luck = person_stream(world, search->child);
     Shuffle shuffle = shuffle_open(&luck, world->living.count);
-    for (uint32_t i; !search->best && shuffle.dealt < STRANGERS_ASKED && shuffle_next(&shuffle, &i);)
+    for (uint32_t i;
+         !search->best && shuffle.dealt < STRANGERS_ASKED && shuffle_next(&shuffle, &i);)
         consider(world, search, world->living.at[i], STRANGER);
 }
 
@@ -95,7 +98,8 @@ static void take_in(World *world, PersonId guardian, PersonId child)
         move_to(world, child, person_at(world, guardian)->home, household);
     }
     bond_give(world, guardian, child, cradle->words.my_ward, life_settings(world)->child_sentiment);
-    bond_give(world, child, guardian, cradle->words.my_guardian, life_settings(world)->parent_sentiment);
+    bond_give(world, child, guardian, cradle->words.my_guardian,
+              life_settings(world)->parent_sentiment);
     emit(world, &taken_in_event, &(TakenIn){child, guardian});
 }
 

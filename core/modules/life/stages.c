@@ -12,13 +12,15 @@ double life_age(const World *world, PersonId person)
 bool is_old_enough(const World *world, PersonId person, Ability ability)
 {
     (void)ability;
-    return !person_at(world, person)->has_born || life_age(world, person) >= life_settings(world)->infancy;
+    return !person_at(world, person)->has_born ||
+           life_age(world, person) >= life_settings(world)->infancy;
 }
 
 bool is_in_childhood(const World *world, PersonId person)
 {
     return life_age(world, person) < life_settings(world)->childhood ||
-           (!person_at(world, person)->has_born && person_tagged(world, person, cradle_of(world)->words.child));
+           (!person_at(world, person)->has_born &&
+            person_tagged(world, person, cradle_of(world)->words.child));
 }
 
 /* How many of the stages have begun for them. */

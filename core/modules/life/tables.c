@@ -45,7 +45,8 @@ static const Field settings_fields[] = {
      .doc = "Each hour, the needs of those in `homeStages` are brought down to this. At 1 nobody "
             "looks after them."},
     {NUMBER("infancy", infancy, 3), NOT_NEGATIVE,
-     .doc = "The age under which someone with a `born` cannot talk, follow talk, witness or take part."},
+     .doc = "The age under which someone with a `born` cannot talk, follow talk, witness or take "
+            "part."},
     {NUMBER("childhood", childhood, 13), NOT_NEGATIVE,
      .doc = "The age under which nobody reports a crime unasked, or pins one on someone else."},
 
@@ -221,14 +222,16 @@ static const Field stay_fields[] = {
     {FIELD("household", Stay, household, GROUP), .flags = SPARSE,
      .doc = "The household, if it was in one. A stay with neither counts as one everywhere."},
     {FIELD("from", Stay, from, KIND_FIXED), .doc = "When it began."},
-    {FIELD("until", Stay, until, KIND_FIXED), GIVEN(Stay, ended), .flags = SPARSE, .doc = "When it ended, if it has."},
+    {FIELD("until", Stay, until, KIND_FIXED), GIVEN(Stay, ended), .flags = SPARSE,
+     .doc = "When it ended, if it has."},
     {FIELD("minor", Stay, minor, KIND_BOOL), .flags = SPARSE, .doc = "They were not yet an adult."},
 };
 static const Type stay_type = {TYPE(Stay, stay_fields)};
 
 static const Field legacy_fields[] = {
     {FIELD("from", Legacy, from, KIND_PERSON), .flags = GONE_TOO, .doc = "Who left it."},
-    {FIELD("amount", Legacy, amount, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE, .doc = "How much."},
+    {FIELD("amount", Legacy, amount, KIND_FIXED), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "How much."},
 };
 static const Type legacy_type = {TYPE(Legacy, legacy_fields)};
 
@@ -238,19 +241,22 @@ static const Field life_fields[] = {
      .doc = "Those who are under 18."},
     {FIELD("stays", Life, stays, KIND_LIST), .item = ITEM(Stay, KIND_STRUCT, .type = &stay_type),
      .doc = "Where they have lived, and when."},
-    {FIELD("partners", Life, partners, PERSON_LIST), .flags = GONE_TOO | DISTINCT, .cap = PARTNER_LIMIT,
-     .doc = "Their partners, past and present."},
+    {FIELD("partners", Life, partners, PERSON_LIST), .flags = GONE_TOO | DISTINCT,
+     .cap = PARTNER_LIMIT, .doc = "Their partners, past and present."},
     {FIELD("countlessPartners", Life, countless_partners, KIND_BOOL),
      .doc = "They have had more partners than can be listed."},
-    {FIELD("guardian", Life, guardian, KIND_PERSON), .flags = GONE_TOO, .doc = "Who last took them in."},
-    {FIELD("mournsUntil", Life, mourns_until, KIND_FIXED), .doc = "When they may take another partner."},
+    {FIELD("guardian", Life, guardian, KIND_PERSON), .flags = GONE_TOO,
+     .doc = "Who last took them in."},
+    {FIELD("mournsUntil", Life, mourns_until, KIND_FIXED),
+     .doc = "When they may take another partner."},
     {FIELD("legacies", Life, legacies, KIND_MAP), .type = &legacy_type, .cap = LEGACY_LIMIT,
      .doc = "What they last inherited, and from whom."},
     {FIELD("inheritedAt", Life, inherited_at, KIND_FIXED), .doc = "When that was."},
     {FIELD("proposedTo", Life, proposed_to, KIND_PERSON), .flags = GONE_TOO,
      .doc = "The player whose answer to a proposal they await."},
     {FIELD("wouldMove", Life, would_move, KIND_BOOL), .doc = "They offered to move in with them."},
-    {FIELD("wantsChild", Life, wants_child, KIND_BOOL), .doc = "A player hopes for a child with their partner."},
+    {FIELD("wantsChild", Life, wants_child, KIND_BOOL),
+     .doc = "A player hopes for a child with their partner."},
 };
 const Type life_type = {TYPE(Life, life_fields)};
 

@@ -33,7 +33,8 @@ static bool grew_up_with(const Life *young, const Life *other)
         if (!ours->minor)
             continue;
         EACH (const Stay, theirs, other->stays)
-            if (ours->from < stay_end(theirs) && theirs->from < stay_end(ours) && share_roof(ours, theirs))
+            if (ours->from < stay_end(theirs) && theirs->from < stay_end(ours) &&
+                share_roof(ours, theirs))
                 return true;
     }
     return false;
@@ -80,7 +81,8 @@ static bool merge_stays(Life *life, bool only_alike)
     Stay *end = life->stays.at + life->stays.count;
     for (Stay *first = life->stays.at; first < end; first++) {
         for (Stay *second = first + 1; first->ended && second < end; second++) {
-            if (!second->ended || first->minor != second->minor || (only_alike && !is_alike(first, second)))
+            if (!second->ended || first->minor != second->minor ||
+                (only_alike && !is_alike(first, second)))
                 continue;
             if (!is_alike(first, second))
                 first->home = NULL, first->household = NULL;

@@ -50,7 +50,8 @@ static void validate_person(Reader *reader, PersonId person)
         refuse_state(reader, MODULE_LIFE, "minors", person, "must have a `year` of at least 1");
     EACH (const Legacy, legacy, life_of(world, person)->legacies)
         if (!find_by_person(&cradle_of(world)->departed, legacy->from))
-            refuse_state(reader, MODULE_LIFE, "legacies", person, "must be from people who have left");
+            refuse_state(reader, MODULE_LIFE, "legacies", person,
+                         "must be from people who have left");
     validate_couple(reader, person, partner_stored(world, person), "partner", person);
     EACH (const Relation, relation, *relations_of(world, person))
         if (relation->attraction)

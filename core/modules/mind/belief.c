@@ -95,7 +95,8 @@ static Beliefs *beliefs_to_change(const World *world, PersonId person)
     return &mind_of(world, person)->beliefs;
 }
 
-/* The older goes first. The lot between equals follows from the state, since the result is cached. */
+/* The older goes first. The lot between equals follows from the state, since the result is cached.
+ */
 static bool is_dropped_before(const World *world, PersonId person, const Belief *a, const Belief *b)
 {
     if (a->t != b->t)
@@ -110,7 +111,8 @@ static const Belief *weakest_belief(const World *world, PersonId person)
     const Belief *weakest = beliefs->at;
     EACH (const Belief, belief, *beliefs)
         if (belief->strength <= weakest->strength &&
-            (belief->strength < weakest->strength || is_dropped_before(world, person, belief, weakest)))
+            (belief->strength < weakest->strength ||
+             is_dropped_before(world, person, belief, weakest)))
             weakest = belief;
     return weakest;
 }

@@ -11,7 +11,7 @@ double money_spendable(const World *world, PersonId person);
 /* A payment between two living people. NOBODY stands for "world". */
 void money_pay(World *world, PersonId from, PersonId to, double amount, Sym why);
 
-/* Passes on `estate`, of the own money of someone who is about to leave, to the millionth. Heirs get equal
- * shares as their own money; with no heirs, it goes to the household's purse. Debts are not passed
- * on. */
+/* Passes on `estate`, of the own money of someone who is about to leave, to the millionth. Heirs
+ * get equal shares as their own money; with no heirs, it goes to the household's purse. Debts are
+ * not passed on. */
 void money_bequeath(World *world, PersonId from, Fixed estate, const People *heirs);

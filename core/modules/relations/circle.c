@@ -8,14 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static inline bool goes_before(const World *world, const Ties *ties, const EvictionRank *a, const EvictionRank *b)
+static inline bool goes_before(const World *world, const Ties *ties, const EvictionRank *a,
+                               const EvictionRank *b)
 {
     if (a->matter != b->matter)
         return a->matter < b->matter;
     if (a->last != b->last)
         return a->last < b->last;
     uint64_t salt = luck_mix(ties->luck, (uint64_t)a->last);
-    return tie_lot(salt, identity(world, a->other)->luck) < tie_lot(salt, identity(world, b->other)->luck);
+    return lot_before(world, salt, a->other, b->other);
 }
 
 static inline EvictionRank faint_with(const Relation *relation, Small regard)
@@ -42,7 +43,8 @@ static void insert(const World *world, Ties *ties, EvictionRank faint)
 
 static inline bool would_be_listed(const World *world, const Ties *ties, const EvictionRank *faint)
 {
-    return ties->faint_count && goes_before(world, ties, faint, &ties->faint[ties->faint_count - 1]);
+    return ties->faint_count &&
+           goes_before(world, ties, faint, &ties->faint[ties->faint_count - 1]);
 }
 
 static void list_faintest(const World *world, Ties *ties)

@@ -103,7 +103,8 @@ static const Field bereaved_fields[] = {
     {FIELD("why", Bereaved, why, KIND_TEXT), .doc = "The reason, as in `gone`."},
 };
 const EventType bereaved_event = {.name = "bereaved",
-                                  .doc = "A couple ended because one of them died or left for good.",
+                                  .doc =
+                                      "A couple ended because one of them died or left for good.",
                                   .data = &(const Type){TYPE(Bereaved, bereaved_fields)},
                                   .sight = SEEN_BY_ALL,
                                   .weight = 0.7,

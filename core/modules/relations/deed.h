@@ -29,6 +29,7 @@ void deed_do(World *world, const DeedCall *call);
 extern const Hook deed_hook;
 
 /* Those of `seen_by` who can see, each once; or if that is NULL, those at `place` or inside it who
- * can see and are together with the actor. Neither the actor nor the receiver is among them. The caller frees them. */
+ * can see and are together with the actor. Neither the actor nor the receiver is among them. The
+ * caller frees them. */
 People onlookers_of(const World *world, const Place *place, const People *seen_by, PersonId actor,
                     PersonId receiver);

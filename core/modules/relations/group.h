@@ -30,7 +30,8 @@ const Group *household_of(const World *world, PersonId person);
 /* Each does nothing if the person is already in, or out of, the group. */
 void group_join(World *world, PersonId person, const Group *group);
 void group_leave(World *world, PersonId person, const Group *group);
-/* Runs after someone who stays in the world joins or leaves a household. The call is the PersonId. */
+/* Runs after someone who stays in the world joins or leaves a household. The call is the PersonId.
+ */
 extern const Hook household_hook;
 
 typedef struct {

@@ -43,7 +43,7 @@ typedef struct {
     /* Caches. */
     People known_by;
     uint64_t luck; /* Their luck key, for circle.c. */
-    bool leaving; /* Their ties are cut, and no new one may form. */
+    bool leaving;  /* Their ties are cut, and no new one may form. */
     uint32_t faint_count;
     EvictionRank
         faint[FAINT_KEPT]; /* The faintest records, or the first few of them: see circle.c. */

@@ -137,7 +137,8 @@ static void note_past(Ties *ties, const Relation *relation)
     const Reasons *noted = find_by_person(&ties->reasons, relation->other);
     Fixed past = relation->base - (noted ? (Fixed)noted->liked_by + noted->disliked_by : 0);
     if (past)
-        ((Reasons *)put_by_person(&ties->reasons, relation->other))->past = small(clamp(real(past), -2, 2));
+        ((Reasons *)put_by_person(&ties->reasons, relation->other))->past =
+            small(clamp(real(past), -2, 2));
 }
 
 static void meet_one_side(World *world, PersonId holder, PersonId other, double minutes,

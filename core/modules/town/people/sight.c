@@ -101,7 +101,8 @@ bool allow_in_reach(const World *world, PersonId other, const char *key, Errors 
 bool allow_speaking_to(const World *world, PersonId other, const char *key, Errors *errors)
 {
     return allow_in_reach(world, other, key, errors) &&
-           ((are_together(world, world->asker, other) && person_can(world, world->asker, ABLE_TO_SPEAK) &&
+           ((are_together(world, world->asker, other) &&
+             person_can(world, world->asker, ABLE_TO_SPEAK) &&
              person_can(world, other, ABLE_TO_HEAR)) ||
             refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, key),
                       "must be someone who can hear the player and follow what is said"));

@@ -163,7 +163,10 @@ TEST(birth_if_must_hold_for_both_parents)
     ck_assert_uint_eq(
         births_in_five_days(HOUSES "'cradle': {'birthIf': ['trait.wit<0.5']},", DAILY, COUPLE), 0);
     ck_assert_uint_eq(
-        births_in_five_days(HOUSES "'cradle': {'birthIf': ['population<4']},", DAILY, COUPLE), 3);
+        births_in_five_days(
+            HOUSES "'cradle': {'birthIf': ['population<4']},", DAILY,
+            "{'id': 'a', 'home': 'flat', 'partner': 'b'}, {'id': 'b', 'home': 'flat'}"),
+        2);
 }
 END_TEST
 

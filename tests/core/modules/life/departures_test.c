@@ -107,7 +107,7 @@ END_TEST
 TEST(midnight_runs_deaths_then_pairing_then_births)
 {
     World *world =
-        village("", DAY_YEARS ", 'fertility': 1, 'pastLifespan': 1",
+        village("", DAY_YEARS ", 'fertility': 1, 'pastLifespan': 1, 'mourning': 0",
                 "{'id': 'old', 'born': -144000, 'partner': 'ann'}, {'id': 'ann', 'regard': {'bo': "
                 "1}, 'attraction': {'bo': 1}},"
                 "{'id': 'bo', 'born': -28800, 'regard': {'ann': 1}, 'attraction': {'ann': 1}}");

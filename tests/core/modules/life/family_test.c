@@ -5,7 +5,8 @@
 
 TEST(declared_kin_and_partners_begin_with_a_bond_unless_a_regard_is_given)
 {
-    World *world = village("", STILL,
+    World *world = village(
+        "", STILL,
         "{'id': 'ma', 'partner': 'pa'}, {'id': 'pa'}, {'id': 'ann', 'parents': ['ma', 'pa']},"
         "{'id': 'bo', 'parents': ['ma', 'pa'], 'regard': {'pa': -0.4}}");
     assert_near(term(world, "pa", "regard:ma"), 0.3);
@@ -17,7 +18,8 @@ TEST(declared_kin_and_partners_begin_with_a_bond_unless_a_regard_is_given)
     assert_near(term(world, "ma", "felt:grief"), 1);
     assert_near(term(world, "ann", "felt:grief"), 1);
     assert_near(term(world, "bo", "felt:grief"), 0);
-    assert_json(at(events_of(world, "bereaved"), "0/data"), "{'id': 'ma', 'of': 'pa', 'why': 'died'}");
+    assert_json(at(events_of(world, "bereaved"), "0/data"),
+                "{'id': 'ma', 'of': 'pa', 'why': 'died'}");
     ck_assert_uint_eq(count_events(world, "parted"), 0);
 }
 END_TEST
@@ -38,7 +40,8 @@ END_TEST
 TEST(the_bereaved_take_no_partner_while_they_mourn)
 {
     World *world = village("", DAY_YEARS ", 'births': 0, 'mourning': 3",
-        "{'id': 'ann', 'partner': 'bo', " FOND_OF("cy") "}, {'id': 'bo'}, {'id': 'cy', " FOND_OF("ann") "}");
+                           "{'id': 'ann', 'partner': 'bo', " FOND_OF(
+                               "cy") "}, {'id': 'bo'}, {'id': 'cy', " FOND_OF("ann") "}");
     submit(world, "cradle.depart", "{'id': 'bo'}");
     advance(world, 3 * 1440 - 1);
     ck_assert_uint_eq(count_events(world, "paired"), 0);
@@ -49,11 +52,12 @@ END_TEST
 
 TEST(orphans_go_together_to_kin_and_then_to_a_stranger_but_never_to_a_player)
 {
-    World *world = village("'places': [{'id': 'mill'}, {'id': 'loft'}],", STILL,
-        "{'id': 'gran', 'home': 'loft'}, {'id': 'ma', 'parents': ['gran'], 'home': 'mill'},"
-        "{'id': 'you', 'player': true, 'parents': ['gran']}, {'id': 'x'}, {'id': 'y'},"
-        "{'id': 'pip', 'born': -9, 'parents': ['ma'], 'home': 'mill'},"
-        "{'id': 'tot', 'born': -9, 'parents': ['ma'], 'home': 'mill'}");
+    World *world =
+        village("'places': [{'id': 'mill'}, {'id': 'loft'}],", STILL,
+                "{'id': 'gran', 'home': 'loft'}, {'id': 'ma', 'parents': ['gran'], 'home': 'mill'},"
+                "{'id': 'you', 'player': true, 'parents': ['gran']}, {'id': 'x'}, {'id': 'y'},"
+                "{'id': 'pip', 'born': -9, 'parents': ['ma'], 'home': 'mill'},"
+                "{'id': 'tot', 'born': -9, 'parents': ['ma'], 'home': 'mill'}");
     submit(world, "cradle.depart", "{'id': 'ma'}");
     assert_json(eval(world, "pip", NULL, "home"), "'loft'");
     submit(world, "cradle.depart", "{'id': 'gran'}");
@@ -90,7 +94,8 @@ END_TEST
 TEST(a_player_pairs_has_a_child_and_parts_only_by_asking)
 {
     World *world = village("", DAY_YEARS ", 'fertility': 1",
-        "{'id': 'you', 'player': true, " FOND_OF("wei") "}, {'id': 'wei', " FOND_OF("you") "}, {'id': 'cold'}");
+                           "{'id': 'you', 'player': true, " FOND_OF(
+                               "wei") "}, {'id': 'wei', " FOND_OF("you") "}, {'id': 'cold'}");
     advance(world, 1440);
     ck_assert_uint_eq(count_events(world, "paired"), 0);
     assert_json(submit(world, "cradle.propose", "{'id': 'you', 'to': 'cold'}"), "false");
@@ -109,8 +114,11 @@ TEST(two_players_must_both_propose_and_only_one_who_offers_moves)
 {
     for (int move = 0; move < 2; move++) {
         World *world = village("'places': [{'id': 'mill'}, {'id': 'loft'}],", STILL,
-            "{'id': 'ann', 'player': true, 'home': 'mill'}, {'id': 'bo', 'player': true, 'home': 'loft'}");
-        assert_json(submit(world, "cradle.propose", "{'id': 'ann', 'to': 'bo', 'move': %s}", move ? "true" : "false"), "false");
+                               "{'id': 'ann', 'player': true, 'home': 'mill'}, {'id': 'bo', "
+                               "'player': true, 'home': 'loft'}");
+        assert_json(submit(world, "cradle.propose", "{'id': 'ann', 'to': 'bo', 'move': %s}",
+                           move ? "true" : "false"),
+                    "false");
         assert_json(submit(world, "cradle.propose", "{'id': 'bo', 'to': 'ann'}"), "true");
         assert_json(eval(world, "ann", NULL, "home"), "'%s'", move ? "loft" : "mill");
         assert_json(eval(world, "bo", NULL, "home"), "'loft'");

@@ -8,12 +8,15 @@
 
 static bool may_pair(const World *world, const char *a, const char *b)
 {
-    return json_is_true(at(look(world, "cradle.mayPair", "{'a': '%s', 'b': '%s'}", a, b), "allowed"));
+    return json_is_true(
+        at(look(world, "cradle.mayPair", "{'a': '%s', 'b': '%s'}", a, b), "allowed"));
 }
 
 TEST(a_former_partner_of_a_parent_is_barred_for_good)
 {
-    World *world = village("", STILL, "{'id': 'ma'}, {'id': 'kid', 'parents': ['ma']}, {'id': 'step', 'attraction': {'kid': 0.5}}");
+    World *world = village("", STILL,
+                           "{'id': 'ma'}, {'id': 'kid', 'parents': ['ma']}, {'id': 'step', "
+                           "'attraction': {'kid': 0.5}}");
     submit(world, "relations.setPartner", "{'a': 'step', 'b': 'ma'}");
     submit(world, "cradle.part", "{'id': 'ma'}");
     submit(world, "remove", "{'id': 'ma'}");
@@ -26,7 +29,8 @@ END_TEST
 
 TEST(the_other_parent_of_a_half_sibling_and_a_great_aunt_are_barred)
 {
-    World *world = village("", STILL,
+    World *world = village(
+        "", STILL,
         "{'id': 'root'}, {'id': 'gran', 'parents': ['root']}, {'id': 'aunt', 'parents': ['root']},"
         "{'id': 'ma', 'parents': ['gran']}, {'id': 'kid', 'parents': ['ma']}, {'id': 'ex'},"
         "{'id': 'half', 'parents': ['ma', 'ex']}, {'id': 'cuz', 'parents': ['aunt']}");
@@ -38,12 +42,14 @@ END_TEST
 
 TEST(all_who_lived_with_a_child_are_barred_and_nobody_else)
 {
-    World *world = village(HOUSES, DAY_YEARS "," STILL,
+    World *world = village(
+        HOUSES, DAY_YEARS "," STILL,
         "{'id': 'pip', 'born': -23040, 'home': 'attic', 'groups': ['millers']},"
         "{'id': 'foster', 'born': -23040, 'home': 'attic'}, {'id': 'owner', 'home': 'mill'},"
         "{'id': 'member', 'groups': ['millers']}, {'id': 'lodger'}, {'id': 'late'},"
         "{'id': 'next_door', 'home': 'loft'}");
-    submit(world, "define", "{'people': [{'id': 'owner', 'home': 'loft'}, {'id': 'lodger', 'home': 'attic'}]}");
+    submit(world, "define",
+           "{'people': [{'id': 'owner', 'home': 'loft'}, {'id': 'lodger', 'home': 'attic'}]}");
     advance(world, 60);
     submit(world, "define", "{'people': [{'id': 'lodger', 'home': 'loft'}]}");
     submit(world, "relations.join", "{'group': 'millers', 'id': 'member', 'on': false}");
@@ -60,14 +66,17 @@ END_TEST
 
 TEST(many_moves_and_partners_stay_bounded_and_forget_no_bar)
 {
-    World *world = village(HOUSES, DAY_YEARS "," STILL,
-        "{'id': 'pip', 'born': -24480, 'home': 'mill'}, {'id': 'rover', 'home': 'mill'},"
-        "{'id': 'ma'}, {'id': 'kid', 'parents': ['ma']}, {'id': 'rake', 'partner': 'ma'}");
+    World *world =
+        village(HOUSES, DAY_YEARS "," STILL,
+                "{'id': 'pip', 'born': -24480, 'home': 'mill'}, {'id': 'rover', 'home': 'mill'},"
+                "{'id': 'ma'}, {'id': 'kid', 'parents': ['ma']}, {'id': 'rake', 'partner': 'ma'}");
     submit(world, "define", "{'people': [{'id': 'rover', 'home': 'loft'}]}");
     advance(world, 1440);
     for (int i = 0; i < 80; i++) {
-        submit(world, "define", "{'places': [{'id': 'h%d'}], 'people': [{'id': 'rover', 'home': 'h%d'},"
-               " {'id': 'p%d', 'partner': 'rake'}]}", i, i, i);
+        submit(world, "define",
+               "{'places': [{'id': 'h%d'}], 'people': [{'id': 'rover', 'home': 'h%d'},"
+               " {'id': 'p%d', 'partner': 'rake'}]}",
+               i, i, i);
         advance(world, 1);
     }
     world = restored(world);
@@ -96,7 +105,8 @@ TEST(a_couple_of_rules_1_that_the_guard_bars_loads_and_is_parted)
     World *world = restored_from(dumped(save));
     ck_assert(!may_pair(restored(world), "kid", "step"));
     advance(world, 1);
-    assert_json(at(events_of(world, "parted"), "0/data"), "{'a': 'kid', 'b': 'step', 'why': 'barred'}");
+    assert_json(at(events_of(world, "parted"), "0/data"),
+                "{'a': 'kid', 'b': 'step', 'why': 'barred'}");
     assert_near(eval_number(world, "kid", "step", "= married + regard + attraction"), 0);
 }
 END_TEST

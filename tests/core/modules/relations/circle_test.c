@@ -32,8 +32,11 @@ static PersonId matters_least(const World *world, PersonId holder)
             fmax(fabs(regard_of(world, holder, other)), fabs(attraction_of(world, holder, other))),
             grudge_of(world, holder, other)));
         bool staler =
-            least && (next->last != least->last ? next->last < least->last
-                                                : person_before(world, other, least->other));
+            least &&
+            (next->last != least->last
+                 ? next->last < least->last
+                 : lot_before(world, luck_mix(identity(world, holder)->luck, (uint64_t)next->last),
+                              other, least->other));
         if (!are_kin(world, holder, other) &&
             (!least || matter < its || (matter == its && staler))) {
             least = next;

@@ -85,8 +85,10 @@ TEST(a_grudge_alone_makes_an_edge_and_a_dislike_and_keeps_the_record)
 
 TEST(opening_regard_keeps_its_label_after_a_meeting)
 {
-    World *world = given("{'places': [{'id': 'inn'}], 'actions': [{'id': 'sit', 'minutes': 30, 'base': 1}],"
-                         " 'people': [{'id': 'ann', 'home': 'inn', 'regard': {'bo': 0.9}}, {'id': 'bo', 'home': 'inn'}]}");
+    World *world =
+        given("{'places': [{'id': 'inn'}], 'actions': [{'id': 'sit', 'minutes': 30, 'base': 1}],"
+              " 'people': [{'id': 'ann', 'home': 'inn', 'regard': {'bo': 0.9}}, {'id': 'bo', "
+              "'home': 'inn'}]}");
     advance(world, 120);
     json_t *why = at(look(world, "relations.get", "{'a': 'ann', 'b': 'bo'}"), "why");
     assert_json(at(why, "0"), "{'why': 'the past', 'by': 0.9}");
