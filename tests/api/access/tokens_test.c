@@ -51,7 +51,7 @@ TEST(a_token_that_makes_no_sense_is_refused)
 {
     Served *server = serve_pair();
     const char *cases[][3] = {
-        {"{'role': 'admin'}", "/role", "did you mean"},
+        {"{'role': 'admin'}", "/role", "one of: viewer, player"},
         {"{'role': 'player'}", "/person", "required"},
         {"{'role': 'viewer', 'person': 'ann'}", "/person", "only for a player"},
         {"{'role': 'player', 'person': 'an'}", "/person", "did you mean \"ann\""},
