@@ -40,7 +40,8 @@ END_TEST
 
 TEST(the_bundled_worlds_views_fit_their_shapes)
 {
-    static const char *const worlds[] = {"town", "brawl", "generations", "masquerade", "scholar"};
+    static const char *const worlds[] = {"town",       "brawl",   "generations",
+                                         "masquerade", "scholar", "crossing"};
     static const char *const lists[] = {"places", "relations", "exchanges", "map", "scene"};
     static const char *const reads[] = {"beats", "tell", "recap", "threads"};
     json_t *api = kept(openapi_document()), *row;

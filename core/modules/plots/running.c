@@ -198,10 +198,13 @@ static bool may_step(World *world, const Plot *plot)
     return plot->sift || chain_step(world, plot->def.id);
 }
 
-/* A stage that is someone's own choice is entered for a player only by an event. */
+/* A stage that is someone's own choice is entered for a player only by a branch that waited for
+ * an event of theirs. */
 static Miss check_chooser(const PlotScene *scene, const Gate *gate, const PlotStage *stage)
 {
-    PersonId by = stage->by && !gate->type ? cast_as(&scene->cast, stage->by) : NOBODY;
+    PersonId by = stage->by ? cast_as(&scene->cast, stage->by) : NOBODY;
+    if (gate != &scene->plot->gate && scene->cue && people_have(&scene->cue->who, by))
+        return (Miss){0};
     bool player = person_lives(scene->world, by) && person_at(scene->world, by)->player;
     return (Miss){player ? MISS_PLAYER : MISS_NONE, stage->by};
 }

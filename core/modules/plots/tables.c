@@ -138,7 +138,7 @@ static const Field stage_fields[] = {
     {FIELD("weight", PlotStage, weight, KIND_REAL), .initial = "0.5", ZERO_TO_ONE,
      .doc = "How much it matters to a story."},
     {FIELD("by", PlotStage, by, KIND_ID),
-     .doc = "The role whose own choice it is. For a player, only an event leads here."},
+     .doc = "The role whose own choice it is. For a player, only their own event leads here."},
     {FIELD("seenBy", PlotStage, seen_by, ID_LIST), .flags = ONE_OR_MANY,
      .doc = "The roles who know what `tell` says. No other player is shown it."},
     {FIELD("then", PlotStage, then, KIND_LIST), .flags = ONE_OR_MANY,

@@ -215,11 +215,12 @@ void run_index(World *world, const Run *run, bool enter)
 
 static PlotList *keyed_list(Watch *watch, const Gate *gate)
 {
-    bool known = false;
-    EACH (const Probe, key, watch->keys)
-        known |= key->key == gate->key.key;
-    if (!known)
-        vec_push(&watch->keys, gate->key);
+    /* The keys are sorted, so that adding a plot does not change the order of the others. */
+    uint32_t i = 0;
+    while (i < watch->keys.count && sym_compare(watch->keys.at[i].key, gate->key.key) < 0)
+        i++;
+    if (i == watch->keys.count || watch->keys.at[i].key != gate->key.key)
+        *(Probe *)vec_insert(&watch->keys, i) = gate->key;
     uint64_t slot = key_slot(gate->key.key, gate->key_value);
     if (!index_get(&watch->by_key, slot)) {
         vec_add(&watch->keyed);

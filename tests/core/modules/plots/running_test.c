@@ -224,6 +224,29 @@ TEST(a_plot_happens_to_a_player_but_never_acts_for_one)
     ck_assert_str_eq(stages_of(world), "s chose s chose");
 }
 
+TEST(a_plot_does_not_begin_with_a_choice_of_a_players)
+{
+    World *world = mill_with("{'id': 'p', 'on': {'event': 'note'}, 'cast': {'a': 'who.0'},"
+                             " 'stages': [{'id': 'stole', 'by': 'a'}]}");
+    note(world, "pat", "alone");
+    note(world, "bo", "alone");
+    ck_assert_str_eq(stages_of(world), "stole");
+    assert_json(at(last_stage(world), "cast"), "{'a': 'bo'}");
+}
+
+TEST(kin_and_groups_are_cast_and_the_dead_keep_their_kin)
+{
+    World *world = given(
+        "{'people': [{'id': 'mum'}, {'id': 'son', 'parents': ['mum']}, {'id': 'pal'},"
+        " {'id': 'judge'}, {'id': 'stranger'}], 'relations': {'groups': [{'id': 'club', 'members':"
+        " ['son', 'pal']}, {'id': 'bench', 'members': ['judge']}]}, 'plots': {'plots': [{'id': 'p',"
+        " 'on': {'event': 'gone'}, 'cast': {'dead': 'who.0', 'heir': {'kin': 'dead'}, 'ally':"
+        " {'group': 'heir'}, 'law': {'member': 'bench'}}, 'stages': [{'id': 's'}]}]}}");
+    submit(world, "remove", "{'id': 'mum'}");
+    assert_json(at(last_stage(world), "cast"),
+                "{'ally': 'pal', 'dead': 'mum', 'heir': 'son', 'law': 'judge'}");
+}
+
 TEST(a_player_is_shown_only_the_stages_that_they_saw)
 {
     World *world = mill_with(
