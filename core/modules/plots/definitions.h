@@ -178,6 +178,8 @@ bool probe_bind(const World *world, const EventType *type, Sym key, Probe *probe
 bool probe_may_name_person(const Probe *probe);
 /* A person or a definition reads as its id. */
 Value probe_read(const World *world, const Probe *probe, const void *data);
+/* NULL unless the value is text. It is quicker for the kinds that plots are mostly indexed by. */
+Sym probe_read_text(const World *world, const Probe *probe, const void *data);
 
 /* bind.c: checks a plot as a whole, and fills in its caches. */
 bool plot_bind(Reader *reader, void *plot, const Path *at);

@@ -125,3 +125,15 @@ Value probe_read(const World *world, const Probe *probe, const void *data)
         base = map_find_sym(items, field->type->size, probe->inner);
     return base ? member_value(world, inner, base, NULL) : value_null();
 }
+
+Sym probe_read_text(const World *world, const Probe *probe, const void *data)
+{
+    const Field *field = probe->field;
+    const void *at = (const char *)data + field->offset;
+    if (!field->given && is_text(field))
+        return *(const Sym *)at;
+    if (!field->given && field->kind == KIND_DEF)
+        return *(const Def *const *)at ? (*(const Def *const *)at)->id : NULL;
+    Value value = probe_read(world, probe, data);
+    return value.kind == VALUE_TEXT ? value.text : NULL;
+}

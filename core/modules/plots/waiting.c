@@ -14,8 +14,8 @@ static PersonId person_at_mention(const World *world, const Gate *gate, const Me
     const Probe *probe = gate->probes;
     while (probe->key != mention->key)
         probe++;
-    Value id = probe_read(world, probe, event->data);
-    return id.kind == VALUE_TEXT ? person_find(world, id.text) : NOBODY;
+    Sym id = probe_read_text(world, probe, event->data);
+    return id ? person_find(world, id) : NOBODY;
 }
 
 static bool names_the_cast(const World *world, const Gate *gate, const Cast *cast,
@@ -150,12 +150,11 @@ void plots_notice(World *world, const Event *event, void *watcher)
     const Watch *watch = watcher;
     if (watch->waiting)
         cue_runs(world, watch, event);
-    cue_beginnings(world, &watch->plain, event);
+    if (watch->plain.count)
+        cue_beginnings(world, &watch->plain, event);
     EACH (const Probe, key, watch->keys) {
-        Value value = probe_read(world, key, event->data);
-        uint64_t position = value.kind == VALUE_TEXT
-                                ? index_get(&watch->by_key, key_slot(key->key, value.text))
-                                : 0;
+        Sym word = probe_read_text(world, key, event->data);
+        uint64_t position = word ? index_get(&watch->by_key, key_slot(key->key, word)) : 0;
         if (position)
             cue_beginnings(world, &watch->keyed.at[position - 1], event);
     }
