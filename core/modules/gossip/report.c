@@ -27,6 +27,7 @@ const EventType report_event = {
     .weight = 0.7,
     .tell =
         "{witness} reported {actor} for the {kind}|{witness} informed on {actor} over the {kind}",
+    .speaks = "witness",
 };
 
 static const Field accusation_fields[] = {

@@ -23,6 +23,8 @@ const EventType silenced_event = {
     .sight = SEEN_BY_INVOLVED,
     .weight = 0.5,
     .tell = "{actor} tried to {how} {witness} into silence",
+    .hears = "witness",
+    .acts = "actor",
 };
 
 static double bribe_chance(const World *world, PersonId witness, double amount)

@@ -31,6 +31,8 @@ const EventType told_event = {
     .sight = SEEN_BY_INVOLVED,
     .weight = 0.3,
     .tell = "{from} passed some news on to {to}|{from} had something to tell {to}",
+    .hears = "to",
+    .speaks = "from",
 };
 
 static void cover_keys(const World *world)

@@ -77,6 +77,7 @@ const EventType witnessed_event = {
     .weight = 0.5,
     .tell =
         "{id} saw the {kind}, and that {actor} was behind it|{id} saw {actor}'s part in the {kind}",
+    .sees = "id",
 };
 
 static bool draw_recognition(const World *world, PersonId witness, const Sighting *sighting,
