@@ -171,7 +171,9 @@ static bool narrow(World *world, Exchange *exchange, PersonId by, PersonId again
 void escalate(World *world, Exchange *exchange, PersonId by, PersonId against, Stream *stream)
 {
     const Kind *from = exchange->kind, *to = from->escalates;
-    if (!narrow(world, exchange, by, against))
+    /* Since the turn was heard, a topic's effects or a leaver's may have put one of them down. */
+    if (!narrow(world, exchange, by, against) || is_unavailable(world, by) ||
+        is_unavailable(world, against))
         return;
     EACH (ExchangeMember, member, exchange->members)
         relieve_needs(world, exchange, member);

@@ -158,3 +158,11 @@ TEST(a_child_speaks_as_a_child)
     ck_assert_uint_gt(i, 4);
 }
 END_TEST
+
+TEST(a_sleeper_does_not_answer_harder)
+{
+    World *world = lab(JOIN(NAP, QUARREL, CONFIG("'escalateBase': 10")));
+    put_to_sleep(world, "bo");
+    assert_json(at(play(world, "k"), "kind"), "'k'");
+}
+END_TEST
