@@ -70,11 +70,14 @@ typedef struct {
     bool players;       /* Notes who saw each event, which a player's events and stories need. */
     bool logged;        /* Fills in KithStatus.logged, for a host that keeps a log. */
     const char *monitor, *monitor_args; /* See kith_report. */
+    /* With `players`: saves that work until the world has a `player` person, or a call is made for
+     * a player. To a player, the events before then are KITH_GONE. For a host that can replay. */
+    bool players_on_demand;
 } KithOptions;
 
 /* The defaults: KithOptions options = KITH_OPTIONS; */
 /* clang-format off */
-#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL}
+#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL, false}
 /* clang-format on */
 
 /* Opens a world file, or a saved game of these or any earlier rules. `options` may be NULL. Even a

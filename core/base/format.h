@@ -1,6 +1,5 @@
 /* The writer's innermost steps. Each formats a value into space that is already reserved, and
- * returns the end of what it wrote. It may overwrite the FORMAT_SLACK bytes after that. Every event
- * passes through here. */
+ * returns the end of what it wrote. It may overwrite the FORMAT_SLACK bytes after that. */
 #pragma once
 #include "core/base/writer.h"
 #include <string.h>

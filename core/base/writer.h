@@ -16,10 +16,8 @@ typedef struct Writer {
     void *context;
     /* The world whose people are being written. The world's own entry points set it. */
     const struct Names *names;
-    /* If set, gathers each person written, once. */
-    struct PeopleSeen *seen;
-    /* If set, notes where each field that is kept from some players was written. */
-    struct Redactions *redactions;
+    /* If set, it is told of each person written. */
+    struct Packer *packer;
 } Writer;
 
 /* What was written so far, with a NUL after it. */

@@ -75,7 +75,9 @@ enum { TYPES_REMEMBERED = 64 };
 typedef struct {
     KithQuery *query;
     PersonId who, player;
-    Writer redacted;
+    EventRing *ring;
+    BlockTexts *texts; /* Of the block being scanned, once one of its events has passed. */
+    Writer rendered;
     /* Matching a type's name is slow, so the verdicts are remembered. */
     uint64_t remembered, wanted;
     const EventType *types[TYPES_REMEMBERED];
@@ -109,52 +111,57 @@ static bool entry_passes(Scan *scan, const EventEntry *entry)
            (!query->types || wants_type(scan, entry->type));
 }
 
+/* The flags of the fields that are kept from the reader. */
+static unsigned withheld_from(const Scan *scan, const EventRecord *record)
+{
+    if (!scan->query->player)
+        return 0;
+    return record->who_count && record_who(record)->person == scan->player ? SECRET
+                                                                           : SECRET | PRIVATE;
+}
+
+/* A player must not learn who did something by asking for that person's events. */
+static bool is_named(const Scan *scan, const EventRecord *record)
+{
+    const NamedPerson *who = record_who(record);
+    for (uint32_t i = 0; i < record->who_count; i++)
+        if (who[i].person == scan->who)
+            return !(who[i].hidden & withheld_from(scan, record));
+    return false;
+}
+
 static bool record_passes(const Scan *scan, const EventRecord *record)
 {
     const KithQuery *query = scan->query;
-    return record->t >= query->since &&
-           (!query->who || is_among(scan->who, record_who(record), record->who_count)) &&
+    return record->t >= query->since && (!query->who || is_named(scan, record)) &&
            (!query->player || record->seen_by_all ||
             is_among(scan->player, record_audience(record), record->audience_count));
 }
 
-/* Writes the event's text without the members and items that are kept from the player. */
-static void redact(Scan *scan, const EventRecord *record)
+static JsonText render(Scan *scan, const EventBlock *block, int64_t seq)
 {
-    bool own = record->who_count && record_who(record)[0] == scan->player;
-    unsigned withheld = own ? SECRET : SECRET | PRIVATE;
-    const char *text = record_text(record);
-    Writer *out = &scan->redacted;
+    const EventRecord *record = block_record(block, seq);
+    Writer *out = &scan->rendered;
     writer_clear(out);
-    uint32_t copied = 0;
-    for (uint32_t i = 0; i < record->redaction_count; i++) {
-        const Redaction *redaction = &record_redactions(record)[i];
-        if (!(redaction->flags & withheld) || redaction->start < copied)
-            continue;
-        put_bytes(out, text + copied, redaction->start - copied);
-        copied = redaction->end;
-        if (out->at[out->size - 1] == ',')
-            out->size--;
-        else if (text[copied] == ',')
-            copied++;
-    }
-    put_bytes(out, text + copied, record->size - copied);
+    out->withheld = withheld_from(scan, record);
+    put_event(out, &(Event){seq, record->t, block_entry(block, seq)->type, record_who(record),
+                            record->who_count, record->word_count, record->words});
+    return (JsonText){out->at, out->size};
 }
 
-/* A player must not learn who did something by asking for that person's events. An id holds no
- * quote, so the list's quotes tell its items apart. */
-static bool still_names(const Scan *scan, const EventRecord *record)
+/* A player's text is their own, and landmarks are too far apart to be worth keeping by block. */
+static JsonText text_of(Scan *scan, const EventBlock *block, int64_t seq)
 {
-    const char *text = record_text(record), *item = memchr(text, '[', record->size);
-    for (uint32_t i = 0; record_who(record)[i] != scan->who; i++)
-        item = strchr(item + 2, '"') + 1;
-    bool own = record_who(record)[0] == scan->player;
-    for (uint32_t i = 0; i < record->redaction_count; i++) {
-        const Redaction *redaction = &record_redactions(record)[i];
-        if (text + redaction->start == item + 1)
-            return own && !(redaction->flags & SECRET);
+    if (!scan->texts && !scan->query->player && !scan->query->landmarks)
+        scan->texts = ring_texts(scan->ring, block);
+    if (!scan->texts)
+        return render(scan, block, seq);
+    JsonText text = texts_find(scan->texts, seq);
+    if (!text.at) {
+        text = render(scan, block, seq);
+        texts_add(scan->texts, seq, text);
     }
-    return true;
+    return text;
 }
 
 /* False if the taker asked to stop. */
@@ -163,17 +170,9 @@ static bool offer(Scan *scan, const EventBlock *block, int64_t seq)
     const EventRecord *record = block_record(block, seq);
     if (!record_passes(scan, record))
         return true;
-    KithQuery *query = scan->query;
-    KithEvent event = {seq, record->t, block_entry(block, seq)->type->name, record_text(record),
-                       record->size};
-    if (query->player && record->redaction_count) {
-        if (query->who && !still_names(scan, record))
-            return true;
-        redact(scan, record);
-        event.json = scan->redacted.at;
-        event.size = scan->redacted.size;
-    }
-    return query->take(query->context, &event);
+    JsonText text = text_of(scan, block, seq);
+    KithEvent event = {seq, record->t, block_entry(block, seq)->type->name, text.at, text.size};
+    return scan->query->take(scan->query->context, &event);
 }
 
 static KithCode scan_block(Scan *scan, const EventBlock *block, int64_t through)
@@ -196,7 +195,7 @@ static KithCode scan_block(Scan *scan, const EventBlock *block, int64_t through)
 
 KithCode query_run(KithQuery *query, EventRing *ring)
 {
-    RingExtent extent = ring_extent(ring);
+    RingExtent extent = ring_extent_for(ring, query->player);
     if (query->after < extent.dropped && query->since > extent.before)
         query->after = extent.dropped < query->through ? extent.dropped : query->through;
     int64_t through = query->through < extent.last ? query->through : extent.last;
@@ -204,16 +203,19 @@ KithCode query_run(KithQuery *query, EventRing *ring)
     scan.query = query;
     scan.who = query->who ? ring_person(ring, query->who) : NOBODY;
     scan.player = query->player ? ring_person(ring, query->player) : NOBODY;
-    scan.redacted = (Writer){0};
+    scan.ring = ring;
+    scan.rendered = (Writer){0};
     scan.remembered = scan.wanted = 0;
     query->ended = false;
     KithCode code = KITH_OK;
     while (code == KITH_OK && query->after < through && !query->ended) {
-        EventBlock *block = ring_find(ring, query->after + 1);
+        EventBlock *block = query->after < extent.dropped ? NULL : ring_find(ring, query->after + 1);
+        scan.texts = NULL;
         code = block ? scan_block(&scan, block, through) : KITH_GONE;
+        texts_release(scan.texts);
         if (block)
             block_release(block);
     }
-    writer_free(&scan.redacted);
+    writer_free(&scan.rendered);
     return code;
 }

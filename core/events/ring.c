@@ -1,5 +1,6 @@
 #include "core/events/ring.h"
 #include "core/base/memory.h"
+#include "core/kernel/kernel.h"
 #include "core/modules/story/story.h"
 #include <stdlib.h>
 #include <string.h>
@@ -7,19 +8,25 @@
 /* Blocks double from the first size to the full one, so a quiet world stays small and a busy one
  * leaves the heap no holes of odd sizes. */
 enum { FIRST_BLOCK = 2 << 10, FULL_BLOCK = 64 << 10 };
+/* Up to an eighth of a ring's memory holds the JSON of the blocks that were read last. */
+enum { TEXT_PER_RECORD_BYTE = 3, FULL_TEXTS = 256 << 10, TEXTS_SHARE = 8, MOST_TEXTS = 32 };
 
 struct EventRing {
     atomic_int holders;
     size_t limit;
-    bool players;
+    uint32_t text_slots;
+    Audiences audiences;
+    atomic_bool demanded; /* Set by any thread. */
 
     /* The writer's alone */
     EventBlock *newest;
     Fixed latest; /* The time of the last event, or of the world when the ring began. */
     size_t bytes;
     PersonId people_known;
+    bool noting; /* Audiences. */
     People audience;
-    struct Redactions redactions;
+    uint32_t blocks_made;
+    Symbols symbols;
 
     /* Changed only by the writer, under the lock. That is held for a few instructions at a time,
      * and the core has no threads of its own, so it is a spin lock. */
@@ -27,7 +34,11 @@ struct EventRing {
     VEC(EventBlock *) blocks; /* Oldest first, from index `oldest`. */
     uint32_t oldest;
     RingExtent extent;
+    int64_t unnoted;     /* The events up to this one have no audience, */
+    Fixed unnoted_until; /* and none of them is later than this. */
     Index people; /* PersonIds, by the hashes of their ids. */
+
+    BlockTexts *texts[MOST_TEXTS]; /* Changed by readers, under the lock. */
 };
 
 static void lock(EventRing *ring)
@@ -47,13 +58,17 @@ void block_release(EventBlock *block)
         free(block);
 }
 
-EventRing *ring_new(size_t bytes, bool players)
+EventRing *ring_new(size_t bytes, Audiences audiences)
 {
     EventRing *ring = mem_new(sizeof *ring);
     atomic_init(&ring->holders, 1);
     atomic_flag_clear(&ring->lock);
-    ring->limit = bytes;
-    ring->players = players;
+    size_t slots = bytes / TEXTS_SHARE / FULL_TEXTS;
+    ring->text_slots = slots < MOST_TEXTS ? (uint32_t)slots : MOST_TEXTS;
+    ring->limit = bytes - (size_t)ring->text_slots * FULL_TEXTS;
+    ring->audiences = audiences;
+    ring->noting = audiences == AUDIENCES_ALWAYS;
+    atomic_init(&ring->demanded, false);
     ring->latest = ring->extent.before = INT64_MIN;
     return ring;
 }
@@ -72,14 +87,16 @@ void ring_release(EventRing *ring)
         block_release(ring->blocks.at[i]);
     vec_free(&ring->blocks);
     vec_free(&ring->audience);
-    vec_free(&ring->redactions.list);
+    for (uint32_t i = 0; i < ring->text_slots; i++)
+        texts_release(ring->texts[i]);
+    symbols_free(&ring->symbols);
     index_free(&ring->people);
     free(ring);
 }
 
 bool ring_knows_players(const EventRing *ring)
 {
-    return ring->players;
+    return ring->audiences != AUDIENCES_NEVER;
 }
 
 /* Writing */
@@ -100,6 +117,7 @@ static void add_block(EventRing *ring, int64_t first, size_t record_size)
     EventBlock *block = ring->newest = mem_resize(NULL, bytes);
     atomic_init(&block->holders, 1);
     atomic_init(&block->count, 0);
+    block->number = ring->blocks_made++;
     block->first = first;
     block->before = ring->latest;
     block->size = bytes - sizeof *block;
@@ -115,33 +133,47 @@ static char *append_bytes(char *at, const void *bytes, size_t size)
     return size ? (char *)memcpy(at, bytes, size) + size : at;
 }
 
+static bool audiences_wanted(const EventRing *ring, const World *world)
+{
+    return ring->audiences == AUDIENCES_ON_DEMAND &&
+           (world->has_players || atomic_load_explicit(&ring->demanded, memory_order_relaxed));
+}
+
+static void mark_unnoted(EventRing *ring, int64_t through)
+{
+    lock(ring);
+    ring->unnoted = through;
+    ring->unnoted_until = ring->latest;
+    unlock(ring);
+}
+
 void ring_append(EventRing *ring, const World *world, const Event *event)
 {
     if (!ring->limit)
         return;
-    EventRecord record = {event->t, event->who_count, .size = (uint32_t)event->size};
-    if (ring->players) {
-        record.seen_by_all = event_audience(world, event, &ring->audience);
-        record.audience_count = record.seen_by_all ? 0 : ring->audience.count;
-        event_redactions(world, event, &ring->redactions);
-        record.redaction_count = ring->redactions.list.count;
+    bool begins_noting = !ring->noting && audiences_wanted(ring, world);
+    if (begins_noting) {
+        mark_unnoted(ring, event->seq - 1);
+        ring->noting = true;
     }
-    size_t who = record.who_count * sizeof(PersonId),
-           audience = record.audience_count * sizeof(PersonId),
-           redactions = record.redaction_count * sizeof(Redaction);
-    size_t size = (sizeof record + who + audience + redactions + event->size + 7) & ~(size_t)7;
-    if (!ring->newest || !has_room(ring->newest, size))
+    bool seen_by_all = ring->noting && event_audience(world, event, &ring->audience);
+    size_t words = event->word_count * sizeof(uint64_t), who = event->who_count * sizeof(NamedPerson),
+           audience = ring->audience.count * sizeof(PersonId);
+    size_t size = (sizeof(EventRecord) + words + who + audience + 7) & ~(size_t)7;
+    /* Spans are read by the block, so a block has audiences throughout or not at all. */
+    if (!ring->newest || begins_noting || !has_room(ring->newest, size))
         add_block(ring, event->seq, size);
 
     EventBlock *block = ring->newest;
-    char *at = append_bytes(block->bytes + block->used, &record, sizeof record);
+    EventRecord *record = (EventRecord *)(block->bytes + block->used);
+    *record = (EventRecord){event->t, event->word_count, event->who_count, ring->audience.count,
+                            seen_by_all};
+    char *at = append_bytes((char *)record->words, event->words, words);
     at = append_bytes(at, event->who, who);
-    at = append_bytes(at, ring->audience.at, audience);
-    at = append_bytes(at, ring->redactions.list.at, redactions);
-    append_bytes(at, event->json, event->size);
+    append_bytes(at, ring->audience.at, audience);
     uint32_t count = (uint32_t)(event->seq - block->first) + 1;
     *(EventEntry *)block_entry(block, event->seq) = (EventEntry){
-        event->type, (uint32_t)block->used, story_weight(world, event) >= LANDMARK_WEIGHT};
+        event->type, (uint32_t)block->used, event_is_landmark(world, event)};
     block->used += size;
     ring->latest = event->t;
     atomic_store_explicit(&block->count, count, memory_order_release);
@@ -171,6 +203,8 @@ void ring_catch_up(EventRing *ring, const World *world)
 {
     uint32_t people = ring->limit ? names_of(world)->roster.count - 1 : 0;
     int64_t events = world_event_count(world);
+    if (!ring->noting)
+        mark_unnoted(ring, events);
     lock(ring);
     for (; ring->people_known < people; ring->people_known++)
         index_put(&ring->people, identity(world, ring->people_known + 1)->key->hash,
@@ -184,13 +218,34 @@ void ring_catch_up(EventRing *ring, const World *world)
     unlock(ring);
 }
 
+void ring_keep_text(EventRing *ring, Symbols symbols)
+{
+    ring->symbols = symbols;
+}
+
 /* Reading */
 
 RingExtent ring_extent(EventRing *ring)
 {
+    return ring_extent_for(ring, NULL);
+}
+
+void ring_demand_audiences(EventRing *ring)
+{
+    atomic_store_explicit(&ring->demanded, true, memory_order_relaxed);
+}
+
+RingExtent ring_extent_for(EventRing *ring, const char *player)
+{
     lock(ring);
     RingExtent extent = ring->extent;
+    if (player && ring->unnoted > extent.dropped) {
+        extent.dropped = ring->unnoted;
+        extent.before = ring->unnoted_until;
+    }
     unlock(ring);
+    if (player)
+        ring_demand_audiences(ring);
     return extent;
 }
 
@@ -212,6 +267,30 @@ EventBlock *ring_find(EventRing *ring, int64_t seq)
         block = NULL;
     unlock(ring);
     return block;
+}
+
+BlockTexts *ring_texts(EventRing *ring, const EventBlock *block)
+{
+    if (!ring->text_slots || block->size > FULL_BLOCK)
+        return NULL;
+    BlockTexts **slot = &ring->texts[block->number % ring->text_slots];
+    lock(ring);
+    BlockTexts *texts = *slot && (*slot)->first == block->first ? *slot : NULL;
+    if (texts)
+        atomic_fetch_add(&texts->holders, 1);
+    unlock(ring);
+    if (texts)
+        return texts;
+
+    texts = texts_new(block->first, block->size / (sizeof(EventRecord) + sizeof(EventEntry)),
+                      TEXT_PER_RECORD_BYTE * block->size);
+    atomic_fetch_add(&texts->holders, 1);
+    lock(ring);
+    BlockTexts *old = *slot;
+    *slot = texts;
+    unlock(ring);
+    texts_release(old);
+    return texts;
 }
 
 PersonId ring_person(EventRing *ring, const char *id)

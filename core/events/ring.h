@@ -1,36 +1,28 @@
 /* A world's recent events, in a ring of blocks that is bounded in bytes. The world's thread appends
  * to the newest block, and any thread may read. A record never changes once its block counts it, so
- * a reader holds a block and scans it with no lock. Each record has the event's type, people and
- * audience beside its JSON, so that filters parse nothing. */
+ * a reader holds a block and scans it with no lock. Records are packed, and are rendered as JSON
+ * only for a reader whose filter they pass. */
 #pragma once
+#include "core/events/texts.h"
 #include "core/kernel/world.h"
 #include <stdatomic.h>
 
-/* After it come its `who`, its audience, its redactions and its text. */
+/* After it come its packed data, its `who` and its audience. */
 typedef struct {
     Fixed t;
-    uint32_t who_count, audience_count, redaction_count, size;
+    uint32_t word_count, who_count, audience_count;
     bool seen_by_all;
+    uint64_t words[];
 } EventRecord;
 
-static inline const PersonId *record_who(const EventRecord *record)
+static inline const NamedPerson *record_who(const EventRecord *record)
 {
-    return (const PersonId *)(record + 1);
+    return (const NamedPerson *)(record->words + record->word_count);
 }
 
 static inline const PersonId *record_audience(const EventRecord *record)
 {
-    return record_who(record) + record->who_count;
-}
-
-static inline const Redaction *record_redactions(const EventRecord *record)
-{
-    return (const Redaction *)(record_audience(record) + record->audience_count);
-}
-
-static inline const char *record_text(const EventRecord *record)
-{
-    return (const char *)(record_redactions(record) + record->redaction_count);
+    return (const PersonId *)(record_who(record) + record->who_count);
 }
 
 /* What most filters need. A block's entries lie side by side, so scanning them is quick. */
@@ -44,6 +36,7 @@ typedef struct {
 typedef struct {
     atomic_int holders;
     atomic_uint count;
+    uint32_t number; /* How many blocks came before it. */
     int64_t first; /* The first record's `seq`. */
     Fixed before;  /* No earlier event is later than this. */
     size_t size, used;
@@ -69,8 +62,10 @@ void block_release(EventBlock *block);
 
 typedef struct EventRing EventRing;
 
-/* With `players`, it notes who saw each event, and what is kept from them. */
-EventRing *ring_new(size_t bytes, bool players);
+/* When it notes who saw each event. */
+typedef enum { AUDIENCES_NEVER, AUDIENCES_ON_DEMAND, AUDIENCES_ALWAYS } Audiences;
+
+EventRing *ring_new(size_t bytes, Audiences audiences);
 EventRing *ring_hold(EventRing *ring);
 void ring_release(EventRing *ring);
 bool ring_knows_players(const EventRing *ring);
@@ -82,6 +77,8 @@ void ring_append(EventRing *ring, const World *world, const Event *event);
 void ring_trim(EventRing *ring);
 /* Tells readers where the world stands. A ring that keeps nothing, or is new, starts from there. */
 void ring_catch_up(EventRing *ring, const World *world);
+/* Takes over the text of a world that has been freed, since records point to its ids. */
+void ring_keep_text(EventRing *ring, Symbols symbols);
 
 /* For any thread */
 
@@ -92,7 +89,13 @@ typedef struct {
 } RingExtent;
 
 RingExtent ring_extent(EventRing *ring);
+/* Under AUDIENCES_ON_DEMAND, has them noted from the next event on. */
+void ring_demand_audiences(EventRing *ring);
+/* For a player, who also demands audiences by asking, events without one count as dropped. */
+RingExtent ring_extent_for(EventRing *ring, const char *player);
 /* The block that holds this event, to be released, or NULL. */
 EventBlock *ring_find(EventRing *ring, int64_t seq);
+/* Where readers share the JSON of a block's events, to be released. NULL in a small ring. */
+BlockTexts *ring_texts(EventRing *ring, const EventBlock *block);
 /* NOBODY if the world has had nobody of this id. */
 PersonId ring_person(EventRing *ring, const char *id);

@@ -7,46 +7,61 @@ enum { EVENT_WORK = 3 };
 
 #define format_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
 
-/* All of an event up to its data. A type's name needs no escaping. */
-static void put_heading(Writer *out, int64_t seq, Fixed t, const char *type, const People *who)
+/* A type's name needs no escaping. */
+void put_event(Writer *out, const Event *event)
 {
-    size_t type_size = strlen(type);
+    size_t type_size = strlen(event->type->name);
     char *at = writer_reserve(out, WRITER_PROMISE + type_size);
     at = format_literal(at, "{\"seq\":");
-    at = format_int(at, seq);
+    at = format_int(at, event->seq);
     at = format_literal(at, ",\"t\":");
-    at = format_fixed(at, t);
+    at = format_fixed(at, event->t);
     at = format_literal(at, ",\"type\":\"");
-    at = (char *)memcpy(at, type, type_size) + type_size;
+    at = (char *)memcpy(at, event->type->name, type_size) + type_size;
     writer_end_at(out, format_literal(at, "\",\"who\":["));
-    EACH (const PersonId, person, *who)
-        put_sym(out, out->names->roster.at[*person].key);
+    out->comma = false;
+    for (uint32_t i = 0; i < event->who_count; i++)
+        if (!(event->who[i].hidden & out->withheld))
+            put_sym(out, event->who[i].key);
     at = writer_reserve(out, FORMAT_SLACK);
     writer_end_at(out, format_literal(at, "],\"data\":{"));
+    out->comma = false;
+    put_packed_members(out, event->type->data, event->words);
+    at = writer_reserve(out, FORMAT_SLACK);
+    writer_end_at(out, format_literal(at, "}}"));
+}
+
+json_t *event_tree(const Event *event)
+{
+    Writer text = {0};
+    put_event(&text, event);
+    json_t *tree = json_loadb(text.at, text.size, 0, NULL);
+    writer_free(&text);
+    return tree;
+}
+
+static uint64_t type_hash(Kernel *kernel, const EventType *type)
+{
+    uint64_t hash = index_get(&kernel->event_hashes, (uintptr_t)type);
+    if (!hash) {
+        hash = text_hash(type->name, strlen(type->name)) | 1;
+        index_put(&kernel->event_hashes, (uintptr_t)type, hash);
+    }
+    return hash;
 }
 
 void emit(World *world, const EventType *type, const void *data)
 {
     Kernel *kernel = world->kernel;
     KernelState *state = kernel_state(world);
-    Writer *members = &kernel->event_data, *out = &kernel->event;
-    People *who = &kernel->involved.list;
-    who->count = 0;
-    kernel->involved.round = ++state->events;
-    kernel->redactions.list.count = 0;
-    kernel->redactions.name_people = false;
-    members->size = out->size = 0;
-    members->comma = out->comma = false;
-    put_members(members, type->data, data);
-    put_heading(out, state->events, world->now, type->name, who);
-    char *at = writer_reserve(out, members->size + sizeof "}}");
-    memcpy((char *)memcpy(at, members->at ? members->at : "", members->size) + members->size, "}}",
-           sizeof "}}");
-    out->size += members->size + 2;
-
+    Packer *packer = &kernel->packer;
+    packer->hash = hash_step(type_hash(kernel, type), (uint64_t)world->now);
+    pack_struct(packer, type->data, data);
+    state->digest = hash_step(state->digest, packer->hash);
+    state->events++;
     world_spend(world, EVENT_WORK);
-    state->digest = hash_step(state->digest, text_hash(out->at, out->size));
-    Event event = {state->events, world->now, type, who->at, who->count, data, out->at, out->size};
+    Event event = {state->events, world->now, type, packer->mentions.at, packer->mentions.count,
+                   (uint32_t)(packer->next - packer->words), packer->words, data};
     if (kernel->sink.take)
         kernel->sink.take(kernel->sink.context, world, &event);
     void *watcher = index_find(&kernel->watched, type);
@@ -62,63 +77,19 @@ void events_watch(World *world, const EventType *type, void *watcher)
         index_remove(&world->kernel->watched, (uintptr_t)type);
 }
 
-/* Marks those whom the data names outside the fields with these flags. */
-static void gather_named(const World *world, const Event *event, unsigned withheld,
-                         struct PeopleSeen *seen)
-{
-    Writer scratch = {.names = &world->names, .withheld = withheld, .seen = seen};
-    seen->list.count = 0;
-    seen->round++;
-    put_members(&scratch, event->type->data, event->data);
-    writer_free(&scratch);
-}
-
-static void redact_who(const World *world, const Event *event, struct Redactions *redactions)
-{
-    struct PeopleSeen by_subject = {0}, by_others = {0};
-    gather_named(world, event, SECRET, &by_subject);
-    gather_named(world, event, SECRET | PRIVATE, &by_others);
-    Writer id = {0};
-    uint32_t start = (uint32_t)(strchr(event->json, '[') + 1 - event->json);
-    for (uint32_t i = 0; i < event->who_count; i++, start += (uint32_t)id.size + 1) {
-        writer_clear(&id);
-        put_sym(&id, identity(world, event->who[i])->key);
-        if (people_have(&by_others.list, event->who[i]))
-            continue;
-        unsigned flags = people_have(&by_subject.list, event->who[i]) ? PRIVATE : SECRET;
-        vec_push(&redactions->list, (Redaction){start, start + (uint32_t)id.size, flags});
-    }
-    writer_free(&id);
-    vec_free(&by_subject.list);
-    vec_free(&by_subject.marks);
-    vec_free(&by_others.list);
-    vec_free(&by_others.marks);
-}
-
-void event_redactions(const World *world, const Event *event, struct Redactions *redactions)
-{
-    const Kernel *kernel = world->kernel;
-    redactions->list.count = 0;
-    if (kernel->redactions.name_people)
-        redact_who(world, event, redactions);
-    uint32_t data = (uint32_t)(event->size - kernel->event_data.size - strlen("}}"));
-    EACH (const Redaction, one, kernel->redactions.list)
-        vec_push(&redactions->list, (Redaction){data + one->start, data + one->end, one->flags});
-}
-
 bool event_audience(const World *world, const Event *event, People *audience)
 {
     Sight sight = event->type->sight;
     audience->count = 0;
     if (sight == SEEN_BY_ALL || sight == SEEN_BY_NOBODY || !event->who_count)
         return sight == SEEN_BY_ALL;
-    if (sight == SEEN_BY_PRESENT && person_lives(world, event->who[0]))
-        kernel_callbacks(world)->add_onlookers(world, event->who[0], audience);
+    if (sight == SEEN_BY_PRESENT && person_lives(world, event->who[0].person))
+        kernel_callbacks(world)->add_onlookers(world, event->who[0].person, audience);
     People onlookers = *audience;
     for (uint32_t i = 0; i < (sight == SEEN_BY_SUBJECT ? 1 : event->who_count); i++) {
         onlookers.at = audience->at;
-        if (!people_have(&onlookers, event->who[i]))
-            vec_push(audience, event->who[i]);
+        if (!people_have(&onlookers, event->who[i].person))
+            vec_push(audience, event->who[i].person);
     }
     kernel_callbacks(world)->filter_audience(world, event, audience);
     if (event->type->narrow)

@@ -94,9 +94,8 @@ typedef struct Kernel {
 
     Index watched; /* EventType -> its watcher: see events_watch. */
     Sink sink;
-    Writer event_data, event;
-    struct PeopleSeen involved;
-    struct Redactions redactions; /* Within `event_data`. */
+    Packer packer;
+    Index event_hashes; /* EventType -> the hash of its name. */
 
     /* The present queue item or input. */
     int64_t input;

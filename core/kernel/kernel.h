@@ -14,6 +14,7 @@ struct World {
     Fixed now;
     uint64_t seed;
     bool has_own_knobs; /* Until anyone has had one, none need be looked for. */
+    bool has_players;   /* It has had a `player` person since it was opened. No rule may read it. */
     /* The player whose look or view is being made, or whose input is being allowed. NOBODY for one
      * who sees everything, and always while the world changes. */
     PersonId asker;

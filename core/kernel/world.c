@@ -53,9 +53,7 @@ World *world_new(Sink sink)
     World *world = mem_new(sizeof *world);
     Kernel *kernel = world->kernel = mem_new(sizeof *kernel);
     kernel->sink = sink;
-    kernel->event.names = kernel->event_data.names = &world->names;
-    kernel->event_data.seen = &kernel->involved;
-    kernel->event_data.redactions = &kernel->redactions;
+    kernel->packer.names = &world->names;
     world->names.symbols = &kernel->symbols;
     vec_push(&world->names.roster, (Identity){.gone = true});
     EACH_MODULE (m) {
@@ -112,25 +110,19 @@ static void kernel_free(Kernel *kernel)
         json_decref(kernel->declared_settings[m]);
     vec_free(&kernel->tables);
     vec_free(&kernel->listeners);
-    vec_free(&kernel->involved.list);
-    vec_free(&kernel->involved.marks);
-    vec_free(&kernel->redactions.list);
     vec_free(&kernel->new_chain.definitions);
     vec_free(&kernel->departed);
     vec_free(&kernel->drawn);
     index_free(&kernel->first_listener);
     index_free(&kernel->watched);
     writer_free(&kernel->definitions);
-    writer_free(&kernel->event_data);
-    writer_free(&kernel->event);
-    symbols_free(&kernel->symbols);
+    packer_free(&kernel->packer);
+    index_free(&kernel->event_hashes);
     free(kernel);
 }
 
-void world_free(World *world)
+Symbols world_free_but_text(World *world)
 {
-    if (!world)
-        return;
     for (int m = MODULE_COUNT - 1; m >= 0; m--)
         if (module_at(m)->close)
             module_at(m)->close(world);
@@ -142,12 +134,22 @@ void world_free(World *world)
         free_of(module_at(m)->declarations, world->modules[m].declarations);
         free(world->modules[m].callbacks);
     }
+    Symbols symbols = world->kernel->symbols;
     kernel_free(world->kernel);
     vec_free(&world->living);
     vec_free(&world->names.roster);
     index_free(&world->names.people);
     index_free(&world->names.tables);
     free(world);
+    return symbols;
+}
+
+void world_free(World *world)
+{
+    if (!world)
+        return;
+    Symbols symbols = world_free_but_text(world);
+    symbols_free(&symbols);
 }
 
 Reading reading_begin(const World *world)

@@ -3,6 +3,7 @@
 #pragma once
 #include "core/kernel/world_file.h"
 #include "core/kith.h"
+#include "core/schema/pack.h"
 
 enum { WORLD_RULES = KITH_RULES, SNAPSHOT_FORMAT = 1 };
 
@@ -11,12 +12,17 @@ typedef struct {
     int64_t seq;
     Fixed t;
     const EventType *type;
-    const PersonId *who;
-    uint32_t who_count;
-    const void *data; /* A struct of type->data. */
-    const char *json; /* {"seq":…,"t":…,"type":…,"who":[…],"data":{…}}, with no newline. */
-    size_t size;
+    const NamedPerson *who;
+    uint32_t who_count, word_count;
+    const uint64_t *words; /* The data, packed. */
+    const void *data;      /* A struct of type->data. Only a sink is given it. */
 } Event;
+
+/* Writes {"seq":…,"t":…,"type":…,"who":[…],"data":{…}}, without the fields that `out` withholds and
+ * the people whom only those name. It needs no world. `out` must have no `drain`. */
+void put_event(Writer *out, const Event *event);
+/* The same, whole, as a new tree. */
+json_t *event_tree(const Event *event);
 
 /* Takes each event as it is emitted, and must not call into the world, except for
  * the functions below and `identity`. All zeros drops them. */
@@ -28,10 +34,6 @@ typedef struct {
 /* Within a sink: replaces `audience` with who could see the event. True if everyone could. */
 bool event_audience(const World *world, const Event *event, People *audience);
 
-/* Within a sink: replaces `redactions` with the stretches of the event's text that are kept from
- * players: the fields so flagged, and the people whom only those fields name. */
-void event_redactions(const World *world, const Event *event, struct Redactions *redactions);
-
 /* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
  * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
 World *world_create(json_t *definition, Sink sink, Errors *errors);
@@ -39,6 +41,8 @@ World *world_create(json_t *definition, Sink sink, Errors *errors);
 World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors);
 void world_set_sink(World *world, Sink sink);
 void world_free(World *world);
+/* Frees all but its interned text, which packed events point to, and gives that to the caller. */
+Symbols world_free_but_text(World *world);
 
 Fixed world_now(const World *world);
 int64_t world_input_count(const World *world);

@@ -18,6 +18,8 @@ static bool call_begin(Call *call, const char *player, const char *args)
 {
     World *world = call->kith->world;
     world_spend(world, CALL_WORK + (args ? (int64_t)strlen(args) / BYTES_READ_A_UNIT : 0));
+    if (player)
+        ring_demand_audiences(call->kith->ring);
     call->args = parse_arguments(args, &call->errors);
     return call->args && (!player || world_ask_as(world, player, &call->errors));
 }
@@ -109,7 +111,7 @@ static const View *find_view(Call *call, const char *path)
 /* The archive of a world that has only its memory. */
 static KithCode have_nothing(void *ring, KithQuery *query)
 {
-    query->since = ring_extent(ring).before;
+    query->since = ring_extent_for(ring, query->player).before;
     return KITH_GONE;
 }
 

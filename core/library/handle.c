@@ -112,14 +112,14 @@ KithCode kith_open(const char *text, size_t size, const KithOptions *options, Ki
     static const KithOptions defaults = KITH_OPTIONS;
     options = options ? options : &defaults;
     Kith *kith = *opened = mem_new(sizeof *kith);
-    kith->ring = ring_new(options->event_bytes, options->players);
+    kith->ring = ring_new(options->event_bytes, !options->players ? AUDIENCES_NEVER : options->players_on_demand ? AUDIENCES_ON_DEMAND : AUDIENCES_ALWAYS);
     kith->logs = options->logged;
     Errors errors = {0};
     if (open_monitor(kith, options, &errors))
         kith->world = open_world(kith, (JsonText){size ? text : "", size}, options, &errors);
     if (!kith->world) {
         ring_release(kith->ring);
-        kith->ring = ring_new(0, false);
+        kith->ring = ring_new(0, AUDIENCES_NEVER);
         return answer_errors(kith, &errors);
     }
     ring_catch_up(kith->ring, kith->world);
@@ -141,7 +141,8 @@ void kith_close(Kith *kith)
         return;
     if (kith->monitored)
         kith->monitor->close(kith->monitored);
-    world_free(kith->world);
+    if (kith->world)
+        ring_keep_text(kith->ring, world_free_but_text(kith->world));
     ring_release(kith->ring);
     span_free(&kith->span);
     writer_free(&kith->answer);

@@ -55,14 +55,6 @@ void people_sort_by_luck(const World *world, PersonId *people, uint32_t count)
     }
 }
 
-void people_seen_add(struct PeopleSeen *seen, PersonId person)
-{
-    while (seen->marks.count <= person)
-        vec_push(&seen->marks, 0);
-    seen->marks.at[person] = seen->round;
-    vec_push(&seen->list, person);
-}
-
 void put_person(Writer *out, PersonId person)
 {
     put_sym(out, person_written(out, person));

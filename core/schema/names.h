@@ -144,30 +144,12 @@ Writer *put_person_key(Writer *out, PersonId person);
 #define ID_LIST KIND_LIST, .item = ITEM(Sym, KIND_ID)
 #define PERSON_LIST KIND_LIST, .item = ITEM(PersonId, KIND_PERSON)
 
-struct PeopleSeen {
-    People list;
-    VEC(int64_t) marks; /* By PersonId: the round in which they were last listed. */
-    int64_t round;      /* Above 0. */
-};
-
-/* A stretch of written text that some players are not shown. */
-typedef struct {
-    uint32_t start, end;
-    uint32_t flags; /* SECRET, PRIVATE or both. */
-} Redaction;
-
-struct Redactions {
-    VEC(Redaction) list; /* By `start`. One may lie within another. */
-    bool name_people;    /* Someone was first named within one of them. */
-};
-
-void people_seen_add(struct PeopleSeen *seen, PersonId person);
+void packer_mention(Packer *packer, PersonId person);
 
 /* Their id, for a writer that is about to write it. */
 static inline Sym person_written(Writer *out, PersonId person)
 {
-    struct PeopleSeen *seen = out->seen;
-    if (seen && person && (person >= seen->marks.count || seen->marks.at[person] != seen->round))
-        people_seen_add(seen, person);
+    if (out->packer && person)
+        packer_mention(out->packer, person);
     return out->names->roster.at[person].key;
 }

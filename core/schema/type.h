@@ -20,6 +20,7 @@ typedef struct Type Type;
 typedef struct Field Field;
 typedef struct Table Table;
 typedef struct Reader Reader;
+typedef struct Packer Packer;
 
 typedef enum {
     KIND_BOOL,   /* bool */
@@ -87,6 +88,15 @@ typedef struct {
     const char *stored;
     /* Marks the text in the memory that the value owns. Every codec with `free` needs one. */
     void (*mark)(const Marker *marker, const void *value);
+
+    /* In an event, a value is written as JSON at once unless it has one of these ways to put that
+     * off until the event is read, when there is no world to ask: see pack.h. */
+
+    /* The value is nothing but int64_ts, is empty while all are 0, and `write` reads only those. */
+    bool numbers;
+    /* The first packs all that the second needs to write the value. Not called while empty. */
+    void (*pack)(Packer *packer, const void *value);
+    void (*unpack)(Writer *out, const uint64_t **words);
 } Codec;
 
 struct Field {

@@ -190,26 +190,11 @@ static inline void put_keyed_member(Writer *out, const Field *field, const void 
     }
 }
 
-static void put_redactable_member(Writer *out, const Field *field, const void *base)
-{
-    struct Redactions *redactions = out->redactions;
-    uint32_t index = redactions->list.count, people = out->seen->list.count;
-    vec_push(&redactions->list,
-             (Redaction){(uint32_t)out->size + out->comma, 0, field->flags & (SECRET | PRIVATE)});
-    put_keyed_member(out, field, base);
-    redactions->list.at[index].end = (uint32_t)out->size;
-    redactions->name_people |= out->seen->list.count > people;
-}
-
 void put_members(Writer *out, const Type *type, const void *value)
 {
     for (uint32_t i = 0; i < type->count; i++) {
         const Field *field = &type->fields[i];
-        if (left_out(type, field, value) || field->flags & out->withheld)
-            continue;
-        if (field->flags & (SECRET | PRIVATE) && out->redactions)
-            put_redactable_member(out, field, value);
-        else
+        if (!left_out(type, field, value) && !(field->flags & out->withheld))
             put_keyed_member(out, field, value);
     }
 }

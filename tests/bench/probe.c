@@ -88,7 +88,7 @@ static Sim *load(const char *path)
 {
     static EventTap tap;
     tap = landmark_tap(drop_landmark, NULL);
-    SimOptions options = {{.event_bytes = EVENT_BYTES, .players = true}, &tap};
+    SimOptions options = {{.event_bytes = EVENT_BYTES, .players = true, .players_on_demand = true}, &tap};
     WorldFile file;
     Sim *world = world_file_read(&file, path) ? world_file_open(&file, options) : NULL;
     world_file_free(&file);
@@ -108,8 +108,8 @@ static pid_t end_a_child(void)
     return child;
 }
 
-/* It does what a served world's thread does: each event is written and kept in the ring with its
- * audience, and each midnight has its hash and its census. */
+/* It does what a served world's thread does: each event is packed and kept in the ring, with its
+ * audience if the world has a player, and each midnight has its hash and its census. */
 static void live(const char *path, long days, bool counted)
 {
     counts.action = event_type_named("started");

@@ -105,7 +105,7 @@ static void take_event(void *context, const World *world, const Event *event)
 {
     Watched *watched = context;
     if (watched->keeping) {
-        put_bytes(&watched->lines, event->json, event->size);
+        put_event(&watched->lines, event);
         put_newline(&watched->lines);
     }
     if (watched->health)

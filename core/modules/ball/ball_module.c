@@ -63,8 +63,8 @@ static const Mask *mask_worn(const World *world, PersonId person)
 static void hide_events_of_the_masked(const World *world, const Event *event, People *audience)
 {
     for (uint32_t i = 0; ball_of(world)->masks.count && i < event->who_count; i++)
-        if (person_lives(world, event->who[i]) && mask_worn(world, event->who[i]))
-            audience_narrow(audience, event->who[i]);
+        if (person_lives(world, event->who[i].person) && mask_worn(world, event->who[i].person))
+            audience_narrow(audience, event->who[i].person);
 }
 
 static void open_module(World *world)

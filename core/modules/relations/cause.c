@@ -66,4 +66,5 @@ const Codec cause_codec = {
     .read = read_cause,
     .write = write_cause,
     .hash = hash_cause,
+    .numbers = true,
 };

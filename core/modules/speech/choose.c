@@ -191,7 +191,17 @@ static void write_words(Writer *out, const Field *field, const void *value)
     put_text(out, *(const char *const *)value);
 }
 
+static void pack_words(Packer *packer, const void *value)
+{
+    pack_text(packer, *(const char *const *)value);
+}
+
+static void unpack_words(Writer *out, const uint64_t **words)
+{
+    put_text(out, unpack_text(words));
+}
+
 const Codec words_codec = {.name = "text",
                            .schema = "{\"type\": [\"string\", \"null\"]}",
                            .read = read_words,
-                           .write = write_words};
+                           .write = write_words, .pack = pack_words, .unpack = unpack_words};

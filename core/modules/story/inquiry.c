@@ -181,7 +181,7 @@ static json_t *episode_for(Inquiry *inquiry, Fixed t, json_t *cause)
 static void take_move(Inquiry *inquiry, const Event *event, const json_t *data, const Fixed *now)
 {
     bool of_regard = event->type == &regard_event || event->type == &sentiment_event;
-    int side = event->who_count && event->who[0] == inquiry->people[1];
+    int side = event->who_count && event->who[0].person == inquiry->people[1];
     int which = event->type == &feud_event ? FEUD : (of_regard ? REGARD : GRUDGE) + side;
     /* A meeting may have come since the last sample, and this event knows its own share. */
     if (event->type == &regard_event)
@@ -216,11 +216,11 @@ static int count_named(Inquiry *inquiry, const World *world, const Event *event)
     for (uint32_t i = 0; i < event->who_count; i++) {
         for (int side = 0; side < 2; side++) {
             if (!inquiry->people[side] &&
-                strcmp(identity(world, event->who[i])->key->text, inquiry->ids[side]) == 0) {
-                inquiry->people[side] = event->who[i];
+                strcmp(identity(world, event->who[i].person)->key->text, inquiry->ids[side]) == 0) {
+                inquiry->people[side] = event->who[i].person;
                 inquiry->opened = event->t;
             }
-            named += inquiry->people[side] == event->who[i];
+            named += inquiry->people[side] == event->who[i].person;
         }
     }
     return named;
@@ -246,7 +246,7 @@ void inquiry_event(Inquiry *inquiry, const World *world, const Event *event)
         return;
     Fixed now[MEASURES];
     measure(inquiry, world, now);
-    json_t *parsed = talk || move ? json_loadb(event->json, event->size, 0, NULL) : NULL;
+    json_t *parsed = talk || move ? event_tree(event) : NULL;
     if (talk)
         take_turn(inquiry, event, json_object_get(parsed, "data"));
     if (move)

@@ -128,3 +128,12 @@ double story_weight(const World *world, const Event *event)
     bool told = is_tellable(type) || words_for(world, NULL, &names);
     return told ? kind_weight(world, NULL, type, &names, troubled) : 0;
 }
+
+bool event_is_landmark(const World *world, const Event *event)
+{
+    const Style *settings = module_settings(world, MODULE_STORY);
+    bool may_be = event->type->weight >= LANDMARK_WEIGHT;
+    for (uint32_t i = 0; !may_be && i < settings->weights.count; i++)
+        may_be = settings->weights.at[i].weight >= LANDMARK_WEIGHT;
+    return may_be && story_weight(world, event) >= LANDMARK_WEIGHT;
+}

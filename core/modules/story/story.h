@@ -13,3 +13,5 @@
 /* Within a sink: how much the event matters, from 0 to 1, before rarity and focus. It follows the
  * world's `story.weights`, and is 0 for an event that is never told. */
 double story_weight(const World *world, const Event *event);
+/* Whether that weight is LANDMARK_WEIGHT or more. It is quick, since every event is asked. */
+bool event_is_landmark(const World *world, const Event *event);

@@ -45,7 +45,7 @@ typedef struct {
 static void record_event(void *events, const World *world, const Event *event)
 {
     (void)world;
-    put_bytes(events, event->json, event->size);
+    put_event(events, event);
     put_newline(events);
 }
 

@@ -109,6 +109,16 @@ static void write_parts(Writer *out, const Field *field, const void *value)
     put_array_end(out);
 }
 
+static void pack_parts(Packer *packer, const void *value)
+{
+    pack_numbers(packer, ((const ScoreParts *)value)->of, PART_COUNT);
+}
+
+static void unpack_parts(Writer *out, const uint64_t **words)
+{
+    write_parts(out, NULL, unpack_numbers(words, PART_COUNT));
+}
+
 static bool never_empty(const void *value)
 {
     (void)value;
@@ -119,4 +129,4 @@ const Codec score_parts_codec = {
     "list of [name, value]",
     "{\"type\": \"array\", \"items\": {\"type\": \"array\", \"prefixItems\": [{\"type\": "
     "\"string\"}, {\"type\": \"number\"}]}}",
-    .write = write_parts, .is_empty = never_empty};
+    .write = write_parts, .is_empty = never_empty, .pack = pack_parts, .unpack = unpack_parts};

@@ -53,7 +53,7 @@ static uint64_t hash_exchange_id(const void *value)
 
 const Codec exchange_id_codec = {"exchange id",
                                  "{\"type\": \"string\", \"pattern\": \"^x:[1-9][0-9]*$\"}",
-                                 read_exchange_id, write_exchange_id, .hash = hash_exchange_id};
+                                 read_exchange_id, write_exchange_id, .hash = hash_exchange_id, .numbers = true};
 
 static bool read_side(Reader *reader, const Field *field, json_t *json, void *value, const Path *at)
 {

@@ -87,8 +87,10 @@ static void rebuild(World *world)
     facts_rebuild(world);
     presence_rebuild(world);
     /* Needs are found by index, so everyone must have them all before any module reads one. */
-    EACH (const PersonId, id, world->living)
+    EACH (const PersonId, id, world->living) {
         needs_complete(world, *id);
+        world->has_players |= person_at(world, *id)->player;
+    }
 }
 
 static void declared(World *world, const json_t *given)
@@ -100,6 +102,7 @@ static void declared(World *world, const json_t *given)
 
 static void person_settle(World *world, const Newcomer *newcomer)
 {
+    world->has_players |= person_at(world, newcomer->id)->player;
     person_reconsider(world, newcomer->id);
     if (!newcomer->known)
         tell_change(world, newcomer->id, CHANGE_ARRIVED, NULL);

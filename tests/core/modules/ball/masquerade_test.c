@@ -92,7 +92,7 @@ static void keep_if_seen(void *seen, const World *world, const Event *event)
     People audience = {0};
     if (event_audience(world, event, &audience) ||
         people_have(&audience, person_find(world, sym(world, "Wren"))))
-        put_bytes(seen, event->json, event->size);
+        put_event(seen, event);
     vec_free(&audience);
 }
 

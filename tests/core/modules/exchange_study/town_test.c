@@ -20,7 +20,7 @@ static bool is(const Event *event, const char *type)
 
 static void count_end(Tally *tally, const Event *event)
 {
-    json_t *end = json_loadb(event->json, event->size, 0, NULL);
+    json_t *end = event_tree(event);
     const json_t *data = json_object_get(end, "data");
     const char *kind = json_string_value(json_object_get(data, "kind"));
     const char *outcome = json_string_value(json_object_get(data, "outcome"));
@@ -39,8 +39,12 @@ static void count(void *context, const World *world, const Event *event)
         count_end(tally, event);
     tally->grudges += is(event, "bree:grudge");
     tally->mended += is(event, "bree:mended");
-    tally->news_told +=
-        is(event, "bree:turn") && strstr(event->json, "\"step\":\"open\",\"topic\":\"news\"");
+    if (is(event, "bree:turn")) {
+        Writer text = {0};
+        put_event(&text, event);
+        tally->news_told += !!strstr(writer_text(&text), "\"step\":\"open\",\"topic\":\"news\"");
+        writer_free(&text);
+    }
 }
 
 static void run_to(World *world, int day, Tally *tally)
