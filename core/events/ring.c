@@ -108,7 +108,7 @@ static bool has_room(const EventBlock *block, size_t size)
     return block->used + size + entries <= block->size;
 }
 
-static void add_block(EventRing *ring, int64_t first, size_t record_size)
+__attribute__((noinline)) static void add_block(EventRing *ring, int64_t first, size_t record_size)
 {
     size_t bytes = ring->newest ? 2 * (sizeof(EventBlock) + ring->newest->size) : FIRST_BLOCK;
     bytes = bytes < FULL_BLOCK ? bytes : FULL_BLOCK;
@@ -169,8 +169,9 @@ void ring_append(EventRing *ring, const World *world, const Event *event)
     *record = (EventRecord){event->t, event->word_count, event->who_count, ring->audience.count,
                             seen_by_all};
     char *at = append_bytes((char *)record->words, event->words, words);
-    at = append_bytes(at, event->who, who);
-    append_bytes(at, ring->audience.at, audience);
+    for (uint32_t i = 0; i < event->who_count; i++)
+        ((NamedPerson *)at)[i] = event->who[i];
+    append_bytes(at + who, ring->audience.at, audience);
     uint32_t count = (uint32_t)(event->seq - block->first) + 1;
     *(EventEntry *)block_entry(block, event->seq) = (EventEntry){
         event->type, (uint32_t)block->used, event_is_landmark(world, event)};

@@ -40,14 +40,13 @@ json_t *event_tree(const Event *event)
     return tree;
 }
 
-static uint64_t type_hash(Kernel *kernel, const EventType *type)
+__attribute__((cold, noinline)) static const EventPlan *plan_event(Kernel *kernel, const EventType *type)
 {
-    uint64_t hash = index_get(&kernel->event_hashes, (uintptr_t)type);
-    if (!hash) {
-        hash = text_hash(type->name, strlen(type->name)) | 1;
-        index_put(&kernel->event_hashes, (uintptr_t)type, hash);
-    }
-    return hash;
+    EventPlan *plan = mem_new(sizeof *plan);
+    *plan = (EventPlan){text_hash(type->name, strlen(type->name)), pack_plan_new(type->data)};
+    vec_push(&kernel->event_plans, plan);
+    index_link(&kernel->plan_of_event, type, plan);
+    return plan;
 }
 
 void emit(World *world, const EventType *type, const void *data)
@@ -55,12 +54,14 @@ void emit(World *world, const EventType *type, const void *data)
     Kernel *kernel = world->kernel;
     KernelState *state = kernel_state(world);
     Packer *packer = &kernel->packer;
-    packer->hash = hash_step(type_hash(kernel, type), (uint64_t)world->now);
-    pack_struct(packer, type->data, data);
+    const EventPlan *plan = index_find(&kernel->plan_of_event, type);
+    plan = plan ? plan : plan_event(kernel, type);
+    packer->hash = hash_stir(plan->name_hash, (uint64_t)world->now);
+    pack_struct(packer, plan->data, data);
     state->digest = hash_step(state->digest, packer->hash);
     state->events++;
     world_spend(world, EVENT_WORK);
-    Event event = {state->events, world->now, type, packer->mentions.at, packer->mentions.count,
+    Event event = {state->events, world->now, type, packer->named.at, packer->named.count,
                    (uint32_t)(packer->next - packer->words), packer->words, data};
     if (kernel->sink.take)
         kernel->sink.take(kernel->sink.context, world, &event);

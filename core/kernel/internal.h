@@ -76,6 +76,11 @@ typedef struct Arrivals {
     struct Arrivals *outer;
 } Arrivals;
 
+typedef struct {
+    uint64_t name_hash;
+    PackPlan *data;
+} EventPlan;
+
 /* All that is not state. */
 typedef struct Kernel {
     Symbols symbols;
@@ -95,7 +100,8 @@ typedef struct Kernel {
     Index watched; /* EventType -> its watcher: see events_watch. */
     Sink sink;
     Packer packer;
-    Index event_hashes; /* EventType -> the hash of its name. */
+    VEC(EventPlan *) event_plans;
+    Index plan_of_event; /* EventType -> EventPlan */
 
     /* The present queue item or input. */
     int64_t input;

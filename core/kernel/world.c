@@ -117,7 +117,12 @@ static void kernel_free(Kernel *kernel)
     index_free(&kernel->watched);
     writer_free(&kernel->definitions);
     packer_free(&kernel->packer);
-    index_free(&kernel->event_hashes);
+    EACH (EventPlan *, plan, kernel->event_plans) {
+        pack_plan_free((*plan)->data);
+        free(*plan);
+    }
+    vec_free(&kernel->event_plans);
+    index_free(&kernel->plan_of_event);
     free(kernel);
 }
 

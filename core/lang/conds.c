@@ -36,7 +36,7 @@ static bool parse_comparison(Reader *reader, const char *text, Node *node, const
     return parsed;
 }
 
-bool parse_condition(Reader *reader, const char *text, Node *node, const Path *at)
+static bool parse_any_form(Reader *reader, const char *text, Node *node, const Path *at)
 {
     text += strspn(text, " \t");
     if (*text == '=')
@@ -49,6 +49,14 @@ bool parse_condition(Reader *reader, const char *text, Node *node, const Path *a
     node->op = OP_NOT;
     node_adopt(node, &inner);
     return parsed;
+}
+
+bool parse_condition(Reader *reader, const char *text, Node *node, const Path *at)
+{
+    if (!parse_any_form(reader, text, node, at))
+        return false;
+    node_prepare(node);
+    return true;
 }
 
 /* One expression */
@@ -81,16 +89,6 @@ const Codec term_codec = CODE_CODEC("term or expression", SCALAR_SCHEMA, read_ex
 
 /* A list of conditions */
 
-typedef struct {
-    Node node;
-    Sym text;
-} Cond;
-
-struct Conds {
-    Code code;
-    VEC(Cond) list;
-};
-
 static void release_conds(Code *code)
 {
     Conds *conds = (Conds *)code;
@@ -113,7 +111,9 @@ static bool read_cond(Reader *reader, const json_t *json, void *conds, const Pat
 {
     Cond *cond = vec_add(&((Conds *)conds)->list);
     cond->text = sym(reader->world, json_string_value(json));
-    return parse_condition(reader, cond->text->text, &cond->node, at);
+    bool parsed = parse_condition(reader, cond->text->text, &cond->node, at);
+    ((Conds *)conds)->size += cond->node.size;
+    return parsed;
 }
 
 static bool read_conds(Reader *reader, const Field *field, json_t *json, void *value,
@@ -129,16 +129,14 @@ const Codec conds_codec = CODE_CODEC("conditions", STRINGS_SCHEMA, read_conds);
 
 Sym conds_failing(const Conds *conds, const Ctx *ctx)
 {
-    if (conds)
-        EACH (const Cond, cond, conds->list)
-            if (!as_truth(node_value(&cond->node, ctx)))
-                return cond->text;
-    return NULL;
-}
-
-bool conds_hold(const Conds *conds, const Ctx *ctx)
-{
-    return !conds_failing(conds, ctx);
+    if (!conds || !conds->list.count)
+        return NULL;
+    Ctx spare;
+    if (!(ctx = run_begin(ctx, &spare, conds->size)))
+        return conds->list.at->text;
+    const Cond *failing = conds_run(conds, ctx);
+    run_end(ctx);
+    return failing ? failing->text : NULL;
 }
 
 uint32_t conds_count(const Conds *conds)

@@ -89,7 +89,8 @@ static double between_points(const Curve *curve, double x)
                         : left->y + (left[1].y - left->y) * (x - left->x) / (left[1].x - left->x);
 }
 
-static double by_expression(const Curve *curve, double x, const Ctx *ctx)
+/* Not inlined, so that the other shapes need no stack frame. */
+__attribute__((noinline)) static double by_expression(const Curve *curve, double x, const Ctx *ctx)
 {
     Ctx with_x = *ctx;
     with_x.x = x;

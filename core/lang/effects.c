@@ -60,9 +60,11 @@ static bool read_step(Reader *reader, const json_t *json, void *effects, const P
     if (!(step->assign & (step->effect->assigns ? step->effect->assigns : ASSIGN_NONE)))
         return refuse(reader->errors, at, "\"%s\" is not a form of this effect: write %s", text,
                       step->effect->usage ? step->effect->usage : step->effect->name);
-    if (assignment)
-        return parse_value(reader, text + size + strlen(assignment->text), step, at);
-    step->value.constant = value_bool(true);
+    if (!assignment)
+        step->value.constant = value_bool(true);
+    else if (!parse_value(reader, text + size + strlen(assignment->text), step, at))
+        return false;
+    node_prepare(&step->value);
     return true;
 }
 

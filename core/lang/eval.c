@@ -1,9 +1,10 @@
-/* Evaluating the tree. */
+/* Evaluating the tree. Each node points to a small function for its own form, so that running it
+ * decides nothing that was known when it was read. */
 #include "core/lang/node.h"
 #include <math.h>
 
-/* A term may read other terms. These limit the depth and the number of such reads for each
- * outermost term. Past a limit, a term reads as null. */
+/* A term may run other expressions. These limit their depth, and how many nodes they run for each
+ * outermost term. Past a limit an expression is null, conditions fail, and rules sum to 0. */
 enum { TERM_DEPTH_LIMIT = 32, TERM_FUEL = 100000 };
 
 void node_adopt(Node *node, Node *operand)
@@ -52,47 +53,47 @@ static inline double bounded(double x)
     return fabs(x) <= VALUE_LIMIT ? x : x > 0 ? VALUE_LIMIT : x < 0 ? -VALUE_LIMIT : 0;
 }
 
-static inline bool has_left(const World *world, PersonId person)
+bool may_nest(LangCache *guard, uint32_t size)
 {
-    return person && !person_lives(world, person);
+    if (guard->depth == 1)
+        guard->fuel = TERM_FUEL;
+    else if (guard->fuel > 0)
+        guard->fuel -= (int)size + 1;
+    return guard->depth < TERM_DEPTH_LIMIT && guard->fuel > 0;
 }
+
+/* Terms */
 
 static inline Value read_term(const Node *node, const Ctx *ctx)
 {
-    if (node->term && !ctx->person && !node->term->impersonal)
-        return value_null();
-    LangCache *guard = module_state(ctx->world, MODULE_LANG);
-    if (!guard->depth)
-        guard->fuel = TERM_FUEL;
-    else if (guard->depth >= TERM_DEPTH_LIMIT || --guard->fuel <= 0)
-        return value_null();
-    guard->depth++;
-    Value value =
-        node->term ? node->term->eval(ctx, &node->arg) : expr_value(node->named->expr, ctx);
-    guard->depth--;
-    return value.kind == VALUE_NUMBER ? value_number(bounded(value.number)) : value;
+    return ctx->person || node->term->impersonal ? node->term->eval(ctx, &node->arg) : value_null();
 }
 
-/* Rare paths are not inlined, so that the common ones need no stack frame. */
-#define APART __attribute__((noinline))
-
-APART static Value read_term_as_seen(const Node *node, const Ctx *ctx)
+static Value run_term(const Node *node, const Ctx *ctx)
 {
-    Ctx seen = ctx_seen(ctx, node->swapped);
-    return read_term(node, &seen);
+    Value value = read_term(node, ctx);
+    bool wild = value.kind == VALUE_NUMBER && !(fabs(value.number) <= VALUE_LIMIT);
+    return wild ? value_number(bounded(value.number)) : value;
 }
 
-APART static Value term_value(const Node *node, const Ctx *ctx)
+static Value run_named(const Node *node, const Ctx *ctx)
 {
-    bool differs =
-        node->swapped || has_left(ctx->world, ctx->person) || has_left(ctx->world, ctx->target);
-    return differs ? read_term_as_seen(node, ctx) : read_term(node, ctx);
+    return expr_value(node->named->expr, ctx);
 }
+
+static Value run_swapped(const Node *node, const Ctx *ctx)
+{
+    Ctx swapped = *ctx;
+    swapped.person = ctx->target;
+    swapped.target = ctx->person;
+    return node->term ? run_term(node, &swapped) : run_named(node, &swapped);
+}
+
+/* Operands are read in order, one to a statement, since any of them may draw. */
 
 static inline Value operand(const Node *node, uint32_t index, const Ctx *ctx)
 {
-    const Node *inner = &node->operands.at[index];
-    return inner->op == OP_CONSTANT ? inner->constant : node_value(inner, ctx);
+    return node_run(&node->operands.at[index], ctx);
 }
 
 static inline double number(const Node *node, uint32_t index, const Ctx *ctx)
@@ -100,30 +101,105 @@ static inline double number(const Node *node, uint32_t index, const Ctx *ctx)
     return as_number(operand(node, index, ctx));
 }
 
-APART static bool compare(const Node *node, const Ctx *ctx)
+/* Comparisons */
+
+/* The numbers x for which `x op y` holds. */
+static Range passing(Op op, double y)
+{
+    return op == OP_LESS      ? (Range){-INFINITY, nextafter(y, -INFINITY)}
+           : op == OP_AT_MOST ? (Range){-INFINITY, y}
+           : op == OP_MORE    ? (Range){nextafter(y, INFINITY), INFINITY}
+                              : (Range){y, INFINITY};
+}
+
+static inline Value is_within(Value value, const Range *range)
+{
+    double x = as_number(value);
+    return value_bool(value.kind != VALUE_TEXT && x >= range->lo && x <= range->hi);
+}
+
+static Value run_order(const Node *node, const Ctx *ctx)
 {
     Value a = operand(node, 0, ctx);
     Value b = operand(node, 1, ctx);
-    if (node->op == OP_EQUAL || node->op == OP_UNEQUAL)
-        return value_equal(a, b) == (node->op == OP_EQUAL);
     if (a.kind == VALUE_TEXT || b.kind == VALUE_TEXT)
-        return false;
-    double x = as_number(a), y = as_number(b);
-    return node->op == OP_LESS      ? x < y
-           : node->op == OP_AT_MOST ? x <= y
-           : node->op == OP_MORE    ? x > y
-                                    : x >= y;
+        return value_bool(false);
+    return is_within(value_number(as_number(a) - as_number(b)), &node->within);
+}
+
+static Value run_within(const Node *node, const Ctx *ctx)
+{
+    return is_within(operand(node, 0, ctx), &node->within);
+}
+
+static Value run_term_within(const Node *node, const Ctx *ctx)
+{
+    return is_within(read_term(node->operands.at, ctx), &node->within);
+}
+
+static Value run_equality(const Node *node, const Ctx *ctx)
+{
+    Value a = operand(node, 0, ctx);
+    return value_bool(value_equal(a, operand(node, 1, ctx)) == (node->op == OP_EQUAL));
+}
+
+static Value run_term_is_text(const Node *node, const Ctx *ctx)
+{
+    Value value = read_term(node->operands.at, ctx);
+    bool same = value.kind == VALUE_TEXT && value.text == node->operands.at[1].constant.text;
+    return value_bool(same == (node->op == OP_EQUAL));
+}
+
+/* Logic */
+
+static Value run_not(const Node *node, const Ctx *ctx)
+{
+    return value_bool(!as_truth(operand(node, 0, ctx)));
+}
+
+static Value run_and(const Node *node, const Ctx *ctx)
+{
+    return value_bool(as_truth(operand(node, 0, ctx)) && as_truth(operand(node, 1, ctx)));
+}
+
+static Value run_or(const Node *node, const Ctx *ctx)
+{
+    return value_bool(as_truth(operand(node, 0, ctx)) || as_truth(operand(node, 1, ctx)));
+}
+
+static Value run_if(const Node *node, const Ctx *ctx)
+{
+    return operand(node, as_truth(operand(node, 0, ctx)) ? 1 : 2, ctx);
+}
+
+static Value run_pick(const Node *node, const Ctx *ctx)
+{
+    return operand(node, (uint32_t)(ctx_draw(ctx, node->arg.text) * node->operands.count), ctx);
+}
+
+/* Arithmetic */
+
+static Value run_add(const Node *node, const Ctx *ctx)
+{
+    double x = number(node, 0, ctx);
+    return value_number(bounded(x + number(node, 1, ctx)));
+}
+
+static Value run_subtract(const Node *node, const Ctx *ctx)
+{
+    double x = number(node, 0, ctx);
+    return value_number(bounded(x - number(node, 1, ctx)));
+}
+
+static Value run_multiply(const Node *node, const Ctx *ctx)
+{
+    double x = number(node, 0, ctx);
+    return value_number(bounded(x * number(node, 1, ctx)));
 }
 
 static double combine(Op op, double a, double b)
 {
     switch (op) {
-    case OP_ADD:
-        return a + b;
-    case OP_SUBTRACT:
-        return a - b;
-    case OP_MULTIPLY:
-        return a * b;
     case OP_DIVIDE:
         return b == 0 ? 0 : a / b;
     case OP_REMAINDER:
@@ -137,7 +213,6 @@ static double combine(Op op, double a, double b)
     }
 }
 
-/* Operands are read in order, one to a statement, since any of them may draw. */
 static double compute(const Node *node, const Ctx *ctx)
 {
     double x = number(node, 0, ctx);
@@ -171,21 +246,57 @@ static double compute(const Node *node, const Ctx *ctx)
     }
 }
 
-APART static Value operation_value(const Node *node, const Ctx *ctx)
+static Value run_computed(const Node *node, const Ctx *ctx)
 {
-    switch (node->op) {
-    case OP_NOT:
-        return value_bool(!as_truth(operand(node, 0, ctx)));
-    case OP_AND:
-        return value_bool(as_truth(operand(node, 0, ctx)) && as_truth(operand(node, 1, ctx)));
-    case OP_OR:
-        return value_bool(as_truth(operand(node, 0, ctx)) || as_truth(operand(node, 1, ctx)));
-    case OP_IF:
-        return operand(node, as_truth(operand(node, 0, ctx)) ? 1 : 2, ctx);
-    case OP_PICK:
-        return operand(node, (uint32_t)(ctx_draw(ctx, node->arg.text) * node->operands.count), ctx);
-    default:
-        return value_number(bounded(compute(node, ctx)));
+    return value_number(bounded(compute(node, ctx)));
+}
+
+/* Preparing */
+
+typedef Value (*Run)(const Node *node, const Ctx *ctx);
+
+static Run comparison_for(Node *node)
+{
+    const Node *left = node->operands.at, *right = left + 1;
+    bool of_term = left->run == run_term, with_constant = right->op == OP_CONSTANT;
+    bool with_text = with_constant && right->constant.kind == VALUE_TEXT;
+    if (node->op == OP_EQUAL || node->op == OP_UNEQUAL)
+        return of_term && with_text ? run_term_is_text : run_equality;
+    node->within = passing(node->op, with_constant ? as_number(right->constant) : 0);
+    if (!with_constant || with_text)
+        return run_order;
+    return of_term ? run_term_within : run_within;
+}
+
+static Run run_for(Node *node)
+{
+    static const Run own[OP_CLAMP + 1] = {
+        [OP_TERM] = run_term, [OP_NAMED] = run_named, [OP_NOT] = run_not,
+        [OP_AND] = run_and,   [OP_OR] = run_or,       [OP_IF] = run_if,
+        [OP_PICK] = run_pick, [OP_ADD] = run_add,     [OP_SUBTRACT] = run_subtract,
+        [OP_MULTIPLY] = run_multiply};
+    if (node->op >= OP_EQUAL && node->op <= OP_AT_LEAST)
+        return comparison_for(node);
+    if (node->swapped && (node->op == OP_TERM || node->op == OP_NAMED))
+        return run_swapped;
+    return own[node->op] ? own[node->op] : run_computed;
+}
+
+void node_prepare(Node *node)
+{
+    bool folds = node->operands.count && node->op != OP_PICK && node->op != OP_RANDOM;
+    node->size = 1;
+    EACH (Node, inner, node->operands) {
+        node_prepare(inner);
+        node->size += inner->size;
+        folds &= inner->op == OP_CONSTANT;
+    }
+    if (node->op == OP_CONSTANT)
+        return;
+    node->run = run_for(node);
+    if (folds) {
+        node->constant = node->run(node, &(Ctx){0});
+        node->op = OP_CONSTANT;
     }
 }
 
@@ -193,11 +304,12 @@ Value node_value(const Node *node, const Ctx *ctx)
 {
     if (node->op == OP_CONSTANT)
         return node->constant;
-    if (node->op == OP_TERM || node->op == OP_NAMED)
-        return term_value(node, ctx);
-    if (node->op >= OP_EQUAL && node->op <= OP_AT_LEAST)
-        return value_bool(compare(node, ctx));
-    return operation_value(node, ctx);
+    Ctx spare;
+    if (!(ctx = run_begin(ctx, &spare, node->size)))
+        return value_null();
+    Value value = node->run(node, ctx);
+    run_end(ctx);
+    return value;
 }
 
 Value expr_value(const Expr *expr, const Ctx *ctx)

@@ -36,10 +36,14 @@ Value expr_value(const Expr *expr, const Ctx *ctx);
 /* Its number of nodes with named terms written out: a measure of the work to evaluate it. */
 int64_t expr_size(const Expr *expr);
 
-/* True for NULL. */
-bool conds_hold(const Conds *conds, const Ctx *ctx);
 /* The text of the first that fails, or NULL if all hold. */
 Sym conds_failing(const Conds *conds, const Ctx *ctx);
+
+static inline bool conds_hold(const Conds *conds, const Ctx *ctx)
+{
+    return !conds || !conds_failing(conds, ctx);
+}
+
 uint32_t conds_count(const Conds *conds);
 
 /* Runs them in order, as one step of the chain of causes, on behalf of the definition `owner`. */

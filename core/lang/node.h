@@ -46,11 +46,14 @@ typedef struct {
 extern const Table term_table;
 
 typedef struct Node {
+    /* The function for just this form of node, which node_prepare picks. Not for OP_CONSTANT. */
+    Value (*run)(const struct Node *node, const Ctx *ctx);
     Op op;
     bool swapped; /* Read with the person and the target swapped. */
-    uint32_t height;
+    uint32_t height, size; /* `size` counts its nodes, once it is prepared. */
     VEC(struct Node) operands;
     Value constant;
+    Range within; /* What passes a comparison with a number; or else which differences do. */
     const Term *term;
     const NamedTerm *named;
     Arg arg; /* For `random` and `pick`, `text` keys a draw that has no person. */
@@ -74,6 +77,17 @@ typedef struct Code {
 struct Expr {
     Code code;
     Node node;
+};
+
+typedef struct {
+    Node node;
+    Sym text;
+} Cond;
+
+struct Conds {
+    Code code;
+    VEC(Cond) list;
+    uint32_t size; /* Of all their nodes. */
 };
 
 /* Guards against terms that lead back to themselves through a module. */
@@ -127,7 +141,9 @@ bool parse_literal(Reader *reader, Substring text, Value *value, const Path *at)
 bool parse_condition(Reader *reader, const char *text, Node *node, const Path *at);
 
 /* eval.c */
-Value node_value(const Node *node, const Ctx *ctx);
+/* Readies a tree that was parsed without error: folds its constants, and picks each `run`. */
+void node_prepare(Node *node);
+bool may_nest(LangCache *guard, uint32_t size);
 /* Moves `operand` into `node`. */
 void node_adopt(Node *node, Node *operand);
 void node_free(Node *node);
@@ -135,3 +151,45 @@ void node_mark(const Marker *marker, const Node *node);
 /* The context as a term or an effect sees it. */
 Ctx ctx_seen(const Ctx *ctx, bool swapped);
 double ctx_draw(const Ctx *ctx, Sym key);
+
+static inline bool has_left(const World *world, PersonId person)
+{
+    return person && !person_lives(world, person);
+}
+
+/* Nodes are run between these two, with the context that the first gives. That is `ctx`, or else
+ * `spare` with whoever has left taken out. It is NULL, and there is no end to call, if terms have
+ * led too deep to run `size` nodes more. */
+static inline const Ctx *run_begin(const Ctx *ctx, Ctx *spare, uint32_t size)
+{
+    LangCache *guard = module_state(ctx->world, MODULE_LANG);
+    if (guard->depth && !may_nest(guard, size))
+        return NULL;
+    guard->depth++;
+    if (!has_left(ctx->world, ctx->person) && !has_left(ctx->world, ctx->target))
+        return ctx;
+    *spare = ctx_seen(ctx, false);
+    return spare;
+}
+
+static inline void run_end(const Ctx *ctx)
+{
+    ((LangCache *)module_state(ctx->world, MODULE_LANG))->depth--;
+}
+
+static inline Value node_run(const Node *node, const Ctx *ctx)
+{
+    return node->op == OP_CONSTANT ? node->constant : node->run(node, ctx);
+}
+
+/* The first that fails, or NULL. */
+static inline const Cond *conds_run(const Conds *conds, const Ctx *ctx)
+{
+    for (uint32_t i = 0; i < conds->list.count; i++)
+        if (!as_truth(node_run(&conds->list.at[i].node, ctx)))
+            return &conds->list.at[i];
+    return NULL;
+}
+
+/* Runs one tree, from begin to end. */
+Value node_value(const Node *node, const Ctx *ctx);

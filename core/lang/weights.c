@@ -2,9 +2,9 @@
  * one number or expression instead. */
 #include "core/lang/node.h"
 
-static double quantity(const Expr *expr, const Ctx *ctx)
+static inline double quantity(Value value)
 {
-    return clamp(as_number(expr_value(expr, ctx)), -1e9, 1e9);
+    return clamp(as_number(value), -1e9, 1e9);
 }
 
 static bool read_quantity(Reader *reader, json_t *json, const Expr **expr, const char *wanted,
@@ -98,7 +98,7 @@ uint32_t weight_count(const Weight *weight)
 double weight_factor(const Weight *weight, uint32_t index, const Ctx *ctx)
 {
     const Consideration *one = &weight->factors.at[index];
-    double input = quantity(one->input, ctx);
+    double input = quantity(expr_value(one->input, ctx));
     if (one->bare)
         return input;
     double x = clamp01((input - one->range[0]) / (one->range[1] - one->range[0]));
@@ -143,6 +143,7 @@ static const Field *const rule_list =
 struct Rules {
     Code code;
     VEC(Rule) list;
+    uint32_t size; /* Of all their nodes. */
 };
 
 static void release_rules(Code *code)
@@ -157,6 +158,15 @@ static void mark_rules(const Marker *marker, const Code *code)
 
 static const CodeOps rules_ops = {release_rules, mark_rules};
 
+static bool read_rule_list(Reader *reader, json_t *json, Rules *rules, const Path *at)
+{
+    if (json_is_array(json))
+        return read_part(reader, rule_list, json, &rules->list, at);
+    vec_push(&rules->list, (Rule){0});
+    return read_quantity(reader, json, &rules->list.at->by,
+                         "a list of rules, a number or an expression that starts with \"=\"", at);
+}
+
 static bool read_rules(Reader *reader, const Field *field, json_t *json, void *value,
                        const Path *at)
 {
@@ -164,11 +174,11 @@ static bool read_rules(Reader *reader, const Field *field, json_t *json, void *v
     if (json_is_null(json))
         return true;
     Rules *rules = code_new(reader, sizeof *rules, json, value, &rules_ops);
-    if (json_is_array(json))
-        return read_part(reader, rule_list, json, &rules->list, at);
-    vec_push(&rules->list, (Rule){0});
-    return read_quantity(reader, json, &rules->list.at->by,
-                         "a list of rules, a number or an expression that starts with \"=\"", at);
+    if (!read_rule_list(reader, json, rules, at))
+        return false;
+    EACH (const Rule, rule, rules->list)
+        rules->size += (rule->when ? rule->when->size : 0) + rule->by->node.size;
+    return true;
 }
 
 const Codec rules_codec = CODE_CODEC("rules",
@@ -180,10 +190,13 @@ const Codec rules_codec = CODE_CODEC("rules",
 
 double rules_sum(const Rules *rules, const Ctx *ctx)
 {
+    Ctx spare;
+    if (!rules || !(ctx = run_begin(ctx, &spare, rules->size)))
+        return 0;
     double sum = 0;
-    if (rules)
-        EACH (const Rule, rule, rules->list)
-            if (conds_hold(rule->when, ctx))
-                sum += quantity(rule->by, ctx);
+    EACH (const Rule, rule, rules->list)
+        if (!rule->when || !conds_run(rule->when, ctx))
+            sum += quantity(node_run(&rule->by->node, ctx));
+    run_end(ctx);
     return sum;
 }

@@ -70,8 +70,8 @@ static uint64_t pages_hash(const Names *names, const Type *type, const MapPages 
     for (const Field *field = type->fields; field < type->fields + type->count; field++)
         EACH (const Vec, page, *pages)
             for (size_t i = 0; i < page->count; i++)
-                hash = hash_step(hash, member_word(names, field, page->at + i * type->size));
-    return hash;
+                hash = hash_stir(hash, member_word(names, field, page->at + i * type->size));
+    return hash ? hash_step(0, hash) : 0;
 }
 
 static uint64_t items_hash(const Names *names, const Field *item, const char *items, size_t count)
@@ -165,30 +165,50 @@ uint64_t struct_hash(const Names *names, const Type *type, const void *value)
     return any ? hash : 0;
 }
 
+/* Where `kind` is a constant, this becomes a loop for that kind alone. */
+static inline uint64_t column_hash(uint64_t hash, FieldKind kind, const char *cell, size_t size,
+                                   size_t count)
+{
+#pragma GCC unroll 4
+    for (; count; count--, cell += size)
+        hash = hash_stir(hash, word_of(NULL, NULL, kind, cell));
+    return hash;
+}
+
 /* Column by column, so that a field's kind is looked at once. Most of a world is such rows. */
 static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count)
 {
     if (!count)
         return 0;
     uint64_t hash = count;
-    const char *end = rows + count * type->size;
+    size_t size = type->size;
     for (const Field *field = type->fields; field < type->fields + type->count; field++) {
+        const char *cell = rows + field->offset;
         switch (field->given ? KIND_CUSTOM : field->kind) {
+        case KIND_BOOL:
+            hash = column_hash(hash, KIND_BOOL, cell, size, count);
+            break;
         case KIND_INT:
         case KIND_SMALL:
         case KIND_ENUM:
         case KIND_PERSON:
-            for (const char *row = rows; row < end; row += type->size)
-                hash = hash_step(hash, word_of(names, field, KIND_INT, row + field->offset));
+            hash = column_hash(hash, KIND_INT, cell, size, count);
             break;
+        case KIND_LONG:
         case KIND_FIXED:
-            for (const char *row = rows; row < end; row += type->size)
-                hash = hash_step(hash, word_of(names, field, KIND_FIXED, row + field->offset));
+            hash = column_hash(hash, KIND_FIXED, cell, size, count);
+            break;
+        case KIND_TEXT:
+        case KIND_ID:
+            hash = column_hash(hash, KIND_TEXT, cell, size, count);
+            break;
+        case KIND_DEF:
+            hash = column_hash(hash, KIND_DEF, cell, size, count);
             break;
         default:
-            for (const char *row = rows; row < end; row += type->size)
-                hash = hash_step(hash, member_word(names, field, row));
+            for (size_t i = 0; i < count; i++)
+                hash = hash_stir(hash, member_word(names, field, rows + i * size));
         }
     }
-    return hash;
+    return hash ? hash_step(0, hash) : 0;
 }

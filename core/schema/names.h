@@ -144,12 +144,12 @@ Writer *put_person_key(Writer *out, PersonId person);
 #define ID_LIST KIND_LIST, .item = ITEM(Sym, KIND_ID)
 #define PERSON_LIST KIND_LIST, .item = ITEM(PersonId, KIND_PERSON)
 
-void packer_mention(Packer *packer, PersonId person);
+void packer_name(Packer *packer, PersonId person);
 
 /* Their id, for a writer that is about to write it. */
 static inline Sym person_written(Writer *out, PersonId person)
 {
     if (out->packer && person)
-        packer_mention(out->packer, person);
+        packer_name(out->packer, person);
     return out->names->roster.at[person].key;
 }

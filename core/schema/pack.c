@@ -8,18 +8,108 @@
  * - for anything else, 1. A struct's fields follow, or what a codec packs, or else its JSON as text.
  * A field with GIVEN has one more word in front, which is that flag. */
 #include "core/schema/pack.h"
+#include "core/base/format.h"
 #include "core/base/memory.h"
 #include <stdlib.h>
 #include <string.h>
 
 enum { WORD = sizeof(uint64_t) };
 
-/* Weaker than hash_step, which finishes the hash, and half the work. */
-static inline uint64_t stir(uint64_t hash, uint64_t word)
+/* Plans */
+
+typedef enum {
+    STEP_END,
+    STEP_GIVEN, /* Skips the next step unless the flag is set. */
+    STEP_BOOL,
+    STEP_NARROW,
+    STEP_WIDE,
+    STEP_PERSON,
+    STEP_DEF,
+    STEP_TEXT,
+    STEP_NUMBERS,
+    STEP_ROWS, /* A list or a map. */
+    STEP_OTHER,
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    uint32_t offset;
+    unsigned hidden; /* For the people that it names. */
+    const Field *field;
+    PackPlan *inner; /* Of its items, entries or members. */
+} Step;
+
+struct PackPlan {
+    size_t size; /* Of the struct. */
+    size_t room; /* The most words that the steps make without reserving their own. */
+    Step steps[];
+};
+
+/* A text of up to this many words is copied whole, with the padding that a Symbol has. */
+enum { SHORT_TEXT_WORDS = FORMAT_SLACK / WORD };
+
+static StepKind step_kind(const Field *field)
 {
-    hash = (hash ^ word) * UINT64_C(0xd6e8feb86659fd93);
-    return hash << 29 | hash >> 35;
+    switch (field->kind) {
+    case KIND_BOOL:
+        return STEP_BOOL;
+    case KIND_INT:
+    case KIND_SMALL:
+    case KIND_ENUM:
+        return STEP_NARROW;
+    case KIND_LONG:
+    case KIND_HEX:
+    case KIND_FIXED:
+        return STEP_WIDE;
+    case KIND_PERSON:
+        return STEP_PERSON;
+    case KIND_DEF:
+        return STEP_DEF;
+    case KIND_TEXT:
+    case KIND_ID:
+        return STEP_TEXT;
+    case KIND_LIST:
+    case KIND_MAP:
+        return STEP_ROWS;
+    default:
+        return field->kind == KIND_CUSTOM && field->codec->numbers ? STEP_NUMBERS : STEP_OTHER;
+    }
 }
+
+static PackPlan *plan_fields(const Field *fields, uint32_t count, size_t size, unsigned hidden)
+{
+    PackPlan *plan = mem_new(sizeof *plan + (2 * (size_t)count + 1) * sizeof(Step));
+    plan->size = size;
+    Step *step = plan->steps;
+    for (const Field *field = fields; field < fields + count; field++, step++) {
+        if (field->given)
+            *step++ = (Step){STEP_GIVEN, field->given - 1};
+        unsigned own = field->flags & SECRET ? SECRET | PRIVATE : field->flags & PRIVATE;
+        *step = (Step){step_kind(field), field->offset, hidden | own, field};
+        const Type *type = field->type;
+        if (field->kind == KIND_LIST || field->kind == KIND_ARRAY)
+            step->inner = plan_fields(field->item, 1, field->item->size, step->hidden);
+        else if (field->kind == KIND_MAP || (field->kind == KIND_STRUCT && !type->tuple))
+            step->inner = plan_fields(type->fields, type->count, type->size, step->hidden);
+        plan->room += 2 + (step->kind == STEP_NUMBERS ? field->size / WORD : SHORT_TEXT_WORDS);
+    }
+    return plan;
+}
+
+PackPlan *pack_plan_new(const Type *type)
+{
+    return plan_fields(type->fields, type->count, type->size, 0);
+}
+
+void pack_plan_free(PackPlan *plan)
+{
+    for (const Step *step = plan->steps; step->kind != STEP_END; step++)
+        if (step->inner)
+            pack_plan_free(step->inner);
+    free(plan);
+}
+
+/* Words */
 
 static void grow(Packer *packer, size_t count)
 {
@@ -39,7 +129,7 @@ static inline void reserve(Packer *packer, size_t count)
 static inline void pack_word(Packer *packer, uint64_t word, uint64_t hashed)
 {
     reserve(packer, 1);
-    packer->hash = stir(packer->hash, hashed);
+    packer->hash = hash_stir(packer->hash, hashed);
     *packer->next++ = word;
 }
 
@@ -55,7 +145,7 @@ static inline void pack_bytes(Packer *packer, const char *text, size_t size, uin
     reserve(packer, count);
     uint64_t *at = packer->next;
     packer->next += count;
-    packer->hash = stir(packer->hash, hash);
+    packer->hash = hash_stir(packer->hash, hash);
     *at = size;
     memcpy(at + 1, text, size);
 }
@@ -83,70 +173,52 @@ void pack_def(Packer *packer, const void *def)
     pack_word(packer, (uintptr_t)id, id ? id->hash : 0);
 }
 
-static inline unsigned hidden_within(const Packer *packer, const Field *field)
+void pack_numbers(Packer *packer, const int64_t *numbers, size_t count)
 {
-    return packer->hidden | (field->flags & SECRET ? SECRET | PRIVATE : field->flags & PRIVATE);
+    reserve(packer, count);
+    uint64_t *at = packer->next, hash = packer->hash;
+    for (size_t i = 0; i < count; i++)
+        hash = hash_stir(hash, at[i] = (uint64_t)numbers[i]);
+    packer->hash = hash;
+    packer->next += count;
 }
 
-static inline Sym mention(Packer *packer, PersonId person, unsigned hidden)
+/* Gives their id. */
+static inline Sym name_person(Packer *packer, PersonId person, unsigned hidden)
 {
-    for (uint32_t i = 0; i < packer->mentions.count; i++) {
-        NamedPerson *earlier = &packer->mentions.at[i];
+    uint32_t count = packer->named.count;
+    for (uint32_t i = 0; i < count; i++) {
+        NamedPerson *earlier = &packer->named.at[i];
         if (earlier->person == person) {
             earlier->hidden &= hidden;
             return earlier->key;
         }
     }
     Sym key = packer->names->roster.at[person].key;
-    vec_push(&packer->mentions, (NamedPerson){key, person, hidden});
+    vec_push(&packer->named, (NamedPerson){key, person, hidden});
     return key;
 }
 
-void packer_mention(Packer *packer, PersonId person)
+void packer_name(Packer *packer, PersonId person)
 {
-    mention(packer, person, packer->hidden);
+    name_person(packer, person, packer->hidden);
 }
 
-static void pack_fields(Packer *packer, const Field *field, uint32_t count, const char *base);
+/* Following a plan */
 
-static void pack_rows(Packer *packer, const Field *fields, uint32_t field_count, Vec rows,
-                      size_t size)
-{
-    pack_number(packer, rows.count);
-    for (size_t i = 0; i < rows.count; i++)
-        pack_fields(packer, fields, field_count, rows.at + i * size);
-}
+static void pack_rows(Packer *packer, const PackPlan *plan, const char *row, size_t count);
 
 /* Nothing can be taken out of such a text later, so it leaves out what is kept from players. */
-static void pack_as_json(Packer *packer, const Field *field, const void *value)
+static void pack_as_json(Packer *packer, const Step *step, const void *value)
 {
     Writer *out = &packer->text;
     writer_clear(out);
     out->names = packer->names;
     out->packer = packer;
     out->withheld = SECRET | PRIVATE;
-    put_field(out, field, value);
+    packer->hidden = step->hidden;
+    put_field(out, step->field, value);
     pack_text(packer, writer_text(out));
-}
-
-void pack_numbers(Packer *packer, const int64_t *numbers, size_t count)
-{
-    reserve(packer, count);
-    uint64_t *at = packer->next, hash = packer->hash;
-    for (size_t i = 0; i < count; i++)
-        hash = stir(hash, at[i] = (uint64_t)numbers[i]);
-    packer->hash = hash;
-    packer->next += count;
-}
-
-static inline void pack_numbers_or_none(Packer *packer, const int64_t *numbers, size_t count)
-{
-    bool any = false;
-    for (size_t i = 0; !any && i < count; i++)
-        any = numbers[i];
-    pack_number(packer, any);
-    if (any)
-        pack_numbers(packer, numbers, count);
 }
 
 static void pack_value(Packer *packer, const Value *value)
@@ -158,119 +230,161 @@ static void pack_value(Packer *packer, const Value *value)
         pack_number(packer, fixed(value->number));
 }
 
-static void pack_whole(Packer *packer, const Field *field, const void *value)
+static void pack_other(Packer *packer, const Step *step, const void *value)
 {
-    bool empty = field_is_empty(field, value);
-    pack_number(packer, !empty);
-    if (empty)
-        return;
-    if (field->kind == KIND_STRUCT && !field->type->tuple)
-        pack_fields(packer, field->type->fields, field->type->count, value);
-    else if (field->kind == KIND_CUSTOM && field->codec->pack)
-        field->codec->pack(packer, value);
-    else
-        pack_as_json(packer, field, value);
-}
-
-static void pack_compound(Packer *packer, const Field *field, const void *value)
-{
-    unsigned outer = packer->hidden;
-    packer->hidden = hidden_within(packer, field);
-    if (field->kind == KIND_VALUE)
+    const Field *field = step->field;
+    if (field->kind == KIND_VALUE) {
         pack_value(packer, value);
-    else if (field->kind == KIND_LIST)
-        pack_rows(packer, field->item, 1, *(const Vec *)value, field->item->size);
-    else if (field->kind == KIND_MAP)
-        pack_rows(packer, field->type->fields, field->type->count, *(const Vec *)value,
-                  field->type->size);
-    else if (field->kind == KIND_ARRAY && !field_is_empty(field, value))
-        pack_rows(packer, field->item, 1, (Vec){(char *)value, field->size / field->item->size},
-                  field->item->size);
-    else
-        pack_whole(packer, field, value);
-    packer->hidden = outer;
+    } else if (field->kind == KIND_REAL) {
+        pack_number(packer, fixed(*(const double *)value));
+    } else if (field_is_empty(field, value)) {
+        pack_number(packer, 0);
+    } else if (step->inner) {
+        uint32_t count = field->kind == KIND_ARRAY ? field->size / field->item->size : 1;
+        pack_number(packer, count);
+        pack_rows(packer, step->inner, value, count);
+    } else {
+        pack_number(packer, 1);
+        if (field->kind == KIND_CUSTOM && field->codec->pack)
+            field->codec->pack(packer, value);
+        else
+            pack_as_json(packer, step, value);
+    }
 }
 
-/* Every event passes through this loop, so it keeps the place and the hash in locals. */
-static void pack_fields(Packer *packer, const Field *field, uint32_t count, const char *base)
+/* The packer's place and hash, kept apart from it so that they can stay in registers. */
+typedef struct {
+    uint64_t *at, hash;
+} Cursor;
+
+static inline Cursor cursor_open(Packer *packer, const PackPlan *plan)
 {
-    size_t most = 2 * (size_t)count;
-    reserve(packer, most);
-    uint64_t *at = packer->next, hash = packer->hash;
-    for (const Field *end = field + count; field < end; field++) {
-        if (__builtin_expect(field->given, 0)) {
-            *at = !member_is_empty(field, base);
-            hash = stir(hash, *at);
-            if (!*at++)
-                continue;
-        }
-        const void *value = base + field->offset;
-        uint64_t word = 0, hashed = 0;
-        switch (field->kind) {
-        case KIND_BOOL:
-            word = hashed = *(const bool *)value;
-            break;
-        case KIND_INT:
-        case KIND_SMALL:
-        case KIND_ENUM:
-            word = hashed = (uint64_t)(int64_t) * (const int32_t *)value;
-            break;
-        case KIND_LONG:
-        case KIND_HEX:
-        case KIND_FIXED:
-            word = hashed = *(const uint64_t *)value;
-            break;
-        case KIND_REAL:
-            word = hashed = (uint64_t)fixed(*(const double *)value);
-            break;
-        case KIND_PERSON:
-            hashed = *(const PersonId *)value;
-            if (hashed)
-                word = (uintptr_t)mention(packer, (PersonId)hashed, hidden_within(packer, field));
-            break;
-        case KIND_DEF:
-            if (*(const Def *const *)value) {
-                Sym id = (*(const Def *const *)value)->id;
-                word = (uintptr_t)id;
-                hashed = id->hash;
-            }
-            break;
-        case KIND_TEXT:
-        case KIND_ID:
-            if (!*(const Sym *)value)
-                break;
-            __attribute__((fallthrough));
-        default:
-            packer->next = at;
-            packer->hash = hash;
-            if (field->kind == KIND_TEXT || field->kind == KIND_ID)
-                pack_sym(packer, *(const Sym *)value);
-            else if (field->kind == KIND_CUSTOM && field->codec->numbers)
-                pack_numbers_or_none(packer, value, field->size / WORD);
-            else
-                pack_compound(packer, field, value);
-            reserve(packer, most);
-            at = packer->next;
-            hash = packer->hash;
+    reserve(packer, plan->room);
+    return (Cursor){packer->next, packer->hash};
+}
+
+static inline void cursor_close(Packer *packer, Cursor cursor)
+{
+    packer->next = cursor.at;
+    packer->hash = cursor.hash;
+}
+
+static inline void add_word(Cursor *cursor, uint64_t word, uint64_t hashed)
+{
+    *cursor->at++ = word;
+    cursor->hash = hash_stir(cursor->hash, hashed);
+}
+
+static inline void add_number(Cursor *cursor, int64_t number)
+{
+    add_word(cursor, (uint64_t)number, (uint64_t)number);
+}
+
+static inline void add_numbers(Cursor *cursor, const int64_t *numbers, size_t count)
+{
+    uint64_t *first = cursor->at++;
+    int64_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        any |= numbers[i];
+        add_number(cursor, numbers[i]);
+    }
+    *first = any != 0;
+    cursor->at = any ? cursor->at : first + 1;
+}
+
+/* False if it is too long. */
+static inline bool add_short_text(Cursor *cursor, Sym text)
+{
+    if (!text) {
+        add_number(cursor, 0);
+    } else if (text->size < SHORT_TEXT_WORDS * WORD) {
+        add_word(cursor, text->size + 1, text->hash);
+        memcpy(cursor->at, text->text, (size_t)SHORT_TEXT_WORDS * WORD);
+        cursor->at += text->size / WORD + 1;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* `count` is at least 1. A step that breaks out of the switch has used the packer itself. */
+static void pack_rows(Packer *packer, const PackPlan *plan, const char *row, size_t count)
+{
+    Cursor cursor = cursor_open(packer, plan);
+    for (const Step *next = plan->steps;;) {
+        const Step *step = next++;
+        const void *value = row + step->offset;
+        switch (step->kind) {
+        case STEP_GIVEN:
+            next += !*(const bool *)value;
+            add_number(&cursor, *(const bool *)value);
+            continue;
+        case STEP_BOOL:
+            add_number(&cursor, *(const bool *)value);
+            continue;
+        case STEP_NARROW:
+            add_number(&cursor, *(const int32_t *)value);
+            continue;
+        case STEP_WIDE:
+            add_number(&cursor, *(const int64_t *)value);
+            continue;
+        case STEP_PERSON: {
+            PersonId person = *(const PersonId *)value;
+            Sym key = person ? name_person(packer, person, step->hidden) : NULL;
+            add_word(&cursor, (uintptr_t)key, person);
             continue;
         }
-        *at++ = word;
-        hash = stir(hash, hashed);
+        case STEP_DEF: {
+            const Def *def = *(const Def *const *)value;
+            add_word(&cursor, def ? (uintptr_t)def->id : 0, def ? def->id->hash : 0);
+            continue;
+        }
+        case STEP_NUMBERS:
+            add_numbers(&cursor, value, step->field->size / WORD);
+            continue;
+        case STEP_TEXT:
+            if (add_short_text(&cursor, *(const Sym *)value))
+                continue;
+            cursor_close(packer, cursor);
+            pack_sym(packer, *(const Sym *)value);
+            break;
+        case STEP_ROWS: {
+            const Vec *rows = value;
+            add_number(&cursor, rows->count);
+            if (!rows->count)
+                continue;
+            cursor_close(packer, cursor);
+            pack_rows(packer, step->inner, rows->at, rows->count);
+            break;
+        }
+        case STEP_OTHER:
+            cursor_close(packer, cursor);
+            pack_other(packer, step, value);
+            break;
+        case STEP_END:
+            cursor_close(packer, cursor);
+            if (!--count)
+                return;
+            row += plan->size;
+            next = plan->steps;
+            break;
+        default:
+            __builtin_unreachable();
+        }
+        cursor = cursor_open(packer, plan);
     }
-    packer->next = at;
-    packer->hash = hash;
 }
 
-void pack_struct(Packer *packer, const Type *type, const void *value)
+void pack_struct(Packer *packer, const PackPlan *plan, const void *value)
 {
     packer->next = packer->words;
-    packer->mentions.count = 0;
-    pack_fields(packer, type->fields, type->count, value);
+    packer->named.count = 0;
+    pack_rows(packer, plan, value, 1);
 }
 
 void packer_free(Packer *packer)
 {
     free(packer->words);
-    vec_free(&packer->mentions);
+    vec_free(&packer->named);
     writer_free(&packer->text);
 }

@@ -18,13 +18,18 @@ struct Packer {
     const Names *names;
     uint64_t *words, *next, *end;
     uint64_t hash;
-    VEC(NamedPerson) mentions; /* Each person once, in the order written. */
-    unsigned hidden;       /* For the mentions in the field being packed. */
+    VEC(NamedPerson) named; /* Each person once, in the order written. */
+    unsigned hidden;        /* For those whom a codec is writing. */
     Writer text;
 };
 
+/* How to pack one type: its field table, compiled. */
+typedef struct PackPlan PackPlan;
+PackPlan *pack_plan_new(const Type *type);
+void pack_plan_free(PackPlan *plan);
+
 /* Replaces the packer's record, and carries its `hash` on. */
-void pack_struct(Packer *packer, const Type *type, const void *value);
+void pack_struct(Packer *packer, const PackPlan *plan, const void *value);
 void packer_free(Packer *packer);
 
 /* Writes what put_members would have. `out` must have no `drain`. */

@@ -12,14 +12,15 @@ const Field *type_field(const Type *type, const char *name)
     return NULL;
 }
 
-static bool all_zeros(const char *bytes, size_t size)
+static inline bool all_zeros(const char *bytes, size_t size)
 {
-    if (size == sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, bytes, sizeof word);
-        return !word;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= size; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        if (word)
+            return false;
     }
-    for (size_t i = 0; i < size; i++)
+    for (; i < size; i++)
         if (bytes[i])
             return false;
     return true;
@@ -33,7 +34,7 @@ bool field_is_empty(const Field *field, const void *value)
     case KIND_JSON:
         return !*(json_t *const *)value || json_is_null(*(json_t *const *)value);
     case KIND_STRUCT:
-        return struct_is_empty(field->type, value);
+        return all_zeros(value, field->size) || struct_is_empty(field->type, value);
     case KIND_ARRAY:
         for (size_t at = 0; at < field->size; at += field->item->size)
             if (!field_is_empty(field->item, (const char *)value + at))

@@ -182,6 +182,13 @@ static inline uint64_t hash_step(uint64_t hash, uint64_t word)
     return hash ^ (hash >> 32);
 }
 
+/* The same with half the work, for a long run of words that hash_step then finishes. */
+static inline uint64_t hash_stir(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0xd6e8feb86659fd93);
+    return hash << 29 | hash >> 35;
+}
+
 /* Of one field of the struct at `base`, minding GIVEN. */
 bool member_is_empty(const Field *field, const void *base);
 bool struct_is_empty(const Type *type, const void *value);

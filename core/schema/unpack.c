@@ -82,7 +82,10 @@ static void put_empty(Writer *out, const Field *field)
         return;
     }
     void *zeros = mem_new(field->size);
+    const Names *names = out->names;
+    out->names = &(Names){.roster = {&(Identity){0}, 1}}; /* Enough to write NOBODY. */
     put_field(out, field, zeros);
+    out->names = names;
     free(zeros);
 }
 

@@ -174,6 +174,54 @@ TEST(a_player_is_not_told_who_did_what_is_kept_from_them)
     assert_json(at(answer(kith), "events"), "[]");
 }
 
+TEST(audiences_on_demand_begin_when_a_player_first_asks)
+{
+    KithOptions options = KITH_OPTIONS;
+    options.players_on_demand = true;
+    Kith *kith = opened(json(pair), &options, KITH_OK);
+    KithQuery early = KITH_QUERY;
+    early.player = "ann";
+    early.types = "harm:hurt";
+    KithQuery late = early;
+    late.after = status_of(kith).events;
+    ck_assert_int_eq(kith_events(kith, &early), KITH_GONE);
+    kith_input(kith, NULL, "harm.deal", json("{'to': 'bo', 'severity': 0.1}"));
+    ck_assert_int_eq(kith_events(kith, &late), KITH_OK);
+    assert_json(at(answer(kith), "events/0/who"), "['bo']");
+    ck_assert_int_eq(kith_events(kith, &early), KITH_GONE);
+}
+
+TEST(audiences_on_demand_begin_once_the_world_has_a_player)
+{
+    KithOptions options = KITH_OPTIONS;
+    options.players_on_demand = true;
+    Kith *kith = opened(json("{'people': [{'id': 'ann', 'player': true}]}"), &options, KITH_OK);
+    KithQuery query = KITH_QUERY;
+    query.player = "ann";
+    query.after = status_of(kith).events;
+    kith_input(kith, NULL, "harm.deal", json("{'to': 'ann', 'severity': 0.1}"));
+    ck_assert_int_eq(kith_events(kith, &query), KITH_OK);
+    assert_json(at(answer(kith), "events/0/who"), "['ann']");
+}
+
+TEST(events_read_alike_a_second_time_and_after_their_world_has_closed)
+{
+    Kith *kith;
+    kith_open(json(pair), strlen(json(pair)), NULL, &kith);
+    kith_advance(kith, 1440 * KITH_MINUTE, 0);
+    Kith *reader = at_test_end(close_handle, kith_reader(kith));
+    Kith *twin = with_event_bytes(1 << 20); /* Too small to keep any JSON. */
+    kith_advance(twin, 1440 * KITH_MINUTE, 0);
+    kith_close(kith);
+    for (int reading = 0; reading < 2; reading++) {
+        KithQuery query = KITH_QUERY, same = KITH_QUERY;
+        kith_events(reader, &query);
+        kith_events(twin, &same);
+        ck_assert_int_gt(query.after, 3);
+        ck_assert(strcmp(kith_answer(reader, NULL), kith_answer(twin, NULL)) == 0);
+    }
+}
+
 TEST(a_story_says_what_it_could_not_have)
 {
     Kith *first = with_event_bytes(1 << 20);

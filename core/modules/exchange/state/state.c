@@ -118,6 +118,22 @@ static void write_shown_theme(Writer *out, const Field *field, const void *value
     put_struct(out, &shown_theme_type, value);
 }
 
+static void pack_shown_theme(Packer *packer, const void *value)
+{
+    pack_def(packer, ((const Theme *)value)->topic);
+    pack_sym(packer, ((const Theme *)value)->subject);
+}
+
+static void unpack_shown_theme(Writer *out, const uint64_t **words)
+{
+    put_object(out);
+    put_sym(put_key(out, "id"), unpack_def(words));
+    const char *subject = unpack_text(words);
+    if (subject)
+        put_text(put_key(out, "subject"), subject);
+    put_object_end(out);
+}
+
 static bool has_no_topic(const void *value)
 {
     return !((const Theme *)value)->topic;
@@ -127,7 +143,7 @@ static const Codec shown_theme_codec = {
     "{id, subject?} or null",
     "{\"type\": [\"object\", \"null\"], \"properties\": {\"id\": {\"type\": \"string\"}, "
     "\"subject\": {\"type\": \"string\"}}}",
-    .write = write_shown_theme, .is_empty = has_no_topic};
+    .write = write_shown_theme, .is_empty = has_no_topic, .pack = pack_shown_theme, .unpack = unpack_shown_theme};
 
 static const Field witness_fields[] = {
     {FIELD("id", Witness, person, KIND_PERSON)},
