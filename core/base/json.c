@@ -17,7 +17,7 @@ json_t *json_parse(const char *text, size_t size, int depth, Errors *errors)
         refuse_as(errors, ERROR_SYNTAX, NULL, "not JSON: it holds NUL bytes; save it as UTF-8");
         return NULL;
     }
-    if (json_text_shape(whole, "").depth > (size_t)depth) {
+    if (whole.size > (size_t)depth && json_text_shape(whole, "").depth > (size_t)depth) {
         refuse(errors, NULL, "nested more than %d deep", depth);
         return NULL;
     }

@@ -69,7 +69,8 @@ static inline int64_t floor_div(int64_t a, int64_t b)
 }
 
 /* Always finite: exp saturates, the log of 0 or less is -745, and a power with no real value
- * is 0. Of <math.h>, only sqrt, fabs, floor, ceil, round and nextafter are exact and may be used. */
+ * is 0. Of <math.h>, only sqrt, fabs, floor, ceil, round and nextafter are exact and may be used.
+ */
 double num_exp(double x);
 double num_log(double x);
 double num_pow(double x, double y);

@@ -209,7 +209,8 @@ KithCode query_run(KithQuery *query, EventRing *ring)
     query->ended = false;
     KithCode code = KITH_OK;
     while (code == KITH_OK && query->after < through && !query->ended) {
-        EventBlock *block = query->after < extent.dropped ? NULL : ring_find(ring, query->after + 1);
+        EventBlock *block =
+            query->after < extent.dropped ? NULL : ring_find(ring, query->after + 1);
         scan.texts = NULL;
         code = block ? scan_block(&scan, block, through) : KITH_GONE;
         texts_release(scan.texts);

@@ -36,7 +36,7 @@ struct EventRing {
     RingExtent extent;
     int64_t unnoted;     /* The events up to this one have no audience, */
     Fixed unnoted_until; /* and none of them is later than this. */
-    Index people; /* PersonIds, by the hashes of their ids. */
+    Index people;        /* PersonIds, by the hashes of their ids. */
 
     BlockTexts *texts[MOST_TEXTS]; /* Changed by readers, under the lock. */
 };
@@ -157,7 +157,8 @@ void ring_append(EventRing *ring, const World *world, const Event *event)
         ring->noting = true;
     }
     bool seen_by_all = ring->noting && event_audience(world, event, &ring->audience);
-    size_t words = event->word_count * sizeof(uint64_t), who = event->who_count * sizeof(NamedPerson),
+    size_t words = event->word_count * sizeof(uint64_t),
+           who = event->who_count * sizeof(NamedPerson),
            audience = ring->audience.count * sizeof(PersonId);
     size_t size = (sizeof(EventRecord) + words + who + audience + 7) & ~(size_t)7;
     /* Spans are read by the block, so a block has audiences throughout or not at all. */
@@ -173,8 +174,8 @@ void ring_append(EventRing *ring, const World *world, const Event *event)
         ((NamedPerson *)at)[i] = event->who[i];
     append_bytes(at + who, ring->audience.at, audience);
     uint32_t count = (uint32_t)(event->seq - block->first) + 1;
-    *(EventEntry *)block_entry(block, event->seq) = (EventEntry){
-        event->type, (uint32_t)block->used, event_is_landmark(world, event)};
+    *(EventEntry *)block_entry(block, event->seq) =
+        (EventEntry){event->type, (uint32_t)block->used, event_is_landmark(world, event)};
     block->used += size;
     ring->latest = event->t;
     atomic_store_explicit(&block->count, count, memory_order_release);

@@ -37,8 +37,8 @@ typedef struct {
     atomic_int holders;
     atomic_uint count;
     uint32_t number; /* How many blocks came before it. */
-    int64_t first; /* The first record's `seq`. */
-    Fixed before;  /* No earlier event is later than this. */
+    int64_t first;   /* The first record's `seq`. */
+    Fixed before;    /* No earlier event is later than this. */
     size_t size, used;
     _Alignas(8) char bytes[];
 } EventBlock;

@@ -40,7 +40,8 @@ json_t *event_tree(const Event *event)
     return tree;
 }
 
-__attribute__((cold, noinline)) static const EventPlan *plan_event(Kernel *kernel, const EventType *type)
+__attribute__((cold, noinline)) static const EventPlan *plan_event(Kernel *kernel,
+                                                                   const EventType *type)
 {
     EventPlan *plan = mem_new(sizeof *plan);
     *plan = (EventPlan){text_hash(type->name, strlen(type->name)), pack_plan_new(type->data)};

@@ -91,6 +91,8 @@ typedef struct Kernel {
 
     Writer definitions; /* Canonical JSON, without the people. */
     uint64_t definitions_hash;
+    json_t
+        *definitions_tree; /* The same, kept from the first `define` on, to spare parsing them. */
     json_t *declared_settings[MODULE_COUNT];
     Arrivals *arrivals;
 
@@ -196,6 +198,9 @@ void tuning_query(const World *world, const void *args, Writer *result);
 json_t *section_of(const json_t *file, int module);
 /* What tells a row from the others of its table; NULL if it is malformed. */
 const char *row_key(const Table *table, const json_t *row, Writer *scratch);
+/* A copy of a world file to merge into and to resolve. It shares the rows, which neither changes.
+ */
+json_t *copy_for_merging(const json_t *file);
 
 /* rows.c */
 /* Frees what a row owns, and zeroes it. */

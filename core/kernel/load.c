@@ -222,8 +222,11 @@ void rebuild_modules(World *world)
 
 static void expand(Load *load)
 {
-    const Writer *stored = &load->world->kernel->definitions;
-    json_t *current = is_define(load) ? json_loadb(stored->at, stored->size, 0, NULL) : NULL;
+    Kernel *kernel = load->world->kernel;
+    if (is_define(load) && !kernel->definitions_tree)
+        kernel->definitions_tree =
+            json_loadb(kernel->definitions.at, kernel->definitions.size, 0, NULL);
+    json_t *current = is_define(load) ? copy_for_merging(kernel->definitions_tree) : NULL;
     EACH_MODULE (m)
         if (module_at(m)->expand && load->mode != LOAD_RESTORE)
             module_at(m)->expand(load->given, current, load->reader.errors);
@@ -266,6 +269,8 @@ static void store_definitions(const Load *load)
     writer_clear(&kernel->definitions);
     put_canonical(&kernel->definitions, stored);
     kernel->definitions_hash = text_hash(kernel->definitions.at, kernel->definitions.size);
+    json_decref(kernel->definitions_tree);
+    kernel->definitions_tree = is_define(load) ? json_incref(stored) : NULL;
     json_decref(stored);
 }
 

@@ -114,6 +114,47 @@ void world_merge(json_t *into, const json_t *over)
     }
 }
 
+static json_t *copy_table(int module, const char *key, json_t *value)
+{
+    for (const Table *const *table = module_at(module)->tables; table && *table; table++)
+        if (strcmp((*table)->name, key) == 0)
+            return json_copy(value);
+    return NULL;
+}
+
+static json_t *copy_section(int module, json_t *section)
+{
+    json_t *copy = json_object(), *value;
+    const char *key;
+    json_object_foreach (section, key, value) {
+        json_t *rows = copy_table(module, key, value);
+        json_object_set_new_nocheck(copy, key, rows ? rows : json_deep_copy(value));
+    }
+    return copy;
+}
+
+static json_t *copy_top_level(const char *key, json_t *value)
+{
+    EACH_MODULE (m) {
+        json_t *rows = module_at(m)->bare ? copy_table(m, key, value) : NULL;
+        if (rows)
+            return rows;
+        if (!module_at(m)->bare && strcmp(module_at(m)->name, key) == 0 && json_is_object(value))
+            return copy_section(m, value);
+    }
+    /* The client's own `data` is only ever replaced. */
+    return strcmp(key, "data") == 0 ? json_incref(value) : json_deep_copy(value);
+}
+
+json_t *copy_for_merging(const json_t *file)
+{
+    json_t *copy = json_object(), *value;
+    const char *key;
+    json_object_foreach ((json_t *)file, key, value)
+        json_object_set_new_nocheck(copy, key, copy_top_level(key, value));
+    return copy;
+}
+
 void declare_beneath(json_t *given, const char *module, const Table *table, const json_t *rows)
 {
     json_t *section = module ? json_object_at(given, module) : given;

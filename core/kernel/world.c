@@ -116,6 +116,7 @@ static void kernel_free(Kernel *kernel)
     index_free(&kernel->first_listener);
     index_free(&kernel->watched);
     writer_free(&kernel->definitions);
+    json_decref(kernel->definitions_tree);
     packer_free(&kernel->packer);
     EACH (EventPlan *, plan, kernel->event_plans) {
         pack_plan_free((*plan)->data);

@@ -271,9 +271,9 @@ static Run comparison_for(Node *node)
 static Run run_for(Node *node)
 {
     static const Run own[OP_CLAMP + 1] = {
-        [OP_TERM] = run_term, [OP_NAMED] = run_named, [OP_NOT] = run_not,
-        [OP_AND] = run_and,   [OP_OR] = run_or,       [OP_IF] = run_if,
-        [OP_PICK] = run_pick, [OP_ADD] = run_add,     [OP_SUBTRACT] = run_subtract,
+        [OP_TERM] = run_term,        [OP_NAMED] = run_named, [OP_NOT] = run_not,
+        [OP_AND] = run_and,          [OP_OR] = run_or,       [OP_IF] = run_if,
+        [OP_PICK] = run_pick,        [OP_ADD] = run_add,     [OP_SUBTRACT] = run_subtract,
         [OP_MULTIPLY] = run_multiply};
     if (node->op >= OP_EQUAL && node->op <= OP_AT_LEAST)
         return comparison_for(node);

@@ -49,7 +49,7 @@ typedef struct Node {
     /* The function for just this form of node, which node_prepare picks. Not for OP_CONSTANT. */
     Value (*run)(const struct Node *node, const Ctx *ctx);
     Op op;
-    bool swapped; /* Read with the person and the target swapped. */
+    bool swapped;          /* Read with the person and the target swapped. */
     uint32_t height, size; /* `size` counts its nodes, once it is prepared. */
     VEC(struct Node) operands;
     Value constant;

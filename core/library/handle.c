@@ -2,6 +2,7 @@
 #include "core/library/handle.h"
 #include "core/base/problem.h"
 #include "core/kernel/kernel.h"
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,7 +83,8 @@ static bool open_monitor(Kith *kith, const KithOptions *options, Errors *errors)
 
 static World *create_world(Kith *kith, JsonText text, const char *seed, Sink sink, Errors *errors)
 {
-    json_t *definition = json_parse(text.at, text.size, JSON_DEPTH_LIMIT, errors);
+    /* world_text_fits has measured its depth. */
+    json_t *definition = json_parse(text.at, text.size, INT_MAX, errors);
     if (seed && json_is_object(definition) &&
         json_object_set_new(definition, "seed", json_string(seed)) < 0)
         refuse(errors, PATH_KEY(NULL, "seed"), "must be UTF-8 text");
@@ -112,7 +114,9 @@ KithCode kith_open(const char *text, size_t size, const KithOptions *options, Ki
     static const KithOptions defaults = KITH_OPTIONS;
     options = options ? options : &defaults;
     Kith *kith = *opened = mem_new(sizeof *kith);
-    kith->ring = ring_new(options->event_bytes, !options->players ? AUDIENCES_NEVER : options->players_on_demand ? AUDIENCES_ON_DEMAND : AUDIENCES_ALWAYS);
+    kith->ring = ring_new(options->event_bytes, !options->players            ? AUDIENCES_NEVER
+                                                : options->players_on_demand ? AUDIENCES_ON_DEMAND
+                                                                             : AUDIENCES_ALWAYS);
     kith->logs = options->logged;
     Errors errors = {0};
     if (open_monitor(kith, options, &errors))

@@ -5,8 +5,8 @@
  * - for a text, its size with its NUL, and its bytes follow;
  * - for a list, an array or a map, the count, and the items follow;
  * - for a Value, its kind, and its number or text follows;
- * - for anything else, 1. A struct's fields follow, or what a codec packs, or else its JSON as text.
- * A field with GIVEN has one more word in front, which is that flag. */
+ * - for anything else, 1. A struct's fields follow, or what a codec packs, or else its JSON as
+ * text. A field with GIVEN has one more word in front, which is that flag. */
 #include "core/schema/pack.h"
 #include "core/base/format.h"
 #include "core/base/memory.h"

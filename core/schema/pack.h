@@ -10,7 +10,8 @@
 typedef struct {
     Sym key;
     PersonId person;
-    unsigned hidden; /* A writer that withholds any of these flags writes no field that names them. */
+    unsigned
+        hidden; /* A writer that withholds any of these flags writes no field that names them. */
 } NamedPerson;
 
 /* All zeros but for `names` is ready for pack_struct. */
@@ -49,7 +50,7 @@ void pack_def(Packer *packer, const void *def);
 
 static inline int64_t unpack_number(const uint64_t **words)
 {
-    return (int64_t)*(*words)++;
+    return (int64_t) * (*words)++;
 }
 
 static inline const int64_t *unpack_numbers(const uint64_t **words, size_t count)

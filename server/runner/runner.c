@@ -99,7 +99,10 @@ SimOptions runner_options(Runner *runner)
 {
     RunnerState *state = &runner->state;
     state->landmark_tap = landmarks_tap(state);
-    return (SimOptions){{.event_bytes = runner->event_bytes, .players = true, .logged = true, .players_on_demand = true},
+    return (SimOptions){{.event_bytes = runner->event_bytes,
+                         .players = true,
+                         .logged = true,
+                         .players_on_demand = true},
                         &state->landmark_tap};
 }
 

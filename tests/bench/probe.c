@@ -88,7 +88,8 @@ static Sim *load(const char *path)
 {
     static EventTap tap;
     tap = landmark_tap(drop_landmark, NULL);
-    SimOptions options = {{.event_bytes = EVENT_BYTES, .players = true, .players_on_demand = true}, &tap};
+    SimOptions options = {{.event_bytes = EVENT_BYTES, .players = true, .players_on_demand = true},
+                          &tap};
     WorldFile file;
     Sim *world = world_file_read(&file, path) ? world_file_open(&file, options) : NULL;
     world_file_free(&file);

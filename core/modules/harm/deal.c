@@ -27,7 +27,8 @@ static void write_harm_id(Writer *out, const Field *field, const void *value)
 const Codec harm_id_codec = {.name = "harm id",
                              .schema = "{\"type\": [\"string\", \"null\"]}",
                              .read = read_harm_id,
-                             .write = write_harm_id, .numbers = true};
+                             .write = write_harm_id,
+                             .numbers = true};
 
 /* clang-format off */
 #define HARM_FIELDS                                                                                \

@@ -204,4 +204,6 @@ static void unpack_words(Writer *out, const uint64_t **words)
 const Codec words_codec = {.name = "text",
                            .schema = "{\"type\": [\"string\", \"null\"]}",
                            .read = read_words,
-                           .write = write_words, .pack = pack_words, .unpack = unpack_words};
+                           .write = write_words,
+                           .pack = pack_words,
+                           .unpack = unpack_words};

@@ -83,11 +83,17 @@ TEST(an_empty_record_writes_each_kind_as_empty)
 TEST(a_record_writes_what_was_packed)
 {
     World *world = three_people();
-    Scene scene = {.loud = true, .timed = true, .who = BO, .count = -3,
+    Scene scene = {.loud = true,
+                   .timed = true,
+                   .who = BO,
+                   .count = -3,
                    .word = sym(world, "fifteen_letters"),
                    .speech = sym(world, "Two lines,\nand more than a few words."),
-                   .value = value_number(-1.5), .range = {1, 2}, .pair = {0, 0.25},
-                   .last = {ANN, FX_ONE}, .blows = {(Blow[]){{BO, 0}, {CY, -FX_ONE}}, 2}};
+                   .value = value_number(-1.5),
+                   .range = {1, 2},
+                   .pair = {0, 0.25},
+                   .last = {ANN, FX_ONE},
+                   .blows = {(Blow[]){{BO, 0}, {CY, -FX_ONE}}, 2}};
     json_t *event = packed(world, &scene, 0).event;
     assert_json(at(event, "who"), "['bo', 'ann', 'cy']");
     assert_json(at(event, "data"),

@@ -129,4 +129,7 @@ const Codec score_parts_codec = {
     "list of [name, value]",
     "{\"type\": \"array\", \"items\": {\"type\": \"array\", \"prefixItems\": [{\"type\": "
     "\"string\"}, {\"type\": \"number\"}]}}",
-    .write = write_parts, .is_empty = never_empty, .pack = pack_parts, .unpack = unpack_parts};
+    .write = write_parts,
+    .is_empty = never_empty,
+    .pack = pack_parts,
+    .unpack = unpack_parts};

@@ -53,7 +53,10 @@ static uint64_t hash_exchange_id(const void *value)
 
 const Codec exchange_id_codec = {"exchange id",
                                  "{\"type\": \"string\", \"pattern\": \"^x:[1-9][0-9]*$\"}",
-                                 read_exchange_id, write_exchange_id, .hash = hash_exchange_id, .numbers = true};
+                                 read_exchange_id,
+                                 write_exchange_id,
+                                 .hash = hash_exchange_id,
+                                 .numbers = true};
 
 static bool read_side(Reader *reader, const Field *field, json_t *json, void *value, const Path *at)
 {
@@ -143,7 +146,10 @@ static const Codec shown_theme_codec = {
     "{id, subject?} or null",
     "{\"type\": [\"object\", \"null\"], \"properties\": {\"id\": {\"type\": \"string\"}, "
     "\"subject\": {\"type\": \"string\"}}}",
-    .write = write_shown_theme, .is_empty = has_no_topic, .pack = pack_shown_theme, .unpack = unpack_shown_theme};
+    .write = write_shown_theme,
+    .is_empty = has_no_topic,
+    .pack = pack_shown_theme,
+    .unpack = unpack_shown_theme};
 
 static const Field witness_fields[] = {
     {FIELD("id", Witness, person, KIND_PERSON)},
