@@ -62,8 +62,14 @@ void emit(World *world, const EventType *type, const void *data)
     state->digest = hash_step(state->digest, packer->hash);
     state->events++;
     world_spend(world, EVENT_WORK);
-    Event event = {state->events, world->now, type, packer->named.at, packer->named.count,
-                   (uint32_t)(packer->next - packer->words), packer->words, data};
+    Event event = {state->events,
+                   world->now,
+                   type,
+                   packer->named.at,
+                   packer->named.count,
+                   (uint32_t)(packer->next - packer->words),
+                   packer->words,
+                   data};
     if (kernel->sink.take)
         kernel->sink.take(kernel->sink.context, world, &event);
     void *watcher = index_find(&kernel->watched, type);

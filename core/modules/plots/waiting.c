@@ -10,7 +10,7 @@ static PersonId person_at_mention(const World *world, const Gate *gate, const Me
                                   const Event *event)
 {
     if (!mention->key)
-        return mention->index < event->who_count ? event->who[mention->index] : NOBODY;
+        return mention->index < event->who_count ? event->who[mention->index].person : NOBODY;
     const Probe *probe = gate->probes;
     while (probe->key != mention->key)
         probe++;
@@ -18,12 +18,19 @@ static PersonId person_at_mention(const World *world, const Gate *gate, const Me
     return id ? person_find(world, id) : NOBODY;
 }
 
+static bool event_names(const Event *event, PersonId person)
+{
+    for (uint32_t i = 0; i < event->who_count; i++)
+        if (event->who[i].person == person)
+            return true;
+    return false;
+}
+
 static bool names_the_cast(const World *world, const Gate *gate, const Cast *cast,
                            const Event *event)
 {
-    const People who = {(PersonId *)event->who, event->who_count};
     EACH (const Sym, role, gate->on.who)
-        if (!people_have(&who, cast_as(cast, *role)))
+        if (!event_names(event, cast_as(cast, *role)))
             return false;
     EACH (const RoleMatch, match, gate->on.is) {
         PersonId person = cast_as(cast, match->role);
@@ -52,7 +59,7 @@ static void queue_cue(World *world, Cue cue, const Event *event)
 {
     cue.seq = event->seq;
     for (uint32_t i = 0; i < event->who_count; i++)
-        vec_push(&cue.who, event->who[i]);
+        vec_push(&cue.who, event->who[i].person);
     vec_push(&plots_state(world)->cues, cue);
     world_schedule(world, world->now, &cue_timer, NOBODY, 0);
 }
@@ -77,7 +84,7 @@ static bool loses_needed_role(const World *world, const Run *run, const Event *e
     if (event->type == plots_state(world)->gone) {
         EACH (const Casting, part, run->cast) {
             const PlotRole *role = plot_role_named(run->plot, part->role);
-            if (part->person == event->who[0] && role && !role->rule.optional)
+            if (part->person == event->who[0].person && role && !role->rule.optional)
                 return true;
         }
     }
@@ -130,10 +137,10 @@ static void cue_runs(World *world, const Watch *watch, const Event *event)
     EACH (const int64_t, id, watch->for_anyone)
         cue_run(world, run_find(world, *id), event);
     for (uint32_t i = 0; i < event->who_count; i++) {
-        EACH (const int64_t, id, *runs_of(world, event->who[i])) {
+        EACH (const int64_t, id, *runs_of(world, event->who[i].person)) {
             bool cued = ids_have(&watch->for_anyone, *id);
             for (uint32_t before = 0; before < i && !cued; before++)
-                cued = ids_have(runs_of(world, event->who[before]), *id);
+                cued = ids_have(runs_of(world, event->who[before].person), *id);
             if (!cued)
                 cue_run(world, run_find(world, *id), event);
         }

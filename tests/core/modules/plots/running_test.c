@@ -255,7 +255,8 @@ TEST(a_player_is_shown_only_the_stages_that_they_saw)
         " 'seenBy': 'b'}]}");
     submit(world, "plots.begin", "{'plot': 'p', 'cast': {'a': 'pat', 'b': 'bo'}}");
     advance(world, 1);
-    PersonId pat = world_person(world, "pat"), who[] = {pat, world_person(world, "bo")};
+    PersonId pat = world_person(world, "pat");
+    NamedPerson who[] = {{.person = pat}, {.person = world_person(world, "bo")}};
     PlotStaged staged = {.seen_by = {&pat, 1}};
     People audience = {0};
     event_audience(world,
