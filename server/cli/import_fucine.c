@@ -19,15 +19,24 @@ static bool is_json_file(const FTSENT *entry)
     return entry->fts_info == FTS_F && suffix && strcasecmp(suffix, ".json") == 0;
 }
 
+/* The game keeps its translations beside its content, as content/loc_de and so on. */
+static bool is_translation(const FTSENT *entry)
+{
+    return entry->fts_info == FTS_D && entry->fts_level == 1 &&
+           strncasecmp(entry->fts_name, "loc_", 4) == 0;
+}
+
 static bool list_files(char *folder, Paths *paths)
 {
     bool listed = true;
     FTS *walk = fts_open((char *[]){folder, NULL}, FTS_LOGICAL, NULL);
-    for (const FTSENT *entry; (entry = fts_read(walk));) {
+    for (FTSENT *entry; (entry = fts_read(walk));) {
         if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
             listed = !complain(STATUS_USAGE, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
         else if (entry->fts_info == FTS_SLNONE)
             listed = !complain(STATUS_USAGE, "%s: is a link to nothing", entry->fts_path);
+        else if (is_translation(entry))
+            fts_set(walk, entry, FTS_SKIP);
         else if (is_json_file(entry))
             vec_push(paths, mem_text(entry->fts_path));
     }
@@ -50,12 +59,14 @@ static bool read_whole(const char *path, Writer *text)
     return !trouble || !complain(STATUS_USAGE, "%s: %s", path, trouble);
 }
 
-static bool add_file(Fucine *fucine, const char *path)
+static bool add_file(Fucine *fucine, const char *path, bool translation)
 {
     Writer text = {0};
     Errors errors = {0};
     bool added = read_whole(path, &text);
-    added = added && fucine_add(fucine, path, writer_text(&text), text.size, &errors);
+    added =
+        added && (translation ? fucine_translate(fucine, writer_text(&text), text.size, &errors)
+                              : fucine_add(fucine, path, writer_text(&text), text.size, &errors));
     EACH (const Error, error, errors.list)
         complain(STATUS_USAGE, "%s: %s", path, error->detail);
     errors_free(&errors);
@@ -68,34 +79,57 @@ static int by_path(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Goes on after a bad file, so that all are named. */
-static bool add_mod(Fucine *fucine, const char *mod)
+static bool is_folder(const char *path)
 {
-    size_t size = strlen(mod);
-    char *content = path_format("%s%scontent", mod, !size || mod[size - 1] == '/' ? "" : "/");
     struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* Goes on after a bad file, so that all are named. */
+static bool add_folder(Fucine *fucine, char *folder, bool translation)
+{
     Paths paths = {0};
-    bool added =
-        stat(content, &status) == 0 && S_ISDIR(status.st_mode)
-            ? list_files(content, &paths)
-            : !complain(STATUS_USAGE, "%s: is not a mod: it has no folder called content", mod);
+    bool added = list_files(folder, &paths);
     if (paths.count)
         qsort(paths.at, paths.count, sizeof(char *), by_path);
     EACH (char *, path, paths) {
-        added &= add_file(fucine, *path);
+        added &= add_file(fucine, *path, translation);
         free(*path);
     }
     vec_free(&paths);
+    return added;
+}
+
+/* Sets `translated` if it has this language, which may be NULL. */
+static bool add_mod(Fucine *fucine, const char *mod, const char *language, bool *translated)
+{
+    size_t size = strlen(mod);
+    char *content = path_format("%s%scontent", mod, !size || mod[size - 1] == '/' ? "" : "/");
+    bool added =
+        is_folder(content)
+            ? add_folder(fucine, content, false)
+            : !complain(STATUS_USAGE, "%s: is not a mod: it has no folder called content", mod);
+    char *wording = language ? path_format("%s/loc_%s", content, language) : NULL;
+    if (wording && is_folder(wording)) {
+        added &= add_folder(fucine, wording, true);
+        *translated = true;
+    }
+    free(wording);
     free(content);
     return added;
 }
 
-static int write_world(Fucine *fucine, const char *legacy)
+static int write_world(Fucine *fucine, const Arguments *arguments)
 {
+    VEC(const char *) deal = {0};
+    for (int i = 0; !i || deal.at[i - 1]; i++)
+        vec_push(&deal, option_nth(arguments, "deal", i));
     Errors errors = {0};
-    json_t *world = fucine_convert(fucine, legacy, &errors);
+    json_t *world =
+        fucine_convert(fucine, (FucineOptions){option_text(arguments, "legacy"), deal.at}, &errors);
+    vec_free(&deal);
     if (!world) {
-        complain(STATUS_USAGE, "--legacy: %s", errors.list.at[0].detail);
+        complain(STATUS_USAGE, "--%s: %s", errors.list.at[0].pointer + 1, errors.list.at[0].detail);
         errors_free(&errors);
         return STATUS_USAGE;
     }
@@ -109,16 +143,22 @@ static int write_world(Fucine *fucine, const char *legacy)
 static int import_main(const Arguments *arguments)
 {
     Fucine *fucine = fucine_new();
-    bool added = true;
+    const char *language = option_text(arguments, "language");
+    bool added = true, translated = false;
     for (int i = 0; i < arguments->operand_count; i++)
-        added &= add_mod(fucine, arguments->operands[i]);
-    int status = added ? write_world(fucine, option_text(arguments, "legacy")) : STATUS_USAGE;
+        added &= add_mod(fucine, arguments->operands[i], language, &translated);
+    if (added && language && !translated)
+        added = !complain(STATUS_USAGE, "--language: no DIR has a folder content/loc_%s", language);
+    int status = added ? write_world(fucine, arguments) : STATUS_USAGE;
     fucine_free(fucine);
     return status;
 }
 
 static const CliOption options[] = {
     {"legacy", "ID", NULL, "The legacy whose cards the player opens with; by default, the first."},
+    {"language", "CODE", NULL, "Take the wording from content/loc_CODE, where it has any."},
+    {"deal", "RECIPE", NULL,
+     "Let the player begin this recipe, and deal them what it needs. It may be repeated."},
     {0},
 };
 

@@ -225,7 +225,7 @@ bool convert_legacy(Fucine *fucine, const char *legacy, Errors *errors)
             report_loss(&entity, "legacies", "the opening cards are those of %s", chosen);
     }
     return !legacy || entity_exists(fucine, LEGACIES, chosen) ||
-           refuse_unknown(errors, ERROR_INVALID, NULL, "legacy", &nearest);
+           refuse_unknown(errors, ERROR_INVALID, PATH_KEY(NULL, "legacy"), "legacy", &nearest);
 }
 
 void add_stubs(Fucine *fucine)

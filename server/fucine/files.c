@@ -99,11 +99,17 @@ static void add_layer(Fucine *fucine, EntityKind kind, const char *file, json_t 
         add_inline_recipes(fucine, file, keys);
 }
 
-static void add_entities(Fucine *fucine, const char *file, const char *name, json_t *list)
+EntityKind kind_named(const char *name)
 {
     EntityKind kind = 0;
     while (kind < ENTITY_KINDS && strcmp(kind_names[kind], name) != 0)
         kind++;
+    return kind;
+}
+
+static void add_entities(Fucine *fucine, const char *file, const char *name, json_t *list)
+{
+    EntityKind kind = kind_named(name);
     json_t *keys;
     size_t i;
     json_array_foreach (list, i, keys) {
@@ -116,17 +122,22 @@ static void add_entities(Fucine *fucine, const char *file, const char *name, jso
     }
 }
 
-bool fucine_add(Fucine *fucine, const char *file, const char *bytes, size_t size, Errors *errors)
+json_t *read_content(Fucine *fucine, const char *bytes, size_t size, Errors *errors)
 {
     json_t *parsed = fucine_parse(bytes, size, errors);
-    if (!parsed)
-        return false;
-    json_t *content = pooled(fucine, folded(fucine, parsed)), *list;
+    json_t *content = parsed ? pooled(fucine, folded(fucine, parsed)) : NULL;
     json_decref(parsed);
-    if (!json_is_object(content))
-        return refuse(errors, NULL, "line 1: must be an object, such as {\"recipes\": [...]}");
+    if (!content || json_is_object(content))
+        return content;
+    refuse(errors, NULL, "line 1: must be an object, such as {\"recipes\": [...]}");
+    return NULL;
+}
+
+bool fucine_add(Fucine *fucine, const char *file, const char *bytes, size_t size, Errors *errors)
+{
+    json_t *content = read_content(fucine, bytes, size, errors), *list;
     const char *name;
     json_object_foreach (content, name, list)
         add_entities(fucine, file, name, loose_list(fucine, list));
-    return true;
+    return content;
 }

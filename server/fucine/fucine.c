@@ -42,10 +42,6 @@ static json_t *rows_of_object(json_t *by_id)
 
 static void summarise(Fucine *fucine)
 {
-    if (fucine->slots)
-        put_format(&fucine->report,
-                   "Slots: %zu. Each takes any number of cards; give it \"max\": 1 to hold one.\n",
-                   fucine->slots);
     put_format(&fucine->report,
                "Recipes: %zu. Items: %zu (stubs: %zu). Decks: %zu. Not carried over: %zu. "
                "Presentation keys dropped: %zu.\n",
@@ -54,16 +50,23 @@ static void summarise(Fucine *fucine)
                fucine->presentation);
 }
 
-json_t *fucine_convert(Fucine *fucine, const char *legacy, Errors *errors)
+json_t *fucine_convert(Fucine *fucine, FucineOptions options, Errors *errors)
 {
+    for (const char *const *recipe = options.deal; recipe && *recipe; recipe++)
+        if (!make_beginnable(fucine, *recipe, errors))
+            return NULL;
     flatten_entities(fucine);
     convert_cards(fucine);
-    if (!convert_legacy(fucine, legacy, errors))
+    if (!convert_legacy(fucine, options.legacy, errors))
         return NULL;
-    json_t *recipes = convert_recipes(fucine);
+    json_t *recipes = pooled(fucine, convert_recipes(fucine));
     add_stubs(fucine);
+    for (const char *const *recipe = options.deal; recipe && *recipe; recipe++)
+        if (!deal_for_recipe(fucine, recipes, *recipe, errors))
+            return NULL;
+    report_if_nothing_begins(fucine, recipes);
     summarise(fucine);
-    return json_pack("{s[{ss sb sO}] so s{so so}}", "people", "id", "player", "player", true, "inv",
+    return json_pack("{s[{ss sb sO}] so s{so sO}}", "people", "id", "player", "player", true, "inv",
                      fucine->held, "items", rows_of_object(fucine->items), "recipes", "decks",
                      rows_of_object(fucine->decks), "recipes", recipes);
 }

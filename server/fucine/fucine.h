@@ -14,9 +14,17 @@ void fucine_free(Fucine *fucine);
 /* Adds the text of one content file. A later one patches the earlier, and has lower priority. */
 bool fucine_add(Fucine *fucine, const char *file, const char *bytes, size_t size, Errors *errors);
 
-/* Once all are added. `legacy` gives the opening cards; NULL stands for the first. The caller
- * frees the world. NULL, with an error, only if there is no such legacy. */
-json_t *fucine_convert(Fucine *fucine, const char *legacy, Errors *errors);
+/* Replaces the wording of what has been added with that of a translation file, and nothing else. */
+bool fucine_translate(Fucine *fucine, const char *bytes, size_t size, Errors *errors);
+
+typedef struct {
+    const char *legacy;      /* It gives the opening cards. NULL stands for the first. */
+    const char *const *deal; /* Recipes that the player is to be able to begin. NULL ends them. */
+} FucineOptions;
+
+/* Once all are added. The caller frees the world. NULL if an option cannot be met, with an error
+ * whose pointer names it. */
+json_t *fucine_convert(Fucine *fucine, FucineOptions options, Errors *errors);
 
 /* A line for each thing that was not carried over, "<file>: <id>: <key>: <why>", and a summary. */
 const char *fucine_report(Fucine *fucine);

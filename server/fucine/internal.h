@@ -19,7 +19,7 @@ struct Fucine {
     json_t *endings, *endings_used; /* By id: their wording; true. */
 
     Writer report;
-    size_t losses, stubs, slots, presentation;
+    size_t losses, stubs, presentation;
 };
 
 /* An object that is being converted: an entity, or something inside one. */
@@ -85,6 +85,10 @@ void flatten_entities(Fucine *fucine);
 /* files.c */
 /* Whether a link has keys that only a recipe has. */
 bool defines_recipe(const json_t *link);
+/* A file's object, with its keys in lower case. It lives as long as the import. */
+json_t *read_content(Fucine *fucine, const char *bytes, size_t size, Errors *errors);
+/* ENTITY_KINDS for one that is not carried over. */
+EntityKind kind_named(const char *name);
 
 /* cards.c */
 void convert_cards(Fucine *fucine);
@@ -105,3 +109,10 @@ json_t *convert_recipes(Fucine *fucine);
 void find_replacers(Fucine *fucine);
 void add_alternatives(Entity *recipe, json_t *steps);
 void add_linked(Entity *recipe, json_t *steps);
+
+/* hand.c */
+/* Before the layers are flattened. */
+bool make_beginnable(Fucine *fucine, const char *recipe, Errors *errors);
+/* `rows` are the converted recipes. */
+bool deal_for_recipe(Fucine *fucine, const json_t *rows, const char *recipe, Errors *errors);
+void report_if_nothing_begins(Fucine *fucine, const json_t *rows);

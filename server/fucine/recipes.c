@@ -90,8 +90,7 @@ static json_t *convert_slot(Entity *slot, json_t *opened)
     for (size_t n = json_object_size(opened) + 1; !id || json_object_get(opened, id); n++)
         id = pooled_text(slot->fucine, "slot%zu", n);
     json_object_set_new(opened, id, json_true());
-    slot->fucine->slots++;
-    json_t *rule = json_pack("{ss}", "id", id);
+    json_t *rule = json_pack("{ss si}", "id", id, "max", 1);
     set_text(rule, "label", entity_text(slot, "label"));
     set_text(rule, "text", entity_text(slot, "description"));
     copy_amounts(slot, "required", rule, "allowed");

@@ -51,6 +51,7 @@ static const Field seek_fields[] = {
     {WHO},
     {RECIPE("from", recipe), .doc = "The recipe that sought."},
     {RECIPE("to", to), .doc = "The recipe that runs now."},
+    {FIELD("label", RecipeEvent, text, KIND_TEXT), .flags = SPARSE, .doc = "Its title."},
 };
 const EventType recipe_seek_event = {"recipes:seek", "One recipe handed over to another.",
                                      DATA("SituationSeek", seek_fields), SEEN_BY_SUBJECT};

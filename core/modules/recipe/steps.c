@@ -39,12 +39,17 @@ static void do_wait(World *world, Situation *situation, const RecipeStep *step)
         situation_wait(world, situation, fixed_add(world->now, step->wait));
 }
 
-static void do_say(World *world, Situation *situation, const RecipeStep *step)
+static void say(World *world, Situation *situation, Sym text)
 {
     if (situation->said.count >= SAID_KEPT)
         vec_remove(&situation->said, 0);
-    vec_push(&situation->said, step->say);
-    situation_tell(world, situation, &recipe_say_event, (RecipeEvent){.text = step->say});
+    vec_push(&situation->said, text);
+    situation_tell(world, situation, &recipe_say_event, (RecipeEvent){.text = text});
+}
+
+static void do_say(World *world, Situation *situation, const RecipeStep *step)
+{
+    say(world, situation, step->say);
 }
 
 /* The first eligible recipe that a seek target stands for, or NULL. */
@@ -62,14 +67,18 @@ static const Recipe *follow(EligibilityTest *test, const Recipe *current, const 
 }
 
 /* With `after_wait`, the next recipe replaces the present one, which does not count as
- * completed. */
+ * completed. The steps that would have introduced it are skipped, so its preview is said instead.
+ */
 static void hand_over(World *world, Situation *situation, const Recipe *next, bool after_wait)
 {
     if (!after_wait)
         situation_complete_recipe(world, situation);
-    situation_tell(world, situation, &recipe_seek_event, (RecipeEvent){.to = next});
+    situation_tell(world, situation, &recipe_seek_event,
+                   (RecipeEvent){.to = next, .text = next->preview.label});
     situation->recipe = next;
     situation->step = after_wait ? (int32_t)next->after_wait : 0;
+    if (situation->step && next->preview.text)
+        say(world, situation, next->preview.text);
 }
 
 static void do_seek(World *world, Situation *situation, const RecipeStep *step)

@@ -52,3 +52,42 @@ TEST(help_on_import_tells_of_both_importers)
     assert_contains(help, "Usage: kith import log");
     assert_contains(help, "Usage: kith import fucine");
 }
+
+TEST(a_translation_is_taken_only_when_asked_for_and_only_for_its_wording)
+{
+    output_of("mkdir -p game/content/core game/content/loc_de");
+    write_file("game/content/core/a.json",
+               "{recipes: [{id: 'r', label: 'Lamp', warmup: 5, slots: [{id: 's', label: 'Oil',"
+               " required: {oil: 1}}]}]}");
+    write_file("game/content/loc_de/a.json",
+               "{recipes: [{id: 'R', label: 'Lampe', warmup: 9, slots: [{id: 's', label: 'Öl'}]},"
+               " {id: 'extra'}]}");
+    const char *digest = "| jq -c '[.recipes.recipes[] | .preview.label, (.effects | "
+                         ".[0].slot.label, .[0].slot.allowed, .[1].wait)]'";
+    ck_assert_str_eq(output_of("kith import fucine game %s", digest),
+                     "[\"Lamp\",\"Oil\",{\"oil\":1},5]\n");
+    ck_assert_str_eq(output_of("kith import fucine game --language de %s", digest),
+                     "[\"Lampe\",\"Öl\",{\"oil\":1},5]\n");
+    assert_contains(failure_of(2, "kith import fucine game --language fr"), "content/loc_fr");
+}
+
+/* Lantern 3 takes two candles of 2. The torch has it too, but also the smoke that is barred. */
+TEST(a_world_in_which_nothing_begins_says_so_and_deal_mends_it)
+{
+    output_of("mkdir -p mod/content");
+    write_file("mod/content/a.json",
+               "{recipes: [{id: 'vigil', actionId: 'dream', requirements: {lantern: 3, smoke: -1},"
+               " tablereqs: {bell: 1}}]}");
+    write_file("mod/content/b.json", "{elements: [{id: 'lantern', isAspect: true}, {id: 'torch', "
+                                     "aspects: {lantern: 4, smoke: 1}},"
+                                     " {id: 'candle', aspects: {lantern: 2}}]}");
+    assert_contains(shell("kith import fucine mod").err, "Nothing can be begun");
+    Outcome dealt =
+        shell("kith import fucine mod --deal Vigil | tee w.json | jq -cS .people[0].inv");
+    ck_assert_str_eq(dealt.out, "{\"bell\":1,\"candle\":2,\"dream\":1}\n");
+    ck_assert_ptr_null(strstr(dealt.err, "Nothing can be begun"));
+    write_file("in.jsonl", "{'t': 0, 'method': 'recipes.start', 'args': {'who': 'player', "
+                           "'elements': {'dream': 1, 'candle': 2}}}");
+    assert_contains(output_of("kith run w.json --minutes 1 --inputs in.jsonl --events -"), "vigil");
+    assert_contains(failure_of(2, "kith import fucine mod --deal vigl"), "--deal: unknown recipe");
+}

@@ -12,7 +12,7 @@ Imported import_texts(const char *const *texts)
         bool added = fucine_add(fucine, text_of("%d.json", i), text, strlen(text), &errors);
         ck_assert_msg(added, "%s", added ? "" : errors.list.at[0].detail);
     }
-    Imported imported = {kept(fucine_convert(fucine, NULL, &errors))};
+    Imported imported = {kept(fucine_convert(fucine, (FucineOptions){0}, &errors))};
     imported.report = text_of("%s", fucine_report(fucine));
     imported.world = given_json(kept(json_deep_copy(imported.file)));
     fucine_free(fucine);

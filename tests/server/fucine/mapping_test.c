@@ -24,7 +24,8 @@ TEST(a_recipe_becomes_steps_in_the_order_of_play)
         "{'id': 'brew', 'req': {'leaf': 2, 'mud': 0, 'salt': {'max': 2}, 'start': 1, 'work': 1},"
         " 'tableReq': {'cup': 1}, 'extantReq': {'tea': 0}, 'maxCompletions': 2,"
         " 'preview': {'label': 'Tea', 'text': 'Wait.'}, 'effects': [{'say': 'Wait.'},"
-        "  {'slot': {'id': 'milk', 'label': 'Milk?', 'allowed': {'milk': 1}, 'forbidden': {'sour': "
+        "  {'slot': {'id': 'milk', 'max': 1, 'label': 'Milk?', 'allowed': {'milk': 1}, "
+        "'forbidden': {'sour': "
         "1},"
         "            'consumes': true, 'greedy': true}}, {'wait': 30}, {'finishslot': 'milk'},"
         "  {'seek': [{'id': 'spill', 'chance': 0.25, 'afterWait': true}]},"
@@ -102,7 +103,6 @@ TEST(whatever_is_not_carried_over_is_listed_by_file_id_and_key)
         "0.json: r: effects.gold: ",
         "0.json: r: deckeffects: draws from the deck nodeck",
         "0.json: r: ending: ",
-        "Slots: 1. Each takes any number of cards",
         "0.json: r: slots.cosumes: ",
         "0.json: r: slots.essential: ",
         "0.json: r: alt: links to the recipe ghost",

@@ -19,8 +19,9 @@ static World *lesson_in_vak(void)
 {
     return given(
         "{'people': [{'id': 'player', 'player': true, 'inv': {'study': 1, 'tutorgreek': 1, "
-        "'spintria': 3}}],"
-        " 'items': [{'id': 'study'}, {'id': 'tutorgreek'},"
+        "'florin': 1, 'spintria': 3}}],"
+        " 'items': [{'id': 'study'}, {'id': 'tutorgreek'}, {'id': 'florin', 'aspects': "
+        "{'compensationvalue': 2}},"
         "           {'id': 'spintria', 'aspects': {'compensationvalue': 1}}],"
         " 'recipes': {'recipes': [{'id': 'studygreektutoring', 'module': 'studygreek',"
         "   'req': {'study': 1, 'tutorgreek': 1, 'commission': 0, 'article': 0, 'start': 1},"
@@ -30,7 +31,7 @@ static World *lesson_in_vak(void)
         "  {'id': 'studygreektutoringpaid', 'module': 'studygreek', 'req': {'compensationvalue': "
         "2},"
         "   'effects': [{'take': {'compensationvalue': 2}}, {'give': {'greek': 1}},"
-        "               {'say': 'The alphabet, at last.'}]}]}}");
+        "               {'say': 'Paid.'}, {'say': 'The alphabet, at last.'}]}]}}");
 }
 
 static World *lesson_in_fucine(void)
@@ -43,21 +44,22 @@ static World *lesson_in_fucine(void)
                " description: 'No fee, no lesson.', warmup: 60, craftable: true },"
                "{ id: 'studygreektutoringpaid', actionId: 'study', requirements: "
                "{compensationvalue:2},"
-               " startdescription: 'Skipped.', warmup: 999, effects: {compensationvalue: -2, "
+               " startdescription: 'Paid.', label: 'A lesson', warmup: 999, effects: "
+               "{compensationvalue: -2, "
                "greek: 1},"
                " description: 'The alphabet, at last.', }]}",
-               "{elements: [{id: 'spintria', aspects: {compensationvalue: 1}}], verbs: [{id: "
+               "{elements: [{id: 'spintria', aspects: {compensationvalue: 1}}, {id: 'florin', "
+               "aspects: {compensationvalue: 2}}], verbs: [{id: "
                "'study'}],"
-               " legacies: [{id: 'pupil', effects: {tutorgreek: 1, spintria: 3}}]}")
+               " legacies: [{id: 'pupil', effects: {tutorgreek: 1, florin: 1, spintria: 3}}]}")
         .world;
 }
 
-static void assert_lesson(World *world, int fee, const char *line, const char *left)
+static void assert_lesson(World *world, const char *fee, const char *line, const char *left)
 {
     submit(world, "recipes.start", "{'who': 'player', 'elements': {'study': 1, 'tutorgreek': 1}}");
     if (fee)
-        submit(world, "recipes.fill",
-               "{'situation': 's:1', 'slot': 'fee', 'item': 'spintria', 'count': %d}", fee);
+        submit(world, "recipes.fill", "{'situation': 's:1', 'slot': 'fee', 'item': '%s'}", fee);
     advance(world, 100);
     assert_near(number_at(events_of(world, "recipes:end"), "0/t"), 60);
     ck_assert_str_eq(said(world), line);
@@ -68,9 +70,11 @@ TEST(the_greek_lesson_ends_the_same_in_both_dialects)
 {
     World *(*const dialects[])(void) = {lesson_in_vak, lesson_in_fucine};
     for (int i = 0; i < 2; i++) {
-        assert_lesson(dialects[i](), 0, "No fee, no lesson.|", "'spintria': 3");
-        assert_lesson(dialects[i](), 1, "No fee, no lesson.|", "'spintria': 3");
-        assert_lesson(dialects[i](), 2, "The alphabet, at last.|", "'greek': 1, 'spintria': 1");
+        assert_lesson(dialects[i](), NULL, "No fee, no lesson.|", "'florin': 1, 'spintria': 3");
+        assert_lesson(dialects[i](), "spintria", "No fee, no lesson.|",
+                      "'florin': 1, 'spintria': 3");
+        assert_lesson(dialects[i](), "florin", "Paid.|The alphabet, at last.|",
+                      "'greek': 1, 'spintria': 3");
     }
 }
 
@@ -103,4 +107,14 @@ TEST(a_replacement_cancels_the_additional_recipes)
         submit(world, "recipes.start", "{'who': 'player', 'elements': {'work': 1}}");
     ck_assert_str_eq(said(world), "Once.|Own.|More.|");
     assert_json(hand(world), "{'work': 1}");
+}
+
+TEST(a_slot_takes_one_card_and_an_alt_is_named)
+{
+    World *world = lesson_in_fucine();
+    submit(world, "recipes.start", "{'who': 'player', 'elements': {'study': 1, 'tutorgreek': 1}}");
+    submit(world, "recipes.fill", "{'situation': 's:1', 'slot': 'fee', 'item': 'florin'}");
+    refusal(world, "recipes.fill", "{'situation': 's:1', 'slot': 'fee', 'item': 'spintria'}");
+    advance(world, 100);
+    ck_assert_str_eq(text_at(events_of(world, "recipes:seek"), "0/data/label"), "A lesson");
 }
