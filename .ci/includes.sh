@@ -21,7 +21,7 @@ layer_faults() {
             fault("only server/cli and server/load use api")
         }
         $1 !~ /^core\// && $3 ~ /^core\// &&
-            $3 !~ /^core\/(kith\.h$|base\/|schema\/|kernel\/(module|world_file)\.h$|modules\.h$|modules\/[a-z]*\/limits\.h$)/ {
+            $3 !~ /^core\/(kith\.h$|base\/|schema\/|history\/|kernel\/(module|world_file)\.h$|modules\.h$|modules\/[a-z]*\/limits\.h$)/ {
             fault("that header is private to core")
         }' <<<"$includes"
 }

@@ -73,12 +73,18 @@ typedef struct {
     /* With `players`: saves that work until the world has a `player` person, or a call is made for
      * a player. To a player, the events before then are KITH_GONE. For a host that can replay. */
     bool players_on_demand;
+    /* Above 0, the world keeps its own log in about this much memory, and KITH_LOG gives it. Events
+     * that have left memory are then made again from it, and kith_open takes a log too. */
+    size_t log_bytes;
 } KithOptions;
 
 /* The defaults: KithOptions options = KITH_OPTIONS; */
 /* clang-format off */
-#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL, false}
+#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL, false, 0}
 /* clang-format on */
+
+/* A `log_bytes` that holds some hundred thousand inputs. */
+#define KITH_LOG_BYTES (64 << 20)
 
 /* Opens a world file, or a saved game of these or any earlier rules. `options` may be NULL. Even a
  * failure gives a handle, which holds the problem and must be closed. */
@@ -130,11 +136,11 @@ KITH_API KithCode kith_view(Kith *kith, const char *player, const char *path, co
 /* Answers {hash, parts}: the hash of the whole state and history, and of each module's state. */
 KITH_API KithCode kith_hash(Kith *kith);
 
-typedef enum { KITH_SAVED_GAME, KITH_STATE } KithPart;
+typedef enum { KITH_SAVED_GAME, KITH_STATE, KITH_LOG } KithPart;
 typedef void KithWrite(void *context, const char *bytes, size_t size);
 
-/* Passes the text to `write` a piece at a time, and allocates nothing, so a forked process may call
- * it. If `write` is NULL, the text is the answer instead. */
+/* Passes the text to `write` a piece at a time, and but for KITH_LOG allocates nothing, so a forked
+ * process may call it. If `write` is NULL, the text is the answer instead. */
 KITH_API KithCode kith_save(Kith *kith, KithPart part, KithWrite *write, void *context);
 
 /* Answers what the monitor that the world was opened with has found: "counts" of events by type,

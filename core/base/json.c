@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/memory.h"
+#include "core/base/sort.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,7 +46,7 @@ JsonMembers json_members_sorted(const json_t *object)
     json_object_foreach ((json_t *)object, key, value)
         vec_push(&members, (JsonMember){key, value});
     if (members.count > 1)
-        qsort(members.at, members.count, sizeof *members.at, by_key);
+        stable_sort(members.at, members.count, sizeof *members.at, by_key);
     return members;
 }
 

@@ -1,5 +1,6 @@
 #include "core/events/span.h"
 #include "core/base/memory.h"
+#include "core/base/sort.h"
 #include "core/events/query.h"
 #include <stdlib.h>
 #include <string.h>
@@ -158,7 +159,7 @@ static void parse_events(Span *span)
 static void keep_found(Span *span, SpanEvents *found, bool following)
 {
     if (found->count)
-        qsort(found->at, found->count, sizeof *found->at, by_seq);
+        stable_sort(found->at, found->count, sizeof *found->at, by_seq);
     EACH (const SpanEvent, event, *found)
         vec_push(&span->events, *event);
     vec_free(found);

@@ -1,5 +1,6 @@
 /* Time. Nothing ticks: items run by lowest time, then in the order that they were queued.
  * The exception is Timer.by_lot. */
+#include "core/base/sort.h"
 #include "core/kernel/internal.h"
 #include <stdlib.h>
 #include <string.h>
@@ -138,7 +139,7 @@ static int64_t run_round(World *world)
             run_due(world, &due);
     }
     if (drawn->count > 1)
-        qsort(drawn->at, drawn->count, sizeof(DrawnDue), by_lot);
+        stable_sort(drawn->at, drawn->count, sizeof(DrawnDue), by_lot);
     EACH (const DrawnDue, item, *drawn)
         run_due(world, &item->due);
     return done;
@@ -231,7 +232,7 @@ static bool repeats_a_seq(const KernelState *state)
     int64_t *seqs = mem_new(state->queue.count * sizeof *seqs);
     for (uint32_t i = 0; i < state->queue.count; i++)
         seqs[i] = state->queue.at[i].seq;
-    qsort(seqs, state->queue.count, sizeof *seqs, by_seq);
+    stable_sort(seqs, state->queue.count, sizeof *seqs, by_seq);
     bool repeats = false;
     for (uint32_t i = 1; i < state->queue.count; i++)
         repeats |= seqs[i] == seqs[i - 1];

@@ -56,7 +56,7 @@ static void apply_input(Call *call, const Method *input)
     }
 }
 
-KithCode kith_input(Kith *kith, const char *player, const char *method, const char *args)
+KithCode input_unlogged(Kith *kith, const char *player, const char *method, const char *args)
 {
     if (!kith->world)
         return answer_no_world(kith);
@@ -65,6 +65,12 @@ KithCode kith_input(Kith *kith, const char *player, const char *method, const ch
     if (input && call_begin(&call, player, args))
         apply_input(&call, input);
     return call_end(&call, KITH_OK);
+}
+
+KithCode kith_input(Kith *kith, const char *player, const char *method, const char *args)
+{
+    return kith->log ? own_log_input(kith->log, player, method, args)
+                     : input_unlogged(kith, player, method, args);
 }
 
 KithCode kith_look(Kith *kith, const char *player, const char *name, const char *args)
@@ -113,6 +119,12 @@ static KithCode have_nothing(void *ring, KithQuery *query)
 {
     query->since = ring_extent_for(ring, query->player).before;
     return KITH_GONE;
+}
+
+static KithCode gather_alone(Kith *kith, Span *span)
+{
+    return kith->log ? span_gather(span, own_log_archive, kith->log)
+                     : span_gather(span, have_nothing, kith->ring);
 }
 
 static KithCode ask_for_events(Kith *kith, const EventSpan *wanted)
@@ -170,7 +182,7 @@ static KithCode view_from_events(Call *call, const View *view, Kith *reader)
     Span own = {0}, *span = reader ? &reader->span : &own;
     bool first = span->ring != kith->ring;
     span_aim(span, kith->ring, kith->world, &wanted);
-    KithCode code = !reader ? span_gather(span, have_nothing, kith->ring)
+    KithCode code = !reader ? gather_alone(kith, span)
                     : first ? KITH_MORE
                             : span_gather(span, NULL, NULL);
     code = code == KITH_OK ? render_span(call, view, span) : ask_for_events(kith, &wanted);
@@ -220,6 +232,16 @@ static bool check_query(const Kith *kith, const KithQuery *query, Errors *errors
            check_person(kith, query->player, "player", errors);
 }
 
+/* From the ring, after those that have left it and that the world's own log can make again. */
+static KithCode read_events(Kith *kith, KithQuery *query)
+{
+    KithCode code = query_run(query, kith->ring);
+    if (code != KITH_GONE || !kith->log)
+        return code;
+    code = own_log_events(kith->log, query, ring_extent_for(kith->ring, query->player).dropped);
+    return code == KITH_OK && !query->ended ? query_run(query, kith->ring) : code;
+}
+
 typedef struct {
     Writer *out;
     int64_t room;
@@ -239,7 +261,7 @@ static KithCode read_page(Kith *kith, KithQuery *query)
     put_array(put_key(page.out, "events"));
     query->take = add_to_page;
     query->context = &page;
-    KithCode code = query_run(query, kith->ring);
+    KithCode code = read_events(kith, query);
     query->take = NULL;
     query->context = NULL;
     put_array_end(page.out);
@@ -257,6 +279,6 @@ KithCode kith_events(Kith *kith, KithQuery *query)
         return answer_errors(kith, &errors);
     if (query->player && !ring_knows_players(kith->ring))
         return refuse_unwatched(kith);
-    KithCode code = query->take ? query_run(query, kith->ring) : read_page(kith, query);
+    KithCode code = query->take ? read_events(kith, query) : read_page(kith, query);
     return code == KITH_GONE ? answer_problem(kith, code, "the next event has left memory") : code;
 }

@@ -109,10 +109,28 @@ static World *open_world(Kith *kith, JsonText text, const KithOptions *options, 
     return NULL;
 }
 
+static KithCode open_with_log(JsonText text, const KithOptions *options, Kith **opened)
+{
+    Errors errors = {0};
+    OwnLog *log = NULL;
+    KithCode code = own_log_open(text, options, opened, &log, &errors);
+    if (errors.total) {
+        *opened = mem_new(sizeof **opened);
+        (*opened)->ring = ring_new(0, AUDIENCES_NEVER);
+        return answer_errors(*opened, &errors);
+    }
+    (*opened)->log = log;
+    if (log)
+        answer_begin(*opened);
+    return code;
+}
+
 KithCode kith_open(const char *text, size_t size, const KithOptions *options, Kith **opened)
 {
     static const KithOptions defaults = KITH_OPTIONS;
     options = options ? options : &defaults;
+    if (options->log_bytes)
+        return open_with_log((JsonText){size ? text : "", size}, options, opened);
     Kith *kith = *opened = mem_new(sizeof *kith);
     kith->ring = ring_new(options->event_bytes, !options->players            ? AUDIENCES_NEVER
                                                 : options->players_on_demand ? AUDIENCES_ON_DEMAND
@@ -143,6 +161,7 @@ void kith_close(Kith *kith)
 {
     if (!kith)
         return;
+    own_log_free(kith->log);
     if (kith->monitored)
         kith->monitor->close(kith->monitored);
     if (kith->world)
@@ -183,19 +202,26 @@ static bool advance_slice(Kith *kith, Fixed until, int64_t budget)
     return arrived && sample >= until;
 }
 
-KithCode kith_advance(Kith *kith, KithTime until, int64_t budget)
+KithCode advance_unlogged(Kith *kith, KithTime until, int64_t budget)
 {
-    if (!kith->world)
-        return answer_no_world(kith);
-    if (until > FX_MAX)
-        return answer_problem(kith, KITH_REFUSED, "time ends at minute 1000000000");
-    answer_begin(kith);
     writer_free(&kith->logged);
     if (budget > 0)
         return advance_slice(kith, until, budget) ? KITH_OK : KITH_MORE;
     while (!advance_slice(kith, until, SLICE)) {
     }
     return KITH_OK;
+}
+
+KithCode kith_advance(Kith *kith, KithTime until, int64_t budget)
+{
+    if (!kith->world)
+        return answer_no_world(kith);
+    if (until > FX_MAX)
+        return answer_problem(kith, KITH_REFUSED, "time ends at minute 1000000000");
+    KithCode code = kith->log ? own_log_advance(kith->log, until, budget)
+                              : advance_unlogged(kith, until, budget);
+    answer_begin(kith);
+    return code;
 }
 
 /* The whole world */
@@ -217,10 +243,28 @@ KithCode kith_hash(Kith *kith)
     return KITH_OK;
 }
 
+static KithCode save_log(Kith *kith, KithWrite *write, void *context)
+{
+    if (!kith->log)
+        return answer_problem(kith, KITH_REFUSED, "the world was opened with no `log_bytes`");
+    Writer text = {0};
+    own_log_write(kith->log, &text);
+    writer_free(answer_begin(kith));
+    if (!write) {
+        kith->answer = text;
+        return KITH_OK;
+    }
+    write(context, text.at, text.size);
+    writer_free(&text);
+    return KITH_OK;
+}
+
 KithCode kith_save(Kith *kith, KithPart part, KithWrite *write, void *context)
 {
     if (!kith->world)
         return answer_no_world(kith);
+    if (part == KITH_LOG)
+        return save_log(kith, write, context);
     char buffer[SAVE_BUFFER];
     Writer piecewise = {.at = buffer, .room = sizeof buffer, .drain = write, .context = context};
     Writer *out = write ? &piecewise : answer_begin(kith);

@@ -2,6 +2,7 @@
 #pragma once
 #include "core/events/span.h"
 #include "core/library/monitor.h"
+#include "core/library/own_log.h"
 
 struct Kith {
     World *world; /* NULL in a reader, and after a failed open. */
@@ -11,6 +12,7 @@ struct Kith {
 
     bool logs;
     Writer logged;
+    OwnLog *log; /* NULL without `log_bytes`. */
     const Monitor *monitor;
     void *monitored; /* The monitor's state. */
 };
@@ -22,6 +24,10 @@ KithCode answer_errors(Kith *kith, Errors *errors);
 KithCode answer_problem(Kith *kith, KithCode code, const char *detail);
 /* For a call that needs a world, on a handle that has none. */
 KithCode answer_no_world(Kith *kith);
+
+/* kith_advance and kith_input, leaving the world's own log alone. */
+KithCode advance_unlogged(Kith *kith, KithTime until, int64_t budget);
+KithCode input_unlogged(Kith *kith, const char *player, const char *method, const char *args);
 
 /* NULL stands for {}. */
 json_t *parse_arguments(const char *text, Errors *errors);

@@ -1,4 +1,5 @@
 #include "core/schema/map.h"
+#include "core/base/sort.h"
 #include <stdlib.h>
 
 /* Each compares the keys at the start of two entries. */
@@ -81,7 +82,7 @@ void map_sort(const Type *entry, void *map)
                   : key == KIND_TEXT || key == KIND_ID ? by_text
                                                        : by_number;
     if (entries->count > 1)
-        qsort(entries->at, entries->count, entry->size, order);
+        stable_sort(entries->at, entries->count, entry->size, order);
 }
 
 static const Field amount_fields[] = {

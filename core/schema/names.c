@@ -1,4 +1,5 @@
 #include "core/schema/names.h"
+#include "core/base/sort.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +44,7 @@ static int by_luck(const void *a, const void *b, void *world)
 void people_sort_by_luck(const World *world, PersonId *people, uint32_t count)
 {
     if (count > SHORT_LIST) {
-        qsort_r(people, count, sizeof *people, by_luck, (void *)world);
+        stable_sort_with(people, count, sizeof *people, by_luck, (void *)world);
         return;
     }
     for (uint32_t i = 1; i < count; i++) {

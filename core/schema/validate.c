@@ -1,5 +1,6 @@
 #include "core/schema/validate.h"
 #include "core/base/memory.h"
+#include "core/base/sort.h"
 #include "core/schema/large_map.h"
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +50,7 @@ static bool repeats_an_item(const Field *item, const Vec *list)
     uint64_t *sorted = mem_new(list->count * sizeof *sorted);
     for (size_t i = 0; i < list->count; i++)
         memcpy(&sorted[i], list->at + i * item->size, item->size);
-    qsort(sorted, list->count, sizeof *sorted, by_bits);
+    stable_sort(sorted, list->count, sizeof *sorted, by_bits);
     bool repeats = false;
     for (size_t i = 1; i < list->count; i++)
         repeats |= sorted[i] == sorted[i - 1];

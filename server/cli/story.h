@@ -1,7 +1,7 @@
 /* A run, told in words on standard output by the view `chronicle`. It holds only the events that
  * the view asks for, and only the newest so many. */
 #pragma once
-#include "storage/engine/sim.h"
+#include "storage/engine/engine.h"
 
 typedef enum {
     STORY_WHOLE, /* Each day, as it ends. */

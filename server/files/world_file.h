@@ -3,7 +3,7 @@
 #pragma once
 #include "core/kernel/world_file.h"
 #include "server/files/unzip.h"
-#include "storage/engine/sim.h"
+#include "storage/engine/engine.h"
 #include <stdio.h>
 
 typedef struct {

@@ -8,7 +8,7 @@
 #include "server/runner/account.h"
 #include "server/runner/demand.h"
 #include "server/runner/task.h"
-#include "storage/engine/sim.h"
+#include "storage/engine/engine.h"
 #include <stdatomic.h>
 
 typedef struct Host Host;

@@ -7,7 +7,7 @@
  *
  * While a journal is open, only the journal uses the owner's Store. Others may call store_path. */
 #pragma once
-#include "storage/engine/record.h"
+#include "storage/engine/engine.h"
 
 enum { STORE_FORMAT = 2, WORLD_NAME_LIMIT = 64 };
 

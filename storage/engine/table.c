@@ -16,3 +16,8 @@ const Engine engines[] = {
     {KITH_RULES, ENGINE_FUNCTIONS(FUNCTION, )},
     EARLIER_ENGINES(EARLIER_ENGINE){0},
 };
+
+const Engine *engine_for(int rules)
+{
+    return engine_among(engines, rules);
+}

@@ -2,7 +2,7 @@
  * checks, answers and tokens, and last its clock mark. Each copy makes its own landmarks and
  * censuses. */
 #pragma once
-#include "storage/engine/record.h"
+#include "storage/engine/engine.h"
 
 void put_group_record(Writer *out, const Record *record);
 

@@ -1,7 +1,7 @@
 /* Writes out a world without holding up its thread: a forked process, which sees the world frozen
  * as it was, writes into a pipe that any thread may read at its own pace. */
 #pragma once
-#include "storage/engine/record.h"
+#include "storage/engine/engine.h"
 #include <sys/types.h>
 
 typedef struct {

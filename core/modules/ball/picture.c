@@ -1,6 +1,7 @@
 /* Where a guest believes that things are. The latest statement about each thing wins, and between
  * two of one date the more trusted. An undated statement counts as of the dance in which it was
  * heard. */
+#include "core/base/sort.h"
 #include "core/modules/ball/ball.h"
 #include <stdlib.h>
 
@@ -118,7 +119,7 @@ Picture picture_of(const World *world, PersonId person)
     Index listed = {0};
     world_spend(world, picture.count / 4);
     if (picture.count)
-        qsort(picture.at, picture.count, sizeof *picture.at, by_strength_and_name);
+        stable_sort(picture.at, picture.count, sizeof *picture.at, by_strength_and_name);
     picture.count = 0;
     EACH (const PlaceBelief, belief, draft.beliefs) {
         uint64_t key = belief_key(belief);

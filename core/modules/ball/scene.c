@@ -1,5 +1,6 @@
 /* The look `ball.scene`. It reads the definitions, the player's own state and their room, and lists
  * people by how they appear, so that not even an order tells who is who. */
+#include "core/base/sort.h"
 #include "core/modules/ball/ball.h"
 #include <stdlib.h>
 
@@ -46,7 +47,7 @@ static void put_guests(const World *world, PersonId person, const Place *room, W
     EACH (const PersonId, other, ball_declarations(world)->order)
         if (*other != person && person_root(world, *other) == room)
             guises[count++] = guise_of(world, *other);
-    qsort(guises, count, sizeof *guises, by_guise);
+    stable_sort(guises, count, sizeof *guises, by_guise);
     put_array(put_key(out, "guests"));
     for (const Authority *guise = guises; guise < guises + count; guise++) {
         put_object(out);
@@ -236,7 +237,7 @@ static void put_names(const World *world, Writer *out)
     size_t count = 0;
     EACH (const PersonId, person, ball_declarations(world)->order)
         cast[count++] = *person;
-    qsort_r(cast, count, sizeof *cast, by_id, (void *)world);
+    stable_sort_with(cast, count, sizeof *cast, by_id, (void *)world);
     put_object(put_key(out, "names"));
     put_object(put_key(out, "Character"));
     for (size_t i = 0; i < count; i++)

@@ -1,5 +1,6 @@
 /* What guests see, which they come to know as LOGIC. A sight is dated with its dance, and tells how
  * things stood when they were last seen in it. */
+#include "core/base/sort.h"
 #include "core/modules/ball/ball.h"
 #include <stdlib.h>
 
@@ -242,7 +243,7 @@ static void see_company(const Observer *observer, const Place *room)
     Thing company[GUEST_LIMIT];
     for (uint32_t i = 0; i < present.count; i++)
         company[i] = as_seen(observer, present.at[i]);
-    qsort(company, present.count, sizeof *company, by_name);
+    stable_sort(company, present.count, sizeof *company, by_name);
     for (uint32_t i = 0; i < present.count; i++)
         see(observer, observer->words->is_in, company[i], room_thing(observer->world, room));
     vec_free(&present);

@@ -1,6 +1,7 @@
 /* Settling conflicts. For one time, a person's statements are added to a model most trusted first,
  * and each that completes a conflict is taken back: it is the least trusted in that conflict, and
  * of equals the newest. */
+#include "core/base/sort.h"
 #include "core/modules/knowledge/internal.h"
 #include <stdlib.h>
 
@@ -115,7 +116,7 @@ static Times times_to_judge(const World *world, const Premises *premises, const 
             add_times_named(&times, *conflict);
     }
     if (times.count > 1)
-        qsort(times.at, times.count, sizeof *times.at, ascending);
+        stable_sort(times.at, times.count, sizeof *times.at, ascending);
     return times;
 }
 

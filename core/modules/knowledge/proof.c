@@ -1,4 +1,5 @@
 /* Reading a model's proofs. */
+#include "core/base/sort.h"
 #include "core/modules/knowledge/model.h"
 #include <stdlib.h>
 
@@ -54,7 +55,7 @@ void model_provenance(Model *model, const uint32_t *facts, uint32_t count, Syms 
         }
     }
     if (sources->count > 1)
-        qsort((void *)sources->at, sources->count, sizeof(Sym), by_text);
+        stable_sort((void *)sources->at, sources->count, sizeof(Sym), by_text);
     index_free(&listed);
     vec_free(&support);
 }

@@ -1,5 +1,6 @@
 /* The looks `knowledge.query` and `knowledge.statements`. The size of an answer is known only once
  * it is written, so each look's check writes it aside, and send_answer passes that on. */
+#include "core/base/sort.h"
 #include "core/modules/knowledge/internal.h"
 #include "core/schema/slice.h"
 #include <stdlib.h>
@@ -131,8 +132,8 @@ static Answers answers_to(const World *world, const Query *query, const Clause *
     answers.count = model_match(answers.model, goal, FACT_LIMIT + 1, &answers.facts);
     answers.whole = kept->effort >= 0 && answers.model->effort >= 0 && answers.count <= FACT_LIMIT;
     if (answers.facts.count)
-        qsort_r(answers.facts.at, answers.count, answers.width * sizeof(uint32_t), by_facts,
-                &answers.width);
+        stable_sort_with(answers.facts.at, answers.count, answers.width * sizeof(uint32_t),
+                         by_facts, &answers.width);
     world_spend(world, answers.count / 4);
     answers.model->effort = budget;
     return answers;

@@ -1,4 +1,5 @@
 /* How far a person trusts a statement, and what they make of a mask. */
+#include "core/base/sort.h"
 #include "core/modules/knowledge/internal.h"
 #include "core/modules/relations/relations.h"
 #include <stdlib.h>
@@ -231,6 +232,6 @@ void premises_rank(const World *world, PersonId person, Premises *premises, int6
     *effort -= (int64_t)10 * premises->count;
     world_spend(world, premises->count / 32);
     if (premises->count > 1)
-        qsort(premises->at, premises->count, sizeof *premises->at, by_trust);
+        stable_sort(premises->at, premises->count, sizeof *premises->at, by_trust);
     judge_close(&judge);
 }

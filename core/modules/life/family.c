@@ -1,4 +1,5 @@
 /* Reading the family tree, those who have left included. */
+#include "core/base/sort.h"
 #include "core/modules/life/cradle.h"
 #include <stdlib.h>
 
@@ -11,7 +12,7 @@ static int by_number(const void *a, const void *b)
 static People in_joining_order(People people)
 {
     if (people.count)
-        qsort(people.at, people.count, sizeof *people.at, by_number);
+        stable_sort(people.at, people.count, sizeof *people.at, by_number);
     return people;
 }
 
@@ -30,7 +31,8 @@ static int by_lot(const void *a, const void *b, void *context)
 void sort_by_lot(const World *world, People *people, uint64_t salt)
 {
     if (people->count > 1)
-        qsort_r(people->at, people->count, sizeof *people->at, by_lot, &(Lottery){world, salt});
+        stable_sort_with(people->at, people->count, sizeof *people->at, by_lot,
+                         &(Lottery){world, salt});
 }
 
 void family_tree_rebuild(const World *world)

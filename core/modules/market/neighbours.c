@@ -2,6 +2,7 @@
  * that are `reach` + 1 tiles wide, so that their neighbours are in one of nine. Those who are off
  * the tiles are filed by root. Then each in turn looks for a partner, until the region has had its
  * chats. */
+#include "core/base/sort.h"
 #include "core/modules/market/internal.h"
 #include <stdlib.h>
 
@@ -148,7 +149,7 @@ void pair_neighbours(World *world)
     EACH (const PersonId, person, world->living)
         candidates.count += read_candidate(world, *person, &candidates.at[candidates.count]);
     if (candidates.count)
-        qsort(candidates.at, candidates.count, sizeof(Candidate), by_region_and_lot);
+        stable_sort(candidates.at, candidates.count, sizeof(Candidate), by_region_and_lot);
     for (uint32_t first = 0, end = 0; first < candidates.count; first = end) {
         while (end < candidates.count &&
                candidates.at[end].is.region == candidates.at[first].is.region)

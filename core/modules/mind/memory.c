@@ -1,3 +1,4 @@
+#include "core/base/sort.h"
 #include "core/modules/mind/internal.h"
 #include "core/modules/town/person.h"
 #include <stdlib.h>
@@ -208,7 +209,7 @@ void put_memories(const World *world, PersonId person, const Cue *cue, uint32_t 
         if (answers_cue(memory, cue))
             vec_push(&matches, (Match){memory, memory_strength(world, person, memory)});
     if (matches.count)
-        qsort(matches.at, matches.count, sizeof(Match), stronger_first);
+        stable_sort(matches.at, matches.count, sizeof(Match), stronger_first);
     put_array(out);
     for (uint32_t i = 0; i < matches.count && i < most; i++) {
         if (recalling)

@@ -1,4 +1,5 @@
 /* The inputs, looks and view of plots. */
+#include "core/base/sort.h"
 #include "core/modules/plots/internal.h"
 #include "core/modules/town/sight.h"
 #include <stdlib.h>
@@ -176,7 +177,7 @@ static Listed list_plots(const World *world, const PlotFilter *filter)
                 vec_push(&listed, &seen->id);
     }
     if (listed.count)
-        qsort(listed.at, listed.count, sizeof *listed.at, by_id);
+        stable_sort(listed.at, listed.count, sizeof *listed.at, by_id);
     return listed;
 }
 

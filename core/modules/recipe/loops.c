@@ -1,5 +1,6 @@
 /* Loops with no wait: the strongly connected components among the instant edges, by Tarjan's
  * algorithm. It keeps its own stack, since a chain of recipes may be as long as the world file. */
+#include "core/base/sort.h"
 #include "core/modules/recipe/graph.h"
 #include <stdlib.h>
 
@@ -56,7 +57,7 @@ static void close_component(Finder *finder, uint32_t root)
         }
     }
     if (loop.count > 1)
-        qsort(loop.at, loop.count, sizeof(const Recipe *), by_declared_order);
+        stable_sort(loop.at, loop.count, sizeof(const Recipe *), by_declared_order);
     if (loop.count > 1 || names_itself)
         finder->found(finder->context, &loop);
     index_free(&listed);

@@ -1,4 +1,5 @@
 /* The inputs and looks of `recipes`. */
+#include "core/base/sort.h"
 #include "core/modules/recipe/graph.h"
 #include "core/schema/slice.h"
 #include <stdlib.h>
@@ -250,7 +251,7 @@ static void look_situations(const World *world, const void *params, Writer *out)
             list_situations(world, *person, args->situation, &listing);
     world_spend(world, (args->offer.who ? 0 : world->living.count / 64) + listing.count / 8);
     if (listing.count)
-        qsort(listing.at, listing.count, sizeof(const Situation *), by_number);
+        stable_sort(listing.at, listing.count, sizeof(const Situation *), by_number);
     put_array(out);
     for (uint32_t i = 0; i < listing.count && i < (uint32_t)args->limit; i++)
         put_situation(world, listing.at[i], out);

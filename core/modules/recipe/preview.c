@@ -1,4 +1,5 @@
 /* What some elements would begin, and what they nearly would. */
+#include "core/base/sort.h"
 #include "core/modules/recipe/internal.h"
 #include <stdlib.h>
 
@@ -36,7 +37,7 @@ static Misses find_misses(EligibilityTest *test)
     EACH (const Recipe *const, recipe, related)
         weigh_miss(test, *recipe, &misses);
     if (misses.count)
-        qsort(misses.at, misses.count, sizeof(Miss), by_nearness);
+        stable_sort(misses.at, misses.count, sizeof(Miss), by_nearness);
     vec_free(&related);
     return misses;
 }

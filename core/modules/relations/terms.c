@@ -70,8 +70,8 @@ static bool bind_standing(Reader *reader, Arg *arg, const Path *at)
     size_t size = arg->text->size;
     Sym group = arg->text;
     for (const char *dot;
-         !def_find(world, &group_table, group) && (dot = memrchr(text, '.', size));) {
-        size = (size_t)(dot - text);
+         !def_find(world, &group_table, group) && (dot = strrchr(group->text, '.'));) {
+        size = (size_t)(dot - group->text);
         group = sym_format(world, "%.*s", (int)size, text);
     }
     arg->def = resolve_def(reader, &group_table, group, at);

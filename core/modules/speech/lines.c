@@ -1,4 +1,5 @@
 /* The table of lines, and its index by topic. */
+#include "core/base/sort.h"
 #include "core/modules/speech/internal.h"
 #include <stdlib.h>
 #include <string.h>
@@ -164,7 +165,7 @@ void lines_index(World *world)
     }
     EACH (TopicLines, topic_lines, speech->topics)
         if (topic_lines->count > 1)
-            qsort(topic_lines->at, topic_lines->count, sizeof(Ranked), most_specific_first);
+            stable_sort(topic_lines->at, topic_lines->count, sizeof(Ranked), most_specific_first);
 }
 
 void speech_mark_romantic(World *world, Sym topic)

@@ -1,4 +1,5 @@
 /* The view `chronicle`, and the module. */
+#include "core/base/sort.h"
 #include "core/modules/exchange/definitions/kinds.h"
 #include "core/modules/relations/deed.h"
 #include "core/modules/speech/subject.h"
@@ -115,13 +116,13 @@ void keep_best_beats(BeatList *beats, uint32_t count)
     Candidate *candidates = mem_new(beats->count * sizeof *candidates);
     for (uint32_t i = 0; i < beats->count; i++)
         candidates[i] = (Candidate){beats->at[i], beats->at[i]->rank};
-    qsort(candidates, beats->count, sizeof *candidates, worthiest_first);
+    stable_sort(candidates, beats->count, sizeof *candidates, worthiest_first);
     Index seen = {0};
     for (Candidate *next = candidates; next < candidates + beats->count; next++) {
         next->worth *= staleness(&seen, (uintptr_t)next->beat->lead->sort, SAME_KIND);
         next->worth *= staleness(&seen, cast_key(next->beat), SAME_PEOPLE);
     }
-    qsort(candidates, beats->count, sizeof *candidates, worthiest_first);
+    stable_sort(candidates, beats->count, sizeof *candidates, worthiest_first);
     beats->count = count;
     for (uint32_t i = 0; i < count; i++)
         beats->at[i] = candidates[i].beat;

@@ -1,4 +1,5 @@
 /* From events to scored beats. */
+#include "core/base/sort.h"
 #include "core/modules/exchange/exchange.h"
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
@@ -286,7 +287,7 @@ static int oldest_first(const void *left, const void *right)
 void beats_sort_by_time(BeatList *beats)
 {
     if (beats->count > 1)
-        qsort((void *)beats->at, beats->count, sizeof(BeatRef), oldest_first);
+        stable_sort((void *)beats->at, beats->count, sizeof(BeatRef), oldest_first);
 }
 
 void tale_fold(Tale *tale, const json_t *events)

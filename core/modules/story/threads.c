@@ -1,4 +1,5 @@
 /* Running stories: the beats that follow one crime, one harm or one pair. */
+#include "core/base/sort.h"
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
 #include "core/modules/speech/subject.h"
@@ -223,7 +224,7 @@ void put_threads(Writer *out, const Tale *tale)
     Loom loom = {tale->world};
     BeatList rest = weave(tale, &loom);
     if (loom.strands.count > 1)
-        qsort(loom.strands.at, loom.strands.count, sizeof(Strand), best_first);
+        stable_sort(loom.strands.at, loom.strands.count, sizeof(Strand), best_first);
     int32_t written = 0;
     put_array(put_key(out, "threads"));
     EACH (Strand, strand, loom.strands) {

@@ -1,5 +1,6 @@
 /* The tables that save the state, and those that show an exchange to clients. */
 #include "core/modules/exchange/state/state.h"
+#include "core/base/sort.h"
 #include "core/modules/exchange/state/pairs.h"
 #include <stdlib.h>
 #include <string.h>
@@ -337,7 +338,7 @@ static bool read_underway(Reader *reader, const Field *field, json_t *json, void
                  refuse(reader->errors, PATH_KEY(PATH_KEY(at, id), "id"), "must match its key"));
     }
     if (all.count)
-        qsort(all.at, all.count, sizeof *all.at, by_number);
+        stable_sort(all.at, all.count, sizeof *all.at, by_number);
     EACH (Exchange *const, exchange, all)
         if (read)
             underway_add(underway, *exchange);

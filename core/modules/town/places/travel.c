@@ -5,6 +5,7 @@
  * and stops as soon as it has its answer. Two bounded caches keep the answers: distances between
  * hubs, and each hub's nearest places by tag. Both are keyed by which of the keys to locked links
  * the traveller holds, and are dropped when a closed link opens or shuts. */
+#include "core/base/sort.h"
 #include "core/modules/town/places/internal.h"
 #include <stdlib.h>
 
@@ -249,7 +250,7 @@ static void search_tagged(const World *world, PersonId traveller, const Place *h
         }
     }
     if (found->count)
-        qsort(found->at, found->count, sizeof(Reach), by_travel);
+        stable_sort(found->at, found->count, sizeof(Reach), by_travel);
     while (found->count > most && found->at[found->count - 1].travel > found->at[most - 1].travel)
         found->count--;
 }

@@ -1,7 +1,7 @@
 /* A world's history is a sequence of records. The same ones go into the journal, a stored world
  * and a log file, and come out of them into the replayer. */
 #pragma once
-#include "storage/engine/sim.h"
+#include "core/history/sim.h"
 
 /* Our lines and snapshots wrap users' values in a few more levels. */
 enum { RECORD_DEPTH_LIMIT = JSON_DEPTH_LIMIT + 8 };
@@ -76,6 +76,8 @@ typedef struct {
 /* Records how a world that has just been opened began: from its resolved definition, or from a
  * saved game, which makes an epoch. */
 void record_beginning(Recorder recorder, Sim *world);
+/* Records a beginning from the world as it is now. */
+void record_saved_game(Recorder recorder, Sim *world);
 /* sim_advance, with a check at each midnight. Given a budget, it may also stop at a midnight. */
 bool recorded_advance(Recorder recorder, Sim *world, Fixed until, int64_t budget);
 /* sim_input, recorded unless it is refused. */

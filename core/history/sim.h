@@ -2,7 +2,7 @@
  * table, so no caller needs to know whose rules a world has. */
 #pragma once
 #include "core/base/json.h"
-#include "storage/engine/engine.h"
+#include "core/history/engine.h"
 
 /* Is given a world's events after each call that makes any. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "storage/engine/record.h"
+#include "core/history/record.h"
 #include "core/base/memory.h"
 #include <stdio.h>
 #include <string.h>
@@ -52,16 +52,21 @@ void record_beginning(Recorder recorder, Sim *world)
 {
     Record record = {RECORD_BEGIN, moment_of(world), world->engine->rules, world->status.logged,
                      strlen(world->status.logged)};
-    if (record.size) {
+    if (record.size)
         recorder.take(recorder.context, &record);
-        return;
-    }
+    else
+        record_saved_game(recorder, world);
+}
+
+void record_saved_game(Recorder recorder, Sim *world)
+{
+    Moment at = moment_of(world);
+    int rules = world->engine->rules;
     sim_save(world, KITH_SAVED_GAME, NULL, NULL);
     JsonText saved = sim_answer(world), definition = json_text_get(saved, "definitions");
     recorder.take(recorder.context,
-                  &(Record){RECORD_BEGIN, record.at, record.rules, definition.at, definition.size});
-    recorder.take(recorder.context,
-                  &(Record){RECORD_EPOCH, record.at, record.rules, saved.at, saved.size});
+                  &(Record){RECORD_BEGIN, at, rules, definition.at, definition.size});
+    recorder.take(recorder.context, &(Record){RECORD_EPOCH, at, rules, saved.at, saved.size});
 }
 
 bool recorded_advance(Recorder recorder, Sim *world, Fixed until, int64_t budget)

@@ -1,4 +1,4 @@
-#include "storage/engine/sim.h"
+#include "core/history/sim.h"
 #include "core/base/memory.h"
 #include "core/base/problem.h"
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "storage/replay/replayer.h"
+#include "core/history/replayer.h"
 #include "core/base/memory.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,7 @@ typedef struct {
 } Start;
 
 struct Replayer {
+    const Engine *engines;
     WorldHistory *history;
     SimOptions options;
     ReplayObserver observer;
@@ -28,10 +29,10 @@ struct Replayer {
     Fixed last_good; /* The time of the last check that held, or NEVER. */
 };
 
-Replayer *replayer_open(WorldHistory *history, SimOptions options)
+Replayer *replayer_new(const Engine *engines, WorldHistory *history, SimOptions options)
 {
     Replayer *replayer = mem_new(sizeof *replayer);
-    *replayer = (Replayer){history, options, .skipped = -1, .last_good = NEVER};
+    *replayer = (Replayer){engines, history, options, .skipped = -1, .last_good = NEVER};
     return replayer;
 }
 
@@ -139,7 +140,8 @@ static bool open_start(Replayer *replayer, Fault *fault)
         replayer->observer.leaving(replayer->observer.context, before, &replayer->options);
     Errors errors = {0};
     JsonText text = {writer_text(&start->text), start->text.size};
-    Sim *world = sim_open(engine_for(start->rules), text, replayer->options, &errors);
+    Sim *world =
+        sim_open(engine_among(replayer->engines, start->rules), text, replayer->options, &errors);
     if (!world)
         fault_from_errors(fault, FAULT_DAMAGED,
                           start->kind == RECORD_BEGIN ? "its world" : "its epoch's snapshot",
@@ -162,7 +164,7 @@ static bool hold_start(Replayer *replayer, const Record *record, Fault *fault)
     Start *start = &replayer->start;
     writer_clear(&start->text);
     *start = (Start){start->text, record->kind, record->rules, record->line};
-    if (engine_for(record->rules))
+    if (engine_among(replayer->engines, record->rules))
         put_bytes(&start->text, record->text, record->size);
     else if (replayer->world)
         return fault_for_rules(fault, record->rules);

@@ -1,8 +1,8 @@
-#include "storage/engine/engine.h"
+#include "core/history/engine.h"
 
-const Engine *engine_for(int rules)
+const Engine *engine_among(const Engine *list, int rules)
 {
-    for (const Engine *engine = engines; engine->open; engine++)
+    for (const Engine *engine = list; engine->open; engine++)
         if (engine->rules == rules)
             return engine;
     return NULL;
