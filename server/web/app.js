@@ -1,5 +1,6 @@
 // What the page knows, and the loop that keeps it fresh. Everything on the page reads through here.
-import { Kith, Problem } from "./kith.js";
+import { connect } from "./connect.js";
+import { Problem } from "./kith.js";
 
 const POLL_MS = 400;
 
@@ -20,7 +21,7 @@ const POLL_MS = 400;
 
 /** Tells of "world" (another one is open), "status", and "open" (a panel is asked for). */
 export class App extends EventTarget {
-  kith = new Kith(new URL(".", location.href).href, sessionStorage.getItem("token") ?? "");
+  kith = connect();
   world = this.kith.world("");
   /** @type {Role} */ role = "admin";
   /** @type {any[]} */ worlds = [];

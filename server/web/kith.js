@@ -13,10 +13,12 @@ const INPUT_TRIES = 5;
 /** A refusal, with its problem document. `status` is 0 if the server could not be reached. */
 export class Problem extends Error {
   /** @param {{status: number, detail: string, pointer?: string}} problem */
-  constructor({ status, detail, pointer }) {
+  constructor(problem) {
+    const { status, detail, pointer } = problem;
     super(pointer ? `${pointer.slice(1)}: ${detail}` : detail);
     this.status = status;
     this.pointer = pointer;
+    this.document = problem;
   }
 
   /** Whether the same request may well succeed later. */
