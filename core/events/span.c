@@ -66,7 +66,7 @@ static bool is_for_player(const Span *span, const World *world)
 
 static bool same_stretch(const EventSpan *a, const EventSpan *b)
 {
-    return a->who == b->who && a->since == b->since && a->until == b->until;
+    return a->who == b->who && a->through == b->through && a->since == b->since && a->until == b->until;
 }
 
 /* Whether the events that it has, less those now too early, are the first of the new span's. */
@@ -75,7 +75,7 @@ static bool carries_over(const Span *span, const EventSpan *wanted)
     const EventSpan *old = &span->wanted;
     bool both_open = old->until >= span->aimed_at && wanted->until >= span->aimed_at;
     return wanted->who == old->who && wanted->wants == old->wants &&
-           wanted->landmarks == old->landmarks && wanted->most == old->most &&
+           wanted->landmarks == old->landmarks && wanted->most == old->most && wanted->through == old->through &&
            wanted->since >= old->since && (wanted->until == old->until || both_open);
 }
 
@@ -174,6 +174,8 @@ KithCode span_gather(Span *span, KithArchive *archive, void *context)
 {
     bool following = span->wanted.until > span->aimed_at;
     int64_t cursor = following ? ring_extent(span->ring).last : span->cursor;
+    if (span->wanted.through && span->wanted.through < cursor)
+        cursor = span->wanted.through;
     Search search = {span};
     KithCode code = KITH_OK;
     KithQuery query = {.after = cursor};

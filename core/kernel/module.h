@@ -74,7 +74,12 @@ typedef struct {
     const char *sees, *hears, *speaks, *acts;
     /* For an event whose data says who sees it: removes the others from those that `sight` gave. */
     void (*narrow)(const void *data, People *audience);
+    /* A server's history index keeps it, although it weighs no more than EVERYDAY_WEIGHT. */
+    bool indexed;
 } EventType;
+
+/* What an event weighs in a story if its type does not say. */
+#define EVERYDAY_WEIGHT 0.1
 
 /* The events that a view is made from. */
 typedef struct {
@@ -85,6 +90,7 @@ typedef struct {
     uint32_t most; /* The newest so many. */
     /* Landmarks will do (see event_is_landmark), so a server need not replay for it. */
     bool landmarks;
+    int64_t through; /* The last `seq`, if it is not 0. */
 } EventSpan;
 
 /* GET /v1/worlds/{name}/<path>. The query string and the path's {parameters} are its arguments. */

@@ -30,6 +30,7 @@ static const CliOption options[] = {
     {"allow-origin", "ORIGIN", NULL,
      "Lets pages from this origin call the server. Repeat it, or put commas between."},
     {"event-memory", "MIB", "16", "How much of each world's recent events to keep in memory."},
+    {"index-days", "DAYS", "90", "How many game days each world's history index covers; 0 for none."},
     {"idle-timeout", "SECONDS", "60", "Close a connection that is idle or stalled for this long."},
     {"log-format", "FORMAT", "auto", "json, text, or auto: text on a terminal and else json."},
     {"nats", "URL,...", NULL,
@@ -44,7 +45,7 @@ static const CliOption options[] = {
 };
 
 typedef struct {
-    double speed, event_mebibytes, idle_seconds;
+    double speed, event_mebibytes, index_days, idle_seconds;
     char token[TOKEN_LIMIT + 2];
     Guard guard;
     BrokerOptions broker; /* Its `urls` are NULL without a cluster. */
@@ -160,6 +161,7 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
             arguments, "--watch needs a world file, as in 'kith serve inn.json --watch'");
     return option_number(arguments, "speed", 0, SPEED_LIMIT, &settings->speed) &&
            option_number(arguments, "event-memory", 0, 1 << 20, &settings->event_mebibytes) &&
+           option_number(arguments, "index-days", 0, 500000, &settings->index_days) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
            read_token(arguments, settings) && read_origins(arguments, &settings->guard) &&
            read_cluster(arguments, &settings->broker);
@@ -265,7 +267,7 @@ static int serve(const Arguments *arguments, const Settings *settings)
                               connections_possible()};
     int stop = signals_catch_stop();
     Host *host =
-        host_new(option_text(arguments, "data"), (size_t)(settings->event_mebibytes * (1 << 20)));
+        host_new(option_text(arguments, "data"), (Retention){(size_t)(settings->event_mebibytes * (1 << 20)), fixed(settings->index_days * 1440)});
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
     bool ready =
         settings->broker.urls

@@ -1,6 +1,7 @@
-/* Where a served world's events come from: its memory, its stored landmarks, or a replay. */
+/* Where a served world's events come from: its memory, its landmarks, its index, or a replay. */
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
+#include "storage/index/block.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -188,6 +189,19 @@ static bool find_recent_start(Runner *runner, const KithQuery *query, ReplayStar
     return found;
 }
 
+/* Fills the index's gap at `query->through`, and reads from it. False if that is not possible. */
+static bool read_filled(const Gathering *gathering, KithQuery *query)
+{
+    Runner *runner = gathering->runner;
+    ReplayStart start;
+    Fixed before = query->until < FX_MAX ? query->until + 1 : NEVER;
+    return !find_recent_start(runner, query, &start) &&
+           find_start(runner, before, block_holding(query->through) * BLOCK_EVENTS + 1, &start,
+                      gathering->refusal) &&
+           indexer_fill(runner, query, start.cursor, gathering->demand) &&
+           indexer_read(runner, query);
+}
+
 /* A replay only runs forwards, so a stretch reaches from the last snapshot to `query->through`. */
 static bool read_stretch(const Gathering *gathering, KithQuery *query)
 {
@@ -220,15 +234,19 @@ static KithCode read_archive(void *context, KithQuery *query)
     const Gathering *gathering = context;
     if (query->landmarks && !query->player)
         return read_landmarks(gathering, query);
-    if (read_stretch(gathering, query))
+    if (indexer_read(gathering->runner, query) || read_filled(gathering, query) ||
+        read_stretch(gathering, query))
         return KITH_OK;
     KithCode code = (KithCode)gathering->refusal->status;
     return code == KITH_GONE ? fall_back_on_landmarks(gathering, query) : code;
 }
 
-static KithCode read_without_replay(void *gathering, KithQuery *query)
+static KithCode read_without_replay(void *context, KithQuery *query)
 {
-    return query->landmarks && !query->player ? read_archive(gathering, query) : KITH_MORE;
+    const Gathering *gathering = context;
+    if (query->landmarks && !query->player)
+        return read_landmarks(gathering, query);
+    return indexer_read(gathering->runner, query) ? KITH_OK : KITH_MORE;
 }
 
 bool runner_gather_quickly(Runner *runner, Sim *reader)

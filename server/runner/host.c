@@ -17,11 +17,11 @@ enum { WORLDS_LIMIT = 1000 };
     "its database was removed, and the server died before it could write it back. Its other "      \
     "files are in the trash"
 
-Host *host_new(const char *folder, size_t event_bytes)
+Host *host_new(const char *folder, Retention retention)
 {
     Host *host = mem_new(sizeof *host);
     host->folder = mem_text(folder);
-    host->event_bytes = event_bytes;
+    host->retention = retention;
     pthread_mutex_init(&host->lock, NULL);
     pthread_mutex_init(&host->handover, NULL);
     cond_init(&host->halting);
@@ -194,7 +194,7 @@ Runner *host_open_stored(Host *host, const char *name, uint64_t source, Fault *f
         store_close(store);
         return NULL;
     }
-    Runner *runner = runner_new(name, host->event_bytes);
+    Runner *runner = runner_new(name, host->retention);
     if (runner_open(runner, store, NULL, fault))
         return runner;
     runner_release(runner);
@@ -204,7 +204,7 @@ Runner *host_open_stored(Host *host, const char *name, uint64_t source, Fault *f
 /* Takes `old`, if set. It is trashed only after the file has opened as a world. */
 static bool create_from_file(Host *host, WorldFile *file, double speed, Store *old, Fault *fault)
 {
-    Runner *runner = runner_new(file->stem, host->event_bytes);
+    Runner *runner = runner_new(file->stem, host->retention);
     Sim *world = world_file_open(file, runner_options(runner));
     bool made = world;
     if (!made)
@@ -388,7 +388,7 @@ Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal)
 {
     if (!host_may_create(host, name, refusal))
         return NULL;
-    Runner *runner = runner_new(name, host->event_bytes);
+    Runner *runner = runner_new(name, host->retention);
     Fault fault = {0};
     Sim *world = world_from_text(text.at, text.size, runner_options(runner), refusal);
     CreateOptions options = {.landmarks = saved_landmarks_find(text)};
@@ -428,7 +428,7 @@ Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *
 {
     if (!host_may_create(host, name, refusal))
         return NULL;
-    ForkAttempt attempt = {host, parent, runner_new(name, host->event_bytes)};
+    ForkAttempt attempt = {host, parent, runner_new(name, host->retention)};
     bool reached = runner_read_at(parent, t, NULL, make_fork, &attempt, refusal);
     if (attempt.fork->has_thread)
         return attempt.fork;
@@ -477,7 +477,7 @@ void host_tidy(Host *host)
 
 Runner *host_open_replica(Host *host, const char *name, Store *store, Fault *fault)
 {
-    Runner *runner = runner_new(name, host->event_bytes);
+    Runner *runner = runner_new(name, host->retention);
     runner->state.shared = runner->summary.leader.elsewhere = true;
     if (runner_open(runner, store, NULL, fault) && runner_start(runner, fault))
         return runner;

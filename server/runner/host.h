@@ -4,8 +4,7 @@
 #include "server/files/world_file.h"
 #include "server/runner/internal.h"
 
-/* Each world keeps `event_bytes` of its recent events in memory. */
-Host *host_new(const char *folder, size_t event_bytes);
+Host *host_new(const char *folder, Retention retention);
 
 /* Opens the world that this file made, or makes it at this speed. With `reset`, a stored world of
  * its name is trashed first. */

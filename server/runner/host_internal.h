@@ -12,7 +12,7 @@ typedef struct {
 
 struct Host {
     char *folder;
-    size_t event_bytes;
+    Retention retention;
     pthread_t recovery;
     bool has_recovery;
     /* Held while a world's store changes hands: to delete, replace or reopen it. Taken first. */

@@ -7,6 +7,7 @@
 #pragma once
 #include "server/runner/clock.h"
 #include "server/runner/fair_queue.h"
+#include "server/runner/indexer.h"
 #include "server/runner/runner.h"
 #include "storage/database/landmarks.h"
 #include "storage/journal/journal.h"
@@ -69,6 +70,7 @@ struct Runner {
     char name[WORLD_NAME_LIMIT + 1];
     size_t event_bytes;
     struct Past *past;
+    Indexer indexer;
     pthread_t thread;
     bool has_thread;
     RunnerState state;
@@ -93,7 +95,7 @@ struct Runner {
 };
 
 /* A world that is yet to be given its store. */
-Runner *runner_new(const char *name, size_t event_bytes);
+Runner *runner_new(const char *name, Retention retention);
 
 /* What its world is to be opened with. */
 SimOptions runner_options(Runner *runner);

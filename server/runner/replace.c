@@ -34,7 +34,7 @@ static bool swap_worlds(Host *host, Runner *old, Runner *runner, Sim *world, Jso
 
 static Runner *replace(Host *host, Runner *old, JsonText text, Reply *refusal)
 {
-    Runner *runner = runner_new(old->name, host->event_bytes);
+    Runner *runner = runner_new(old->name, host->retention);
     Sim *world = world_from_text(text.at, text.size, runner_options(runner), refusal);
     if (world && swap_worlds(host, old, runner, world, text, refusal))
         return runner;

@@ -104,6 +104,7 @@ bool rounds_begin(Runner *runner, Fault *fault)
         return false;
     }
     runner_share_events(runner);
+    indexer_attach(&runner->indexer, state->journal, state->world);
     clock_set(&state->clock, info.speed, state->world->status.now, seconds_now());
     state->ticket = 0;
     state->following = state->shared;

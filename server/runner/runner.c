@@ -84,12 +84,13 @@ void runner_report_lost_history(Runner *runner, const char *what)
     runner->history_lost++;
 }
 
-Runner *runner_new(const char *name, size_t event_bytes)
+Runner *runner_new(const char *name, Retention retention)
 {
     Runner *runner = mem_new(sizeof *runner);
     runner->holders = 1;
     snprintf(runner->name, sizeof runner->name, "%s", name);
-    runner->event_bytes = event_bytes;
+    runner->event_bytes = retention.event_bytes;
+    runner->indexer = (Indexer){retention.index_window, PTHREAD_MUTEX_INITIALIZER};
     pthread_mutex_init(&runner->lock, NULL);
     cond_init(&runner->wake);
     return runner;
@@ -133,6 +134,7 @@ void runner_release(Runner *runner)
     put_away(&runner->state);
     past_free(runner->past);
     sim_close(runner->events);
+    sim_close(runner->indexer.events);
     json_decref(runner->tokens);
     pthread_cond_destroy(&runner->wake);
     pthread_mutex_destroy(&runner->lock);

@@ -14,6 +14,12 @@
 typedef struct Host Host;
 typedef struct Runner Runner;
 
+/* How much of its past a world keeps ready to read. */
+typedef struct {
+    size_t event_bytes; /* Of recent events, in memory. */
+    Fixed index_window; /* The game time that its history index covers. */
+} Retention;
+
 enum { NODE_URL_LIMIT = 200 };
 
 /* The node that accepts a world's changes, in a cluster. */

@@ -42,6 +42,10 @@ static const char *const migrations[] = {
     "ALTER TABLE clock ADD commits INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE clock ADD checksum INTEGER NOT NULL DEFAULT 0;"
     "UPDATE clock SET checksum = (" INPUTS_CHECKSUM ");"
+    "CREATE TABLE index_blocks (number INTEGER PRIMARY KEY, through INTEGER NOT NULL,"
+    "    t INTEGER NOT NULL, bytes BLOB NOT NULL);"
+    "CREATE INDEX index_blocks_by_time ON index_blocks (t);"
+    "CREATE TABLE index_people (part INTEGER PRIMARY KEY, bytes BLOB NOT NULL);"
     "ALTER TABLE world ADD landmarks_since INTEGER;"
     "UPDATE world SET landmarks_since ="
     "    (SELECT min(t) FROM snapshots WHERE epoch AND snapshots.rules = first_rules);",

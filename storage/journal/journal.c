@@ -30,6 +30,7 @@ struct Journal {
     void (*wake)(void *context);
     void *context;
     pthread_t committer;
+    pthread_mutex_t stepping; /* Held by the thread whose step is waiting or running. */
 
     /* Used only by the world's thread */
     Entries staged;
@@ -52,7 +53,10 @@ struct Journal {
     ClusterRole role;
     WriteStep *step; /* Waiting to be run. */
     void *step_argument;
+    Fault step_fault;
     bool step_succeeded;
+    Chore chore;
+    Moment committed; /* The latest mark that is stored. */
     bool closing;
     JournalStatus status;
 };
@@ -153,6 +157,7 @@ static void commit_group(Journal *journal)
     if (committed) {
         clear_entries(&journal->committing);
         journal->status.confirmed = ticket;
+        journal->committed = mark.at;
         journal->status.replica_state = replica_state;
         journal->status.commits++;
         journal->status.commit_seconds += seconds;
@@ -180,10 +185,20 @@ static void run_step(Journal *journal)
         sql_ok(journal->store, &(Fault){0});
         pthread_mutex_lock(&journal->lock);
     }
-    journal->status.snapshot_fault = fault;
+    journal->step_fault = fault;
     journal->step_succeeded = succeeded;
     journal->step = NULL;
     pthread_cond_broadcast(&journal->progress);
+}
+
+static void run_chore(Journal *journal, bool closing)
+{
+    Chore chore = journal->chore;
+    if (!chore.run || journal->status.fault.kind)
+        return;
+    pthread_mutex_unlock(&journal->lock);
+    chore.run(chore.context, journal->store, journal->committed, closing);
+    pthread_mutex_lock(&journal->lock);
 }
 
 static void *commit_forever(void *argument)
@@ -194,8 +209,10 @@ static void *commit_forever(void *argument)
         /* Look for a step before committing, so that every record submitted before the step is
          * written before it. */
         bool has_step = journal->step, busy = has_step || has_group(journal);
-        if (has_group(journal))
+        if (has_group(journal)) {
             commit_group(journal);
+            run_chore(journal, false);
+        }
         if (has_step)
             run_step(journal);
         if (busy)
@@ -204,15 +221,18 @@ static void *commit_forever(void *argument)
             break;
         pthread_cond_wait(&journal->work, &journal->lock);
     }
+    if (journal->status.confirmed)
+        run_chore(journal, true);
     pthread_mutex_unlock(&journal->lock);
     return NULL;
 }
 
-/* A snapshot's thread */
+/* Other threads */
 
-static bool hand_over(void *context, WriteStep *step, void *argument)
+/* `fault`, if set, is under the lock, and takes the step's. */
+static bool await_step(Journal *journal, WriteStep *step, void *argument, Fault *fault)
 {
-    Journal *journal = context;
+    pthread_mutex_lock(&journal->stepping);
     pthread_mutex_lock(&journal->lock);
     bool succeeded = !journal->closing;
     if (succeeded) {
@@ -222,9 +242,25 @@ static bool hand_over(void *context, WriteStep *step, void *argument)
         while (journal->step)
             pthread_cond_wait(&journal->progress, &journal->lock);
         succeeded = journal->step_succeeded;
+        if (fault)
+            *fault = journal->step_fault;
     }
     pthread_mutex_unlock(&journal->lock);
+    pthread_mutex_unlock(&journal->stepping);
     return succeeded;
+}
+
+bool journal_run_step(Journal *journal, WriteStep *step, void *argument)
+{
+    return await_step(journal, step, argument, NULL);
+}
+
+/* A snapshot's thread */
+
+static bool hand_over(void *context, WriteStep *step, void *argument)
+{
+    Journal *journal = context;
+    return await_step(journal, step, argument, &journal->status.snapshot_fault);
 }
 
 static void *take_snapshot(void *argument)
@@ -276,6 +312,7 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
                          .wake = wake,
                          .context = context,
                          .last_snapshot = {last},
+                         .stepping = PTHREAD_MUTEX_INITIALIZER,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .work = PTHREAD_COND_INITIALIZER,
                          .progress = PTHREAD_COND_INITIALIZER,
@@ -295,8 +332,17 @@ static void join_snapshotter(Journal *journal)
     journal->must_join = false;
 }
 
+void journal_set_chore(Journal *journal, Chore chore)
+{
+    pthread_mutex_lock(&journal->lock);
+    journal->chore = chore;
+    pthread_mutex_unlock(&journal->lock);
+}
+
 bool journal_close(Journal *journal, Fault *fault)
 {
+    if (journal->chore.leave)
+        journal->chore.leave(journal->chore.context);
     pthread_mutex_lock(&journal->lock);
     journal->closing = true;
     pthread_cond_signal(&journal->work);
@@ -315,6 +361,7 @@ bool journal_close(Journal *journal, Fault *fault)
     store_close(journal->reader);
     writer_free(&journal->answer_body);
     pthread_mutex_destroy(&journal->lock);
+    pthread_mutex_destroy(&journal->stepping);
     pthread_cond_destroy(&journal->work);
     pthread_cond_destroy(&journal->progress);
     free(journal);

@@ -9,7 +9,7 @@
  *     ... when woken: if (journal_status(journal).confirmed >= ticket) reply
  *
  * After a failed commit it confirms nothing more: see store.h for the way back. Only
- * journal_status may be called from other threads than the world's. */
+ * journal_status and journal_run_step may be called from other threads than the world's. */
 #pragma once
 #include "storage/database/replica.h"
 
@@ -22,6 +22,19 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
 /* Commits what was submitted, abandons a snapshot under way, and gives the store back. False if
  * any commit failed. */
 bool journal_close(Journal *journal, Fault *fault);
+
+/* Upkeep of what can be derived from the history, which no ticket waits for. */
+typedef struct {
+    /* On the journal's thread, outside a transaction: after each commit, and at the close. */
+    void (*run)(void *context, Store *store, Moment committed, bool closing);
+    /* On the world's thread, before the journal begins to close. */
+    void (*leave)(void *context);
+    void *context;
+} Chore;
+
+void journal_set_chore(Journal *journal, Chore chore);
+/* Has the journal's thread run the step in a transaction of its own, and waits for that. */
+bool journal_run_step(Journal *journal, void (*step)(Store *store, void *argument), void *argument);
 
 /* For recorded_advance and recorded_input. */
 Recorder journal_recorder(Journal *journal);

@@ -2,6 +2,7 @@
  * reach that moment. */
 #include "storage/base/files.h"
 #include "storage/database/snapshots.h"
+#include "storage/index/index.h"
 #include "storage/transfer/transfer.h"
 #include <stdlib.h>
 
@@ -43,6 +44,7 @@ static bool copy_parent(Store *store, const char *path, const char *name, Moment
     free(absolute);
     copy_history(store, end);
     copy_landmarks(store, end);
+    index_copy(store, end.events);
     sql_run(store, "INSERT INTO main.parent SELECT ?, uid, ? FROM source.world", "ti", name, end.t);
     bool copied = sql_commit(store, fault);
     sql_run(store, "DETACH source", "");

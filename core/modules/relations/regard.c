@@ -25,6 +25,7 @@ const EventType regard_event = {
     .data = &(const Type){TYPE(RegardChange, regard_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.1,
+    .indexed = true,
 };
 
 /* Regard before it is clamped to -1..1. */

@@ -43,6 +43,7 @@ const EventType sentiment_event = {
     .data = &(const Type){TYPE(SentimentChange, change_fields)},
     .sight = SEEN_BY_SUBJECT,
     .weight = 0.1,
+    .indexed = true,
 };
 
 const Sentiments *sentiments_of(const World *world, PersonId holder, PersonId other)

@@ -131,14 +131,6 @@ void keep_best_beats(BeatList *beats, uint32_t count)
     free(candidates);
 }
 
-static void keep_newest_beats(BeatList *beats, uint32_t count)
-{
-    if (beats->count <= count)
-        return;
-    memmove((void *)beats->at, (void *)(beats->at + beats->count - count), count * sizeof(BeatRef));
-    beats->count = count;
-}
-
 static void put_paragraph(Writer *out, const Tale *tale, const BeatRef *beats, uint32_t count)
 {
     Prose prose = {tale};
@@ -188,8 +180,6 @@ static void put_reading(Writer *out, Tale *tale)
     Read read = tale->options.read;
     if (read == READ_RECAP || read == READ_RECOUNT)
         keep_best_beats(&tale->told, (uint32_t)tale->options.limit);
-    else
-        keep_newest_beats(&tale->told, (uint32_t)tale->options.limit);
     if (read == READ_TELL) {
         put_paragraphs(out, tale);
         return;
@@ -210,7 +200,7 @@ static bool render(const World *world, const void *args, const json_t *events, W
     put_fixed(put_key(out, "t"), world->now);
     put_fixed(put_key(out, "since"), tale.options.since);
     put_fixed(put_key(out, "until"), tale.options.until);
-    put_bool(put_key(out, "cut"), json_array_size(events) >= span.most);
+    put_page(out, &tale, events, span.most);
     if (tale.options.read == READ_THREADS)
         put_threads(out, &tale);
     else
@@ -250,7 +240,7 @@ static void open_module(World *world)
 }
 
 static const Outline chronicle_shape = {
-    "{'t': 'number', 'since': 'number', 'until': 'number', 'cut': 'boolean', 'missingBefore?': "
+    "{'t': 'number', 'since': 'number', 'until': 'number', 'cut': 'boolean', 'before?': 'string', 'missingBefore?': "
     "'number', 'text?': 'string',"
     " 'parts?': [{'#': 'TextPart', 'text': 'string', 'person?': 'string', 'place?': 'string'}],"
     " 'beats?': [{'#': 'Beat', 't': 'number', 'end?': 'number', 'who': ['string'], 'with':"

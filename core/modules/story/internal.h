@@ -31,6 +31,12 @@ typedef struct {
 typedef enum { READ_BEATS, READ_TELL, READ_DAY, READ_RECAP, READ_RECOUNT, READ_THREADS } Read;
 typedef enum { VOICE_THIRD, VOICE_FIRST } Narration;
 
+/* Where a page of a reading ends. Each is a `seq`, or 0 on the first page. */
+typedef struct {
+    int64_t below;   /* Its beats begin before this event. */
+    int64_t through; /* The last event that it reads, to learn how they ended. */
+} PageEnd;
+
 typedef struct {
     Read read;
     Fixed since, until;
@@ -41,6 +47,8 @@ typedef struct {
     Narration voice;
     VEC(Focus) focus;
     Style style;
+    Sym before;
+    PageEnd page; /* From `before`. */
 } StoryOptions;
 
 extern const Type story_settings_type, story_options_type;
@@ -123,6 +131,13 @@ static inline double beat_score(const Beat *beat)
 
 /* The beat's last own entry of this type, or NULL. */
 HappeningRef beat_find(const Beat *beat, const EventType *type);
+
+/* paging.c */
+
+/* False unless the text is a `before`. */
+bool page_end_read(const char *text, PageEnd *end);
+/* Leaves in `told` only this page's beats, and writes `cut` and the next page's `before`. */
+void put_page(Writer *out, Tale *tale, const json_t *events, uint32_t most_events);
 
 /* happening.c */
 

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PLAIN_WEIGHT 0.1
 #define TROUBLED_WEIGHT 0.5
 
 static bool heads_exchange(const EventType *type)
@@ -64,7 +63,7 @@ static double own_weight(const EventType *type, bool troubled)
 {
     if (is_detail(type))
         return 0;
-    return troubled ? TROUBLED_WEIGHT : type->weight > 0 ? type->weight : PLAIN_WEIGHT;
+    return troubled ? TROUBLED_WEIGHT : type->weight > 0 ? type->weight : EVERYDAY_WEIGHT;
 }
 
 double weight_at_most(const EventType *type)

@@ -68,6 +68,8 @@ static const Field options_fields[] = {
      .max = 100000,
      .doc = "The most to tell: by default the best 5 for `recap`, 3 for `recount` and 20 for "
             "`threads`, else the newest 200."},
+    {FIELD("before", StoryOptions, before, KIND_TEXT),
+     .doc = "The `before` of the last answer, for the page of earlier beats."},
     {FIELD("as", StoryOptions, as, KIND_PERSON), .flags = GONE_TOO,
      .doc = "Only what this person did, underwent, saw or was told."},
     {FIELD("voice", StoryOptions, voice, KIND_ENUM),
@@ -91,6 +93,9 @@ static bool check_options(Reader *reader, void *value, const Path *at)
                       personal ? "this read" : "the first person");
     if (options->has_since && options->has_until && options->until < options->since)
         return refuse(reader->errors, PATH_KEY(at, "until"), "must not be before `since`");
+    if (options->before && !page_end_read(options->before->text, &(PageEnd){0}))
+        return refuse(reader->errors, PATH_KEY(at, "before"),
+                      "must be the `before` of an earlier answer");
     return check_style(reader, &options->style, at);
 }
 
@@ -108,6 +113,8 @@ StoryOptions story_options(const World *world, const StoryOptions *given)
         options.min = defaults[options.read].min;
     if (!options.has_limit)
         options.limit = defaults[options.read].limit;
+    if (options.before)
+        page_end_read(options.before->text, &options.page);
     bool day = options.read == READ_DAY;
     Fixed end = options.has_until ? options.until : world->now;
     if (!options.has_since)
@@ -124,7 +131,7 @@ StoryOptions story_options(const World *world, const StoryOptions *given)
 
 static bool weighs_over_everyday(const EventType *type)
 {
-    return weight_at_most(type) > 0.1;
+    return weight_at_most(type) > EVERYDAY_WEIGHT;
 }
 
 static bool weighs_over_hearsay(const EventType *type)
@@ -190,7 +197,7 @@ static Wants events_wanted(const World *world, const StoryOptions *options)
         return person_days > LONG_RECAP ? is_landmark : weighs_over_everyday;
     if (least > 0.3 && options->read != READ_THREADS)
         return weighs_over_hearsay;
-    return least > 0.1 ? weighs_over_everyday : is_tellable;
+    return least > EVERYDAY_WEIGHT ? weighs_over_everyday : is_tellable;
 }
 
 /* A life, or a long span, at a `min` that only rarity could lift a lesser event to. */
@@ -212,6 +219,7 @@ bool story_span(const World *world, const void *args, EventSpan *span, Errors *e
         most = EVENTS_A_RECAP;
     *span = (EventSpan){options.since, options.until, options.who, events_wanted(world, &options),
                         (uint32_t)clamp(most, EVENTS_AT_LEAST, EVENTS_AT_MOST)};
+    span->through = options.page.through;
     span->landmarks =
         !options.as && (span->wants == is_landmark || asks_for_landmarks(world, &options));
     return true;

@@ -5,7 +5,9 @@ const EventType exchange_start_event = {"bree:start",
                                         &exchange_view_type, SEEN_BY_PRESENT, 0.1};
 const EventType exchange_end_event = {"bree:end",
                                       "An exchange ended. What it left was emitted just before.",
-                                      &finished_type, SEEN_BY_PRESENT, 0.1};
+                                      &finished_type, SEEN_BY_PRESENT, 0.1,
+    .indexed = true,
+};
 
 static const Field turn_fields[] = {
     {FIELD("id", Turn, exchange, EXCHANGE_ID), .doc = "The exchange."},
@@ -105,11 +107,15 @@ static const Type grudge_type = {TYPE(GrudgeChange, grudge_fields)};
 const EventType grudge_event = {
     "bree:grudge", "A grudge formed or deepened.",
     &grudge_type,  SEEN_BY_SUBJECT,
-    0.5,           "{id} held it against {against}|{id} did not forgive {against}"};
+    0.5,           "{id} held it against {against}|{id} did not forgive {against}",
+    .indexed = true,
+};
 const EventType eased_event = {
     "bree:eased", "Something other than time eased a grudge, short of making it up.",
     &grudge_type, SEEN_BY_SUBJECT,
-    0.2,          "{id} softened toward {against}"};
+    0.2,          "{id} softened toward {against}",
+    .indexed = true,
+};
 
 static const Field mended_fields[] = {
     {FIELD("id", GrudgeChange, holder, KIND_PERSON), .doc = "Who held it."},
@@ -121,7 +127,9 @@ static const Type mended_type = {"Mending", sizeof(GrudgeChange), COUNT_OF(mende
                                  mended_fields};
 const EventType mended_event = {"bree:mended", "Someone made up their grudge.",
                                 &mended_type,  SEEN_BY_INVOLVED,
-                                0.7,           "{id} made it up with {with}|{id} forgave {with}"};
+                                0.7,           "{id} made it up with {with}|{id} forgave {with}",
+    .indexed = true,
+};
 
 static const Field feud_fields[] = {
     {FIELD("a", FeudChange, a, SIDE), .doc = "A person or a group."},
@@ -136,7 +144,9 @@ static const Type feud_type = {TYPE(FeudChange, feud_fields)};
 const EventType feud_event = {
     "bree:feud", "A feud began or ended, or an input or a fight changed it.",
     &feud_type,  SEEN_BY_ALL,
-    0.9,         "A feud stood between {a} and {b}"};
+    0.9,         "A feud stood between {a} and {b}",
+    .indexed = true,
+};
 
 const EventType *const exchange_events[] = {
     &exchange_start_event,
