@@ -9,6 +9,7 @@ typedef struct {
     Sym with, a, b;
     Fixed until;
     int32_t limit;
+    bool whole, has_whole;
 } ReportQuery;
 
 #define UNTIL_FIELD                                                                                \
@@ -29,6 +30,9 @@ static const Field explain_fields[] = {
     {FIELD("b", ReportQuery, b, KIND_ID), .flags = REQUIRED, .doc = "The other."},
     {FIELD("limit", ReportQuery, limit, KIND_INT), .initial = "1000", .min = 1, .max = 10000,
      .doc = "Lists only the newest so many episodes."},
+    {FIELD("whole", ReportQuery, whole, KIND_BOOL), GIVEN(ReportQuery, has_whole),
+     .doc = "True replays the whole history, and gives the turns too. False itemises only what "
+            "the history index covers. By default, only a short history is replayed."},
     UNTIL_FIELD,
 };
 const Type explain_query_type = {TYPE(ReportQuery, explain_fields)};
@@ -77,6 +81,15 @@ void reports_tidy(Api *api)
         vec_free(&api->reports);
 }
 
+static ExplainQuery explain_query(const ReportQuery *query)
+{
+    ExplainReach reach = !query->has_whole ? EXPLAIN_AS_FITS
+                         : query->whole    ? EXPLAIN_WHOLE
+                                           : EXPLAIN_WINDOW;
+    return (ExplainQuery){query->a->text, query->b->text, (size_t)query->limit, query->until,
+                          reach};
+}
+
 static void work(void *context)
 {
     ReportJob *job = context;
@@ -84,8 +97,7 @@ static void work(void *context)
     json_t *answer =
         job->other ? runner_diff(job->handle->runner, job->other->runner, query->until,
                                  &job->demand, &job->reply)
-                   : runner_explain(job->handle->runner, query->a->text, query->b->text,
-                                    (size_t)query->limit, query->until, &job->demand, &job->reply);
+                   : runner_explain(job->handle->runner, explain_query(query), &job->demand, &job->reply);
     if (answer)
         put_json(reply_begin(&job->reply, 200), answer);
     json_decref(answer);

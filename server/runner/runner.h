@@ -217,11 +217,23 @@ typedef VEC(Snapshot) SnapshotList;
 /* Blocks. Replaces the list, oldest first. */
 bool runner_snapshots(Runner *runner, SnapshotList *list, Reply *refusal);
 
-/* Both block while the history is replayed up to `until`. They return the report as JSON, or NULL
- * and a refusal. */
+typedef enum {
+    EXPLAIN_AS_FITS, /* The whole history if it is short, and otherwise the index's window. */
+    EXPLAIN_WHOLE,
+    EXPLAIN_WINDOW,
+} ExplainReach;
+
+typedef struct {
+    const char *a, *b;
+    size_t most; /* Episodes. */
+    Fixed until;
+    ExplainReach reach;
+} ExplainQuery;
+
+/* Both block while the history is read up to `until`. They return the report as JSON, or NULL and a
+ * refusal. */
 json_t *runner_diff(Runner *a, Runner *b, Fixed until, const Demand *demand, Reply *refusal);
-json_t *runner_explain(Runner *runner, const char *a, const char *b, size_t most, Fixed until,
-                       const Demand *demand, Reply *refusal);
+json_t *runner_explain(Runner *runner, ExplainQuery query, const Demand *demand, Reply *refusal);
 
 /* Downloads: answers too large to make on the world's thread, or to hold whole */
 

@@ -1,5 +1,6 @@
 /* The core's monitor "explain" does the work. Across a change of rules, the newer engine carries on
  * from the report of the older. */
+#include "storage/database/sql.h"
 #include "storage/research/research.h"
 
 typedef struct {
@@ -61,4 +62,22 @@ json_t *history_explain(Archive archive, Question question, ProgressHook hook, E
     replayer_close(replayer);
     writer_free(&explaining.args);
     return answer;
+}
+
+bool explanation_add_inputs(Store *store, json_t *explanation, Fault *fault)
+{
+    size_t i;
+    json_t *episode;
+    json_array_foreach (json_object_get(explanation, "episodes"), i, episode) {
+        json_int_t seq =
+            json_integer_value(json_object_get(json_object_get(episode, "cause"), "input"));
+        sqlite3_stmt *row =
+            sql_rows(store, "SELECT method, args FROM inputs WHERE seq = ?", "i", (int64_t)seq);
+        if (row)
+            json_object_set_new(episode, "input",
+                                json_pack("{sI ss so?}", "seq", seq, "method", column_text(row, 0),
+                                          "args", json_loads(column_text(row, 1), 0, NULL)));
+        sql_done(row);
+    }
+    return sql_ok(store, fault);
 }

@@ -32,7 +32,10 @@ typedef struct {
 json_t *history_explain(Archive archive, Question question, ProgressHook hook, Errors *errors,
                         Fault *fault);
 
-/* For the two above */
+/* Gives each episode that an input caused its `input`, from the stored world. */
+bool explanation_add_inputs(Store *store, json_t *explanation, Fault *fault);
+
+/* For the above */
 
 /* Reads through a history for where it ends, calling `take`, if set, with each record. */
 bool archive_scan(Archive archive, Recorder take, Fixed *end, Fault *fault);

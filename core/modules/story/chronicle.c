@@ -260,6 +260,9 @@ const Module story_module = {
                              &story_options_type, story_span, render, .shape = &chronicle_shape,
                              .access = {TO_ALL, NULL, allow_reading,
                                         "told only what they saw, without `words`"}},
+                            {"ties", "What has lately moved two people's regard, grudges and feud.",
+                             &ties_args_type, ties_span, ties_render, .shape = &ties_shape,
+                             .access = {TO_VIEWERS}},
                             {0}},
     .open = open_module,
 };

@@ -19,6 +19,10 @@ struct Inquiry {
     json_t *turns;  /* Of each exchange under way that either is in. */
     json_t *open;   /* Those exchanges' episodes. */
     json_t *totals; /* By measure and reason. */
+
+    /* Only for one that reads recorded events */
+    bool partial[MEASURES]; /* What came before those events is still to be accounted for. */
+    json_t *sentiments;     /* The data of the latest event of each holder's and label's. */
 };
 
 /* {what, id?, toward?} */
@@ -76,7 +80,8 @@ Inquiry *inquiry_new(json_t *args)
                          .episodes = json_array(),
                          .turns = json_object(),
                          .open = json_object(),
-                         .totals = json_object()};
+                         .totals = json_object(),
+                         .sentiments = json_object()};
     if (json_object_get(args, "earlier"))
         carry_on(inquiry, json_object_get(args, "earlier"));
     return inquiry;
@@ -91,6 +96,7 @@ void inquiry_free(Inquiry *inquiry)
     json_decref(inquiry->turns);
     json_decref(inquiry->open);
     json_decref(inquiry->totals);
+    json_decref(inquiry->sentiments);
     free(inquiry);
 }
 
@@ -141,6 +147,18 @@ static void add_move(Inquiry *inquiry, json_t *episode, int which, Fixed to, con
     json_decref(key);
 }
 
+static const char *drift_reason(const Inquiry *inquiry, Fixed t, int which)
+{
+    if (inquiry->partial[which])
+        return "what came before";
+    if (t == inquiry->opened)
+        return inquiry->carried_on ? "a change of rules" : "how they began";
+    if (which < GRUDGE)
+        return "time together and apart";
+    bool rose = which == FEUD && inquiry->sampled[which] > inquiry->told[which];
+    return rose ? "their grudges or their groups" : "fading";
+}
+
 /* Accounts for all that has moved without an event, up to `sampled`. */
 static void add_drift(Inquiry *inquiry, Fixed t, json_t *episode)
 {
@@ -148,11 +166,7 @@ static void add_drift(Inquiry *inquiry, Fixed t, json_t *episode)
         if (inquiry->sampled[which] == inquiry->told[which])
             continue;
         episode = episode ? episode : add_episode(inquiry, t, NULL);
-        add_move(inquiry, episode, which, inquiry->sampled[which],
-                 t == inquiry->opened
-                     ? (inquiry->carried_on ? "a change of rules" : "how they began")
-                 : which < GRUDGE ? "time together and apart"
-                                  : "fading");
+        add_move(inquiry, episode, which, inquiry->sampled[which], drift_reason(inquiry, t, which));
     }
 }
 
@@ -169,30 +183,55 @@ static json_t *episode_for(Inquiry *inquiry, Fixed t, json_t *cause)
     if (episode)
         return episode;
     episode = add_episode(inquiry, t, cause);
-    if (json_object_get(cause, "input"))
+    if (json_object_get(cause, "input") && inquiry->input)
         json_object_set(episode, "input", inquiry->input);
-    if (json_object_get(inquiry->turns, exchange)) {
+    if (json_object_get(inquiry->turns, exchange))
         json_object_set(episode, "turns", json_object_get(inquiry->turns, exchange));
+    if (exchange)
         json_object_set(inquiry->open, exchange, episode);
-    }
     return episode;
+}
+
+static bool moves_regard(const EventType *type)
+{
+    return type == &regard_event || type == &sentiment_event;
+}
+
+bool inquiry_wants(const EventType *type)
+{
+    return moves_regard(type) || type == &grudge_event || type == &eased_event ||
+           type == &mended_event || type == &feud_event;
+}
+
+/* `side` is 1 if the event names `b` first. */
+static int measure_moved(const EventType *type, int side)
+{
+    return type == &feud_event ? FEUD : (moves_regard(type) ? REGARD : GRUDGE) + side;
+}
+
+static Fixed number_in(const json_t *object, const char *key)
+{
+    return fixed(json_number_value(json_object_get(object, key)));
+}
+
+/* Adds an event's move, from what was sampled before it. */
+static void add_event_move(Inquiry *inquiry, Fixed t, const json_t *data, int which, Fixed to)
+{
+    const json_t *label = json_object_get(data, "label");
+    const char *why = json_string_value(label ? label : json_object_get(data, "why"));
+    json_t *episode = episode_for(inquiry, t, json_object_get(data, "cause"));
+    add_move(inquiry, episode, which, to, why ? why : "no reason given");
 }
 
 static void take_move(Inquiry *inquiry, const Event *event, const json_t *data, const Fixed *now)
 {
-    bool of_regard = event->type == &regard_event || event->type == &sentiment_event;
-    int side = event->who_count && event->who[0].person == inquiry->people[1];
-    int which = event->type == &feud_event ? FEUD : (of_regard ? REGARD : GRUDGE) + side;
+    int which = measure_moved(event->type,
+                              event->who_count && event->who[0].person == inquiry->people[1]);
     /* A meeting may have come since the last sample, and this event knows its own share. */
     if (event->type == &regard_event)
-        inquiry->sampled[which] =
-            now[which] - fixed(json_number_value(json_object_get(data, "by")));
-    if (now[which] == inquiry->sampled[which])
-        return;
-    const char *why =
-        json_string_value(json_object_get(data, event->type == &sentiment_event ? "label" : "why"));
-    json_t *episode = episode_for(inquiry, event->t, json_object_get(data, "cause"));
-    add_move(inquiry, episode, which, now[which], why ? why : "no reason given");
+        inquiry->sampled[which] = now[which] - number_in(data, "by");
+    if (now[which] != inquiry->sampled[which])
+        add_event_move(inquiry, event->t, data, which, now[which]);
 }
 
 static void take_turn(Inquiry *inquiry, const Event *event, json_t *data)
@@ -237,11 +276,9 @@ void inquiry_event(Inquiry *inquiry, const World *world, const Event *event)
     int named = count_named(inquiry, world, event);
     /* A feud between groups names nobody, and the exchange that one has left ends without them. */
     bool talk = (named && type == &exchange_turn_event) ||
-                (type == &exchange_end_event && json_object_size(inquiry->turns));
-    bool move =
-        type == &feud_event ||
-        (named == 2 && (type == &regard_event || type == &sentiment_event ||
-                        type == &grudge_event || type == &eased_event || type == &mended_event));
+                (type == &exchange_end_event &&
+                 (json_object_size(inquiry->turns) || json_object_size(inquiry->open)));
+    bool move = type == &feud_event || (named == 2 && inquiry_wants(type));
     if (!both_live(inquiry, world) || (!named && !talk && !move))
         return;
     Fixed now[MEASURES];
@@ -268,6 +305,74 @@ void inquiry_begin(Inquiry *inquiry, const World *world)
     measure(inquiry, world, inquiry->sampled);
     add_drift(inquiry, inquiry->opened, NULL);
 }
+
+/* Recorded events */
+
+/* What a sentiment's event changed: it replaces any of the same label that was still held. */
+static Fixed sentiment_change(Inquiry *inquiry, Fixed t, json_t *data, int which)
+{
+    json_t *key = total_key(which, text_in(data, "label"));
+    const json_t *last = json_object_get(inquiry->sentiments, json_string_value(key));
+    bool held = !json_object_get(last, "until") || number_in(last, "until") > t;
+    Fixed change = number_in(data, "by") - (held ? number_in(last, "by") : 0);
+    json_object_set(inquiry->sentiments, json_string_value(key), data);
+    json_decref(key);
+    return change;
+}
+
+static const EventType *type_moving(const char *name)
+{
+    static const EventType *const moving[] = {&regard_event, &sentiment_event, &grudge_event,
+                                              &eased_event,  &mended_event,    &feud_event};
+    for (size_t i = 0; i < COUNT_OF(moving); i++)
+        if (strcmp(moving[i]->name, name) == 0)
+            return moving[i];
+    return NULL;
+}
+
+/* 0 if the event names `a` and then `b`, 1 if the reverse, and otherwise -1. */
+static int side_named(const Inquiry *inquiry, const json_t *who)
+{
+    const char *first = json_string_value(json_array_get(who, 0)),
+               *second = json_string_value(json_array_get(who, 1));
+    for (int side = 0; first && second && side < 2; side++)
+        if (!strcmp(first, inquiry->ids[side]) && !strcmp(second, inquiry->ids[!side]))
+            return side;
+    return -1;
+}
+
+static void take_recorded(Inquiry *inquiry, const json_t *event)
+{
+    const EventType *type = type_moving(text_in(event, "type"));
+    int side = side_named(inquiry, json_object_get(event, "who"));
+    if (!type || side < 0)
+        return;
+    json_t *data = json_object_get(event, "data");
+    int which = measure_moved(type, side);
+    Fixed t = number_in(event, "t");
+    Fixed to = number_in(data, moves_regard(type) ? "regard" : "strength");
+    Fixed from = type == &regard_event      ? to - number_in(data, "by")
+                 : type == &sentiment_event ? to - sentiment_change(inquiry, t, data, which)
+                 : type == &feud_event      ? inquiry->told[which]
+                                            : number_in(data, "was");
+    if (from == to)
+        return;
+    inquiry->sampled[which] = from;
+    add_event_move(inquiry, t, data, which, to);
+    inquiry->sampled[which] = to;
+    inquiry->partial[which] = false;
+}
+
+void inquiry_read(Inquiry *inquiry, const json_t *events)
+{
+    inquiry->opened = NEVER;
+    for (int which = 0; which < MEASURES; which++)
+        inquiry->partial[which] = true;
+    for (size_t i = 0; i < json_array_size(events); i++)
+        take_recorded(inquiry, json_array_get(events, i));
+}
+
+/* The result */
 
 static void add_name(json_t *names, const World *world, const json_t *id)
 {

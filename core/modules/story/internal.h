@@ -132,6 +132,14 @@ static inline double beat_score(const Beat *beat)
 /* The beat's last own entry of this type, or NULL. */
 HappeningRef beat_find(const Beat *beat, const EventType *type);
 
+/* ties.c */
+
+extern const Type ties_args_type;
+extern const Outline ties_shape;
+bool ties_span(const World *world, const void *args, EventSpan *span, Errors *errors);
+bool ties_render(const World *world, const void *args, const json_t *events, Writer *out,
+                 Errors *errors);
+
 /* paging.c */
 
 /* False unless the text is a `before`. */

@@ -142,7 +142,7 @@ TEST(abandoned_replays_stop_and_free_their_slots)
     Served *server = serve_guarded("town other.json");
     post_as(ADMIN, server, "town", "advance", "{'minutes': %d}", 20 * 1440);
     json_t *people = fetch_as(ADMIN, server, "/v1/worlds/town/people");
-    const char *explain = text_of("GET /v1/worlds/town/explain?a=%s&b=%s",
+    const char *explain = text_of("GET /v1/worlds/town/explain?whole=true&a=%s&b=%s",
                                   text_at(people, "people/0/id"), text_at(people, "people/1/id"));
     const char *token =
         text_at(expect_as(ADMIN, 201, server, "POST /v1/worlds/town/tokens", "{'role': 'viewer'}"),

@@ -99,6 +99,8 @@ static const Field grudge_fields[] = {
     {FIELD("id", GrudgeChange, holder, KIND_PERSON), .doc = "Who holds it."},
     {FIELD("against", GrudgeChange, other, KIND_PERSON), .doc = "Against whom."},
     {FIELD("strength", GrudgeChange, strength, KIND_FIXED), .doc = "Its strength now."},
+    {FIELD("was", GrudgeChange, was, KIND_FIXED), .flags = SPARSE,
+     .doc = "Its strength just before, if it had any."},
     {FIELD("why", GrudgeChange, why, KIND_TEXT),
      .doc = "The reason: a kind of exchange, or a client's own."},
     {FIELD("cause", GrudgeChange, cause, CAUSE), .doc = "The exchange or input behind it."},
@@ -120,6 +122,8 @@ const EventType eased_event = {
 static const Field mended_fields[] = {
     {FIELD("id", GrudgeChange, holder, KIND_PERSON), .doc = "Who held it."},
     {FIELD("with", GrudgeChange, other, KIND_PERSON), .doc = "Against whom."},
+    {FIELD("was", GrudgeChange, was, KIND_FIXED), .flags = PRIVATE | SPARSE,
+     .doc = "Its strength just before."},
     {FIELD("why", GrudgeChange, why, KIND_TEXT), .doc = "What mended it."},
     {FIELD("cause", GrudgeChange, cause, CAUSE), .doc = "The exchange or input behind it."},
 };

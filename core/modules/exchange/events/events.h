@@ -45,6 +45,7 @@ typedef struct {
     Fixed strength;
     Sym why;
     Cause cause;
+    Fixed was;
 } GrudgeChange;
 
 typedef struct {

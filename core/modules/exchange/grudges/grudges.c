@@ -87,10 +87,11 @@ static Sym grudge_store(World *world, PersonId holder, PersonId other, double st
 
 static void deepen(World *world, PersonId holder, PersonId other, double strength, Sym why)
 {
+    Fixed was = fixed(grudge_of(world, holder, other));
     why = grudge_store(world, holder, other, strength, why);
     acquaint(world, holder, other);
     emit(world, &grudge_event,
-         &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world)});
+         &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world), was});
 
     double shared = lesser(strength, grudge_of(world, other, holder));
     Sym a = identity(world, holder)->key, b = identity(world, other)->key;
@@ -100,12 +101,13 @@ static void deepen(World *world, PersonId holder, PersonId other, double strengt
 
 static void ease(World *world, PersonId holder, PersonId other, double strength, Sym why)
 {
+    Fixed was = fixed(grudge_of(world, holder, other));
     if (strength > 0)
         grudge_store(world, holder, other, strength, NULL);
     else
         grudge_forget(world, holder, other);
     emit(world, &eased_event,
-         &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world)});
+         &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world), was});
 }
 
 void grudge_change(World *world, PersonId holder, PersonId other, double by, Sym why)
@@ -122,9 +124,10 @@ void grudge_change(World *world, PersonId holder, PersonId other, double by, Sym
 static void make_up(World *world, PersonId holder, PersonId other, Sym why)
 {
     const ExchangeSettings *settings = exchange_settings(world);
+    Fixed was = fixed(grudge_of(world, holder, other));
     grudge_forget(world, holder, other);
     pair_mark(pair_make(world, holder, other), &made_up_mark, world->now);
-    emit(world, &mended_event, &(GrudgeChange){holder, other, 0, why, cause_now(world)});
+    emit(world, &mended_event, &(GrudgeChange){holder, other, 0, why, cause_now(world), was});
     if (settings->reconcile_label && settings->reconcile_sentiment != 0)
         sentiment_give(world, holder, other, settings->reconcile_label,
                        settings->reconcile_sentiment, 0, (Cause){0});
