@@ -173,11 +173,12 @@ typedef struct {
      * after that event, and must not use the handle. */
     bool (*take)(void *context, const KithEvent *event);
     void *context;
+    bool heeded; /* Leaves out the gossip that changed no mind, unless `player` is set. */
 } KithQuery;
 
 /* Every event from the beginning: KithQuery query = KITH_QUERY; */
 /* clang-format off */
-#define KITH_QUERY {0, INT64_MAX, INT64_MIN, KITH_NEVER, NULL, NULL, NULL, 1000, false, false, false, NULL, NULL}
+#define KITH_QUERY {0, INT64_MAX, INT64_MIN, KITH_NEVER, NULL, NULL, NULL, 1000, false, false, false, NULL, NULL, false}
 /* clang-format on */
 
 /* Answers {events, next, t}, with KITH_MORE if it stopped short of the newest. KITH_GONE if the

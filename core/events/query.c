@@ -107,7 +107,9 @@ static bool is_among(PersonId person, const PersonId *people, uint32_t count)
 static bool entry_passes(Scan *scan, const EventEntry *entry)
 {
     const KithQuery *query = scan->query;
+    /* Whether a telling was heeded is kept from players. */
     return (!query->landmarks || entry->landmark) &&
+           (!query->heeded || !entry->unheeded || query->player) &&
            (!query->types || wants_type(scan, entry->type));
 }
 
@@ -149,10 +151,11 @@ static JsonText render(Scan *scan, const EventBlock *block, int64_t seq)
     return (JsonText){out->at, out->size};
 }
 
-/* A player's text is their own, and landmarks are too far apart to be worth keeping by block. */
+/* A player's text is their own, and the events of a story are too far apart, and too seldom read
+ * twice, to be worth keeping by block. */
 static JsonText text_of(Scan *scan, const EventBlock *block, int64_t seq)
 {
-    if (!scan->texts && !scan->query->player && !scan->query->landmarks)
+    if (!scan->texts && !scan->query->player && !scan->query->landmarks && !scan->query->heeded)
         scan->texts = ring_texts(scan->ring, block);
     if (!scan->texts)
         return render(scan, block, seq);

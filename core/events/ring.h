@@ -29,7 +29,7 @@ static inline const PersonId *record_audience(const EventRecord *record)
 typedef struct {
     const EventType *type;
     uint32_t offset; /* Of the record. */
-    bool landmark;
+    bool landmark, unheeded;
 } EventEntry;
 
 /* Records fill `bytes` from its start, and their entries fill it from its end. */

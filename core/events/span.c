@@ -75,7 +75,7 @@ static bool carries_over(const Span *span, const EventSpan *wanted)
     const EventSpan *old = &span->wanted;
     bool both_open = old->until >= span->aimed_at && wanted->until >= span->aimed_at;
     return wanted->who == old->who && wanted->wants == old->wants &&
-           wanted->landmarks == old->landmarks && wanted->most == old->most && wanted->through == old->through &&
+           wanted->landmarks == old->landmarks && wanted->heeded == old->heeded && wanted->most == old->most && wanted->through == old->through &&
            wanted->since >= old->since && (wanted->until == old->until || both_open);
 }
 
@@ -185,7 +185,7 @@ KithCode span_gather(Span *span, KithArchive *archive, void *context)
                             span->types,        span->who,
                             span->player,       .landmarks = span->wanted.landmarks,
                             .lenient = true,    .take = take_event,
-                            .context = &search};
+                            .context = &search, .heeded = span->wanted.heeded};
         code = read_block(span->ring, &query);
         if (code == KITH_MORE && archive)
             code = archive(context, &query);

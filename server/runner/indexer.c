@@ -52,7 +52,7 @@ void indexer_attach(Indexer *indexer, Journal *journal, const Sim *world)
 /* NULL if the index is of no use to the query. */
 static Store *open_index(Runner *runner, const KithQuery *query, StoreInfo *info)
 {
-    if (!runner->indexer.window || query->player || !indexes_types(query->types))
+    if (!runner->indexer.window || !index_serves(query))
         return NULL;
     Reply refusal = {0};
     Store *reader = past_open_reader(runner->past, &refusal);

@@ -35,7 +35,8 @@ static void list_types(void)
     types.digest = text_hash(writer_text(&types.list), types.list.size);
 }
 
-const char *indexed_types(void)
+/* As KithQuery lists them. */
+static const char *indexed_types(void)
 {
     pthread_once(&types.once, list_types);
     return types.list.at;
@@ -60,9 +61,9 @@ static bool mark_types(const char *list, bool wanted[TYPES_LIMIT + 1])
     return !wanted[types.count];
 }
 
-bool indexes_types(const char *list)
+bool index_serves(const KithQuery *query)
 {
-    return list && *list && mark_types(list, (bool[TYPES_LIMIT + 1]){0});
+    return !query->player && query->heeded && query->types && mark_types(query->types, (bool[TYPES_LIMIT + 1]){0});
 }
 
 /* Frames */
@@ -133,10 +134,10 @@ static bool same_text(JsonText a, JsonText b)
 static void put_data(Writer *out, JsonText rest, const JsonText *who, uint32_t count)
 {
     const char *copied = rest.at, *end = rest.at + rest.size;
-    for (const char *at = copied; at < end; at++) {
-        for (uint32_t i = 0; *at == '"' && i < count; i++) {
+    for (const char *at = copied; (at = memchr(at, '"', (size_t)(end - at))); at++) {
+        for (uint32_t i = 0; i < count; i++) {
             size_t size = who[i].size;
-            if (size + 1 >= (size_t)(end - at) || at[size + 1] != '"' ||
+            if (size + 1 >= (size_t)(end - at) || at[size + 1] != '"' || at[size] != who[i].at[size - 1] ||
                 memcmp(at + 1, who[i].at, size) != 0)
                 continue;
             put_bytes(out, copied, (size_t)(at - copied));
@@ -176,7 +177,7 @@ static bool add_event(void *context, const KithEvent *event)
 static bool note_time(void *block, const KithEvent *event)
 {
     ((Block *)block)->t = event->t;
-    return true;
+    return false;
 }
 
 bool block_extend(Block *block, Sim *world, int64_t through)
@@ -184,11 +185,16 @@ bool block_extend(Block *block, Sim *world, int64_t through)
     int64_t end = block_end(block_holding(block->after + 1));
     KithQuery events = event_tap(add_event, block).query, last = event_tap(note_time, block).query;
     events.types = indexed_types();
+    events.heeded = last.heeded = true;
     events.after = block->through;
-    block->through = events.through = last.through = through < end ? through : end;
-    last.after = last.through - 1;
-    return sim_events(world, &events) == KITH_OK && sim_events(world, &last) == KITH_OK &&
-           last.after == block->through;
+    block->through = events.through = through < end ? through : end;
+    KithCode code = sim_events(world, &events);
+    for (last.through = block->through; code == KITH_OK && last.through > block->after;
+         last.through--) {
+        last.after = last.through - 1;
+        code = sim_events(world, &last);
+    }
+    return code == KITH_MORE;
 }
 
 void block_free(Block *block)
@@ -297,7 +303,7 @@ static void put_event_text(Writer *out, const KithEvent *event, JsonText people,
 int64_t block_read(const Block *block, const KithQuery *query)
 {
     bool wanted[TYPES_LIMIT + 1] = {0};
-    mark_types(query->types ? query->types : indexed_types(), wanted);
+    mark_types(query->types, wanted);
     JsonText heads = bytes_of(&block->heads), people = bytes_of(&block->people),
              data = bytes_of(&block->data), who = {query->who, query->who ? strlen(query->who) : 0};
     Writer text = {0};

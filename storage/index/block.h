@@ -1,6 +1,6 @@
 /* One block of the history index: the indexed events within a fixed range of `seq`, compressed. */
 #pragma once
-#include "storage/engine/sim.h"
+#include "core/history/sim.h"
 
 /* Block n lies within the events above n * BLOCK_EVENTS, up to (n + 1) * BLOCK_EVENTS. */
 enum { BLOCK_EVENTS = 1024 };
@@ -15,15 +15,13 @@ static inline int64_t block_end(int64_t number)
     return (number + 1) * BLOCK_EVENTS;
 }
 
-/* The event types that are indexed, as KithQuery lists them. */
-const char *indexed_types(void);
-/* Whether every type in a view's list is indexed. NULL stands for all types. */
-bool indexes_types(const char *types);
+/* Whether every event that a view's query can match is one that is indexed. */
+bool index_serves(const KithQuery *query);
 
 /* It has every indexed event above `after`, up to `through`. Start one as {after, after}. */
 typedef struct {
     int64_t after, through;
-    Fixed t;       /* Of the event `through`, indexed or not. */
+    Fixed t;       /* Of its last event of any type, unheeded gossip aside. */
     Writer heads;  /* For each event: its seq, time, type and number of people. */
     Writer people; /* Their ids, each followed by a quote. */
     Writer data;   /* Each event's on a line, with one byte in place of each of those ids. */

@@ -11,7 +11,7 @@
 
 enum { VOLUME_BLOCKS = 256 };
 
-/* Acts as a KithArchive for a query whose types are indexed, or NULL for all that are. It reads no
+/* Acts as a KithArchive for a query that index_serves. It reads no
  * event up to `origin`. False, with nothing passed on, if `query->through` is in a gap. */
 bool index_read(Store *store, KithQuery *query, Moment origin);
 /* Where the gap begins that the event `seq` is in: the start of a block. */

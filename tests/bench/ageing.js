@@ -1,7 +1,7 @@
 // Whether a served world of 1,000 slows down with age.
 import { cpSync, existsSync, renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DAY, fresh, inTurns, kept, mean, serve, sized, stopwatch, town } from "./tools.js";
+import { DAY, fresh, inTurns, kept, mean, median, run, serve, sized, stopwatch, town } from "./tools.js";
 
 const PEOPLE = 1000;
 
@@ -96,5 +96,34 @@ async function past() {
   };
 }
 
+// One person's past after 30 days, as the median of five people, and the index's bytes a person-day.
+async function personalPast(size) {
+  const [data, days] = [fresh("history"), sized(30, 3)];
+  const server = await serve(data);
+  await server.create("town", await town(size));
+  for (let day = 0; day < days; day++) await server.advance("town", DAY);
+  const { people } = await server.ask("GET", "/town/people?limit=6");
+  const time = async (pathFor) => {
+    const taken = [];
+    for (let i = 0; i < 5; i++)
+      taken.push(await stopwatch(() => server.ask("GET", pathFor(people[i].id, people[i + 1].id))));
+    return median(taken);
+  };
+  const chronicle = await time((id) => `/town/chronicle?since=0&min=0.3&who=${id}`);
+  const explain = await time((a, b) => `/town/explain?whole=false&a=${a}&b=${b}`);
+  const population = (await server.ask("GET", "/town")).people;
+  await server.stop();
+  const bytes = await run(
+    "sqlite3",
+    `${data}/town.db`,
+    "SELECT sum(pgsize) FROM dbstat WHERE name LIKE 'index%'",
+  );
+  return { chronicle, explain, bytes: Number(bytes) / population / days };
+}
+
+async function history() {
+  return { small: await personalPast(300), large: await personalPast(3000) };
+}
+
 export const counted = { year };
-export const timed = { past };
+export const timed = { past, history };

@@ -18,7 +18,7 @@ soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors und
 	@BUILD=$(BUILD) node tests/bench/bench.js soak
 
 deps-bench: deps-node
-	@$(call install_packages,valgrind wrk nginx-light)
+	@$(call install_packages,sqlite3 valgrind wrk nginx-light)
 
 $(BUILD)/probe: $(call objects,tests/bench) $(PRODUCT)
 	@$(LINK) -Wl,--wrap=hook_run,--wrap=emit $^ $(LIBS) -o $@

@@ -96,6 +96,18 @@ const LINES = [
     `${what}, a year old against a week`,
     (past) => atMost(2, past[key].year, past[key].week, s),
   ]),
+  ...Object.entries({ chronicle: "One person's chronicle at `min=0.3`", explain: "`explain`" }).map(
+    ([key, what]) => [
+      "history",
+      `${what} after 30 days, 3,000 people against 300`,
+      ({ small, large }) => atMost(2, large[key], small[key], ms),
+    ],
+  ),
+  [
+    "history",
+    "The history index a person-day, against its budget",
+    ({ large }) => atMost(1, large.bytes, 500, (bytes) => `${figure(bytes)} bytes`),
+  ],
   ...[64, 256, 1000].map((connections) => [
     "polling",
     `Polling \`/exchanges\` against nginx, ${figure(connections)} connections`,

@@ -128,6 +128,28 @@ TEST(a_fork_an_import_and_a_crash_give_the_same_answers)
 }
 END_TEST
 
+/* A volume is 262,144 events. */
+TEST(a_directory_finds_every_block_that_names_a_person)
+{
+    write_town(100);
+    Served *server = serve(PAUSED_W);
+    while (number_at(advance_by(server, 1440), "cursor") < 280000) {
+    }
+    Answers answers;
+    for (int i = 0; i < QUESTIONS; i++)
+        answers.paths[i] = text_of("chronicle?since=0&min=0.3&limit=9999&who=%s", person(server, i));
+    server_stop(server);
+    server = serve(INDEXED);
+    for (int i = 0; i < QUESTIONS; i++)
+        answers.bodies[i] = body_of(server, "w", answers.paths[i]);
+    server_stop(server);
+    /* The table refuses a NULL, so this fails unless there is a directory. */
+    change_file("w", "UPDATE world SET source = (SELECT source FROM index_people);"
+                     "UPDATE index_people SET bytes = 'damaged'");
+    assert_answers(serve(INDEXED), "w", &answers);
+}
+END_TEST
+
 TEST(what_lies_before_the_window_is_replayed)
 {
     Answers answers = replayed_answers(INDEXED " --index-days 1");

@@ -95,8 +95,10 @@ TEST(arguments_are_typed_by_their_fields)
 END_TEST
 
 /* The view's path with each parameter as `id`, and each required argument too. */
-static const char *url_of(const View *view, const char *id)
+static const char *url_of(const View *view, const json_t *people)
 {
+    const char *id = text_at(people, "0/id");
+    int named = 0;
     const char *open = strchr(view->path, '{');
     const char *url =
         open ? text_of("%.*s%s%s?", (int)(open - view->path), view->path, id, strchr(open, '}') + 1)
@@ -105,7 +107,7 @@ static const char *url_of(const View *view, const char *id)
         const Field *field = &view->params->fields[i];
         if (field->flags & REQUIRED && field->kind == KIND_PERSON &&
             !strstr(view->path, text_of("{%s}", field->name)))
-            url = text_of("%s%s=%s&", url, field->name, id);
+            url = text_of("%s%s=%s&", url, field->name, text_at(people, text_of("%d/id", named++)));
     }
     return text_of("GET " W "/%s", url);
 }
@@ -114,13 +116,13 @@ TEST(every_view_is_the_same_from_memory_as_from_a_replay)
 {
     Served *server = serve_town(20);
     advance_by(server, 2 * 1440 + 720);
-    const char *id = text_at(fetch(server, W "/people"), "people/0/id");
+    json_t *people = at(fetch(server, W "/people"), "people");
     json_t *before = kept(json_array());
     Routes *routes = routes_new();
     EACH (const Route, route, routes->all)
         if (route->view)
             json_array_append_new(before,
-                                  json_string(http(server, url_of(route->view, id), NULL).body));
+                                  json_string(http(server, url_of(route->view, people), NULL).body));
     server_stop(server);
 
     server = serve("--event-memory 0");
@@ -128,7 +130,7 @@ TEST(every_view_is_the_same_from_memory_as_from_a_replay)
     EACH (const Route, route, routes->all) {
         if (!route->view)
             continue;
-        Response response = http(server, url_of(route->view, id), NULL);
+        Response response = http(server, url_of(route->view, people), NULL);
         ck_assert_msg(response.json && response.status == 200, "%s gave %s", route->path,
                       response.body);
         ck_assert_msg(!strcmp(response.body, json_string_value(json_array_get(before, compared++))),
@@ -140,7 +142,7 @@ TEST(every_view_is_the_same_from_memory_as_from_a_replay)
     for (int pass = 0; pass < 3; pass++, nap(0.06))
         EACH (const Route, route, routes->all)
             if (route->view)
-                expect(200, server, url_of(route->view, id), NULL);
+                expect(200, server, url_of(route->view, people), NULL);
     routes_free(routes);
 }
 END_TEST

@@ -69,3 +69,5 @@ void favor_owe(World *world, PersonId debtor, PersonId creditor, int32_t count);
  * recognized}; `gossip:report` {t, witness, actor, kind, what?, to?, heat}; `gossip:silenced`
  * {witness, actor, how, ok}; `gossip:exposed` {about, key}. */
 extern const EventType told_event, witnessed_event, report_event, silenced_event, exposed_event;
+/* Of a `gossip:told` event's data: whether the listener did not take it up. */
+bool told_in_vain(const void *told);

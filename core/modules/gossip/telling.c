@@ -35,6 +35,11 @@ const EventType told_event = {
     .speaks = "from",
 };
 
+bool told_in_vain(const void *told)
+{
+    return !((const Told *)told)->accepted;
+}
+
 static void cover_keys(const World *world)
 {
     GossipState *gossip = gossip_state(world);

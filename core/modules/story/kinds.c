@@ -1,5 +1,6 @@
 /* Kinds of entry: their names, and what each weighs. */
 #include "core/modules/exchange/exchange.h"
+#include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
 #include "core/modules/story/internal.h"
 #include "core/modules/town/events.h"
@@ -135,4 +136,9 @@ bool event_is_landmark(const World *world, const Event *event)
     for (uint32_t i = 0; !may_be && i < settings->weights.count; i++)
         may_be = settings->weights.at[i].weight >= LANDMARK_WEIGHT;
     return may_be && story_weight(world, event) >= LANDMARK_WEIGHT;
+}
+
+bool event_is_unheeded(const Event *event)
+{
+    return event->type == &told_event && told_in_vain(event->data);
 }

@@ -1,4 +1,5 @@
 /* The arguments of a reading, and the events that it needs. */
+#include "core/modules/gossip/gossip.h"
 #include "core/modules/story/internal.h"
 
 enum { EVENTS_AT_MOST = 50000, EVENTS_AT_LEAST = 4000, EVENTS_A_BEAT = 20, EVENTS_A_RECAP = 20000 };
@@ -219,6 +220,8 @@ bool story_span(const World *world, const void *args, EventSpan *span, Errors *e
         most = EVENTS_A_RECAP;
     *span = (EventSpan){options.since, options.until, options.who, events_wanted(world, &options),
                         (uint32_t)clamp(most, EVENTS_AT_LEAST, EVENTS_AT_MOST)};
+    KindNames telling = kind_names(&told_event, NULL);
+    span->heeded = !words_for(world, &options.style, &telling);
     span->through = options.page.through;
     span->landmarks =
         !options.as && (span->wants == is_landmark || asks_for_landmarks(world, &options));

@@ -15,3 +15,5 @@
 double story_weight(const World *world, const Event *event);
 /* Whether that weight is LANDMARK_WEIGHT or more. It is quick, since every event is asked. */
 bool event_is_landmark(const World *world, const Event *event);
+/* Whether it is a telling that changed no mind. A story leaves those out unless it has `words`. */
+bool event_is_unheeded(const Event *event);

@@ -54,7 +54,7 @@ TEST(the_game_changes_a_grudge_within_0_and_1)
     give_grudge(world, "ann", "bo", 0.7);
     assert_json(
         last(world, "bree:grudge"),
-        "{'id': 'ann', 'against': 'bo', 'strength': 1, 'why': 'debt', 'cause': {'input': 2}}");
+        "{'id': 'ann', 'against': 'bo', 'strength': 1, 'was': 0.7, 'why': 'debt', 'cause': {'input': 2}}");
     give_grudge(world, "ann", "bo", -0.75);
     give_grudge(world, "ann", "cy", 0.5);
     assert_json(look(world, "bree.grudges", "{'a': 'ann'}"),
@@ -178,7 +178,7 @@ TEST(a_grudge_mended_to_nothing_is_made_up_for_good)
                             PEOPLE("{'id': 'bo', 'grudges': {'ann': 0.3}}")));
     start(world, "k");
     assert_json(last(world, "bree:mended"),
-                "{'id': 'bo', 'with': 'ann', 'why': 'k', 'cause': {'exchange': 'x:1'}}");
+                "{'id': 'bo', 'with': 'ann', 'was': 0.3, 'why': 'k', 'cause': {'exchange': 'x:1'}}");
     assert_json(at(last(world, "relations:sentiment"), "label"), "'made it up'");
     assert_json(
         eval(
