@@ -94,10 +94,10 @@ static void work(void *context)
 {
     ReportJob *job = context;
     const ReportQuery *query = &job->query;
-    json_t *answer =
-        job->other ? runner_diff(job->handle->runner, job->other->runner, query->until,
-                                 &job->demand, &job->reply)
-                   : runner_explain(job->handle->runner, explain_query(query), &job->demand, &job->reply);
+    json_t *answer = job->other ? runner_diff(job->handle->runner, job->other->runner, query->until,
+                                              &job->demand, &job->reply)
+                                : runner_explain(job->handle->runner, explain_query(query),
+                                                 &job->demand, &job->reply);
     if (answer)
         put_json(reply_begin(&job->reply, 200), answer);
     json_decref(answer);

@@ -175,7 +175,8 @@ void ring_append(EventRing *ring, const World *world, const Event *event)
     append_bytes(at + who, ring->audience.at, audience);
     uint32_t count = (uint32_t)(event->seq - block->first) + 1;
     *(EventEntry *)block_entry(block, event->seq) =
-        (EventEntry){event->type, (uint32_t)block->used, event_is_landmark(world, event), event_is_unheeded(event)};
+        (EventEntry){event->type, (uint32_t)block->used, event_is_landmark(world, event),
+                     event_is_unheeded(event)};
     block->used += size;
     ring->latest = event->t;
     atomic_store_explicit(&block->count, count, memory_order_release);

@@ -66,7 +66,8 @@ static bool is_for_player(const Span *span, const World *world)
 
 static bool same_stretch(const EventSpan *a, const EventSpan *b)
 {
-    return a->who == b->who && a->through == b->through && a->since == b->since && a->until == b->until;
+    return a->who == b->who && a->through == b->through && a->since == b->since &&
+           a->until == b->until;
 }
 
 /* Whether the events that it has, less those now too early, are the first of the new span's. */
@@ -75,7 +76,8 @@ static bool carries_over(const Span *span, const EventSpan *wanted)
     const EventSpan *old = &span->wanted;
     bool both_open = old->until >= span->aimed_at && wanted->until >= span->aimed_at;
     return wanted->who == old->who && wanted->wants == old->wants &&
-           wanted->landmarks == old->landmarks && wanted->heeded == old->heeded && wanted->most == old->most && wanted->through == old->through &&
+           wanted->landmarks == old->landmarks && wanted->heeded == old->heeded &&
+           wanted->most == old->most && wanted->through == old->through &&
            wanted->since >= old->since && (wanted->until == old->until || both_open);
 }
 

@@ -90,7 +90,7 @@ typedef struct {
     uint32_t most; /* The newest so many. */
     /* Landmarks will do (see event_is_landmark), so a server need not replay for it. */
     bool landmarks;
-    bool heeded; /* See KithQuery. */
+    bool heeded;     /* See KithQuery. */
     int64_t through; /* The last `seq`, if it is not 0. */
 } EventSpan;
 

@@ -30,7 +30,8 @@ static const CliOption options[] = {
     {"allow-origin", "ORIGIN", NULL,
      "Lets pages from this origin call the server. Repeat it, or put commas between."},
     {"event-memory", "MIB", "16", "How much of each world's recent events to keep in memory."},
-    {"index-days", "DAYS", "90", "How many game days each world's history index covers; 0 for none."},
+    {"index-days", "DAYS", "90",
+     "How many game days each world's history index covers; 0 for none."},
     {"idle-timeout", "SECONDS", "60", "Close a connection that is idle or stalled for this long."},
     {"log-format", "FORMAT", "auto", "json, text, or auto: text on a terminal and else json."},
     {"nats", "URL,...", NULL,
@@ -266,8 +267,9 @@ static int serve(const Arguments *arguments, const Settings *settings)
     ApiOptions api_options = {listening.socket, &settings->guard, (unsigned)settings->idle_seconds,
                               connections_possible()};
     int stop = signals_catch_stop();
-    Host *host =
-        host_new(option_text(arguments, "data"), (Retention){(size_t)(settings->event_mebibytes * (1 << 20)), fixed(settings->index_days * 1440)});
+    Host *host = host_new(option_text(arguments, "data"),
+                          (Retention){(size_t)(settings->event_mebibytes * (1 << 20)),
+                                      fixed(settings->index_days * 1440)});
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
     bool ready =
         settings->broker.urls

@@ -63,7 +63,8 @@ static bool mark_types(const char *list, bool wanted[TYPES_LIMIT + 1])
 
 bool index_serves(const KithQuery *query)
 {
-    return !query->player && query->heeded && query->types && mark_types(query->types, (bool[TYPES_LIMIT + 1]){0});
+    return !query->player && query->heeded && query->types &&
+           mark_types(query->types, (bool[TYPES_LIMIT + 1]){0});
 }
 
 /* Frames */
@@ -137,8 +138,8 @@ static void put_data(Writer *out, JsonText rest, const JsonText *who, uint32_t c
     for (const char *at = copied; (at = memchr(at, '"', (size_t)(end - at))); at++) {
         for (uint32_t i = 0; i < count; i++) {
             size_t size = who[i].size;
-            if (size + 1 >= (size_t)(end - at) || at[size + 1] != '"' || at[size] != who[i].at[size - 1] ||
-                memcmp(at + 1, who[i].at, size) != 0)
+            if (size + 1 >= (size_t)(end - at) || at[size + 1] != '"' ||
+                at[size] != who[i].at[size - 1] || memcmp(at + 1, who[i].at, size) != 0)
                 continue;
             put_bytes(out, copied, (size_t)(at - copied));
             put_bytes(out, &(char){(char)(FIRST_PERSON_BYTE + i)}, 1);

@@ -137,7 +137,8 @@ TEST(a_directory_finds_every_block_that_names_a_person)
     }
     Answers answers;
     for (int i = 0; i < QUESTIONS; i++)
-        answers.paths[i] = text_of("chronicle?since=0&min=0.3&limit=9999&who=%s", person(server, i));
+        answers.paths[i] =
+            text_of("chronicle?since=0&min=0.3&limit=9999&who=%s", person(server, i));
     server_stop(server);
     server = serve(INDEXED);
     for (int i = 0; i < QUESTIONS; i++)
@@ -155,8 +156,8 @@ TEST(what_lies_before_the_window_is_replayed)
     Answers answers = replayed_answers(INDEXED " --index-days 1");
     Served *server = serve(INDEXED " --index-days 1");
     assert_answers(server, "w", &answers);
-    json_t *explained = fetch(server, W "/explain?whole=false&a=%s&b=%s", person(server, 0),
-                              person(server, 1));
+    json_t *explained =
+        fetch(server, W "/explain?whole=false&a=%s&b=%s", person(server, 0), person(server, 1));
     assert_near(number_at(explained, "since"), number_at(explained, "t") - 1440);
 }
 END_TEST
@@ -190,9 +191,9 @@ static const char *moves_by_exchanges(const json_t *explained)
         json_array_foreach (json_object_get(episode, "moves"), j, move)
             if (!strstr("what came before, how they began, time together and apart, fading",
                         text_at(move, "why")))
-                lines = text_of("%s%s %s %s %s\n", lines, dumped(at(episode, "cause")),
-                                text_at(move, "what"), text_at(move, "why"),
-                                dumped(at(move, "now")));
+                lines =
+                    text_of("%s%s %s %s %s\n", lines, dumped(at(episode, "cause")),
+                            text_at(move, "what"), text_at(move, "why"), dumped(at(move, "now")));
     return lines;
 }
 

@@ -121,8 +121,8 @@ TEST(every_view_is_the_same_from_memory_as_from_a_replay)
     Routes *routes = routes_new();
     EACH (const Route, route, routes->all)
         if (route->view)
-            json_array_append_new(before,
-                                  json_string(http(server, url_of(route->view, people), NULL).body));
+            json_array_append_new(
+                before, json_string(http(server, url_of(route->view, people), NULL).body));
     server_stop(server);
 
     server = serve("--event-memory 0");

@@ -240,7 +240,8 @@ static void open_module(World *world)
 }
 
 static const Outline chronicle_shape = {
-    "{'t': 'number', 'since': 'number', 'until': 'number', 'cut': 'boolean', 'before?': 'string', 'missingBefore?': "
+    "{'t': 'number', 'since': 'number', 'until': 'number', 'cut': 'boolean', 'before?': 'string', "
+    "'missingBefore?': "
     "'number', 'text?': 'string',"
     " 'parts?': [{'#': 'TextPart', 'text': 'string', 'person?': 'string', 'place?': 'string'}],"
     " 'beats?': [{'#': 'Beat', 't': 'number', 'end?': 'number', 'who': ['string'], 'with':"
@@ -256,13 +257,13 @@ const Module story_module = {
     .name = "story",
     .doc = "Events retold as prose.",
     .settings = &story_settings_type,
-    .views = (const View[]){{"chronicle", "What happened in a span of time, in plain words.",
-                             &story_options_type, story_span, render, .shape = &chronicle_shape,
-                             .access = {TO_ALL, NULL, allow_reading,
-                                        "told only what they saw, without `words`"}},
-                            {"ties", "What has lately moved two people's regard, grudges and feud.",
-                             &ties_args_type, ties_span, ties_render, .shape = &ties_shape,
-                             .access = {TO_VIEWERS}},
-                            {0}},
+    .views =
+        (const View[]){
+            {"chronicle", "What happened in a span of time, in plain words.", &story_options_type,
+             story_span, render, .shape = &chronicle_shape,
+             .access = {TO_ALL, NULL, allow_reading, "told only what they saw, without `words`"}},
+            {"ties", "What has lately moved two people's regard, grudges and feud.",
+             &ties_args_type, ties_span, ties_render, .shape = &ties_shape, .access = {TO_VIEWERS}},
+            {0}},
     .open = open_module,
 };

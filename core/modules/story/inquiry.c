@@ -225,8 +225,8 @@ static void add_event_move(Inquiry *inquiry, Fixed t, const json_t *data, int wh
 
 static void take_move(Inquiry *inquiry, const Event *event, const json_t *data, const Fixed *now)
 {
-    int which = measure_moved(event->type,
-                              event->who_count && event->who[0].person == inquiry->people[1]);
+    int which =
+        measure_moved(event->type, event->who_count && event->who[0].person == inquiry->people[1]);
     /* A meeting may have come since the last sample, and this event knows its own share. */
     if (event->type == &regard_event)
         inquiry->sampled[which] = now[which] - number_in(data, "by");

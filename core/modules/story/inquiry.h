@@ -1,6 +1,7 @@
-/* Why two people stand as they do: watches a replay or reads recorded events, and keeps all that moved their regard, their
- * grudges and their feud, by cause. What moves with no event (meetings, fading, sentiments running
- * out) is kept too, as drift, so that the moves add up to how the two stand at the end. */
+/* Why two people stand as they do: watches a replay or reads recorded events, and keeps all that
+ * moved their regard, their grudges and their feud, by cause. What moves with no event (meetings,
+ * fading, sentiments running out) is kept too, as drift, so that the moves add up to how the two
+ * stand at the end. */
 #pragma once
 #include "core/kernel/world.h"
 

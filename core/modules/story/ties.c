@@ -42,7 +42,8 @@ bool ties_span(const World *world, const void *args, EventSpan *span, Errors *er
     if (!a_lives || !person_lives(world, ties->b))
         return refuse_as(errors, ERROR_NOT_FOUND, PATH_KEY(NULL, a_lives ? "b" : "a"),
                          "has left, and so has no ties");
-    *span = (EventSpan){since_of(world, ties), world->now, ties->a, inquiry_wants, EVENTS_AT_MOST, .heeded = true};
+    *span = (EventSpan){since_of(world, ties), world->now,     ties->a,
+                        inquiry_wants,         EVENTS_AT_MOST, .heeded = true};
     return true;
 }
 

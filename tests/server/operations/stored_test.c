@@ -176,7 +176,8 @@ TEST(a_damaged_epoch_or_definition_costs_no_input_and_export_and_backup_name_it)
 static void make_format_1(void)
 {
     run_sql("ALTER TABLE clock DROP commits; ALTER TABLE clock DROP checksum;"
-            "ALTER TABLE world DROP landmarks_since; PRAGMA user_version = 1");
+            "DROP TABLE index_blocks; DROP TABLE index_people; ALTER TABLE world DROP "
+            "landmarks_since; PRAGMA user_version = 1");
 }
 
 TEST(a_file_of_format_1_is_read_as_it_is_and_migrated_when_served)

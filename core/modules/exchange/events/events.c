@@ -3,9 +3,12 @@
 const EventType exchange_start_event = {"bree:start",
                                         "An exchange began. Its first turn follows at once.",
                                         &exchange_view_type, SEEN_BY_PRESENT, 0.1};
-const EventType exchange_end_event = {"bree:end",
-                                      "An exchange ended. What it left was emitted just before.",
-                                      &finished_type, SEEN_BY_PRESENT, 0.1,
+const EventType exchange_end_event = {
+    "bree:end",
+    "An exchange ended. What it left was emitted just before.",
+    &finished_type,
+    SEEN_BY_PRESENT,
+    0.1,
     .indexed = true,
 };
 
@@ -107,15 +110,21 @@ static const Field grudge_fields[] = {
 };
 static const Type grudge_type = {TYPE(GrudgeChange, grudge_fields)};
 const EventType grudge_event = {
-    "bree:grudge", "A grudge formed or deepened.",
-    &grudge_type,  SEEN_BY_SUBJECT,
-    0.5,           "{id} held it against {against}|{id} did not forgive {against}",
+    "bree:grudge",
+    "A grudge formed or deepened.",
+    &grudge_type,
+    SEEN_BY_SUBJECT,
+    0.5,
+    "{id} held it against {against}|{id} did not forgive {against}",
     .indexed = true,
 };
 const EventType eased_event = {
-    "bree:eased", "Something other than time eased a grudge, short of making it up.",
-    &grudge_type, SEEN_BY_SUBJECT,
-    0.2,          "{id} softened toward {against}",
+    "bree:eased",
+    "Something other than time eased a grudge, short of making it up.",
+    &grudge_type,
+    SEEN_BY_SUBJECT,
+    0.2,
+    "{id} softened toward {against}",
     .indexed = true,
 };
 
@@ -129,9 +138,13 @@ static const Field mended_fields[] = {
 };
 static const Type mended_type = {"Mending", sizeof(GrudgeChange), COUNT_OF(mended_fields),
                                  mended_fields};
-const EventType mended_event = {"bree:mended", "Someone made up their grudge.",
-                                &mended_type,  SEEN_BY_INVOLVED,
-                                0.7,           "{id} made it up with {with}|{id} forgave {with}",
+const EventType mended_event = {
+    "bree:mended",
+    "Someone made up their grudge.",
+    &mended_type,
+    SEEN_BY_INVOLVED,
+    0.7,
+    "{id} made it up with {with}|{id} forgave {with}",
     .indexed = true,
 };
 
@@ -146,9 +159,12 @@ static const Field feud_fields[] = {
 };
 static const Type feud_type = {TYPE(FeudChange, feud_fields)};
 const EventType feud_event = {
-    "bree:feud", "A feud began or ended, or an input or a fight changed it.",
-    &feud_type,  SEEN_BY_ALL,
-    0.9,         "A feud stood between {a} and {b}",
+    "bree:feud",
+    "A feud began or ended, or an input or a fight changed it.",
+    &feud_type,
+    SEEN_BY_ALL,
+    0.9,
+    "A feud stood between {a} and {b}",
     .indexed = true,
 };
 

@@ -52,9 +52,8 @@ TEST(the_game_changes_a_grudge_within_0_and_1)
     World *world = lab("%s", "");
     give_grudge(world, "ann", "bo", 0.7);
     give_grudge(world, "ann", "bo", 0.7);
-    assert_json(
-        last(world, "bree:grudge"),
-        "{'id': 'ann', 'against': 'bo', 'strength': 1, 'was': 0.7, 'why': 'debt', 'cause': {'input': 2}}");
+    assert_json(last(world, "bree:grudge"), "{'id': 'ann', 'against': 'bo', 'strength': 1, 'was': "
+                                            "0.7, 'why': 'debt', 'cause': {'input': 2}}");
     give_grudge(world, "ann", "bo", -0.75);
     give_grudge(world, "ann", "cy", 0.5);
     assert_json(look(world, "bree.grudges", "{'a': 'ann'}"),
@@ -177,8 +176,9 @@ TEST(a_grudge_mended_to_nothing_is_made_up_for_good)
     World *world = lab(JOIN(KINDS("{'id': 'k', 'turns': 1, 'base': 2, 'mends': 0.5, 'regard': 0}"),
                             PEOPLE("{'id': 'bo', 'grudges': {'ann': 0.3}}")));
     start(world, "k");
-    assert_json(last(world, "bree:mended"),
-                "{'id': 'bo', 'with': 'ann', 'was': 0.3, 'why': 'k', 'cause': {'exchange': 'x:1'}}");
+    assert_json(
+        last(world, "bree:mended"),
+        "{'id': 'bo', 'with': 'ann', 'was': 0.3, 'why': 'k', 'cause': {'exchange': 'x:1'}}");
     assert_json(at(last(world, "relations:sentiment"), "label"), "'made it up'");
     assert_json(
         eval(

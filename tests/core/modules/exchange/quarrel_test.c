@@ -113,8 +113,8 @@ TEST(whoever_likes_one_of_them_most_steps_in_and_it_is_over)
     assert_near(regard(world, "ann", "dee"), 0.03);
     assert_near(regard(world, "bo", "dee"), 0.03);
     assert_near(grudge(world, "ann", "bo"), 0.25);
-    assert_json(last(world, "bree:mended"),
-                "{'id': 'bo', 'with': 'ann', 'was': 0.1, 'why': 'stepped in', 'cause': {'exchange': 'x:1'}}");
+    assert_json(last(world, "bree:mended"), "{'id': 'bo', 'with': 'ann', 'was': 0.1, 'why': "
+                                            "'stepped in', 'cause': {'exchange': 'x:1'}}");
 }
 END_TEST
 
