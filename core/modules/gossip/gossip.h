@@ -23,6 +23,16 @@ bool gossip_tell(World *world, PersonId teller, PersonId listener, Sym key);
 /* Each may tell the other something. The town's meetings come here by themselves. */
 void gossip_meet(World *world, PersonId a, PersonId b);
 
+typedef struct {
+    /* Set by exchange. Whether a deed of this kind, if it is no crime, is only a quarrel. */
+    bool (*is_tiff)(const World *world, Sym kind);
+} GossipCallbacks;
+
+static inline GossipCallbacks *gossip_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_GOSSIP);
+}
+
 /* Crimes */
 
 typedef struct Crime {

@@ -36,7 +36,6 @@ static void open_module(World *world)
 
 static void rebuild(World *world)
 {
-    gossip_state(world)->recency_rate = -num_log(gossip_settings(world)->gossip_recency);
     secrets_index(world);
 }
 
@@ -88,6 +87,7 @@ const Module gossip_module = {
                                       {0}},
     .state = &(const Type){TYPE(GossipState, state_fields)},
     .person_state = &(const Type){TYPE(Gossiper, gossiper_fields)},
+    .callbacks_size = sizeof(GossipCallbacks),
     .methods = gossip_methods,
     .terms = gossip_terms,
     .events = (const EventType *const[]){&told_event, &witnessed_event, &report_event,

@@ -11,6 +11,7 @@ typedef struct {
     double gossip, lies, reporting, heat, cooling; /* Knobs. */
 
     double gossip_chance, gossip_recency, juicy_crime, juicy_deed;
+    double news_floor, tiff_weight, tiff_recency;
     Amounts juice;
     int32_t max_hops;
     double trust_base, trust_regard, trust_min, trust_max, told_keep;
@@ -65,6 +66,7 @@ typedef struct {
 
 /* One person's state. */
 typedef struct {
+    uint32_t revision; /* A cache: that of GossipState when their fresh_beliefs were listed. */
     Fixed heat;
     VEC(Favor) owes;
     VEC(Accusation) accusations;
@@ -72,10 +74,11 @@ typedef struct {
 
 /* What telling needs to know of a belief's key. */
 typedef struct {
-    double juice;
+    double juice;   /* With `tiffWeight`, for a tiff. */
+    double staling; /* -log of its recency, for each hour. */
     Secret *secret;
     const Crime *crime;
-    bool filled;
+    bool filled, tiff;
     const Belief *heard; /* See mark_heard. */
 } KeyFacts;
 
@@ -86,7 +89,7 @@ typedef struct {
     /* Caches. */
     VEC(KeyFacts) keys; /* By KeyParts.number, filled on demand. */
     Index secret_by_key;
-    double recency_rate; /* -log(gossipRecency) */
+    uint32_t revision; /* Rises whenever `keys` is emptied. */
     struct {
         Sym talkative, honesty, courage, greed, lawful, law, scared, threat, bribe;
     } words;

@@ -35,6 +35,7 @@ const EventType exposed_event = {
 void secrets_index(World *world)
 {
     GossipState *gossip = gossip_state(world);
+    gossip->revision++;
     gossip->keys.count = 0;
     index_free(&gossip->secret_by_key);
     EACH (Secret, secret, gossip->secrets)

@@ -29,6 +29,12 @@ static const Field fields[] = {
     {FIELD("juice", GossipSettings, juice, KIND_MAP), .type = &juice_type,
      .doc =
          "The juice of particular keys, in place of those and of 1. At 0 a key is never picked."},
+    {REAL("newsFloor", news_floor, 0.1), NOT_NEGATIVE,
+     .doc = "The least worth at which a belief is picked. A secret needs none."},
+    {REAL("tiffWeight", tiff_weight, 0.2), NOT_NEGATIVE,
+     .doc = "Scales the worth of a tiff: an exchange that was seen, and is no crime or deed."},
+    {REAL("tiffRecency", tiff_recency, 0.7), ZERO_TO_ONE,
+     .doc = "In place of `gossipRecency`, for a tiff."},
     {INT("maxHops", max_hops, 3), .min = 0, .max = 1000000,
      .doc = "A belief that took this many tellings to arrive is not passed on."},
     {REAL("trustBase", trust_base, 0.6), .doc = "How far a stranger is trusted."},

@@ -1,5 +1,6 @@
 /* What someone would tell, and what the telling does. */
 #include "core/modules/gossip/internal.h"
+#include <math.h>
 
 typedef struct {
     PersonId from, to;
@@ -58,6 +59,12 @@ static KeyFacts *fill_facts(const World *world, const Belief *belief)
     facts->secret = index_find(&gossip->secret_by_key, belief->key);
     facts->crime = deed ? crime_named(world, deed) : NULL;
     double juice = facts->crime ? settings->juicy_crime : deed ? settings->juicy_deed : 1;
+    facts->tiff = deed && !facts->crime && !facts->secret &&
+                  !find_by_sym(&settings->juice, belief->key) &&
+                  gossip_callbacks(world)->is_tiff(world, deed);
+    if (facts->tiff)
+        juice *= settings->tiff_weight;
+    facts->staling = -num_log(facts->tiff ? settings->tiff_recency : settings->gossip_recency);
     facts->juice = amount_or(&settings->juice, belief->key, juice);
     return facts;
 }
@@ -149,50 +156,107 @@ static inline const Belief *heard_by(const Beliefs *theirs, const KeyFacts *fact
     return heard && heard->key == key ? heard : NULL;
 }
 
-/* worth = juice × str × gossipRecency^(hours since t); of equals, one drawn by lot. */
-const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener)
+/* worth = juice × str × recency^(hours since t), before a tiff is weighed by concern. */
+static double worth_of(const World *world, const Belief *belief, const KeyFacts *facts)
 {
-    if (!may_tell(world, teller, listener) || !beliefs_of(world, teller)->count)
-        return NULL;
-    const Beliefs *theirs = beliefs_of(world, listener);
-    int32_t most_hops = gossip_settings(world)->max_hops;
-    mark_heard(world, theirs);
-    double rate = gossip_state(world)->recency_rate / real(HOUR) / (double)MINUTE;
-    double kept = share_kept(world, teller, listener);
-    Small threshold = belief_threshold(world, listener);
-    /* Below this strength, give or take rounding, a new key cannot reach the listener's
-     * threshold. */
-    Small too_weak = kept > 0 ? small(real(threshold - 1) / kept) - 1 : 0;
-    const KeyFacts *keys = gossip_state(world)->keys.at;
-    const Belief *best = NULL;
-    double best_worth = 0;
-    uint64_t salt = moment_salt(world, teller) ^ identity(world, listener)->luck;
-    EACH (const Belief, belief, *beliefs_of(world, teller)) {
-        const Belief *heard = heard_by(theirs, &keys[belief->key_number], belief->key);
-        if (heard ? is_shared(belief, heard) : belief->strength < too_weak)
-            continue;
-        if (belief->hops >= most_hops)
-            continue;
-        const KeyFacts *facts = facts_of(world, belief);
-        double fresh = facts->juice * belief->strength;
-        double staleness = rate * (double)(world->now - belief->t);
-        /* e^x >= 1 + x + x²/2, which rules most out without an exp. The margin lets ties through.
-         */
-        if (fresh <= best_worth * (1 - 1e-9 + staleness * (1 + staleness / 2)))
-            continue;
-        if (!will_pass_on(world, belief) ||
-            is_wasted_on(heard, threshold, small(clamp01(real(belief->strength) * kept))) ||
-            !is_fit_for(world, teller, listener, belief, facts->secret))
-            continue;
-        double worth = fresh * num_exp(-staleness);
-        if (!best || worth > best_worth ||
-            (worth == best_worth &&
-             tie_lot(salt, belief->key->hash) < tie_lot(salt, best->key->hash))) {
-            best = belief;
-            best_worth = worth;
+    double hours = minutes_since(world, belief->t) / 60;
+    return facts->juice * real(belief->strength) * num_exp(-facts->staling * hours);
+}
+
+static double least_worth(const World *world, const KeyFacts *facts)
+{
+    return facts->secret ? 0 : gossip_settings(world)->news_floor;
+}
+
+/* How much the two in a tiff matter to the teller: the stronger regard, for or against. */
+static double concern_for(const World *world, PersonId teller, const Belief *belief)
+{
+    PersonId actor = person_find(world, belief->parts->subject);
+    PersonId other =
+        belief->value.kind == VALUE_TEXT ? person_find(world, belief->value.text) : NOBODY;
+    return greater(fabs(regard_of(world, teller, actor)), fabs(regard_of(world, teller, other)));
+}
+
+/* The beliefs that may be worth telling. A change of settings, definitions or secrets can make news
+ * of any, so all are listed again after one. */
+static inline BeliefSlots *news_of(const World *world, PersonId teller)
+{
+    BeliefSlots *news = fresh_beliefs(world, teller);
+    Gossiper *state = gossiper(world, teller);
+    if (state->revision != gossip_state(world)->revision) {
+        state->revision = gossip_state(world)->revision;
+        news->count = 0;
+        while (news->count < beliefs_of(world, teller)->count) {
+            uint16_t slot = (uint16_t)news->count;
+            vec_push(news, slot);
         }
     }
-    return best;
+    return news;
+}
+
+/* One teller's search for something to tell one listener. */
+typedef struct {
+    PersonId teller, listener;
+    bool marked; /* mark_heard has been called for the listener. */
+    const Belief *best;
+    double best_worth;
+} Pick;
+
+static bool is_news_to(const World *world, Pick *pick, const Belief *belief)
+{
+    const Beliefs *theirs = beliefs_of(world, pick->listener);
+    if (!pick->marked)
+        mark_heard(world, theirs);
+    pick->marked = true;
+    const KeyFacts *facts = facts_of(world, belief);
+    const Belief *heard = heard_by(theirs, facts, belief->key);
+    if (is_shared(belief, heard) ||
+        !is_fit_for(world, pick->teller, pick->listener, belief, facts->secret))
+        return false;
+    double strength = real(belief->strength) * share_kept(world, pick->teller, pick->listener);
+    return !is_wasted_on(heard, belief_threshold(world, pick->listener), small(clamp01(strength)));
+}
+
+/* Of equals, one is drawn by lot. */
+static bool beats_best(const World *world, const Pick *pick, const Belief *belief, double worth)
+{
+    if (!pick->best || worth != pick->best_worth)
+        return worth > pick->best_worth;
+    uint64_t salt = moment_salt(world, pick->teller) ^ identity(world, pick->listener)->luck;
+    return tie_lot(salt, belief->key->hash) < tie_lot(salt, pick->best->key->hash);
+}
+
+/* False if the belief cannot be news to anyone until it is learned again. */
+static bool consider(const World *world, Pick *pick, const Belief *belief)
+{
+    if (!will_pass_on(world, belief))
+        return belief->silenced;
+    const KeyFacts *facts = facts_of(world, belief);
+    double worth = worth_of(world, belief, facts), least = least_worth(world, facts);
+    /* The margin allows for rounding, by which a later worth could be a hair greater. */
+    if (worth < least * (1 - 1e-9))
+        return false;
+    if (facts->tiff)
+        worth *= concern_for(world, pick->teller, belief);
+    if (worth >= least && beats_best(world, pick, belief, worth) &&
+        is_news_to(world, pick, belief)) {
+        pick->best = belief;
+        pick->best_worth = worth;
+    }
+    return true;
+}
+
+const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener)
+{
+    if (!person_lives(world, teller) || !person_lives(world, listener))
+        return NULL;
+    BeliefSlots *news = news_of(world, teller);
+    const Belief *beliefs = beliefs_of(world, teller)->at;
+    Pick pick = {teller, listener};
+    for (uint32_t i = news->count; i-- > 0;)
+        if (!consider(world, &pick, &beliefs[news->at[i]]))
+            news->at[i] = news->at[--news->count];
+    return pick.best && may_tell(world, teller, listener) ? pick.best : NULL;
 }
 
 /* The person whom the teller likes least, with regard under `scapegoat`, who is neither in the
@@ -287,15 +351,16 @@ double gossip_knob(const World *world, PersonId teller)
     return knob(world, teller, &gossip_settings(world)->gossip);
 }
 
-/* chance = gossipChance × (0.5 + talkative) × gossip */
+/* chance = gossipChance × (0.5 + talkative) × gossip
+ * The draw is fixed by the two and the moment, so skipping it changes no other. */
 static void maybe_tell(World *world, PersonId teller, PersonId listener)
 {
-    if (!may_tell(world, teller, listener) || !beliefs_of(world, teller)->count)
+    if (!person_lives(world, teller) || !news_of(world, teller)->count)
         return;
     double talkative = trait_of(world, teller, gossip_state(world)->words.talkative);
     double chance =
         gossip_settings(world)->gossip_chance * (0.5 + talkative) * gossip_knob(world, teller);
-    Stream luck = person_stream(world, teller);
+    Stream luck = keyed_stream(world, moment_salt(world, teller), identity(world, listener)->luck);
     const Belief *belief = draw_chance(&luck, chance) ? gossip_pick(world, teller, listener) : NULL;
     if (belief)
         tell(world, teller, listener, belief);

@@ -69,8 +69,48 @@ void beliefs_index(World *world, PersonId person)
 
 Sym deed_key(World *world, PersonId actor, Sym kind)
 {
-    return sym_format(world, "did:%s:%s", actor ? identity(world, actor)->key->text : "someone",
-                      kind->text);
+    Minds *minds = minds_of(world);
+    if (minds->last_deed.actor != actor || minds->last_deed.kind != kind) {
+        const char *id = actor ? identity(world, actor)->key->text : "someone";
+        minds->last_deed.actor = actor;
+        minds->last_deed.kind = kind;
+        minds->last_deed.key = sym_format(world, "did:%s:%s", id, kind->text);
+    }
+    return minds->last_deed.key;
+}
+
+BeliefSlots *fresh_beliefs(const World *world, PersonId person)
+{
+    return &mind_of(world, person)->fresh;
+}
+
+static void freshen(Mind *mind, const Belief *belief)
+{
+    uint16_t slot = (uint16_t)(belief - mind->beliefs.at);
+    EACH (const uint16_t, fresh, mind->fresh)
+        if (*fresh == slot)
+            return;
+    vec_push(&mind->fresh, slot);
+}
+
+static void belief_insert(Mind *mind, const Belief *arriving)
+{
+    Belief *belief = put_by_sym(&mind->beliefs, arriving->key);
+    *belief = *arriving;
+    EACH (uint16_t, fresh, mind->fresh)
+        *fresh += *fresh >= belief - mind->beliefs.at;
+    freshen(mind, belief);
+}
+
+static void belief_remove(Mind *mind, const Belief *belief)
+{
+    uint32_t slot = (uint32_t)(belief - mind->beliefs.at), kept = 0;
+    vec_remove(&mind->beliefs, slot);
+    EACH (const uint16_t, fresh, mind->fresh)
+        if (*fresh != slot)
+            mind->fresh.at[kept++] = *fresh - (*fresh > slot);
+    mind->fresh.count = kept;
+    mind->weakest = 0;
 }
 
 const Beliefs *beliefs_of(const World *world, PersonId person)
@@ -121,7 +161,7 @@ void beliefs_trim(World *world, PersonId person)
 {
     Beliefs *beliefs = beliefs_to_change(world, person);
     while (beliefs->count > (uint32_t)relations_settings(world)->belief_cap)
-        vec_remove(beliefs, weakest_belief(world, person) - beliefs->at);
+        belief_remove(mind_of(world, person), weakest_belief(world, person));
 }
 
 static bool is_full(const World *world, const Beliefs *beliefs)
@@ -148,10 +188,10 @@ static bool take_up(World *world, PersonId person, Belief arriving)
     Beliefs *beliefs = beliefs_to_change(world, person);
     if (is_full(world, beliefs)) {
         vec_trim(beliefs);
-        vec_remove(beliefs, weakest - 1);
+        belief_remove(mind_of(world, person), &beliefs->at[weakest - 1]);
     }
     index_belief(world, &arriving);
-    *(Belief *)put_by_sym(beliefs, arriving.key) = arriving;
+    belief_insert(mind_of(world, person), &arriving);
     return true;
 }
 
@@ -182,6 +222,7 @@ bool mind_believe(World *world, PersonId person, const News *news)
     if (!held)
         return take_up(world, person, arriving);
     beliefs_to_change(world, person);
+    freshen(mind_of(world, person), held);
     if (value_equal(held->value, arriving.value)) {
         confirm(held, &arriving);
         return true;
@@ -199,7 +240,7 @@ void mind_forget(World *world, PersonId person, Sym key)
 {
     const Belief *belief = belief_find(world, person, key);
     if (belief)
-        vec_remove(beliefs_to_change(world, person), belief - beliefs_of(world, person)->at);
+        belief_remove(mind_of(world, person), belief);
 }
 
 void mind_hush(World *world, PersonId person, Sym key, bool silenced)
@@ -224,7 +265,7 @@ void beliefs_fade(World *world, PersonId person)
         belief->strength =
             small(real(belief->strength) * (belief->source == SOURCE_SAW ? seen : heard));
         if (real(belief->strength) < settings->belief_floor)
-            vec_remove(beliefs, i);
+            belief_remove(mind_of(world, person), belief);
     }
 }
 

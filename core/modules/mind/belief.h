@@ -51,6 +51,13 @@ static inline bool belief_withstands(const Belief *belief, Small strength)
            (belief->strength == strength && belief->source == SOURCE_SAW);
 }
 
+/* Indexes into a person's beliefs, in an order that no rule may depend on. */
+typedef VEC(uint16_t) BeliefSlots;
+
+/* A cache for gossip, so that it need not read a whole mind at every meeting. A belief joins it on
+ * being learned or confirmed, and stays until it is forgotten or gossip takes it out. */
+BeliefSlots *fresh_beliefs(const World *world, PersonId person);
+
 /* Every `key_number` is below this. */
 uint32_t belief_key_count(const World *world);
 

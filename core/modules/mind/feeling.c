@@ -143,6 +143,7 @@ static void hold(Mind *mind, HeldFeeling copy)
     for (; end - first >= (uint32_t)copy.feeling->stack; end--)
         vec_remove(&mind->held, first);
     *(HeldFeeling *)vec_insert(&mind->held, end) = copy;
+    mind->weight.until = INT64_MIN;
 }
 
 void mind_feel(World *world, PersonId person, const Feeling *feeling, Sym cause, PersonId about)

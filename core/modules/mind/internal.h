@@ -35,8 +35,17 @@ typedef struct {
     Fixed acute, chronic, t;
 } Stress;
 
+/* The sum of the held weights, which stands until a feeling comes or passes. */
+typedef struct {
+    double sum;
+    Fixed until;
+    uint32_t revision; /* Of Minds. */
+} HeldWeight;
+
 /* One person's state. */
 typedef struct {
+    HeldWeight weight;     /* A cache. */
+    BeliefSlots fresh;     /* A cache: see fresh_beliefs. */
     VEC(HeldFeeling) held; /* The copies of one feeling stand together, oldest first. */
     Stress stress;
     Memories memories;
@@ -48,7 +57,12 @@ typedef struct {
 typedef struct {
     Index parts_by_key; /* Sym -> KeyParts */
     VEC(KeyParts *) parts;
-    bool indexed; /* Every belief has its `parts`. */
+    bool indexed;      /* Every belief has its `parts`. */
+    uint32_t revision; /* Rises whenever settings or definitions may have changed. */
+    struct {
+        PersonId actor;
+        Sym kind, key;
+    } last_deed; /* Every witness of a deed asks for the same key. */
     double log_memory_decay;
     Sym fine;
 } Minds;

@@ -87,15 +87,21 @@ static uint32_t count_core(const Memories *memories)
     return count;
 }
 
-/* A tie goes to the oldest. */
+/* A tie goes to the oldest. All fade alike, so a memory can be weaker than an older one only by
+ * being less important. */
 static uint32_t weakest_memory(const World *world, PersonId person)
 {
     const Memories *memories = memories_of(world, person);
     uint32_t weakest = 0;
     double least = 11;
+    Small least_importance = INT32_MAX;
     for (uint32_t i = 0; i < memories->count; i++) {
-        double strength = memory_strength(world, person, &memories->at[i]);
-        if (!memories->at[i].core && strength < least) {
+        const Memory *memory = &memories->at[i];
+        if (memory->core || memory->importance >= least_importance)
+            continue;
+        least_importance = memory->importance;
+        double strength = memory_strength(world, person, memory);
+        if (strength < least) {
             weakest = i;
             least = strength;
         }

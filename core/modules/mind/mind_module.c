@@ -1,6 +1,6 @@
 /* How `mind` joins a world: its state, what it adds to people, actions and deeds, and upkeep. */
 #include "core/modules/mind/internal.h"
-#include "core/modules/relations/deed.h"
+#include "core/modules/relations/relations.h"
 #include "core/modules/town/doing.h"
 #include "core/modules/town/person.h"
 #include <stdlib.h>
@@ -88,11 +88,13 @@ static void on_deed(World *world, void *call)
 static void open_module(World *world)
 {
     minds_of(world)->fine = sym(world, "fine");
+    relations_callbacks(world)->mood = mood_of;
 }
 
 static void rebuild(World *world)
 {
     Minds *minds = minds_of(world);
+    minds->revision++;
     minds->log_memory_decay = num_log(mind_settings(world)->memory_decay);
     if (!minds->indexed)
         EACH (const PersonId, person, world->living)
@@ -129,6 +131,11 @@ static void sheet(const World *world, PersonId person, Writer *out)
     put_beliefs(world, person, put_key(out, "beliefs"));
 }
 
+static void close_person(void *state)
+{
+    vec_free(&((Mind *)state)->fresh);
+}
+
 static void close_module(World *world)
 {
     Minds *minds = minds_of(world);
@@ -143,6 +150,7 @@ static void forget_keys(World *world)
 {
     close_module(world);
     minds_of(world)->indexed = false;
+    minds_of(world)->last_deed.kind = NULL;
 }
 
 static double mean_mood(const World *world)
@@ -196,5 +204,6 @@ const Module mind_module = {
     .sheet = sheet,
     .sheet_shape = &sheet_shape,
     .forget_text = forget_keys,
+    .close_person = close_person,
     .close = close_module,
 };

@@ -34,16 +34,25 @@ static double need_share(const World *world, uint32_t needs)
     return needs ? -2 * mind_settings(world)->need_weight / needs : 0;
 }
 
+static HeldWeight weigh_held(const World *world, const Mind *mind)
+{
+    HeldWeight weight = {0, NEVER, minds_of(world)->revision};
+    for (Copies copy = {0}; next_copy(world, mind, &copy);) {
+        weight.sum += copy.weight;
+        if (copy.held->until < weight.until)
+            weight.until = copy.held->until;
+    }
+    return weight;
+}
+
 /* mood = clamp(base + feelings × Σ held weights - 2 × needWeight × mean urgency, 0, 1) */
 double mood_of(const World *world, PersonId person)
 {
     const MindSettings *settings = mind_settings(world);
-    const Mind *mind = mind_of(world, person);
-    double felt = 0;
-    for (Copies copy = {0}; next_copy(world, mind, &copy);)
-        felt += copy.weight;
-    if (felt != 0)
-        felt *= knob(world, person, &settings->feelings);
+    Mind *mind = mind_of(world, person);
+    if (world->now >= mind->weight.until || mind->weight.revision != minds_of(world)->revision)
+        mind->weight = weigh_held(world, mind);
+    double felt = mind->weight.sum * knob(world, person, &settings->feelings);
     double urgency = needs_urgency(world, person);
     return clamp01(settings->base + felt +
                    urgency * need_share(world, person_at(world, person)->needs.count));

@@ -68,7 +68,7 @@ void circle_drop(Ties *ties, PersonId other)
     }
 }
 
-void circle_update(const World *world, Ties *ties, const Relation *relation)
+void circle_rank(const World *world, Ties *ties, const Relation *relation)
 {
     EvictionRank faint = faint_with(relation, relation->base);
     circle_drop(ties, faint.other);

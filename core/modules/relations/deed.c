@@ -49,16 +49,24 @@ People onlookers_of(const World *world, const Place *place, const People *seen_b
     return onlookers;
 }
 
+/* gain = change × 0.5^repeats, so that kindness cannot be farmed. Losses are taken in full. */
+static double worn(const DeedCall *call, double change)
+{
+    return change > 0 && call->repeats > 0 ? change * num_pow(0.5, call->repeats) : change;
+}
+
 static void receive(World *world, const DeedCall *call)
 {
     const Deed *deed = call->deed;
-    regard_change(world, call->receiver, call->actor, deed->regard, deed->def.id, call->cause);
+    regard_change(world, call->receiver, call->actor, worn(call, deed->regard), deed->def.id,
+                  call->cause);
     if (deed->sentiment) {
         double worth = deed->regard != 0 ? deed->regard : relations_settings(world)->deed_sentiment;
         sentiment_give(world, call->receiver, call->actor, deed->sentiment, worth, 0, call->cause);
     }
     EACH (const GroupRef, group, *groups_of(world, call->receiver))
-        standing_change(world, call->actor, *group, deed->fame, deed->infamy);
+        standing_change(world, call->actor, *group, worn(call, deed->fame),
+                        -worn(call, -deed->infamy));
 }
 
 void deed_do(World *world, const DeedCall *call)
@@ -79,7 +87,7 @@ void deed_do(World *world, const DeedCall *call)
     tell_did(world, done.actor, verb, done.receiver, done.what);
     if (done.receiver)
         receive(world, &done);
-    double share = done.deed->regard * relations_settings(world)->witness_regard;
+    double share = worn(&done, done.deed->regard) * relations_settings(world)->witness_regard;
     EACH (const PersonId, onlooker, onlookers)
         regard_change(world, *onlooker, done.actor, share, verb, done.cause);
     hook_run(world, &deed_hook, &done);
@@ -97,13 +105,48 @@ static const Field action_deed_fields[] = {
 };
 const Type action_deed_type = {TYPE(ActionDeed, action_deed_fields)};
 
+static const Field recent_deeds_fields[] = {
+    {FIELD("for", RecentDeeds, receiver, KIND_PERSON), .flags = GONE_TOO,
+     .doc = "Who received them, if anyone did."},
+    {FIELD("repeats", RecentDeeds, repeats, KIND_SMALL), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "How many they counted as at `t`."},
+    {FIELD("t", RecentDeeds, t, KIND_FIXED), .flags = PAST, .doc = "When the last was done."},
+};
+const Type recent_deeds_type = {TYPE(RecentDeeds, recent_deeds_fields)};
+
+/* Counts a deed, and returns the repeats before it. Each counts e^(-minutes since /
+ * deedRepeatMinutes). */
+static double count_repeat(World *world, PersonId actor, PersonId receiver)
+{
+    double minutes = relations_settings(world)->deed_repeat_minutes, repeats = 0;
+    if (minutes <= 0)
+        return 0;
+    Ties *ties = ties_of(world, actor);
+    for (uint32_t i = ties->deeds.count; i-- > 0;) {
+        const RecentDeeds *recent = &ties->deeds.at[i];
+        double left = real(recent->repeats) * num_exp(-minutes_since(world, recent->t) / minutes);
+        if (recent->receiver == receiver)
+            repeats = left;
+        if (recent->receiver == receiver || !small(left))
+            vec_remove(&ties->deeds, i);
+    }
+    if (ties->deeds.count == RECENT_DEEDS_KEPT)
+        vec_remove(&ties->deeds, 0);
+    vec_push(&ties->deeds, (RecentDeeds){receiver, small(repeats + 1), world->now});
+    return repeats;
+}
+
 void deed_of_action(World *world, void *call)
 {
     const ActionCall *ended = call;
-    const ActionDeed *extension = def_extension(ended->action, MODULE_RELATIONS);
-    if (ended->finished && extension->deed)
-        deed_do(world, &(DeedCall){.deed = extension->deed,
-                                   .actor = ended->person,
-                                   .receiver = ended->target,
-                                   .place = ended->place});
+    const Deed *deed = ((const ActionDeed *)def_extension(ended->action, MODULE_RELATIONS))->deed;
+    if (!ended->finished || !deed || !person_lives(world, ended->person))
+        return;
+    bool gains = deed->regard > 0 || deed->fame > 0 || deed->infamy < 0;
+    deed_do(world,
+            &(DeedCall){.deed = deed,
+                        .actor = ended->person,
+                        .receiver = ended->target,
+                        .place = ended->place,
+                        .repeats = gains ? count_repeat(world, ended->person, ended->target) : 0});
 }

@@ -20,6 +20,7 @@ typedef struct {
     const Place *place;       /* NULL for where the actor is. */
     const People *seen_by;    /* NULL for whoever can see it at the place. */
     Cause cause;              /* All zeros for cause_now. */
+    double repeats;           /* Each halves whatever the doer gains by it. */
 } DeedCall;
 
 /* Does nothing if the actor has left. */

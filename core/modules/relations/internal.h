@@ -22,6 +22,13 @@ typedef struct {
     Sentiments held; /* Never empty. */
 } SentimentsAbout;
 
+/* How often someone has lately done a good deed, by an action, for one receiver or for none. */
+typedef struct {
+    PersonId receiver;
+    Small repeats;
+    Fixed t;
+} RecentDeeds;
+
 /* How much a record matters. A full circle evicts the lowest. */
 typedef struct {
     PersonId other;
@@ -29,22 +36,25 @@ typedef struct {
     Fixed last;
 } EvictionRank;
 
-enum { FAINT_KEPT = 8 };
+enum { FAINT_KEPT = 8, SLOT_HINTS = 256, RECENT_DEEDS_KEPT = 32 };
 
-/* One person's state. */
+/* One person's state. What every meeting reads comes first, to share a cache line. */
 typedef struct {
     Relations known;
-    VEC(Reasons) reasons; /* This and `sentiments` name only people in `known`. */
-    VEC(SentimentsAbout) sentiments;
     PersonId partner;
+    uint32_t faint_count;    /* A cache: see `faint`. */
+    uint64_t sentiment_bits; /* A cache: has the sentiment_bit of everyone in `sentiments`. */
+    VEC(SentimentsAbout) sentiments;
+    VEC(Reasons) reasons; /* This and `sentiments` name only people in `known`. */
     GroupList groups;
     VEC(GroupStanding) standing;
+    VEC(RecentDeeds) deeds; /* Oldest first. */
 
     /* Caches. */
     People known_by;
-    uint64_t luck; /* Their luck key, for circle.c. */
-    bool leaving;  /* Their ties are cut, and no new one may form. */
-    uint32_t faint_count;
+    uint64_t luck;                  /* Their luck key, for circle.c. */
+    bool leaving;                   /* Their ties are cut, and no new one may form. */
+    uint8_t slot_hints[SLOT_HINTS]; /* By PersonId: where in `known` to look first. */
     EvictionRank
         faint[FAINT_KEPT]; /* The faintest records, or the first few of them: see circle.c. */
 } Ties;
@@ -55,7 +65,6 @@ typedef struct {
     bool indexed;        /* `known_by` and `members` are built, and kept up from then on. */
     VEC(People) members; /* By group. */
     const Group *authority;
-    const Term *mood;
     struct {
         Sym household, authority, kind, effect;
     } words;
@@ -81,14 +90,41 @@ static inline bool sentiment_is_live(const World *world, const Sentiment *sentim
     return !sentiment->ends || sentiment->until > world->now;
 }
 
+static inline uint64_t sentiment_bit(PersonId other)
+{
+    return UINT64_C(1) << other % 64;
+}
+
+/* Searches for a record, and corrects its hint. */
+Relation *record_search(Ties *ties, PersonId other);
+
+/* NULL if there is none. The hint is nearly always right, which saves the search. */
+static inline Relation *record_of(Ties *ties, PersonId other)
+{
+    uint32_t slot = ties->slot_hints[other % SLOT_HINTS];
+    return slot < ties->known.count && ties->known.at[slot].other == other
+               ? &ties->known.at[slot]
+               : record_search(ties, other);
+}
+
 /* `cause`, or else cause_now. */
 Cause cause_or_now(const World *world, Cause cause);
 
 /* record.c */
 extern const Type relation_type, reasons_type;
+/* For one who has no record of the other. */
+Relation *record_make(World *world, PersonId holder, PersonId other);
+
 /* The record, made if need be. NULL unless both live, or if the circle is all kin. Call
  * circle_update after changing it. */
-Relation *relation_open(World *world, PersonId holder, PersonId other);
+static inline Relation *relation_open(World *world, PersonId holder, PersonId other)
+{
+    if (!two_living(world, holder, other))
+        return NULL;
+    Relation *relation = record_of(ties_of(world, holder), other);
+    return relation ? relation : record_make(world, holder, other);
+}
+
 double grudge_held(const World *world, PersonId holder, PersonId other);
 void records_index(World *world, PersonId holder);
 void records_trim(World *world, PersonId holder);
@@ -101,11 +137,18 @@ void couple_bereave(World *world, PersonId leaving, Sym why);
 /* circle.c */
 /* NOBODY if only kin and a partner are left. */
 PersonId least_missed(const World *world, PersonId holder);
-void circle_update(const World *world, Ties *ties, const Relation *relation);
+void circle_rank(const World *world, Ties *ties, const Relation *relation);
 void circle_drop(Ties *ties, PersonId other);
+
+static inline void circle_update(const World *world, Ties *ties, const Relation *relation)
+{
+    if (ties->faint_count)
+        circle_rank(world, ties, relation);
+}
 
 /* sentiment.c */
 extern const Type sentiments_about_type;
+void sentiments_index(Ties *ties);
 void sentiments_release(Ties *ties, PersonId other);
 void sentiments_expire(const World *world, Ties *ties);
 
@@ -120,7 +163,7 @@ void groups_index(World *world, PersonId person);
 void groups_declared(World *world, const json_t *given);
 
 /* deed.c */
-extern const Type action_deed_type;
+extern const Type action_deed_type, recent_deeds_type;
 void deed_of_action(World *world, void *call);
 
 /* validate.c */

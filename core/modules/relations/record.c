@@ -13,7 +13,7 @@ static const Field relation_fields[] = {
     {FIELD("met", Relation, met, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
      .doc = "How many meetings there have been."},
     {FIELD("last", Relation, last, KIND_FIXED),
-     .doc = "The last meeting, or else when the record was made."},
+     .doc = "When the last meeting was due to end, or else when the record was made."},
 };
 const Type relation_type = {TYPE(Relation, relation_fields)};
 
@@ -47,13 +47,26 @@ const People *known_by(const World *world, PersonId person)
     return &ties_of(world, person)->known_by;
 }
 
+Relation *record_search(Ties *ties, PersonId other)
+{
+    Relations *known = &ties->known;
+    uint32_t slot = record_slot(known, other);
+    if (slot == known->count || known->at[slot].other != other)
+        return NULL;
+    ties->slot_hints[other % SLOT_HINTS] = (uint8_t)slot;
+    return &known->at[slot];
+}
+
+/* Keeps the hints true when the records from `slot` on move by one. */
+static void shift_hints(Ties *ties, uint32_t slot, int8_t by)
+{
+    for (size_t i = 0; i < SLOT_HINTS; i++)
+        ties->slot_hints[i] += ties->slot_hints[i] >= (uint8_t)slot ? by : 0;
+}
+
 const Relation *relation_find(const World *world, PersonId holder, PersonId other)
 {
-    if (!person_lives(world, holder))
-        return NULL;
-    const Relations *known = relations_of(world, holder);
-    uint32_t slot = record_slot(known, other);
-    return slot < known->count && known->at[slot].other == other ? &known->at[slot] : NULL;
+    return person_lives(world, holder) ? record_of(ties_of(world, holder), other) : NULL;
 }
 
 double grudge_held(const World *world, PersonId holder, PersonId other)
@@ -81,6 +94,7 @@ static void record_erase(Ties *ties, uint32_t slot)
 {
     record_release(ties, ties->known.at[slot].other);
     vec_remove(&ties->known, slot);
+    shift_hints(ties, slot + 1, -1);
 }
 
 /* Call it after the holder's record of the other has been removed. */
@@ -113,44 +127,22 @@ void records_trim(World *world, PersonId holder)
     make_room(world, holder, (uint32_t)relations_settings(world)->circle);
 }
 
-/* Removes one record and opens a gap for a new one at `slot`, moving only the records in
- * between. */
-static Relation *record_vacate(Ties *ties, PersonId forgotten, Relation *slot)
+Relation *record_make(World *world, PersonId holder, PersonId other)
 {
-    Relation *old = &ties->known.at[record_slot(&ties->known, forgotten)];
-    record_release(ties, forgotten);
-    if (slot > old)
-        memmove(old, old + 1, (size_t)(--slot - old) * sizeof *old);
-    else
-        memmove(slot + 1, slot, (size_t)(old - slot) * sizeof *old);
-    return slot;
-}
-
-Relation *relation_open(World *world, PersonId holder, PersonId other)
-{
-    if (!two_living(world, holder, other))
-        return NULL;
     Ties *ties = ties_of(world, holder), *theirs = ties_of(world, other);
-    Relations *known = &ties->known;
-    uint32_t slot = record_slot(known, other), circle = (uint32_t)relations_settings(world)->circle;
-    if (slot < known->count && known->at[slot].other == other)
-        return &known->at[slot];
-    if (ties->leaving || theirs->leaving)
+    uint32_t circle = (uint32_t)relations_settings(world)->circle;
+    if (ties->leaving || theirs->leaving || !make_room(world, holder, circle - 1))
         return NULL;
-    if (known->count > circle)
-        return make_room(world, holder, circle) ? relation_open(world, holder, other) : NULL;
-    PersonId forgotten = NOBODY;
-    if (known->count == circle) {
-        vec_trim(known);
-        if (!(forgotten = least_missed(world, holder)))
-            return NULL;
+    uint32_t slot = record_slot(&ties->known, other);
+    Relation *relation = vec_insert(&ties->known, slot);
+    if (ties->known.count == circle) {
+        vec_trim(&ties->known);
+        relation = &ties->known.at[slot];
     }
-    Relation *relation =
-        forgotten ? record_vacate(ties, forgotten, &known->at[slot]) : vec_insert(known, slot);
     *relation = (Relation){.other = other, .last = world->now};
+    shift_hints(ties, slot, 1);
+    ties->slot_hints[other % SLOT_HINTS] = (uint8_t)slot;
     circle_update(world, ties, relation);
-    if (forgotten)
-        tell_forgotten(world, holder, forgotten);
     put_by_person(&theirs->known_by, holder);
     return relation;
 }
@@ -162,6 +154,7 @@ void acquaint(World *world, PersonId holder, PersonId other)
 
 void records_index(World *world, PersonId holder)
 {
+    sentiments_index(ties_of(world, holder));
     EACH (const Relation, relation, *relations_of(world, holder))
         put_by_person(&ties_of(world, relation->other)->known_by, holder);
 }

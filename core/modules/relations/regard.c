@@ -32,7 +32,7 @@ const EventType regard_event = {
 static inline Fixed whole_regard(const World *world, PersonId holder, const Relation *relation)
 {
     Fixed sum = relation->base;
-    if (!ties_of(world, holder)->sentiments.count)
+    if (!(ties_of(world, holder)->sentiment_bits & sentiment_bit(relation->other)))
         return sum;
     EACH (const Sentiment, sentiment, *sentiments_of(world, holder, relation->other))
         if (sentiment_is_live(world, sentiment))
@@ -40,14 +40,15 @@ static inline Fixed whole_regard(const World *world, PersonId holder, const Rela
     return sum;
 }
 
-double relation_regard(const World *world, PersonId holder, const Relation *relation)
+inline double relation_regard(const World *world, PersonId holder, const Relation *relation)
 {
     return clamp(real(whole_regard(world, holder, relation)), -1, 1);
 }
 
 double regard_of(const World *world, PersonId holder, PersonId other)
 {
-    const Relation *relation = relation_find(world, holder, other);
+    const Relation *relation =
+        person_lives(world, holder) ? record_of(ties_of(world, holder), other) : NULL;
     return relation ? relation_regard(world, holder, relation) : 0;
 }
 
@@ -125,7 +126,7 @@ void regard_set(World *world, PersonId holder, PersonId other, double regard, Sy
 static double meeting_gain(const World *world, PersonId holder, double minutes, double compat)
 {
     const RelationsSettings *settings = relations_settings(world);
-    double mood = as_number(term_read(relations_state(world)->mood, world, holder, NOBODY));
+    double mood = relations_callbacks(world)->mood(world, holder);
     double ease = 1 + compat * settings->meet_compat + (mood - 0.5) * settings->meet_mood;
     double gain = settings->meet_gain * minutes / 30 * ease;
     return clamp(gain, settings->meet_min, settings->meet_max) *
@@ -142,8 +143,10 @@ static void note_past(Ties *ties, const Relation *relation)
             small(clamp(real(past), -2, 2));
 }
 
-static void meet_one_side(World *world, PersonId holder, PersonId other, double minutes,
-                          double compat, bool attractive)
+/* A meeting is credited as it begins, up to `end`. One that is cut short and begun again counts
+ * only for the time that has not been credited. */
+static void meet_one_side(World *world, PersonId holder, PersonId other, Fixed end, double compat,
+                          bool attractive)
 {
     Relation *relation = relation_open(world, holder, other);
     if (!relation)
@@ -151,12 +154,15 @@ static void meet_one_side(World *world, PersonId holder, PersonId other, double 
     if (!relation->met && relation->base)
         note_past(ties_of(world, holder), relation);
     const RelationsSettings *settings = relations_settings(world);
-    double gain = meeting_gain(world, holder, minutes, compat);
+    relation->met += relation->met < 1000000000;
+    Fixed start = relation->last > world->now ? relation->last : world->now;
+    if (end < start)
+        return;
+    relation->last = end;
+    double gain = meeting_gain(world, holder, real(end - start), compat);
     double base = real(relation->base);
     double room = clamp(compat + settings->meet_level - base, -1, 1);
     relation->base = small(clamp(base + gain * room, -1, 1));
-    relation->met += relation->met < 1000000000;
-    relation->last = world->now;
     if (attractive && !ties_of(world, holder)->partner) {
         double pull = gain * settings->attract_gain * knob(world, holder, &settings->romance);
         relation->attraction = small(clamp(real(relation->attraction) + pull, -1, 1));
@@ -169,6 +175,7 @@ void relations_meet(World *world, PersonId a, PersonId b, double minutes)
     double compat = compat_of(world, a, b);
     bool attractive =
         compat > relations_settings(world)->attract_at && may_be_couple(world, a, b, NULL);
-    meet_one_side(world, a, b, minutes, compat, attractive);
-    meet_one_side(world, b, a, minutes, compat, attractive);
+    Fixed end = minutes_on(world, minutes);
+    meet_one_side(world, a, b, end, compat, attractive);
+    meet_one_side(world, b, a, end, compat, attractive);
 }

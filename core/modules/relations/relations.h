@@ -26,7 +26,7 @@ typedef struct {
     PersonId other;
     Small base, attraction;
     int32_t met;
-    Fixed last; /* The last meeting, or else when the record was made. */
+    Fixed last; /* When the last meeting was due to end, or else when the record was made. */
 } Relation;
 
 typedef VEC(Relation) Relations;
@@ -110,6 +110,9 @@ typedef struct {
     const char *(*couple_bar)(const World *world, PersonId a, PersonId b);
     bool (*are_blood_kin)(const World *world, PersonId a, PersonId b);
     bool (*is_child)(const World *world, PersonId person);
+
+    /* Set by mind. */
+    double (*mood)(const World *world, PersonId person);
 
     /* Set by exchange. How much `holder` holds against `other`, from 0 to 1. */
     double (*grudge)(const World *world, PersonId holder, PersonId other);

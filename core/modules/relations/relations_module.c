@@ -16,6 +16,9 @@ static const Field ties_fields[] = {
      .doc = "Their groups, in the order joined."},
     {FIELD("standing", Ties, standing, KIND_MAP), .type = &standing_type,
      .doc = "Their fame and infamy with each group."},
+    {FIELD("deeds", Ties, deeds, KIND_LIST), .flags = SPARSE, .cap = RECENT_DEEDS_KEPT,
+     .item = ITEM(RecentDeeds, KIND_STRUCT, .type = &recent_deeds_type),
+     .doc = "For whom their actions have lately done good deeds, oldest first."},
 };
 
 static const Field toward_fields[] = {
@@ -38,7 +41,6 @@ static const Field def_fields[] = {
 static void open_module(World *world)
 {
     RelationsState *state = relations_state(world);
-    state->mood = term_named("mood");
     state->words.household = sym(world, "household");
     state->words.authority = sym(world, "authority");
     state->words.kind = sym(world, "kind");

@@ -53,6 +53,13 @@ const Sentiments *sentiments_of(const World *world, PersonId holder, PersonId ot
     return about ? &about->held : &none;
 }
 
+void sentiments_index(Ties *ties)
+{
+    ties->sentiment_bits = 0;
+    EACH (const SentimentsAbout, about, ties->sentiments)
+        ties->sentiment_bits |= sentiment_bit(about->other);
+}
+
 void sentiments_release(Ties *ties, PersonId other)
 {
     SentimentsAbout *about = find_by_person(&ties->sentiments, other);
@@ -60,6 +67,7 @@ void sentiments_release(Ties *ties, PersonId other)
         return;
     vec_free(&about->held);
     vec_remove(&ties->sentiments, about - ties->sentiments.at);
+    sentiments_index(ties);
 }
 
 /* Removes those that have run out, and any with this label. */
@@ -115,6 +123,7 @@ void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, do
     if (!relation)
         return;
     SentimentsAbout *about = put_by_person(&ties_of(world, holder)->sentiments, other);
+    ties_of(world, holder)->sentiment_bits |= sentiment_bit(other);
     remove_expired(world, &about->held, label);
     Sentiment given = {.label = label, .by = small(clamp(by, -2, 2)), .ends = minutes > 0};
     given.until = given.ends ? minutes_on(world, minutes) : 0;

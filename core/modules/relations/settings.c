@@ -53,6 +53,9 @@ static const Field fields[] = {
      .doc = "The share of a deed's regard that onlookers get."},
     {REAL("deedSentiment", deed_sentiment, 0.1), MINUS_ONE_TO_ONE,
      .doc = "What a deed's sentiment is worth if the deed gives no regard."},
+    {REAL("deedRepeatMinutes", deed_repeat_minutes, 360), NOT_NEGATIVE,
+     .doc = "How long an action's good deed lessens the next for the same receiver; 0 for not at "
+            "all."},
 };
 
 const Type relations_settings_type = {TYPE(RelationsSettings, fields)};

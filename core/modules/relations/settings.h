@@ -11,7 +11,7 @@ typedef struct {
     double attract_gain, attract_at;
     double decay, forget_below, forget;
     double friend_at, foe_at, social_pull;
-    double witness_regard, deed_sentiment;
+    double witness_regard, deed_sentiment, deed_repeat_minutes;
 } RelationsSettings;
 
 extern const Type relations_settings_type;

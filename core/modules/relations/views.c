@@ -62,7 +62,7 @@ void put_tie(const World *world, PersonId holder, PersonId other, Writer *out)
     put_bool(put_key(out, "kin"), are_kin(world, holder, other));
     put_int(put_key(out, "met"), relation->met);
     if (relation->met)
-        put_fixed(put_key(out, "last"), relation->last);
+        put_fixed(put_key(out, "last"), relation->last < world->now ? relation->last : world->now);
     else
         put_null(put_key(out, "last"));
     put_reasons(world, holder, relation, put_key(out, "why"));

@@ -30,6 +30,12 @@ static void intern_all(const World *world, const char *const *words, Sym *syms)
         syms[i] = *words[i] ? sym(world, words[i]) : NULL;
 }
 
+static bool is_tiff(const World *world, Sym id)
+{
+    const Kind *kind = def_find(world, &kind_table, id);
+    return kind && !kind->crime && !kind->deed;
+}
+
 static void open_module(World *world)
 {
     RelationsCallbacks *relations = relations_callbacks(world);
@@ -37,6 +43,7 @@ static void open_module(World *world)
     relations->put_tie = put_bond_and_grudge;
     relations->became_strangers = pair_forget;
     *harm_callbacks(world) = (HarmCallbacks){resent_harm, remove_downed_member};
+    gossip_callbacks(world)->is_tiff = is_tiff;
     town_callbacks(world)->together = together_by_rule;
 
     ExchangeState *state = exchange_state(world);

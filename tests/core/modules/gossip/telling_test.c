@@ -66,6 +66,44 @@ TEST(news_goes_stale_by_the_hour)
     assert_json(pick(world), "'new'");
 }
 
+TEST(old_news_is_not_picked_until_it_is_learned_again_or_the_floor_is_lowered)
+{
+    World *world = hamlet("", "");
+    believe(world, "rain", 0.11);
+    advance(world, 540); /* 0.11 × 0.99^9 = 0.1005 */
+    assert_json(pick(world), "'rain'");
+    advance(world, 60);
+    assert_json(pick(world), "null");
+    believe(world, "rain", 0.11);
+    assert_json(pick(world), "'rain'");
+    advance(world, 600);
+    assert_json(pick(world), "null");
+    submit(world, "tune", "{'module': 'gossip', 'values': {'newsFloor': 0.09}}");
+    assert_json(pick(world), "'rain'");
+}
+
+TEST(a_secret_is_never_too_old_to_tell)
+{
+    World *world = hamlet("'newsFloor': 2", ", 'regard': {'ivo': -1}, 'beliefs': {'broke': true}");
+    assert_json(pick(world), "null");
+    submit(world, "gossip.secret",
+           "{'id': 'debts', 'secret': {'about': 'ivo', 'key': 'broke', 'knownBy': ['ivo']}}");
+    assert_json(pick(world), "'broke'");
+}
+
+TEST(a_tiff_is_told_only_while_fresh_and_by_one_to_whom_either_side_matters)
+{
+    World *world = hamlet("", ", 'regard': {'cy': 0.33}");
+    submit(world, "define", "{'bree': {'kinds': [{'id': 'argue'}]}}");
+    submit(world, "mind.believe", "{'id': 'ann', 'key': 'did:cy:argue', 'value': 'di', 'str': 1}");
+    assert_json(pick(world), "null"); /* 1.5 × 0.2 × 0.33 = 0.099 */
+    submit(world, "relations.adjust", "{'a': 'ann', 'b': 'di', 'by': -0.5}");
+    advance(world, 60); /* 0.3 × 0.5 × 0.7 = 0.105 */
+    assert_json(pick(world), "'did:cy:argue'");
+    advance(world, 10);
+    assert_json(pick(world), "null");
+}
+
 TEST(some_beliefs_are_never_told)
 {
     World *world =
@@ -127,6 +165,7 @@ TEST(the_talkative_tell_more_often)
     for (int i = 0; i < 4000; i++) {
         gossip_meet(world, who(world, "bo"), who(world, "ann"));
         mind_forget(world, who(world, "bo"), sym(world, "rain"));
+        advance(world, 0.1);
     }
     ck_assert_double_eq_tol((double)count_events(world, "gossip:told") / 4000, 0.45 * 1.4 * 0.5,
                             0.025);

@@ -101,10 +101,52 @@ TEST(a_meeting_draws_regard_toward_compatibility)
     World *world = two_alike("", "");
     meet(world, 30); /* g = 0.03 × (1 + 0.3 + 0.1) = 0.042, toward 0.55 */
     assert_near(regard(world, "ann", "bo"), 0.0231);
+    advance(world, 30);
     meet(world, 30);
     assert_near(regard(world, "bo", "ann"), 0.0231 + 0.042 * (0.55 - 0.0231));
     assert_near(eval_number(world, "ann", "bo", "met"), 2);
     ck_assert_uint_eq(count_events(world, "relations:regard"), 0);
+}
+
+TEST(restarting_an_action_earns_no_stretch_of_time_twice)
+{
+    World *world =
+        given("{'moduleConfig': {'relations': {'compatSpread': 0}}, 'places': [{'id': 'inn'}],"
+              " 'actions': [{'id': 'sit', 'minutes': 60}, {'id': 'wait', 'minutes': 600, 'base': 1,"
+              " 'if': ['trait.patience>0.9']}], 'people': [{'id': 'ann', 'home': 'inn'},"
+              " {'id': 'bo', 'home': 'inn', 'traits': {'patience': 1}}]}");
+    for (int i = 0; i <= 40; i++) {
+        submit(world, "direct", "{'id': 'ann', 'directive': {'do': 'sit'}}");
+        advance(world, 0.01);
+    }
+    assert_near(eval_number(world, "bo", "ann", "met"), 41);
+    /* 60 minutes give g = 0.066, toward 0.25, and the other 0.4 give g = 0.00044 in all. */
+    ck_assert_double_eq_tol(regard(world, "bo", "ann"), 0.0165 + 0.00044 * 0.2335, 3e-5);
+}
+
+TEST(a_good_deed_repeated_by_an_action_lands_worse_and_a_bad_one_does_not)
+{
+    World *world = given(
+        "{'places': [{'id': 'inn'}], 'relations': {'deeds': [{'id': 'helped', 'regard': 0.1},"
+        " {'id': 'mocked', 'regard': -0.1}]}, 'actions': ["
+        "{'id': 'help', 'target': 'person', 'minutes': 1, 'deed': 'helped'},"
+        "{'id': 'mock', 'target': 'person', 'minutes': 1, 'deed': 'mocked'}], 'people': ["
+        "{'id': 'ann', 'home': 'inn'}, {'id': 'bo', 'home': 'inn'}, {'id': 'cy', 'home': 'inn'}]}");
+    const char *order = "{'id': 'ann', 'directive': {'do': '%s', 'target': 'bo'}}";
+    double repeats = 0, earned = 0;
+    for (int i = 0; i < 20; i++) {
+        submit(world, "direct", order, "help");
+        advance(world, 1);
+        world = restored(world);
+        earned += 0.1 * pow(0.5, repeats);
+        repeats = (repeats + 1) * exp(-1.0 / 360);
+    }
+    ck_assert_double_lt(earned, 0.21);
+    ck_assert_double_eq_tol(regard(world, "bo", "ann"), earned, 2e-5);
+    ck_assert_double_eq_tol(regard(world, "cy", "ann"), 0.4 * earned, 2e-5);
+    submit(world, "direct", order, "mock");
+    advance(world, 1);
+    ck_assert_double_eq_tol(regard(world, "bo", "ann"), earned - 0.1, 2e-5);
 }
 
 TEST(the_friendship_knob_applies_after_the_cap_on_a_meeting)
