@@ -60,6 +60,7 @@ typedef struct {
 typedef struct {
     Sym key, name;
     OwnKnobs knobs;
+    Sym short_name;
 } KernelPersonDef;
 
 typedef struct {

@@ -157,6 +157,8 @@ PersonId person_add(World *world, Sym id, uint64_t luck, json_t *def, Errors *er
 /* Takes them out for good, through each module's `leaving`. Does nothing the second time. */
 void person_remove(World *world, PersonId person, Sym why);
 void person_rename(World *world, PersonId person, Sym name);
+/* Their `short`, or else the first word of their name. They may have left. */
+Sym person_short_name(const World *world, PersonId person);
 /* During `vet`, `admit` and `settle`: this person's definition, if it is among those loading. */
 const Newcomer *newcomer_find(const World *world, PersonId person);
 /* A copy of `living`, by id, to walk while people come and go. The caller frees it. */

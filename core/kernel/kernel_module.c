@@ -41,6 +41,8 @@ static const Field person_def_fields[] = {
      .doc = "What inputs and events call them."},
     {FIELD("name", KernelPersonDef, name, KIND_TEXT),
      .doc = "What people call them. Their id, if not given."},
+    {FIELD("short", KernelPersonDef, short_name, KIND_TEXT), .flags = SPARSE,
+     .doc = "The name used in speech. The first word of `name`, if not given."},
     {FIELD("tune", KernelPersonDef, knobs, KIND_CUSTOM), .codec = &own_knobs_codec,
      .doc = "Their own knobs, by module. Each multiplies the world's."},
 };
@@ -51,6 +53,8 @@ static void admit(World *world, const Newcomer *newcomer)
     KernelPersonDef *def = newcomer->parts[MODULE_KERNEL];
     if (def->name)
         person_rename(world, newcomer->id, def->name);
+    if (json_object_get(newcomer->json, "short"))
+        world->names.roster.at[newcomer->id].short_name = def->short_name;
     if (json_object_get(newcomer->json, "tune")) {
         OwnKnobs *knobs = &kernel_person(world, newcomer->id)->knobs, old = *knobs;
         *knobs = def->knobs;

@@ -223,6 +223,15 @@ void person_rename(World *world, PersonId person, Sym name)
     world->names.roster.at[person].name = name;
 }
 
+Sym person_short_name(const World *world, PersonId person)
+{
+    const Identity *who = identity(world, person);
+    if (who->short_name && who->short_name->size)
+        return who->short_name;
+    const char *name = who->name->text + strspn(who->name->text, " ");
+    return symbols_intern(names_of(world)->symbols, name, strcspn(name, " "));
+}
+
 People living_by_luck(const World *world)
 {
     People order = {0};

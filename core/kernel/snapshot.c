@@ -12,6 +12,7 @@ static const Field identity_fields[] = {
     {FIELD("name", Identity, name, KIND_TEXT)},
     {FIELD("luck", Identity, luck, KIND_HEX)},
     {FIELD("gone", Identity, gone, KIND_BOOL), .flags = SPARSE},
+    {FIELD("short", Identity, short_name, KIND_TEXT), .flags = SPARSE},
 };
 const Type identity_type = {TYPE(Identity, identity_fields), .tuple = true};
 

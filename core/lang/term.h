@@ -53,6 +53,9 @@ typedef struct {
     bool (*bind)(Reader *reader, Arg *arg, const Path *at);
 } ArgSpec;
 
+/* A `bind` that accepts only an id. */
+bool bind_id(Reader *reader, Arg *arg, const Path *at);
+
 typedef struct Term {
     const char *name;
     const char *usage; /* For the reference: "regard[:<id>]". */

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t luck;
     Sym key; /* Their id. */
     Sym name;
+    Sym short_name; /* NULL unless one was given. See person_short_name. */
     bool gone;
 } Identity;
 

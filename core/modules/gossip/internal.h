@@ -165,3 +165,11 @@ extern const Type gossip_settings_type;
 extern const Method gossip_methods[];
 extern const Term gossip_terms[];
 extern const HealthCheck gossip_health[];
+
+/* effects.c */
+extern const Effect gossip_effects[];
+
+/* opening.c */
+extern const Table secret_table;
+void opening_secrets_validate(Reader *reader);
+void opening_secrets_keep(World *world, const json_t *given);

@@ -36,7 +36,17 @@ static Value saw_term(const Ctx *ctx, const Arg *arg)
     return value_bool(belief && belief->source == SOURCE_SAW && !is_denial(belief->value));
 }
 
+static Value knows_of_term(const Ctx *ctx, const Arg *arg)
+{
+    Sym actor = ctx->target ? identity(ctx->world, ctx->target)->key : NULL;
+    EACH (const Belief, belief, *beliefs_of(ctx->world, ctx->person))
+        if (belief->parts->deed == arg->text && belief->parts->subject == actor)
+            return value_number(is_denial(belief->value) ? 0 : real(belief->strength));
+    return value_number(0);
+}
+
 const Term gossip_terms[] = {
+{"knowsOf", "knowsOf:<deed or crime>", "How strongly they believe that the target did it, from 0 to 1.", {ARG_TEXT}, .eval = knows_of_term},
     {"heat", "heat[:<actor>]", "The heat on them, or on that person.", A_PERSON, .impersonal = true,
      .eval = heat_term},
     {"owes", "owes[:<id>]", "How many favors they owe the target, or that person.", A_PERSON,

@@ -72,7 +72,7 @@ typedef struct {
     Namer namer;
     DefPattern template;
     VEC(StageChanges) on_stage;
-    const Conds *birth_if;
+    const Conds *birth_if, *pair_if;
 } LifeDeclarations;
 
 typedef struct {
@@ -119,6 +119,7 @@ typedef struct {
     bool would_move, wants_child;
 
     bool dying; /* Set only within midnight's round of deaths. */
+    Sym departing; /* Why an effect has them leave, once the present step is over. */
 } Life;
 
 typedef struct {
@@ -312,6 +313,8 @@ extern const EventType paired_event;
 extern const Timer household_timer;
 /* They must pass the guard. `b` moves in with `a`. */
 void pair_up(World *world, PersonId a, PersonId b);
+/* Whether both are single, out of mourning and open to courtship, and pass the guard and `pairIf`. */
+bool are_eligible(const World *world, PersonId a, PersonId b);
 /* The same, but each stays where they live. */
 void pair_apart(World *world, PersonId a, PersonId b);
 /* Whether someone who is no player would take this partner, if the guard allows it. */
@@ -359,3 +362,7 @@ extern const View life_views[];
 extern const Method life_methods[];
 extern const Term life_terms[];
 extern const HealthCheck life_health[];
+
+/* effects.c */
+extern const Effect life_effects[];
+extern const Timer depart_timer;

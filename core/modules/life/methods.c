@@ -291,7 +291,20 @@ static Value population_term(const Ctx *ctx, const Arg *arg)
     return value_number(region ? region_residents(world, region) : world->living.count);
 }
 
+static Value eligible_term(const Ctx *ctx, const Arg *arg)
+{
+    return value_bool(are_eligible(ctx->world, ctx->person, arg_other(ctx, arg)));
+}
+
+static Value parent_term(const Ctx *ctx, const Arg *arg)
+{
+    PersonId other = arg_other(ctx, arg);
+    return value_bool(other && tree_is_parent(tree_of(ctx->world), other, ctx->person));
+}
+
 const Term life_terms[] = {
+{.name = "eligible", .usage = "eligible[:<id>]", .doc = "Whether they and the other are both single and out of mourning, and pass the guard on couples and `pairIf`.", .arg = {ARG_PERSON, true}, .eval = eligible_term},
+{.name = "childOf", .usage = "childOf[:<id>]", .doc = "Whether the other is their parent.", .arg = {ARG_PERSON, true}, .eval = parent_term},
     {.name = "age",
      .usage = "age",
      .doc = "Their age in years, with a fraction.",

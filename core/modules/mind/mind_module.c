@@ -18,7 +18,17 @@ static const Field mind_fields[] = {
 
 typedef struct {
     NamedValues beliefs;
+    VEC(Experience) memories;
 } MindDef;
+
+static const Field opening_memory_fields[] = {
+    {FIELD("k", Experience, kind, KIND_TEXT), .flags = REQUIRED, .doc = "Its kind."},
+    {FIELD("imp", Experience, importance, KIND_REAL), .flags = SPARSE, .min = 1, .max = 10, .doc = "Its importance."},
+    {FIELD("about", Experience, about, KIND_PERSON), .flags = GONE_TOO, .doc = "Whom it is about."},
+    {FIELD("place", Experience, place, PLACE), .doc = "Where it happened."},
+    {FIELD("text", Experience, text, KIND_TEXT), .doc = "Words for it."},
+};
+static const Type opening_memory_type = {TYPE(Experience, opening_memory_fields)};
 
 static const Field opening_belief_fields[] = {
     {FIELD("key", Named, name, KIND_TEXT), .doc = "What it is about."},
@@ -29,6 +39,9 @@ static const Type opening_belief_type = {TYPE(Named, opening_belief_fields)};
 static const Field def_fields[] = {
     {FIELD("beliefs", MindDef, beliefs, KIND_MAP), .type = &opening_belief_type,
      .doc = "What they believe from the start, by key."},
+    {FIELD("memories", MindDef, memories, KIND_LIST), .flags = SPARSE,
+     .item = ITEM(Experience, KIND_STRUCT, .type = &opening_memory_type),
+     .doc = "What they remember from the start, as `mind.remember` takes it."},
 };
 
 static void admit(World *world, const Newcomer *newcomer)
@@ -38,6 +51,14 @@ static void admit(World *world, const Newcomer *newcomer)
         EACH (const Named, belief, def->beliefs)
             mind_believe(world, newcomer->id,
                          &(News){.key = belief->name, .value = belief->value, .strength = 1});
+}
+
+static void settle(World *world, const Newcomer *newcomer)
+{
+    const MindDef *def = newcomer->parts[MODULE_MIND];
+    if (!newcomer->known)
+        EACH (const Experience, memory, def->memories)
+            mind_remember(world, newcomer->id, memory);
 }
 
 typedef struct {
@@ -199,6 +220,7 @@ const Module mind_module = {
     .validate_state = minds_validate,
     .rebuild = rebuild,
     .admit = admit,
+    .settle = settle,
     .retuned = retuned,
     .daily = daily,
     .sheet = sheet,

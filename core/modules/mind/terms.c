@@ -1,5 +1,6 @@
 /* The terms and effects of `mind`. */
 #include "core/modules/mind/internal.h"
+#include "core/modules/mind/key.h"
 #include "core/modules/town/facts.h"
 #include "core/modules/town/person.h"
 
@@ -41,21 +42,30 @@ static Value memories_term(const Ctx *ctx, const Arg *arg)
     return value_number(count);
 }
 
+static const Belief *belief_named(const Ctx *ctx, const Arg *arg)
+{
+    Sym key = belief_key(ctx, arg);
+    return key ? belief_find(ctx->world, ctx->person, key) : NULL;
+}
+
 static Value knows_term(const Ctx *ctx, const Arg *arg)
 {
-    return value_bool(belief_find(ctx->world, ctx->person, arg->text) != NULL);
+    return value_bool(belief_named(ctx, arg) != NULL);
 }
 
 static Value believes_term(const Ctx *ctx, const Arg *arg)
 {
-    const Belief *belief = belief_find(ctx->world, ctx->person, arg->text);
+    const Belief *belief = belief_named(ctx, arg);
     return belief ? belief->value : value_null();
 }
 
 static Value thinks_term(const Ctx *ctx, const Arg *arg)
 {
-    const Belief *belief = belief_find(ctx->world, ctx->person, arg->text);
-    return belief ? belief->value : fact_value(ctx->world, arg->text);
+    const Belief *belief = belief_named(ctx, arg);
+    if (belief)
+        return belief->value;
+    Sym key = belief_key(ctx, arg);
+    return key ? fact_value(ctx->world, key) : value_null();
 }
 
 const Term mind_terms[] = {
@@ -66,12 +76,12 @@ const Term mind_terms[] = {
     {"felt", "felt:<feeling>", "Whether they hold the feeling now.", A_FEELING, .eval = felt_term},
     {"memories", "memories[:<kind>]", "How many memories they have, in all or of that kind.",
      OPTIONAL_TEXT, .eval = memories_term},
-    {"knows", "knows:<key>", "Whether they have a belief with that key.", ANY_TEXT,
+    {"knows", "knows:<key>", "Whether they have a belief with that key.", BELIEF_KEY,
      .eval = knows_term},
-    {"believes", "believes:<key>", "The value of that belief, or null.", ANY_TEXT,
+    {"believes", "believes:<key>", "The value of that belief, or null.", BELIEF_KEY,
      .eval = believes_term},
     {"thinks", "thinks:<key>", "The value of that belief, else of the fact with that key.",
-     ANY_TEXT, .eval = thinks_term},
+     BELIEF_KEY, .eval = thinks_term},
     {0},
 };
 
@@ -85,13 +95,33 @@ static void feel_effect(World *world, const Ctx *ctx, const Arg *arg, Assign ass
 static void believe_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign;
-    mind_believe(world, ctx->person, &(News){.key = arg->text, .value = value, .strength = 1});
+    Sym key = belief_key(ctx, arg);
+    if (key)
+    mind_believe(world, ctx->person, &(News){.key = key, .value = value, .strength = 1});
 }
 
 static void forget_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-    mind_forget(world, ctx->person, arg->text);
+    const Belief *belief = belief_named(ctx, arg);
+    if (belief)
+        mind_forget(world, ctx->person, belief->key);
+}
+
+static void hush_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign;
+    const Belief *belief = belief_named(ctx, arg);
+    if (belief)
+        mind_hush(world, ctx->person, belief->key, as_truth(value));
+}
+
+static void recall_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign, (void)value;
+    EACH (const Memory, memory, *memories_of(world, ctx->person))
+        if (memory->kind == arg->text && (!ctx->target || memory->about == ctx->target))
+            mind_recall(world, ctx->person, memory);
 }
 
 static void remember_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign,
@@ -105,9 +135,11 @@ static void remember_effect(World *world, const Ctx *ctx, const Arg *arg, Assign
 
 const Effect mind_effects[] = {
     {"feel", "feel:<feeling>", "Gives them the feeling.", A_FEELING, .apply = feel_effect},
-    {"believe", "believe:<key>[=v]", "Has them believe that value, or true.", ANY_TEXT,
+    {"believe", "believe:<key>[=v]", "Has them believe that value, or true.", BELIEF_KEY,
      .assigns = ASSIGN_NONE | ASSIGN_SET, .any_value = true, .apply = believe_effect},
-    {"forget", "forget:<key>", "Takes that belief away.", ANY_TEXT, .apply = forget_effect},
+    {"forget", "forget:<key>", "Takes that belief away.", BELIEF_KEY, .apply = forget_effect},
+    {"hush", "hush:<key>[=false]", "Has them keep that belief to themselves, or lets them tell it again.", BELIEF_KEY, .assigns = ASSIGN_NONE | ASSIGN_SET, .any_value = true, .apply = hush_effect},
+    {"recall", "recall:<kind>", "Brings to mind their memories of that kind, about the target if there is one.", ANY_TEXT, .apply = recall_effect},
     {"remember", "remember:<kind>", "Gives them a memory of that kind, about the target.", ANY_TEXT,
      .apply = remember_effect},
     {0},

@@ -330,7 +330,7 @@ static void order_roles(const Binder *binder, const Path *at)
 
 static void bind_role(const Binder *binder, PlotRole *role, const Path *at)
 {
-    static const char *const ties[] = {"knows", "kin", "group", "present", "partner"};
+    static const char *const ties[] = {"knows", "kin", "group", "present", "partner", "authority"};
     RoleRule *rule = &role->rule;
     if (rule->from.text)
         bind_mention(binder, &rule->from, at);

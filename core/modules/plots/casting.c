@@ -126,11 +126,35 @@ static void offer_acquaintances(Audition *audition, PersonId anchor)
     offer_sample(audition, known_by(world, anchor), anchor);
 }
 
+static bool is_official(const World *world, PersonId person)
+{
+    EACH (const GroupRef, group, *groups_of(world, person))
+        if ((*group)->kind == first_authority(world)->kind)
+            return true;
+    return false;
+}
+
+/* Those whom the anchor knows come first, so that a case in a large world is heard near home. */
+static void offer_officials(Audition *audition, PersonId anchor)
+{
+    const World *world = audition->scene->world;
+    if (!first_authority(world))
+        return;
+    if (person_lives(world, anchor))
+        EACH (const Relation, relation, *relations_of(world, anchor))
+            if (is_official(world, relation->other))
+                offer(audition, relation->other);
+    if (!audition->best)
+        offer_sample(audition, group_members(world, first_authority(world)), NOBODY);
+}
+
 static void offer_tied(Audition *audition, Tie tie, PersonId anchor)
 {
     const World *world = audition->scene->world;
     if (tie == TIE_KIN) {
         offer_kin(audition, anchor);
+    } else if (tie == TIE_AUTHORITY) {
+        offer_officials(audition, anchor);
     } else if (tie == TIE_PARTNER) {
         offer(audition, partner_or_widow(world, anchor));
     } else if (tie == TIE_PRESENT && person_root(world, anchor)) {

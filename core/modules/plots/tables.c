@@ -19,6 +19,7 @@ static const Field rule_fields[] = {
     {FIELD("group", RoleRule, ties[TIE_GROUP], KIND_ID)},
     {FIELD("present", RoleRule, ties[TIE_PRESENT], KIND_ID)},
     {FIELD("partner", RoleRule, ties[TIE_PARTNER], KIND_ID)},
+    {FIELD("authority", RoleRule, ties[TIE_AUTHORITY], KIND_ID)},
     {FIELD("member", RoleRule, member, GROUP)},
     {FIELD("if", RoleRule, when, CONDITIONS)},
     {FIELD("weight", RoleRule, weight, QUANTITY), NOT_NEGATIVE},
@@ -37,7 +38,7 @@ static bool check_rule(Reader *reader, void *value, const Path *at)
         }
     }
     return ways <= 1 || refuse(reader->errors, at,
-                               "must have only one of from, knows, kin, group, present, partner "
+                               "must have only one of from, knows, kin, group, present, partner, authority "
                                "and member; put the others in `if`");
 }
 
@@ -112,7 +113,7 @@ static const Type keep_type = {TYPE(Keep, keep_fields)};
     {FIELD("on", T, gate.on, KIND_STRUCT), .type = &trigger_type, .doc = "What it waits for."},    \
     {FIELD("cast", T, gate.cast, KIND_MAP), .type = &role_type,                                    \
      .doc = "The roles that it fills. Each is `who.<n>`, `data.<field>`, or an object with one "   \
-            "of `from`, `knows`, `kin`, `group`, `present`, `partner` and `member`, and any of "   \
+            "of `from`, `knows`, `kin`, `group`, `present`, `partner`, `authority` and `member`, and any of "   \
             "`if`, `weight` and `optional`."},                                                     \
     {FIELD("if", T, gate.when, CONDITIONS), .doc = "Conditions on the cast."},                     \
     {FIELD("chance", T, gate.chance, QUANTITY), ZERO_TO_ONE,                                       \

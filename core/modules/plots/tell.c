@@ -1,4 +1,5 @@
 /* Filling in a plot's title and a stage's `tell`. */
+#include "core/modules/gossip/gossip.h"
 #include "core/modules/plots/internal.h"
 #include "core/modules/town/place.h"
 #include <string.h>
@@ -13,12 +14,14 @@ static bool can_fill(const PlotScene *scene, const char *rest, const char *end)
     return true;
 }
 
-/* The id of a place or a group is told by its name, and any other id with spaces for its "_". */
+/* The id of a place, a group or a crime is told by its name, and any other id with spaces for its "_". */
 static void put_kept_text(const World *world, Sym text, Writer *out)
 {
     const Place *place = def_find(world, &place_table, text);
     const Group *group = def_find(world, &group_table, text);
-    text = place ? place_name(place) : group && group->label ? group->label : text;
+    const Crime *crime = crime_named(world, text);
+    Sym label = place ? place_name(place) : group ? group->label : crime ? crime->label : NULL;
+    text = label ? label : text;
     bool id = is_id(text->text, text->size);
     for (const char *c = text->text; *c; c++)
         put_bytes(out, id && *c == '_' ? " " : c, 1);
@@ -29,8 +32,8 @@ static void put_blank(const PlotScene *scene, const PlotBlank *blank, Writer *ou
     PersonId person = cast_as(&scene->cast, blank->name);
     const Named *kept = find_by_sym(&scene->kept, blank->name);
     if (person) {
-        Sym name = identity(scene->world, person)->name;
-        put_bytes(out, name->text, blank->form ? strcspn(name->text, " ") : name->size);
+        Sym name = blank->form ? person_short_name(scene->world, person) : identity(scene->world, person)->name;
+        put_bytes(out, name->text, name->size);
     } else if (!kept || kept->value.kind == VALUE_NULL) {
         put_format(out, "%s", plot_role_named(scene->plot, blank->name) ? "someone" : "something");
     } else if (kept->value.kind == VALUE_TEXT) {

@@ -141,6 +141,11 @@ static const char *name_of(const World *world, PersonId person)
     return person ? identity(world, person)->name->text : "someone";
 }
 
+static const char *short_name_of(const World *world, PersonId person)
+{
+    return person ? person_short_name(world, person)->text : "someone";
+}
+
 /* Writes what the brace at `text` stands for, and returns what follows it. */
 static const char *fill_slot(const Ctx *ctx, const char *text, const char *subject, Writer *out)
 {
@@ -150,6 +155,10 @@ static const char *fill_slot(const Ctx *ctx, const char *text, const char *subje
         put_words(out, name_of(ctx->world, ctx->person));
     } else if (take(&text, "{target}")) {
         put_words(out, name_of(ctx->world, ctx->target));
+    } else if (take(&text, "{name.short}")) {
+        put_words(out, short_name_of(ctx->world, ctx->person));
+    } else if (take(&text, "{target.short}")) {
+        put_words(out, short_name_of(ctx->world, ctx->target));
     } else if (take(&text, "{place}")) {
         place_words(ctx->place ? ctx->place : person_place(ctx->world, ctx->person), out);
     } else if (take(&text, "{subject}")) {

@@ -46,6 +46,8 @@ void check_walks(World *world, PersonId person, Sym needed);
 void person_put(World *world, PersonId person, const Place *place);
 /* As the input `away`. `place` is where they come back; NULL for home. */
 void person_send_away(World *world, PersonId person, Fixed until, Sym summary, const Place *place);
+/* Brings each of their needs down to `awayNeeds`. */
+void needs_ease_after_absence(World *world, PersonId person);
 
 typedef struct {
     PersonId person, target;

@@ -70,6 +70,7 @@ typedef struct Person {
     Decision decision;
     Syms holds;
     Absence absence;
+    int64_t confined_seq; /* The queue item that ends their confinement, or 0. */
     int64_t think_seq; /* Their one pending decision or check, or 0. */
     Fixed think_at;
     bool think_is_boundary;

@@ -26,7 +26,7 @@ double forgiving(const World *world, PersonId holder)
 
 double grudge_strength(const World *world, PersonId holder, const Grudge *grudge)
 {
-    double days = minutes_since(world, grudge->since) / 1440;
+    double days = grudge->lasting ? 0 : minutes_since(world, grudge->since) / 1440;
     double faded = exchange_settings(world)->fade * days * forgiving(world, holder);
     return real(fixed(clamp01(real(grudge->strength) - faded)));
 }
@@ -79,7 +79,7 @@ static Sym grudge_store(World *world, PersonId holder, PersonId other, double st
         named_by_add(world, holder, other);
     }
     Grudge *grudge = put_by_person(grudges, other);
-    *grudge = (Grudge){other, small(strength), world->now, why ? why : grudge->why};
+    *grudge = (Grudge){other, small(strength), world->now, why ? why : grudge->why, grudge->lasting};
     exchange_state(world)->changes++;
     exchange_state(world)->underway.made = true;
     return grudge->why;

@@ -19,6 +19,11 @@ void grudge_forget(World *world, PersonId holder, PersonId other);
 /* Removes a person's grudges that have faded. */
 void grudges_age(World *world, PersonId holder);
 
+/* opening.c: the module's part of a person's definition. */
+extern const Type talker_def_type;
+void opening_grudges_vet(Reader *reader, const Newcomer *newcomers, size_t count);
+void opening_grudges_settle(World *world, const Newcomer *newcomer);
+
 /* Feuds */
 
 /* One of a side's feuds. */

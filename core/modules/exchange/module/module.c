@@ -7,23 +7,6 @@
 #include "core/modules/exchange/running/turns.h"
 #include "core/modules/exchange/state/pairs.h"
 
-typedef struct {
-    VEC(Toward) grudges;
-} TalkerDef;
-
-static const Field opening_grudge_fields[] = {
-    {FIELD("against", Toward, other, KIND_PERSON), .doc = "Against whom."},
-    {FIELD("strength", Toward, amount, KIND_REAL), ZERO_TO_ONE, .doc = "How strong."},
-};
-static const Type opening_grudge_type = {"OpeningGrudge", sizeof(Toward),
-                                         COUNT_OF(opening_grudge_fields), opening_grudge_fields};
-
-static const Field talker_def_fields[] = {
-    {FIELD("grudges", TalkerDef, grudges, KIND_MAP), .type = &opening_grudge_type,
-     .doc = "The grudges that they begin with, by whom they are against."},
-};
-static const Type talker_def_type = {TYPE(TalkerDef, talker_def_fields)};
-
 static void intern_all(const World *world, const char *const *words, Sym *syms)
 {
     for (size_t i = 0; words[i]; i++)
@@ -74,18 +57,6 @@ static void open_module(World *world)
     intern_all(world, bond_words, state->words.bonds);
 }
 
-static void vet(Reader *reader, const Newcomer *newcomers, size_t count)
-{
-    for (const Newcomer *newcomer = newcomers; newcomer < newcomers + count; newcomer++) {
-        const TalkerDef *def = newcomer->parts[MODULE_EXCHANGE];
-        if (find_by_person(&def->grudges, newcomer->id))
-            refuse(reader->errors,
-                   PATH_KEY(PATH_KEY(newcomer->at, "grudges"),
-                            identity(reader->world, newcomer->id)->key->text),
-                   "nobody holds a grudge against themselves");
-    }
-}
-
 /* The indexes follow every change of the state, so they are built only once. */
 static void rebuild(World *world)
 {
@@ -101,14 +72,6 @@ static void rebuild(World *world)
         EACH (const PairHistory, pair, talker(world, *person)->pairs)
             named_by_add(world, *person, pair->other);
     }
-}
-
-static void settle(World *world, const Newcomer *newcomer)
-{
-    const TalkerDef *def = newcomer->parts[MODULE_EXCHANGE];
-    if (!newcomer->known)
-        EACH (const Toward, grudge, def->grudges)
-            grudge_change(world, newcomer->id, grudge->other, grudge->amount, NULL);
 }
 
 static void retuned(World *world, PersonId person)
@@ -225,15 +188,15 @@ const Module exchange_module = {
     .gauges = gauges,
     .events = exchange_events,
     .views = exchange_views,
-    .timers = (const Timer *const[]){&turn_timer, &again_timer, &open_timer, NULL},
+    .timers = (const Timer *const[]){&turn_timer, &again_timer, &open_timer, &seek_timer, NULL},
     .listeners = listeners,
     .health = exchange_health,
     .open = open_module,
     .expand = starter_expand,
-    .vet = vet,
+    .vet = opening_grudges_vet,
     .validate_state = exchanges_validate,
     .rebuild = rebuild,
-    .settle = settle,
+    .settle = opening_grudges_settle,
     .retuned = retuned,
     .leaving = leaving,
     .hourly = exchanges_recycle,

@@ -46,7 +46,9 @@ void strike_on_meeting(World *world, void *call);
 void open_for_action(World *world, void *call);
 /* Queues the exchange for the present time, so that effects never nest exchanges. */
 void open_for_effect(World *world, const Kind *kind, PersonId person, PersonId target);
+/* Has the person look for the target, for about a day at most, and then begins the exchange. */
+void seek_for_effect(World *world, const Kind *kind, PersonId person, PersonId target);
 /* Queues another try for these two, after the setting `again`. */
 void wait_to_talk_again(World *world, PersonId a, PersonId b);
 
-extern const Timer again_timer, open_timer;
+extern const Timer again_timer, open_timer, seek_timer;

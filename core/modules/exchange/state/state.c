@@ -405,6 +405,7 @@ static const Field grudge_fields[] = {
     {FIELD("strength", Grudge, strength, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE},
     {FIELD("since", Grudge, since, KIND_FIXED)},
     {FIELD("why", Grudge, why, KIND_TEXT)},
+    {FIELD("lasting", Grudge, lasting, KIND_BOOL), .flags = SPARSE},
 };
 static const Type grudge_type = {TYPE(Grudge, grudge_fields), .tuple = true};
 

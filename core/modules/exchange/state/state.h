@@ -157,6 +157,7 @@ typedef struct {
     Small strength;
     Fixed since;
     Sym why;
+    bool lasting; /* Time alone does not ease it. */
 } Grudge;
 
 typedef VEC(Grudge) Grudges;

@@ -89,6 +89,14 @@ void person_send_away(World *world, PersonId person, Fixed until, Sym summary, c
     tell_change(world, person, CHANGE_WENT_AWAY, from);
 }
 
+void needs_ease_after_absence(World *world, PersonId person)
+{
+    Fixed most = fixed(town_settings(world)->away_needs);
+    needs_store(world, person);
+    EACH (NeedState, need, person_at(world, person)->needs)
+        need->level = need->level < most ? need->level : most;
+}
+
 static void come_back(World *world, PersonId id, int64_t ref, int64_t seq)
 {
     (void)ref;
@@ -96,10 +104,7 @@ static void come_back(World *world, PersonId id, int64_t ref, int64_t seq)
     Absence absence = person->absence;
     if (absence.seq != seq)
         return;
-    Fixed most = fixed(town_settings(world)->away_needs);
-    needs_store(world, id);
-    EACH (NeedState, need, person->needs)
-        need->level = need->level < most ? need->level : most;
+    needs_ease_after_absence(world, id);
     town_of(world)->caches.away--;
     person->status = STATUS_ACTIVE;
     person->absence = (Absence){0};

@@ -1,5 +1,6 @@
 /* The town's effects. */
 #include "core/modules/town/module/internal.h"
+#include "core/modules/town/module/summons.h"
 #include <math.h>
 
 /* `=` and a bare effect set any value; the other operators work on numbers. */
@@ -90,10 +91,39 @@ static void log_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assi
     tell_note(world, ctx->person, arg->text, NULL);
 }
 
-static bool bind_id(Reader *reader, Arg *arg, const Path *at)
+/* Jobs are not declared apart from people, so the terms of one are copied from someone who has it. */
+static const Job *job_as_held(const World *world, Sym id, PersonId target)
 {
-    return is_id(arg->text->text, arg->text->size) ||
-           refuse(reader->errors, at, "\"%s\" is not an id", arg->text->text);
+    if (target && (!id || person_at(world, target)->job.id == id))
+        return &person_at(world, target)->job;
+    if (!id)
+        return NULL;
+    world_spend(world, world->living.count / 16);
+    EACH (const PersonId, person, world->living)
+        if (person_at(world, *person)->job.id == id)
+            return &person_at(world, *person)->job;
+    return NULL;
+}
+
+static void job_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign, (void)value;
+const Job *held = job_as_held(world, arg->text, ctx->target), bare = {arg->text};
+const Job *job = held ? held : &bare;
+if (job->id)
+person_set_job(world, ctx->person, job);
+}
+
+static void quit_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)arg, (void)assign, (void)value;
+person_set_job(world, ctx->person, NULL);
+}
+
+static void reward_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign;
+habit_reward(world, ctx->person, arg->def, as_number(value));
 }
 
 #define AN_ID .arg = {ARG_TEXT, .bind = bind_id}
@@ -144,5 +174,12 @@ const Effect town_effects[] = {
      {ARG_TEXT},
      .impersonal = true,
      .apply = log_effect},
+{"job", "job[:<id>]", "Gives them that job, with the place and shifts of the target or else the first person who has it. Bare, it gives them the target's.", {ARG_TEXT, true, .bind = bind_id}, .apply = job_effect},
+{"quit", "quit", "They give up their job.", .apply = quit_effect},
+{"reward", "reward:<action>=<amount>", "Strengthens or weakens their habit for an action.", {ARG_DEF, .table = &action_table}, ASSIGN_SET, .apply = reward_effect},
+{"go", "go:<place>", "They stop, and walk there.", {ARG_DEF, .table = &place_table}, .apply = go_effect},
+{"direct", "direct:<action>", "Directs them to do it once, with the target if there is one.", {ARG_DEF, .table = &action_table}, .apply = direct_effect},
+{"away", "away*<minutes>", "Takes them out of play for so long.", .assigns = ASSIGN_COUNT, .apply = away_effect},
+{"confine", "confine[:<place>]*<minutes>", "Puts them there, or else at home, where they do nothing for so long. They come out with needs as after an absence.", {ARG_DEF, true, &place_table}, ASSIGN_COUNT, .apply = confine_effect},
     {0},
 };

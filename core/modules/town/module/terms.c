@@ -231,6 +231,12 @@ static Value travel_term(const Ctx *ctx, const Arg *arg)
 #define ANY_NAME .arg = {ARG_TEXT}
 #define OPTIONAL(table_) .arg = {ARG_DEF, .optional = true, .table = &(table_)}
 
+static Value confined_term(const Ctx *ctx, const Arg *arg)
+{
+    (void)arg;
+    return value_bool(person_at(ctx->world, ctx->person)->confined_seq != 0);
+}
+
 const Term town_terms[] = {
     {"need",
      "need.<need>",
@@ -303,5 +309,6 @@ const Term town_terms[] = {
      "Their minutes of travel to a place, else to the one being weighed; 1000000000 if there is no "
      "way.",
      OPTIONAL(place_table), .eval = travel_term},
+    {"confined", "confined", "Whether they are confined.", .eval = confined_term},
     {0},
 };

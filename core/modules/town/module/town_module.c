@@ -1,5 +1,6 @@
 #include "core/modules/town/events.h"
 #include "core/modules/town/module/internal.h"
+#include "core/modules/town/module/summons.h"
 
 static const Field declaration_fields[] = {
     {FIELD("facts", TownDeclarations, facts, KIND_MAP), .type = &named_type,
@@ -179,7 +180,7 @@ const Module town_module = {
     .events = town_events,
     .views = town_views,
     .timers = (const Timer *const[]){&end_timer, &think_timer, &back_timer, &alarm_timer,
-                                     &shut_timer, NULL},
+                                     &shut_timer, &go_timer, &direct_timer, &away_timer, &confine_timer, &free_timer, NULL},
     .health = town_health,
     .open = open_town,
     .validate = validate,

@@ -258,6 +258,7 @@ static const Field person_fields[] = {
      .doc = "What keeps them from choosing."},
     {FIELD("away", Person, absence, KIND_STRUCT), .type = &absence_type, .flags = SPARSE,
      .doc = "Their absence."},
+    {FIELD("confined", Person, confined_seq, KIND_LONG), .flags = SPARSE, .doc = "The queue item that ends their confinement."},
     {FIELD("thinkSeq", Person, think_seq, KIND_LONG), .flags = SPARSE,
      .doc = "The queue item of their pending check."},
     {FIELD("thinkAt", Person, think_at, KIND_FIXED), .flags = SPARSE, .doc = "When it is due."},

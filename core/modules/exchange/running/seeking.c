@@ -1,0 +1,58 @@
+/* The effect `seek`: going to find someone, and starting an exchange with them. The search lives in
+ * its timer, whose `ref` holds the tries so far, the kind and the target. */
+#include "core/modules/exchange/running/begin.h"
+
+enum { KIND_SHIFT = 32, TRIES_SHIFT = 56, TRIES_LIMIT = 48, RETRY_MINUTES = 30 };
+
+static uint32_t kind_index(int64_t ref)
+{
+    return (uint32_t)(ref >> KIND_SHIFT) & ((1U << (TRIES_SHIFT - KIND_SHIFT)) - 1);
+}
+
+void seek_for_effect(World *world, const Kind *kind, PersonId person, PersonId target)
+{
+    if (person != target && person_lives(world, target) && chooses_freely(world, person))
+        world_schedule(world, world->now, &seek_timer, person, (int64_t)kind->def.index << KIND_SHIFT | target);
+}
+
+static bool can_talk_now(const World *world, PersonId person)
+{
+    return person_is_free(world, person) && !is_unavailable(world, person) && !exchange_with(world, person);
+}
+
+/* Nobody leaves a shift or a directive to look for someone. */
+static bool sets_out(World *world, PersonId seeker, const Place *to)
+{
+    const Doing *doing = &person_at(world, seeker)->doing;
+    bool on_duty = doing->kind == DOING_ACT && (doing->layer == LAYER_JOB || doing->layer == LAYER_STORY);
+    return to && !on_duty && person_walk(world, seeker, to) && person_lives(world, seeker) && person_is_walking(world, seeker);
+}
+
+static void look_again(World *world, PersonId seeker, int64_t ref, int64_t seq)
+{
+    (void)seq;
+    PersonId sought = (PersonId)ref;
+    if (!person_lives(world, sought) || !chooses_freely(world, seeker))
+        return;
+    Fixed next = minutes_on(world, RETRY_MINUTES);
+    if (can_talk_now(world, seeker) && person_is_free(world, sought)) {
+        if (!are_together(world, seeker, sought)) {
+            if (sets_out(world, seeker, person_place(world, sought)))
+                next = person_at(world, seeker)->doing.end;
+        } else if (can_talk_now(world, sought)) {
+            open_for_effect(world, def_at(exchange_state(world)->kinds, kind_index(ref)), seeker, sought);
+            return;
+        }
+    }
+    if (ref >> TRIES_SHIFT < TRIES_LIMIT)
+        world_schedule(world, next, &seek_timer, seeker, ref + (INT64_C(1) << TRIES_SHIFT));
+}
+
+static bool names_a_search(const World *world, PersonId seeker, int64_t ref, int64_t seq)
+{
+    (void)seq;
+    PersonId sought = (PersonId)ref;
+    return ref > 0 && kind_index(ref) < exchange_state(world)->kinds->all.count && sought && sought != seeker && sought < names_of(world)->roster.count;
+}
+
+const Timer seek_timer = {"bree:seek", look_again, .accepts = names_a_search};
