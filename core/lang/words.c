@@ -82,8 +82,10 @@ static bool bind_arg(Reader *reader, const Word *word, const ArgSpec *spec, cons
     if (word->arg ? !word->arg->size : spec->kind != ARG_NONE && !spec->optional)
         return refuse(reader->errors, at, "\"%s\" is incomplete: write %s", word->name->text,
                       usage ? usage : "what it is of");
-    if (word->arg && spec->kind == ARG_TEXT && !spec->bind && !reader->stored && strchr(word->arg->text, '{'))
-        return refuse(reader->errors, at, "\"%s\" takes no placeholder, but has \"%s\"", word->name->text, word->arg->text);
+    if (word->arg && spec->kind == ARG_TEXT && !spec->bind && !reader->stored &&
+        strchr(word->arg->text, '{'))
+        return refuse(reader->errors, at, "\"%s\" takes no placeholder, but has \"%s\"",
+                      word->name->text, word->arg->text);
     if (word->arg && !resolve_arg(reader, spec, arg, at))
         return false;
     return !word->arg || !spec->bind || spec->bind(reader, arg, at);

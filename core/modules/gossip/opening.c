@@ -8,16 +8,20 @@ typedef struct {
 
 /* A definition outlasts the people that it names. */
 static const Field content_fields[] = {
-    {FIELD("about", Secret, about, KIND_PERSON), .flags = REQUIRED | GONE_TOO, .doc = "Whose secret it is."},
-    {FIELD("key", Secret, key, KIND_TEXT), .flags = REQUIRED | NOT_EMPTY, .doc = "The key of the belief."},
+    {FIELD("about", Secret, about, KIND_PERSON), .flags = REQUIRED | GONE_TOO,
+     .doc = "Whose secret it is."},
+    {FIELD("key", Secret, key, KIND_TEXT), .flags = REQUIRED | NOT_EMPTY,
+     .doc = "The key of the belief."},
     {FIELD("value", Secret, value, KIND_VALUE), .initial = "true", .doc = "Its value."},
-    {FIELD("knownBy", Secret, known_by, KIND_LIST), .item = ITEM(PersonId, KIND_PERSON, .flags = REQUIRED | GONE_TOO), .doc = "Who knows it."},
+    {FIELD("knownBy", Secret, known_by, KIND_LIST),
+     .item = ITEM(PersonId, KIND_PERSON, .flags = REQUIRED | GONE_TOO), .doc = "Who knows it."},
 };
 static const Type content_type = {TYPE_NAMED("DeclaredSecret", Secret, content_fields)};
 
 static const Field opening_fields[] = {
     {FIELD("id", OpeningSecret, def.id, KIND_ID), .flags = REQUIRED, .doc = "A name for it."},
-    {FIELD("secret", OpeningSecret, secret, KIND_STRUCT), .type = &content_type, .flags = REQUIRED, .doc = "What it is, and who knows it."},
+    {FIELD("secret", OpeningSecret, secret, KIND_STRUCT), .type = &content_type, .flags = REQUIRED,
+     .doc = "What it is, and who knows it."},
 };
 
 const Table secret_table = {
@@ -41,7 +45,8 @@ void opening_secrets_validate(Reader *reader)
         Sym holder = declared ? declared->id : kept ? kept->id : (*def)->id;
         count += !find_by_sym(&gossip->secrets, (*def)->id);
         if (holder != (*def)->id)
-            refuse_def(reader, *def, "secret", "has the same key as the secret \"%s\"", holder->text);
+            refuse_def(reader, *def, "secret", "has the same key as the secret \"%s\"",
+                       holder->text);
         else if (count > SECRET_LIMIT)
             refuse_def(reader, *def, "id", "a world keeps at most %d secrets", SECRET_LIMIT);
         index_link(&by_key, key, *def);

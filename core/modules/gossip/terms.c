@@ -46,7 +46,11 @@ static Value knows_of_term(const Ctx *ctx, const Arg *arg)
 }
 
 const Term gossip_terms[] = {
-{"knowsOf", "knowsOf:<deed or crime>", "How strongly they believe that the target did it, from 0 to 1.", {ARG_TEXT}, .eval = knows_of_term},
+    {"knowsOf",
+     "knowsOf:<deed or crime>",
+     "How strongly they believe that the target did it, from 0 to 1.",
+     {ARG_TEXT},
+     .eval = knows_of_term},
     {"heat", "heat[:<actor>]", "The heat on them, or on that person.", A_PERSON, .impersonal = true,
      .eval = heat_term},
     {"owes", "owes[:<id>]", "How many favors they owe the target, or that person.", A_PERSON,

@@ -147,22 +147,26 @@ static double courtship_of(const World *world, PersonId person)
 
 static bool suits(const World *world, PersonId person, PersonId other)
 {
-    return conds_hold(life_declarations(world)->pair_if, &(Ctx){.world = world, .person = person, .target = other});
+    return conds_hold(life_declarations(world)->pair_if,
+                      &(Ctx){.world = world, .person = person, .target = other});
 }
 
 static bool is_single(const World *world, PersonId person)
 {
-    return !partner_of(world, person) && world->now >= life_of(world, person)->mourns_until && syms_have(&life_settings(world)->pair_stages, life_of(world, person)->stage);
+    return !partner_of(world, person) && world->now >= life_of(world, person)->mourns_until &&
+           syms_have(&life_settings(world)->pair_stages, life_of(world, person)->stage);
 }
 
 static bool is_looking(const World *world, PersonId person)
 {
-    return chooses_freely(world, person) && person_is_well(world, person) && is_single(world, person);
+    return chooses_freely(world, person) && person_is_well(world, person) &&
+           is_single(world, person);
 }
 
 bool are_eligible(const World *world, PersonId a, PersonId b)
 {
-    return person_lives(world, b) && is_single(world, a) && is_single(world, b) && courtship_of(world, a) > 0 && courtship_of(world, b) > 0 &&
+    return person_lives(world, b) && is_single(world, a) && is_single(world, b) &&
+           courtship_of(world, a) > 0 && courtship_of(world, b) > 0 &&
            may_be_couple(world, a, b, NULL) && suits(world, a, b) && suits(world, b, a);
 }
 
@@ -170,7 +174,8 @@ bool would_pair(const World *world, PersonId person, PersonId suitor)
 {
     return is_looking(world, person) &&
            is_smitten(world, person, relation_find(world, person, suitor),
-                      courtship_of(world, person)) && suits(world, person, suitor) && suits(world, suitor, person);
+                      courtship_of(world, person)) &&
+           suits(world, person, suitor) && suits(world, suitor, person);
 }
 
 /* Among those who would accept them, the one that they like most. */

@@ -118,7 +118,7 @@ typedef struct {
     PersonId proposed_to;
     bool would_move, wants_child;
 
-    bool dying; /* Set only within midnight's round of deaths. */
+    bool dying;    /* Set only within midnight's round of deaths. */
     Sym departing; /* Why an effect has them leave, once the present step is over. */
 } Life;
 
@@ -313,7 +313,8 @@ extern const EventType paired_event;
 extern const Timer household_timer;
 /* They must pass the guard. `b` moves in with `a`. */
 void pair_up(World *world, PersonId a, PersonId b);
-/* Whether both are single, out of mourning and open to courtship, and pass the guard and `pairIf`. */
+/* Whether both are single, out of mourning and open to courtship, and pass the guard and `pairIf`.
+ */
 bool are_eligible(const World *world, PersonId a, PersonId b);
 /* The same, but each stays where they live. */
 void pair_apart(World *world, PersonId a, PersonId b);

@@ -4,39 +4,41 @@
 static void pair_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-PersonId other = arg_other(ctx, arg);
-if (may_be_couple(world, ctx->person, other, NULL) && !are_partners(world, ctx->person, other) && survives(world, ctx->person) && survives(world, other))
-pair_up(world, ctx->person, other);
+    PersonId other = arg_other(ctx, arg);
+    if (may_be_couple(world, ctx->person, other, NULL) &&
+        !are_partners(world, ctx->person, other) && survives(world, ctx->person) &&
+        survives(world, other))
+        pair_up(world, ctx->person, other);
 }
 
 static void part_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)arg, (void)assign, (void)value;
-couple_part(world, ctx->person, PARTED_CHOICE);
+    couple_part(world, ctx->person, PARTED_CHOICE);
 }
 
 static void home_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-if (arg->def) {
-move_to(world, ctx->person, arg->def, NULL);
-return;
-}
-const Place *home = ctx->target ? person_at(world, ctx->target)->home : NULL;
-if (!home)
-return;
-const Group *old = household_of(world, ctx->person), *theirs = household_of(world, ctx->target);
-if (old && !theirs)
-group_leave(world, ctx->person, old);
-move_to(world, ctx->person, home, theirs);
+    if (arg->def) {
+        move_to(world, ctx->person, arg->def, NULL);
+        return;
+    }
+    const Place *home = ctx->target ? person_at(world, ctx->target)->home : NULL;
+    if (!home)
+        return;
+    const Group *old = household_of(world, ctx->person), *theirs = household_of(world, ctx->target);
+    if (old && !theirs)
+        group_leave(world, ctx->person, old);
+    move_to(world, ctx->person, home, theirs);
 }
 
 /* They stay until the present step is over, because the effect's caller may still need them. */
 static void depart_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-life_of(world, ctx->person)->departing = arg->text ? arg->text : cradle_of(world)->words.left;
-world_schedule(world, world->now, &depart_timer, ctx->person, 0);
+    life_of(world, ctx->person)->departing = arg->text ? arg->text : cradle_of(world)->words.left;
+    world_schedule(world, world->now, &depart_timer, ctx->person, 0);
 }
 
 static void depart_now(World *world, PersonId person, int64_t ref, int64_t seq)
@@ -49,9 +51,21 @@ static void depart_now(World *world, PersonId person, int64_t ref, int64_t seq)
 const Timer depart_timer = {"cradle:depart", depart_now};
 
 const Effect life_effects[] = {
-{"pair", "pair[:<id>]", "They and the other become partners, if they pass the guard on couples. The other moves in.", {ARG_PERSON, true}, .apply = pair_effect},
-{"part", "part", "They leave their partner. Nobody moves.", .apply = part_effect},
-{"home", "home[:<place>]", "Makes that their home. Bare, they move into the target's home and household.", {ARG_DEF, true, &place_table}, .apply = home_effect},
-{"depart", "depart[:<why>]", "They leave for good, with grief and inheritance, once the present step is over.", {ARG_TEXT, true}, .apply = depart_effect},
+    {"pair",
+     "pair[:<id>]",
+     "They and the other become partners, if they pass the guard on couples. The other moves in.",
+     {ARG_PERSON, true},
+     .apply = pair_effect},
+    {"part", "part", "They leave their partner. Nobody moves.", .apply = part_effect},
+    {"home",
+     "home[:<place>]",
+     "Makes that their home. Bare, they move into the target's home and household.",
+     {ARG_DEF, true, &place_table},
+     .apply = home_effect},
+    {"depart",
+     "depart[:<why>]",
+     "They leave for good, with grief and inheritance, once the present step is over.",
+     {ARG_TEXT, true},
+     .apply = depart_effect},
     {0},
 };

@@ -303,8 +303,17 @@ static Value parent_term(const Ctx *ctx, const Arg *arg)
 }
 
 const Term life_terms[] = {
-{.name = "eligible", .usage = "eligible[:<id>]", .doc = "Whether they and the other are both single and out of mourning, and pass the guard on couples and `pairIf`.", .arg = {ARG_PERSON, true}, .eval = eligible_term},
-{.name = "childOf", .usage = "childOf[:<id>]", .doc = "Whether the other is their parent.", .arg = {ARG_PERSON, true}, .eval = parent_term},
+    {.name = "eligible",
+     .usage = "eligible[:<id>]",
+     .doc = "Whether they and the other are both single and out of mourning, and pass the guard on "
+            "couples and `pairIf`.",
+     .arg = {ARG_PERSON, true},
+     .eval = eligible_term},
+    {.name = "childOf",
+     .usage = "childOf[:<id>]",
+     .doc = "Whether the other is their parent.",
+     .arg = {ARG_PERSON, true},
+     .eval = parent_term},
     {.name = "age",
      .usage = "age",
      .doc = "Their age in years, with a fraction.",

@@ -192,7 +192,8 @@ static const Field declarations_fields[] = {
     {FIELD("birthIf", LifeDeclarations, birth_if, CONDS),
      .doc = "Must hold for each partner, with the other as target, for a birth by chance."},
     {FIELD("pairIf", LifeDeclarations, pair_if, CONDS), .flags = SPARSE,
-     .doc = "Must hold for each, with the other as target, for two to pair by themselves, accept a proposal or be `eligible`."},
+     .doc = "Must hold for each, with the other as target, for two to pair by themselves, accept a "
+            "proposal or be `eligible`."},
 };
 const Type life_declarations_type = {TYPE(LifeDeclarations, declarations_fields)};
 
@@ -259,7 +260,8 @@ static const Field life_fields[] = {
     {FIELD("wouldMove", Life, would_move, KIND_BOOL), .doc = "They offered to move in with them."},
     {FIELD("wantsChild", Life, wants_child, KIND_BOOL),
      .doc = "A player hopes for a child with their partner."},
-    {FIELD("departing", Life, departing, KIND_TEXT), .flags = SPARSE, .doc = "Why they are about to leave."},
+    {FIELD("departing", Life, departing, KIND_TEXT), .flags = SPARSE,
+     .doc = "Why they are about to leave."},
 };
 const Type life_type = {TYPE(Life, life_fields)};
 

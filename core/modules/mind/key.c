@@ -21,7 +21,8 @@ static Sym with_subject_in_braces(const World *world, Sym key)
         return key;
     for (size_t i = 0; i < COUNT_OF(placeholders); i++)
         if (strncmp(colon + 1, placeholders[i] + 1, WORD_SIZE) == 0)
-            return sym_format(world, "%.*s:%s%s", (int)(colon - key->text), key->text, placeholders[i], colon + 1 + WORD_SIZE);
+            return sym_format(world, "%.*s:%s%s", (int)(colon - key->text), key->text,
+                              placeholders[i], colon + 1 + WORD_SIZE);
     return key;
 }
 
@@ -32,7 +33,9 @@ bool belief_key_bind(Reader *reader, Arg *arg, const Path *at)
         if (placeholder_at(brace) >= 0)
             arg->first = key;
         else if (!reader->stored)
-            return refuse(reader->errors, at, "\"%s\" may hold only the placeholders {person} and {target}", arg->text->text);
+            return refuse(reader->errors, at,
+                          "\"%s\" may hold only the placeholders {person} and {target}",
+                          arg->text->text);
     }
     return true;
 }

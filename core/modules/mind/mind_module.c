@@ -23,7 +23,8 @@ typedef struct {
 
 static const Field opening_memory_fields[] = {
     {FIELD("k", Experience, kind, KIND_TEXT), .flags = REQUIRED, .doc = "Its kind."},
-    {FIELD("imp", Experience, importance, KIND_REAL), .flags = SPARSE, .min = 1, .max = 10, .doc = "Its importance."},
+    {FIELD("imp", Experience, importance, KIND_REAL), .flags = SPARSE, .min = 1, .max = 10,
+     .doc = "Its importance."},
     {FIELD("about", Experience, about, KIND_PERSON), .flags = GONE_TOO, .doc = "Whom it is about."},
     {FIELD("place", Experience, place, PLACE), .doc = "Where it happened."},
     {FIELD("text", Experience, text, KIND_TEXT), .doc = "Words for it."},

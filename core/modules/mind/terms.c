@@ -97,7 +97,7 @@ static void believe_effect(World *world, const Ctx *ctx, const Arg *arg, Assign 
     (void)assign;
     Sym key = belief_key(ctx, arg);
     if (key)
-    mind_believe(world, ctx->person, &(News){.key = key, .value = value, .strength = 1});
+        mind_believe(world, ctx->person, &(News){.key = key, .value = value, .strength = 1});
 }
 
 static void forget_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
@@ -138,8 +138,12 @@ const Effect mind_effects[] = {
     {"believe", "believe:<key>[=v]", "Has them believe that value, or true.", BELIEF_KEY,
      .assigns = ASSIGN_NONE | ASSIGN_SET, .any_value = true, .apply = believe_effect},
     {"forget", "forget:<key>", "Takes that belief away.", BELIEF_KEY, .apply = forget_effect},
-    {"hush", "hush:<key>[=false]", "Has them keep that belief to themselves, or lets them tell it again.", BELIEF_KEY, .assigns = ASSIGN_NONE | ASSIGN_SET, .any_value = true, .apply = hush_effect},
-    {"recall", "recall:<kind>", "Brings to mind their memories of that kind, about the target if there is one.", ANY_TEXT, .apply = recall_effect},
+    {"hush", "hush:<key>[=false]",
+     "Has them keep that belief to themselves, or lets them tell it again.", BELIEF_KEY,
+     .assigns = ASSIGN_NONE | ASSIGN_SET, .any_value = true, .apply = hush_effect},
+    {"recall", "recall:<kind>",
+     "Brings to mind their memories of that kind, about the target if there is one.", ANY_TEXT,
+     .apply = recall_effect},
     {"remember", "remember:<kind>", "Gives them a memory of that kind, about the target.", ANY_TEXT,
      .apply = remember_effect},
     {0},

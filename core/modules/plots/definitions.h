@@ -42,7 +42,15 @@ typedef struct {
     uint32_t index;
 } Mention;
 
-typedef enum { TIE_KNOWS, TIE_KIN, TIE_GROUP, TIE_PRESENT, TIE_PARTNER, TIE_AUTHORITY, TIE_COUNT } Tie;
+typedef enum {
+    TIE_KNOWS,
+    TIE_KIN,
+    TIE_GROUP,
+    TIE_PRESENT,
+    TIE_PARTNER,
+    TIE_AUTHORITY,
+    TIE_COUNT
+} Tie;
 
 typedef struct {
     Mention from;

@@ -37,9 +37,10 @@ static bool check_rule(Reader *reader, void *value, const Path *at)
             rule->anchor = rule->ties[tie];
         }
     }
-    return ways <= 1 || refuse(reader->errors, at,
-                               "must have only one of from, knows, kin, group, present, partner, authority "
-                               "and member; put the others in `if`");
+    return ways <= 1 ||
+           refuse(reader->errors, at,
+                  "must have only one of from, knows, kin, group, present, partner, authority "
+                  "and member; put the others in `if`");
 }
 
 static const Type rule_type = {TYPE(RoleRule, rule_fields), .sparse = true, .check = check_rule};

@@ -14,7 +14,8 @@ static bool can_fill(const PlotScene *scene, const char *rest, const char *end)
     return true;
 }
 
-/* The id of a place, a group or a crime is told by its name, and any other id with spaces for its "_". */
+/* The id of a place, a group or a crime is told by its name, and any other id with spaces for its
+ * "_". */
 static void put_kept_text(const World *world, Sym text, Writer *out)
 {
     const Place *place = def_find(world, &place_table, text);
@@ -32,7 +33,8 @@ static void put_blank(const PlotScene *scene, const PlotBlank *blank, Writer *ou
     PersonId person = cast_as(&scene->cast, blank->name);
     const Named *kept = find_by_sym(&scene->kept, blank->name);
     if (person) {
-        Sym name = blank->form ? person_short_name(scene->world, person) : identity(scene->world, person)->name;
+        Sym name = blank->form ? person_short_name(scene->world, person)
+                               : identity(scene->world, person)->name;
         put_bytes(out, name->text, name->size);
     } else if (!kept || kept->value.kind == VALUE_NULL) {
         put_format(out, "%s", plot_role_named(scene->plot, blank->name) ? "someone" : "something");

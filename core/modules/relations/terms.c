@@ -176,44 +176,67 @@ static void infamy_effect(World *world, const Ctx *ctx, const Arg *arg, Assign a
         standing_change(world, subject, arg->def, 0, change);
 }
 
-static void attraction_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+static void attraction_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign,
+                              Value value)
 {
-PersonId other = arg_other(ctx, arg);
-double old = attraction_of(world, ctx->person, other);
-if (other && other != ctx->person)
-attraction_change(world, ctx->person, other, assigned(old, assign, value) - old);
+    PersonId other = arg_other(ctx, arg);
+    double old = attraction_of(world, ctx->person, other);
+    if (other && other != ctx->person)
+        attraction_change(world, ctx->person, other, assigned(old, assign, value) - old);
 }
 
-static void sentiment_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+static void sentiment_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign,
+                             Value value)
 {
     (void)assign;
-sentiment_give(world, ctx->person, ctx->target, arg->text, clamp(as_number(value), -2, 2), 0, (Cause){0});
+    sentiment_give(world, ctx->person, ctx->target, arg->text, clamp(as_number(value), -2, 2), 0,
+                   (Cause){0});
 }
 
 static void join_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-group_join(world, ctx->person, arg->def);
+    group_join(world, ctx->person, arg->def);
 }
 
 static void leave_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-group_leave(world, ctx->person, arg->def);
+    group_leave(world, ctx->person, arg->def);
 }
 
 static void did_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-deed_do(world, &(DeedCall){arg->def, ctx->person, ctx->target == ctx->person ? NOBODY : ctx->target});
+    deed_do(world,
+            &(DeedCall){arg->def, ctx->person, ctx->target == ctx->person ? NOBODY : ctx->target});
 }
 
 const Effect relations_effects[] = {
-{"attraction", "attraction[:<id>]+=n", "Changes their attraction to the other, if the two may be a couple.", OTHER_PERSON, .assigns = ASSIGN_ANY, .apply = attraction_effect},
-{"sentiment", "sentiment:<label>=n", "Gives them a lasting sentiment about the target.", {ARG_TEXT}, .assigns = ASSIGN_SET, .apply = sentiment_effect},
-{"join", "join:<group>", "Puts them in the group.", {ARG_DEF, .table = &group_table}, .apply = join_effect},
-{"leave", "leave:<group>", "Takes them out of the group.", {ARG_DEF, .table = &group_table}, .apply = leave_effect},
-{"did", "did:<deed>", "They do the deed, for the target if there is one.", {ARG_DEF, .table = &deed_table}, .apply = did_effect},
+    {"attraction", "attraction[:<id>]+=n",
+     "Changes their attraction to the other, if the two may be a couple.", OTHER_PERSON,
+     .assigns = ASSIGN_ANY, .apply = attraction_effect},
+    {"sentiment",
+     "sentiment:<label>=n",
+     "Gives them a lasting sentiment about the target.",
+     {ARG_TEXT},
+     .assigns = ASSIGN_SET,
+     .apply = sentiment_effect},
+    {"join",
+     "join:<group>",
+     "Puts them in the group.",
+     {ARG_DEF, .table = &group_table},
+     .apply = join_effect},
+    {"leave",
+     "leave:<group>",
+     "Takes them out of the group.",
+     {ARG_DEF, .table = &group_table},
+     .apply = leave_effect},
+    {"did",
+     "did:<deed>",
+     "They do the deed, for the target if there is one.",
+     {ARG_DEF, .table = &deed_table},
+     .apply = did_effect},
     {"regard", "regard[:<id>]+=n", "Moves or sets their regard for the target, or for that person.",
      OTHER_PERSON, .assigns = ASSIGN_SET | ASSIGN_ADD | ASSIGN_SUBTRACT, .apply = regard_effect},
     {"fame", "fame:<group>[.<subject>]+=n", "Changes the subject's fame with the group.",

@@ -74,7 +74,8 @@ static const Field line_fields[] = {
     {FIELD("key", Line, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its name."},
     {FIELD("text", Line, text, KIND_LIST), .item = ITEM(Sym, KIND_TEXT, .flags = REQUIRED),
      .flags = ONE_OR_MANY,
-     .doc = "The words, or variants to draw from. {name}, {target}, {name.short}, {target.short}, {place} and {subject} are "
+     .doc = "The words, or variants to draw from. {name}, {target}, {name.short}, {target.short}, "
+            "{place} and {subject} are "
             "filled in."},
     {FIELD("topic", Line, topic, KIND_TEXT),
      .doc = "What it is asked for by, such as `small_talk.reply`."},

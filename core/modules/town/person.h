@@ -71,7 +71,7 @@ typedef struct Person {
     Syms holds;
     Absence absence;
     int64_t confined_seq; /* The queue item that ends their confinement, or 0. */
-    int64_t think_seq; /* Their one pending decision or check, or 0. */
+    int64_t think_seq;    /* Their one pending decision or check, or 0. */
     Fixed think_at;
     bool think_is_boundary;
     int32_t failures; /* How many times they failed at the time `failed_at`. */

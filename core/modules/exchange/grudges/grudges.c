@@ -79,7 +79,8 @@ static Sym grudge_store(World *world, PersonId holder, PersonId other, double st
         named_by_add(world, holder, other);
     }
     Grudge *grudge = put_by_person(grudges, other);
-    *grudge = (Grudge){other, small(strength), world->now, why ? why : grudge->why, grudge->lasting};
+    *grudge =
+        (Grudge){other, small(strength), world->now, why ? why : grudge->why, grudge->lasting};
     exchange_state(world)->changes++;
     exchange_state(world)->underway.made = true;
     return grudge->why;

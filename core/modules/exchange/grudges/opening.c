@@ -23,7 +23,8 @@ static const Field grievance_fields[] = {
 };
 static const Type grievance_type = {TYPE(Grievance, grievance_fields)};
 
-static bool read_grievance(Reader *reader, const Field *field, json_t *json, void *value, const Path *at)
+static bool read_grievance(Reader *reader, const Field *field, json_t *json, void *value,
+                           const Path *at)
 {
     (void)field;
     if (json_is_object(json))
@@ -48,13 +49,15 @@ static const Codec grievance_codec = {
 
 static const Field opening_grudge_fields[] = {
     {FIELD("against", OpeningGrudge, against, KIND_PERSON), .doc = "Against whom."},
-    {FIELD("grudge", OpeningGrudge, grievance, KIND_CUSTOM), .codec = &grievance_codec, .doc = "How strong it is, and why."},
+    {FIELD("grudge", OpeningGrudge, grievance, KIND_CUSTOM), .codec = &grievance_codec,
+     .doc = "How strong it is, and why."},
 };
 static const Type opening_grudge_type = {TYPE(OpeningGrudge, opening_grudge_fields)};
 
 static const Field talker_def_fields[] = {
     {FIELD("grudges", TalkerDef, grudges, KIND_MAP), .type = &opening_grudge_type,
-     .doc = "The grudges that they begin with, by whom they are against. With `fades` false, time alone does not ease one."},
+     .doc = "The grudges that they begin with, by whom they are against. With `fades` false, time "
+            "alone does not ease one."},
 };
 const Type talker_def_type = {TYPE(TalkerDef, talker_def_fields)};
 

@@ -186,21 +186,27 @@ static void exchange_effect(World *world, const Ctx *ctx, const Arg *arg, Assign
 static void seek_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-seek_for_effect(world, arg->def, ctx->person, ctx->target);
+    seek_for_effect(world, arg->def, ctx->person, ctx->target);
 }
 
 static void feud_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
-PersonId other = arg_other(ctx, arg);
-if (!other || other == ctx->person)
-return;
-Sym a = identity(world, ctx->person)->key, b = identity(world, other)->key;
-feud_set(world, a, b, clamp01(assigned(feud_of(world, a, b), assign, value)), NULL);
+    PersonId other = arg_other(ctx, arg);
+    if (!other || other == ctx->person)
+        return;
+    Sym a = identity(world, ctx->person)->key, b = identity(world, other)->key;
+    feud_set(world, a, b, clamp01(assigned(feud_of(world, a, b), assign, value)), NULL);
 }
 
 const Effect exchange_effects[] = {
-{"seek", "seek:<kind>", "They go and find the target, and then start that kind of exchange. They give up after about a day, and a player does not go.", {ARG_DEF, .table = &kind_table}, .apply = seek_effect},
-{"feud", "feud[:<id>]+=<n>", "Changes their own feud with the other. At 0 it ends.", OTHER, ASSIGN_ANY, .apply = feud_effect},
+    {"seek",
+     "seek:<kind>",
+     "They go and find the target, and then start that kind of exchange. They give up after about "
+     "a day, and a player does not go.",
+     {ARG_DEF, .table = &kind_table},
+     .apply = seek_effect},
+    {"feud", "feud[:<id>]+=<n>", "Changes their own feud with the other. At 0 it ends.", OTHER,
+     ASSIGN_ANY, .apply = feud_effect},
     {"grudge", "grudge[:<id>]+=<n>", "Changes their grudge against the other; also -=, *= and =.",
      OTHER, ASSIGN_ANY, .apply = grudge_effect},
     {"reconcile", "reconcile[:<id>]", "They and the other make it up.", OTHER,

@@ -91,7 +91,8 @@ static void log_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assi
     tell_note(world, ctx->person, arg->text, NULL);
 }
 
-/* Jobs are not declared apart from people, so the terms of one are copied from someone who has it. */
+/* Jobs are not declared apart from people, so the terms of one are copied from someone who has it.
+ */
 static const Job *job_as_held(const World *world, Sym id, PersonId target)
 {
     if (target && (!id || person_at(world, target)->job.id == id))
@@ -108,22 +109,22 @@ static const Job *job_as_held(const World *world, Sym id, PersonId target)
 static void job_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-const Job *held = job_as_held(world, arg->text, ctx->target), bare = {arg->text};
-const Job *job = held ? held : &bare;
-if (job->id)
-person_set_job(world, ctx->person, job);
+    const Job *held = job_as_held(world, arg->text, ctx->target), bare = {arg->text};
+    const Job *job = held ? held : &bare;
+    if (job->id)
+        person_set_job(world, ctx->person, job);
 }
 
 static void quit_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)arg, (void)assign, (void)value;
-person_set_job(world, ctx->person, NULL);
+    person_set_job(world, ctx->person, NULL);
 }
 
 static void reward_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign;
-habit_reward(world, ctx->person, arg->def, as_number(value));
+    habit_reward(world, ctx->person, arg->def, as_number(value));
 }
 
 #define AN_ID .arg = {ARG_TEXT, .bind = bind_id}
@@ -174,12 +175,37 @@ const Effect town_effects[] = {
      {ARG_TEXT},
      .impersonal = true,
      .apply = log_effect},
-{"job", "job[:<id>]", "Gives them that job, with the place and shifts of the target or else the first person who has it. Bare, it gives them the target's.", {ARG_TEXT, true, .bind = bind_id}, .apply = job_effect},
-{"quit", "quit", "They give up their job.", .apply = quit_effect},
-{"reward", "reward:<action>=<amount>", "Strengthens or weakens their habit for an action.", {ARG_DEF, .table = &action_table}, ASSIGN_SET, .apply = reward_effect},
-{"go", "go:<place>", "They stop, and walk there.", {ARG_DEF, .table = &place_table}, .apply = go_effect},
-{"direct", "direct:<action>", "Directs them to do it once, with the target if there is one.", {ARG_DEF, .table = &action_table}, .apply = direct_effect},
-{"away", "away*<minutes>", "Takes them out of play for so long.", .assigns = ASSIGN_COUNT, .apply = away_effect},
-{"confine", "confine[:<place>]*<minutes>", "Puts them there, or else at home, where they do nothing for so long. They come out with needs as after an absence.", {ARG_DEF, true, &place_table}, ASSIGN_COUNT, .apply = confine_effect},
+    {"job",
+     "job[:<id>]",
+     "Gives them that job, with the place and shifts of the target or else the first person who "
+     "has it. Bare, it gives them the target's.",
+     {ARG_TEXT, true, .bind = bind_id},
+     .apply = job_effect},
+    {"quit", "quit", "They give up their job.", .apply = quit_effect},
+    {"reward",
+     "reward:<action>=<amount>",
+     "Strengthens or weakens their habit for an action.",
+     {ARG_DEF, .table = &action_table},
+     ASSIGN_SET,
+     .apply = reward_effect},
+    {"go",
+     "go:<place>",
+     "They stop, and walk there.",
+     {ARG_DEF, .table = &place_table},
+     .apply = go_effect},
+    {"direct",
+     "direct:<action>",
+     "Directs them to do it once, with the target if there is one.",
+     {ARG_DEF, .table = &action_table},
+     .apply = direct_effect},
+    {"away", "away*<minutes>", "Takes them out of play for so long.", .assigns = ASSIGN_COUNT,
+     .apply = away_effect},
+    {"confine",
+     "confine[:<place>]*<minutes>",
+     "Puts them there, or else at home, where they do nothing for so long. They come out with "
+     "needs as after an absence.",
+     {ARG_DEF, true, &place_table},
+     ASSIGN_COUNT,
+     .apply = confine_effect},
     {0},
 };

@@ -6,9 +6,11 @@
 
 enum { DEF_SHIFT = 32 };
 
-static void summon(World *world, const Timer *timer, PersonId person, const Def *def, uint32_t number)
+static void summon(World *world, const Timer *timer, PersonId person, const Def *def,
+                   uint32_t number)
 {
-    world_schedule(world, world->now, timer, person, (int64_t)(def ? def->index + 1 : 0) << DEF_SHIFT | number);
+    world_schedule(world, world->now, timer, person,
+                   (int64_t)(def ? def->index + 1 : 0) << DEF_SHIFT | number);
 }
 
 /* NULL for none. A saved game may hold any `ref`. */
@@ -27,7 +29,7 @@ static uint32_t whole_minutes(Value value)
 void go_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-summon(world, &go_timer, ctx->person, arg->def, 0);
+    summon(world, &go_timer, ctx->person, arg->def, 0);
 }
 
 static void go_now(World *world, PersonId person, int64_t ref, int64_t seq)
@@ -41,7 +43,7 @@ static void go_now(World *world, PersonId person, int64_t ref, int64_t seq)
 void direct_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign, (void)value;
-summon(world, &direct_timer, ctx->person, arg->def, ctx->target);
+    summon(world, &direct_timer, ctx->person, arg->def, ctx->target);
 }
 
 static void direct_now(World *world, PersonId person, int64_t ref, int64_t seq)
@@ -58,7 +60,7 @@ static void direct_now(World *world, PersonId person, int64_t ref, int64_t seq)
 void away_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)arg, (void)assign;
-summon(world, &away_timer, ctx->person, NULL, whole_minutes(value));
+    summon(world, &away_timer, ctx->person, NULL, whole_minutes(value));
 }
 
 static void away_now(World *world, PersonId person, int64_t ref, int64_t seq)
@@ -70,7 +72,7 @@ static void away_now(World *world, PersonId person, int64_t ref, int64_t seq)
 void confine_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
     (void)assign;
-summon(world, &confine_timer, ctx->person, arg->def, whole_minutes(value));
+    summon(world, &confine_timer, ctx->person, arg->def, whole_minutes(value));
 }
 
 /* A second confinement replaces the first. */
@@ -80,7 +82,8 @@ static void confine_now(World *world, PersonId person, int64_t ref, int64_t seq)
     Person *self = person_at(world, person);
     const Place *place = def_in(world, &place_table, ref);
     place = place ? place : self->home;
-    self->confined_seq = world_schedule(world, minutes_on(world, (uint32_t)ref), &free_timer, person, 0);
+    self->confined_seq =
+        world_schedule(world, minutes_on(world, (uint32_t)ref), &free_timer, person, 0);
     if (self->status == STATUS_AWAY && place)
         self->absence.place = place;
     person_hold(world, person, sym(world, "confined"), true);
@@ -98,4 +101,6 @@ static void set_free(World *world, PersonId person, int64_t ref, int64_t seq)
     person_release(world, person, sym(world, "confined"));
 }
 
-const Timer go_timer = {"go", go_now}, direct_timer = {"direct", direct_now}, away_timer = {"away", away_now}, confine_timer = {"confine", confine_now}, free_timer = {"free", set_free};
+const Timer go_timer = {"go", go_now}, direct_timer = {"direct", direct_now},
+            away_timer = {"away", away_now}, confine_timer = {"confine", confine_now},
+            free_timer = {"free", set_free};

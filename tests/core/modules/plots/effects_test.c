@@ -2,25 +2,29 @@
 #include "core/base/memory.h"
 #include "tests/core/modules/plots/stagehand.h"
 
-#define HAMLET \
-    "'start': 480, 'moduleConfig': {'cradle': {'autoPair': null, 'fertility': 0}}," \
-    "'places': [{'id': 'mill'}, {'id': 'farm'}, {'id': 'cell'}]," \
-    "'links': [['mill', 'farm', 10], ['mill', 'cell', 5]]," \
-    "'actions': [{'id': 'grind', 'minutes': 30, 'rank': -1}]," \
-    "'bree': {'starter': true}, 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5, 'report': 0}]}," \
-    "'relations': {'groups': [{'id': 'guild'}, {'id': 'watch', 'kind': 'authority', 'members': ['di']}]}," \
-    "'people': [{'id': 'ada', 'name': 'Dr Ada Reed', 'short': 'Ada', 'home': 'mill'," \
-    "  'job': {'id': 'miller', 'place': 'mill', 'action': 'grind', 'shifts': [[14, 15]]}}," \
-    " {'id': 'bo', 'name': 'Bo Lund', 'home': 'farm'}, {'id': 'di', 'home': 'cell'}," \
-    " {'id': 'son', 'home': 'mill', 'parents': ['ada']}," \
-    " {'id': 'kid', 'home': 'farm', 'born': -5256000}," \
+#define HAMLET                                                                                     \
+    "'start': 480, 'moduleConfig': {'cradle': {'autoPair': null, 'fertility': 0}},"                \
+    "'places': [{'id': 'mill'}, {'id': 'farm'}, {'id': 'cell'}],"                                  \
+    "'links': [['mill', 'farm', 10], ['mill', 'cell', 5]],"                                        \
+    "'actions': [{'id': 'grind', 'minutes': 30, 'rank': -1}],"                                     \
+    "'bree': {'starter': true}, 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5, "         \
+    "'report': 0}]},"                                                                              \
+    "'relations': {'groups': [{'id': 'guild'}, {'id': 'watch', 'kind': 'authority', 'members': "   \
+    "['di']}]},"                                                                                   \
+    "'people': [{'id': 'ada', 'name': 'Dr Ada Reed', 'short': 'Ada', 'home': 'mill',"              \
+    "  'job': {'id': 'miller', 'place': 'mill', 'action': 'grind', 'shifts': [[14, 15]]}},"        \
+    " {'id': 'bo', 'name': 'Bo Lund', 'home': 'farm'}, {'id': 'di', 'home': 'cell'},"              \
+    " {'id': 'son', 'home': 'mill', 'parents': ['ada']},"                                          \
+    " {'id': 'kid', 'home': 'farm', 'born': -5256000},"                                            \
     " {'id': 'pat', 'home': 'farm', 'player': true}]"
 
 /* The hamlet, a minute after a plot has run these effects on its roles `a` and `b`. */
 static World *after_effects(const char *a, const char *b, const char *effects)
 {
-    World *world = given("{" HAMLET ", 'plots': {'plots': [{'id': 'p', 'cast': {'a': {}, 'b': {}},"
-                         " 'stages': [{'id': 's', 'tell': '{a.short} and {b.short}', 'then': [%s]}]}]}}", effects);
+    World *world =
+        given("{" HAMLET ", 'plots': {'plots': [{'id': 'p', 'cast': {'a': {}, 'b': {}},"
+              " 'stages': [{'id': 's', 'tell': '{a.short} and {b.short}', 'then': [%s]}]}]}}",
+              effects);
     submit(world, "plots.begin", "{'plot': 'p', 'cast': {'a': '%s', 'b': '%s'}}", a, b);
     advance(world, 1);
     return world;
@@ -46,11 +50,16 @@ TEST(a_plot_pairs_only_those_who_pass_the_guard)
 
 TEST(effects_change_a_persons_ties)
 {
-    World *world = after_effects("ada", "bo", "'a,b: pair', 'b: part', 'b: home:cell', 'a: join:guild', 'b: join:guild',"
-        " 'b: leave:guild', 'b: job:miller', 'a: quit', 'a,b: attraction+=0.25', 'a,b: owes+=2', 'a: heat+=3', 'a,b: feud=0.5'");
+    World *world =
+        after_effects("ada", "bo",
+                      "'a,b: pair', 'b: part', 'b: home:cell', 'a: join:guild', 'b: join:guild',"
+                      " 'b: leave:guild', 'b: job:miller', 'a: quit', 'a,b: attraction+=0.25', "
+                      "'a,b: owes+=2', 'a: heat+=3', 'a,b: feud=0.5'");
     assert_json(at(events_of(world, "parted"), "0/data/a"), "'bo'");
     ck_assert(holds(world, "bo", NULL, "= home == 'cell' and job:miller and not member:guild"));
-    ck_assert(holds(world, "ada", "bo", "= member:guild and not job and attraction == 0.25 and owes == 2 and heat == 3 and feud > 0.49"));
+    ck_assert(holds(world, "ada", "bo",
+                    "= member:guild and not job and attraction == 0.25 and owes == 2 and heat == 3 "
+                    "and feud > 0.49"));
     advance(world, 380);
     ck_assert(holds(world, "bo", NULL, "= doing:grind and at:mill"));
 }
@@ -65,7 +74,8 @@ TEST(a_departure_keeps_its_reason_and_the_short_name)
 
 TEST(the_confined_stay_put_until_their_time_is_up)
 {
-    World *world = restored(after_effects("pat", "ada", "'a: confine:cell*600', 'b: confine:cell*600'"));
+    World *world =
+        restored(after_effects("pat", "ada", "'a: confine:cell*600', 'b: confine:cell*600'"));
     advance(world, 598);
     ck_assert(holds(world, "ada", NULL, "= confined and at:cell"));
     assert_contains(refusal(world, "go", "{'id': 'pat', 'to': 'mill'}"), "confined");
@@ -78,7 +88,10 @@ TEST(a_seeker_walks_to_the_target_and_starts_the_exchange)
 {
     World *world = restored(after_effects("ada", "bo", "'a,b: seek:apologize'"));
     advance(world, 9.5);
-    ck_assert(holds(world, "ada", NULL, "= at:farm and exchange:apologize"));
+    const json_t *start = at(events_of(world, "bree:start"), "0/data");
+    assert_json(at(start, "kind"), "'apologize'");
+    assert_json(at(start, "place"), "'farm'");
+    assert_near(number_at(start, "t"), 490);
     world = after_effects("pat", "ada", "'a,b: seek:apologize', 'a: go:mill'");
     advance(world, 20);
     ck_assert(holds(world, "pat", NULL, "at:farm"));
@@ -96,7 +109,8 @@ TEST(effects_send_people_off)
 
 TEST(a_placeholder_in_a_key_binds_or_is_refused)
 {
-    World *world = after_effects("ada", "bo", "'a,b: believe:did:target:theft', 'a,b: report:theft'");
+    World *world =
+        after_effects("ada", "bo", "'a,b: believe:did:target:theft', 'a,b: report:theft'");
     ck_assert(holds(world, "ada", NULL, "knows:did:bo:theft"));
     ck_assert(holds(world, "ada", "bo", "knows:did:{target}:theft"));
     ck_assert(!holds(world, "ada", "son", "knows:did:target:theft"));
@@ -104,16 +118,22 @@ TEST(a_placeholder_in_a_key_binds_or_is_refused)
     assert_near(eval_number(world, "ada", "bo", "knowsOf:theft"), 1);
     assert_near(eval_number(world, "di", "bo", "knowsOf:theft"), 0.8);
     assert_near(eval_number(world, "ada", "son", "knowsOf:theft"), 0);
-    assert_contains(refusal(world, "eval", "{'expr': 'knows:did:{thief}:theft'}"), "only the placeholders");
-    assert_contains(refusal(world, "eval", "{'expr': 'fact:met:{target}'}"), "takes no placeholder");
+    assert_contains(refusal(world, "eval", "{'expr': 'knows:did:{thief}:theft'}"),
+                    "only the placeholders");
+    assert_contains(refusal(world, "eval", "{'expr': 'fact:met:{target}'}"),
+                    "takes no placeholder");
 }
 
 TEST(people_begin_with_grudges_memories_and_secrets)
 {
-    World *world = given("{'people': [{'id': 'ada', 'memories': [{'k': 'flood', 'imp': 8, 'about': 'bo'}],"
-        " 'grudges': {'bo': {'strength': 0.5, 'why': 'the mill', 'fades': false}, 'cy': 0.5}}, {'id': 'bo'}, {'id': 'cy'}],"
-        " 'gossip': {'secrets': [{'id': 'debt', 'secret': {'about': 'bo', 'key': 'owes:bo', 'knownBy': ['cy']}}]}}");
-    assert_near(number_at(look(world, "mind.memories", "{'id': 'ada', 'about': 'bo'}"), "0/imp"), 8);
+    World *world =
+        given("{'people': [{'id': 'ada', 'memories': [{'k': 'flood', 'imp': 8, 'about': 'bo'}],"
+              " 'grudges': {'bo': {'strength': 0.5, 'why': 'the mill', 'fades': false}, 'cy': "
+              "0.5}}, {'id': 'bo'}, {'id': 'cy'}],"
+              " 'gossip': {'secrets': [{'id': 'debt', 'secret': {'about': 'bo', 'key': 'owes:bo', "
+              "'knownBy': ['cy']}}]}}");
+    assert_near(number_at(look(world, "mind.memories", "{'id': 'ada', 'about': 'bo'}"), "0/imp"),
+                8);
     assert_json(at(look(world, "gossip.secrets", "{}"), "0/knownBy"), "['cy']");
     ck_assert(holds(world, "cy", "bo", "knows:owes:target"));
     world = restored(world);
@@ -121,7 +141,10 @@ TEST(people_begin_with_grudges_memories_and_secrets)
     assert_near(eval_number(world, "ada", "bo", "grudge"), 0.5);
     ck_assert(holds(world, "ada", "cy", "grudge<0.5"));
     ck_assert_str_eq(text_at(look(world, "bree.grudges", "{'a': 'ada'}"), "0/why"), "the mill");
-    assert_contains(refusal(world, "define", "{'gossip': {'secrets': [{'id': 'again', 'secret': {'about': 'bo', 'key': 'owes:bo'}}]}}"), "same key");
+    assert_contains(refusal(world, "define",
+                            "{'gossip': {'secrets': [{'id': 'again', 'secret': {'about': 'bo', "
+                            "'key': 'owes:bo'}}]}}"),
+                    "same key");
     submit(world, "remove", "{'id': 'cy'}");
     submit(world, "remove", "{'id': 'bo'}");
     ck_assert_uint_eq(json_array_size(look(restored(world), "gossip.secrets", "{}")), 0);
@@ -130,9 +153,11 @@ TEST(people_begin_with_grudges_memories_and_secrets)
 TEST(pair_if_must_hold_for_both)
 {
     for (int sworn = 0; sworn < 2; sworn++) {
-        World *world = given("{'cradle': {'pairIf': '!var.sworn'}, 'people': ["
+        World *world = given(
+            "{'cradle': {'pairIf': '!var.sworn'}, 'people': ["
             "{'id': 'ada', 'regard': {'bo': 1}, 'attraction': {'bo': 1}},"
-            "{'id': 'bo', 'regard': {'ada': 1}, 'attraction': {'ada': 1}, 'vars': {'sworn': %d}}]}", sworn);
+            "{'id': 'bo', 'regard': {'ada': 1}, 'attraction': {'ada': 1}, 'vars': {'sworn': %d}}]}",
+            sworn);
         ck_assert_int_eq(holds(world, "ada", "bo", "eligible"), !sworn);
         advance(world, 1441);
         ck_assert_int_eq(holds(world, "ada", "bo", "partner"), !sworn);
@@ -141,6 +166,10 @@ TEST(pair_if_must_hold_for_both)
 
 TEST(a_line_may_use_short_names)
 {
-    World *world = given("{" HAMLET ", 'speech': {'lines': [{'key': 'hi', 'text': '{target.short}, I am {name.short}'}]}}");
-    ck_assert_str_eq(text_at(submit(world, "speech.say", "{'who': 'bo', 'to': 'ada', 'key': 'hi'}"), "text"), "Ada, I am Bo");
+    World *world = given(
+        "{" HAMLET
+        ", 'speech': {'lines': [{'key': 'hi', 'text': '{target.short}, I am {name.short}'}]}}");
+    ck_assert_str_eq(
+        text_at(submit(world, "speech.say", "{'who': 'bo', 'to': 'ada', 'key': 'hi'}"), "text"),
+        "Ada, I am Bo");
 }
