@@ -165,7 +165,7 @@ typedef struct {
     const char *types;      /* With commas between; one may end in "*". NULL for all. */
     const char *who;        /* Only those that involve this person. */
     const char *player;
-    int64_t limit;  /* The most in one answer. */
+    int64_t limit;  /* The most in one answer. To an archive, how many more would be enough. */
     bool landmarks; /* Only those that weigh enough in a story to be stored for good. */
     bool lenient;   /* An unknown type or person matches nothing, instead of being refused. */
     bool ended;     /* Set once an event after `until` has been met. */

@@ -188,6 +188,7 @@ KithCode span_gather(Span *span, KithArchive *archive, void *context)
                             span->player,       .landmarks = span->wanted.landmarks,
                             .lenient = true,    .take = take_event,
                             .context = &search, .heeded = span->wanted.heeded};
+        query.limit = most_of(span) - search.found.count;
         code = read_block(span->ring, &query);
         if (code == KITH_MORE && archive)
             code = archive(context, &query);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum { VOLUME_EVENTS = VOLUME_BLOCKS * BLOCK_EVENTS, DIRECTORY_PARTS = 32 };
-enum { EVENTS_A_STRETCH = 4000 };
 
 static JsonText column_bytes(sqlite3_stmt *row)
 {
@@ -137,8 +136,9 @@ static int64_t read_back(Store *store, KithQuery stretch)
 {
     Block block = {0};
     Mentions mentions = {0};
+    int64_t enough = stretch.limit > 0 ? stretch.limit : INT64_MAX;
     for (int64_t taken = 0, volume = -1;
-         stretch.through > stretch.after && taken < EVENTS_A_STRETCH;) {
+         stretch.through > stretch.after && taken < enough;) {
         int64_t number = block_holding(stretch.through), place = number % VOLUME_BLOCKS;
         if (volume != number / VOLUME_BLOCKS) {
             volume = number / VOLUME_BLOCKS;

@@ -82,7 +82,7 @@ TEST(a_slow_read_is_refused_after_five_seconds_and_keeps_working)
 }
 END_TEST
 
-TEST(snapshots_aside_a_file_grows_by_under_100_bytes_a_person_day)
+TEST(snapshots_and_index_aside_a_file_grows_by_under_100_bytes_a_person_day)
 {
     store_town(100, 60);
     double bytes = run_sql("SELECT sum(pgsize) FROM dbstat WHERE name NOT LIKE '%chunks%'");
