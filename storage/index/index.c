@@ -137,8 +137,7 @@ static int64_t read_back(Store *store, KithQuery stretch)
     Block block = {0};
     Mentions mentions = {0};
     int64_t enough = stretch.limit > 0 ? stretch.limit : INT64_MAX;
-    for (int64_t taken = 0, volume = -1;
-         stretch.through > stretch.after && taken < enough;) {
+    for (int64_t taken = 0, volume = -1; stretch.through > stretch.after && taken < enough;) {
         int64_t number = block_holding(stretch.through), place = number % VOLUME_BLOCKS;
         if (volume != number / VOLUME_BLOCKS) {
             volume = number / VOLUME_BLOCKS;

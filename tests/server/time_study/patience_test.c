@@ -85,7 +85,8 @@ END_TEST
 TEST(snapshots_and_index_aside_a_file_grows_by_under_100_bytes_a_person_day)
 {
     store_town(100, 60);
-    double bytes = run_sql("SELECT sum(pgsize) FROM dbstat WHERE name NOT LIKE '%chunks%'");
+    double bytes = run_sql(
+        "SELECT sum(pgsize) FROM dbstat WHERE name NOT LIKE '%chunks%' AND name NOT LIKE 'index%'");
     ck_assert_double_gt(run_sql("SELECT count(*) FROM landmarks"), 100);
     ck_assert_double_lt(bytes / (100 * 60), 100);
 }
