@@ -65,6 +65,23 @@ Sym weight_factor_name(const Weight *weight, uint32_t index);
 /* 0 for NULL. */
 double rules_sum(const Rules *rules, const Ctx *ctx);
 
+/* The argument, if the expression is just this term: "wit" for "trait" and `trait.wit`. Else NULL.
+ */
+Sym expr_term_arg(const Expr *expr, const char *name);
+/* Whether it is a plain number, or NULL. */
+bool weight_is_constant(const Weight *weight);
+
+/* A condition such as `manner:warm` or `= heard:sour or heard:row`, which holds when a term gives
+ * one of a few words. One reading of the term settles every gate on it. */
+typedef struct {
+    const Term *term;
+    Sym words[3];
+    uint32_t count;
+} WordGate;
+
+/* The first of the conditions that has this form. All zeros if none has. */
+WordGate conds_gate(const Conds *conds);
+
 /* `x` is from 0 to 1. NULL is linear. */
 double curve_at(const Curve *curve, double x, const Ctx *ctx);
 

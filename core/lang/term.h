@@ -64,6 +64,9 @@ typedef struct Term {
     /* Whether it can be read with no person. If not, it is then null and `eval` is not called. */
     bool impersonal;
     Value (*eval)(const Ctx *ctx, const Arg *arg);
+    /* With no argument it gives a word or null, and with one, whether that is the word. Its `eval`
+     * draws no luck, and allows for a target who has left. See WordGate. */
+    bool matches;
 } Term;
 
 typedef enum {

@@ -39,24 +39,24 @@ static bool fits(const Line *line, const Ctx *ctx)
 
 /* The best line so far. Among equally specific lines, it is drawn by weight. */
 typedef struct {
-    Ranked best;
+    const Ranked *best;
     double total;
 } LineDraw;
 
 static bool outranks(const LineDraw *draw, const Ranked *ranked)
 {
-    return draw->best.line && draw->best.specificity > ranked->specificity;
+    return draw->best && draw->best->specificity > ranked->specificity;
 }
 
 static void offer(LineDraw *draw, const Ranked *ranked, Stream *stream)
 {
     double weight = ranked->line->weight;
-    if (!draw->best.line || ranked->specificity > draw->best.specificity) {
-        *draw = (LineDraw){*ranked, weight};
+    if (!draw->best || ranked->specificity > draw->best->specificity) {
+        *draw = (LineDraw){ranked, weight};
     } else if (!outranks(draw, ranked)) {
         draw->total += weight;
         if (draw_unit(stream) * draw->total < weight)
-            draw->best = *ranked;
+            draw->best = ranked;
     }
 }
 
@@ -64,14 +64,34 @@ typedef struct {
     Ctx ctx;
     const Syms *avoid;
     LineDraw fresh, repeated;
+    /* The term that a gate asked for last, and the word that it gave. */
+    const Term *asked;
+    Sym word;
 } LineSearch;
+
+/* Lines come in runs that differ in one word, such as a line for each manner. */
+static bool passes_gate(LineSearch *search, const WordGate *gate)
+{
+    if (!gate->term)
+        return true;
+    if (search->asked != gate->term) {
+        static const Arg bare;
+        Value value = gate->term->eval(&search->ctx, &bare);
+        search->asked = gate->term;
+        search->word = value.kind == VALUE_TEXT ? value.text : NULL;
+    }
+    for (uint32_t i = 0; i < gate->count; i++)
+        if (gate->words[i] == search->word)
+            return true;
+    return false;
+}
 
 static void search_topic(LineSearch *search, const TopicLines *topic_lines)
 {
     EACH (const Ranked, ranked, *topic_lines) {
         if (outranks(&search->fresh, ranked))
             return;
-        if (!fits(ranked->line, &search->ctx))
+        if (!passes_gate(search, &ranked->gate) || !fits(ranked->line, &search->ctx))
             continue;
         bool said = search->avoid && syms_have(search->avoid, ranked->line->def.id);
         offer(said ? &search->repeated : &search->fresh, ranked, search->ctx.stream);
@@ -98,7 +118,8 @@ static const Line *best_line(LineSearch *search, const LineRequest *request)
         search_topic(search, topic_lines);
     if (!request->exact || !request->topic)
         search_topic(search, lines_on_topic(world, NULL));
-    return search->fresh.best.line ? search->fresh.best.line : search->repeated.best.line;
+    const Ranked *best = search->fresh.best ? search->fresh.best : search->repeated.best;
+    return best ? best->line : NULL;
 }
 
 Choice line_choose(const LineRequest *request, const Line *only)

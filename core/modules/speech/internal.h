@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const Line *line;
     double specificity;
+    WordGate gate; /* Of its `when`. */
 } Ranked;
 
 /* The lines of one topic: the most specific first, then as declared. */

@@ -162,7 +162,8 @@ void lines_index(World *world)
             vec_add(&speech->topics);
             index_put(&speech->by_topic, (uintptr_t)line->topic, position);
         }
-        vec_push(&speech->topics.at[position], (Ranked){line, specificity(line)});
+        vec_push(&speech->topics.at[position],
+                 (Ranked){line, specificity(line), conds_gate(line->when)});
     }
     EACH (TopicLines, topic_lines, speech->topics)
         if (topic_lines->count > 1)

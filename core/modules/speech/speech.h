@@ -40,8 +40,9 @@ const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *o
 extern const Codec words_codec;
 #define WORDS KIND_CUSTOM, .codec = &words_codec
 
-/* The mean mood of those in this place's root; `roomEmpty` for nobody, or for NULL. */
-double room_mood(const World *world, const Place *place);
+/* The mean mood of those in this place's root; `roomEmpty` for nobody, or for NULL. In a crowd
+ * of over `most`, or over `roomSample`, it is the mean of that many, drawn by luck. */
+double room_mood(const World *world, const Place *place, int32_t most);
 
 /* Approaches */
 

@@ -17,13 +17,13 @@ static const Field settings_fields[] = {
             "drawn by luck."},
 };
 
-double room_mood(const World *world, const Place *place)
+double room_mood(const World *world, const Place *place, int32_t most)
 {
     const SpeechSettings *settings = module_settings(world, MODULE_SPEECH);
     const People *present = place ? present_in_root(place) : NULL;
     if (!present || !present->count)
         return settings->room_empty;
-    uint64_t crowd = present->count, read = (uint64_t)settings->room_sample;
+    uint64_t crowd = present->count, read = (uint64_t)lesser(most, settings->room_sample);
     if (read > crowd)
         read = crowd;
     double sum = 0;
@@ -70,7 +70,7 @@ static Value room_term(const Ctx *ctx, const Arg *arg)
 {
     (void)arg;
     const Place *place = ctx->place ? ctx->place : person_place(ctx->world, ctx->person);
-    return value_number(room_mood(ctx->world, place));
+    return value_number(room_mood(ctx->world, place, PEOPLE_LIMIT));
 }
 
 static Value said_term(const Ctx *ctx, const Arg *arg)

@@ -221,6 +221,8 @@ static const Field settings_fields[] = {
             "what the next one gains. At 0 none counts."},
     {SETTING("roomWeight", room_weight, KIND_REAL), .initial = "0.5",
      .doc = "Score that the best mood of a room adds, and the worst takes."},
+    {SETTING("roomGlance", room_glance, KIND_INT), .initial = "4", .min = 1, .max = PEOPLE_LIMIT,
+     .doc = "The most people whose moods an exchange reads for its room's."},
     {SETTING("topicWeight", topic_weight, KIND_REAL), .initial = "1",
      .doc = "Score for each point of the topic's fit for the listener."},
     {SETTING("mannerWeight", manner_weight, KIND_REAL), .initial = "1",
@@ -290,6 +292,8 @@ static const Field settings_fields[] = {
 
     {SETTING("topicPull", topic_pull, KIND_REAL), .initial = "0.5", NOT_NEGATIVE,
      .doc = "How much a topic's fit for the speaker adds to its weight."},
+    {SETTING("topicFitMax", topic_fit_max, KIND_REAL), .initial = "1", NOT_NEGATIVE,
+     .doc = "A topic that fits the speaker better than this is drawn no more often."},
     {SETTING("topicCooldown", topic_cooldown, KIND_REAL), .initial = "1440", NOT_NEGATIVE,
      .doc = "Minutes in which a topic regains 63% of its weight for a pair. 0 is at once."},
     {SETTING("topicMemory", topic_memory, KIND_INT), .initial = "8", .min = 0,

@@ -70,6 +70,7 @@ typedef struct {
     double regard_weight, compat_weight, attract_weight, mood_weight, stress_weight, need_weight;
     double repeat_weight, repeat_minutes;
     double grudge_weight, row_weight, row_minutes, room_weight, topic_weight, manner_weight;
+    int32_t room_glance;
 
     ByEnding regard, attraction, grudge, mends, memory;
     FeelByEnding feel;
@@ -82,7 +83,8 @@ typedef struct {
     int32_t min_turns, max_turns, quick_turns;
     Range turn_gap;
 
-    double topic_pull, topic_cooldown, trust, share_window, recent_minutes, like_above, share_fit;
+    double topic_pull, topic_fit_max, topic_cooldown, trust, share_window, recent_minutes,
+        like_above, share_fit;
     int32_t topic_memory, tell_at;
 
     double manner_jitter, join_chance, join_regard;

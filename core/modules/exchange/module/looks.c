@@ -141,7 +141,7 @@ void look_weigh(const World *world, const void *args, Writer *result)
     if (said.theme.topic && !said.theme.subject)
         theme_find(world, said.speaker, said.listener, &said.theme);
     ScorePreview weighed;
-    score_parts(world, &said, real(fixed(room_mood(world, said.place))), NULL, &weighed.parts);
+    score_parts(world, &said, real(room_felt(world, said.place)), NULL, &weighed.parts);
     weighed.score = score_total(&weighed.parts);
     weighed.outcome = outcome_of(world, weighed.score);
     put_struct(result, &weighed_type, &weighed);

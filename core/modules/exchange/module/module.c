@@ -5,6 +5,7 @@
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/running/fights.h"
 #include "core/modules/exchange/running/turns.h"
+#include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
 
 static void intern_all(const World *world, const char *const *words, Sym *syms)
@@ -62,6 +63,7 @@ static void rebuild(World *world)
 {
     ExchangeState *state = exchange_state(world);
     kinds_rebuild(world);
+    natures_rebuild(world);
     if (state->indexed)
         return;
     state->indexed = true;
@@ -117,6 +119,7 @@ static void daily(World *world)
 static void close_person(void *own)
 {
     vec_free(&((Talker *)own)->named_by);
+    vec_free(&((Talker *)own)->leanings);
 }
 
 static void close_module(World *world)
@@ -126,7 +129,7 @@ static void close_module(World *world)
     feuds_close(world);
     exchanges_close(world);
     vec_free(&state->weights);
-    vec_free(&state->themes);
+    vec_free(&state->candidates);
     writer_free(&state->text);
     writer_free(&state->subject);
 }

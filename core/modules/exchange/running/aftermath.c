@@ -18,7 +18,8 @@ typedef struct {
     double share;  /* The share of the change in regard that each pair gets. */
     Sym item;      /* What the lead gives to each of the others, if they still have it. */
     ExchangeMember members[MEMBER_LIMIT];
-    double repeats[MEMBER_LIMIT]; /* Each member's pair_repeats with their host, until now. */
+    /* Each member's pair_repeats with their host, until now, if the kind `reads_worth`. */
+    double repeats[MEMBER_LIMIT];
     uint32_t count;
 } Participants;
 
@@ -74,8 +75,9 @@ static void gather_participants(Participants *participants, World *world, Exchan
                                           participants->count - 1);
     for (uint32_t i = 0; i < participants->count; i++) {
         PersonId person = participants->members[i].person, host = host_of(participants, person);
-        participants->repeats[i] =
-            person_lives(world, host) ? pair_repeats(world, pair_find(world, person, host)) : 0;
+        participants->repeats[i] = exchange->kind->reads_worth && person_lives(world, host)
+                                       ? pair_repeats(world, pair_find(world, person, host))
+                                       : 0;
     }
 }
 
@@ -89,18 +91,25 @@ static double share_had(const Participants *participants, const ExchangeMember *
     return exchange->close == CLOSE_DONE ? 1 : lesser(member->had / greater(exchange->turns, 1), 1);
 }
 
-/* Multiplies whatever a member gains, so that kindness cannot be farmed. Losses are taken in full.
- * worth = the share that they had * 0.5^repeats */
-static double worth_to(const Participants *participants, const ExchangeMember *member,
-                       double repeats)
+/* 0.5^repeats */
+static double novelty(double repeats)
 {
-    return share_had(participants, member) * (repeats > 0 ? num_pow(0.5, repeats) : 1);
+    return repeats > 0 ? num_exp(-0.6931471805599453 * repeats) : 1;
+}
+
+/* Multiplies whatever a member gains, so that kindness cannot be farmed. Losses are taken in full.
+ * worth = the share that they had * novelty */
+static double worth_to(const Participants *participants, const ExchangeMember *member,
+                       double pair_novelty)
+{
+    return share_had(participants, member) * pair_novelty;
 }
 
 /* The worth of what passed between a member and their host. */
 static double own_worth(const Participants *participants, const ExchangeMember *member)
 {
-    return worth_to(participants, member, participants->repeats[member - participants->members]);
+    return worth_to(participants, member,
+                    novelty(participants->repeats[member - participants->members]));
 }
 
 static const ExchangeMember *find_participant(const Participants *participants, PersonId person)
@@ -138,7 +147,7 @@ static double note_history(const Participants *participants, const ExchangeMembe
     double repeats = pair_repeats(participants->world, pair);
     double enjoyed = greater(went_well(a->outcome) ? share_had(participants, a) : 0,
                              went_well(b->outcome) ? share_had(participants, b) : 0);
-    pair_note_exchange(participants->world, pair, exchange->outcome, enjoyed);
+    pair_note_exchange(participants->world, pair, exchange->outcome, repeats + enjoyed);
     if (had_a_row(participants, a, b->person) || had_a_row(participants, b, a->person) ||
         (participants->count == 2 && exchange->outcome == OUTCOME_ROW)) {
         pair_mark(pair, &row_mark, participants->world->now);
@@ -163,12 +172,12 @@ static bool is_worth_an_event(const Participants *participants, Outcome outcome)
 }
 
 static void move_regard(const Participants *participants, const ExchangeMember *holder,
-                        PersonId other, double repeats)
+                        PersonId other, double pair_novelty)
 {
     World *world = participants->world;
     const ExchangeSettings *settings = exchange_settings(world);
     const Kind *kind = participants->kind;
-    double worth = worth_to(participants, holder, repeats);
+    double worth = worth_to(participants, holder, pair_novelty);
     double regard =
         felt(world, holder->person,
              settings->regard.of[holder->outcome] * kind->regard * participants->share, worth);
@@ -206,9 +215,9 @@ static void mend(const Participants *participants, const ExchangeMember *other)
 static void settle_pair(const Participants *participants, const ExchangeMember *a,
                         const ExchangeMember *b)
 {
-    double repeats = note_history(participants, a, b);
-    move_regard(participants, a, b->person, repeats);
-    move_regard(participants, b, a->person, repeats);
+    double pair_novelty = novelty(note_history(participants, a, b));
+    move_regard(participants, a, b->person, pair_novelty);
+    move_regard(participants, b, a->person, pair_novelty);
     if (a->person == participants->lead || b->person == participants->lead)
         mend(participants, a->person == participants->lead ? b : a);
 }

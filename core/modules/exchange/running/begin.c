@@ -76,10 +76,10 @@ static bool is_fond_of_one(const World *world, const Exchange *exchange, PersonI
 bool cares_to_join(const World *world, const Exchange *exchange, PersonId person, Stream *stream)
 {
     const ExchangeSettings *settings = exchange_settings(world);
-    return chooses_freely(world, person) && !person_is_held(world, person) &&
-           can_join(world, exchange, person) &&
+    return !exchange_of(world, person) &&
            draw_chance(stream, settings->join_chance * knob(world, person, &settings->talk)) &&
-           is_fond_of_one(world, exchange, person);
+           chooses_freely(world, person) && !person_is_held(world, person) &&
+           can_join(world, exchange, person) && is_fond_of_one(world, exchange, person);
 }
 
 /* Invites those present, in a random order. */
@@ -179,8 +179,7 @@ void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *open
         exchange->turns = exchange->most_turns = 1;
         exchange->farewell = true;
     }
-    exchange->room =
-        settings->room_weight != 0 ? fixed(room_mood(world, exchange->place)) : FX_ONE / 2;
+    exchange->room = room_felt(world, exchange->place);
     if (exchange->fight) {
         exchange->turns = exchange->most_turns = fight_blow_limit(world);
         exchange->farewell = false;

@@ -65,17 +65,17 @@ static bool would_approach(const World *world, PersonId a, PersonId b)
     return chooses_freely(world, a) && may_approach(world, a, b);
 }
 
-/* With the chance strike * talk, one of two free people starts an exchange. The more talkative is
- * the likelier to. */
+/* With the chance strike * talk, one of the two starts an exchange, if both are free. The more
+ * talkative is the likelier to. Most tries come to nothing, so the chance is drawn first. */
 static bool try_striking(World *world, PersonId a, PersonId b, ExchangeOpening *opening)
 {
     const ExchangeSettings *settings = exchange_settings(world);
-    bool a_may = would_approach(world, a, b), b_may = would_approach(world, b, a);
-    if ((!a_may && !b_may) || person_is_held(world, a) || person_is_held(world, b))
-        return false;
     Stream stream = person_stream(world, a);
     if (!draw_chance(&stream, settings->strike * knob(world, a, &settings->talk) *
                                   own_knob(world, b, &settings->talk)))
+        return false;
+    bool a_may = would_approach(world, a, b), b_may = would_approach(world, b, a);
+    if ((!a_may && !b_may) || person_is_held(world, a) || person_is_held(world, b))
         return false;
     double ta = clamp01(nature_of(world, a, ROLE_TALKATIVE)),
            tb = clamp01(nature_of(world, b, ROLE_TALKATIVE));
@@ -86,15 +86,15 @@ static bool try_striking(World *world, PersonId a, PersonId b, ExchangeOpening *
 void strike_on_meeting(World *world, void *call)
 {
     const MeetingCall *meeting = call;
-    if (!exchange_state(world)->kinds->all.count || !is_free(world, meeting->a) ||
-        !person_lives(world, meeting->b))
+    if (!exchange_state(world)->kinds->all.count || !person_lives(world, meeting->a) ||
+        exchange_of(world, meeting->a) || !person_lives(world, meeting->b))
         return;
     Exchange *theirs = exchange_with(world, meeting->b);
     if (theirs && theirs->kind->group) {
         Stream stream = person_stream(world, meeting->a);
         if (cares_to_join(world, theirs, meeting->a, &stream))
             exchange_join(world, theirs, meeting->a);
-    } else if (is_free(world, meeting->b)) {
+    } else if (!theirs) {
         try_striking(world, meeting->a, meeting->b,
                      &(ExchangeOpening){
                          .origin = ORIGIN_MEETING, .timed = true, .minutes = meeting->overlap});
@@ -132,7 +132,7 @@ static void talk_again(World *world, PersonId a, int64_t ref, int64_t seq)
         is_unavailable(world, b) || !are_together(world, a, b))
         return;
     ExchangeOpening opening = time_together(world, a, b);
-    if (!is_free(world, a) || !is_free(world, b) || !try_striking(world, a, b, &opening))
+    if (!try_striking(world, a, b, &opening))
         wait_to_talk_again(world, a, b);
 }
 

@@ -7,6 +7,9 @@
 #include "core/modules/exchange/running/witnesses.h"
 #include "core/modules/exchange/scoring/nature.h"
 
+/* In a larger crowd, only so many get the chance to step in. */
+enum { MEDIATORS_ASKED = 64 };
+
 static bool can_escalate(const World *world, const Exchange *exchange, PersonId hurt,
                          PersonId speaker)
 {
@@ -63,7 +66,8 @@ PersonId find_mediator(const World *world, const Exchange *exchange, PersonId a,
                        Stream *stream)
 {
     People about = {0};
-    find_onlookers(world, exchange, exchange->by == b ? (Quarrel){b, a} : (Quarrel){a, b}, &about);
+    find_onlookers(world, exchange, exchange->by == b ? (Quarrel){b, a} : (Quarrel){a, b},
+                   MEDIATORS_ASKED, &about);
     EACH (const PersonId, member, exchange->who)
         if (*member != a && *member != b)
             vec_push(&about, *member);

@@ -15,15 +15,26 @@ Remark remark_in(const Exchange *exchange, TurnStep step, PersonId speaker, Pers
         .place = exchange->place};
 }
 
+static bool is_due_to_reply(const Exchange *exchange, const ExchangeMember *member)
+{
+    return member->owes_reply && !member->waiting && member->person != exchange->opener;
+}
+
+static bool awaits_a_reply(const Exchange *exchange)
+{
+    EACH (const ExchangeMember, member, exchange->members)
+        if (is_due_to_reply(exchange, member))
+            return true;
+    return false;
+}
+
+/* Only while the thread awaits a reply. */
 static PersonId next_to_reply(const Exchange *exchange)
 {
-    PersonId person = exchange->opener;
-    for (uint32_t i = 1; i < exchange->who.count; i++) {
+    PersonId person = member_after(exchange, exchange->opener);
+    while (!is_due_to_reply(exchange, member_of(exchange, person)))
         person = member_after(exchange, person);
-        if (person && member_of(exchange, person)->owes_reply)
-            return person;
-    }
-    return NOBODY;
+    return person;
 }
 
 /* The step that the present thread calls for, or none if it has been talked through. */
@@ -31,7 +42,7 @@ static TurnStep step_due(const Exchange *exchange)
 {
     int32_t steps = exchange->theme.topic ? exchange->theme.topic->steps : 4;
     if (exchange->step == STEP_OPEN || exchange->step == STEP_REPLY)
-        return next_to_reply(exchange) ? STEP_REPLY : steps >= 3 ? STEP_MORE : STEP_NONE;
+        return awaits_a_reply(exchange) ? STEP_REPLY : steps >= 3 ? STEP_MORE : STEP_NONE;
     return exchange->step == STEP_MORE && steps >= 4 ? STEP_BACK : STEP_NONE;
 }
 

@@ -31,24 +31,40 @@ bool is_in_sight(const World *world, const Exchange *exchange, Quarrel quarrel, 
     return person_root(world, person) == (there ? there->root : NULL);
 }
 
-void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarrel, People *people)
+static bool is_onlooker(const World *world, const Exchange *exchange, Quarrel quarrel,
+                        PersonId person)
 {
     const WitnessRule *sight = &exchange_declarations(world)->witnesses;
+    return (sight->within != WITHIN_PLACE ||
+            place_within(person_place(world, person), exchange->place)) &&
+           !member_of(exchange, person) && person != quarrel.by && person != quarrel.against &&
+           is_in_sight(world, exchange, quarrel, person) &&
+           conds_hold(sight->when, &(Ctx){world, person, quarrel.by, exchange->place});
+}
+
+void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarrel, uint32_t most,
+                    People *people)
+{
     const Place *place = exchange->place;
     people->count = 0;
     if (!place)
         return;
-    if (sight->within == WITHIN_REGION)
-        present_in_region(world, place->region, people);
-    else
-        present_at(world, sight->within == WITHIN_ROOT ? place->root : place, people);
-    uint32_t kept = 0;
-    EACH (const PersonId, person, *people)
-        if (!member_of(exchange, *person) && *person != quarrel.by && *person != quarrel.against &&
-            is_in_sight(world, exchange, quarrel, *person) &&
-            conds_hold(sight->when, &(Ctx){world, *person, quarrel.by, place}))
-            people->at[kept++] = *person;
-    people->count = kept;
+    People in_region = {0};
+    const People *near = present_in_root(place);
+    if (exchange_declarations(world)->witnesses.within == WITHIN_REGION) {
+        present_in_region(world, place->region, &in_region);
+        near = &in_region;
+    }
+    Stream throwaway = stream_open(exchange->luck, 0);
+    Shuffle shuffle = shuffle_open(&throwaway, near->count);
+    for (uint32_t asked = 0; asked < near->count && asked < most; asked++) {
+        uint32_t i = asked;
+        if (near->count > most)
+            shuffle_next(&shuffle, &i);
+        if (is_onlooker(world, exchange, quarrel, near->at[i]))
+            vec_push(people, near->at[i]);
+    }
+    vec_free(&in_region);
 }
 
 /* Records a witness. False if they have already seen the exchange in its present kind. */
@@ -61,7 +77,7 @@ static bool note_sighting(Exchange *exchange, PersonId person)
     return fresh;
 }
 
-static void remember_sighting(World *world, const Exchange *exchange, PersonId person,
+static void remember_sighting(World *world, const Exchange *exchange, PersonId person, Sym deed,
                               Outcome outcome)
 {
     const ExchangeSettings *settings = exchange_settings(world);
@@ -71,8 +87,7 @@ static void remember_sighting(World *world, const Exchange *exchange, PersonId p
     emit(world, &exchange_witnessed_event,
          &(WitnessedEvent){person, exchange->number, by, kind, against});
     mind_believe(world, person,
-                 &(News){deed_key(world, by, kind->def.id),
-                         value_text(identity(world, against)->key), SOURCE_SAW,
+                 &(News){deed, value_text(identity(world, against)->key), SOURCE_SAW,
                          .strength = settings->witness_strength});
     if (settings->witness_memory >= 1)
         mind_remember(world, person,
@@ -96,16 +111,24 @@ static void witness_crime(World *world, Exchange *exchange, const People *people
     vec_free(&fresh);
 }
 
+static void witness_quarrel(World *world, Exchange *exchange, const People *people, Outcome outcome)
+{
+    if (!people->count)
+        return;
+    Sym deed = deed_key(world, quarrel_in(exchange).by, exchange->kind->def.id);
+    EACH (const PersonId, person, *people)
+        if (!member_of(exchange, *person) && person_can(world, *person, ABLE_TO_SEE) &&
+            note_sighting(exchange, *person))
+            remember_sighting(world, exchange, *person, deed, outcome);
+}
+
 void witness(World *world, Exchange *exchange, const People *people, Outcome outcome)
 {
     Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
     if (exchange->kind->crime)
         witness_crime(world, exchange, people);
     else
-        EACH (const PersonId, person, *people)
-            if (!member_of(exchange, *person) && person_can(world, *person, ABLE_TO_SEE) &&
-                note_sighting(exchange, *person))
-                remember_sighting(world, exchange, *person, outcome);
+        witness_quarrel(world, exchange, people, outcome);
     cause_enter(world, was);
 }
 
@@ -113,7 +136,7 @@ void show_to_onlookers(World *world, Exchange *exchange, Outcome outcome)
 {
     People about = {0};
     if (exchange->kind->seen)
-        find_onlookers(world, exchange, quarrel_in(exchange), &about);
+        find_onlookers(world, exchange, quarrel_in(exchange), PEOPLE_LIMIT, &about);
     if (exchange->kind->crime)
         EACH (const PersonId, member, exchange->who)
             vec_push(&about, *member);

@@ -10,8 +10,10 @@ typedef struct {
 /* Whether someone is able to see, and together with the two, or in their region if
  * `bree.witnesses` reaches that far. */
 bool is_in_sight(const World *world, const Exchange *exchange, Quarrel quarrel, PersonId person);
-/* Replaces `people` with those in sight for whom `bree.witnesses` holds, other than members. */
-void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarrel, People *people);
+/* Replaces `people` with those in sight for whom `bree.witnesses` holds, other than members. In a
+ * crowd of over `most`, only so many are considered, drawn by luck. */
+void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarrel, uint32_t most,
+                    People *people);
 /* The onlookers witness the exchange in its present kind. If that is a crime, so do the other
  * members. */
 void show_to_onlookers(World *world, Exchange *exchange, Outcome outcome);

@@ -3,7 +3,19 @@
 /* A role may be read from a term that reads a role, but no deeper. */
 enum { NATURE_DEPTH_LIMIT = 2 };
 
-double nature_of(const World *world, PersonId person, NatureRole role)
+void natures_rebuild(World *world)
+{
+    ExchangeState *state = exchange_state(world);
+    state->rebuilds++;
+    state->roles_are_traits = true;
+    for (NatureRole role = 0; role < ROLE_COUNT; role++) {
+        state->role_traits[role] =
+            expr_term_arg(exchange_settings(world)->traits.of[role], "trait");
+        state->roles_are_traits &= state->role_traits[role] != NULL;
+    }
+}
+
+double nature_by_term(const World *world, PersonId person, NatureRole role)
 {
     ExchangeState *state = exchange_state(world);
     Value value = value_null();
@@ -25,23 +37,51 @@ double trait_weights_sum(const World *world, PersonId person, const TraitWeights
     return sum;
 }
 
+/* The part of a manner's fit that lasts: base + traits + a bent of their own. */
+static double leaning_to(const World *world, PersonId person, const Manner *manner)
+{
+    Stream bent = stream_open(identity(world, person)->luck, manner->def.id->hash);
+    return draw_unit(&bent) * exchange_settings(world)->manner_jitter + manner->base +
+           trait_weights_sum(world, person, &manner->traits);
+}
+
+/* By manner. They are kept until the person's traits, a definition or a setting changes. */
+static const double *leanings_of(const World *world, PersonId person)
+{
+    const ExchangeState *state = exchange_state(world);
+    Talker *own = talker(world, person);
+    uint64_t source = hash_step(0, state->rebuilds);
+    EACH (const Amount, trait, person_at(world, person)->traits)
+        source = hash_step(source, trait->name->hash + (uint64_t)trait->amount);
+    if (source == own->leanings_source && state->roles_are_traits)
+        return own->leanings.at;
+    own->leanings_source = source;
+    own->leanings.count = 0;
+    EACH (Def *const, manner, state->manners->all) {
+        double leaning = leaning_to(world, person, (const Manner *)*manner);
+        vec_push(&own->leanings, leaning);
+    }
+    return own->leanings.at;
+}
+
 const Manner *fitting_manner(const World *world, PersonId person)
 {
     ExchangeState *state = exchange_state(world);
     if (state->choosing_manner)
         return NULL;
     state->choosing_manner = true;
+    const double *leanings = leanings_of(world, person);
+    Stream lasting;
+    Ctx ctx = {world, person, .place = person_place(world, person), .stream = &lasting};
     const Manner *best = NULL;
     double best_fit = 0;
     EACH (Def *const, row, state->manners->all) {
         const Manner *manner = (const Manner *)*row;
-        Stream bent = stream_open(identity(world, person)->luck, manner->def.id->hash);
-        double fit = draw_unit(&bent) * exchange_settings(world)->manner_jitter;
-        Ctx ctx = {world, person, .place = person_place(world, person), .stream = &bent};
+        lasting.state = identity(world, person)->luck ^ manner->def.id->hash;
         if (!conds_hold(manner->when, &ctx))
             continue;
-        fit += manner->base + trait_weights_sum(world, person, &manner->traits);
-        fit += rules_sum(manner->fits, &ctx);
+        double fit =
+            leanings[manner->def.index] + (manner->fits ? rules_sum(manner->fits, &ctx) : 0);
         if (!best || fit > best_fit ||
             (fit == best_fit &&
              wins_lot(world, person, manner->def.id->hash, best->def.id->hash))) {

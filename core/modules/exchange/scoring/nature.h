@@ -2,8 +2,15 @@
 #pragma once
 #include "core/modules/exchange/state/state.h"
 
+void natures_rebuild(World *world);
+double nature_by_term(const World *world, PersonId person, NatureRole role);
+
 /* Of a living person; usually from 0 to 1. */
-double nature_of(const World *world, PersonId person, NatureRole role);
+static inline double nature_of(const World *world, PersonId person, NatureRole role)
+{
+    Sym trait = exchange_state(world)->role_traits[role];
+    return trait ? trait_of(world, person, trait) : nature_by_term(world, person, role);
+}
 
 /* From -1 to 1, for a nature from 0 to 1. */
 static inline double from_middle(double nature)

@@ -42,6 +42,13 @@ static double row_afterglow(const World *world, const PairHistory *pair)
     return row != NEVER && minutes > 0 ? num_exp(-minutes_since(world, row) / minutes) : 0;
 }
 
+Fixed room_felt(const World *world, const Place *place)
+{
+    const ExchangeSettings *settings = exchange_settings(world);
+    return settings->room_weight != 0 ? fixed(room_mood(world, place, settings->room_glance))
+                                      : FX_ONE / 2;
+}
+
 void score_parts(const World *world, const Remark *said, double room, Stream *stream,
                  ScoreParts *parts)
 {

@@ -27,6 +27,8 @@ static inline Ctx from_other_side(Ctx ctx)
     return ctx;
 }
 
+/* The mood of a room, as an exchange that began there now would find it. */
+Fixed room_felt(const World *world, const Place *place);
 /* Without luck. `room` is the room's mood. */
 void score_parts(const World *world, const Remark *said, double room, Stream *stream,
                  ScoreParts *parts);

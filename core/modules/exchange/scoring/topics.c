@@ -19,13 +19,16 @@ static const Memory *memory_to_tell(const World *world, PersonId speaker, Person
     Fixed lately = minutes_on(world, -exchange_settings(world)->recent_minutes);
     const Memory *strongest = NULL;
     double most = 0;
-    EACH (const Memory, memory, *memories_of(world, speaker)) {
-        if (from == FROM_EVENTS
-                ? memory->t < lately
-                : memory->about != listener && !counterpart(world, memory, listener))
+    const Memories *memories = memories_of(world, speaker);
+    for (uint32_t i = memories->count; i-- > 0;) {
+        const Memory *memory = &memories->at[i];
+        /* A memory is never stronger than its importance. */
+        if ((from == FROM_EVENTS && memory->t < lately) ||
+            (strongest && real(memory->importance) <= most))
             continue;
         double strength = memory_strength(world, speaker, memory);
-        if (strength >= most) {
+        if ((!strongest || strength > most) && (from == FROM_EVENTS || memory->about == listener ||
+                                                counterpart(world, memory, listener))) {
             strongest = memory;
             most = strength;
         }
@@ -167,40 +170,75 @@ static bool was_raised(const Exchange *exchange, const Topic *topic)
     return false;
 }
 
-/* weight * (1 + the speaker's fit * topicPull) * freshness */
-static double topic_appeal(const World *world, const Remark *said, const PairHistory *pair,
-                           Stream *stream)
+/* weight * (1 + min(the speaker's fit, topicFitMax) * topicPull) * freshness */
+static double appeal(const World *world, const Remark *said, const PairHistory *pair, double weight,
+                     double fit)
 {
+    const ExchangeSettings *settings = exchange_settings(world);
     const Topic *topic = said->theme.topic;
-    RemarkData data;
-    Ctx ctx = remark_ctx(world, said, &data, stream);
-    double weight = greater(weight_of(topic->weight, &ctx), 0);
-    double pull =
-        greater(1 + topic_fit(&said->theme, &ctx) * exchange_settings(world)->topic_pull, 0);
+    double pull = greater(1 + lesser(fit, settings->topic_fit_max) * settings->topic_pull, 0);
     if (topic->from == FROM_BELIEFS)
         weight *= gossip_knob(world, said->speaker);
-    return weight * pull * topic_freshness(world, pair, topic);
+    return greater(weight, 0) * pull * topic_freshness(world, pair, topic);
 }
 
+/* Finds a candidate's subject, and returns its appeal: 0 if it cannot be raised. */
+static double weigh(const World *world, Candidate *candidate, Remark *said, const PairHistory *pair,
+                    Stream *stream)
+{
+    const Topic *topic = said->theme.topic = candidate->theme.topic;
+    candidate->weighed = true;
+    if (!theme_can_be_raised(world, said, stream))
+        return 0;
+    candidate->theme = said->theme;
+    RemarkData data;
+    Ctx ctx = remark_ctx(world, said, &data, stream);
+    double weight = topic->fixed_weight < 0 ? weight_of(topic->weight, &ctx) : topic->fixed_weight;
+    return appeal(world, said, pair, weight, topic_fit(&said->theme, &ctx));
+}
+
+/* Lists the topics that are left, each with the most appeal that it could have. */
+static void list_candidates(World *world, const Exchange *exchange, Remark *said,
+                            const PairHistory *pair, Stream *stream)
+{
+    ExchangeState *state = exchange_state(world);
+    state->weights.count = state->candidates.count = 0;
+    EACH (const Topic *const, row, *topics_for(world, exchange->kind)) {
+        const Topic *topic = said->theme.topic = *row;
+        if (was_raised(exchange, topic) ||
+            (topic->romantic && !all_may_be_couples(world, exchange->who.at, exchange->who.count)))
+            continue;
+        Candidate candidate = {{topic}};
+        double most = topic->fixed_weight < 0 ? weigh(world, &candidate, said, pair, stream)
+                                              : appeal(world, said, pair, topic->fixed_weight,
+                                                       exchange_settings(world)->topic_fit_max);
+        vec_push(&state->weights, most);
+        vec_push(&state->candidates, candidate);
+    }
+}
+
+/* Finding a subject is costly, so this is adaptive rejection sampling. A topic is drawn by the most
+ * appeal that it could have, and only then weighed. It is kept with the chance appeal / most, and
+ * otherwise goes back with its true appeal. So each is chosen in proportion to its appeal. */
 bool theme_draw(World *world, const Exchange *exchange, Remark *said, Stream *stream)
 {
     ExchangeState *state = exchange_state(world);
     const PairHistory *pair = pair_find(world, said->speaker, said->listener);
-    state->weights.count = state->themes.count = 0;
-    EACH (const Topic *const, topic, *topics_for(world, exchange->kind)) {
-        said->theme.topic = *topic;
-        if (was_raised(exchange, *topic) ||
-            ((*topic)->romantic &&
-             !all_may_be_couples(world, exchange->who.at, exchange->who.count)) ||
-            !theme_can_be_raised(world, said, stream))
-            continue;
-        double appeal = topic_appeal(world, said, pair, stream);
-        vec_push(&state->weights, appeal);
-        vec_push(&state->themes, said->theme);
+    list_candidates(world, exchange, said, pair, stream);
+    double *weights = state->weights.at;
+    for (int drawn; (drawn = draw_weighted(stream, weights, state->weights.count)) >= 0;) {
+        Candidate *candidate = &state->candidates.at[drawn];
+        if (!candidate->weighed) {
+            double most = weights[drawn];
+            weights[drawn] = weigh(world, candidate, said, pair, stream);
+            if (!draw_chance(stream, weights[drawn] / most))
+                continue;
+        }
+        said->theme = candidate->theme;
+        return true;
     }
-    int drawn = draw_weighted(stream, state->weights.at, state->weights.count);
-    said->theme = drawn < 0 ? (Theme){0} : state->themes.at[drawn];
-    return drawn >= 0;
+    said->theme = (Theme){0};
+    return false;
 }
 
 static void recall_together(World *world, PersonId speaker, PersonId listener)

@@ -36,6 +36,9 @@ static void cache_kind(const World *world, Kind *kind)
     kind->romantic = syms_have(&kind->tags, sym(world, "romantic"));
     Sym gift = sym(world, "gift");
     kind->gift = kind->gives || kind->def.id == gift || syms_have(&kind->tags, gift);
+    kind->reads_worth = kind->mends > 0 || kind->teaches > 0 || kind->deed;
+    for (int ending = 0; ending < ENDING_COUNT; ending++)
+        kind->reads_worth |= kind->on.of[ending].then != NULL;
     kind->sight = sym_format(world, "saw:%s", kind->def.id->text);
     name_lines(world, kind->line ? kind->line : kind->def.id, kind->lines);
     for (int ending = OUTCOME_WARM; ending < ENDING_COUNT; ending++)
@@ -67,6 +70,9 @@ void kinds_rebuild(World *world)
     EACH (Def *const, row, state->topics->all) {
         Topic *topic = (Topic *)*row;
         topic->romantic = syms_have(&topic->tags, sym(world, "romantic"));
+        topic->fixed_weight = weight_is_constant(topic->weight)
+                                  ? greater(weight_of(topic->weight, &(Ctx){world}), 0)
+                                  : -1;
         name_lines(world, topic->def.id, topic->lines);
         if (topic->romantic)
             guard_lines(world, topic->lines);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* After this many cooldowns, a topic's freshness is within a millionth of 1. */
-enum { COOLDOWNS_REMEMBERED = 14 };
+/* After this many cooldowns, a topic's freshness is within 1% of 1. */
+enum { COOLDOWNS_REMEMBERED = 5 };
 
 const Def row_mark = {.index = 0}, made_up_mark = {.index = 1}, again_mark = {.index = 2};
 
@@ -24,7 +24,7 @@ void named_by_drop(World *world, PersonId holder, PersonId named)
     }
 }
 
-static void holder_first(const World *world, PersonId *a, PersonId *b)
+static inline void holder_first(const World *world, PersonId *a, PersonId *b)
 {
     PersonId first = *a;
     if (sym_compare(identity(world, first)->key, identity(world, *b)->key) > 0) {
@@ -85,13 +85,19 @@ static void unmark(PairHistory *pair, uint32_t i)
 
 void pair_mark(PairHistory *pair, const Def *what, Fixed t)
 {
-    for (uint32_t i = 0; i < pair->mark_count; i++)
-        if (pair->marks[i].what == what)
+    uint32_t i = 0;
+    while (i < pair->mark_count && pair->marks[i].what != what)
+        i++;
+    if (t == NEVER) {
+        if (i < pair->mark_count)
             unmark(pair, i);
-    if (t == NEVER)
         return;
-    pair->marks = mem_resize(pair->marks, ++pair->mark_count * sizeof(PairMark));
-    pair->marks[pair->mark_count - 1] = (PairMark){what, t};
+    }
+    if (i == pair->mark_count)
+        pair->marks = mem_resize(pair->marks, ++pair->mark_count * sizeof(PairMark));
+    for (; i + 1 < pair->mark_count; i++)
+        pair->marks[i] = pair->marks[i + 1];
+    pair->marks[i] = (PairMark){what, t};
 }
 
 /* Keeps the newest `kept` topics, except those raised earlier than `before`. */
@@ -106,7 +112,8 @@ void pair_note_topic(World *world, PersonId a, PersonId b, const Topic *topic)
 {
     PairHistory *pair = pair_make(world, a, b);
     pair_mark(pair, &topic->def, world->now);
-    forget_topics(pair, exchange_settings(world)->topic_memory, -FX_MAX);
+    if (pair->mark_count > exchange_settings(world)->topic_memory)
+        forget_topics(pair, exchange_settings(world)->topic_memory, -FX_MAX);
 }
 
 /* 1 - e^(-minutes since / topicCooldown) */
@@ -129,8 +136,7 @@ double pair_repeats(const World *world, const PairHistory *pair)
 
 void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double repeats)
 {
-    pair->repeats =
-        (uint16_t)lesser((pair_repeats(world, pair) + repeats) * 1000 + 0.5, UINT16_MAX);
+    pair->repeats = (uint16_t)lesser(repeats * 1000 + 0.5, UINT16_MAX);
     pair->n += pair->n < INT32_MAX;
     pair->last = world->now;
     pair->outcome = (uint8_t)outcome;

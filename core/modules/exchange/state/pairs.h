@@ -25,7 +25,7 @@ double topic_freshness(const World *world, const PairHistory *pair, const Topic 
 /* How many exchanges have lately gone well between the two. Each counts for less as time passes.
  * `pair` may be NULL. */
 double pair_repeats(const World *world, const PairHistory *pair);
-/* Counts an exchange that has just ended. `repeats` is what it adds to pair_repeats. */
+/* Counts an exchange that has just ended. `repeats` is what pair_repeats becomes. */
 void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double repeats);
 
 /* Removes a person's old histories. */

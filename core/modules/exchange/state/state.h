@@ -71,6 +71,12 @@ typedef struct {
     Value value;
 } Theme;
 
+/* A topic that may be drawn. Its subject is found only once it is `weighed`. */
+typedef struct {
+    Theme theme;
+    bool weighed;
+} Candidate;
+
 typedef struct {
     PersonId person;
     const Manner *manner;
@@ -196,6 +202,9 @@ typedef struct {
     VEC(PairHistory) pairs;
     /* A cache, in no order: the holder of each grudge or history that names this person. */
     People named_by;
+    /* A cache: how far they lean to each manner, and a hash of what that was worked out from. */
+    VEC(double) leanings;
+    uint64_t leanings_source;
     bool leaving; /* Only while their departure is being handled. */
 } Talker;
 
@@ -216,6 +225,9 @@ typedef struct {
     const Rows *kinds, *topics, *manners;
     VEC(Topics) fitting; /* By kind. */
     ExchangeWords words;
+    Sym role_traits[ROLE_COUNT]; /* The trait that each role reads, or NULL for any other term. */
+    bool roles_are_traits;       /* None is NULL. */
+    uint64_t rebuilds;
     bool indexed;
     Index feuds_by_side;
     /* Finished exchanges, kept for reuse. A caller may still be reading a retired one, but never a
@@ -226,7 +238,7 @@ typedef struct {
     bool choosing_manner;
     /* Scratch. */
     VEC(double) weights;
-    VEC(Theme) themes;
+    VEC(Candidate) candidates;
     Writer text, subject;
 } ExchangeState;
 
@@ -293,7 +305,10 @@ Exchange *exchange_known(const World *world, int64_t number);
 
 static inline ExchangeMember *member_of(const Exchange *exchange, PersonId person)
 {
-    return find_by_person(&exchange->members, person);
+    EACH (ExchangeMember, member, exchange->members)
+        if (member->person == person)
+            return member;
+    return NULL;
 }
 
 /* The index of a kind in `kinds`, or their count if the exchange never had that kind. */
