@@ -29,7 +29,8 @@ CORE := $(call objects,core)
 MAIN := $(BUILD)/obj/server/cli/main.o
 LOAD := $(call objects,server/load)
 ENGINES = $(EARLIER_RULES:%=$(BUILD)/engines/%.o)
-PRODUCT = $(CORE) $(ENGINES) $(filter-out $(MAIN) $(LOAD),$(call objects,storage api server))
+BINDINGS := $(call objects,api/bindings)
+PRODUCT = $(CORE) $(ENGINES) $(filter-out $(MAIN) $(LOAD) $(BINDINGS),$(call objects,storage api server))
 PROGRAMS := $(BUILD)/kith $(BUILD)/kith-load
 LIBRARIES := $(BUILD)/libkith.a $(BUILD)/libkith.so
 SONAME := libkith.so.0
@@ -119,5 +120,5 @@ $(BUILD)/obj/%.o: %.c | $(GENERATED) $(filter deps,$(MAKECMDGOALS))
 	@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo "cc $<")
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
--include $(wildcard .ci/*.mk docker/*.mk docker/*/*.mk tests/*/*.mk tests/*/*/*.mk)
+-include $(wildcard .ci/*.mk docker/*.mk docker/*/*.mk tests/*/*.mk tests/*/*/*.mk api/bindings/*.mk api/bindings/*/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -63,7 +63,7 @@ static const char *const own_schemas[] = {
     " 'Event': {'type': 'object', 'required': ['seq', 't', 'type', 'who', 'data'],"
     "  'properties': {'seq': {'type': 'integer'}, 't': {'type': 'number'},"
     "   'type': {'type': 'string'}, 'who': {'type': 'array', 'items': {'type': 'string'}},"
-    "   'data': {'type': 'object'}}, 'oneOf': []}}",
+    "   'data': {'description': 'An object, whose members the type decides.'}}, 'oneOf': []}}",
 
     "{'Snapshots': {'type': 'object', 'required': ['snapshots'], 'properties': {"
     "  'snapshots': {'type': 'array', 'items': " REF("Snapshot") "}}},"

@@ -24,33 +24,6 @@ static const double HEARTBEAT_SECONDS = 15;
 /* A replay gives up its thread after a slice, and a page settles for what it has after a while. */
 static const double REPLAY_SLICE_SECONDS = 0.2, REPLAY_PAGE_SECONDS = 5;
 
-typedef struct {
-    int64_t after;
-    int32_t limit;
-    double wait;
-    Sym type, who;
-    Fixed since, until;
-    bool has_after, has_since, has_until;
-} EventsQuery;
-
-static const Field query_fields[] = {
-    {FIELD("after", EventsQuery, after, KIND_LONG), GIVEN(EventsQuery, has_after), .min = 0,
-     .max = 9e15,
-     .doc = "Only events with a `seq` above this. Absent: from now. 0: from the beginning."},
-    {FIELD("limit", EventsQuery, limit, KIND_INT), .initial = "1000", .min = 1, .max = 1e9,
-     .doc = "The most events in a page."},
-    {FIELD("wait", EventsQuery, wait, KIND_REAL), .min = 0, .max = 60,
-     .doc = "How many seconds to hold the request until an event matches."},
-    {FIELD("type", EventsQuery, type, KIND_TEXT),
-     .doc = "Only these types, with commas between. One may end in `*`."},
-    {FIELD("who", EventsQuery, who, KIND_ID), .doc = "Only events that involve this person."},
-    {FIELD("since", EventsQuery, since, KIND_FIXED), GIVEN(EventsQuery, has_since),
-     .doc = "Only events at or after this game minute."},
-    {FIELD("until", EventsQuery, until, KIND_FIXED), GIVEN(EventsQuery, has_until),
-     .doc = "Only events at or before this game minute."},
-};
-const Type events_query_type = {TYPE(EventsQuery, query_fields)};
-
 /* A query, and the text of the events that have passed it. */
 typedef struct {
     KithQuery query;

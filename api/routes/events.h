@@ -4,12 +4,11 @@
  * memory on the loop's thread, or from a replay on a pool's once it has fallen behind that, and
  * parks when it has caught up. */
 #pragma once
+#include "api/http/arguments.h"
 #include "api/http/request.h"
 #include "api/http/world_handle.h"
 
 #define EVENT_STREAM_TYPE "text/event-stream"
-
-extern const Type events_query_type;
 
 void serve_events(Request *request);
 /* The handle's summary has changed. */

@@ -16,18 +16,6 @@ enum {
 /* Inputs are kept for good, so a token's rate bounds their bytes too. */
 enum { BYTES_A_REQUEST = 1024 };
 
-static const Field clock_fields[] = {
-    {FIELD("speed", Order, speed, KIND_REAL), .flags = REQUIRED, .min = 0, .max = SPEED_LIMIT,
-     .doc = "Game minutes per real second; 0 pauses."},
-};
-const Type clock_type = {TYPE(Order, clock_fields)};
-
-static const Field advance_fields[] = {
-    {FIELD("minutes", Order, advance.span, KIND_FIXED), .flags = REQUIRED, .min = 0,
-     .max = ADVANCE_DAYS_LIMIT * 1440, .doc = "How many game minutes to run on."},
-};
-const Type advance_type = {TYPE(Order, advance_fields)};
-
 typedef struct {
     Sym method;
     json_t *args;
@@ -198,17 +186,23 @@ void serve_batch(Request *request)
     serve_change(request, ORDER_BATCH, read_batch);
 }
 
-static bool read_by_table(const Request *request, json_t *body, Order *order, Errors *errors)
+static bool read_pace(const Request *request, json_t *body, Order *order, Errors *errors)
 {
-    return read_without_world(request->route->body, body, order, NULL, errors);
+    Pace pace = {0};
+    bool read = read_without_world(request->route->body, body, &pace, NULL, errors);
+    if (order->kind == ORDER_SPEED)
+        order->speed = pace.speed;
+    else
+        order->advance.span = pace.span;
+    return read;
 }
 
 void serve_advance(Request *request)
 {
-    serve_change(request, ORDER_ADVANCE, read_by_table);
+    serve_change(request, ORDER_ADVANCE, read_pace);
 }
 
 void serve_clock(Request *request)
 {
-    serve_change(request, ORDER_SPEED, read_by_table);
+    serve_change(request, ORDER_SPEED, read_pace);
 }

@@ -30,23 +30,31 @@ export class Problem extends Error {
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** A list or an object is written as JSON, and null is left out. @param {Query} query */
+export const queryTexts = (query) =>
+  Object.fromEntries(
+    Object.entries(query)
+      .filter(([, value]) => value !== null && value !== undefined)
+      .map(([name, value]) => [
+        name,
+        typeof value === "object" ? JSON.stringify(value) : String(value),
+      ]),
+  );
+
 export class Kith {
+  /** Whether its worlds can show past moments, and be forked. Local ones cannot. */
+  keepsPast = true;
+
   /** @param {string} base @param {string} [token] */
   constructor(base, token = "") {
     this.base = base.replace(/\/$/, "");
     this.token = token;
   }
 
-  /**
-   * A list or an object in the query is written as JSON, and null is left out.
-   * @param {string} path @param {Query} query
-   */
+  /** @param {string} path @param {Query} query */
   url(path, query) {
     const url = new URL(this.base + path);
-    for (const [name, value] of Object.entries(query)) {
-      if (value === null || value === undefined) continue;
-      url.searchParams.set(name, typeof value === "object" ? JSON.stringify(value) : String(value));
-    }
+    for (const [name, text] of Object.entries(queryTexts(query))) url.searchParams.set(name, text);
     return url;
   }
 

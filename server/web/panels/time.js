@@ -5,6 +5,7 @@ export default {
   id: "time",
   title: "Time",
   roles: ["admin", "viewer"],
+  uses: async (app) => app.kith.keepsPast,
   mount(app, element) {
     /** @param {string} name @returns {import("./game.js").Access} */
     const worldNamed = (name) => {

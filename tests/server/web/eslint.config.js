@@ -29,6 +29,11 @@ export default [
   },
   { files: ["server/web/kith.js"], languageOptions: { globals: globals["shared-node-browser"] } },
   {
+    files: ["api/bindings/js/package/**"],
+    languageOptions: { globals: globals["shared-node-browser"] },
+  },
+  { files: ["api/bindings/js/demo/**"], languageOptions: { globals: globals.browser } },
+  {
     files: ["tests/**"],
     ignores: ["tests/server/load/**"],
     languageOptions: { globals: globals.node },
@@ -44,7 +49,7 @@ export default [
   },
   // A test's callbacks may run in the page.
   {
-    files: ["tests/server/web/**"],
+    files: ["tests/server/web/**", "tests/api/js/**"],
     languageOptions: { globals: globals.browser },
   },
 ];
