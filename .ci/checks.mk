@@ -14,9 +14,11 @@ deps-ci: deps deps-browser ## Install what the linters and other compilers need 
 format: ## Format the code
 	@clang-format -i $(C_FILES)
 
-lint-includes: ## Check that includes run one way between folders
+lint-includes: ## Check that includes run one way between folders, and that the core is portable
 	@.ci/includes_test.sh
 	@.ci/includes.sh
+	@! grep -rnE '\b(qsort|qsort_r|stpcpy|memmem|memrchr|mempcpy|strchrnul|strndup|asprintf)\(' core || \
+		{ echo "These differ or are lacking in other C libraries. To sort, use stable_sort."; false; }
 
 # At a low priority, so that it can fill the gaps beside tests that mostly wait.
 lint: lint-includes $(GENERATED) ## Check the format, and run the linters

@@ -296,10 +296,10 @@ static void add_events(Schemas *schemas)
     for (int number = 0; number < MODULE_COUNT; number++)
         for (const EventType *const *type = module_at(number)->events; type && *type; type++)
             json_array_append_new(
-                kinds,
-                json_pack("{s:s,s:s*,s:{s:{s:s},s:o}}", "title", (*type)->name, "description",
-                          (*type)->doc, "properties", "type", "const", (*type)->name, "data",
-                          schema_of_type(schemas, (*type)->data, SCHEMA_RECEIVED)));
+                kinds, json_pack("{s:s,s:s*,s:[ss],s:{s:{s:s},s:o}}", "title", (*type)->name,
+                                 "description", (*type)->doc, "required", "type", "data",
+                                 "properties", "type", "const", (*type)->name, "data",
+                                 schema_of_type(schemas, (*type)->data, SCHEMA_RECEIVED)));
 }
 
 static void add_gauges(Schemas *schemas)

@@ -77,7 +77,7 @@ export class Kith {
     } catch {
       throw new Problem({ status: 0, detail: "the server is away" });
     }
-    const answer = /json/.test(response.headers.get("Content-Type") ?? "")
+    const answer = /[/+]json\b/.test(response.headers.get("Content-Type") ?? "")
       ? JSON.parse(text)
       : text;
     if (!response.ok)

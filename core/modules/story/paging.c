@@ -1,5 +1,6 @@
 /* Pages of a reading, newest first. A beat is on the page in which its first event falls, so no
  * beat is on two. Pages that `limit` cuts are made from the same events, and so score alike. */
+#include "core/base/sort.h"
 #include "core/modules/story/internal.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -56,7 +57,7 @@ static int latest_begun_first(const void *left, const void *right)
 /* Gives the first event of those that it keeps. */
 static int64_t keep_newest_beats(BeatList *beats, uint32_t count)
 {
-    qsort((void *)beats->at, beats->count, sizeof(BeatRef), latest_begun_first);
+    stable_sort((void *)beats->at, beats->count, sizeof(BeatRef), latest_begun_first);
     beats->count = count;
     int64_t first = first_seq(beats->at[count - 1]);
     beats_sort_by_time(beats);

@@ -27,7 +27,7 @@ for await (const event of local.follow()) {
   if (event.type === "bree:strat") break;
   // @ts-expect-error
   if (event.type === "bree:start") console.log(event.data.knid);
-  if (event.type === "bree:start") console.log(event.data.kind.toUpperCase());
+  if (event.type === "bree:start") console.log(event.data.kind?.toUpperCase());
 }`;
 
 test("the installed package", async (t) => {
