@@ -45,6 +45,12 @@ static void handle_opened(WorldHandle *handle)
     handle->rate_limits = rate_limits_new();
 }
 
+static bool handle_is_spare(WorldHandle *handle)
+{
+    rate_limits_tidy(handle->rate_limits, handle->api->now);
+    return !handle->rate_limits->all.count;
+}
+
 static void handle_freed(WorldHandle *handle)
 {
     cache_free(handle->cache);
@@ -68,6 +74,7 @@ static const ApiHooks hooks = {
     .request_ended = request_ended,
     .handle_opened = handle_opened,
     .handle_changed = followers_wake,
+    .handle_is_spare = handle_is_spare,
     .handle_freed = handle_freed,
     .tidy = tidy,
     .stopping = reports_tidy,

@@ -81,6 +81,11 @@ bool ticket_verify(Request *request, const char *ticket)
     return !request->credentials || credentials_spend(request);
 }
 
+bool ticket_is_admins(Request *request, const char *ticket)
+{
+    return strncmp(ticket, ADMIN_ID ".", sizeof ADMIN_ID) == 0 && ticket_verify(request, ticket);
+}
+
 void put_stream_id(Writer *out, const Request *request, int64_t cursor)
 {
     put_format(out, "id: %" PRId64, cursor);

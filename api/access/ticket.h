@@ -22,6 +22,8 @@ StreamTicket ticket_issue(const Request *request, int seconds);
 const char *ticket_of(const Request *request);
 /* As credentials_verify, for a ticket. */
 bool ticket_verify(Request *request, const char *ticket);
+/* Whether it is a good ticket of the admin's, which no world is needed to tell. */
+bool ticket_is_admins(Request *request, const char *ticket);
 
 /* Writes a stream's id: the cursor and, if the stream was opened by ticket, ":" and a new one. */
 void put_stream_id(Writer *out, const Request *request, int64_t cursor);

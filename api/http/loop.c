@@ -23,6 +23,7 @@ static const struct {
     [POOL_RESEARCH] = {{3, 2}, {3, 1, .low_priority = true}},
 };
 static const double TIDY_SECONDS = 10, GRACE_SECONDS = 2, SWEEP_SECONDS = 0.02;
+static const double CLOSING_SECONDS = 0.25; /* Between looks for idle worlds. */
 
 typedef struct {
     Task task;
@@ -152,6 +153,10 @@ static void keep_time(Api *api)
         requests_expire(api);
         api->next_deadline = greater(api->next_deadline, api->now + SWEEP_SECONDS);
     }
+    if ((api->now >= api->next_closing || host_is_crowded(api->host)) && !api->stopping) {
+        api->next_closing = api->now + CLOSING_SECONDS;
+        handles_close_idle(api);
+    }
     if (api->now >= api->next_tidy && !api->stopping) {
         api->next_tidy = api->now + TIDY_SECONDS;
         api->hooks->tidy(api);
@@ -212,7 +217,7 @@ static void drain(Api *api)
 
 void loop_run(Api *api, int stop)
 {
-    while (!turn(api, stop, api->next_tidy))
+    while (!turn(api, stop, api->next_closing))
         continue;
     drain(api);
 }

@@ -27,7 +27,7 @@ struct WorldHandle;
 /* All are called on the loop's thread, except `handle_freed`, which the last holder calls. */
 typedef struct {
     /* A request's head has arrived. Sets its body limit. Returns false, with a problem in the
-     * request's reply, to refuse it. */
+     * request's reply, to refuse it. If it suspends the request, it is called again on resuming. */
     bool (*route)(struct Request *request);
     /* The body of an accepted request has arrived. Answers it, or suspends it. */
     void (*serve)(struct Request *request);
@@ -40,6 +40,8 @@ typedef struct {
     void (*handle_opened)(struct WorldHandle *handle);
     /* The handle has a new summary, or its world has closed. */
     void (*handle_changed)(struct WorldHandle *handle);
+    /* Whether nothing would be forgotten if the handle were freed. */
+    bool (*handle_is_spare)(struct WorldHandle *handle);
     void (*handle_freed)(struct WorldHandle *handle);
 
     /* Every few seconds, to drop what is no longer used. */
@@ -67,7 +69,7 @@ struct Api {
 
     double now;           /* As of this turn of the loop. */
     double next_deadline; /* No request's deadline is earlier. */
-    double next_tidy;
+    double next_tidy, next_closing;
     bool turn_again; /* The library has more to do, so the next turn must not sleep. */
     bool stopping;
     size_t jobs_out; /* Jobs and orders that have yet to come back. */

@@ -275,7 +275,15 @@ static void take_head(Request *request, const char *method, const char *path)
     request->path = path;
     const char *length = request_header(request, "Content-Length");
     size_t size = length ? strtoull(length, NULL, 10) : 0;
-    if (request->api->hooks->route(request) && body_fits(request, size))
+    bool routed = request->api->hooks->route(request);
+    if (request->suspended) {
+        request->phase = PHASE_HEAD;
+        request->interrupt = NULL; /* The wait is not the client's fault. */
+        return;
+    }
+    if (!request->interrupt)
+        set_deadline(request, request->api->now + request->api->options.idle_seconds, disconnect);
+    if (routed && body_fits(request, size))
         return;
     if (size > DROPPED_BODY_LIMIT || request_header(request, "Expect")) {
         request->phase = PHASE_SERVED;
@@ -361,6 +369,12 @@ void request_end(void *context, struct MHD_Connection *connection, void **slot,
     if (request->response)
         MHD_destroy_response(request->response);
     api->hooks->request_ended(request);
+    for (WorldRole role = 0; role < WORLD_ROLE_COUNT; role++) {
+        if (request->kept_open[role].runner) {
+            runner_note_use(request->kept_open[role].runner, api->now);
+            runner_release(request->kept_open[role].runner);
+        }
+    }
     request_set_account(request, NULL);
     drop_body(request);
     reply_free(&request->reply);

@@ -9,6 +9,9 @@
 
 typedef enum { PHASE_HEAD, PHASE_BODY, PHASE_SERVED, PHASE_OVERSIZED } RequestPhase;
 
+/* The worlds that a request may need open: its own, and one that it compares with that. */
+typedef enum { WORLD_OWN, WORLD_OTHER, WORLD_ROLE_COUNT } WorldRole;
+
 typedef struct Request {
     Api *api;
     struct MHD_Connection *connection;
@@ -35,6 +38,12 @@ typedef struct Request {
     struct WorldHandle *handle;
     Fixed at;                      /* For a dated route: the moment asked for, or PRESENT. */
     struct Forwarding *forwarding; /* NULL outside a cluster. */
+
+    /* See handle_keep_open. */
+    struct {
+        Runner *runner;
+        bool awaited;
+    } kept_open[WORLD_ROLE_COUNT];
 
     /* Who pays for it, and what it holds of that account until it ends. The account is NULL for an
      * admin's request that has found no world. */

@@ -127,6 +127,69 @@ WorldHandle *handle_find(Api *api, const char *name, Reply *refusal)
     return handle;
 }
 
+typedef struct {
+    Awaiter awaiter;
+    Request *request;
+    WorldRole role;
+    char token[];
+} OpeningWait;
+
+static void end_wait(OpeningWait *wait)
+{
+    wait->request->kept_open[wait->role].runner = wait->awaiter.runner;
+    free(wait);
+}
+
+static void world_opened(Task *task)
+{
+    OpeningWait *wait = HOLDER(task, OpeningWait, awaiter.done);
+    wait->request->api->jobs_out--;
+    request_resume(wait->request);
+    end_wait(wait);
+}
+
+bool handle_keep_open(Request *request, WorldRole role, const char *name, const char *token)
+{
+    Api *api = request->api;
+    if (request->kept_open[role].awaited)
+        return true;
+    request->kept_open[role].awaited = true;
+    const WorldHandle *handle = handle_named(api, name);
+    if (handle) {
+        request->kept_open[role].runner = runner_hold(handle->runner);
+        return true;
+    }
+    size_t token_size = token ? strlen(token) + 1 : 0;
+    OpeningWait *wait = mem_new(sizeof *wait + token_size);
+    *wait = (OpeningWait){{.mailbox = api->mailbox, .done.run = world_opened}, request, role};
+    if (token)
+        wait->awaiter.token = memcpy(wait->token, token, token_size);
+    if (!host_wake(api->host, name, &wait->awaiter)) {
+        end_wait(wait);
+        return true;
+    }
+    api->jobs_out++;
+    request_suspend(request);
+    return false;
+}
+
+void handles_close_idle(Api *api)
+{
+    RunnerList overdue = host_overdue(api->host, api->now);
+    EACH (Runner *, runner, overdue) {
+        Summary summary = runner_summary(*runner);
+        WorldHandle *handle = handle_named(api, summary.name);
+        if (handle && (handle->holders > 1 || !api->hooks->handle_is_spare(handle))) {
+            runner_release(*runner);
+            continue;
+        }
+        if (handle)
+            close_handle(handle);
+        host_close_idle(api->host, *runner);
+    }
+    vec_free(&overdue);
+}
+
 void handles_gather(Api *api)
 {
     RunnerList all = host_list(api->host);

@@ -2,7 +2,7 @@
  * answer that depends on it, so requests read the summary with no lock and never see time go back.
  */
 #pragma once
-#include "api/http/loop.h"
+#include "api/http/request.h"
 #include "core/base/index.h"
 
 typedef struct WorldHandle {
@@ -26,8 +26,15 @@ typedef struct WorldHandle {
 WorldHandle *handle_find(Api *api, const char *name, Reply *refusal);
 /* Takes the caller's hold on `runner`. NULL if it has closed. */
 WorldHandle *handle_of(Api *api, Runner *runner);
-/* Afterwards api->handles has every world. */
+/* Afterwards api->handles has every open world. */
 void handles_gather(Api *api);
+
+/* While a request's head is routed: keeps the world open until the request ends. If the world must
+ * be opened first, this suspends the request and returns false. `token` is as in Awaiter. A world
+ * that cannot be opened is left for handle_find to refuse. */
+bool handle_keep_open(struct Request *request, WorldRole role, const char *name, const char *token);
+/* Closes the worlds that are overdue, and drops their handles. */
+void handles_close_idle(Api *api);
 
 WorldHandle *handle_hold(WorldHandle *handle);
 void handle_release(WorldHandle *handle);

@@ -40,6 +40,7 @@ static const char *const own_schemas[] = {
     "{'Worlds': {'type': 'object', 'required': ['worlds'], 'properties': {"
     "  'worlds': {'type': 'array', 'items': " REF("Summary") "},"
     "  'next': " WHOLE("The after of the next page, if there is one.") ","
+    "  'opening': {'type': 'array', 'items': {'type': 'string'}},"
     "  'unreadable': {'type': 'array', 'items': {'type': 'object', 'properties': {"
     "   'name': {'type': 'string'}, 'detail': {'type': 'string'}}}}}}}",
 

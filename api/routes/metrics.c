@@ -84,7 +84,10 @@ static void put_server_metrics(Writer *out, Api *api)
 {
     unsigned connections =
         MHD_get_daemon_info(api->daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
-    put_single(out, "worlds", "gauge", api->handles.count, "Worlds being served.");
+    put_single(out, "worlds", "gauge", (double)host_count(api->host),
+               "Worlds being served, open or closed.");
+    put_single(out, "open_worlds", "gauge", api->handles.count,
+               "Worlds that are open. Only these have figures of their own.");
     put_single(out, "unreadable_worlds", "gauge", (double)host_unreadable(api->host, NULL, NULL),
                "Stored worlds that could not be opened.");
     put_single(out, "connections", "gauge", connections, "Open connections.");

@@ -136,6 +136,30 @@ static bool is_authorized(Request *request)
                   : problem_from_errors(&request->reply, &errors);
 }
 
+/* A token is checked by its world, so that must be open first. False if the request is suspended.
+ */
+static bool keep_own_world_open(Request *request, const char *token, const char *ticket)
+{
+    TokenKey key = {0};
+    if (token) {
+        token_key(token, &key);
+        return !*key.id || handle_keep_open(request, WORLD_OWN, key.world, key.id);
+    }
+    if (!request->route || request->route->scope != SCOPE_WORLD)
+        return true;
+    bool is_admin = !ticket || ticket_is_admins(request, ticket);
+    if (!is_admin)
+        snprintf(key.id, sizeof key.id, "%.*s", (int)strcspn(ticket, "."), ticket);
+    return handle_keep_open(request, WORLD_OWN, request->name, is_admin ? NULL : key.id);
+}
+
+static bool keep_other_world_open(Request *request)
+{
+    const char *other =
+        request->credentials || !request->name ? NULL : request_query(request, "with");
+    return !other || handle_keep_open(request, WORLD_OTHER, other, NULL);
+}
+
 bool route_request(Request *request)
 {
     const Guard *guard = request->api->options.guard;
@@ -143,18 +167,21 @@ bool route_request(Request *request)
                      request_header(request, "Authorization")};
     if (guard_lists(guard, caller.origin))
         request->cors_origin = caller.origin;
-    split_path(request);
+    if (!request->name)
+        split_path(request);
     set_route(request, find_route(request));
     bool public = request->route && request->route->public;
     const char *ticket = request->route && request->route->ticketed ? ticket_of(request) : NULL;
     const char *token = public || ticket ? NULL : guard_world_token(guard, &caller);
     if (!guard_admits(guard, &caller, !public && !token && !ticket, &request->reply) ||
+        !keep_own_world_open(request, token, ticket) ||
         (token && !credentials_verify(request, token)) ||
         (ticket && !ticket_verify(request, ticket)))
         return false;
     if (strstr(request->target, "%00"))
         return problem(&request->reply, 400, "the URL holds a NUL byte");
-    return request->route ? is_authorized(request) : refuse_route(request);
+    return request->route ? is_authorized(request) && keep_other_world_open(request)
+                          : refuse_route(request);
 }
 
 static bool has_no_query(Request *request)

@@ -2,13 +2,20 @@
 #include "api/access/credentials.h"
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
+#include "core/base/memory.h"
 #include "core/kernel/module.h"
 #include "server/runner/upload.h"
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+/* In seconds. Just after a start, a listing waits a little for the worlds that it knows nothing of.
+ */
+static const double LISTING_PATIENCE = 2, LISTING_RETRY = 0.02;
+
 typedef struct {
     Page page;
+    double wait_until;
 } WorldList;
 
 static const Field world_list_fields[] = {PAGE_FIELDS(WorldList)};
@@ -23,27 +30,55 @@ static void put_unreadable(void *context, const char *name, const char *why)
     put_object_end(out);
 }
 
-static void list_worlds(Request *request, Page page)
+static void put_opening(Writer *out, const SummaryList *summaries)
+{
+    put_array(put_key(out, "opening"));
+    EACH (const Summary, summary, *summaries)
+        if (!*summary->uid)
+            put_text(out, summary->name);
+    put_array_end(out);
+}
+
+/* A token sees only its own world. False if some of the page are known only by name. */
+static bool gather_page(Request *request, Page page, SummaryList *summaries)
+{
+    if (!request->credentials)
+        return host_summaries(request->api->host, (size_t)page.after, (size_t)page.limit,
+                              summaries);
+    const WorldHandle *own =
+        handle_find(request->api, request->credentials->key.world, &request->reply);
+    reply_free(&request->reply);
+    if (own && !page.after)
+        vec_push(summaries, own->summary);
+    return true;
+}
+
+static void list_worlds(Request *request)
 {
     Api *api = request->api;
+    const WorldList *list = request->state;
+    SummaryList summaries = {0};
+    bool all_known = gather_page(request, list->page, &summaries);
+    if (!all_known && api->now < list->wait_until && !request->abandoned) {
+        vec_free(&summaries);
+        request_suspend_until(request, api->now + LISTING_RETRY, list_worlds);
+        return;
+    }
     Reply reply = {0};
     Writer *out = reply_begin(&reply, 200);
-    handles_gather(api);
     out->withheld = player_of(request) ? SECRET : 0;
     put_object(out);
     put_array(put_key(out, "worlds"));
-    int64_t end = page.after + page.limit, count = 0;
-    EACH (WorldHandle *const, handle, api->handles) {
-        if (request->credentials &&
-            strcmp((*handle)->summary.name, request->credentials->key.world) != 0)
-            continue;
-        if (count >= page.after && count < end)
-            put_summary(out, &(*handle)->summary);
-        count++;
-    }
+    EACH (const Summary, summary, summaries)
+        if (*summary->uid)
+            put_summary(out, summary);
     put_array_end(out);
-    if (end < count)
+    int64_t end = list->page.after + list->page.limit;
+    if (!request->credentials && end < (int64_t)host_count(api->host))
         put_int(put_key(out, "next"), end);
+    if (!all_known)
+        put_opening(out, &summaries);
+    vec_free(&summaries);
     if (!request->credentials && host_unreadable(api->host, NULL, NULL)) {
         put_array(put_key(out, "unreadable"));
         host_unreadable(api->host, put_unreadable, out);
@@ -55,13 +90,16 @@ static void list_worlds(Request *request, Page page)
 
 void serve_world_list(Request *request)
 {
-    WorldList list = {0};
+    WorldList *list = request->state = mem_new(sizeof *list);
+    request->release = free;
     Errors errors = {0};
     json_t *args = request_arguments(request, &world_list_type, &errors);
-    if (args && read_without_world(&world_list_type, args, &list, NULL, &errors))
-        list_worlds(request, list.page);
-    else
+    if (args && read_without_world(&world_list_type, args, list, NULL, &errors)) {
+        list->wait_until = request->api->now + LISTING_PATIENCE;
+        list_worlds(request);
+    } else {
         respond_errors(request, &errors);
+    }
     json_decref(args);
 }
 

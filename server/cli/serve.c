@@ -17,7 +17,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18 };
+enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18, DESCRIPTORS_A_WORLD = 10 };
 
 static const CliOption options[] = {
     {"data", "DIR", "kith-data", "The folder of stored worlds, one <name>.db each."},
@@ -32,6 +32,10 @@ static const CliOption options[] = {
     {"event-memory", "MIB", "16", "How much of each world's recent events to keep in memory."},
     {"index-days", "DAYS", "90",
      "How many game days each world's history index covers; 0 for none."},
+    {"close-after", "SECONDS", "300",
+     "Close a paused world that nobody has asked for in this long. Its next request opens it."},
+    {"idle-memory", "MIB", "256",
+     "The memory for paused worlds that are not in use. Past it, the longest idle close first."},
     {"idle-timeout", "SECONDS", "60", "Close a connection that is idle or stalled for this long."},
     {"log-format", "FORMAT", "auto", "json, text, or auto: text on a terminal and else json."},
     {"nats", "URL,...", NULL,
@@ -46,7 +50,7 @@ static const CliOption options[] = {
 };
 
 typedef struct {
-    double speed, event_mebibytes, index_days, idle_seconds;
+    double speed, event_mebibytes, index_days, idle_seconds, close_seconds, idle_mebibytes;
     char token[TOKEN_LIMIT + 2];
     Guard guard;
     BrokerOptions broker; /* Its `urls` are NULL without a cluster. */
@@ -163,6 +167,8 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
     return option_number(arguments, "speed", 0, SPEED_LIMIT, &settings->speed) &&
            option_number(arguments, "event-memory", 0, 1 << 20, &settings->event_mebibytes) &&
            option_number(arguments, "index-days", 0, 500000, &settings->index_days) &&
+           option_number(arguments, "close-after", 0, 1e9, &settings->close_seconds) &&
+           option_number(arguments, "idle-memory", 0, 1 << 30, &settings->idle_mebibytes) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
            read_token(arguments, settings) && read_origins(arguments, &settings->guard) &&
            read_cluster(arguments, &settings->broker);
@@ -180,12 +186,13 @@ static bool add_world(Host *host, bool (*read)(WorldFile *file, const char *name
 
 static bool open_worlds(Host *host, const Arguments *arguments, double speed, Watcher *watcher)
 {
+    if (!host_add_stored(host))
+        return false;
     for (int i = 0; i < arguments->operand_count; i++)
         if (!add_world(host, world_file_read, arguments->operands[i], speed,
                        option_flag(arguments, "reset"), watcher))
             return false;
-    return host_add_stored(host) && (!host_is_empty(host) || add_world(host, world_file_bundled,
-                                                                       "town", speed, false, NULL));
+    return !host_is_empty(host) || add_world(host, world_file_bundled, "town", speed, false, NULL);
 }
 
 /* NULL, having complained, if it cannot. */
@@ -212,14 +219,13 @@ static Cluster *join_cluster(Host *host, const Arguments *arguments, const Setti
     return NULL;
 }
 
-/* A quarter of the descriptors are kept for the worlds' files. */
-static unsigned connections_possible(void)
+static unsigned descriptors_possible(void)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max < DESCRIPTORS_WANTED ? limit.rlim_max : DESCRIPTORS_WANTED;
     setrlimit(RLIMIT_NOFILE, &limit);
-    return (unsigned)(limit.rlim_cur / 4 * 3);
+    return (unsigned)limit.rlim_cur;
 }
 
 static void announce(Host *host, const char *url)
@@ -249,6 +255,8 @@ static bool serve_worlds(Host *host, ApiOptions *api_options, const char *url, i
     Api *api = api_open(host, api_options);
     if (api) {
         announce(host, url);
+        if (!api_options->cluster)
+            host_survey(host);
         api_run(api, stop);
         api_close(api);
     } else {
@@ -264,12 +272,15 @@ static int serve(const Arguments *arguments, const Settings *settings)
     int status = listen_at(option_text(arguments, "listen"), settings->guard.token, &listening);
     if (status != STATUS_OK)
         return status;
+    /* A quarter of the descriptors are kept for the worlds' files. */
+    unsigned quarter = descriptors_possible() / 4;
     ApiOptions api_options = {listening.socket, &settings->guard, (unsigned)settings->idle_seconds,
-                              connections_possible()};
+                              3 * quarter};
     int stop = signals_catch_stop();
-    Host *host = host_new(option_text(arguments, "data"),
-                          (Retention){(size_t)(settings->event_mebibytes * (1 << 20)),
-                                      fixed(settings->index_days * 1440)});
+    Host *host = host_new(
+        option_text(arguments, "data"),
+        (HostOptions){{(size_t)(settings->event_mebibytes * (1 << 20)), fixed(settings->index_days * 1440)}, settings->close_seconds,
+                      settings->idle_mebibytes * (1 << 20), quarter / DESCRIPTORS_A_WORLD});
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
     bool ready =
         settings->broker.urls

@@ -5,23 +5,36 @@
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
 #include "storage/database/saved_landmarks.h"
-#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
-enum { WORLDS_LIMIT = 1000 };
+enum {
+    NAMES_OFFERED = 128,     /* For "did you mean": those that sort nearest. */
+    COMMITS_A_PROCESSOR = 8, /* A commit mostly waits for the disk. */
+    OPENINGS_A_PROCESSOR = 2,
+    LOCK_TRIES = 20,
+    LOCK_PAUSE_MICROSECONDS = 10000,
+};
 
 #define VANISHED                                                                                   \
     "its database was removed, and the server died before it could write it back. Its other "      \
     "files are in the trash"
 
-Host *host_new(const char *folder, Retention retention)
+Host *host_new(const char *folder, HostOptions options)
 {
     Host *host = mem_new(sizeof *host);
     host->folder = mem_text(folder);
-    host->retention = retention;
+    host->options = options;
+    host->folder_lock = host->manifest.file = -1;
+    /* With one thread to spare, a request need not wait for a slice of a heavy world to end. */
+    host->rounds = scheduler_new(processor_count() + 1);
+    host->commits = scheduler_new(processor_count() * COMMITS_A_PROCESSOR);
+    host->openings = scheduler_new(processor_count() * OPENINGS_A_PROCESSOR);
+    cond_init(&host->settled);
     pthread_mutex_init(&host->lock, NULL);
     pthread_mutex_init(&host->handover, NULL);
     cond_init(&host->halting);
@@ -33,10 +46,8 @@ Host *host_new(const char *folder, Retention retention)
 
 static Runner *world_named(const Host *host, const char *name)
 {
-    EACH (Runner *const, runner, host->worlds)
-        if (strcmp((*runner)->name, name) == 0)
-            return *runner;
-    return NULL;
+    const ManifestEntry *entry = manifest_find(&host->manifest, name);
+    return entry ? entry->runner : NULL;
 }
 
 static Unreadable *unreadable_named(const Host *host, const char *name)
@@ -53,17 +64,36 @@ static void enlist(Host *host, Runner *runner)
     while (place < host->worlds.count && strcmp(host->worlds.at[place]->name, runner->name) < 0)
         place++;
     *(Runner **)vec_insert(&host->worlds, place) = runner;
+    ManifestEntry *entry = manifest_add(&host->manifest, runner->name);
+    entry->runner = runner;
+    host_settle(host, entry);
+    if (host->worlds.count > host->options.most_open)
+        host->crowded = true;
+}
+
+void host_unlist_open(Host *host, ManifestEntry *entry)
+{
+    uint32_t place = 0;
+    while (host->worlds.at[place] != entry->runner)
+        place++;
+    vec_remove(&host->worlds, place);
+    entry->runner = NULL;
+}
+
+void host_forget(Host *host, ManifestEntry *entry)
+{
+    host_settle(host, entry);
+    manifest_remove(&host->manifest, entry);
 }
 
 static bool delist(Host *host, const Runner *runner)
 {
-    for (uint32_t i = 0; i < host->worlds.count; i++) {
-        if (host->worlds.at[i] == runner) {
-            vec_remove(&host->worlds, i);
-            return true;
-        }
-    }
-    return false;
+    ManifestEntry *entry = runner ? manifest_find(&host->manifest, runner->name) : NULL;
+    if (!entry || entry->runner != runner)
+        return false;
+    host_unlist_open(host, entry);
+    host_forget(host, entry);
+    return true;
 }
 
 static void forget_unreadable(Host *host, const char *name)
@@ -89,15 +119,17 @@ void host_note_unreadable(Host *host, Unreadable world, Runner *old, const Fault
     forget_unreadable(host, world.name);
     vec_push(&host->unreadable, world);
     bool was_listed = delist(host, old);
+    ManifestEntry *closed = manifest_find(&host->manifest, world.name);
+    if (closed && !closed->runner)
+        host_forget(host, closed);
     pthread_mutex_unlock(&host->lock);
     if (was_listed)
         runner_release(old);
 }
 
-bool host_publish(Host *host, Runner *runner, Runner *old, Fault *fault)
+void host_publish(Host *host, Runner *runner, Runner *old)
 {
-    if (!runner_start(runner, fault))
-        return false;
+    runner_start(runner);
     pthread_mutex_lock(&host->lock);
     bool was_listed = delist(host, old);
     forget_unreadable(host, runner->name);
@@ -107,7 +139,6 @@ bool host_publish(Host *host, Runner *runner, Runner *old, Fault *fault)
     pthread_mutex_unlock(&host->lock);
     if (was_listed)
         runner_release(old);
-    return true;
 }
 
 static void refuse_name(const Host *host, const char *name, Reply *refusal)
@@ -117,9 +148,16 @@ static void refuse_name(const Host *host, const char *name, Reply *refusal)
         problem(refusal, 503, "the world \"%s\" cannot be opened: %s", name, unreadable->why);
         return;
     }
+    const Manifest *manifest = &host->manifest;
+    if (manifest_find(manifest, name)) {
+        problem(refusal, 503, "the world \"%s\" is not open yet; try again", name);
+        return;
+    }
     Nearest nearest = {.to = name};
-    EACH (Runner *const, runner, host->worlds)
-        nearest_offer(&nearest, (*runner)->name);
+    uint32_t place = manifest_position(manifest, name);
+    uint32_t first = place > NAMES_OFFERED ? place - NAMES_OFFERED : 0;
+    for (uint32_t i = first; i < place + NAMES_OFFERED && i < manifest->entries.count; i++)
+        nearest_offer(&nearest, manifest->entries.at[i]->stored.name);
     Errors errors = {0};
     refuse_unknown(&errors, ERROR_NOT_FOUND, NULL, "world", &nearest);
     problem_from_errors(refusal, &errors);
@@ -145,6 +183,33 @@ RunnerList host_list(Host *host)
         vec_push(&list, runner_hold(*runner));
     pthread_mutex_unlock(&host->lock);
     return list;
+}
+
+size_t host_count(Host *host)
+{
+    pthread_mutex_lock(&host->lock);
+    size_t count = host->manifest.entries.count;
+    pthread_mutex_unlock(&host->lock);
+    return count;
+}
+
+bool host_summaries(Host *host, size_t skipped, size_t most, SummaryList *list)
+{
+    bool all_known = true;
+    list->count = 0;
+    pthread_mutex_lock(&host->lock);
+    for (size_t i = skipped; i < host->manifest.entries.count && i - skipped < most; i++) {
+        const ManifestEntry *entry = host->manifest.entries.at[i];
+        Summary summary = entry->runner ? runner_summary(entry->runner) : entry_summary(entry);
+        if (!entry->runner && !entry->known) {
+            *summary.uid = '\0';
+            all_known = false;
+        }
+        if (!summary.closed)
+            vec_push(list, summary);
+    }
+    pthread_mutex_unlock(&host->lock);
+    return all_known;
 }
 
 size_t host_unreadable(Host *host, void (*visit)(void *context, const char *name, const char *why),
@@ -185,6 +250,15 @@ static bool was_made_from(Store *store, uint64_t source, Fault *fault)
                             : "this world was not made from that file"));
 }
 
+Runner *host_resume(Host *host, const char *name, Store *store, Fault *fault)
+{
+    Runner *runner = runner_new(host, name);
+    if (runner_open(runner, store, NULL, fault))
+        return runner;
+    runner_release(runner);
+    return NULL;
+}
+
 Runner *host_open_stored(Host *host, const char *name, uint64_t source, Fault *fault)
 {
     char *path = store_path_in(host->folder, name);
@@ -194,17 +268,13 @@ Runner *host_open_stored(Host *host, const char *name, uint64_t source, Fault *f
         store_close(store);
         return NULL;
     }
-    Runner *runner = runner_new(name, host->retention);
-    if (runner_open(runner, store, NULL, fault))
-        return runner;
-    runner_release(runner);
-    return NULL;
+    return host_resume(host, name, store, fault);
 }
 
 /* Takes `old`, if set. It is trashed only after the file has opened as a world. */
 static bool create_from_file(Host *host, WorldFile *file, double speed, Store *old, Fault *fault)
 {
-    Runner *runner = runner_new(file->stem, host->retention);
+    Runner *runner = runner_new(host, file->stem);
     Sim *world = world_file_open(file, runner_options(runner));
     bool made = world;
     if (!made)
@@ -263,84 +333,98 @@ bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
     return added;
 }
 
-static bool add_stored(void *context, const char *name)
-{
-    Host *host = context;
-    if (world_named(host, name) || unreadable_named(host, name))
-        return true;
-    Fault fault = {0};
-    Runner *runner = host_open_stored(host, name, 0, &fault);
-    if (runner) {
-        enlist(host, runner);
-    } else if (fault.kind != FAULT_OWNED) {
-        host_note_unreadable(host, (Unreadable){(char *)name}, NULL, &fault);
-    } else {
-        char *path = store_path_in(host->folder, name);
-        complain_of_fault(path, &fault);
-        free(path);
-    }
-    return runner || fault.kind != FAULT_OWNED;
-}
-
-/* Calls `visit` with the name of each world that has a file with this ending, until it gives false.
- */
-static bool each_world_file(const char *folder, const char *wanted,
-                            bool (*visit)(void *context, const char *name), void *context)
-{
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
-        return errno == ENOENT ||
-               !complain(STATUS_USAGE, "%s: cannot read the folder: %s", folder, strerror(errno));
-    bool added = true;
-    for (int i = 0; i < count; i++) {
-        char *name = entries[i]->d_name, *ending = strrchr(name, '.');
-        if (added && ending && strcmp(ending, wanted) == 0) {
-            *ending = '\0';
-            if (is_world_name(name))
-                added = visit(context, name);
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return added;
-}
-
 bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),
                        void *context)
 {
-    return each_world_file(folder, ".db", visit, context);
+    Manifest stored = {.file = -1};
+    bool visited = manifest_load(&stored, folder, NULL, NULL);
+    for (uint32_t i = 0; visited && i < stored.entries.count; i++)
+        visited = visit(context, stored.entries.at[i]->stored.name);
+    manifest_free(&stored);
+    return visited;
 }
 
-static bool report_if_vanished(void *context, const char *name)
+/* Closed worlds are not locked one by one, so this keeps other servers from them. A folder that
+ * does not exist yet is locked later. */
+static bool lock_folder(Host *host)
 {
-    const Host *host = context;
-    char *path = store_path_in(host->folder, name);
-    if (store_trash_remains(path))
-        log_event(LOG_ERROR, "history_lost", name, "is lost: " VANISHED);
-    free(path);
+    if (host->folder_lock < 0)
+        host->folder_lock = open(host->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int tries = 1; host->folder_lock >= 0 && flock(host->folder_lock, LOCK_EX | LOCK_NB) < 0 &&
+                        errno == EWOULDBLOCK;
+         tries++) {
+        if (tries == LOCK_TRIES)
+            return false;
+        usleep(LOCK_PAUSE_MICROSECONDS);
+    }
     return true;
+}
+
+static bool complain_of_owner(const Host *host)
+{
+    return !complain(STATUS_USAGE, "%s: it is in use by another kith", host->folder);
+}
+
+/* A cluster's node, or an earlier release, locks only the worlds that it has open. */
+static bool is_unowned(Host *host, const char *name)
+{
+    char *path = store_path_in(host->folder, name);
+    Fault fault = {0};
+    int lock = lock_take(path, &fault);
+    if (lock >= 0)
+        lock_release(path, lock);
+    else if (fault.kind == FAULT_OWNED)
+        complain_of_fault(path, &fault);
+    free(path);
+    return fault.kind != FAULT_OWNED;
+}
+
+/* Looks at a file that a world has only while it is open, or after a crash. */
+static bool note_companion(void *context, const char *name, const char *ending)
+{
+    Host *host = context;
+    if (strcmp(ending, ".db-ack") == 0)
+        vec_push(&host->crashed, mem_text(name));
+    return strcmp(ending, ".db-lock") != 0 || is_unowned(host, name);
 }
 
 bool host_add_stored(Host *host)
 {
-    return each_world_file(host->folder, ".db-ack", report_if_vanished, host) &&
-           each_stored_world(host->folder, add_stored, host);
+    bool locked = lock_folder(host);
+    return manifest_load(&host->manifest, host->folder, note_companion, host) &&
+           (locked || complain_of_owner(host));
 }
 
 bool host_is_empty(Host *host)
 {
-    return !host->worlds.count && !host->unreadable.count;
+    return !host->manifest.entries.count && !host->unreadable.count;
+}
+
+/* A world file that made one of them anew has reported it already. */
+static void report_vanished(Host *host)
+{
+    EACH (char *, name, host->crashed) {
+        char *path = store_path_in(host->folder, *name);
+        if (store_trash_remains(path))
+            log_event(LOG_ERROR, "history_lost", *name, "is lost: " VANISHED);
+        free(path);
+    }
 }
 
 bool host_start(Host *host)
 {
-    Fault fault = {0};
+    if (!lock_folder(host))
+        return complain_of_owner(host);
+    report_vanished(host);
     EACH (Runner *, runner, host->worlds)
-        if (!runner_start(*runner, &fault))
-            return !complain(STATUS_USAGE, "%s: %s", (*runner)->name, fault.detail);
+        runner_start(*runner);
     host->has_recovery = pthread_create(&host->recovery, NULL, recover_forever, host) == 0;
     return host->has_recovery || !complain(STATUS_USAGE, "cannot start a thread");
+}
+
+void host_survey(Host *host)
+{
+    scheduler_call(host->openings, survey_worlds, host);
 }
 
 /* Making and deleting, for requests */
@@ -355,14 +439,12 @@ bool host_may_create(Host *host, const char *name, Reply *refusal)
     if (!is_world_name(name))
         return problem(refusal, 422, "a world's name is 1 to 64 of a-z 0-9 _ -");
     pthread_mutex_lock(&host->lock);
-    bool taken = world_named(host, name) || unreadable_named(host, name);
-    bool full = host->worlds.count >= WORLDS_LIMIT, halted = host->halted;
+    bool taken = manifest_find(&host->manifest, name) || unreadable_named(host, name);
+    bool halted = host->halted;
     pthread_mutex_unlock(&host->lock);
     if (taken)
         return refuse_taken(refusal, name);
-    if (halted)
-        return refuse_for_lifecycle(refusal, LIFECYCLE_STOPPED);
-    return !full || problem(refusal, 503, "the server holds at most %d worlds", WORLDS_LIMIT);
+    return !halted || refuse_for_lifecycle(refusal, LIFECYCLE_STOPPED);
 }
 
 Sim *world_from_text(const char *text, size_t size, SimOptions options, Reply *refusal)
@@ -374,28 +456,24 @@ Sim *world_from_text(const char *text, size_t size, SimOptions options, Reply *r
     return world;
 }
 
-static bool start_new_world(Host *host, Runner *runner, Fault *fault)
+static void start_new_world(Host *host, Runner *runner)
 {
-    bool started = host_publish(host, runner, NULL, fault);
-    if (started)
-        log_event(LOG_INFO, "created", runner->name, "is created");
-    else
-        host_note_unreadable(host, (Unreadable){runner->name}, NULL, fault);
-    return started;
+    host_publish(host, runner, NULL);
+    log_event(LOG_INFO, "created", runner->name, "is created");
 }
 
 Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal)
 {
     if (!host_may_create(host, name, refusal))
         return NULL;
-    Runner *runner = runner_new(name, host->retention);
+    Runner *runner = runner_new(host, name);
     Fault fault = {0};
     Sim *world = world_from_text(text.at, text.size, runner_options(runner), refusal);
     CreateOptions options = {.landmarks = saved_landmarks_find(text)};
-    bool made = world && store_new_world(host, runner, world, options, &fault) &&
-                start_new_world(host, runner, &fault);
-    if (made)
+    if (world && store_new_world(host, runner, world, options, &fault)) {
+        start_new_world(host, runner);
         return runner;
+    }
     if (fault.kind == FAULT_EXISTS)
         refuse_taken(refusal, name);
     else if (world)
@@ -421,16 +499,16 @@ static void make_fork(void *context, Sim *world)
                        : NULL;
     free(path);
     if (store && runner_open(attempt->fork, store, NULL, &attempt->fault))
-        start_new_world(attempt->host, attempt->fork, &attempt->fault);
+        start_new_world(attempt->host, attempt->fork);
 }
 
 Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *refusal)
 {
     if (!host_may_create(host, name, refusal))
         return NULL;
-    ForkAttempt attempt = {host, parent, runner_new(name, host->retention)};
+    ForkAttempt attempt = {host, parent, runner_new(host, name)};
     bool reached = runner_read_at(parent, t, NULL, make_fork, &attempt, refusal);
-    if (attempt.fork->has_thread)
+    if (attempt.fork->started)
         return attempt.fork;
     if (attempt.fault.kind == FAULT_EXISTS || attempt.fault.kind == FAULT_OWNED)
         refuse_taken(refusal, name);
@@ -477,10 +555,12 @@ void host_tidy(Host *host)
 
 Runner *host_open_replica(Host *host, const char *name, Store *store, Fault *fault)
 {
-    Runner *runner = runner_new(name, host->retention);
+    Runner *runner = runner_new(host, name);
     runner->state.shared = runner->summary.leader.elsewhere = true;
-    if (runner_open(runner, store, NULL, fault) && runner_start(runner, fault))
+    if (runner_open(runner, store, NULL, fault)) {
+        runner_start(runner);
         return runner;
+    }
     runner_release(runner);
     return NULL;
 }
@@ -530,11 +610,18 @@ void host_free(Host *host)
     host_halt(host);
     if (host->has_recovery)
         pthread_join(host->recovery, NULL);
-    EACH (Runner *, runner, host->worlds) {
-        Fault fault;
-        runner_close(*runner, &fault);
-        runner_release(*runner);
-    }
+    scheduler_free(host->openings);
+    EACH (Runner *, runner, host->worlds)
+        host_put_away(host, manifest_find(&host->manifest, (*runner)->name), *runner);
+    scheduler_free(host->rounds);
+    scheduler_free(host->commits);
+    manifest_free(&host->manifest);
+    if (host->folder_lock >= 0)
+        close(host->folder_lock);
+    EACH (char *, name, host->crashed)
+        free(*name);
+    vec_free(&host->crashed);
+    pthread_cond_destroy(&host->settled);
     EACH (Unreadable, one, host->unreadable) {
         store_close(one->displaced);
         free(one->name);

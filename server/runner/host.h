@@ -4,17 +4,25 @@
 #include "server/files/world_file.h"
 #include "server/runner/internal.h"
 
-Host *host_new(const char *folder, Retention retention);
+typedef struct {
+    Retention retention;
+    double idle_seconds; /* A paused world is closed once nobody has asked for it for so long. */
+    double idle_bytes;   /* The budget for the idle worlds that are still open. */
+    size_t most_open;    /* Beyond so many, every idle world that can be is closed. */
+} HostOptions;
 
+Host *host_new(const char *folder, HostOptions options);
+
+/* Finds the stored worlds, and opens none. This fails if another server has any of them. */
+bool host_add_stored(Host *host);
 /* Opens the world that this file made, or makes it at this speed. With `reset`, a stored world of
  * its name is trashed first. */
 bool host_add_file(Host *host, WorldFile *file, double speed, bool reset);
-/* Opens the rest of the folder. A world that cannot be read is listed as unreadable. This fails
- * only if another server has one of them. */
-bool host_add_stored(Host *host);
 bool host_is_empty(Host *host);
-/* Starts their clocks, and the thread that recovers worlds from faults. */
+/* Starts the clocks of those that are open, and the thread that recovers worlds from faults. */
 bool host_start(Host *host);
+/* In the background, resumes the worlds that were running, and brings the manifest up to date. */
+void host_survey(Host *host);
 
 /* Stops each world, and waits for its last snapshot. */
 void host_free(Host *host);

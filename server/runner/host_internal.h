@@ -1,6 +1,7 @@
 /* The inside of a Host, for host.c and the files that share its work. */
 #pragma once
 #include "server/runner/host.h"
+#include "server/runner/manifest.h"
 
 /* A stored world that is not served. */
 typedef struct {
@@ -12,7 +13,11 @@ typedef struct {
 
 struct Host {
     char *folder;
-    Retention retention;
+    HostOptions options;
+    int folder_lock; /* -1 until it is taken. */
+    Scheduler *rounds, *commits, *openings;
+    atomic_bool crowded;
+    VEC(char *) crashed; /* The names that had an "-ack" file at the start. */
     pthread_t recovery;
     bool has_recovery;
     /* Held while a world's store changes hands: to delete, replace or reopen it. Taken first. */
@@ -20,18 +25,43 @@ struct Host {
 
     pthread_mutex_t lock;
     pthread_cond_t halting;
-    RunnerList worlds; /* By name. */
+    pthread_cond_t settled; /* An entry has stopped being busy. */
+    Manifest manifest;      /* Every world but the unreadable. */
+    RunnerList worlds;      /* Those that are open, by name. */
     VEC(Unreadable) unreadable;
     bool halted;
 };
 
 /* Opens the stored world, and does not list or start it. See Unreadable for `source`. */
 Runner *host_open_stored(Host *host, const char *name, uint64_t source, Fault *fault);
+/* The same from its store, which it takes. */
+Runner *host_resume(Host *host, const char *name, Store *store, Fault *fault);
 /* Starts `runner` and lists it, in place of `old` or of an unreadable world of its name. `old` may
  * be NULL. The caller keeps its own hold on each. */
-bool host_publish(Host *host, Runner *runner, Runner *old, Fault *fault);
+void host_publish(Host *host, Runner *runner, Runner *old);
 /* Lists the world as unreadable, in place of `old` if that is set. The name is copied. */
 void host_note_unreadable(Host *host, Unreadable world, Runner *old, const Fault *fault);
+
+/* These need the lock. */
+
+/* Takes the entry's runner off the list of open worlds. The caller gets the host's hold on it. */
+void host_unlist_open(Host *host, ManifestEntry *entry);
+/* Removes the entry of a world that is not open, and turns away those who wait for it. */
+void host_forget(Host *host, ManifestEntry *entry);
+/* Does nothing if the world is open or busy. */
+void host_begin_opening(Host *host, ManifestEntry *entry);
+/* Ends the entry's being busy, and answers those who wait for it. */
+void host_settle(Host *host, ManifestEntry *entry);
+
+/* In waking.c, idle.c and survey.c */
+
+/* Blocks. Takes a hold on `runner`, stops it, and writes its summary in the manifest. */
+void host_put_away(Host *host, ManifestEntry *entry, Runner *runner);
+/* All zeros unless the world's one file holds all of it, as after a clean close. */
+FileId closed_file_id(const char *folder, const char *name);
+/* Whether it is paused and sound, and has no more than so many holders beside its watcher. */
+bool runner_is_idle(Runner *runner, int holders);
+void survey_worlds(void *host);
 
 /* In recovery.c */
 

@@ -1,9 +1,10 @@
-/* One served world, and the thread that owns it.
+/* One open world. Worlds share the host's threads, and "the world's thread" is whichever has its
+ * turn.
  *
- * The thread works in rounds. It runs the world on for a slice, applies a slice of changes,
- * submits all that to the journal, and renders a slice of reads. Changes and reads wait in fair
- * queues. The round's summary and answers are held until the journal confirms it, while the next
- * round goes ahead. */
+ * A turn is one round. It runs the world on for a slice, applies a slice of changes, submits all
+ * that to the journal, and renders a slice of reads. Changes and reads wait in fair queues. The
+ * round's summary and answers are held until the journal confirms it, while the next round goes
+ * ahead. */
 #pragma once
 #include "server/runner/clock.h"
 #include "server/runner/fair_queue.h"
@@ -71,8 +72,11 @@ struct Runner {
     size_t event_bytes;
     struct Past *past;
     Indexer indexer;
-    pthread_t thread;
-    bool has_thread;
+    Host *host;
+    Activity *rounds;
+    atomic_bool started;
+    int64_t first_cursor;   /* When it started. */
+    _Atomic double used_at; /* When it was last asked for, or 0 for never. */
     RunnerState state;
 
     atomic_int history_lost; /* See runner_report_lost_history. */
@@ -80,8 +84,6 @@ struct Runner {
 
     /* Under the lock */
     pthread_mutex_t lock;
-    pthread_cond_t wake;
-    bool journal_moved;
     Lifecycle lifecycle;
     Orders inbox;
     size_t orders;       /* Given and not yet returned. */
@@ -95,13 +97,13 @@ struct Runner {
 };
 
 /* A world that is yet to be given its store. */
-Runner *runner_new(const char *name, Retention retention);
+Runner *runner_new(Host *host, const char *name);
 
 /* What its world is to be opened with. */
 SimOptions runner_options(Runner *runner);
 /* Takes the store, and the world if there is one; else it resumes the stored one. */
 bool runner_open(Runner *runner, Store *store, Sim *world, Fault *fault);
-bool runner_start(Runner *runner, Fault *fault);
+void runner_start(Runner *runner);
 /* Any thread may. The summary keeps it until it is set again. */
 void runner_set_leader(Runner *runner, Leader leader);
 /* False if its lifecycle was settled already. */
@@ -113,7 +115,7 @@ Store *runner_take_store(Runner *runner);
 
 /* For the world's thread */
 
-void *rounds_run(void *runner);
+double rounds_turn(void *runner);
 /* Opens the journal on state.world, or on the stored world if that is NULL, and shows it. */
 bool rounds_begin(Runner *runner, Fault *fault);
 Summary rounds_summary(const Runner *runner);

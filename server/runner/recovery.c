@@ -33,12 +33,13 @@ void host_reopen(Host *host, Unreadable world, Runner *old)
     }
     Runner *runner =
         world.displaced ? NULL : host_open_stored(host, world.name, world.source, &fault);
-    if (runner)
-        report_reopening(runner, old);
-    if (!runner || !host_publish(host, runner, old, &fault))
+    if (!runner) {
         host_note_unreadable(host, world, old, &fault);
-    if (runner)
-        runner_release(runner);
+        return;
+    }
+    report_reopening(runner, old);
+    host_publish(host, runner, old);
+    runner_release(runner);
 }
 
 static void reopen_displaced(Host *host)

@@ -24,17 +24,18 @@ static bool swap_worlds(Host *host, Runner *old, Runner *runner, Sim *world, Jso
         host_reopen(host, (Unreadable){old->name}, old);
         return refuse_for_fault(refusal, &fault);
     }
-    if (!runner_open(runner, store, world, &fault) || !host_publish(host, runner, old, &fault)) {
+    if (!runner_open(runner, store, world, &fault)) {
         host_note_unreadable(host, (Unreadable){old->name}, old, &fault);
         return refuse_for_fault(refusal, &fault);
     }
+    host_publish(host, runner, old);
     log_event(LOG_INFO, "replaced", runner->name, "is replaced, and the old world is in the trash");
     return true;
 }
 
 static Runner *replace(Host *host, Runner *old, JsonText text, Reply *refusal)
 {
-    Runner *runner = runner_new(old->name, host->retention);
+    Runner *runner = runner_new(host, old->name);
     Sim *world = world_from_text(text.at, text.size, runner_options(runner), refusal);
     if (world && swap_worlds(host, old, runner, world, text, refusal))
         return runner;
@@ -44,6 +45,8 @@ static Runner *replace(Host *host, Runner *old, JsonText text, Reply *refusal)
 
 Runner *host_replace(Host *host, const char *name, JsonText text, Reply *refusal)
 {
+    /* Opened first, so that a slow world does not hold up the handover of others. */
+    Runner *opened = host_open(host, name);
     pthread_mutex_lock(&host->handover);
     Reply missing = {0};
     Runner *old = host_find(host, name, &missing);
@@ -51,6 +54,8 @@ Runner *host_replace(Host *host, const char *name, JsonText text, Reply *refusal
     Runner *runner =
         old ? replace(host, old, text, refusal) : host_create(host, name, text, refusal);
     pthread_mutex_unlock(&host->handover);
+    if (opened)
+        runner_release(opened);
     if (old)
         runner_release(old);
     return runner;

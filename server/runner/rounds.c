@@ -1,6 +1,7 @@
 /* The world's thread. See internal.h. */
 #include "server/process/log.h"
 #include "server/runner/changes.h"
+#include "server/runner/host_internal.h"
 #include "server/runner/landmarks.h"
 #include "server/runner/roles.h"
 #include "server/runner/snapshots.h"
@@ -67,11 +68,7 @@ static int64_t end_turn(FairQueue *queue, const Order *order, int64_t work)
 
 static void wake_for_journal(void *context)
 {
-    Runner *runner = context;
-    pthread_mutex_lock(&runner->lock);
-    runner->journal_moved = true;
-    pthread_mutex_unlock(&runner->lock);
-    runner_wake(runner);
+    runner_wake(context);
 }
 
 static void log_notices(Runner *runner)
@@ -98,7 +95,8 @@ bool rounds_begin(Runner *runner, Fault *fault)
     StoreInfo info = {0};
     if (landmarks_catch_up(state, fault) && tokens_load(runner, state->store, fault) &&
         store_info(state->store, &info, fault))
-        state->journal = journal_open(state->store, wake_for_journal, runner, fault);
+        state->journal =
+            journal_open(state->store, runner->host->commits, wake_for_journal, runner, fault);
     if (!state->journal) {
         drop_world(state);
         return false;
@@ -256,8 +254,8 @@ static void run_slice(Runner *runner, double began)
     Recorder recorder = landmarks_recorder(state);
     while (state->world->status.now < goal &&
            !recorded_advance(recorder, state->world, goal, STEP_ITEMS)) {
-        bool wanted =
-            runner->called || state->changes.count || state->reads.count || state->answered.first;
+        bool wanted = runner->called || state->changes.count || state->reads.count ||
+                      state->answered.first || activity_should_yield(runner->rounds);
         if (seconds_now() - began > (wanted ? SHORTEST_SLICE : LONGEST_SLICE))
             break;
     }
@@ -399,18 +397,13 @@ static void run_round(Runner *runner, Orders *arrived)
     hold_round(state);
 }
 
-/* The thread */
+/* A turn */
 
-/* Sleeps until there is something to do, and takes the orders if there is room for a round. */
-static Lifecycle await_work(Runner *runner, Orders *arrived)
+/* Takes the orders, if there is room for a round. */
+static Lifecycle take_orders(Runner *runner, Orders *arrived)
 {
-    double when = next_work(&runner->state);
     bool has_room = runner->state.rounds.count < UNCONFIRMED_LIMIT;
     pthread_mutex_lock(&runner->lock);
-    while (runner->lifecycle == LIFECYCLE_RUNNING && !runner->journal_moved &&
-           !(has_room && runner->inbox.first) && seconds_now() < when)
-        cond_wait_until(&runner->wake, &runner->lock, when);
-    runner->journal_moved = false;
     runner->called = false;
     Lifecycle lifecycle = runner->lifecycle;
     if (has_room || lifecycle != LIFECYCLE_RUNNING)
@@ -441,29 +434,32 @@ static void finish(Runner *runner, Lifecycle lifecycle, Orders *unserved)
     runner_return(runner, unserved);
     if (!state->journal)
         return;
+    bool unchanged = journal_is_unchanged(state->journal);
     bool clean = journal_close(state->journal, &fault);
     state->journal = NULL;
-    if (lifecycle == LIFECYCLE_STOPPED &&
+    if (lifecycle == LIFECYCLE_STOPPED && !unchanged &&
         !(clean && store_final_snapshot(state->store, state->world, &fault)))
         log_event(LOG_WARNING, "snapshot_failed", runner->name,
                   "stopped without a snapshot, which loses nothing: %s", fault.detail);
 }
 
-void *rounds_run(void *context)
+double rounds_turn(void *context)
 {
     Runner *runner = context;
     RunnerState *state = &runner->state;
-    clock_set(&state->clock, state->clock.speed, state->world->status.now, seconds_now());
     Orders arrived = {0};
-    Lifecycle lifecycle;
-    while ((lifecycle = await_work(runner, &arrived)) == LIFECYCLE_RUNNING) {
-        if (state->journal && !confirm_rounds(runner))
-            rebuild(runner);
-        if (state->rounds.count < UNCONFIRMED_LIMIT)
-            run_round(runner, &arrived);
-        if (state->journal && !confirm_rounds(runner))
-            rebuild(runner);
+    if (state->journal && !confirm_rounds(runner))
+        rebuild(runner);
+    Lifecycle lifecycle = take_orders(runner, &arrived);
+    if (lifecycle != LIFECYCLE_RUNNING) {
+        finish(runner, lifecycle, &arrived);
+        return NO_MORE_TURNS;
     }
-    finish(runner, lifecycle, &arrived);
-    return NULL;
+    /* With no room, the journal's next confirmation brings another turn. */
+    if (state->rounds.count >= UNCONFIRMED_LIMIT)
+        return INFINITY;
+    run_round(runner, &arrived);
+    if (state->journal && !confirm_rounds(runner))
+        rebuild(runner);
+    return next_work(state);
 }

@@ -1,7 +1,7 @@
 /* A world's beginning and end, and the ways in from other threads. */
 #include "core/base/memory.h"
 #include "server/process/log.h"
-#include "server/runner/internal.h"
+#include "server/runner/host_internal.h"
 #include "server/runner/landmarks.h"
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
@@ -84,15 +84,17 @@ void runner_report_lost_history(Runner *runner, const char *what)
     runner->history_lost++;
 }
 
-Runner *runner_new(const char *name, Retention retention)
+Runner *runner_new(Host *host, const char *name)
 {
     Runner *runner = mem_new(sizeof *runner);
     runner->holders = 1;
     snprintf(runner->name, sizeof runner->name, "%s", name);
-    runner->event_bytes = retention.event_bytes;
-    runner->indexer = (Indexer){retention.index_window, PTHREAD_MUTEX_INITIALIZER};
+    runner->event_bytes = host->options.retention.event_bytes;
+    runner->indexer = (Indexer){host->options.retention.index_window, PTHREAD_MUTEX_INITIALIZER};
+    runner->host = host;
+    runner->rounds = activity_new(host->rounds, rounds_turn, runner);
+    runner->used_at = seconds_now();
     pthread_mutex_init(&runner->lock, NULL);
-    cond_init(&runner->wake);
     return runner;
 }
 
@@ -136,7 +138,7 @@ void runner_release(Runner *runner)
     sim_close(runner->events);
     sim_close(runner->indexer.events);
     json_decref(runner->tokens);
-    pthread_cond_destroy(&runner->wake);
+    activity_free(runner->rounds);
     pthread_mutex_destroy(&runner->lock);
     free(runner);
 }
@@ -178,10 +180,13 @@ bool runner_open(Runner *runner, Store *store, Sim *world, Fault *fault)
            rounds_begin(runner, fault);
 }
 
-bool runner_start(Runner *runner, Fault *fault)
+void runner_start(Runner *runner)
 {
-    runner->has_thread = pthread_create(&runner->thread, NULL, rounds_run, runner) == 0;
-    return runner->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
+    RunnerState *state = &runner->state;
+    clock_set(&state->clock, state->clock.speed, state->world->status.now, seconds_now());
+    runner->first_cursor = state->latest.cursor;
+    runner->started = true;
+    runner_wake(runner);
 }
 
 bool runner_retire(Runner *runner, Lifecycle lifecycle)
@@ -191,8 +196,8 @@ bool runner_retire(Runner *runner, Lifecycle lifecycle)
     if (settles)
         runner->lifecycle = lifecycle;
     runner->called = true;
-    pthread_cond_signal(&runner->wake);
     pthread_mutex_unlock(&runner->lock);
+    runner_wake(runner);
     if (settles)
         past_end(runner->past, lifecycle);
     return settles;
@@ -200,8 +205,8 @@ bool runner_retire(Runner *runner, Lifecycle lifecycle)
 
 Store *runner_take_store(Runner *runner)
 {
-    if (runner->has_thread)
-        pthread_join(runner->thread, NULL);
+    if (runner->started)
+        activity_join(runner->rounds);
     past_close(runner->past);
     Store *store = runner->state.store;
     runner->state.store = NULL;
@@ -313,7 +318,8 @@ void runner_queue(Runner *runner, Order *order)
 
 void runner_wake(Runner *runner)
 {
-    pthread_cond_signal(&runner->wake);
+    if (runner->started)
+        activity_wake(runner->rounds);
 }
 
 void runner_order(Runner *runner, Order *order)

@@ -1,6 +1,6 @@
 /* Running worlds, as those who serve them see it.
  *
- * Each world belongs to a thread of its own, and is reached only by giving it an Order. No
+ * Each open world runs on one thread at a time, and is reached only by giving it an Order. No
  * answer, summary or cursor comes back until the journal has confirmed every change that it
  * reflects. Any thread may call these. Those marked "Blocks" are for a pool's threads, and those
  * that take a `refusal` fill it in when they fail. */
@@ -57,8 +57,12 @@ void put_summary(Writer *out, const Summary *summary);
 typedef VEC(Runner *) RunnerList;
 
 /* The caller must release each world that these return. */
+
+/* Only if it is open. */
 Runner *host_find(Host *host, const char *name, Reply *refusal);
-/* Sorted by name. */
+/* Blocks. Opens it if it is closed. NULL if it cannot be served. */
+Runner *host_open(Host *host, const char *name);
+/* Those that are open, by name. */
 RunnerList host_list(Host *host);
 /* Blocks. From the text of a world file or a saved game. The world starts paused. */
 Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal);
@@ -68,6 +72,37 @@ Runner *host_replace(Host *host, const char *name, JsonText text, Reply *refusal
 Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *refusal);
 Runner *runner_hold(Runner *runner);
 void runner_release(Runner *runner);
+
+/* A wait for a closed world to open. */
+typedef struct Awaiter {
+    const char *token; /* If set, the world is opened only if it has a token of this id. */
+    Mailbox *mailbox;
+    Task done;
+    /* The outcome: NULL unless it is open. The world is not closed until this is released. */
+    Runner *runner;
+
+    bool over; /* These two are the host's own. */
+    struct Awaiter *next;
+} Awaiter;
+
+/* True if `done` will be posted to `mailbox`. Otherwise the outcome is set already. */
+bool host_wake(Host *host, const char *name, Awaiter *awaiter);
+/* Puts off the time at which it is idle enough to close. */
+void runner_note_use(Runner *runner, double now);
+/* The paused worlds that have been idle too long, or that there is no room for. Nothing but a
+ * watcher holds them. Give each to host_close_idle, once its watcher has let go. */
+RunnerList host_overdue(Host *host, double now);
+/* Whether too many have opened since the last host_overdue. Cheap. */
+bool host_is_crowded(const Host *host);
+/* Takes the caller's hold. Begins to close the world, unless somebody else holds it. */
+void host_close_idle(Host *host, Runner *runner);
+
+/* Open or closed. */
+size_t host_count(Host *host);
+/* Replaces the list with at most `most` summaries, by name, after skipping `skipped`. It opens no
+ * world. Returns false if it knows only the name of some, whose `uid` is then empty. */
+typedef VEC(Summary) SummaryList;
+bool host_summaries(Host *host, size_t skipped, size_t most, SummaryList *list);
 
 /* Blocks. */
 bool host_delete(Host *host, Runner *runner, Reply *refusal);

@@ -1,4 +1,4 @@
-/* Records pass from `staged` to `queued` to `committing`. The committer is the only thread that
+/* Records pass from `staged` to `queued` to `committing`. The committer is the only one that
  * touches the owner's store. A snapshot's thread hands it one small step at a time, and it takes
  * turns between those and the records, so an input waits behind one chunk at most. */
 #include "storage/journal/journal.h"
@@ -8,6 +8,7 @@
 #include "storage/database/snapshots.h"
 #include "storage/formats/group.h"
 #include "storage/journal/forked.h"
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +30,10 @@ struct Journal {
     Store *store;
     void (*wake)(void *context);
     void *context;
-    pthread_t committer;
+    Activity *committer;
     pthread_mutex_t stepping; /* Held by the thread whose step is waiting or running. */
+    Scheduler *own_scheduler;
+    bool was_stopped_cleanly;
 
     /* Used only by the world's thread */
     Entries staged;
@@ -47,7 +50,7 @@ struct Journal {
 
     /* Under the lock */
     pthread_mutex_t lock;
-    pthread_cond_t work, progress;
+    pthread_cond_t progress;
     Entries queued, committing;
     Record mark; /* The latest submitted. Only the world's thread changes it. */
     ClusterRole role;
@@ -201,30 +204,26 @@ static void run_chore(Journal *journal, bool closing)
     pthread_mutex_lock(&journal->lock);
 }
 
-static void *commit_forever(void *argument)
+static double commit_turn(void *argument)
 {
     Journal *journal = argument;
     pthread_mutex_lock(&journal->lock);
-    for (;;) {
-        /* Look for a step before committing, so that every record submitted before the step is
-         * written before it. */
-        bool has_step = journal->step, busy = has_step || has_group(journal);
-        if (has_group(journal)) {
-            commit_group(journal);
-            run_chore(journal, false);
-        }
-        if (has_step)
-            run_step(journal);
-        if (busy)
-            continue;
-        if (journal->closing)
-            break;
-        pthread_cond_wait(&journal->work, &journal->lock);
+    /* Look for a step before committing, so that every record submitted before the step is written
+     * before it. */
+    bool has_step = journal->step;
+    if (has_group(journal)) {
+        commit_group(journal);
+        run_chore(journal, false);
     }
-    if (journal->status.confirmed)
+    if (has_step)
+        run_step(journal);
+    bool has_more = journal->step || has_group(journal), ends = !has_more && journal->closing;
+    if (ends && journal->status.confirmed)
         run_chore(journal, true);
     pthread_mutex_unlock(&journal->lock);
-    return NULL;
+    if (ends)
+        return NO_MORE_TURNS;
+    return has_more ? 0 : INFINITY;
 }
 
 /* Other threads */
@@ -238,7 +237,7 @@ static bool await_step(Journal *journal, WriteStep *step, void *argument, Fault 
     if (succeeded) {
         journal->step = step;
         journal->step_argument = argument;
-        pthread_cond_signal(&journal->work);
+        activity_wake(journal->committer);
         while (journal->step)
             pthread_cond_wait(&journal->progress, &journal->lock);
         succeeded = journal->step_succeeded;
@@ -294,7 +293,16 @@ static void *take_snapshot(void *argument)
 
 /* The world's thread */
 
-Journal *journal_open(Store *store, void (*wake)(void *context), void *context, Fault *fault)
+static bool has_mark_hashes(Store *store)
+{
+    Writer text = {0};
+    bool found = store_read_mark_hashes(store, &(Record){0}, &text);
+    writer_free(&text);
+    return sql_ok(store, &(Fault){0}) && found;
+}
+
+Journal *journal_open(Store *store, Scheduler *scheduler, void (*wake)(void *context),
+                      void *context, Fault *fault)
 {
     StoreInfo info;
     Snapshots snapshots = {0};
@@ -303,6 +311,8 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
                 store_replica_state(store, &replica_state, fault);
     Moment last =
         snapshots.count && !store->damage_seen ? snapshots.at[snapshots.count - 1].at : (Moment){0};
+    bool stopped_cleanly = read && snapshots.count && !store->damage_seen &&
+                           moment_equal(last, info.mark) && has_mark_hashes(store);
     vec_free(&snapshots);
     if (!read)
         return NULL;
@@ -311,18 +321,22 @@ Journal *journal_open(Store *store, void (*wake)(void *context), void *context, 
     *journal = (Journal){.store = store,
                          .wake = wake,
                          .context = context,
+                         .own_scheduler = scheduler ? NULL : scheduler_new(1),
+                         .was_stopped_cleanly = stopped_cleanly,
                          .last_snapshot = {last},
                          .stepping = PTHREAD_MUTEX_INITIALIZER,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .work = PTHREAD_COND_INITIALIZER,
                          .progress = PTHREAD_COND_INITIALIZER,
                          .mark = {.kind = RECORD_CLOCK, .at = info.mark, .speed = info.speed},
                          .status.replica_state = replica_state};
-    if (pthread_create(&journal->committer, NULL, commit_forever, journal) == 0)
-        return journal;
-    free(journal);
-    fault_set(fault, FAULT_IO, "cannot start a thread");
-    return NULL;
+    journal->committer =
+        activity_new(scheduler ? scheduler : journal->own_scheduler, commit_turn, journal);
+    return journal;
+}
+
+bool journal_is_unchanged(const Journal *journal)
+{
+    return journal->was_stopped_cleanly && !journal->submitted;
 }
 
 static void join_snapshotter(Journal *journal)
@@ -345,10 +359,12 @@ bool journal_close(Journal *journal, Fault *fault)
         journal->chore.leave(journal->chore.context);
     pthread_mutex_lock(&journal->lock);
     journal->closing = true;
-    pthread_cond_signal(&journal->work);
     pthread_mutex_unlock(&journal->lock);
+    activity_wake(journal->committer);
     join_snapshotter(journal);
-    pthread_join(journal->committer, NULL);
+    activity_join(journal->committer);
+    activity_free(journal->committer);
+    scheduler_free(journal->own_scheduler);
 
     bool clean = !journal->status.fault.kind;
     if (!clean)
@@ -362,7 +378,6 @@ bool journal_close(Journal *journal, Fault *fault)
     writer_free(&journal->answer_body);
     pthread_mutex_destroy(&journal->lock);
     pthread_mutex_destroy(&journal->stepping);
-    pthread_cond_destroy(&journal->work);
     pthread_cond_destroy(&journal->progress);
     free(journal);
     return clean;
@@ -423,8 +438,8 @@ Ticket journal_submit(Journal *journal, Sim *world, double speed)
     journal->mark.at = now;
     journal->mark.speed = speed;
     journal->status.submitted = ++journal->submitted;
-    pthread_cond_signal(&journal->work);
     pthread_mutex_unlock(&journal->lock);
+    activity_wake(journal->committer);
     return journal->submitted;
 }
 

@@ -1,5 +1,5 @@
 /* The journal makes a running world durable without making it wait. The world's thread appends
- * records and submits them for a ticket. A thread of the journal's commits whatever has been
+ * records and submits them for a ticket. Its committer commits whatever has been
  * submitted meanwhile as one group, and confirms the tickets in order. Nothing may be shown to a
  * client until the ticket behind it is confirmed.
  *
@@ -11,14 +11,19 @@
  * After a failed commit it confirms nothing more: see store.h for the way back. Only
  * journal_status and journal_run_step may be called from other threads than the world's. */
 #pragma once
+#include "storage/base/scheduler.h"
 #include "storage/database/replica.h"
 
 typedef struct Journal Journal;
 /* From 1 in each journal. */
 typedef int64_t Ticket;
 
-/* `wake`, if set, is called on another thread whenever the status has changed. */
-Journal *journal_open(Store *store, void (*wake)(void *context), void *context, Fault *fault);
+/* The committer runs on `scheduler`, or on one of its own if that is NULL. `wake`, if set, is
+ * called on another thread whenever the status has changed. */
+Journal *journal_open(Store *store, Scheduler *scheduler, void (*wake)(void *context),
+                      void *context, Fault *fault);
+/* Whether the file had a last snapshot of its world already, and nothing has been submitted. */
+bool journal_is_unchanged(const Journal *journal);
 /* Commits what was submitted, abandons a snapshot under way, and gives the store back. False if
  * any commit failed. */
 bool journal_close(Journal *journal, Fault *fault);

@@ -132,7 +132,7 @@ static FaultKind overflow_and_rebuild(StoredWorld *served)
     served->world = store_resume(served->store, (SimOptions){0}, &fault);
     assert_ok(served->world, fault);
     ck_assert_uint_eq(sim_hash(served->world), hash);
-    served->journal = journal_open(served->store, NULL, NULL, &fault);
+    served->journal = journal_open(served->store, NULL, NULL, NULL, &fault);
     return failure.kind;
 }
 

@@ -48,7 +48,7 @@ Sim *unstored(const char *definition)
 static void open_journal(StoredWorld *served)
 {
     Fault fault = {0};
-    served->journal = journal_open(served->store, NULL, NULL, &fault);
+    served->journal = journal_open(served->store, NULL, NULL, NULL, &fault);
     assert_ok(served->journal, fault);
 }
 

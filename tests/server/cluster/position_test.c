@@ -38,7 +38,7 @@ TEST(a_position_is_shown_only_with_all_of_its_group)
     Fault fault;
     Store *store = store_open(scratch("data/inn.db"), STORE_OWNER, &fault);
     ck_assert(store && store_join(store, (ReplicaState){1, {1}}, &fault));
-    Host *host = host_new(scratch("data"), (Retention){1 << 20});
+    Host *host = host_new(scratch("data"), (HostOptions){{1 << 20}});
     Replica replica = {.runner = host_open_replica(host, "inn", store, &fault),
                        .mailbox = mailbox_new()};
     Shown shown = {replica.runner};

@@ -106,7 +106,7 @@ static OldLeader *old_leader(void)
     old->world = store_resume(old->store, (SimOptions){0}, &fault);
     ck_assert_msg(old->world, "%s", fault.detail);
     ck_assert_int_eq(old->world->engine->rules, OLD_RULES);
-    old->journal = journal_open(old->store, NULL, NULL, &fault);
+    old->journal = journal_open(old->store, NULL, NULL, NULL, &fault);
     journal_lead(old->journal, (Publisher){publish, old, OLD_TERM});
     return old;
 }

@@ -10,14 +10,15 @@ TEST(each_line_of_the_log_is_json_with_a_level_and_an_event)
 {
     output_of("mkdir kith-data; echo rubbish > kith-data/bad.db");
     Served *server = serve("--speed 0");
+    await_metric(server, "kith_unreadable_worlds", 1);
     expect(201, server, "PUT /v1/worlds/w", "{}");
     expect(204, server, "DELETE /v1/worlds/w", NULL);
     server_stop(server);
     ck_assert_str_eq(
         output_of("jq -r '[.level, .event, .world // empty] | join(\" \")' server.err"),
-        "error unreadable bad\ninfo listening\ninfo created w\ninfo deleted w\n"
+        "info listening\nerror unreadable bad\ninfo created w\ninfo deleted w\n"
         "info stopped\n");
-    assert_contains(text_at(entries(), "1/message"), server->url);
+    assert_contains(text_at(entries(), "0/message"), server->url);
     output_of("jq -r .time server.err | date -f -");
 }
 

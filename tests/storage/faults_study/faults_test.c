@@ -124,7 +124,7 @@ static bool try_to_begin(Fault *fault)
     sqlite3_exec(life.store->db, "PRAGMA journal_size_limit = 0", NULL, NULL, NULL);
     if (!life.world && !(life.world = store_resume(life.store, (SimOptions){0}, fault)))
         return false;
-    return (life.journal = journal_open(life.store, NULL, NULL, fault));
+    return (life.journal = journal_open(life.store, NULL, NULL, NULL, fault));
 }
 
 static void begin(void)

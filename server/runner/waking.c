@@ -1,0 +1,231 @@
+/* Opens a closed world when it is asked for, and closes an idle one. Each is a job on the host's
+ * `openings`, during which the world's entry is `busy` and only that job touches its file. */
+#include "server/process/log.h"
+#include "server/runner/host_internal.h"
+#include "storage/base/clock.h"
+#include "storage/database/displaced.h"
+#include "storage/database/integrity.h"
+#include "storage/database/tokens.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* Opening */
+
+void host_settle(Host *host, ManifestEntry *entry)
+{
+    entry->busy = false;
+    for (Awaiter *awaiter; (awaiter = entry->awaiters);) {
+        entry->awaiters = awaiter->next;
+        awaiter->runner = entry->runner ? runner_hold(entry->runner) : NULL;
+        awaiter->over = true;
+        if (entry->runner)
+            entry->runner->used_at = seconds_now();
+        if (awaiter->mailbox)
+            mailbox_post(awaiter->mailbox, &awaiter->done);
+    }
+    pthread_cond_broadcast(&host->settled);
+}
+
+/* With the lock held. Whether someone waits who needs no token, or names one of these. */
+static bool is_awaited_by(const ManifestEntry *entry, const json_t *tokens)
+{
+    for (const Awaiter *awaiter = entry->awaiters; awaiter; awaiter = awaiter->next)
+        if (!awaiter->token || json_object_get(tokens, awaiter->token))
+            return true;
+    return false;
+}
+
+/* NULL if they cannot be read. */
+static json_t *read_tokens(const char *path)
+{
+    Fault fault = {0};
+    Store *reader = store_open(path, STORE_READER, &fault);
+    json_t *tokens = reader ? store_tokens(reader, &fault) : NULL;
+    store_close(reader);
+    return tokens;
+}
+
+/* A stranger must not be able to fill the server's memory by naming its worlds. If this gives
+ * false, the entry is settled. */
+static bool should_open(Host *host, ManifestEntry *entry, const char *path)
+{
+    pthread_mutex_lock(&host->lock);
+    bool wanted = !entry->known || is_awaited_by(entry, NULL);
+    if (!wanted) {
+        pthread_mutex_unlock(&host->lock);
+        json_t *tokens = read_tokens(path);
+        pthread_mutex_lock(&host->lock);
+        wanted = !tokens || is_awaited_by(entry, tokens);
+        json_decref(tokens);
+    }
+    wanted = wanted && !host->halted;
+    if (!wanted)
+        host_settle(host, entry);
+    pthread_mutex_unlock(&host->lock);
+    return wanted;
+}
+
+/* Whether the file has stopped being the history that clients were shown. An older copy of that
+ * history gets a new uid, so that its cursors are not mistaken. */
+static bool check_for_swap(const ManifestEntry *entry, Store *store, bool *swapped, Fault *fault)
+{
+    StoreInfo info;
+    if (!entry->served)
+        return true;
+    if (!store_info(store, &info, fault))
+        return false;
+    bool same_uid = strcmp(info.uid, entry->stored.uid) == 0;
+    *swapped =
+        !same_uid || info.mark.t < entry->stored.t || info.mark.inputs < entry->stored.inputs;
+    return !*swapped || !same_uid || store_accept_loss(store, fault);
+}
+
+static Runner *open_runner(Host *host, const ManifestEntry *entry, const char *path, Fault *fault)
+{
+    bool swapped = false;
+    Store *store = store_open(path, STORE_OWNER, fault);
+    if (!store || !check_for_swap(entry, store, &swapped, fault)) {
+        store_close(store);
+        return NULL;
+    }
+    Runner *runner = host_resume(host, entry->stored.name, store, fault);
+    if (runner && swapped)
+        runner_report_lost_history(
+            runner, "its file was replaced while it was closed, and it goes on from the new one");
+    return runner;
+}
+
+static void open_world(Host *host, ManifestEntry *entry, const char *path)
+{
+    Fault fault = {0};
+    Runner *runner = open_runner(host, entry, path, &fault);
+    if (runner) {
+        runner->used_at = 0; /* Unless somebody waits, it was opened only for its summary. */
+        host_publish(host, runner, NULL);
+        runner_release(runner);
+    } else if (file_id(path).inode) {
+        host_note_unreadable(host, (Unreadable){entry->stored.name}, NULL, &fault);
+    } else {
+        log_event(LOG_ERROR, "history_lost", entry->stored.name,
+                  "is lost: its file was removed while it was closed");
+        pthread_mutex_lock(&host->lock);
+        host_forget(host, entry);
+        pthread_mutex_unlock(&host->lock);
+    }
+}
+
+static void run_opening(void *context)
+{
+    ManifestEntry *entry = context;
+    Host *host = entry->host;
+    char *path = store_path_in(host->folder, entry->stored.name);
+    if (should_open(host, entry, path))
+        open_world(host, entry, path);
+    free(path);
+}
+
+void host_begin_opening(Host *host, ManifestEntry *entry)
+{
+    if (entry->runner || entry->busy || host->halted)
+        return;
+    entry->busy = true;
+    entry->host = host;
+    scheduler_call(host->openings, run_opening, entry);
+}
+
+/* With the lock held. */
+static bool await_entry(Host *host, const char *name, Awaiter *awaiter)
+{
+    ManifestEntry *entry = manifest_find(&host->manifest, name);
+    awaiter->runner = entry && entry->runner ? runner_hold(entry->runner) : NULL;
+    awaiter->over = !entry || entry->runner || host->halted;
+    if (awaiter->over)
+        return false;
+    awaiter->next = entry->awaiters;
+    entry->awaiters = awaiter;
+    host_begin_opening(host, entry);
+    return true;
+}
+
+bool host_wake(Host *host, const char *name, Awaiter *awaiter)
+{
+    pthread_mutex_lock(&host->lock);
+    bool waits = await_entry(host, name, awaiter);
+    pthread_mutex_unlock(&host->lock);
+    return waits;
+}
+
+Runner *host_open(Host *host, const char *name)
+{
+    Awaiter awaiter = {0};
+    pthread_mutex_lock(&host->lock);
+    await_entry(host, name, &awaiter);
+    while (!awaiter.over)
+        pthread_cond_wait(&host->settled, &host->lock);
+    pthread_mutex_unlock(&host->lock);
+    return awaiter.runner;
+}
+
+/* Closing */
+
+FileId closed_file_id(const char *folder, const char *name)
+{
+    char *path = store_path_in(folder, name);
+    FileId file = companion_id(path, "-wal").size || companion_id(path, "-ack").inode
+                      ? (FileId){0}
+                      : file_id(path);
+    free(path);
+    return file;
+}
+
+void host_put_away(Host *host, ManifestEntry *entry, Runner *runner)
+{
+    runner_retire(runner, LIFECYCLE_STOPPED);
+    Store *store = runner_take_store(runner);
+    Summary summary = runner_summary(runner);
+    if (store)
+        check_in_place(store);
+    bool sound = store && !summary.failing && !store_is_displaced(store);
+    store_close(store);
+    FileId file = sound ? closed_file_id(host->folder, runner->name) : (FileId){0};
+    runner_release(runner);
+    pthread_mutex_lock(&host->lock);
+    entry_set_summary(entry, &summary);
+    manifest_save(&host->manifest, host->folder, entry, file);
+    pthread_mutex_unlock(&host->lock);
+}
+
+static void run_closing(void *context)
+{
+    Runner *runner = context;
+    Host *host = runner->host;
+    pthread_mutex_lock(&host->lock);
+    ManifestEntry *entry = manifest_find(&host->manifest, runner->name);
+    pthread_mutex_unlock(&host->lock);
+    host_put_away(host, entry, runner);
+    pthread_mutex_lock(&host->lock);
+    entry->busy = false;
+    if (entry->awaiters && !host->halted)
+        host_begin_opening(host, entry);
+    else
+        host_settle(host, entry);
+    pthread_mutex_unlock(&host->lock);
+}
+
+void host_close_idle(Host *host, Runner *runner)
+{
+    pthread_mutex_lock(&host->lock);
+    ManifestEntry *entry = manifest_find(&host->manifest, runner->name);
+    bool closes = entry && entry->runner == runner && !host->halted && runner_is_idle(runner, 2);
+    if (closes) {
+        Summary summary = runner_summary(runner);
+        entry_set_summary(entry, &summary);
+        entry->known = entry->served = entry->busy = true;
+        host_unlist_open(host, entry);
+        runner->holders--; /* The job takes over the other hold. */
+        scheduler_call(host->openings, run_closing, runner);
+    }
+    pthread_mutex_unlock(&host->lock);
+    if (!closes)
+        runner_release(runner);
+}
