@@ -1,9 +1,7 @@
 #include "server/load/chore.h"
 #include "server/cli/command.h"
 #include "server/runner/task.h"
-#include <inttypes.h>
 #include <math.h>
-#include <sys/random.h>
 
 static const double CHORE_TIMEOUT = 600;
 
@@ -100,9 +98,12 @@ bool chore_fetch_log(Chore *chore)
 
 bool chore_create_world(Chore *chore)
 {
-    uint64_t luck;
-    require_of_system(getrandom(&luck, sizeof luck, 0) == sizeof luck, "random bytes");
-    snprintf(chore->load->name, sizeof chore->load->name, "load-%016" PRIx64, luck);
+    load_draw_name(chore->load);
+    return chore_create_named_world(chore);
+}
+
+bool chore_create_named_world(Chore *chore)
+{
     return chore_perform(chore, "PUT", "") || chore->call.status == 409;
 }
 

@@ -22,8 +22,13 @@ double chore_number(const Chore *chore, const char *key);
 
 /* From the text in `call.body`, under a new random name. */
 bool chore_create_world(Chore *chore);
+/* The same, under the name that the test has. */
+bool chore_create_named_world(Chore *chore);
 bool chore_remove_world(Chore *chore);
 bool chore_set_speed(Chore *chore, double speed);
 bool chore_advance(Chore *chore, double minutes);
 /* Into `log`, a temporary file. */
 bool chore_fetch_log(Chore *chore);
+
+/* In run.c. Fetches the paused world's hash and log, and verifies them. Returns an exit status. */
+int load_verify_world(LoadTest *load, Chore *chore);

@@ -12,12 +12,16 @@
 /* The `kind` of the notes that writers log. Their data is {"due": microseconds, "n": number}. */
 #define NOTE_KIND "kith-load"
 
+enum { WORLDS_LIMIT = 1000000 };
+
 typedef struct {
     char *method, *args;
 } ScriptedInput;
 
 typedef struct {
     double pollers, followers, writers, hostile;
+    double worlds, at_once;
+    const char *reuse;      /* What the names of kept worlds begin with, or NULL. */
     double rate, poll_rate; /* 0 is as fast as they are answered. */
     double seconds, speed;
     double advance;  /* Game minutes to run on before the load. */
@@ -55,6 +59,8 @@ typedef struct {
     int64_t note; /* Its `n`, or -1 for a scripted input. */
 } Acknowledgement;
 
+typedef VEC(Acknowledgement) Acknowledgements;
+
 typedef enum { VERDICT_FOLLOWERS, VERDICT_INPUTS, VERDICT_REPLAY, VERDICT_COUNT } Subject;
 
 typedef struct {
@@ -74,7 +80,7 @@ struct LoadTest {
     int64_t first_cursor, last_cursor;
 
     Lane lanes[LANE_COUNT];
-    VEC(Acknowledgement) acknowledged;
+    Acknowledgements acknowledged;
     Writer first_failure; /* Of a request that was refused or given up. */
 
     LoadFollower *followers;
@@ -122,9 +128,14 @@ void load_catch_signals(void);
 bool load_is_interrupted(void);
 /* Runs the open lanes for the plan's seconds from `began`. */
 void load_apply(LoadTest *load);
+/* Gives it a scratch name that no other world can have. */
+void load_draw_name(LoadTest *load);
 void load_close(LoadTest *load);
 /* Takes the text of the world, and returns the exit status. */
 int load_run(LoadTest *load, Writer *world);
+
+/* visits.c. The same for `--worlds`. */
+int visits_run(LoadTest *load, const Writer *world);
 
 /* fairness.c. The same for `--hostile`. */
 int fairness_run(const LoadTest *model, const Writer *world);

@@ -6,13 +6,19 @@
 #include "server/generator/reference.h"
 #include "server/load/hostile.h"
 #include "server/load/load.h"
+#include "storage/database/store.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-enum { CLIENTS_LIMIT = 100000, SPARE_DESCRIPTORS = 32 };
+enum {
+    CLIENTS_LIMIT = 100000,
+    VISITORS_LIMIT = 2000,
+    DESCRIPTORS_A_VISITOR = 5,
+    SPARE_DESCRIPTORS = 32
+};
 
 static bool option_whole(const Arguments *arguments, const char *name, double least, double most,
                          double *number)
@@ -29,6 +35,8 @@ static bool read_numbers(const Arguments *arguments, LoadPlan *plan, double *pat
            option_whole(arguments, "followers", 0, CLIENTS_LIMIT, &plan->followers) &&
            option_whole(arguments, "writers", 0, CLIENTS_LIMIT, &plan->writers) &&
            option_whole(arguments, "hostile", 0, HOSTILE_TOKENS_LIMIT, &plan->hostile) &&
+           option_whole(arguments, "worlds", 0, WORLDS_LIMIT, &plan->worlds) &&
+           option_whole(arguments, "at-once", 1, VISITORS_LIMIT, &plan->at_once) &&
            option_number(arguments, "rate", 0, 1e6, &plan->rate) &&
            option_number(arguments, "rate", 0, 1e6, &plan->poll_rate) &&
            option_number(arguments, "poll-rate", 0, 1e6, &plan->poll_rate) &&
@@ -46,7 +54,8 @@ static bool make_room_for_clients(const LoadPlan *plan)
     limit.rlim_cur = limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
     double needed = plan->pollers + plan->followers + plan->writers +
-                    plan->hostile * SOCKETS_A_TOKEN + SPARE_DESCRIPTORS;
+                    plan->hostile * SOCKETS_A_TOKEN +
+                    lesser(plan->worlds, plan->at_once) * DESCRIPTORS_A_VISITOR + SPARE_DESCRIPTORS;
     return needed <= (double)limit.rlim_max ||
            !complain(STATUS_USAGE, "so many clients need %.0f open files, and the limit is %.0f",
                      needed, (double)limit.rlim_max);
@@ -113,6 +122,17 @@ static bool read_world(const Arguments *arguments, Writer *text)
     return read;
 }
 
+/* Only scratch worlds may be written to. */
+static bool read_reuse(const Arguments *arguments, LoadPlan *plan)
+{
+    const char *name = plan->reuse = option_text(arguments, "reuse");
+    return !name ||
+           (plan->worlds > 0 && strncmp(name, "load-", 5) == 0 && strlen(name) <= 21 &&
+            is_world_name(name)) ||
+           !complain_of_usage(arguments,
+                              "--reuse needs --worlds, and a name such as load-0123456789abcdef");
+}
+
 static bool read_plan(const Arguments *arguments, LoadTest *load)
 {
     LoadPlan *plan = &load->plan;
@@ -123,7 +143,8 @@ static bool read_plan(const Arguments *arguments, LoadTest *load)
     plan->keep = option_flag(arguments, "keep");
     plan->replay = !option_flag(arguments, "no-replay");
     return read_numbers(arguments, plan, &load->wire.patience) && make_room_for_clients(plan) &&
-           read_views(arguments, plan) && (!inputs || read_inputs(inputs, plan));
+           read_views(arguments, plan) && read_reuse(arguments, plan) &&
+           (!inputs || read_inputs(inputs, plan));
 }
 
 static void plan_free(LoadPlan *plan)
@@ -147,7 +168,9 @@ static int load_main(const Arguments *arguments)
         load->plan.samples = samples.file;
         if (samples.file)
             fputs("kind,due,ms,status\n", samples.file);
-        status = load->plan.hostile > 0 ? fairness_run(load, &world) : load_run(load, &world);
+        status = load->plan.hostile > 0  ? fairness_run(load, &world)
+                 : load->plan.worlds > 0 ? visits_run(load, &world)
+                                         : load_run(load, &world);
     }
     if (!output_close(&samples, status != STATUS_USAGE) && status == STATUS_OK)
         status = STATUS_USAGE;
@@ -180,6 +203,11 @@ static const CliOption options[] = {
      "Tests fairness instead, on loopback only: N tokens do their worst to one of two worlds. "
      "Fails "
      "if an ordinary client of either gets an error, or a p99 over three times its quiet one."},
+    {"worlds", "N", "0",
+     "Visits N paused worlds in turn instead, --rate visits a second, and verifies each."},
+    {"at-once", "N", "16", "With --worlds: how many are in use at a time."},
+    {"reuse", "NAME", NULL,
+     "With --worlds: visits the scratch worlds NAME-0, NAME-1 and so on, which --keep left."},
     {"patience", "SECONDS", "15",
      "How long to try again after a broken connection, a 429 or a 502 to 504."},
     {"no-replay", NULL, NULL,

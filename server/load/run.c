@@ -1,10 +1,13 @@
 /* The course of a test: make the world, load it, stop it, verify it, and remove it. */
 #include "server/cli/command.h"
 #include "server/load/chore.h"
+#include "server/runner/task.h"
 #include "storage/base/clock.h"
+#include <inttypes.h>
 #include <math.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/random.h>
 
 /* In seconds. Requests that are late may still be sent for a while after the end. */
 static const double LATE_SENDING = 2, TURN = 0.1;
@@ -35,6 +38,13 @@ void load_catch_signals(void)
 bool load_is_interrupted(void)
 {
     return interrupted;
+}
+
+void load_draw_name(LoadTest *load)
+{
+    uint64_t luck;
+    require_of_system(getrandom(&luck, sizeof luck, 0) == sizeof luck, "random bytes");
+    snprintf(load->name, sizeof load->name, "load-%016" PRIx64, luck);
 }
 
 void load_close(LoadTest *load)
@@ -83,14 +93,8 @@ static void await_followers(LoadTest *load)
     followers_stop(load);
 }
 
-static int stop_and_verify(LoadTest *load, Chore *chore)
+int load_verify_world(LoadTest *load, Chore *chore)
 {
-    if (!chore_set_speed(chore, 0))
-        return chore_complain(chore, STATUS_FAILED, "pause the world");
-    load->elapsed = seconds_now() - load->began;
-    load->last_time = fixed(chore_number(chore, "t"));
-    load->last_cursor = (int64_t)chore_number(chore, "cursor");
-    await_followers(load);
     if (!chore_perform(chore, "GET", "/looks/hash"))
         return chore_complain(chore, STATUS_FAILED, "read the live hash");
     char hash[32];
@@ -103,6 +107,17 @@ static int stop_and_verify(LoadTest *load, Chore *chore)
     if (!interrupted)
         verify_log(load, chore->log, hash);
     return STATUS_OK;
+}
+
+static int stop_and_verify(LoadTest *load, Chore *chore)
+{
+    if (!chore_set_speed(chore, 0))
+        return chore_complain(chore, STATUS_FAILED, "pause the world");
+    load->elapsed = seconds_now() - load->began;
+    load->last_time = fixed(chore_number(chore, "t"));
+    load->last_cursor = (int64_t)chore_number(chore, "cursor");
+    await_followers(load);
+    return load_verify_world(load, chore);
 }
 
 static int test_world(LoadTest *load, Chore *chore)

@@ -12,6 +12,14 @@ void timings_add(Timings *timings, double seconds, int64_t count)
     timings->longest = greater(timings->longest, seconds);
 }
 
+void timings_merge(Timings *into, const Timings *from)
+{
+    for (int i = 0; i < TIMING_BUCKETS; i++)
+        into->buckets[i] += from->buckets[i];
+    into->count += from->count;
+    into->longest = greater(into->longest, from->longest);
+}
+
 double timings_within(const Timings *timings, double share)
 {
     int64_t left = (int64_t)ceil(share * (double)timings->count);

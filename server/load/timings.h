@@ -12,5 +12,6 @@ typedef struct {
 } Timings;
 
 void timings_add(Timings *timings, double seconds, int64_t count);
+void timings_merge(Timings *into, const Timings *from);
 /* The duration that this share of them did not exceed: never too low, and at most 1% too high. */
 double timings_within(const Timings *timings, double share);

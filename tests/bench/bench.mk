@@ -1,6 +1,6 @@
 # Load tests and benchmarks. See docs/operations/load-testing.md and docs/operations/performance.md.
 
-.PHONY: load load-hostile bench soak deps-bench
+.PHONY: load load-hostile bench bench-stored bench-waking soak deps-bench
 
 load: $(PROGRAMS) ## Run kith-load against a server of its own; ARGS='--people 5000' passes options
 	@tests/server/load/serve-and-load.sh $(BUILD) $(ARGS)
@@ -13,6 +13,12 @@ load-hostile: $(PROGRAMS) ## Show that 20 hostile tokens hurt no other client, u
 
 bench: $(PROGRAMS) $(BUILD)/probe | deps-bench ## Measure the table of docs/operations/performance.md; ROWS='polling inputs' picks rows
 	@BUILD=$(BUILD) node tests/bench/bench.js $(ROWS)
+
+bench-stored: $(PROGRAMS) ## Measure one server with WORLDS (100,000) stored worlds, 200 in use at a time
+	@tests/bench/many-worlds.sh $(BUILD) stored $(WORLDS)
+
+bench-waking: $(PROGRAMS) ## Measure how long the bundled town, a month old, takes to open
+	@tests/bench/many-worlds.sh $(BUILD) waking
 
 soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors under load, for MINUTES (15)
 	@BUILD=$(BUILD) node tests/bench/bench.js soak

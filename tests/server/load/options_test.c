@@ -94,3 +94,18 @@ TEST(hostile_tokens_are_refused_and_the_ordinary_clients_are_not)
                     "one URL");
 }
 END_TEST
+
+TEST(many_worlds_are_visited_verified_and_removed)
+{
+    Served *server = serve_empty("--close-after 0");
+    const char *report = output_of(
+        "kith-load %s --worlds 7 --at-once 3 --people 2 --rate 40 --seconds 0.5 --patience 60 "
+        "--json | jq -c '[.inputs.count, .verified.inputs, .verified.replay]'",
+        server->url);
+    ck_assert_str_eq(report, "[20,\"ok\",\"ok\"]\n");
+    assert_near(metric(server, "kith_worlds"), 1);
+    assert_contains(
+        failure_of(1, "kith-load %s --worlds 1 --reuse load-lost --seconds 0.1", server->url),
+        "404");
+    assert_contains(failure_of(2, "kith-load %s --worlds 1 --reuse town", server->url), "--reuse");
+}

@@ -1,0 +1,232 @@
+/* `--worlds`: many paused worlds, a few in use at a time. Each visitor is a thread with its own
+ * share of the worlds. It makes them, visits them in turn, and then verifies and removes them. */
+#include "core/base/memory.h"
+#include "server/cli/command.h"
+#include "server/load/chore.h"
+#include "server/runner/task.h"
+#include "storage/base/clock.h"
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef struct {
+    bool exists;
+    int64_t inputs; /* The most that its log may have. */
+    Acknowledgements acknowledged;
+} VisitedWorld;
+
+typedef struct {
+    LoadTest load; /* Named for the world that it is at. */
+    const LoadTest *model;
+    const Writer *text;
+    Chore chore;
+    int number, world_count;
+    VisitedWorld *worlds;
+    int status;
+    pthread_t thread;
+} Visitor;
+
+static VisitedWorld *go_to(Visitor *visitor, int index)
+{
+    int number = visitor->number + index * (int)visitor->load.plan.at_once;
+    snprintf(visitor->load.name, sizeof visitor->load.name, "%.21s-%d", visitor->model->name,
+             number % (WORLDS_LIMIT + 1));
+    return &visitor->worlds[index];
+}
+
+static bool goes_on(const Visitor *visitor)
+{
+    return visitor->status == STATUS_OK && !load_is_interrupted();
+}
+
+static void *make_worlds(void *context)
+{
+    Visitor *visitor = context;
+    Chore *chore = &visitor->chore;
+    for (int i = 0; i < visitor->world_count && goes_on(visitor); i++) {
+        VisitedWorld *world = go_to(visitor, i);
+        put_bytes(&chore->call.body, visitor->text->at, visitor->text->size);
+        world->exists = chore_create_named_world(chore);
+        if (!world->exists || !chore_advance(chore, visitor->load.plan.advance))
+            visitor->status = chore_complain(chore, STATUS_USAGE, "create a scratch world");
+    }
+    return NULL;
+}
+
+/* Visiting */
+
+static bool timed_request(Visitor *visitor, int which, double due, const char *method,
+                          const char *path)
+{
+    Lane *lane = &visitor->load.lanes[which];
+    bool answered = chore_perform(&visitor->chore, method, path);
+    timings_add(&lane->timings, seconds_now() - due, 1);
+    lane->sent++;
+    lane->answered += answered;
+    lane->failed += !answered;
+    if (!answered && !visitor->load.first_failure.size)
+        call_describe(&visitor->chore.call, &visitor->load.first_failure);
+    return answered;
+}
+
+/* The first request is the one that opens a closed world. */
+static void visit(Visitor *visitor, VisitedWorld *world, int64_t note, double due)
+{
+    Chore *chore = &visitor->chore;
+    bool found = timed_request(visitor, LANE_POLLS, due, "GET", "");
+    if (found && !world->exists)
+        world->inputs = (int64_t)chore_number(chore, "inputs");
+    world->exists = true;
+    if (!found)
+        return;
+    visitor->load.people = (int64_t)chore_number(chore, "people");
+    put_format(&chore->call.header, "Idempotency-Key: %.3f-%" PRId64, visitor->model->began, note);
+    put_format(&chore->call.body, "{\"kind\":\"" NOTE_KIND "\",\"data\":{\"n\":%" PRId64 "}}",
+               note);
+    world->inputs++;
+    if (timed_request(visitor, LANE_INPUTS, seconds_now(), "POST", "/inputs/log"))
+        vec_push(&world->acknowledged,
+                 (Acknowledgement){(int64_t)chore_number(chore, "seq"),
+                                   fixed(chore_number(chore, "t")), "log", note});
+    writer_clear(&chore->call.header);
+}
+
+static void *visit_worlds(void *context)
+{
+    Visitor *visitor = context;
+    const LoadPlan *plan = &visitor->load.plan;
+    double began = visitor->load.began = visitor->model->began, end = began + plan->seconds;
+    for (int64_t turn = 0; goes_on(visitor); turn++) {
+        int64_t note = visitor->number + turn * (int64_t)plan->at_once;
+        double due = plan->rate > 0 ? began + (double)note / plan->rate : seconds_now();
+        if (due >= end || seconds_now() >= end + visitor->load.wire.patience)
+            break;
+        while (seconds_now() < due && goes_on(visitor))
+            wire_turn(&visitor->load.wire, due);
+        visit(visitor, go_to(visitor, (int)(turn % visitor->world_count)), note, due);
+    }
+    return NULL;
+}
+
+/* Afterwards */
+
+static void *verify_worlds(void *context)
+{
+    Visitor *visitor = context;
+    LoadTest *load = &visitor->load;
+    int64_t sent = load->lanes[LANE_INPUTS].sent;
+    for (int i = 0; i < visitor->world_count && goes_on(visitor); i++) {
+        const VisitedWorld *world = go_to(visitor, i);
+        if (!world->exists)
+            continue;
+        load->acknowledged = world->acknowledged;
+        load->lanes[LANE_INPUTS].sent = world->inputs;
+        visitor->status = load_verify_world(load, &visitor->chore);
+    }
+    load->acknowledged = (Acknowledgements){0};
+    load->lanes[LANE_INPUTS].sent = sent;
+    return NULL;
+}
+
+static void *remove_worlds(void *context)
+{
+    Visitor *visitor = context;
+    for (int i = 0; i < visitor->world_count; i++) {
+        if (go_to(visitor, i)->exists && !chore_remove_world(&visitor->chore)) {
+            visitor->status =
+                chore_complain(&visitor->chore, STATUS_FAILED, "remove a scratch world");
+            break;
+        }
+    }
+    return NULL;
+}
+
+/* Returns the worst status so far. */
+static int run_stage(Visitor *visitors, int count, void *(*stage)(void *visitor))
+{
+    int status = STATUS_OK;
+    for (Visitor *visitor = visitors; visitor < visitors + count; visitor++)
+        require_of_system(!pthread_create(&visitor->thread, NULL, stage, visitor), "a thread");
+    for (Visitor *visitor = visitors; visitor < visitors + count; visitor++) {
+        pthread_join(visitor->thread, NULL);
+        status = visitor->status > status ? visitor->status : status;
+    }
+    return status;
+}
+
+static void add_results(LoadTest *total, const LoadTest *one)
+{
+    total->people = one->people ? one->people : total->people;
+    for (int i = LANE_POLLS; i <= LANE_INPUTS; i++) {
+        Lane *lane = &total->lanes[i];
+        lane->sender_count++;
+        lane->sent += one->lanes[i].sent;
+        lane->answered += one->lanes[i].answered;
+        lane->failed += one->lanes[i].failed;
+        timings_merge(&lane->timings, &one->lanes[i].timings);
+    }
+    for (int status = 0; status < HTTP_STATUS_LIMIT; status++)
+        total->wire.errors[status] += one->wire.errors[status];
+    if (!total->first_failure.size && one->first_failure.size)
+        put_bytes(&total->first_failure, one->first_failure.at, one->first_failure.size);
+    for (int i = 0; i < VERDICT_COUNT; i++) {
+        if (one->verdicts[i].checked && !total->verdicts[i].faults)
+            total->verdicts[i] = one->verdicts[i];
+        else
+            total->verdicts[i].faults += one->verdicts[i].faults;
+    }
+}
+
+static int run_stages(LoadTest *load, Visitor *visitors, int count)
+{
+    int status = load->plan.reuse ? STATUS_OK : run_stage(visitors, count, make_worlds);
+    if (status != STATUS_OK)
+        return status;
+    load->began = seconds_now();
+    run_stage(visitors, count, visit_worlds);
+    load->elapsed = greater(seconds_now() - load->began, load->plan.seconds);
+    status = run_stage(visitors, count, verify_worlds);
+    if (load_is_interrupted())
+        return complain(STATUS_FAILED, "interrupted");
+    for (int i = 0; i < count; i++)
+        add_results(load, &visitors[i].load);
+    return status == STATUS_OK ? report(load) : status;
+}
+
+int visits_run(LoadTest *load, const Writer *world)
+{
+    LoadPlan *plan = &load->plan;
+    load_catch_signals();
+    plan->followers = plan->speed = 0;
+    plan->at_once = lesser(plan->at_once, plan->worlds);
+    load->lanes[LANE_POLLS].name = "polls";
+    load->lanes[LANE_INPUTS].name = "inputs";
+    load->lanes[LANE_NOTES].name = "notes";
+    if (plan->reuse)
+        snprintf(load->name, sizeof load->name, "%s", plan->reuse);
+    else
+        load_draw_name(load);
+    int count = (int)plan->at_once;
+    Visitor *visitors = mem_new((size_t)count * sizeof *visitors);
+    for (int i = 0; i < count; i++) {
+        Visitor *visitor = &visitors[i];
+        *visitor = (Visitor){{*plan, load->wire}, load, world, .number = i};
+        visitor->world_count = ((int)plan->worlds - i + count - 1) / count;
+        visitor->worlds = mem_new((size_t)visitor->world_count * sizeof *visitor->worlds);
+        visitor->load.wire.calls = i;
+        wire_open(&visitor->load.wire);
+        chore_open(&visitor->chore, &visitor->load);
+    }
+    int status = run_stages(load, visitors, count);
+    int removed = plan->keep || plan->reuse ? STATUS_OK : run_stage(visitors, count, remove_worlds);
+    for (Visitor *visitor = visitors; visitor < visitors + count; visitor++) {
+        for (int i = 0; i < visitor->world_count; i++)
+            vec_free(&visitor->worlds[i].acknowledged);
+        free(visitor->worlds);
+        chore_close(&visitor->chore);
+        load_close(&visitor->load);
+    }
+    free(visitors);
+    writer_free(&load->first_failure);
+    return status == STATUS_OK ? removed : status;
+}

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Usage: many-worlds.sh BUILD stored [WORLDS] | many-worlds.sh BUILD waking
+# Measures a server of its own whose worlds are mostly closed, and removes its data afterwards.
+# The status is 1 if a target is missed. See docs/operations/load-testing.md.
+set -euo pipefail
+build=$1
+data=$(mktemp -d "$build/many.XXXXXX")
+server=
+
+milliseconds() { date +%s%3N; }
+
+start() {
+    exec 3< <(exec "$build/kith" serve --data "$data/worlds" --listen 127.0.0.1:0 "$@" 2>>"$data/log")
+    server=$!
+    read -r url <&3
+}
+
+stop() {
+    [ -z "$server" ] || { kill "$server" && wait "$server"; }
+    server=
+}
+
+trap 'stop || true; rm -rf "$data"' EXIT
+
+listed() { curl -fsS "$url/v1/worlds?after=$1&limit=$2" | jq '.worlds | length'; }
+
+# The worlds are copies of one file. A first start has to open each once, for the manifest.
+store_worlds() {
+    "$build/kith" generate --people 5 >"$data/small.json"
+    start "$data/small.json" --speed 0
+    stop
+    mv "$data/worlds/small.db" "$data"
+    seq -f "$data/worlds/load-many-%.0f.db" 0 $(($1 - 1)) |
+        xargs -n 500 sh -c 'tee "$@" <"$0" >/dev/null' "$data/small.db"
+    local began
+    began=$(milliseconds)
+    start
+    echo "With no manifest, it listens after $(($(milliseconds) - began)) ms"
+    until [ "$(listed $(($1 - 1)) 1)" = 1 ]; do kill -0 "$server"; done
+    echo "and has opened every world after $((($(milliseconds) - began) / 1000)) s"
+    stop
+}
+
+stored() {
+    local count=$1 began listening peak found=0
+    store_worlds "$count"
+    began=$(milliseconds)
+    start
+    listening=$(($(milliseconds) - began))
+    "$build/kith-load" "$url" --worlds "$count" --reuse load-many --at-once 200 --rate 200 --seconds 20
+    for ((after = 0; after < count; after += 1000)); do found=$((found + $(listed $after 1000))); done
+    peak=$(awk '/VmHWM/ { print int($2 * 1024 / 1e6) }' "/proc/$server/status")
+    echo "Listens after $listening ms (at most 1000); $peak MB (under 500); $found of $count worlds listed"
+    ((listening <= 1000 && peak < 500 && found == count))
+}
+
+# Each town is visited once a second, and closes within a quarter of one.
+waking() {
+    start --close-after 0
+    "$build/kith-load" "$url" --worlds 10 --at-once 2 --world town --advance 43200 --rate 10 \
+        --seconds 20 --max-p99 100
+}
+
+case $2 in
+stored) stored "${3:-100000}" ;;
+waking) waking ;;
+*) exit 2 ;;
+esac
