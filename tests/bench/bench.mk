@@ -14,7 +14,7 @@ load-hostile: $(PROGRAMS) ## Show that 20 hostile tokens hurt no other client, u
 bench: $(PROGRAMS) $(BUILD)/probe | deps-bench ## Measure the table of docs/operations/performance.md; ROWS='polling inputs' picks rows
 	@BUILD=$(BUILD) node tests/bench/bench.js $(ROWS)
 
-bench-stored: $(PROGRAMS) ## Measure one server with WORLDS (100,000) stored worlds, 200 in use at a time
+bench-stored: $(PROGRAMS) $(BUILD)/stock ## Measure one server with WORLDS (100,000) stored worlds, 200 in use at a time
 	@tests/bench/many-worlds.sh $(BUILD) stored $(WORLDS)
 
 bench-waking: $(PROGRAMS) ## Measure how long the bundled town, a month old, takes to open
@@ -25,6 +25,9 @@ soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors und
 
 deps-bench: deps-node
 	@$(call install_packages,sqlite3 valgrind wrk nginx-light)
+
+$(BUILD)/stock: $(call objects,tests/bench/stock) $(PRODUCT)
+	@$(LINK) $^ $(LIBS) -o $@
 
 $(BUILD)/probe: $(call objects,tests/bench) $(PRODUCT)
 	@$(LINK) -Wl,--wrap=hook_run,--wrap=emit $^ $(LIBS) -o $@

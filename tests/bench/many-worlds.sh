@@ -24,21 +24,16 @@ trap 'stop || true; rm -rf "$data"' EXIT
 
 listed() { curl -fsS "$url/v1/worlds?after=$1&limit=$2" | jq '.worlds | length'; }
 
-# The worlds are copies of one file. A first start has to open each once, for the manifest.
+# The worlds are copies of one file.
 store_worlds() {
     "$build/kith" generate --people 5 >"$data/small.json"
     start "$data/small.json" --speed 0
     stop
-    mv "$data/worlds/small.db" "$data"
-    seq -f "$data/worlds/load-many-%.0f.db" 0 $(($1 - 1)) |
-        xargs -n 500 sh -c 'tee "$@" <"$0" >/dev/null' "$data/small.db"
-    local began
-    began=$(milliseconds)
-    start
-    echo "With no manifest, it listens after $(($(milliseconds) - began)) ms"
-    until [ "$(listed $(($1 - 1)) 1)" = 1 ]; do kill -0 "$server"; done
-    echo "and has opened every world after $((($(milliseconds) - began) / 1000)) s"
-    stop
+    seq -f "$data/worlds/load-many-%.0f.db" 0 $(($1 - 1)) | while mapfile -t -n 500 copies && ((${#copies[@]})); do
+        tee "${copies[@]}" <"$data/worlds/small.db" >/dev/null
+    done
+    "$build/stock" "$data/worlds" small
+    rm "$data/worlds/small.db"
 }
 
 stored() {
@@ -47,7 +42,7 @@ stored() {
     began=$(milliseconds)
     start
     listening=$(($(milliseconds) - began))
-    "$build/kith-load" "$url" --worlds "$count" --reuse load-many --at-once 200 --rate 200 --seconds 20
+    "$build/kith-load" "$url" --worlds "$count" --reuse load-many --at-once 200 --rate 0 --seconds 20
     for ((after = 0; after < count; after += 1000)); do found=$((found + $(listed $after 1000))); done
     peak=$(awk '/VmHWM/ { print int($2 * 1024 / 1e6) }' "/proc/$server/status")
     echo "Listens after $listening ms (at most 1000); $peak MB (under 500); $found of $count worlds listed"
