@@ -277,10 +277,12 @@ static int serve(const Arguments *arguments, const Settings *settings)
     ApiOptions api_options = {listening.socket, &settings->guard, (unsigned)settings->idle_seconds,
                               3 * quarter};
     int stop = signals_catch_stop();
-    Host *host = host_new(
-        option_text(arguments, "data"),
-        (HostOptions){{(size_t)(settings->event_mebibytes * (1 << 20)), fixed(settings->index_days * 1440)}, settings->close_seconds,
-                      settings->idle_mebibytes * (1 << 20), quarter / DESCRIPTORS_A_WORLD});
+    Host *host = host_new(option_text(arguments, "data"),
+                          (HostOptions){{(size_t)(settings->event_mebibytes * (1 << 20)),
+                                         fixed(settings->index_days * 1440)},
+                                        settings->close_seconds,
+                                        settings->idle_mebibytes * (1 << 20),
+                                        quarter / DESCRIPTORS_A_WORLD});
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
     bool ready =
         settings->broker.urls

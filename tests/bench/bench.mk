@@ -26,8 +26,8 @@ soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors und
 deps-bench: deps-node
 	@$(call install_packages,sqlite3 valgrind wrk nginx-light)
 
-$(BUILD)/stock: $(call objects,tests/bench/stock) $(PRODUCT)
+$(BUILD)/stock: $(BUILD)/obj/tests/bench/stock.o $(PRODUCT)
 	@$(LINK) $^ $(LIBS) -o $@
 
-$(BUILD)/probe: $(call objects,tests/bench) $(PRODUCT)
+$(BUILD)/probe: $(BUILD)/obj/tests/bench/probe.o $(PRODUCT)
 	@$(LINK) -Wl,--wrap=hook_run,--wrap=emit $^ $(LIBS) -o $@
