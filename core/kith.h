@@ -204,6 +204,18 @@ typedef KithCode KithArchive(void *context, KithQuery *query);
  * archive's but KITH_GONE ends it, and is passed on. */
 KITH_API KithCode kith_gather(Kith *reader, KithArchive *archive, void *context);
 
+/* Sweeps */
+
+/* Prepares the runs of a world file under every seed and setting of `plan`, whose JSON
+ * docs/guide/library.md describes. Answers {runs, columns}. The handle is for kith_sweep_run alone,
+ * and must be closed even after a failure. To use several threads, open one for each. */
+KITH_API KithCode kith_sweep_open(const char *text, size_t size, const char *plan, Kith **sweep);
+
+/* Makes the run with this number, from 0. With a `budget` it may give KITH_MORE, as kith_advance
+ * does. Each answer has `files`: by name, the text to append to each file that the plan keeps. The
+ * last also has the run's `rows`, or else a `failure`, which is a sentence that names the run. */
+KITH_API KithCode kith_sweep_run(Kith *sweep, int64_t run, int64_t budget);
+
 #ifdef __cplusplus
 }
 #endif

@@ -74,7 +74,7 @@ World *world_new(Sink sink)
     return world;
 }
 
-World *world_create(json_t *definition, Sink sink, Errors *errors)
+World *world_load(json_t *definition, Sink sink, Errors *errors)
 {
     World *world = world_new(sink);
     if (!load_declarations(world, definition, LOAD_CREATE, errors)) {
@@ -82,7 +82,14 @@ World *world_create(json_t *definition, Sink sink, Errors *errors)
         return NULL;
     }
     step_end(world);
-    world_advance(world, world->now, 0);
+    return world;
+}
+
+World *world_create(json_t *definition, Sink sink, Errors *errors)
+{
+    World *world = world_load(definition, sink, errors);
+    if (world)
+        world_advance(world, world->now, 0);
     return world;
 }
 

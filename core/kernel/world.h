@@ -37,6 +37,8 @@ bool event_audience(const World *world, const Event *event, People *audience);
 /* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
  * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
 World *world_create(json_t *definition, Sink sink, Errors *errors);
+/* The same, but runs nothing. The world may be read, and must then be advanced before any input. */
+World *world_load(json_t *definition, Sink sink, Errors *errors);
 /* From the text that world_write_snapshot wrote, under these or any earlier rules. */
 World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors);
 void world_set_sink(World *world, Sink sink);

@@ -36,6 +36,12 @@ Value expr_value(const Expr *expr, const Ctx *ctx);
 /* Its number of nodes with named terms written out: a measure of the work to evaluate it. */
 int64_t expr_size(const Expr *expr);
 
+/* The name of a term in it that needs a person, or NULL. */
+const char *expr_personal_term(const Expr *expr);
+/* For terms that take any name, where a misspelt one would read as a default. `known` maps some
+ * terms to the names that they may have: {"trait": {"wit": true}}. Refuses any other. */
+bool expr_check_names(const Expr *expr, const json_t *known, const Path *at, Errors *errors);
+
 /* The text of the first that fails, or NULL if all hold. */
 Sym conds_failing(const Conds *conds, const Ctx *ctx);
 

@@ -57,6 +57,15 @@ json_t *parse_arguments(const char *text, Errors *errors)
 
 /* Opening and closing */
 
+Kith *bare_handle(World *world)
+{
+    Kith *kith = mem_new(sizeof *kith);
+    *kith = (Kith){world, ring_new(0, AUDIENCES_NEVER)};
+    if (world)
+        ring_catch_up(kith->ring, world);
+    return kith;
+}
+
 static void take_event(void *context, const World *world, const Event *event)
 {
     Kith *kith = context;
@@ -115,8 +124,7 @@ static KithCode open_with_log(JsonText text, const KithOptions *options, Kith **
     OwnLog *log = NULL;
     KithCode code = own_log_open(text, options, opened, &log, &errors);
     if (errors.total) {
-        *opened = mem_new(sizeof **opened);
-        (*opened)->ring = ring_new(0, AUDIENCES_NEVER);
+        *opened = bare_handle(NULL);
         return answer_errors(*opened, &errors);
     }
     (*opened)->log = log;
@@ -162,6 +170,7 @@ void kith_close(Kith *kith)
     if (!kith)
         return;
     own_log_free(kith->log);
+    sweep_free(kith->sweep);
     if (kith->monitored)
         kith->monitor->close(kith->monitored);
     if (kith->world)

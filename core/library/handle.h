@@ -1,8 +1,10 @@
 /* What is behind a Kith handle. */
 #pragma once
 #include "core/events/span.h"
+#include "core/history/engine.h"
 #include "core/library/monitor.h"
 #include "core/library/own_log.h"
+#include "core/library/sweep.h"
 
 struct Kith {
     World *world; /* NULL in a reader, and after a failed open. */
@@ -15,7 +17,14 @@ struct Kith {
     OwnLog *log; /* NULL without `log_bytes`. */
     const Monitor *monitor;
     void *monitored; /* The monitor's state. */
+    Sweep *sweep;    /* Only in a handle of kith_sweep_open's. */
 };
+
+/* The present rules as a list of engines, whose calls leave a world's own log alone. */
+extern const Engine library_engines[];
+
+/* A handle that keeps no events. It takes the world, which may be NULL. */
+Kith *bare_handle(World *world);
 
 /* Empties the answer, and gives it to write. */
 Writer *answer_begin(Kith *kith);

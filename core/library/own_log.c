@@ -18,7 +18,7 @@ enum {
     REPLAY_EVENT_BYTES = 2 << 20, /* Holds what a slice makes beyond the end of a page. */
 };
 
-static const Engine library_engines[] = {
+const Engine library_engines[] = {
     {KITH_RULES, kith_open, kith_close, kith_answer, kith_status, advance_unlogged, input_unlogged,
      kith_look, kith_view, kith_hash, kith_save, kith_report, kith_events, kith_reader,
      kith_gather},

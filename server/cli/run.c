@@ -186,8 +186,9 @@ static int run_sweep(Run *run, const Arguments *arguments)
     WorldHistory *history = run->inputs.history;
     Fault fault = {0};
     for (Record input; history && history->next(history, &input, &fault) == READ_RECORD;)
-        json_array_append_new(inputs, json_pack("{sf ss ss}", "t", real(input.at.t), "method",
-                                                input.text, "args", input.args));
+        json_array_append_new(inputs,
+                              json_pack("{sf ss so}", "t", real(input.at.t), "method", input.text,
+                                        "args", json_loads(input.args, JSON_DECODE_ANY, NULL)));
     Fixed start = fixed(json_number_value(json_object_get(run->file.definition, "start")));
     int status = fault.kind ? complain_of_fault(run->inputs.path, &fault)
                             : sweep(arguments, run->file.definition, inputs,
@@ -253,7 +254,7 @@ const Command run_command = {
            "hashes. Any file but a log may be \"-\". "
            "Times are absolute game minutes. With --measure it runs every seed under every "
            "setting, on all cores, and writes CSV. "
-           "--expect, --set and --measure may be repeated.",
+           "--expect, --set, --measure and --by may be repeated.",
     .example = "kith run town --days 7 --seed spring --log week.jsonl",
     .options = options,
     .run = run_main,

@@ -39,5 +39,6 @@ CheckArgs check_transfer, allow_transfer;
 ApplyArgs apply_give, apply_transfer;
 
 /* looks.c */
-extern const Type why_args, why_not_args, need_of_args, skill_of_args, mean_type;
-Look query_why, query_why_not, query_people, query_need_of, query_skill_of, query_mean;
+extern const Type why_args, why_not_args, need_of_args, skill_of_args, mean_type, each_type;
+Look query_why, query_why_not, query_people, query_need_of, query_skill_of, query_mean, query_each;
+bool check_each(const World *world, const void *args, Errors *errors);
