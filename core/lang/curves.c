@@ -124,3 +124,21 @@ double curve_at(const Curve *curve, double x, const Ctx *ctx)
         return by_expression(curve, x, ctx);
     }
 }
+
+bool curve_is_unit(const Curve *curve)
+{
+    if (!curve)
+        return true;
+    EACH (const Point, point, curve->points)
+        if (point->y < 0 || point->y > 1)
+            return false;
+    return curve->shape != SHAPE_EXPRESSION;
+}
+
+bool curve_rises(const Curve *curve)
+{
+    for (uint32_t i = 1; curve && i < curve->points.count; i++)
+        if (curve->points.at[i].y < curve->points.at[i - 1].y)
+            return false;
+    return curve_is_unit(curve) && !(curve && curve->shape == SHAPE_INVERSE);
+}

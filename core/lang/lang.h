@@ -66,6 +66,8 @@ double weight_of(const Weight *weight, const Ctx *ctx);
 /* Its factors one by one, for callers that compensate or explain them. */
 uint32_t weight_count(const Weight *weight);
 double weight_factor(const Weight *weight, uint32_t index, const Ctx *ctx);
+/* No less than the factor can ever be; infinite if that is not known. */
+double weight_factor_most(const Weight *weight, uint32_t index);
 Sym weight_factor_name(const Weight *weight, uint32_t index);
 
 /* 0 for NULL. */
@@ -90,6 +92,10 @@ WordGate conds_gate(const Conds *conds);
 
 /* `x` is from 0 to 1. NULL is linear. */
 double curve_at(const Curve *curve, double x, const Ctx *ctx);
+/* Whether it is known to depend on `x` alone, to lie from 0 to 1, and never to fall. */
+bool curve_rises(const Curve *curve);
+/* The same, but it may fall. */
+bool curve_is_unit(const Curve *curve);
 
 /* For reaching a term of a module above: `mood`, say. Bind it in `open`, and read it with
  * term_read. NULL if there is none. */

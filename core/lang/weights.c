@@ -1,6 +1,7 @@
 /* Weights, which multiply considerations, and rules, which sum what holds. Either may be given as
  * one number or expression instead. */
 #include "core/lang/node.h"
+#include <math.h>
 
 static inline double quantity(Value value)
 {
@@ -103,6 +104,12 @@ double weight_factor(const Weight *weight, uint32_t index, const Ctx *ctx)
         return input;
     double x = clamp01((input - one->range[0]) / (one->range[1] - one->range[0]));
     return one->out[0] + curve_at(one->curve, x, ctx) * (one->out[1] - one->out[0]);
+}
+
+double weight_factor_most(const Weight *weight, uint32_t index)
+{
+    const Consideration *one = &weight->factors.at[index];
+    return one->bare || !curve_is_unit(one->curve) ? INFINITY : greater(one->out[0], one->out[1]);
 }
 
 Sym weight_factor_name(const Weight *weight, uint32_t index)

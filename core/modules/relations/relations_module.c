@@ -162,6 +162,14 @@ static void weigh_company(World *world, void *call)
     }
 }
 
+static void bound_company(World *world, void *call)
+{
+    CeilingCall *ceiling = call;
+    double pull = relations_settings(world)->social_pull;
+    if (ceiling->action->social)
+        ceiling->most *= 1 + greater(pull, -pull);
+}
+
 static void close_person(void *state)
 {
     vec_free(&((Ties *)state)->known_by);
@@ -221,6 +229,7 @@ const Module relations_module = {
     .views = relations_views,
     .listeners = (const Listener[]){{&meeting_hook, on_meeting},
                                     {&weigh_hook, weigh_company},
+{&ceiling_hook, bound_company},
                                     {&action_ended_hook, deed_of_action},
                                     {0}},
     .health = relations_health,

@@ -36,8 +36,12 @@ typedef struct Action {
     Amounts trains;
     json_t *data;
 
-    /* Caches: whether it has these tags. */
-    bool sleep, social;
+    /* Caches. */
+    bool sleep, social; /* Whether it has these tags. */
+    /* For a free action: whether its appeal only grows with the walk to it and the place's quality,
+     * and the most by which its considerations and the modules can multiply its weight. */
+    bool appeal_rises;
+    double ceiling;
 } Action;
 
 extern const Table action_table;
@@ -49,8 +53,5 @@ static inline Sym action_label(const Action *action)
     return action->label ? action->label : action->name ? action->name : action->def.id;
 }
 
-/* The mean of its fast and slow parts; 1 until learned. */
-double habit_of(const World *world, PersonId person, const Action *action);
-double instinct_of(const World *world, PersonId person, const Action *action);
 /* As the input `reward`. */
 void habit_reward(World *world, PersonId person, const Action *action, double amount);

@@ -20,6 +20,23 @@ typedef struct {
 
 extern const Type doing_type;
 
+/* One shift, or one entry of a routine that is not free time. */
+typedef struct {
+    const PlaceSpec *at;  /* NULL if there is no such duty. */
+    const Action *action; /* NULL for anything that can be done there. */
+    Layer layer;
+    double rank;
+    Fixed start, until;
+    Fixed leave; /* For one ahead: when they must set out from where they are. */
+} Duty;
+
+/* A duty is in force from the moment that they must set out for it. */
+typedef struct {
+    Duty job, routine;
+    Duty ahead[2];  /* The next shift and the next entry, unless these are in force already. */
+    Fixed boundary; /* When any of this next changes; else NEVER. */
+} Duties;
+
 /* Cuts short whatever they are doing, and has them decide. `why` goes in the `stopped` event. */
 void person_interrupt(World *world, PersonId person, Sym why);
 /* Makes them switch if another option now outranks their doing, or if it is no longer required. */

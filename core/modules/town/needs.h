@@ -9,6 +9,10 @@ typedef struct Need {
     bool has_start, has_urgent;
     const Curve *curve;
     json_t *data;
+
+    /* Caches: `curve` and `urgent`, or else the settings for them. */
+    const Curve *used_curve;
+    double urgent_at;
 } Need;
 
 extern const Table need_table;
@@ -19,8 +23,6 @@ double need_level(const World *world, PersonId person, const Need *need);
 double need_urgency(const World *world, PersonId person, const Need *need);
 /* The sum of need_urgency over every need. */
 double needs_urgency(const World *world, PersonId person);
-/* The level from which it is urgent. */
-double need_urgent_at(const World *world, const Need *need);
 
 /* Both clamp the level to 0..1. A negative amount raises it. */
 void need_set(World *world, PersonId person, const Need *need, double level);

@@ -49,6 +49,15 @@ typedef struct {
  * have been dropped. It also runs in looks and checks, so it must change nothing else. */
 extern const Hook weigh_hook;
 
+/* Runs for each free action that has a target, after the definitions or settings change. A module
+ * that may raise its options must multiply `most` by the most that it would, which may be
+ * infinite. */
+typedef struct {
+    const Action *action;
+    double most;
+} CeilingCall;
+extern const Hook ceiling_hook;
+
 /* `name` and `why` are string literals. `about` may be NOBODY. */
 void option_scale(Weighing *weighing, Option *option, const char *name, PersonId about,
                   double factor);

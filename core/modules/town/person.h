@@ -10,6 +10,7 @@ typedef struct {
     const Need *need;
     Fixed level, at;
     Small opening; /* Its level when the present action began, if that relieves it. */
+    double slope; /* A cache: its change per minute during the present doing. */
 } NeedState;
 
 typedef struct {
@@ -38,13 +39,27 @@ typedef struct {
     Fixed money;
 } Variables;
 
+/* What follows from a person's state, and is asked for far more often than it changes. All zeros
+ * means that nothing is known. */
+typedef struct {
+    bool has_slopes, has_urgency, has_calendar;
+    int64_t slopes_seq; /* The action that NeedState.slope is for; 0 for any other doing. */
+    double urgency;     /* needs_urgency at the time `urgency_at`. */
+    Fixed urgency_at;
+    Fixed calendar_until; /* When Person.calendar runs out. */
+} PersonCache;
+
+/* What others ask about in passing comes first, so that it shares a few cache lines. */
 typedef struct Person {
     Status status;
     bool player, has_born;
     const Place *place; /* NULL while walking or away, and for someone who has no place. */
-    const Place *home;
+    Syms holds;
     Doing doing;
     VEC(NeedState) needs; /* Every need, by index. */
+    PersonCache cache;
+    Fixed born;
+    const Place *home;
     Amounts traits, values, talents, instincts;
     union {
         Variables variables;
@@ -53,7 +68,6 @@ typedef struct Person {
             Fixed money;
         };
     };
-    Fixed born;
     Syms tags;
     VEC(Practice) skills;
     Inventory inv;
@@ -68,7 +82,6 @@ typedef struct Person {
     const Action *last_action;
     Fixed last_ended;
     Decision decision;
-    Syms holds;
     Absence absence;
     int64_t confined_seq; /* The queue item that ends their confinement, or 0. */
     int64_t think_seq;    /* Their one pending decision or check, or 0. */
@@ -76,6 +89,7 @@ typedef struct Person {
     bool think_is_boundary;
     int32_t failures; /* How many times they failed at the time `failed_at`. */
     Fixed failed_at;
+    Duties calendar; /* A cache: their duties, before allowing for the walk to them. */
 } Person;
 
 static inline Person *person_at(const World *world, PersonId person)
@@ -162,6 +176,20 @@ static inline double trait_of(const World *world, PersonId person, Sym trait)
 static inline double value_of(const World *world, PersonId person, Sym value)
 {
     return amount_or(&person_at(world, person)->values, value, 0);
+}
+
+/* The mean of its fast and slow parts; 1 until learned. */
+static inline double habit_of(const World *world, PersonId person, const Action *action)
+{
+    const Person *self = person_at(world, person);
+    const Habit *habit = self->habits.count ? find_by_def(&self->habits, action) : NULL;
+    return habit ? real(habit->fast + habit->slow) / 2 : 1;
+}
+
+static inline double instinct_of(const World *world, PersonId person, const Action *action)
+{
+    const Amounts *instincts = &person_at(world, person)->instincts;
+    return instincts->count ? amount_or(instincts, action->def.id, 1) : 1;
 }
 
 static inline void amount_set(Amounts *amounts, Sym name, double amount)

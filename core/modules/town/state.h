@@ -111,8 +111,7 @@ typedef struct {
 
 /* A need's level now, and its rise per minute for someone who is not acting. */
 typedef struct {
-    double level, slope, urgent;
-    const Curve *curve;
+    double level, slope;
 } NeedForecast;
 
 typedef struct {
@@ -147,6 +146,9 @@ typedef struct {
     uint32_t away;        /* How many people are away. */
     Roads roads;
     VEC(const Action *) free_actions;
+    bool has_ceilings;     /* Whether Action.ceiling has been worked out for them. */
+    double best_quality;   /* Of any place, and at least 1. */
+    bool urgency_is_plain; /* Whether it follows from the needs' levels alone. */
 } TownCaches;
 
 /* Buffers that are reused to save allocations. Nothing in them outlasts the step that filled it. */
@@ -156,8 +158,7 @@ typedef struct {
     Finalists finalists;
     VEC(double) odds;
     VEC(NeedForecast) forecasts; /* By need. */
-    Reaches reaches, venues;
-    People crowd;
+    Reaches reaches;
     RouteSearch route;
 } TownScratch;
 

@@ -1,6 +1,7 @@
 /* People keep away from those they have fallen out with, and pick quarrels with them. */
 #include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/exchange/scoring/nature.h"
+#include <math.h>
 
 typedef struct {
     PersonId person;
@@ -158,4 +159,13 @@ void avoid_enemies(World *world, void *call)
         if (search.worst && search.animosity >= settings->avoid_from)
             shun(world, weighing, option, search.worst, search.animosity * settings->avoid_place);
     }
+}
+
+void bound_quarrels(World *world, void *call)
+{
+    (void)world;
+    CeilingCall *ceiling = call;
+    const Kind *kind = interaction_of(ceiling->action)->kind;
+    if (kind && kind->hostile)
+        ceiling->most = INFINITY;
 }

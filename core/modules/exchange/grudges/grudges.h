@@ -56,3 +56,5 @@ void feuds_close(World *world);
 
 /* Weighs a person's options by whom they are avoiding. The call is a Weighing. */
 void avoid_enemies(World *world, void *call);
+/* Listens to ceiling_hook. */
+void bound_quarrels(World *world, void *call);

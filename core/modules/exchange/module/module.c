@@ -139,6 +139,7 @@ static const Listener listeners[] = {
     {&action_started_hook, open_for_action},
     {&doing_changed_hook, part_on_change},
     {&weigh_hook, avoid_enemies},
+    {&ceiling_hook, bound_quarrels},
     {0},
 };
 

@@ -123,9 +123,8 @@ static Fixed find_entry(const World *world, PersonId id, Fixed t, Duty *duty)
 /* To the nearest of its places; 0 if there is no way, because setting out early would not help. */
 static Fixed travel_to(const World *world, PersonId id, const Duty *duty, const Place *from)
 {
-    Reaches *venues = &town_of(world)->scratch.venues;
-    place_spec_find(world, duty->at, id, NOBODY, from, &(Shortlist){venues, 1});
-    return venues->count && venues->at[0].travel != NEVER ? venues->at[0].travel : 0;
+    Fixed nearest = place_spec_range(world, duty->at, id, from).nearest;
+    return nearest != NEVER ? nearest : 0;
 }
 
 static bool is_for(const Doing *doing, const Duty *duty)
@@ -135,7 +134,7 @@ static bool is_for(const Doing *doing, const Duty *duty)
 
 /* Puts the duty ahead in force if it is time to set out, or if they have. Someone who is walking
  * elsewhere is left to arrive first. Returns when to look again. */
-static Fixed look_ahead(const World *world, PersonId id, Duty *ahead, Duty *present)
+static inline Fixed look_ahead(const World *world, PersonId id, Duty *ahead, Duty *present)
 {
     if (!ahead->at)
         return NEVER;
@@ -152,26 +151,44 @@ static Fixed look_ahead(const World *world, PersonId id, Duty *ahead, Duty *pres
     return ahead->start;
 }
 
+/* Works out Person.calendar, and how long it holds. */
+static void fill_calendar(const World *world, PersonId id)
+{
+    Person *person = person_at(world, id);
+    Duties *calendar = &person->calendar;
+    *calendar = (Duties){.boundary = NEVER};
+    if (person->routine.count) {
+        calendar->boundary = find_entry(world, id, world->now, &calendar->routine);
+        if (calendar->boundary != NEVER)
+            find_entry(world, id, calendar->boundary, &calendar->ahead[1]);
+    }
+    if (person->job.action)
+        find_shifts(world, &person->job, &calendar->job, &calendar->ahead[0]);
+    if (calendar->job.at)
+        calendar->boundary = earlier(calendar->boundary, calendar->job.until);
+
+    Fixed midnight = (day_of(world->now) + 1) * DAY,
+          next_shift = calendar->ahead[0].at ? calendar->ahead[0].start : NEVER;
+    person->cache.calendar_until = earlier(calendar->boundary, earlier(midnight, next_shift));
+    /* A variant's condition may change at any moment. */
+    person->cache.has_calendar = true;
+    EACH (const RoutineVariant, variant, person->routine)
+        person->cache.has_calendar &= !variant->when;
+}
+
 void find_duties(const World *world, PersonId id, Duties *duties)
 {
     const Person *person = person_at(world, id);
-    Duty *shift = &duties->ahead[0], *entry = &duties->ahead[1];
-    duties->job.at = duties->routine.at = shift->at = entry->at = NULL;
-    duties->boundary = NEVER;
-    if (!chooses_freely(world, id))
+    if (!chooses_freely(world, id)) {
+        *duties = (Duties){.boundary = NEVER};
         return;
-    if (person->routine.count) {
-        Fixed until = find_entry(world, id, world->now, &duties->routine);
-        if (until != NEVER)
-            find_entry(world, id, until, entry);
-        duties->boundary = earlier(until, look_ahead(world, id, entry, &duties->routine));
     }
-    if (person->job.action) {
-        find_shifts(world, &person->job, &duties->job, shift);
-        duties->boundary = earlier(duties->boundary, look_ahead(world, id, shift, &duties->job));
-        if (duties->job.at)
-            duties->boundary = earlier(duties->boundary, duties->job.until);
-    }
+    if (!person->cache.has_calendar || person->cache.calendar_until <= world->now)
+        fill_calendar(world, id);
+    *duties = person->calendar;
+    Fixed for_shift = look_ahead(world, id, &duties->ahead[0], &duties->job);
+    Fixed for_entry = look_ahead(world, id, &duties->ahead[1], &duties->routine);
+    duties->boundary = earlier(duties->boundary, earlier(for_shift, for_entry));
 }
 
 /* An entry gives way to the next whatever their ranks. */

@@ -6,23 +6,6 @@ extern const Timer end_timer, think_timer, back_timer, shut_timer;
 
 /* Duties */
 
-/* One shift, or one entry of a routine that is not free time. */
-typedef struct {
-    const PlaceSpec *at;  /* NULL if there is no such duty. */
-    const Action *action; /* NULL for anything that can be done there. */
-    Layer layer;
-    double rank;
-    Fixed start, until;
-    Fixed leave; /* For one ahead: when they must set out from where they are. */
-} Duty;
-
-/* A duty is in force from the moment that they must set out for it. */
-typedef struct {
-    Duty job, routine;
-    Duty ahead[2];  /* The next shift and the next entry, unless these are in force already. */
-    Fixed boundary; /* When any of this next changes; else NEVER. */
-} Duties;
-
 void find_duties(const World *world, PersonId id, Duties *duties);
 /* Whether the walk to this option's place would make them late for a duty that matters more. */
 bool would_be_late(const World *world, PersonId id, const Duties *duties, const Option *option);
@@ -75,6 +58,27 @@ typedef struct {
     Sym detail;
     double inclination; /* habit * instinct * repeat */
 } Weigher;
+
+/* A free action before its places are weighed, with bounds on its options there. */
+typedef struct {
+    const Action *action;
+    TravelRange range;
+    double rank;
+    double weight; /* Before Action.ceiling. */
+} Prospect;
+
+/* Sets Action.ceiling and Action.appeal_rises. */
+void find_ceilings(const World *world);
+/* Sets the prospect's `rank` and `weight`. */
+void bound_prospect(const Weigher *weigher, Prospect *prospect);
+
+/* Whether no option would be kept that has at most this rank and weight. */
+static inline bool is_hopeless(const Weigher *weigher, double rank, double weight)
+{
+    const Cutoff *cutoff = &weigher->town->scratch.cutoff;
+    return rank <= weigher->floor || rank < cutoff->rank ||
+           (rank == cutoff->rank && cutoff->weight > 0 && weight < cutoff->weight);
+}
 
 /* Makes the option's action the current one. False if none of its options would be kept. */
 bool weigh_begin(Weigher *weigher, const Option *option);

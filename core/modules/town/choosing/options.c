@@ -1,7 +1,7 @@
 /* Gathers a person's options, layer by layer: each is an action, a place and perhaps a target. */
 #include "core/modules/town/choosing/internal.h"
 
-const Hook weigh_hook = {"weigh"};
+const Hook weigh_hook = {"weigh"}, ceiling_hook = {"ceiling"};
 const char *const layer_words[] = {"idle", "need", "routine", "job", "story", NULL};
 
 static bool means_here(const PlaceSpec *spec)
@@ -12,12 +12,14 @@ static bool means_here(const PlaceSpec *spec)
     return !spec->count;
 }
 
-/* Whether the action is done at its target but has none yet. Targets are then sought where the
- * person is. */
-static bool seeks_target(const Option *option, const PlaceSpec *spec)
+/* `spec`, unless the action is done at its target and has none yet. Targets are then sought where
+ * the person is. */
+static const PlaceSpec *sought_at(const Action *action, PersonId target, const PlaceSpec *spec)
 {
-    return option->action->target == TARGET_PERSON && !option->target && spec->count == 1 &&
-           spec->at[0].kind == WHERE_TARGET;
+    static const PlaceSpec here = {0};
+    bool seeks = action->target == TARGET_PERSON && !target && spec->count == 1 &&
+                 spec->at[0].kind == WHERE_TARGET;
+    return seeks ? &here : spec;
 }
 
 static const Reaches *find_places(const Weigher *weigher, const PlaceSpec *spec, PersonId target)
@@ -33,10 +35,9 @@ static const Reaches *find_places(const Weigher *weigher, const PlaceSpec *spec,
 
 static void add_action(Weigher *weigher, const Option *option, const PlaceSpec *spec)
 {
-    static const PlaceSpec here = {0};
     if (!weigh_begin(weigher, option))
         return;
-    spec = seeks_target(option, spec) ? &here : spec;
+    spec = sought_at(option->action, option->target, spec);
     const Reaches *reaches = find_places(weigher, spec, option->target);
     if (reaches->count)
         weigh_places(weigher, option, reaches->at, reaches->count);
@@ -120,10 +121,83 @@ static void add_duty(Weigher *weigher, const Duty *duty)
         add_anything_at(weigher, option, duty->at);
 }
 
-static void add_free(Weigher *weigher, const Action *action)
+static bool has_job_for(const Weigher *weigher, const Action *action)
 {
-    add_action(weigher, &(Option){.action = action, .layer = LAYER_NEED, .rank = action->rank},
-               &action->at);
+    return !action->job || action->job == weigher->person->job.id;
+}
+
+/* `range` may be NULL. */
+static void add_free(Weigher *weigher, const Action *action, const TravelRange *range)
+{
+    Option option = {.action = action, .layer = LAYER_NEED, .rank = action->rank};
+    if (!range || !range->only)
+        add_action(weigher, &option, &action->at);
+    else if (weigh_begin(weigher, &option))
+        weigh_places(weigher, &option, &(Reach){range->only, range->nearest}, 1);
+}
+
+static bool is_worth_weighing(const Weigher *weigher, const Prospect *prospect)
+{
+    return !is_hopeless(weigher, prospect->rank, prospect->weight * prospect->action->ceiling);
+}
+
+static bool promises_more(const Prospect *a, const Prospect *b)
+{
+    if (a->rank != b->rank)
+        return a->rank > b->rank;
+    /* An option with a target sets no cutoff, so it is best left until one has been set. */
+    return a->action->target != b->action->target ? !a->action->target : a->weight > b->weight;
+}
+
+/* So many free actions are put in order at a time, which keeps the sorting linear. */
+enum { BATCH = 16 };
+
+/* Weighs the most promising first. They raise the cutoff, and the rest then need no weighing. */
+static void add_promising(Weigher *weigher, const Action *const *actions, uint32_t count)
+{
+    const Place *origin = person_origin(weigher->world, weigher->person);
+    Prospect prospects[BATCH];
+    const Prospect *sorted[BATCH];
+    uint32_t kept = 0;
+    for (const Action *const *each = actions; each < actions + count; each++) {
+        const Action *action = *each;
+        if (!has_job_for(weigher, action))
+            continue;
+        Prospect *prospect = &prospects[kept];
+        prospect->action = action;
+        prospect->range = place_spec_range(weigher->world, sought_at(action, NOBODY, &action->at),
+                                           weigher->id, origin);
+        if (prospect->range.nearest == NEVER)
+            continue;
+        bound_prospect(weigher, prospect);
+        if (!is_worth_weighing(weigher, prospect))
+            continue;
+        uint32_t i = kept++;
+        for (; i && promises_more(prospect, sorted[i - 1]); i--)
+            sorted[i] = sorted[i - 1];
+        sorted[i] = prospect;
+    }
+    for (uint32_t i = 0; i < kept; i++)
+        if (is_worth_weighing(weigher, sorted[i]))
+            add_free(weigher, sorted[i]->action, &sorted[i]->range);
+}
+
+static void add_free_actions(Weigher *weigher)
+{
+    TownCaches *caches = &weigher->town->caches;
+    if (weigher->keep == KEEP_ALL) {
+        EACH (const Action *const, action, caches->free_actions)
+            if (has_job_for(weigher, *action))
+                add_free(weigher, *action, NULL);
+        return;
+    }
+    if (!caches->has_ceilings)
+        find_ceilings(weigher->world);
+    caches->has_ceilings = true;
+    for (uint32_t first = 0; first < caches->free_actions.count; first += BATCH) {
+        uint32_t left = caches->free_actions.count - first;
+        add_promising(weigher, caches->free_actions.at + first, left < BATCH ? left : BATCH);
+    }
 }
 
 /* Ties are broken by the person's luck at the time `t`. That counts no draw, so a look, a check and
@@ -160,9 +234,7 @@ static Weighing *weigh_all(Weigher *weigher)
     if (chooses_freely(world, weigher->id)) {
         add_duty(weigher, &weigher->duties.job);
         add_duty(weigher, &weigher->duties.routine);
-        EACH (const Action *const, action, weigher->town->caches.free_actions)
-            if (!(*action)->job || (*action)->job == weigher->person->job.id)
-                add_free(weigher, *action);
+        add_free_actions(weigher);
     }
     return end_weighing(weigher);
 }
@@ -186,7 +258,7 @@ static Weighing *weigh_one(const World *world, PersonId id, const Action *action
     weigher.unabridged = unabridged;
     needs_forecast(world, id);
     find_duties(world, id, &weigher.duties);
-    add_free(&weigher, action);
+    add_free(&weigher, action, NULL);
     return end_weighing(&weigher);
 }
 

@@ -3,6 +3,7 @@
  * Most options never come near being drawn. So the weight is computed first, and during a decision
  * an option below the cutoff is dropped before its blocks are tested. */
 #include "core/modules/town/choosing/internal.h"
+#include <math.h>
 
 /* Keeps a product of many factors finite. */
 #define WEIGHT_LIMIT 1e9
@@ -114,33 +115,46 @@ static double lifted_rank(const TownSettings *settings, double level)
     return greater(settings->urgent_rank, real(fixed(rank)));
 }
 
+typedef struct {
+    double base;
+    double lift; /* The rank that it is lifted to as a free choice, or ANY_RANK. */
+} Appeal;
+
 /* B = base + the sum over needs of curve(L) * min(R, max(L, reliefFloor)), where L is the level on
  * arrival and R the relief. A free option that does much for an urgent need is lifted in rank. */
-static inline void find_appeal(const Weigher *weigher, Option *option, double minutes)
+static inline Appeal appeal_of(const Weigher *weigher, const Action *action, double quality,
+ double minutes)
 {
     const TownSettings *settings = weigher->settings;
-    double quality = quality_of(option->place), sum = option->action->base;
-    EACH (const Relief, relief, option->action->relieves) {
+    Appeal appeal = {action->base, ANY_RANK};
+    EACH (const Relief, relief, action->relieves) {
         const NeedForecast *forecast =
             &weigher->town->scratch.forecasts.at[relief->need->def.index];
         double level = clamp01(forecast->level + forecast->slope * minutes);
         double amount = midpoint(relief->amount) * quality;
-        if (level + LEVEL_TOLERANCE >= forecast->urgent && option->layer == LAYER_NEED &&
+        if (level + LEVEL_TOLERANCE >= relief->need->urgent_at &&
             amount + LEVEL_TOLERANCE >= settings->lift_relief)
-            option->rank = greater(option->rank, lifted_rank(settings, level));
+            appeal.lift = greater(appeal.lift, lifted_rank(settings, level));
         double counted = lesser(amount, greater(level, settings->relief_floor));
-        sum += counted * curve_at(forecast->curve, level, &weigher->ctx);
+        appeal.base += counted * curve_at(relief->need->used_curve, level, &weigher->ctx);
     }
-    option->base = option->layer == LAYER_NEED ? sum : greater(sum, 0) + 1;
+    return appeal;
 }
 
-static double repeat_factor(const World *world, const Person *person, const Option *option)
+static inline double repeat_factor(const World *world, const Person *person, const Action *action,
+                            Layer layer)
 {
     const TownSettings *settings = town_settings(world);
-    bool repeats = option->action == person->last_action && option->layer == LAYER_NEED &&
-                   !option->action->sleep &&
+    bool repeats = action == person->last_action && layer == LAYER_NEED && !action->sleep &&
                    minutes_since(world, person->last_ended) < settings->repeat_window;
     return repeats ? settings->repeat : 1;
+}
+
+static inline double inclination_to(const Weigher *weigher, const Action *action, Layer layer)
+{
+    const World *world = weigher->world;
+    return habit_of(world, weigher->id, action) * instinct_of(world, weigher->id, action) *
+           repeat_factor(world, weigher->person, action, layer);
 }
 
 static double travel_factor(const TownSettings *settings, double minutes)
@@ -271,12 +285,9 @@ static void finish_for_targets(Weigher *weigher, Option *option)
 
 bool weigh_begin(Weigher *weigher, const Option *option)
 {
-    const World *world = weigher->world;
     weigher->ctx.action = option->action;
     weigher->blocked = action_block(weigher, option->action);
-    weigher->inclination = habit_of(world, weigher->id, option->action) *
-                           instinct_of(world, weigher->id, option->action) *
-                           repeat_factor(world, weigher->person, option);
+    weigher->inclination = inclination_to(weigher, option->action, option->layer);
     return !weigher->blocked || weigher->keep == KEEP_ALL;
 }
 
@@ -293,8 +304,10 @@ void weigh_places(Weigher *weigher, const Option *source, const Reach *reaches, 
         double minutes = reach->travel == NEVER ? 0 : real(reach->travel);
         weigher->ctx.place = option.place = reach->place;
         option.travel = reach->travel;
-        option.rank = source->rank;
-        find_appeal(weigher, &option, minutes);
+        Appeal appeal = appeal_of(weigher, action, quality_of(option.place), minutes);
+        bool free = option.layer == LAYER_NEED;
+        option.rank = free ? greater(source->rank, appeal.lift) : source->rank;
+        option.base = free ? appeal.base : greater(appeal.base, 0) + 1;
         if (option.rank <= weigher->floor || option.rank < cutoff->rank)
             continue;
         double inertia = weigher->unabridged
@@ -303,11 +316,54 @@ void weigh_places(Weigher *weigher, const Option *source, const Reach *reaches, 
         option.weight = clamp(option.base * weigher->inclination *
                                   travel_factor(weigher->settings, minutes) * inertia,
                               0, WEIGHT_LIMIT);
+        if (free && is_hopeless(weigher, option.rank, option.weight * action->ceiling))
+            continue;
         if (action->target == TARGET_PERSON && !option.target)
             finish_for_targets(weigher, &option);
-        else if (action->considerations || !falls_short(cutoff, &option))
+        else
             finish(weigher, &option);
     }
+}
+
+/* Bounds */
+
+/* Covers the rounding by which a bound and the weight that it bounds may differ. */
+#define BOUND_SLACK (1 + 1e-9)
+
+void find_ceilings(const World *world)
+{
+    EACH (const Action *const, each, town_of(world)->caches.free_actions) {
+        Action *action = (Action *)*each;
+        CeilingCall call = {action, BOUND_SLACK};
+        for (uint32_t i = 0; i < weight_count(action->considerations); i++)
+            call.most *= greater(1, weight_factor_most(action->considerations, i));
+        if (action->target == TARGET_PERSON)
+            hook_run(world, &ceiling_hook, &call);
+        action->ceiling = call.most;
+        action->appeal_rises = town_settings(world)->desperate_slope >= 0;
+        EACH (const Relief, relief, action->relieves)
+            action->appeal_rises &= midpoint(relief->amount) >= 0 && relief->need->rise >= 0 &&
+                                    curve_rises(relief->need->used_curve);
+    }
+}
+
+/* It takes the appeal of the best place at the end of the longest walk, and the cost of the
+ * shortest. */
+void bound_prospect(const Weigher *weigher, Prospect *prospect)
+{
+    const Action *action = prospect->action;
+    const TravelRange *range = &prospect->range;
+    if (!action->appeal_rises) {
+        prospect->rank = prospect->weight = INFINITY;
+        return;
+    }
+    double quality = range->only ? range->only->quality : weigher->town->caches.best_quality;
+    Appeal appeal = appeal_of(weigher, action, quality, real(range->farthest));
+    double inertia =
+        weigher->person->doing.action == action ? greater(1, weigher->settings->inertia) : 1;
+    prospect->rank = greater(action->rank, appeal.lift);
+    prospect->weight = appeal.base * inclination_to(weigher, action, LAYER_NEED) *
+                       travel_factor(weigher->settings, real(range->nearest)) * inertia;
 }
 
 /* Parts */
@@ -334,7 +390,7 @@ void option_parts(const World *world, const Weighing *weighing, const Option *op
     add_part(parts, words->habit, habit_of(world, weighing->person, option->action), NOBODY);
     add_part(parts, words->instinct, instinct_of(world, weighing->person, option->action), NOBODY);
     add_part(parts, words->travel, travel_factor(settings, real(option->travel)), NOBODY);
-    add_part(parts, words->did_it_last, repeat_factor(world, person, option), NOBODY);
+    add_part(parts, words->did_it_last, repeat_factor(world, person, option->action, option->layer), NOBODY);
     add_part(parts, words->carrying_on, inertia_factor(settings, &person->doing, option), NOBODY);
     EACH (const Factor, factor, weighing->factors)
         if (factor->option == index && factor->name)

@@ -82,6 +82,7 @@ static void validate(Reader *reader)
 
 static void rebuild(World *world)
 {
+    needs_rebuild(world);
     actions_rebuild(world);
     places_rebuild(world);
     roads_rebuild(world);
@@ -89,6 +90,7 @@ static void rebuild(World *world)
     presence_rebuild(world);
     /* Needs are found by index, so everyone must have them all before any module reads one. */
     EACH (const PersonId, id, world->living) {
+        person_forget(world, *id);
         needs_complete(world, *id);
         world->has_players |= person_at(world, *id)->player;
     }
@@ -139,6 +141,7 @@ static void retuning(World *world, PersonId person)
 
 static void retuned(World *world, PersonId person)
 {
+    for_whom(world, person, person_forget);
     for_whom(world, person, plan_check);
 }
 
@@ -154,8 +157,6 @@ static void close_town(World *world)
     vec_free(&town->scratch.cutoff.best);
     vec_free(&town->scratch.forecasts);
     vec_free(&town->scratch.reaches);
-    vec_free(&town->scratch.venues);
-    vec_free(&town->scratch.crowd);
     vec_free(&town->scratch.route.nearest);
     vec_free(&town->scratch.route.frontier);
     vec_free(&town->scratch.route.uncached);

@@ -62,6 +62,7 @@ void actions_rebuild(World *world)
 {
     Town *town = town_of(world);
     town->caches.free_actions.count = 0;
+    town->caches.has_ceilings = false;
     EACH (Def *const, def, rows_of(world, &action_table)->all) {
         Action *action = (Action *)*def;
         action->sleep = syms_have(&action->tags, town->caches.words.sleep);

@@ -3,19 +3,6 @@
 #include "core/modules/town/people/internal.h"
 #include <stdlib.h>
 
-double habit_of(const World *world, PersonId person, const Action *action)
-{
-    const Person *self = person_at(world, person);
-    const Habit *habit = self->habits.count ? find_by_def(&self->habits, action) : NULL;
-    return habit ? real(habit->fast + habit->slow) / 2 : 1;
-}
-
-double instinct_of(const World *world, PersonId person, const Action *action)
-{
-    const Amounts *instincts = &person_at(world, person)->instincts;
-    return instincts->count ? amount_or(instincts, action->def.id, 1) : 1;
-}
-
 static Fixed strength(const Habit *habit)
 {
     return llabs(habit->fast - FX_ONE) + llabs(habit->slow - FX_ONE);

@@ -9,13 +9,14 @@ extern const Type person_type, person_def_type;
 extern const Type lasting_type;
 extern const char *const status_words[];
 
+/* Call when their schedule, their knobs, the settings or the definitions have changed. */
+static inline void person_forget(World *world, PersonId id)
+{
+    person_at(world, id)->cache = (PersonCache){0};
+}
+
 /* Sets a newcomer's state from their definition. */
 void person_admit(World *world, const Newcomer *newcomer);
-
-static inline const Curve *need_curve(const World *world, const Need *need)
-{
-    return need->curve ? need->curve : town_settings(world)->need_curve;
-}
 
 static inline double midpoint(Range range)
 {
@@ -27,6 +28,7 @@ static inline double quality_of(const Place *place)
     return place ? place->quality : 1;
 }
 
+void needs_rebuild(World *world);
 /* Adds each declared need that the person lacks, at its opening level. */
 void needs_complete(World *world, PersonId id);
 void needs_store(World *world, PersonId id);

@@ -29,33 +29,9 @@ static double pace_of(const World *world, PersonId id)
     return knob(world, id, &town_settings(world)->needs);
 }
 
-/* The change per minute during this doing. */
-static inline double slope_of(const Doing *doing, const Need *need, double pace)
+static inline double idle_slope(const Need *need, double pace)
 {
-    double slope = need->rise * pace / 60;
-    if (doing->kind != DOING_ACT)
-        return slope;
-    EACH (const NeedRate, rate, doing->action->rates)
-        if (rate->need == need)
-            slope *= rate->times;
-    EACH (const Relief, relief, doing->action->relieves)
-        if (relief->need == need && doing->end > doing->start)
-            slope -= midpoint(relief->amount) * quality_of(doing->place) /
-                     real(doing->end - doing->start);
-    return slope;
-}
-
-static inline double unclamped(const World *world, const Doing *doing, const NeedState *state,
-                               double pace)
-{
-    return real(state->level) +
-           slope_of(doing, state->need, pace) * minutes_since(world, state->at);
-}
-
-static inline void store(const World *world, NeedState *state, double level)
-{
-    state->level = fixed(clamp01(level));
-    state->at = world->now;
+    return need->rise * pace / 60;
 }
 
 static inline NeedState *state_of(const Person *person, const Need *need)
@@ -63,16 +39,82 @@ static inline NeedState *state_of(const Person *person, const Need *need)
     return &person->needs.at[need->def.index];
 }
 
+static void find_slopes(const World *world, PersonId id)
+{
+    const Person *person = person_at(world, id);
+    const Doing *doing = &person->doing;
+    double pace = pace_of(world, id);
+    EACH (NeedState, state, person->needs)
+        state->slope = idle_slope(state->need, pace);
+    if (doing->kind != DOING_ACT)
+        return;
+    EACH (const NeedRate, rate, doing->action->rates)
+        state_of(person, rate->need)->slope *= rate->times;
+    if (doing->end > doing->start)
+        EACH (const Relief, relief, doing->action->relieves)
+            state_of(person, relief->need)->slope -= midpoint(relief->amount) *
+                                                     quality_of(doing->place) /
+                                                     real(doing->end - doing->start);
+}
+
+/* The person, with the slopes of their needs up to date. */
+static inline Person *with_slopes(const World *world, PersonId id)
+{
+    Person *person = person_at(world, id);
+    int64_t seq = person->doing.kind == DOING_ACT ? person->doing.seq : 0;
+    if (!person->cache.has_slopes || person->cache.slopes_seq != seq) {
+        find_slopes(world, id);
+        person->cache.has_slopes = true;
+        person->cache.has_urgency = false;
+        person->cache.slopes_seq = seq;
+    }
+    return person;
+}
+
+/* In millionths, as both levels and times are stored. */
+static inline double millionths(const World *world, const NeedState *state)
+{
+    return (double)state->level + state->slope * (double)(world->now - state->at);
+}
+
+static inline double unclamped(const World *world, const NeedState *state)
+{
+    return millionths(world, state) / FX_ONE;
+}
+
+static inline Fixed level_now(const World *world, const NeedState *state)
+{
+    return (Fixed)(lesser(greater(millionths(world, state), 0), FX_ONE) + 0.5);
+}
+
+static inline void store(const World *world, Person *person, NeedState *state, Fixed level)
+{
+    state->level = level;
+    state->at = world->now;
+    person->cache.has_urgency = false;
+}
+
+void needs_rebuild(World *world)
+{
+    const TownSettings *settings = town_settings(world);
+    bool *plain = &town_of(world)->caches.urgency_is_plain;
+    *plain = true;
+    EACH (Def *const, def, rows_of(world, &need_table)->all) {
+        Need *need = (Need *)*def;
+        need->used_curve = need->curve ? need->curve : settings->need_curve;
+        need->urgent_at = need->has_urgent ? need->urgent : settings->urgent;
+        *plain &= curve_is_unit(need->used_curve);
+    }
+}
+
 double need_level(const World *world, PersonId person, const Need *need)
 {
-    const Person *self = person_at(world, person);
-    double level = unclamped(world, &self->doing, state_of(self, need), pace_of(world, person));
-    return real(fixed(clamp01(level)));
+    return real(level_now(world, state_of(with_slopes(world, person), need)));
 }
 
 static double urgency_at(const World *world, PersonId id, const Need *need, double level)
 {
-    return curve_at(need_curve(world, need), level, &(Ctx){.world = world, .person = id});
+    return curve_at(need->used_curve, level, &(Ctx){.world = world, .person = id});
 }
 
 double need_urgency(const World *world, PersonId person, const Need *need)
@@ -80,27 +122,31 @@ double need_urgency(const World *world, PersonId person, const Need *need)
     return urgency_at(world, person, need, need_level(world, person, need));
 }
 
-double needs_urgency(const World *world, PersonId id)
+static double sum_urgency(const World *world, PersonId id, const Person *person)
 {
-    const Person *person = person_at(world, id);
     const Ctx ctx = {.world = world, .person = id};
-    double pace = pace_of(world, id), sum = 0;
-    EACH (const NeedState, state, person->needs) {
-        double level = real(fixed(clamp01(unclamped(world, &person->doing, state, pace))));
-        sum += curve_at(need_curve(world, state->need), level, &ctx);
-    }
+    double sum = 0;
+    EACH (const NeedState, state, person->needs)
+        sum += curve_at(state->need->used_curve, real(level_now(world, state)), &ctx);
     return sum;
 }
 
-double need_urgent_at(const World *world, const Need *need)
+double needs_urgency(const World *world, PersonId id)
 {
-    return need->has_urgent ? need->urgent : town_settings(world)->urgent;
+    Person *person = with_slopes(world, id);
+    PersonCache *cache = &person->cache;
+    if (!cache->has_urgency || cache->urgency_at != world->now) {
+        cache->urgency = sum_urgency(world, id, person);
+        cache->urgency_at = world->now;
+        cache->has_urgency = town_of(world)->caches.urgency_is_plain;
+    }
+    return cache->urgency;
 }
 
 static void change(World *world, PersonId id, const Need *need, double before, double after)
 {
     Person *person = person_at(world, id);
-    store(world, state_of(person, need), after);
+    store(world, person, state_of(person, need), fixed(clamp01(after)));
     if (after > before || person->think_seq)
         plan_check(world, id);
 }
@@ -123,46 +169,42 @@ void needs_complete(World *world, PersonId id)
     for (uint32_t i = 0; person->needs.count < needs->all.count; i++) {
         const Need *need = def_at(needs, i);
         if (!find_by_def(&person->needs, need))
-            store(world, put_by_def(&person->needs, need),
-                  need->has_start ? need->start : town_settings(world)->need_start);
+            store(world, person, put_by_def(&person->needs, need),
+                  fixed(need->has_start ? need->start : town_settings(world)->need_start));
     }
 }
 
 void needs_store(World *world, PersonId id)
 {
-    Person *person = person_at(world, id);
-    double pace = pace_of(world, id);
+    Person *person = with_slopes(world, id);
     EACH (NeedState, state, person->needs)
-        store(world, state, unclamped(world, &person->doing, state, pace));
+        store(world, person, state, level_now(world, state));
 }
 
 void needs_forecast(const World *world, PersonId id)
 {
     Town *town = town_of(world);
-    const Person *person = person_at(world, id);
+    const Person *person = with_slopes(world, id);
     double pace = pace_of(world, id);
     vec_reserve(&town->scratch.forecasts, person->needs.count);
     town->scratch.forecasts.count = 0;
     EACH (const NeedState, state, person->needs)
         town->scratch.forecasts.at[town->scratch.forecasts.count++] = (NeedForecast){
-            .level = clamp01(unclamped(world, &person->doing, state, pace)),
-            .slope = state->need->rise * pace / 60,
-            .urgent = need_urgent_at(world, state->need),
-            .curve = need_curve(world, state->need),
+            .level = clamp01(unclamped(world, state)),
+            .slope = idle_slope(state->need, pace),
         };
 }
 
 void needs_begin(World *world, PersonId id, const Action *action)
 {
-    Person *person = person_at(world, id);
-    double pace = pace_of(world, id);
+    Person *person = with_slopes(world, id);
     EACH (const NeedRate, rate, action->rates) {
         NeedState *state = state_of(person, rate->need);
-        store(world, state, unclamped(world, &person->doing, state, pace));
+        store(world, person, state, level_now(world, state));
     }
     EACH (const Relief, relief, action->relieves) {
         NeedState *state = state_of(person, relief->need);
-        store(world, state, unclamped(world, &person->doing, state, pace));
+        store(world, person, state, level_now(world, state));
         state->opening = (Small)state->level;
     }
 }
@@ -177,15 +219,15 @@ static double draw_relief(const World *world, PersonId id, Range amount)
 
 double needs_end(World *world, PersonId id, bool finished)
 {
-    Person *person = person_at(world, id);
+    Person *person = with_slopes(world, id);
     const Doing *doing = &person->doing;
-    double pace = pace_of(world, id), quality = quality_of(doing->place);
+    double quality = quality_of(doing->place);
     double share = share_done(doing, world->now), got = 0, expected = 0;
     EACH (const Relief, relief, doing->action->relieves) {
         NeedState *state = state_of(person, relief->need);
         double promised = midpoint(relief->amount) * quality, so_far = promised * share;
         double given = finished ? draw_relief(world, id, relief->amount) * quality : so_far;
-        store(world, state, unclamped(world, doing, state, pace) - (given - so_far));
+        store(world, person, state, fixed(clamp01(unclamped(world, state) - (given - so_far))));
 
         double urgency = urgency_at(world, id, relief->need, real(state->opening));
         got += urgency * given;
@@ -194,23 +236,23 @@ double needs_end(World *world, PersonId id, bool finished)
     }
     EACH (const NeedRate, rate, doing->action->rates) {
         NeedState *state = state_of(person, rate->need);
-        store(world, state, unclamped(world, doing, state, pace));
+        store(world, person, state, level_now(world, state));
     }
     return expected != 0 ? greater(0, got / expected) : -1;
 }
 
 Fixed needs_next_urge(const World *world, PersonId id, Fixed limit)
 {
-    const Person *person = person_at(world, id);
-    double pace = pace_of(world, id), desperate = town_settings(world)->desperate;
+    const Person *person = with_slopes(world, id);
+    double desperate = town_settings(world)->desperate;
     double soonest = real(limit - world->now);
     bool found = false;
     EACH (const NeedState, state, person->needs) {
-        double slope = slope_of(&person->doing, state->need, pace);
+        double slope = state->slope;
         if (slope <= 0)
             continue;
-        double level = real(state->level) + slope * minutes_since(world, state->at);
-        double passed = level + LEVEL_TOLERANCE, urgent = need_urgent_at(world, state->need);
+        double level = unclamped(world, state);
+        double passed = level + LEVEL_TOLERANCE, urgent = state->need->urgent_at;
         double next =
             lesser(1, lesser(urgent > passed ? urgent : 1, desperate > passed ? desperate : 1));
         if (next > passed && next - level < slope * soonest) {

@@ -62,12 +62,14 @@ static void replace(Person *person, const Field *field, const void *value)
 void person_set_job(World *world, PersonId person, const Job *job)
 {
     replace(person_at(world, person), type_field(&lasting_type, "job"), job);
+    person_forget(world, person);
     person_reconsider(world, person);
 }
 
 void person_set_routine(World *world, PersonId person, const Routine *routine)
 {
     replace(person_at(world, person), type_field(&lasting_type, "routine"), routine);
+    person_forget(world, person);
     person_reconsider(world, person);
 }
 
@@ -110,4 +112,5 @@ void person_admit(World *world, const Newcomer *newcomer)
     take_lasting(world, newcomer);
     if (!newcomer->known)
         take_opening(world, newcomer->id, newcomer->parts[MODULE_TOWN]);
+    person_forget(world, newcomer->id);
 }

@@ -18,6 +18,19 @@ void reach_offer(const Shortlist *list, Reach reach);
 void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person, PersonId target,
                      const Place *origin, const Shortlist *list);
 
+/* Bounds on the walks to the places that a search would find. */
+typedef struct {
+    Fixed nearest;     /* Exact. NEVER if none can be reached. */
+    Fixed farthest;    /* No reachable one is further. */
+    const Place *only; /* Set if it is known that there is no other. */
+} TravelRange;
+
+/* For what place_spec_find gives without a target, at a fraction of its cost. */
+TravelRange place_spec_range(const World *world, const PlaceSpec *spec, PersonId person,
+                             const Place *origin);
+/* The same for nearest_tagged. */
+TravelRange tagged_range(const World *world, PersonId traveller, const Place *from, Sym tag);
+
 void links_declared(World *world, const json_t *given);
 void links_validate(Reader *reader);
 void roads_rebuild(World *world);

@@ -147,11 +147,13 @@ void places_rebuild(World *world)
     Town *town = town_of(world);
     const Rows *places = rows_of(world, &place_table);
     places_close(world);
+    town->caches.best_quality = 1;
     vec_reserve(&town->caches.places, places->all.count);
     EACH (Def *const, def, places->all) {
         Place *place = (Place *)*def;
         place->cache = vec_add(&town->caches.places);
         place->region = NULL;
+        town->caches.best_quality = greater(town->caches.best_quality, place->quality);
         for (const Place *outer = place; outer; outer = outer->in) {
             place->root = outer;
             place->region = place->region ? place->region : outer->own_region;

@@ -175,3 +175,30 @@ void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person,
             reach_offer(list, (Reach){place, travel_time(world, person, origin, place)});
     }
 }
+
+static inline TravelRange where_range(const World *world, const Where *where, PersonId person,
+                                      const Place *origin)
+{
+    if (where->kind == WHERE_TAG)
+        return tagged_range(world, person, origin, where->tag);
+    const Place *place = place_of(world, where, person_at(world, person), origin, NOBODY);
+    Fixed travel = place ? travel_time(world, person, origin, place) : NEVER;
+    return (TravelRange){travel, travel == NEVER ? 0 : travel, place};
+}
+
+TravelRange place_spec_range(const World *world, const PlaceSpec *spec, PersonId person,
+                             const Place *origin)
+{
+    if (!origin || !spec->count)
+        return (TravelRange){.only = origin};
+    if (spec->count == 1)
+        return where_range(world, spec->at, person, origin);
+    world_spend(world, spec->count / ITEMS_SCANNED_A_UNIT);
+    TravelRange all = {NEVER};
+    EACH (const Where, where, *spec) {
+        TravelRange one = where_range(world, where, person, origin);
+        all.nearest = one.nearest < all.nearest ? one.nearest : all.nearest;
+        all.farthest = one.farthest > all.farthest ? one.farthest : all.farthest;
+    }
+    return all;
+}

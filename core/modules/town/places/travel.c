@@ -322,6 +322,23 @@ void nearest_tagged(const World *world, PersonId traveller, const Place *from, S
         offer_further(list, *reach, up);
 }
 
+TravelRange tagged_range(const World *world, PersonId traveller, const Place *from, Sym tag)
+{
+    const PlaceCache *cache = from->root->cache;
+    const Reaches *sorted =
+        cache->up == NEVER ? NULL : nearest_to_hub(world, traveller, cache->hub, tag);
+    TravelRange range = {NEVER};
+    if (sorted && sorted->count)
+        range = (TravelRange){fixed_add(cache->up, sorted->at[0].travel),
+                              fixed_add(cache->up, sorted->at[sorted->count - 1].travel),
+                              sorted->count == 1 ? sorted->at[0].place : NULL};
+    if (cache->hub != from->root)
+        EACH (const TaggedPlace, tagged, cache->tagged)
+            if (tagged->tag == tag)
+                return (TravelRange){0, range.farthest};
+    return range;
+}
+
 void travel_forget(const World *world)
 {
     Town *town = town_of(world);
