@@ -229,7 +229,7 @@ const Module relations_module = {
     .views = relations_views,
     .listeners = (const Listener[]){{&meeting_hook, on_meeting},
                                     {&weigh_hook, weigh_company},
-{&ceiling_hook, bound_company},
+                                    {&ceiling_hook, bound_company},
                                     {&action_ended_hook, deed_of_action},
                                     {0}},
     .health = relations_health,

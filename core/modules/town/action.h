@@ -38,9 +38,9 @@ typedef struct Action {
 
     /* Caches. */
     bool sleep, social; /* Whether it has these tags. */
-    /* For a free action: whether its appeal only grows with the walk to it and the place's quality,
-     * and the most by which its considerations and the modules can multiply its weight. */
-    bool appeal_rises;
+    /* For a free action: whether choosing/bounds.c can bound its appeal, and the most by which its
+     * considerations and the modules can multiply its weight. */
+    bool is_bounded;
     double ceiling;
 } Action;
 

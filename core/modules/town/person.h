@@ -10,7 +10,7 @@ typedef struct {
     const Need *need;
     Fixed level, at;
     Small opening; /* Its level when the present action began, if that relieves it. */
-    double slope; /* A cache: its change per minute during the present doing. */
+    double slope;  /* A cache: its change per minute during the present doing. */
 } NeedState;
 
 typedef struct {

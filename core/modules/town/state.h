@@ -46,6 +46,11 @@ typedef struct PlaceCache {
     /* Only for a hub. */
     Ways onward; /* To other hubs. */
 
+    /* The longest walk to a free action's named or tagged places, with these keys. */
+    bool has_horizon;
+    uint64_t horizon_keys;
+    Fixed horizon;
+
     VEC(Nearby) nearby;
     uint64_t search_number; /* The last search to reach it. */
     Fixed distance;         /* This and the next three are results of that search. */
@@ -109,9 +114,14 @@ typedef struct {
     json_t *data;
 } Alarm;
 
+typedef struct {
+    double level, urgency;
+} NeedOutlook;
+
 /* A need's level now, and its rise per minute for someone who is not acting. */
 typedef struct {
     double level, slope;
+    NeedOutlook furthest; /* At the end of the longest walk to any free action. */
 } NeedForecast;
 
 typedef struct {
@@ -146,9 +156,10 @@ typedef struct {
     uint32_t away;        /* How many people are away. */
     Roads roads;
     VEC(const Action *) free_actions;
-    bool has_ceilings;     /* Whether Action.ceiling has been worked out for them. */
-    double best_quality;   /* Of any place, and at least 1. */
-    bool urgency_is_plain; /* Whether it follows from the needs' levels alone. */
+    bool free_at_home, free_at_work; /* Whether any of them is done there. */
+    bool has_ceilings;               /* Whether Action.ceiling has been worked out for them. */
+    double best_quality;             /* Of any place, and at least 1. */
+    bool urgency_is_plain;           /* Whether it follows from the needs' levels alone. */
 } TownCaches;
 
 /* Buffers that are reused to save allocations. Nothing in them outlasts the step that filled it. */

@@ -59,18 +59,26 @@ typedef struct {
     double inclination; /* habit * instinct * repeat */
 } Weigher;
 
-/* A free action before its places are weighed, with bounds on its options there. */
+/* A free action before its places are known, with bounds on its options. */
 typedef struct {
     const Action *action;
-    TravelRange range;
     double rank;
     double weight; /* Before Action.ceiling. */
 } Prospect;
 
-/* Sets Action.ceiling and Action.appeal_rises. */
-void find_ceilings(const World *world);
-/* Sets the prospect's `rank` and `weight`. */
-void bound_prospect(const Weigher *weigher, Prospect *prospect);
+/* Call once for a weighing, before the next two. */
+void bounds_begin(const Weigher *weigher);
+/* Fills `prospects` with those of the actions that are not hopeless, the most promising first, and
+ * returns how many there are. It looks for no place. */
+uint32_t find_prospects(const Weigher *weigher, const Action *const *actions, uint32_t count,
+                        Prospect *prospects);
+/* Tighter bounds, given the walks to its places. */
+Prospect prospect_within(const Weigher *weigher, const Action *action, const TravelRange *range);
+
+static inline bool has_job_for(const Weigher *weigher, const Action *action)
+{
+    return !action->job || action->job == weigher->person->job.id;
+}
 
 /* Whether no option would be kept that has at most this rank and weight. */
 static inline bool is_hopeless(const Weigher *weigher, double rank, double weight)
@@ -78,6 +86,11 @@ static inline bool is_hopeless(const Weigher *weigher, double rank, double weigh
     const Cutoff *cutoff = &weigher->town->scratch.cutoff;
     return rank <= weigher->floor || rank < cutoff->rank ||
            (rank == cutoff->rank && cutoff->weight > 0 && weight < cutoff->weight);
+}
+
+static inline bool is_promising(const Weigher *weigher, Prospect prospect)
+{
+    return !is_hopeless(weigher, prospect.rank, prospect.weight * prospect.action->ceiling);
 }
 
 /* Makes the option's action the current one. False if none of its options would be kept. */

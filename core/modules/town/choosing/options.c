@@ -121,82 +121,56 @@ static void add_duty(Weigher *weigher, const Duty *duty)
         add_anything_at(weigher, option, duty->at);
 }
 
-static bool has_job_for(const Weigher *weigher, const Action *action)
+static Option free_option(const Action *action)
 {
-    return !action->job || action->job == weigher->person->job.id;
+    return (Option){.action = action, .layer = LAYER_NEED, .rank = action->rank};
 }
 
-/* `range` may be NULL. */
-static void add_free(Weigher *weigher, const Action *action, const TravelRange *range)
+static void add_free(Weigher *weigher, const Action *action)
 {
-    Option option = {.action = action, .layer = LAYER_NEED, .rank = action->rank};
-    if (!range || !range->only)
-        add_action(weigher, &option, &action->at);
-    else if (weigh_begin(weigher, &option))
-        weigh_places(weigher, &option, &(Reach){range->only, range->nearest}, 1);
+    Option option = free_option(action);
+    add_action(weigher, &option, &action->at);
 }
 
-static bool is_worth_weighing(const Weigher *weigher, const Prospect *prospect)
+/* As add_free, but it searches for places only if there are several and one of them may count. */
+static void add_prospect(Weigher *weigher, const Action *action)
 {
-    return !is_hopeless(weigher, prospect->rank, prospect->weight * prospect->action->ceiling);
-}
-
-static bool promises_more(const Prospect *a, const Prospect *b)
-{
-    if (a->rank != b->rank)
-        return a->rank > b->rank;
-    /* An option with a target sets no cutoff, so it is best left until one has been set. */
-    return a->action->target != b->action->target ? !a->action->target : a->weight > b->weight;
+    TravelRange range =
+        place_spec_range(weigher->world, sought_at(action, NOBODY, &action->at), weigher->id,
+                         person_origin(weigher->world, weigher->person));
+    if (range.nearest == NEVER)
+        return;
+    if (range.only) {
+        Option option = free_option(action);
+        if (weigh_begin(weigher, &option))
+            weigh_places(weigher, &option, &(Reach){range.only, range.nearest}, 1);
+    } else if (is_promising(weigher, prospect_within(weigher, action, &range))) {
+        add_free(weigher, action);
+    }
 }
 
 /* So many free actions are put in order at a time, which keeps the sorting linear. */
 enum { BATCH = 16 };
 
-/* Weighs the most promising first. They raise the cutoff, and the rest then need no weighing. */
-static void add_promising(Weigher *weigher, const Action *const *actions, uint32_t count)
-{
-    const Place *origin = person_origin(weigher->world, weigher->person);
-    Prospect prospects[BATCH];
-    const Prospect *sorted[BATCH];
-    uint32_t kept = 0;
-    for (const Action *const *each = actions; each < actions + count; each++) {
-        const Action *action = *each;
-        if (!has_job_for(weigher, action))
-            continue;
-        Prospect *prospect = &prospects[kept];
-        prospect->action = action;
-        prospect->range = place_spec_range(weigher->world, sought_at(action, NOBODY, &action->at),
-                                           weigher->id, origin);
-        if (prospect->range.nearest == NEVER)
-            continue;
-        bound_prospect(weigher, prospect);
-        if (!is_worth_weighing(weigher, prospect))
-            continue;
-        uint32_t i = kept++;
-        for (; i && promises_more(prospect, sorted[i - 1]); i--)
-            sorted[i] = sorted[i - 1];
-        sorted[i] = prospect;
-    }
-    for (uint32_t i = 0; i < kept; i++)
-        if (is_worth_weighing(weigher, sorted[i]))
-            add_free(weigher, sorted[i]->action, &sorted[i]->range);
-}
-
+/* The most promising come first. They raise the cutoff, and the rest then need no weighing. */
 static void add_free_actions(Weigher *weigher)
 {
-    TownCaches *caches = &weigher->town->caches;
+    const TownCaches *caches = &weigher->town->caches;
     if (weigher->keep == KEEP_ALL) {
         EACH (const Action *const, action, caches->free_actions)
             if (has_job_for(weigher, *action))
-                add_free(weigher, *action, NULL);
+                add_free(weigher, *action);
         return;
     }
-    if (!caches->has_ceilings)
-        find_ceilings(weigher->world);
-    caches->has_ceilings = true;
+    bounds_begin(weigher);
     for (uint32_t first = 0; first < caches->free_actions.count; first += BATCH) {
+        Prospect prospects[BATCH];
         uint32_t left = caches->free_actions.count - first;
-        add_promising(weigher, caches->free_actions.at + first, left < BATCH ? left : BATCH);
+        uint32_t count = find_prospects(weigher, caches->free_actions.at + first,
+                                        left < BATCH ? left : BATCH, prospects);
+        for (uint32_t i = 0; i < count; i++)
+            if (is_promising(weigher, prospects[i]))
+                add_prospect(weigher, prospects[i].action);
     }
 }
 
@@ -258,7 +232,7 @@ static Weighing *weigh_one(const World *world, PersonId id, const Action *action
     weigher.unabridged = unabridged;
     needs_forecast(world, id);
     find_duties(world, id, &weigher.duties);
-    add_free(&weigher, action, NULL);
+    add_free(&weigher, action);
     return end_weighing(&weigher);
 }
 

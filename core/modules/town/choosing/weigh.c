@@ -2,8 +2,7 @@
  *
  * Most options never come near being drawn. So the weight is computed first, and during a decision
  * an option below the cutoff is dropped before its blocks are tested. */
-#include "core/modules/town/choosing/internal.h"
-#include <math.h>
+#include "core/modules/town/choosing/formula.h"
 
 /* Keeps a product of many factors finite. */
 #define WEIGHT_LIMIT 1e9
@@ -105,62 +104,6 @@ void weigh_blocks(Weigher *weigher, const Option *option)
 }
 
 /* Rank and weight */
-
-static double lifted_rank(const TownSettings *settings, double level)
-{
-    if (level + LEVEL_TOLERANCE < settings->desperate)
-        return settings->urgent_rank;
-    double rank =
-        settings->desperate_rank + (level - settings->desperate) * settings->desperate_slope;
-    return greater(settings->urgent_rank, real(fixed(rank)));
-}
-
-typedef struct {
-    double base;
-    double lift; /* The rank that it is lifted to as a free choice, or ANY_RANK. */
-} Appeal;
-
-/* B = base + the sum over needs of curve(L) * min(R, max(L, reliefFloor)), where L is the level on
- * arrival and R the relief. A free option that does much for an urgent need is lifted in rank. */
-static inline Appeal appeal_of(const Weigher *weigher, const Action *action, double quality,
- double minutes)
-{
-    const TownSettings *settings = weigher->settings;
-    Appeal appeal = {action->base, ANY_RANK};
-    EACH (const Relief, relief, action->relieves) {
-        const NeedForecast *forecast =
-            &weigher->town->scratch.forecasts.at[relief->need->def.index];
-        double level = clamp01(forecast->level + forecast->slope * minutes);
-        double amount = midpoint(relief->amount) * quality;
-        if (level + LEVEL_TOLERANCE >= relief->need->urgent_at &&
-            amount + LEVEL_TOLERANCE >= settings->lift_relief)
-            appeal.lift = greater(appeal.lift, lifted_rank(settings, level));
-        double counted = lesser(amount, greater(level, settings->relief_floor));
-        appeal.base += counted * curve_at(relief->need->used_curve, level, &weigher->ctx);
-    }
-    return appeal;
-}
-
-static inline double repeat_factor(const World *world, const Person *person, const Action *action,
-                            Layer layer)
-{
-    const TownSettings *settings = town_settings(world);
-    bool repeats = action == person->last_action && layer == LAYER_NEED && !action->sleep &&
-                   minutes_since(world, person->last_ended) < settings->repeat_window;
-    return repeats ? settings->repeat : 1;
-}
-
-static inline double inclination_to(const Weigher *weigher, const Action *action, Layer layer)
-{
-    const World *world = weigher->world;
-    return habit_of(world, weigher->id, action) * instinct_of(world, weigher->id, action) *
-           repeat_factor(world, weigher->person, action, layer);
-}
-
-static double travel_factor(const TownSettings *settings, double minutes)
-{
-    return 1 / (1 + minutes / settings->travel_scale);
-}
 
 static double inertia_factor(const TownSettings *settings, const Doing *doing, const Option *option)
 {
@@ -325,47 +268,6 @@ void weigh_places(Weigher *weigher, const Option *source, const Reach *reaches, 
     }
 }
 
-/* Bounds */
-
-/* Covers the rounding by which a bound and the weight that it bounds may differ. */
-#define BOUND_SLACK (1 + 1e-9)
-
-void find_ceilings(const World *world)
-{
-    EACH (const Action *const, each, town_of(world)->caches.free_actions) {
-        Action *action = (Action *)*each;
-        CeilingCall call = {action, BOUND_SLACK};
-        for (uint32_t i = 0; i < weight_count(action->considerations); i++)
-            call.most *= greater(1, weight_factor_most(action->considerations, i));
-        if (action->target == TARGET_PERSON)
-            hook_run(world, &ceiling_hook, &call);
-        action->ceiling = call.most;
-        action->appeal_rises = town_settings(world)->desperate_slope >= 0;
-        EACH (const Relief, relief, action->relieves)
-            action->appeal_rises &= midpoint(relief->amount) >= 0 && relief->need->rise >= 0 &&
-                                    curve_rises(relief->need->used_curve);
-    }
-}
-
-/* It takes the appeal of the best place at the end of the longest walk, and the cost of the
- * shortest. */
-void bound_prospect(const Weigher *weigher, Prospect *prospect)
-{
-    const Action *action = prospect->action;
-    const TravelRange *range = &prospect->range;
-    if (!action->appeal_rises) {
-        prospect->rank = prospect->weight = INFINITY;
-        return;
-    }
-    double quality = range->only ? range->only->quality : weigher->town->caches.best_quality;
-    Appeal appeal = appeal_of(weigher, action, quality, real(range->farthest));
-    double inertia =
-        weigher->person->doing.action == action ? greater(1, weigher->settings->inertia) : 1;
-    prospect->rank = greater(action->rank, appeal.lift);
-    prospect->weight = appeal.base * inclination_to(weigher, action, LAYER_NEED) *
-                       travel_factor(weigher->settings, real(range->nearest)) * inertia;
-}
-
 /* Parts */
 
 static void add_part(Parts *parts, Sym name, double value, PersonId about)
@@ -390,7 +292,8 @@ void option_parts(const World *world, const Weighing *weighing, const Option *op
     add_part(parts, words->habit, habit_of(world, weighing->person, option->action), NOBODY);
     add_part(parts, words->instinct, instinct_of(world, weighing->person, option->action), NOBODY);
     add_part(parts, words->travel, travel_factor(settings, real(option->travel)), NOBODY);
-    add_part(parts, words->did_it_last, repeat_factor(world, person, option->action, option->layer), NOBODY);
+    add_part(parts, words->did_it_last, repeat_factor(world, person, option->action, option->layer),
+             NOBODY);
     add_part(parts, words->carrying_on, inertia_factor(settings, &person->doing, option), NOBODY);
     EACH (const Factor, factor, weighing->factors)
         if (factor->option == index && factor->name)

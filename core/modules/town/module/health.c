@@ -91,8 +91,8 @@ static void sample_needs(const World *world, void *scratch, Health *health)
     EACH (const PersonId, id, world->living) {
         EACH (const NeedState, state, person_at(world, *id)->needs) {
             const Need *need = state->need;
-            bool starving = chooses(world, *id) && need->urgent_at <= 1 &&
-                            need_level(world, *id, need) >= 1;
+            bool starving =
+                chooses(world, *id) && need->urgent_at <= 1 && need_level(world, *id, need) >= 1;
             if (streak_lasted(world, streaks, (uint64_t)*id << 32 | need->def.index, starving,
                               STARVED_AFTER) &&
                 should_name(health, &streaks->cases, "cases of starving"))

@@ -28,13 +28,17 @@ typedef struct {
 /* For what place_spec_find gives without a target, at a fraction of its cost. */
 TravelRange place_spec_range(const World *world, const PlaceSpec *spec, PersonId person,
                              const Place *origin);
-/* The same for nearest_tagged. */
+/* The same for one part of a spec, and for nearest_tagged. Both need a place to start from. */
+TravelRange where_range(const World *world, const Where *where, PersonId person,
+                        const Place *origin);
 TravelRange tagged_range(const World *world, PersonId traveller, const Place *from, Sym tag);
 
 void links_declared(World *world, const json_t *given);
 void links_validate(Reader *reader);
 void roads_rebuild(World *world);
 void roads_close(Roads *roads);
+/* The set of keys to locked links that they carry: see RARE_KEYS. */
+uint64_t keys_held(const World *world, PersonId traveller);
 /* Offers the places with this tag that are nearest to `from`. If they are `alone`, with no other
  * places to compete against, a sample of those that tie is enough. */
 void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag, bool alone,

@@ -176,8 +176,8 @@ void place_spec_find(const World *world, const PlaceSpec *spec, PersonId person,
     }
 }
 
-static inline TravelRange where_range(const World *world, const Where *where, PersonId person,
-                                      const Place *origin)
+TravelRange where_range(const World *world, const Where *where, PersonId person,
+                        const Place *origin)
 {
     if (where->kind == WHERE_TAG)
         return tagged_range(world, person, origin, where->tag);

@@ -16,8 +16,9 @@ static Fixed travel_add(Fixed a, Fixed b)
     return a == NEVER || b == NEVER ? NEVER : fixed_add(a, b);
 }
 
-static uint64_t keys_held(const World *world, const Roads *roads, PersonId traveller)
+uint64_t keys_held(const World *world, PersonId traveller)
 {
+    const Roads *roads = &town_of(world)->caches.roads;
     uint64_t keys = 0;
     if (!roads->key_bits.count || !traveller)
         return keys;
@@ -156,7 +157,7 @@ static Fixed between_hubs(const World *world, PersonId traveller, const Place *f
     Town *town = town_of(world);
     Roads *roads = &town->caches.roads;
     RouteSearch *search = &town->scratch.route;
-    uint64_t keys = keys_held(world, roads, traveller);
+    uint64_t keys = keys_held(world, traveller);
     if (keys & RARE_KEYS)
         return search_distance(world, search, traveller, from, to);
     if (!roads->distances) {
@@ -262,7 +263,7 @@ static const Reaches *nearest_to_hub(const World *world, PersonId traveller, con
     Roads *roads = &town_of(world)->caches.roads;
     RouteSearch *search = &town_of(world)->scratch.route;
     PlaceCache *cache = hub->cache;
-    uint64_t keys = keys_held(world, roads, traveller);
+    uint64_t keys = keys_held(world, traveller);
     EACH (const Nearby, nearby, cache->nearby)
         if (nearby->tag == tag && nearby->keys == keys)
             return &nearby->places;
@@ -348,5 +349,6 @@ void travel_forget(const World *world)
         EACH (Nearby, nearby, cache->nearby)
             vec_free(&nearby->places);
         cache->nearby.count = 0;
+        cache->has_horizon = false;
     }
 }
