@@ -22,6 +22,7 @@ static const Field gossiper_fields[] = {
 static void open_module(World *world)
 {
     town_callbacks(world)->is_furtive = crime_is_furtive;
+    mind_callbacks(world)->is_of_tiff = is_of_tiff;
     GossipState *gossip = gossip_state(world);
     gossip->words.talkative = sym(world, "talkative");
     gossip->words.honesty = sym(world, "honesty");

@@ -117,6 +117,7 @@ static inline bool is_denial(Value value)
 }
 
 /* telling.c */
+bool is_of_tiff(const World *world, const Belief *belief);
 /* Tells a belief that the teller holds, as they choose to. With a `scapegoat`, it must be of a
  * deed, and is pinned on them. True if the listener now believes it. */
 bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief,

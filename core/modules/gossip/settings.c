@@ -32,7 +32,8 @@ static const Field fields[] = {
     {REAL("newsFloor", news_floor, 0.1), NOT_NEGATIVE,
      .doc = "The least worth at which a belief is picked. A secret needs none."},
     {REAL("tiffWeight", tiff_weight, 0.2), NOT_NEGATIVE,
-     .doc = "Scales the worth of a tiff: an exchange that was seen, and is no crime or deed."},
+     .doc =
+         "Scales the worth of a tiff: an exchange that was seen, and is no fight, crime or deed."},
     {REAL("tiffRecency", tiff_recency, 0.7), ZERO_TO_ONE,
      .doc = "In place of `gossipRecency`, for a tiff."},
     {INT("maxHops", max_hops, 3), .min = 0, .max = 1000000,

@@ -79,6 +79,11 @@ static inline KeyFacts *facts_of(const World *world, const Belief *belief)
                : fill_facts(world, belief);
 }
 
+bool is_of_tiff(const World *world, const Belief *belief)
+{
+    return facts_of(world, belief)->tiff;
+}
+
 static bool will_pass_on(const World *world, const Belief *belief)
 {
     return !belief->silenced && belief->hops < gossip_settings(world)->max_hops &&

@@ -91,6 +91,8 @@ void share_at_meeting(World *world, void *call)
     const MeetingCall *meeting = call;
     if (!person_lives(world, meeting->a) || !person_lives(world, meeting->b))
         return;
-    knowledge_share(world, meeting->a, meeting->b, (ShareFilter){0});
-    knowledge_share(world, meeting->b, meeting->a, (ShareFilter){0});
+    if (knower(world, meeting->a)->held.count)
+        knowledge_share(world, meeting->a, meeting->b, (ShareFilter){0});
+    if (knower(world, meeting->b)->held.count)
+        knowledge_share(world, meeting->b, meeting->a, (ShareFilter){0});
 }

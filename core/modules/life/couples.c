@@ -130,13 +130,18 @@ void pair_up(World *world, PersonId a, PersonId b)
 
 /* At midnight */
 
+static Fixed attraction_needed(const World *world, double courtship)
+{
+    return courtship > 0 ? fixed(life_settings(world)->auto_pair.attraction / courtship) : FX_MAX;
+}
+
 /* regard >= autoPair.regard / courtship, and likewise attraction. */
 static bool is_smitten(const World *world, PersonId holder, const Relation *relation,
                        double courtship)
 {
     const Thresholds *least = &life_settings(world)->auto_pair;
     return relation && courtship > 0 &&
-           relation->attraction >= fixed(least->attraction / courtship) &&
+           relation->attraction >= attraction_needed(world, courtship) &&
            fixed(relation_regard(world, holder, relation)) >= fixed(least->regard / courtship);
 }
 
@@ -184,9 +189,12 @@ static PersonId best_match(const World *world, PersonId person)
     PersonId best = NOBODY;
     Fixed most = 0;
     double courtship = courtship_of(world, person);
+    /* Most records fail on attraction, which is quick to ask first. */
+    Fixed least_attraction = attraction_needed(world, courtship);
     EACH (const Relation, relation, *relations_of(world, person)) {
         PersonId other = relation->other;
-        if (!is_smitten(world, person, relation, courtship) || !would_pair(world, other, person) ||
+        if (relation->attraction < least_attraction ||
+            !is_smitten(world, person, relation, courtship) || !would_pair(world, other, person) ||
             couple_bar(world, person, other))
             continue;
         Fixed fondness = fixed(relation_regard(world, person, relation)) + relation->attraction;

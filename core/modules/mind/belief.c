@@ -259,11 +259,13 @@ void beliefs_fade(World *world, PersonId person)
     double forgetting = knob(world, person, &settings->forgetting);
     double saw_decay = settings->has_saw_decay ? settings->saw_decay : sqrt(settings->belief_decay);
     double heard = num_pow(settings->belief_decay, forgetting),
-           seen = num_pow(saw_decay, forgetting);
+           seen = num_pow(saw_decay, forgetting), tiff = num_pow(settings->tiff_decay, forgetting);
     for (uint32_t i = beliefs->count; i-- > 0;) {
         Belief *belief = &beliefs->at[i];
-        belief->strength =
-            small(real(belief->strength) * (belief->source == SOURCE_SAW ? seen : heard));
+        double kept = mind_callbacks(world)->is_of_tiff(world, belief) ? tiff
+                      : belief->source == SOURCE_SAW                   ? seen
+                                                                       : heard;
+        belief->strength = small(real(belief->strength) * kept);
         if (real(belief->strength) < settings->belief_floor)
             belief_remove(mind_of(world, person), belief);
     }

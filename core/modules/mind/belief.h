@@ -70,5 +70,15 @@ void mind_forget(World *world, PersonId person, Sym key);
 /* Marks a belief that they hold as one that they will not pass on. */
 void mind_hush(World *world, PersonId person, Sym key, bool silenced);
 
+typedef struct {
+    /* Set by gossip. Whether the belief is of a mere quarrel, which is soon forgotten. */
+    bool (*is_of_tiff)(const World *world, const Belief *belief);
+} MindCallbacks;
+
+static inline MindCallbacks *mind_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_MIND);
+}
+
 /* "did:<actor>:<kind>". NOBODY is "someone". */
 Sym deed_key(World *world, PersonId actor, Sym kind);

@@ -15,7 +15,7 @@ typedef struct {
     double memory_importance, memory_decay, memory_floor;
     double core_importance, core_chance;
     int32_t memory_cap, core_recalls, core_cap;
-    double belief_decay, saw_decay, belief_floor;
+    double belief_decay, saw_decay, tiff_decay, belief_floor;
     bool has_saw_decay;
 } MindSettings;
 

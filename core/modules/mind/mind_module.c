@@ -208,6 +208,7 @@ const Module mind_module = {
     .person_def = &(const Type){TYPE(MindDef, def_fields)},
     .state = &(const Type){.name = "Minds", .size = sizeof(Minds)},
     .person_state = &(const Type){TYPE(Mind, mind_fields)},
+    .callbacks_size = sizeof(MindCallbacks),
     .methods = mind_methods,
     .terms = mind_terms,
     .effects = mind_effects,

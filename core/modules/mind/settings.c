@@ -58,6 +58,8 @@ static const Field fields[] = {
      .doc = "The share of its strength that a belief keeps each midnight."},
     {FIELD("sawDecay", MindSettings, saw_decay, KIND_REAL), GIVEN(MindSettings, has_saw_decay),
      ZERO_TO_ONE, .doc = "The same for what was seen; null for the square root of `beliefDecay`."},
+    {REAL("tiffDecay", tiff_decay, 0.3), ZERO_TO_ONE,
+     .doc = "The same for a tiff, seen or heard, so that tiffs do not crowd out what matters."},
     {REAL("beliefFloor", belief_floor, 0.05), NOT_NEGATIVE,
      .doc = "A belief weaker than this goes at midnight."},
 };

@@ -173,8 +173,9 @@ static void meet_one_side(World *world, PersonId holder, PersonId other, Fixed e
 void relations_meet(World *world, PersonId a, PersonId b, double minutes)
 {
     double compat = compat_of(world, a, b);
-    bool attractive =
-        compat > relations_settings(world)->attract_at && may_be_couple(world, a, b, NULL);
+    bool attractive = compat > relations_settings(world)->attract_at && two_living(world, a, b) &&
+                      !(ties_of(world, a)->partner && ties_of(world, b)->partner) &&
+                      may_be_couple(world, a, b, NULL);
     Fixed end = minutes_on(world, minutes);
     meet_one_side(world, a, b, end, compat, attractive);
     meet_one_side(world, b, a, end, compat, attractive);

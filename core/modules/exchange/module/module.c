@@ -17,7 +17,7 @@ static void intern_all(const World *world, const char *const *words, Sym *syms)
 static bool is_tiff(const World *world, Sym id)
 {
     const Kind *kind = def_find(world, &kind_table, id);
-    return kind && !kind->crime && !kind->deed;
+    return kind && !kind->crime && !kind->deed && id != exchange_words(world)->fight;
 }
 
 static void open_module(World *world)

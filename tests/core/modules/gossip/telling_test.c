@@ -104,6 +104,26 @@ TEST(a_tiff_is_told_only_while_fresh_and_by_one_to_whom_either_side_matters)
     assert_json(pick(world), "null");
 }
 
+TEST(a_fight_is_no_tiff_even_where_it_is_no_crime)
+{
+    World *world = hamlet("", ", 'beliefs': {'did:cy:fight': 'di'}");
+    submit(world, "define", "{'bree': {'kinds': [{'id': 'fight'}]}}");
+    assert_json(pick(world), "'did:cy:fight'");
+}
+
+TEST(tiffs_are_soon_forgotten_and_so_leave_room_for_news_of_a_crime)
+{
+    World *world = hamlet("", ", 'beliefs': {'did:ivo:theft': true}");
+    submit(world, "define", "{'bree': {'kinds': [{'id': 'argue'}]}}");
+    submit(world, "tune", "{'module': 'relations', 'values': {'beliefCap': 1}}");
+    submit(world, "mind.believe", "{'id': 'bo', 'key': 'did:cy:argue', 'src': 'saw', 'str': 0.8}");
+    assert_json(pick(world), "null");
+    advance(world, 1440);
+    assert_near(number_at(look(world, "mind.belief", "{'id': 'bo', 'key': 'did:cy:argue'}"), "str"),
+                0.24);
+    assert_json(pick(world), "'did:ivo:theft'");
+}
+
 TEST(some_beliefs_are_never_told)
 {
     World *world =
