@@ -76,8 +76,8 @@ double rules_sum(const Rules *rules, const Ctx *ctx);
 /* The argument, if the expression is just this term: "wit" for "trait" and `trait.wit`. Else NULL.
  */
 Sym expr_term_arg(const Expr *expr, const char *name);
-/* Whether it is a plain number, or NULL. */
-bool weight_is_constant(const Weight *weight);
+/* Its value, or 0 if that is less, when it is a plain number or NULL. Otherwise -1. */
+double weight_constant(const Weight *weight);
 
 /* A condition such as `manner:warm` or `= heard:sour or heard:row`, which holds when a term gives
  * one of a few words. One reading of the term settles every gate on it. */

@@ -10,9 +10,12 @@ Sym expr_term_arg(const Expr *expr, const char *name)
                : NULL;
 }
 
-bool weight_is_constant(const Weight *weight)
+double weight_constant(const Weight *weight)
 {
-    return !weight || json_is_number(((const Code *)weight)->source);
+    if (!weight)
+        return 1;
+    const json_t *source = ((const Code *)weight)->source;
+    return json_is_number(source) ? clamp(json_number_value(source), 0, 1e9) : -1;
 }
 
 static bool add_to_gate(const Node *node, WordGate *gate)

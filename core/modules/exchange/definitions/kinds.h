@@ -83,6 +83,7 @@ struct Kind {
 
     /* Caches. */
     bool hostile, romantic, gift;
+    double fixed_weight;        /* Below 0 if its weight is not a plain number. */
     bool reads_worth;           /* It mends, teaches, does a deed or has effects. */
     Sym lines[STEP_COUNT];      /* "<line>.<step>" */
     Sym memories[ENDING_COUNT]; /* "<id>:<ending>" */

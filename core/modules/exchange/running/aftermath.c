@@ -157,7 +157,7 @@ static double note_history(const Participants *participants, const ExchangeMembe
 }
 
 /* `worth` and the holder's `warmth` scale a gain, and their `quarrels` a loss. */
-static double felt(const World *world, PersonId holder, double change, double worth)
+static inline double felt(const World *world, PersonId holder, double change, double worth)
 {
     const ExchangeSettings *settings = exchange_settings(world);
     return change > 0 ? change * worth * knob(world, holder, &settings->warmth)
@@ -308,11 +308,14 @@ static void apply_aftermath(const Participants *participants, const ExchangeMemb
     World *world = participants->world;
     const ExchangeSettings *settings = exchange_settings(world);
     const Aftermath *on = &participants->kind->on.of[ending];
-    PersonId person = member->person, other = counterpart(participants, member);
+    PersonId person = member->person;
     const Feel *feel = on->feel.given ? &on->feel : &settings->feel.of[ending];
-    mind_feel(world, person, person == participants->lead ? feel->starter : feel->other,
-              participants->kind->def.id, other);
+    const Feeling *feeling = person == participants->lead ? feel->starter : feel->other;
     double importance = on->has_memory ? on->memory : settings->memory.of[ending];
+    if (!feeling && importance < 1 && !on->has_sentiment && !on->then)
+        return;
+    PersonId other = counterpart(participants, member);
+    mind_feel(world, person, feeling, participants->kind->def.id, other);
     if (importance >= 1)
         mind_remember(world, person,
                       &(Experience){participants->kind->memories[ending], importance, other,
@@ -330,7 +333,7 @@ static void grant_benefits(const Participants *participants, const ExchangeMembe
     const Kind *kind = participants->kind;
     PersonId lead = participants->lead, other = member->person;
     Sym item = participants->item;
-    double worth = own_worth(participants, member);
+    double worth = kind->reads_worth ? own_worth(participants, member) : 0;
     if (!person_lives(world, lead) || !person_lives(world, other))
         return;
     if (item && item_count(world, lead, item) >= 1)

@@ -23,9 +23,11 @@ static double kind_appeal(const Kind *kind, const Ctx *ctx)
 {
     const World *world = ctx->world;
     const ExchangeSettings *settings = exchange_settings(world);
-    if (!conds_hold(kind->who, ctx) || !conds_hold(kind->to, ctx) || !conds_hold(kind->when, ctx))
+    /* `to` rules out the most, so it is tested first. */
+    if (kind->fixed_weight == 0 || !conds_hold(kind->to, ctx) || !conds_hold(kind->who, ctx) ||
+        !conds_hold(kind->when, ctx))
         return 0;
-    double weight = weight_of(kind->weight, ctx);
+    double weight = kind->fixed_weight < 0 ? weight_of(kind->weight, ctx) : kind->fixed_weight;
     if (weight <= 0 || (kind->romantic && !may_be_couple(world, ctx->person, ctx->target, NULL)) ||
         !has_the_means(world, kind, ctx->person, ctx->target))
         return 0;

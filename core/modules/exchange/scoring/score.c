@@ -62,12 +62,16 @@ void score_parts(const World *world, const Remark *said, double room, Stream *st
 
     *parts = (ScoreParts){0};
     part[PART_BASE] = fixed(kind->base);
-    part[PART_LANDS] = fixed(rules_sum(kind->lands, &hearing));
+    if (kind->lands)
+        part[PART_LANDS] = fixed(rules_sum(kind->lands, &hearing));
     if (kind->approach)
         part[PART_APPROACH] = fixed(approach_worth(kind->approach, &hearing));
-    part[PART_KNACK] = fixed(rules_sum(kind->knack, &speaking));
-    part[PART_TRAITS] = fixed(trait_weights_sum(world, listener, &kind->traits));
-    part[PART_SKILL] = fixed(trait_weights_sum(world, speaker, &kind->skill));
+    if (kind->knack)
+        part[PART_KNACK] = fixed(rules_sum(kind->knack, &speaking));
+    if (kind->traits.count)
+        part[PART_TRAITS] = fixed(trait_weights_sum(world, listener, &kind->traits));
+    if (kind->skill.count)
+        part[PART_SKILL] = fixed(trait_weights_sum(world, speaker, &kind->skill));
     part[PART_REGARD] = fixed(settings->regard_weight * regard_of(world, listener, speaker));
     part[PART_COMPAT] = fixed(settings->compat_weight * compat_of(world, listener, speaker));
     if (kind->romantic)

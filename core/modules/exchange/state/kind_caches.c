@@ -36,6 +36,7 @@ static void cache_kind(const World *world, Kind *kind)
     kind->romantic = syms_have(&kind->tags, sym(world, "romantic"));
     Sym gift = sym(world, "gift");
     kind->gift = kind->gives || kind->def.id == gift || syms_have(&kind->tags, gift);
+    kind->fixed_weight = weight_constant(kind->weight);
     kind->reads_worth = kind->mends > 0 || kind->teaches > 0 || kind->deed;
     for (int ending = 0; ending < ENDING_COUNT; ending++)
         kind->reads_worth |= kind->on.of[ending].then != NULL;
@@ -70,9 +71,7 @@ void kinds_rebuild(World *world)
     EACH (Def *const, row, state->topics->all) {
         Topic *topic = (Topic *)*row;
         topic->romantic = syms_have(&topic->tags, sym(world, "romantic"));
-        topic->fixed_weight = weight_is_constant(topic->weight)
-                                  ? greater(weight_of(topic->weight, &(Ctx){world}), 0)
-                                  : -1;
+        topic->fixed_weight = weight_constant(topic->weight);
         name_lines(world, topic->def.id, topic->lines);
         if (topic->romantic)
             guard_lines(world, topic->lines);

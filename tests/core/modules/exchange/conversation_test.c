@@ -202,12 +202,11 @@ static bool returns_to_a(World *world)
 TEST(a_topic_is_drawn_by_weight_fit_and_freshness)
 {
     /* 1.5 * (1 + 2 * 0.5) = 3, against 1. */
+    const char *fitting =
+        TALK("", "{'id': 'a', 'weight': 1.5, 'fit': [{'if': 'person=ann', 'by': 2}]}, {'id': 'b'}");
     ck_assert_double_eq_tol(
-        frequency(
-            TALK("",
-                 "{'id': 'a', 'weight': 1.5, 'fit': [{'if': 'person=ann', 'by': 2}]}, {'id': 'b'}"),
-            300, opens_with_a),
-        0.75, 0.07);
+        frequency(text_of("%s," CONFIG("'topicFitMax': 2"), fitting), 300, opens_with_a), 0.75,
+        0.07);
     /* 1 - e^(-60 / 150) = 0.33, against 1. */
     const char *two = TALK("", "{'id': 'a'}, {'id': 'b'}");
     ck_assert_double_eq_tol(
@@ -215,6 +214,17 @@ TEST(a_topic_is_drawn_by_weight_fit_and_freshness)
         0.07);
     ck_assert_double_eq_tol(
         frequency(text_of("%s," CONFIG("'topicCooldown': 0"), two), 200, returns_to_a), 0.5, 0.1);
+}
+END_TEST
+
+TEST(a_fit_over_the_most_that_counts_draws_a_topic_no_more_often)
+{
+    /* 1 + 1 * 0.5 against 1 - 1 * 0.5, whether a weight is a number or an expression. */
+    const char *format = TALK("", "{'id': 'a', 'fit': 100}, {'id': 'b', 'fit': -1, 'weight': %s},"
+                                  "{'id': 'no_subject', 'from': 'grudge', 'weight': 50}");
+    ck_assert_double_eq_tol(frequency(text_of(format, "1"), 300, opens_with_a), 0.75, 0.07);
+    ck_assert_double_eq_tol(frequency(text_of(format, "'= 1 + regard'"), 300, opens_with_a), 0.75,
+                            0.07);
 }
 END_TEST
 

@@ -134,6 +134,18 @@ TEST(the_chance_of_stepping_in_follows_regard_and_courage)
 }
 END_TEST
 
+TEST(in_a_crowd_only_so_many_are_considered_for_stepping_in)
+{
+    const char *crowd = "{'id': 'cy', 'regard': {'bo': 1}}";
+    for (int i = 4; i < 128; i++)
+        crowd = text_of("%s, {'id': 'p%d'}", crowd, i);
+    const char *format = JOIN(KINDS(TO_ARGUE), PEOPLE("%s"),
+                              CONFIG("'escalateBase': 1, 'stepInFrom': 0.2, 'stepInBase': 1"));
+    /* 64 of 128. */
+    ck_assert_double_eq_tol(frequency(text_of(format, crowd), 60, someone_steps_in), 0.5, 0.2);
+}
+END_TEST
+
 TEST(whoever_walks_off_is_snubbed_and_thinks_less_of_the_other)
 {
     World *world = lab(JOIN(KINDS(JAB(", 'on': {'left': {'then': 'var.off=(data.left)'}}")),

@@ -242,6 +242,23 @@ TEST(each_takes_the_manner_that_fits_best_and_keeps_it_through_the_exchange)
 }
 END_TEST
 
+TEST(a_manner_follows_a_change_of_trait_setting_or_definition)
+{
+    World *world = lab("'bree': {'manners': [{'id': 'plain', 'base': 0.5}, {'id': 'hot', 'traits': "
+                       "{'temper': 2}}]}, 'mind': {'memories': [{'id': 'wronged', 'shifts': "
+                       "{'temper': 0.4}}]}, 'moduleConfig': {'mind': {'coreChance': 1}}");
+    assert_json(eval(world, "ann", NULL, "manner"), "'plain'");
+    submit(world, "mind.remember", "{'id': 'ann', 'k': 'wronged', 'imp': 10}");
+    for (int i = 0; i < 3; i++)
+        submit(world, "mind.recall", "{'id': 'ann'}");
+    assert_json(eval(world, "ann", NULL, "manner"), "'hot'");
+    tune(world, NULL, "'traits': {'temper': 'trait.bile'}");
+    assert_json(eval(world, "ann", NULL, "manner"), "'plain'");
+    submit(world, "define", "{'bree': {'manners': [{'id': 'grand', 'base': 9}]}}");
+    assert_json(eval(world, "ann", NULL, "manner"), "'grand'");
+}
+END_TEST
+
 static bool is_first_manner_and_stays_so(World *world)
 {
     const char *manner = dumped(look(world, "bree.mannerOf", "{'id': 'ann'}"));
