@@ -49,11 +49,16 @@ static inline bool would_be_listed(const World *world, const Ties *ties, const E
 
 static void list_faintest(const World *world, Ties *ties)
 {
+    Small most = INT32_MAX; /* Whoever matters more than this cannot join a full list. */
     EACH (const Relation, relation, ties->known) {
+        if (abs(relation->base) > most)
+            continue;
         EvictionRank faint = faint_with(relation, relation->base);
         if ((ties->faint_count < FAINT_KEPT || would_be_listed(world, ties, &faint)) &&
             !find_by_person(&ties->sentiments, faint.other))
             insert(world, ties, faint);
+        if (ties->faint_count == FAINT_KEPT)
+            most = ties->faint[FAINT_KEPT - 1].matter;
     }
 }
 

@@ -57,11 +57,17 @@ Relation *record_search(Ties *ties, PersonId other)
     return &known->at[slot];
 }
 
-/* Keeps the hints true when the records from `slot` on move by one. */
-static void shift_hints(Ties *ties, uint32_t slot, int8_t by)
+/* Moves the records between two slots, so that the gap at `from` comes to be at `to`. The hints
+ * follow them. */
+static void move_gap(Ties *ties, uint32_t from, uint32_t to)
 {
+    bool up = to > from;
+    uint32_t first = up ? from + 1 : to, count = up ? to - from : from - to;
+    Relation *moved = &ties->known.at[first];
+    memmove(up ? moved - 1 : moved + 1, moved, count * sizeof *moved);
+    uint8_t low = (uint8_t)first, span = (uint8_t)count, by = up ? UINT8_MAX : 1;
     for (size_t i = 0; i < SLOT_HINTS; i++)
-        ties->slot_hints[i] += ties->slot_hints[i] >= (uint8_t)slot ? by : 0;
+        ties->slot_hints[i] += (uint8_t)(ties->slot_hints[i] - low) < span ? by : 0;
 }
 
 const Relation *relation_find(const World *world, PersonId holder, PersonId other)
@@ -93,8 +99,7 @@ static void record_release(Ties *ties, PersonId other)
 static void record_erase(Ties *ties, uint32_t slot)
 {
     record_release(ties, ties->known.at[slot].other);
-    vec_remove(&ties->known, slot);
-    shift_hints(ties, slot + 1, -1);
+    move_gap(ties, slot, --ties->known.count);
 }
 
 /* Call it after the holder's record of the other has been removed. */
@@ -131,18 +136,28 @@ Relation *record_make(World *world, PersonId holder, PersonId other)
 {
     Ties *ties = ties_of(world, holder), *theirs = ties_of(world, other);
     uint32_t circle = (uint32_t)relations_settings(world)->circle;
-    if (ties->leaving || theirs->leaving || !make_room(world, holder, circle - 1))
+    if (ties->leaving || theirs->leaving || !make_room(world, holder, circle))
         return NULL;
-    uint32_t slot = record_slot(&ties->known, other);
-    Relation *relation = vec_insert(&ties->known, slot);
-    if (ties->known.count == circle) {
-        vec_trim(&ties->known);
-        relation = &ties->known.at[slot];
+    Relations *known = &ties->known;
+    uint32_t slot = record_slot(known, other), gap = known->count;
+    PersonId forgotten = NOBODY;
+    if (known->count < circle) {
+        vec_add(known);
+    } else {
+        vec_trim(known);
+        if (!(forgotten = least_missed(world, holder)))
+            return NULL;
+        gap = (uint32_t)(record_of(ties, forgotten) - known->at);
+        slot -= slot > gap;
+        record_release(ties, forgotten);
     }
+    move_gap(ties, gap, slot);
+    Relation *relation = &known->at[slot];
     *relation = (Relation){.other = other, .last = world->now};
-    shift_hints(ties, slot, 1);
     ties->slot_hints[other % SLOT_HINTS] = (uint8_t)slot;
     circle_update(world, ties, relation);
+    if (forgotten)
+        tell_forgotten(world, holder, forgotten);
     put_by_person(&theirs->known_by, holder);
     return relation;
 }
