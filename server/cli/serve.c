@@ -34,7 +34,7 @@ static const CliOption options[] = {
      "How many game days each world's history index covers; 0 for none."},
     {"close-after", "SECONDS", "300",
      "Close a paused world that nobody has asked for in this long. Its next request opens it."},
-    {"idle-memory", "MIB", "256",
+    {"idle-memory", "MIB", "128",
      "The memory for paused worlds that are not in use. Past it, the longest idle close first."},
     {"idle-timeout", "SECONDS", "60", "Close a connection that is idle or stalled for this long."},
     {"log-format", "FORMAT", "auto", "json, text, or auto: text on a terminal and else json."},

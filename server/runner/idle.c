@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* What an open world is reckoned to take, in bytes. */
-enum { WORLD_BYTES = 1 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
+enum { WORLD_BYTES = 2 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
 /* For the sake of memory, a world that was used this lately is not closed. */
 static const double SHORTEST_IDLE_SECONDS = 1;
 
