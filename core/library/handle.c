@@ -206,7 +206,7 @@ static bool advance_slice(Kith *kith, Fixed until, int64_t budget)
     ring_trim(kith->ring);
     bool arrived = world_advance(kith->world, sample < until ? sample : until, budget);
     ring_catch_up(kith->ring, kith->world);
-    if (arrived && sample <= until)
+    if (every && arrived && sample <= until)
         kith->monitor->sample(kith->monitored, kith->world);
     return arrived && sample >= until;
 }
