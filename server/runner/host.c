@@ -34,6 +34,7 @@ Host *host_new(const char *folder, HostOptions options)
     host->rounds = scheduler_new(processor_count() + 1);
     host->commits = scheduler_new(processor_count() * COMMITS_A_PROCESSOR);
     host->openings = scheduler_new(processor_count() * OPENINGS_A_PROCESSOR);
+    host->closings = scheduler_new(processor_count() * OPENINGS_A_PROCESSOR);
     cond_init(&host->settled);
     pthread_mutex_init(&host->lock, NULL);
     pthread_mutex_init(&host->handover, NULL);
@@ -610,6 +611,7 @@ void host_free(Host *host)
     host_halt(host);
     if (host->has_recovery)
         pthread_join(host->recovery, NULL);
+    scheduler_free(host->closings);
     scheduler_free(host->openings);
     EACH (Runner *, runner, host->worlds)
         host_put_away(host, manifest_find(&host->manifest, (*runner)->name), *runner);

@@ -16,6 +16,7 @@ struct Host {
     HostOptions options;
     int folder_lock; /* -1 until it is taken. */
     Scheduler *rounds, *commits, *openings;
+    Scheduler *closings; /* Apart, so that a rush of openings cannot delay the freeing of memory. */
     atomic_bool crowded;
     VEC(char *) crashed; /* The names that had an "-ack" file at the start. */
     pthread_t recovery;

@@ -1,5 +1,5 @@
 /* Opens a closed world when it is asked for, and closes an idle one. Each is a job on the host's
- * `openings`, during which the world's entry is `busy` and only that job touches its file. */
+ * threads, during which the world's entry is `busy` and only that job touches its file. */
 #include "server/process/log.h"
 #include "server/runner/host_internal.h"
 #include "storage/base/clock.h"
@@ -223,7 +223,7 @@ void host_close_idle(Host *host, Runner *runner)
         entry->known = entry->served = entry->busy = true;
         host_unlist_open(host, entry);
         runner->holders--; /* The job takes over the other hold. */
-        scheduler_call(host->openings, run_closing, runner);
+        scheduler_call(host->closings, run_closing, runner);
     }
     pthread_mutex_unlock(&host->lock);
     if (!closes)
