@@ -9,6 +9,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+/* A server sends only so many logs at a time. */
+enum { VERIFIED_AT_ONCE = 16 };
+
 typedef struct {
     bool exists;
     int64_t inputs; /* The most that its log may have. */
@@ -185,7 +188,9 @@ static int run_stages(LoadTest *load, Visitor *visitors, int count)
     load->began = seconds_now();
     run_stage(visitors, count, visit_worlds);
     load->elapsed = greater(seconds_now() - load->began, load->plan.seconds);
-    status = run_stage(visitors, count, verify_worlds);
+    for (int first = 0; first < count && status == STATUS_OK; first += VERIFIED_AT_ONCE)
+        status = run_stage(visitors + first, (int)lesser(count - first, VERIFIED_AT_ONCE),
+                           verify_worlds);
     if (load_is_interrupted())
         return complain(STATUS_FAILED, "interrupted");
     for (int i = 0; i < count; i++)
