@@ -72,8 +72,8 @@ static json_t *split(const char *text, bool seeds)
     json_t *list = json_array();
     for (;; text++) {
         size_t size = strcspn(text, ",");
-        const char *dots = memmem(text, size, "..", 2);
-        bool range = dots && (seeds || strchr("-.0123456789", *text));
+        const char *dots = strstr(text, "..");
+        bool range = dots && dots < text + size && (seeds || strchr("-.0123456789", *text));
         bool added = range ? add_range(list, text, dots, seeds)
                            : json_array_append_new(list, read_word(text, size, seeds)) == 0;
         if (!added || json_array_size(list) > RUNS_LIMIT) {
