@@ -110,6 +110,15 @@ static void count_input(World *world, const Method *input, const json_t *args)
     writer_free(&line);
 }
 
+static void stir_named(World *world, const Call *call)
+{
+    for (uint32_t i = 0; i < call->type->count; i++) {
+        const Field *field = &call->type->fields[i];
+        if (field->kind == KIND_PERSON)
+            person_stir(world, *(const PersonId *)((const char *)call->args + field->offset));
+    }
+}
+
 static bool apply_input(Call *call, World *world, const Method *input, json_t *args, Writer *result,
                         Errors *errors)
 {
@@ -120,6 +129,7 @@ static bool apply_input(Call *call, World *world, const Method *input, json_t *a
     chain_resume(world, 0);
     size_t before = result->size;
     input->apply(world, call->args, result);
+    stir_named(world, call);
     if (result->size == before)
         put_null(result);
     call_free(call);

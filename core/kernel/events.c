@@ -72,6 +72,9 @@ void emit(World *world, const EventType *type, const void *data)
                    data};
     if (kernel->sink.take)
         kernel->sink.take(kernel->sink.context, world, &event);
+    if (kernel_callbacks(world)->stir)
+        EACH (const NamedPerson, named, packer->named)
+            person_stir(world, named->person);
     void *watcher = index_find(&kernel->watched, type);
     if (watcher)
         kernel_callbacks(world)->notice(world, &event, watcher);

@@ -126,7 +126,7 @@ void events_watch(World *world, const EventType *type, void *watcher);
 /* A hook that only asks may be run during a look; its listeners must then change nothing. */
 void hook_run(const World *world, const Hook *hook, void *call);
 
-/* The town sets all but the last, and none of those changes the world. */
+/* The town sets all but the last. The first three do not change the world. */
 typedef struct {
     /* How many people live and are not away. */
     uint32_t (*population)(const World *world);
@@ -134,6 +134,8 @@ typedef struct {
     void (*add_onlookers)(const World *world, PersonId subject, People *audience);
     /* Removes those from whom the event is hidden. */
     void (*filter_audience)(const World *world, const Event *event, People *audience);
+    /* NULL unless people wait for changes: see person_stir. */
+    void (*stir)(World *world, PersonId person);
     /* Set by plots: see events_watch. The world may be in the middle of a change, so it may queue
      * work but must emit nothing. It reads the event's `seq`, `type`, `who` and `data`. */
     void (*notice)(World *world, const Event *event, void *watcher);
@@ -142,6 +144,15 @@ typedef struct {
 static inline KernelCallbacks *kernel_callbacks(const World *world)
 {
     return module_callbacks(world, MODULE_KERNEL);
+}
+
+/* Says that something about this person may have changed, for one who is waiting for that. Events,
+ * effects and inputs call it for those whom they name. It only queues work, and accepts any
+ * PersonId. */
+static inline void person_stir(World *world, PersonId person)
+{
+    if (kernel_callbacks(world)->stir)
+        kernel_callbacks(world)->stir(world, person);
 }
 
 /* For filter_audience: leaves only this person in it, if they were. */

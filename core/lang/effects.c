@@ -111,6 +111,9 @@ void effects_run(World *world, const Effects *effects, const Ctx *ctx, Sym owner
         else if (step->assign != ASSIGN_NONE)
             value = value_number(clamp(as_number(value), -1e9, 1e9));
         step->effect->apply(world, &seen, &step->arg, step->assign, value);
+        if (!step->effect->impersonal)
+            person_stir(world, seen.person);
+        person_stir(world, step->arg.person);
     }
     chain_leave(world);
 }

@@ -66,7 +66,7 @@ static void start_from(Prospects *prospects, const Picture *picture, Sym suppose
         gain(&had, (Gain){GAIN_MASK, mask->def.id});
     if (supposed)
         gain(&had, (Gain){GAIN_ITEM, supposed});
-    EACH (const Stack, stack, person->inv)
+    EACH_STACK (stack, person->inv)
         if (holder_count(world, HELD_BY(prospects->person), stack->item) > 0)
             gain(&had, (Gain){GAIN_ITEM, stack->item});
     EACH_ENTRY (const Named, var, person->vars)

@@ -19,10 +19,10 @@ static void put_thing(Writer *out, Thing thing)
 static void put_items(const World *world, Holder holder, const Inventory *held, Writer *out)
 {
     put_array(put_key(out, "items"));
-    for (uint32_t i = 0; held && i < held->count; i++)
-        if ((!i || held->at[i].item != held->at[i - 1].item) &&
-            holder_count(world, holder, held->at[i].item) > 0)
-            put_sym(out, held->at[i].item);
+    if (held)
+        EACH_ENTRY (const Holding, holding, held->items)
+            if (holder_count(world, holder, holding->item) > 0)
+                put_sym(out, holding->item);
     put_array_end(out);
 }
 

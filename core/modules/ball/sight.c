@@ -143,9 +143,10 @@ typedef VEC(Thing) Things;
 
 static void list_items(const World *world, Holder holder, const Inventory *held, Things *things)
 {
-    for (uint32_t i = 0; held && i < held->count && i < THINGS_SEEN; i++)
-        if (holder_count(world, holder, held->at[i].item) > 0)
-            vec_push(things, item_thing(world, held->at[i].item));
+    Sym item;
+    for (uint32_t i = 0; i < THINGS_SEEN && (item = inventory_item(held, i)); i++)
+        if (holder_count(world, holder, item) > 0)
+            vec_push(things, item_thing(world, item));
 }
 
 static bool truly_lies_in(const World *world, Thing thing, const Place *room)

@@ -71,8 +71,8 @@ static Sym best_offer(const World *world, PersonId guest, PersonId other)
     double most = 0;
     if (person_at(world, guest)->player)
         return NULL;
-    for (uint32_t i = 0; i < held->count && i < OFFERS_WEIGHED; i++) {
-        Sym item = held->at[i].item;
+    Sym item;
+    for (uint32_t i = 0; i < OFFERS_WEIGHED && (item = inventory_item(held, i)); i++) {
         double worth = holds(world, guest, item) ? worth_getting(world, other, item) : 0;
         if (worth > most && worth_keeping(world, guest, item) == 0) {
             most = worth;

@@ -10,6 +10,9 @@ static const int8_t step_y[DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
 
 /* An island with fewer cells than this is searched quickly enough without beacons. */
 enum { LARGE_ISLAND = 4096 };
+/* A path across more tiles than this of a large island is found by weighted A*, which counts the
+ * cost still to go a quarter higher. It then searches along the path and not the whole area. */
+enum { LONG_PATH = 32, HASTE_SHARE = 4 };
 
 static bool is_open(const Grid *grid, int32_t x, int32_t y)
 {
@@ -88,7 +91,7 @@ Cost grid_step_cost(const Grid *grid, Cell from, Cell to)
     return entry_cost(grid->toll[to], from % width != to % width && from / width != to / width);
 }
 
-/* What is known of a cell, if `round` is the present search's. */
+/* What is known of a cell, if `round` is the present search's, or one more once it is expanded. */
 typedef struct Visit {
     Cost cost;
     Cell from;
@@ -143,6 +146,7 @@ typedef struct {
     int32_t x, y;
     Cost straight, diagonal;
     const BeaconCosts *beacon_costs; /* The grid's, on a large island. */
+    bool hasty; /* See LONG_PATH. */
 } SearchGoal;
 
 /* A*'s heuristic: the cost over open ground of the cheapest tile, or the beacons' bound if that is
@@ -156,19 +160,19 @@ static inline Cost least_rest(const SearchGoal *goal, Cell cell, int32_t x, int3
         Cost further = goal->beacon_costs[goal->cell].from[i] - goal->beacon_costs[cell].from[i];
         least = further > least ? further : least;
     }
-    return least;
+    return goal->hasty ? least + least / HASTE_SHARE : least;
 }
 
 static void begin(GridSearch *search, const Grid *grid, Cell from)
 {
     uint32_t count = (uint32_t)(grid->width * grid->height);
-    if (count > search->visits.count || search->round == UINT32_MAX) {
+    if (count > search->visits.count || search->round >= UINT32_MAX - 2) {
         vec_reserve(&search->visits, count);
         memset(search->visits.at, 0, count * sizeof(Visit));
         search->visits.count = count;
         search->round = 0;
     }
-    search->visits.at[from] = (Visit){.from = from, .round = ++search->round};
+    search->visits.at[from] = (Visit){.from = from, .round = search->round += 2};
     search->open.count = 0;
     push_open(search, (OpenCell){.cell = from});
 }
@@ -179,6 +183,7 @@ static void expand(GridSearch *search, const Grid *grid, const OpenCell *next,
     int32_t from_x = (int32_t)next->cell % grid->width, from_y = (int32_t)next->cell / grid->width;
     unsigned exits = grid->exits[next->cell];
     search->expanded++;
+    search->visits.at[next->cell].round++;
     for (int i = 0; i < DIRECTIONS; i++) {
         if (!(exits & 1U << i))
             continue;
@@ -186,7 +191,7 @@ static void expand(GridSearch *search, const Grid *grid, const OpenCell *next,
         Cell cell = grid_cell(grid, x, y);
         Cost cost = next->cost + entry_cost(grid->toll[cell], i >= STRAIGHT);
         Visit *visit = &search->visits.at[cell];
-        if (visit->round == search->round && visit->cost <= cost)
+        if (visit->round > search->round || (visit->round == search->round && visit->cost <= cost))
             continue;
         *visit = (Visit){cost, next->cell, search->round};
         push_open(search, (OpenCell){cost + least_rest(goal, cell, x, y), cost, cell});
@@ -269,7 +274,10 @@ Cost search_between(GridSearch *search, Grid *grid, Cell from, Cell to)
 
 void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path)
 {
-    search_between(search, grid, from, to);
+    SearchGoal goal = goal_at(search, grid, to);
+    goal.hasty = goal.beacon_costs && (abs((int32_t)from % grid->width - goal.x) > LONG_PATH ||
+                                       abs((int32_t)from / grid->width - goal.y) > LONG_PATH);
+    explore(search, grid, from, &goal);
     const Visit *visits = search->visits.at;
     uint32_t length = 1;
     for (Cell cell = to; cell != from; cell = visits[cell].from)

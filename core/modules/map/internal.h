@@ -115,8 +115,9 @@ typedef struct {
     const Cell *cells; /* Both ends included. Valid until the next path is asked for. */
     uint32_t count;
 } CellPath;
-/* The two tiles must be joined. */
-CellPath cheapest_path(const World *world, Tile from, Tile to);
+/* For these two, the tiles must be joined. A path is as search_path gives it. */
+Cost cheapest_cost(const World *world, Tile from, Tile to);
+CellPath walked_path(const World *world, Tile from, Tile to);
 double cost_minutes(const World *world, Cost cost);
 /* Callbacks of the town. */
 void offer_ways(const World *world, const WayQuery *query, Ways *ways);

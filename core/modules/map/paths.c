@@ -115,7 +115,7 @@ static void charge_searches(const World *world)
     cache->charged = units;
 }
 
-CellPath cheapest_path(const World *world, Tile from, Tile to)
+CellPath walked_path(const World *world, Tile from, Tile to)
 {
     MapCache *cache = map_cache(world);
     Cells *pool = &cache->path_pool;
@@ -137,6 +137,14 @@ CellPath cheapest_path(const World *world, Tile from, Tile to)
     }
     world_spend(world, pool->at[start - 1] / (4 * CELLS_A_UNIT));
     return (CellPath){pool->at + start, pool->at[start - 1]};
+}
+
+Cost cheapest_cost(const World *world, Tile from, Tile to)
+{
+    Cost cost = search_between(&map_cache(world)->search, grid_under(world, from),
+                               cell_of(world, from), cell_of(world, to));
+    charge_searches(world);
+    return cost;
 }
 
 static void keep_cost(const World *world, Tile from, Tile to, Cost cost)
@@ -169,8 +177,7 @@ static void find_cost(const World *world, const Place *root, Tile from, Tile to)
         index_remove(&cache->efforts, (uintptr_t)root);
         return;
     }
-    keep_cost(world, from, to,
-              search_between(&cache->search, grid, cell_of(world, from), cell_of(world, to)));
+    keep_cost(world, from, to, cheapest_cost(world, from, to));
     index_put(&cache->efforts, (uintptr_t)root, effort + 1 + cache->search.expanded - before);
 }
 

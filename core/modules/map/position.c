@@ -63,16 +63,20 @@ typedef struct {
 } Leg;
 typedef VEC(Leg) Legs;
 
-static void add_tiles(const World *world, Legs *legs, Tile from, Tile to)
+static void add_tiles(Legs *legs, Tile from, Tile to)
 {
-    if (!from.region)
-        return;
+    if (from.region)
+        vec_push(legs, (Leg){from, to});
+}
+
+static Cost walked_cost(const World *world, Tile from, Tile to)
+{
     const Grid *grid = &region_grid(world, from.region)->grid;
-    CellPath path = cheapest_path(world, from, to);
+    CellPath path = walked_path(world, from, to);
     Cost cost = 0;
     for (uint32_t i = 1; i < path.count; i++)
         cost += grid_step_cost(grid, path.cells[i - 1], path.cells[i]);
-    vec_push(legs, (Leg){from, to, cost_minutes(world, cost)});
+    return cost;
 }
 
 /* The town's route, with each run of steps that stays on one island made one leg. */
@@ -82,23 +86,24 @@ static void add_route(const World *world, Legs *legs, const Ways *route, End fro
     EACH (const Way, way, *route) {
         Tile next = place_tile(world, way->to);
         if (!tiles_joined(world, last, next)) {
-            add_tiles(world, legs, entered, last);
+            add_tiles(legs, entered, last);
             vec_push(legs, (Leg){.minutes = real(way->minutes)});
             entered = next;
         }
         last = next;
     }
-    add_tiles(world, legs, entered, to.tile);
+    add_tiles(legs, entered, to.tile);
 }
 
 /* A walk's legs, which the caller frees. There are none if the way has since closed. */
-static Legs plan_legs(const World *world, PersonId person, End from, End to)
+static Legs plan_legs(const World *world, PersonId person, End from, End to,
+ Cost (*cost_of)(const World *, Tile, Tile))
 {
     Legs legs = {0};
     if (tiles_joined(world, from.tile, to.tile)) {
-        add_tiles(world, &legs, from.tile, to.tile);
+        add_tiles(&legs, from.tile, to.tile);
     } else if (!from.place) {
-        add_tiles(world, &legs, place_tile(world, to.place), to.tile);
+        add_tiles(&legs, place_tile(world, to.place), to.tile);
     } else {
         Ways route = {0};
         travel_route(world, person, from.place, to.place, &route);
@@ -106,6 +111,9 @@ static Legs plan_legs(const World *world, PersonId person, End from, End to)
             add_route(world, &legs, &route, from, to);
         vec_free(&route);
     }
+    EACH (Leg, leg, legs)
+        if (leg->from.region)
+            leg->minutes = cost_minutes(world, cost_of(world, leg->from, leg->to));
     return legs;
 }
 
@@ -131,7 +139,7 @@ static Tile follow_leg(const World *world, const Doing *walk, const Leg *leg, do
                        double total, PathSteps *ahead)
 {
     const Grid *grid = &region_grid(world, leg->from.region)->grid;
-    CellPath path = cheapest_path(world, leg->from, leg->to);
+    CellPath path = walked_path(world, leg->from, leg->to);
     Tile tile = leg->from;
     Cost cost = 0;
     for (uint32_t i = 0; i < path.count; i++) {
@@ -159,7 +167,7 @@ static Legs legs_of_walk(const World *world, PersonId person)
     End from = {walk->from,
                 tile_or_spot(world, person, position->stand, walk->from, position->walks - 1)};
     End to = {walk->to, tile_or_spot(world, person, position->goal, walk->to, position->walks)};
-    return plan_legs(world, person, from, to);
+    return plan_legs(world, person, from, to, walked_cost);
 }
 
 double walk_minutes(const World *world, PersonId person)
@@ -217,7 +225,7 @@ Fixed time_walk(World *world, PersonId person, const Place *place, Fixed minutes
     const Place *here = person_whereabouts(world, person);
     End from = {here, tile_or_spot(world, person, position->stand, here, position->walks)};
     End to = {place, tile_or_spot(world, person, position->goal, place, position->walks + 1)};
-    Legs legs = plan_legs(world, person, from, to);
+    Legs legs = plan_legs(world, person, from, to, cheapest_cost);
     minutes = fixed(total_minutes(&legs));
     vec_free(&legs);
     if (minutes == 0)

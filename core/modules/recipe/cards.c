@@ -30,16 +30,16 @@ static bool is_live(const World *world, const Stack *stack)
 
 void totals_add_pile(const World *world, Amounts *totals, const Inventory *pile)
 {
-    world_spend(world, pile->count / 8);
-    EACH (const Stack, stack, *pile)
+    world_spend(world, inventory_kinds(pile) / 8);
+    EACH_STACK (stack, *pile)
         if (is_live(world, stack))
             totals_add(world, totals, stack->item, stack->count);
 }
 
 void counts_add_pile(const World *world, Amounts *counts, const Inventory *pile)
 {
-    world_spend(world, pile->count / 16);
-    EACH (const Stack, stack, *pile)
+    world_spend(world, inventory_kinds(pile) / 16);
+    EACH_STACK (stack, *pile)
         if (is_live(world, stack))
             amount_add(counts, stack->item, stack->count);
 }
@@ -104,11 +104,11 @@ void cards_return(World *world, PersonId who, Inventory *pile)
 {
     Inventory cards = *pile;
     *pile = (Inventory){0};
-    EACH (const Stack, stack, cards)
+    EACH_STACK (stack, cards)
         inventory_add(table_of(world, who), stack->item, real(stack->count), stack->expires);
-    EACH (const Stack, stack, cards)
+    EACH_STACK (stack, cards)
         inventory_changed(world, HELD_BY(who), stack->item);
-    vec_free(&cards);
+    inventory_free(&cards);
 }
 
 /* Xtriggers */
@@ -136,14 +136,11 @@ static Sym result_of(const World *world, Sym item, const Amounts *catalysts)
 static void take_triggered(const World *world, Inventory *pile, const Amounts *first,
                            const Amounts *second, Amounts *results)
 {
-    for (uint32_t i = pile->count; i-- > 0;) {
-        const Stack *stack = &pile->at[i];
-        Sym result = result_of(world, stack->item, first);
-        result = result ? result : result_of(world, stack->item, second);
-        if (!result)
-            continue;
-        amount_add(results, result, stack->count);
-        vec_remove(pile, i);
+    for (uint32_t i = inventory_kinds(pile); i-- > 0;) {
+        Sym item = inventory_item(pile, i), result = result_of(world, item, first);
+        result = result ? result : result_of(world, item, second);
+        if (result)
+            amount_add(results, result, inventory_drop(pile, item));
     }
 }
 

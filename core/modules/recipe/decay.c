@@ -4,7 +4,7 @@
 static Fixed first_expiry(const Inventory *pile, Fixed first)
 {
     if (pile)
-        EACH (const Stack, stack, *pile)
+        EACH_STACK (stack, *pile)
             if (stack->expires)
                 first = least_of(first, stack->expires);
     return first;
@@ -46,7 +46,7 @@ static void decay_pile(World *world, Holder holder, Inventory *pile)
 {
     Inventory expired = {0};
     inventory_sweep(pile ? pile : holder_inventory(world, holder), &expired, world->now);
-    EACH (const Stack, stack, expired) {
+    EACH_STACK (stack, expired) {
         Sym into = element_of(world, stack->item)->decay_to;
         if (into && !chain_step(world, stack->item))
             into = NULL;
@@ -63,7 +63,7 @@ static void decay_pile(World *world, Holder holder, Inventory *pile)
         else if (into)
             holder_give(world, holder, into, real(stack->count), 0);
     }
-    vec_free(&expired);
+    inventory_free(&expired);
 }
 
 void decay_what_is_due(World *world, Holder holder)
@@ -98,22 +98,11 @@ const Timer decay_timer = {"recipes:decay", run_decay, .who_optional = true,
 
 /* Cards that did not come from a recipe */
 
-static void start_clock(const World *world, Inventory *pile, Sym item, Fixed lifetime)
-{
-    for (uint32_t i = 0; lifetime && i < pile->count; i++) {
-        Stack stack = pile->at[i];
-        if (stack.item != item || stack.expires)
-            continue;
-        vec_remove(pile, i);
-        inventory_add(pile, item, real(stack.count), fixed_add(world->now, lifetime));
-        return;
-    }
-}
-
 static void apply_rules(World *world, Holder holder, Inventory *pile, Sym item)
 {
     const Element *element = element_of(world, item);
-    start_clock(world, pile, item, element->lifetime);
+    if (element->lifetime)
+        inventory_date(pile, item, fixed_add(world->now, element->lifetime));
     if (element->unique && holder.person && inventory_count(pile, item, world->now) > 0)
         keep_one(world, holder.person, item);
 }

@@ -65,7 +65,7 @@ static bool is_sound(const World *world, PersonId who, const Situation *situatio
 
 static bool is_overdue(const World *world, const Inventory *pile)
 {
-    EACH (const Stack, stack, *pile)
+    EACH_STACK (stack, *pile)
         if (element_of(world, stack->item)->lifetime && stack->expires < world->now)
             return true;
     return false;

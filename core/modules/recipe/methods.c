@@ -40,11 +40,11 @@ static bool check_held(const World *world, PersonId who, Amount wanted, const Pa
     double held = holder_count(world, HELD_BY(who), wanted.name);
     if (fixed(held) >= wanted.amount)
         return true;
-    if (held > 0 || def_find(world, &item_table, wanted.name) || !table_of(world, who)->count)
+    if (held > 0 || def_find(world, &item_table, wanted.name) || !inventory_kinds(table_of(world, who)))
         return refuse(errors, at, "%s has %.15g %s to hand, not %.15g", id_of(world, who), held,
                       wanted.name->text, real(wanted.amount));
     Nearest nearest = {.to = wanted.name->text};
-    EACH (const Stack, stack, *table_of(world, who))
+    EACH_STACK (stack, *table_of(world, who))
         nearest_offer(&nearest, stack->item->text);
     if (!nearest.best)
         return refuse(errors, at, "%s has no \"%s\" to hand", id_of(world, who), nearest.to);
@@ -272,13 +272,9 @@ static void put_card(const World *world, PersonId who, Sym id, Writer *out)
     put_counts(put_key(out, "aspects"), &element->aspects);
     put_bool(put_key(out, "verb"), element->verb);
     put_real(put_key(out, "loose"), holder_count(world, HELD_BY(who), id));
-    world_spend(world, table_of(world, who)->count / 512);
-    EACH (const Stack, stack, *table_of(world, who)) {
-        if (stack->item == id && stack->expires) {
-            put_fixed(put_key(out, "expires"), stack->expires);
-            break;
-        }
-    }
+    const Holding *held = large_find(&table_of(world, who)->items, id);
+    if (held && held->stacks.at->expires)
+        put_fixed(put_key(out, "expires"), held->stacks.at->expires);
     put_object_end(out);
 }
 

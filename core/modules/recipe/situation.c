@@ -110,7 +110,7 @@ void situation_complete_recipe(World *world, Situation *situation)
     Completions *done =
         put_by_def(&recipes_of(world, situation->who)->completed, situation->recipe);
     done->count += done->count < INT32_MAX;
-    situation->piles[PILE_DOOMED].count = 0;
+    inventory_free(&situation->piles[PILE_DOOMED]);
 }
 
 void situation_end(World *world, Situation *situation, Closing why)

@@ -40,7 +40,7 @@ static void note_item(Survey *survey, Sym item)
 static void note_pile(Survey *survey, const Inventory *pile)
 {
     if (pile)
-        EACH (const Stack, stack, *pile)
+        EACH_STACK (stack, *pile)
             note_item(survey, stack->item);
 }
 

@@ -68,6 +68,7 @@ typedef struct {
     struct {
         Sym household, authority, kind, effect;
     } words;
+    bool declaring; /* While a newcomer's declared ties are being made. */
 } RelationsState;
 
 static inline Ties *ties_of(const World *world, PersonId person)
@@ -115,11 +116,18 @@ extern const Type relation_type, reasons_type;
 /* For one who has no record of the other. */
 Relation *record_make(World *world, PersonId holder, PersonId other);
 
-/* The record, made if need be. NULL unless both live, or if the circle is all kin. Call
- * circle_update after changing it. */
+/* With `alongTies`, only a person's definition or an input makes or changes a record. */
+static inline bool ties_are_fixed(const World *world)
+{
+    return town_settings(world)->along_ties && !relations_state(world)->declaring &&
+           !world_current_input(world);
+}
+
+/* The record, made if need be. NULL unless both live, or if the circle is all kin, or if
+ * ties stay as given. Call circle_update after changing it. */
 static inline Relation *relation_open(World *world, PersonId holder, PersonId other)
 {
-    if (!two_living(world, holder, other))
+    if (!two_living(world, holder, other) || ties_are_fixed(world))
         return NULL;
     Relation *relation = record_of(ties_of(world, holder), other);
     return relation ? relation : record_make(world, holder, other);

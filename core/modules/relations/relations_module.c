@@ -1,5 +1,6 @@
 /* How `relations` joins a world: its state, people's definitions, upkeep and listeners. */
 #include "core/modules/relations/internal.h"
+#include "core/modules/town/callbacks.h"
 #include "core/modules/town/doing.h"
 
 #define GROUP_LIST KIND_LIST, .item = ITEM(const Group *, GROUP)
@@ -38,8 +39,20 @@ static const Field def_fields[] = {
      .doc = "The groups that they are in. The first household is theirs."},
 };
 
+static uint32_t tie_count(const World *world, PersonId person)
+{
+    return relations_of(world, person)->count;
+}
+
+static PersonId tie_at(const World *world, PersonId person, uint32_t index)
+{
+    return relations_of(world, person)->at[index].other;
+}
+
 static void open_module(World *world)
 {
+    town_callbacks(world)->tie_count = tie_count;
+    town_callbacks(world)->tie_at = tie_at;
     RelationsState *state = relations_state(world);
     state->words.household = sym(world, "household");
     state->words.authority = sym(world, "authority");
@@ -105,6 +118,7 @@ static void settle(World *world, const Newcomer *newcomer)
     const RelationsDef *def = newcomer->parts[MODULE_RELATIONS];
     if (newcomer->known)
         return;
+    relations_state(world)->declaring = true;
     if (def->partner)
         partner_set(world, newcomer->id, def->partner);
     EACH (const Toward, regard, def->regard) {
@@ -113,6 +127,7 @@ static void settle(World *world, const Newcomer *newcomer)
     }
     EACH (const Toward, attraction, def->attraction)
         attraction_change(world, newcomer->id, attraction->other, attraction->amount);
+    relations_state(world)->declaring = false;
 }
 
 static void retuned(World *world, PersonId person)
@@ -137,7 +152,8 @@ static void daily(World *world)
     EACH (const PersonId, person, world->living) {
         if (!partner_of(world, *person)) /* So any partner that is stored fails the guard. */
             couple_part(world, *person, PARTED_BARRED);
-        records_fade(world, *person);
+        if (!town_settings(world)->along_ties)
+            records_fade(world, *person);
     }
 }
 

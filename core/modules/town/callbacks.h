@@ -41,6 +41,9 @@ typedef struct {
     /* Set by exchange, from `bree.together`. */
     Togetherness (*together)(const World *world, PersonId a, PersonId b);
 
+    /* Set by relations. How many people someone has a tie to, and each of them. */
+    uint32_t (*tie_count)(const World *world, PersonId person);
+    PersonId (*tie_at)(const World *world, PersonId person, uint32_t index);
     /* Set by gossip. Whether an action is done in secret, so that bystanders do not see it. */
     bool (*is_furtive)(const Action *action);
     /* Set by recipes. Runs after the count of an item in an inventory has changed. */

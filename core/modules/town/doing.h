@@ -15,7 +15,7 @@ typedef struct {
     PersonId target;
     bool has_until, fills;
     Fixed start, end, rank, until;
-    int64_t seq;
+    int64_t seq; /* The queue item of its end; 0 for a wait that lasts until something changes. */
 } Doing;
 
 extern const Type doing_type;

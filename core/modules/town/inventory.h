@@ -1,6 +1,7 @@
 /* Items, and those who hold them. An item is known by its id, and need not be declared. */
 #pragma once
 #include "core/lang/lang.h"
+#include "core/schema/large_map.h"
 
 typedef struct Item {
     Def def;
@@ -20,14 +21,36 @@ typedef struct {
     Fixed expires;
 } Stack;
 
-/* By item, then the soonest to expire first. No stack is empty. */
-typedef VEC(Stack) Inventory;
+/* The stacks of one item, the soonest to expire first. There is at least one, and none is empty. */
+typedef struct {
+    Sym item;
+    VEC(Stack) stacks;
+} Holding;
+
+typedef struct {
+    LARGE_MAP(Holding) items;
+} Inventory;
+
+/* Like EACH, by item and then by expiry, except that `break` does not leave it. */
+#define EACH_STACK(stack, inventory)                                                               \
+    EACH_ENTRY (const Holding, stack##_holding, (inventory).items)                                 \
+        EACH (const Stack, stack, stack##_holding->stacks)
 
 extern const Codec inventory_codec;
 #define INVENTORY KIND_CUSTOM, .codec = &inventory_codec
 
 /* These work on an inventory alone, and notify nobody. inventory_count accepts NULL. */
 double inventory_count(const Inventory *inventory, Sym item, Fixed now);
+/* How many different items it has. */
+uint32_t inventory_kinds(const Inventory *inventory);
+/* The item at this index in their order; NULL past the last, or for a NULL inventory. */
+Sym inventory_item(const Inventory *inventory, uint32_t index);
+/* Takes out all of an item, expired or not, and returns how many that was. */
+Fixed inventory_drop(Inventory *inventory, Sym item);
+/* Gives a time to those of an item that would never expire. */
+void inventory_date(Inventory *inventory, Sym item, Fixed expires);
+/* Leaves it empty. */
+void inventory_free(Inventory *inventory);
 void inventory_add(Inventory *inventory, Sym item, double count, Fixed expires);
 /* Removes up to `count`, soonest to expire first, and adds them to `to` unless it is NULL. Returns
  * how many. */

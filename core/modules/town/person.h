@@ -69,7 +69,7 @@ typedef struct Person {
         };
     };
     Syms tags;
-    VEC(Practice) skills;
+    LARGE_MAP(Practice) skills;
     Inventory inv;
     Job job;
     Routine routine;

@@ -21,6 +21,7 @@ typedef struct {
 
     int32_t week;
     double idle, backoff;
+    bool wait_for_change, along_ties;
 
     double habit_fast, habit_slow, habit_drift, habit_min, habit_max, habit_best, habit_done;
     double nudge_slow;

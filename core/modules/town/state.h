@@ -6,8 +6,8 @@
  * worked out for it. */
 #define LEVEL_TOLERANCE 1e-9
 
-/* For world_spend: how much of each makes one unit of work. */
-enum { ENTRIES_MOVED_A_UNIT = 1024, ITEMS_SCANNED_A_UNIT = 16 };
+/* For world_spend: how much makes one unit of work. */
+enum { ITEMS_SCANNED_A_UNIT = 16 };
 
 /* A set of keys has a bit for each item that unlocks a link. Items past the first 63 share this
  * bit, so a set that has it is never cached. */
@@ -144,7 +144,7 @@ typedef struct {
     ValueMap facts;
     LARGE_MAP(KeptValue) kept;
     VEC(PlaceInventory) inventories;
-    VEC(Alarm) alarms; /* By `seq`. */
+    VEC(Alarm) alarms;
 } TownState;
 
 /* Follows from the state and the definitions, and is rebuilt from them. */
@@ -154,6 +154,7 @@ typedef struct {
     VEC(RegionCache) regions;
     Index region_numbers; /* Sym -> 1 + its index in `regions` */
     uint32_t away;        /* How many people are away. */
+    Index alarm_numbers; /* An alarm's `seq` -> 1 + its index in `alarms` */
     Roads roads;
     VEC(const Action *) free_actions;
     bool free_at_home, free_at_work; /* Whether any of them is done there. */

@@ -5,7 +5,7 @@ static Sym most_carried(const World *world, PersonId person)
 {
     Sym best = NULL;
     double most = 0;
-    EACH (const Stack, stack, person_at(world, person)->inv) {
+    EACH_STACK (stack, person_at(world, person)->inv) {
         double count = holder_count(world, HELD_BY(person), stack->item);
         if (count > most ||
             (count == most && best && wins_lot(world, person, stack->item->hash, best->hash))) {
@@ -48,10 +48,10 @@ Sym skill_to_teach(const World *world, PersonId teacher, PersonId pupil)
     Lesson best = {teacher, pupil,
                    .lead = fixed(greater(exchange_settings(world)->teach_over, 1e-6)) - 1};
     const Person *own = person_at(world, teacher);
-    EACH (const Practice, practice, own->skills)
+    EACH_ENTRY (const Practice, practice, own->skills)
         offer_lesson(world, &best, practice->skill);
-    EACH (const Practice, practice, person_at(world, pupil)->skills)
-        if (!find_by_sym(&own->skills, practice->skill))
+    EACH_ENTRY (const Practice, practice, person_at(world, pupil)->skills)
+        if (!large_find(&own->skills, practice->skill))
             offer_lesson(world, &best, practice->skill);
     return best.skill;
 }

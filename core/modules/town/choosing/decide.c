@@ -160,14 +160,38 @@ void person_reconsider(World *world, PersonId person)
         decide_soon(world, person);
 }
 
+static bool awaits_change(const Doing *doing)
+{
+    return doing->kind == DOING_WAIT && !doing->seq;
+}
+
+void end_open_wait(World *world, PersonId id)
+{
+    if (person_lives(world, id) && awaits_change(&person_at(world, id)->doing))
+        decide_soon(world, id);
+}
+
+/* When the first of these ends, if that is before `limit`. */
+static Fixed first_release(const World *world, const Lockouts *lockouts, Fixed limit)
+{
+    EACH (const Lockout, lockout, *lockouts)
+        if (lockout->until > world->now && lockout->until < limit)
+            limit = lockout->until;
+    return limit;
+}
+
 void plan_check(World *world, PersonId id)
 {
     const Person *person = person_at(world, id);
     const Doing *doing = &person->doing;
     if (doing->kind == DOING_NONE || (person->think_seq && person->think_at <= world->now))
         return;
-    Fixed boundary = next_boundary(world, id),
-          limit = boundary < doing->end ? boundary : doing->end;
+    Fixed boundary = next_boundary(world, id);
+    if (awaits_change(doing)) {
+        boundary = first_release(world, &person->cooldowns, boundary);
+        boundary = first_release(world, &person->backoffs, boundary);
+    }
+    Fixed limit = boundary < doing->end ? boundary : doing->end;
     Fixed urge = doing->kind == DOING_TRAVEL || !chooses_freely(world, id)
                      ? NEVER
                      : needs_next_urge(world, id, limit);
@@ -218,6 +242,8 @@ static void think(World *world, PersonId id, int64_t ref, int64_t seq)
     think_at(world, id, NEVER, false);
     if (person->status != STATUS_ACTIVE)
         return;
+    if (awaits_change(&person->doing))
+        person->doing = (Doing){0};
     if (person->doing.kind == DOING_NONE) {
         decide(world, id);
         return;

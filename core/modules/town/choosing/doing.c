@@ -26,13 +26,14 @@ void tell_change(World *world, PersonId id, DoingChange change, const Place *fro
 
 /* Beginning */
 
-/* Starts the doing, and queues its end and its first check. Returns its `seq`. */
+/* Starts the doing, and queues its end and its first check. Returns its `seq`. A `length` of
+ * NEVER queues no end. */
 static int64_t take_up(World *world, PersonId id, Doing doing, Fixed length)
 {
     Person *person = person_at(world, id);
     doing.start = world->now;
-    doing.end = fixed_add(world->now, length);
-    doing.seq = world_schedule(world, doing.end, &end_timer, id, 0);
+    doing.end = length == NEVER ? FX_MAX : fixed_add(world->now, length);
+    doing.seq = length == NEVER ? 0 : world_schedule(world, doing.end, &end_timer, id, 0);
     person->doing = doing;
     person->think_seq = 0;
     plan_check(world, id);
@@ -62,8 +63,10 @@ void begin_waiting(World *world, PersonId id, Sym reason)
                            .place = person->place,
                            .rank = -FX_ONE,
                            .parts = decision->parts};
+    const TownSettings *settings = town_settings(world);
+    bool for_change = settings->wait_for_change && reason == town_of(world)->caches.words.nothing;
     take_up(world, id, (Doing){.kind = DOING_WAIT, .place = person->place, .rank = -FX_ONE},
-            fixed(town_settings(world)->idle));
+            for_change ? NEVER : fixed(settings->idle));
 }
 
 static Fixed action_length(const World *world, PersonId id, const Option *option)

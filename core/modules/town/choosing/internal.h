@@ -122,6 +122,8 @@ static inline bool option_is_open(const Option *option)
 void decide(World *world, PersonId id);
 /* Queues that decision for the present game time. */
 void decide_soon(World *world, PersonId id);
+/* The same, but only for someone who is waiting for a change. Accepts any PersonId. */
+void end_open_wait(World *world, PersonId id);
 
 /* Carrying out */
 

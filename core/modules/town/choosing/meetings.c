@@ -1,4 +1,5 @@
 /* Whoever starts an action meets a few of those who are acting there. */
+#include "core/modules/town/choosing/company.h"
 #include "core/modules/town/choosing/internal.h"
 
 const Hook meeting_hook = {"meeting"};
@@ -18,15 +19,12 @@ static inline bool acts_at(const World *world, PersonId other, const Place *plac
 /* A fair sample of those who can be met. Only those who are drawn are looked at. */
 static void pick_met(const World *world, PersonId id, const Place *place, uint32_t most, Met *met)
 {
-    const People *present = present_in_root(place);
-    if (present->count < 2)
+    if (present_in_root(place)->count < 2)
         return;
-    Stream stream = person_stream(world, id);
-    Shuffle shuffle = shuffle_open(&stream, present->count);
-    for (uint32_t i, tries = 0;
-         met->count < most && tries < MEETINGS_LIMIT && shuffle_next(&shuffle, &i);) {
-        PersonId other = present->at[i];
-        if (other == id || !acts_at(world, other, place))
+    Company company = company_at(world, id, place, person_stream(world, id));
+    int tries = 0;
+    for (PersonId other; met->count < most && tries < MEETINGS_LIMIT && (other = company_next(&company));) {
+        if (!acts_at(world, other, place))
             continue;
         tries++;
         if (person_can(world, other, ABLE_TO_SEE) && are_together(world, id, other))

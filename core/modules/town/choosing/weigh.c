@@ -2,6 +2,7 @@
  *
  * Most options never come near being drawn. So the weight is computed first, and during a decision
  * an option below the cutoff is dropped before its blocks are tested. */
+#include "core/modules/town/choosing/company.h"
 #include "core/modules/town/choosing/formula.h"
 
 /* Keeps a product of many factors finite. */
@@ -206,15 +207,13 @@ static void repeat_for(Weighing *weighing, PersonId target)
 static void finish_for_targets(Weigher *weigher, Option *option)
 {
     const Action *action = option->action;
-    const People *present = option->place ? present_in_root(option->place) : &(const People){0};
     bool all_alike = !action->when && !action->considerations && !action->slot, kept = false;
     int32_t found = 0, most = weigher->unabridged ? EQUALS_LIMIT : weigher->settings->targets;
     Stream luck = {weigher->town->scratch.weighing.salt ^ action->def.id->hash};
-    Shuffle shuffle = shuffle_open(&luck, present->count);
-    for (uint32_t i; present->count && found < most && shuffle_next(&shuffle, &i);) {
-        weigher->ctx.target = option->target = present->at[i];
-        if (option->target == weigher->id ||
-            (action->target_if && !conds_hold(action->target_if, &weigher->ctx)))
+    Company company = company_at(weigher->world, weigher->id, option->place, luck);
+    while (found < most && (option->target = company_next(&company))) {
+        weigher->ctx.target = option->target;
+        if (!conds_hold(action->target_if, &weigher->ctx))
             continue;
         if (!found++ || !all_alike)
             kept = finish(weigher, option);

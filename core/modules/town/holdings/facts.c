@@ -83,29 +83,32 @@ void kept_set(World *world, Sym key, json_t *value)
 void alarm_set(World *world, Fixed t, Sym name, json_t *data)
 {
     int64_t seq = world_schedule(world, t, &alarm_timer, NOBODY, 0);
-    vec_push(&town_of(world)->state.alarms, (Alarm){seq, name, data});
+    Town *town = town_of(world);
+    vec_push(&town->state.alarms, (Alarm){seq, name, data});
+    index_put(&town->caches.alarm_numbers, (uint64_t)seq, town->state.alarms.count);
 }
 
-static int by_seq(const void *seq, const void *alarm)
+void alarms_rebuild(World *world)
 {
-    int64_t wanted = *(const int64_t *)seq, found = ((const Alarm *)alarm)->seq;
-    return (wanted > found) - (wanted < found);
+    Town *town = town_of(world);
+    for (uint32_t i = town->caches.alarm_numbers.count; i < town->state.alarms.count; i++)
+        index_put(&town->caches.alarm_numbers, (uint64_t)town->state.alarms.at[i].seq, i + 1);
 }
 
 static void ring(World *world, PersonId who, int64_t ref, int64_t seq)
 {
     (void)who, (void)ref;
     Town *town = town_of(world);
-    Alarm *alarm =
-        town->state.alarms.count
-            ? bsearch(&seq, town->state.alarms.at, town->state.alarms.count, sizeof *alarm, by_seq)
-            : NULL;
-    if (!alarm)
+    uint64_t number = index_get(&town->caches.alarm_numbers, (uint64_t)seq);
+    if (!number)
         return;
+    Alarm *alarm = &town->state.alarms.at[number - 1];
     emit(world, &timer_event, &(TownEvent){.name = alarm->name, .data = alarm->data});
     json_decref(alarm->data);
-    world_spend(world, town->state.alarms.count / ENTRIES_MOVED_A_UNIT);
-    vec_remove(&town->state.alarms, alarm - town->state.alarms.at);
+    /* The last takes its place, so that no other has to move. */
+    *alarm = town->state.alarms.at[--town->state.alarms.count];
+    index_put(&town->caches.alarm_numbers, (uint64_t)alarm->seq, number);
+    index_remove(&town->caches.alarm_numbers, (uint64_t)seq);
 }
 
 const Timer alarm_timer = {"timer", ring, .who_optional = true};

@@ -5,6 +5,7 @@
 extern const Timer alarm_timer;
 
 void facts_rebuild(World *world);
+void alarms_rebuild(World *world);
 void facts_declared(World *world, const json_t *given);
 /* Takes ownership of the value. NULL drops the key. */
 void kept_set(World *world, Sym key, json_t *value);

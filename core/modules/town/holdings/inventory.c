@@ -19,47 +19,70 @@ static Fixed expiry(const Stack *stack)
     return stack->expires ? stack->expires : NEVER;
 }
 
-/* The index of the first stack of this item, or where it would go. */
-static uint32_t first_of(const Inventory *inventory, Sym item)
-{
-    uint32_t low = 0, high = inventory->count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (sym_compare(inventory->at[middle].item, item) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static bool holds_at(const Inventory *inventory, uint32_t index, Sym item)
-{
-    return index < inventory->count && inventory->at[index].item == item;
-}
-
 static void add_stack(Inventory *inventory, Stack stack)
 {
     if (stack.count <= 0)
         return;
-    uint32_t i = first_of(inventory, stack.item);
-    while (holds_at(inventory, i, stack.item) && expiry(&inventory->at[i]) < expiry(&stack))
-        i++;
-    if (holds_at(inventory, i, stack.item) && inventory->at[i].expires == stack.expires)
-        inventory->at[i].count = fixed_add(inventory->at[i].count, stack.count);
+    Holding *holding = large_put(&inventory->items, stack.item);
+    uint32_t i = holding->stacks.count;
+    while (i && expiry(&holding->stacks.at[i - 1]) > expiry(&stack))
+        i--;
+    Stack *before = i ? &holding->stacks.at[i - 1] : NULL;
+    if (before && before->expires == stack.expires)
+        before->count = fixed_add(before->count, stack.count);
     else
-        *(Stack *)vec_insert(inventory, i) = stack;
+        *(Stack *)vec_insert(&holding->stacks, i) = stack;
+}
+
+static Fixed count_after(const Holding *holding, Fixed t)
+{
+    Fixed count = 0;
+    EACH (const Stack, stack, holding->stacks)
+        if (expiry(stack) > t)
+            count = fixed_add(count, stack->count);
+    return count;
 }
 
 double inventory_count(const Inventory *inventory, Sym item, Fixed now)
 {
-    if (!inventory)
+    const Holding *holding = inventory ? large_find(&inventory->items, item) : NULL;
+    return holding ? real(count_after(holding, now)) : 0;
+}
+
+uint32_t inventory_kinds(const Inventory *inventory)
+{
+    uint32_t count = 0;
+    for (uint32_t page = 0; page < inventory->items.count; page++)
+        count += inventory->items.at[page].count;
+    return count;
+}
+
+Sym inventory_item(const Inventory *inventory, uint32_t index)
+{
+    for (uint32_t page = 0; inventory && page < inventory->items.count; page++) {
+        if (index < inventory->items.at[page].count)
+            return inventory->items.at[page].at[index].item;
+        index -= inventory->items.at[page].count;
+    }
+    return NULL;
+}
+
+Fixed inventory_drop(Inventory *inventory, Sym item)
+{
+    Holding *holding = large_find(&inventory->items, item);
+    if (!holding)
         return 0;
-    Fixed count = 0;
-    for (uint32_t i = first_of(inventory, item); holds_at(inventory, i, item); i++)
-        if (expiry(&inventory->at[i]) > now)
-            count = fixed_add(count, inventory->at[i].count);
-    return real(count);
+    Fixed count = count_after(holding, INT64_MIN);
+    vec_free(&holding->stacks);
+    large_remove(&inventory->items, item);
+    return count;
+}
+
+void inventory_date(Inventory *inventory, Sym item, Fixed expires)
+{
+    Holding *holding = large_find(&inventory->items, item);
+    if (holding && !holding->stacks.at[holding->stacks.count - 1].expires)
+        add_stack(inventory, (Stack){item, holding->stacks.at[--holding->stacks.count].count, expires});
 }
 
 void inventory_add(Inventory *inventory, Sym item, double count, Fixed expires)
@@ -67,38 +90,65 @@ void inventory_add(Inventory *inventory, Sym item, double count, Fixed expires)
     add_stack(inventory, (Stack){item, fixed(count), expires});
 }
 
+/* Removes the stacks that have been emptied, and the item if that leaves none. */
+static void drop_emptied(Inventory *inventory, Holding *holding)
+{
+    uint32_t kept = 0;
+    EACH (const Stack, stack, holding->stacks)
+        if (stack->count)
+            holding->stacks.at[kept++] = *stack;
+    holding->stacks.count = kept;
+    if (!kept)
+        inventory_drop(inventory, holding->item);
+}
+
 double inventory_move(Inventory *from, Inventory *to, Sym item, double count, Fixed now)
 {
-    if (from == to)
+    Holding *holding = large_find(&from->items, item);
+    if (from == to || !holding)
         return clamp(count, 0, inventory_count(from, item, now));
     Fixed wanted = fixed(count), moved = 0;
-    for (uint32_t i = first_of(from, item); moved < wanted && holds_at(from, i, item);) {
-        Stack *stack = &from->at[i];
+    EACH (Stack, stack, holding->stacks) {
+        if (moved >= wanted || expiry(stack) <= now)
+            continue;
         Fixed taken = stack->count < wanted - moved ? stack->count : wanted - moved;
-        if (expiry(stack) <= now)
-            taken = 0;
         if (to)
             add_stack(to, (Stack){item, taken, stack->expires});
         moved += taken;
         stack->count -= taken;
-        if (stack->count)
-            i++;
-        else
-            vec_remove(from, i);
     }
+    drop_emptied(from, holding);
     return real(moved);
 }
 
 bool inventory_sweep(Inventory *inventory, Inventory *expired, Fixed now)
 {
-    uint32_t before = inventory->count, kept = 0;
-    EACH (const Stack, stack, *inventory)
-        if (expiry(stack) > now)
-            inventory->at[kept++] = *stack;
-        else if (expired)
-            add_stack(expired, *stack);
-    inventory->count = kept;
-    return kept < before;
+    Syms touched = {0};
+    EACH_ENTRY (Holding, holding, inventory->items) {
+        if (expiry(holding->stacks.at) <= now)
+            vec_push(&touched, holding->item);
+        EACH (Stack, stack, holding->stacks) {
+            if (expiry(stack) > now)
+                break;
+            if (expired)
+                add_stack(expired, *stack);
+            stack->count = 0;
+        }
+    }
+    EACH (const Sym, item, touched)
+        drop_emptied(inventory, large_find(&inventory->items, *item));
+    bool any = touched.count > 0;
+    vec_free(&touched);
+    return any;
+}
+
+void inventory_free(Inventory *inventory)
+{
+    EACH_ENTRY (Holding, holding, inventory->items)
+        vec_free(&holding->stacks);
+    for (uint32_t page = 0; page < inventory->items.count; page++)
+        vec_free(&inventory->items.at[page]);
+    vec_free(&inventory->items);
 }
 
 /* Holders */
@@ -127,8 +177,6 @@ void inventory_changed(World *world, Holder holder, Sym item)
     if (holder.person && index_find(&town_of(world)->caches.roads.key_bits, item) &&
         person_lives(world, holder.person))
         check_walks(world, holder.person, item);
-    const Inventory *inventory = inventory_of(world, holder);
-    world_spend(world, inventory ? inventory->count / ENTRIES_MOVED_A_UNIT : 0);
     town_callbacks(world)->inventory_changed(world, holder, item);
 }
 
@@ -198,10 +246,9 @@ void inventories_declared(World *world)
 {
     EACH (Def *const, def, rows_of(world, &place_table)->all) {
         const Place *place = (const Place *)*def;
-        for (uint32_t i = 0; place->def.added && i < place->inv.count; i++) {
-            Stack stack = place->inv.at[i];
-            add_stack(holder_inventory(world, HELD_AT(place)), stack);
-        }
+        if (place->def.added)
+            EACH_STACK (stack, place->inv)
+                add_stack(holder_inventory(world, HELD_AT(place)), *stack);
     }
 }
 
@@ -212,7 +259,7 @@ static const Field stack_fields[] = {
     {FIELD("expires", Stack, expires, KIND_FIXED), .flags = SPARSE},
 };
 static const Type stack_type = {TYPE(Stack, stack_fields)};
-static const Field stacks_field = {.size = sizeof(Inventory),
+static const Field stacks_field = {.size = sizeof(Vec),
                                    .kind = KIND_LIST,
                                    .item = ITEM(Stack, KIND_STRUCT, .type = &stack_type)};
 
@@ -225,7 +272,7 @@ static bool read_stacks(Reader *reader, Sym item, json_t *json, Inventory *inven
         add_stack(inventory, stack);
         return read;
     }
-    Inventory stacks = {0};
+    VEC(Stack) stacks = {0};
     bool read = read_field(reader, &stacks_field, json, &stacks, at);
     EACH (const Stack, each, stacks)
         add_stack(inventory, (Stack){item, each->count, each->expires});
@@ -258,16 +305,15 @@ static void write_inventory(Writer *out, const Field *field, const void *value)
     (void)field;
     const Inventory *inventory = value;
     put_object(out);
-    for (uint32_t i = 0; i < inventory->count;) {
-        Sym item = inventory->at[i].item;
-        put_sym_key(out, item);
-        if (!inventory->at[i].expires) {
-            put_fixed(out, inventory->at[i++].count);
+    EACH_ENTRY (const Holding, holding, inventory->items) {
+        put_sym_key(out, holding->item);
+        if (!holding->stacks.at->expires) {
+            put_fixed(out, holding->stacks.at->count);
             continue;
         }
         put_array(out);
-        for (; holds_at(inventory, i, item); i++)
-            put_struct(out, &stack_type, &inventory->at[i]);
+        EACH (const Stack, stack, holding->stacks)
+            put_struct(out, &stack_type, stack);
         put_array_end(out);
     }
     put_object_end(out);
@@ -275,13 +321,21 @@ static void write_inventory(Writer *out, const Field *field, const void *value)
 
 static void own_inventory(void *value)
 {
-    Inventory shared = *(Inventory *)value;
-    field_copy(&stacks_field, value, &shared);
+    Inventory shared = *(Inventory *)value, *own = value;
+    *own = (Inventory){0};
+    EACH_STACK (stack, shared)
+        add_stack(own, *stack);
+}
+
+static void free_inventory(void *value)
+{
+    inventory_free(value);
 }
 
 static void mark_inventory(const Marker *marker, const void *value)
 {
-    vec_mark(marker, (const Inventory *)value);
+    EACH_ENTRY (const Holding, holding, ((const Inventory *)value)->items)
+        vec_mark(marker, &holding->stacks);
 }
 
 const Codec inventory_codec = {
@@ -294,6 +348,6 @@ const Codec inventory_codec = {
     .write = write_inventory,
     .is_empty = vec_is_empty,
     .own = own_inventory,
-    .free = vec_free,
+    .free = free_inventory,
     .mark = mark_inventory,
 };

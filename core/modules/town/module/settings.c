@@ -61,6 +61,8 @@ static const Field fields[] = {
     {WHOLE("week", week, 7), .min = 1, .max = 100000, .doc = "The days in a week."},
     {REAL("idle", idle, 20), .min = 0.1, .max = 1e9,
      .doc = "The minutes that someone with nothing to do waits."},
+    {FIELD("waitForChange", TownSettings, wait_for_change, KIND_BOOL), .initial = "false",
+     .doc = "Whether they wait until something about them changes, instead of `idle` minutes."},
     {REAL("backoff", backoff, 15), NOT_NEGATIVE,
      .doc = "The minutes for which an action is barred where it failed."},
 
@@ -83,6 +85,9 @@ static const Field fields[] = {
      .doc = "The most people that someone meets on starting an action."},
     {REAL("meetMinutes", meet_minutes, 3), NOT_NEGATIVE,
      .doc = "The least overlap that makes a meeting."},
+    {FIELD("alongTies", TownSettings, along_ties, KIND_BOOL), .initial = "false",
+     .doc = "Whether people meet and pick as targets only those for whom they have a declared "
+            "`regard`. Those ties then stay as given."},
     {REAL("traitDefault", trait_default, 0.5), ZERO_TO_ONE,
      .doc = "The value of a trait that is not set."},
     {REAL("skillRate", skill_rate, 0.02), NOT_NEGATIVE,

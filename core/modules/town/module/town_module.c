@@ -82,6 +82,8 @@ static void validate(Reader *reader)
 
 static void rebuild(World *world)
 {
+    kernel_callbacks(world)->stir = town_settings(world)->wait_for_change ? end_open_wait : NULL;
+    alarms_rebuild(world);
     needs_rebuild(world);
     actions_rebuild(world);
     places_rebuild(world);
@@ -142,6 +144,7 @@ static void retuning(World *world, PersonId person)
 static void retuned(World *world, PersonId person)
 {
     for_whom(world, person, person_forget);
+    for_whom(world, person, end_open_wait);
     for_whom(world, person, plan_check);
 }
 
@@ -149,6 +152,7 @@ static void close_town(World *world)
 {
     Town *town = town_of(world);
     places_close(world);
+    index_free(&town->caches.alarm_numbers);
     vec_free(&town->caches.free_actions);
     vec_free(&town->scratch.weighing.options);
     vec_free(&town->scratch.weighing.factors);

@@ -59,16 +59,24 @@ static bool validate_schedule(Reader *reader, PersonId id, const Person *person)
     return true;
 }
 
-void town_validate_state(Reader *reader)
+/* A timer that falls due is found by its `seq`. */
+static bool validate_alarms(Reader *reader)
 {
     const TownState *state = &town_of(reader->world)->state;
-    /* A timer that falls due is found by binary search. */
-    for (uint32_t i = 1; i < state->alarms.count; i++) {
-        if (state->alarms.at[i - 1].seq >= state->alarms.at[i].seq) {
-            refuse_state(reader, MODULE_TOWN, "timers", NOBODY, "must be in rising order of `seq`");
-            return;
-        }
-    }
+    Index seen = {0};
+    EACH (const Alarm, alarm, state->alarms)
+        if (alarm->seq > 0)
+            index_put(&seen, (uint64_t)alarm->seq, 1);
+    bool distinct = seen.count == state->alarms.count;
+    index_free(&seen);
+    return distinct || refuse_state(reader, MODULE_TOWN, "timers", NOBODY,
+                                    "must each have a `seq` of their own, above 0");
+}
+
+void town_validate_state(Reader *reader)
+{
+    if (!validate_alarms(reader))
+        return;
     EACH (const PersonId, id, reader->world->living) {
         const Person *person = person_at(reader->world, *id);
         if (!validate_status(reader, *id, person) || !validate_doing(reader, *id, person) ||

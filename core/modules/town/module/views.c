@@ -29,12 +29,12 @@ void put_brief(const World *world, PersonId id, Writer *out)
 static void put_inventory(const Inventory *inventory, Fixed now, Writer *out)
 {
     put_object(out);
-    for (uint32_t i = 0; inventory && i < inventory->count; i++) {
-        Sym item = inventory->at[i].item;
-        double count = inventory_count(inventory, item, now);
-        if (count > 0 && (!i || inventory->at[i - 1].item != item))
-            put_real(put_sym_key(out, item), count);
-    }
+    if (inventory)
+        EACH_ENTRY (const Holding, holding, inventory->items) {
+            double count = inventory_count(inventory, holding->item, now);
+            if (count > 0)
+                put_real(put_sym_key(out, holding->item), count);
+        }
     put_object_end(out);
 }
 
@@ -47,10 +47,10 @@ static void put_levels(const World *world, PersonId id, Writer *out)
         put_real(put_sym_key(out, need->need->def.id), need_level(world, id, need->need));
     put_object_end(out);
     put_object(put_key(out, "skills"));
-    EACH (const Practice, practice, person->skills)
+    EACH_ENTRY (const Practice, practice, person->skills)
         put_real(put_sym_key(out, practice->skill), skill_level(world, id, practice->skill));
     EACH (Def *const, skill, rows_of(world, &skill_table)->all)
-        if (((const Skill *)*skill)->start > 0 && !find_by_sym(&person->skills, (*skill)->id))
+        if (((const Skill *)*skill)->start > 0 && !large_find(&person->skills, (*skill)->id))
             put_real(put_sym_key(out, (*skill)->id), skill_level(world, id, (*skill)->id));
     put_object_end(out);
     put_object(put_key(out, "habits"));

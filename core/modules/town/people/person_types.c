@@ -234,7 +234,7 @@ static const Field person_fields[] = {
     LASTING_FIELDS(Person),
     {FIELD("needs", Person, needs, KIND_MAP), .type = &need_state_type,
      .doc = "Their needs, as last stored."},
-    {FIELD("skills", Person, skills, KIND_MAP), .type = &practice_type, .flags = SPARSE,
+    {FIELD("skills", Person, skills, KIND_LARGE_MAP), .type = &practice_type, .flags = SPARSE,
      .doc = "Their skills, as last stored."},
     {FIELD("vars", Person, variables, KIND_CUSTOM), .codec = &variables_codec,
      .doc = "Their variables."},

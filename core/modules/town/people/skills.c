@@ -68,7 +68,7 @@ static double level_now(const World *world, const Skill *skill, const Practice *
 double skill_level(const World *world, PersonId person, Sym skill)
 {
     return level_now(world, skill_named(world, skill),
-                     find_by_sym(&person_at(world, person)->skills, skill));
+                     large_find(&person_at(world, person)->skills, skill));
 }
 
 double skill_max(const World *world, Sym skill)
@@ -93,7 +93,7 @@ static void offer(const World *world, PersonId person, Sym skill, Best *best)
 Sym skill_best(const World *world, PersonId person)
 {
     Best best = {0};
-    EACH (const Practice, practice, person_at(world, person)->skills)
+    EACH_ENTRY (const Practice, practice, person_at(world, person)->skills)
         offer(world, person, practice->skill, &best);
     EACH (Def *const, def, rows_of(world, &skill_table)->all)
         if (((const Skill *)*def)->start > 0)
@@ -103,8 +103,7 @@ Sym skill_best(const World *world, PersonId person)
 
 void skill_open(World *world, PersonId id, Sym skill, double level)
 {
-    world_spend(world, person_at(world, id)->skills.count / ENTRIES_MOVED_A_UNIT);
-    Practice *practice = put_by_sym(&person_at(world, id)->skills, skill);
+    Practice *practice = large_put(&person_at(world, id)->skills, skill);
     practice->level = fixed(clamp(level, 0, skill_max(world, skill)));
     practice->at = world->now;
 }

@@ -22,7 +22,7 @@ uint64_t keys_held(const World *world, PersonId traveller)
     uint64_t keys = 0;
     if (!roads->key_bits.count || !traveller)
         return keys;
-    EACH (const Stack, stack, person_at(world, traveller)->inv)
+    EACH_STACK (stack, person_at(world, traveller)->inv)
         if (!stack->expires || stack->expires > world->now)
             keys |= index_get(&roads->key_bits, (uintptr_t)stack->item);
     return keys;

@@ -50,7 +50,7 @@ TEST(paths_stay_right_and_bounded_in_a_long_maze)
     const Region *region = def_at(rows_of(world, &region_table), 0);
     for (int32_t i = 0; i < 70; i++) {
         int32_t x = i % 60;
-        CellPath path = cheapest_path(world, (Tile){region, 0, 0}, (Tile){region, x, 80});
+        CellPath path = walked_path(world, (Tile){region, 0, 0}, (Tile){region, x, 80});
         ck_assert_int_eq(path.count, 40 * 501 + x + 1);
         ck_assert_int_eq(path.cells[path.count - 1], 80 * 500 + x);
     }
@@ -115,6 +115,30 @@ TEST(beacons_lose_no_cheapest_path)
     ck_assert_int_gt(compared, 200);
     search_free(&flood);
     search_free(&aimed);
+}
+END_TEST
+
+TEST(a_long_path_searches_little_and_costs_at_most_a_quarter_more)
+{
+    Grid *grid = &map_cache(wide_land())->grids.at[0].grid;
+    GridSearch exact = {0}, hasty = {0};
+    Cells path = {0};
+    search_least_cost(&exact, grid, 0, 0);
+    exact.expanded = 0;
+    for (int i = 0; i < WIDE; i += 10) {
+        Cell from = grid_cell(grid, 0, i), to = grid_cell(grid, 110, 110 - i);
+        path.count = 0;
+        search_path(&hasty, grid, from, to, &path);
+        Cost cost = 0, least = search_between(&exact, grid, from, to);
+        for (uint32_t step = 1; step < path.count; step++)
+            cost += grid_step_cost(grid, path.at[step - 1], path.at[step]);
+        ck_assert(path.at[0] == from && path.at[path.count - 1] == to);
+        ck_assert(cost >= least && cost <= least + least / 4);
+    }
+    ck_assert_uint_lt(hasty.expanded, exact.expanded / 2);
+    search_free(&exact);
+    search_free(&hasty);
+    vec_free(&path);
 }
 END_TEST
 

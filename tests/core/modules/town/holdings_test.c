@@ -179,3 +179,23 @@ TEST(every_definition_passes_back_its_label_name_pose_and_data)
     ck_assert_str_eq(text_at(person, "pose"), "sit");
 }
 END_TEST
+
+TEST(hundreds_of_items_skills_and_timers_are_all_kept)
+{
+    World *world = given("{'people': [{'id': 'ann'}]}");
+    for (int i = 600; i > 0; i--) {
+        submit(world, "give", "{'id': 'ann', 'item': 'i%d', 'count': %d}", i, i);
+        submit(world, "setSkill", "{'id': 'ann', 'skill': 's%d', 'level': 0.5}", i);
+        submit(world, "at", "{'t': %f, 'name': 't%d'}", real(world->now) + 1 + i * 7 % 600, i);
+    }
+    advance(world, 300);
+    ck_assert_uint_eq(count_events(world, "timer"), 300);
+    world = restored(world);
+    forget_events(world, true);
+    advance(world, 300);
+    ck_assert_uint_eq(count_events(world, "timer"), 300);
+    ck_assert_uint_eq(json_object_size(at(sheet(world, "ann"), "inv")), 600);
+    ck_assert_uint_eq(json_object_size(at(sheet(world, "ann"), "skills")), 600);
+    assert_near(number_at(sheet(world, "ann"), "inv/i457"), 457);
+}
+END_TEST
