@@ -146,7 +146,7 @@ typedef struct {
     int32_t x, y;
     Cost straight, diagonal;
     const BeaconCosts *beacon_costs; /* The grid's, on a large island. */
-    bool hasty; /* See LONG_PATH. */
+    bool hasty;                      /* See LONG_PATH. */
 } SearchGoal;
 
 /* A*'s heuristic: the cost over open ground of the cheapest tile, or the beacons' bound if that is
@@ -158,6 +158,9 @@ static inline Cost least_rest(const SearchGoal *goal, Cell cell, int32_t x, int3
         (across < down ? across : down) * goal->diagonal + abs(across - down) * goal->straight;
     for (int i = 0; goal->beacon_costs && i < BEACONS; i++) {
         Cost further = goal->beacon_costs[goal->cell].from[i] - goal->beacon_costs[cell].from[i];
+        /* A way costs about the same in both directions. That is no strict bound, but it keeps a
+         * hasty search out of ground that is costly to leave. */
+        further = goal->hasty && further < 0 ? -further : further;
         least = further > least ? further : least;
     }
     return goal->hasty ? least + least / HASTE_SHARE : least;

@@ -73,7 +73,7 @@ Cost search_least_cost(GridSearch *search, Grid *grid, Cell from, Cell to);
 /* The cost of the cheapest path. */
 Cost search_between(GridSearch *search, Grid *grid, Cell from, Cell to);
 /* Appends a path, both ends included: the cheapest, or if it is a long one on a large island, one
- * that costs at most a quarter more. */
+ * that costs a little more. */
 void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path);
 
 /* Finds the cost from one cell to all of its island. */

@@ -97,7 +97,7 @@ static void add_route(const World *world, Legs *legs, const Ways *route, End fro
 
 /* A walk's legs, which the caller frees. There are none if the way has since closed. */
 static Legs plan_legs(const World *world, PersonId person, End from, End to,
- Cost (*cost_of)(const World *, Tile, Tile))
+                      Cost (*cost_of)(const World *, Tile, Tile))
 {
     Legs legs = {0};
     if (tiles_joined(world, from.tile, to.tile)) {

@@ -40,7 +40,8 @@ static bool check_held(const World *world, PersonId who, Amount wanted, const Pa
     double held = holder_count(world, HELD_BY(who), wanted.name);
     if (fixed(held) >= wanted.amount)
         return true;
-    if (held > 0 || def_find(world, &item_table, wanted.name) || !inventory_kinds(table_of(world, who)))
+    if (held > 0 || def_find(world, &item_table, wanted.name) ||
+        !inventory_kinds(table_of(world, who)))
         return refuse(errors, at, "%s has %.15g %s to hand, not %.15g", id_of(world, who), held,
                       wanted.name->text, real(wanted.amount));
     Nearest nearest = {.to = wanted.name->text};

@@ -154,7 +154,7 @@ typedef struct {
     VEC(RegionCache) regions;
     Index region_numbers; /* Sym -> 1 + its index in `regions` */
     uint32_t away;        /* How many people are away. */
-    Index alarm_numbers; /* An alarm's `seq` -> 1 + its index in `alarms` */
+    Index alarm_numbers;  /* An alarm's `seq` -> 1 + its index in `alarms` */
     Roads roads;
     VEC(const Action *) free_actions;
     bool free_at_home, free_at_work; /* Whether any of them is done there. */

@@ -23,7 +23,8 @@ static void pick_met(const World *world, PersonId id, const Place *place, uint32
         return;
     Company company = company_at(world, id, place, person_stream(world, id));
     int tries = 0;
-    for (PersonId other; met->count < most && tries < MEETINGS_LIMIT && (other = company_next(&company));) {
+    for (PersonId other;
+         met->count < most && tries < MEETINGS_LIMIT && (other = company_next(&company));) {
         if (!acts_at(world, other, place))
             continue;
         tries++;

@@ -82,7 +82,8 @@ void inventory_date(Inventory *inventory, Sym item, Fixed expires)
 {
     Holding *holding = large_find(&inventory->items, item);
     if (holding && !holding->stacks.at[holding->stacks.count - 1].expires)
-        add_stack(inventory, (Stack){item, holding->stacks.at[--holding->stacks.count].count, expires});
+        add_stack(inventory,
+                  (Stack){item, holding->stacks.at[--holding->stacks.count].count, expires});
 }
 
 void inventory_add(Inventory *inventory, Sym item, double count, Fixed expires)
@@ -259,9 +260,8 @@ static const Field stack_fields[] = {
     {FIELD("expires", Stack, expires, KIND_FIXED), .flags = SPARSE},
 };
 static const Type stack_type = {TYPE(Stack, stack_fields)};
-static const Field stacks_field = {.size = sizeof(Vec),
-                                   .kind = KIND_LIST,
-                                   .item = ITEM(Stack, KIND_STRUCT, .type = &stack_type)};
+static const Field stacks_field = {
+    .size = sizeof(Vec), .kind = KIND_LIST, .item = ITEM(Stack, KIND_STRUCT, .type = &stack_type)};
 
 static bool read_stacks(Reader *reader, Sym item, json_t *json, Inventory *inventory,
                         const Path *at)

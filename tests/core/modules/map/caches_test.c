@@ -118,7 +118,7 @@ TEST(beacons_lose_no_cheapest_path)
 }
 END_TEST
 
-TEST(a_long_path_searches_little_and_costs_at_most_a_quarter_more)
+TEST(a_long_path_searches_little_and_costs_little_more)
 {
     Grid *grid = &map_cache(wide_land())->grids.at[0].grid;
     GridSearch exact = {0}, hasty = {0};

@@ -16,7 +16,8 @@ static bool has_option(const Option *options, uint32_t count, const Option *want
 static int check_skipped(const World *world, PersonId id)
 {
     const Weighing *weighing = weigh_options(world, id, ANY_RANK, KEEP_CONTENDERS);
-    double rank = town_of(world)->scratch.cutoff.rank, least = town_of(world)->scratch.cutoff.weight;
+    double rank = town_of(world)->scratch.cutoff.rank,
+           least = town_of(world)->scratch.cutoff.weight;
     VEC(Option) kept = {0};
     EACH (const Option, option, weighing->options)
         vec_push(&kept, *option);

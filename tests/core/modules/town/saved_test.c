@@ -49,7 +49,9 @@ TEST(needs_shifts_and_timers_must_be_in_order)
                         "/state/people/ann/needs/rest/level");
     assert_edit_refused(sound, named(world, "ann")->job.shifts.at[0].to = 25 * FX_ONE,
                         "/state/people/ann/job");
-    assert_edit_refused(sound, town_of(world)->state.alarms.at[1].seq = town_of(world)->state.alarms.at[0].seq, "/state/timers");
+    assert_edit_refused(
+        sound, town_of(world)->state.alarms.at[1].seq = town_of(world)->state.alarms.at[0].seq,
+        "/state/timers");
 }
 END_TEST
 

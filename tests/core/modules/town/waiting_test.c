@@ -48,13 +48,15 @@ END_TEST
 
 TEST(news_passes_along_ties_and_wakes_each_hearer_at_once)
 {
-    World *world = given(
-        "{'config': {'alongTies': true, 'waitForChange': true}, 'places': [{'id': 'net'}, {'id': 'far'}],"
-        " 'actions': [{'id': 'ring', 'target': 'person', 'minutes': 5, 'base': 1, 'if': ['var.news'],"
-        " 'targetIf': ['!target.var.news'], 'then': ['target.var.news=1']}], 'people': ["
-        " {'id': 'ada', 'home': 'net', 'regard': {'bo': 0, 'ed': 0}, 'vars': {'news': 1}},"
-        " {'id': 'bo', 'home': 'net', 'regard': {'cy': 0}}, {'id': 'cy', 'home': 'net'},"
-        " {'id': 'di', 'home': 'net', 'regard': {'ada': 0}}, {'id': 'ed', 'home': 'far'}]}");
+    World *world =
+        given("{'config': {'alongTies': true, 'waitForChange': true}, 'places': [{'id': 'net'}, "
+              "{'id': 'far'}],"
+              " 'actions': [{'id': 'ring', 'target': 'person', 'minutes': 5, 'base': 1, 'if': "
+              "['var.news'],"
+              " 'targetIf': ['!target.var.news'], 'then': ['target.var.news=1']}], 'people': ["
+              " {'id': 'ada', 'home': 'net', 'regard': {'bo': 0, 'ed': 0}, 'vars': {'news': 1}},"
+              " {'id': 'bo', 'home': 'net', 'regard': {'cy': 0}}, {'id': 'cy', 'home': 'net'},"
+              " {'id': 'di', 'home': 'net', 'regard': {'ada': 0}}, {'id': 'ed', 'home': 'far'}]}");
     advance(world, 9.9);
     ck_assert(json_is_null(eval(world, "cy", NULL, "var.news")));
     advance(world, 0.1);
@@ -66,11 +68,11 @@ END_TEST
 
 TEST(people_meet_only_along_ties_which_stay_as_given)
 {
-    World *world = given(
-        "{'config': {'alongTies': true}, 'places': [{'id': 'inn'}],"
-        " 'actions': [{'id': 'sit', 'minutes': [20, 40], 'base': 1}], 'people': ["
-        " {'id': 'ada', 'home': 'inn', 'regard': {'bo': 0.3}, 'beliefs': {'comet': true}},"
-        " {'id': 'bo', 'home': 'inn'}, {'id': 'cy', 'home': 'inn'}]}");
+    World *world =
+        given("{'config': {'alongTies': true}, 'places': [{'id': 'inn'}],"
+              " 'actions': [{'id': 'sit', 'minutes': [20, 40], 'base': 1}], 'people': ["
+              " {'id': 'ada', 'home': 'inn', 'regard': {'bo': 0.3}, 'beliefs': {'comet': true}},"
+              " {'id': 'bo', 'home': 'inn'}, {'id': 'cy', 'home': 'inn'}]}");
     advance(world, 5 * 1440);
     ck_assert_uint_gt(count_events(world, "gossip:told"), 0);
     assert_near(term(world, "cy", "knows:comet"), 0);
