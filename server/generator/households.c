@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { YEAR = 365 * 1440, SCHOOL_AGE = 5, ADULT_AGE = 18, RETIRING_AGE = 65, PARENT_AGE = 20 };
+enum { COUNCIL_SEATS = 3, COUNCIL_AGE = 35 };
 
 typedef struct {
     District *district;
@@ -56,7 +57,7 @@ static void tie(District *district, const char *table, json_t *a, json_t *b, Ran
 static json_t *draw_traits(District *district, const json_t *parent)
 {
     static const char *const names[] = {"temper",  "warmth",      "humor",     "patience",
-                                        "courage", "forgiveness", "talkative", "honesty"};
+                                        "courage", "forgiveness", "talkative", "honesty", "greed", "ambition"};
     json_t *traits = json_object();
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const json_t *inherited = json_object_get(json_object_get(parent, "traits"), names[i]);
@@ -229,6 +230,19 @@ static json_t *draw_peer(District *district, const json_t *person)
     return peer;
 }
 
+/* What made two adults friends, as a memory; or what set them at odds, as a grudge's reason. */
+static void add_past(District *district, json_t *person, const json_t *peer, bool friends)
+{
+    static const char *const kindnesses[] = {"the night of the flood", "the winter when the food ran short", "the long walk home from the fair", "the summer of mending the roof", "the search for the lost dog", "the week of the fever"};
+    static const char *const wrongs[] = {"the boundary fence", "a loan that was never repaid", "what was said at the wedding", "the dog that got among the hens", "a promise of work that came to nothing", "the prize at last year's fair"};
+    if (friends)
+        json_object_set_new(person, "memories", json_pack("[{s:s, s:i, s:O, s:s}]", "k", "old_times", "imp", 7, "about", id_of(peer), "text", DRAW_FROM(&district->luck, kindnesses)));
+    else {
+        json_t *strength = hundredths(between(district, 0.2, 0.6));
+        json_object_set_new(person, "grudges", json_pack("{s:{s:o, s:s}}", json_string_value(id_of(peer)), "strength", strength, "why", DRAW_FROM(&district->luck, wrongs)));
+    }
+}
+
 static void add_tie(District *district, json_t *person)
 {
     json_t *peer = age_of(person) < SCHOOL_AGE ? NULL : draw_peer(district, person);
@@ -236,8 +250,32 @@ static void add_tie(District *district, json_t *person)
         return;
     bool friends = draw_chance(&district->luck, 0.85);
     tie(district, "regard", person, peer, friends ? (Range){0.25, 0.7} : (Range){-0.55, -0.15});
-    if (!friends)
+    if (age_of(person) >= ADULT_AGE && age_of(peer) >= ADULT_AGE)
+        add_past(district, person, peer, friends);
+    else if (!friends)
         set_toward(person, "grudges", peer, between(district, 0.2, 0.6));
+}
+
+/* The most honest of those old enough take reports and hear cases. */
+static void add_council(District *district)
+{
+    json_t *id = place_id(district, "council");
+    for (int seat = 0; seat < COUNCIL_SEATS; seat++) {
+        json_t *best = NULL, *person;
+        double most = -1;
+        size_t i;
+        json_array_foreach (district->people, i, person) {
+            double honesty = json_number_value(json_object_get(json_object_get(person, "traits"), "honesty"));
+            bool seated = json_array_size(json_object_get(person, "groups")) > 1;
+            if (!seated && honesty > most && age_of(person) >= COUNCIL_AGE) {
+                best = person;
+                most = honesty;
+            }
+        }
+        if (best)
+            json_array_append(json_object_get(best, "groups"), id);
+    }
+    json_array_append_new(district->groups, json_pack("{s:o, s:s, s:s}", "id", id, "label", "the council", "kind", "authority"));
 }
 
 void populate(District *district, size_t people)
@@ -246,4 +284,5 @@ void populate(District *district, size_t people)
         add_household(district, people);
     for (size_t i = 0; i < people; i++)
         add_tie(district, json_array_get(district->people, i));
+    add_council(district);
 }

@@ -45,7 +45,14 @@ static Value knows_of_term(const Ctx *ctx, const Arg *arg)
     return value_number(0);
 }
 
+static Value severity_term(const Ctx *ctx, const Arg *arg)
+{
+    const Crime *crime = crime_named(ctx->world, arg->text);
+    return value_number(crime ? crime->severity : 0);
+}
+
 const Term gossip_terms[] = {
+{"severity", "severity:<kind>", "How bad that crime is; 0 for a kind that is no crime.", {ARG_TEXT}, .impersonal = true, .eval = severity_term},
     {"knowsOf",
      "knowsOf:<deed or crime>",
      "How strongly they believe that the target did it, from 0 to 1.",

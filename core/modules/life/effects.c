@@ -13,7 +13,10 @@ static void pair_effect(World *world, const Ctx *ctx, const Arg *arg, Assign ass
 
 static void part_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
 {
-    (void)arg, (void)assign, (void)value;
+    (void)arg;
+    PersonId former = partner_of(world, ctx->person);
+    if (former && assign == ASSIGN_COUNT)
+        life_of(world, ctx->person)->mourns_until = life_of(world, former)->mourns_until = minutes_on(world, greater(0, as_number(value)));
     couple_part(world, ctx->person, PARTED_CHOICE);
 }
 
@@ -56,7 +59,7 @@ const Effect life_effects[] = {
      "They and the other become partners, if they pass the guard on couples. The other moves in.",
      {ARG_PERSON, true},
      .apply = pair_effect},
-    {"part", "part", "They leave their partner. Nobody moves.", .apply = part_effect},
+    {"part", "part[*<minutes>]", "They leave their partner, and for so long neither looks for another. Nobody moves.", .assigns = ASSIGN_NONE | ASSIGN_COUNT, .apply = part_effect},
     {"home",
      "home[:<place>]",
      "Makes that their home. Bare, they move into the target's home and household.",

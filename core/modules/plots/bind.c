@@ -373,7 +373,8 @@ static void bind_stage(Binder *binder, PlotStage *stage, const Path *at)
 {
     binder->gate = NULL;
     check_wording(binder, stage->tell, PATH_KEY(at, "tell"));
-    check_role(binder, stage->by, PATH_KEY(at, "by"));
+    EACH (const Sym, role, stage->by)
+        check_role(binder, *role, PATH_KEY(at, "by"));
     for (uint32_t i = 0; i < stage->seen_by.count; i++)
         check_role(binder, stage->seen_by.at[i], PATH_INDEX(PATH_KEY(at, "seenBy"), i));
     if (binder->plot->sift && stage->then.count)

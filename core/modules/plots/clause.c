@@ -1,4 +1,5 @@
 /* Reading a clause: [person[,target]: ] body. The body is compiled by `lang`. */
+#include "core/modules/gossip/gossip.h"
 #include "core/modules/plots/definitions.h"
 #include "core/modules/town/place.h"
 #include <string.h>
@@ -104,10 +105,10 @@ static bool compiles_with(Reader *reader, const Clause *clause, const char *samp
     return sound;
 }
 
-/* A blank may stand wherever a place, a group or free text may. */
+/* A blank may stand wherever a place, a group, a crime or free text may. */
 static bool check_blanks(Reader *reader, const Clause *clause, bool effect, const Path *at)
 {
-    const Table *const tables[] = {&place_table, &group_table};
+    const Table *const tables[] = {&place_table, &group_table, &crime_table};
     Errors ignored = {0};
     Reader quiet = {reader->world, &ignored};
     bool sound = false;

@@ -144,8 +144,8 @@ typedef struct {
 } Branch;
 
 typedef struct PlotStage {
-    Sym id, tell, by;
-    Syms seen_by;
+    Sym id, tell;
+    Syms by, seen_by;
     double weight;
     Clauses then;
     VEC(Branch) next;
@@ -157,7 +157,7 @@ struct Plot {
     Sym title;
     Gate gate;
     double cooldown, expires;
-    bool sift;
+    bool sift, by_day;
     VEC(PlotStage) stages;
 };
 

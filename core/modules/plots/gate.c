@@ -120,9 +120,9 @@ static Miss cast_and_test(PlotScene *scene, const Gate *gate, bool forced)
     return check_conditions(scene, gate, true);
 }
 
-bool gate_is_lucky(const Gate *gate, Stream *luck)
+bool gate_is_lucky(const Gate *gate, double pace, Stream *luck)
 {
-    if (!gate->chance.is_number || draw_chance(luck, gate->chance.number))
+    if (!gate->chance.is_number || draw_chance(luck, pace * gate->chance.number))
         return true;
     gate_note_miss(gate, (Miss){MISS_CHANCE});
     return false;

@@ -11,6 +11,7 @@ enum { BEAT_LIMIT = 32, SEEN_LIMIT = 16, PER_PERSON_LIMIT = 64, FOUND_LIMIT = 10
 typedef struct {
     int32_t per_person;
     Range hours;
+    double pace;
 } PlotSettings;
 
 typedef struct {
@@ -194,7 +195,7 @@ bool person_is_booked(const World *world, const Plot *plot, PersonId person);
  */
 Miss gate_try(PlotScene *scene, const Gate *gate, bool forced);
 /* Whether a gate whose chance is a plain number lets this try through. Ask it before gate_try. */
-bool gate_is_lucky(const Gate *gate, Stream *luck);
+bool gate_is_lucky(const Gate *gate, double pace, Stream *luck);
 void gate_note_miss(const Gate *gate, Miss miss);
 void put_miss(Writer *out, Miss miss);
 

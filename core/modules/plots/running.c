@@ -25,19 +25,31 @@ static PlotScene scene_of_run(const World *world, Run *run)
 
 /* Time */
 
+/* `t` if it is within the setting `hours`, and else a moment within the next such hours. */
+static Fixed in_daytime(const World *world, Fixed t, Stream *stream)
+{
+    Range hours = plot_settings(world)->hours;
+    double hour = hour_of(t);
+    if (hour >= hours.lo && hour <= hours.hi)
+        return t;
+    double wait = draw_range(stream, hours) - hour + (hour > hours.hi ? 24 : 0);
+    return fixed_add(t, fixed(wait * 60));
+}
+
 /* One draw serves all the branches of a stage, so those with the same range fall due together. */
-static Fixed branch_opens(const Run *run, const Branch *branch)
+static Fixed branch_opens(const World *world, const Run *run, const Branch *branch)
 {
     Stream stream = stream_open(~run->luck, (uint64_t)run->steps);
-    return fixed_add(run->since, fixed(draw_range(&stream, branch->after)));
+    Fixed t = fixed_add(run->since, fixed(draw_range(&stream, branch->after)));
+    return run->plot->by_day && branch->after.hi >= 60 ? in_daytime(world, t, &stream) : t;
 }
 
 /* The first time from `run->pending` on at which time alone tries the branch. */
-static Fixed branch_due(const Run *run, const Branch *branch)
+static Fixed branch_due(const World *world, const Run *run, const Branch *branch)
 {
     if (branch->gate.type)
         return NEVER;
-    Fixed first = branch_opens(run, branch);
+    Fixed first = branch_opens(world, run, branch);
     if (!branch->gate.on.each)
         return first >= run->pending ? first : NEVER;
     first = first < run->since + MINUTE ? run->since + DAY : first;
@@ -49,7 +61,8 @@ static Fixed run_expiry(const Run *run)
     double minutes = run->plot->expires;
     EACH (const Branch, branch, run->at->next) {
         bool opens_a_wait = branch->has_after && (branch->gate.type || branch->gate.on.each);
-        minutes = greater(minutes, branch->after.hi + (opens_a_wait ? run->plot->expires : 0));
+        double latest = branch->after.hi + (run->plot->by_day ? 2 * 1440 : 0);
+        minutes = greater(minutes, latest + (opens_a_wait ? run->plot->expires : 0));
     }
     return fixed_add(run->since, fixed(minutes));
 }
@@ -63,7 +76,7 @@ static void wait_on(World *world, Run *run)
 {
     Fixed t = run_expiry(run);
     EACH (const Branch, branch, run->at->next) {
-        Fixed due = branch_due(run, branch);
+        Fixed due = branch_due(world, run, branch);
         t = due < t ? due : t;
     }
     wake_at(world, run, t);
@@ -202,11 +215,13 @@ static bool may_step(World *world, const Plot *plot)
  * an event of theirs. */
 static Miss check_chooser(const PlotScene *scene, const Gate *gate, const PlotStage *stage)
 {
-    PersonId by = stage->by ? cast_as(&scene->cast, stage->by) : NOBODY;
-    if (gate != &scene->plot->gate && scene->cue && people_have(&scene->cue->who, by))
-        return (Miss){0};
-    bool player = person_lives(scene->world, by) && person_at(scene->world, by)->player;
-    return (Miss){player ? MISS_PLAYER : MISS_NONE, stage->by};
+    EACH (const Sym, role, stage->by) {
+        PersonId by = cast_as(&scene->cast, *role);
+        bool theirs = gate != &scene->plot->gate && scene->cue && people_have(&scene->cue->who, by);
+        if (!theirs && person_lives(scene->world, by) && person_at(scene->world, by)->player)
+            return (Miss){MISS_PLAYER, *role};
+    }
+    return (Miss){0};
 }
 
 static bool gate_opens(PlotScene *scene, const Gate *gate, const PlotStage *stage)
@@ -228,11 +243,11 @@ static bool try_branches(World *world, Run *run, uint32_t bits, const Cue *cue)
     EACH (const Branch, branch, run->at->next) {
         bool weighted = clause_given(&branch->weight);
         if (!(bits >> (branch - run->at->next.at) & 1) || (chosen && !weighted) ||
-            world->now < branch_opens(run, branch))
+            world->now < branch_opens(world, run, branch))
             continue;
         PlotScene scene = scene_of_run(world, run);
         scene.cue = cue;
-        if (gate_is_lucky(&branch->gate, &scene.luck) &&
+        if (gate_is_lucky(&branch->gate, 1, &scene.luck) &&
             gate_opens(&scene, &branch->gate, branch->stage)) {
             double weight = scene_factor(&scene, &branch->weight);
             total += weight;
@@ -293,7 +308,7 @@ static void try_beginning(World *world, const Cue *cue)
     EACH (const PersonId, person, cue->who)
         people = hash_step(people, identity(world, *person)->luck);
     Stream luck = luck_to_begin(world, plot, people);
-    if (!gate_is_lucky(&plot->gate, &luck))
+    if (!gate_is_lucky(&plot->gate, plot->gate.on.each ? plot_settings(world)->pace : 1, &luck))
         return;
     PlotScene scene = {world, plot, .cue = cue, .luck = luck, .since = world->now};
     if (gate_opens(&scene, &plot->gate, plot->stages.at) && may_step(world, plot))
@@ -368,7 +383,7 @@ static void follow_time(World *world, Run *run)
 {
     uint32_t due = 0;
     for (uint32_t i = 0; i < run->at->next.count; i++)
-        due |= (uint32_t)(branch_due(run, &run->at->next.at[i]) <= world->now) << i;
+        due |= (uint32_t)(branch_due(world, run, &run->at->next.at[i]) <= world->now) << i;
     if (try_branches(world, run, due, NULL))
         return;
     run->pending = fixed_add(world->now, 1);

@@ -9,6 +9,8 @@ static const Field settings_fields[] = {
      .max = PER_PERSON_LIMIT, .doc = "The most plots that one person is in at a time."},
     {FIELD("hours", PlotSettings, hours, KIND_RANGE), .initial = "[8, 21]", .min = 0, .max = 24,
      .doc = "The hours of the day over which `{\"each\": \"day\"}` is spread."},
+    {FIELD("pace", PlotSettings, pace, KIND_REAL), .initial = "1", NOT_NEGATIVE,
+     .doc = "Scales the `chance` of plots that begin each day, where it is a plain number."},
 };
 const Type plot_settings_type = {TYPE(PlotSettings, settings_fields)};
 
@@ -139,8 +141,8 @@ static const Field stage_fields[] = {
      .doc = "What happened, with `{role}`, `{role.short}` and `{kept}`. `|` parts variants."},
     {FIELD("weight", PlotStage, weight, KIND_REAL), .initial = "0.5", ZERO_TO_ONE,
      .doc = "How much it matters to a story."},
-    {FIELD("by", PlotStage, by, KIND_ID),
-     .doc = "The role whose own choice it is. For a player, only their own event leads here."},
+    {FIELD("by", PlotStage, by, ID_LIST), .flags = ONE_OR_MANY,
+     .doc = "The roles whose own choice it is. For a player, only their own event leads here."},
     {FIELD("seenBy", PlotStage, seen_by, ID_LIST), .flags = ONE_OR_MANY,
      .doc = "The roles who know what `tell` says. No other player is shown it."},
     {FIELD("then", PlotStage, then, KIND_LIST), .flags = ONE_OR_MANY,
@@ -160,6 +162,8 @@ static const Field plot_fields[] = {
      .doc = "Minutes from one beginning until it may begin again with the same first role."},
     {FIELD("expires", Plot, expires, KIND_REAL), .initial = "43200", .min = 1, .max = 1e9,
      .doc = "Minutes that it waits in one stage, unless an `after` there is longer."},
+    {FIELD("byDay", Plot, by_day, KIND_BOOL),
+     .doc = "A wait of an hour or more that would end outside the setting `hours` ends within them."},
     {FIELD("sift", Plot, sift, KIND_BOOL),
      .doc = "It only watches: it has no effects, emits nothing, and is listed by `plots.found`."},
     {FIELD("stages", Plot, stages, KIND_LIST), .flags = REQUIRED,

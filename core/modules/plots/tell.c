@@ -28,13 +28,22 @@ static void put_kept_text(const World *world, Sym text, Writer *out)
         put_bytes(out, id && *c == '_' ? " " : c, 1);
 }
 
+/* The full name, if someone else in the cast has the same short one. */
+static Sym short_name_in(const PlotScene *scene, PersonId person)
+{
+    Sym name = person_short_name(scene->world, person);
+    EACH (const Casting, part, scene->cast)
+        if (part->person != person && person_short_name(scene->world, part->person) == name)
+            return identity(scene->world, person)->name;
+    return name;
+}
+
 static void put_blank(const PlotScene *scene, const PlotBlank *blank, Writer *out)
 {
     PersonId person = cast_as(&scene->cast, blank->name);
     const Named *kept = find_by_sym(&scene->kept, blank->name);
     if (person) {
-        Sym name = blank->form ? person_short_name(scene->world, person)
-                               : identity(scene->world, person)->name;
+        Sym name = blank->form ? short_name_in(scene, person) : identity(scene->world, person)->name;
         put_bytes(out, name->text, name->size);
     } else if (!kept || kept->value.kind == VALUE_NULL) {
         put_format(out, "%s", plot_role_named(scene->plot, blank->name) ? "someone" : "something");
