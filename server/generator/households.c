@@ -57,7 +57,8 @@ static void tie(District *district, const char *table, json_t *a, json_t *b, Ran
 static json_t *draw_traits(District *district, const json_t *parent)
 {
     static const char *const names[] = {"temper",  "warmth",      "humor",     "patience",
-                                        "courage", "forgiveness", "talkative", "honesty", "greed", "ambition"};
+                                        "courage", "forgiveness", "talkative", "honesty",
+                                        "greed",   "ambition"};
     json_t *traits = json_object();
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const json_t *inherited = json_object_get(json_object_get(parent, "traits"), names[i]);
@@ -233,13 +234,25 @@ static json_t *draw_peer(District *district, const json_t *person)
 /* What made two adults friends, as a memory; or what set them at odds, as a grudge's reason. */
 static void add_past(District *district, json_t *person, const json_t *peer, bool friends)
 {
-    static const char *const kindnesses[] = {"the night of the flood", "the winter when the food ran short", "the long walk home from the fair", "the summer of mending the roof", "the search for the lost dog", "the week of the fever"};
-    static const char *const wrongs[] = {"the boundary fence", "a loan that was never repaid", "what was said at the wedding", "the dog that got among the hens", "a promise of work that came to nothing", "the prize at last year's fair"};
+    static const char *const kindnesses[] = {
+        "the night of the flood",           "the winter when the food ran short",
+        "the long walk home from the fair", "the summer of mending the roof",
+        "the search for the lost dog",      "the week of the fever"};
+    static const char *const wrongs[] = {"the boundary fence",
+                                         "a loan that was never repaid",
+                                         "what was said at the wedding",
+                                         "the dog that got among the hens",
+                                         "a promise of work that came to nothing",
+                                         "the prize at last year's fair"};
     if (friends)
-        json_object_set_new(person, "memories", json_pack("[{s:s, s:i, s:O, s:s}]", "k", "old_times", "imp", 7, "about", id_of(peer), "text", DRAW_FROM(&district->luck, kindnesses)));
+        json_object_set_new(person, "memories",
+                            json_pack("[{s:s, s:i, s:O, s:s}]", "k", "old_times", "imp", 7, "about",
+                                      id_of(peer), "text", DRAW_FROM(&district->luck, kindnesses)));
     else {
         json_t *strength = hundredths(between(district, 0.2, 0.6));
-        json_object_set_new(person, "grudges", json_pack("{s:{s:o, s:s}}", json_string_value(id_of(peer)), "strength", strength, "why", DRAW_FROM(&district->luck, wrongs)));
+        json_object_set_new(person, "grudges",
+                            json_pack("{s:{s:o, s:s}}", json_string_value(id_of(peer)), "strength",
+                                      strength, "why", DRAW_FROM(&district->luck, wrongs)));
     }
 }
 
@@ -265,7 +278,8 @@ static void add_council(District *district)
         double most = -1;
         size_t i;
         json_array_foreach (district->people, i, person) {
-            double honesty = json_number_value(json_object_get(json_object_get(person, "traits"), "honesty"));
+            double honesty =
+                json_number_value(json_object_get(json_object_get(person, "traits"), "honesty"));
             bool seated = json_array_size(json_object_get(person, "groups")) > 1;
             if (!seated && honesty > most && age_of(person) >= COUNCIL_AGE) {
                 best = person;
@@ -275,7 +289,8 @@ static void add_council(District *district)
         if (best)
             json_array_append(json_object_get(best, "groups"), id);
     }
-    json_array_append_new(district->groups, json_pack("{s:o, s:s, s:s}", "id", id, "label", "the council", "kind", "authority"));
+    json_array_append_new(district->groups, json_pack("{s:o, s:s, s:s}", "id", id, "label",
+                                                      "the council", "kind", "authority"));
 }
 
 void populate(District *district, size_t people)

@@ -52,7 +52,12 @@ static Value severity_term(const Ctx *ctx, const Arg *arg)
 }
 
 const Term gossip_terms[] = {
-{"severity", "severity:<kind>", "How bad that crime is; 0 for a kind that is no crime.", {ARG_TEXT}, .impersonal = true, .eval = severity_term},
+    {"severity",
+     "severity:<kind>",
+     "How bad that crime is; 0 for a kind that is no crime.",
+     {ARG_TEXT},
+     .impersonal = true,
+     .eval = severity_term},
     {"knowsOf",
      "knowsOf:<deed or crime>",
      "How strongly they believe that the target did it, from 0 to 1.",

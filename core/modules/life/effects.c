@@ -16,7 +16,8 @@ static void part_effect(World *world, const Ctx *ctx, const Arg *arg, Assign ass
     (void)arg;
     PersonId former = partner_of(world, ctx->person);
     if (former && assign == ASSIGN_COUNT)
-        life_of(world, ctx->person)->mourns_until = life_of(world, former)->mourns_until = minutes_on(world, greater(0, as_number(value)));
+        life_of(world, ctx->person)->mourns_until = life_of(world, former)->mourns_until =
+            minutes_on(world, greater(0, as_number(value)));
     couple_part(world, ctx->person, PARTED_CHOICE);
 }
 
@@ -59,7 +60,9 @@ const Effect life_effects[] = {
      "They and the other become partners, if they pass the guard on couples. The other moves in.",
      {ARG_PERSON, true},
      .apply = pair_effect},
-    {"part", "part[*<minutes>]", "They leave their partner, and for so long neither looks for another. Nobody moves.", .assigns = ASSIGN_NONE | ASSIGN_COUNT, .apply = part_effect},
+    {"part", "part[*<minutes>]",
+     "They leave their partner, and for so long neither looks for another. Nobody moves.",
+     .assigns = ASSIGN_NONE | ASSIGN_COUNT, .apply = part_effect},
     {"home",
      "home[:<place>]",
      "Makes that their home. Bare, they move into the target's home and household.",

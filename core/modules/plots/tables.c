@@ -163,7 +163,8 @@ static const Field plot_fields[] = {
     {FIELD("expires", Plot, expires, KIND_REAL), .initial = "43200", .min = 1, .max = 1e9,
      .doc = "Minutes that it waits in one stage, unless an `after` there is longer."},
     {FIELD("byDay", Plot, by_day, KIND_BOOL),
-     .doc = "A wait of an hour or more that would end outside the setting `hours` ends within them."},
+     .doc =
+         "A wait of an hour or more that would end outside the setting `hours` ends within them."},
     {FIELD("sift", Plot, sift, KIND_BOOL),
      .doc = "It only watches: it has no effects, emits nothing, and is listed by `plots.found`."},
     {FIELD("stages", Plot, stages, KIND_LIST), .flags = REQUIRED,

@@ -43,7 +43,8 @@ static void put_blank(const PlotScene *scene, const PlotBlank *blank, Writer *ou
     PersonId person = cast_as(&scene->cast, blank->name);
     const Named *kept = find_by_sym(&scene->kept, blank->name);
     if (person) {
-        Sym name = blank->form ? short_name_in(scene, person) : identity(scene->world, person)->name;
+        Sym name =
+            blank->form ? short_name_in(scene, person) : identity(scene->world, person)->name;
         put_bytes(out, name->text, name->size);
     } else if (!kept || kept->value.kind == VALUE_NULL) {
         put_format(out, "%s", plot_role_named(scene->plot, blank->name) ? "someone" : "something");

@@ -1,18 +1,22 @@
 /* The starter plots: their shape, and those that wait for something rare. */
 #include "tests/core/modules/plots/stagehand.h"
 
-#define VILLAGE \
-    "'start': 480, 'places': [{'id': 'mill'}], 'moduleConfig': {'cradle': {'autoPair': null, 'fertility': 0}}," \
-    "'gossip': {'crimes': [{'kind': 'theft', 'severity': 1, 'report': 0}]}," \
+#define VILLAGE                                                                                    \
+    "'start': 480, 'places': [{'id': 'mill'}], 'moduleConfig': {'cradle': {'autoPair': null, "     \
+    "'fertility': 0}},"                                                                            \
+    "'gossip': {'crimes': [{'kind': 'theft', 'severity': 1, 'report': 0}]},"                       \
     "'relations': {'groups': [{'id': 'watch', 'kind': 'authority', 'members': ['cy']}]}"
 
 /* `bo` has any further keys for Bo, each followed by a comma. */
 static World *village(const char *plot, const char *bo)
 {
     return given("{" VILLAGE ", 'plots': {'starter': ['%s']}, 'people': ["
-        "{'id': 'ada', 'home': 'mill', 'regard': {'bo': -0.01}, 'traits': {'honesty': 1, 'courage': 1}},"
-        "{%s 'id': 'bo', 'home': 'mill'}, {'id': 'cy', 'home': 'mill'},"
-        "{'id': 'di', 'home': 'mill', 'parents': ['cy']}, {'id': 'ed', 'home': 'mill', 'parents': ['cy']}]}", plot, bo);
+                 "{'id': 'ada', 'home': 'mill', 'regard': {'bo': -0.01}, 'traits': {'honesty': 1, "
+                 "'courage': 1}},"
+                 "{%s 'id': 'bo', 'home': 'mill'}, {'id': 'cy', 'home': 'mill'},"
+                 "{'id': 'di', 'home': 'mill', 'parents': ['cy']}, {'id': 'ed', 'home': 'mill', "
+                 "'parents': ['cy']}]}",
+                 plot, bo);
 }
 
 static void steal(World *world)
@@ -60,7 +64,7 @@ TEST(an_old_offender_is_confined_or_banished_and_a_player_is_never_banished)
     World *world = village("trial", "'player': true, 'vars': {'convictions': 9},");
     for (int tries = 0; tries < 20 && !strstr(stages_of(world), "guilty"); tries++) {
         advance(world, 41 * 1440);
-        steal(world);
+        submit(world, "mind.believe", "{'id': 'ada', 'key': 'did:bo:theft'}");
         submit(world, "gossip.report", "{'witness': 'ada', 'actor': 'bo', 'kind': 'theft'}");
         advance(world, 4 * 1440);
     }
@@ -83,7 +87,8 @@ TEST(a_death_brings_a_funeral_and_a_legacy_to_quarrel_over)
 
 TEST(by_day_puts_off_what_would_fall_at_night)
 {
-    World *world = mill_with("{'id': 'p', 'byDay': true, 'cast': {'a': {}}, 'stages': [{'id': 's', 'next': [{'after': 1080, 'to': 't'}]}, {'id': 't'}]}");
+    World *world = mill_with("{'id': 'p', 'byDay': true, 'cast': {'a': {}}, 'stages': [{'id': 's', "
+                             "'next': [{'after': 1080, 'to': 't'}]}, {'id': 't'}]}");
     submit(world, "plots.begin", "{'plot': 'p', 'cast': {'a': 'ada'}}");
     advance(world, 1439);
     ck_assert_str_eq(stages_of(world), "s");
@@ -93,7 +98,8 @@ TEST(by_day_puts_off_what_would_fall_at_night)
 
 TEST(pace_scales_the_chance_of_a_want)
 {
-    World *world = mill_with("{'id': 'p', 'on': {'each': 'day'}, 'chance': 0.01, 'cast': {'a': 'who.0'}, 'stages': [{'id': 's'}]}");
+    World *world = mill_with("{'id': 'p', 'on': {'each': 'day'}, 'chance': 0.01, 'cast': {'a': "
+                             "'who.0'}, 'stages': [{'id': 's'}]}");
     submit(world, "tune", "{'module': 'plots', 'values': {'pace': 100}}");
     advance(world, 900);
     forget_events(world, true);

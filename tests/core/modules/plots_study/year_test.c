@@ -13,7 +13,8 @@ typedef struct {
 
 static bool is_punishment(const char *plot, const char *stage)
 {
-    return !strcmp(plot, "trial") && (!strcmp(stage, "fined") || !strcmp(stage, "confined") || !strcmp(stage, "banished"));
+    return !strcmp(plot, "trial") &&
+           (!strcmp(stage, "fined") || !strcmp(stage, "confined") || !strcmp(stage, "banished"));
 }
 
 static void count(void *context, const World *world, const Event *event)
@@ -25,7 +26,8 @@ static void count(void *context, const World *world, const Event *event)
     if (event->type != &plot_stage_event || staged->why != ENDING_FINISHED)
         return;
     const char *plot = ((const Def *)staged->plot)->id->text;
-    json_object_set_new(year->endings, plot, json_integer(json_integer_value(json_object_get(year->endings, plot)) + 1));
+    json_object_set_new(year->endings, plot,
+                        json_integer(json_integer_value(json_object_get(year->endings, plot)) + 1));
     year->all++;
     year->punishments += is_punishment(plot, staged->stage->text);
 }
@@ -40,7 +42,8 @@ static void assert_neither_feud_nor_adoration(const World *world)
         adoring += number_at(edge, "regard") > 0.8;
         hostile += number_at(edge, "regard") < -0.4 || json_number_value(at(edge, "grudge")) > 0.3;
     }
-    printf("  of %.0f ties, %.1f%% adore and %.1f%% are hostile\n", ties, 100 * adoring / ties, 100 * hostile / ties);
+    printf("  of %.0f ties, %.1f%% adore and %.1f%% are hostile\n", ties, 100 * adoring / ties,
+           100 * hostile / ties);
     fflush(stdout);
     ck_assert(adoring > 0 && adoring < 0.25 * ties);
     ck_assert(hostile > 0 && hostile < 0.25 * ties);
@@ -66,8 +69,10 @@ static void study(const char *name, json_t *definition)
             commonest = plot;
         }
     }
-    printf("%s: %d endings of %zu plots, %d of them %s; %d punishments, %d partings; %u of %u founders remain\n",
-           name, year.all, json_object_size(year.endings), most, commonest, year.punishments, year.partings, remaining, founders);
+    printf("%s: %d endings of %zu plots, %d of them %s; %d punishments, %d partings; %u of %u "
+           "founders remain\n",
+           name, year.all, json_object_size(year.endings), most, commonest, year.punishments,
+           year.partings, remaining, founders);
     assert_neither_feud_nor_adoration(world);
     ck_assert_uint_ge(json_object_size(year.endings), 15);
     ck_assert_int_le(4 * (json_int_t)most, year.all);
@@ -92,6 +97,7 @@ TEST(a_year_of_a_generated_town_tells_many_stories)
         FILE *file = open_memstream(&text, &size);
         generate_town(100, text_of("year%d", seed), file);
         fclose(file);
-        study(text_of("generated, year%d", seed), kept(json_loads(at_test_end(free, text), 0, NULL)));
+        study(text_of("generated, year%d", seed),
+              kept(json_loads(at_test_end(free, text), 0, NULL)));
     }
 }
