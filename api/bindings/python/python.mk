@@ -9,17 +9,24 @@ PY_VERSION := $(shell sed -n 's/^.define KITH_VERSION "\(.*\)"/\1/p' core/kith.h
 PY_PLATFORM := linux_$(shell uname -m)
 WHEEL := $(BUILD)/kith-$(PY_VERSION)-py3-none-$(PY_PLATFORM).whl
 PY_PACKAGES := python3-build python3-setuptools python3-wheel python3-venv python3-pip mypy \
-               python3-pandas python3-networkx python3-matplotlib python3-pytest
+               python3-pandas python3-networkx python3-matplotlib python3-pytest dpkg-dev libxxhash-dev
 
-deps-python: | $(filter deps,$(MAKECMDGOALS)) ## Install what the Python package is built and tested with
+deps-python: | $(filter deps deps-wasm,$(MAKECMDGOALS)) ## Install what the Python package is built and tested with
 	@$(call install_packages,$(PY_PACKAGES))
 
 deps-ci: deps-python
 
-# jansson is linked in and hidden, so the wheel needs only the C library.
-$(PY_BUILD)/libkith.so: $(CORE)
+# jansson is linked in and hidden, so the wheel needs only the C library. It is compiled here because
+# Debian's static one is not position-independent.
+$(JANSSON)/source: | deps-python
+
+$(PY_BUILD)/jansson/%.o: | $(JANSSON)/source
 	@mkdir -p $(@D)
-	@$(LINK) -shared -s $^ -Wl,--exclude-libs,ALL -l:libjansson.a -lm -o $@
+	@$(CC) -O2 -w -fPIC -fvisibility=hidden -DHAVE_CONFIG_H -DHAVE_ATOMIC_BUILTINS \
+		-I$(JANSSON)/include -c $(JANSSON)/source/$*.c -o $@
+
+$(PY_BUILD)/libkith.so: $(CORE) $(JANSSON_FILES:%=$(PY_BUILD)/jansson/%.o)
+	@$(LINK) -shared -Wl,--strip-debug $^ -lm -o $@
 
 $(WHEEL): $(PY_BUILD)/libkith.so $(wildcard $(PY)/kith/*.py server/worlds/*.json) \
           $(PY)/pyproject.toml docs/guide/python.md | deps-python

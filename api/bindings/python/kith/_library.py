@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import locale
 import os
 import threading
 import weakref
@@ -94,6 +95,19 @@ def _load() -> dict[str, Any]:
 
 _calls = _load()
 
+_libc = ctypes.CDLL(None)
+_libc.newlocale.restype = _libc.uselocale.restype = c_void_p
+_C_LOCALE = c_void_p(_libc.newlocale(1 << locale.LC_NUMERIC, b"C", None))
+
+
+def _call(name: str, *arguments: object) -> Any:
+    """The library reads numbers with strtod, which a program's decimal comma would mislead."""
+    before = c_void_p(_libc.uselocale(_C_LOCALE))
+    try:
+        return _calls[name](*arguments)
+    finally:
+        _libc.uselocale(before)
+
 
 class Handle:
     """Owns a `Kith *`. Threads take turns at it, and a failure is raised."""
@@ -103,7 +117,7 @@ class Handle:
         self._lock = threading.Lock()
         self._free = weakref.finalize(self, _calls["close"], self._pointer)
         self._free.atexit = False  # Another thread may still be using it then.
-        self.opening = self._answer(_calls[opener](text, len(text), how, self._pointer))
+        self.opening = self._answer(_call(opener, text, len(text), how, self._pointer))
 
     def _answer(self, code: int) -> bytes:
         answer: bytes = _calls["answer"](self._pointer, None)
@@ -114,7 +128,7 @@ class Handle:
     def _invoke(self, name: str, *arguments: object) -> Any:
         if not self._free.alive:
             raise KithError("the world is closed")
-        return _calls[name](self._pointer, *arguments)
+        return _call(name, self._pointer, *arguments)
 
     def call(self, name: str, *arguments: object) -> tuple[bytes, bool]:
         """Gives the answer, and whether there is more to do."""
