@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 import unicodedata
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 _NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"}
 _TRUTHS = {"true": True, "false": False}
+_NUMERAL = re.compile(r"[-+\u2212]?\d+([.,]\d+)*")
+_THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def tidy(value: Any) -> Any:
@@ -43,10 +46,10 @@ class Sheet:
         self,
         name: str,
         rows: Iterable[tuple[Hashable, Mapping[Any, Any]]],
-        untyped: bool = False,
+        separator: str | None = None,
     ) -> None:
         self.name = name
-        self._untyped = untyped  # Its numbers are still text.
+        self._separator = separator  # Only a file has one, and its numbers are still text.
         self.rows: list[tuple[Hashable, dict[str, Any]]] = []
         for label, cells in rows:
             filled = {str(k): v for k, cell in cells.items() if (v := tidy(cell)) is not None}
@@ -69,22 +72,28 @@ class Sheet:
         if column is None and self.rows:
             raise self.error(
                 f'no column is named "{names[0]}" among {self.columns}. The names must be in the '
-                "first row, with commas between; read any other file with pandas.read_csv"
+                "first row, with values under them"
             )
         return column or names[0]
 
     def number(self, value: Any, row: Hashable, column: str) -> float | None:
         """None if it is marked as not available."""
-        number = _number(value)
+        text = unicodedata.normalize("NFKC", str(value)).replace("\u2212", "-")
+        if self._separator in (";", "\t"):  # These are usual where the comma marks decimals.
+            if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+                detail = f"{value!r} may have thousands or decimals: drop the mark, or add a 0"
+                raise self.error(detail, row, column)
+            text = text.replace(",", ".")
+        number = _number(text)
         if number is None and str(value) not in _NOT_AVAILABLE:
             raise self.error(f"{value!r} is not a number, such as 0.25 or 1200", row, column)
         return number
 
     def infer(self, column: str) -> None:
         """Gives a file's column its type. One that has any number in it must be all numbers."""
-        filled = [(row, cells) for row, cells in self.rows if column in cells and self._untyped]
+        filled = [(row, cells) for row, cells in self.rows if column in cells and self._separator]
         known = [str(c[column]) for _, c in filled if c[column] not in _NOT_AVAILABLE]
-        if any(_number(text) is not None for text in known):
+        if any(_number(text) is not None or _NUMERAL.fullmatch(text) for text in known):
             for row, cells in filled:
                 cells[column] = tidy(self.number(cells[column], row, column))
         elif known and all(text.lower() in _TRUTHS for text in known):
@@ -92,15 +101,18 @@ class Sheet:
                 cells[column] = _TRUTHS.get(cells[column].lower())
 
 
-def _read_file(name: str, path: str | os.PathLike[str]) -> pandas.DataFrame:
+def _read_file(name: str, path: str | os.PathLike[str]) -> tuple[pandas.DataFrame, str]:
     import pandas
 
     try:
         # Opened here because pandas would fetch a name that looks like a URL.
         with open(path, "rb") as file, warnings.catch_warnings():
             warnings.simplefilter("error", pandas.errors.ParserWarning)
+            separator = chr(max(b",;\t", key=file.readline().count))
+            file.seek(0)
             frame = pandas.read_csv(
                 file,
+                sep=separator,
                 dtype=str,
                 keep_default_na=False,
                 skip_blank_lines=False,
@@ -111,19 +123,21 @@ def _read_file(name: str, path: str | os.PathLike[str]) -> pandas.DataFrame:
         detail = "is not CSV in UTF-8: save it as that, or read it with pandas and pass the frame"
         raise KithError(f"{path} {detail}", table=name) from None
     except (OSError, ValueError, pandas.errors.ParserWarning) as error:
-        detail = f"{path} cannot be read as CSV with commas: {str(error).strip()}"
+        detail = f"{path} is not CSV with the names in its first row: {str(error).strip()}"
         raise KithError(detail, table=name) from None
     frame.index += 2  # As a spreadsheet numbers the rows under a heading.
-    return frame
+    return frame, separator
 
 
 def read_sheet(name: str, table: pandas.DataFrame | str | os.PathLike[str]) -> Sheet:
     frame: pandas.DataFrame
-    frame = _read_file(name, table) if isinstance(table, str | os.PathLike) else table
+    frame, separator = (
+        _read_file(name, table) if isinstance(table, str | os.PathLike) else (table, None)
+    )
     labels = list(frame.index)
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index()
     for column in frame.columns[frame.columns.duplicated()]:
         raise KithError("is there twice", table=name, column=str(column))
     records = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return Sheet(name, zip(labels, records, strict=False), isinstance(table, str | os.PathLike))
+    return Sheet(name, zip(labels, records, strict=False), separator)

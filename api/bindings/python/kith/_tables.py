@@ -50,6 +50,8 @@ class _Builder:
     def _key_of(self, sheet: Sheet, column: str) -> tuple[str, ...]:
         """Where a column goes in a person's definition."""
         heading = str(tidy(column))
+        if heading.isupper() or heading.istitle():
+            heading = heading.lower()
         kind, _, name = heading.partition(".")
         if sheet.find(heading.lower()) and heading.lower() in ("id", "name", "age", *_IDS, *_LISTS):
             return (heading.lower(),)

@@ -39,7 +39,9 @@ def test_columns_become_ages_traits_variables_and_ties(tmp_path: Path) -> None:
         "\ufeff" + PEOPLE.replace("\n", "\r\n"),
         PEOPLE.replace("\n", "\n\n") + ",,,,\n",
         PEOPLE.replace(",", " , "),
-        PEOPLE.replace("id,age", "ID,Age"),
+        PEOPLE.replace("id,age,trait.wit,club", "ID,Age,TRAIT.WIT,Club"),
+        PEOPLE.replace(",", "\t"),
+        PEOPLE.replace(",", ";").replace("0.", "0,"),
         PEOPLE.replace("ë", "e\u0308"),
     ],
 )
@@ -56,7 +58,7 @@ def test_a_file_as_people_save_it_gives_the_same_world(tmp_path: Path, people: s
         ("chess,3", 'chess,"1,5"', ("people", 4, "score")),
         ("Zoë Ash,,", "007,,", ("people", 4, "id")),
         ("id,age", "id,age (years)", ("people", None, "age (years)")),
-        (",", ";", ("people", None, None)),
+        ("id,age", "Survey\nid,age", ("people", None, None)),
         ("NA,007", "NA,008", ("ties", 3, "target")),
         ("0.8", "8", ("ties", 2, "regard")),
         ("NA,007", "007,NA", ("ties", 3, "regard")),
@@ -85,3 +87,8 @@ def test_a_graph_comes_back_whole() -> None:
     assert set(world.graph().edges) == {(str(a), str(b)) for a, b in club.to_directed().edges}
     assert (world.people(club="var.club").club == "Officer").sum() == 17
     assert kith.World(kith.from_graph(world.graph(), base={})).graph().size() == 2 * 78
+
+
+def test_a_number_that_reads_two_ways_is_refused(tmp_path: Path) -> None:
+    with pytest.raises(kith.KithError, match="thousands or decimals"):
+        build(tmp_path, "id;money\nann;1.200\n")
