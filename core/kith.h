@@ -28,8 +28,10 @@
 extern "C" {
 #endif
 
-#ifndef KITH_API
+#if !defined(KITH_API) && defined(__GNUC__)
 #define KITH_API __attribute__((visibility("default")))
+#elif !defined(KITH_API)
+#define KITH_API
 #endif
 
 #define KITH_VERSION "0.2.0"
