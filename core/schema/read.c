@@ -1,5 +1,6 @@
 #include "core/schema/read.h"
 #include "core/base/memory.h"
+#include "core/kith.h"
 #include "core/schema/large_map.h"
 #include "core/schema/scalar.h"
 #include <assert.h>
@@ -50,7 +51,9 @@ static bool read_array(Reader *reader, const Field *field, json_t *json, void *v
                        const Path *at)
 {
     size_t count = field->size / field->item->size;
-    if (json_array_size(json) != count)
+    /* Later rules may add items at the end, which an earlier saved game lacks. */
+    bool earlier = reader->state && reader->rules < KITH_RULES && json_is_array(json);
+    if (earlier ? json_array_size(json) > count : json_array_size(json) != count)
         return refuse(reader->errors, at, "must be a list of %zu", count);
     return read_items(reader, field, json, value, at);
 }

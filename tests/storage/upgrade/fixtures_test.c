@@ -38,6 +38,10 @@ static void write_fixtures(const char *folder)
         server->url, folder);
     server_stop(server);
     output_of("cp kith-data/w.db '%s/stopped.db'", folder);
+    output_of(
+        "tar --create --gzip --owner=0 --group=0 --file '%s/worlds.tar.gz' --exclude=templates"
+        " --directory '%s/../../../../../server/worlds' .",
+        folder, folder);
     output_of("'%s/../../past.sh' record '%s/past.tar.gz'", folder, folder);
 }
 
@@ -224,4 +228,45 @@ static void open_past(const json_t *was, bool same_rules)
 TEST(the_past_of_every_stored_world_is_byte_for_byte_what_it_was)
 {
     with_each(open_past);
+}
+
+static void carry_over_at_many_moments(const Engine *engine, const char *path)
+{
+    const char *text = dumped(file_json(path));
+    Errors errors = {0};
+    Sim *old = sim_open(engine, (JsonText){text, strlen(text)}, (SimOptions){0}, &errors);
+    ck_assert_msg(old, "%s", path);
+    /* Every hour of the day at first, and then across the generations of the smaller worlds. */
+    for (int step = 0; step < 24; step++) {
+        bool leaps = step >= 20 && strstr(path, "generations");
+        sim_advance(old, old->status.now + (leaps ? 100 * DAY : 187 * MINUTE), 0);
+        Sim *world = sim_copy(old, PRESENT_ENGINE, (SimOptions){0}, &errors);
+        ck_assert_msg(world, "%s at t = %s: %s: %s", path, time_text(old->status.now).text,
+                      world ? "" : errors.list.at->pointer, world ? "" : errors.list.at->detail);
+        sim_advance(world, world->status.now + 2 * HOUR, 0);
+        Sim *again = sim_copy(world, PRESENT_ENGINE, (SimOptions){0}, &errors);
+        ck_assert_msg(again, "%s: %s", path, again ? "" : errors.list.at->pointer);
+        sim_close(again);
+        sim_close(world);
+    }
+    sim_close(old);
+}
+
+static void carry_worlds_over(const json_t *was, bool same_rules)
+{
+    if (same_rules || !can_replay(was))
+        return;
+    output_of("rm -rf worlds; mkdir worlds; tar -xzf old/worlds.tar.gz -C worlds");
+    glob_t worlds;
+    ck_assert_int_eq(glob(scratch("worlds/*.json"), 0, NULL, &worlds), 0);
+    for (size_t i = 0; i < worlds.gl_pathc; i++) {
+        output_of("kith check '%s'", worlds.gl_pathv[i]);
+        carry_over_at_many_moments(engine_for((int)number_at(was, "rules")), worlds.gl_pathv[i]);
+    }
+    globfree(&worlds);
+}
+
+TEST(every_released_world_still_loads_and_carries_over_from_any_moment)
+{
+    with_each(carry_worlds_over);
 }
