@@ -200,8 +200,8 @@ TEST(json_is_read_as_people_save_it_and_no_deeper_than_the_limit)
 
 TEST(only_a_near_word_is_suggested)
 {
-    const char *errors = load_errors("{'gossip': {'secrets': []}}");
-    assert_contains(errors, "unknown key \"secrets\"");
+    const char *errors = load_errors("{'gossip': {'stories': []}}");
+    assert_contains(errors, "unknown key \"stories\"");
     ck_assert_ptr_null(strstr(errors, "did you mean"));
     assert_contains(load_errors("{'gossip': {'crims': []}}"), "did you mean \"crimes\"");
 }
