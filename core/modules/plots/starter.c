@@ -37,25 +37,45 @@ static bool needs_are_met(const json_t *given, const json_t *current, const json
     return true;
 }
 
-/* Gives the rows that a list of ids chooses. */
-static json_t *chosen_rows(const json_t *rows, const json_t *choice, const Path *at, Errors *errors)
+/* The row with this id, or NULL and a refusal. */
+static json_t *row_named(const json_t *rows, const char *id, const Path *at, Errors *errors)
 {
-    json_t *chosen = json_array(), *row;
-    for (size_t i = 0, j; i < json_array_size(choice); i++) {
-        Nearest nearest = {.to = json_string_value(json_array_get(choice, i))};
-        if (!nearest.to) {
-            refuse(errors, PATH_INDEX(at, i), "must be a string");
+    Nearest nearest = {.to = id};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const char *own = json_string_value(json_object_get(json_array_get(rows, i), "id"));
+        if (strcmp(own, id) == 0)
+            return json_array_get(rows, i);
+        nearest_offer(&nearest, own);
+    }
+    refuse_unknown(errors, ERROR_INVALID, at, "starter plot", &nearest);
+    return NULL;
+}
+
+static bool is_exclusion(const json_t *entry)
+{
+    return json_is_string(entry) && *json_string_value(entry) == '!';
+}
+
+/* Gives the rows that a list of ids chooses, or all but those of a list of "!<id>". */
+static json_t *chosen_rows(json_t *rows, const json_t *choice, const Path *at, Errors *errors)
+{
+    bool excluding = is_exclusion(json_array_get(choice, 0));
+    json_t *chosen = excluding ? json_copy(rows) : json_array(), *entry;
+    size_t i;
+    json_array_foreach (choice, i, entry) {
+        if (!json_is_string(entry) || is_exclusion(entry) != excluding) {
+            refuse(errors, PATH_INDEX(at, i),
+                   json_is_string(entry) ? "all ids must start with \"!\", or none"
+                                         : "must be a string");
             continue;
         }
-        size_t before = json_array_size(chosen);
-        json_array_foreach (rows, j, row) {
-            const char *id = json_string_value(json_object_get(row, "id"));
-            nearest_offer(&nearest, id);
-            if (strcmp(id, nearest.to) == 0)
-                json_array_append_new(chosen, json_deep_copy(row));
-        }
-        if (json_array_size(chosen) == before)
-            refuse_unknown(errors, ERROR_INVALID, PATH_INDEX(at, i), "starter plot", &nearest);
+        json_t *row =
+            row_named(rows, json_string_value(entry) + excluding, PATH_INDEX(at, i), errors);
+        if (row && !excluding)
+            json_array_append_new(chosen, json_deep_copy(row));
+        for (size_t j = json_array_size(chosen); excluding && j-- > 0;)
+            if (json_array_get(chosen, j) == row)
+                json_array_remove(chosen, j);
     }
     return chosen;
 }
@@ -91,6 +111,7 @@ typedef struct {
 
 static const Field declaration_fields[] = {
     {FIELD("starter", PlotDeclarations, starter, KIND_JSON),
-     .doc = "`true` declares the starter plots, and a list of ids only those."},
+     .doc = "`true` declares the starter plots, and a list of ids only those. A list such as "
+            "`[\"!trial\"]` declares all the others."},
 };
 const Type plots_declarations_type = {TYPE(PlotDeclarations, declaration_fields)};

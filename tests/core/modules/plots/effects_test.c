@@ -64,6 +64,30 @@ TEST(effects_change_a_persons_ties)
     ck_assert(holds(world, "bo", NULL, "= doing:grind and at:mill"));
 }
 
+TEST(those_who_part_for_a_time_look_for_nobody_meanwhile)
+{
+    World *world = after_effects("ada", "bo", "'a,b: pair', 'a: part*60'");
+    ck_assert(!holds(world, "bo", "di", "eligible"));
+    advance(world, 60);
+    ck_assert(holds(world, "bo", "di", "eligible"));
+}
+
+TEST(effects_do_what_the_inputs_of_mind_and_gossip_do)
+{
+    World *world = after_effects(
+        "ada", "bo",
+        "'a,b: sentiment:saved me=0.25', 'a,b: remember:rescue', 'a,b: recall:rescue',"
+        " 'a: believe:rain', 'a,b: gossip:rain', 'a: hush:rain', 'b,a: silence:scare', 'b,a: "
+        "witness:waving', 'a: reward:grind=1'");
+    assert_json(at(events_of(world, "relations:sentiment"), "-1/data/label"), "'saved me'");
+    assert_near(
+        number_at(look(world, "mind.memories", "{'id': 'ada', 'k': 'rescue'}"), "0/recalls"), 1);
+    ck_assert(holds(world, "bo", NULL, "knows:rain") && holds(world, "ada", NULL, "habit:grind>1"));
+    assert_json(at(look(world, "mind.belief", "{'id': 'ada', 'key': 'rain'}"), "silenced"), "true");
+    assert_json(at(events_of(world, "gossip:silenced"), "0/data/witness"), "'ada'");
+    assert_json(at(events_of(world, "gossip:witnessed"), "0/data/id"), "'bo'");
+}
+
 TEST(a_departure_keeps_its_reason_and_the_short_name)
 {
     World *world = after_effects("ada", "bo", "'a: depart:was banished'");

@@ -47,6 +47,10 @@ TEST(starter_plots_are_left_out_of_a_world_that_lacks_what_they_need)
     World *lawful = given("{'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5}]},"
                           " 'plots': {'starter': ['theft_confronted']}}");
     ck_assert(!has_plot(lawful, "loan") && has_plot(restored(lawful), "theft_confronted"));
+    World *thrifty = given("{'plots': {'starter': ['!loan']}}");
+    ck_assert(!has_plot(thrifty, "loan") && has_plot(thrifty, "trial"));
+    assert_contains(load_errors("{'plots': {'starter': ['!loan', 'trial']}}"),
+                    "/plots/starter/1: all ids");
     assert_contains(load_errors("{'plots': {'starter': ['lone']}}"),
                     "/plots/starter/0: unknown starter plot \"lone\"");
 }

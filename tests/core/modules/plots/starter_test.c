@@ -106,3 +106,37 @@ TEST(pace_scales_the_chance_of_a_want)
     advance(world, 1440);
     ck_assert_str_eq(stages_of(world), "s s s");
 }
+
+/* Every stage whose cast holds no islander, with its time. */
+static const char *stories_of_the_town(bool with_island)
+{
+    json_t *definition = file_json("server/worlds/town.json"), *event;
+    if (with_island) {
+        json_array_append(at(definition, "places"), parsed("{'id': 'isle', 'region': 'isle'}"));
+        for (int i = 0; i < 2; i++)
+            json_array_append(at(definition, "people"),
+                              parsed("{'id': 'islander%d', 'home': 'isle', 'traits': {'temper': "
+                                     "0}, 'regard': {'islander%d': 0.5}}",
+                                     i, 1 - i));
+    }
+    json_object_set_new(at(definition, "moduleConfig/plots"), "pace", json_integer(100));
+    World *world = given_json(definition);
+    advance(world, 3 * 1440);
+    const char *all = "";
+    size_t i, islanders = 0;
+    const json_t *events = events_of(world, "plots:stage");
+    json_array_foreach (events, i, event) {
+        if (strstr(dumped(at(event, "who")), "islander"))
+            islanders++;
+        else
+            all = text_of("%s%f %s\n", all, number_at(event, "t"), dumped(at(event, "data/text")));
+    }
+    ck_assert_uint_gt(json_array_size(events), 20);
+    ck_assert_int_eq(islanders > 0, with_island);
+    return all;
+}
+
+TEST(stories_far_away_change_none_of_the_towns)
+{
+    ck_assert(strcmp(stories_of_the_town(true), stories_of_the_town(false)) == 0);
+}
