@@ -175,7 +175,9 @@ typedef struct {
      * after that event, and must not use the handle. */
     bool (*take)(void *context, const KithEvent *event);
     void *context;
-    bool heeded; /* Leaves out the gossip that changed no mind, unless `player` is set. */
+    /* Unless `player` is set, leaves out the gossip that changed no mind, and the starts and ends
+     * of uneventful exchanges. */
+    bool heeded;
 } KithQuery;
 
 /* Every event from the beginning: KithQuery query = KITH_QUERY; */

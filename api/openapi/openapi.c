@@ -291,16 +291,27 @@ static void add_route(json_t *paths, Schemas *schemas, const Route *route)
                 add_method(paths, schemas, *route, module_at(number), method);
 }
 
+static json_t *schema_of_data(Schemas *schemas, const EventType *type)
+{
+    json_t *schema = schema_of_type(schemas, type->data, SCHEMA_RECEIVED);
+    if (has_because(type))
+        json_object_set_new(
+            json_object_get(schema, "properties"), "because",
+            json_pack("{s:[ss],s:s}", "type", "integer", "null", "description",
+                      "The `seq` of the event that brought it about. Not shown to a player."));
+    return schema;
+}
+
 static void add_events(Schemas *schemas)
 {
     json_t *kinds = json_object_get(json_object_get(schemas->named, "Event"), "oneOf");
     for (int number = 0; number < MODULE_COUNT; number++)
         for (const EventType *const *type = module_at(number)->events; type && *type; type++)
-            json_array_append_new(
-                kinds, json_pack("{s:s,s:s*,s:[ss],s:{s:{s:s},s:o}}", "title", (*type)->name,
-                                 "description", (*type)->doc, "required", "type", "data",
-                                 "properties", "type", "const", (*type)->name, "data",
-                                 schema_of_type(schemas, (*type)->data, SCHEMA_RECEIVED)));
+            json_array_append_new(kinds,
+                                  json_pack("{s:s,s:s*,s:[ss],s:{s:{s:s},s:o}}", "title",
+                                            (*type)->name, "description", (*type)->doc, "required",
+                                            "type", "data", "properties", "type", "const",
+                                            (*type)->name, "data", schema_of_data(schemas, *type)));
 }
 
 static void add_gauges(Schemas *schemas)

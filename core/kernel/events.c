@@ -7,6 +7,16 @@ enum { EVENT_WORK = 3 };
 
 #define format_literal(at, text) ((char *)memcpy((at), (text), sizeof(text) - 1) + sizeof(text) - 1)
 
+void put_because(Writer *out, int64_t seq)
+{
+    if (out->withheld & SECRET)
+        return;
+    if (seq)
+        put_int(put_key(out, "because"), seq);
+    else
+        put_null(put_key(out, "because"));
+}
+
 /* A type's name needs no escaping. */
 void put_event(Writer *out, const Event *event)
 {
@@ -27,6 +37,8 @@ void put_event(Writer *out, const Event *event)
     writer_end_at(out, format_literal(at, "],\"data\":{"));
     out->comma = false;
     put_packed_members(out, event->type->data, event->words);
+    if (has_because(event->type))
+        put_because(out, (int64_t)event->words[event->word_count - 1]);
     at = writer_reserve(out, FORMAT_SLACK);
     writer_end_at(out, format_literal(at, "}}"));
 }
@@ -50,7 +62,7 @@ __attribute__((cold, noinline)) static const EventPlan *plan_event(Kernel *kerne
     return plan;
 }
 
-void emit(World *world, const EventType *type, const void *data)
+int64_t emit(World *world, const EventType *type, const void *data)
 {
     Kernel *kernel = world->kernel;
     KernelState *state = kernel_state(world);
@@ -59,6 +71,8 @@ void emit(World *world, const EventType *type, const void *data)
     plan = plan ? plan : plan_event(kernel, type);
     packer->hash = hash_stir(plan->name_hash, (uint64_t)world->now);
     pack_struct(packer, plan->data, data);
+    if (has_because(type))
+        pack_number(packer, world->because.seq);
     state->digest = hash_step(state->digest, packer->hash);
     state->events++;
     world_spend(world, EVENT_WORK);
@@ -78,6 +92,7 @@ void emit(World *world, const EventType *type, const void *data)
     void *watcher = index_find(&kernel->watched, type);
     if (watcher)
         kernel_callbacks(world)->notice(world, &event, watcher);
+    return event.seq;
 }
 
 void events_watch(World *world, const EventType *type, void *watcher)

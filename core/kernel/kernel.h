@@ -8,6 +8,19 @@
 
 enum { PEOPLE_LIMIT = 1000000, CHAIN_LIMIT = 10000 };
 
+/* What brought something about. All zeros is nothing known. */
+typedef struct {
+    int64_t seq; /* Of an event. No rule may depend on it, since anyone's doings shift it. */
+    Sym about;   /* What it was about, as a noun phrase: "the stolen flour". It may be NULL. */
+} Because;
+
+/* clang-format off */
+/* For state that keeps the `seq` of the event that brought it about. */
+#define BECAUSE_FIELD(T, member)                                                                   \
+    {FIELD("because", T, member, KIND_LONG), .flags = SPARSE | SECRET | BOUNDED, .min = 0,         \
+     .max = 0x1p53, .doc = "The `seq` of the event that brought it about."}
+/* clang-format on */
+
 /* The part of a world that the inline functions below need. */
 struct World {
     Names names;
@@ -18,8 +31,9 @@ struct World {
     /* The player whose look or view is being made, or whose input is being allowed. NOBODY for one
      * who sees everything, and always while the world changes. */
     PersonId asker;
-    int64_t work;  /* See world_spend. */
-    People living; /* In joining order; those who are away too. */
+    Because because; /* The present cause: see because_enter. */
+    int64_t work;    /* See world_spend. */
+    People living;   /* In joining order; those who are away too. */
     struct ModuleSlot {
         void *state, *settings, *declarations, *callbacks;
         uint32_t person_offset;
@@ -120,7 +134,30 @@ static inline bool lot_before(const World *world, uint64_t salt, PersonId a, Per
 
 /* Events and hooks */
 
-void emit(World *world, const EventType *type, const void *data);
+/* Returns its `seq`. */
+int64_t emit(World *world, const EventType *type, const void *data);
+
+/* Makes this the cause of the events, memories, beliefs and grudges that follow. Returns the one
+ * before, which the caller enters again once it has done. A queue item or input starts with none.
+ */
+static inline Because because_enter(World *world, Because because)
+{
+    Because before = world->because;
+    world->because = because;
+    return before;
+}
+
+/* Emits an event and enters it as the cause, about the same thing as the one before, which it
+ * returns. */
+static inline Because emit_as_cause(World *world, const EventType *type, const void *data)
+{
+    int64_t seq = emit(world, type, data);
+    return because_enter(world, (Because){seq, world->because.about});
+}
+
+/* Writes the member `because`, but not for a player. */
+void put_because(Writer *out, int64_t seq);
+
 /* Has each event of this type passed to the callback `notice`, with `watcher`. NULL stops that. */
 void events_watch(World *world, const EventType *type, void *watcher);
 /* A hook that only asks may be run during a look; its listeners must then change nothing. */

@@ -76,10 +76,22 @@ typedef struct {
     void (*narrow)(const void *data, People *audience);
     /* A server's history index keeps it, although it weighs no more than EVERYDAY_WEIGHT. */
     bool indexed;
+    /* It has `because`, although it weighs less than CAUSED_WEIGHT. */
+    bool caused;
+    /* For a type that is often of no consequence: whether this one is. See KithQuery.heeded. */
+    bool (*uneventful)(const void *data);
 } EventType;
 
 /* What an event weighs in a story if its type does not say. */
 #define EVERYDAY_WEIGHT 0.1
+#define CAUSED_WEIGHT 0.3
+
+/* Whether `emit` adds `because` to its data: the `seq` of the present cause, or null. A player is
+ * never shown it, since they may not have seen that event, or know that one led to the other. */
+static inline bool has_because(const EventType *type)
+{
+    return type->weight >= CAUSED_WEIGHT || type->caused;
+}
 
 /* The events that a view is made from. */
 typedef struct {
@@ -92,6 +104,7 @@ typedef struct {
     bool landmarks;
     bool heeded;     /* See KithQuery. */
     int64_t through; /* The last `seq`, if it is not 0. */
+    bool causes;     /* Only the event `through` and those that led to it. */
 } EventSpan;
 
 /* GET /v1/worlds/{name}/<path>. The query string and the path's {parameters} are its arguments. */

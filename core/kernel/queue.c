@@ -102,6 +102,7 @@ void step_end(World *world)
     while (kernel->departed.count)
         person_parts_free(world, kernel->departed.at[--kernel->departed.count]);
     kernel->input = 0;
+    world->because = (Because){0};
 }
 
 static void run_due(World *world, const Due *due)

@@ -222,6 +222,8 @@ static void put_events(Writer *out, const Module *module)
                            field->flags & SECRET    ? "‡"
                            : field->flags & PRIVATE ? "†"
                                                     : "");
+        if (has_because(*type))
+            keys = text_of("%s, because‡", keys);
         put_format(out, "| `%s` | `{%s}` | %s | ", (*type)->name, keys, sights[(*type)->sight]);
         put_cell(out, (*type)->doc);
         end_row(out);

@@ -334,6 +334,11 @@ json_t *state_of(const World *world)
     return parse_text(kept_text(&out));
 }
 
+long long last_seq(const World *world, const char *type)
+{
+    return (long long)number_at(events_of(world, type), "-1/seq");
+}
+
 json_t *events_of(const World *world, const char *type)
 {
     Watched *watched = watched_of(world);

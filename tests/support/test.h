@@ -68,6 +68,8 @@ json_t *state_of(const World *world);
 /* The world's events of this type so far, oldest first; NULL for all types. */
 json_t *events_of(const World *world, const char *type);
 size_t count_events(const World *world, const char *type);
+/* The `seq` of the last of them, to print with "%lld". */
+long long last_seq(const World *world, const char *type);
 /* Forgets the events so far. With `keep` false, later ones are counted but not kept. */
 void forget_events(World *world, bool keep);
 

@@ -62,6 +62,8 @@ int64_t exchange_of(const World *world, PersonId person);
 
 /* These are of two living people, and 0 where there is none. */
 double grudge_of(const World *world, PersonId holder, PersonId other);
+/* Its subject, in words: "what Osric said about the mill". NULL if it has none. */
+Sym grudge_about(const World *world, PersonId holder, PersonId other);
 double feud_between(const World *world, PersonId a, PersonId b);
 /* The stronger of the two. */
 double animosity(const World *world, PersonId holder, PersonId other);

@@ -38,8 +38,8 @@ static inline GossipCallbacks *gossip_callbacks(const World *world)
 typedef struct Crime {
     Def def;
     Sym label;
-    double severity, heat, report;
-    bool has_heat, has_report;
+    double severity, heat, report, hearsay_regard;
+    bool has_heat, has_report, has_hearsay_regard;
     const Group *report_to;
     const Feeling *feeling;
 } Crime;
@@ -79,5 +79,3 @@ void favor_owe(World *world, PersonId debtor, PersonId creditor, int32_t count);
  * recognized}; `gossip:report` {t, witness, actor, kind, what?, to?, heat}; `gossip:silenced`
  * {witness, actor, how, ok}; `gossip:exposed` {about, key}. */
 extern const EventType told_event, witnessed_event, report_event, silenced_event, exposed_event;
-/* Of a `gossip:told` event's data: whether the listener did not take it up. */
-bool told_in_vain(const void *told);

@@ -23,6 +23,8 @@ static void open_module(World *world)
 {
     town_callbacks(world)->is_furtive = crime_is_furtive;
     mind_callbacks(world)->is_of_tiff = is_of_tiff;
+    mind_callbacks(world)->sway = hearsay_sway;
+    mind_callbacks(world)->unsway = hearsay_unsway;
     GossipState *gossip = gossip_state(world);
     gossip->words.talkative = sym(world, "talkative");
     gossip->words.honesty = sym(world, "honesty");

@@ -16,6 +16,7 @@ typedef struct {
     int32_t max_hops;
     double trust_base, trust_regard, trust_min, trust_max, told_keep;
     double liar_below, lie_spite, lie_chance, scapegoat;
+    double hearsay_crime, hearsay_deed, hearsay_victim;
     double secret_spite;
     int32_t exposed_at;
 
@@ -122,6 +123,10 @@ bool is_of_tiff(const World *world, const Belief *belief);
  * deed, and is pinned on them. True if the listener now believes it. */
 bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief,
                  PersonId scapegoat);
+
+/* hearsay.c: callbacks of the mind. */
+bool hearsay_sway(World *world, PersonId hearer, const Belief *belief);
+void hearsay_unsway(World *world, PersonId hearer, const Belief *belief);
 
 /* secret.c */
 extern const Type secret_type, given_secret_type;

@@ -165,6 +165,8 @@ void report_crime(World *world, PersonId witness, const Accusation *accusation, 
 {
     if (!person_lives(world, accusation->actor))
         return;
+    const Belief *grounds = grounds_for(world, witness, accusation->actor, accusation->crime);
+    Because before = because_enter(world, grounds ? (Because){grounds->because} : world->because);
     const GossipSettings *settings = gossip_settings(world);
     const Crime *crime = accusation->crime;
     double severity = real(accusation->severity);
@@ -180,14 +182,15 @@ void report_crime(World *world, PersonId witness, const Accusation *accusation, 
     };
     heat_add(world, report.actor, real(report.heat));
     spread_infamy(world, &report, severity);
-    if (report.to)
-        tell_authority(world, &report, what);
 
     GossipState *gossip = gossip_state(world);
     if (gossip->reports.count >= REPORTS_KEPT)
         vec_remove(&gossip->reports, 0);
     vec_push(&gossip->reports, report);
-    emit(world, &report_event, &report);
+    emit_as_cause(world, &report_event, &report);
+    if (report.to)
+        tell_authority(world, &report, what);
+    because_enter(world, before);
 }
 
 void reports_expire(World *world)

@@ -31,6 +31,12 @@ static const Field fields[] = {
          "The juice of particular keys, in place of those and of 1. At 0 a key is never picked."},
     {REAL("newsFloor", news_floor, 0.1), NOT_NEGATIVE,
      .doc = "The least worth at which a belief is picked. A secret needs none."},
+    {REAL("hearsayCrime", hearsay_crime, 0.5), .min = 0, .max = 2,
+     .doc = "A crime with no `hearsayRegard` has minus this, times its severity."},
+    {REAL("hearsayDeed", hearsay_deed, 0.25), ZERO_TO_ONE,
+     .doc = "A bad deed with no `hearsayRegard` has this share of its `regard`."},
+    {REAL("hearsayVictim", hearsay_victim, 1), NOT_NEGATIVE,
+     .doc = "Hearsay counts for this much more, times the hearer's regard for the victim."},
     {REAL("tiffWeight", tiff_weight, 0.2), NOT_NEGATIVE,
      .doc =
          "Scales the worth of a tiff: an exchange that was seen, and is no fight, crime or deed."},

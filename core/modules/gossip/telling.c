@@ -9,6 +9,7 @@ typedef struct {
     Small strength;
     int32_t hops;
     bool lie, accepted;
+    Sym about;
 } Told;
 
 static const Field told_fields[] = {
@@ -16,6 +17,8 @@ static const Field told_fields[] = {
     {FIELD("to", Told, to, KIND_PERSON), .doc = "The listener."},
     {FIELD("key", Told, key, KIND_TEXT), .doc = "The belief's key, as told."},
     {FIELD("v", Told, value, KIND_VALUE), .doc = "Its value."},
+    {FIELD("about", Told, about, KIND_TEXT), .flags = SPARSE,
+     .doc = "For a quarrel, what it was over."},
     {FIELD("lie", Told, lie, KIND_BOOL), .flags = PRIVATE,
      .doc = "Whether the teller blamed someone else."},
     {FIELD("hops", Told, hops, KIND_INT), .flags = PRIVATE,
@@ -25,6 +28,12 @@ static const Field told_fields[] = {
     {FIELD("accepted", Told, accepted, KIND_BOOL), .flags = SECRET,
      .doc = "Whether the listener now believes it."},
 };
+
+static bool told_in_vain(const void *told)
+{
+    return !((const Told *)told)->accepted;
+}
+
 const EventType told_event = {
     .name = "gossip:told",
     .doc = "Someone passed a belief on.",
@@ -34,12 +43,8 @@ const EventType told_event = {
     .tell = "{from} passed some news on to {to}|{from} had something to tell {to}",
     .hears = "to",
     .speaks = "from",
+    .uneventful = told_in_vain,
 };
-
-bool told_in_vain(const void *told)
-{
-    return !((const Told *)told)->accepted;
-}
 
 static void cover_keys(const World *world)
 {
@@ -324,15 +329,19 @@ bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief 
         .strength = small(clamp01(strength)),
         .hops = belief->hops + 1,
         .lie = scapegoat != NOBODY,
+        .about = scapegoat ? NULL : belief->about,
     };
-    told.accepted = mind_believe(
-        world, listener, &(News){told.key, told.value, SOURCE_TOLD, teller, strength, told.hops});
-    emit(world, &told_event, &told);
+    News news = {told.key, told.value, SOURCE_TOLD, teller, strength, told.hops, told.about};
+    told.accepted = mind_would_believe(world, listener, &news);
+    Because before = because_enter(world, (Because){belief->because});
+    emit_as_cause(world, &told_event, &told);
+    mind_believe(world, listener, &news);
     if (facts.secret && !told.lie)
         secret_heard(world, facts.secret, listener);
     if (facts.crime && told.accepted)
         report_hearsay(world, &told, facts.crime,
                        scapegoat ? scapegoat : person_find(world, belief->parts->subject));
+    because_enter(world, before);
     return told.accepted;
 }
 

@@ -8,6 +8,10 @@ static const Field crime_fields[] = {
      .doc = "How bad it is."},
     {FIELD("heat", Crime, heat, KIND_REAL), GIVEN(Crime, has_heat), NOT_NEGATIVE,
      .doc = "The heat of each report; by default, severity times `heatPerSeverity`."},
+    {FIELD("hearsayRegard", Crime, hearsay_regard, KIND_REAL), GIVEN(Crime, has_hearsay_regard),
+     .min = -2, .max = 2,
+     .doc = "Added to the regard for the actor of one who is told of it, times the belief's "
+            "strength. By default, minus `hearsayCrime` times its severity."},
     {FIELD("reportTo", Crime, report_to, GROUP),
      .doc = "Who takes its reports; by default, the first group of the kind `authority`."},
     {FIELD("feeling", Crime, feeling, FEELING), .initial = "\"witnessed\"",
@@ -103,8 +107,9 @@ static void witness_one(World *world, PersonId witness, const Sighting *sighting
     PersonId suspect = draw_recognition(world, witness, sighting, &luck) ? sighting->actor : NOBODY;
 
     tell_sensed(world, witness, sighting->kind, sighting->what, sighting->place, suspect);
-    emit(world, &witnessed_event,
-         &(Witnessed){witness, {suspect, !suspect}, sighting->kind, suspect != NOBODY});
+    Because before = emit_as_cause(
+        world, &witnessed_event,
+        &(Witnessed){witness, {suspect, !suspect}, sighting->kind, suspect != NOBODY});
     mind_believe(world, witness,
                  &(News){.key = deed_key(world, suspect, sighting->kind),
                          .value = belief_value(sighting->what),
@@ -117,10 +122,11 @@ static void witness_one(World *world, PersonId witness, const Sighting *sighting
         mind_remember(world, witness,
                       &(Experience){sym_format(world, "saw:%s", sighting->kind->text), importance,
                                     suspect, sighting->place});
-    if (!crime)
-        return;
-    mind_feel(world, witness, crime->feeling, crime->label ? crime->label : crime->def.id, suspect);
-    if (suspect)
+    if (crime)
+        mind_feel(world, witness, crime->feeling, crime->label ? crime->label : crime->def.id,
+                  suspect);
+    because_enter(world, before);
+    if (crime && suspect)
         consider_reporting(
             world, witness,
             (Accusation){.actor = suspect, .crime = crime, .severity = small(sighting->severity)},

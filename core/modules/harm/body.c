@@ -151,6 +151,7 @@ static void go_down(World *world, PersonId person, int64_t harm, Stream *luck)
 {
     double minutes = draw_range(luck, harm_settings(world)->down_minutes);
     world_schedule(world, world->now, &fall_timer, person, 0);
+    body_of(world, person)->because = world->because.seq;
     body_of(world, person)->down_seq =
         world_schedule(world, minutes_on(world, minutes), &come_round_timer, person, 0);
     emit(world, &down_event,
@@ -172,6 +173,7 @@ void succumb(World *world, PersonId person, int64_t harm, PersonId by)
         go_down(world, person, harm, &luck);
     if (dies) {
         body->fatal_harm = harm;
+        body->because = world->because.seq;
         body->killer = by;
         world_schedule(world, world->now, &death_timer, person, 0);
     }
@@ -190,7 +192,8 @@ static void die(World *world, PersonId person, int64_t ref, int64_t seq)
 {
     (void)ref, (void)seq;
     const BodyState *body = body_of(world, person);
-    emit(world, &killed_event, &(BodyEvent){person, body->killer, body->fatal_harm});
+    because_enter(world, (Because){body->because});
+    emit_as_cause(world, &killed_event, &(BodyEvent){person, body->killer, body->fatal_harm});
     life_depart(world, person, harm_state(world)->words.killed);
 }
 const Timer death_timer = {"harm:death", die};
@@ -201,7 +204,10 @@ static void get_up(World *world, PersonId person, Sym why, PersonId by)
     if (!body->down_seq || body->fatal_harm)
         return;
     body->down_seq = 0;
+    Because before = because_enter(world, (Because){body->because});
+    body->because = 0;
     emit(world, &up_event, &(BodyEvent){person, by, .why = why});
+    because_enter(world, before);
     person_release(world, person, harm_state(world)->words.down);
 }
 

@@ -217,10 +217,11 @@ bool harm_deal(World *world, Harm *harm)
     if (harm->wound)
         injure(world, harm);
     harm->hurt = fixed(hurt_of(world, harm->to));
-    emit(world, &hurt_event, harm);
+    Because before = emit_as_cause(world, &hurt_event, harm);
     suffer(world, harm);
     witness_as_victim(world, harm);
     succumb(world, harm->to, harm->id, harm->by);
     have_seen(world, harm);
+    because_enter(world, before);
     return true;
 }

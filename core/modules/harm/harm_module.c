@@ -27,6 +27,7 @@ static const Field body_fields[] = {
     {FIELD("wounds", BodyState, injuries, KIND_MAP), .type = &injury_type,
      .doc = "The courses that they are running."},
     {FIELD("down", BodyState, down_seq, KIND_LONG), .doc = "The timer that brings them round."},
+    BECAUSE_FIELD(BodyState, because),
     {FIELD("dying", BodyState, fatal_harm, HARM_ID),
      .doc = "The harm that they are about to die of."},
     {FIELD("killer", BodyState, killer, KIND_PERSON), .flags = GONE_TOO, .doc = "Who dealt it."},

@@ -92,6 +92,7 @@ typedef struct {
 typedef struct {
     VEC(Injury) injuries; /* By course. */
     int64_t down_seq;     /* The timer that gets them up; 0 unless they are down. */
+    int64_t because;      /* The event of the harm that has them down or dying. */
     int64_t fatal_harm;   /* What they are about to die of. */
     PersonId killer;
 } BodyState;

@@ -19,6 +19,11 @@ static const Field belief_fields[] = {
      .doc = "Whether they keep it to themselves."},
     {FIELD("defended", Belief, defended, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether they have turned down hearsay against it."},
+    {FIELD("swayed", Belief, swayed, KIND_BOOL), .flags = SPARSE,
+     .doc = "Whether hearing it moved their regard for the doer."},
+    {FIELD("about", Belief, about, KIND_TEXT), .flags = SPARSE,
+     .doc = "For a quarrel, what it was over."},
+    BECAUSE_FIELD(Belief, because),
 };
 const Type belief_type = {TYPE(Belief, belief_fields)};
 
@@ -102,8 +107,22 @@ static void belief_insert(Mind *mind, const Belief *arriving)
     freshen(mind, belief);
 }
 
-static void belief_remove(Mind *mind, const Belief *belief)
+static void sway(World *world, PersonId person, Belief *belief)
 {
+    belief->swayed = belief->source == SOURCE_TOLD && belief->parts->deed &&
+                     mind_callbacks(world)->sway(world, person, belief);
+}
+
+static void unsway(World *world, PersonId person, const Belief *belief)
+{
+    if (belief->swayed)
+        mind_callbacks(world)->unsway(world, person, belief);
+}
+
+static void belief_remove(World *world, PersonId person, const Belief *belief)
+{
+    unsway(world, person, belief);
+    Mind *mind = mind_of(world, person);
     uint32_t slot = (uint32_t)(belief - mind->beliefs.at), kept = 0;
     vec_remove(&mind->beliefs, slot);
     EACH (const uint16_t, fresh, mind->fresh)
@@ -161,7 +180,7 @@ void beliefs_trim(World *world, PersonId person)
 {
     Beliefs *beliefs = beliefs_to_change(world, person);
     while (beliefs->count > (uint32_t)relations_settings(world)->belief_cap)
-        belief_remove(mind_of(world, person), weakest_belief(world, person));
+        belief_remove(world, person, weakest_belief(world, person));
 }
 
 static bool is_full(const World *world, const Beliefs *beliefs)
@@ -188,9 +207,10 @@ static bool take_up(World *world, PersonId person, Belief arriving)
     Beliefs *beliefs = beliefs_to_change(world, person);
     if (is_full(world, beliefs)) {
         vec_trim(beliefs);
-        belief_remove(mind_of(world, person), &beliefs->at[weakest - 1]);
+        belief_remove(world, person, &beliefs->at[weakest - 1]);
     }
     index_belief(world, &arriving);
+    sway(world, person, &arriving);
     belief_insert(mind_of(world, person), &arriving);
     return true;
 }
@@ -200,11 +220,24 @@ static void confirm(Belief *held, const Belief *arriving)
     if (arriving->strength > held->strength)
         held->strength = arriving->strength;
     held->t = arriving->t;
+    held->because = arriving->because ? arriving->because : held->because;
+    held->about = arriving->about ? arriving->about : held->about;
     if (arriving->source == SOURCE_SAW) {
         held->source = SOURCE_SAW;
         held->from = NOBODY;
         held->hops = 0;
     }
+}
+
+bool mind_would_believe(const World *world, PersonId person, const News *news)
+{
+    if (!person_lives(world, person))
+        return false;
+    const Belief *held = belief_find(world, person, news->key);
+    Small strength = small(clamp01(news->strength));
+    return held ? value_equal(held->value, value_stored(news->value)) ||
+                      news->source != SOURCE_TOLD || !belief_withstands(held, strength)
+                : belief_threshold(world, person) <= strength;
 }
 
 bool mind_believe(World *world, PersonId person, const News *news)
@@ -215,6 +248,8 @@ bool mind_believe(World *world, PersonId person, const News *news)
                        .value = value_stored(news->value),
                        .t = world->now,
                        .source = news->source,
+                       .because = world->because.seq,
+                       .about = news->about,
                        .from = news->from,
                        .hops = news->hops,
                        .strength = small(clamp01(news->strength))};
@@ -232,6 +267,8 @@ bool mind_believe(World *world, PersonId person, const News *news)
         return false;
     }
     index_belief(world, &arriving);
+    unsway(world, person, held);
+    sway(world, person, &arriving);
     *held = arriving;
     return true;
 }
@@ -240,7 +277,7 @@ void mind_forget(World *world, PersonId person, Sym key)
 {
     const Belief *belief = belief_find(world, person, key);
     if (belief)
-        belief_remove(mind_of(world, person), belief);
+        belief_remove(world, person, belief);
 }
 
 void mind_hush(World *world, PersonId person, Sym key, bool silenced)
@@ -267,7 +304,7 @@ void beliefs_fade(World *world, PersonId person)
                                                                        : heard;
         belief->strength = small(real(belief->strength) * kept);
         if (real(belief->strength) < settings->belief_floor)
-            belief_remove(mind_of(world, person), belief);
+            belief_remove(world, person, belief);
     }
 }
 

@@ -16,12 +16,15 @@ typedef struct {
     Sym key;
     Value value;
     Fixed t;
+    int64_t because;
+    Sym about; /* What a quarrel was over. */
     BeliefSource source;
     PersonId from;
     Small strength;
     int32_t hops;
     bool silenced;
     bool defended; /* They have turned down hearsay against it. */
+    bool swayed;   /* It has moved their regard for the doer: see MindCallbacks. */
 
     /* Caches. */
     uint32_t key_number; /* parts->number */
@@ -37,6 +40,7 @@ typedef struct {
     PersonId from;
     double strength;
     int32_t hops;
+    Sym about;
 } News;
 
 /* Of a living person, by key. Pointers into it last until their beliefs change. */
@@ -64,6 +68,8 @@ uint32_t belief_key_count(const World *world);
 /* The least strength at which a living person takes up a new key: 0 until their mind is full. */
 Small belief_threshold(const World *world, PersonId person);
 
+/* What mind_believe would return. */
+bool mind_would_believe(const World *world, PersonId person, const News *news);
 /* Weighs news against what the person believes. True if they believe it afterwards. */
 bool mind_believe(World *world, PersonId person, const News *news);
 void mind_forget(World *world, PersonId person, Sym key);
@@ -73,6 +79,10 @@ void mind_hush(World *world, PersonId person, Sym key, bool silenced);
 typedef struct {
     /* Set by gossip. Whether the belief is of a mere quarrel, which is soon forgotten. */
     bool (*is_of_tiff)(const World *world, const Belief *belief);
+    /* Moves someone's regard for the doer of a deed that they have been told of; false if it is
+     * worth none. Then the same undone. Neither changes any belief. */
+    bool (*sway)(World *world, PersonId hearer, const Belief *belief);
+    void (*unsway)(World *world, PersonId hearer, const Belief *belief);
 } MindCallbacks;
 
 static inline MindCallbacks *mind_callbacks(const World *world)

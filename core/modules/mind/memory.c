@@ -38,6 +38,7 @@ static const Field memory_fields[] = {
     {FIELD("place", Memory, place, PLACE), .flags = SPARSE, .doc = "Where it happened."},
     {FIELD("text", Memory, text, KIND_TEXT), .flags = SPARSE, .doc = "Words for it."},
     {FIELD("core", Memory, core, KIND_BOOL), .flags = SPARSE, .doc = "Whether it lasts for good."},
+    BECAUSE_FIELD(Memory, because),
 };
 const Type memory_type = {TYPE(Memory, memory_fields)};
 
@@ -136,6 +137,7 @@ void mind_remember(World *world, PersonId person, const Experience *experience)
                       .place = experience->place,
                       .text = experience->text,
                       .about = experience->about,
+                      .because = world->because.seq,
                       .importance = small(importance_of(world, experience))});
     memories_trim(world, person);
 }
@@ -157,7 +159,9 @@ static void make_core(World *world, PersonId person, Memory *memory)
     EACH (const Amount, shift, changed.shifts)
         amount_set(&person_at(world, person)->traits, shift->name,
                    clamp01(trait_of(world, person, shift->name) + real(shift->amount)));
+    Because before = because_enter(world, (Because){memory->because});
     emit(world, &changed_event, &changed);
+    because_enter(world, before);
 }
 
 void mind_recall(World *world, PersonId person, const Memory *memory)

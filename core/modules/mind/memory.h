@@ -22,6 +22,7 @@ typedef struct {
     int32_t recalls;
     PersonId about;
     bool core;
+    int64_t because;
 } Memory;
 
 typedef VEC(Memory) Memories;

@@ -398,6 +398,7 @@ bool plot_bind(Reader *reader, void *value, const Path *at)
     if (!plot->gate.cast.count)
         refuse(reader->errors, PATH_KEY(at, "cast"), "must have at least one role");
     check_wording(&binder, plot->title, PATH_KEY(at, "title"));
+    check_wording(&binder, plot->about, PATH_KEY(at, "about"));
     bind_gate(&binder, &plot->gate, at);
     for (uint32_t i = 0; i < plot->stages.count; i++)
         bind_stage(&binder, &plot->stages.at[i], PATH_INDEX(PATH_KEY(at, "stages"), i));

@@ -154,7 +154,7 @@ typedef struct PlotStage {
 
 struct Plot {
     Def def;
-    Sym title;
+    Sym title, about;
     Gate gate;
     double cooldown, expires;
     bool sift, by_day;

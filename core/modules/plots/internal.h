@@ -74,7 +74,6 @@ typedef struct {
     VEC(Watch *) watches;
     Index watch_of; /* By EventType. */
     PlotList daily;
-    int64_t acting_seq;
     const EventType *gone;
     struct {
         Sym seq, waited;

@@ -23,9 +23,6 @@ typedef VEC(Casting) Cast;
 int64_t plot_begin(World *world, const Plot *plot, const Cast *cast, const NamedValues *kept,
                    int64_t because);
 
-/* The `seq` of the `plots:stage` event whose effects are running, or else 0. */
-int64_t plot_acting_seq(const World *world);
-
 /* How a plot came to an end. */
 typedef enum {
     ENDING_NONE,
@@ -43,9 +40,9 @@ typedef struct {
     Sym stage, title, text;
     Cast cast;
     People seen_by;
-    bool ended, has_because;
+    bool ended;
     PlotEnding why;
-    int64_t because;
+    int64_t follows;
     Fixed weight;
 } PlotStaged;
 extern const EventType plot_stage_event;

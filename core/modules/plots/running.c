@@ -95,25 +95,27 @@ static Run run_take(World *world, Run *run)
     return taken;
 }
 
-static int64_t announce(World *world, const Run *run, PlotStaged staged)
+static int64_t announce(World *world, const Run *run, PlotStaged staged, int64_t because)
 {
     if (is_sifting(run))
-        return staged.because;
+        return because;
     staged.id = run->id;
     staged.plot = run->plot;
     staged.title = run->title;
     staged.cast = run->cast;
     staged.ended = staged.why != ENDING_NONE;
-    staged.has_because = staged.because != 0;
-    emit(world, &plot_stage_event, &staged);
-    return world_event_count(world);
+    staged.follows = run->beats.count ? run->seq : 0;
+    Because before = because_enter(world, (Because){because});
+    int64_t seq = emit(world, &plot_stage_event, &staged);
+    because_enter(world, before);
+    return seq;
 }
 
 void run_cut_off(World *world, Run *run, PlotEnding why, int64_t because)
 {
     run_index(world, run, false);
     Run ended = run_take(world, run);
-    announce(world, &ended, (PlotStaged){.why = why, .because = because});
+    announce(world, &ended, (PlotStaged){.why = why}, because);
     struct_free(&run_type, &ended);
 }
 
@@ -134,7 +136,6 @@ static void tell_stage(World *world, Run *run, PlotScene *scene, int64_t because
     PlotStaged staged = {.stage = stage->id,
                          .text = scene_tell(scene, stage->tell),
                          .why = stage->next.count ? ENDING_NONE : ENDING_FINISHED,
-                         .because = because,
                          .weight = stage->tell ? fixed(stage->weight) : 0};
     EACH (const Sym, role, stage->seen_by) {
         PersonId person = cast_as(&run->cast, *role);
@@ -143,7 +144,7 @@ static void tell_stage(World *world, Run *run, PlotScene *scene, int64_t because
         vec_push(&staged.seen_by, person);
         note_seen(world, person, (PlotSeen){run->id, world->now, staged.text, !stage->next.count});
     }
-    run->seq = announce(world, run, staged);
+    run->seq = announce(world, run, staged, because);
     vec_free(&staged.seen_by);
     if (run->beats.count == BEAT_LIMIT)
         vec_remove(&run->beats, 1);
@@ -188,21 +189,17 @@ static void enter_stage(World *world, Run *run, const PlotStage *stage, PlotScen
                          .luck = scene->luck,
                          .seq = run->seq,
                          .since = scene->since};
+    Because cause = {run->seq, stage->then.count ? scene_tell(scene, run->plot->about) : NULL};
     if (stage->next.count) {
         run_index(world, run, true);
         wait_on(world, run);
     } else {
         finish(world, run);
     }
-    plots_state(world)->acting_seq = scene->seq;
+    Because before = because_enter(world, cause);
     EACH (const Clause, effect, stage->then)
         scene_act(world, scene, effect);
-    plots_state(world)->acting_seq = 0;
-}
-
-int64_t plot_acting_seq(const World *world)
-{
-    return plots_state(world)->acting_seq;
+    because_enter(world, before);
 }
 
 /* A plot that only sifts emits nothing, so it cannot loop, and must not lengthen others' chains. */

@@ -156,6 +156,10 @@ static const Type stage_type = {TYPE(PlotStage, stage_fields)};
 
 static const Field plot_fields[] = {
     {FIELD("id", Plot, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
+    {FIELD("about", Plot, about, KIND_TEXT),
+     .doc =
+         "The subject of the grudges and quarrels that its effects start, as a noun phrase that "
+         "is worded as a stage's `tell` is. People speak of it, so it should give no secret away."},
     {FIELD("title", Plot, title, KIND_TEXT), .doc = "Its title, worded as a stage's `tell` is."},
     GATE_FIELDS(Plot),
     {FIELD("cooldown", Plot, cooldown, KIND_REAL), NOT_NEGATIVE,

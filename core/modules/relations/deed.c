@@ -6,6 +6,10 @@ static const Field deed_fields[] = {
     {FIELD("label", Deed, label, KIND_TEXT), .doc = "Words for it."},
     {FIELD("regard", Deed, regard, KIND_REAL), .min = -2, .max = 2,
      .doc = "Added to the receiver's regard for the doer. Onlookers get `witnessRegard` of it."},
+    {FIELD("hearsayRegard", Deed, hearsay_regard, KIND_REAL), GIVEN(Deed, has_hearsay_regard),
+     .min = -2, .max = 2,
+     .doc = "Added to the regard for the doer of one who is told of it, times the belief's "
+            "strength. By default, `hearsayDeed` times `regard` if that is negative."},
     {FIELD("sentiment", Deed, sentiment, KIND_TEXT),
      .doc = "A sentiment that the receiver keeps, worth `regard`, else `deedSentiment`."},
     {FIELD("fame", Deed, fame, KIND_REAL), MINUS_ONE_TO_ONE,
@@ -84,13 +88,15 @@ void deed_do(World *world, const DeedCall *call)
 
     Cause before = cause_enter(world, done.cause);
     Sym verb = done.deed->def.id;
-    tell_did(world, done.actor, verb, done.receiver, done.what);
+    int64_t seq = tell_did(world, done.actor, verb, done.receiver, done.what);
+    Because earlier = because_enter(world, (Because){seq, world->because.about});
     if (done.receiver)
         receive(world, &done);
     double share = worn(&done, done.deed->regard) * relations_settings(world)->witness_regard;
     EACH (const PersonId, onlooker, onlookers)
         regard_change(world, *onlooker, done.actor, share, verb, done.cause);
     hook_run(world, &deed_hook, &done);
+    because_enter(world, earlier);
     cause_enter(world, before);
     vec_free(&onlookers);
 }

@@ -7,7 +7,8 @@
 typedef struct Deed {
     Def def;
     Sym label, sentiment;
-    double regard, fame, infamy;
+    double regard, fame, infamy, hearsay_regard;
+    bool has_hearsay_regard;
 } Deed;
 
 extern const Table deed_table;

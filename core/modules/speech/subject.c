@@ -221,6 +221,50 @@ void grievance_words(const Talk *talk, Sym why, Writer *out)
     }
 }
 
+static bool is_in_word(char c)
+{
+    return (unsigned char)c >= 0x80 || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/* The size of the person's name, full or short, if `text` opens with it; else 0. A short name that
+ * a capital follows is the start of someone else's. */
+static size_t name_at(const World *world, const char *text, PersonId person)
+{
+    if (!person)
+        return 0;
+    Sym names[] = {identity(world, person)->name, person_short_name(world, person)};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strncmp(text, names[i]->text, names[i]->size) != 0)
+            continue;
+        const char *rest = text + names[i]->size;
+        if (!is_in_word(*rest) && !(*rest == ' ' && rest[1] >= 'A' && rest[1] <= 'Z'))
+            return names[i]->size;
+    }
+    return 0;
+}
+
+void phrase_words(const Talk *talk, const char *phrase, Writer *out)
+{
+    const char *last_word = "";
+    for (const char *at = phrase; *at;) {
+        PersonId person = name_at(talk->world, at, talk->speaker) ? talk->speaker : talk->listener;
+        size_t size = name_at(talk->world, at, person);
+        if (size && strncmp(at + size, "'s", 2) == 0) {
+            put_someone(talk, person, AS_OWNER, out);
+            size += strlen("'s");
+        } else if (size) {
+            bool subject = opens_with_one_of(last_word, " what how why time way harm that ");
+            put_someone(talk, person, subject ? AS_SUBJECT : AS_OBJECT, out);
+        } else {
+            size = strcspn(at, " ");
+            size += at[size] == ' ';
+            put_bytes(out, at, size);
+            last_word = at;
+        }
+        at += size;
+    }
+}
+
 void action_words(const Action *action, Writer *out)
 {
     if (action->label || action->name)

@@ -15,6 +15,8 @@ void belief_words(const Talk *talk, Sym key, Value value, Writer *out);
 void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out);
 /* A noun phrase, for why the speaker holds a grudge: "that insult". `why` may be NULL. */
 void grievance_words(const Talk *talk, Sym why, Writer *out);
+/* A phrase in the third person, with "I" and "you" for the names of those who talk. */
+void phrase_words(const Talk *talk, const char *phrase, Writer *out);
 /* A kind of exchange, a crime or any other id, after "the" or "that": "the argument". */
 void kind_words(const World *world, const char *determiner, const char *kind, Writer *out);
 /* Its label: "fishing". An id could be any part of speech, so it is put in quotes. */

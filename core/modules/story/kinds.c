@@ -140,5 +140,5 @@ bool event_is_landmark(const World *world, const Event *event)
 
 bool event_is_unheeded(const Event *event)
 {
-    return event->type == &told_event && told_in_vain(event->data);
+    return event->type->uneventful && event->type->uneventful(event->data);
 }

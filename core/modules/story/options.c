@@ -221,7 +221,8 @@ bool story_span(const World *world, const void *args, EventSpan *span, Errors *e
     *span = (EventSpan){options.since, options.until, options.who, events_wanted(world, &options),
                         (uint32_t)clamp(most, EVENTS_AT_LEAST, EVENTS_AT_MOST)};
     KindNames telling = kind_names(&told_event, NULL);
-    span->heeded = !words_for(world, &options.style, &telling);
+    span->heeded =
+        span->wants && span->wants != is_tellable && !words_for(world, &options.style, &telling);
     span->through = options.page.through;
     span->landmarks =
         !options.as && (span->wants == is_landmark || asks_for_landmarks(world, &options));

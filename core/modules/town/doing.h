@@ -104,7 +104,7 @@ typedef struct {
 extern const Hook doing_changed_hook;
 
 /* Emits `did {id, verb, target?, what?}`. */
-void tell_did(World *world, PersonId person, Sym verb, PersonId target, Sym what);
+int64_t tell_did(World *world, PersonId person, Sym verb, PersonId target, Sym what);
 /* Emits `sensed {id, kind, what, place, by}`. */
 void tell_sensed(World *world, PersonId person, Sym kind, Sym what, const Place *place,
                  PersonId by);

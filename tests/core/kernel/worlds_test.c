@@ -132,7 +132,8 @@ TEST(someone_removed_is_gone_for_good)
 {
     World *world = given("{" HAMLET "}");
     submit(world, "remove", "{'id': 'bo'}");
-    assert_json(at(events_of(world, "gone"), "0/data"), "{'id': 'bo', 'why': 'left'}");
+    assert_json(at(events_of(world, "gone"), "0/data"),
+                "{'id': 'bo', 'why': 'left', 'because': null}");
     world = restored(world);
     assert_json(look(world, "get", "{'id': 'bo'}"), "{'id': 'bo', 'name': 'bo', 'status': 'gone'}");
     assert_contains(refusal(world, "remove", "{'id': 'bo'}"), "/id: \"bo\" is gone for good");

@@ -1,8 +1,30 @@
 #include "core/modules/exchange/events/events.h"
 
+/* Whether its kind has a quarrel behind it, or ahead of it. */
+static bool began_uneventfully(const void *data)
+{
+    const Kind *kind = ((const Exchange *)data)->kind;
+    return !kind->hostile && kind->mends <= 0;
+}
+
+static bool ended_uneventfully(const void *data)
+{
+    const Exchange *exchange = data;
+    bool troubled = exchange->outcome >= OUTCOME_SOUR || exchange->escalations || exchange->left ||
+                    exchange->mediator;
+    EACH (const ExchangeMember, member, exchange->members)
+        troubled |= member->outcome >= OUTCOME_SOUR;
+    return !troubled && began_uneventfully(data);
+}
+
 const EventType exchange_start_event = {"bree:start",
                                         "An exchange began. Its first turn follows at once.",
-                                        &exchange_view_type, SEEN_BY_PRESENT, 0.1};
+                                        &exchange_view_type,
+                                        SEEN_BY_PRESENT,
+                                        0.1,
+                                        .indexed = true,
+                                        .caused = true,
+                                        .uneventful = began_uneventfully};
 const EventType exchange_end_event = {
     "bree:end",
     "An exchange ended. What it left was emitted just before.",
@@ -10,6 +32,8 @@ const EventType exchange_end_event = {
     SEEN_BY_PRESENT,
     0.1,
     .indexed = true,
+    .caused = true,
+    .uneventful = ended_uneventfully,
 };
 
 static const Field turn_fields[] = {
@@ -71,6 +95,8 @@ static const Field escalation_fields[] = {
     {FIELD("to", Escalation, to, EXCHANGE_KIND), .doc = "The kind that it has become."},
     {FIELD("by", Escalation, by, KIND_PERSON), .doc = "Who would not let it go."},
     {FIELD("against", Escalation, against, KIND_PERSON), .doc = "The other."},
+    {FIELD("about", Escalation, about, KIND_TEXT), .flags = SPARSE | SECRET,
+     .doc = "What they fell out over."},
 };
 static const Type escalation_type = {TYPE(Escalation, escalation_fields)};
 const EventType exchange_escalated_event = {
@@ -106,6 +132,7 @@ static const Field grudge_fields[] = {
      .doc = "Its strength just before, if it had any."},
     {FIELD("why", GrudgeChange, why, KIND_TEXT),
      .doc = "The reason: a kind of exchange, or a client's own."},
+    {FIELD("about", GrudgeChange, about, KIND_TEXT), .doc = "Its subject, in words, or null."},
     {FIELD("cause", GrudgeChange, cause, CAUSE), .doc = "The exchange or input behind it."},
 };
 static const Type grudge_type = {TYPE(GrudgeChange, grudge_fields)};
@@ -126,6 +153,7 @@ const EventType eased_event = {
     0.2,
     "{id} softened toward {against}",
     .indexed = true,
+    .caused = true,
 };
 
 static const Field mended_fields[] = {
@@ -134,6 +162,8 @@ static const Field mended_fields[] = {
     {FIELD("was", GrudgeChange, was, KIND_FIXED), .flags = PRIVATE | SPARSE,
      .doc = "Its strength just before."},
     {FIELD("why", GrudgeChange, why, KIND_TEXT), .doc = "What mended it."},
+    {FIELD("about", GrudgeChange, about, KIND_TEXT), .flags = PRIVATE | SPARSE,
+     .doc = "Its subject."},
     {FIELD("cause", GrudgeChange, cause, CAUSE), .doc = "The exchange or input behind it."},
 };
 static const Type mended_type = {"Mending", sizeof(GrudgeChange), COUNT_OF(mended_fields),
@@ -155,6 +185,8 @@ static const Field feud_fields[] = {
      .doc = "Its strength now; 0 if it has ended."},
     {FIELD("why", FeudChange, why, KIND_TEXT), .flags = SECRET,
      .doc = "The reason for it, or for its end."},
+    {FIELD("about", FeudChange, about, KIND_TEXT), .flags = SECRET | SPARSE,
+     .doc = "What it is over."},
     {FIELD("cause", FeudChange, cause, CAUSE), .doc = "The exchange or input behind it."},
 };
 static const Type feud_type = {TYPE(FeudChange, feud_fields)};

@@ -30,6 +30,7 @@ typedef struct {
     int64_t exchange;
     const Kind *from, *to;
     PersonId by, against;
+    Sym about;
 } Escalation;
 
 typedef struct {
@@ -46,6 +47,7 @@ typedef struct {
     Sym why;
     Cause cause;
     Fixed was;
+    Sym about;
 } GrudgeChange;
 
 typedef struct {
@@ -53,6 +55,7 @@ typedef struct {
     Fixed strength;
     Sym why;
     Cause cause;
+    Sym about;
 } FeudChange;
 
 extern const EventType *const exchange_events[];

@@ -117,9 +117,14 @@ void feud_set(World *world, Sym a, Sym b, double strength, Sym why)
         return;
     feud = feud ? feud : feud_add(world, a, b);
     feud->why = why ? why : feud->why;
-    FeudChange news = {a, b, stored, stored ? feud->why : why, cause_now(world)};
+    Because before = because_enter(world, stored || world->because.seq ? world->because
+                                                                       : (Because){feud->because});
+    feud->because = world->because.seq;
+    FeudChange news = {
+        a, b, stored, stored ? feud->why : why, cause_now(world), world->because.about};
     feud_store(world, feud, strength);
     emit(world, &feud_event, &news);
+    because_enter(world, before);
 }
 
 /* Emits an event only if the feud is new. */

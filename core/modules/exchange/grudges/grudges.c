@@ -5,7 +5,7 @@
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
 
-static Grudge *grudge_find(const World *world, PersonId holder, PersonId other)
+Grudge *grudge_find(const World *world, PersonId holder, PersonId other)
 {
     Grudges *grudges = &talker(world, holder)->grudges;
     return grudges->count ? find_by_person(grudges, other) : NULL;
@@ -35,6 +35,11 @@ double grudge_of(const World *world, PersonId holder, PersonId other)
 {
     const Grudge *grudge = grudge_find(world, holder, other);
     return grudge ? grudge_strength(world, holder, grudge) : 0;
+}
+
+Sym grudge_about(const World *world, PersonId holder, PersonId other)
+{
+    return grudge_of(world, holder, other) > 0 ? grudge_find(world, holder, other)->about : NULL;
 }
 
 double animosity(const World *world, PersonId holder, PersonId other)
@@ -70,7 +75,7 @@ static void forget_weakest(World *world, PersonId holder)
 }
 
 /* With no `why`, the grudge keeps its old reason. */
-static Sym grudge_store(World *world, PersonId holder, PersonId other, double strength, Sym why)
+static Grudge *grudge_store(World *world, PersonId holder, PersonId other, double strength, Sym why)
 {
     Grudges *grudges = &talker(world, holder)->grudges;
     if (!grudge_find(world, holder, other)) {
@@ -79,56 +84,71 @@ static Sym grudge_store(World *world, PersonId holder, PersonId other, double st
         named_by_add(world, holder, other);
     }
     Grudge *grudge = put_by_person(grudges, other);
-    *grudge =
-        (Grudge){other, small(strength), world->now, why ? why : grudge->why, grudge->lasting};
+    grudge->strength = small(strength);
+    grudge->since = world->now;
+    grudge->why = why ? why : grudge->why;
     exchange_state(world)->changes++;
     exchange_state(world)->underway.made = true;
-    return grudge->why;
+    return grudge;
 }
 
-static void deepen(World *world, PersonId holder, PersonId other, double strength, Sym why)
+/* A grudge keeps its subject, unless the new offence at least doubles it. */
+static void deepen(World *world, PersonId holder, PersonId other, double strength, Offence offence)
 {
     Fixed was = fixed(grudge_of(world, holder, other));
-    why = grudge_store(world, holder, other, strength, why);
     acquaint(world, holder, other);
-    emit(world, &grudge_event,
-         &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world), was});
+    Grudge *grudge = grudge_store(world, holder, other, strength, offence.why);
+    offence = offence_worded(world, other, offence);
+    if (!was || !grudge->about || (offence.about && fixed(strength) >= 2 * was)) {
+        grudge->about = offence.about;
+        grudge->matter = offence.matter;
+    }
+    grudge->because = world->because.seq;
+    Sym why = grudge->why;
+    grudge->event = emit(
+        world, &grudge_event,
+        &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world), was, grudge->about});
+    Because before = because_enter(world, (Because){grudge->event, grudge->matter});
 
     double shared = lesser(strength, grudge_of(world, other, holder));
     Sym a = identity(world, holder)->key, b = identity(world, other)->key;
     if (shared >= exchange_settings(world)->feud_at)
         feud_feed(world, a, b, shared, why);
+    because_enter(world, before);
 }
 
 static void ease(World *world, PersonId holder, PersonId other, double strength, Sym why)
 {
     Fixed was = fixed(grudge_of(world, holder, other));
+    Sym about = grudge_about(world, holder, other);
     if (strength > 0)
         grudge_store(world, holder, other, strength, NULL);
     else
         grudge_forget(world, holder, other);
     emit(world, &eased_event,
-         &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world), was});
+         &(GrudgeChange){holder, other, fixed(strength), why, cause_now(world), was, about});
 }
 
-void grudge_change(World *world, PersonId holder, PersonId other, double by, Sym why)
+void grudge_change(World *world, PersonId holder, PersonId other, double by, Offence offence)
 {
     if (!are_two(world, holder, other))
         return;
     double old = grudge_of(world, holder, other), strength = real(fixed(clamp01(old + by)));
     if (fixed(by) > 0)
-        deepen(world, holder, other, strength, why);
+        deepen(world, holder, other, strength, offence);
     else if (strength < old)
-        ease(world, holder, other, strength, why);
+        ease(world, holder, other, strength, offence.why);
 }
 
 static void make_up(World *world, PersonId holder, PersonId other, Sym why)
 {
     const ExchangeSettings *settings = exchange_settings(world);
     Fixed was = fixed(grudge_of(world, holder, other));
+    Sym about = grudge_about(world, holder, other);
     grudge_forget(world, holder, other);
     pair_mark(pair_make(world, holder, other), &made_up_mark, world->now);
-    emit(world, &mended_event, &(GrudgeChange){holder, other, 0, why, cause_now(world), was});
+    emit(world, &mended_event,
+         &(GrudgeChange){holder, other, 0, why, cause_now(world), was, about});
     if (settings->reconcile_label && settings->reconcile_sentiment != 0)
         sentiment_give(world, holder, other, settings->reconcile_label,
                        settings->reconcile_sentiment, 0, (Cause){0});

@@ -2,14 +2,24 @@
  * or for a person with themselves. */
 #pragma once
 #include "core/modules/exchange/state/state.h"
+#include "core/modules/speech/subject.h"
 
 /* What is left of one of `holder`'s grudges by now. */
 double grudge_strength(const World *world, PersonId holder, const Grudge *grudge);
 /* F: their forgiveness knob, times forgiveBase + forgiveTrait * their nature. */
 double forgiving(const World *world, PersonId holder);
 
+/* Of a living holder. NULL if there is none; one that has faded to nothing may still be found. */
+Grudge *grudge_find(const World *world, PersonId holder, PersonId other);
+
+/* What a grudge is over, as in Grudge. With no `about`, it is what the present cause is about, or
+ * else `why` in words. With no `matter`, that is the same as `about`. */
+typedef struct {
+    Sym why, about, matter;
+} Offence;
+
 /* Adds to a grudge, within 0..1. Reaching 0 this way does not count as making up. */
-void grudge_change(World *world, PersonId holder, PersonId other, double by, Sym why);
+void grudge_change(World *world, PersonId holder, PersonId other, double by, Offence offence);
 /* Weakens a grudge. If it reaches 0, the two make up. */
 void grudge_mend(World *world, PersonId holder, PersonId other, double by, Sym why);
 /* Ends both grudges, and a feud between the two. */
@@ -18,6 +28,18 @@ void reconcile(World *world, PersonId a, PersonId b, Sym why);
 void grudge_forget(World *world, PersonId holder, PersonId other);
 /* Removes a person's grudges that have faded. */
 void grudges_age(World *world, PersonId holder);
+
+/* subjects.c */
+
+/* Adds the subject of `holder`'s grudge as `talk` would say it: "what you said about my work".
+ * False, with nothing added, if there is no such grudge or it has no subject. */
+bool grudge_words(const Talk *talk, PersonId holder, PersonId other, Writer *out);
+/* What a remark that was taken badly touched on, as a noun phrase. */
+Sym matter_of_remark(World *world, const Exchange *exchange, PersonId listener);
+/* What one member of an exchange holds against another. */
+Offence offence_in(World *world, const Exchange *exchange, PersonId holder, PersonId other);
+/* The offence with its subject filled in, where there is any to be had. */
+Offence offence_worded(World *world, PersonId other, Offence offence);
 
 /* opening.c: the module's part of a person's definition. */
 extern const Type talker_def_type;

@@ -3,7 +3,7 @@
 
 typedef struct {
     double strength;
-    Sym why;
+    Sym why, about;
     bool fades;
 } Grievance;
 
@@ -19,6 +19,7 @@ typedef struct {
 static const Field grievance_fields[] = {
     {FIELD("strength", Grievance, strength, KIND_REAL), .flags = REQUIRED, ZERO_TO_ONE},
     {FIELD("why", Grievance, why, KIND_TEXT)},
+    {FIELD("about", Grievance, about, KIND_TEXT), .flags = SPARSE},
     {FIELD("fades", Grievance, fades, KIND_BOOL), .initial = "true"},
 };
 static const Type grievance_type = {TYPE(Grievance, grievance_fields)};
@@ -41,7 +42,7 @@ static void write_grievance(Writer *out, const Field *field, const void *value)
 }
 
 static const Codec grievance_codec = {
-    .name = "strength from 0 to 1, or `{strength, why, fades}`",
+    .name = "strength from 0 to 1, or `{strength, why, about, fades}`",
     .schema = "{\"type\": [\"number\", \"object\"], \"minimum\": 0, \"maximum\": 1}",
     .read = read_grievance,
     .write = write_grievance,
@@ -80,7 +81,8 @@ void opening_grudges_settle(World *world, const Newcomer *newcomer)
         return;
     EACH (const OpeningGrudge, opening, def->grudges) {
         const Grievance *grievance = &opening->grievance;
-        grudge_change(world, newcomer->id, opening->against, grievance->strength, grievance->why);
+        grudge_change(world, newcomer->id, opening->against, grievance->strength,
+                      (Offence){grievance->why, grievance->about});
         Grudge *grudge = find_by_person(&talker(world, newcomer->id)->grudges, opening->against);
         if (grudge)
             grudge->lasting = !grievance->fades;

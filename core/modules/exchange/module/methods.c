@@ -234,12 +234,15 @@ typedef struct {
     PersonId a, b;
     double by;
     Sym why;
+    Sym about;
 } GrudgeArgs;
 
 static const Field grudge_fields[] = {
     {FIELD("a", GrudgeArgs, a, KIND_PERSON), .flags = REQUIRED, .doc = "Who holds it."},
     {FIELD("b", GrudgeArgs, b, KIND_PERSON), .flags = REQUIRED, .doc = "Against whom."},
     {FIELD("why", GrudgeArgs, why, KIND_TEXT), .doc = "The reason."},
+    {FIELD("about", GrudgeArgs, about, KIND_TEXT), .flags = SPARSE,
+     .doc = "Its subject, as a noun phrase: \"the stolen flour\". By default, `why` in words."},
     {FIELD("by", GrudgeArgs, by, KIND_REAL), .flags = REQUIRED,
      .doc = "How much to add; negative eases it. A grudge stays within 0 to 1."},
 };
@@ -264,7 +267,7 @@ static void apply_grudge(World *world, void *args, Writer *result)
 {
     (void)result;
     const GrudgeArgs *grudge = args;
-    grudge_change(world, grudge->a, grudge->b, grudge->by, grudge->why);
+    grudge_change(world, grudge->a, grudge->b, grudge->by, (Offence){grudge->why, grudge->about});
 }
 
 static void apply_reconcile(World *world, void *args, Writer *result)

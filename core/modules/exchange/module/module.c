@@ -166,9 +166,11 @@ static const Gauge gauges[] = {
 static const Outline sheet_shape = {
     "{'exchange': 'ExchangeView|null', 'manner': 'string|null',"
     " 'grudges': [{'#': 'HeldGrudge', 'against': 'string', 'name': 'string',"
-    " 'strength': 'number', 'since': 'number', 'why': 'string|null'}],"
+    " 'strength': 'number', 'since': 'number', 'why': 'string|null',"
+    " 'about': 'string|null', 'because?': 'integer|null'}],"
     " 'feuds': [{'#': 'OpenFeud', 'a': 'string', 'b': 'string',"
-    " 'strength': 'number', 'since': 'number', 'why': 'string|null'}]}",
+    " 'strength': 'number', 'since': 'number', 'why': 'string|null',"
+    " 'because?': 'integer|null'}]}",
     (const Type *const[]){&exchange_view_type, NULL},
 };
 

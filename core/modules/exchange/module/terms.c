@@ -169,7 +169,7 @@ static void grudge_effect(World *world, const Ctx *ctx, const Arg *arg, Assign a
 {
     PersonId other = arg_other(ctx, arg);
     double old = other ? grudge_of(world, ctx->person, other) : 0;
-    grudge_change(world, ctx->person, other, assigned(old, assign, value) - old, NULL);
+    grudge_change(world, ctx->person, other, assigned(old, assign, value) - old, (Offence){0});
 }
 
 static void reconcile_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign,

@@ -172,6 +172,8 @@ void put_grudges(const World *world, PersonId holder, Writer *out)
         put_real(put_key(out, "strength"), one->strength);
         put_fixed(put_key(out, "since"), one->grudge->since);
         put_sym(put_key(out, "why"), one->grudge->why);
+        put_sym(put_key(out, "about"), one->grudge->about);
+        put_because(out, one->grudge->because);
         put_object_end(out);
     }
     put_array_end(out);
@@ -200,6 +202,7 @@ void put_feuds(const World *world, PersonId person, Writer *out)
         put_real(put_key(out, "strength"), feud_strength(world, feud));
         put_fixed(put_key(out, "since"), feud->t);
         put_sym(put_key(out, "why"), feud->why);
+        put_because(out, feud->because);
         put_object_end(out);
     }
     put_array_end(out);

@@ -235,8 +235,10 @@ static void take_offence(const Participants *participants, const ExchangeMember 
         1 + from_middle(nature_of(world, person, ROLE_TEMPER)) * settings->grudge_temper, 0);
     grudge *= greater(
         1 - from_middle(nature_of(world, person, ROLE_FORGIVENESS)) * settings->grudge_forgive, 0);
-    grudge_change(world, person, counterpart(participants, member), grudge,
-                  participants->kind->def.id);
+    PersonId other = counterpart(participants, member);
+    if (other)
+        grudge_change(world, person, other, grudge,
+                      offence_in(world, participants->exchange, person, other));
 }
 
 void relieve_needs(World *world, const Exchange *exchange, ExchangeMember *member)
@@ -377,7 +379,7 @@ void exchange_finish(World *world, Exchange *exchange, CloseReason why)
 {
     if (exchange->close)
         return;
-    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
+    OuterCause was = exchange_cause_enter(world, exchange);
     exchange->close = why;
     exchange->end = world->now;
     exchange_retire(world, exchange);
@@ -400,7 +402,7 @@ void exchange_finish(World *world, Exchange *exchange, CloseReason why)
     if (participants.count > 1)
         wait_to_talk_again(world, participants.members[0].person, participants.members[1].person);
     emit(world, &exchange_end_event, exchange);
-    cause_enter(world, was);
+    exchange_cause_leave(world, was);
 }
 
 /* Removes a member from the speaking order. The present thread ends if they opened it, were due to
@@ -427,7 +429,7 @@ static void take_out_of_turns(Exchange *exchange, PersonId person)
 
 void exchange_remove_member(World *world, Exchange *exchange, PersonId person)
 {
-    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
+    OuterCause was = exchange_cause_enter(world, exchange);
     Participants participants;
     gather_participants(&participants, world, exchange);
     relieve_needs(world, exchange, member_of(exchange, person));
@@ -442,7 +444,7 @@ void exchange_remove_member(World *world, Exchange *exchange, PersonId person)
             settle_pair(&participants, leaver, other);
         settle_member(&participants, leaver);
     }
-    cause_enter(world, was);
+    exchange_cause_leave(world, was);
 }
 
 void exchange_leave(World *world, Exchange *exchange, PersonId person, CloseReason why)

@@ -1,6 +1,7 @@
 /* Opening an exchange: who can be in it, who gathers round, and how long it is to be. */
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/events/events.h"
+#include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/fights.h"
 #include "core/modules/exchange/running/gifts.h"
@@ -248,6 +249,31 @@ static bool break_off(World *world, const ExchangeOpening *opening)
     return !broke || can_begin(world, opening);
 }
 
+/* The grudge that a hostile exchange takes up, or that a peaceable one may mend; or NULL. */
+static const Grudge *grudge_behind(const World *world, const Exchange *exchange)
+{
+    if (!exchange->kind->hostile && exchange->kind->mends <= 0)
+        return NULL;
+    PersonId holder = exchange->who.at[!exchange->kind->hostile];
+    PersonId other = other_than(exchange, holder);
+    return grudge_of(world, holder, other) > 0   ? grudge_find(world, holder, other)
+           : grudge_of(world, other, holder) > 0 ? grudge_find(world, other, holder)
+                                                 : NULL;
+}
+
+/* A grudge is its cause, unless something else has brought it about. */
+static void announce_start(World *world, Exchange *exchange)
+{
+    const Grudge *grudge = grudge_behind(world, exchange);
+    Because because =
+        grudge && !world->because.seq ? (Because){grudge->event, grudge->matter} : world->because;
+    if (grudge || exchange->kind->hostile)
+        exchange->matter = because.about || !grudge ? because.about : grudge->matter;
+    Because before = because_enter(world, because);
+    exchange->because = emit(world, &exchange_start_event, exchange);
+    because_enter(world, before);
+}
+
 Exchange *exchange_begin(World *world, const ExchangeOpening *opening)
 {
     if (!break_off(world, opening))
@@ -279,11 +305,11 @@ Exchange *exchange_begin(World *world, const ExchangeOpening *opening)
     if (opening->topic)
         theme_find(world, starter, exchange->who.at[1], &exchange->theme);
 
-    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
-    emit(world, &exchange_start_event, exchange);
+    announce_start(world, exchange);
+    OuterCause was = exchange_cause_enter(world, exchange);
     break_out(world, exchange);
     if (!exchange->close)
         take_turn(world, exchange);
-    cause_enter(world, was);
+    exchange_cause_leave(world, was);
     return exchange;
 }

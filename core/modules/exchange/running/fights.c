@@ -73,5 +73,5 @@ void remove_downed_member(World *world, PersonId person)
 void resent_harm(World *world, PersonId holder, PersonId against, double by, Sym why)
 {
     by *= knob(world, holder, &exchange_settings(world)->grudges);
-    grudge_change(world, holder, against, by, why);
+    grudge_change(world, holder, against, by, (Offence){why});
 }

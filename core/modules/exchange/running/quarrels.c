@@ -192,7 +192,9 @@ void escalate(World *world, Exchange *exchange, PersonId by, PersonId against, S
     exchange->theme = (Theme){0};
     exchange->fight = fought_by_numbers(world, to->def.id);
     exchange_plan(world, exchange, NULL, stream);
-    emit(world, &exchange_escalated_event, &(Escalation){exchange->number, from, to, by, against});
+    world->because.seq = exchange->because =
+        emit(world, &exchange_escalated_event,
+             &(Escalation){exchange->number, from, to, by, against, exchange->matter});
     if (!to->crime)
         show_to_onlookers(world, exchange,
                           exchange->landed > exchange->outcome ? exchange->landed

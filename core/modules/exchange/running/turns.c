@@ -1,6 +1,7 @@
 /* A conversation is a series of threads. In each, one member opens, the others reply, the opener
  * says more, and one of the others has the last word. Then the next member opens. */
 #include "core/modules/exchange/running/turns.h"
+#include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/running/fights.h"
@@ -154,6 +155,8 @@ TurnScore score_turn(World *world, Exchange *exchange, const Remark *said, Strea
         listener->stung_by = said->speaker;
     if (turn_score.outcome > exchange->worst.landed && !went_well(turn_score.outcome))
         exchange->worst = (WorstTurn){said->speaker, said->listener, turn_score.outcome};
+    if (turn_score.outcome >= OUTCOME_SOUR && !exchange->matter)
+        world->because.about = exchange->matter = matter_of_remark(world, exchange, said->listener);
     exchange->score = swayed(world, exchange->landed, exchange->score, score);
     exchange->outcome = outcome_of(world, exchange->score);
     exchange->landed = turn_score.outcome;
@@ -267,14 +270,14 @@ static void run_turn(World *world, PersonId nobody, int64_t number, int64_t seq)
     Exchange *exchange = exchange_underway(world, number);
     if (!exchange)
         return;
-    Cause was = cause_enter(world, (Cause){.exchange = number});
+    OuterCause was = exchange_cause_enter(world, exchange);
     for (PersonId left; !exchange->close && (left = who_has_left(world, exchange));)
         exchange_leave(world, exchange, left, CLOSE_PARTED);
     if (!exchange->close && may_go_on(world, exchange))
         take_turn(world, exchange);
     else
         exchange_finish(world, exchange, CLOSE_INTERRUPTED);
-    cause_enter(world, was);
+    exchange_cause_leave(world, was);
 }
 
 const Timer turn_timer = {"bree:turn", run_turn, .who_optional = true};

@@ -84,11 +84,11 @@ static void remember_sighting(World *world, const Exchange *exchange, PersonId p
     const Kind *kind = exchange->kind;
     Quarrel quarrel = quarrel_in(exchange);
     PersonId by = quarrel.by, against = quarrel.against;
-    emit(world, &exchange_witnessed_event,
-         &(WitnessedEvent){person, exchange->number, by, kind, against});
+    Because before = emit_as_cause(world, &exchange_witnessed_event,
+                                   &(WitnessedEvent){person, exchange->number, by, kind, against});
     mind_believe(world, person,
                  &(News){deed, value_text(identity(world, against)->key), SOURCE_SAW,
-                         .strength = settings->witness_strength});
+                         .strength = settings->witness_strength, .about = exchange->matter});
     if (settings->witness_memory >= 1)
         mind_remember(world, person,
                       &(Experience){kind->sight, settings->witness_memory, by, exchange->place});
@@ -96,6 +96,7 @@ static void remember_sighting(World *world, const Exchange *exchange, PersonId p
     double regard = settings->witness_regard * settings->regard.of[outcome];
     if (fixed(regard))
         regard_change(world, person, by, regard, kind->sight, (Cause){0});
+    because_enter(world, before);
 }
 
 static void witness_crime(World *world, Exchange *exchange, const People *people)
@@ -124,12 +125,12 @@ static void witness_quarrel(World *world, Exchange *exchange, const People *peop
 
 void witness(World *world, Exchange *exchange, const People *people, Outcome outcome)
 {
-    Cause was = cause_enter(world, (Cause){.exchange = exchange->number});
+    OuterCause was = exchange_cause_enter(world, exchange);
     if (exchange->kind->crime)
         witness_crime(world, exchange, people);
     else
         witness_quarrel(world, exchange, people, outcome);
-    cause_enter(world, was);
+    exchange_cause_leave(world, was);
 }
 
 void show_to_onlookers(World *world, Exchange *exchange, Outcome outcome)

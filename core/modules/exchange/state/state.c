@@ -194,8 +194,11 @@ static const Type worst_turn_type = {TYPE(WorstTurn, worst_turn_fields), .sparse
     {OWN("score", score, KIND_FIXED), .flags = SECRET, .doc = "Its running score."}
 #define BY_FIELD                                                                                   \
     {OWN("by", by, KIND_PERSON), .flags = SPARSE, .doc = "Who began the trouble."}
+#define MATTER_FIELD                                                                               \
+    {OWN("about", matter, KIND_TEXT), .flags = SPARSE | SECRET, .doc = "What they fell out over."}
 #define SEEN_FIELDS                                                                                \
     {OWN("worst", worst, KIND_STRUCT), .type = &worst_turn_type, .flags = SPARSE},                 \
+    BECAUSE_FIELD(Exchange, because),                                                              \
     {OWN("starter", starter, KIND_PERSON)},                                                        \
     {OWN("kinds", kinds, KIND_LIST), .item = ITEM(const Kind *, EXCHANGE_KIND), \
      .cap = 1 + ESCALATION_LIMIT},                   \
@@ -222,6 +225,7 @@ static const Field underway_fields[] = {
     SEEN_FIELDS,
     {OWN("members", members, KIND_MAP), .flags = LIVING, .type = &member_type},
     {OWN("luck", luck, KIND_HEX)},
+    MATTER_FIELD,
     {OWN("item", item, KIND_ID)},
     {OWN("room", room, KIND_FIXED)},
     {OWN("n", n, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE},
@@ -242,7 +246,7 @@ static const Field underway_fields[] = {
 };
 const Type underway_type = {TYPE(Exchange, underway_fields), .sparse = true};
 
-enum { SEEN_FIELD_COUNT = 4 };
+enum { SEEN_FIELD_COUNT = 5 };
 
 static const Field finished_fields[] = {
     HEADING_FIELDS,
@@ -255,6 +259,7 @@ static const Field finished_fields[] = {
     BY_FIELD,
     {OWN("left", left, KIND_PERSON), .flags = SPARSE, .doc = "Who walked off."},
     {OWN("mediator", mediator, KIND_PERSON), .flags = SPARSE, .doc = "Who stepped in."},
+    MATTER_FIELD,
     SEEN_FIELDS,
 };
 const Type finished_type = {"Finished", sizeof(Exchange),
@@ -382,6 +387,7 @@ static const Field feud_fields[] = {
     {FIELD("s", Feud, strength, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE},
     {FIELD("t", Feud, t, KIND_FIXED)},
     {FIELD("why", Feud, why, KIND_TEXT)},
+    BECAUSE_FIELD(Feud, because),
 };
 static const Type feud_type = {TYPE(Feud, feud_fields)};
 
@@ -406,13 +412,17 @@ static const Field grudge_fields[] = {
     {FIELD("since", Grudge, since, KIND_FIXED)},
     {FIELD("why", Grudge, why, KIND_TEXT)},
     {FIELD("lasting", Grudge, lasting, KIND_BOOL), .flags = SPARSE},
+    {FIELD("about", Grudge, about, KIND_TEXT), .flags = SPARSE},
+    {FIELD("matter", Grudge, matter, KIND_TEXT), .flags = SPARSE},
+    BECAUSE_FIELD(Grudge, because),
+    {FIELD("event", Grudge, event, KIND_LONG), .flags = SPARSE | BOUNDED, .min = 0, .max = 0x1p53},
 };
 static const Type grudge_type = {TYPE(Grudge, grudge_fields), .tuple = true};
 
 static const Field talker_fields[] = {
     {FIELD("of", Talker, of, EXCHANGE_ID), .doc = "The exchange that each is in."},
     {FIELD("g", Talker, grudges, KIND_MAP), .flags = LIVING, .cap = GRUDGE_LIMIT,
-     .type = &grudge_type, .doc = "Grudges: holder, then other, then [strength, since, why]."},
+     .type = &grudge_type, .doc = "Grudges: holder, then other, then [strength, since, why, …]."},
     {FIELD("pairs", Talker, pairs, KIND_MAP), .type = &pair_type, .flags = PAIRED | LIVING,
      .doc = "What two people remember of their exchanges, by `a|b`."},
 };

@@ -141,6 +141,8 @@ typedef struct Exchange {
     Outcome outcome, landed;
     PersonId by;
     WorstTurn worst;
+    int64_t because; /* The event of its start, or of its last escalation. */
+    Sym matter;      /* What they fell out over, if they have: "the mill". */
     VEC(Witness) seen;
 
     CloseReason close; /* Set once it is over. */
@@ -163,7 +165,11 @@ typedef struct {
     Small strength;
     Fixed since;
     Sym why;
-    bool lasting; /* Time alone does not ease it. */
+    bool lasting;    /* Time alone does not ease it. */
+    Sym about;       /* Its subject: "what Osric said about the mill". It may be NULL. */
+    Sym matter;      /* What a quarrel over it is over: "the mill". */
+    int64_t because; /* The event that last deepened it, */
+    int64_t event;   /* and the `bree:grudge` that told of that. */
 } Grudge;
 
 typedef VEC(Grudge) Grudges;
@@ -175,6 +181,7 @@ typedef struct {
     Small strength;
     Fixed t;
     Sym why;
+    int64_t because;
 } Feud;
 
 /* The time of something in a pair's history. `what` is a topic, or one of the marks in pairs.h,
@@ -340,6 +347,26 @@ void underway_add(Underway *underway, Exchange *exchange);
 void exchange_free(Exchange *exchange);
 /* This one, and every later one. */
 void exchanges_free(Exchange *first);
+
+/* What was the cause before an exchange became it. */
+typedef struct {
+    Cause cause;
+    Because because;
+} OuterCause;
+
+/* Makes the exchange the cause of all that follows, until exchange_cause_leave. */
+static inline OuterCause exchange_cause_enter(World *world, const Exchange *exchange)
+{
+    Cause cause = cause_enter(world, (Cause){.exchange = exchange->number});
+    return (OuterCause){cause,
+                        because_enter(world, (Because){exchange->because, exchange->matter})};
+}
+
+static inline void exchange_cause_leave(World *world, OuterCause outer)
+{
+    cause_enter(world, outer.cause);
+    because_enter(world, outer.because);
+}
 
 /* A fresh stream from the exchange's own luck. */
 static inline Stream exchange_stream(World *world, Exchange *exchange)

@@ -92,8 +92,12 @@ static const Field did_fields[] = {
     {FIELD("what", TownEvent, text, KIND_TEXT), .flags = SPARSE, .doc = "What they did it with."},
     {FIELD("count", TownEvent, amount, KIND_FIXED), .flags = SPARSE, .doc = "How many."},
 };
-const EventType did_event = {"did", "Someone does a thing that takes no time, such as `give`.",
-                             DATA(did_fields), SEEN_BY_INVOLVED};
+const EventType did_event = {"did",
+                             "Someone does a thing that takes no time, such as `give`.",
+                             DATA(did_fields),
+                             SEEN_BY_INVOLVED,
+                             .indexed = true,
+                             .caused = true};
 
 static const Field sensed_fields[] = {
     WHO,
@@ -158,10 +162,10 @@ const EventType *const town_events[] = {
     NULL,
 };
 
-void tell_did(World *world, PersonId person, Sym verb, PersonId target, Sym what)
+int64_t tell_did(World *world, PersonId person, Sym verb, PersonId target, Sym what)
 {
-    emit(world, &did_event,
-         &(TownEvent){.id = person, .name = verb, .other = target, .text = what});
+    return emit(world, &did_event,
+                &(TownEvent){.id = person, .name = verb, .other = target, .text = what});
 }
 
 void tell_sensed(World *world, PersonId person, Sym kind, Sym what, const Place *place, PersonId by)

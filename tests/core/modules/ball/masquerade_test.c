@@ -27,7 +27,7 @@ TEST(the_recorded_game_is_won_by_elimination)
 {
     World *world = recorded_game(false, 0);
     assert_json(at(events_of(world, "ball:over"), "0/data"),
-                "{'ending': 'unmasked', 'won': true, 'dance': 4}");
+                "{'ending': 'unmasked', 'won': true, 'dance': 4, 'because': null}");
     const char *cleared = facts_of(ask(world, "Wren", "cleared(C)"));
     const char *innocent[] = {"Maelis", "Oriel", "Sabeth", "Tobren"};
     for (size_t i = 0; i < 4; i++)

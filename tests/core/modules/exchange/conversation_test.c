@@ -30,7 +30,9 @@ TEST(a_quick_kind_is_a_word_and_an_answer)
         last(world, "bree:end"),
         "{'id': 'x:1', 'kind': 'k', 'first': 'k', 'who': ['ann', 'bo'], 'place': 'inn', 't': 480, "
         "'end': 482,"
-        " 'outcome': 'good', 'outcomes': {'ann': 'good', 'bo': 'good'}, 'n': 2, 'why': 'done'}");
+        " 'outcome': 'good', 'outcomes': {'ann': 'good', 'bo': 'good'}, 'n': 2, 'why': 'done', "
+        "'because': %lld}",
+        last_seq(world, "bree:start"));
     assert_json(eval(world, "ann", "bo", "= exchange == null and outcome:good and exchanges == 1"),
                 "true");
 }

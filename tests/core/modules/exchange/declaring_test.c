@@ -145,6 +145,8 @@ TEST(a_world_that_does_not_use_the_module_has_no_state_for_it)
     give_grudge(world, "ann", "bo", 0.1);
     assert_json(at(state_of(world), "mod/bree"),
                 "{'n': 0, 'ids': 0, 'v': 1, 'ex': {}, 'of': {}, 'g': {'ann': {'bo': [0.1, 2480, "
-                "'debt']}}, 'feuds': {}, 'pairs': {}, 'recent': []}");
+                "'debt', false, 'the debt', 'the debt', 0, %lld]}}, 'feuds': {}, 'pairs': {}, "
+                "'recent': []}",
+                last_seq(world, "bree:grudge"));
 }
 END_TEST

@@ -18,9 +18,13 @@ TEST(a_bad_exchange_leaves_a_grudge_by_nature_in_whoever_heard_it)
                             PEOPLE("{'id': 'bo', 'traits': {'temper': 0.9, 'forgiveness': 0.2}, "
                                    "'tune': {'bree': {'grudges': 0.5}}}")));
     start(world, "k");
-    assert_json(last(world, "bree:grudge"), "{'id': 'bo', 'against': 'ann', 'strength': 0.34125, "
-                                            "'why': 'k', 'cause': {'exchange': 'x:1'}}");
-    assert_json(at(state_of(world), "mod/bree/g"), "{'bo': {'ann': [0.34125, 480, 'k']}}");
+    assert_json(last(world, "bree:grudge"),
+                "{'id': 'bo', 'against': 'ann', 'strength': 0.34125, "
+                "'why': 'k', 'cause': {'exchange': 'x:1'}, 'about': 'ann`s k', 'because': %lld}",
+                last_seq(world, "bree:start"));
+    assert_json(at(state_of(world), "mod/bree/g"),
+                "{'bo': {'ann': [0.34125, 480, 'k', false, 'ann`s k', 'ann`s k', %lld, %lld]}}",
+                last_seq(world, "bree:start"), last_seq(world, "bree:grudge"));
 }
 END_TEST
 
@@ -29,7 +33,10 @@ TEST(in_a_group_the_grudge_is_against_whoever_stung)
     World *world = lab(KINDS("{'id': 'k', 'turns': 3, 'knack': '= if(person == `cy`, -7, 0)'}"));
     submit(world, "bree.start", "{'kind': 'k', 'a': 'ann', 'b': ['bo', 'cy']}");
     advance(world, 4);
-    assert_json(at(state_of(world), "mod/bree/g"), "{'ann': {'cy': [0.1, 484, 'k']}}");
+    assert_json(
+        at(state_of(world), "mod/bree/g"),
+        "{'ann': {'cy': [0.1, 484, 'k', false, 'the way cy took ann`s k', 'ann`s k', %lld, %lld]}}",
+        last_seq(world, "bree:start"), last_seq(world, "bree:grudge"));
 }
 END_TEST
 
@@ -52,13 +59,16 @@ TEST(the_game_changes_a_grudge_within_0_and_1)
     World *world = lab("%s", "");
     give_grudge(world, "ann", "bo", 0.7);
     give_grudge(world, "ann", "bo", 0.7);
-    assert_json(last(world, "bree:grudge"), "{'id': 'ann', 'against': 'bo', 'strength': 1, 'was': "
-                                            "0.7, 'why': 'debt', 'cause': {'input': 2}}");
+    assert_json(last(world, "bree:grudge"),
+                "{'id': 'ann', 'against': 'bo', 'strength': 1, 'was': "
+                "0.7, 'why': 'debt', 'cause': {'input': 2}, 'about': 'the debt', 'because': null}");
     give_grudge(world, "ann", "bo", -0.75);
     give_grudge(world, "ann", "cy", 0.5);
     assert_json(look(world, "bree.grudges", "{'a': 'ann'}"),
-                "[{'against': 'cy', 'name': 'cy', 'strength': 0.5, 'since': 480, 'why': 'debt'},"
-                " {'against': 'bo', 'name': 'bo', 'strength': 0.25, 'since': 480, 'why': 'debt'}]");
+                "[{'against': 'cy', 'name': 'cy', 'strength': 0.5, 'since': 480, 'why': 'debt', "
+                "'about': 'the debt', 'because': null},"
+                " {'against': 'bo', 'name': 'bo', 'strength': 0.25, 'since': 480, 'why': 'debt', "
+                "'about': 'the debt', 'because': null}]");
     assert_near(term(world, "bo", "ann", "grudged"), 0.25);
     assert_near(term(world, "ann", NULL, "grudge:cy"), 0.5);
     give_grudge(world, "ann", "bo", -1);
@@ -102,9 +112,13 @@ TEST(two_strong_grudges_make_a_feud_at_the_lesser_that_outlasts_them)
     assert_near(feud(world, "ann", "bo"), 0);
     give_grudge(world, "ann", "bo", 0.01);
     assert_json(last(world, "bree:feud"),
-                "{'a': 'ann', 'b': 'bo', 'strength': 0.5, 'why': 'debt', 'cause': {'input': 3}}");
-    assert_json(at(state_of(world), "mod/bree/feuds"),
-                "{'ann|bo': {'a': 'ann', 'b': 'bo', 's': 0.5, 't': 480, 'why': 'debt'}}");
+                "{'a': 'ann', 'b': 'bo', 'strength': 0.5, 'why': 'debt', 'cause': {'input': 3}, "
+                "'about': 'the debt', 'because': %lld}",
+                last_seq(world, "bree:grudge"));
+    assert_json(
+        at(state_of(world), "mod/bree/feuds"),
+        "{'ann|bo': {'a': 'ann', 'b': 'bo', 's': 0.5, 't': 480, 'why': 'debt', 'because': %lld}}",
+        last_seq(world, "bree:grudge"));
     advance(world, 5 * 1440);
     assert_json(look(world, "bree.animosity", "{'a': 'ann', 'b': 'bo'}"), "0.45");
     assert_json(look(world, "bree.animosity", "{'a': 'bo', 'b': 'ann'}"), "0.6");
@@ -124,10 +138,12 @@ TEST(a_feud_between_groups_is_every_members_and_fades_by_the_worlds_forgiveness)
     assert_near(term(restored(world), "bo", NULL, "feud:ann"), 0.08);
     assert_near(feud(world, "ann", "cy"), 0);
     assert_json(look(world, "bree.feuds", "{}"),
-                "[{'a': 'ash', 'b': 'elm', 'strength': 0.08, 'since': 480, 'why': 'the well'}]");
+                "[{'a': 'ash', 'b': 'elm', 'strength': 0.08, 'since': 480, 'why': 'the well', "
+                "'because': null}]");
     advance(world, 4 * 1440);
-    assert_json(last(world, "bree:feud"),
-                "{'a': 'ash', 'b': 'elm', 'strength': 0, 'why': 'faded', 'cause': null}");
+    assert_json(
+        last(world, "bree:feud"),
+        "{'a': 'ash', 'b': 'elm', 'strength': 0, 'why': 'faded', 'cause': null, 'because': null}");
 }
 END_TEST
 
@@ -176,9 +192,10 @@ TEST(a_grudge_mended_to_nothing_is_made_up_for_good)
     World *world = lab(JOIN(KINDS("{'id': 'k', 'turns': 1, 'base': 2, 'mends': 0.5, 'regard': 0}"),
                             PEOPLE("{'id': 'bo', 'grudges': {'ann': 0.3}}")));
     start(world, "k");
-    assert_json(
-        last(world, "bree:mended"),
-        "{'id': 'bo', 'with': 'ann', 'was': 0.3, 'why': 'k', 'cause': {'exchange': 'x:1'}}");
+    assert_json(last(world, "bree:mended"),
+                "{'id': 'bo', 'with': 'ann', 'was': 0.3, 'why': 'k', 'cause': {'exchange': 'x:1'}, "
+                "'because': %lld}",
+                last_seq(world, "bree:start"));
     assert_json(at(last(world, "relations:sentiment"), "label"), "'made it up'");
     assert_json(
         eval(

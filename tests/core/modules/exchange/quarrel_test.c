@@ -13,7 +13,9 @@ TEST(a_sour_turn_answered_harder_becomes_the_next_kind_led_by_the_one_hurt)
     World *world = lab(JOIN(KINDS(TO_ARGUE), CONFIG("'escalateBase': 1")));
     json_t *end = play(world, "jab");
     assert_json(last(world, "bree:escalated"),
-                "{'id': 'x:1', 'from': 'jab', 'to': 'argue', 'by': 'bo', 'against': 'ann'}");
+                "{'id': 'x:1', 'from': 'jab', 'to': 'argue', 'by': 'bo', 'against': 'ann', "
+                "'about': 'ann`s jab', 'because': %lld}",
+                last_seq(world, "bree:start"));
     ck_assert_str_eq(turns_by(world, "kind"), "jab argue argue argue");
     ck_assert_str_eq(turns_by(world, "who"), "ann bo ann bo");
     assert_json(at(end, "first"), "'jab'");
@@ -113,8 +115,10 @@ TEST(whoever_likes_one_of_them_most_steps_in_and_it_is_over)
     assert_near(regard(world, "ann", "dee"), 0.03);
     assert_near(regard(world, "bo", "dee"), 0.03);
     assert_near(grudge(world, "ann", "bo"), 0.25);
-    assert_json(last(world, "bree:mended"), "{'id': 'bo', 'with': 'ann', 'was': 0.1, 'why': "
-                                            "'stepped in', 'cause': {'exchange': 'x:1'}}");
+    assert_json(last(world, "bree:mended"),
+                "{'id': 'bo', 'with': 'ann', 'was': 0.1, 'why': "
+                "'stepped in', 'cause': {'exchange': 'x:1'}, 'because': %lld}",
+                last_seq(world, "bree:start"));
 }
 END_TEST
 
@@ -240,7 +244,9 @@ TEST(a_witness_believes_remembers_feels_and_thinks_less_of_the_troublemaker_once
     submit(world, "bree.witnessed", "{'exchange': 'x:1', 'ids': ['cy', 'bo']}");
     ck_assert_uint_eq(count_events(world, "bree:witnessed"), 1);
     assert_json(last(world, "bree:witnessed"),
-                "{'id': 'cy', 'exchange': 'x:1', 'actor': 'ann', 'kind': 'k', 'against': 'bo'}");
+                "{'id': 'cy', 'exchange': 'x:1', 'actor': 'ann', 'kind': 'k', 'against': 'bo', "
+                "'because': %lld}",
+                last_seq(world, "bree:start"));
     json_t *belief = look(world, "mind.belief", "{'id': 'cy', 'key': 'did:ann:k'}");
     assert_json(at(belief, "v"), "'bo'");
     assert_json(at(belief, "src"), "'saw'");

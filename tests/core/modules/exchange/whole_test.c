@@ -50,8 +50,8 @@ TEST(the_sheet_and_the_graph_say_whom_someone_resents_and_why)
     submit(world, "bree.feud", "{'a': 'ann', 'b': 'cy', 'strength': 0.3, 'why': 'the well'}");
     start(world, "k");
     json_t *sheet = view(world, "people/{id}", "{'id': 'ann'}");
-    assert_json(at(sheet, "grudges"),
-                "[{'against': 'cy', 'name': 'cy', 'strength': 0.4, 'since': 480, 'why': 'debt'}]");
+    assert_json(at(sheet, "grudges"), "[{'against': 'cy', 'name': 'cy', 'strength': 0.4, 'since': "
+                                      "480, 'why': 'debt', 'about': 'the debt', 'because': null}]");
     assert_json(at(sheet, "feuds/0/why"), "'the well'");
     assert_json(at(sheet, "exchange/id"), "'x:1'");
     assert_json(at(view(world, "people/{id}", "{'id': 'bo'}"), "feuds"), "[]");

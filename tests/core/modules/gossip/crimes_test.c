@@ -37,17 +37,20 @@ TEST(a_witness_believes_remembers_and_feels_it)
     World *world = market("", "");
     steal(world, ", 'what': 'flour'");
     ck_assert_uint_eq(count_events(world, "gossip:witnessed"), 1);
-    assert_json(at(events_of(world, "gossip:witnessed"), "0/data"),
-                "{'id': 'ann', 'actor': 'ivo', 'kind': 'theft', 'recognized': true}");
+    assert_json(
+        at(events_of(world, "gossip:witnessed"), "0/data"),
+        "{'id': 'ann', 'actor': 'ivo', 'kind': 'theft', 'recognized': true, 'because': null}");
     assert_json(at(events_of(world, "sensed"), "0/data"),
                 "{'id': 'ann', 'kind': 'theft', 'what': 'flour', 'place': 'stall', 'by': 'ivo'}");
-    assert_json(
-        look(world, "mind.beliefs", "{'id': 'ann'}"),
-        "[{'key': 'did:ivo:theft', 'v': 'flour', 'src': 'saw', 't': 0, 'str': 1, 'hops': 0}]");
+    assert_json(look(world, "mind.beliefs", "{'id': 'ann'}"),
+                "[{'key': 'did:ivo:theft', 'v': 'flour', 'src': 'saw', 't': 0, 'str': 1, 'hops': "
+                "0, 'because': %lld}]",
+                last_seq(world, "gossip:witnessed"));
     assert_json(
         look(world, "mind.memories", "{'id': 'ann'}"),
         "[{'k': 'saw:theft', 't': 0, 'imp': 7, 'recalls': 0, 'about': 'ivo', 'place': 'stall',"
-        " 'strength': 7}]");
+        " 'strength': 7, 'because': %lld}]",
+        last_seq(world, "gossip:witnessed"));
     assert_json(eval(world, "ann", NULL, "= felt:witnessed and saw:ivo.theft"), "true");
 }
 
@@ -56,8 +59,9 @@ TEST(an_unrecognized_actor_is_someone_and_is_not_reported)
     World *world = market(SURE, "");
     steal(world, ", 'strength': 0.1, 'disguise': 1");
     advance(world, 100);
-    assert_json(at(events_of(world, "gossip:witnessed"), "0/data"),
-                "{'id': 'ann', 'actor': 'someone', 'kind': 'theft', 'recognized': false}");
+    assert_json(
+        at(events_of(world, "gossip:witnessed"), "0/data"),
+        "{'id': 'ann', 'actor': 'someone', 'kind': 'theft', 'recognized': false, 'because': null}");
     assert_near(
         number_at(look(world, "mind.belief", "{'id': 'ann', 'key': 'did:someone:theft'}"), "str"),
         0.3);
@@ -189,7 +193,7 @@ TEST(a_bribe_that_works_is_paid_and_silences_all_of_the_actors_deeds)
     submit(world, "gossip.silence",
            "{'witness': 'ann', 'actor': 'ivo', 'how': 'pay', 'amount': 60}");
     assert_json(at(events_of(world, "gossip:silenced"), "0/data"),
-                "{'witness': 'ann', 'actor': 'ivo', 'how': 'pay', 'ok': true}");
+                "{'witness': 'ann', 'actor': 'ivo', 'how': 'pay', 'ok': true, 'because': null}");
     assert_near(eval_number(world, "ivo", NULL, "money"), 20);
     assert_near(eval_number(world, "ann", NULL, "money"), 60);
     advance(world, 100);

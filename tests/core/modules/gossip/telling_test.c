@@ -159,11 +159,12 @@ TEST(news_weakens_with_each_telling_and_stops_at_the_third)
     ck_assert(tell(world, "ann", "bo", "rain"));
     assert_json(last_told(world),
                 "{'from': 'ann', 'to': 'bo', 'key': 'rain', 'v': 'soon', 'lie': false,"
-                " 'hops': 1, 'str': 0.72, 'accepted': true}");
+                " 'hops': 1, 'str': 0.72, 'accepted': true, 'because': null}");
     ck_assert(tell(world, "bo", "cy", "rain") && tell(world, "cy", "di", "rain"));
     assert_json(look(world, "mind.belief", "{'id': 'di', 'key': 'rain'}"),
                 "{'key': 'rain', 'v': 'soon', 'src': 'told', 'from': 'cy', 't': 0, 'str': 0.209952,"
-                " 'hops': 3}");
+                " 'hops': 3, 'because': %lld}",
+                last_seq(world, "gossip:told"));
     ck_assert(!tell(world, "di", "ivo", "rain"));
 }
 
@@ -242,7 +243,8 @@ TEST(a_secret_is_told_only_out_of_spite_and_is_exposed_once)
     ck_assert_uint_eq(count_events(world, "gossip:exposed"), 0);
     ck_assert(tell(world, "ann", "cy", "broke"));
     assert_json(at(events_of(world, "gossip:exposed"), "0/data"),
-                "{'about': 'ivo', 'key': 'broke'}");
+                "{'about': 'ivo', 'key': 'broke', 'because': %lld}",
+                last_seq(world, "gossip:told"));
     ck_assert(tell(world, "ann", "di", "broke"));
     ck_assert_uint_eq(count_events(world, "gossip:exposed"), 1);
     assert_json(at(look(world, "gossip.secrets", "{}"), "0/knownBy"),

@@ -50,6 +50,7 @@ TEST(the_first_wound_to_match_applies)
         " 'via': 'blow', 'intent': 'meant', 'place': 'yard', 'wound': 'gash', 'course': 'scab',"
         " 'hurt': 0.5, 'cause': {'input': 1}}",
         real(world_now(world)));
+    json_object_set_new(harm, "because", json_null());
     ck_assert_str_eq(dumped(at(events_of(world, "harm:hurt"), "0/data")), dumped(harm));
     ck_assert_str_eq(text_at(deal(world, "cut", 0.1, ""), "wound"), "bruise");
     ck_assert_str_eq(text_at(deal(world, "cut", 0.1, ", 'what': 'dog', 'via': 'teeth'"), "wound"),
@@ -181,7 +182,8 @@ TEST(someone_down_is_out_of_their_exchange_until_they_come_round)
     ck_assert(!ann(world, "down"));
     deal(world, "blunt", 0.01, "");
     assert_json(at(events_of(world, "harm:down"), "0/data"),
-                "{'id': 'ann', 'harm': 'h:2', 'hurt': 0.8}");
+                "{'id': 'ann', 'harm': 'h:2', 'hurt': 0.8, 'because': %lld}",
+                last_seq(world, "harm:hurt"));
     ck_assert_int_eq(count_events(world, "bree:end"), 1);
     submit(world, "define",
            "{'actions': [{'id': 'dig', 'minutes': 5, 'base': 1, 'who': ['person:ann']}]}");
@@ -189,7 +191,8 @@ TEST(someone_down_is_out_of_their_exchange_until_they_come_round)
     ck_assert(ann(world, "down") && !count_events(world, "started"));
     advance(world, 1);
     assert_json(at(events_of(world, "harm:up"), "0/data"),
-                "{'id': 'ann', 'why': 'came round', 'by': null}");
+                "{'id': 'ann', 'why': 'came round', 'by': null, 'because': %lld}",
+                last_seq(world, "harm:hurt"));
     ck_assert_int_eq(count_events(world, "started"), 1);
 }
 
@@ -202,7 +205,8 @@ TEST(tending_gets_someone_up_once)
     advance(world, 100);
     ck_assert_int_eq(count_events(world, "harm:up"), 1);
     assert_json(at(events_of(world, "harm:up"), "0/data"),
-                "{'id': 'ann', 'why': 'helped up', 'by': 'cy'}");
+                "{'id': 'ann', 'why': 'helped up', 'by': 'cy', 'because': %lld}",
+                last_seq(world, "harm:hurt"));
 }
 
 TEST(a_phase_that_hurts_more_can_put_someone_down)
@@ -223,8 +227,10 @@ TEST(nobody_dies_unless_the_world_is_lethal)
     submit(world, "tune", "{'module': 'harm', 'values': {'lethality': 2}}");
     deal(world, "blunt", 1, ", 'by': 'bo'");
     assert_json(at(events_of(world, "harm:killed"), "0/data"),
-                "{'id': 'ann', 'by': 'bo', 'harm': 'h:31'}");
-    assert_json(at(events_of(world, "gone"), "0/data"), "{'id': 'ann', 'why': 'killed'}");
+                "{'id': 'ann', 'by': 'bo', 'harm': 'h:31', 'because': %lld}",
+                last_seq(world, "harm:hurt"));
+    assert_json(at(events_of(world, "gone"), "0/data"),
+                "{'id': 'ann', 'why': 'killed', 'because': %lld}", last_seq(world, "harm:killed"));
 }
 
 TEST(at_lethality_one_half_of_mortal_harms_kill)

@@ -32,7 +32,7 @@ TEST(the_better_liked_teller_is_believed)
     assert_json(at(ask(world, "ann", "snorts(C)"), "0/provenance"), "['Character::bo']");
     assert_json(at(events_of(world, "knowledge:conflict"), "0/data"),
                 "{'id': 'ann', 'kept': 'Character::bo: " IN_PIG
-                "', 'dropped': 'Character::cy: " IN_FOX "', 'time': 0}");
+                "', 'dropped': 'Character::cy: " IN_FOX "', 'time': 0, 'because': null}");
     assert_near(eval_number(world, "ann", "cy", "regard"), -0.1);
     assert_near(eval_number(world, "ann", "bo", "regard"), 0.6);
     json_t *liars = ask(world, "ann", "liar(X)");

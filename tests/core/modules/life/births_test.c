@@ -26,7 +26,7 @@ TEST(a_child_is_born_into_its_parents_home_and_households)
     ck_assert_str_eq(text_at(sheet_of(world, "born1"), "name"), "Juno Okafor");
     assert_json(look(world, "cradle.parents", "{'id': 'born1'}"), "['mara', 'tomas']");
     assert_json(at(events_of(world, "born"), "0/data"),
-                "{'id': 'born1', 'parents': ['mara', 'tomas']}");
+                "{'id': 'born1', 'parents': ['mara', 'tomas'], 'because': null}");
     assert_near(term(world, "born1",
                      "= at:flat and is:born and stage:baby and age == 0 and member:h_okafor and "
                      "member:h_vale"),

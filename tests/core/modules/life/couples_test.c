@@ -61,7 +61,8 @@ TEST(a_new_couple_shares_a_home_and_household_and_brings_its_children)
         "{'id': 'pip', 'home': 'loft', 'groups': ['h_loft'], 'born': -100, 'parents': ['bo']},"
         "{'id': 'cy', 'home': 'loft', 'groups': ['h_loft'], 'parents': ['bo']}");
     submit(world, "cradle.pair", "{'a': 'ann', 'b': 'bo'}");
-    assert_json(at(events_of(world, "paired"), "0/data"), "{'a': 'ann', 'b': 'bo'}");
+    assert_json(at(events_of(world, "paired"), "0/data"),
+                "{'a': 'ann', 'b': 'bo', 'because': null}");
     assert_near(eval_number(world, "ann", "bo", "regard"), 0.3);
     assert_near(eval_number(world, "bo", "ann", "regard"), 0.3);
     assert_near(eval_number(world, "bo", "ann", "partner"), 1);

@@ -25,7 +25,8 @@ TEST(those_who_were_fond_of_them_grieve)
     assert_near(loss_of(world, "ann"), 10);
     assert_near(loss_of(world, "bo"), 7); /* round(5 + 1.75) */
     assert_near(loss_of(world, "cy"), 0);
-    assert_json(at(events_of(world, "gone"), "0/data"), "{'id': 'tomas', 'why': 'died'}");
+    assert_json(at(events_of(world, "gone"), "0/data"),
+                "{'id': 'tomas', 'why': 'died', 'because': null}");
     assert_json(
         look(world, "cradle.departed", "{}"),
         "{'tomas': {'name': 'Tomas', 'born': -5, 'left': 10, 'why': 'died', 'minor': true}}");
@@ -99,7 +100,8 @@ TEST(only_the_old_with_a_born_die_and_the_knob_can_spare_them)
                            "{'id': 'ageless'}, {'id': 'hale', 'born': -37000000}");
     advance(world, 30 * 1440);
     ck_assert_uint_eq(count_events(world, "gone"), 1);
-    assert_json(at(events_of(world, "gone"), "0/data"), "{'id': 'old', 'why': 'died'}");
+    assert_json(at(events_of(world, "gone"), "0/data"),
+                "{'id': 'old', 'why': 'died', 'because': null}");
     assert_near(number_at(events_of(world, "gone"), "0/t"), 1440);
 }
 END_TEST

@@ -19,7 +19,7 @@ TEST(declared_kin_and_partners_begin_with_a_bond_unless_a_regard_is_given)
     assert_near(term(world, "ann", "felt:grief"), 1);
     assert_near(term(world, "bo", "felt:grief"), 0);
     assert_json(at(events_of(world, "bereaved"), "0/data"),
-                "{'id': 'ma', 'of': 'pa', 'why': 'died'}");
+                "{'id': 'ma', 'of': 'pa', 'why': 'died', 'because': null}");
     ck_assert_uint_eq(count_events(world, "parted"), 0);
 }
 END_TEST
@@ -32,8 +32,8 @@ TEST(each_way_that_a_couple_ends_is_told)
     submit(world, "relations.setPartner", "{'a': 'cy'}");
     json_t *parted = events_of(world, "parted");
     ck_assert_uint_eq(json_array_size(parted), 2);
-    assert_json(at(parted, "0/data"), "{'a': 'ann', 'b': 'bo', 'why': 'another'}");
-    assert_json(at(parted, "1/data"), "{'a': 'cy', 'b': 'ann', 'why': 'choice'}");
+    assert_json(at(parted, "0/data"), "{'a': 'ann', 'b': 'bo', 'why': 'another', 'because': null}");
+    assert_json(at(parted, "1/data"), "{'a': 'cy', 'b': 'ann', 'why': 'choice', 'because': null}");
 }
 END_TEST
 

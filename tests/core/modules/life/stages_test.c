@@ -34,7 +34,7 @@ TEST(a_new_stage_is_noticed_at_midnight_and_only_once)
     advance(world, 1441);
     ck_assert_uint_eq(count_events(world, "stage"), 1);
     assert_json(at(events_of(world, "stage"), "0/data"),
-                "{'id': 'pip', 'from': 'child', 'to': 'teen'}");
+                "{'id': 'pip', 'from': 'child', 'to': 'teen', 'because': null}");
     assert_json(at(state_of(world), "mod/cradle/stage"), "{'pip': 'teen', 'ann': 'adult'}");
 }
 END_TEST

@@ -106,7 +106,7 @@ TEST(a_couple_of_rules_1_that_the_guard_bars_loads_and_is_parted)
     ck_assert(!may_pair(restored(world), "kid", "step"));
     advance(world, 1);
     assert_json(at(events_of(world, "parted"), "0/data"),
-                "{'a': 'kid', 'b': 'step', 'why': 'barred'}");
+                "{'a': 'kid', 'b': 'step', 'why': 'barred', 'because': null}");
     assert_near(eval_number(world, "kid", "step", "= married + regard + attraction"), 0);
 }
 END_TEST

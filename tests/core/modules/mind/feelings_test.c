@@ -173,5 +173,7 @@ TEST(a_deed_leaves_feelings_and_a_memory)
     assert_near(eval_number(world, "cy", NULL, "mood"), 0.54);
     assert_near(eval_number(world, "cy", NULL, "memories"), 0);
     assert_json(look(world, "mind.memories", "{'id': 'ann'}"),
-                "[{'k': 'cheated', 't': 0, 'imp': 6, 'recalls': 0, 'about': 'bo', 'strength': 6}]");
+                "[{'k': 'cheated', 't': 0, 'imp': 6, 'recalls': 0, 'about': 'bo', 'strength': 6, "
+                "'because': %lld}]",
+                last_seq(world, "did"));
 }

@@ -84,7 +84,8 @@ TEST(a_core_memory_shifts_traits_once_and_lasts_outside_the_cap)
         ck_assert_uint_eq(count_events(world, "mind:changed"), recalls >= 3);
     }
     assert_json(at(events_of(world, "mind:changed"), "0/data"),
-                "{'id': 'ann', 'memory': 'saw:fire', 'shifts': {'caution': 0.7, 'courage': -0.1}}");
+                "{'id': 'ann', 'memory': 'saw:fire', 'shifts': {'caution': 0.7, 'courage': -0.1}, "
+                "'because': null}");
     assert_near(eval_number(world, "ann", NULL, "trait.courage"), 0.4);
     assert_near(eval_number(world, "ann", NULL, "trait.caution"), 1);
     remember(world, "'k': 'supper'");

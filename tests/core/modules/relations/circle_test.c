@@ -61,7 +61,7 @@ static void change_something(World *world, Stream *luck, PersonId holder, Person
     else if (which < 0.75)
         sentiment_drop(world, holder, other, sym(world, "whim"));
     else if (which < 0.8)
-        grudge_change(world, holder, other, 3 * by, NULL);
+        grudge_change(world, holder, other, 3 * by, (Offence){0});
     else
         advance(world, 30);
 }

@@ -77,7 +77,7 @@ TEST(a_deed_moves_the_receiver_and_those_awake_at_the_place)
     assert_near(eval_number(world, "ed", "ann", "regard"), 0);
     assert_near(eval_number(world, "ann", NULL, "= fame:guild + fame:mill + fame:farm"), 0.3);
     assert_json(at(events_of(world, "did"), "0/data"),
-                "{'id': 'ann', 'verb': 'helped', 'target': 'bo', 'what': 'hay'}");
+                "{'id': 'ann', 'verb': 'helped', 'target': 'bo', 'what': 'hay', 'because': null}");
     assert_json(at(events_of(world, "relations:regard"), "1/data/cause"), "{'input': 1}");
 }
 

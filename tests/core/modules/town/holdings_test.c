@@ -42,8 +42,9 @@ TEST(rising_to_a_named_level_is_told_and_rewarded_once)
     World *world = learner(", 'levels': [[0.3, 'fair'], [0.9, 'fine']], 'then': 'money+=1'");
     trained(world, "ann", 50);
     trained(world, "ann", 1);
-    assert_json(last_event(world, "skill"),
-                "{'id': 'ann', 'skill': 'lute', 'level': 'fair', 'value': 0.632121}");
+    assert_json(
+        last_event(world, "skill"),
+        "{'id': 'ann', 'skill': 'lute', 'level': 'fair', 'value': 0.632121, 'because': null}");
     assert_near(term(world, "ann", "money"), 1);
     assert_contains(load_errors("{'skills': [{'id': 'a', 'levels': [[2, 'x'], [1, 'y']]}]}"),
                     "/skills/0/levels/1");
@@ -84,8 +85,8 @@ TEST(a_transfer_moves_only_what_is_held)
                     "/to");
     submit(world, "transfer", "{'from': 'hut', 'to': 'bo', 'item': 'egg'}");
     submit(world, "transfer", "{'from': 'ann', 'to': 'bo', 'item': 'egg', 'count': 2}");
-    assert_json(last_event(world, "did"),
-                "{'id': 'ann', 'verb': 'give', 'target': 'bo', 'what': 'egg', 'count': 2}");
+    assert_json(last_event(world, "did"), "{'id': 'ann', 'verb': 'give', 'target': 'bo', 'what': "
+                                          "'egg', 'count': 2, 'because': null}");
     assert_json(at(sheet(world, "bo"), "inv"), "{'egg': 3}");
     assert_json(at(view(world, "places", "{}"), "places/0/inv"), "{'egg': 2}");
 }
