@@ -11,8 +11,10 @@ enum { FIRST_BLOCK = 2 << 10, FULL_BLOCK = 64 << 10 };
 /* Up to an eighth of a ring's memory holds the JSON of the blocks that were read last. */
 enum { TEXT_PER_RECORD_BYTE = 3, FULL_TEXTS = 256 << 10, TEXTS_SHARE = 8, MOST_TEXTS = 32 };
 
+enum { KEPT_FOR_VIEWS = 1 << 20 };
+
 struct EventRing {
-    atomic_int holders;
+    atomic_int holders, views;
     size_t limit;
     uint32_t text_slots;
     Audiences audiences;
@@ -92,6 +94,19 @@ void ring_release(EventRing *ring)
     symbols_free(&ring->symbols);
     index_free(&ring->people);
     free(ring);
+}
+
+EventRing *ring_hold_for_view(EventRing *ring)
+{
+    atomic_fetch_add(&ring->views, 1);
+    return ring_hold(ring);
+}
+
+void ring_release_for_view(EventRing *ring)
+{
+    if (ring)
+        atomic_fetch_sub(&ring->views, 1);
+    ring_release(ring);
 }
 
 bool ring_knows_players(const EventRing *ring)
@@ -184,7 +199,8 @@ void ring_append(EventRing *ring, const World *world, const Event *event)
 
 void ring_trim(EventRing *ring)
 {
-    while (ring->bytes > ring->limit && ring->oldest + 1 < ring->blocks.count) {
+    size_t limit = ring->limit < KEPT_FOR_VIEWS && ring->views ? KEPT_FOR_VIEWS : ring->limit;
+    while (ring->bytes > limit && ring->oldest + 1 < ring->blocks.count) {
         lock(ring);
         EventBlock *dropped = ring->blocks.at[ring->oldest++],
                    *next = ring->blocks.at[ring->oldest];

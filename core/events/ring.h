@@ -68,6 +68,10 @@ typedef enum { AUDIENCES_NEVER, AUDIENCES_ON_DEMAND, AUDIENCES_ALWAYS } Audience
 EventRing *ring_new(size_t bytes, Audiences audiences);
 EventRing *ring_hold(EventRing *ring);
 void ring_release(EventRing *ring);
+/* The same, for a view that will come back for the events since its last visit. Meanwhile even a
+ * small ring keeps enough for that. */
+EventRing *ring_hold_for_view(EventRing *ring);
+void ring_release_for_view(EventRing *ring);
 bool ring_knows_players(const EventRing *ring);
 
 /* For the world's thread */

@@ -33,7 +33,7 @@ static void events_free(SpanEvents *events)
 void span_free(Span *span)
 {
     events_free(&span->events);
-    ring_release(span->ring);
+    ring_release_for_view(span->ring);
     free(span->who);
     free(span->player);
     free(span->types);
@@ -91,7 +91,7 @@ void span_aim(Span *span, EventRing *ring, const World *world, const EventSpan *
     if (!same_asker || !carries_over(span, wanted)) {
         EventSpan aim = *wanted;
         span_free(span);
-        *span = (Span){ring_hold(ring), aim, id_of(world, aim.who),
+        *span = (Span){ring_hold_for_view(ring), aim, id_of(world, aim.who),
                        id_of(world, world_asker(world)), types_wanted(aim.wants)};
     } else {
         span->wanted = *wanted;
