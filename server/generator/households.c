@@ -231,7 +231,7 @@ static json_t *draw_peer(District *district, const json_t *person)
     return peer;
 }
 
-/* What made two adults friends, as a memory; or what set them at odds, as a grudge's reason. */
+/* Gives some friends a memory of what brought them together, and every foe a reason. */
 static void add_past(District *district, json_t *person, const json_t *peer, bool friends)
 {
     static const char *const kindnesses[] = {
@@ -244,11 +244,11 @@ static void add_past(District *district, json_t *person, const json_t *peer, boo
                                          "the dog that got among the hens",
                                          "a promise of work that came to nothing",
                                          "the prize at last year's fair"};
-    if (friends)
+    if (friends && draw_chance(&district->luck, 0.3))
         json_object_set_new(person, "memories",
                             json_pack("[{s:s, s:i, s:O, s:s}]", "k", "old_times", "imp", 7, "about",
                                       id_of(peer), "text", DRAW_FROM(&district->luck, kindnesses)));
-    else {
+    else if (!friends) {
         json_t *strength = hundredths(between(district, 0.2, 0.6));
         json_object_set_new(person, "grudges",
                             json_pack("{s:{s:o, s:s}}", json_string_value(id_of(peer)), "strength",

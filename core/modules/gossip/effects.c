@@ -1,6 +1,7 @@
 /* The effects of `gossip`. Each does what one of its inputs does. */
 #include "core/modules/gossip/internal.h"
 #include "core/modules/mind/key.h"
+#include <inttypes.h>
 #include <math.h>
 
 static bool has_other(const Ctx *ctx)
@@ -64,7 +65,23 @@ static void silence_effect(World *world, const Ctx *ctx, const Arg *arg, Assign 
                         assign == ASSIGN_SET ? greater(0, as_number(value)) : 0);
 }
 
+/* A new secret's id is made from its key, which need not be fit to be an id itself. */
+static void secret_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)assign;
+    const GossipState *gossip = gossip_state(world);
+    Sym key = belief_key(ctx, arg);
+    if (!key || index_find(&gossip->secret_by_key, key) || gossip->secrets.count >= SECRET_LIMIT)
+        return;
+    Sym id = sym_format(world, "secret_%016" PRIx64, key->hash);
+    PersonId knower = ctx->target;
+    secret_keep(world, &(Secret){id, ctx->person, key, value, {&knower, has_other(ctx)}});
+}
+
 const Effect gossip_effects[] = {
+    {"secret", "secret:<key>[=v]",
+     "Makes that a secret of theirs, unless it is one. The target, if there is one, knows it.",
+     BELIEF_KEY, ASSIGN_NONE | ASSIGN_SET, .any_value = true, .apply = secret_effect},
     {"heat", "heat+=n", "Changes the heat on them.", .assigns = ASSIGN_ANY, .apply = heat_effect},
     {"owes", "owes+=n", "Changes how many favors they owe the target.", .assigns = ASSIGN_ANY,
      .apply = owes_effect},

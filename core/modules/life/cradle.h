@@ -366,4 +366,4 @@ extern const HealthCheck life_health[];
 
 /* effects.c */
 extern const Effect life_effects[];
-extern const Timer depart_timer;
+extern const Timer depart_timer, birth_timer;

@@ -54,7 +54,37 @@ static void depart_now(World *world, PersonId person, int64_t ref, int64_t seq)
 
 const Timer depart_timer = {"cradle:depart", depart_now};
 
+static void birth_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)
+{
+    (void)arg, (void)assign, (void)value;
+    world_schedule(world, world->now, &birth_timer, ctx->person, ctx->target);
+}
+
+/* It is checked as the input is, so two parents must pass the guard on couples. */
+static void bear_now(World *world, PersonId person, int64_t other, int64_t seq)
+{
+    (void)seq;
+    PersonId parents[] = {person, (PersonId)other};
+    Birth birth = {.parents = {parents, other ? 2 : 1}};
+    Errors errors = {.no_hints = true};
+    if ((!other || person_lives(world, parents[1])) && birth_check(world, &birth, &errors))
+        give_birth(world, &birth);
+    errors_free(&errors);
+}
+
+static bool names_anyone(const World *world, PersonId person, int64_t other, int64_t seq)
+{
+    (void)person, (void)seq;
+    return other >= 0 && other < names_of(world)->roster.count;
+}
+
+const Timer birth_timer = {"cradle:birth", bear_now, .accepts = names_anyone};
+
 const Effect life_effects[] = {
+    {"birth", "birth",
+     "A child is born to them and the target, if there is one, unless `cradle.birth` would refuse "
+     "it.",
+     .apply = birth_effect},
     {"pair",
      "pair[:<id>]",
      "They and the other become partners, if they pass the guard on couples. The other moves in.",

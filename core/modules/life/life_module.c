@@ -154,7 +154,8 @@ const Module life_module = {
     .events = (const EventType *const[]){&paired_event, &born_event, &stage_event, &misfit_event,
                                          &taken_in_event, NULL},
     .views = life_views,
-    .timers = (const Timer *const[]){&household_timer, &depart_timer, &barred_timer, NULL},
+    .timers =
+        (const Timer *const[]){&household_timer, &depart_timer, &birth_timer, &barred_timer, NULL},
     .listeners = listeners,
     .health = life_health,
     .open = open_cradle,

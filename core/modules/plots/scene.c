@@ -131,13 +131,28 @@ static const struct {
     const char *name;
     unsigned by;
 } acts[] = {
-    {"exchange", BY_PERSON},  {"seek", BY_PERSON},   {"pay", BY_PERSON},
-    {"tell", BY_PERSON},      {"recipe", BY_PERSON}, {"tend", BY_PERSON},
-    {"join", BY_PERSON},      {"quit", BY_PERSON},   {"part", BY_PERSON},
-    {"leave", BY_PERSON},     {"go", BY_PERSON},     {"direct", BY_PERSON},
-    {"did", BY_PERSON},       {"report", BY_PERSON}, {"gossip", BY_PERSON},
-    {"silence", BY_PERSON},   {"hush", BY_PERSON},   {"witness", BY_TARGET},
-    {"reconcile", BY_PERSON}, {"harm", BY_TARGET},   {"pair", BY_PERSON | BY_TARGET},
+    {"exchange", BY_PERSON},
+    {"seek", BY_PERSON},
+    {"pay", BY_PERSON},
+    {"tell", BY_PERSON},
+    {"recipe", BY_PERSON},
+    {"tend", BY_PERSON},
+    {"join", BY_PERSON},
+    {"quit", BY_PERSON},
+    {"part", BY_PERSON},
+    {"leave", BY_PERSON},
+    {"go", BY_PERSON},
+    {"direct", BY_PERSON},
+    {"did", BY_PERSON},
+    {"report", BY_PERSON},
+    {"gossip", BY_PERSON},
+    {"silence", BY_PERSON},
+    {"hush", BY_PERSON},
+    {"witness", BY_TARGET},
+    {"birth", BY_PERSON | BY_TARGET},
+    {"reconcile", BY_PERSON},
+    {"harm", BY_TARGET},
+    {"pair", BY_PERSON | BY_TARGET},
 };
 
 static bool is_player(const World *world, PersonId person)

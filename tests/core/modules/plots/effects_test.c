@@ -88,6 +88,24 @@ TEST(effects_do_what_the_inputs_of_mind_and_gossip_do)
     assert_json(at(events_of(world, "gossip:witnessed"), "0/data/id"), "'bo'");
 }
 
+TEST(a_birth_passes_the_guard_too)
+{
+    assert_json(at(events_of(after_effects("ada", "bo", "'a,b: birth'"), "born"), "0/data/parents"),
+                "['ada', 'bo']");
+    static const char *const barred[] = {"son", "kid", "pat"};
+    for (size_t i = 0; i < COUNT_OF(barred); i++)
+        ck_assert_uint_eq(
+            count_events(after_effects("ada", barred[i], "'a,b: birth', 'b,a: birth'"), "born"), 0);
+}
+
+TEST(an_effect_makes_a_secret_that_the_target_knows)
+{
+    World *world = restored(after_effects("ada", "bo", "'a,b: secret:did:person:forgery'"));
+    const json_t *secret = at(look(world, "gossip.secrets", "{'about': 'ada'}"), "0");
+    assert_json(at(secret, "key"), "'did:ada:forgery'");
+    assert_json(at(secret, "knownBy"), "['bo']");
+}
+
 TEST(a_departure_keeps_its_reason_and_the_short_name)
 {
     World *world = after_effects("ada", "bo", "'a: depart:was banished'");

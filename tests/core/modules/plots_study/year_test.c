@@ -84,8 +84,8 @@ TEST(a_year_of_the_town_tells_many_stories)
 {
     for (int seed = 1; seed <= 3; seed++) {
         json_t *definition = file_json("server/worlds/town.json");
-        json_object_set_new(definition, "seed", json_sprintf("year%d", seed));
-        study(text_of("town, year%d", seed), definition);
+        json_object_set_new(definition, "seed", json_sprintf("study%d", seed));
+        study(text_of("town, study%d", seed), definition);
     }
 }
 
@@ -95,9 +95,9 @@ TEST(a_year_of_a_generated_town_tells_many_stories)
         char *text;
         size_t size;
         FILE *file = open_memstream(&text, &size);
-        generate_town(100, text_of("year%d", seed), file);
+        generate_town(100, text_of("study%d", seed), file);
         fclose(file);
-        study(text_of("generated, year%d", seed),
+        study(text_of("generated, study%d", seed),
               kept(json_loads(at_test_end(free, text), 0, NULL)));
     }
 }
