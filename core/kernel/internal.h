@@ -82,6 +82,11 @@ typedef struct {
     PackPlan *data;
 } EventPlan;
 
+static inline uint32_t aligned(uint32_t size)
+{
+    return (size + 7) & ~7U;
+}
+
 /* All that is not state. */
 typedef struct Kernel {
     Symbols symbols;
@@ -95,6 +100,8 @@ typedef struct Kernel {
     json_t
         *definitions_tree; /* The same, kept from the first `define` on, to spare parsing them. */
     json_t *declared_settings[MODULE_COUNT];
+    uint32_t person_def_size; /* Of all the modules' `person_def`s. */
+    LoadMemo *memo; /* Only while world_load is at work. */
     Arrivals *arrivals;
 
     VEC(const Listener *) listeners;

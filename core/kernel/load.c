@@ -24,6 +24,13 @@ static bool is_define(const Load *load)
     return load->mode == LOAD_TRY || load->mode == LOAD_DEFINE;
 }
 
+/* Whether this tree has been loaded before, and so is resolved. */
+static bool is_repeat(const Load *load)
+{
+    const LoadMemo *memo = load->world->kernel->memo;
+    return load->mode == LOAD_CREATE && memo && memo->before_seed.size;
+}
+
 typedef struct {
     Sym seed;
     Fixed start;
@@ -70,6 +77,7 @@ static void name_people(Load *load)
     if (!people_fit(json_array_size(people), NULL, errors))
         return;
     load->person_at = mem_new(json_array_size(people) * sizeof(Path));
+    vec_reserve(&load->arrivals.list, (uint32_t)json_array_size(people));
     size_t i;
     json_array_foreach (people, i, def) {
         const Path *at = &load->person_at[i];
@@ -228,7 +236,7 @@ static void expand(Load *load)
             json_loadb(kernel->definitions.at, kernel->definitions.size, 0, NULL);
     json_t *current = is_define(load) ? copy_for_merging(kernel->definitions_tree) : NULL;
     EACH_MODULE (m)
-        if (module_at(m)->expand && load->mode != LOAD_RESTORE)
+        if (module_at(m)->expand && load->mode != LOAD_RESTORE && !is_repeat(load))
             module_at(m)->expand(load->given, current, load->reader.errors);
     if (current)
         world_merge(current, load->given);
@@ -274,6 +282,39 @@ static void store_definitions(const Load *load)
     json_decref(stored);
 }
 
+static void remember_definitions(const Kernel *kernel)
+{
+    LoadMemo *memo = kernel->memo;
+    JsonText all = {kernel->definitions.at, kernel->definitions.size};
+    JsonText seed = json_text_get(all, "seed");
+    size_t start = (size_t)(seed.at - all.at), end = start + seed.size;
+    put_bytes(&memo->before_seed, all.at, start);
+    put_bytes(&memo->after_seed, all.at + end, all.size - end);
+    EACH_MODULE (m)
+        memo->settings[m] = json_incref(kernel->declared_settings[m]);
+}
+
+static void recall_definitions(const Load *load)
+{
+    Kernel *kernel = load->world->kernel;
+    const LoadMemo *memo = kernel->memo;
+    put_bytes(&kernel->definitions, memo->before_seed.at, memo->before_seed.size);
+    put_json(&kernel->definitions, json_object_get(load->whole, "seed"));
+    put_bytes(&kernel->definitions, memo->after_seed.at, memo->after_seed.size);
+    kernel->definitions_hash = text_hash(kernel->definitions.at, kernel->definitions.size);
+    EACH_MODULE (m)
+        kernel->declared_settings[m] = json_incref(memo->settings[m]);
+}
+
+void load_memo_free(LoadMemo *memo)
+{
+    writer_free(&memo->before_seed);
+    writer_free(&memo->after_seed);
+    EACH_MODULE (m)
+        json_decref(memo->settings[m]);
+    *memo = (LoadMemo){0};
+}
+
 static void bring_into_play(Load *load)
 {
     World *world = load->world;
@@ -297,8 +338,13 @@ bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *error
         return refuse_type(&load.reader, given, "an object", NULL);
     arrivals_open(world, &load.arrivals);
     bool sound = read_all(&load), undo = !sound || mode == LOAD_TRY;
-    if (!undo)
+    if (!undo && is_repeat(&load)) {
+        recall_definitions(&load);
+    } else if (!undo) {
         store_definitions(&load);
+        if (mode == LOAD_CREATE && world->kernel->memo)
+            remember_definitions(world->kernel);
+    }
     if (!undo && mode != LOAD_RESTORE)
         bring_into_play(&load);
 

@@ -85,11 +85,12 @@ static void read_newcomer(Newcomer *newcomer, Reader *reader)
 {
     Share shares[MODULE_COUNT];
     size_t count = 0;
+    char *part = newcomer->block = mem_new(reader->world->kernel->person_def_size);
     EACH_MODULE (m) {
         const Type *type = module_at(m)->person_def;
         if (type) {
-            newcomer->parts[m] = mem_new(type->size);
-            shares[count++] = (Share){type, newcomer->parts[m]};
+            shares[count++] = (Share){type, newcomer->parts[m] = part};
+            part += aligned(type->size);
         }
     }
     /* For an existing person, defaults written into the JSON would look like keys that were
@@ -142,11 +143,10 @@ void arrivals_settle(World *world, Arrivals *arrivals)
 void arrivals_close(World *world, Arrivals *arrivals, bool undo)
 {
     EACH (Newcomer, newcomer, arrivals->list) {
-        EACH_MODULE (m) {
+        EACH_MODULE (m)
             if (newcomer->parts[m])
                 struct_free(module_at(m)->person_def, newcomer->parts[m]);
-            free(newcomer->parts[m]);
-        }
+        free(newcomer->block);
     }
     while (undo && world->names.roster.count > arrivals->roster_size) {
         PersonId last = world->names.roster.count - 1;

@@ -2,11 +2,6 @@
 #include "core/kernel/internal.h"
 #include <stdlib.h>
 
-static uint32_t aligned(uint32_t size)
-{
-    return (size + 7) & ~7U;
-}
-
 static void *new_of(const Type *type)
 {
     return mem_new(type ? type->size : 0);
@@ -62,6 +57,7 @@ World *world_new(Sink sink)
             new_of(module->state), new_of(module->settings), new_of(module->declarations),
             mem_new(module->callbacks_size), kernel->person_size};
         kernel->person_size += module->person_state ? aligned(module->person_state->size) : 0;
+        kernel->person_def_size += module->person_def ? aligned(module->person_def->size) : 0;
         for (const Table *const *table = module->tables; table && *table; table++)
             open_table(world, m, *table);
         for (const Listener *row = module->listeners; row && row->hook; row++)
@@ -74,20 +70,22 @@ World *world_new(Sink sink)
     return world;
 }
 
-World *world_load(json_t *definition, Sink sink, Errors *errors)
+World *world_load(json_t *definition, LoadMemo *memo, Sink sink, Errors *errors)
 {
     World *world = world_new(sink);
+    world->kernel->memo = memo;
     if (!load_declarations(world, definition, LOAD_CREATE, errors)) {
         world_free(world);
         return NULL;
     }
+    world->kernel->memo = NULL;
     step_end(world);
     return world;
 }
 
 World *world_create(json_t *definition, Sink sink, Errors *errors)
 {
-    World *world = world_load(definition, sink, errors);
+    World *world = world_load(definition, NULL, sink, errors);
     if (world)
         world_advance(world, world->now, 0);
     return world;

@@ -37,8 +37,19 @@ bool event_audience(const World *world, const Event *event, People *audience);
 /* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
  * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
 World *world_create(json_t *definition, Sink sink, Errors *errors);
-/* The same, but runs nothing. The world may be read, and must then be advanced before any input. */
-World *world_load(json_t *definition, Sink sink, Errors *errors);
+
+/* What loading a definition works out, kept for loading the same tree again under other seeds. It
+ * starts as all zeros. Its worlds share parts of it, so they must stay on one thread. */
+typedef struct {
+    Writer before_seed, after_seed; /* The stored definitions' text. */
+    json_t *settings[MODULE_COUNT];
+} LoadMemo;
+void load_memo_free(LoadMemo *memo);
+
+/* As world_create, but runs nothing. The world may be read, and must then be advanced before any
+ * input. `memo` may be NULL. */
+World *world_load(json_t *definition, LoadMemo *memo, Sink sink, Errors *errors);
+
 /* From the text that world_write_snapshot wrote, under these or any earlier rules. */
 World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors);
 void world_set_sink(World *world, Sink sink);

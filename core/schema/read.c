@@ -214,7 +214,7 @@ bool read_member(Reader *reader, const Field *field, json_t *json, void *base, c
  * object that is given in part gets its other keys from the default. */
 static json_t *with_default(Reader *reader, const Field *field, json_t *given)
 {
-    if (reader->state)
+    if (reader->state || (given && !json_is_object(given)))
         return json_incref(given);
     if (!field->initial) {
         bool implied = field->kind == KIND_STRUCT && !field->given && !(field->flags & REQUIRED);
@@ -224,7 +224,7 @@ static json_t *with_default(Reader *reader, const Field *field, json_t *given)
     if (!given)
         return json_is_object(initial) || json_is_array(initial) ? json_deep_copy(initial)
                                                                  : json_incref(initial);
-    if (!json_is_object(given) || !json_is_object(initial))
+    if (!json_is_object(initial))
         return json_incref(given);
     json_t *whole = json_deep_copy(initial);
     json_object_update_recursive(whole, given);
@@ -297,16 +297,39 @@ static bool check_other_keys(Reader *reader, const Share *shares, size_t count, 
     return fine;
 }
 
+/* A one-word Bloom filter of an object's keys. Most fields that a person might have are absent, and
+ * this tells so without hashing their names. */
+static uint64_t key_bit(const char *key, size_t size)
+{
+    return UINT64_C(1) << ((unsigned char)*key + 7 * size) % 64;
+}
+
+static uint64_t key_filter(json_t *object)
+{
+    uint64_t filter = 0;
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        filter |= key_bit(json_object_iter_key(at), json_object_iter_key_len(at));
+    return filter;
+}
+
+static bool may_stay_empty(const Field *field)
+{
+    return !field->initial && field->kind != KIND_STRUCT && !(field->flags & REQUIRED);
+}
+
 bool read_shared(Reader *reader, const Share *shares, size_t count, json_t *json, const Path *at)
 {
     if (!json_is_object(json))
         return refuse_type(reader, json, "an object", at);
     bool read = true;
     size_t keys = json_object_size(json), known = 0;
+    uint64_t filter = key_filter(json);
     for (const Share *share = shares; share < shares + count; share++) {
         for (uint32_t i = 0; i < share->type->count; i++) {
             const Field *field = &share->type->fields[i];
-            json_t *given = json_object_getn(json, field->name, field->name_size);
+            json_t *given = filter & key_bit(field->name, field->name_size) ? json_object_getn(json, field->name, field->name_size) : NULL;
+            if (!given && may_stay_empty(field))
+                continue;
             known += given != NULL;
             read &= read_slot(reader, field, json, given, share->value, PATH_KEY(at, field->name));
         }

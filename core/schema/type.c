@@ -69,10 +69,30 @@ bool struct_is_empty(const Type *type, const void *value)
 
 typedef void (*Visit)(const Field *field, void *value);
 
+/* Most of a person's fields are plain values or empty vectors, which own nothing. */
+static inline bool may_own(const Field *field, const void *value)
+{
+    switch (field->kind) {
+    case KIND_LIST:
+    case KIND_MAP:
+    case KIND_LARGE_MAP:
+        return ((const Vec *)value)->at;
+    case KIND_JSON:
+    case KIND_STRUCT:
+    case KIND_ARRAY:
+    case KIND_CUSTOM:
+        return !all_zeros(value, field->size);
+    default:
+        return false;
+    }
+}
+
 static void visit_members(const Type *type, void *value, Visit visit)
 {
-    for (uint32_t i = 0; i < type->count; i++)
-        visit(&type->fields[i], (char *)value + type->fields[i].offset);
+    const Field *field = type->fields;
+    for (uint32_t left = type->count; left; left--, field++)
+        if (may_own(field, (char *)value + field->offset))
+            visit(field, (char *)value + field->offset);
 }
 
 /* The size of each element of a field that is a vector; 0 for any other field. */
@@ -129,7 +149,8 @@ static void release(const Field *field, void *value)
 
 void field_copy(const Field *field, void *to, const void *from)
 {
-    own(field, memcpy(to, from, field->size));
+    if (may_own(field, memcpy(to, from, field->size)))
+        own(field, to);
 }
 
 void struct_copy(const Type *type, void *to, const void *from)
@@ -139,12 +160,15 @@ void struct_copy(const Type *type, void *to, const void *from)
 
 void field_free(const Field *field, void *value)
 {
-    release(field, value);
+    if (may_own(field, value))
+        release(field, value);
     memset(value, 0, field->size);
 }
 
 void struct_free(const Type *type, void *value)
 {
+    if (all_zeros(value, type->size))
+        return;
     visit_members(type, value, release);
     memset(value, 0, type->size);
 }

@@ -10,7 +10,7 @@ static void adopt_starter_rows(Variants *variants)
 {
     Errors ignored = {0}; /* Each run reports its own, and a setting may mend these. */
     json_t *resolved = json_deep_copy(variants->base), *values;
-    world_free(world_load(resolved, (Sink){0}, &ignored));
+    world_free(world_load(resolved, NULL, (Sink){0}, &ignored));
     const char *path;
     json_object_foreach (variants->plan->settings, path, values)
         setting_adopt_rows(variants->base, resolved, path);
@@ -34,6 +34,7 @@ static void variant_clear(Variant *variant)
 {
     json_decref(variant->definition);
     json_decref(variant->known);
+    load_memo_free(&variant->memo);
     *variant = (Variant){0};
 }
 
@@ -69,7 +70,7 @@ World *variants_load(Variants *variants, size_t run, Sink sink, const Variant **
     World *world = NULL;
     if ((is_kept && own->definition) || make_variant(variants, run, own, errors)) {
         json_object_set(own->definition, "seed", plan_seed(variants->plan, run));
-        world = world_load(own->definition, sink, errors);
+        world = world_load(own->definition, &own->memo, sink, errors);
     }
     if (!world) {
         variant_clear(own);

@@ -6,6 +6,7 @@
 typedef struct {
     json_t *definition; /* NULL until it has loaded. */
     json_t *known;      /* See measures_note_names. */
+    LoadMemo memo;
 } Variant;
 
 typedef struct {

@@ -201,9 +201,12 @@ static void admit(World *world, const Newcomer *newcomer)
     const char *def = newcomer->parts[MODULE_KNOWLEDGE];
     Knower *self = knower(world, newcomer->id);
     for (size_t i = 1; i < COUNT_OF(def_fields); i++) {
-        const Field *from = &def_fields[i], *to = type_field(&knower_type, from->name);
-        if (!json_object_get(newcomer->json, from->name))
+        const Field *from = &def_fields[i];
+        /* For a new person, an empty value changes nothing. */
+        if ((!newcomer->known && member_is_empty(from, def)) ||
+            !json_object_get(newcomer->json, from->name))
             continue;
+        const Field *to = type_field(&knower_type, from->name);
         field_free(to, (char *)self + to->offset);
         field_copy(to, (char *)self + to->offset, def + from->offset);
     }

@@ -33,7 +33,7 @@ MODEL = {
 
 def crowd(size: int) -> dict[str, object]:
     people = pandas.DataFrame({"id": range(size)})
-    people["heard"] = people["spreading"] = people.id == 0
+    people.loc[0, ["heard", "spreading"]] = True
     return kith.from_tables(people, base=MODEL)
 
 
