@@ -77,7 +77,10 @@ static void name_people(Load *load)
     if (!people_fit(json_array_size(people), NULL, errors))
         return;
     load->person_at = mem_new(json_array_size(people) * sizeof(Path));
-    vec_reserve(&load->arrivals.list, (uint32_t)json_array_size(people));
+    uint32_t count = (uint32_t)json_array_size(people);
+    vec_reserve(&load->arrivals.list, count);
+    vec_reserve(&load->world->names.roster, count + 1);
+    vec_reserve(&load->world->living, count);
     size_t i;
     json_array_foreach (people, i, def) {
         const Path *at = &load->person_at[i];
@@ -312,7 +315,20 @@ void load_memo_free(LoadMemo *memo)
     writer_free(&memo->after_seed);
     EACH_MODULE (m)
         json_decref(memo->settings[m]);
+    reader_free(&memo->reader);
     *memo = (LoadMemo){0};
+}
+
+/* Lends the memo's parsed defaults to this load, or takes them back. */
+static void swap_defaults(Load *load)
+{
+    LoadMemo *memo = load->world->kernel->memo;
+    if (!memo || load->mode != LOAD_CREATE)
+        return;
+    Reader held = load->reader;
+    load->reader.initials = memo->reader.initials;
+    load->reader.parsed = memo->reader.parsed;
+    memo->reader = (Reader){.initials = held.initials, .parsed = held.parsed};
 }
 
 static void bring_into_play(Load *load)
@@ -336,6 +352,7 @@ bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *error
         world, {world, errors, .resolve = true, .stored = mode == LOAD_RESTORE}, mode, given};
     if (!json_is_object(given))
         return refuse_type(&load.reader, given, "an object", NULL);
+    swap_defaults(&load);
     arrivals_open(world, &load.arrivals);
     bool sound = read_all(&load), undo = !sound || mode == LOAD_TRY;
     if (!undo && is_repeat(&load)) {
@@ -357,6 +374,7 @@ bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *error
     }
     free(load.person_at);
     json_decref(load.whole);
+    swap_defaults(&load);
     reader_free(&load.reader);
     return sound;
 }

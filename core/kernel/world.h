@@ -4,6 +4,7 @@
 #include "core/kernel/world_file.h"
 #include "core/kith.h"
 #include "core/schema/pack.h"
+#include "core/schema/read.h"
 
 enum { WORLD_RULES = KITH_RULES, SNAPSHOT_FORMAT = 1 };
 
@@ -43,6 +44,7 @@ World *world_create(json_t *definition, Sink sink, Errors *errors);
 typedef struct {
     Writer before_seed, after_seed; /* The stored definitions' text. */
     json_t *settings[MODULE_COUNT];
+    Reader reader; /* For the defaults that it has parsed. */
 } LoadMemo;
 void load_memo_free(LoadMemo *memo);
 

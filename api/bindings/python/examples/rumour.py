@@ -20,7 +20,7 @@ MODEL = {
             "target": "person",
             "minutes": [1, 3],
             "base": 1,
-            "if": "var.spreading",
+            "who": "var.spreading",
             "then": [
                 "var.spreading=(not target.var.heard)",
                 "target.var.spreading=(target.var.spreading or not target.var.heard)",

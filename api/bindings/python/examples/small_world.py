@@ -45,10 +45,10 @@ def in_python(graph: networkx.Graph, runs: int) -> pandas.Series:
 
 
 if __name__ == "__main__":
-    graphs = {rewired: network(rewired) for rewired in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)}
+    graphs = {rewired: network(rewired) for rewired in (0.01, 0.03, 0.1, 0.2, 0.5, 1)}
     means = pandas.DataFrame(
         {
-            name: {rewired: model(graph, 1000).mean() for rewired, graph in graphs.items()}
+            name: {rewired: model(graph, 500).mean() for rewired, graph in graphs.items()}
             for name, model in (("Plain Python", in_python), ("kith", in_kith))
         }
     )
