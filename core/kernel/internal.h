@@ -101,7 +101,7 @@ typedef struct Kernel {
         *definitions_tree; /* The same, kept from the first `define` on, to spare parsing them. */
     json_t *declared_settings[MODULE_COUNT];
     uint32_t person_def_size; /* Of all the modules' `person_def`s. */
-    LoadMemo *memo; /* Only while world_load is at work. */
+    LoadMemo *memo;           /* Only while world_load is at work. */
     Arrivals *arrivals;
 
     VEC(const Listener *) listeners;

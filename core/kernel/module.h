@@ -181,7 +181,7 @@ typedef struct Newcomer {
     const Path *at;
     const json_t *json;        /* As given, to tell which keys were. */
     void *parts[MODULE_COUNT]; /* Each module's `person_def`. */
-    void *block; /* The memory that holds the parts. */
+    void *block;               /* The memory that holds the parts. */
 } Newcomer;
 
 typedef struct Module {

@@ -327,7 +327,9 @@ bool read_shared(Reader *reader, const Share *shares, size_t count, json_t *json
     for (const Share *share = shares; share < shares + count; share++) {
         for (uint32_t i = 0; i < share->type->count; i++) {
             const Field *field = &share->type->fields[i];
-            json_t *given = filter & key_bit(field->name, field->name_size) ? json_object_getn(json, field->name, field->name_size) : NULL;
+            json_t *given = filter & key_bit(field->name, field->name_size)
+                                ? json_object_getn(json, field->name, field->name_size)
+                                : NULL;
             if (!given && may_stay_empty(field))
                 continue;
             known += given != NULL;
