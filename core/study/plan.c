@@ -16,9 +16,9 @@ static bool add_whole_range(json_t *list, json_int_t first, json_int_t last, jso
     uint64_t span = (uint64_t)last - (uint64_t)first;
     if (last < first || step < 1 || span / (uint64_t)step >= RUNS_LIMIT)
         return false;
-    for (uint64_t i = 0; i <= span / (uint64_t)step; i++)
-        json_array_append_new(list,
-                              json_integer((json_int_t)((uint64_t)first + i * (uint64_t)step)));
+    json_array_append_new(list, json_integer(first));
+    for (uint64_t left = span / (uint64_t)step; left; left--)
+        json_array_append_new(list, json_integer(first += step));
     return true;
 }
 
