@@ -17,6 +17,9 @@
 double gossip_knob(const World *world, PersonId teller);
 /* What `teller` would most like to tell `listener`, or NULL. It draws and changes nothing. */
 const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener);
+/* Recent news of others that both already believe, drawn by lot; or NULL. It is no tiff or secret,
+ * and is not hushed. It changes nothing. */
+const Belief *gossip_in_common(const World *world, PersonId teller, PersonId listener);
 /* Tells one of the teller's beliefs, with lies, trust, secrets and reports. Nothing happens if it
  * is barred for this listener. True if the listener now believes what they were told. */
 bool gossip_tell(World *world, PersonId teller, PersonId listener, Sym key);

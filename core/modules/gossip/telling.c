@@ -1,6 +1,7 @@
 /* What someone would tell, and what the telling does. */
 #include "core/modules/gossip/internal.h"
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     PersonId from, to;
@@ -384,4 +385,34 @@ void gossip_meet(World *world, PersonId a, PersonId b)
 {
     maybe_tell(world, a, b);
     maybe_tell(world, b, a);
+}
+
+/* Whether a belief is about the person, or its key ends with their id. */
+static bool names(const World *world, const Belief *belief, PersonId person)
+{
+    Sym id = identity(world, person)->key;
+    return is_about(belief, id) || strcmp(strrchr(belief->key->text, ':') + 1, id->text) == 0;
+}
+
+enum { COMMON_NEWS_DAYS = 5 };
+
+const Belief *gossip_in_common(const World *world, PersonId teller, PersonId listener)
+{
+    Fixed lately = world->now - COMMON_NEWS_DAYS * DAY;
+    uint64_t salt = moment_salt(world, teller), best_lot = 0;
+    const Belief *best = NULL;
+    EACH (const Belief, belief, *beliefs_of(world, teller)) {
+        if (belief->t < lately || belief->silenced || belief->parts->private)
+            continue;
+        uint64_t lot = luck_mix(salt, belief->key->hash);
+        const KeyFacts *facts = facts_of(world, belief);
+        if (lot < best_lot || facts->tiff || facts->secret || !belief->parts->subject ||
+            !person_find(world, belief->parts->subject) || names(world, belief, teller) ||
+            names(world, belief, listener) ||
+            !is_shared(belief, belief_find(world, listener, belief->key)))
+            continue;
+        best = belief;
+        best_lot = lot;
+    }
+    return best;
 }

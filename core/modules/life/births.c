@@ -190,6 +190,8 @@ static void welcome(World *world, PersonId child, const Birth *birth)
     }
     emit(world, &born_event, &(Born){child, birth->parents});
     genes_announce(world, child);
+    if (birth->parents.count)
+        family_news_give(world, "born", child, birth->parents.at[0]);
 }
 
 PersonId give_birth(World *world, const Birth *birth)

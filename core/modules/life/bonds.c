@@ -71,4 +71,7 @@ void on_couple(World *world, void *call)
     const CoupleCall *couple = call;
     change_partner(world, couple->a, couple->b, couple->begun);
     change_partner(world, couple->b, couple->a, couple->begun);
+    bool declared = newcomer_find(world, couple->a) || newcomer_find(world, couple->b);
+    if (!declared && may_be_couple(world, couple->a, couple->b, NULL))
+        family_news_give(world, couple->begun ? "couple" : "parted", couple->a, couple->b);
 }

@@ -260,6 +260,8 @@ void upgrade_lives(World *world, int32_t rules);
 void bond_give(World *world, PersonId holder, PersonId other, Sym label, double worth);
 /* Between a living child and a parent that they have just gained, and that parent's children. */
 void bond_family(World *world, PersonId child, PersonId parent);
+/* The two and their households come to believe `<what>:<a>:<b>`, which gossip then spreads. */
+void family_news_give(World *world, const char *what, PersonId a, PersonId b);
 void on_couple(World *world, void *call);
 
 /* orphans.c */

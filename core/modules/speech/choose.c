@@ -1,9 +1,7 @@
-/* Choosing a line, and filling it in. */
+/* Choosing a line. */
 #include "core/modules/relations/relations.h"
-#include "core/modules/speech/grammar.h"
 #include "core/modules/speech/internal.h"
 #include "core/modules/town/person.h"
-#include <string.h>
 
 static bool is_speaker(const Speaker *who, const Ctx *ctx)
 {
@@ -63,6 +61,7 @@ static void offer(LineDraw *draw, const Ranked *ranked, Stream *stream)
 typedef struct {
     Ctx ctx;
     const Syms *avoid;
+    Sym opening;
     LineDraw fresh, repeated;
     /* The term that a gate asked for last, and the word that it gave. */
     const Term *asked;
@@ -86,12 +85,17 @@ static bool passes_gate(LineSearch *search, const WordGate *gate)
     return false;
 }
 
+static bool follows_on(const Line *line, Sym opening)
+{
+    return !line->follows || line->follows == opening || (opening && line->follows_any);
+}
+
 static void search_topic(LineSearch *search, const TopicLines *topic_lines)
 {
     EACH (const Ranked, ranked, *topic_lines) {
         if (outranks(&search->fresh, ranked))
             return;
-        if (!passes_gate(search, &ranked->gate) || !fits(ranked->line, &search->ctx))
+        if (!follows_on(ranked->line, search->opening) || !passes_gate(search, &ranked->gate) || !fits(ranked->line, &search->ctx))
             continue;
         bool said = search->avoid && syms_have(search->avoid, ranked->line->def.id);
         offer(said ? &search->repeated : &search->fresh, ranked, search->ctx.stream);
@@ -129,12 +133,14 @@ Choice line_choose(const LineRequest *request, const Line *only)
         return (Choice){0};
     Stream throwaway = keyed_stream(world, identity(world, request->ctx->person)->luck,
                                     luck_mix((uint64_t)world->now, request->salt));
-    LineSearch search = {*request->ctx, request->avoid};
+    LineSearch search = {*request->ctx, request->avoid, request->opening};
     search.ctx.stream = &throwaway;
     const Line *line = !only ? best_line(&search, request) : fits(only, &search.ctx) ? only : NULL;
     if (!line || !line->text.count)
         return (Choice){line};
-    return (Choice){line, line->text.at[draw_index(&throwaway, line->text.count)]};
+    uint64_t variant = request->round ? (line->def.id->hash + request->round) % line->text.count
+                                      : draw_index(&throwaway, line->text.count);
+    return (Choice){line, line->text.at[variant]};
 }
 
 Utterance speech_choose(const LineRequest *request)
@@ -143,97 +149,3 @@ Utterance speech_choose(const LineRequest *request)
     return (Utterance){choice.line ? choice.line->def.id : NULL, choice.text,
                        choice.line && choice.line->again};
 }
-
-static bool take(const char **text, const char *slot)
-{
-    bool found = strncmp(*text, slot, strlen(slot)) == 0;
-    *text += found ? strlen(slot) : 0;
-    return found;
-}
-
-static bool starts_sentence(const Writer *out)
-{
-    return !out->size || (out->size > 1 && out->at[out->size - 1] == ' ' &&
-                          strchr(".?!", out->at[out->size - 2]));
-}
-
-static const char *name_of(const World *world, PersonId person)
-{
-    return person ? identity(world, person)->name->text : "someone";
-}
-
-static const char *short_name_of(const World *world, PersonId person)
-{
-    return person ? person_short_name(world, person)->text : "someone";
-}
-
-/* Writes what the brace at `text` stands for, and returns what follows it. */
-static const char *fill_slot(const Ctx *ctx, const char *text, const char *subject, Writer *out)
-{
-    size_t start = out->size;
-    bool capital = starts_sentence(out);
-    if (take(&text, "{name}")) {
-        put_words(out, name_of(ctx->world, ctx->person));
-    } else if (take(&text, "{target}")) {
-        put_words(out, name_of(ctx->world, ctx->target));
-    } else if (take(&text, "{name.short}")) {
-        put_words(out, short_name_of(ctx->world, ctx->person));
-    } else if (take(&text, "{target.short}")) {
-        put_words(out, short_name_of(ctx->world, ctx->target));
-    } else if (take(&text, "{place}")) {
-        place_words(ctx->place ? ctx->place : person_place(ctx->world, ctx->person), out);
-    } else if (take(&text, "{subject}")) {
-        put_words(out, subject ? subject : "that");
-        if (capital)
-            capitalize(out, start);
-    } else {
-        put_bytes(out, text++, 1);
-    }
-    return text;
-}
-
-const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out)
-{
-    if (!text)
-        return NULL;
-    writer_clear(out);
-    const char *rest = text->text;
-    for (const char *brace; (brace = strchr(rest, '{'));) {
-        put_bytes(out, rest, (size_t)(brace - rest));
-        rest = fill_slot(ctx, brace, subject, out);
-    }
-    put_bytes(out, rest, (size_t)(text->text + text->size - rest));
-    return writer_text(out);
-}
-
-static bool read_words(Reader *reader, const Field *field, json_t *json, void *value,
-                       const Path *at)
-{
-    (void)field;
-    if (json_is_string(json))
-        *(const char **)value = sym(reader->world, json_string_value(json))->text;
-    return json_is_string(json) || json_is_null(json) || refuse_type(reader, json, "text", at);
-}
-
-static void write_words(Writer *out, const Field *field, const void *value)
-{
-    (void)field;
-    put_text(out, *(const char *const *)value);
-}
-
-static void pack_words(Packer *packer, const void *value)
-{
-    pack_text(packer, *(const char *const *)value);
-}
-
-static void unpack_words(Writer *out, const uint64_t **words)
-{
-    put_text(out, unpack_text(words));
-}
-
-const Codec words_codec = {.name = "text",
-                           .schema = "{\"type\": [\"string\", \"null\"]}",
-                           .read = read_words,
-                           .write = write_words,
-                           .pack = pack_words,
-                           .unpack = unpack_words};

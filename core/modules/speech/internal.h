@@ -18,13 +18,13 @@ typedef struct {
 typedef struct {
     Def def;
     Syms text, tags;
-    Sym topic, reply;
+    Sym topic, reply, follows;
     Speaker who;
     const Conds *when, *to;
     double weight, pri, cooldown;
     bool once, again;
     const Effects *then;
-    bool romantic; /* A cache. */
+    bool romantic, follows_any; /* Caches. */
 } Line;
 
 typedef struct {

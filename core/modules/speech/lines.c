@@ -75,10 +75,12 @@ static const Field line_fields[] = {
     {FIELD("text", Line, text, KIND_LIST), .item = ITEM(Sym, KIND_TEXT, .flags = REQUIRED),
      .flags = ONE_OR_MANY,
      .doc = "The words, or variants to draw from. {name}, {target}, {name.short}, {target.short}, "
-            "{place} and {subject} are "
-            "filled in."},
+            "{address}, {place} and {subject} are filled in, and one of {this|that} is drawn."},
     {FIELD("topic", Line, topic, KIND_TEXT),
      .doc = "What it is asked for by, such as `small_talk.reply`."},
+    {FIELD("follows", Line, follows, KIND_TEXT), .flags = SPARSE,
+     .doc = "In an exchange, it fits only after the line with this key has opened the topic. `*` "
+            "is any line."},
     {FIELD("tags", Line, tags, KIND_LIST), .item = ITEM(Sym, KIND_ID), .flags = SPARSE,
      .doc = "Free labels. A `romantic` line is said only between two who may be a couple."},
     {FIELD("who", Line, who, KIND_CUSTOM), .codec = &speaker_codec,
@@ -106,27 +108,41 @@ const Table line_table = {
     .type = &(const Type){TYPE(Line, line_fields)},
 };
 
+/* `other_form` is what else the field may hold, for the message. */
+static void check_key(Reader *reader, const Line *line, const char *field, Sym key,
+                      const char *other_form)
+{
+    if (def_find(reader->world, &line_table, key))
+        return;
+    Nearest nearest = {.to = key->text};
+    EACH (Def *const, other, rows_of(reader->world, &line_table)->all)
+        nearest_offer(&nearest, (*other)->id->text);
+    refuse_def(reader, line, field, "unknown line \"%s\"; give a key%s%s%s or \"%s\"", nearest.to,
+               nearest.best ? " such as \"" : "", nearest.best ? nearest.best : "",
+               nearest.best ? "\"" : "", other_form);
+}
+
+static bool is_any_line(Sym key)
+{
+    return key && strcmp(key->text, "*") == 0;
+}
+
 void lines_validate(Reader *reader)
 {
     const Rows *rows = rows_of(reader->world, &line_table);
     for (uint32_t i = 0; i < rows->all.count; i++) {
         const Line *line = def_at(rows, i);
-        if (!line->reply || strncmp(line->reply->text, "topic:", 6) == 0 ||
-            def_find(reader->world, &line_table, line->reply))
-            continue;
-        Nearest nearest = {.to = line->reply->text};
-        EACH (Def *const, other, rows->all)
-            nearest_offer(&nearest, (*other)->id->text);
-        refuse_def(reader, line, "reply", "unknown line \"%s\"; give a key%s%s%s or \"topic:<x>\"",
-                   nearest.to, nearest.best ? " such as \"" : "", nearest.best ? nearest.best : "",
-                   nearest.best ? "\"" : "");
+        if (line->reply && strncmp(line->reply->text, "topic:", 6) != 0)
+            check_key(reader, line, "reply", line->reply, "topic:<x>");
+        if (line->follows && !is_any_line(line->follows))
+            check_key(reader, line, "follows", line->follows, "*");
     }
 }
 
 static double specificity(const Line *line)
 {
     uint32_t conditions =
-        conds_count(line->who.conds) + conds_count(line->when) + conds_count(line->to);
+        conds_count(line->who.conds) + conds_count(line->when) + conds_count(line->to) + (line->follows ? 1 : 0);
     return real(fixed((line->topic ? 1 : 0) + (line->who.source ? 2 : 0) + conditions + line->pri));
 }
 
@@ -156,6 +172,7 @@ void lines_index(World *world)
     for (uint32_t i = 0; i < rows->all.count; i++) {
         Line *line = (Line *)rows->all.at[i];
         line->romantic = syms_have(&line->tags, sym(world, "romantic"));
+        line->follows_any = is_any_line(line->follows);
         uint64_t position = line->topic ? index_get(&speech->by_topic, (uintptr_t)line->topic) : 0;
         if (line->topic && !position) {
             position = speech->topics.count;

@@ -17,6 +17,8 @@ typedef struct {
     bool exact;        /* Lines without a topic do not match. */
     const Syms *avoid; /* Keys that are said only when nothing else fits. May be NULL. */
     uint64_t salt;     /* Tells apart two requests by one speaker at one moment. */
+    Sym opening;       /* The key of the line that this one may follow, or NULL. */
+    uint64_t round;    /* Successive numbers give a line's variants in turn. With 0, one is drawn. */
 } LineRequest;
 
 /* All zeros if no line fits. */
@@ -32,7 +34,7 @@ void speech_mark_romantic(World *world, Sym topic);
 /* It advances no stream, and changes nothing. */
 Utterance speech_choose(const LineRequest *request);
 
-/* Replaces what `out` holds with `text`, and returns it. {name}, {target} and {place} come from
+/* Replaces what `out` holds with `text`, and returns it. Alternatives are drawn, and names come from
  * `ctx`; `subject` may be NULL. NULL for no text. */
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out);
 

@@ -1,7 +1,9 @@
 #include "core/modules/speech/subject.h"
 #include "core/modules/gossip/gossip.h"
+#include "core/modules/relations/relations.h"
 #include "core/modules/speech/grammar.h"
 #include "core/modules/town/action.h"
+#include "core/modules/town/person.h"
 #include <string.h>
 
 typedef enum { AS_SUBJECT, AS_OBJECT, AS_OWNER } GrammarCase;
@@ -14,7 +16,12 @@ static void put_someone(const Talk *talk, PersonId person, GrammarCase grammar_c
         put_words(out, (person == talk->speaker ? speaker : listener)[grammar_case]);
         return;
     }
-    put_words(out, person ? identity(talk->world, person)->name->text : "someone");
+    if (!person)
+        put_words(out, "someone");
+    else if (talk->listener && relation_find(talk->world, talk->speaker, person))
+        put_words(out, person_short_name(talk->world, person)->text);
+    else
+        put_words(out, identity(talk->world, person)->name->text);
     put_words(out, grammar_case == AS_OWNER ? "'s" : "");
 }
 
@@ -127,8 +134,41 @@ static bool is_clause(const char *words)
     return space != NULL;
 }
 
+/* Wording for the beliefs `<prefix><id>:<id>` that life gives, as the text after each name. */
+static const struct {
+    const char *prefix, *between, *after;
+    GrammarCase second_case;
+} family_news[] = {
+    {"couple:", " and ", " are a couple", AS_SUBJECT},
+    {"parted:", " and ", " have parted", AS_SUBJECT},
+    {"born:", " was born to ", "", AS_OBJECT},
+};
+
+static bool put_family_news(const Talk *talk, const char *key, Writer *out)
+{
+    const World *world = talk->world;
+    for (size_t i = 0; i < COUNT_OF(family_news); i++) {
+        if (strncmp(key, family_news[i].prefix, strlen(family_news[i].prefix)) != 0)
+            continue;
+        const char *ids = key + strlen(family_news[i].prefix), *colon = strchr(ids, ':');
+        PersonId first = colon ? person_find(world, id_in(world, ids, (size_t)(colon - ids))) : NOBODY;
+        PersonId second = first ? person_find(world, id_in(world, colon + 1, strlen(colon + 1))) : NOBODY;
+        if (!second)
+            return false;
+        bool swap = first == talk->speaker && family_news[i].second_case == AS_SUBJECT;
+        put_someone(talk, swap ? second : first, AS_SUBJECT, out);
+        put_words(out, family_news[i].between);
+        put_someone(talk, swap ? first : second, family_news[i].second_case, out);
+        put_words(out, family_news[i].after);
+        return true;
+    }
+    return false;
+}
+
 void belief_words(const Talk *talk, Sym key, Value value, Writer *out)
 {
+    if (value.kind == VALUE_BOOL && as_truth(value) && put_family_news(talk, key->text, out))
+        return;
     const char *actor = strncmp(key->text, "did:", 4) == 0 ? key->text + 4 : NULL;
     const char *colon = actor ? strchr(actor, ':') : NULL;
     if (colon) {
@@ -194,14 +234,20 @@ void memory_words(const Talk *talk, Sym kind, PersonId about, Writer *out)
         return;
     }
     bool soured = seen || strcmp(start + size, ":sour") == 0 || strcmp(start + size, ":row") == 0;
+    bool of_another = about && about != talk->listener && about != talk->speaker;
+    Writer owner = {0};
+    if (seen && of_another)
+        put_someone(talk, about, AS_OWNER, &owner);
+    const char *determiner = owner.size ? writer_text(&owner) : "that";
     if (soured && wording_of(talk->world, sym(talk->world, head.text)).friendly)
-        put_words(out, "that falling-out");
+        put_noun(out, determiner, "falling-out");
     else
-        kind_words(talk->world, "that", *head.text ? head.text : "day", out);
-    if (!about || about == talk->listener || about == talk->speaker)
-        return;
-    put_words(out, seen ? " of " : " with ");
-    put_someone(talk, about, seen ? AS_OWNER : AS_OBJECT, out);
+        kind_words(talk->world, determiner, *head.text ? head.text : "day", out);
+    writer_free(&owner);
+    if (of_another && !seen) {
+        put_words(out, " with ");
+        put_someone(talk, about, AS_OBJECT, out);
+    }
 }
 
 void grievance_words(const Talk *talk, Sym why, Writer *out)

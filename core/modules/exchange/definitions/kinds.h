@@ -99,6 +99,7 @@ typedef enum {
     FROM_DOING,
     FROM_PLACE,
     FROM_GRUDGE,
+    FROM_COMMON,
 } TopicSource;
 
 struct Topic {

@@ -198,8 +198,8 @@ static void declare_lines(const Expansion *expansion)
     Writer text = {0};
     size_t i;
     json_array_foreach (json_object_get(json_object_get(file, "speech"), "lines"), i, line) {
-        json_int_t own = json_integer_value(json_object_get(line, "pri"));
-        json_object_set_new(line, "pri", json_integer(LINE_PRIORITY + own));
+        double own = json_number_value(json_object_get(line, "pri"));
+        json_object_set_new(line, "pri", json_real(LINE_PRIORITY + own));
         if (line_is_wanted(expansion, line, &text))
             json_array_append(wanted, line);
     }

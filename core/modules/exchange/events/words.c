@@ -1,6 +1,26 @@
 /* The words of a turn. They draw on no stream that a rule uses, so they change nothing. */
 #include "core/modules/exchange/events/events.h"
+#include "core/modules/exchange/grudges/grudges.h"
+#include "core/modules/exchange/state/pairs.h"
+#include "core/modules/speech/grammar.h"
 #include <string.h>
+
+/* A goodbye follows the opening only if it takes the place of the answer. */
+static Sym opening_followed(const Exchange *exchange, TurnStep step)
+{
+    bool answered = step == STEP_BYE && exchange->step != STEP_OPEN;
+    return step == STEP_OPEN || answered ? NULL : exchange->opening;
+}
+
+/* This rises with each turn, and with each exchange of the two who lead it, so they go through a
+ * line's variants before they hear one again. */
+static uint64_t round_of(const World *world, const Exchange *exchange)
+{
+    PersonId a = exchange->who.at[0], b = exchange->who.at[1];
+    const PairHistory *pair = pair_find(world, a, b);
+    uint64_t start = (uint32_t)(identity(world, a)->luck + identity(world, b)->luck);
+    return start + (uint64_t)(pair ? pair->n : 0) + (uint64_t)exchange->n;
+}
 
 /* Tries <topic>.<step>, <kind>.<step> and bree.<step> in turn, for a line that has not been said
  * yet. */
@@ -10,11 +30,13 @@ static Utterance choose_line(const Exchange *exchange, const Remark *said, const
     const Topic *topic = said->theme.topic;
     Sym topics[] = {topic ? topic->lines[said->step] : NULL, said->kind->lines[said->step],
                     exchange_words(ctx->world)->lines[said->step]};
+    LineRequest request = {ctx, NULL, true, &exchange->said, (uint64_t)exchange->n,
+                           opening_followed(exchange, said->step), round_of(ctx->world, exchange)};
     Utterance repeat = {0};
     *line = topics[!topic];
     for (size_t i = !topic; i < COUNT_OF(topics); i++) {
-        Utterance chosen = speech_choose(
-            &(LineRequest){ctx, topics[i], true, &exchange->said, (uint64_t)exchange->n});
+        request.topic = topics[i];
+        Utterance chosen = speech_choose(&request);
         bool fresh = chosen.key && !syms_have(&exchange->said, chosen.key);
         if (fresh || (chosen.key && !repeat.key)) {
             *line = topics[i];
@@ -26,10 +48,26 @@ static Utterance choose_line(const Exchange *exchange, const Remark *said, const
     return repeat;
 }
 
-static void put_subject(const World *world, const Remark *said, Writer *out)
+static void put_news(const Talk *talk, PersonId teller, const Theme *theme, Writer *out)
 {
-    const Theme *theme = &said->theme;
-    Talk talk = {world, said->speaker, said->listener};
+    belief_words(talk, theme->subject, theme->value, out);
+    const Belief *belief = belief_find(talk->world, teller, theme->subject);
+    if (belief && belief->about) {
+        put_words(out, " over ");
+        phrase_words(talk, belief->about->text, out);
+    }
+}
+
+static void put_grievance(const Talk *talk, PersonId holder, Sym why, Writer *out)
+{
+    PersonId other = talk->speaker == holder ? talk->listener : talk->speaker;
+    if (!grudge_words(talk, holder, other, out))
+        grievance_words(talk, why == exchange_words(talk->world)->grudge ? NULL : why, out);
+}
+
+static void put_subject(const Talk *talk, PersonId opener, const Theme *theme, Writer *out)
+{
+    const World *world = talk->world;
     TopicSource from = theme->topic->from;
     const Action *action = from == FROM_LIKES || from == FROM_DOING
                                ? def_find(world, &action_table, theme->subject)
@@ -39,25 +77,41 @@ static void put_subject(const World *world, const Remark *said, Writer *out)
         action_words(action, out);
     else if (place)
         place_words(place, out);
-    else if (from == FROM_BELIEFS)
-        belief_words(&talk, theme->subject, theme->value, out);
+    else if (from == FROM_BELIEFS || from == FROM_COMMON)
+        put_news(talk, opener, theme, out);
     else if (from == FROM_GRUDGE)
-        grievance_words(
-            &talk, theme->subject == exchange_words(world)->grudge ? NULL : theme->subject, out);
+        put_grievance(talk, opener, theme->subject, out);
     else
-        memory_words(&talk, theme->subject, theme->about, out);
+        memory_words(talk, theme->subject, theme->about, out);
 }
 
-/* With no subject, the topic's label is used. */
-static const char *subject_in_words(World *world, const Remark *said)
+/* What an exchange with no topic is over: the grudge that it would mend, or the quarrel's matter. */
+static void put_matter(World *world, const Exchange *exchange, const Talk *talk, Writer *out)
+{
+    PersonId leader = exchange->who.at[0], other = exchange->who.at[1];
+    if (exchange->kind->mends > 0 && grudge_words(talk, other, leader, out))
+        return;
+    Sym matter = exchange->matter || !exchange->kind->hostile
+                     ? exchange->matter
+                     : matter_of_remark(world, exchange, other);
+    if (matter)
+        phrase_words(talk, matter->text, out);
+}
+
+/* For a topic with no subject, its label is used. */
+static const char *subject_in_words(World *world, const Exchange *exchange, const Remark *said)
 {
     const Topic *topic = said->theme.topic;
-    if (!said->theme.subject)
-        return topic && topic->label ? topic->label->text : NULL;
+    if (topic && !said->theme.subject)
+        return topic->label ? topic->label->text : NULL;
+    Talk talk = {world, said->speaker, said->listener};
     Writer *out = &exchange_state(world)->subject;
     writer_clear(out);
-    put_subject(world, said, out);
-    return writer_text(out);
+    if (topic)
+        put_subject(&talk, exchange->opener, &said->theme, out);
+    else
+        put_matter(world, exchange, &talk, out);
+    return out->size ? writer_text(out) : NULL;
 }
 
 static void find_words(World *world, Exchange *exchange, const Remark *said, Turn *turn)
@@ -67,9 +121,11 @@ static void find_words(World *world, Exchange *exchange, const Remark *said, Tur
     Utterance line = choose_line(exchange, said, &ctx, &turn->line);
     bool opens_subject = said->step == STEP_OPEN && said->theme.subject;
     bool names_subject = line.text && strstr(line.text->text, "{subject}");
-    const char *subject = opens_subject || names_subject ? subject_in_words(world, said) : NULL;
+    const char *subject = opens_subject || names_subject ? subject_in_words(world, exchange, said) : NULL;
     turn->about = opens_subject ? subject : NULL;
     turn->key = line.key;
+    if (said->step == STEP_OPEN)
+        exchange->opening = line.key;
     turn->text = speech_fill(&ctx, line.text, subject, &exchange_state(world)->text);
     if (line.key && !line.again && !syms_have(&exchange->said, line.key))
         vec_push(&exchange->said, line.key);

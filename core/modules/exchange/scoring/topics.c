@@ -107,6 +107,8 @@ bool theme_find(const World *world, PersonId speaker, PersonId listener, Theme *
     switch (theme->topic->from) {
     case FROM_BELIEFS:
         return about_belief(theme, gossip_pick(world, speaker, listener));
+    case FROM_COMMON:
+        return about_belief(theme, gossip_in_common(world, speaker, listener));
     case FROM_MEMORIES:
     case FROM_EVENTS:
         return about_memory(theme, memory_to_tell(world, speaker, listener, theme->topic->from));

@@ -241,6 +241,7 @@ static const Field underway_fields[] = {
     {OWN("topic", theme, KIND_STRUCT), .type = &theme_type},
     {OWN("raised", raised, KIND_LIST), .item = ITEM(const Topic *, TOPIC)},
     {OWN("said", said, KIND_LIST), .item = ITEM(Sym, KIND_TEXT)},
+    {OWN("opening", opening, KIND_TEXT), .flags = SPARSE},
     {OWN("reaction", reaction, KIND_STRUCT), .type = &reaction_type},
     {OWN("landed", landed, OUTCOME)},
 };

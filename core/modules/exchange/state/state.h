@@ -135,6 +135,7 @@ typedef struct Exchange {
     Theme theme;
     VEC(const Topic *) raised;
     Syms said;
+    Sym opening; /* The key of the line that opened the thread. */
     Reaction reaction;
 
     Fixed score;
