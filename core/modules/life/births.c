@@ -191,7 +191,7 @@ static void welcome(World *world, PersonId child, const Birth *birth)
     emit(world, &born_event, &(Born){child, birth->parents});
     genes_announce(world, child);
     if (birth->parents.count)
-        family_news_give(world, "born", child, birth->parents.at[0]);
+        family_news_give(world, "born", birth->parents.at[0], child);
 }
 
 PersonId give_birth(World *world, const Birth *birth)

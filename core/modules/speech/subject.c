@@ -141,7 +141,7 @@ static const struct {
 } family_news[] = {
     {"couple:", " and ", " are a couple", AS_SUBJECT},
     {"parted:", " and ", " have parted", AS_SUBJECT},
-    {"born:", " was born to ", "", AS_OBJECT},
+    {"born:", " had a baby called ", "", AS_OBJECT},
 };
 
 static bool put_family_news(const Talk *talk, const char *key, Writer *out)
@@ -195,6 +195,7 @@ static const struct {
     {"harmed", "the time ", " hurt me", "the time I got hurt", AS_SUBJECT},
     {"saw:harm", "the blow ", " struck", "that accident", AS_SUBJECT},
     {"loss", "losing ", "", "the one we lost", AS_OBJECT},
+    {"old_times", "the old days with ", "", "the old days", AS_OBJECT},
     {"made_up", "making it up with ", "", "patching things up", AS_OBJECT},
 };
 

@@ -103,6 +103,8 @@ Offence offence_in(World *world, const Exchange *exchange, PersonId holder, Pers
         about = sym_format(world, "the fight over %s", matter->text);
     else if (opens_with_one_of(matter->text, " what how why who "))
         about = matter;
+    else if (strncmp(matter->text, name, strlen(name)) == 0 && matter->text[strlen(name)] == '\'')
+        about = sym_format(world, "the way %s took a remark on %s", name, matter->text);
     else
         about = sym_format(world, "what %s said about %s", name, matter->text);
     return (Offence){kind->def.id, about, matter};

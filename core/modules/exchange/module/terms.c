@@ -4,6 +4,7 @@
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
+#include <string.h>
 
 /* With no argument, the term gives the word. With one, it gives whether they match. */
 static Value word_or_match(Sym word, const Arg *arg)
@@ -114,6 +115,16 @@ static Value subject_term(const Ctx *ctx, const Arg *arg)
     return value_text(exchange ? exchange->theme.subject : NULL);
 }
 
+static const char *const news_words[] = {"born", "couple", "parted", NULL};
+
+static Value news_term(const Ctx *ctx, const Arg *arg)
+{
+    Value subject = subject_term(ctx, arg);
+    const char *word = news_words[arg->word];
+    return value_bool(subject.kind == VALUE_TEXT && strncmp(subject.text->text, word, strlen(word)) == 0 &&
+                      subject.text->text[strlen(word)] == ':');
+}
+
 /* clang-format off */
 #define OTHER {ARG_PERSON, .optional = true}
 #define AN_OUTCOME {ARG_WORD, .optional = true, .words = outcome_words + 1}
@@ -161,6 +172,8 @@ const Term exchange_terms[] = {
      {ARG_DEF, .optional = true, .table = &manner_table},
      .eval = manner_term,
      .matches = true},
+    {"news", "news:<born, couple or parted>", "Whether their topic is about news of that sort.",
+     {ARG_WORD, .words = news_words}, .eval = news_term},
     {"subject", "subject", "What their topic is about just now, or null.", .eval = subject_term},
     {0},
 };

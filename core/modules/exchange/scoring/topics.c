@@ -23,7 +23,7 @@ static const Memory *memory_to_tell(const World *world, PersonId speaker, Person
     for (uint32_t i = memories->count; i-- > 0;) {
         const Memory *memory = &memories->at[i];
         /* A memory is never stronger than its importance. */
-        if ((from == FROM_EVENTS && memory->t < lately) ||
+        if ((from == FROM_EVENTS && (memory->t < lately || memory->about == listener)) ||
             (strongest && real(memory->importance) <= most))
             continue;
         double strength = memory_strength(world, speaker, memory);

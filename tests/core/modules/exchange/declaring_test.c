@@ -17,12 +17,12 @@ static size_t rows(const World *world, const char *table)
     return json_array_size(look(world, table, "{}"));
 }
 
-TEST(the_starter_set_is_17_kinds_10_topics_and_6_manners_and_is_stored_as_rows)
+TEST(the_starter_set_is_17_kinds_11_topics_and_6_manners_and_is_stored_as_rows)
 {
     json_t *definition = parsed("{'bree': {'starter': true}}");
     World *world = given_json(definition);
     ck_assert_uint_eq(rows(world, "bree.kinds"), 17);
-    ck_assert_uint_eq(rows(world, "bree.topics"), 10);
+    ck_assert_uint_eq(rows(world, "bree.topics"), 11);
     ck_assert_uint_eq(rows(world, "bree.manners"), 6);
     ck_assert_ptr_null(at(definition, "bree/starter"));
     ck_assert_uint_eq(world_hash(given_json(definition)).whole, world_hash(world).whole);

@@ -198,3 +198,49 @@ TEST(a_full_inn_has_the_mean_mood_of_all_who_are_there)
     assert_near(eval_number(world, "p0", NULL, "room"), 0.6 - 0.3 / 100);
 }
 END_TEST
+
+/* Every text that ann's line to bo gives over 60 moments, as the keys of an object. */
+static json_t *texts_said(World *world)
+{
+    json_t *texts = kept(json_object());
+    for (int i = 0; i < 60; i++) {
+        json_t *line = look(world, "speech.choose", "{'who': 'ann', 'to': 'bo'}");
+        json_object_set_new(texts, text_at(line, "text"), json_true());
+        advance(world, 1);
+    }
+    return texts;
+}
+
+TEST(one_of_each_set_of_alternatives_is_drawn)
+{
+    json_t *texts = texts_said(with_lines("{'key': 'a', 'text': '{Hi|Oh} {{target}|}!'}"));
+    static const char *const expected[] = {"Hi Bo!", "Oh Bo!", "Hi !", "Oh !"};
+    ck_assert_int_eq(json_object_size(texts), 4);
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        ck_assert_ptr_nonnull(json_object_get(texts, expected[i]));
+}
+
+TEST(braces_that_are_no_slot_and_no_alternatives_stay)
+{
+    json_t *texts = texts_said(with_lines("{'key': 'a', 'text': '{x} {} {{y}} a|b} {c|d {'}"));
+    ck_assert_int_eq(json_object_size(texts), 1);
+    ck_assert_ptr_nonnull(json_object_get(texts, "{x} {} {{y}} a|b} {c|d {"));
+}
+
+static json_t *addresses(const char *tie)
+{
+    return texts_said(given("{'people': [{'id': 'ann', 'vars': {'age': 30} %s},"
+                            "            {'id': 'bo', 'name': 'Bo Lee', 'vars': {'age': 30}}],"
+                            " 'speech': {'lines': [{'key': 'a', 'text': 'Hi{address}.'}]}}",
+                            tie));
+}
+
+TEST(people_are_addressed_by_what_they_are_to_the_speaker)
+{
+    json_t *friend = addresses(", 'regard': {'bo': 0.5}");
+    ck_assert_int_eq(json_object_size(friend), 2);
+    ck_assert(json_object_get(friend, "Hi.") && json_object_get(friend, "Hi, Bo."));
+    json_t *partner = addresses(", 'partner': 'bo'");
+    ck_assert(json_object_get(partner, "Hi, love.") && !json_object_get(partner, "Hi, Bo."));
+    ck_assert_int_eq(json_object_size(addresses("")), 1);
+}

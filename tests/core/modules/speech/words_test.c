@@ -57,7 +57,7 @@ TEST(memories_and_grievances_read_as_noun_phrases)
     static const char *const memories[][3] = {
         {"argue:row", "cy", "that argument with Cy"},
         {"argue:row", "bo", "that argument"},
-        {"saw:argue", "cy", "that argument of Cy's"},
+        {"saw:argue", "cy", "Cy's argument"},
         {"joke:sour", "cy", "that falling-out with Cy"},
         {"harmed", "bo", "the time you hurt me"},
         {"loss", "di", "losing Di"},
@@ -115,7 +115,7 @@ TEST(every_starter_kind_and_topic_has_lines_for_every_step)
     ck_assert_int_eq(i, 17);
     json_array_foreach (at(starter, "bree/topics"), i, row)
         assert_has_steps(world, text_at(row, "id"), 4);
-    ck_assert_int_eq(i, 10);
+    ck_assert_int_eq(i, 11);
 }
 
 TEST(a_topic_with_a_subject_always_opens_by_naming_it)

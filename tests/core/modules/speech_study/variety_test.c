@@ -1,4 +1,5 @@
 /* Ninety days of talk, in the town and in generated towns of 100. It prints what it measured. */
+#include "core/kernel/kernel.h"
 #include "server/generator/generator.h"
 #include "tests/support/test.h"
 #include <stdio.h>
