@@ -95,7 +95,8 @@ static void search_topic(LineSearch *search, const TopicLines *topic_lines)
     EACH (const Ranked, ranked, *topic_lines) {
         if (outranks(&search->fresh, ranked))
             return;
-        if (!follows_on(ranked->line, search->opening) || !passes_gate(search, &ranked->gate) || !fits(ranked->line, &search->ctx))
+        if (!follows_on(ranked->line, search->opening) || !passes_gate(search, &ranked->gate) ||
+            !fits(ranked->line, &search->ctx))
             continue;
         bool said = search->avoid && syms_have(search->avoid, ranked->line->def.id);
         offer(said ? &search->repeated : &search->fresh, ranked, search->ctx.stream);

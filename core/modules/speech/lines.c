@@ -141,8 +141,8 @@ void lines_validate(Reader *reader)
 
 static double specificity(const Line *line)
 {
-    uint32_t conditions =
-        conds_count(line->who.conds) + conds_count(line->when) + conds_count(line->to) + (line->follows ? 1 : 0);
+    uint32_t conditions = conds_count(line->who.conds) + conds_count(line->when) +
+                          conds_count(line->to) + (line->follows ? 1 : 0);
     return real(fixed((line->topic ? 1 : 0) + (line->who.source ? 2 : 0) + conditions + line->pri));
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     const Syms *avoid; /* Keys that are said only when nothing else fits. May be NULL. */
     uint64_t salt;     /* Tells apart two requests by one speaker at one moment. */
     Sym opening;       /* The key of the line that this one may follow, or NULL. */
-    uint64_t round;    /* Successive numbers give a line's variants in turn. With 0, one is drawn. */
+    uint64_t round; /* Successive numbers give a line's variants in turn. With 0, one is drawn. */
 } LineRequest;
 
 /* All zeros if no line fits. */
@@ -34,8 +34,8 @@ void speech_mark_romantic(World *world, Sym topic);
 /* It advances no stream, and changes nothing. */
 Utterance speech_choose(const LineRequest *request);
 
-/* Replaces what `out` holds with `text`, and returns it. Alternatives are drawn, and names come from
- * `ctx`; `subject` may be NULL. NULL for no text. */
+/* Replaces what `out` holds with `text`, and returns it. Alternatives are drawn, and names come
+ * from `ctx`; `subject` may be NULL. NULL for no text. */
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out);
 
 /* A `const char *` that an event or a result borrows: {FIELD("text", Turn, text, WORDS)}. */

@@ -151,8 +151,10 @@ static bool put_family_news(const Talk *talk, const char *key, Writer *out)
         if (strncmp(key, family_news[i].prefix, strlen(family_news[i].prefix)) != 0)
             continue;
         const char *ids = key + strlen(family_news[i].prefix), *colon = strchr(ids, ':');
-        PersonId first = colon ? person_find(world, id_in(world, ids, (size_t)(colon - ids))) : NOBODY;
-        PersonId second = first ? person_find(world, id_in(world, colon + 1, strlen(colon + 1))) : NOBODY;
+        PersonId first =
+            colon ? person_find(world, id_in(world, ids, (size_t)(colon - ids))) : NOBODY;
+        PersonId second =
+            first ? person_find(world, id_in(world, colon + 1, strlen(colon + 1))) : NOBODY;
         if (!second)
             return false;
         bool swap = first == talk->speaker && family_news[i].second_case == AS_SUBJECT;

@@ -218,7 +218,7 @@ static bool check_topic(Reader *reader, void *value, const Path *at)
 }
 
 static const char *const source_words[] = {"",      "beliefs", "memories", "events", "likes",
-                                           "doing", "place",   "grudge", "common", NULL};
+                                           "doing", "place",   "grudge",   "common", NULL};
 
 static const Field topic_fields[] = {
     {FIELD("id", Topic, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},

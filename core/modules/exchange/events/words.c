@@ -30,8 +30,13 @@ static Utterance choose_line(const Exchange *exchange, const Remark *said, const
     const Topic *topic = said->theme.topic;
     Sym topics[] = {topic ? topic->lines[said->step] : NULL, said->kind->lines[said->step],
                     exchange_words(ctx->world)->lines[said->step]};
-    LineRequest request = {ctx, NULL, true, &exchange->said, (uint64_t)exchange->n,
-                           opening_followed(exchange, said->step), round_of(ctx->world, exchange)};
+    LineRequest request = {ctx,
+                           NULL,
+                           true,
+                           &exchange->said,
+                           (uint64_t)exchange->n,
+                           opening_followed(exchange, said->step),
+                           round_of(ctx->world, exchange)};
     Utterance repeat = {0};
     *line = topics[!topic];
     for (size_t i = !topic; i < COUNT_OF(topics); i++) {
@@ -85,7 +90,8 @@ static void put_subject(const Talk *talk, PersonId opener, const Theme *theme, W
         memory_words(talk, theme->subject, theme->about, out);
 }
 
-/* What an exchange with no topic is over: the grudge that it would mend, or the quarrel's matter. */
+/* What an exchange with no topic is over: the grudge that it would mend, or the quarrel's matter.
+ */
 static void put_matter(World *world, const Exchange *exchange, const Talk *talk, Writer *out)
 {
     PersonId leader = exchange->who.at[0], other = exchange->who.at[1];
@@ -121,7 +127,8 @@ static void find_words(World *world, Exchange *exchange, const Remark *said, Tur
     Utterance line = choose_line(exchange, said, &ctx, &turn->line);
     bool opens_subject = said->step == STEP_OPEN && said->theme.subject;
     bool names_subject = line.text && strstr(line.text->text, "{subject}");
-    const char *subject = opens_subject || names_subject ? subject_in_words(world, exchange, said) : NULL;
+    const char *subject =
+        opens_subject || names_subject ? subject_in_words(world, exchange, said) : NULL;
     turn->about = opens_subject ? subject : NULL;
     turn->key = line.key;
     if (said->step == STEP_OPEN)

@@ -121,7 +121,8 @@ static Value news_term(const Ctx *ctx, const Arg *arg)
 {
     Value subject = subject_term(ctx, arg);
     const char *word = news_words[arg->word];
-    return value_bool(subject.kind == VALUE_TEXT && strncmp(subject.text->text, word, strlen(word)) == 0 &&
+    return value_bool(subject.kind == VALUE_TEXT &&
+                      strncmp(subject.text->text, word, strlen(word)) == 0 &&
                       subject.text->text[strlen(word)] == ':');
 }
 
@@ -172,8 +173,11 @@ const Term exchange_terms[] = {
      {ARG_DEF, .optional = true, .table = &manner_table},
      .eval = manner_term,
      .matches = true},
-    {"news", "news:<born, couple or parted>", "Whether their topic is about news of that sort.",
-     {ARG_WORD, .words = news_words}, .eval = news_term},
+    {"news",
+     "news:<born, couple or parted>",
+     "Whether their topic is about news of that sort.",
+     {ARG_WORD, .words = news_words},
+     .eval = news_term},
     {"subject", "subject", "What their topic is about just now, or null.", .eval = subject_term},
     {0},
 };

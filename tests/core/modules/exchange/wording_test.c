@@ -5,13 +5,14 @@
 
 TEST(a_reply_follows_the_line_that_opened)
 {
-    World *world = lab(JOIN(
-        KINDS("{'id': 'ask'}"),
-        LINES("{'key': 'tea', 'topic': 'ask.open', 'text': 'Tea?'},"
-              "{'key': 'cake', 'topic': 'ask.open', 'text': 'Cake?', 'pri': -1},"
-              "{'key': 'any', 'topic': 'ask.reply', 'text': 'Hm.'},"
-              "{'key': 'slice', 'topic': 'ask.reply', 'text': 'A slice.', 'follows': 'cake', 'pri': 5},"
-              "{'key': 'cup', 'topic': 'ask.reply', 'text': 'A cup.', 'follows': 'tea'}")));
+    World *world = lab(
+        JOIN(KINDS("{'id': 'ask'}"),
+             LINES("{'key': 'tea', 'topic': 'ask.open', 'text': 'Tea?'},"
+                   "{'key': 'cake', 'topic': 'ask.open', 'text': 'Cake?', 'pri': -1},"
+                   "{'key': 'any', 'topic': 'ask.reply', 'text': 'Hm.'},"
+                   "{'key': 'slice', 'topic': 'ask.reply', 'text': 'A slice.', 'follows': 'cake', "
+                   "'pri': 5},"
+                   "{'key': 'cup', 'topic': 'ask.reply', 'text': 'A cup.', 'follows': 'tea'}")));
     play(world, "ask");
     ck_assert_str_eq(turns_by(world, "text"), "Tea? A cup.");
 }
@@ -29,24 +30,23 @@ TEST(a_pair_hears_every_variant_before_one_comes_again)
 
 TEST(an_apology_names_the_grudge)
 {
-    World *world = lab(JOIN(
-        KINDS("{'id': 'sorry', 'mends': 0.1, 'turns': 1}"),
-        PEOPLE("{'id': 'ann', 'name': 'Ann'}, {'id': 'bo', 'name': 'Bo', 'grudges':"
-               " {'ann': {'strength': 0.5, 'about': 'what Ann said to Bo'}}}"),
-        LINES("{'key': 's', 'topic': 'sorry.open', 'text': 'Sorry for {subject}.'}")));
+    World *world =
+        lab(JOIN(KINDS("{'id': 'sorry', 'mends': 0.1, 'turns': 1}"),
+                 PEOPLE("{'id': 'ann', 'name': 'Ann'}, {'id': 'bo', 'name': 'Bo', 'grudges':"
+                        " {'ann': {'strength': 0.5, 'about': 'what Ann said to Bo'}}}"),
+                 LINES("{'key': 's', 'topic': 'sorry.open', 'text': 'Sorry for {subject}.'}")));
     play(world, "sorry");
     ck_assert_str_eq(turns_by(world, "text"), "Sorry for what I said to you.");
 }
 
 static World *after_a_couple_forms(void)
 {
-    World *world = lab(JOIN(
-        "'bree': {'kinds': [{'id': 'chat', 'topics': ['*'], 'turns': 1}],"
-        "         'topics': [{'id': 'talk', 'from': 'common'}]}",
-        "'relations': {'groups': [{'id': 'house', 'kind': 'household',"
-        "                          'members': ['ann', 'bo', 'cy']}]}",
-        PEOPLE("{'id': 'ann'}, {'id': 'bo'}, {'id': 'cy', 'name': 'Cy', 'vars': {'age': 30}},"
-               "{'id': 'dee', 'name': 'Dee', 'vars': {'age': 30}}")));
+    World *world = lab(JOIN("'bree': {'kinds': [{'id': 'chat', 'topics': ['*'], 'turns': 1}],"
+                            "         'topics': [{'id': 'talk', 'from': 'common'}]}",
+                            "'relations': {'groups': [{'id': 'house', 'kind': 'household',"
+                            "                          'members': ['ann', 'bo', 'cy']}]}",
+                            PEOPLE("{'id': 'ann'}, {'id': 'bo'}, {'id': 'cy', 'name': 'Cy'},"
+                                   "{'id': 'dee', 'name': 'Dee'}")));
     submit(world, "relations.setPartner", "{'a': 'cy', 'b': 'dee'}");
     return world;
 }

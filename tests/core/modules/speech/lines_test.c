@@ -229,8 +229,8 @@ TEST(braces_that_are_no_slot_and_no_alternatives_stay)
 
 static json_t *addresses(const char *tie)
 {
-    return texts_said(given("{'people': [{'id': 'ann', 'vars': {'age': 30} %s},"
-                            "            {'id': 'bo', 'name': 'Bo Lee', 'vars': {'age': 30}}],"
+    return texts_said(given("{'people': [{'id': 'ann' %s},"
+                            "            {'id': 'bo', 'name': 'Bo Lee'}],"
                             " 'speech': {'lines': [{'key': 'a', 'text': 'Hi{address}.'}]}}",
                             tie));
 }

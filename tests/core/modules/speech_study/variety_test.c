@@ -47,9 +47,9 @@ static void study(const char *name, json_t *definition)
             commonest = text;
         }
     }
-    printf("%s: %.0f turns, %zu different lines, %.0f openings with news; %.3f%% are \"%s\"\n", name,
-           tally.turns, json_object_size(tally.times_said), tally.news, 100 * most / tally.turns,
-           commonest);
+    printf("%s: %.0f turns, %zu different lines, %.0f openings with news; %.3f%% are \"%s\"\n",
+           name, tally.turns, json_object_size(tally.times_said), tally.news,
+           100 * most / tally.turns, commonest);
     fflush(stdout);
     ck_assert_double_gt(tally.turns, 10000);
     ck_assert_double_le(most / tally.turns, 0.0025);
