@@ -12,13 +12,6 @@ typedef struct {
     Writer *out;
 } Filling;
 
-static bool take(const char **text, const char *slot)
-{
-    bool found = (*text)[1] == slot[1] && strncmp(*text, slot, strlen(slot)) == 0;
-    *text += found ? strlen(slot) : 0;
-    return found;
-}
-
 static bool starts_sentence(const Writer *out)
 {
     return !out->size || (out->size > 1 && out->at[out->size - 1] == ' ' &&
@@ -60,80 +53,42 @@ static void put_address(Filling *filling)
     }
 }
 
-/* Writes what the slot at `text` stands for, and returns what follows it. NULL if it is no slot. */
-static const char *fill_slot(Filling *filling, const char *text)
+static void put_subject(Filling *filling)
+{
+    size_t start = filling->out->size;
+    bool capital = starts_sentence(filling->out);
+    put_words(filling->out, filling->subject ? filling->subject : "that");
+    if (capital)
+        capitalize(filling->out, start);
+}
+
+static void put_piece(Filling *filling, const Piece *piece)
 {
     const Ctx *ctx = filling->ctx;
     Writer *out = filling->out;
-    if (take(&text, "{address}")) {
+    switch (piece->kind) {
+    case PIECE_ADDRESS:
         put_address(filling);
-    } else if (take(&text, "{subject}")) {
-        size_t start = out->size;
-        bool capital = starts_sentence(out);
-        put_words(out, filling->subject ? filling->subject : "that");
-        if (capital)
-            capitalize(out, start);
-    } else if (take(&text, "{name}")) {
-        put_words(out, name_of(ctx->world, ctx->person));
-    } else if (take(&text, "{target}")) {
-        put_words(out, name_of(ctx->world, ctx->target));
-    } else if (take(&text, "{name.short}")) {
+        break;
+    case PIECE_SUBJECT:
+        put_subject(filling);
+        break;
+    case PIECE_NAME:
+    case PIECE_TARGET:
+        put_words(out, name_of(ctx->world, piece->kind == PIECE_NAME ? ctx->person : ctx->target));
+        break;
+    case PIECE_SHORT_NAME:
         put_words(out, short_name_of(ctx->world, ctx->person));
-    } else if (take(&text, "{target.short}")) {
+        break;
+    case PIECE_SHORT_TARGET:
         put_words(out, short_name_of(ctx->world, ctx->target));
-    } else if (take(&text, "{place}")) {
+        break;
+    case PIECE_PLACE:
         place_words(ctx->place ? ctx->place : person_place(ctx->world, ctx->person), out);
-    } else {
-        return NULL;
+        break;
+    default:
+        put_bytes(out, piece->text, piece->size);
     }
-    return text;
-}
-
-/* The "|" or "}" that ends the alternative at `text`. NULL if none does, or if it holds braces that
- * could not be a slot. */
-static const char *alternative_end(const char *text)
-{
-    for (;; text++) {
-        text = strpbrk(text, "{|}");
-        if (!text || *text != '{')
-            return text;
-        text = strpbrk(text + 1, "{|}");
-        if (!text || *text != '}')
-            return NULL;
-    }
-}
-
-static void fill_span(Filling *filling, const char *text, const char *end);
-
-/* Writes one of the alternatives at `text`, and returns what follows them. NULL if there are none.
- * Alternatives do not nest, so this recurs only once. */
-static const char *fill_alternatives(Filling *filling, const char *text)
-{
-    uint32_t count = 0;
-    const char *close = text;
-    for (; close && *close != '}'; count++)
-        close = alternative_end(close + 1);
-    if (!close || count < 2)
-        return NULL;
-    for (uint32_t skips = draw_index(&filling->stream, count); skips; skips--)
-        text = alternative_end(text + 1);
-    fill_span(filling, text + 1, alternative_end(text + 1));
-    return close + 1;
-}
-
-static void fill_span(Filling *filling, const char *text, const char *end)
-{
-    for (const char *brace; (brace = memchr(text, '{', (size_t)(end - text)));) {
-        put_bytes(filling->out, text, (size_t)(brace - text));
-        text = fill_slot(filling, brace);
-        if (!text)
-            text = fill_alternatives(filling, brace);
-        if (!text) {
-            put_bytes(filling->out, brace, 1);
-            text = brace + 1;
-        }
-    }
-    put_bytes(filling->out, text, (size_t)(end - text));
 }
 
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out)
@@ -142,7 +97,14 @@ const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *o
         return NULL;
     writer_clear(out);
     Stream throwaway = keyed_stream(ctx->world, moment_salt(ctx->world, ctx->person), text->hash);
-    fill_span(&(Filling){ctx, subject, throwaway, out}, text->text, text->text + text->size);
+    Filling filling = {ctx, subject, throwaway, out};
+    uint32_t drawn = 0;
+    for (const Piece *piece = pieces_of(ctx->world, text); piece->kind != PIECE_END; piece++) {
+        if (piece->kind == PIECE_DRAW)
+            drawn = 1 + draw_index(&filling.stream, piece->size);
+        else if (!piece->alternative || piece->alternative == drawn)
+            put_piece(&filling, piece);
+    }
     return writer_text(out);
 }
 

@@ -36,10 +36,35 @@ typedef struct {
 /* The lines of one topic: the most specific first, then as declared. */
 typedef VEC(Ranked) TopicLines;
 
+typedef enum {
+    PIECE_ADDRESS,
+    PIECE_SUBJECT,
+    PIECE_NAME,
+    PIECE_TARGET,
+    PIECE_SHORT_NAME,
+    PIECE_SHORT_TARGET,
+    PIECE_PLACE,
+    PIECE_WORDS,
+    PIECE_DRAW, /* Draws one of the `size` alternatives that follow. */
+    PIECE_END,
+} PieceKind;
+
+/* Part of a line's text. */
+typedef struct {
+    PieceKind kind;
+    uint32_t alternative; /* Which one it belongs to, from 1. With 0 it is always said. */
+    uint32_t size;
+    const char *text;
+} Piece;
+
+typedef VEC(Piece) Pieces;
+
 /* All of this is a cache. */
 typedef struct {
     VEC(TopicLines) topics; /* The first holds the lines that have no topic. */
     Index by_topic;         /* Sym -> index in `topics` */
+    Pieces pieces;
+    Index pieces_by_text; /* Sym -> 1 + the index of its first piece */
 } Speech;
 
 typedef struct {
@@ -61,6 +86,9 @@ static inline Voice *voice_of(const World *world, PersonId person)
 void lines_validate(Reader *reader);
 void lines_index(World *world);
 void lines_free_index(World *world);
+
+/* pieces.c: up to a PIECE_END, and valid until the next call. */
+const Piece *pieces_of(const World *world, Sym text);
 
 /* choose.c */
 typedef struct {

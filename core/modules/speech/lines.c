@@ -161,6 +161,8 @@ void lines_free_index(World *world)
         vec_free(topic_lines);
     vec_free(&speech->topics);
     index_free(&speech->by_topic);
+    vec_free(&speech->pieces);
+    index_free(&speech->pieces_by_text);
 }
 
 void lines_index(World *world)

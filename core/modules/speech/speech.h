@@ -35,7 +35,8 @@ void speech_mark_romantic(World *world, Sym topic);
 Utterance speech_choose(const LineRequest *request);
 
 /* Replaces what `out` holds with `text`, and returns it. Alternatives are drawn, and names come
- * from `ctx`; `subject` may be NULL. NULL for no text. */
+ * from `ctx`; `subject` may be NULL. NULL for no text. `text` must belong to a definition, since it
+ * is cached until the definitions change. */
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out);
 
 /* A `const char *` that an event or a result borrows: {FIELD("text", Turn, text, WORDS)}. */

@@ -292,6 +292,21 @@ static size_t name_at(const World *world, const char *text, PersonId person)
     return 0;
 }
 
+/* If `rest` opens with a verb that would not agree with "I" or "you", adds the form that does.
+ * Returns how much of `rest` that replaces. */
+static size_t put_agreeing_verb(const char *rest, bool first_person, Writer *out)
+{
+    static const char *const verbs[][3] = {
+        {" is ", " are ", " am "}, {" was ", " were ", " was "}, {" has ", " have ", " have "}};
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        if (strncmp(rest, verbs[i][0], strlen(verbs[i][0])) == 0) {
+            put_words(out, verbs[i][1 + first_person]);
+            return strlen(verbs[i][0]);
+        }
+    }
+    return 0;
+}
+
 void phrase_words(const Talk *talk, const char *phrase, Writer *out)
 {
     const char *last_word = "";
@@ -304,6 +319,8 @@ void phrase_words(const Talk *talk, const char *phrase, Writer *out)
         } else if (size) {
             bool subject = opens_with_one_of(last_word, " what how why time way harm that ");
             put_someone(talk, person, subject ? AS_SUBJECT : AS_OBJECT, out);
+            if (subject)
+                size += put_agreeing_verb(at + size, person == talk->speaker, out);
         } else {
             size = strcspn(at, " ");
             size += at[size] == ' ';

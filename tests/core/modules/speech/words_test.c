@@ -84,6 +84,31 @@ TEST(memories_and_grievances_read_as_noun_phrases)
     }
 }
 
+TEST(a_verb_agrees_with_the_pronoun_that_replaces_a_name)
+{
+    Talk talk = ann_to_bo();
+    Writer out = {0};
+    phrase_words(&talk, "the story that Bo was a thief", &out);
+    assert_words(&out, "the story that you were a thief");
+    phrase_words(&talk, "what Ann is owed", &out);
+    assert_words(&out, "what I am owed");
+}
+
+TEST(family_news_reads_as_a_clause)
+{
+    static const char *const news[][2] = {
+        {"born:cy:di", "Cy had a baby called Di"},
+        {"couple:ann:cy", "Cy and I are a couple"},
+        {"parted:cy:di", "Cy and Di have parted"},
+    };
+    Talk talk = ann_to_bo();
+    Writer out = {0};
+    for (size_t i = 0; i < COUNT_OF(news); i++) {
+        belief_words(&talk, sym(talk.world, news[i][0]), value_bool(true), &out);
+        assert_words(&out, news[i][1]);
+    }
+}
+
 TEST(a_label_is_kept_and_an_id_is_quoted)
 {
     World *world = given("{'actions': [{'id': 'a', 'label': 'spin training', 'minutes': 5}, {'id': "
