@@ -3,9 +3,12 @@
 #include <string.h>
 
 static const char *const slots[] = {
-    [PIECE_ADDRESS] = "{address}",       [PIECE_SUBJECT] = "{subject}",
-    [PIECE_NAME] = "{name}",             [PIECE_TARGET] = "{target}",
-    [PIECE_SHORT_NAME] = "{name.short}", [PIECE_SHORT_TARGET] = "{target.short}",
+    [PIECE_ADDRESS] = "{address}",
+    [PIECE_SUBJECT] = "{subject}",
+    [PIECE_NAME] = "{name}",
+    [PIECE_TARGET] = "{target}",
+    [PIECE_SHORT_NAME] = "{name.short}",
+    [PIECE_SHORT_TARGET] = "{target.short}",
     [PIECE_PLACE] = "{place}",
 };
 

@@ -151,13 +151,11 @@ static bool put_family_news(const Talk *talk, const char *key, Writer *out)
         if (strncmp(key, family_news[i].prefix, strlen(family_news[i].prefix)) != 0)
             continue;
         const char *ids = key + strlen(family_news[i].prefix), *colon = strchr(ids, ':');
-        PersonId first =
-            colon ? person_find(world, id_in(world, ids, (size_t)(colon - ids))) : NOBODY;
-        PersonId second =
-            first ? person_find(world, id_in(world, colon + 1, strlen(colon + 1))) : NOBODY;
-        if (!second)
+        if (!colon)
             return false;
-        bool swap = first == talk->speaker && family_news[i].second_case == AS_SUBJECT;
+        PersonId first = person_find(world, id_in(world, ids, (size_t)(colon - ids)));
+        PersonId second = person_find(world, id_in(world, colon + 1, strlen(colon + 1)));
+        bool swap = first && first == talk->speaker && family_news[i].second_case == AS_SUBJECT;
         put_someone(talk, swap ? second : first, AS_SUBJECT, out);
         put_words(out, family_news[i].between);
         put_someone(talk, swap ? first : second, family_news[i].second_case, out);
