@@ -2,6 +2,7 @@
 #include "core/base/memory.h"
 #include "core/base/sort.h"
 #include "core/events/query.h"
+#include "core/modules/story/story.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,8 +78,9 @@ static bool carries_over(const Span *span, const EventSpan *wanted)
     bool both_open = old->until >= span->aimed_at && wanted->until >= span->aimed_at;
     return wanted->who == old->who && wanted->wants == old->wants &&
            wanted->landmarks == old->landmarks && wanted->heeded == old->heeded &&
-           wanted->most == old->most && wanted->through == old->through &&
-           wanted->since >= old->since && (wanted->until == old->until || both_open);
+           wanted->most == old->most && wanted->causes == old->causes &&
+           wanted->through == old->through && wanted->since >= old->since &&
+           (wanted->until == old->until || both_open);
 }
 
 void span_aim(Span *span, EventRing *ring, const World *world, const EventSpan *wanted)
@@ -172,8 +174,94 @@ static void keep_found(Span *span, SpanEvents *found, bool following)
         parse_events(span);
 }
 
+/* A search for the events that led to one. */
+typedef struct {
+    Search search; /* All that has been read, of which only those followed are parsed. */
+    Span *span;
+    KithArchive *archive;
+    void *context;
+    int64_t read_after, read_through; /* The archive's last stretch of the span's types. */
+    KithCode code;
+} Trail;
+
+static SpanEvent *found_with_seq(const Search *search, int64_t seq)
+{
+    EACH (SpanEvent, event, search->found)
+        if (event->seq == seq)
+            return event;
+    return NULL;
+}
+
+/* The span's own types come first, since an index has those, and a replay gives a whole stretch of
+ * them for the price of one. */
+static KithCode read_from_archive(Trail *trail, KithQuery *one)
+{
+    int64_t seq = one->through;
+    if (seq <= trail->read_after || seq > trail->read_through) {
+        KithQuery stretch = *one;
+        stretch.after = 0;
+        stretch.types = trail->span->types;
+        stretch.heeded = trail->span->wanted.heeded;
+        KithCode code = trail->archive(trail->context, &stretch);
+        trail->read_after = stretch.after;
+        trail->read_through = seq;
+        one->since = stretch.since;
+        if (code != KITH_OK || found_with_seq(&trail->search, seq))
+            return code;
+    }
+    return trail->archive(trail->context, one);
+}
+
+static const json_t *fetch_event(void *context, int64_t seq)
+{
+    Trail *trail = context;
+    Span *span = trail->span;
+    if (trail->code == KITH_OK && !found_with_seq(&trail->search, seq)) {
+        KithQuery one = {seq - 1,
+                         seq,
+                         span->wanted.since,
+                         span->wanted.until,
+                         .player = span->player,
+                         .limit = 1,
+                         .lenient = true,
+                         .take = take_event,
+                         .context = &trail->search};
+        KithCode code = read_block(span->ring, &one);
+        if (code == KITH_MORE && trail->archive)
+            code = read_from_archive(trail, &one);
+        if (code == KITH_GONE) {
+            span->partial = true;
+            span->missing_before = one.since;
+        } else {
+            trail->code = code;
+        }
+    }
+    SpanEvent *event = found_with_seq(&trail->search, seq);
+    if (event && !event->json)
+        event->json = json_loads(event->text, 0, NULL);
+    return event ? event->json : NULL;
+}
+
+static KithCode gather_causes(Span *span, KithArchive *archive, void *context)
+{
+    if (span->done)
+        return KITH_OK;
+    Trail trail = {{span}, span, archive, context, .code = KITH_OK};
+    json_decref(causes_trace(span->wanted.through, fetch_event, &trail));
+    SpanEvents followed = {0};
+    EACH (const SpanEvent, event, trail.search.found)
+        if (event->json && trail.code == KITH_OK)
+            vec_push(&followed, (SpanEvent){event->seq, event->t, NULL, json_incref(event->json)});
+    events_free(&trail.search.found);
+    keep_found(span, &followed, false);
+    span->done = trail.code == KITH_OK ? span->wanted.through : 0;
+    return trail.code;
+}
+
 KithCode span_gather(Span *span, KithArchive *archive, void *context)
 {
+    if (span->wanted.causes)
+        return gather_causes(span, archive, context);
     bool following = span->wanted.until > span->aimed_at;
     int64_t cursor = following ? ring_extent(span->ring).last : span->cursor;
     if (span->wanted.through && span->wanted.through < cursor)

@@ -93,6 +93,11 @@ static inline bool has_because(const EventType *type)
     return type->weight >= CAUSED_WEIGHT || type->caused;
 }
 
+static inline bool is_indexed(const EventType *type)
+{
+    return type->weight > EVERYDAY_WEIGHT || type->indexed;
+}
+
 /* The events that a view is made from. */
 typedef struct {
     Fixed since, until; /* Inclusive. */
@@ -104,7 +109,9 @@ typedef struct {
     bool landmarks;
     bool heeded;     /* See KithQuery. */
     int64_t through; /* The last `seq`, if it is not 0. */
-    bool causes;     /* Only the event `through` and those that led to it. */
+    /* Only the event `through` and those that led to it, of any type. `wants` and `heeded` then say
+     * what to ask an archive for first. */
+    bool causes;
 } EventSpan;
 
 /* GET /v1/worlds/{name}/<path>. The query string and the path's {parameters} are its arguments. */

@@ -91,6 +91,21 @@ KithCode kith_look(Kith *kith, const char *player, const char *name, const char 
 
 /* Views */
 
+/* A part of the path is text, unless the view takes it as a whole number and it is one. */
+static json_t *path_argument(const View *view, const PathValues *values, int i)
+{
+    const char *key = values->keys[i].at, *text = values->texts[i].at;
+    json_t *number = json_loadb(text, values->texts[i].size, JSON_DECODE_ANY, NULL);
+    for (uint32_t f = 0; json_is_integer(number) && f < view->params->count; f++) {
+        const Field *field = &view->params->fields[f];
+        if (field->kind == KIND_LONG && field->name_size == values->keys[i].size &&
+            memcmp(field->name, key, field->name_size) == 0)
+            return number;
+    }
+    json_decref(number);
+    return json_stringn(text, values->texts[i].size);
+}
+
 static const View *find_view(Call *call, const char *path)
 {
     Nearest nearest = {.to = path};
@@ -103,7 +118,7 @@ static const View *find_view(Call *call, const char *path)
                 continue;
             for (int i = 0; i < values.count; i++)
                 json_object_setn_new(call->args, values.keys[i].at, values.keys[i].size,
-                                     json_stringn(values.texts[i].at, values.texts[i].size));
+                                     path_argument(view, &values, i));
             return view;
         }
     }

@@ -5,7 +5,7 @@
 
 typedef enum {
     STORY_WHOLE, /* Each day, as it ends. */
-    STORY_RECAP, /* The best few beats, at the run's end. */
+    STORY_RECAP, /* The best few beats and threads, at the run's end. */
 } StoryKind;
 
 typedef struct Story Story;

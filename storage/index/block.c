@@ -25,8 +25,7 @@ static void list_types(void)
 {
     for (int number = 0; number < MODULE_COUNT; number++) {
         for (const EventType *const *type = module_at(number)->events; type && *type; type++) {
-            if (((*type)->weight > EVERYDAY_WEIGHT || (*type)->indexed) &&
-                types.count < TYPES_LIMIT) {
+            if (is_indexed(*type) && types.count < TYPES_LIMIT) {
                 types.names[types.count++] = (*type)->name;
                 put_format(&types.list, "%s,", (*type)->name);
             }

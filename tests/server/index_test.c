@@ -94,6 +94,25 @@ TEST(a_running_world_is_indexed_without_a_gap)
 }
 END_TEST
 
+TEST(the_causes_of_every_thread_are_those_of_a_replay)
+{
+    replayed_answers(INDEXED);
+    Served *plain = serve(UNINDEXED " --data plain"), *indexed = serve(INDEXED);
+    json_t *threads = at(fetch(plain, W "/chronicle?since=0&read=threads&limit=4"), "threads"),
+           *thread;
+    size_t i, longest = 0;
+    json_array_foreach (threads, i, thread) {
+        const char *path = text_of("causes/%.0f", number_at(thread, "seq"));
+        ck_assert_str_eq(body_of(indexed, "w", path), body_of(plain, "w", path));
+        json_t *beats = at(fetch(indexed, W "/%s", path), "beats");
+        ck_assert(number_at(beats, "-1/seq") == number_at(thread, "seq"));
+        longest = json_array_size(beats) > longest ? json_array_size(beats) : longest;
+    }
+    ck_assert_uint_gt(longest, 1);
+    expect(404, indexed, "GET " W "/causes/999999999", NULL);
+}
+END_TEST
+
 static const char *const damages[] = {
     "DELETE FROM index_blocks",
     "DELETE FROM index_blocks WHERE number % 3 = 1",
@@ -268,7 +287,7 @@ TEST(paging_loses_and_repeats_nothing)
     const char *life = text_of("chronicle?since=0&who=%s", person(server, 0));
     /* The last is cut by its bound of 4,000 events too. Actions are left untold there, since a
      * night's sleep can outlast the pages' overlap. */
-    const char *readings[][2] = {{text_of("%s&min=0.3", life), "2"},
+    const char *readings[][2] = {{"chronicle?since=0&min=0.3", "2"},
                                  {life, "25"},
                                  {"chronicle?since=0&weights=%7B%22action%22:0%7D", "200"}};
     for (size_t i = 0; i < COUNT_OF(readings); i++) {

@@ -277,7 +277,8 @@ static json_t *events_in(const World *world, const EventSpan *span)
             involved = involved ||
                        strcmp(json_string_value(who), identity(world, span->who)->key->text) == 0;
         if (involved && t >= span->since && t <= span->until &&
-            (!span->wants || span->wants(event_type_named(json_string_value(at(event, "type"))))))
+            (!span->wants || span->causes ||
+             span->wants(event_type_named(json_string_value(at(event, "type"))))))
             json_array_append(chosen, event);
     }
     while (span->most && json_array_size(chosen) > span->most)

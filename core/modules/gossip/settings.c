@@ -37,7 +37,7 @@ static const Field fields[] = {
      .doc = "A bad deed with no `hearsayRegard` has this share of its `regard`."},
     {REAL("hearsayVictim", hearsay_victim, 1), NOT_NEGATIVE,
      .doc = "Hearsay counts for this much more, times the hearer's regard for the victim."},
-    {REAL("tiffWeight", tiff_weight, 0.2), NOT_NEGATIVE,
+    {REAL("tiffWeight", tiff_weight, 0.15), NOT_NEGATIVE,
      .doc =
          "Scales the worth of a tiff: an exchange that was seen, and is no fight, crime or deed."},
     {REAL("tiffRecency", tiff_recency, 0.7), ZERO_TO_ONE,

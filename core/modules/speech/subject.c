@@ -93,8 +93,12 @@ static void put_deed(const Talk *talk, PersonId actor, const char *kind, Value v
         kind_words(world, "that", kind, out);
     } else if (wording.tell || strcmp(kind, "harm") == 0) {
         put_told_deed(talk, wording.tell ? wording.tell : "hurt {with}", value, out);
-        if (wording.friendly && !wording.talk && wording.label)
+        if (talk->quarrel) {
+            put_words(out, " over ");
+            phrase_words(talk, talk->quarrel->text, out);
+        } else if (wording.friendly && !wording.talk && wording.label) {
             put_format(out, " over %s", wording.label->text);
+        }
     } else if ((!crime || has_object) && is_past(id_words(kind).text)) {
         put_words(out, id_words(kind).text);
         put_told_deed(talk, has_object ? " {with}" : "", value, out);

@@ -7,6 +7,7 @@
 typedef struct {
     const World *world;
     PersonId speaker, listener;
+    Sym quarrel; /* For belief_words: what the quarrel that is told of was over. Optional. */
 } Talk;
 
 /* A clause: "Ada argued with Dov". */

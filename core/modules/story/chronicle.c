@@ -1,6 +1,7 @@
 /* The view `chronicle`, and the module. */
 #include "core/base/sort.h"
 #include "core/modules/exchange/definitions/kinds.h"
+#include "core/modules/plots/plots.h"
 #include "core/modules/relations/deed.h"
 #include "core/modules/speech/subject.h"
 #include "core/modules/story/internal.h"
@@ -45,6 +46,7 @@ static const char *exchange_id(const Beat *beat)
 static void put_beat(Writer *out, const Tale *tale, const Beat *beat)
 {
     put_object(out);
+    put_int(put_key(out, "seq"), beat->lead->seq);
     put_fixed(put_key(out, "t"), beat->t);
     if (beat->has_end)
         put_fixed(put_key(out, "end"), beat->end);
@@ -54,6 +56,9 @@ static void put_beat(Writer *out, const Tale *tale, const Beat *beat)
         put_def(put_key(out, "place"), beat->place);
     if (beat->shape == BEAT_EXCHANGE)
         put_text(put_key(out, "exchange"), exchange_id(beat));
+    const char *title = happening_text(beat_find(beat, &plot_stage_event), "title");
+    if (title)
+        put_text(put_key(out, "title"), title);
     put_kinds(put_key(out, "kinds"), beat);
     put_real(put_key(out, "score"), beat_score(beat));
     Prose prose = {tale};
@@ -75,6 +80,15 @@ void put_beats(Writer *out, const Tale *tale, const BeatList *beats)
     put_array_end(out);
 }
 
+void put_serial(Writer *out, const Tale *tale, const BeatList *beats)
+{
+    Introduced introduced = {0};
+    Tale serial = *tale;
+    serial.introduced = &introduced;
+    put_beats(out, &serial, beats);
+    introduced_free(&introduced);
+}
+
 typedef struct {
     BeatRef beat;
     double worth;
@@ -91,8 +105,7 @@ static int worthiest_first(const void *left, const void *right)
     return a->beat->entries.at[0]->seq > b->beat->entries.at[0]->seq ? -1 : 1;
 }
 
-/* `factor` to the power of how often this key has come up before. */
-static double staleness(Index *seen, uint64_t key, double factor)
+double staleness(Index *seen, uint64_t key, double factor)
 {
     uintptr_t before = index_get(seen, key);
     index_put(seen, key, before + 1);
@@ -109,6 +122,13 @@ static uint64_t cast_key(const Beat *beat)
     return key | 1;
 }
 
+/* The stages of different plots are not of a kind. */
+static uint64_t kind_key(const Beat *beat)
+{
+    const char *plot = happening_text(beat_find(beat, &plot_stage_event), "plot");
+    return (plot ? text_hash(plot, strlen(plot)) : beat->lead->sort->hash) | 1;
+}
+
 void keep_best_beats(BeatList *beats, uint32_t count)
 {
     if (beats->count <= count)
@@ -119,7 +139,7 @@ void keep_best_beats(BeatList *beats, uint32_t count)
     stable_sort(candidates, beats->count, sizeof *candidates, worthiest_first);
     Index seen = {0};
     for (Candidate *next = candidates; next < candidates + beats->count; next++) {
-        next->worth *= staleness(&seen, (uintptr_t)next->beat->lead->sort, SAME_KIND);
+        next->worth *= staleness(&seen, kind_key(next->beat), SAME_KIND);
         next->worth *= staleness(&seen, cast_key(next->beat), SAME_PEOPLE);
     }
     stable_sort(candidates, beats->count, sizeof *candidates, worthiest_first);
@@ -186,7 +206,7 @@ static void put_reading(Writer *out, Tale *tale)
     }
     if (read != READ_BEATS)
         put_paragraph(out, tale, tale->told.at, tale->told.count);
-    put_beats(put_key(out, "beats"), tale, &tale->told);
+    (read == READ_BEATS ? put_beats : put_serial)(put_key(out, "beats"), tale, &tale->told);
 }
 
 static bool render(const World *world, const void *args, const json_t *events, Writer *out,
@@ -244,13 +264,16 @@ static const Outline chronicle_shape = {
     "'missingBefore?': "
     "'number', 'text?': 'string',"
     " 'parts?': [{'#': 'TextPart', 'text': 'string', 'person?': 'string', 'place?': 'string'}],"
-    " 'beats?': [{'#': 'Beat', 't': 'number', 'end?': 'number', 'who': ['string'], 'with':"
+    " 'beats?': [{'#': 'Beat', 'seq': 'integer', 'title?': 'string', 't': 'number', 'end?': "
+    "'number', 'who': ['string'], 'with':"
     " ['string'], 'place?': 'string', 'exchange?': 'string|null', 'kinds': ['string'], 'score':"
     " 'number', 'text': 'string', 'parts': ['TextPart'], 'entries': ['integer']}],"
     " 'paragraphs?': [{'t': 'number', 'day': 'integer', 'part': 'string', 'text': 'string',"
     " 'parts': ['TextPart']}], 'threads?': [{'id': 'string', 'keys': ['string'], 'title':"
     " 'string', 'parts': ['TextPart'], 'people': ['string'], 'beats': ['Beat'], 't': 'number',"
-    " 'end': 'number', 'score': 'number', 'active': 'boolean'}], 'rest?': ['Beat']}",
+    " 'end': 'number', 'score': 'number', 'active': 'boolean', 'ended': 'boolean', 'seq': "
+    "'integer',"
+    " 'because?': 'integer|null', 'plot?': 'string', 'cast?': 'object'}], 'rest?': ['Beat']}",
 };
 
 const Module story_module = {
@@ -262,6 +285,9 @@ const Module story_module = {
             {"chronicle", "What happened in a span of time, in plain words.", &story_options_type,
              story_span, render, .shape = &chronicle_shape,
              .access = {TO_ALL, NULL, allow_reading, "told only what they saw, without `words`"}},
+            {"causes/{seq}", "An event and what led to it, oldest first.", &causes_args_type,
+             causes_span, causes_render, .shape = &causes_shape,
+             .access = {TO_ALL, .doc = "told only the event itself, if they saw it"}},
             {"ties", "What has lately moved two people's regard, grudges and feud.",
              &ties_args_type, ties_span, ties_render, .shape = &ties_shape, .access = {TO_VIEWERS}},
             {0}},

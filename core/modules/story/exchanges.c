@@ -12,6 +12,58 @@ typedef struct {
     HappeningRef head; /* Its end, else its start, else NULL. */
 } Telling;
 
+static bool is_party(const Beat *beat, PersonId person)
+{
+    return people_have(&beat->who, person) || people_have(&beat->with, person);
+}
+
+static bool is_witness(HappeningRef entry)
+{
+    return entry->type == &exchange_witnessed_event || entry->type == &witnessed_event;
+}
+
+/* Gives the last of their entries, or NULL. */
+static HappeningRef find_witnesses(const Telling *telling, People *witnesses)
+{
+    HappeningRef last = NULL;
+    EACH (const HappeningRef, entry, telling->beat->entries) {
+        PersonId witness = is_witness(*entry) ? (*entry)->subject : NOBODY;
+        if (witness && !(telling->head && is_party(telling->beat, witness)) &&
+            !people_have(witnesses, witness)) {
+            vec_push(witnesses, witness);
+            last = *entry;
+        }
+    }
+    return last;
+}
+
+/* Unless `words` tells them in a sentence of their own. */
+static void add_witnesses(const Telling *telling)
+{
+    People witnesses = {0};
+    HappeningRef last = find_witnesses(telling, &witnesses);
+    if (last && !last->words)
+        prose_fill(telling->prose,
+                   ", in front of {id}|, with {id} looking on|, within earshot of {id}",
+                   &(Scope){last, &witnesses});
+    vec_free(&witnesses);
+}
+
+/* For one that is friendly, and went wrong over something. */
+static const char *falling_out(const Telling *telling, const Kind *kind)
+{
+    HappeningRef end = telling->head;
+    if (!kind->topics.count || kind->romantic || !happening_text(end, "about"))
+        return NULL;
+    if (happening_says(end, "outcome", "row"))
+        return ", and it ended in a row over {about}|, and tempers were lost over {about}";
+    if (happening_says(end, "outcome", "sour") || beat_find(telling->beat, &grudge_event))
+        return ", until the talk turned to {about}|, but a remark about {about} went down badly|"
+               ", and there were sharp words about {about}|, but the mention of {about} struck a "
+               "nerve";
+    return NULL;
+}
+
 static const char *outcome_clause(const Telling *telling, const Kind *kind)
 {
     HappeningRef end = telling->head;
@@ -24,6 +76,8 @@ static const char *outcome_clause(const Telling *telling, const Kind *kind)
     if (kind_is_hostile(kind))
         return warm || happening_says(end, "outcome", "good") ? ", but no harm came of it" : "";
 
+    if (falling_out(telling, kind))
+        return falling_out(telling, kind);
     if (happening_says(end, "outcome", "sour"))
         return ", and it went badly|, and it left a sour taste|, and it did not go down well";
     if (happening_says(end, "outcome", "row"))
@@ -72,6 +126,12 @@ static void tell_opening(const Telling *telling)
     prose_begin(prose);
     prose_doing(prose, &beat->who, words, &scope);
     prose_place(prose, beat->place, beat);
+    if (kind_is_hostile(kind))
+        prose_fill(prose, ", over {about}", &scope);
+    else if (kind->mends > 0 && !kind->gift)
+        prose_fill(prose, ", after their quarrel over {about}|, having fallen out over {about}",
+                   &scope);
+    add_witnesses(telling);
     const char *outcome = outcome_clause(telling, kind);
     if (*outcome)
         prose_fill(prose, outcome, &scope);
@@ -93,11 +153,14 @@ static void tell_escalations(const Telling *telling)
                    first ? "{from} between {by} and {against} turned into {to}|"
                            "what began as {from} ended in {to} between {by} and {against}|"
                            "{by} lost patience with {against}, and {from} became {to}"
-                         : "then {by} turned it into {to}|"
-                           "{by} would not let it go, and it came to {to}",
+                         : "then {by} turned it into {to} with {against}|"
+                           "{by} would not let {against} have the last word, and it came to {to}",
                    &scope);
-        if (first)
+        if (first) {
             prose_place(prose, telling->beat->place, telling->beat);
+            prose_fill(prose, ", over {about}", &scope);
+            add_witnesses(telling);
+        }
         prose_end(prose);
         first = false;
     }
@@ -153,30 +216,47 @@ static bool left_with_grudge(const Telling *telling)
     return theirs;
 }
 
+/* Each sentence names both sides, so that it reads alone. */
 static void tell_ending(const Telling *telling)
 {
-    HappeningRef end = telling->head, last_blow = beat_find(telling->beat, &hurt_event);
+    const Beat *beat = telling->beat;
+    HappeningRef end = telling->head, last_blow = beat_find(beat, &hurt_event);
+    PersonId left = happening_person(telling->world, end, "left");
+    PersonId mediator = happening_person(telling->world, end, "mediator");
+    People others = {0};
+    for (uint32_t i = 0; i < beat->who.count + beat->with.count; i++) {
+        PersonId person =
+            i < beat->who.count ? beat->who.at[i] : beat->with.at[i - beat->who.count];
+        if (person != left && person != mediator)
+            vec_push(&others, person);
+    }
+    Scope scope = {end, NULL, (const Blank[]){{"others", .people = &others}, {0}}};
     if (left_with_grudge(telling))
         prose_sentence(telling->prose,
-                       "{left} walked off, and did not forget it|{left} left with a grudge|{left} "
-                       "stalked away, still smarting",
-                       &(Scope){end});
-    else if (happening_says(end, "why", "left"))
+                       "{left} walked off, and did not forgive {others}|"
+                       "{left} left with a grudge against {others}|"
+                       "{left} stalked away from {others}, still smarting|"
+                       "{left} went off in a fury with {others}|{left} would hear no more from "
+                       "{others}, and stayed angry|"
+                       "{left} turned away, and held it against {others}",
+                       &scope);
+    else if (happening_says(end, "why", "left") && !beat_find(beat, &grudge_event))
         prose_sentence(telling->prose,
-                       "{left} walked off|{left} stalked away|{left} turned and left",
-                       &(Scope){end});
+                       "{left} walked away from {others}|{left} left {others} standing there|"
+                       "{left} had heard enough from {others}, and left|{left} did not stay to "
+                       "hear {others} out|"
+                       "{left} went off without another word to {others}",
+                       &scope);
     else if (happening_says(end, "why", "stepped in"))
         prose_sentence(telling->prose,
-                       "{mediator} stepped in|{mediator} put a stop to it|"
-                       "it took {mediator} to calm things down",
-                       &(Scope){end});
+                       "{mediator} stepped in between {others}|{mediator} smoothed things over "
+                       "between {others}|"
+                       "it took {mediator} to calm {others} down",
+                       &scope);
     else if (happening_says(end, "why", "yielded") && last_blow)
-        prose_sentence(telling->prose, "{to} gave in|in the end {to} yielded", &(Scope){last_blow});
-}
-
-static bool is_party(const Beat *beat, PersonId person)
-{
-    return people_have(&beat->who, person) || people_have(&beat->with, person);
+        prose_sentence(telling->prose, "{to} gave in to {by}|in the end {to} yielded to {by}",
+                       &(Scope){last_blow});
+    vec_free(&others);
 }
 
 /* Whether two entries are between the same two people, but run opposite ways. */
@@ -204,26 +284,33 @@ static bool is_superseded(const Beat *beat, HappeningRef entry)
     return false;
 }
 
-static const char *grudge_words(const Telling *telling, HappeningRef entry)
+/* Where the exchange has said what it was over, the grudge need not. */
+static const char *resentment_words(const Telling *telling, HappeningRef entry)
 {
     const Beat *beat = telling->beat;
-    bool mutual = is_mutual(beat, entry);
     if (left_with_grudge(telling) || beat_find(beat, &feud_event))
         return "";
-    if (beat->with.count > 1)
-        return mutual ? "it rankled with both {id} and {against}" : NULL;
-    return mutual
-               ? "neither forgave the other|each held it against the other|it rankled on both sides"
-               : "{id} did not forget it|it rankled with {id}|{id} came away with a grudge";
+    if (is_mutual(beat, entry))
+        return "neither {id} nor {against} forgave the other|"
+               "{id} and {against} each held it against the other|"
+               "it rankled with both {id} and {against}|{id} and {against} parted on bad terms";
+    if (!happening_text(telling->head, "about"))
+        return NULL;
+    return happening_number(entry, "was") > 0
+               ? "it deepened {id}'s grudge against {against}|"
+                 "{id} had one more thing to hold against {against}|"
+                 "{id} liked {against} less than ever|it did nothing to mend things between {id} "
+                 "and {against}"
+               : "{id} did not forgive {against}|{id} held it against {against}|"
+                 "{id} came away with a grudge against {against}|{id} stayed angry with {against}";
 }
 
-static const char *feud_words(const Beat *beat, HappeningRef entry)
+static const char *feud_words(HappeningRef entry)
 {
-    if (!entry->subject || beat->with.count > 1)
+    if (!entry->subject || happening_number(entry, "strength") <= 0)
         return NULL;
-    return happening_number(entry, "strength") > 0
-               ? "by now it was a feud|it was more fuel for a feud|the bad blood ran deep"
-               : "that was the end of the feud";
+    return "by now {a} and {b} had a feud|the bad blood between {a} and {b} ran deep|"
+           "from then on it was a feud between {a} and {b}";
 }
 
 /* What passes between two people takes one sentence at most, whichever way it runs. NULL for an
@@ -235,20 +322,18 @@ static const char *aftermath_words(const Telling *telling, HappeningRef entry)
     if (entry->weight <= 0 || (entry->subject && is_superseded(beat, entry)))
         return "";
     if (type == &grudge_event)
-        return grudge_words(telling, entry);
+        return resentment_words(telling, entry);
     if (type == &feud_event)
-        return feud_words(beat, entry);
+        return feud_words(entry);
     if (type == &mended_event && is_mutual(beat, entry))
-        return beat->with.count > 1 ? "{id} and {with} made it up"
-                                    : "the quarrel was made up|all was forgiven on both sides";
+        return "{id} and {with} made it up|{id} and {with} forgave each other|"
+               "all was well again between {id} and {with}";
+    if (type == &mended_event && happening_text(telling->head, "about"))
+        return "{id} forgave {with}|{id} made it up with {with}|{id} bore {with} no more ill will|"
+               "that was the end of {id}'s grudge against {with}";
     if (type == &eased_event && (beat_find(beat, &mended_event) || beat_find(beat, &grudge_event)))
         return "";
     return NULL;
-}
-
-static bool is_witness(HappeningRef entry)
-{
-    return entry->type == &exchange_witnessed_event || entry->type == &witnessed_event;
 }
 
 static void tell_aftermath(const Telling *telling)
@@ -267,25 +352,13 @@ static void tell_aftermath(const Telling *telling)
     }
 }
 
-/* `words` NULL says what they saw, for a beat that has not said so. */
-static void tell_witnesses(const Telling *telling, const char *words)
+/* For witnesses whom add_witnesses has not named. */
+static void tell_witnesses(const Telling *telling, bool named)
 {
-    const Beat *beat = telling->beat;
     People witnesses = {0};
-    HappeningRef last = NULL;
-    EACH (const HappeningRef, entry, beat->entries) {
-        PersonId witness = is_witness(*entry) ? (*entry)->subject : NOBODY;
-        if (witness && !(telling->head && is_party(beat, witness)) &&
-            !people_have(&witnesses, witness)) {
-            vec_push(&witnesses, witness);
-            last = *entry;
-        }
-    }
-    Scope scope = {last, &witnesses};
-    if (last && !words)
-        tell_happening(telling->prose, beat, &scope);
-    else if (last && !tell_as_worded(telling->prose, &scope))
-        prose_sentence(telling->prose, words, &scope);
+    HappeningRef last = find_witnesses(telling, &witnesses);
+    if (last && (!named || last->words))
+        tell_happening(telling->prose, telling->beat, &(Scope){last, &witnesses});
     vec_free(&witnesses);
 }
 
@@ -296,7 +369,7 @@ static void tell_pieces(const Telling *telling)
         if (!is_witness(*entry) && (*entry)->type != &felt_event &&
             *entry == beat_find(telling->beat, (*entry)->type))
             tell_happening(telling->prose, telling->beat, &(Scope){*entry});
-    tell_witnesses(telling, NULL);
+    tell_witnesses(telling, false);
 }
 
 void tell_exchange(Prose *prose, const Beat *beat)
@@ -318,7 +391,7 @@ void tell_exchange(Prose *prose, const Beat *beat)
         tell_escalations(&telling);
     else if (!worded)
         tell_opening(&telling);
-    tell_witnesses(&telling, "{id} saw it|{id} looked on|{id} was there to see it");
+    tell_witnesses(&telling, escalated || !worded);
     tell_blows(&telling);
     tell_ending(&telling);
     tell_aftermath(&telling);

@@ -3,6 +3,8 @@
 #include "core/modules/exchange/exchange.h"
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
+#include "core/modules/plots/plots.h"
+#include "core/modules/speech/grammar.h"
 #include "core/modules/story/internal.h"
 #include "core/modules/town/events.h"
 #include <stdlib.h>
@@ -85,6 +87,29 @@ static void drop_spoiled_mending(Tale *tale)
     index_free(&mended);
 }
 
+/* All the tellings of one piece of news in a day are one beat. A lie is other news. */
+static void fold_rumors(Tale *tale)
+{
+    static const char *const keys[] = {"key", "v", "about"};
+    Index by_news = {0};
+    Writer news = {0};
+    EACH (Happening, happening, tale->happenings) {
+        if (happening->type != &told_event || happening->words)
+            continue;
+        writer_clear(&news);
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            if (json_object_get(happening->data, keys[i]))
+                put_json(&news, json_object_get(happening->data, keys[i]));
+        bool lie = json_is_true(json_object_get(happening->data, "lie")) &&
+                   (!tale->options.as || tale->options.as == happening->subject);
+        put_int(&news, lie ? happening->subject : NOBODY);
+        uint64_t key = key_of(text_hash(news.at, news.size), (uint64_t)day_of(happening->t));
+        happening->beat = beat_under(tale, &by_news, key, BEAT_RUMOR);
+    }
+    index_free(&by_news);
+    writer_free(&news);
+}
+
 /* The end of an action that began before the span is left out. */
 static void fold_actions_and_minutes(Tale *tale)
 {
@@ -101,7 +126,7 @@ static void fold_actions_and_minutes(Tale *tale)
             happening->beat = (uint32_t)index_get(&acting, person);
             index_remove(&acting, person);
         } else {
-            uint64_t key = happening->subject
+            uint64_t key = happening->subject && type != &plot_stage_event
                                ? key_of((uint64_t)floor_div(happening->t, MINUTE), person)
                                : key_of((uint64_t)happening->seq, 0);
             happening->beat = beat_under(tale, &minutes, key, BEAT_MINUTE);
@@ -164,19 +189,20 @@ static void cast(const World *world, Beat *beat)
     beat->end = last->t;
 }
 
-/* Of what happened and in which minute, leaving out to whom, and when it ended. */
+/* Of what happened and in which minute, or for a report on which day. It leaves out to whom, why,
+ * and when it ended. */
 static uint64_t likeness(const World *world, const Beat *beat, Writer *scratch)
 {
     writer_clear(scratch);
-    put_int(scratch, floor_div(beat->t, MINUTE));
+    put_int(scratch, floor_div(beat->t, beat_find(beat, &report_event) ? DAY : MINUTE));
     for (uint32_t i = 0; i < (beat->shape == BEAT_ACTION ? 1 : beat->own); i++) {
         HappeningRef entry = beat->entries.at[i];
         const char *key;
         json_t *value;
         put_text(scratch, entry->type->name);
         json_object_foreach ((json_t *)entry->data, key, value)
-            if (person_named(world, value) != entry->subject && strcmp(key, "end") != 0 &&
-                strcmp(key, "layer") != 0)
+            if (person_named(world, value) != entry->subject &&
+                !opens_with_one_of(key, " t end layer because "))
                 put_json(scratch, value);
     }
     return text_hash(scratch->at, scratch->size) | 1;
@@ -197,7 +223,7 @@ static void fold_alike(Tale *tale)
     Index first_of = {0}, joined = {0};
     Writer scratch = {0};
     EACH (Beat, beat, tale->beats) {
-        if (beat->shape == BEAT_EXCHANGE || beat->who.count != 1)
+        if (beat->shape == BEAT_EXCHANGE || beat->shape == BEAT_RUMOR || beat->who.count != 1)
             continue;
         uint64_t key = likeness(tale->world, beat, &scratch);
         Beat *first = index_pointer(&first_of, key);
@@ -249,6 +275,27 @@ static void score_beats(Tale *tale)
     index_free(&counted_in);
 }
 
+/* What someone's needs, routine or job call for, and whatever else they did more than once. */
+static void drop_routine(Tale *tale)
+{
+    Index times = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        EACH (Beat, beat, tale->beats) {
+            HappeningRef lead = beat->lead;
+            if (beat->shape != BEAT_ACTION || !lead || lead->weight > EVERYDAY_WEIGHT)
+                continue;
+            uint64_t key = key_of(lead->sort->hash, lead->subject);
+            if (!pass)
+                index_put(&times, key, index_get(&times, key) + 1);
+            else if (index_get(&times, key) > 1 || happening_says(lead, "layer", "need") ||
+                     happening_says(lead, "layer", "routine") ||
+                     happening_says(lead, "layer", "job"))
+                beat->lead = NULL;
+        }
+    }
+    index_free(&times);
+}
+
 static bool concerns(const World *world, const Beat *beat, PersonId person, bool or_public)
 {
     EACH (const HappeningRef, entry, beat->entries)
@@ -290,23 +337,47 @@ void beats_sort_by_time(BeatList *beats)
         stable_sort((void *)beats->at, beats->count, sizeof(BeatRef), oldest_first);
 }
 
+static void leave_unfolded(Tale *tale)
+{
+    EACH (Happening, happening, tale->happenings) {
+        const EventType *type = happening->type;
+        bool action = type == &started_event || type == &finished_event || type == &stopped_event;
+        bool exchange = type == &exchange_start_event || type == &exchange_end_event ||
+                        type == &exchange_escalated_event;
+        vec_push(&tale->beats, (Beat){action     ? BEAT_ACTION
+                                      : exchange ? BEAT_EXCHANGE
+                                                 : BEAT_MINUTE,
+                                      .lead = happening});
+        happening->beat = tale->beats.count;
+    }
+}
+
 void tale_fold(Tale *tale, const json_t *events)
 {
     tale_read(tale, events);
-    fold_exchanges(tale);
-    drop_spoiled_mending(tale);
-    fold_actions_and_minutes(tale);
+    if (tale->unfolded) {
+        leave_unfolded(tale);
+    } else {
+        fold_exchanges(tale);
+        drop_spoiled_mending(tale);
+        fold_rumors(tale);
+        fold_actions_and_minutes(tale);
+    }
     EACH (const Happening, happening, tale->happenings)
         if (happening->beat)
             vec_push(&tale->beats.at[happening->beat - 1].entries, happening);
     EACH (Beat, beat, tale->beats)
         cast(tale->world, beat);
-    fold_alike(tale);
+    if (!tale->unfolded)
+        fold_alike(tale);
     score_beats(tale);
+    if (tale->options.read != READ_BEATS && tale->options.read != READ_TELL)
+        drop_routine(tale);
     EACH (const Beat, beat, tale->beats)
         if (is_told(tale, beat))
             vec_push(&tale->told, beat);
-    beats_sort_by_time(&tale->told);
+    if (!tale->unfolded)
+        beats_sort_by_time(&tale->told);
 }
 
 void tale_free(Tale *tale)

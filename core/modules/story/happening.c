@@ -1,6 +1,7 @@
 /* Events, as a story reads them. */
 #include "core/modules/exchange/exchange.h"
 #include "core/modules/gossip/gossip.h"
+#include "core/modules/plots/plots.h"
 #include "core/modules/story/internal.h"
 #include "core/modules/town/events.h"
 #include <string.h>
@@ -58,6 +59,25 @@ bool happening_involves(const World *world, HappeningRef happening, PersonId per
     return false;
 }
 
+int64_t happening_because(HappeningRef happening)
+{
+    return json_integer_value(member_of(happening, "because"));
+}
+
+HappeningRef happening_at(const Tale *tale, int64_t seq)
+{
+    uint32_t low = 0, high = tale->happenings.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (tale->happenings.at[middle].seq < seq)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = low < tale->happenings.count && tale->happenings.at[low].seq == seq;
+    return found ? &tale->happenings.at[low] : NULL;
+}
+
 const char *happening_exchange(HappeningRef happening)
 {
     const EventType *type = happening->type;
@@ -79,6 +99,15 @@ static bool is_troubled(const World *world, HappeningRef happening)
            happening_says(happening, "outcome", "row");
 }
 
+/* A player is not shown a stage's weight. A plot that is cut off has none, and only peters out. */
+static double own_weight(const World *world, HappeningRef happening)
+{
+    if (happening->type != &plot_stage_event || !member_of(happening, "weight"))
+        return is_troubled(world, happening) ? TROUBLED_WEIGHT : usual_weight(happening->type);
+    return happening_text(happening, "stage") ? happening_number(happening, "weight")
+                                              : EVERYDAY_WEIGHT;
+}
+
 /* False if there is no telling it. */
 static bool weigh(const Tale *tale, Happening *happening)
 {
@@ -88,11 +117,11 @@ static bool weigh(const Tale *tale, Happening *happening)
         kind_names(type, happening_text(happening, type == &started_event ? "action" : "kind"));
     happening->words = words_for(world, &tale->options.style, &names);
     bool unheeded = type == &told_event && json_is_false(member_of(happening, "accepted"));
-    if (!happening->words && (unheeded || !is_tellable(type)))
+    if (!happening->words && !tale->unfolded && (unheeded || !is_tellable(type)))
         return false;
     happening->sort = sym(world, *names.own ? names.own : names.type);
     happening->weight =
-        kind_weight(world, &tale->options.style, type, &names, is_troubled(world, happening));
+        kind_weight(world, &tale->options.style, &names, own_weight(world, happening));
     return true;
 }
 

@@ -73,9 +73,12 @@ bool kind_name_check(Reader *reader, Sym name, const Path *at);
 bool is_tellable(const EventType *type);
 /* The most that it weighs, unless it is given a weight. */
 double weight_at_most(const EventType *type);
-/* `reading` may be NULL. `troubled` is for an exchange that is hostile, or went sour. */
-double kind_weight(const World *world, const Style *reading, const EventType *type,
-                   const KindNames *names, bool troubled);
+/* What an exchange that is hostile, or went sour, weighs. */
+#define TROUBLED_WEIGHT 0.5
+/* What events of a type weigh, unless one's own data says otherwise. */
+double usual_weight(const EventType *type);
+/* `own`, unless `weights` overrides it. `reading` may be NULL. */
+double kind_weight(const World *world, const Style *reading, const KindNames *names, double own);
 /* NULL if nothing overrides its wording. */
 const Expr *words_for(const World *world, const Style *reading, const KindNames *names);
 
@@ -95,7 +98,7 @@ typedef struct {
 
 typedef const Happening *HappeningRef;
 
-typedef enum { BEAT_MINUTE, BEAT_ACTION, BEAT_EXCHANGE } BeatShape;
+typedef enum { BEAT_MINUTE, BEAT_ACTION, BEAT_EXCHANGE, BEAT_RUMOR } BeatShape;
 
 typedef struct {
     BeatShape shape;
@@ -112,9 +115,17 @@ typedef struct {
 typedef const Beat *BeatRef;
 typedef VEC(BeatRef) BeatList;
 
+/* Who has been named so far in one telling. */
+typedef struct {
+    Index people;
+    Index short_names; /* Sym -> how many of them go by it. */
+} Introduced;
+
 typedef struct {
     const World *world;
     StoryOptions options;
+    bool unfolded;          /* Every event is told, as a beat of its own. */
+    Introduced *introduced; /* While its beats are being told as one serial. */
     VEC(Happening) happenings;
     VEC(Beat) beats;
     BeatList told; /* Those that pass `who`, `as` and (but for threads) `min`, oldest first. */
@@ -140,6 +151,14 @@ bool ties_span(const World *world, const void *args, EventSpan *span, Errors *er
 bool ties_render(const World *world, const void *args, const json_t *events, Writer *out,
                  Errors *errors);
 
+/* causes.c */
+
+extern const Type causes_args_type;
+extern const Outline causes_shape;
+bool causes_span(const World *world, const void *args, EventSpan *span, Errors *errors);
+bool causes_render(const World *world, const void *args, const json_t *events, Writer *out,
+                   Errors *errors);
+
 /* paging.c */
 
 /* False unless the text is a `before`. */
@@ -162,6 +181,10 @@ PersonId person_named(const World *world, const json_t *id);
 /* The actor of a belief's key "did:<actor>:<kind>". */
 PersonId doer_in_key(const World *world, const char *key);
 bool happening_involves(const World *world, HappeningRef happening, PersonId person);
+/* The `seq` of its cause, or 0. */
+int64_t happening_because(HappeningRef happening);
+/* NULL if the tale does not have that event. */
+HappeningRef happening_at(const Tale *tale, int64_t seq);
 /* The id of the exchange that it is part of or was caused by, or NULL. */
 const char *happening_exchange(HappeningRef happening);
 
@@ -177,8 +200,9 @@ typedef struct {
     const Tale *tale;
     Writer text;
     VEC(Mention) mentions;
-    size_t sentence; /* Where the present one starts. */
-    bool subject;    /* The last person named was a subject, not an object. */
+    Introduced introduced; /* Unless the tale has its own. */
+    size_t sentence;       /* Where the present one starts. */
+    bool subject;          /* The last person named was a subject, not an object. */
 } Prose;
 
 void prose_begin(Prose *prose);
@@ -189,6 +213,8 @@ void prose_add(Prose *prose, const char *words);
 bool prose_ends_with(const Prose *prose, const char *words);
 /* Who is "I", or NOBODY. */
 PersonId tale_narrator(const Tale *tale);
+void introduced_free(Introduced *introduced);
+/* By their short name, if they have been named before and nobody else here shares it. */
 void prose_person(Prose *prose, PersonId person);
 /* "Ada's" */
 void prose_owner(Prose *prose, PersonId person);
@@ -198,6 +224,8 @@ void prose_place_name(Prose *prose, const Place *place);
 void prose_place(Prose *prose, const Place *place, const Beat *beat);
 /* Tags the person's name where it first stands after `from`, in text that was added bare. */
 void prose_notice(Prose *prose, size_t from, PersonId person);
+/* The same for all whom an event names, wherever they stand in the present sentence. */
+void prose_notice_all(Prose *prose, HappeningRef happening);
 /* Writes its text under `key`, and `parts`. */
 void put_prose(Writer *out, const char *key, Prose *prose);
 void prose_free(Prose *prose);
@@ -240,6 +268,10 @@ void tell_exchange(Prose *prose, const Beat *beat);
 /* chronicle.c, threads.c */
 
 void put_beats(Writer *out, const Tale *tale, const BeatList *beats);
+/* The same, to be read in order: a name is given in full only once. */
+void put_serial(Writer *out, const Tale *tale, const BeatList *beats);
+/* `factor` to the power of how often this key has come up before. */
+double staleness(Index *seen, uint64_t key, double factor);
 /* Leaves the best so many, oldest first. */
 void keep_best_beats(BeatList *beats, uint32_t count);
 void put_threads(Writer *out, const Tale *tale);

@@ -2,12 +2,11 @@
 #include "core/modules/exchange/exchange.h"
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
+#include "core/modules/plots/plots.h"
 #include "core/modules/story/internal.h"
 #include "core/modules/town/events.h"
 #include <stdio.h>
 #include <string.h>
-
-#define TROUBLED_WEIGHT 0.5
 
 static bool heads_exchange(const EventType *type)
 {
@@ -60,16 +59,20 @@ bool is_tellable(const EventType *type)
            is_detail(type);
 }
 
-static double own_weight(const EventType *type, bool troubled)
+double usual_weight(const EventType *type)
 {
     if (is_detail(type))
         return 0;
-    return troubled ? TROUBLED_WEIGHT : type->weight > 0 ? type->weight : EVERYDAY_WEIGHT;
+    return type->weight > 0 ? type->weight : EVERYDAY_WEIGHT;
 }
 
 double weight_at_most(const EventType *type)
 {
-    return is_tellable(type) ? own_weight(type, type == &exchange_end_event) : 0;
+    if (type == &plot_stage_event)
+        return 1;
+    return type == &exchange_end_event ? TROUBLED_WEIGHT
+           : is_tellable(type)         ? usual_weight(type)
+                                       : 0;
 }
 
 /* In a map whose entries start with their key. It interns nothing, since a sink may call it. */
@@ -88,14 +91,13 @@ static const void *entry_for(const void *entries, uint32_t count, size_t size,
 }
 #define ENTRY_FOR(map, names) entry_for((map).at, (map).count, sizeof *(map).at, (names))
 
-double kind_weight(const World *world, const Style *reading, const EventType *type,
-                   const KindNames *names, bool troubled)
+double kind_weight(const World *world, const Style *reading, const KindNames *names, double own)
 {
     const Style *settings = module_settings(world, MODULE_STORY);
     const KindWeight *given = reading ? ENTRY_FOR(reading->weights, names) : NULL;
     if (!given)
         given = ENTRY_FOR(settings->weights, names);
-    return given ? given->weight : own_weight(type, troubled);
+    return given ? given->weight : own;
 }
 
 const Expr *words_for(const World *world, const Style *reading, const KindNames *names)
@@ -120,19 +122,22 @@ double story_weight(const World *world, const Event *event)
     bool troubled = type == &exchange_end_event &&
                     (kind_is_hostile(*(const Kind *const *)member_named(event, "kind")) ||
                      *(const Outcome *)member_named(event, "outcome") >= OUTCOME_SOUR);
+    double own = type == &plot_stage_event ? real(((const PlotStaged *)event->data)->weight)
+                 : troubled                ? TROUBLED_WEIGHT
+                                           : usual_weight(type);
     if (!settings->weights.count && !settings->words.count)
-        return is_tellable(type) ? own_weight(type, troubled) : 0;
+        return is_tellable(type) ? own : 0;
     const char *key = type == &started_event ? "action" : heads_exchange(type) ? "kind" : NULL;
     const Def *def = key ? *(const Def *const *)member_named(event, key) : NULL;
     KindNames names = kind_names(type, def ? def->id->text : NULL);
     bool told = is_tellable(type) || words_for(world, NULL, &names);
-    return told ? kind_weight(world, NULL, type, &names, troubled) : 0;
+    return told ? kind_weight(world, NULL, &names, own) : 0;
 }
 
 bool event_is_landmark(const World *world, const Event *event)
 {
     const Style *settings = module_settings(world, MODULE_STORY);
-    bool may_be = event->type->weight >= LANDMARK_WEIGHT;
+    bool may_be = event->type->weight >= LANDMARK_WEIGHT || event->type == &plot_stage_event;
     for (uint32_t i = 0; !may_be && i < settings->weights.count; i++)
         may_be = settings->weights.at[i].weight >= LANDMARK_WEIGHT;
     return may_be && story_weight(world, event) >= LANDMARK_WEIGHT;

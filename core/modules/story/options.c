@@ -135,6 +135,12 @@ static bool weighs_over_everyday(const EventType *type)
     return weight_at_most(type) > EVERYDAY_WEIGHT;
 }
 
+/* A thread begins with its cause. */
+static bool may_be_in_a_thread(const EventType *type)
+{
+    return weighs_over_everyday(type) || type->caused;
+}
+
 static bool weighs_over_hearsay(const EventType *type)
 {
     return weight_at_most(type) > 0.3;
@@ -196,7 +202,9 @@ static Wants events_wanted(const World *world, const StoryOptions *options)
     bool skims = options->read == READ_RECAP && !options->has_min && !options->focus.count;
     if (skims && person_days > SHORT_RECAP)
         return person_days > LONG_RECAP ? is_landmark : weighs_over_everyday;
-    if (least > 0.3 && options->read != READ_THREADS)
+    if (options->read == READ_THREADS)
+        return least > EVERYDAY_WEIGHT ? may_be_in_a_thread : is_tellable;
+    if (least > 0.3)
         return weighs_over_hearsay;
     return least > EVERYDAY_WEIGHT ? weighs_over_everyday : is_tellable;
 }

@@ -60,8 +60,9 @@ bool prose_ends_with(const Prose *prose, const char *words)
 /* Whether a person named next would be a subject. In a list, they are what the last one was. */
 static bool is_subject_next(const Prose *prose)
 {
-    static const char *const openers[] = {"Then ",   "then ", " that ", " when ", "what ",
-                                          " until ", " but ", ", and ", "; ",     "the end "};
+    static const char *const openers[] = {"Then ",   "then ", " that ",  " when ", "what ",
+                                          " until ", " but ", "either ", " nor ",  " now ",
+                                          ", and ",  "; ",    "the end "};
     const Mention *last = last_mention(prose);
     size_t gap = last && last->person ? prose->text.size - last->end : 0;
     if ((gap == 5 && prose_ends_with(prose, " and ")) || (gap == 2 && prose_ends_with(prose, ", ")))
@@ -76,6 +77,25 @@ PersonId tale_narrator(const Tale *tale)
 {
     const StoryOptions *options = &tale->options;
     return options->voice != VOICE_FIRST ? NOBODY : options->as ? options->as : options->who;
+}
+
+void introduced_free(Introduced *introduced)
+{
+    index_free(&introduced->people);
+    index_free(&introduced->short_names);
+}
+
+/* Returns the name to call them by. */
+static Sym introduce(Prose *prose, PersonId person)
+{
+    Introduced *named = prose->tale->introduced ? prose->tale->introduced : &prose->introduced;
+    Sym brief = person_short_name(prose->tale->world, person);
+    uintptr_t bearers = index_get(&named->short_names, (uintptr_t)brief);
+    if (index_get(&named->people, person))
+        return bearers == 1 ? brief : identity(prose->tale->world, person)->name;
+    index_put(&named->people, person, 1);
+    index_put(&named->short_names, (uintptr_t)brief, bearers + 1);
+    return identity(prose->tale->world, person)->name;
 }
 
 static void mention(Prose *prose, PersonId person, const char *words)
@@ -93,7 +113,7 @@ void prose_person(Prose *prose, PersonId person)
     else if (person == tale_narrator(prose->tale))
         mention(prose, person, prose->subject ? "I" : "me");
     else
-        mention(prose, person, identity(prose->tale->world, person)->name->text);
+        mention(prose, person, introduce(prose, person)->text);
 }
 
 void prose_owner(Prose *prose, PersonId person)
@@ -191,7 +211,8 @@ void prose_place(Prose *prose, const Place *place, const Beat *beat)
         prose_add(prose, " ");
         mention_place(prose, place, "home");
     } else if (!at_home && !strstr(said, last_word ? last_word : words)) {
-        prose_add(prose, preposition_for(last_word ? last_word + 1 : words));
+        bool numbered = *words >= '0' && *words <= '9';
+        prose_add(prose, numbered ? " at " : preposition_for(last_word ? last_word + 1 : words));
         mention_place(prose, place, words);
     }
     writer_free(&name);
@@ -205,9 +226,34 @@ void prose_notice(Prose *prose, size_t from, PersonId person)
     Sym name = person ? identity(prose->tale->world, person)->name : NULL;
     const char *text = writer_text(&prose->text);
     const char *found = name && *name->text ? strstr(text + from, name->text) : NULL;
-    if (found)
-        vec_push(&prose->mentions, (Mention){(size_t)(found - text),
-                                             (size_t)(found - text) + strlen(name->text), person});
+    if (!found)
+        return;
+    size_t start = (size_t)(found - text);
+    Sym called = introduce(prose, person), rest = sym(prose->tale->world, found + name->size);
+    prose->text.size = start;
+    mention(prose, person, called->text);
+    prose_add(prose, rest->text);
+}
+
+void prose_notice_all(Prose *prose, HappeningRef happening)
+{
+    const World *world = prose->tale->world;
+    for (size_t from = prose->sentence;; from = last_mention(prose)->end) {
+        const char *text = writer_text(&prose->text), *earliest = NULL;
+        PersonId first = NOBODY;
+        for (size_t i = 0; i < json_array_size(happening->who); i++) {
+            PersonId person = person_named(world, json_array_get(happening->who, i));
+            Sym name = person ? identity(world, person)->name : NULL;
+            const char *found = name && name->size ? strstr(text + from, name->text) : NULL;
+            if (found && (!earliest || found < earliest)) {
+                earliest = found;
+                first = person;
+            }
+        }
+        if (!first)
+            return;
+        prose_notice(prose, from, first);
+    }
 }
 
 static void put_part(Writer *out, const char *text, Mention part)
@@ -244,4 +290,5 @@ void prose_free(Prose *prose)
 {
     writer_free(&prose->text);
     vec_free(&prose->mentions);
+    introduced_free(&prose->introduced);
 }

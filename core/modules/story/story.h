@@ -15,5 +15,10 @@
 double story_weight(const World *world, const Event *event);
 /* Whether that weight is LANDMARK_WEIGHT or more. It is quick, since every event is asked. */
 bool event_is_landmark(const World *world, const Event *event);
-/* Whether it is a telling that changed no mind. A story leaves those out unless it has `words`. */
+/* Whether it is of no consequence: see EventType.uneventful. */
 bool event_is_unheeded(const Event *event);
+
+/* Gives the event with this `seq`, or NULL. The caller keeps no reference. */
+typedef const json_t *FetchEvent(void *context, int64_t seq);
+/* A new array of the event and those that led to it, oldest first. It is bounded. */
+json_t *causes_trace(int64_t seq, FetchEvent *fetch, void *context);

@@ -3,6 +3,7 @@
 #include "core/modules/relations/group.h"
 #include "core/modules/speech/grammar.h"
 #include "core/modules/speech/speech.h"
+#include "core/modules/speech/subject.h"
 #include "core/modules/story/internal.h"
 #include <string.h>
 
@@ -92,7 +93,9 @@ static void add_text(Prose *prose, const Field *field, const char *text)
     const Table *table = def ? def->rows->table : NULL;
     Sym label = def_label(def);
     bool free_text = !field || field->kind == KIND_TEXT || field->codec == &words_codec;
-    if (table == &place_table) {
+    if (field && strcmp(field->name, "about") == 0) {
+        phrase_words(&(Talk){world, tale_narrator(prose->tale)}, text, &prose->text);
+    } else if (table == &place_table) {
         prose_place_name(prose, (const Place *)def);
     } else if (!is_id(text, strlen(text)) || (free_text && !strchr(text, '_'))) {
         prose_add(prose, text);

@@ -2,6 +2,7 @@
 #include "core/modules/exchange/exchange.h"
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/harm/harm.h"
+#include "core/modules/plots/plots.h"
 #include "core/modules/speech/grammar.h"
 #include "core/modules/speech/subject.h"
 #include "core/modules/story/internal.h"
@@ -71,52 +72,55 @@ static void word_felt(Prose *prose, const Beat *beat, const Scope *scope)
     }
 }
 
-static bool is_same_news(HappeningRef a, HappeningRef b)
-{
-    static const char *const keys[] = {"key", "v", "lie"};
-    bool same = a->type == b->type;
-    for (size_t i = 0; same && i < COUNT_OF(keys); i++)
-        same = json_equal(json_object_get(a->data, keys[i]), json_object_get(b->data, keys[i]));
-    return same;
-}
-
-/* All who were told this in the beat, or nobody if an earlier entry has named them. */
-static People hearers_of(const World *world, const Beat *beat, HappeningRef told)
-{
-    People hearers = {0};
-    for (uint32_t i = 0; i < beat->own; i++) {
-        HappeningRef entry = beat->entries.at[i];
-        if (!is_same_news(entry, told))
-            continue;
-        if (entry < told)
-            break;
-        vec_push(&hearers, happening_person(world, entry, "to"));
-    }
-    return hearers;
-}
-
+/* A beat of gossip: every telling of one piece of news, in one sentence. */
 static void word_told(Prose *prose, const Beat *beat, const Scope *scope)
 {
     const World *world = prose->tale->world;
     HappeningRef told = scope->happening;
-    const char *key = happening_text(told, "key");
+    const char *key = happening_text(told, "key"), *about = happening_text(told, "about");
     const json_t *value = json_object_get(told->data, "v");
-    People hearers = key ? hearers_of(world, beat, told) : (People){0};
-    if (!hearers.count)
+    if (!key)
         return;
+    People hearers = {0};
+    bool passed_on = false;
+    EACH (const HappeningRef, entry, beat->entries) {
+        PersonId hearer =
+            (*entry)->type == &told_event ? happening_person(world, *entry, "to") : NOBODY;
+        passed_on |= hearer && (*entry)->subject != told->subject;
+        if (hearer && hearer != told->subject && !people_have(&hearers, hearer))
+            vec_push(&hearers, hearer);
+    }
     bool lie = json_is_true(json_object_get(told->data, "lie")) &&
                (!prose->tale->options.as || prose->tale->options.as == told->subject);
     prose_fill(prose,
                lie ? "{from} lied to {to}, saying that |{from} had {to} believe, falsely, that "
-                   : "{from} told {to} that |{to} heard from {from} that |"
-                     "{from} let {to} know that ",
-               &(Scope){told, scope->subjects, (const Blank[]){{"to", .people = &hearers}, {0}}});
+               : passed_on ? "word went from {from} to {to} that |"
+                             "it got round, from {from} to {to}, that |"
+                             "the news spread from {from} to {to} that "
+                           : "{from} told {to} that |{to} heard from {from} that |"
+                             "{from} let {to} know that ",
+               &(Scope){told, NULL, (const Blank[]){{"to", .people = &hearers}, {0}}});
     vec_free(&hearers);
     size_t from = prose->text.size;
-    belief_words(&(Talk){world, tale_narrator(prose->tale)}, sym(world, key),
-                 value_from(world, value), &prose->text);
+    Talk talk = {world, tale_narrator(prose->tale), .quarrel = about ? sym(world, about) : NULL};
+    belief_words(&talk, sym(world, key), value_from(world, value), &prose->text);
     prose_notice(prose, from, doer_in_key(world, key));
     prose_notice(prose, from, person_named(world, value));
+}
+
+/* A stage's text is its plot's own, so its people are only tagged. */
+static void word_stage(Prose *prose, const Beat *beat, const Scope *scope)
+{
+    (void)beat;
+    HappeningRef stage = scope->happening;
+    const char *text = happening_text(stage, "text");
+    if (!text && !happening_text(stage, "stage"))
+        prose_fill(prose, "nothing more came of it|there the matter rested|it went no further",
+                   scope);
+    if (!text)
+        return;
+    prose_add(prose, text);
+    prose_notice_all(prose, stage);
 }
 
 /* The verbs of the input `transfer`. Any other is a deed's id. */
@@ -179,7 +183,9 @@ static void word_feud(Prose *prose, const Beat *beat, const Scope *scope)
     (void)beat;
     prose_fill(prose,
                happening_number(scope->happening, "strength") > 0
-                   ? "there was bad blood between {a} and {b}|a feud smoldered between {a} and {b}"
+                   ? "there was bad blood between {a} and {b}|a feud smoldered between {a} and {b}|"
+                     "there was a feud between {a} and {b}, over {about}|{a} and {b} began a feud "
+                     "over {about}"
                    : "the feud between {a} and {b} came to an end|{a} and {b} ended the feud",
                scope);
 }
@@ -188,8 +194,9 @@ static const struct {
     const EventType *type;
     void (*word)(Prose *prose, const Beat *beat, const Scope *scope);
 } wordings[] = {
-    {&gone_event, word_gone}, {&felt_event, word_felt}, {&told_event, word_told},
-    {&did_event, word_did},   {&hurt_event, word_hurt}, {&feud_event, word_feud},
+    {&gone_event, word_gone},        {&felt_event, word_felt}, {&told_event, word_told},
+    {&did_event, word_did},          {&hurt_event, word_hurt}, {&feud_event, word_feud},
+    {&plot_stage_event, word_stage},
 };
 
 void tell_happening(Prose *prose, const Beat *beat, const Scope *scope)
@@ -239,9 +246,32 @@ static void tell_action(Prose *prose, const Beat *beat)
     prose_end(prose);
 }
 
+/* For a cause that a story would not otherwise tell. */
+static void tell_plainly(Prose *prose, const Beat *beat)
+{
+    HappeningRef event = beat->entries.at[0];
+    const char *words = NULL;
+    if (event->type == &regard_event || event->type == &sentiment_event)
+        words = happening_number(event, "by") < 0 ? "{a} thought less of {b}"
+                                                  : "{a} thought better of {b}";
+    else if (event->type == &exchange_turn_event)
+        words = "{who} spoke to {to}|{who} said to {to}, \"{text}\"";
+
+    Blank blanks[] = {{"people", .people = &beat->who}, {"event", event->type->name}, {0}};
+    prose_sentence(
+        prose,
+        words ? words
+              : "there was an event \"{event}\"|there was an event \"{event}\" for {people}|"
+                "there was a {event} of \"{kind}\" for {people}",
+        &(Scope){event, NULL, blanks});
+}
+
 void tell_beat(Prose *prose, const Beat *beat)
 {
-    if (beat->shape == BEAT_ACTION) {
+    size_t before = prose->text.size;
+    if (beat->shape == BEAT_RUMOR) {
+        tell_happening(prose, beat, &(Scope){beat->entries.at[0]});
+    } else if (beat->shape == BEAT_ACTION) {
         tell_action(prose, beat);
     } else if (beat->shape == BEAT_EXCHANGE) {
         tell_exchange(prose, beat);
@@ -249,4 +279,6 @@ void tell_beat(Prose *prose, const Beat *beat)
         for (uint32_t i = 0; i < beat->own; i++)
             tell_happening(prose, beat, &(Scope){beat->entries.at[i], &beat->who});
     }
+    if (prose->tale->unfolded && prose->text.size == before)
+        tell_plainly(prose, beat);
 }

@@ -1,5 +1,6 @@
 #include "tests/core/determinism/secrets.h"
 #include "core/base/memory.h"
+#include <string.h>
 
 typedef struct {
     Types found;
@@ -70,7 +71,9 @@ const Field *secret_in(const Types *types, const json_t *json)
             secret = secret ? secret : secret_as(*type, json);
     json_array_foreach (json, i, value)
         secret = secret ? secret : secret_in(types, value);
+    /* A definition's `data` is the user's own, and may be a copy of anything. */
     json_object_foreach ((json_t *)json, key, value)
-        secret = secret ? secret : secret_in(types, value);
+        if (strcmp(key, "data") != 0 || json_object_get(json, "seq"))
+            secret = secret ? secret : secret_in(types, value);
     return secret;
 }

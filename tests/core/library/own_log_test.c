@@ -103,6 +103,18 @@ TEST(events_that_have_left_memory_are_made_again)
                      answered(whole, kith_view(whole, NULL, "chronicle", args, NULL)));
 }
 
+TEST(causes_that_have_left_memory_are_made_again)
+{
+    Kith *kith = town(1, KITH_LOG_BYTES, 3), *whole = town(1 << 30, 0, 3);
+    const char *args = "{\"since\": 0, \"read\": \"threads\"}";
+    json_t *read =
+        kept(json_loads(answered(whole, kith_view(whole, NULL, "chronicle", args, NULL)), 0, NULL));
+    const char *path = text_of("causes/%.0f", number_at(read, "threads/0/seq"));
+    const char *causes = answered(whole, kith_view(whole, NULL, path, NULL, NULL));
+    ck_assert_ptr_nonnull(at(kept(json_loads(causes, 0, NULL)), "beats/1"));
+    ck_assert_str_eq(answered(kith, kith_view(kith, NULL, path, NULL, NULL)), causes);
+}
+
 TEST(a_long_history_is_replayed_from_its_checkpoints)
 {
     Kith *kith = town(1, KITH_LOG_BYTES, 0), *whole = town(1 << 30, 0, 0);

@@ -16,6 +16,12 @@ TEST(a_story_tells_each_day_once_and_in_order)
     ck_assert_str_eq(output_of("grep -ci '^day 2, 02:00  jon' story"), "1\n");
 }
 
+TEST(a_plain_run_tells_three_threads_under_their_titles)
+{
+    output_of("kith run town --days 20 > told");
+    ck_assert_str_eq(output_of("grep -B1 '^  day ' told | grep -c '^[A-Z]'"), "3\n");
+}
+
 TEST(a_plain_run_ends_with_a_recap_of_five_beats)
 {
     ck_assert_str_eq(output_of("kith run town --days 2 | grep -c '^day '"), "5\n");

@@ -142,7 +142,9 @@ const EventType grudge_event = {
     &grudge_type,
     SEEN_BY_SUBJECT,
     0.5,
-    "{id} held it against {against}|{id} did not forgive {against}",
+    "{id} held it against {against}|{id} did not forgive {against}|"
+    "{id} was angry with {against} over {about}|{id} bore {against} a grudge over {about}|"
+    "{id} took against {against} over {about}",
     .indexed = true,
 };
 const EventType eased_event = {
@@ -151,7 +153,8 @@ const EventType eased_event = {
     &grudge_type,
     SEEN_BY_SUBJECT,
     0.2,
-    "{id} softened toward {against}",
+    "{id} softened toward {against}|{id} thawed a little toward {against}|{id} half forgave "
+    "{against}",
     .indexed = true,
     .caused = true,
 };
@@ -174,7 +177,8 @@ const EventType mended_event = {
     &mended_type,
     SEEN_BY_INVOLVED,
     0.7,
-    "{id} made it up with {with}|{id} forgave {with}",
+    "{id} made it up with {with}|{id} forgave {with}|{id} stopped resenting {with} over {about}|"
+    "{id} made peace with {with} over {about}",
     .indexed = true,
 };
 

@@ -55,12 +55,10 @@ static Utterance choose_line(const Exchange *exchange, const Remark *said, const
 
 static void put_news(const Talk *talk, PersonId teller, const Theme *theme, Writer *out)
 {
-    belief_words(talk, theme->subject, theme->value, out);
     const Belief *belief = belief_find(talk->world, teller, theme->subject);
-    if (belief && belief->about) {
-        put_words(out, " over ");
-        phrase_words(talk, belief->about->text, out);
-    }
+    Talk telling = *talk;
+    telling.quarrel = belief ? belief->about : NULL;
+    belief_words(&telling, theme->subject, theme->value, out);
 }
 
 static void put_grievance(const Talk *talk, PersonId holder, Sym why, Writer *out)

@@ -54,12 +54,13 @@ static void put_theme(const World *world, const Exchange *exchange, Writer *out)
     const Action *action = from == FROM_LIKES || from == FROM_DOING
                                ? def_find(world, &action_table, theme->subject)
                                : NULL;
-    const Place *place = from == FROM_PLACE ? def_find(world, &place_table, theme->subject) : NULL;
+
     PersonId person = person_in_theme(world, theme, exchange->opener);
-    if (action && action->label)
-        action_words(action, out);
-    else if (place && (place->name || place->label))
-        place_words(place, out);
+    if (action && action->label && from == FROM_LIKES)
+        put_format(out, "%s's fondness for %s", short_name(world, exchange->opener),
+                   action->label->text);
+    else if (action && action->label && !opens_with_one_of(action->label->text, " a an "))
+        put_words(out, action->label->text);
     else if (person && !member_of(exchange, person))
         put_words(out, identity(world, person)->name->text);
 }

@@ -93,12 +93,12 @@ TEST(a_secret_is_never_too_old_to_tell)
 
 TEST(a_tiff_is_told_only_while_fresh_and_by_one_to_whom_either_side_matters)
 {
-    World *world = hamlet("", ", 'regard': {'cy': 0.33}");
+    World *world = hamlet("", ", 'regard': {'cy': 0.44}");
     submit(world, "define", "{'bree': {'kinds': [{'id': 'argue'}]}}");
     submit(world, "mind.believe", "{'id': 'ann', 'key': 'did:cy:argue', 'value': 'di', 'str': 1}");
-    assert_json(pick(world), "null"); /* 1.5 × 0.2 × 0.33 = 0.099 */
-    submit(world, "relations.adjust", "{'a': 'ann', 'b': 'di', 'by': -0.5}");
-    advance(world, 60); /* 0.3 × 0.5 × 0.7 = 0.105 */
+    assert_json(pick(world), "null"); /* 1.5 × 0.15 × 0.44 = 0.099 */
+    submit(world, "relations.adjust", "{'a': 'ann', 'b': 'di', 'by': -0.65}");
+    advance(world, 60); /* 0.225 × 0.65 × 0.7 = 0.102 */
     assert_json(pick(world), "'did:cy:argue'");
     advance(world, 10);
     assert_json(pick(world), "null");

@@ -51,6 +51,15 @@ static const char *told(const World *world, const char *args)
     return texts(at(chronicle(world, args), "beats"));
 }
 
+/* Fills in the sore spot that was drawn for the last jeer. */
+static const char *with_spot(const World *world, const char *format)
+{
+    const char *about = text_at(events_of(world, "bree:grudge"), "-1/data/about");
+    const char *opening = "what Ann said about Bo's ", *blank = strstr(format, "%s");
+    ck_assert_int_eq(strncmp(about, opening, strlen(opening)), 0);
+    return text_of("%.*s%s%s", (int)(blank - format), format, about + strlen(opening), blank + 2);
+}
+
 static void act(World *world, const char *who, const char *action)
 {
     submit(world, "direct", "{'id': '%s', 'directive': {'do': '%s'}}", who, action);
@@ -69,6 +78,8 @@ TEST(a_whole_action_is_one_beat_with_tagged_parts)
     advance(world, 30);
     json_t *beats = at(chronicle(world, ""), "beats");
     ck_assert_int_eq(json_array_size(at(beats, "0/entries")), 2);
+    ck_assert_int_eq(number_at(beats, "0/seq"), last_seq(world, "started"));
+    json_object_del(at(beats, "0"), "seq");
     json_object_del(at(beats, "0"), "entries");
     assert_json(beats,
                 "[{'t': 480, 'end': 500, 'who': ['ann'], 'with': [], 'place': 'inn',"
@@ -102,11 +113,17 @@ TEST(a_whole_exchange_is_one_beat)
     World *world = village("");
     exchange(world, "toast", "ann", "bo");
     exchange(world, "jeer", "ann", "bo");
-    ck_assert_str_eq(told(world, ""),
-                     "Ann had a toast with Bo at the inn. / "
-                     "Ann jeered at Bo at the inn. Cy saw it. Bo did not forget it.");
-    ck_assert_str_eq(told(world, "'min': 0.3"),
-                     "Ann jeered at Bo at the inn. Cy saw it. Bo did not forget it.");
+    ck_assert_str_eq(
+        told(world, ""),
+        with_spot(
+            world,
+            "Ann had a toast with Bo at the inn. / "
+            "Ann jeered at Bo at the inn, over Bo's %s, in front of Cy. Bo did not forgive Ann."));
+    ck_assert_str_eq(
+        told(world, "'min': 0.3"),
+        with_spot(
+            world,
+            "Ann jeered at Bo at the inn, over Bo's %s, in front of Cy. Bo did not forgive Ann."));
     ck_assert_str_eq(text_at(chronicle(world, ""), "beats/1/exchange"), "x:2");
 }
 
@@ -116,8 +133,9 @@ TEST(an_escalation_and_its_blows_stay_in_the_one_beat)
     exchange(world, "goad", "ann", "bo");
     ck_assert_str_eq(
         told(world, ""),
-        "A goad between Bo and Ann turned into a fight at the inn. Cy saw it. Ann took two blows"
-        " and came away with a black eye. Ann gave in. Neither forgave the other.");
+        "A goad between Bo and Ann turned into a fight at the inn, over Ann's goad, in front of Cy."
+        " Ann took two blows and came away with a black eye. Ann gave in to Bo."
+        " Neither Ann nor Bo forgave the other.");
 }
 
 TEST(score_is_weight_times_rarity_times_focus)
@@ -177,10 +195,14 @@ TEST(as_leaves_out_what_they_could_not_know_and_may_speak_as_i)
     World *world = village("");
     exchange(world, "jeer", "ann", "bo");
     ck_assert_str_eq(told(world, "'as': 'di'"), "");
-    ck_assert_str_eq(told(world, "'as': 'cy'"), "Ann jeered at Bo at the inn. Cy saw it.");
-    ck_assert_str_eq(told(world, "'as': 'ann', 'voice': 'first'"), "I jeered at Bo at the inn.");
-    ck_assert_str_eq(text_at(chronicle(world, "'read': 'recount', 'who': 'bo'"), "text"),
-                     "Ann jeered at me at the inn. I did not forget it.");
+    ck_assert_str_eq(
+        told(world, "'as': 'cy'"),
+        with_spot(world, "Ann jeered at Bo at the inn, over Bo's %s, in front of Cy."));
+    ck_assert_str_eq(told(world, "'as': 'ann', 'voice': 'first'"),
+                     with_spot(world, "I jeered at Bo at the inn, over Bo's %s."));
+    ck_assert_str_eq(
+        text_at(chronicle(world, "'read': 'recount', 'who': 'bo'"), "text"),
+        with_spot(world, "Ann jeered at me at the inn, over my %s. I did not forgive Ann."));
 }
 
 TEST(a_recap_is_the_best_in_time_order)
@@ -190,7 +212,8 @@ TEST(a_recap_is_the_best_in_time_order)
     exchange(world, "toast", "ann", "cy");
     submit(world, "cradle.depart", "{'id': 'di', 'why': 'died'}");
     ck_assert_str_eq(told(world, "'read': 'recap', 'limit': 2"),
-                     "Ann jeered at Bo at the inn. Cy saw it. Bo did not forget it. / Di died.");
+                     with_spot(world, "Ann jeered at Bo at the inn, over Bo's %s, in front of Cy. "
+                                      "Bo did not forgive Ann. / Di died."));
 }
 
 TEST(tell_gives_a_paragraph_for_each_part_of_the_day)
@@ -361,4 +384,41 @@ TEST(an_action_with_no_tell_keeps_its_label_or_id_as_written)
     advance(world, 30);
     assert_contains(told(world, "'min': 0"), "Ann spent a while on \"spin training\".");
     assert_contains(told(world, "'min': 0"), "Ann spent a while on \"maintain\".");
+}
+
+TEST(a_recap_leaves_out_what_someone_does_again_and_again)
+{
+    World *world = village("");
+    for (int i = 0; i < 3; i++) {
+        act(world, i ? "ann" : "bo", "cook");
+        advance(world, 30);
+    }
+    ck_assert_str_eq(told(world, "'read': 'recap'"), "Bo cooked at the inn.");
+}
+
+TEST(a_chain_of_gossip_is_one_sentence)
+{
+    World *world = village("");
+    submit(world, "mind.believe", "{'id': 'ann', 'key': 'did:di:theft', 'value': true}");
+    submit(world, "gossip.tell", "{'from': 'ann', 'to': 'bo', 'key': 'did:di:theft'}");
+    advance(world, 10);
+    submit(world, "gossip.tell", "{'from': 'bo', 'to': 'cy', 'key': 'did:di:theft'}");
+    ck_assert_str_eq(told(world, "'min': 0.3"),
+                     "Word went from Ann to Bo and Cy that Di had a hand in the theft.");
+}
+
+TEST(a_name_is_short_after_its_first_mention_unless_another_shares_it)
+{
+    World *world =
+        given("{'people': [{'id': 'a', 'name': 'Ann Roe'}, {'id': 'b', 'name': 'Bo Roe'},"
+              " {'id': 'c', 'name': 'Bo Lark'}]}");
+    const char *const pairs[][2] = {{"a", "b"}, {"c", "a"}, {"b", "a"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        submit(world, "bree.grudgeAgainst", "{'a': '%s', 'b': '%s', 'by': 0.1}", pairs[i][0],
+               pairs[i][1]);
+        advance(world, 1);
+    }
+    ck_assert_str_eq(told(world, "'read': 'recap'"),
+                     "Ann Roe held it against Bo Roe. / Bo Lark held it against Ann. / "
+                     "Bo Roe held it against Ann.");
 }
