@@ -109,10 +109,15 @@ TEST(causes_that_have_left_memory_are_made_again)
     const char *args = "{\"since\": 0, \"read\": \"threads\"}";
     json_t *read =
         kept(json_loads(answered(whole, kith_view(whole, NULL, "chronicle", args, NULL)), 0, NULL));
-    const char *path = text_of("causes/%.0f", number_at(read, "threads/0/seq"));
-    const char *causes = answered(whole, kith_view(whole, NULL, path, NULL, NULL));
-    ck_assert_ptr_nonnull(at(kept(json_loads(causes, 0, NULL)), "beats/1"));
-    ck_assert_str_eq(answered(kith, kith_view(kith, NULL, path, NULL, NULL)), causes);
+    json_t *thread;
+    size_t i, chains = 0;
+    json_array_foreach (at(read, "threads"), i, thread) {
+        const char *path = text_of("causes/%.0f", number_at(thread, "seq"));
+        const char *causes = answered(whole, kith_view(whole, NULL, path, NULL, NULL));
+        chains += at(kept(json_loads(causes, 0, NULL)), "beats/1") != NULL;
+        ck_assert_str_eq(answered(kith, kith_view(kith, NULL, path, NULL, NULL)), causes);
+    }
+    ck_assert_uint_gt(chains, 0);
 }
 
 TEST(a_long_history_is_replayed_from_its_checkpoints)
