@@ -44,6 +44,22 @@ typedef struct Kind Kind;
 typedef struct Topic Topic;
 extern const Table kind_table, topic_table;
 
+/* The table `bree.moves`. */
+typedef struct MoveRule MoveRule;
+extern const Table move_table;
+
+/* Set by plots, which lets a move name a plot. */
+typedef struct {
+    bool (*is_promise)(const MoveRule *rule);
+    /* Does nothing for a move that is no promise. */
+    void (*make_promise)(World *world, const MoveRule *rule, PersonId by, PersonId to);
+} ExchangeCallbacks;
+
+static inline ExchangeCallbacks *exchange_callbacks(const World *world)
+{
+    return module_callbacks(world, MODULE_EXCHANGE);
+}
+
 /* NULL where it has none. */
 Sym kind_label(const Kind *kind);
 Sym topic_label(const Topic *topic);

@@ -26,9 +26,38 @@ bool gossip_tell(World *world, PersonId teller, PersonId listener, Sym key);
 /* Each may tell the other something. The town's meetings come here by themselves. */
 void gossip_meet(World *world, PersonId a, PersonId b);
 
+/* False stands for "they did not do it". */
+static inline bool is_denial(Value value)
+{
+    return value.kind == VALUE_BOOL && value.number == 0;
+}
+
+/* What is said in a conversation. These take only people who live. */
+
+typedef struct {
+    Sym key;
+    Value value;
+    PersonId blame; /* For a lie: whom the key's deed is told of instead. */
+    bool confessed; /* The listener takes it as firmly as if they had seen it. */
+} Statement;
+
+/* Tells it as gossip is told, whether or not the teller believes it. */
+void gossip_say(World *world, PersonId teller, PersonId listener, const Statement *statement);
+/* The best that someone is willing to say of a deed or, with none, of a person. It may be NULL. */
+const Belief *gossip_answer(const World *world, PersonId teller, PersonId listener, Sym deed,
+                            PersonId about);
+/* Whom the teller would pin this deed on. NOBODY if they are no liar, or have nobody in mind. */
+PersonId gossip_scapegoat(World *world, PersonId teller, PersonId listener, Sym key, Value value);
+double gossip_honesty(const World *world, PersonId person);
+/* Whether someone knows that they did it. If so, `what` gets its value, unless that is NULL. */
+bool gossip_did(const World *world, PersonId person, Sym kind, Value *what);
+void gossip_note_deed(World *world, PersonId actor, Sym kind, Sym what);
+
 typedef struct {
     /* Set by exchange. Whether a deed of this kind, if it is no crime, is only a quarrel. */
     bool (*is_tiff)(const World *world, Sym kind);
+    /* Runs when someone has seen a crime, or has believed what they were told. */
+    void (*learned)(World *world, PersonId person, Sym key);
 } GossipCallbacks;
 
 static inline GossipCallbacks *gossip_callbacks(const World *world)

@@ -17,6 +17,8 @@ static const Field gossiper_fields[] = {
     {FIELD("reporting", Gossiper, accusations, KIND_LIST), .cap = ACCUSATION_LIMIT,
      .item = ITEM(Accusation, KIND_STRUCT, .type = &accusation_type),
      .doc = "The reports that they are on their way to make."},
+    {FIELD("done", Gossiper, done, KIND_MAP), .type = &own_deed_type,
+     .doc = "The crimes and lies that they know themselves guilty of, by kind."},
 };
 
 static void open_module(World *world)

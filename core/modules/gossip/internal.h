@@ -65,12 +65,18 @@ typedef struct {
     int32_t count;
 } Favor;
 
+typedef struct {
+    Sym kind;
+    Value what;
+} OwnDeed;
+
 /* One person's state. */
 typedef struct {
     uint32_t revision; /* A cache: that of GossipState when their fresh_beliefs were listed. */
     Fixed heat;
     VEC(Favor) owes;
     VEC(Accusation) accusations;
+    VEC(OwnDeed) done; /* The latest of each kind. */
 } Gossiper;
 
 /* What telling needs to know of a belief's key. */
@@ -111,12 +117,6 @@ static inline GossipState *gossip_state(const World *world)
     return module_state(world, MODULE_GOSSIP);
 }
 
-/* False stands for "they did not do it". */
-static inline bool is_denial(Value value)
-{
-    return value.kind == VALUE_BOOL && value.number == 0;
-}
-
 /* telling.c */
 bool is_of_tiff(const World *world, const Belief *belief);
 /* Tells a belief that the teller holds, as they choose to. With a `scapegoat`, it must be of a
@@ -127,6 +127,16 @@ bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief 
 /* hearsay.c: callbacks of the mind. */
 bool hearsay_sway(World *world, PersonId hearer, const Belief *belief);
 void hearsay_unsway(World *world, PersonId hearer, const Belief *belief);
+
+/* The person whom the teller likes least, with regard under `scapegoat`, who is neither in the
+ * story nor hearing it. */
+PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
+                        const Belief *belief);
+/* Whether they would tell it on being asked, however stale it is. */
+bool will_answer_with(const World *world, PersonId teller, PersonId listener, const Belief *belief);
+
+/* statements.c */
+extern const Type own_deed_type;
 
 /* secret.c */
 extern const Type secret_type, given_secret_type;

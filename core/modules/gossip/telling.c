@@ -270,10 +270,17 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
     return pick.best && may_tell(world, teller, listener) ? pick.best : NULL;
 }
 
-/* The person whom the teller likes least, with regard under `scapegoat`, who is neither in the
- * story nor hearing it. */
-static PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
-                               const Belief *belief)
+bool will_answer_with(const World *world, PersonId teller, PersonId listener, const Belief *belief)
+{
+    const Secret *secret = facts_of(world, belief)->secret;
+    Sym subject = belief->parts->subject;
+    return will_pass_on(world, belief) && subject != identity(world, listener)->key &&
+           subject != identity(world, teller)->key &&
+           !(secret && keeps_secret(world, teller, listener, secret));
+}
+
+PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
+                        const Belief *belief)
 {
     PersonId scapegoat = NOBODY;
     double least = gossip_settings(world)->scapegoat;
@@ -342,6 +349,8 @@ bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief 
     if (facts.crime && told.accepted)
         report_hearsay(world, &told, facts.crime,
                        scapegoat ? scapegoat : person_find(world, belief->parts->subject));
+    if (told.accepted)
+        gossip_callbacks(world)->learned(world, listener, told.key);
     because_enter(world, before);
     return told.accepted;
 }

@@ -125,6 +125,8 @@ static void witness_one(World *world, PersonId witness, const Sighting *sighting
     if (crime)
         mind_feel(world, witness, crime->feeling, crime->label ? crime->label : crime->def.id,
                   suspect);
+    if (crime && suspect)
+        gossip_callbacks(world)->learned(world, witness, deed_key(world, suspect, sighting->kind));
     because_enter(world, before);
     if (crime && suspect)
         consider_reporting(
@@ -142,6 +144,8 @@ void gossip_witness(World *world, const Sighting *sighting)
     if (!seen.place)
         seen.place = person_place(world, seen.actor);
     seen.severity = clamp01(crime && seen.severity <= 0 ? crime->severity : seen.severity);
+    if (crime)
+        gossip_note_deed(world, seen.actor, seen.kind, seen.what);
     People witnesses = onlookers_of(world, seen.place, seen.seen_by, seen.actor, NOBODY);
     EACH (const PersonId, witness, witnesses)
         witness_one(world, *witness, &seen);

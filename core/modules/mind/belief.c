@@ -72,7 +72,15 @@ void beliefs_index(World *world, PersonId person)
         index_belief(world, belief);
 }
 
-Sym deed_key(World *world, PersonId actor, Sym kind)
+Belief belief_made_up(World *world, Sym key, Value value)
+{
+    Belief belief = {key, value_stored(value), world->now, .because = world->because.seq,
+                     .strength = FX_ONE};
+    index_belief(world, &belief);
+    return belief;
+}
+
+Sym deed_key(const World *world, PersonId actor, Sym kind)
 {
     Minds *minds = minds_of(world);
     if (minds->last_deed.actor != actor || minds->last_deed.kind != kind) {

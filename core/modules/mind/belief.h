@@ -68,6 +68,9 @@ uint32_t belief_key_count(const World *world);
 /* The least strength at which a living person takes up a new key: 0 until their mind is full. */
 Small belief_threshold(const World *world, PersonId person);
 
+/* A belief that nobody holds, at full strength, for someone to pass off as their own. */
+Belief belief_made_up(World *world, Sym key, Value value);
+
 /* What mind_believe would return. */
 bool mind_would_believe(const World *world, PersonId person, const News *news);
 /* Weighs news against what the person believes. True if they believe it afterwards. */
@@ -91,4 +94,4 @@ static inline MindCallbacks *mind_callbacks(const World *world)
 }
 
 /* "did:<actor>:<kind>". NOBODY is "someone". */
-Sym deed_key(World *world, PersonId actor, Sym kind);
+Sym deed_key(const World *world, PersonId actor, Sym kind);

@@ -1,10 +1,12 @@
 #include "core/modules/plots/internal.h"
+#include "core/modules/plots/promises.h"
 #include <string.h>
 
 static void open_plots(World *world)
 {
     PlotsState *state = plots_state(world);
     kernel_callbacks(world)->notice = plots_notice;
+    *exchange_callbacks(world) = (ExchangeCallbacks){is_promise, make_promise};
     state->words.seq = sym(world, "seq");
     state->words.waited = sym(world, "waited");
     for (const EventType *const *type = kernel_module.events; *type; type++)
@@ -44,6 +46,7 @@ const Module plots_module = {
     .settings = &plot_settings_type,
     .tables = (const Table *const[]){&plot_table, NULL},
     .declarations = &plots_declarations_type,
+    .extensions = (const Extension[]){{&move_table, &promise_type}, {0}},
     .state = &plots_state_type,
     .person_state = &plot_person_type,
     .methods = plot_methods,
@@ -54,6 +57,7 @@ const Module plots_module = {
     .health = plot_health,
     .open = open_plots,
     .expand = plots_expand,
+    .validate = promises_validate,
     .validate_state = plots_validate_state,
     .rebuild = plots_rebuild,
     .declared = plots_declared,

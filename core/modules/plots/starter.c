@@ -3,6 +3,7 @@
  * to, as {"<module>.<table>": [ids]}, or {"<table>": [ids]} at the top level. It is left out of a
  * world that lacks any of them. */
 #include "core/modules/plots/definitions.h"
+#include "core/modules/exchange/exchange.h"
 #include <assert.h>
 #include <string.h>
 
@@ -80,6 +81,20 @@ static json_t *chosen_rows(json_t *rows, const json_t *choice, const Path *at, E
     return chosen;
 }
 
+/* Declares the moves of a conversation that begin any of these plots. */
+static void declare_promises(json_t *given, const json_t *file, const json_t *plots)
+{
+    json_t *moves = json_array(), *move, *plot;
+    size_t i, j;
+    json_array_foreach (json_object_get(json_object_get(file, "bree"), "moves"), i, move)
+        json_array_foreach (plots, j, plot)
+            if (json_equal(json_object_get(move, "plot"), json_object_get(plot, "id")))
+                json_array_append(moves, move);
+    if (json_array_size(moves))
+        declare_beneath(given, "bree", &move_table, moves);
+    json_decref(moves);
+}
+
 void plots_expand(json_t *given, const json_t *current, Errors *errors)
 {
     const Path *at = PATH_KEY(PATH_KEY(NULL, "plots"), "starter");
@@ -97,7 +112,8 @@ void plots_expand(json_t *given, const json_t *current, Errors *errors)
                 json_array_remove(rows, i);
         }
         declare_beneath(given, "plots", &plot_table, rows);
-        json_decref(rows);
+        declare_promises(given, file, rows);
+json_decref(rows);
         json_decref(file);
     } else if (choice && !json_is_false(choice) && !json_is_null(choice)) {
         refuse(errors, at, "must be true, false or a list of ids");

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t salt;     /* Tells apart two requests by one speaker at one moment. */
     Sym opening;       /* The key of the line that this one may follow, or NULL. */
     uint64_t round; /* Successive numbers give a line's variants in turn. With 0, one is drawn. */
+ bool timeless; /* The same salt gives the same line at any moment. */
 } LineRequest;
 
 /* All zeros if no line fits. */

@@ -140,6 +140,8 @@ static bool check_kind(Reader *reader, void *value, const Path *at)
 
 #define TEXTS KIND_LIST, .item = ITEM(Sym, KIND_TEXT)
 
+static const char *const opening_words[] = {"", "accusation", "confession", "news", NULL};
+
 static const Field kind_fields[] = {
     {FIELD("id", Kind, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
     {FIELD("label", Kind, label, KIND_TEXT),
@@ -199,6 +201,9 @@ static const Field kind_fields[] = {
             "when it goes well."},
     {FIELD("crime", Kind, crime, CRIME),
      .doc = "The crime that it is. Whoever is there witnesses it as it breaks out."},
+    {FIELD("opens", Kind, opens, KIND_ENUM), .words = opening_words,
+     .doc = "What its first turn puts to the other: a crime that the starter believes them guilty "
+            "of, one of the starter's own, or the starter's best gossip."},
     {FIELD("seen", Kind, seen, KIND_BOOL), .initial = "true",
      .doc = "Whether people about see it go wrong."},
     {FIELD("on", Kind, on, KIND_STRUCT), .type = &aftermath_by_ending_type,

@@ -1,5 +1,6 @@
 /* What a world declares: kinds of exchange, topics, manners, and who sees and stays together. */
 #pragma once
+#include "core/modules/exchange/definitions/moves.h"
 #include "core/modules/exchange/definitions/settings.h"
 #include "core/modules/gossip/gossip.h"
 #include "core/modules/speech/speech.h"
@@ -59,6 +60,9 @@ typedef struct {
     Aftermath of[ENDING_COUNT];
 } AftermathByEnding;
 
+/* What the first turn of a kind says, beyond its words. */
+typedef enum { OPENS_PLAINLY, OPENS_ACCUSATION, OPENS_CONFESSION, OPENS_NEWS } Opening;
+
 struct Kind {
     Def def;
     Sym label, line;
@@ -78,6 +82,7 @@ struct Kind {
     Sym gives;
     int32_t owes;
     const Crime *crime;
+    Opening opens;
     AftermathByEnding on;
     json_t *data;
 

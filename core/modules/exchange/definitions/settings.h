@@ -18,6 +18,7 @@ typedef enum {
 enum { ENDING_LONG = OUTCOME_COUNT, ENDING_LEFT, ENDING_ANY, ENDING_COUNT };
 
 enum { MEMBER_LIMIT = 32, TURN_LIMIT = 1000, GRUDGE_LIMIT = 64, RECENT_LIMIT = 10000 };
+enum { LIE_LIMIT = 16 };
 /* Kinds may escalate to each other in a ring, so escalations need a limit. */
 enum { ESCALATION_LIMIT = 8 };
 
@@ -108,6 +109,12 @@ typedef struct {
     int32_t seen_at;
     double witness_strength, witness_memory, witness_regard;
     const Feeling *witness_feeling;
+
+    bool hold_players;
+    double hold_minutes, hold_turns, move_chance, agree_fit, disagree_fit, deflect_fit;
+    int32_t answer_at;
+    double admit_at, cover_regard, opinion_at, lie_regard, lie_grudge, lie_days;
+    double confront, bring_news, news_regard, seek_gap;
 
     int32_t recent;
     double pair_days;

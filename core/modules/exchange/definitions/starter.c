@@ -9,6 +9,10 @@ static const unsigned char lines_text[] = {
 #include "core/modules/exchange/definitions/starter_lines.json.inc"
 };
 
+static const unsigned char move_lines_text[] = {
+#include "core/modules/exchange/definitions/move_lines.json.inc"
+};
+
 /* Added to each starter line's `pri`, so that a world's own that fits is always said first. */
 enum { LINE_PRIORITY = -100 };
 
@@ -192,9 +196,9 @@ static bool line_is_wanted(const Expansion *expansion, const json_t *line, Write
            !names_missing(expansion, writer_text(text), "exchange:", &kind_table);
 }
 
-static void declare_lines(const Expansion *expansion)
+static void declare_lines(const Expansion *expansion, const unsigned char *source)
 {
-    json_t *file = json_loads((const char *)lines_text, 0, NULL), *wanted = json_array(), *line;
+    json_t *file = json_loads((const char *)source, 0, NULL), *wanted = json_array(), *line;
     Writer text = {0};
     size_t i;
     json_array_foreach (json_object_get(json_object_get(file, "speech"), "lines"), i, line) {
@@ -222,8 +226,10 @@ static void declare_set(Expansion *expansion)
     for (i = 0; i < COUNT_OF(tables); i++)
         declare_beneath(expansion->given, "bree", tables[i],
                         json_object_get(expansion->set, tables[i]->name));
-    if (!json_is_false(json_object_get(expansion->options, "lines")))
-        declare_lines(expansion);
+    if (json_is_false(json_object_get(expansion->options, "lines")))
+        return;
+    declare_lines(expansion, lines_text);
+    declare_lines(expansion, move_lines_text);
 }
 
 void starter_expand(json_t *given, const json_t *current, Errors *errors)

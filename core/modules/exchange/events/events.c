@@ -45,6 +45,9 @@ static const Field turn_fields[] = {
     {FIELD("among", Turn, among, PERSON_LIST), .flags = SPARSE,
      .doc = "Its members, where those are not just these two."},
     {FIELD("step", Turn, step, STEP), .doc = "Its step."},
+    {FIELD("move", Turn, move, KIND_TEXT), .flags = SPARSE,
+     .doc = "The move that it makes, if any. A lie is a `tell`."},
+    {FIELD("lie", Turn, lie, KIND_BOOL), .flags = SPARSE | PRIVATE, .doc = "Whether it is a lie."},
     {FIELD("topic", Turn, topic, TOPIC), .doc = "The topic, or null."},
     {FIELD("subject", Turn, subject, KIND_TEXT), .flags = SPARSE,
      .doc = "What the topic is about."},
@@ -88,6 +91,64 @@ const EventType exchange_parted_event = {
     "bree:parted",
     "A group goes on without someone: they left one that stays, or it narrowed to a quarrel.",
     &member_change_type, SEEN_BY_PRESENT, 0.1};
+
+const EventType exchange_waiting_event = {"bree:waiting",
+                                          "An exchange waits for a held member's move.",
+                                          &member_change_type, SEEN_BY_PRESENT, 0};
+
+static const Field kind_change_fields[] = {
+    {FIELD("id", KindChange, exchange, EXCHANGE_ID), .doc = "The exchange."},
+    {FIELD("by", KindChange, by, KIND_PERSON), .doc = "Who leads it from here."},
+    {FIELD("with", KindChange, with, KIND_PERSON), .doc = "The other."},
+    {FIELD("from", KindChange, from, EXCHANGE_KIND), .doc = "The kind that it was."},
+    {FIELD("to", KindChange, to, EXCHANGE_KIND), .doc = "The kind that it has become."},
+    {FIELD("outcome", KindChange, outcome, OUTCOME),
+     .doc = "How the former went; null if it had no turn."},
+};
+static const Type kind_change_type = {TYPE(KindChange, kind_change_fields)};
+const EventType exchange_turned_event = {
+    "bree:turned",
+    "A held member turned the talk to another kind, or it came back from one. What the former left "
+    "was emitted just before.",
+    &kind_change_type, SEEN_BY_INVOLVED, 0.1};
+
+static const Field charge_fields[] = {
+    {FIELD("who", Charge, who, KIND_PERSON), .doc = "The speaker."},
+    {FIELD("to", Charge, to, KIND_PERSON), .doc = "The listener."},
+    {FIELD("id", Charge, exchange, EXCHANGE_ID), .doc = "The exchange."},
+    {FIELD("deed", Charge, deed, KIND_TEXT), .doc = "A crime, or `lied_to`."},
+    {FIELD("lie", Charge, lie, KIND_BOOL), .flags = SPARSE | PRIVATE,
+     .doc = "Whether a denial is false."},
+};
+static const Type charge_type = {TYPE(Charge, charge_fields)};
+const EventType accused_event = {"bree:accused",
+                                 "Someone accused another to their face.",
+                                 &charge_type,
+                                 SEEN_BY_INVOLVED,
+                                 0.2,
+                                 .indexed = true,
+                                 .caused = true};
+const EventType admitted_event = {"bree:admitted",
+                                  "Someone owned up to a deed.",
+                                  &charge_type,
+                                  SEEN_BY_INVOLVED,
+                                  0.7,
+                                  "{who} owned up to {to}|{who} told {to} the truth"};
+const EventType denied_event = {
+    "bree:denied", "Someone denied a deed.",
+    &charge_type,  SEEN_BY_INVOLVED,
+    0.4,           "{who} denied it to {to}'s face|{who} told {to} that it was not true"};
+
+static const Field caught_fields[] = {
+    {FIELD("id", Caught, hearer, KIND_PERSON), .doc = "Who had been lied to."},
+    {FIELD("liar", Caught, liar, KIND_PERSON), .doc = "By whom."},
+    {FIELD("key", Caught, key, KIND_TEXT), .doc = "The key of the belief that the lie was about."},
+};
+static const Type caught_type = {TYPE(Caught, caught_fields)};
+const EventType caught_event = {
+    "bree:caught", "Someone found out a lie.",
+    &caught_type,  SEEN_BY_SUBJECT,
+    0.7,           "{id} found out that {liar} had lied|{id} caught {liar} in a lie"};
 
 static const Field escalation_fields[] = {
     {FIELD("id", Escalation, exchange, EXCHANGE_ID), .doc = "The exchange."},
@@ -209,6 +270,12 @@ const EventType *const exchange_events[] = {
     &exchange_turn_event,
     &exchange_joined_event,
     &exchange_parted_event,
+    &exchange_waiting_event,
+    &exchange_turned_event,
+    &accused_event,
+    &admitted_event,
+    &denied_event,
+    &caught_event,
     &exchange_escalated_event,
     &exchange_witnessed_event,
     &exchange_end_event,

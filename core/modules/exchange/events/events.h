@@ -19,6 +19,8 @@ typedef struct {
     Sym line, key;
     bool end;
     Blow harm;
+    Sym move;
+    bool lie;
 } Turn;
 
 typedef struct {
@@ -32,6 +34,26 @@ typedef struct {
     PersonId by, against;
     Sym about;
 } Escalation;
+
+typedef struct {
+    int64_t exchange;
+    PersonId by, with;
+    const Kind *from, *to;
+    Outcome outcome;
+} KindChange;
+
+/* An accusation, or an answer to one. */
+typedef struct {
+    PersonId who, to;
+    int64_t exchange;
+    Sym deed;
+    bool lie;
+} Charge;
+
+typedef struct {
+    PersonId hearer, liar;
+    Sym key;
+} Caught;
 
 typedef struct {
     PersonId witness;
@@ -58,7 +80,15 @@ typedef struct {
     Sym about;
 } FeudChange;
 
+extern const EventType exchange_waiting_event, exchange_turned_event, accused_event, admitted_event,
+    denied_event, caught_event;
 extern const EventType *const exchange_events[];
+
+/* Adds the subject of a theme that `opener` raised. It must have one. */
+void put_theme_subject(const Talk *talk, PersonId opener, const Theme *theme, Writer *out);
+/* Fills in the words of `move`, which is the remark's. It changes nothing else. */
+void move_put_in_words(const World *world, const Exchange *exchange, const Remark *said,
+                       Move *move);
 
 /* Counts a turn, finds its words and emits it. `blow` may be NULL. */
 void tell_turn(World *world, Exchange *exchange, const Remark *said, const TurnScore *turn_score,

@@ -68,7 +68,7 @@ static void put_grievance(const Talk *talk, PersonId holder, Sym why, Writer *ou
         grievance_words(talk, why == exchange_words(talk->world)->grudge ? NULL : why, out);
 }
 
-static void put_subject(const Talk *talk, PersonId opener, const Theme *theme, Writer *out)
+void put_theme_subject(const Talk *talk, PersonId opener, const Theme *theme, Writer *out)
 {
     const World *world = talk->world;
     TopicSource from = theme->topic->from;
@@ -112,7 +112,7 @@ static const char *subject_in_words(World *world, const Exchange *exchange, cons
     Writer *out = &exchange_state(world)->subject;
     writer_clear(out);
     if (topic)
-        put_subject(&talk, exchange->opener, &said->theme, out);
+        put_theme_subject(&talk, exchange->opener, &said->theme, out);
     else
         put_matter(world, exchange, &talk, out);
     return out->size ? writer_text(out) : NULL;
@@ -136,6 +136,27 @@ static void find_words(World *world, Exchange *exchange, const Remark *said, Tur
         vec_push(&exchange->said, line.key);
 }
 
+/* A move that only raises a kind or a topic falls back on the ordinary words. */
+static void take_words_of_move(World *world, Exchange *exchange, const Remark *said, Turn *turn)
+{
+    const Move *move = said->move;
+    turn->move = move_name(world, move, true);
+    turn->lie = move->lie;
+    if (!move->text && (move->verb == VERB_KIND || move->verb == VERB_TOPIC)) {
+        find_words(world, exchange, said, turn);
+        return;
+    }
+    turn->subject = move->subject;
+    turn->about = move->subject && move->subject_words ? move->subject_words->text : NULL;
+    turn->line = move->line;
+    turn->key = move->line_key;
+ if (said->step == STEP_OPEN)
+ exchange->opening = turn->key;
+    turn->text = move->text ? move->text->text : NULL;
+    if (turn->key && !syms_have(&exchange->said, turn->key))
+        vec_push(&exchange->said, turn->key);
+}
+
 void tell_turn(World *world, Exchange *exchange, const Remark *said, const TurnScore *turn_score,
                bool last, const Blow *blow)
 {
@@ -157,6 +178,14 @@ void tell_turn(World *world, Exchange *exchange, const Remark *said, const TurnS
         turn.among = exchange->who;
     if (blow)
         turn.harm = *blow;
-    find_words(world, exchange, said, &turn);
+    if (said->move)
+        take_words_of_move(world, exchange, said, &turn);
+    else
+        find_words(world, exchange, said, &turn);
+    Talker *speaker = talker(world, said->speaker);
+    if (speaker->voice) {
+        turn.text = speaker->voice->text;
+        turn.key = speaker->voice = NULL;
+    }
     emit(world, &exchange_turn_event, &turn);
 }

@@ -56,7 +56,7 @@ static const char *id_of(const World *world, PersonId person)
 
 static void sample_exchange(const World *world, const Exchange *exchange, Health *health)
 {
-    if (world->now - exchange->t > LONGEST_HOURS * HOUR)
+    if (!exchange->holding && world->now - exchange->t > LONGEST_HOURS * HOUR)
         health_find(health, FINDING_FAULT,
                     "an exchange of kind \"%s\" lasted over %d hours: lower its turns or its gap",
                     exchange->kind->def.id->text, LONGEST_HOURS);

@@ -2,6 +2,7 @@
 #include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/exchange/module/looks.h"
 #include "core/modules/exchange/module/module.h"
+#include "core/modules/exchange/module/talk.h"
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/running/witnesses.h"
@@ -15,6 +16,7 @@ typedef struct {
     int32_t turns;
     const Topic *topic;
     Sym item;
+    People hold;
 } StartArgs;
 
 /* clang-format off */
@@ -35,13 +37,16 @@ static const Field start_fields[] = {
     {FIELD("topic", StartArgs, topic, TOPIC), .doc = "The topic to open with."},
     {FIELD("item", StartArgs, item, KIND_ID),
      .doc = "An item to give, in place of the kind's `gives`."},
+    {FIELD("hold", StartArgs, hold, PERSON_LIST), .flags = ONE_OR_MANY,
+     .doc = "Members whose turns wait for `bree.move`."},
 };
 static const Type start_type = {TYPE(StartArgs, start_fields)};
 
 static ExchangeOpening opening_of(const StartArgs *start)
 {
-    ExchangeOpening opening = {start->kind,    {{start->a}, 1}, ORIGIN_GAME,  start->timed,
-                               start->minutes, start->turns,    start->topic, start->item};
+    ExchangeOpening opening = {start->kind,  {{start->a}, 1}, ORIGIN_GAME,
+                               start->timed, start->minutes,  start->turns,
+                               start->topic, start->item,     .hold = &start->hold};
     EACH (const PersonId, other, start->others)
         opening.who.at[opening.who.count++] = *other;
     return opening;
@@ -76,6 +81,14 @@ static bool check_start(const World *world, const void *args, Errors *errors)
                               identity(world, who.at[j])->key->text, id, why);
         }
     }
+    EACH (const PersonId, held, start->hold) {
+        bool is_member = false;
+        for (uint32_t i = 0; i < who.count; i++)
+            is_member |= who.at[i] == *held;
+        if (!is_member)
+            return refuse(errors, PATH_KEY(NULL, "hold"), "\"%s\" is not in it",
+                          identity(world, *held)->key->text);
+    }
     return check_gift(world, start, errors);
 }
 
@@ -103,6 +116,10 @@ static bool allow_start(const World *world, const void *args, Errors *errors)
     const StartArgs *start = args;
     if (!allow_length(start, errors))
         return false;
+    EACH (const PersonId, held, start->hold)
+        if (*held != start->a)
+            return refuse_as(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "hold"),
+                             "a player may hold only themselves");
     EACH (const PersonId, other, start->others) {
         if (!allow_approach(world, *other, "b", errors))
             return false;
@@ -346,6 +363,14 @@ const Method exchange_methods[] = {
     {"bree.end", "Ends an exchange. A person named leaves a group that stays.", &exchange_name_type,
      .check = check_exchange_id, .apply = apply_end,
      .access = {TO_PLAYERS, "id", allow_if_able, "unless it is a fight"}},
+    {"bree.move", "Takes the turn of a held member, with one of their options.", &move_args_type,
+     "The exchange's view after it; null if it is over.",
+     .shape = SHAPE("ExchangeView|null", &exchange_view_type), .check = check_move,
+     .apply = apply_move, .access = {TO_PLAYERS, "who"}},
+    {"bree.voice",
+     "Gives someone's next turn its words, and changes nothing else. They lapse when their "
+     "exchange ends.",
+     &voice_type, .check = check_voice, .apply = apply_voice, .access = {TO_PLAYERS, "who"}},
     {"bree.witnessed", "Says who saw an exchange.", &witnessed_type, .check = check_witnessed,
      .apply = apply_witnessed},
     {"bree.grudgeAgainst", "Changes a's grudge against b.", &grudge_type, .check = check_grudge,
@@ -358,6 +383,10 @@ const Method exchange_methods[] = {
     {"bree.exchange", "An exchange under way.", &exchange_name_type, "Its view, or null.",
      .shape = SHAPE("ExchangeView|null", &exchange_view_type), .check = check_exchange_id,
      .query = look_exchange, .access = {TO_ALL, "id"}},
+    {"bree.options", "What a held member could say now.", &options_type,
+     "A list, which is empty unless their exchange waits for them.",
+     .shape = SHAPE("['TalkOption']", &option_type), .query = look_options,
+     .access = {TO_ALL, "who"}},
     {"bree.exchanges", "Every exchange under way.", NULL, "A list of their views, oldest first.",
      .shape = SHAPE("['ExchangeView']", &exchange_view_type), .query = look_exchanges,
      .access = {TO_VIEWERS}},

@@ -3,7 +3,9 @@
 #include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/begin.h"
+#include "core/modules/exchange/running/claims.h"
 #include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/holds.h"
 #include "core/modules/exchange/running/turns.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
@@ -28,6 +30,7 @@ static void open_module(World *world)
     relations->became_strangers = pair_forget;
     *harm_callbacks(world) = (HarmCallbacks){resent_harm, remove_downed_member};
     gossip_callbacks(world)->is_tiff = is_tiff;
+    gossip_callbacks(world)->learned = act_on_news;
     town_callbacks(world)->together = together_by_rule;
 
     ExchangeState *state = exchange_state(world);
@@ -52,6 +55,8 @@ static void open_module(World *world)
         .stepped_in = sym(world, "stepped in"),
         .walked_off = sym(world, "walked off"),
         .faded = sym(world, "faded"),
+        .talking = sym(world, "talking"),
+        .lied_to = sym(world, "lied_to"),
     };
     intern_all(world, step_words, state->words.steps);
     intern_all(world, outcome_words, state->words.outcomes);
@@ -179,19 +184,21 @@ const Module exchange_module = {
     .doc = "Exchanges between people, from a greeting to a fight, and the grudges and feuds that "
            "they leave.",
     .settings = &exchange_settings_type,
-    .tables = (const Table *const[]){&kind_table, &topic_table, &manner_table, NULL},
+    .tables = (const Table *const[]){&kind_table, &topic_table, &manner_table, &move_table, NULL},
     .declarations = &exchange_declarations_type,
     .extensions = (const Extension[]){{&action_table, &interaction_type}, {0}},
     .person_def = &talker_def_type,
     .state = &exchange_state_type,
     .person_state = &talker_type,
+    .callbacks_size = sizeof(ExchangeCallbacks),
     .methods = exchange_methods,
     .terms = exchange_terms,
     .effects = exchange_effects,
     .gauges = gauges,
     .events = exchange_events,
     .views = exchange_views,
-    .timers = (const Timer *const[]){&turn_timer, &again_timer, &open_timer, &seek_timer, NULL},
+    .timers = (const Timer *const[]){&turn_timer, &again_timer, &open_timer, &seek_timer,
+                                     &silence_timer, &doubt_timer, NULL},
     .listeners = listeners,
     .health = exchange_health,
     .open = open_module,

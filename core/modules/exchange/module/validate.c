@@ -1,6 +1,7 @@
 /* What the restored state of `bree` must be like, beyond what its tables say. */
 #include "core/schema/validate.h"
 #include "core/modules/exchange/module/module.h"
+#include "core/modules/exchange/running/holds.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -38,6 +39,21 @@ static bool validate_reaction(Reader *reader, const Exchange *exchange, const Pa
     return true;
 }
 
+static bool validate_holds(Reader *reader, const Exchange *exchange, const Path *at)
+{
+    if (exchange->holding != (first_member(exchange, true) != NOBODY))
+        return refuse(reader->errors, PATH_KEY(at, "holding"), "must say whether a member is held");
+    if (exchange->awaited &&
+        (!is_held(exchange, exchange->awaited) || member_of(exchange, exchange->awaited)->waiting ||
+         !member_after(exchange, exchange->awaited)))
+        return refuse(reader->errors, PATH_KEY(at, "waiting"),
+                      "must be a held member who has someone to speak to");
+    if (exchange->resting && (!exchange->holding || exchange->fight))
+        return refuse(reader->errors, PATH_KEY(at, "resting"),
+                      "is only for an exchange that is held and is no fight");
+    return true;
+}
+
 static bool validate_underway(Reader *reader, const Exchange *exchange, const Path *all_at)
 {
     char id[32];
@@ -50,7 +66,7 @@ static bool validate_underway(Reader *reader, const Exchange *exchange, const Pa
     EACH (const PersonId, person, exchange->who)
         if (talker(reader->world, *person)->of != exchange->number)
             return refuse_state(reader, MODULE_EXCHANGE, "of", *person, "must be %s", id);
-    return validate_thread(reader, exchange, at) &&
+    return validate_thread(reader, exchange, at) && validate_holds(reader, exchange, at) &&
            validate_reaction(reader, exchange, PATH_KEY(at, "reaction"));
 }
 

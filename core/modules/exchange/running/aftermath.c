@@ -4,6 +4,7 @@
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/running/fights.h"
 #include "core/modules/exchange/running/gifts.h"
+#include "core/modules/exchange/running/holds.h"
 #include "core/modules/exchange/running/witnesses.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
@@ -27,11 +28,15 @@ typedef struct {
     for (const ExchangeMember *member = (participants)->members;                                   \
          member < (participants)->members + (participants)->count; member++)
 
-/* A member who was never spoken to gets the outcome of the exchange as a whole. */
+/* A member who was never spoken to gets the outcome of the exchange as a whole. One
+ * who has agreed or disagreed has settled on which side of `fine` it falls. */
 static Outcome own_outcome(const World *world, const Exchange *exchange,
                            const ExchangeMember *member)
 {
-    return member->heard ? outcome_of(world, member->score) : exchange->outcome;
+    Outcome outcome = member->heard ? outcome_of(world, member->score) : exchange->outcome;
+    if (member->stance == VERB_AGREE && !went_well(outcome))
+        return OUTCOME_FINE;
+    return member->stance == VERB_DISAGREE && went_well(outcome) ? OUTCOME_AWKWARD : outcome;
 }
 
 /* Whether a romantic kind has members who may not be a couple, which a `define`, a `tune` or a
@@ -88,11 +93,12 @@ static double share_had(const Participants *participants, const ExchangeMember *
     const Exchange *exchange = participants->exchange;
     if (participants->kind->gift && !participants->item)
         return 0;
-    return exchange->close == CLOSE_DONE ? 1 : lesser(member->had / greater(exchange->turns, 1), 1);
+    return exchange->close == CLOSE_DONE && !exchange->holding
+               ? 1
+               : lesser(member->had / greater(exchange->turns, 1), 1);
 }
 
-/* 0.5^repeats */
-static double novelty(double repeats)
+double novelty(double repeats)
 {
     return repeats > 0 ? num_exp(-0.6931471805599453 * repeats) : 1;
 }
@@ -192,7 +198,7 @@ static void move_regard(const Participants *participants, const ExchangeMember *
 }
 
 /* m = kind.mends * mends[the other's outcome] * worth * F, with the F of whoever holds the grudge.
- * A player forgives only by an exchange that they began. */
+ * A player forgives only by an exchange that they began, or by agreeing. */
 static void mend(const Participants *participants, const ExchangeMember *other)
 {
     World *world = participants->world;
@@ -202,7 +208,7 @@ static void mend(const Participants *participants, const ExchangeMember *other)
         return;
     mends *= own_worth(participants, other);
     double eased = mends * forgiving(world, other->person);
-    bool forgives = chooses_freely(world, other->person);
+    bool forgives = chooses_freely(world, other->person) || other->stance == VERB_AGREE;
     if (forgives)
         grudge_mend(world, other->person, participants->lead, eased, kind->def.id);
     if (kind->mutual)
@@ -375,6 +381,32 @@ static void settle_member(const Participants *participants, const ExchangeMember
         grant_benefits(participants, member);
 }
 
+static void settle_all(const Participants *participants, Exchange *exchange)
+{
+    World *world = participants->world;
+    EACH_OF(participants, a)
+    for (const ExchangeMember *b = a + 1; b < participants->members + participants->count; b++)
+        settle_pair(participants, a, b);
+    if (!exchange->kind->crime && participants->count > 1 &&
+        exchange->outcome >= threshold(exchange_settings(world)->seen_at))
+        show_to_onlookers(world, exchange, exchange->outcome);
+    EACH_OF(participants, member)
+    settle_member(participants, member);
+}
+
+void exchange_settle(World *world, Exchange *exchange)
+{
+    Participants participants;
+    gather_participants(&participants, world, exchange);
+    /* Effects may finish the exchange, which must not settle the same turns again. */
+    EACH (ExchangeMember, member, exchange->members) {
+        relieve_needs(world, exchange, member);
+        *member = (ExchangeMember){member->person, member->manner, .waiting = member->waiting,
+                                   .held = member->held};
+    }
+    settle_all(&participants, exchange);
+}
+
 void exchange_finish(World *world, Exchange *exchange, CloseReason why)
 {
     if (exchange->close)
@@ -387,18 +419,17 @@ void exchange_finish(World *world, Exchange *exchange, CloseReason why)
     gather_participants(&participants, world, exchange);
     EACH (ExchangeMember, member, exchange->members) {
         talker(world, member->person)->of = 0;
+        /* Words that were given for the exchange that interrupts this one are kept for it. */
+        if (why != CLOSE_INTERRUPTED)
+            talker(world, member->person)->voice = NULL;
         relieve_needs(world, exchange, member);
     }
     release_fighters(world, exchange);
+    if (exchange->holding)
+        EACH (const PersonId, person, exchange->who)
+            holds_release(world, *person);
 
-    EACH_OF(&participants, a)
-    for (const ExchangeMember *b = a + 1; b < participants.members + participants.count; b++)
-        settle_pair(&participants, a, b);
-    if (!exchange->kind->crime && participants.count > 1 &&
-        exchange->outcome >= threshold(exchange_settings(world)->seen_at))
-        show_to_onlookers(world, exchange, exchange->outcome);
-    EACH_OF(&participants, member)
-    settle_member(&participants, member);
+    settle_all(&participants, exchange);
     if (participants.count > 1)
         wait_to_talk_again(world, participants.members[0].person, participants.members[1].person);
     emit(world, &exchange_end_event, exchange);
@@ -420,6 +451,7 @@ static void take_out_of_turns(Exchange *exchange, PersonId person)
     vec_remove(&exchange->members, member_of(exchange, person) - exchange->members.at);
     if (exchange->step && (dropped || !member_after(exchange, exchange->opener))) {
         exchange->step = STEP_BACK;
+        exchange->question = (Question){0};
         exchange->theme = (Theme){0};
     }
     const Reaction *reaction = &exchange->reaction;
@@ -435,6 +467,8 @@ void exchange_remove_member(World *world, Exchange *exchange, PersonId person)
     relieve_needs(world, exchange, member_of(exchange, person));
     take_out_of_turns(exchange, person);
     talker(world, person)->of = 0;
+    if (exchange->holding)
+        holds_member_left(world, exchange, person);
     emit(world, &exchange_parted_event, &(MemberChange){exchange->number, person});
 
     const ExchangeMember *leaver = find_participant(&participants, person);

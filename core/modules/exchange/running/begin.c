@@ -5,6 +5,7 @@
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/fights.h"
 #include "core/modules/exchange/running/gifts.h"
+#include "core/modules/exchange/running/holds.h"
 #include "core/modules/exchange/running/turns.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/scoring/topics.h"
@@ -50,6 +51,8 @@ static ExchangeMember *seat(World *world, Exchange *exchange, PersonId person)
     talker(world, person)->of = exchange->number;
     ExchangeMember *member = put_by_person(&exchange->members, person);
     member->manner = manner;
+    exchange->holding |= member->held =
+        exchange_settings(world)->hold_players && !chooses_freely(world, person);
     return member;
 }
 
@@ -105,6 +108,8 @@ bool exchange_join(World *world, Exchange *exchange, PersonId person)
     if (!can_join(world, exchange, person))
         return false;
     seat(world, exchange, person)->waiting = true;
+    if (exchange->holding)
+        holds_refresh(world, exchange);
     double longer = exchange->turns + round(exchange_settings(world)->group_turns);
     exchange->turns = (int32_t)greater(exchange->turns, lesser(longer, exchange->most_turns));
     emit(world, &exchange_joined_event, &(MemberChange){exchange->number, person});
@@ -155,7 +160,9 @@ static double turns_in_time(const World *world, const Exchange *exchange,
     return lesser(floor(opening->minutes / gap) + !exchange->farewell, TURN_LIMIT);
 }
 
-void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *opening, Stream *stream)
+/* `opening` is NULL for a change of kind. */
+static void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *opening,
+                          Stream *stream)
 {
     const ExchangeSettings *settings = exchange_settings(world);
     const Kind *kind = exchange->kind;
@@ -185,6 +192,18 @@ void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *open
         exchange->turns = exchange->most_turns = fight_blow_limit(world);
         exchange->farewell = false;
     }
+}
+
+void exchange_begin_kind(World *world, Exchange *exchange, Stream *stream)
+{
+    exchange->worst = (WorstTurn){0};
+    exchange->item = NULL;
+    exchange->step = STEP_NONE;
+    exchange->theme = (Theme){0};
+    exchange->question = (Question){0};
+    exchange->resting = NULL;
+    exchange->fight = fought_by_numbers(world, exchange->kind->def.id);
+    exchange_plan(world, exchange, NULL, stream);
 }
 
 static bool can_be_forced(const World *world, PersonId person)
@@ -297,11 +316,17 @@ Exchange *exchange_begin(World *world, const ExchangeOpening *opening)
     exchange->fight = fought_by_numbers(world, kind->def.id);
     for (uint32_t i = 0; i < (exchange->fight ? 2 : opening->who.count); i++)
         seat(world, exchange, opening->who.at[i]);
+    if (opening->hold)
+        EACH (const PersonId, person, *opening->hold)
+            if (member_of(exchange, *person))
+                exchange->holding = member_of(exchange, *person)->held = true;
     if (opening->force)
         note_forcing(world, exchange);
     Stream stream = exchange_stream(world, exchange);
     gather_group(world, exchange, &stream);
     exchange_plan(world, exchange, opening, &stream);
+    if (exchange->holding)
+        holds_refresh(world, exchange);
     if (opening->topic)
         theme_find(world, starter, exchange->who.at[1], &exchange->theme);
 

@@ -13,6 +13,7 @@ typedef struct {
     const Topic *topic;
     Sym item;
     bool force; /* It begins even if they are apart, or unavailable but for being away or down. */
+    const People *hold; /* Members whose moves an input picks. */
 } ExchangeOpening;
 
 /* Takes the people out of any other exchange, and takes the first turn, which may also finish it.
@@ -35,9 +36,8 @@ bool is_with_all(const World *world, PersonId person, const PersonId *people, ui
 /* The town's callback `together`. Other code asks are_together. */
 Togetherness together_by_rule(const World *world, PersonId a, PersonId b);
 
-/* Plans the turns of the exchange's new kind. `opening` is NULL for an escalation. */
-void exchange_plan(World *world, Exchange *exchange, const ExchangeOpening *opening,
-                   Stream *stream);
+/* Starts afresh, and plans the turns, once an exchange has changed its kind. */
+void exchange_begin_kind(World *world, Exchange *exchange, Stream *stream);
 /* Whether someone who could join is fond enough of one of them, and feels like it. */
 bool cares_to_join(const World *world, const Exchange *exchange, PersonId person, Stream *stream);
 

@@ -5,10 +5,10 @@
 #include "core/modules/exchange/running/turns.h"
 #include "core/modules/exchange/running/witnesses.h"
 
-static bool is_a_fight(const World *world, const Exchange *exchange)
+bool is_fight_kind(const World *world, const Kind *kind)
 {
-    return exchange->fight || exchange->kind->crime ||
-           exchange->kind->def.id == exchange_words(world)->fight;
+    return kind->crime || kind->def.id == exchange_words(world)->fight ||
+           fought_by_numbers(world, kind->def.id);
 }
 
 static void spread_feud(World *world, const Exchange *exchange)
@@ -25,7 +25,7 @@ void break_out(World *world, Exchange *exchange)
 {
     if (exchange->kind->crime)
         show_to_onlookers(world, exchange, OUTCOME_ROW);
-    if (is_a_fight(world, exchange))
+    if (is_fight_kind(world, exchange->kind))
         spread_feud(world, exchange);
     for (uint32_t i = 0; exchange->fight && !exchange->close && i < 2; i++)
         person_hold(world, exchange->who.at[i], exchange_words(world)->fight, true);
@@ -50,6 +50,8 @@ void trade_blows(World *world, Exchange *exchange, Stream *stream)
     Blow blow = fight_blow(world, exchange->who.at[0], exchange->who.at[1], stream);
     if (exchange->close)
         return;
+    if (blow.end != FIGHT_DOWN && is_held(exchange, blow.to) && person_is_active(world, blow.to))
+        blow.end = FIGHT_GOES_ON;
     Remark said = remark_in(exchange, blow_step(exchange->turn), blow.by, blow.to);
     TurnScore turn_score = score_turn(world, exchange, &said, stream);
     PersonId mediator =

@@ -13,3 +13,6 @@ void release_fighters(World *world, const Exchange *exchange);
 /* Callbacks of harm. */
 void remove_downed_member(World *world, PersonId person);
 void resent_harm(World *world, PersonId holder, PersonId against, double by, Sym why);
+
+/* Whether it is a crime or a fight, which nobody can talk their way out of. */
+bool is_fight_kind(const World *world, const Kind *kind);

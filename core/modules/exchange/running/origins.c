@@ -146,13 +146,14 @@ static bool names_another(const World *world, PersonId person, int64_t ref, int6
 
 const Timer again_timer = {"bree:again", talk_again, .accepts = names_another};
 
-/* An action or an effect may draw someone out of an exchange, but not out of a fight. */
+/* An action or an effect may draw someone out of an exchange, but not out of a fight or one that
+ * waits for a held member. */
 static bool can_be_drawn_in(const World *world, PersonId person)
 {
     if (!person_lives(world, person) || is_unavailable(world, person))
         return false;
     const Exchange *exchange = exchange_with(world, person);
-    return !exchange || !exchange->fight;
+    return !exchange || (!exchange->fight && !exchange->holding);
 }
 
 static bool suits(const World *world, const ActionCall *started, PersonId other)

@@ -76,7 +76,7 @@ PersonId find_mediator(const World *world, const Exchange *exchange, PersonId a,
     uint32_t equals = 0;
     EACH (const PersonId, person, about) {
         double regard = greater(regard_of(world, *person, a), regard_of(world, *person, b));
-        if (regard < most || !can_step_in(world, *person))
+        if (regard < most || !can_step_in(world, *person) || is_held(exchange, *person))
             continue;
         equals = regard > most ? 1 : equals + 1;
         most = regard;
@@ -94,7 +94,7 @@ bool react(World *world, Exchange *exchange, const Remark *said, const TurnScore
         return false;
     PersonId hurt = said->listener, speaker = said->speaker;
     int32_t sour_before = exchange->sour++;
-    if (!chooses_freely(world, hurt))
+    if (!chooses_freely(world, hurt) || is_held(exchange, hurt))
         return false;
     double chance =
         can_escalate(world, exchange, hurt, speaker) ? escalate_chance(world, said, stream) : 0;
@@ -104,7 +104,8 @@ bool react(World *world, Exchange *exchange, const Remark *said, const TurnScore
             exchange->reaction = (Reaction){STEP_LEAVE, hurt, speaker, *turn_score};
         return false;
     }
-    if (chooses_freely(world, speaker) && draw_chance(stream, calm_chance(world, speaker, hurt))) {
+    if (chooses_freely(world, speaker) && !is_held(exchange, speaker) &&
+        draw_chance(stream, calm_chance(world, speaker, hurt))) {
         exchange->reaction = (Reaction){STEP_CALM, speaker, hurt, *turn_score};
         return false;
     }
@@ -185,13 +186,8 @@ void escalate(World *world, Exchange *exchange, PersonId by, PersonId against, S
     if (kind_position(exchange, to) == exchange->kinds.count)
         vec_push(&exchange->kinds, to);
     exchange->by = by;
-    exchange->worst = (WorstTurn){0};
     exchange->escalations++;
-    exchange->item = NULL;
-    exchange->step = STEP_NONE;
-    exchange->theme = (Theme){0};
-    exchange->fight = fought_by_numbers(world, to->def.id);
-    exchange_plan(world, exchange, NULL, stream);
+    exchange_begin_kind(world, exchange, stream);
     world->because.seq = exchange->because =
         emit(world, &exchange_escalated_event,
              &(Escalation){exchange->number, from, to, by, against, exchange->matter});

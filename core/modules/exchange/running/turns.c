@@ -5,6 +5,8 @@
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/begin.h"
 #include "core/modules/exchange/running/fights.h"
+#include "core/modules/exchange/running/holds.h"
+#include "core/modules/exchange/running/moves.h"
 #include "core/modules/exchange/running/quarrels.h"
 #include "core/modules/exchange/scoring/topics.h"
 
@@ -47,7 +49,7 @@ static TurnStep step_due(const Exchange *exchange)
     return exchange->step == STEP_MORE && steps >= 4 ? STEP_BACK : STEP_NONE;
 }
 
-static void let_joiners_in(Exchange *exchange)
+void let_joiners_in(Exchange *exchange)
 {
     EACH (ExchangeMember, member, exchange->members)
         member->waiting = false;
@@ -81,16 +83,48 @@ static bool has_topics(const World *world, const Exchange *exchange)
     return topics_for(world, exchange->kind)->count > 0;
 }
 
+TurnStep step_next(const World *world, const Exchange *exchange)
+{
+    TurnStep step = step_due(exchange);
+    if (step)
+        return step;
+    return exchange->step != STEP_BACK || exchange->theme.topic || has_topics(world, exchange) ||
+                   (exchange->holding && is_conversation(exchange->kind))
+               ? STEP_OPEN
+               : STEP_MORE;
+}
+
+static PersonId next_to_open(const Exchange *exchange)
+{
+    return exchange->turn ? member_after(exchange, exchange->opener) : exchange->who.at[0];
+}
+
+PersonId speaker_next(const World *world, const Exchange *exchange)
+{
+    TurnStep step = step_next(world, exchange);
+    return step == STEP_OPEN    ? next_to_open(exchange)
+           : step == STEP_REPLY ? next_to_reply(exchange)
+           : step == STEP_MORE  ? exchange->opener
+                                : exchange->listener;
+}
+
+/* With a held member it is patience that ends a conversation, and a question is answered first. */
+static bool is_time_to_go(const Exchange *exchange, TurnStep step)
+{
+    return exchange->holding ? step != STEP_REPLY && is_conversation(exchange->kind) &&
+                                   is_out_of_patience(exchange)
+                             : exchange->turn >= exchange->turns;
+}
+
 /* The first turn needs no topic. After it, an opener who has no topic left says goodbye. */
 static Remark open_thread(World *world, Exchange *exchange, Stream *stream)
 {
-    PersonId opener =
-        exchange->turn ? member_after(exchange, exchange->opener) : exchange->who.at[0];
+    PersonId opener = next_to_open(exchange);
     Remark said = remark_in(exchange, STEP_OPEN, opener, member_after(exchange, opener));
     if (!exchange->turn && exchange->theme.topic)
         said.theme = exchange->theme;
-    else if (exchange->turn >= exchange->turns || (!theme_draw(world, exchange, &said, stream) &&
-                                                   exchange->turn && has_topics(world, exchange)))
+    else if (is_time_to_go(exchange, STEP_OPEN) || (!theme_draw(world, exchange, &said, stream) &&
+                                                    exchange->turn && has_topics(world, exchange)))
         said.step = STEP_BYE;
     return said;
 }
@@ -100,12 +134,12 @@ static Remark next_words(World *world, Exchange *exchange, Stream *stream)
     TurnStep step = step_due(exchange);
     if (!step) {
         let_joiners_in(exchange);
-        if (exchange->step != STEP_BACK || exchange->theme.topic || has_topics(world, exchange))
-            return open_thread(world, exchange, stream);
-        step = STEP_MORE;
+        step = step_next(world, exchange);
     }
+    if (step == STEP_OPEN)
+        return open_thread(world, exchange, stream);
     Remark said = carry_on(exchange, step, stream);
-    if (exchange->turn >= exchange->turns)
+    if (is_time_to_go(exchange, step))
         said = remark_in(exchange, STEP_BYE, said.speaker, said.listener);
     return said;
 }
@@ -138,10 +172,11 @@ static void count_turn(Exchange *exchange)
         member->had += !member->waiting;
 }
 
-TurnScore score_turn(World *world, Exchange *exchange, const Remark *said, Stream *stream)
+/* Adds luck to the parts, and updates the running scores. */
+static TurnScore land_turn(World *world, Exchange *exchange, const Remark *said,
+                           const ScoreParts *parts, Stream *stream)
 {
-    TurnScore turn_score;
-    score_parts(world, said, real(exchange->room), stream, &turn_score.parts);
+    TurnScore turn_score = {*parts};
     double first = draw_unit(stream);
     double second = draw_unit(stream);
     turn_score.luck = fixed((first + second - 1) * exchange_settings(world)->spread);
@@ -165,35 +200,136 @@ TurnScore score_turn(World *world, Exchange *exchange, const Remark *said, Strea
     return turn_score;
 }
 
+TurnScore score_turn(World *world, Exchange *exchange, const Remark *said, Stream *stream)
+{
+    ScoreParts parts;
+    score_parts(world, said, real(exchange->room), stream, &parts);
+    return land_turn(world, exchange, said, &parts, stream);
+}
+
 bool is_talked_out(const Exchange *exchange)
 {
-    return exchange->turn >= exchange->turns && !exchange->farewell && !exchange->reaction.step;
+    return exchange->turn >= exchange->turns && !exchange->farewell && !exchange->reaction.step &&
+           !exchange->resting;
+}
+
+/* Once a move has been answered, a held member who made it has the floor again. */
+static void close_question(Exchange *exchange, PersonId answerer)
+{
+    exchange->question = (Question){0};
+    if (!is_conversation(exchange->kind))
+        return;
+    exchange->step = STEP_BACK;
+    if (is_held(exchange, exchange->opener))
+        exchange->opener = answerer;
+}
+
+static void note_question(Exchange *exchange, const Remark *said)
+{
+    const Move *move = said->move;
+    if (said->step == STEP_OPEN) {
+        bool plain =
+            !move || move->verb == VERB_KIND || move->verb == VERB_TOPIC || move->verb == VERB_GIVE;
+        exchange->question =
+            plain ? (Question){0} : (Question){move->verb, said->listener, move->about, move->deed};
+    } else if (exchange->question.verb && said->step == STEP_REPLY && !awaits_a_reply(exchange)) {
+        close_question(exchange, said->speaker);
+    }
+}
+
+void say(World *world, Exchange *exchange, const Remark *said, const ScoreParts *parts,
+         Stream *stream)
+{
+    note_step(exchange, said);
+    if (said->move || exchange->question.verb)
+        note_question(exchange, said);
+    TurnScore turn_score = land_turn(world, exchange, said, parts, stream);
+    bool bye = said->step == STEP_BYE, held = exchange->holding && is_held(exchange, said->speaker);
+    if (held)
+        try_patience(exchange, turn_score.outcome);
+    bool escalates = !bye && react(world, exchange, said, &turn_score, stream);
+    bool slips_away = bye && held && exchange->kind->stays && exchange->who.count > 2;
+    tell_turn(world, exchange, said, &turn_score,
+              bye ? !slips_away : !escalates && is_talked_out(exchange), NULL);
+
+    if (said->move)
+        move_made(world, exchange, said, turn_score.outcome, stream);
+    if (said->theme.topic && said->step == STEP_OPEN)
+        theme_opened(world, exchange, said, turn_score.outcome);
+    if (said->theme.topic && !step_due(exchange))
+        theme_talked_through(world, exchange, said, stream);
+    if (exchange->close)
+        return;
+    if (slips_away)
+        exchange_leave(world, exchange, said->speaker, CLOSE_DONE);
+    else if (bye)
+        exchange_finish(world, exchange, CLOSE_DONE);
+    else if (escalates)
+        escalate(world, exchange, said->listener, said->speaker, stream);
 }
 
 static void speak(World *world, Exchange *exchange, Stream *stream)
 {
     Remark said = next_words(world, exchange, stream);
-    note_step(exchange, &said);
-    TurnScore turn_score = score_turn(world, exchange, &said, stream);
-    bool bye = said.step == STEP_BYE;
-    bool escalates = !bye && react(world, exchange, &said, &turn_score, stream);
-    tell_turn(world, exchange, &said, &turn_score, bye || (!escalates && is_talked_out(exchange)),
-              NULL);
-
-    if (said.theme.topic && said.step == STEP_OPEN)
-        theme_opened(world, exchange, &said, turn_score.outcome);
-    if (said.theme.topic && !step_due(exchange))
-        theme_talked_through(world, exchange, &said, stream);
-    if (exchange->close)
+    /* Someone with nothing more to raise leaves the talking to a held member. */
+    if (said.step == STEP_BYE && exchange->holding && !is_out_of_patience(exchange)) {
+        await_move(world, exchange, first_member(exchange, true));
         return;
-    if (bye)
+    }
+    Move move;
+    if (choose_move(world, exchange, &said, &move)) {
+        said.move = &move;
+        said.theme = (Theme){0};
+        move_put_in_words(world, exchange, &said, &move);
+    }
+    ScoreParts parts;
+    score_parts(world, &said, real(exchange->room), stream, &parts);
+    say(world, exchange, &said, &parts, stream);
+}
+
+void end_turn(World *world, Exchange *exchange, Stream *stream)
+{
+    if (!exchange->close && exchange->resting && exchange->turn >= exchange->turns &&
+        !exchange->reaction.step && !exchange->awaited)
+        turn_talk(world, exchange, exchange->resting, exchange->who.at[0], stream);
+    if (exchange->close || exchange->awaited)
+        return;
+    if (is_talked_out(exchange)) {
         exchange_finish(world, exchange, CLOSE_DONE);
-    else if (escalates)
-        escalate(world, exchange, said.listener, said.speaker, stream);
+        return;
+    }
+    Fixed due = minutes_on(world, draw_range(stream, turn_gap(world, exchange->kind)));
+    world_schedule(world, due, &turn_timer, NOBODY, exchange->number);
+}
+
+/* If the next turn is a held member's, it waits for them, or the others have had enough. Each round
+ * of a fight waits, for two held fighters in turn. */
+static bool stops_for_held(World *world, Exchange *exchange)
+{
+    if (exchange->reaction.step || is_talked_out(exchange))
+        return false;
+    if (step_next(world, exchange) == STEP_OPEN)
+        let_joiners_in(exchange);
+    PersonId next =
+        exchange->fight ? exchange->who.at[exchange->turn % 2] : speaker_next(world, exchange);
+    if (exchange->fight && !is_held(exchange, next))
+        next = other_than(exchange, next);
+    if (!is_held(exchange, next))
+        return false;
+    PersonId other = first_member(exchange, false);
+    if (!is_conversation(exchange->kind) || exchange->fight || !is_out_of_patience(exchange))
+        await_move(world, exchange, next);
+    else if (other)
+        take_turn_with(world, exchange, other, &(Move){VERB_LEAVE});
+    else
+        exchange_finish(world, exchange, CLOSE_DONE);
+    return true;
 }
 
 void take_turn(World *world, Exchange *exchange)
 {
+    if (exchange->holding && (exchange->awaited || stops_for_held(world, exchange)))
+        return;
     Stream stream = exchange_stream(world, exchange);
     if (exchange->reaction.step)
         play_reaction(world, exchange);
@@ -201,14 +337,7 @@ void take_turn(World *world, Exchange *exchange)
         trade_blows(world, exchange, &stream);
     else if (!is_talked_out(exchange))
         speak(world, exchange, &stream);
-    if (exchange->close)
-        return;
-    if (is_talked_out(exchange)) {
-        exchange_finish(world, exchange, CLOSE_DONE);
-        return;
-    }
-    Fixed due = minutes_on(world, draw_range(&stream, turn_gap(world, exchange->kind)));
-    world_schedule(world, due, &turn_timer, NOBODY, exchange->number);
+    end_turn(world, exchange, &stream);
 }
 
 /* The member who is apart from the most others. A tie goes to the later in speaking
@@ -263,6 +392,15 @@ static bool may_go_on(World *world, const Exchange *exchange)
            chain_step(world, exchange->kind->def.id);
 }
 
+bool goes_on(World *world, Exchange *exchange)
+{
+    for (PersonId left; !exchange->close && (left = who_has_left(world, exchange));)
+        exchange_leave(world, exchange, left, CLOSE_PARTED);
+    if (!exchange->close && !may_go_on(world, exchange))
+        exchange_finish(world, exchange, CLOSE_INTERRUPTED);
+    return !exchange->close;
+}
+
 static void run_turn(World *world, PersonId nobody, int64_t number, int64_t seq)
 {
     (void)nobody, (void)seq;
@@ -271,12 +409,8 @@ static void run_turn(World *world, PersonId nobody, int64_t number, int64_t seq)
     if (!exchange)
         return;
     OuterCause was = exchange_cause_enter(world, exchange);
-    for (PersonId left; !exchange->close && (left = who_has_left(world, exchange));)
-        exchange_leave(world, exchange, left, CLOSE_PARTED);
-    if (!exchange->close && may_go_on(world, exchange))
+    if (goes_on(world, exchange))
         take_turn(world, exchange);
-    else
-        exchange_finish(world, exchange, CLOSE_INTERRUPTED);
     exchange_cause_leave(world, was);
 }
 

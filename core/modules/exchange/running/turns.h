@@ -3,8 +3,19 @@
 #pragma once
 #include "core/modules/exchange/events/events.h"
 
-/* Takes the next turn now, and queues the one after unless it is over. */
+/* Takes the next turn now and queues the one after, unless it is over or a held member's. */
 void take_turn(World *world, Exchange *exchange);
+/* Queues the next turn, unless it is over. */
+void end_turn(World *world, Exchange *exchange, Stream *stream);
+/* Takes out whoever has left the others, and interrupts what may not go on. False if it is over. */
+bool goes_on(World *world, Exchange *exchange);
+/* The step that comes next, and whose it is. */
+TurnStep step_next(const World *world, const Exchange *exchange);
+PersonId speaker_next(const World *world, const Exchange *exchange);
+void let_joiners_in(Exchange *exchange);
+/* Has a remark heard, with these parts to its score, and sees to what follows. */
+void say(World *world, Exchange *exchange, const Remark *said, const ScoreParts *parts,
+         Stream *stream);
 /* Whether all its turns are taken, with no `bye` or reaction still to come. */
 bool is_talked_out(const Exchange *exchange);
 

@@ -66,6 +66,8 @@ void score_parts(const World *world, const Remark *said, double room, Stream *st
         part[PART_LANDS] = fixed(rules_sum(kind->lands, &hearing));
     if (kind->approach)
         part[PART_APPROACH] = fixed(approach_worth(kind->approach, &hearing));
+    if (said->move)
+        part[PART_APPROACH] = fixed_add(part[PART_APPROACH], fixed(move_fit(said->move, &hearing)));
     if (kind->knack)
         part[PART_KNACK] = fixed(rules_sum(kind->knack, &speaking));
     if (kind->traits.count)

@@ -1,6 +1,6 @@
 /* A turn's score, from its listener's point of view. */
 #pragma once
-#include "core/modules/exchange/state/state.h"
+#include "core/modules/exchange/scoring/move.h"
 
 typedef struct {
     const Kind *kind;
@@ -9,6 +9,7 @@ typedef struct {
     Theme theme;
     const Manner *manner; /* The speaker's. */
     const Place *place;
+    const Move *move; /* NULL for an ordinary turn. */
 } Remark;
 
 /* What rules can read of a Remark as `data`: kind, step, topic and subject. */

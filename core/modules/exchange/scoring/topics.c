@@ -36,6 +36,17 @@ static const Memory *memory_to_tell(const World *world, PersonId speaker, Person
     return strongest;
 }
 
+/* Their strongest that is about the other. */
+static const Memory *memory_of(const World *world, PersonId person, PersonId other)
+{
+    const Memory *strongest = NULL;
+    EACH (const Memory, memory, *memories_of(world, person))
+        if (memory->about == other && (!strongest || memory_strength(world, person, memory) >=
+                                                         memory_strength(world, person, strongest)))
+            strongest = memory;
+    return strongest;
+}
+
 typedef struct {
     const Action *action;
     double strength;
@@ -146,6 +157,21 @@ bool theme_can_be_raised(const World *world, Remark *said, Stream *stream)
     return conds_hold(topic->when, &ctx);
 }
 
+bool theme_is_in_mind(const World *world, Remark *said)
+{
+    Theme *theme = &said->theme;
+    TopicSource from = theme->topic->from;
+    bool found =
+        from == FROM_MEMORIES
+            ? about_memory(theme, memory_of(world, said->speaker, said->listener))
+            : from != FROM_BELIEFS && from != FROM_COMMON && theme_find(world, said->speaker, said->listener, theme);
+    RemarkData data;
+    Stream throwaway =
+        stream_open(theme->topic->def.id->hash, identity(world, said->speaker)->luck);
+    Ctx ctx = remark_ctx(world, said, &data, &throwaway);
+    return found && conds_hold(theme->topic->when, &ctx);
+}
+
 double topic_fit(const Theme *theme, const Ctx *ctx)
 {
     const World *world = ctx->world;
@@ -164,7 +190,7 @@ double topic_fit(const Theme *theme, const Ctx *ctx)
     return fit;
 }
 
-static bool was_raised(const Exchange *exchange, const Topic *topic)
+bool was_raised(const Exchange *exchange, const Topic *topic)
 {
     EACH (const Topic *const, raised, exchange->raised)
         if (*raised == topic)

@@ -9,6 +9,10 @@ bool all_may_be_couples(const World *world, const PersonId *people, uint32_t cou
 bool theme_find(const World *world, PersonId speaker, PersonId listener, Theme *theme);
 /* The same for `said->theme`, and the topic's conditions must hold too. */
 bool theme_can_be_raised(const World *world, Remark *said, Stream *stream);
+/* The same for a held speaker, from what they know alone. News is never a topic of theirs, since
+ * they choose what to tell. */
+bool theme_is_in_mind(const World *world, Remark *said);
+bool was_raised(const Exchange *exchange, const Topic *topic);
 /* How well a theme suits the context's person. */
 double topic_fit(const Theme *theme, const Ctx *ctx);
 

@@ -90,6 +90,8 @@ static const Field member_fields[] = {
     {FIELD("relieved", ExchangeMember, relieved, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE},
     {FIELD("waiting", ExchangeMember, waiting, KIND_BOOL)},
     {FIELD("owesReply", ExchangeMember, owes_reply, KIND_BOOL)},
+    {FIELD("held", ExchangeMember, held, KIND_BOOL)},
+    {FIELD("stance", ExchangeMember, stance, VERB)},
 };
 static const Type member_type = {TYPE(ExchangeMember, member_fields), .sparse = true};
 
@@ -169,6 +171,14 @@ static const Field reaction_fields[] = {
 };
 static const Type reaction_type = {TYPE(Reaction, reaction_fields), .sparse = true};
 
+static const Field question_fields[] = {
+    {FIELD("verb", Question, verb, VERB)},
+    {FIELD("to", Question, to, KIND_PERSON)},
+    {FIELD("about", Question, about, KIND_PERSON)},
+    {FIELD("deed", Question, deed, KIND_TEXT)},
+};
+static const Type question_type = {TYPE(Question, question_fields), .sparse = true};
+
 static const Field worst_turn_fields[] = {
     {FIELD("who", WorstTurn, speaker, KIND_PERSON)},
     {FIELD("to", WorstTurn, listener, KIND_PERSON)},
@@ -196,6 +206,11 @@ static const Type worst_turn_type = {TYPE(WorstTurn, worst_turn_fields), .sparse
     {OWN("by", by, KIND_PERSON), .flags = SPARSE, .doc = "Who began the trouble."}
 #define MATTER_FIELD                                                                               \
     {OWN("about", matter, KIND_TEXT), .flags = SPARSE | SECRET, .doc = "What they fell out over."}
+#define WAITING_FIELDS                                                                             \
+    {OWN("waiting", awaited, KIND_PERSON), .flags = SPARSE, .doc = "Whose move it waits for."},    \
+    {OWN("until", deadline, KIND_FIXED), .flags = SPARSE, .doc = "When the other will give up."},  \
+    {OWN("patience", patience, KIND_INT), .flags = SPARSE | SECRET | BOUNDED, .min = 0,            \
+     .max = TURN_LIMIT, .doc = "How many more of a held member's turns the others stay for."}
 #define SEEN_FIELDS                                                                                \
     {OWN("worst", worst, KIND_STRUCT), .type = &worst_turn_type, .flags = SPARSE},                 \
     BECAUSE_FIELD(Exchange, because),                                                              \
@@ -211,6 +226,7 @@ static const Field view_fields[] = {
     {OWN("topic", theme, KIND_CUSTOM), .flags = SECRET, .codec = &shown_theme_codec,
      .doc = "What they are talking about."},
     {OWN("manners", members, KIND_MAP), .type = &manner_of_type, .doc = "Each one's manner."},
+    WAITING_FIELDS,
     BY_FIELD,
     FORCED_FIELD,
 };
@@ -244,6 +260,11 @@ static const Field underway_fields[] = {
     {OWN("opening", opening, KIND_TEXT), .flags = SPARSE},
     {OWN("reaction", reaction, KIND_STRUCT), .type = &reaction_type},
     {OWN("landed", landed, OUTCOME)},
+    WAITING_FIELDS,
+    {OWN("holding", holding, KIND_BOOL)},
+    {OWN("resting", resting, EXCHANGE_KIND)},
+    {OWN("question", question, KIND_STRUCT), .type = &question_type},
+    {OWN("made", made, KIND_LIST), .item = ITEM(const MoveRule *, MOVE_RULE)},
 };
 const Type underway_type = {TYPE(Exchange, underway_fields), .sparse = true};
 
@@ -420,11 +441,27 @@ static const Field grudge_fields[] = {
 };
 static const Type grudge_type = {TYPE(Grudge, grudge_fields), .tuple = true};
 
+static const Field lie_fields[] = {
+    {FIELD("liar", Lie, liar, KIND_PERSON), .flags = NOT_EMPTY},
+    {FIELD("key", Lie, key, KIND_TEXT), .flags = NOT_EMPTY},
+    {FIELD("truth", Lie, truth, KIND_TEXT), .flags = NOT_EMPTY},
+    {FIELD("informant", Lie, informant, KIND_PERSON)},
+    {FIELD("t", Lie, t, KIND_FIXED)},
+};
+static const Type lie_type = {TYPE(Lie, lie_fields)};
+
 static const Field talker_fields[] = {
     {FIELD("of", Talker, of, EXCHANGE_ID), .doc = "The exchange that each is in."},
     {FIELD("g", Talker, grudges, KIND_MAP), .flags = LIVING, .cap = GRUDGE_LIMIT,
      .type = &grudge_type, .doc = "Grudges: holder, then other, then [strength, since, why, …]."},
     {FIELD("pairs", Talker, pairs, KIND_MAP), .type = &pair_type, .flags = PAIRED | LIVING,
      .doc = "What two people remember of their exchanges, by `a|b`."},
+    {FIELD("voice", Talker, voice, KIND_TEXT), .doc = "The words for their next turn."},
+    {FIELD("lies", Talker, lies, KIND_LIST), .cap = LIE_LIMIT,
+     .item = ITEM(Lie, KIND_STRUCT, .type = &lie_type),
+     .doc = "The lies that they have been told, and may yet find out."},
+    {FIELD("doubt", Talker, doubt, KIND_LONG), .doc = "The timer that weighs those."},
+    {FIELD("leftAlone", Talker, left_alone, KIND_ARRAY), .item = ITEM(Fixed, KIND_FIXED),
+     .doc = "Until when nobody sets out to accuse them, and to bring them news."},
 };
 const Type talker_type = {TYPE(Talker, talker_fields)};

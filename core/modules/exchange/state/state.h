@@ -88,6 +88,8 @@ typedef struct {
     int32_t relieved; /* How many of those turns have already relieved their needs. */
     bool waiting;     /* They joined, and take part from the next topic. */
     bool owes_reply;
+    bool held;   /* An input picks their moves. */
+    Verb stance; /* Whether a held member has agreed or disagreed, in a quick kind. */
 } ExchangeMember;
 
 typedef struct {
@@ -108,6 +110,13 @@ typedef struct {
     PersonId speaker, listener;
     Outcome landed;
 } WorstTurn;
+
+/* The move that opened the present thread, if it calls for more than an ordinary reply. */
+typedef struct {
+    Verb verb;
+    PersonId to, about;
+    Sym deed;
+} Question;
 
 typedef struct Exchange {
     int64_t number;
@@ -137,6 +146,14 @@ typedef struct Exchange {
     Syms said;
     Sym opening; /* The key of the line that opened the thread. */
     Reaction reaction;
+    Question question;
+    VEC(const MoveRule *) made;
+
+    bool holding; /* A member is held. */
+    PersonId awaited;
+    Fixed deadline;      /* When the wait for them is given up. */
+    int32_t patience;    /* How many more of a held member's turns the others stay for. */
+    const Kind *resting; /* The conversation that goes on after the present quick kind. */
 
     Fixed score;
     Outcome outcome, landed;
@@ -204,10 +221,22 @@ typedef struct {
     PairMark *marks; /* In the order made. */
 } PairHistory;
 
+/* A lie that someone has been told, and may yet find out. */
+typedef struct {
+    PersonId liar;
+    Sym key, truth;     /* The belief that they were told of, and the one that exposes it. */
+    PersonId informant; /* Who had told them otherwise, until they have asked again. */
+    Fixed t;
+} Lie;
+
 typedef struct {
     int64_t of;
     Grudges grudges;
     VEC(PairHistory) pairs;
+    Sym voice; /* The words for their next turn. */
+    VEC(Lie) lies;
+    int64_t doubt;       /* The `seq` of the timer that weighs those. */
+    Fixed left_alone[2]; /* Until when nobody sets out to accuse them, and to bring them news. */
     /* A cache, in no order: the holder of each grudge or history that names this person. */
     People named_by;
     /* A cache: how far they lean to each manner, and a hash of what that was worked out from. */
@@ -220,7 +249,7 @@ typedef struct {
     Sym lines[STEP_COUNT]; /* "bree.<step>" */
     Sym steps[STEP_COUNT], outcomes[OUTCOME_COUNT], bonds[BOND_COUNT];
     Sym kind, step, topic, subject, exchange, first, who, turns, outcome, left, worth;
-    Sym fight, grudge, made_up, stepped_in, walked_off, faded;
+    Sym fight, grudge, made_up, stepped_in, walked_off, faded, talking, lied_to;
 } ExchangeWords;
 
 typedef struct {
@@ -317,6 +346,12 @@ static inline ExchangeMember *member_of(const Exchange *exchange, PersonId perso
         if (member->person == person)
             return member;
     return NULL;
+}
+
+static inline bool is_held(const Exchange *exchange, PersonId person)
+{
+    const ExchangeMember *member = member_of(exchange, person);
+    return member && member->held;
 }
 
 /* The index of a kind in `kinds`, or their count if the exchange never had that kind. */

@@ -25,9 +25,10 @@ static void blank(Exchange *used)
                        .members = used->members,
                        .raised = used->raised,
                        .said = used->said,
+                       .made = used->made,
                        .forced = used->forced,
                        .seen = used->seen};
-    used->kinds.count = used->who.count = used->members.count = 0;
+    used->made.count = used->kinds.count = used->who.count = used->members.count = 0;
     used->raised.count = used->said.count = used->seen.count = used->forced.count = 0;
 }
 
