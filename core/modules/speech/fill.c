@@ -93,10 +93,15 @@ static void put_piece(Filling *filling, const Piece *piece)
 
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out)
 {
+    return speech_fill_by(ctx, text, subject, moment_salt(ctx->world, ctx->person), out);
+}
+
+const char *speech_fill_by(const Ctx *ctx, Sym text, const char *subject, uint64_t salt, Writer *out)
+{
     if (!text)
         return NULL;
     writer_clear(out);
-    Stream throwaway = keyed_stream(ctx->world, moment_salt(ctx->world, ctx->person), text->hash);
+    Stream throwaway = keyed_stream(ctx->world, salt, text->hash);
     Filling filling = {ctx, subject, throwaway, out};
     uint32_t drawn = 0;
     for (const Piece *piece = pieces_of(ctx->world, text); piece->kind != PIECE_END; piece++) {

@@ -39,6 +39,8 @@ Utterance speech_choose(const LineRequest *request);
  * from `ctx`; `subject` may be NULL. NULL for no text. `text` must belong to a definition, since it
  * is cached until the definitions change. */
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out);
+/* The same, but the alternatives go by `salt`, so they are the same at any moment. */
+const char *speech_fill_by(const Ctx *ctx, Sym text, const char *subject, uint64_t salt, Writer *out);
 
 /* A `const char *` that an event or a result borrows: {FIELD("text", Turn, text, WORDS)}. */
 extern const Codec words_codec;

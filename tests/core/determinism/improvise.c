@@ -354,6 +354,7 @@ json_t *improvise_args(Improviser *im, const char *name, const Type *params)
     if (strcmp(name, "person") != 0) {
         json_t *args = some_struct(im, params);
         improvise_move(im, name, args);
+        improvise_talk(im, name, args);
         return args;
     }
     json_t *def = some_person_def(im);

@@ -23,3 +23,5 @@ PersonId improvise_owner(const Improviser *improviser, const json_t *args);
 PersonId improvise_player(const Improviser *improviser);
 /* For most tries at a method of `ball`: makes the arguments fit that player's scene. */
 void improvise_move(Improviser *improviser, const char *name, json_t *args);
+/* The same for holding an exchange, and for a move in one. */
+void improvise_talk(Improviser *im, const char *name, json_t *args);

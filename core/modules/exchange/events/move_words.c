@@ -77,7 +77,8 @@ void move_put_in_words(const World *world, const Exchange *exchange, const Remar
     /* A line's conditions could give away what a held speaker cannot know of the listener. */
     if (is_held(exchange, said->speaker))
         choosing.target = NOBODY;
-    Sym topics[LINE_TOPICS];
+    uint64_t salt = luck_mix((uint64_t)exchange->t, (uint64_t)exchange->n) ^ (move->subject ? move->subject->hash : 0);
+Sym topics[LINE_TOPICS];
     list_line_topics(world, said, topics);
     move->line = topics[1] ? topics[1] : topics[0];
     for (size_t i = 0; i < LINE_TOPICS && !move->text; i++) {
@@ -85,16 +86,15 @@ void move_put_in_words(const World *world, const Exchange *exchange, const Remar
             continue;
         Utterance line =
             speech_choose(&(LineRequest){&choosing, topics[i], true, &exchange->said,
-                                         luck_mix((uint64_t)exchange->t, (uint64_t)exchange->n) ^
-                                             (move->subject ? move->subject->hash : 0),
+                                         salt,
                                          .timeless = true});
         if (!line.text)
             continue;
         move->line = topics[i];
         move->line_key = line.key;
         move->text =
-            sym(world, speech_fill(&ctx, line.text,
-                                   move->subject_words ? move->subject_words->text : "what happened", &words));
+            sym(world, speech_fill_by(&ctx, line.text,
+                                   move->subject_words ? move->subject_words->text : "what happened", salt, &words));
     }
     if (!move->text && move->rule)
         move->text = move->rule->label;

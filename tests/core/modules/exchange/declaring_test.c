@@ -17,11 +17,11 @@ static size_t rows(const World *world, const char *table)
     return json_array_size(look(world, table, "{}"));
 }
 
-TEST(the_starter_set_is_17_kinds_11_topics_and_6_manners_and_is_stored_as_rows)
+TEST(the_starter_set_is_21_kinds_11_topics_and_6_manners_and_is_stored_as_rows)
 {
     json_t *definition = parsed("{'bree': {'starter': true}}");
     World *world = given_json(definition);
-    ck_assert_uint_eq(rows(world, "bree.kinds"), 17);
+    ck_assert_uint_eq(rows(world, "bree.kinds"), 21);
     ck_assert_uint_eq(rows(world, "bree.topics"), 11);
     ck_assert_uint_eq(rows(world, "bree.manners"), 6);
     ck_assert_ptr_null(at(definition, "bree/starter"));
@@ -146,7 +146,7 @@ TEST(a_world_that_does_not_use_the_module_has_no_state_for_it)
     assert_json(at(state_of(world), "mod/bree"),
                 "{'n': 0, 'ids': 0, 'v': 1, 'ex': {}, 'of': {}, 'g': {'ann': {'bo': [0.1, 2480, "
                 "'debt', false, 'the debt', 'the debt', 0, %lld]}}, 'feuds': {}, 'pairs': {}, "
-                "'recent': []}",
+                "'recent': [], 'voice': {}, 'lies': {}, 'doubt': {}, 'leftAlone': {}}",
                 last_seq(world, "bree:grudge"));
 }
 END_TEST

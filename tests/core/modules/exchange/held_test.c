@@ -1,9 +1,10 @@
 /* Conversations that wait. Ann is the player. */
+#include "core/base/memory.h"
 #include "tests/core/modules/exchange/lab.h"
 #include <math.h>
 
 #define ANN "{'id': 'ann', 'player': true, 'inv': {'egg': 2}, 'regard': {'cy': 0.1, 'dee': -0.1}}"
-#define STARTER "'bree': {'starter': true}, 'gossip': {'crimes': [{'kind': 'theft', 'report': 0}]}"
+#define STARTER "'bree': {'starter': true}, 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5, 'report': 0}]}"
 
 static World *inn(const char *bo, const char *config)
 {
@@ -194,7 +195,7 @@ END_TEST
 TEST(a_held_fighter_neither_hits_back_nor_yields_unasked)
 {
     World *world = lab(JOIN(STARTER, PEOPLE(ANN ", {'id': 'bo'}, {'id': 'cy'}, {'id': 'dee'}"),
-                            "'harm': {'wounds': [{'id': 'bruise'}]}, 'moduleConfig': {'bree': {'holdPlayers': true},"
+                            "'harm': {'wounds': [{'id': 'bruise', 'course': 'c'}], 'courses': [{'id': 'c', 'phases': [{'id': 'sore', 'minutes': 600}]}]}, 'moduleConfig': {'bree': {'holdPlayers': true},"
                             " 'harm': {'yieldAt': 0.001, 'might': '= if(has:egg, 0, 1)'}}"));
     submit(world, "bree.start", "{'kind': 'fight', 'a': 'bo', 'b': 'ann'}");
     advance(world, 30);
@@ -277,7 +278,7 @@ TEST(the_guilty_own_up_if_they_are_honest_enough)
     for (int honest = 0; honest < 2; honest++) {
         World *world = inn(honest ? "'traits': {'honesty': 0.6}" : "'traits': {'honesty': 0.4}", NULL);
         steal(world, "bo", "");
-        submit(world, "mind.believe", "{'id': 'ann', 'key': 'did:bo:theft', 'value': true, 'strength': 0.5}");
+        submit(world, "mind.believe", "{'id': 'ann', 'key': 'did:bo:theft', 'value': true, 'str': 0.5}");
         hold(world, "chat");
         move(world, "kind:accuse:theft");
         ck_assert_uint_eq(count_events(world, "bree:admitted"), honest);
