@@ -2,8 +2,8 @@
  * world keeps the plots that it was made with. A row's `needs` lists the definitions that it refers
  * to, as {"<module>.<table>": [ids]}, or {"<table>": [ids]} at the top level. It is left out of a
  * world that lacks any of them. */
-#include "core/modules/plots/definitions.h"
 #include "core/modules/exchange/exchange.h"
+#include "core/modules/plots/definitions.h"
 #include <assert.h>
 #include <string.h>
 
@@ -113,7 +113,7 @@ void plots_expand(json_t *given, const json_t *current, Errors *errors)
         }
         declare_beneath(given, "plots", &plot_table, rows);
         declare_promises(given, file, rows);
-json_decref(rows);
+        json_decref(rows);
         json_decref(file);
     } else if (choice && !json_is_false(choice) && !json_is_null(choice)) {
         refuse(errors, at, "must be true, false or a list of ids");

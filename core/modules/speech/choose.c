@@ -132,8 +132,9 @@ Choice line_choose(const LineRequest *request, const Line *only)
     const World *world = request->ctx->world;
     if (!person_lives(world, request->ctx->person))
         return (Choice){0};
-    Stream throwaway = keyed_stream(world, identity(world, request->ctx->person)->luck,
-                                    luck_mix(request->timeless ? 0 : (uint64_t)world->now, request->salt));
+    Stream throwaway =
+        keyed_stream(world, identity(world, request->ctx->person)->luck,
+                     luck_mix(request->timeless ? 0 : (uint64_t)world->now, request->salt));
     LineSearch search = {*request->ctx, request->avoid, request->opening};
     search.ctx.stream = &throwaway;
     const Line *line = !only ? best_line(&search, request) : fits(only, &search.ctx) ? only : NULL;

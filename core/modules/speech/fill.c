@@ -96,7 +96,8 @@ const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *o
     return speech_fill_by(ctx, text, subject, moment_salt(ctx->world, ctx->person), out);
 }
 
-const char *speech_fill_by(const Ctx *ctx, Sym text, const char *subject, uint64_t salt, Writer *out)
+const char *speech_fill_by(const Ctx *ctx, Sym text, const char *subject, uint64_t salt,
+                           Writer *out)
 {
     if (!text)
         return NULL;

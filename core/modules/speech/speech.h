@@ -19,7 +19,7 @@ typedef struct {
     uint64_t salt;     /* Tells apart two requests by one speaker at one moment. */
     Sym opening;       /* The key of the line that this one may follow, or NULL. */
     uint64_t round; /* Successive numbers give a line's variants in turn. With 0, one is drawn. */
- bool timeless; /* The same salt gives the same line at any moment. */
+    bool timeless;  /* The same salt gives the same line at any moment. */
 } LineRequest;
 
 /* All zeros if no line fits. */
@@ -40,7 +40,8 @@ Utterance speech_choose(const LineRequest *request);
  * is cached until the definitions change. */
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out);
 /* The same, but the alternatives go by `salt`, so they are the same at any moment. */
-const char *speech_fill_by(const Ctx *ctx, Sym text, const char *subject, uint64_t salt, Writer *out);
+const char *speech_fill_by(const Ctx *ctx, Sym text, const char *subject, uint64_t salt,
+                           Writer *out);
 
 /* A `const char *` that an event or a result borrows: {FIELD("text", Turn, text, WORDS)}. */
 extern const Codec words_codec;

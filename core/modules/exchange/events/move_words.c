@@ -18,8 +18,8 @@ static Sym put_move_subject(const World *world, const Exchange *exchange, const 
                             Writer *out)
 {
     const Move *move = said->move;
- Talk talk = {world, said->speaker, said->listener};
- if (move->verb == VERB_TELL || move->verb == VERB_BLAME) {
+    Talk talk = {world, said->speaker, said->listener};
+    if (move->verb == VERB_TELL || move->verb == VERB_BLAME) {
         Sym key = move->verb == VERB_TELL ? move->key : deed_key(world, move->about, move->deed);
         belief_words(&talk, key, move->value, out);
         return key;
@@ -37,13 +37,14 @@ static Sym put_move_subject(const World *world, const Exchange *exchange, const 
         return move->item;
     }
     if (said->theme.subject)
-        put_theme_subject(&talk, move->answers ? exchange->opener : said->speaker, &said->theme, out);
+        put_theme_subject(&talk, move->answers ? exchange->opener : said->speaker, &said->theme,
+                          out);
     else if (said->theme.topic && said->theme.topic->label)
         put_words(out, said->theme.topic->label->text);
     else if (said->kind->opens && exchange->matter && !is_held(exchange, said->speaker))
- phrase_words(&talk, exchange->matter->text, out);
- else if (said->kind->hostile)
- grudge_words(&talk, said->speaker, said->listener, out);
+        phrase_words(&talk, exchange->matter->text, out);
+    else if (said->kind->hostile)
+        grudge_words(&talk, said->speaker, said->listener, out);
     return said->theme.subject;
 }
 
@@ -77,24 +78,24 @@ void move_put_in_words(const World *world, const Exchange *exchange, const Remar
     /* A line's conditions could give away what a held speaker cannot know of the listener. */
     if (is_held(exchange, said->speaker))
         choosing.target = NOBODY;
-    uint64_t salt = luck_mix((uint64_t)exchange->t, (uint64_t)exchange->n) ^ (move->subject ? move->subject->hash : 0);
-Sym topics[LINE_TOPICS];
+    uint64_t salt = luck_mix((uint64_t)exchange->t, (uint64_t)exchange->n) ^
+                    (move->subject ? move->subject->hash : 0);
+    Sym topics[LINE_TOPICS];
     list_line_topics(world, said, topics);
     move->line = topics[1] ? topics[1] : topics[0];
     for (size_t i = 0; i < LINE_TOPICS && !move->text; i++) {
         if (!topics[i])
             continue;
-        Utterance line =
-            speech_choose(&(LineRequest){&choosing, topics[i], true, &exchange->said,
-                                         salt,
-                                         .timeless = true});
+        Utterance line = speech_choose(
+            &(LineRequest){&choosing, topics[i], true, &exchange->said, salt, .timeless = true});
         if (!line.text)
             continue;
         move->line = topics[i];
         move->line_key = line.key;
-        move->text =
-            sym(world, speech_fill_by(&ctx, line.text,
-                                   move->subject_words ? move->subject_words->text : "what happened", salt, &words));
+        move->text = sym(
+            world, speech_fill_by(&ctx, line.text,
+                                  move->subject_words ? move->subject_words->text : "what happened",
+                                  salt, &words));
     }
     if (!move->text && move->rule)
         move->text = move->rule->label;

@@ -150,8 +150,8 @@ static void take_words_of_move(World *world, Exchange *exchange, const Remark *s
     turn->about = move->subject && move->subject_words ? move->subject_words->text : NULL;
     turn->line = move->line;
     turn->key = move->line_key;
- if (said->step == STEP_OPEN)
- exchange->opening = turn->key;
+    if (said->step == STEP_OPEN)
+        exchange->opening = turn->key;
     turn->text = move->text ? move->text->text : NULL;
     if (turn->key && !syms_have(&exchange->said, turn->key))
         vec_push(&exchange->said, turn->key);

@@ -79,15 +79,16 @@ static const Field option_fields[] = {
     {FIELD("subject", TalkOption, subject, KIND_TEXT), .flags = SPARSE,
      .doc = "What it is about: a person, a deed, an item, a belief's key or a topic's subject."},
     {FIELD("about", TalkOption, about, KIND_TEXT), .flags = SPARSE, .doc = "The same, in words."},
-    {FIELD("text", TalkOption, text, WORDS), .doc = "What they would say; a label if no line fits."},
+    {FIELD("text", TalkOption, text, WORDS),
+     .doc = "What they would say; a label if no line fits."},
     {FIELD("hint", TalkOption, hint, KIND_ENUM), .words = hint_words,
      .doc = "How they would guess it to land."},
     {FIELD("blocked", TalkOption, blocked, WORDS), .flags = SPARSE,
      .doc = "What is lacking, if it cannot be taken."},
     {FIELD("odds", TalkOption, odds, KIND_STRUCT), .type = &odds_type, GIVEN(TalkOption, scored),
      .flags = SPARSE | SECRET, .doc = "The chance of each outcome. A blow has none."},
-    {FIELD("parts", TalkOption, parts, SCORE_PARTS), GIVEN(TalkOption, scored), .flags = SPARSE | SECRET,
-     .doc = "The parts of its score."},
+    {FIELD("parts", TalkOption, parts, SCORE_PARTS), GIVEN(TalkOption, scored),
+     .flags = SPARSE | SECRET, .doc = "The parts of its score."},
 };
 const Type option_type = {TYPE(TalkOption, option_fields)};
 
@@ -156,14 +157,14 @@ static void put_option(const World *world, const Exchange *exchange, Move *move,
     put_option_id(world, move, &id);
     bool echoes = move->answers && !move->deed && !move->key;
     TalkOption option = {.option = writer_text(&id),
-                     .text = move->text ? move->text->text : label_for(&said, &label),
-                     .blocked = move->blocked,
-                     .move = move_name(world, move, false),
-                     .subject = echoes ? NULL : move->subject,
-                     .about = echoes ? NULL : move->subject_words,
-                     .kind = move->kind,
-                     .topic = move->theme.topic,
-                     .hint = hint_for(world, exchange, &said)};
+                         .text = move->text ? move->text->text : label_for(&said, &label),
+                         .blocked = move->blocked,
+                         .move = move_name(world, move, false),
+                         .subject = echoes ? NULL : move->subject,
+                         .about = echoes ? NULL : move->subject_words,
+                         .kind = move->kind,
+                         .topic = move->theme.topic,
+                         .hint = hint_for(world, exchange, &said)};
     option.scored = !world->asker && !fought_by_numbers(world, said.kind->def.id);
     if (option.scored) {
         score_parts(world, &said, real(exchange->room), NULL, &option.parts);

@@ -161,10 +161,10 @@ bool theme_is_in_mind(const World *world, Remark *said)
 {
     Theme *theme = &said->theme;
     TopicSource from = theme->topic->from;
-    bool found =
-        from == FROM_MEMORIES
-            ? about_memory(theme, memory_of(world, said->speaker, said->listener))
-            : from != FROM_BELIEFS && from != FROM_COMMON && theme_find(world, said->speaker, said->listener, theme);
+    bool found = from == FROM_MEMORIES
+                     ? about_memory(theme, memory_of(world, said->speaker, said->listener))
+                     : from != FROM_BELIEFS && from != FROM_COMMON &&
+                           theme_find(world, said->speaker, said->listener, theme);
     RemarkData data;
     Stream throwaway =
         stream_open(theme->topic->def.id->hash, identity(world, said->speaker)->luck);

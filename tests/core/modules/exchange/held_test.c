@@ -4,7 +4,9 @@
 #include <math.h>
 
 #define ANN "{'id': 'ann', 'player': true, 'inv': {'egg': 2}, 'regard': {'cy': 0.1, 'dee': -0.1}}"
-#define STARTER "'bree': {'starter': true}, 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5, 'report': 0}]}"
+#define STARTER                                                                                    \
+    "'bree': {'starter': true}, 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5, "         \
+    "'report': 0}]}"
 
 static World *inn(const char *bo, const char *config)
 {
@@ -15,7 +17,8 @@ static World *inn(const char *bo, const char *config)
 
 static json_t *hold(World *world, const char *kind)
 {
-    return submit(world, "bree.start", "{'kind': '%s', 'a': 'ann', 'b': 'bo', 'hold': 'ann'}", kind);
+    return submit(world, "bree.start", "{'kind': '%s', 'a': 'ann', 'b': 'bo', 'hold': 'ann'}",
+                  kind);
 }
 
 static json_t *options(const World *world, const char *who)
@@ -41,7 +44,8 @@ static void move(World *world, const char *id)
 
 static void steal(World *world, const char *thief, const char *witnesses)
 {
-    submit(world, "gossip.sense", "{'kind': 'theft', 'actor': '%s', 'seenBy': [%s]}", thief, witnesses);
+    submit(world, "gossip.sense", "{'kind': 'theft', 'actor': '%s', 'seenBy': [%s]}", thief,
+           witnesses);
 }
 
 static double knows_of(const World *world, const char *person, const char *thief)
@@ -104,17 +108,25 @@ END_TEST
 TEST(a_wrong_move_is_refused)
 {
     World *world = inn(NULL, NULL);
-    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'leave'}"), "in no exchange");
-    assert_contains(refusal(world, "bree.start", "{'kind': 'chat', 'a': 'ann', 'b': 'bo', 'hold': 'cy'}"), "/hold: \"cy\" is not in it");
+    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'leave'}"),
+                    "in no exchange");
+    assert_contains(
+        refusal(world, "bree.start", "{'kind': 'chat', 'a': 'ann', 'b': 'bo', 'hold': 'cy'}"),
+        "/hold: \"cy\" is not in it");
     hold(world, "chat");
     assert_contains(refusal(world, "bree.move", "{'who': 'bo', 'option': 'leave'}"), "not held");
-    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'kind:accuse'}"), "is blocked: You know of nothing");
+    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'kind:accuse'}"),
+                    "is blocked: You know of nothing");
     ck_assert(option(world, "ann", "give:egg"));
     submit(world, "transfer", "{'from': 'ann', 'to': 'cy', 'item': 'egg', 'count': 2}");
-    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'give:egg'}"), "not among their options");
-    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'leave', 'text': '%01001d'}", 0), "/text: must have from 1 to 1000");
+    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'give:egg'}"),
+                    "not among their options");
+    assert_contains(
+        refusal(world, "bree.move", "{'who': 'ann', 'option': 'leave', 'text': '%01001d'}", 0),
+        "/text: must have from 1 to 1000");
     submit(world, "bree.move", "{'who': 'ann', 'option': 'topic:small_talk'}");
-    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'leave'}"), "not the turn");
+    assert_contains(refusal(world, "bree.move", "{'who': 'ann', 'option': 'leave'}"),
+                    "not the turn");
 }
 END_TEST
 
@@ -125,16 +137,20 @@ TEST(given_words_stay_text_and_change_nothing_else)
     hold(voiced, "chat");
     move(plain, "topic:small_talk");
     submit(voiced, "bree.voice", "{'who': 'bo', 'text': 'Aye.'}");
-    submit(voiced, "bree.move", "{'who': 'ann', 'option': 'topic:small_talk', 'text': '<b>{target}</b>'}");
+    submit(voiced, "bree.move",
+           "{'who': 'ann', 'option': 'topic:small_talk', 'text': '<b>{target}</b>'}");
     advance(voiced, 4);
     ck_assert_str_eq(turns_by(voiced, "text"), "<b>{target}</b> Aye.");
-    ck_assert_str_eq(dumped(at(state_of(voiced), "mod/bree")), dumped(at(state_of(plain), "mod/bree")));
+    ck_assert_str_eq(dumped(at(state_of(voiced), "mod/bree")),
+                     dumped(at(state_of(plain), "mod/bree")));
 }
 END_TEST
 
 TEST(two_players_hold_one_exchange_across_a_save)
 {
-    World *world = lab(JOIN(STARTER, PEOPLE(ANN ", {'id': 'bo', 'player': true}, {'id': 'cy'}, {'id': 'dee'}"), CONFIG("'holdPlayers': true")));
+    World *world =
+        lab(JOIN(STARTER, PEOPLE(ANN ", {'id': 'bo', 'player': true}, {'id': 'cy'}, {'id': 'dee'}"),
+                 CONFIG("'holdPlayers': true")));
     start(world, "chat");
     move(world, "ask:theft");
     World *copy = restored(world);
@@ -186,7 +202,8 @@ TEST(a_held_player_forgives_only_by_agreeing)
         submit(world, "bree.start", "{'kind': 'apologize', 'a': 'bo', 'b': 'ann'}");
         advance(world, 2);
         move(world, agrees ? "agree" : "disagree");
-        ck_assert_uint_eq(count_events(world, "bree:eased") + count_events(world, "bree:mended"), agrees);
+        ck_assert_uint_eq(count_events(world, "bree:eased") + count_events(world, "bree:mended"),
+                          agrees);
         ck_assert_uint_eq(count_events(world, "bree:end"), 1);
     }
 }
@@ -194,9 +211,11 @@ END_TEST
 
 TEST(a_held_fighter_neither_hits_back_nor_yields_unasked)
 {
-    World *world = lab(JOIN(STARTER, PEOPLE(ANN ", {'id': 'bo'}, {'id': 'cy'}, {'id': 'dee'}"),
-                            "'harm': {'wounds': [{'id': 'bruise', 'course': 'c'}], 'courses': [{'id': 'c', 'phases': [{'id': 'sore', 'minutes': 600}]}]}, 'moduleConfig': {'bree': {'holdPlayers': true},"
-                            " 'harm': {'yieldAt': 0.001, 'might': '= if(has:egg, 0, 1)'}}"));
+    World *world = lab(JOIN(
+        STARTER, PEOPLE(ANN ", {'id': 'bo'}, {'id': 'cy'}, {'id': 'dee'}"),
+        "'harm': {'wounds': [{'id': 'bruise', 'course': 'c'}], 'courses': [{'id': 'c', 'phases': "
+        "[{'id': 'sore', 'minutes': 600}]}]}, 'moduleConfig': {'bree': {'holdPlayers': true},"
+        " 'harm': {'yieldAt': 0.001, 'might': '= if(has:egg, 0, 1)'}}"));
     submit(world, "bree.start", "{'kind': 'fight', 'a': 'bo', 'b': 'ann'}");
     advance(world, 30);
     ck_assert_uint_eq(count_events(world, "bree:turn"), 0);
@@ -215,7 +234,11 @@ TEST(outcomes_come_up_as_often_as_the_odds_said)
     static const char *const outcomes[] = {"warm", "good", "fine", "awkward", "sour", "row"};
     double seen[6] = {0}, said[6] = {0};
     for (int seed = 0; seed < RUNS; seed++) {
-        World *world = lab(JOIN("'seed': 's%d'", KINDS("{'id': 'chat', 'topics': '*'}, {'id': 'jest', 'base': -0.5}"), CONFIG("'spread': 3")), seed);
+        World *world =
+            lab(JOIN("'seed': 's%d'",
+                     KINDS("{'id': 'chat', 'topics': '*'}, {'id': 'jest', 'base': -0.5}"),
+                     CONFIG("'spread': 3")),
+                seed);
         hold(world, "chat");
         json_t *odds = at(option(world, "ann", "kind:jest"), "odds");
         submit(world, "bree.move", "{'who': 'ann', 'option': 'kind:jest'}");
@@ -228,7 +251,8 @@ TEST(outcomes_come_up_as_often_as_the_odds_said)
     /* Warm needs luck of 2.5 out of 3: (1 - 2.5 / 3)² / 2. */
     assert_near(said[0], 1.0 / 72);
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
-        ck_assert_double_eq_tol(seen[i] / RUNS, said[i], 3.5 * sqrt(said[i] * (1 - said[i]) / RUNS));
+        ck_assert_double_eq_tol(seen[i] / RUNS, said[i],
+                                3.5 * sqrt(said[i] * (1 - said[i]) / RUNS));
 }
 END_TEST
 
@@ -236,7 +260,8 @@ TEST(a_turn_has_the_parts_that_its_option_showed)
 {
     World *world = inn(NULL, "'spread': 1, 'roomWeight': 0.5, 'moodWeight': 1");
     hold(world, "chat");
-    static const char *const moves[] = {"ask:theft", "kind:compliment", "topic:small_talk", "disagree"};
+    static const char *const moves[] = {"ask:theft", "kind:compliment", "topic:small_talk",
+                                        "disagree"};
     for (size_t i = 0; i < COUNT_OF(moves); i++) {
         json_t *parts = at(option(world, "ann", moves[i]), "parts");
         submit(world, "bree.move", "{'who': 'ann', 'option': '%s'}", moves[i]);
@@ -259,7 +284,8 @@ static World *after_asking(const char *bo, const char *thief, const char *witnes
 TEST(an_answer_is_what_the_other_believes_or_a_lie_that_sounds_the_same)
 {
     World *honest = after_asking("'traits': {'honesty': 0.9}", "dee", "'bo'");
-    World *liar = after_asking("'traits': {'honesty': 0}, 'regard': {'cy': 0.8, 'dee': -0.8}", "cy", "'bo'");
+    World *liar =
+        after_asking("'traits': {'honesty': 0}, 'regard': {'cy': 0.8, 'dee': -0.8}", "cy", "'bo'");
     ck_assert(knows_of(honest, "ann", "dee") > 0);
     assert_near(knows_of(liar, "ann", "dee"), knows_of(honest, "ann", "dee"));
     assert_near(knows_of(liar, "ann", "cy"), 0);
@@ -276,9 +302,11 @@ END_TEST
 TEST(the_guilty_own_up_if_they_are_honest_enough)
 {
     for (int honest = 0; honest < 2; honest++) {
-        World *world = inn(honest ? "'traits': {'honesty': 0.6}" : "'traits': {'honesty': 0.4}", NULL);
+        World *world =
+            inn(honest ? "'traits': {'honesty': 0.6}" : "'traits': {'honesty': 0.4}", NULL);
         steal(world, "bo", "");
-        submit(world, "mind.believe", "{'id': 'ann', 'key': 'did:bo:theft', 'value': true, 'str': 0.5}");
+        submit(world, "mind.believe",
+               "{'id': 'ann', 'key': 'did:bo:theft', 'value': true, 'str': 0.5}");
         hold(world, "chat");
         move(world, "kind:accuse:theft");
         ck_assert_uint_eq(count_events(world, "bree:admitted"), honest);
@@ -307,7 +335,8 @@ END_TEST
 
 TEST(a_child_cannot_lie_and_is_offered_no_romance_or_fight)
 {
-    World *world = lab(JOIN(STARTER, PEOPLE("{'id': 'ann', 'player': true, 'born': -4500000, 'regard': {'cy': 0.1}}, {'id': 'bo'}, {'id': 'cy'}")));
+    World *world = lab(JOIN(STARTER, PEOPLE("{'id': 'ann', 'player': true, 'born': -4500000, "
+                                            "'regard': {'cy': 0.1}}, {'id': 'bo'}, {'id': 'cy'}")));
     ck_assert(term(world, "ann", NULL, "age") < 13);
     steal(world, "ann", "");
     hold(world, "chat");
@@ -319,7 +348,8 @@ END_TEST
 
 TEST(a_friend_brings_news)
 {
-    World *world = inn("'regard': {'ann': 0.6}", "'approachPlayers': true, 'holdPlayers': true, 'bringNews': 1");
+    World *world = inn("'regard': {'ann': 0.6}",
+                       "'approachPlayers': true, 'holdPlayers': true, 'bringNews': 1");
     recognize_all(world);
     steal(world, "cy", "'bo'");
     advance(world, 5);
@@ -328,11 +358,14 @@ TEST(a_friend_brings_news)
 }
 END_TEST
 
-#define BOAST "{'id': 'boast', 'label': 'Hah!', 'needs': 'has:medal', 'lacking': 'No medal.', 'weight': 1e9, 'then': 'var.boasts+=1'}"
+#define BOAST                                                                                      \
+    "{'id': 'boast', 'label': 'Hah!', 'needs': 'has:medal', 'lacking': 'No medal.', 'weight': "    \
+    "1e9, 'then': 'var.boasts+=1'}"
 
 TEST(a_world_adds_moves_for_players_and_townspeople_alike)
 {
-    World *world = lab("'bree': {'starter': true, 'moves': [" BOAST "]}, " CONFIG("'moveChance': 1"));
+    World *world =
+        lab("'bree': {'starter': true, 'moves': [" BOAST "]}, " CONFIG("'moveChance': 1"));
     hold(world, "chat");
     ck_assert_str_eq(text_at(option(world, "ann", "move:boast"), "blocked"), "No medal.");
     submit(world, "give", "{'id': 'ann', 'item': 'medal'}");
@@ -349,7 +382,8 @@ END_TEST
 TEST(a_promise_is_kept_or_broken_by_its_deadline)
 {
     for (int keeps = 0; keeps < 2; keeps++) {
-        World *world = lab(JOIN(STARTER, PEOPLE(ANN ", {'id': 'bo'}, {'id': 'cy'}, {'id': 'dee'}"), "'plots': {'starter': ['promised_help']}"));
+        World *world = lab(JOIN(STARTER, PEOPLE(ANN ", {'id': 'bo'}, {'id': 'cy'}, {'id': 'dee'}"),
+                                "'plots': {'starter': ['promised_help']}"));
         hold(world, "chat");
         ck_assert_str_eq(text_at(option(world, "ann", "move:promise_help"), "move"), "promise");
         move(world, "move:promise_help");
@@ -362,6 +396,9 @@ TEST(a_promise_is_kept_or_broken_by_its_deadline)
         advance(world, 3 * 1440);
         ck_assert_str_eq(text_at(last(world, "plots:stage"), "stage"), keeps ? "kept" : "broken");
     }
-    assert_contains(load_errors("{'bree': {'moves': [{'id': 'vow', 'plot': 'p'}]}, 'plots': {'plots': [{'id': 'p', 'cast': {'a': {}}, 'stages': [{'id': 's'}]}]}}"), "must have the roles");
+    assert_contains(
+        load_errors("{'bree': {'moves': [{'id': 'vow', 'plot': 'p'}]}, 'plots': {'plots': [{'id': "
+                    "'p', 'cast': {'a': {}}, 'stages': [{'id': 's'}]}]}}"),
+        "must have the roles");
 }
 END_TEST
