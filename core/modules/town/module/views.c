@@ -1,12 +1,22 @@
 /* Who is where, for clients: the lists of people and places, and the town's part of a sheet. */
 #include "core/modules/town/module/internal.h"
 
+#include <string.h>
+#include <strings.h>
+
 static void put_whereabouts(const World *world, PersonId id, Writer *out)
 {
     const Person *person = person_at(world, id);
     put_text(put_key(out, "status"), status_words[person->status]);
     put_def(put_key(out, "place"), person->place);
     put_doing(world, id, put_key(out, "doing"));
+}
+
+static void put_gone(Writer *out)
+{
+    put_text(put_key(out, "status"), "gone");
+    put_null(put_key(out, "place"));
+    put_null(put_key(out, "doing"));
 }
 
 static void put_identity(const World *world, PersonId id, Writer *out)
@@ -96,22 +106,66 @@ const Outline person_sheet_shape = {
 
 /* people */
 
+enum { NAMES_SEARCHED_A_UNIT = 4 };
+
 typedef struct {
     Page page;
     PersonId id;
     const Place *place;
-    Sym region;
+    Sym region, words;
+    bool gone;
 } Query;
 
 static const Field people_fields[] = {
     PAGE_FIELDS(Query),
     {FIELD("place", Query, place, PLACE), .doc = "Only those at this place or inside it."},
     {FIELD("region", Query, region, KIND_ID), .doc = "Only those in this region."},
+    {FIELD("q", Query, words, KIND_TEXT),
+     .doc = "Only those with this text in their name or id. A to Z match in either case."},
+    {FIELD("id", Query, id, KIND_PERSON), .flags = GONE_TOO, .doc = "Only this person."},
+    {FIELD("gone", Query, gone, KIND_BOOL),
+     .doc = "Also those who have died or left. It adds nobody for a player."},
 };
+
+static bool has_text(Sym whole, Sym part)
+{
+    size_t length = strlen(part->text);
+    for (const char *rest = whole ? whole->text : ""; *rest; rest++)
+        if (strncasecmp(rest, part->text, length) == 0)
+            return true;
+    return false;
+}
+
+static bool is_sought(const World *world, const Query *query, PersonId id)
+{
+    const Identity *who = identity(world, id);
+    return (!query->id || query->id == id) &&
+           (!query->words || has_text(who->name, query->words) || has_text(who->key, query->words));
+}
+
+/* What a search shows of someone: enough to find them on the map. */
+static void put_found(const World *world, PersonId id, Writer *out)
+{
+    put_object(out);
+    put_identity(world, id, out);
+    if (person_lives(world, id)) {
+        put_whereabouts(world, id, out);
+        if (person_at(world, id)->player)
+            put_bool(put_key(out, "player"), true);
+        put_sym(put_key(out, "region"), person_region(world, id));
+    } else {
+        put_gone(out);
+    }
+    put_object_end(out);
+}
 
 static bool is_listed(const World *world, const Query *query, PersonId id)
 {
-    return person_lives(world, id) && asker_sees(world, id) &&
+    if (!is_sought(world, query, id))
+        return false;
+    if (!person_lives(world, id))
+        return query->gone && !world->asker && !query->place && !query->region;
+    return asker_sees(world, id) &&
            (!query->place || place_within(person_place(world, id), query->place)) &&
            (!query->region || person_region(world, id) == query->region);
 }
@@ -143,9 +197,12 @@ static bool render_people(const World *world, const void *args, const json_t *ev
             continue;
         if (listed++ == query->page.limit)
             break;
-        put_brief(world, (PersonId)id, out);
+        if (query->words || query->id || query->gone)
+            put_found(world, (PersonId)id, out);
+        else
+            put_brief(world, (PersonId)id, out);
     }
-    world_spend(world, (id - query->page.after) / ITEMS_SCANNED_A_UNIT);
+    world_spend(world, (id - query->page.after) / (query->words ? NAMES_SEARCHED_A_UNIT : ITEMS_SCANNED_A_UNIT));
     end_list(id < end, id - 1, out);
     return true;
 }
@@ -170,9 +227,7 @@ static bool render_person(const World *world, const void *args, const json_t *ev
             put_whereabouts(world, id, out);
     } else {
         put_identity(world, id, out);
-        put_text(put_key(out, "status"), "gone");
-        put_null(put_key(out, "place"));
-        put_null(put_key(out, "doing"));
+        put_gone(out);
     }
     put_object_end(out);
     return true;
@@ -267,7 +322,8 @@ static bool render_places(const World *world, const void *args, const json_t *ev
 static const Outline people_shape = {
     "{'t': 'number', 'people': [{'#': 'Brief', 'id': 'string', 'name': 'string',"
     " 'status': 'string', 'place': 'string|null', 'doing': 'Doing|null',"
-    " 'player?': 'boolean'}], 'next?': 'integer'}",
+    " 'player?': 'boolean', 'region?': 'string|null'}],"
+    " 'next?': 'integer'}",
     (const Type *const[]){&doing_type, NULL},
 };
 
@@ -284,7 +340,8 @@ static const Outline places_shape = {
 };
 
 const View town_views[] = {
-    {"people", "Who is where and doing what, in joining order: `{t, people, next?}`.",
+    {"people", "Who is where and doing what, in joining order: `{t, people, next?}`. With `q`, `id` "
+"or `gone`, the living also have a `region`.",
      &(const Type){TYPE(Query, people_fields)}, .render = render_people, .shape = &people_shape,
      .access = {TO_ALL, .doc = "shown only those in sight"}},
     {"people/{id}", "All that a character sheet shows. Of someone who has left, only the name.",

@@ -2,6 +2,20 @@
 #include "tests/core/modules/town/town_test.h"
 #include "tests/support/workload.h"
 
+TEST(a_search_finds_the_living_and_the_departed)
+{
+    World *world = given("{'people': [{'id': 'a', 'name': 'Old Hob'},"
+                         " {'id': 'b', 'name': 'Hob'}, {'id': 'c', 'name': 'Maud'}]}");
+    submit(world, "remove", "{'id': 'b'}");
+    json_t *found = at(view(world, "people", "{'q': 'hOB'}"), "people");
+    ck_assert_uint_eq(json_array_size(found), 1);
+    ck_assert_str_eq(text_at(found, "0/region"), "world");
+    found = at(view(world, "people", "{'q': 'hob', 'gone': true}"), "people");
+    ck_assert_uint_eq(json_array_size(found), 2);
+    ck_assert_str_eq(text_at(found, "1/status"), "gone");
+    ck_assert_str_eq(text_at(view(world, "people", "{'id': 'c'}"), "people/0/name"), "Maud");
+}
+
 TEST(lists_are_paged_and_the_departed_keep_a_name)
 {
     World *world = given("{'places': [{'id': 'inn', 'slots': {'seat': 2}}, {'id': 'bar', 'in': "
