@@ -1,8 +1,16 @@
 // What the page knows, and the loop that keeps it fresh. Everything on the page reads through here.
+import { act, confirmed } from "./act.js";
+import { readAddress, writeAddress } from "./address.js";
 import { connect } from "./connect.js";
+import { outdateAll } from "./dom.js";
 import { Problem } from "./kith.js";
+import { dayOf, momentText } from "./words.js";
 
 const POLL_MS = 400;
+/** A request that takes longer than this is reported, though it is still waited for. */
+const HANG_MS = 8000;
+/** A world of up to this many people is listed whole. */
+const LISTED = 200;
 
 /** @typedef {"admin" | "viewer" | "player"} Role */
 
@@ -19,7 +27,11 @@ const POLL_MS = 400;
  *   called while the panel is open, whenever the world or what is chosen has changed.
  */
 
-/** Tells of "world" (another one is open), "status", and "open" (a panel is asked for). */
+/**
+ * Tells of "world" (another one is open), "closed" (none is), "status", and "open" (a panel is asked
+ * for). `worldName`, `panel`, `selected`, `region`, `player` and `at` are kept in the address: change
+ * them with `choose`.
+ */
 export class App extends EventTarget {
   kith = connect();
   world = this.kith.world("");
@@ -28,18 +40,24 @@ export class App extends EventTarget {
   /** @type {any} */ summary = null;
   /** @type {any} */ map = null;
   /** @type {any} */ scene = null;
-  /** The living, by id; for a player, those seen so far. @type {Map<string, any>} */ people =
-    new Map();
+  /**
+   * By id, the first of the living; for a player, those seen so far. search.js finds anyone.
+   * @type {Map<string, any>}
+   */
+  people = new Map();
+  /** @type {string | null} */ worldName = null;
+  /** The tab that was asked for. @type {string | null} */ panel = null;
   /** A past moment to show instead of the present. @type {number | null} */ at = null;
   /** @type {string | null} */ region = null;
-  /** Whose sheet is shown. @type {string | null} */ selected = null;
+  /** The person chosen, on every tab. @type {string | null} */ selected = null;
   /** Whom the visitor plays. @type {string | null} */ player = null;
   /** Whom the map is yet to turn to. @type {string | null} */ sought = null;
   /** The exchange that the visitor last started. @type {string | null} */ started = null;
   /** @type {Problem | null} */ trouble = null;
+  /** Why the last deed was refused, if it had no form to say so in. */ refusal = "";
   /** Each is awaited in turn after a change. @type {(() => unknown)[]} */ refreshers = [];
 
-  #wanted = new URLSearchParams(location.search);
+  /** Ids that were shown for want of a name. @type {Set<string>} */ #nameless = new Set();
   /** @type {Map<string, string>} */ #names = new Map();
   /** Whom the server takes the token for. @type {{role: Role, person?: string} | null} */ #caller =
     null;
@@ -47,6 +65,13 @@ export class App extends EventTarget {
   #counted = "";
   #nudges = 0;
   #wake = () => {};
+  /** Those who wait for the next reading. @type {(() => void)[]} */ #waiting = [];
+
+  constructor() {
+    super();
+    Object.assign(this, readAddress());
+    addEventListener("popstate", () => this.choose(readAddress()));
+  }
 
   /** A view or a look, at the moment shown. @param {string} path @param {import("./kith.js").Query} [query] */
   async read(path, query = {}) {
@@ -63,23 +88,72 @@ export class App extends EventTarget {
     return (await this.read(`looks/${name}`, args)).result;
   }
 
-  /** Sends an input, to the present, and gives its result. @param {string} method @param {unknown} args */
-  async input(method, args) {
-    const result = await this.world.input(method, args);
-    this.choose({ at: null });
-    return result;
+  /**
+   * Comes before any change of the world. While the past is in view it offers to fork there, and the
+   * change is then made to the fork.
+   */
+  async leavePast() {
+    const { at, summary } = this;
+    if (at === null) return;
+    if (this.role !== "admin")
+      throw new Problem({ status: 409, detail: "this is the past: return to the present first" });
+    await confirmed({
+      text: `This is ${momentText(at)}, and the past cannot be changed. Fork the world here, and do it in the fork? “${summary.name}” stays as it is.`,
+      yes: "Fork here",
+    });
+    await this.fork(at);
   }
 
-  /** @param {string} id */
+  /** Opens a new fork of this world. @param {number | null} at @param {string} [name] */
+  async fork(at, name) {
+    const fork = await this.world.send("forks", { at, name: name || this.forkName(at) });
+    this.world = this.kith.world(fork.name);
+    await this.choose({ worldName: fork.name, at: null });
+  }
+
+  /** A name that no world has yet. @param {number | null} at */
+  forkName(at) {
+    const stem = `${this.summary.name.slice(0, 44)}-day-${dayOf(at ?? this.summary.t)}`;
+    let name = stem;
+    for (let n = 2; this.worlds.some((one) => one.name === name); n++) name = `${stem}-${n}`;
+    return name;
+  }
+
+  /** Any POST that changes the world. Call it inside a deed: see act.js. @param {string} path @param {unknown} body */
+  async send(path, body) {
+    await this.leavePast();
+    return this.world.send(path, body);
+  }
+
+  /** Like `send`, for an input. Gives its result. @param {string} method @param {unknown} args */
+  async input(method, args) {
+    await this.leavePast();
+    return this.world.input(method, args);
+  }
+
+  /** A name not yet known is fetched, and the page drawn again. @param {string} id */
   nameOf(id) {
+    if (id && !this.#names.has(id)) this.#nameless.add(id);
     return this.#names.get(id) ?? id;
   }
 
-  /** Changes what is shown, or with nothing given has it read again. @param {Partial<App>} [choices] */
+  /** Saves `nameOf` from asking for names that an answer has given. @param {{id: string, name: string}[]} people */
+  learnNames(people) {
+    for (const { id, name } of people) this.#names.set(id, name);
+  }
+
+  /**
+   * Changes what is shown, or with nothing given has it read again. Settles once the page has been
+   * drawn, so never wait for it inside a `refresh`.
+   * @param {Partial<App>} [choices] @returns {Promise<void>}
+   */
   choose(choices) {
     Object.assign(this, choices);
+    // Choices that are made together are one step of the history.
+    if (choices) queueMicrotask(() => writeAddress(this, true));
     this.#nudges++;
     this.#wake();
+    return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
   /** Opens someone's sheet. @param {string} id */
@@ -88,15 +162,30 @@ export class App extends EventTarget {
     this.openPanel("person");
   }
 
+  /** Someone's name, status and region, living or not; or nothing. @param {string} id */
+  async lookUp(id) {
+    try {
+      return (await this.read("people", { id, gone: true })).people[0];
+    } catch (error) {
+      if (!(error instanceof Problem && [404, 422].includes(error.status))) throw error;
+    }
+  }
+
+  /** The region whose scene has someone, or null if they are gone. @param {string} id */
+  async #regionOf(id) {
+    const found = await this.lookUp(id);
+    if (!found?.region) return null;
+    const { tile } = await this.read(`people/${encodeURIComponent(id)}`);
+    const regions = this.map.regions.map((/** @type {any} */ one) => one.id);
+    return (
+      tile?.region ??
+      (regions.includes(found.region) ? found.region : (regions[0] ?? this.map.region))
+    );
+  }
+
   /** Turns the map to someone, in whichever region they are. @param {string} id */
   async find(id) {
-    const { tile } = await this.read(`people/${encodeURIComponent(id)}`);
-    if (tile) return this.choose({ sought: id, region: tile.region });
-    for (const { id: region } of this.map.regions) {
-      const { people, offMap = [] } = await this.read("scene", { region });
-      if ([...people, ...offMap].some((one) => one.id === id))
-        return this.choose({ sought: id, region });
-    }
+    this.choose({ sought: id, region: (await this.#regionOf(id)) ?? this.region });
   }
 
   /** @param {string} kind @param {string | null} a @param {string} b */
@@ -108,14 +197,14 @@ export class App extends EventTarget {
 
   /** @param {string} id */
   openPanel(id) {
-    this.dispatchEvent(new CustomEvent("open", { detail: id }));
+    this.choose({ panel: id });
+    this.dispatchEvent(new Event("open"));
   }
 
-  /** @param {string} name */
-  openWorld(name) {
-    this.#wanted = new URLSearchParams({ world: name });
-    history.replaceState(null, "", `?${this.#wanted}`);
-    this.choose();
+  /** @param {string} worldName */
+  openWorld(worldName) {
+    const nothing = { panel: null, selected: null, region: null, player: null, at: null };
+    return this.choose({ ...nothing, worldName });
   }
 
   /** @param {string} token */
@@ -125,21 +214,26 @@ export class App extends EventTarget {
     this.choose();
   }
 
-  /** Does something that the visitor asked for, and tells them if it is refused. @param {() => unknown} deed */
-  async attempt(deed) {
-    try {
-      await deed();
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      this.dispatchEvent(new CustomEvent("refused", { detail: error.message }));
-    }
-    this.choose();
+  /** `act`, for a deed that has no control of its own. @param {() => unknown} deed */
+  attempt(deed) {
+    return act(this, deed);
+  }
+
+  /** Shows a refusal in the page's notice, until the next deed. @param {string} refusal */
+  tell(refusal) {
+    this.refusal = refusal;
+    this.dispatchEvent(new Event("status"));
   }
 
   async run() {
     for (;;) {
       const nudges = this.#nudges;
       const began = performance.now();
+      const waiting = this.#waiting.splice(0);
+      const watchdog = setTimeout(() => {
+        this.trouble = new Problem({ status: 504, detail: "the server is not answering" });
+        this.dispatchEvent(new Event("status"));
+      }, HANG_MS);
       try {
         await this.#poll();
         this.trouble = null;
@@ -147,7 +241,13 @@ export class App extends EventTarget {
         if (error instanceof Problem) this.trouble = error;
         else reportError(error);
       }
+      clearTimeout(watchdog);
+      if (this.trouble?.status === 401) {
+        this.worlds = [];
+        this.#close();
+      }
       this.dispatchEvent(new Event("status"));
+      for (const resolve of waiting) resolve();
       if (nudges !== this.#nudges) continue;
       // A large world is read less often, and a missing token is waited for.
       const rest =
@@ -162,13 +262,20 @@ export class App extends EventTarget {
   async #poll() {
     const nudges = this.#nudges;
     this.worlds = (await this.kith.request("GET", "/v1/worlds")).body.worlds;
-    const name = this.#wanted.get("world") ?? this.world.name;
-    const summary = this.worlds.find((one) => one.name === name) ?? this.worlds[0];
-    if (!summary) throw new Problem({ status: 404, detail: "this server has no worlds yet" });
+    // A choice that was made meanwhile may be of a world that is newer than this list.
+    if (nudges !== this.#nudges && !this.worlds.some((one) => one.name === this.worldName)) return;
+    const name = this.worldName ?? this.worlds[0]?.name;
+    const summary = this.worlds.find((one) => one.name === name);
+    if (!summary) {
+      this.#close();
+      const detail = name ? `there is no world called “${name}”` : "this server has no worlds yet";
+      throw new Problem({ status: 404, detail });
+    }
     const isNew = summary.uid !== this.summary?.uid || !this.#caller;
     this.#caller ??= (await this.kith.request("GET", "/v1/caller")).body;
-    this.summary = summary;
-    if (isNew) this.#enter(summary.name);
+    if (isNew) this.#enter(summary);
+    else this.summary = summary;
+    if (this.at !== null && (this.at >= summary.t || this.role === "player")) this.at = null;
     const showing = JSON.stringify([
       summary.uid,
       this.at ?? [summary.t, summary.inputs],
@@ -177,23 +284,46 @@ export class App extends EventTarget {
     ]);
     if (showing === this.#shown) return;
     await (this.role === "player" ? this.#readSurroundings() : this.#readWorld());
-    for (const refresh of this.refreshers) await refresh();
+    writeAddress(this, false);
+    await this.#refresh();
     this.#shown = showing;
   }
 
-  /** @param {string} name */
-  #enter(name) {
-    this.world = this.kith.world(name);
+  async #refresh() {
+    for (const refresh of this.refreshers) await refresh();
+    const ids = [...this.#nameless].filter((id) => !this.#names.has(id));
+    this.#nameless.clear();
+    if (!ids.length) return;
+    const found = await Promise.all(
+      ids.map((id) =>
+        this.role === "player"
+          ? this.readIfThere(`people/${encodeURIComponent(id)}`)
+          : this.lookUp(id),
+      ),
+    );
+    this.learnNames(ids.map((id, i) => ({ id, name: found[i]?.name ?? id })));
+    outdateAll();
+    for (const refresh of this.refreshers) await refresh();
+  }
+
+  /** Forgets all that was read, and has the page cleared of it. */
+  #close() {
     this.#names = new Map();
-    Object.assign(this, { map: null, scene: null, at: null, region: null });
-    this.selected = this.sought = this.started = null;
-    this.#counted = "";
     this.people = new Map();
+    this.summary = this.map = this.scene = this.sought = this.started = null;
+    this.#counted = this.#shown = "";
+    this.dispatchEvent(new Event("closed"));
+  }
+
+  /** @param {any} summary */
+  #enter(summary) {
+    this.#close();
+    this.summary = summary;
+    this.worldName = summary.name;
+    this.world = this.kith.world(summary.name);
     this.role = this.#caller?.role ?? "admin";
     this.player =
-      this.#caller?.person ??
-      this.#wanted.get("who") ??
-      sessionStorage.getItem(`player:${this.summary.uid}`);
+      this.#caller?.person ?? this.player ?? sessionStorage.getItem(`player:${this.summary.uid}`);
     this.dispatchEvent(new Event("world"));
   }
 
@@ -226,16 +356,31 @@ export class App extends EventTarget {
     ]);
     if (counted !== this.#counted) {
       const [listed, map] = await Promise.all([
-        this.read("people", { limit: 5000 }),
+        this.read("people", { limit: LISTED }),
         this.read("map", { region: this.region }),
       ]);
       this.people = new Map(listed.people.map((/** @type {any} */ one) => [one.id, one]));
-      for (const one of listed.people) this.#names.set(one.id, one.name);
-      if (this.player && !this.people.has(this.player) && this.at === null) this.player = null;
+      this.learnNames(listed.people);
       this.map = map;
       this.#counted = counted;
     }
+    const before = this.scene;
     this.scene = await this.read("scene", { region: this.map.region });
-    for (const one of this.scene.people) this.#names.set(one.id, one.name);
+    this.learnNames(this.scene.people);
+    await this.#followPlayer(before);
+  }
+
+  /** The map opens where the player is, and goes with them when they leave its region. @param {any} before The scene before this. */
+  async #followPlayer(before) {
+    /** @param {any} scene */
+    const isIn = (scene) => [...scene.people, ...scene.offMap].some(({ id }) => id === this.player);
+    if (!this.player || this.at !== null || isIn(this.scene)) return;
+    if (before && (before.region !== this.scene.region || !isIn(before))) return;
+    const region = await this.#regionOf(this.player);
+    if (!region) this.player = null;
+    else if (region !== this.scene.region && (before || !this.region)) {
+      [this.region, this.sought] = [region, this.player];
+      await this.#readWorld();
+    }
   }
 }

@@ -1,4 +1,5 @@
 // Building elements. Children are always nodes or plain text, never markup.
+import { forgetChange, whenStill } from "./pointer.js";
 
 /** @typedef {any} Child A node, text, a list of those, or nothing. */
 
@@ -38,35 +39,28 @@ export const svg = (tag, attributes = {}, ...children) =>
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 
-/**
- * While a pointer is down, the redraws that wait for it to lift: replacing what it is on would lose
- * the click.
- * @type {Map<Element, () => void> | null}
- */
-let held = null;
-addEventListener("pointerdown", () => (held ??= new Map()));
-function release() {
-  const waiting = held?.values() ?? [];
-  held = null;
-  for (const draw of waiting) draw();
-}
-for (const type of ["pointerup", "pointercancel", "contextmenu"])
-  addEventListener(type, () => setTimeout(release));
+/** Counts the times that all was declared out of date. */
+let edition = 0;
+
+/** Has each `redraw` rebuild its element next time, whatever its data. */
+export const outdateAll = () => edition++;
 
 /**
  * Rebuilds an element only if its data has changed, and keeps the keyboard's place in it, by the
- * `data-key` of what has the focus.
+ * `data-key` of what has the focus. It waits while the pointer is in the way.
  * @param {Element} element @param {unknown} data @param {() => Child} view
  */
 export function redraw(element, data, view) {
-  const signature = JSON.stringify([data]);
-  held?.delete(element);
-  if (drawn.get(element) === signature) return;
-  if (held && drawn.has(element) && element.matches(":hover:not(select)")) {
-    held.set(element, () => redraw(element, data, view));
-    return;
-  }
-  drawn.set(element, signature);
+  const signature = JSON.stringify([edition, data]);
+  if (drawn.get(element) === signature) return void forgetChange(element);
+  whenStill(element, () => {
+    drawn.set(element, signature);
+    rebuild(element, view);
+  });
+}
+
+/** @param {Element} element @param {() => Child} view */
+function rebuild(element, view) {
   const key =
     element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
   element.replaceChildren(...present([view()]));

@@ -8,7 +8,6 @@ export function mountTabs(app, aside) {
   const list = h("div", { role: "tablist", onkeydown: step });
   /** @type {{panel: import("./app.js").Panel, tab: HTMLElement, page: HTMLElement, mounted?: {refresh(): unknown}}[]} */
   let tabs = [];
-  let chosen = new URLSearchParams(location.search).get("panel");
   let leaving = new AbortController();
 
   /** @param {KeyboardEvent} event */
@@ -24,7 +23,7 @@ export function mountTabs(app, aside) {
   function show() {
     // A world that is made to be played opens at its game.
     const open =
-      tabs.find(({ panel }) => panel.id === chosen) ??
+      tabs.find(({ panel }) => panel.id === app.panel) ??
       tabs.find(({ panel }) => panel.wide) ??
       tabs[0];
     for (const one of tabs) {
@@ -58,20 +57,19 @@ export function mountTabs(app, aside) {
     aside.replaceChildren(list, ...tabs.map(({ page }) => page));
   }
 
-  app.addEventListener("world", () => {
+  app.addEventListener("closed", () => {
     leaving.abort();
     leaving = new AbortController();
     tabs = [];
+    aside.replaceChildren();
   });
-  app.addEventListener("open", (event) => {
-    chosen = /** @type {CustomEvent} */ (event).detail;
+  app.addEventListener("open", () => {
     // The keyboard's place would be lost with the page that closes.
     const lost = tabs.some(
-      ({ panel, page }) => panel.id !== chosen && page.contains(document.activeElement),
+      ({ panel, page }) => panel.id !== app.panel && page.contains(document.activeElement),
     );
     const open = show();
     if (lost) open.tab.focus();
-    app.choose();
   });
   app.refreshers.push(async () => {
     if (!tabs.length) await build();

@@ -1,10 +1,12 @@
 // The world and region menus, the clock, and whatever is wrong.
+import { act, actionButton } from "./act.js";
+import { addressOf } from "./address.js";
 import { h, offer, redraw } from "./dom.js";
-import { momentText } from "./words.js";
+import { momentText, sentence } from "./words.js";
 
 const SPEEDS = [1, 5, 20, 60, 240];
 const STEP_MINUTES = 10;
-const REFUSAL_MS = 6000;
+const WORLDS_OFFERED = 8;
 /** @type {Record<string, string>} */
 const PHASE_SIGNS = { dawn: "🌅", day: "☀️", dusk: "🌇", night: "🌙" };
 
@@ -19,16 +21,22 @@ export function mountToolbar(app, header, notice) {
     onchange: () => app.choose({ region: regions.value }),
   });
   const clock = h("time", { class: "clock" });
-  /** @param {number} speed */
-  const setSpeed = (speed) => app.attempt(() => app.world.setSpeed(speed));
-  const toggle = () => setSpeed(app.summary?.speed ? 0 : Number(speeds.value));
-  const step = () => app.attempt(() => app.world.send("advance", { minutes: STEP_MINUTES }));
-  const pause = h("button", { class: "primary", title: "Key: P", onclick: toggle });
+  async function toggle() {
+    const speed = app.summary?.speed ? 0 : Number(speeds.value);
+    if (speed) await app.leavePast();
+    await app.world.setSpeed(speed);
+  }
+  const step = () => app.send("advance", { minutes: STEP_MINUTES });
+  const pause = actionButton(app, toggle, { class: "primary", title: "Key: P" }, "Run");
+  // While the clock is paused, the menu only says how fast Run will go.
   const speeds = h("select", {
     "aria-label": "Speed",
-    onchange: () => setSpeed(Number(speeds.value)),
+    onchange() {
+      const speed = Number(speeds.value);
+      if (app.summary?.speed) act(app, () => app.world.setSpeed(speed));
+    },
   });
-  const stepper = h("button", { title: `${STEP_MINUTES} minutes. Key: N`, onclick: step }, "Step");
+  const stepper = actionButton(app, step, { title: `${STEP_MINUTES} minutes. Key: N` }, "Step");
   const back = h(
     "button",
     { class: "past", hidden: true, onclick: () => app.choose({ at: null }) },
@@ -37,7 +45,7 @@ export function mountToolbar(app, header, notice) {
   const pace = h("div", { class: "pace" }, pause, speeds, stepper);
   const signOut = () => {
     app.useToken("");
-    location.reload();
+    location.assign(location.pathname);
   };
   const leave = h("button", { hidden: true, onclick: signOut }, "Sign out");
   header.append(h("div", { class: "where" }, worlds, regions), clock, pace, leave);
@@ -45,15 +53,16 @@ export function mountToolbar(app, header, notice) {
 
   addEventListener("keydown", (event) => {
     if (
-      app.role !== "admin" ||
+      pace.hidden ||
+      event.repeat ||
       event.ctrlKey ||
       event.metaKey ||
       event.altKey ||
-      /** @type {Element} */ (event.target).closest?.("input, select, textarea")
+      /** @type {Element} */ (event.target).closest?.("input, select, textarea, dialog")
     )
       return;
-    if (event.key === "p") toggle();
-    if (event.key === "n") step();
+    if (event.key === "p") pause.click();
+    if (event.key === "n") stepper.click();
   });
 
   app.addEventListener("status", () => {
@@ -63,13 +72,14 @@ export function mountToolbar(app, header, notice) {
       app.worlds.map((one) => [one.name, one.name]),
       app.world.name,
     );
+    worlds.hidden = !summary;
     offer(
       regions,
       (map?.regions ?? []).map((/** @type {any} */ one) => [one.id, one.name ?? one.id]),
       map?.region,
     );
     regions.hidden = regions.length < 2 || app.role === "player";
-    pace.hidden = app.role !== "admin";
+    pace.hidden = app.role !== "admin" || !summary;
     leave.hidden = !app.kith.token || app.trouble?.status === 401;
     const offered = [...new Set([...SPEEDS, summary?.speed || 1])].sort((a, b) => a - b);
     offer(
@@ -77,7 +87,7 @@ export function mountToolbar(app, header, notice) {
       offered.map((speed) => [String(speed), `${speed} min/s`]),
       summary?.speed ? String(summary.speed) : undefined,
     );
-    back.hidden = app.at === null;
+    back.hidden = app.at === null || !summary;
     pause.textContent = summary?.speed ? "Pause" : "Run";
     const stopped = pace.hidden && !summary?.speed ? ", paused" : "";
     clock.textContent = scene
@@ -105,25 +115,26 @@ function tokenForm(app) {
   return h("form", { onsubmit: submit }, plea, token, h("button", { class: "primary" }, "Enter"));
 }
 
+/** @param {import("./app.js").App} app */
+function noticeView(app) {
+  const { trouble, refusal, summary, worlds } = app;
+  if (trouble?.status === 401) return tokenForm(app);
+  if (trouble && [0, 504].includes(trouble.status))
+    return `${sentence(trouble.message)} The page will pick up when it is back.`;
+  if (refusal) return [refusal, h("button", { onclick: () => app.tell("") }, "Dismiss")];
+  if (!trouble) return summary?.behind && "The world cannot keep up with this speed.";
+  /** @param {{name: string}} world */
+  const link = ({ name }) => h("a", { href: addressOf({ worldName: name }) }, `Open ${name}`);
+  // An address may name a region or a moment that the world does not have.
+  const waysOut = !summary ? worlds.slice(0, WORLDS_OFFERED) : app.scene ? [] : [summary];
+  return [sentence(trouble.document.detail), waysOut.map(link)];
+}
+
 /** @param {import("./app.js").App} app @param {HTMLElement} notice */
 function mountNotice(app, notice) {
-  let refusal = "";
-  let timer = 0;
-  const draw = () =>
-    redraw(notice, [app.trouble?.message, app.kith.token, refusal, app.summary?.behind], () => {
-      if (app.trouble?.status === 401) return tokenForm(app);
-      if (app.trouble?.status === 0)
-        return "The server is away. The page will pick up when it is back.";
-      if (refusal) return `Refused: ${refusal}`;
-      return (
-        app.trouble?.message ?? (app.summary?.behind && "The world cannot keep up with this speed.")
-      );
-    });
-  app.addEventListener("status", draw);
-  app.addEventListener("refused", (event) => {
-    refusal = /** @type {CustomEvent} */ (event).detail;
-    clearTimeout(timer);
-    timer = setTimeout(() => (refusal = ""), REFUSAL_MS);
-    draw();
+  app.addEventListener("status", () => {
+    const { trouble, kith, refusal, summary } = app;
+    document.body.classList.toggle("closed", !summary);
+    redraw(notice, [trouble?.message, kith.token, refusal, summary?.behind], () => noticeView(app));
   });
 }

@@ -20,6 +20,12 @@ export const signed = (n) => `${n <= -0.005 ? "−" : "+"}${Math.abs(n).toFixed(
 /** "deep talk", for deep_talk. @param {string} id */
 export const spaced = (id) => id.replaceAll("_", " ");
 
+/** @param {string} text */
+export const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+
+/** With a capital and a full stop. @param {string} text */
+export const sentence = (text) => capital(text).replace(/(?<![.?!])$/, ".");
+
 /** A number from 0 to 1 that is always the same for the same text. @param {string} text */
 export function scatter(text) {
   let hash = 2166136261;

@@ -1,10 +1,11 @@
 // One player's view of a ball. It reads only the look ball.scene, and sends only that player's inputs.
 import { h, redraw } from "../dom.js";
 import { Problem } from "../kith.js";
+import { capital } from "../words.js";
 import { houseView, route } from "./house.js";
 import { notebookView, notesView } from "./notebook.js";
 import { roomView, youView } from "./room.js";
-import { capital, wording } from "./words.js";
+import { wording } from "./words.js";
 
 /** @typedef {{fact?: string, statement: string, time?: number, provenance: string[]}} Belief */
 /** @typedef {{from: string, to: string, oneWay?: boolean, locked?: string, closed?: string}} Way */

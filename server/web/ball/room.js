@@ -1,6 +1,6 @@
 // The player's room: who and what is in it, and every move that can be made there.
 import { h } from "../dom.js";
-import { capital } from "./words.js";
+import { capital } from "../words.js";
 
 /** @typedef {import("./ball.js").Game} Game */
 

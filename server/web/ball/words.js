@@ -1,4 +1,5 @@
 // From statements to plain words, and back. A phrase has each argument's type in braces.
+import { capital } from "../words.js";
 
 /** @typedef {{type?: string, name: string, args: Term[]}} Term */
 
@@ -29,8 +30,6 @@ const FACES = {
 
 /** @param {any} object @param {string} key */
 const own = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
-/** @param {string} text */
-export const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
 /** @param {string} type @param {string} id */
 export const termText = (type, id) => (/[(),]/.test(id) ? `${type}::"${id}"` : `${type}::${id}`);
 

@@ -20,7 +20,7 @@ export const mountGame = (create) => (app, element) => {
   const world = {
     admin: app.role === "admin",
     get: (path, query) => app.read(path, query),
-    post: (path, body) => app.world.send(path, body).finally(() => app.choose({ at: null })),
+    post: (path, body) => app.send(path, body).finally(() => void app.choose()),
   };
   /** @type {ReturnType<typeof create> | undefined} */ let game;
   let playing = "";

@@ -1,7 +1,7 @@
 // A form for any input, built from the server's OpenAPI document.
+import { confirmed, form } from "../act.js";
 import { h, labelled, offer } from "../dom.js";
-import { Problem } from "../kith.js";
-import { form, hint } from "./parts.js";
+import { hint } from "./parts.js";
 
 const INPUT_PATH = /\/inputs\/([^/{]+)$/;
 
@@ -67,6 +67,7 @@ export function anyInput(app) {
       one,
       control: controlFor(one, name === self || schema.required?.includes(name)),
     }));
+    for (const { name, control } of all) control.name = name;
     gather = () =>
       Object.fromEntries(
         all
@@ -83,12 +84,11 @@ export function anyInput(app) {
   }
 
   async function send() {
-    try {
-      answer.value = `Done: ${JSON.stringify(await app.input(method.value, gather()), null, 1)}`;
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      answer.value = `Refused: ${error.message}`;
-    }
+    const [name, args] = [method.value, gather()];
+    answer.value = "";
+    if (name === "remove")
+      await confirmed({ text: "They will leave the world for good.", yes: "Remove" });
+    answer.value = `Done: ${JSON.stringify(await app.input(name, args), null, 1)}`;
   }
 
   return {

@@ -1,8 +1,10 @@
 // Changing the world from outside: two common inputs, and a form for any.
+import { form } from "../act.js";
 import { h, labelled, offer } from "../dom.js";
+import { personSearch } from "../search.js";
 import { spaced } from "../words.js";
 import { anyInput } from "./inputs.js";
-import { card, form, offerPeople } from "./parts.js";
+import { card } from "./parts.js";
 
 /** @type {import("../app.js").Panel} */
 export default {
@@ -10,13 +12,22 @@ export default {
   title: "Meddle",
   roles: ["admin"],
   mount(app, element) {
-    const [kind, a, b, holder, against] = Array.from({ length: 5 }, () =>
-      h("select", { required: true }),
-    );
-    const strength = h("input", { type: "range", min: 0.05, max: 1, step: 0.05, value: 0.5 });
-    const why = h("input", { placeholder: "a lost goat" });
+    /** @param {string} label @param {string} name */
+    const search = (label, name) => personSearch(app, label, { name, living: true, onchoose() {} });
+    const [a, b] = [search("Starter", "a"), search("Listener", "b")];
+    const [holder, against] = [search("Held by", "a"), search("Against", "b")];
+    const kind = h("select", { name: "kind", required: true });
+    const strength = h("input", {
+      name: "by",
+      type: "range",
+      min: 0.05,
+      max: 1,
+      step: 0.05,
+      value: 0.5,
+    });
+    const why = h("input", { name: "why", placeholder: "a lost goat" });
     const start = async () => {
-      await app.startExchange(kind.value, a.value, b.value);
+      await app.startExchange(kind.value, a.value, b.value ?? "");
       app.openPanel("talk");
     };
     const plant = async () => {
@@ -26,7 +37,7 @@ export default {
         by: Number(strength.value),
         why: why.value || null,
       });
-      app.select(holder.value);
+      app.select(holder.value ?? "");
     };
     const row = (/** @type {Node[]} */ ...fields) => h("div", { class: "row" }, fields);
     const any = anyInput(app);
@@ -35,7 +46,7 @@ export default {
       form(
         app,
         start,
-        row(labelled("Starter", a), labelled("Listener", b)),
+        row(a.element, b.element),
         row(labelled("Kind", kind), h("button", { class: "primary" }, "Start")),
       ),
     );
@@ -46,7 +57,7 @@ export default {
         form(
           app,
           plant,
-          row(labelled("Held by", holder), labelled("Against", against)),
+          row(holder.element, against.element),
           row(
             labelled("Strength", strength),
             labelled("Over", why),
@@ -59,7 +70,7 @@ export default {
     let inputs = -1;
     return {
       async refresh() {
-        for (const menu of [a, b, holder, against]) offerPeople(app, menu, "Choose…");
+        for (const first of [a, holder]) first.refresh(first.value ?? app.selected);
         if (inputs === app.summary.inputs) return;
         offer(
           kind,

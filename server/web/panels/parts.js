@@ -75,12 +75,4 @@ export const hint = (text) => h("p", { class: "hint" }, text);
 export const card = (title, ...children) =>
   h("div", { class: "card" }, h("h3", {}, title), children);
 
-/** @param {App} app @param {() => unknown} deed @param {import("../dom.js").Child[]} children */
-export function form(app, deed, ...children) {
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    app.attempt(deed);
-  };
-  return h("form", { onsubmit }, children);
-}
+export { form } from "../act.js";

@@ -6,7 +6,7 @@ export default {
   title: "Time",
   roles: ["admin", "viewer"],
   uses: async (app) => app.kith.keepsPast,
-  mount(app, element) {
+  mount(app, element, signal) {
     /** @param {string} name @returns {import("./game.js").Access} */
     const worldNamed = (name) => {
       const world = app.kith.world(name);
@@ -18,9 +18,14 @@ export default {
     };
     const timeline = createTimeline(worldNamed, {
       show: (/** @type {number | null} */ at) => app.choose({ at }),
-      forked: (/** @type {any} */ fork) => app.openWorld(fork.name),
+      forked: (/** @type {any} */ fork) => app.choose({ worldName: fork.name, at: null }),
     });
     element.append(timeline.element);
-    return { refresh: () => timeline.update(app.summary, app.at) };
+    const refresh = () => timeline.update(app.summary, app.at);
+    // The page is not read again while it shows the past, but the present moves on.
+    app.addEventListener("status", () => app.at !== null && timeline.showNow(app.summary), {
+      signal,
+    });
+    return { refresh };
   },
 };

@@ -37,7 +37,7 @@ const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 
 /** @param {import("../app.js").App} app @param {HTMLElement} holder */
 export function mountStage(app, holder) {
-  const canvas = h("canvas", { tabindex: 0, role: "img" });
+  const canvas = h("canvas", { tabindex: 0, role: "img", "aria-label": "No map" });
   const context = /** @type {CanvasRenderingContext2D} */ (
     canvas.getContext("2d", { alpha: false })
   );
@@ -45,7 +45,7 @@ export function mountStage(app, holder) {
   const elsewhere = h("p", { class: "elsewhere" });
   /** @param {string} label @param {string} sign @param {() => void} onclick */
   const control = (label, sign, onclick) =>
-    h("button", { "aria-label": label, title: label, onclick }, icon(sign));
+    h("button", { "aria-label": label, title: label, "data-repeats": true, onclick }, icon(sign));
   holder.append(
     canvas,
     elsewhere,
@@ -107,6 +107,13 @@ export function mountStage(app, holder) {
     const [x, y] = player.path?.at(-1) ?? [player.x, player.y];
     const to = ground?.destinationAt({ x: x + dx, y: y + dy });
     if (to) walk(to);
+  });
+
+  app.addEventListener("closed", () => {
+    [ground, figures, bubbles, laidOut] = [null, new Map(), [], ""];
+    context.clearRect(0, 0, canvas.width, canvas.height);
+    canvas.ariaLabel = "No map";
+    elsewhere.textContent = "";
   });
 
   app.refreshers.push(() => {

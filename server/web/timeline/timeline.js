@@ -225,5 +225,12 @@ export function createTimeline(worldNamed, { show, forked }) {
     drawPlots();
   }
 
-  return { element, update };
+  /** @param {any} latest */
+  function showNow(latest) {
+    if (latest.uid !== summary?.uid) return;
+    summary = own.summary = latest;
+    drawBar();
+  }
+
+  return { element, update, showNow };
 }

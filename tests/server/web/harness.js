@@ -7,9 +7,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 const PATIENCE_MS = 20000;
+
+// Options for `visit`.
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 360, height: 740 } };
 
 let browser;
 after(() => browser?.close());
@@ -89,4 +94,20 @@ export async function visit(test, url, { refused, ...options } = {}) {
   });
   await page.goto(url);
   return page;
+}
+
+// Chooses someone in the search field with this label, by their id.
+export async function choosePerson(page, label, id) {
+  await page.getByRole("combobox", { name: label, exact: true }).fill(id);
+  await page.locator(`[role=option][data-id="${id}"]:visible`).click();
+}
+
+// Fails on any serious or critical finding of axe-core in what the page shows.
+export async function assertAccessible(page) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const findings = violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  assert.deepEqual(findings, []);
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { launch, sender, serve, visit } from "./harness.js";
+import { choosePerson, launch, sender, serve, visit } from "./harness.js";
 
 const tab = (page, name) => page.getByRole("tab", { name }).click();
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -93,6 +93,7 @@ test("a player walks to a click, is seen on the way, and speaks to a neighbour",
   await send("POST", "here/advance", { minutes: 3 });
   await painted(page, coat, 7, 8);
   await pick(page, "Speed", "20");
+  await press(page, "Run");
   await painted(page, coat, 3, 4);
   await press(page, "Pause");
 
@@ -131,8 +132,8 @@ test("a chat leaves a bubble and a line in the chronicle, which can be filtered"
 test("in the bundled town, an exchange started from the page is seen to its end", async (t) => {
   const base = await serve(t, "town");
   const page = await visit(t, `${base}/?panel=meddle`);
-  await pick(page, "Starter", "hob");
-  await pick(page, "Listener", "maud");
+  await choosePerson(page, "Starter", "hob");
+  await choosePerson(page, "Listener", "maud");
   await pick(page, "Kind", "joke");
   await press(page, "Start");
   const card = page.getByRole("article").first();
@@ -148,6 +149,7 @@ test("in the bundled town, an exchange started from the page is seen to its end"
   ]);
 
   await pick(page, "Speed", "20");
+  await press(page, "Run");
   await card.getByText("ended").waitFor();
   const ended = await sender(base)("GET", `town/exchanges/${id}`);
   assert.deepEqual(
@@ -170,13 +172,15 @@ test("a grudge is planted, and any input is sent by a form", async (t) => {
   await pick(page, "Input", "remove");
   await page.getByRole("textbox", { name: "id", exact: true }).fill("nobody");
   await press(page, "Send");
-  await sees(page, /Refused: .*nobody/);
+  await press(page, "Remove");
+  await sees(page, /^Id: .*nobody/);
   await page.getByRole("textbox", { name: "id", exact: true }).fill("cole");
   await press(page, "Send");
+  await press(page, "Remove");
   await drawn(page, /: 2 people/);
 
-  await pick(page, "Held by", "ida");
-  await pick(page, "Against", "bram");
+  await choosePerson(page, "Held by", "ida");
+  await choosePerson(page, "Against", "bram");
   await page.getByRole("textbox", { name: "Over" }).fill("a bent plough");
   await press(page, "Plant");
   await sees(page, "over: a bent plough");
@@ -245,7 +249,8 @@ test("a name that is markup shows as text everywhere, under a strict policy", as
   await tab(page, "Play");
   await shows("h3");
   await tab(page, "Meddle");
-  await shows("option");
+  await page.getByRole("combobox", { name: "Starter" }).fill("img");
+  await shows("[role=option]");
   await page.waitForFunction((name) => window.written.has(name), name);
   assert.equal(await page.locator("img").count(), 0);
 
@@ -291,11 +296,11 @@ test("a thousand people without a map are drawn, found and spoken to", async (t)
   );
   const { page, send } = await open(t, world, "panel=talk");
   await drawn(page, /: 1000 people/);
-  await sees(page, "talking…");
   await send("POST", "here/advance", { minutes: 30 });
+  await sees(page, "talking…");
   await sees(page, / · 07:[23]/);
 
-  const { id, name } = world.people.at(-1);
+  const { id, name } = world.people[150];
   await tab(page, "Person");
   await pick(page, "Who", id);
   await page.getByRole("heading", { name }).waitFor();

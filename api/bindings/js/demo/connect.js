@@ -77,7 +77,7 @@ function mountFiles(kith) {
   const discard = withWorld(async (name) => {
     if (!confirm(`Discard “${name}” and all that has happened in it?`)) return;
     await kith.request("DELETE", kith.world(name).path);
-    location.reload();
+    location.search = "";
   });
 
   const picker = element("input", {

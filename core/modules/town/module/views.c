@@ -202,7 +202,8 @@ static bool render_people(const World *world, const void *args, const json_t *ev
         else
             put_brief(world, (PersonId)id, out);
     }
-    world_spend(world, (id - query->page.after) / (query->words ? NAMES_SEARCHED_A_UNIT : ITEMS_SCANNED_A_UNIT));
+    world_spend(world, (id - query->page.after) /
+                           (query->words ? NAMES_SEARCHED_A_UNIT : ITEMS_SCANNED_A_UNIT));
     end_list(id < end, id - 1, out);
     return true;
 }
@@ -340,8 +341,9 @@ static const Outline places_shape = {
 };
 
 const View town_views[] = {
-    {"people", "Who is where and doing what, in joining order: `{t, people, next?}`. With `q`, `id` "
-"or `gone`, the living also have a `region`.",
+    {"people",
+     "Who is where and doing what, in joining order: `{t, people, next?}`. With `q`, `id` "
+     "or `gone`, the living also have a `region`.",
      &(const Type){TYPE(Query, people_fields)}, .render = render_people, .shape = &people_shape,
      .access = {TO_ALL, .doc = "shown only those in sight"}},
     {"people/{id}", "All that a character sheet shows. Of someone who has left, only the name.",
