@@ -22,36 +22,44 @@ static void answer(RunnerState *state, Order *order)
 
 /* Inputs */
 
-/* Refuses the input with 429 if its token's allowance is spent. A request's free work is shared by
- * all its inputs, and `free_work` is what is left of it. */
-static bool apply_input(RunnerState *state, const Order *order, const Input *input,
-                        int64_t *free_work, Reply *reply)
+/* What all the inputs of one request share. */
+typedef struct {
+    int64_t free_work; /* What is left of it. */
+    double now; /* Read once, so the allowance does not grow while a slow batch holds the world. */
+} Charge;
+
+static Charge charge_for(const Order *order)
 {
-    double now = account_is_token(order->account) ? seconds_now() : 0;
-    if (!account_may_work(order->account, now, reply))
+    return (Charge){FREE_WORK, account_is_token(order->account) ? seconds_now() : 0};
+}
+
+/* Refuses the input with 429 if its token's allowance is spent. */
+static bool apply_input(RunnerState *state, const Order *order, const Input *input, Charge *charge,
+                        Reply *reply)
+{
+    if (!account_may_work(order->account, charge->now, reply))
         return false;
     int64_t before = state->world->status.work;
     KithCode code = recorded_input(journal_recorder(state->journal), state->world,
                                    order->change.player, input->method, input->args);
     reply_from(reply, state->world, code);
     int64_t work = state->world->status.work - before;
-    account_charge_work(order->account, work - *free_work, now);
-    *free_work = work < *free_work ? *free_work - work : 0;
+    account_charge_work(order->account, work - charge->free_work, charge->now);
+    charge->free_work = work < charge->free_work ? charge->free_work - work : 0;
     return code == KITH_OK;
 }
 
 static bool apply_batch(RunnerState *state, Order *order)
 {
     bool any_applied = false;
-    int64_t free_work = FREE_WORK;
+    Charge charge = charge_for(order);
     Reply own = {0};
     Writer *out = reply_begin(&order->reply, 200);
     put_array(out);
     EACH (const Input, input, order->change.inputs) {
-        /* After one 429 the rest get it too, even if the allowance has grown meanwhile, so that a
-         * client can send them again in their order. */
+        /* After one 429 the rest get it too, so that a client can send them again in order. */
         if (input->method && own.status != 429)
-            any_applied |= apply_input(state, order, input, &free_work, &own);
+            any_applied |= apply_input(state, order, input, &charge, &own);
         const Writer *text = input->method ? &own.body : &input->refusal.body;
         put_raw(out, text->at, text->size);
     }
@@ -63,9 +71,10 @@ static bool apply_batch(RunnerState *state, Order *order)
 /* What is refused leaves no trace, not even its key. */
 static void apply_inputs(RunnerState *state, Order *order)
 {
-    if (order->kind == ORDER_BATCH ? apply_batch(state, order)
-                                   : apply_input(state, order, order->change.inputs.at,
-                                                 &(int64_t){FREE_WORK}, &order->reply))
+    Charge charge = charge_for(order);
+    if (order->kind == ORDER_BATCH
+            ? apply_batch(state, order)
+            : apply_input(state, order, order->change.inputs.at, &charge, &order->reply))
         remember(state, order);
     answer(state, order);
 }
@@ -83,13 +92,14 @@ static bool succeed_on_a_copy(Sim *world, const Order *order, Errors *errors)
 /* An input cannot be taken back, so several are tried first. */
 static void apply_edit(RunnerState *state, Order *order)
 {
+    Charge charge = charge_for(order);
     Errors errors = {0};
     reply_begin(&order->reply, 200);
     if (order->change.inputs.count > 1 && !succeed_on_a_copy(state->world, order, &errors))
         problem_from_errors(&order->reply, &errors);
     EACH (const Input, input, order->change.inputs)
         if (!is_problem(&order->reply))
-            apply_input(state, order, input, &(int64_t){0}, &order->reply);
+            apply_input(state, order, input, &charge, &order->reply);
     if (!is_problem(&order->reply)) {
         Recorder journal = journal_recorder(state->journal);
         journal.take(journal.context,
