@@ -105,7 +105,8 @@ typedef struct {
     int64_t people;         /* Those who are neither away nor gone. */
     int64_t work;           /* Done since it was opened, in rough microseconds; deterministic. */
     /* What a log must hold of the last open or input: the resolved definition, or the resolved
-     * arguments. It is "" for a saved game. Valid until the next input or advance. */
+     * arguments. It is "" for a saved game, and for an input that was not counted. Valid until the
+     * next input or advance. */
     const char *logged;
 } KithStatus;
 
@@ -125,7 +126,8 @@ static inline KithTime kith_now(const Kith *kith)
  * steps of some ten microseconds, and give KITH_MORE. How time is cut up never changes a result. */
 KITH_API KithCode kith_advance(Kith *kith, KithTime until, int64_t budget);
 
-/* Applies an input now, and answers {seq, t, result}. */
+/* Applies an input now, and answers {seq, t, result}. An `observe` that changes nothing is not
+ * counted and belongs in no log: its `seq` is null. */
 KITH_API KithCode kith_input(Kith *kith, const char *player, const char *method, const char *args);
 /* Answers {t, result}. */
 KITH_API KithCode kith_look(Kith *kith, const char *player, const char *name, const char *args);

@@ -55,7 +55,8 @@ static const char *const own_schemas[] = {
     "  'properties': {'method': {'type': 'string'}, 'args': {'type': 'object'}}}},"
     " 'BatchAnswers': {'type': 'array', 'items': {'anyOf': [" REF("Problem") ","
     "  {'type': 'object', 'required': ['seq', 't', 'result'],"
-    "   'properties': {'seq': {'type': 'integer'}, 't': {'type': 'number'}, 'result': {}}}]}}}",
+    "   'properties': {'seq': {'type': ['integer', 'null']}, 't': {'type': 'number'},"
+    "    'result': {}}}]}}}",
 
     "{'Events': {'type': 'object', 'required': ['events', 'next', 't'], 'properties': {"
     "  'events': {'type': 'array', 'items': " REF("Event") "},"
@@ -251,7 +252,7 @@ static json_t *answer_of(Schemas *schemas, const Method *method)
     json_t *result = schema_of_shape(schemas, method->shape ? method->shape : SHAPE("null"));
     if (method->returns)
         json_object_set_new(result, "description", json_string(method->returns));
-    json_t *seq = method->apply ? json_pack("{s:s}", "type", "integer") : NULL;
+    json_t *seq = method->reduce ? json_pack("{s:[s,s]}", "type", "integer", "null") : method->apply ? json_pack("{s:s}", "type", "integer") : NULL;
     return json_pack("{s:s,s:{s:o*,s:{s:s},s:o}}", "type", "object", "properties", "seq", seq, "t",
                      "type", "number", "result", result);
 }

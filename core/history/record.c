@@ -91,8 +91,9 @@ bool recorded_advance(Recorder recorder, Sim *world, Fixed until, int64_t budget
 KithCode recorded_input(Recorder recorder, Sim *world, const char *player, const char *method,
                         const char *args)
 {
+    int64_t before = world->status.inputs;
     KithCode code = sim_input(world, player, method, args);
-    if (code == KITH_OK && recorder.take)
+    if (world->status.inputs > before && recorder.take)
         recorder.take(recorder.context, &(Record){RECORD_INPUT, moment_of(world), .text = method,
                                                   .args = world->status.logged});
     return code;

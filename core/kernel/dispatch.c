@@ -124,6 +124,10 @@ static bool apply_input(Call *call, World *world, const Method *input, json_t *a
 {
     if (!passes_check(call, world, input, errors))
         return call_end(call, world, false);
+    if (input->reduce && !input->reduce(world, call->args, args)) {
+        put_null(result);
+        return call_end(call, world, true);
+    }
     world->kernel->peeking = false;
     count_input(world, input, args);
     chain_resume(world, 0);

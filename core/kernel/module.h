@@ -48,6 +48,11 @@ typedef struct {
     void (*apply)(World *world, void *args, Writer *result);
     void (*query)(const World *world, const void *args, Writer *result);
     Access access;
+    /* For an input that reports how things stand. After `check`, it removes whatever is so already,
+     * from `args` and from the `json` that is logged. If it gives false nothing is left, and the
+     * input is accepted without being applied, counted or logged. Given its own output, it must
+     * change nothing. */
+    bool (*reduce)(const World *world, void *args, json_t *json);
 } Method;
 
 /* Who can see an event happen. */

@@ -35,25 +35,37 @@ static KithCode call_end(Call *call, KithCode code)
 
 /* Inputs and looks */
 
+/* Writes the answer up to its result. A `seq` of 0 is written as null. */
+static Writer *begin_receipt(Kith *kith, int64_t seq)
+{
+    Writer *out = answer_begin(kith);
+    put_object(out);
+    if (seq)
+        put_int(put_key(out, "seq"), seq);
+    else
+        put_null(put_key(out, "seq"));
+    put_fixed(put_key(out, "t"), world_now(kith->world));
+    return put_key(out, "result");
+}
+
 static void apply_input(Call *call, const Method *input)
 {
     Kith *kith = call->kith;
     int64_t seq = world_input_count(kith->world) + 1;
-    Writer *out = answer_begin(kith);
-    put_object(out);
-    put_int(put_key(out, "seq"), seq);
-    put_fixed(put_key(out, "t"), world_now(kith->world));
+    Writer *out = begin_receipt(kith, seq);
     if (kith->monitor && kith->monitor->input)
         kith->monitor->input(kith->monitored, seq, input->name, call->args);
     ring_trim(kith->ring);
-    if (!world_input(kith->world, input, call->args, put_key(out, "result"), &call->errors))
+    if (!world_input(kith->world, input, call->args, out, &call->errors))
         return;
+    bool counted = world_input_count(kith->world) == seq;
+    if (!counted)
+        put_null(begin_receipt(kith, 0));
     put_object_end(out);
     ring_catch_up(kith->ring, kith->world);
-    if (kith->logs) {
-        writer_free(&kith->logged);
+    writer_free(&kith->logged);
+    if (kith->logs && counted)
         put_json(&kith->logged, call->args);
-    }
 }
 
 KithCode input_unlogged(Kith *kith, const char *player, const char *method, const char *args)

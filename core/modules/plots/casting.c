@@ -157,8 +157,8 @@ static void offer_tied(Audition *audition, Tie tie, PersonId anchor)
         offer_officials(audition, anchor);
     } else if (tie == TIE_PARTNER) {
         offer(audition, partner_or_widow(world, anchor));
-    } else if (tie == TIE_PRESENT && person_root(world, anchor)) {
-        offer_sample(audition, present_in_root(person_root(world, anchor)), NOBODY);
+    } else if (tie == TIE_PRESENT) {
+        offer_sample(audition, people_around(world, anchor), NOBODY);
     } else if (tie == TIE_KNOWS && person_lives(world, anchor)) {
         offer_acquaintances(audition, anchor);
     } else if (tie == TIE_GROUP && person_lives(world, anchor)) {

@@ -27,21 +27,31 @@ const Table deed_table = {
 
 const Hook deed_hook = {"relations:deed"};
 
-/* Togetherness is not asked where the actor is elsewhere, as when an input names the place. */
+/* An input may name a place where the actor is not. Whoever is there then sees the deed. */
+static bool is_done_afar(const World *world, const Place *place, PersonId actor)
+{
+    return place && person_root(world, actor) != place->root &&
+           !(place->in_game_space && in_game_space(world, actor));
+}
+
 static bool is_in_view(const World *world, PersonId person, const Place *place, PersonId actor)
 {
-    return place_within(person_place(world, person), place) &&
-           (person_root(world, actor) != place->root || are_together(world, person, actor));
+    if (is_done_afar(world, place, actor))
+        return place_within(person_place(world, person), place);
+    return counts_as_at(world, person, place) && are_together(world, person, actor);
 }
 
 People onlookers_of(const World *world, const Place *place, const People *seen_by, PersonId actor,
                     PersonId receiver)
 {
     People onlookers = {0};
-    if (!seen_by && !place)
+    if (!seen_by && !place && !in_game_space(world, actor))
         return onlookers;
+    const People *candidates = seen_by                             ? seen_by
+                               : is_done_afar(world, place, actor) ? present_in_root(place)
+                                                                   : people_around(world, actor);
     Index named = {0};
-    EACH (const PersonId, person, *(seen_by ? seen_by : present_in_root(place))) {
+    EACH (const PersonId, person, *candidates) {
         if (*person == actor || *person == receiver || !person_can(world, *person, ABLE_TO_SEE) ||
             (seen_by ? index_get(&named, *person) != 0 : !is_in_view(world, *person, place, actor)))
             continue;

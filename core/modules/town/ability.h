@@ -3,7 +3,7 @@
  * Ask again when something delayed comes due, because the answers change. */
 #pragma once
 #include "core/modules/town/callbacks.h"
-#include "core/modules/town/person.h"
+#include "core/modules/town/space.h"
 
 /* Neither gone, away nor down with wounds. It is for what sleep does not put off, such as a birth
  * at midnight. Accepts any PersonId. */
@@ -29,24 +29,27 @@ static inline bool chooses_freely(const World *world, PersonId person)
     return person_lives(world, person) && !person_at(world, person)->player;
 }
 
-/* Whether two people can meet, talk and witness each other. They must be in one root with neither
- * walking, unless the world has its own rule, which then replaces that one. Accepts any PersonId.
- */
+/* Whether two people can meet, talk and witness each other. They must be people_together, unless
+ * the world has its own rule. That replaces sharing a root, but not being near in the game's space.
+ * Accepts any PersonId. */
 static inline bool are_together(const World *world, PersonId a, PersonId b)
 {
-    const TownCallbacks *callbacks = town_callbacks(world);
     if (!person_is_active(world, a) || !person_is_active(world, b))
         return false;
-    Togetherness rule = callbacks->together(world, a, b);
+    Togetherness rule = town_callbacks(world)->together(world, a, b);
+    if (in_game_space(world, a) || in_game_space(world, b))
+        return rule != TOGETHER_NO && together_in_game_space(world, a, b);
     if (rule != TOGETHER_BY_PLACE)
         return rule == TOGETHER_YES;
     return !person_is_walking(world, a) && !person_is_walking(world, b) &&
            person_root(world, a) == person_root(world, b);
 }
 
-/* Whether the world's own rule for are_together parts two active people. This is for code that has
- * its own measure of nearness, such as tiles. */
+/* Whether the game, or the world's own rule for are_together, parts two active people. This is for
+ * code that has its own measure of nearness, such as tiles. */
 static inline bool kept_apart(const World *world, PersonId a, PersonId b)
 {
-    return town_callbacks(world)->together(world, a, b) == TOGETHER_NO;
+    return town_callbacks(world)->together(world, a, b) == TOGETHER_NO ||
+           ((in_game_space(world, a) || in_game_space(world, b)) &&
+            !together_in_game_space(world, a, b));
 }

@@ -14,6 +14,7 @@ typedef struct {
     Sym slot;
     PersonId target;
     bool has_until, fills;
+    bool awaits_report; /* A walk that the game carries out. `end` is when kith stops waiting. */
     Fixed start, end, rank, until;
     int64_t seq; /* The queue item of its end; 0 for a wait that lasts until something changes. */
 } Doing;
@@ -102,6 +103,9 @@ typedef struct {
     const Place *from; /* Where they were just before; may be NULL. */
 } ChangeCall;
 extern const Hook doing_changed_hook;
+
+/* Runs after `observe` has taken someone out of another's reach. The call is the PersonId. */
+extern const Hook drew_apart_hook;
 
 /* Emits `did {id, verb, target?, what?}`. */
 int64_t tell_did(World *world, PersonId person, Sym verb, PersonId target, Sym what);

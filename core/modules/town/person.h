@@ -4,6 +4,8 @@
 #include "core/modules/town/doing.h"
 #include "core/schema/large_map.h"
 
+enum { NEAR_LIMIT = 256 };
+
 typedef enum { STATUS_ACTIVE, STATUS_AWAY } Status;
 
 typedef struct {
@@ -83,6 +85,8 @@ typedef struct Person {
     Fixed last_ended;
     Decision decision;
     Absence absence;
+    People near;     /* Mutual, and in the order of people_position. */
+    People met_near; /* In the game's space, during the present action. */
     int64_t confined_seq; /* The queue item that ends their confinement, or 0. */
     int64_t think_seq;    /* Their one pending decision or check, or 0. */
     Fixed think_at;
@@ -114,13 +118,6 @@ static inline const Place *person_root(const World *world, PersonId person)
 {
     const Place *place = person_place(world, person);
     return place ? place->root : NULL;
-}
-
-/* In one root, and neither walking. */
-static inline bool people_together(const World *world, PersonId a, PersonId b)
-{
-    const Place *root = person_root(world, a);
-    return root && root == person_root(world, b);
 }
 
 /* The action under way; NULL while they walk or wait. */
@@ -163,8 +160,9 @@ static inline const Place *person_origin(const World *world, const Person *perso
 {
     const Doing *doing = &person->doing;
     if (doing->kind == DOING_TRAVEL)
-        return 2 * (world->now - doing->start) > doing->end - doing->start ? doing->to
-                                                                           : doing->from;
+        return !doing->awaits_report && 2 * (world->now - doing->start) > doing->end - doing->start
+                   ? doing->to
+                   : doing->from;
     return person->place ? person->place : person->home;
 }
 

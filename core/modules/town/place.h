@@ -26,12 +26,14 @@ typedef struct Place {
     Sym own_region; /* As declared; see `region`. */
     double position[2];
     bool has_position;
+    SpaceOwner own_space; /* As declared; see `in_game_space`. */
     Inventory inv; /* Its opening items. place_inventory has the present ones. */
     json_t *data;
 
     /* Caches. */
     const struct Place *root;
     Sym region; /* Its own, else its parent's, else "world". */
+    bool in_game_space; /* By its own `space`, else its parent's, else the setting. */
     struct PlaceCache *cache;
 } Place;
 

@@ -4,6 +4,10 @@
 
 enum { MEETINGS_LIMIT = 256 };
 
+/* Who decides which people are near each other: see space.h. */
+typedef enum { SPACE_UNSET, SPACE_KITH, SPACE_GAME } SpaceOwner;
+extern const char *const space_words[];
+
 typedef struct {
     double needs, habits, learning; /* Knobs. */
 
@@ -28,6 +32,9 @@ typedef struct {
 
     int32_t meet_max;
     double meet_minutes, trait_default, skill_rate, skill_grace;
+
+    SpaceOwner space;
+    double walk_patience;
 } TownSettings;
 
 extern const Type town_settings_type;

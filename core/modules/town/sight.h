@@ -2,7 +2,7 @@
 #pragma once
 #include "core/modules/town/person.h"
 
-/* Whether the asker can see and recognise someone. By default they must share a root, with the
+/* Whether the asker can see and recognise someone. By default they must be people_together, with the
  * asker able to see and the two not kept_apart; sight_hook may overrule that. Always true for the
  * asker themselves, and when there is no asker. Accepts any PersonId. */
 bool asker_sees(const World *world, PersonId other);

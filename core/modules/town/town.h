@@ -24,4 +24,5 @@
 #include "core/modules/town/settings.h"
 #include "core/modules/town/sight.h"
 #include "core/modules/town/skills.h"
+#include "core/modules/town/space.h"
 #include "core/modules/town/travel.h"

@@ -89,15 +89,17 @@ bool cares_to_join(const World *world, const Exchange *exchange, PersonId person
 /* Invites those present, in a random order. */
 static void gather_group(World *world, Exchange *exchange, Stream *stream)
 {
-    if (!exchange->kind->group || !exchange->place)
+    bool by_nearness = in_game_space(world, exchange->who.at[0]);
+    if (!exchange->kind->group || !(exchange->place || by_nearness))
         return;
-    const People *present = present_in_root(exchange->place);
+    const People *present = by_nearness ? people_around(world, exchange->who.at[0])
+                                        : present_in_root(exchange->place);
     uint32_t most = (uint32_t)exchange_settings(world)->group_max;
     Shuffle shuffle = shuffle_open(stream, present->count);
     for (uint32_t i; exchange->who.count < most && shuffle.dealt < INVITED_AT_MOST &&
                      shuffle_next(&shuffle, &i);) {
         PersonId person = present->at[i];
-        if (place_within(person_place(world, person), exchange->place) &&
+        if (counts_as_at(world, person, exchange->place) &&
             cares_to_join(world, exchange, person, stream))
             seat(world, exchange, person);
     }

@@ -159,7 +159,7 @@ static bool can_be_drawn_in(const World *world, PersonId person)
 static bool suits(const World *world, const ActionCall *started, PersonId other)
 {
     const Interaction *interaction = interaction_of(started->action);
-    return other != started->person && place_within(person_place(world, other), started->place) &&
+    return other != started->person && counts_as_at(world, other, started->place) &&
            can_be_drawn_in(world, other) && may_approach(world, started->person, other) &&
            are_together(world, started->person, other) &&
            (!interaction->kind->romantic || may_be_couple(world, started->person, other, NULL)) &&
@@ -173,7 +173,7 @@ static PersonId someone_to_talk_to(World *world, const ActionCall *started)
     if (!interaction_of(started->action)->with || !started->place)
         return NOBODY;
     PersonId busy = NOBODY;
-    const People *present = present_in_root(started->place);
+    const People *present = started->place->in_game_space ? people_around(world, started->person) : present_in_root(started->place);
     Stream stream = person_stream(world, started->person);
     Shuffle shuffle = shuffle_open(&stream, present->count);
     for (uint32_t i; shuffle_next(&shuffle, &i);) {

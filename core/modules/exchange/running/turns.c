@@ -358,12 +358,21 @@ static PersonId odd_one_out(const World *world, const Exchange *exchange)
     return failures[worst] ? who[worst] : NOBODY;
 }
 
+/* Whether its members stay in it by being together, wherever they are. */
+static bool is_unbound_by_place(const World *world, const Exchange *exchange)
+{
+    EACH (const PersonId, person, exchange->who)
+        if (in_game_space(world, *person))
+            return true;
+    return exchange_declarations(world)->together;
+}
+
 static bool has_left(const World *world, const Exchange *exchange, PersonId person)
 {
     if (is_unavailable(world, person))
         return true;
     const Place *root = exchange->place ? exchange->place->root : NULL;
-    return !exchange_declarations(world)->together &&
+    return !is_unbound_by_place(world, exchange) &&
            (person_is_walking(world, person) || person_root(world, person) != root);
 }
 
@@ -372,7 +381,7 @@ static PersonId who_has_left(const World *world, const Exchange *exchange)
     EACH (const PersonId, person, exchange->who)
         if (has_left(world, exchange, *person))
             return *person;
-    return exchange_declarations(world)->together ? odd_one_out(world, exchange) : NOBODY;
+    return is_unbound_by_place(world, exchange) ? odd_one_out(world, exchange) : NOBODY;
 }
 
 void part_on_change(World *world, void *call)
@@ -381,6 +390,20 @@ void part_on_change(World *world, void *call)
     Exchange *exchange = person_lives(world, person) ? exchange_with(world, person) : NULL;
     if (exchange && has_left(world, exchange, person))
         exchange_leave(world, exchange, person, CLOSE_PARTED);
+}
+
+static void part_leavers(World *world, Exchange *exchange)
+{
+    for (PersonId left; !exchange->close && (left = who_has_left(world, exchange));)
+        exchange_leave(world, exchange, left, CLOSE_PARTED);
+}
+
+void part_on_drawing_apart(World *world, void *call)
+{
+    PersonId person = *(const PersonId *)call;
+    Exchange *exchange = person_lives(world, person) ? exchange_with(world, person) : NULL;
+    if (exchange)
+        part_leavers(world, exchange);
 }
 
 /* A `define` or a `tune` may have changed what is romantic, or who is of age. */
@@ -394,8 +417,7 @@ static bool may_go_on(World *world, const Exchange *exchange)
 
 bool goes_on(World *world, Exchange *exchange)
 {
-    for (PersonId left; !exchange->close && (left = who_has_left(world, exchange));)
-        exchange_leave(world, exchange, left, CLOSE_PARTED);
+    part_leavers(world, exchange);
     if (!exchange->close && !may_go_on(world, exchange))
         exchange_finish(world, exchange, CLOSE_INTERRUPTED);
     return !exchange->close;

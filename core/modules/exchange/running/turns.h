@@ -31,5 +31,6 @@ TurnScore score_turn(World *world, Exchange *exchange, const Remark *said, Strea
 
 /* Takes out whoever has left the others. The call is a ChangeCall. */
 void part_on_change(World *world, void *call);
+void part_on_drawing_apart(World *world, void *call);
 
 extern const Timer turn_timer;

@@ -22,9 +22,10 @@ bool is_in_sight(const World *world, const Exchange *exchange, Quarrel quarrel, 
     if (!person_can(world, person, ABLE_TO_SEE))
         return false;
     const Place *here = person_place(world, person), *there = exchange->place;
-    if (declared->witnesses.within == WITHIN_REGION && here && there)
+    bool by_nearness = in_game_space(world, person) || in_game_space(world, quarrel.by);
+    if (declared->witnesses.within == WITHIN_REGION && here && there && !by_nearness)
         return here->region == there->region;
-    if (declared->together)
+    if (declared->together || by_nearness)
         return are_together(world, person, quarrel.by) ||
                are_together(world, person, quarrel.against);
     /* The two may just have parted, so it is the exchange's place that counts. */
@@ -36,10 +37,17 @@ static bool is_onlooker(const World *world, const Exchange *exchange, Quarrel qu
 {
     const WitnessRule *sight = &exchange_declarations(world)->witnesses;
     return (sight->within != WITHIN_PLACE ||
-            place_within(person_place(world, person), exchange->place)) &&
+            counts_as_at(world, person, exchange->place)) &&
            !member_of(exchange, person) && person != quarrel.by && person != quarrel.against &&
            is_in_sight(world, exchange, quarrel, person) &&
            conds_hold(sight->when, &(Ctx){world, person, quarrel.by, exchange->place});
+}
+
+static void add_those_around(const World *world, PersonId person, People *people)
+{
+    EACH (const PersonId, other, *people_around(world, person))
+        if (are_together(world, person, *other) && !people_have(people, *other))
+            vec_push(people, *other);
 }
 
 void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarrel, uint32_t most,
@@ -47,13 +55,17 @@ void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarre
 {
     const Place *place = exchange->place;
     people->count = 0;
-    if (!place)
+    People gathered = {0};
+    const People *near = &gathered;
+    if (in_game_space(world, quarrel.by)) {
+        add_those_around(world, quarrel.by, &gathered);
+        add_those_around(world, quarrel.against, &gathered);
+    } else if (!place) {
         return;
-    People in_region = {0};
-    const People *near = present_in_root(place);
-    if (exchange_declarations(world)->witnesses.within == WITHIN_REGION) {
-        present_in_region(world, place->region, &in_region);
-        near = &in_region;
+    } else if (exchange_declarations(world)->witnesses.within == WITHIN_REGION) {
+        present_in_region(world, place->region, &gathered);
+    } else {
+        near = present_in_root(place);
     }
     Stream throwaway = stream_open(exchange->luck, 0);
     Shuffle shuffle = shuffle_open(&throwaway, near->count);
@@ -64,7 +76,7 @@ void find_onlookers(const World *world, const Exchange *exchange, Quarrel quarre
         if (is_onlooker(world, exchange, quarrel, near->at[i]))
             vec_push(people, near->at[i]);
     }
-    vec_free(&in_region);
+    vec_free(&gathered);
 }
 
 /* Records a witness. False if they have already seen the exchange in its present kind. */

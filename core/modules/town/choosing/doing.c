@@ -36,6 +36,7 @@ static int64_t take_up(World *world, PersonId id, Doing doing, Fixed length)
     doing.seq = length == NEVER ? 0 : world_schedule(world, doing.end, &end_timer, id, 0);
     person->doing = doing;
     person->think_seq = 0;
+    person->met_near.count = 0;
     plan_check(world, id);
     return doing.seq;
 }
@@ -122,22 +123,30 @@ static void begin_action(World *world, PersonId id, const Option *option)
 bool set_out(World *world, PersonId id, const Option *option)
 {
     Person *person = person_at(world, id);
+    const Place *origin = person_origin(world, person);
+    bool by_game =
+        option->place && (option->place->in_game_space || (origin && origin->in_game_space));
     Fixed minutes = option->travel;
+    /* The game has to move them, however short the way is. */
+    if (by_game && origin && origin != option->place && minutes <= 0)
+        minutes = SHORTEST_WALK;
     if (option->place)
         minutes = town_callbacks(world)->begin_walk(world, id, option->place, minutes);
     if (minutes <= 0)
         return false;
     Doing doing = doing_for(DOING_TRAVEL, option);
-    doing.from = person_origin(world, person);
-    doing.from = doing.from ? doing.from : option->place;
+    doing.from = origin ? origin : option->place;
     doing.to = option->place;
-    take_up(world, id, doing, minutes > SHORTEST_WALK ? minutes : SHORTEST_WALK);
+    doing.awaits_report = by_game;
+    minutes = minutes > SHORTEST_WALK ? minutes : SHORTEST_WALK;
+    take_up(world, id, doing,
+            by_game ? fixed(real(minutes) * town_settings(world)->walk_patience) : minutes);
     emit(world, &set_out_event,
          &(TownEvent){.id = id,
                       .from = doing.from,
                       .place = doing.to,
                       .action = doing.action,
-                      .time = person->doing.end});
+                      .time = fixed_add(world->now, minutes)});
     presence_move(world, id, NULL);
     tell_change(world, id, CHANGE_SET_OUT, doing.from);
     return true;

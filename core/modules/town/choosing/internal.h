@@ -147,6 +147,8 @@ Option option_of_walk(const Doing *walk);
 /* Whether they are active and have no doing. */
 bool must_decide(const World *world, PersonId id);
 void hold_meetings(World *world, PersonId id);
+/* Two have just come near each other. Accepts any PersonId. */
+void meet_on_nearing(World *world, PersonId a, PersonId b);
 void tell_change(World *world, PersonId id, DoingChange change, const Place *from);
 
 /* Explaining */

@@ -13,6 +13,8 @@ extern const View town_views[];
 extern const HealthCheck town_health[];
 
 void town_validate_state(Reader *reader);
+/* Nobody is near this person any more. */
+void near_clear(World *world, PersonId id);
 void person_sheet(const World *world, PersonId id, Writer *out);
 /* Writes {id, name, status, place, doing}. */
 void put_brief(const World *world, PersonId id, Writer *out);

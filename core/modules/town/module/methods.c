@@ -146,6 +146,11 @@ const Method town_methods[] = {
      .check = check_go, .apply = apply_go, .access = {TO_PLAYERS, "id"}},
     {"report", "Fails what someone is doing, or completes it now and in full.",
      .params = &report_args, .check = check_active, .apply = apply_report},
+    {"observe",
+     "Says where the game has people, and who is within talking distance. Only what it changes is "
+     "logged. If that is nothing, its `seq` is null.",
+     .params = &observe_args, .check = check_observe, .apply = apply_observe,
+     .reduce = reduce_observe},
     {"setVar", "Sets someone's variable.", PARAMS(set_var_fields), .check = check_set_var,
      .apply = apply_set_var},
     {"give", "Gives someone an item, or takes it from them and then from their home.",

@@ -33,6 +33,12 @@ CheckArgs check_active, allow_direct, check_go;
 ApplyArgs apply_away, apply_direct, apply_go, apply_report;
 Look query_choices;
 
+/* observe.c */
+extern const Type observe_args;
+CheckArgs check_observe;
+bool reduce_observe(const World *world, void *given, json_t *json);
+ApplyArgs apply_observe;
+
 /* giving.c */
 extern const Type give_args, transfer_args;
 CheckArgs check_transfer, allow_transfer;

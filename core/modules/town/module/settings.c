@@ -88,6 +88,11 @@ static const Field fields[] = {
     {FIELD("alongTies", TownSettings, along_ties, KIND_BOOL), .initial = "false",
      .doc = "Whether people meet and pick as targets only those for whom they have a declared "
             "`regard`. Those ties then stay as given."},
+    {FIELD("space", TownSettings, space, KIND_ENUM), .words = space_words, .initial = "\"kith\"",
+     .doc = "With `game`, people are together only when `observe` says that they are near, and "
+            "walks wait for `report`."},
+    {REAL("walkPatience", walk_patience, 3), .min = 1, .max = 1e6,
+     .doc = "How many times its length a walk in the game's space waits for `report`."},
     {REAL("traitDefault", trait_default, 0.5), ZERO_TO_ONE,
      .doc = "The value of a trait that is not set."},
     {REAL("skillRate", skill_rate, 0.02), NOT_NEGATIVE,

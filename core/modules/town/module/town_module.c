@@ -123,6 +123,7 @@ static void person_leaving(World *world, PersonId id, Sym why)
     town_of(world)->caches.away -= person->status == STATUS_AWAY;
     residents_add(world, person->home, -1);
     presence_move(world, id, NULL);
+    near_clear(world, id);
 }
 
 /* Calls `visit` for one person, or with NOBODY for all. */

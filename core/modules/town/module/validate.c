@@ -32,6 +32,14 @@ static bool validate_doing(Reader *reader, PersonId id, const Person *person)
     return true;
 }
 
+static bool validate_near(Reader *reader, PersonId id, const Person *person)
+{
+    EACH (const PersonId, other, person->near)
+        if (*other == id || !people_have(&person_at(reader->world, *other)->near, id))
+            return refuse_person(reader, id, "near", "must list others, who list them in turn");
+    return true;
+}
+
 static bool are_weekdays(const Weekdays *days)
 {
     EACH (const int32_t, day, *days)
@@ -80,7 +88,7 @@ void town_validate_state(Reader *reader)
     EACH (const PersonId, id, reader->world->living) {
         const Person *person = person_at(reader->world, *id);
         if (!validate_status(reader, *id, person) || !validate_doing(reader, *id, person) ||
-            !validate_schedule(reader, *id, person))
+            !validate_schedule(reader, *id, person) || !validate_near(reader, *id, person))
             return;
     }
 }

@@ -143,6 +143,8 @@ static const Field doing_fields[] = {
      .doc = "When it stops being required."},
     {FIELD("fills", Doing, fills, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether the action lasts until then."},
+    {FIELD("awaitsReport", Doing, awaits_report, KIND_BOOL), .flags = SPARSE,
+     .doc = "Whether it is a walk that waits for `report`, until `end` at the latest."},
 };
 
 static bool check_doing(Reader *reader, void *value, const Path *at)
@@ -258,6 +260,11 @@ static const Field person_fields[] = {
      .doc = "What keeps them from choosing."},
     {FIELD("away", Person, absence, KIND_STRUCT), .type = &absence_type, .flags = SPARSE,
      .doc = "Their absence."},
+    {FIELD("near", Person, near, KIND_LIST), .item = ITEM(PersonId, KIND_PERSON), .cap = NEAR_LIMIT,
+     .flags = SPARSE | LIVING | DISTINCT, .doc = "Who is within talking distance, by `observe`."},
+    {FIELD("metNear", Person, met_near, KIND_LIST),
+     .item = ITEM(PersonId, KIND_PERSON, .flags = GONE_TOO), .cap = MEETINGS_LIMIT, .flags = SPARSE,
+     .doc = "Whom they have met in the game's space during their present action."},
     {FIELD("confined", Person, confined_seq, KIND_LONG), .flags = SPARSE,
      .doc = "The queue item that ends their confinement."},
     {FIELD("thinkSeq", Person, think_seq, KIND_LONG), .flags = SPARSE,

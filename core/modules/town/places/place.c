@@ -2,6 +2,8 @@
 
 enum { NESTING_LIMIT = 32 };
 
+const char *const space_words[] = {"", "kith", "game", NULL};
+
 /* A slot is a count, or {count, who}. */
 
 static const Field capacity_fields[] = {
@@ -82,6 +84,8 @@ static const Field place_fields[] = {
     {FIELD("position", Place, position, KIND_ARRAY), .item = ITEM(double, KIND_REAL),
      GIVEN(Place, has_position), .flags = SPARSE,
      .doc = "Where it stands on the map, as `[x, y]`."},
+    {FIELD("space", Place, own_space, KIND_ENUM), .words = space_words, .flags = SPARSE,
+     .doc = "Who says which people are near each other here; else its parent's, else the setting."},
     {FIELD("inv", Place, inv, INVENTORY), .flags = SPARSE,
      .doc = "The items that it opens with. A home's are its people's pantry."},
     PASSED_BACK(Place),
@@ -142,6 +146,13 @@ static void add_to_region(Town *town, const Place *place)
     vec_push(&region->roots, place->root);
 }
 
+static SpaceOwner space_owner(const World *world, const Place *place)
+{
+    while (place && !place->own_space)
+        place = place->in;
+    return place ? place->own_space : town_settings(world)->space;
+}
+
 void places_rebuild(World *world)
 {
     Town *town = town_of(world);
@@ -153,6 +164,7 @@ void places_rebuild(World *world)
         Place *place = (Place *)*def;
         place->cache = vec_add(&town->caches.places);
         place->region = NULL;
+        place->in_game_space = space_owner(world, place) == SPACE_GAME;
         town->caches.best_quality = greater(town->caches.best_quality, place->quality);
         for (const Place *outer = place; outer; outer = outer->in) {
             place->root = outer;

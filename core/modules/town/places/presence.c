@@ -116,15 +116,33 @@ Sym person_region(const World *world, PersonId person)
     return place ? place->region : town_of(world)->caches.words.world;
 }
 
+bool together_in_game_space(const World *world, PersonId a, PersonId b)
+{
+    return person_is_active(world, a) && person_is_active(world, b) &&
+           (a == b || people_have(&person_at(world, a)->near, b)) &&
+           (in_game_space(world, a) == in_game_space(world, b) ||
+            person_root(world, a) == person_root(world, b));
+}
+
+const People *people_around(const World *world, PersonId person)
+{
+    static const People nobody = {0};
+    const Place *place = person_place(world, person);
+    return in_game_space(world, person) ? &person_at(world, person)->near
+           : place                      ? present_in_root(place)
+                                        : &nobody;
+}
+
 void add_onlookers(const World *world, PersonId subject, People *onlookers)
 {
-    const Place *place = person_place(world, subject);
-    if (!place)
-        return;
+    const People *around = people_around(world, subject);
+    bool by_nearness = in_game_space(world, subject);
     uint32_t count = onlookers->count;
-    vec_reserve(onlookers, count + present_in_root(place)->count);
-    EACH (const PersonId, id, *present_in_root(place))
-        if (person_can(world, *id, ABLE_TO_SEE))
+    vec_reserve(onlookers, count + around->count);
+    EACH (const PersonId, id, *around)
+        if (person_can(world, *id, ABLE_TO_SEE) &&
+            (!(by_nearness || in_game_space(world, *id)) ||
+             together_in_game_space(world, subject, *id)))
             onlookers->at[count++] = *id;
     onlookers->count = count;
 }
