@@ -21,7 +21,8 @@
     X(KNOWLEDGE, knowledge)    \
     X(BALL, ball)              \
     X(PLOTS, plots)            \
-    X(STORY, story)
+    X(STORY, story)            \
+    X(BRIEF, brief)
 /* clang-format on */
 
 #define MODULE_NUMBER(NAME, name) MODULE_##NAME,

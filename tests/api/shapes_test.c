@@ -57,6 +57,7 @@ TEST(the_bundled_worlds_views_fit_their_shapes)
         json_array_foreach (people, i, row) {
             const char *id = text_of("{'id': '%s'}", text_at(row, "id"));
             fitting(api, world, "people/{id}/family", id);
+            fitting(api, world, "people/{id}/brief", id);
             if (json_is_null(at(fitting(api, world, "people/{id}", id), "exchange")))
                 continue;
             fitting(api, world, "exchanges/{id}", id);

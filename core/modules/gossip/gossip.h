@@ -52,6 +52,8 @@ double gossip_honesty(const World *world, PersonId person);
 /* Whether someone knows that they did it. If so, `what` gets its value, unless that is NULL. */
 bool gossip_did(const World *world, PersonId person, Sym kind, Value *what);
 void gossip_note_deed(World *world, PersonId actor, Sym kind, Sym what);
+/* Whose secret the belief with this key is, if `person` is in on it; else NOBODY. */
+PersonId secret_known_to(const World *world, PersonId person, Sym key);
 
 typedef struct {
     /* Set by exchange. Whether a deed of this kind, if it is no crime, is only a quarrel. */

@@ -57,6 +57,12 @@ void secrets_validate(Reader *reader)
     }
 }
 
+PersonId secret_known_to(const World *world, PersonId person, Sym key)
+{
+    const Secret *secret = index_find(&gossip_state(world)->secret_by_key, key);
+    return secret && find_by_person(&secret->known_by, person) ? secret->about : NOBODY;
+}
+
 void secret_heard(World *world, Secret *secret, PersonId hearer)
 {
     put_by_person(&secret->known_by, hearer);

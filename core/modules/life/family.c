@@ -71,6 +71,11 @@ static void put_and_free(Writer *out, People people)
     vec_free(&people);
 }
 
+bool life_is_parent(const World *world, PersonId parent, PersonId child)
+{
+    return tree_is_parent(tree_of(world), parent, child);
+}
+
 void put_parents(const World *world, PersonId child, Writer *out)
 {
     put_and_free(out, parents_of(world, child));

@@ -18,6 +18,9 @@ static inline LifeCallbacks *life_callbacks(const World *world)
     return module_callbacks(world, MODULE_LIFE);
 }
 
+/* Either may have left. */
+bool life_is_parent(const World *world, PersonId parent, PersonId child);
+
 /* Of a living person: their age in years, and the name of their stage (NULL before the first). */
 double life_age(const World *world, PersonId person);
 Sym life_stage(const World *world, PersonId person);

@@ -22,14 +22,6 @@ typedef struct {
 /* The most copies of one feeling that any `stack` allows. */
 enum { STACK_LIMIT = 100 };
 
-/* One copy of a feeling. */
-typedef struct {
-    const Feeling *feeling;
-    Fixed until;
-    Sym cause;
-    PersonId about;
-} HeldFeeling;
-
 /* Acute and chronic stress, as they stood at `t`. */
 typedef struct {
     Fixed acute, chronic, t;
@@ -46,7 +38,7 @@ typedef struct {
 typedef struct {
     HeldWeight weight;     /* A cache. */
     BeliefSlots fresh;     /* A cache: see fresh_beliefs. */
-    VEC(HeldFeeling) held; /* The copies of one feeling stand together, oldest first. */
+    HeldFeelings held; /* The copies of one feeling stand together, oldest first. */
     Stress stress;
     Memories memories;
     Beliefs beliefs;

@@ -29,6 +29,19 @@ static inline const Feeling *feeling_named(const World *world, Sym id)
     return def_find(world, &feeling_table, id);
 }
 
+/* One copy of a feeling. */
+typedef struct {
+    const Feeling *feeling;
+    Fixed until;
+    Sym cause;
+    PersonId about;
+} HeldFeeling;
+
+typedef VEC(HeldFeeling) HeldFeelings;
+
+/* Of a living person. Some may have run out. */
+const HeldFeelings *feelings_held(const World *world, PersonId person);
+
 /* Of a living person, from 0 to 1. */
 double mood_of(const World *world, PersonId person);
 double stress_of(const World *world, PersonId person);

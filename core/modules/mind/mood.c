@@ -28,6 +28,11 @@ static inline bool next_copy(const World *world, const Mind *mind, Copies *walk)
     return false;
 }
 
+const HeldFeelings *feelings_held(const World *world, PersonId person)
+{
+    return &mind_of(world, person)->held;
+}
+
 /* What one unit of urgency in one need adds to mood, given the number of needs. */
 static double need_share(const World *world, uint32_t needs)
 {

@@ -89,6 +89,12 @@ static void note_reason(Sym *reason, Small *total, Sym why, Small by)
     }
 }
 
+Sym regard_reason(const World *world, PersonId holder, PersonId other, bool raised)
+{
+    const Reasons *reasons = find_by_person(&ties_of(world, holder)->reasons, other);
+    return !reasons ? NULL : raised ? reasons->liked_for : reasons->disliked_for;
+}
+
 void regard_change(World *world, PersonId holder, PersonId other, double by, Sym why, Cause cause)
 {
     Relation *relation = fixed(by) ? relation_open(world, holder, other) : NULL;

@@ -48,6 +48,8 @@ double relation_regard(const World *world, PersonId holder, const Relation *rela
 /* Of a living person. Those that have run out stay until midnight. */
 const Sentiments *sentiments_of(const World *world, PersonId holder, PersonId other);
 double regard_of(const World *world, PersonId holder, PersonId other);
+/* The `why` that has most raised, or lowered, a living holder's regard. NULL if there is none. */
+Sym regard_reason(const World *world, PersonId holder, PersonId other, bool raised);
 /* How well two people suit each other, from -1 to 1. The same both ways. */
 double compat_of(const World *world, PersonId a, PersonId b);
 

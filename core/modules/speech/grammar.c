@@ -4,7 +4,7 @@
 
 /* Word lists have a space before and after each word. */
 static const char determiners[] =
-    " the this that these those my your his her its our their home what how who ";
+    " the this that these those my your his her its our their home what how who being ";
 static const char articles[] = " a an some ";
 
 static const char irregular_pasts[] =

@@ -109,6 +109,7 @@ static void read_at_each_time(Inquiry *inquiry, const char *path)
 static void read_about(Inquiry *inquiry, const char *id)
 {
     static const char *const paths[] = {"people/",
+ "people/me/brief?words=5000&toward=",
                                         "exchanges/",
                                         "exchanges?who=",
                                         "chronicle?who=",
@@ -118,6 +119,7 @@ static void read_about(Inquiry *inquiry, const char *id)
                                         "looks/bree.history?b="};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         read_at_each_time(inquiry, text_of("%s%s", paths[i], id));
+    read_at_each_time(inquiry, text_of("people/%s/brief", id));
     ask(inquiry, text_of("GET " W "/events?after=0&who=%s", id), NULL);
     ask(inquiry, "POST " W "/inputs/money.pay", text_of("{'to': '%s', 'amount': 9}", id));
     ask(inquiry, "POST " W "/inputs/transfer",

@@ -146,3 +146,50 @@ TEST(a_world_with_no_log_has_none_to_give)
 {
     ck_assert_int_eq(kith_save(town(1, 0, 0), KITH_LOG, NULL, NULL), KITH_REFUSED);
 }
+
+enum { CROWD = 200 };
+
+/* Everyone stands in a line beside their neighbours, but for a gap after the person `gap`. */
+static const char *line_with_gap(int gap)
+{
+    json_t *frame = json_pack("{s:[]}", "people");
+    for (int i = 0; i < CROWD; i++) {
+        json_t *near = json_array();
+        if (i > 0 && i - 1 != gap)
+            json_array_append_new(near, json_sprintf("p%d", i - 1));
+        if (i < CROWD - 1 && i != gap)
+            json_array_append_new(near, json_sprintf("p%d", i + 1));
+        json_array_append_new(at(frame, "people"),
+                              json_pack("{s:o,s:s,s:o}", "id", json_sprintf("p%d", i), "place",
+                                        "yard", "near", near));
+    }
+    return dumped(kept(frame));
+}
+
+TEST(an_observe_is_logged_only_as_far_as_it_changes_something)
+{
+    json_t *file = parsed("{'config': {'space': 'game'}, 'places': [{'id': 'yard'}], 'people': []}");
+    for (int i = 0; i < CROWD; i++)
+        json_array_append(at(file, "people"), parsed("{'id': 'p%d', 'home': 'yard'}", i));
+    Kith *kith = opened(dumped(file), 1, KITH_LOG_BYTES, KITH_OK);
+    answered(kith, kith_input(kith, NULL, "observe", line_with_gap(10)));
+
+    const char *hash = hash_of(kith), *log = log_of(kith);
+    ck_assert_str_eq(answered(kith, kith_input(kith, NULL, "observe", line_with_gap(10))),
+                     "{\"seq\":null,\"t\":0,\"result\":null}");
+    ck_assert_str_eq(status_of(kith).logged, "");
+    ck_assert_str_eq(hash_of(kith), hash);
+    ck_assert_str_eq(log_of(kith), log);
+
+    assert_contains(answered(kith, kith_input(kith, NULL, "observe", line_with_gap(20))),
+                    "\"seq\":2,");
+    assert_json(parsed("%s", status_of(kith).logged),
+                "{'people': [{'id': 'p10', 'near': ['p9', 'p11']}, {'id': 'p20', 'near': ['p19']}]}");
+    for (int frame = 0; frame < 20; frame++) {
+        answered(kith, kith_advance(kith, kith_now(kith) + KITH_MINUTE / 10, 0));
+        answered(kith, kith_input(kith, NULL, "observe", line_with_gap(21 + frame / 2)));
+    }
+    ck_assert_int_eq(status_of(kith).inputs, 2 + 10);
+    ck_assert_str_eq(hash_of(opened(log_of(kith), 1, KITH_LOG_BYTES, KITH_OK)), hash_of(kith));
+}
+END_TEST

@@ -92,6 +92,8 @@ void person_sheet(const World *world, PersonId id, Writer *out)
     put_inventory(&person->inv, world->now, put_key(out, "inv"));
     put_stored(person, "directive", out);
     put_stored(person, "away", out);
+    if (person->near.count && !world->asker)
+        put_stored(person, "near", out);
     if (person->decision.reason && !world->asker)
         put_picked(world, &person->decision, put_key(out, "picked"));
 }
@@ -100,7 +102,8 @@ const Outline person_sheet_shape = {
     "{'status': 'string', 'place': 'string|null', 'doing': 'Doing|null',"
     " '...': 'Person', 'needs': {'*': 'number'}, 'skills': {'*': 'number'},"
     " 'habits': {'*': 'number'}, 'vars': 'object', 'inv': {'*': 'number'},"
-    " 'directive': 'Directive|null', 'away': 'object|null', 'picked': 'Option'}",
+    " 'directive': 'Directive|null', 'away': 'object|null', 'near': ['string'],"
+    " 'picked': 'Option'}",
     (const Type *const[]){&doing_type, &lasting_type, &directive_type, NULL},
 };
 
