@@ -252,7 +252,9 @@ static json_t *answer_of(Schemas *schemas, const Method *method)
     json_t *result = schema_of_shape(schemas, method->shape ? method->shape : SHAPE("null"));
     if (method->returns)
         json_object_set_new(result, "description", json_string(method->returns));
-    json_t *seq = method->reduce ? json_pack("{s:[s,s]}", "type", "integer", "null") : method->apply ? json_pack("{s:s}", "type", "integer") : NULL;
+    json_t *seq = method->reduce  ? json_pack("{s:[s,s]}", "type", "integer", "null")
+                  : method->apply ? json_pack("{s:s}", "type", "integer")
+                                  : NULL;
     return json_pack("{s:s,s:{s:o*,s:{s:s},s:o}}", "type", "object", "properties", "seq", seq, "t",
                      "type", "number", "result", result);
 }

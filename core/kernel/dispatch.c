@@ -185,7 +185,8 @@ static bool view_begin(Call *call, const World *world, const View *view, json_t 
     EACH (Error, error, errors->list) {
         const char *name = error->pointer + (*error->pointer == '/');
         const char *in_path = *name ? strstr(view->path, name) : NULL;
-        if (in_path && in_path > view->path && in_path[-1] == '{' && in_path[strlen(name)] == '}')
+        if (error->kind != ERROR_FORBIDDEN && in_path && in_path > view->path &&
+            in_path[-1] == '{' && in_path[strlen(name)] == '}')
             error->kind = ERROR_NOT_FOUND;
     }
     return false;

@@ -16,7 +16,8 @@ TEST(an_idle_observe_takes_no_seq_in_a_batch_under_a_key_or_after_a_crash)
 
     const char *keyed = "POST " W "/inputs/observe\nIdempotency-Key: frame-9";
     ck_assert(json_is_null(at(expect(200, server, keyed, NEAR("you")), "seq")));
-    assert_near(number_at(expect(200, server, "POST " W "/inputs/observe", NEAR("jory")), "seq"), 3);
+    assert_near(number_at(expect(200, server, "POST " W "/inputs/observe", NEAR("jory")), "seq"),
+                3);
     const char *hash = text_at(fetch(server, W "/looks/hash"), "result");
 
     server_kill(server);

@@ -12,8 +12,8 @@ static void put_claim(Draft *draft, Sym key, Value value, PersonId actor, Sym de
 {
     const World *world = draft->world;
     const Crime *crime = deed ? crime_named(world, deed) : NULL;
-    if (!crime || value.kind != VALUE_BOOL || !as_truth(value) || is_past(id_words(deed->text).text) ||
-        speech_callbacks(world)->wording(world, deed).tell) {
+    if (!crime || value.kind != VALUE_BOOL || !as_truth(value) ||
+        is_past(id_words(deed->text).text) || speech_callbacks(world)->wording(world, deed).tell) {
         belief_words(&draft->talk, key, value, &draft->text);
         return;
     }
@@ -54,8 +54,8 @@ static bool has_own_words(const Draft *draft, const Memory *memory)
 {
     if (!memory->text || !strchr(memory->text->text, ' '))
         return false;
-    Sym kind = sym_format(draft->world, "%.*s", (int)strcspn(memory->kind->text, ":"),
-                          memory->kind->text);
+    Sym kind =
+        sym_format(draft->world, "%.*s", (int)strcspn(memory->kind->text, ":"), memory->kind->text);
     return speech_callbacks(draft->world)->wording(draft->world, kind).label != memory->text;
 }
 
@@ -75,7 +75,8 @@ static void draft_memory(Draft *draft, const Memory *memory)
     put_words(out, memory->core ? "I will never forget" : "I remember");
     if (has_own_words(draft, memory)) {
         const char *text = memory->text->text;
-        put_words(out, opens_with_one_of(text, " the a an my our that how when what ") ? " " : " this: ");
+        put_words(out, opens_with_one_of(text, " the a an my our that how when what ") ? " "
+                                                                                       : " this: ");
         size_t start = out->size;
         phrase_words(&draft->talk, text, out);
         if (out->at[start - 2] != ':' && *text >= 'A' && *text <= 'Z')
@@ -123,7 +124,8 @@ static void put_source(Draft *draft, const Belief *belief, Parties parties)
         put_hearsay(draft, belief, parties);
     else if (belief->source == SOURCE_ASSUMED)
         put_words(out, "I suspect that ");
-    else if (belief->parts->deed && (parties.subject == draft->self || parties.object == draft->self))
+    else if (belief->parts->deed &&
+             (parties.subject == draft->self || parties.object == draft->self))
         return;
     else if (real(belief->strength) < 0.4)
         put_words(out, "I seem to recall that ");
@@ -164,7 +166,8 @@ static void draft_belief(Draft *draft, const Belief *belief)
     const World *world = draft->world;
     const KeyParts *parts = belief->parts;
     PersonId subject = parts->subject ? person_find(world, parts->subject) : NOBODY;
-    PersonId object = belief->value.kind == VALUE_TEXT ? person_find(world, belief->value.text) : NOBODY;
+    PersonId object =
+        belief->value.kind == VALUE_TEXT ? person_find(world, belief->value.text) : NOBODY;
     if (parts->deed && is_implied(draft, parts->deed, subject))
         return;
     bool crime = parts->deed && crime_named(world, parts->deed);
@@ -173,12 +176,15 @@ static void draft_belief(Draft *draft, const Belief *belief)
                                        belief->source != SOURCE_TOLD);
 
     put_source(draft, belief, (Parties){subject, object});
-    put_claim(draft, parts->private ? sym(world, belief->key->text + 1) : belief->key, belief->value,
-              subject, parts->deed);
+    put_claim(draft, parts->private ? sym(world, belief->key->text + 1) : belief->key,
+              belief->value, subject, parts->deed);
     put_words(&draft->text, hidden ? hidden : "");
 
     PersonId about = is_toward(draft, object) ? object : subject;
-    double juice = hidden ? 0.6 : crime ? 0.35 : mind_callbacks(world)->is_of_tiff(world, belief) ? 0.1 : 0.2;
+    double juice = hidden                                             ? 0.6
+                   : crime                                            ? 0.35
+                   : mind_callbacks(world)->is_of_tiff(world, belief) ? 0.1
+                                                                      : 0.2;
     fact_end(draft, hidden ? FACT_SECRET : FACT_NEWS,
              juice + 0.35 * real(belief->strength) + (is_toward(draft, about) ? 0.25 : 0), about);
 }

@@ -32,7 +32,8 @@ static void draft_name(Draft *draft, const Person *person)
         put_indefinite(out, id_words(person->job.id->text).text);
     }
     if (person->has_born)
-        put_format(out, "%s %s", person->job.id ? "" : ", and I am", age_words(life_age(draft->world, draft->self)));
+        put_format(out, "%s %s", person->job.id ? "" : ", and I am",
+                   age_words(life_age(draft->world, draft->self)));
     fact_end(draft, FACT_SELF, 2, NOBODY);
 }
 
@@ -136,7 +137,10 @@ static void draft_feeling(Draft *draft, const HeldFeeling *held)
         put_format(out, "I %s %s", situation ? "have been" : "feel",
                    words ? words->text : id_words(feeling->def.id->text).text);
     if (about)
-        put_format(out, "%s %s", grief ? " for" : feeling->weight > 0 ? ", thanks to" : " because of",
+        put_format(out, "%s %s",
+                   grief                 ? " for"
+                   : feeling->weight > 0 ? ", thanks to"
+                                         : " because of",
                    called(draft, about));
     fact_end(draft, FACT_FEELING, lesser(0.45 + 2 * fabs(feeling->weight), 0.9), about);
 }

@@ -16,13 +16,13 @@ enum { FRIENDS_TOLD = 3 };
 
 static const char *regard_words(double regard)
 {
-    return regard >= 0.6    ? "am very fond of"
-           : regard >= 0.3  ? "like"
-           : regard >= 0.1  ? "get on well enough with"
-           : regard > -0.1  ? "have no strong feelings about"
-           : regard > -0.3  ? "do not much care for"
+    return regard >= 0.6   ? "am very fond of"
+           : regard >= 0.3 ? "like"
+           : regard >= 0.1 ? "get on well enough with"
+           : regard > -0.1 ? "have no strong feelings about"
+           : regard > -0.3 ? "do not much care for"
            : regard > -0.6 ? "dislike"
-                            : "cannot stand";
+                           : "cannot stand";
 }
 
 static bool opens_with(const char *text, const char *start)
@@ -60,7 +60,8 @@ static bool draft_sentiments(Draft *draft, PersonId other)
             opens_with(held->label->text, "heard:") || (!is_toward(draft, other) && size < 0.2))
             continue;
         put_label(draft, other, held->label->text);
-        fact_end(draft, FACT_TIE, is_toward(draft, other) ? 0.95 + size / 5 : 0.4 + size / 2, other);
+        fact_end(draft, FACT_TIE, is_toward(draft, other) ? 0.95 + size / 5 : 0.4 + size / 2,
+                 other);
     }
     return draft->facts.count > before;
 }
@@ -73,8 +74,11 @@ static bool draft_kinship(Draft *draft, PersonId other)
     bool partners = are_partners(world, draft->self, other);
     if (!partners && !blood_kin(world, draft->self, other))
         return false;
-    fact_say(draft, FACT_TIE, is_toward(draft, other) ? 1.15 : partners ? 0.7 : 0.6, other,
-             "%s is my %s", called(draft, other),
+    fact_say(draft, FACT_TIE,
+             is_toward(draft, other) ? 1.15
+             : partners              ? 0.7
+                                     : 0.6,
+             other, "%s is my %s", called(draft, other),
              partners                                    ? "partner"
              : life_is_parent(world, draft->self, other) ? "child"
              : life_is_parent(world, other, draft->self) ? "parent"
@@ -89,7 +93,8 @@ static void put_grievance(Draft *draft, const char *about, const char *name)
     const char *again = first ? strstr(first + strlen(name), name) : NULL;
     Writer phrase = {0};
     if (again && again[-1] == ' ' && opens_with(again + strlen(name), "'s "))
-        put_format(&phrase, "%.*stheir own%s", (int)(again - about), about, again + strlen(name) + 2);
+        put_format(&phrase, "%.*stheir own%s", (int)(again - about), about,
+                   again + strlen(name) + 2);
     phrase_words(&draft->talk, phrase.size ? writer_text(&phrase) : about, &draft->text);
     writer_free(&phrase);
 }
@@ -165,7 +170,8 @@ static void draft_toward(Draft *draft)
         return;
     }
     double regard = relation_regard(world, draft->self, relation);
-    bool torn = regard > -0.1 && regard < 0.3 && grudge_of(world, draft->self, other) >= GRUDGE_FELT;
+    bool torn =
+        regard > -0.1 && regard < 0.3 && grudge_of(world, draft->self, other) >= GRUDGE_FELT;
     fact_say(draft, FACT_TIE, 1.2, other, "I %s %s",
              torn ? "have mixed feelings about" : regard_words(regard),
              identity(world, other)->name->text);

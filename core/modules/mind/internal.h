@@ -36,8 +36,8 @@ typedef struct {
 
 /* One person's state. */
 typedef struct {
-    HeldWeight weight;     /* A cache. */
-    BeliefSlots fresh;     /* A cache: see fresh_beliefs. */
+    HeldWeight weight; /* A cache. */
+    BeliefSlots fresh; /* A cache: see fresh_beliefs. */
     HeldFeelings held; /* The copies of one feeling stand together, oldest first. */
     Stress stress;
     Memories memories;

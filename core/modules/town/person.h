@@ -85,8 +85,8 @@ typedef struct Person {
     Fixed last_ended;
     Decision decision;
     Absence absence;
-    People near;     /* Mutual, and in the order of people_position. */
-    People met_near; /* In the game's space, during the present action. */
+    People near;          /* Mutual, and in the order of people_position. */
+    People met_near;      /* In the game's space, during the present action. */
     int64_t confined_seq; /* The queue item that ends their confinement, or 0. */
     int64_t think_seq;    /* Their one pending decision or check, or 0. */
     Fixed think_at;

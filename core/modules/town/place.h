@@ -27,12 +27,12 @@ typedef struct Place {
     double position[2];
     bool has_position;
     SpaceOwner own_space; /* As declared; see `in_game_space`. */
-    Inventory inv; /* Its opening items. place_inventory has the present ones. */
+    Inventory inv;        /* Its opening items. place_inventory has the present ones. */
     json_t *data;
 
     /* Caches. */
     const struct Place *root;
-    Sym region; /* Its own, else its parent's, else "world". */
+    Sym region;         /* Its own, else its parent's, else "world". */
     bool in_game_space; /* By its own `space`, else its parent's, else the setting. */
     struct PlaceCache *cache;
 } Place;

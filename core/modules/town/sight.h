@@ -2,9 +2,9 @@
 #pragma once
 #include "core/modules/town/person.h"
 
-/* Whether the asker can see and recognise someone. By default they must be people_together, with the
- * asker able to see and the two not kept_apart; sight_hook may overrule that. Always true for the
- * asker themselves, and when there is no asker. Accepts any PersonId. */
+/* Whether the asker can see and recognise someone. By default they must be people_together, with
+ * the asker able to see and the two not kept_apart; sight_hook may overrule that. Always true for
+ * the asker themselves, and when there is no asker. Accepts any PersonId. */
 bool asker_sees(const World *world, PersonId other);
 /* Whether the asker is awake in this place's root, or there is no asker. */
 bool asker_sees_place(const World *world, const Place *place);

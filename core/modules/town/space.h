@@ -32,8 +32,8 @@ static inline bool people_together(const World *world, PersonId a, PersonId b)
  * game's space, and otherwise present_in_root. It changes as that does. */
 const People *people_around(const World *world, PersonId person);
 
-/* Whether a rule that looks for people at `place`, or inside it, finds this one. In the game's space
- * it finds anyone, and are_together alone decides. */
+/* Whether a rule that looks for people at `place`, or inside it, finds this one. In the game's
+ * space it finds anyone, and are_together alone decides. */
 static inline bool counts_as_at(const World *world, PersonId person, const Place *place)
 {
     return in_game_space(world, person) || place_within(person_place(world, person), place);

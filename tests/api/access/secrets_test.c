@@ -109,7 +109,7 @@ static void read_at_each_time(Inquiry *inquiry, const char *path)
 static void read_about(Inquiry *inquiry, const char *id)
 {
     static const char *const paths[] = {"people/",
- "people/me/brief?words=5000&toward=",
+                                        "people/me/brief?words=5000&toward=",
                                         "exchanges/",
                                         "exchanges?who=",
                                         "chronicle?who=",

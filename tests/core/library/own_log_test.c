@@ -168,7 +168,8 @@ static const char *line_with_gap(int gap)
 
 TEST(an_observe_is_logged_only_as_far_as_it_changes_something)
 {
-    json_t *file = parsed("{'config': {'space': 'game'}, 'places': [{'id': 'yard'}], 'people': []}");
+    json_t *file =
+        parsed("{'config': {'space': 'game'}, 'places': [{'id': 'yard'}], 'people': []}");
     for (int i = 0; i < CROWD; i++)
         json_array_append(at(file, "people"), parsed("{'id': 'p%d', 'home': 'yard'}", i));
     Kith *kith = opened(dumped(file), 1, KITH_LOG_BYTES, KITH_OK);
@@ -183,8 +184,9 @@ TEST(an_observe_is_logged_only_as_far_as_it_changes_something)
 
     assert_contains(answered(kith, kith_input(kith, NULL, "observe", line_with_gap(20))),
                     "\"seq\":2,");
-    assert_json(parsed("%s", status_of(kith).logged),
-                "{'people': [{'id': 'p10', 'near': ['p9', 'p11']}, {'id': 'p20', 'near': ['p19']}]}");
+    assert_json(
+        parsed("%s", status_of(kith).logged),
+        "{'people': [{'id': 'p10', 'near': ['p9', 'p11']}, {'id': 'p20', 'near': ['p19']}]}");
     for (int frame = 0; frame < 20; frame++) {
         answered(kith, kith_advance(kith, kith_now(kith) + KITH_MINUTE / 10, 0));
         answered(kith, kith_input(kith, NULL, "observe", line_with_gap(21 + frame / 2)));

@@ -140,9 +140,13 @@ static void close_module(World *world)
 }
 
 static const Listener listeners[] = {
-    {&meeting_hook, strike_on_meeting},    {&action_started_hook, open_for_action},
-    {&doing_changed_hook, part_on_change}, {&drew_apart_hook, part_on_drawing_apart}, {&weigh_hook, avoid_enemies},
-    {&ceiling_hook, bound_quarrels},       {0},
+    {&meeting_hook, strike_on_meeting},
+    {&action_started_hook, open_for_action},
+    {&doing_changed_hook, part_on_change},
+    {&drew_apart_hook, part_on_drawing_apart},
+    {&weigh_hook, avoid_enemies},
+    {&ceiling_hook, bound_quarrels},
+    {0},
 };
 
 static double count_grudges(const World *world)

@@ -92,8 +92,8 @@ static void gather_group(World *world, Exchange *exchange, Stream *stream)
     bool by_nearness = in_game_space(world, exchange->who.at[0]);
     if (!exchange->kind->group || !(exchange->place || by_nearness))
         return;
-    const People *present = by_nearness ? people_around(world, exchange->who.at[0])
-                                        : present_in_root(exchange->place);
+    const People *present =
+        by_nearness ? people_around(world, exchange->who.at[0]) : present_in_root(exchange->place);
     uint32_t most = (uint32_t)exchange_settings(world)->group_max;
     Shuffle shuffle = shuffle_open(stream, present->count);
     for (uint32_t i; exchange->who.count < most && shuffle.dealt < INVITED_AT_MOST &&

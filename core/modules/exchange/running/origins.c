@@ -173,7 +173,8 @@ static PersonId someone_to_talk_to(World *world, const ActionCall *started)
     if (!interaction_of(started->action)->with || !started->place)
         return NOBODY;
     PersonId busy = NOBODY;
-    const People *present = started->place->in_game_space ? people_around(world, started->person) : present_in_root(started->place);
+    const People *present = started->place->in_game_space ? people_around(world, started->person)
+                                                          : present_in_root(started->place);
     Stream stream = person_stream(world, started->person);
     Shuffle shuffle = shuffle_open(&stream, present->count);
     for (uint32_t i; shuffle_next(&shuffle, &i);) {

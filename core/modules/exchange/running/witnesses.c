@@ -36,8 +36,7 @@ static bool is_onlooker(const World *world, const Exchange *exchange, Quarrel qu
                         PersonId person)
 {
     const WitnessRule *sight = &exchange_declarations(world)->witnesses;
-    return (sight->within != WITHIN_PLACE ||
-            counts_as_at(world, person, exchange->place)) &&
+    return (sight->within != WITHIN_PLACE || counts_as_at(world, person, exchange->place)) &&
            !member_of(exchange, person) && person != quarrel.by && person != quarrel.against &&
            is_in_sight(world, exchange, quarrel, person) &&
            conds_hold(sight->when, &(Ctx){world, person, quarrel.by, exchange->place});

@@ -24,8 +24,8 @@ static inline Company company_at(const World *world, PersonId person, const Plac
                          : place->in_game_space           ? &person_at(world, person)->near
                                                           : present_in_root(place);
     uint32_t count = pool ? pool->count : town_callbacks(world)->tie_count(world, person);
-    return (Company){world, person, place->root, pool, place->in_game_space,
-                     shuffle_open(&luck, count)};
+    return (Company){
+        world, person, place->root, pool, place->in_game_space, shuffle_open(&luck, count)};
 }
 
 /* NOBODY once all have been dealt. */

@@ -1,7 +1,7 @@
 /* The input `observe`: the game says where people are, and who is near whom.
  *
- * An entry's `near` replaces that person's list. Nearness is mutual, so a pair is near afterwards if
- * either entry names the other, and the order of the entries does not matter. A game may send
+ * An entry's `near` replaces that person's list. Nearness is mutual, so a pair is near afterwards
+ * if either entry names the other, and the order of the entries does not matter. A game may send
  * everyone in every frame: the input is reduced to the entries that change something. */
 #include "core/modules/town/module/methods.h"
 

@@ -140,9 +140,8 @@ void add_onlookers(const World *world, PersonId subject, People *onlookers)
     uint32_t count = onlookers->count;
     vec_reserve(onlookers, count + around->count);
     EACH (const PersonId, id, *around)
-        if (person_can(world, *id, ABLE_TO_SEE) &&
-            (!(by_nearness || in_game_space(world, *id)) ||
-             together_in_game_space(world, subject, *id)))
+        if (person_can(world, *id, ABLE_TO_SEE) && (!(by_nearness || in_game_space(world, *id)) ||
+                                                    together_in_game_space(world, subject, *id)))
             onlookers->at[count++] = *id;
     onlookers->count = count;
 }

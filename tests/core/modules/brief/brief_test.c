@@ -2,16 +2,15 @@
 
 static World *village(void)
 {
-    return given(
-        "{'places': [{'id': 'old_mill'}, {'id': 'farm'}],"
-        " 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5}]},"
-        " 'people': ["
-        "  {'id': 'hob', 'name': 'Hob Thatcher', 'home': 'farm', 'place': 'old_mill',"
-        "   'traits': {'temper': 0.9, 'honesty': 0.8, 'warmth': 0.5}, 'partner': 'maud',"
-        "   'regard': {'osric': -0.7},"
-        "   'grudges': {'osric': {'strength': 0.7, 'why': 'the short weight'}}},"
-        "  {'id': 'maud', 'name': 'Maud Thatcher'}, {'id': 'osric', 'name': 'Osric Vane'},"
-        "  {'id': 'una', 'name': 'Una Pike'}]}");
+    return given("{'places': [{'id': 'old_mill'}, {'id': 'farm'}],"
+                 " 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5}]},"
+                 " 'people': ["
+                 "  {'id': 'hob', 'name': 'Hob Thatcher', 'home': 'farm', 'place': 'old_mill',"
+                 "   'traits': {'temper': 0.9, 'honesty': 0.8, 'warmth': 0.5}, 'partner': 'maud',"
+                 "   'regard': {'osric': -0.7},"
+                 "   'grudges': {'osric': {'strength': 0.7, 'why': 'the short weight'}}},"
+                 "  {'id': 'maud', 'name': 'Maud Thatcher'}, {'id': 'osric', 'name': 'Osric Vane'},"
+                 "  {'id': 'una', 'name': 'Una Pike'}]}");
 }
 
 static const char *brief(const World *world, const char *id, const char *more)
@@ -86,7 +85,8 @@ TEST(a_player_may_ask_only_for_their_own)
     assert_contains(brief(world, "hob", ""), "I am Hob Thatcher.");
     Errors errors = {0};
     Writer out = {0};
-    ck_assert(!world_view(world, brief_module.views, parsed("{'id': 'osric'}"), NULL, &out, &errors));
+    ck_assert(
+        !world_view(world, brief_module.views, parsed("{'id': 'osric'}"), NULL, &out, &errors));
     ck_assert_int_eq(errors.list.at[0].kind, ERROR_FORBIDDEN);
     errors_free(&errors);
 }

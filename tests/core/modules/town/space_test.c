@@ -164,12 +164,14 @@ TEST(a_bad_observation_is_refused_whole)
 {
     World *world = hall(GAME, "");
 
-    assert_contains(refusal(world, "observe", AFTER_A_GOOD_ENTRY, "{'id': 'zed'}"), "/people/1/id: unknown person");
+    assert_contains(refusal(world, "observe", AFTER_A_GOOD_ENTRY, "{'id': 'zed'}"),
+                    "/people/1/id: unknown person");
     assert_contains(refusal(world, "observe", AFTER_A_GOOD_ENTRY, "{'id': 'bo', 'near': ['zed']}"),
                     "/people/1/near/0: unknown person");
     assert_contains(refusal(world, "observe", AFTER_A_GOOD_ENTRY, "{'id': 'bo', 'place': 'moon'}"),
                     "/people/1/place: unknown place");
-    assert_contains(refusal(world, "observe", AFTER_A_GOOD_ENTRY, "{'id': 'ann'}"), "has an entry already");
+    assert_contains(refusal(world, "observe", AFTER_A_GOOD_ENTRY, "{'id': 'ann'}"),
+                    "has an entry already");
 }
 END_TEST
 
