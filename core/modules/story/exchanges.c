@@ -293,16 +293,14 @@ static const char *resentment_words(const Telling *telling, HappeningRef entry)
     if (is_mutual(beat, entry))
         return "neither {id} nor {against} forgave the other|"
                "{id} and {against} each held it against the other|"
-               "it rankled with both {id} and {against}|{id} and {against} parted on bad terms";
-    if (!happening_text(telling->head, "about"))
+               "it rankled with both {id} and {against}|{id} and {against} parted on bad terms|"
+               "{id} and {against} both came away sore|there was no love lost between {id} and "
+               "{against}|"
+               "it left {id} and {against} at odds";
+    if (!happening_text(telling->head, "about") || happening_number(entry, "was") > 0)
         return NULL;
-    return happening_number(entry, "was") > 0
-               ? "it deepened {id}'s grudge against {against}|"
-                 "{id} had one more thing to hold against {against}|"
-                 "{id} liked {against} less than ever|it did nothing to mend things between {id} "
-                 "and {against}"
-               : "{id} did not forgive {against}|{id} held it against {against}|"
-                 "{id} came away with a grudge against {against}|{id} stayed angry with {against}";
+    return "{id} did not forgive {against}|{id} held it against {against}|"
+           "{id} came away with a grudge against {against}|{id} stayed angry with {against}";
 }
 
 static const char *feud_words(HappeningRef entry)

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { RUMOR_DAYS = 14 };
+
 static uint64_t key_of(uint64_t a, uint64_t b)
 {
     return luck_mix(a, b) | 1;
@@ -87,7 +89,8 @@ static void drop_spoiled_mending(Tale *tale)
     index_free(&mended);
 }
 
-/* All the tellings of one piece of news in a day are one beat. A lie is other news. */
+/* All the tellings of one piece of news in a day are one beat; in threads, all those within
+ * RUMOR_DAYS of the first. A lie is other news. */
 static void fold_rumors(Tale *tale)
 {
     static const char *const keys[] = {"key", "v", "about"};
@@ -103,8 +106,14 @@ static void fold_rumors(Tale *tale)
         bool lie = json_is_true(json_object_get(happening->data, "lie")) &&
                    (!tale->options.as || tale->options.as == happening->subject);
         put_int(&news, lie ? happening->subject : NOBODY);
-        uint64_t key = key_of(text_hash(news.at, news.size), (uint64_t)day_of(happening->t));
+        uint64_t key = text_hash(news.at, news.size) | 1;
+        uintptr_t earlier = index_get(&by_news, key);
+        int64_t days = tale->options.read == READ_THREADS ? RUMOR_DAYS : 1;
+        if (earlier && day_of(happening->t) - day_of(tale->beats.at[earlier - 1].t) >= days)
+            index_remove(&by_news, key);
         happening->beat = beat_under(tale, &by_news, key, BEAT_RUMOR);
+        if (happening->beat != earlier)
+            tale->beats.at[happening->beat - 1].t = happening->t;
     }
     index_free(&by_news);
     writer_free(&news);

@@ -104,7 +104,10 @@ static void word_told(Prose *prose, const Beat *beat, const Scope *scope)
     size_t from = prose->text.size;
     Talk talk = {world, tale_narrator(prose->tale), .quarrel = about ? sym(world, about) : NULL};
     belief_words(&talk, sym(world, key), value_from(world, value), &prose->text);
-    prose_notice(prose, from, doer_in_key(world, key));
+    for (const char *part = strchr(key, ':'); part; part = strchr(part + 1, ':')) {
+        Sym id = sym_format(world, "%.*s", (int)strcspn(part + 1, ":"), part + 1);
+        prose_notice(prose, from, person_find(world, id));
+    }
     prose_notice(prose, from, person_named(world, value));
 }
 
@@ -178,6 +181,21 @@ static void word_hurt(Prose *prose, const Beat *beat, const Scope *scope)
     }
 }
 
+static void word_grudge(Prose *prose, const Beat *beat, const Scope *scope)
+{
+    (void)beat;
+    prose_fill(
+        prose,
+        happening_number(scope->happening, "was") > 0
+            ? "it deepened {id}'s grudge against {against}|{id} liked {against} less than ever|"
+              "{id} had one more thing to hold against {against}|"
+              "it did nothing to mend things between {id} and {against}|"
+              "{id} grew more bitter toward {against}|it hardened {id} against {against}|"
+              "{id} was further than ever from forgiving {against}"
+            : grudge_event.tell,
+        scope);
+}
+
 static void word_feud(Prose *prose, const Beat *beat, const Scope *scope)
 {
     (void)beat;
@@ -194,9 +212,9 @@ static const struct {
     const EventType *type;
     void (*word)(Prose *prose, const Beat *beat, const Scope *scope);
 } wordings[] = {
-    {&gone_event, word_gone},        {&felt_event, word_felt}, {&told_event, word_told},
-    {&did_event, word_did},          {&hurt_event, word_hurt}, {&feud_event, word_feud},
-    {&plot_stage_event, word_stage},
+    {&gone_event, word_gone},        {&felt_event, word_felt},     {&told_event, word_told},
+    {&did_event, word_did},          {&hurt_event, word_hurt},     {&feud_event, word_feud},
+    {&plot_stage_event, word_stage}, {&grudge_event, word_grudge},
 };
 
 void tell_happening(Prose *prose, const Beat *beat, const Scope *scope)
