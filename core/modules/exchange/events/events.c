@@ -214,8 +214,8 @@ const EventType eased_event = {
     &grudge_type,
     SEEN_BY_SUBJECT,
     0.2,
-    "{id} softened toward {against}|{id} thawed a little toward {against}|{id} half forgave "
-    "{against}",
+    "{id} softened toward {against}|{id} thawed a little toward {against}|{id} resented "
+    "{against} a little less",
     .indexed = true,
     .caused = true,
 };
