@@ -47,6 +47,7 @@ const Belief *gossip_answer(const World *world, PersonId teller, PersonId listen
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
         const KeyParts *parts = belief->parts;
         if ((deed ? parts->deed != deed : parts->subject != identity(world, about)->key) ||
+            (!deed && is_of_tiff(world, belief)) ||
             !will_answer_with(world, teller, listener, belief))
             continue;
         /* What names a doer comes before what does not, and a crime before anything else. */

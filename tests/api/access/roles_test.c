@@ -12,6 +12,7 @@ static const char for_players[] =
     " view.exchanges/id view.chronicle view.causes/seq view.plots"
     " input.go input.direct input.transfer input.money.pay input.speech.say input.harm.tend"
     " input.bree.start input.bree.strike input.bree.join input.bree.end input.knowledge.tell"
+    " input.bree.move input.bree.voice"
     " input.gossip.tell input.gossip.report input.gossip.silence"
     " input.cradle.propose input.cradle.part input.cradle.wantChild"
     " input.recipes.start input.recipes.fill input.recipes.cancel"
@@ -24,6 +25,7 @@ static const char for_players[] =
     " look.money.purse look.money.ledger look.gossip.favors look.genes.appearance"
     " look.cradle.age look.cradle.stage look.cradle.parents look.cradle.children"
     " look.bree.exchange look.bree.history look.bree.grudge look.bree.grudges look.bree.kinds"
+    " look.bree.options"
     " look.bree.topics look.recipes.preview look.recipes.situations look.recipes.cards"
     " look.knowledge.query look.knowledge.statements look.ball.scene ";
 

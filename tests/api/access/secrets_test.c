@@ -33,6 +33,9 @@ static const char *const secrets[][2] = {
     {INPUT("mind.believe", "'id': 'bo', 'key': 'gold', 'value': 'cave'")},
     {INPUT("gossip.secret",
            "'id': 'debt', 'secret': {'about': 'bo', 'key': 'owes', 'knownBy': ['cy']}")},
+    {INPUT("gossip.sense", "'kind': 'theft', 'actor': 'bo', 'seenBy': []")},
+    {INPUT("mind.believe", "'id': 'bo', 'key': 'did:me:theft', 'value': true")},
+    {INPUT("mind.remember", "'id': 'bo', 'k': 'flood', 'imp': 8, 'about': 'me'")},
     {INPUT("gossip.addHeat", "'actor': 'me', 'by': 0.5")},
     {INPUT("knowledge.learn", "'who': 'bo', 'statement': 'spy(Character::cy)'")},
     {INPUT("knowledge.tell", "'from': 'bo', 'to': 'eve', 'statement': 'spy(Character::cy)'")},
@@ -143,6 +146,10 @@ static const char *all_that_is_told(const Served *server, const char *token)
     read_at_each_time(&inquiry, "people?place=mill");
     read_at_each_time(&inquiry, "looks/knowledge.query?goal=spy(X)");
     read_at_each_time(&inquiry, "exchanges/x:1");
+    static const char *const lapsed[] = {"kind:accuse:theft", "kind:accuse", "tell:gold",
+                                         "topic:news",        "give:dagger", "deny:theft"};
+    for (size_t i = 0; i < COUNT_OF(lapsed); i++)
+        ask(&inquiry, "POST " W "/inputs/bree.move", text_of("{'option': '%s'}", lapsed[i]));
     for (size_t i = 0; i < COUNT_OF(cast); i++)
         read_about(&inquiry, cast[i]);
     const char *told = text_of("%s", writer_text(&inquiry.told));
@@ -154,10 +161,16 @@ typedef struct {
     const char *player, *viewer;
 } Told;
 
-static Told after(const Served *server, const char *inputs)
+/* With `talking`, the player has an exchange with Bo waiting for their move throughout. */
+static Told after(const Served *server, const char *inputs, bool talking)
 {
     expect_as(ADMIN, 201, server, "PUT " W, world_file);
     post_as(ADMIN, server, "w", "advance", "{'minutes': 1}");
+    if (talking) {
+        post_as(ADMIN, server, "w", "inputs/define", "{'bree': {'starter': true}}");
+        post_as(ADMIN, server, "w", "inputs/bree.start",
+                "{'kind': 'chat', 'a': 'me', 'b': 'bo', 'hold': 'me'}");
+    }
     const char *answers =
         dumped(post_as(ADMIN, server, "w", "inputs", "[%s]", inputs ? inputs : ""));
     ck_assert_msg(!strstr(answers, "\"detail\""), "%s: %s", inputs, answers);
@@ -181,17 +194,29 @@ static void assert_same_lines(const char *secret, const char *first, const char 
     }
 }
 
-TEST(a_secret_changes_nothing_that_a_player_is_told)
+static void compare_secrets(bool talking)
 {
     Served *server = serve_guarded("inn");
-    Told untouched = after(server, NULL);
+    Told untouched = after(server, NULL, talking);
+    ck_assert(talking == (strstr(untouched.player, "\"hint\"") != NULL));
     for (size_t i = 0; i < COUNT_OF(secrets); i++) {
-        Told first = after(server, secrets[i][0]);
-        Told second = secrets[i][1] ? after(server, secrets[i][1]) : untouched;
+        Told first = after(server, secrets[i][0], talking);
+        Told second = secrets[i][1] ? after(server, secrets[i][1], talking) : untouched;
         ck_assert_str_ne(first.viewer, second.viewer);
         assert_same_lines(secrets[i][0], first.player, second.player);
     }
     const char *in_plain_sight = INPUT("go", "'id': 'cy', 'to': 'inn'");
-    ck_assert(strcmp(after(server, in_plain_sight).player, untouched.player) != 0);
+    ck_assert(strcmp(after(server, in_plain_sight, talking).player, untouched.player) != 0);
+}
+
+TEST(a_secret_changes_nothing_that_a_player_is_told)
+{
+    compare_secrets(false);
+}
+END_TEST
+
+TEST(a_secret_changes_no_option_or_hint_or_refusal_of_a_move)
+{
+    compare_secrets(true);
 }
 END_TEST

@@ -200,7 +200,7 @@ static const Field settings_fields[] = {
     {SETTING("admitAt", admit_at, KIND_REAL), .initial = "1",
      .doc = "The guilty own up if their honesty plus the strength of the accuser's belief reaches "
             "this."},
-    {SETTING("coverRegard", cover_regard, KIND_REAL), .initial = "0.3",
+    {SETTING("coverRegard", cover_regard, KIND_REAL), .initial = "0.2",
      .doc = "A liar who is asked covers for a doer whom they regard this well."},
     {SETTING("opinionAt", opinion_at, KIND_REAL), .initial = "0.2", NOT_NEGATIVE,
      .doc = "The regard, for or against, from which someone who is asked after a person gives an "

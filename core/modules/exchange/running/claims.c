@@ -42,7 +42,9 @@ static Sym latest_charge(const World *world, PersonId accuser, PersonId accused)
 {
     const Belief *latest = NULL;
     EACH (const Belief, belief, *beliefs_of(world, accuser))
-        if (is_grounds_against(world, belief, accused) && (!latest || belief->t >= latest->t))
+        if (is_grounds_against(world, belief, accused) &&
+            (!latest || belief->t > latest->t ||
+             (belief->t == latest->t && belief->strength > latest->strength)))
             latest = belief;
     return latest ? latest->parts->deed : NULL;
 }

@@ -100,7 +100,9 @@ static void find_out(World *world, PersonId hearer, const Lie *lie)
 {
     const ExchangeSettings *settings = exchange_settings(world);
     Sym lied_to = exchange_words(world)->lied_to;
-    Because before = emit_as_cause(world, &caught_event, &(Caught){hearer, lie->liar, lie->key});
+    Because before =
+        because_enter(world, (Because){belief_find(world, hearer, lie->truth)->because});
+    emit_as_cause(world, &caught_event, &(Caught){hearer, lie->liar, lie->key});
     const Belief *false_belief =
         lie->key != lie->truth ? belief_find(world, hearer, lie->key) : NULL;
     if (false_belief && false_belief->from == lie->liar)
@@ -113,6 +115,8 @@ static void find_out(World *world, PersonId hearer, const Lie *lie)
     grudge_change(world, hearer, lie->liar,
                   settings->lie_grudge * knob(world, hearer, &settings->grudges),
                   (Offence){lied_to, about});
+    /* A lie is taken up however lately someone else has come. */
+    talker(world, lie->liar)->left_alone[0] = 0;
     may_confront(world, hearer, lie->liar);
     because_enter(world, before);
 }

@@ -61,42 +61,56 @@ static bool is_of_note(const World *world, const Belief *belief)
     return belief->parts->deed && !mind_callbacks(world)->is_of_tiff(world, belief);
 }
 
-static void offer_question(Listing *listing, Sym deed, double rank)
+/* Offers a question once, at the highest rank that it is given. Those of its verb start at `from`.
+ */
+static void offer_question(Listing *listing, uint32_t from, Move question)
 {
-    EACH (Move, move, listing->moves) {
-        if (move->verb == VERB_ASK && move->deed == deed) {
-            move->rank = greater(move->rank, rank);
+    for (uint32_t i = from; i < listing->moves.count; i++) {
+        Move *move = &listing->moves.at[i];
+        if (move->deed == question.deed && move->about == question.about) {
+            move->rank = greater(move->rank, question.rank);
             return;
         }
     }
-    offer(listing, (Move){VERB_ASK, .deed = deed, .rank = rank});
+    offer(listing, question);
 }
 
-static bool has_heard_of(const Listing *listing, PersonId person)
-{
-    Sym id = identity(listing->world, person)->key;
-    EACH (const Belief, belief, *beliefs_of(listing->world, listing->speaker))
-        if (belief->parts->subject == id && is_of_note(listing->world, belief))
-            return true;
-    return false;
-}
-
-static void offer_questions(Listing *listing)
+static void offer_questions_on_deeds(Listing *listing)
 {
     const World *world = listing->world;
+    uint32_t from = listing->moves.count;
     EACH (Def *const, crime, rows_of(world, &crime_table)->all)
-        offer_question(listing, (*crime)->id, ((const Crime *)*crime)->severity);
-    EACH (const Belief, belief, *beliefs_of(world, listing->speaker))
+        offer(listing,
+              (Move){VERB_ASK, .deed = (*crime)->id, .rank = ((const Crime *)*crime)->severity});
+    EACH (const Belief, belief, *beliefs_of(world, listing->speaker)) {
+        Sym deed = belief->parts->deed;
         if (is_of_note(world, belief))
-            offer_question(listing, belief->parts->deed,
-                           real(belief->strength) *
-                               (1 + !!crime_named(world, belief->parts->deed)));
+            offer_question(listing, from,
+                           (Move){VERB_ASK, .deed = deed,
+                                  .rank = real(belief->strength) + !!crime_named(world, deed)});
+    }
+}
+
+/* Those whom they have heard a deed of, or from, come before the others whom they know. */
+static void offer_questions_on_people(Listing *listing)
+{
+    const World *world = listing->world;
+    uint32_t from = listing->moves.count;
     EACH (const Relation, relation, *relations_of(world, listing->speaker))
         if (!member_of(listing->exchange, relation->other))
             offer(listing,
                   (Move){VERB_ASK_AFTER, .about = relation->other,
-                         .rank = has_heard_of(listing, relation->other) +
-                                 fabs(relation_regard(world, listing->speaker, relation))});
+                         .rank = fabs(relation_regard(world, listing->speaker, relation))});
+    EACH (const Belief, belief, *beliefs_of(world, listing->speaker)) {
+        if (!is_of_note(world, belief))
+            continue;
+        const PersonId named[] = {person_find(world, belief->parts->subject), belief->from};
+        for (size_t i = 0; i < COUNT_OF(named); i++)
+            if (named[i] && !member_of(listing->exchange, named[i]))
+                offer_question(
+                    listing, from,
+                    (Move){VERB_ASK_AFTER, .about = named[i], .rank = 1 + real(belief->strength)});
+    }
 }
 
 /* What concerns either of the two is an accusation or a confession instead. */
@@ -262,7 +276,8 @@ static void offer_talk(Listing *listing)
 {
     const World *world = listing->world;
     offer_replies(listing);
-    offer_questions(listing);
+    offer_questions_on_deeds(listing);
+    offer_questions_on_people(listing);
     offer_news(listing);
     EACH (Def *const, crime, rows_of(world, &crime_table)->all)
         offer_blame(listing, (*crime)->id);

@@ -137,7 +137,7 @@ TEST(every_starter_kind_and_topic_has_lines_for_every_step)
     size_t i;
     json_array_foreach (at(starter, "bree/kinds"), i, row)
         assert_has_steps(world, text_at(row, "id"), 4);
-    ck_assert_int_eq(i, 17);
+    ck_assert_int_eq(i, 21);
     json_array_foreach (at(starter, "bree/topics"), i, row)
         assert_has_steps(world, text_at(row, "id"), 4);
     ck_assert_int_eq(i, 11);
