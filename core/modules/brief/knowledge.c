@@ -7,6 +7,8 @@
 /* Hearsay that is weaker than this is only a rumor to them. */
 #define HALF_BELIEVED 0.3
 
+#define OWN_SECRET ", and I do not want it known"
+
 /* A clause. A crime of which no more is known is named outright: "Rafe is guilty of theft". */
 static void put_claim(Draft *draft, Sym key, Value value, PersonId actor, Sym deed)
 {
@@ -93,11 +95,6 @@ static void draft_memory(Draft *draft, const Memory *memory)
 
 /* Beliefs */
 
-static bool says_no(Value value)
-{
-    return value.kind == VALUE_BOOL && !as_truth(value);
-}
-
 /* Who did it and to whom, as far as a belief names people. */
 typedef struct {
     PersonId subject, object;
@@ -137,7 +134,7 @@ static void put_source(Draft *draft, const Belief *belief, Parties parties)
 static bool has_suspect(const Draft *draft, Sym deed)
 {
     EACH (const Belief, belief, *beliefs_of(draft->world, draft->self))
-        if (belief->parts->deed == deed && !says_no(belief->value) &&
+        if (belief->parts->deed == deed && !is_denial(belief->value) &&
             person_find(draft->world, belief->parts->subject))
             return true;
     return false;
@@ -151,10 +148,10 @@ static bool is_implied(const Draft *draft, Sym deed, PersonId actor)
 }
 
 /* Why they would not pass it on, as the end of its sentence; NULL if they would. */
-static const char *reticence(const Draft *draft, const Belief *belief, bool own_crime)
+static const char *reticence(const Draft *draft, const Belief *belief)
 {
     PersonId secret_of = secret_known_to(draft->world, draft->self, belief->key);
-    return own_crime || secret_of == draft->self ? ", and I do not want it known"
+    return secret_of == draft->self ? OWN_SECRET
            : belief->silenced                    ? ", but I have agreed to keep quiet about it"
            : secret_of                           ? ", but that is a secret"
            : belief->parts->private              ? ", but I keep that to myself"
@@ -171,9 +168,9 @@ static void draft_belief(Draft *draft, const Belief *belief)
     if (parts->deed && is_implied(draft, parts->deed, subject))
         return;
     bool crime = parts->deed && crime_named(world, parts->deed);
-    const char *hidden = reticence(draft, belief,
-                                   crime && subject == draft->self && !says_no(belief->value) &&
-                                       belief->source != SOURCE_TOLD);
+    if (crime && subject == draft->self && belief->source != SOURCE_TOLD && !is_denial(belief->value))
+        return; /* draft_guilt tells it. */
+    const char *hidden = reticence(draft, belief);
 
     put_source(draft, belief, (Parties){subject, object});
     put_claim(draft, parts->private ? sym(world, belief->key->text + 1) : belief->key,
@@ -189,8 +186,24 @@ static void draft_belief(Draft *draft, const Belief *belief)
              juice + 0.35 * real(belief->strength) + (is_toward(draft, about) ? 0.25 : 0), about);
 }
 
+/* They know of their own crimes even if nobody saw them. */
+static void draft_guilt(Draft *draft)
+{
+    EACH (Def *const, crime, rows_of(draft->world, &crime_table)->all) {
+        Sym kind = (*crime)->id;
+        Value what;
+        if (!gossip_did(draft->world, draft->self, kind, &what))
+            continue;
+        put_claim(draft, key_of_deed(draft, draft->self, kind->text),
+                  what.kind == VALUE_TEXT ? what : value_bool(true), draft->self, kind);
+        put_words(&draft->text, OWN_SECRET);
+        fact_end(draft, FACT_SECRET, 0.95, draft->self);
+    }
+}
+
 void draft_knowledge(Draft *draft)
 {
+    draft_guilt(draft);
     /* Newest first, so that the newer of two equal memories is told. */
     const Memories *memories = memories_of(draft->world, draft->self);
     for (uint32_t i = memories->count; i-- > 0;)

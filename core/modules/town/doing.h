@@ -54,6 +54,8 @@ void person_release(World *world, PersonId person, Sym why);
 /* Like the input `go`, but works on someone who is held. False, with nothing changed, if there is
  * no way or they are away. They decide on arriving. */
 bool person_walk(World *world, PersonId person, const Place *to);
+/* The same, to the place where another is. In the game's space it is a walk up to that person. */
+bool person_approach(World *world, PersonId person, PersonId other);
 /* Ends a walker's walk at `from`, and has them set out again for the same place. If there is no
  * way, the walk fails. */
 void person_reroute(World *world, PersonId person, const Place *from);

@@ -195,3 +195,21 @@ TEST(an_observe_is_logged_only_as_far_as_it_changes_something)
     ck_assert_str_eq(hash_of(opened(log_of(kith), 1, KITH_LOG_BYTES, KITH_OK)), hash_of(kith));
 }
 END_TEST
+
+TEST(in_a_games_space_an_event_is_seen_only_by_those_near)
+{
+    Kith *kith = opened(dumped(parsed("{'config': {'space': 'game'},"
+                                      " 'places': [{'id': 'yard'}, {'id': 'barn'}],"
+                                      " 'people': [{'id': 'ann', 'home': 'yard'},"
+                                      "  {'id': 'bo', 'home': 'yard'}, {'id': 'cy', 'home': 'yard'}]}")),
+                        1, KITH_LOG_BYTES, KITH_OK);
+    answered(kith, kith_input(kith, NULL, "observe",
+                              dumped(parsed("{'people': [{'id': 'ann', 'near': ['bo']}]}"))));
+    answered(kith, kith_input(kith, NULL, "go", dumped(parsed("{'id': 'ann', 'to': 'barn'}"))));
+    KithQuery near = KITH_QUERY, far = KITH_QUERY;
+    near.player = "bo";
+    far.player = "cy";
+    assert_contains(answered(kith, kith_events(kith, &near)), "set-out");
+    ck_assert(!strstr(answered(kith, kith_events(kith, &far)), "set-out"));
+}
+END_TEST

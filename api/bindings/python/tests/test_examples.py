@@ -40,8 +40,9 @@ def test_each_example_draws_its_figure(name: str, tmp_path: Path) -> None:
     assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_guide_runs(tmp_path: Path) -> None:
-    page = (Path(os.environ["KITH_DOCS"]) / "guide/python.md").read_text()
+@pytest.mark.parametrize("name", ["python", "language-models"])
+def test_the_guide_runs(name: str, tmp_path: Path) -> None:
+    page = (Path(os.environ["KITH_DOCS"]) / f"guide/{name}.md").read_text()
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert blocks
     subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=tmp_path, check=True)

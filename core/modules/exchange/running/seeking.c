@@ -29,13 +29,20 @@ static bool can_talk_now(const World *world, PersonId person)
 }
 
 /* Nobody leaves a shift or a directive to look for someone. */
-static bool sets_out(World *world, PersonId seeker, const Place *to)
+static bool sets_out(World *world, PersonId seeker, PersonId sought)
 {
     const Doing *doing = &person_at(world, seeker)->doing;
     bool on_duty =
         doing->kind == DOING_ACT && (doing->layer == LAYER_JOB || doing->layer == LAYER_STORY);
-    return to && !on_duty && person_walk(world, seeker, to) && person_lives(world, seeker) &&
+    return !on_duty && person_approach(world, seeker, sought) && person_lives(world, seeker) &&
            person_is_walking(world, seeker);
+}
+
+/* When to look whether their walk is over. The game may end one of its own at any time. */
+static Fixed walk_over(const World *world, PersonId seeker)
+{
+    const Doing *walk = &person_at(world, seeker)->doing;
+    return walk->awaits_report ? fixed_add(world->now, MINUTE / 2) : fixed_add(walk->end, 1);
 }
 
 /* The seeker is held on the way and for a while after, or they would turn round on arriving. */
@@ -44,6 +51,11 @@ static void look_again(World *world, PersonId seeker, int64_t ref, int64_t seq)
     (void)seq;
     PersonId sought = sought_in(ref);
     Sym seeking = sym(world, "seeking");
+    const Person *self = person_at(world, seeker);
+    if (self->doing.awaits_report && syms_have(&self->holds, seeking)) {
+        world_schedule(world, walk_over(world, seeker), &seek_timer, seeker, ref);
+        return;
+    }
     person_release(world, seeker, seeking);
     if (ref >> TRIES_SHIFT >= TRIES_LIMIT || !person_lives(world, sought) ||
         !chooses_freely(world, seeker))
@@ -58,9 +70,9 @@ static void look_again(World *world, PersonId seeker, int64_t ref, int64_t seq)
             next = minutes_on(world, STAY_MINUTES);
             tries = TRIES_LIMIT - (ref >> TRIES_SHIFT);
         } else if (!are_together(world, seeker, sought) &&
-                   sets_out(world, seeker, person_place(world, sought))) {
+                   sets_out(world, seeker, sought)) {
             person_hold(world, seeker, seeking, false);
-            next = fixed_add(person_at(world, seeker)->doing.end, 1);
+            next = walk_over(world, seeker);
         }
     }
     world_schedule(world, next, &seek_timer, seeker, ref + (tries << TRIES_SHIFT));

@@ -44,7 +44,7 @@ void person_direct(World *world, PersonId person, const Directive *directive)
     person_interrupt(world, person, town_of(world)->caches.words.directed);
 }
 
-bool person_walk(World *world, PersonId person, const Place *to)
+static bool walk_to(World *world, PersonId person, const Place *to, PersonId target)
 {
     const Person *self = person_at(world, person);
     if (self->status != STATUS_ACTIVE ||
@@ -53,6 +53,7 @@ bool person_walk(World *world, PersonId person, const Place *to)
     if (!halt(world, person, town_of(world)->caches.words.sent))
         return true;
     Option walk = {.place = to,
+                   .target = target,
                    .layer = LAYER_STORY,
                    .rank = town_settings(world)->story_rank,
                    .travel = travel_time(world, person, person_origin(world, self), to)};
@@ -61,6 +62,17 @@ bool person_walk(World *world, PersonId person, const Place *to)
     if (person_lives(world, person) && self->doing.kind == DOING_NONE)
         person_reconsider(world, person);
     return true;
+}
+
+bool person_walk(World *world, PersonId person, const Place *to)
+{
+    return walk_to(world, person, to, NOBODY);
+}
+
+bool person_approach(World *world, PersonId person, PersonId other)
+{
+    const Place *to = person_place(world, other);
+    return to && walk_to(world, person, to, to->in_game_space ? other : NOBODY);
 }
 
 void person_put(World *world, PersonId person, const Place *place)

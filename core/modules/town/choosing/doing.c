@@ -128,7 +128,8 @@ bool set_out(World *world, PersonId id, const Option *option)
         option->place && (option->place->in_game_space || (origin && origin->in_game_space));
     Fixed minutes = option->travel;
     /* The game has to move them, however short the way is. */
-    if (by_game && origin && origin != option->place && minutes <= 0)
+    bool approaches = by_game && option->target && !people_together(world, id, option->target);
+    if (by_game && minutes <= 0 && (approaches || (origin && origin != option->place)))
         minutes = SHORTEST_WALK;
     if (option->place)
         minutes = town_callbacks(world)->begin_walk(world, id, option->place, minutes);
@@ -146,6 +147,7 @@ bool set_out(World *world, PersonId id, const Option *option)
                       .from = doing.from,
                       .place = doing.to,
                       .action = doing.action,
+                      .text = approaches ? identity(world, doing.target)->key : NULL,
                       .time = fixed_add(world->now, minutes)});
     presence_move(world, id, NULL);
     tell_change(world, id, CHANGE_SET_OUT, doing.from);

@@ -31,6 +31,9 @@ static const Field set_out_fields[] = {
     {FIELD("to", TownEvent, place, PLACE), .flags = PRIVATE, .doc = "Where it leads."},
     {FIELD("for", TownEvent, action, ACTION), .flags = PRIVATE, .doc = "The action ahead, if any."},
     {FIELD("end", TownEvent, time, KIND_FIXED), .flags = PRIVATE, .doc = "When they will arrive."},
+    /* As text, because an event is shown to the people that it names. */
+    {FIELD("toward", TownEvent, text, KIND_TEXT), .flags = PRIVATE | SPARSE,
+     .doc = "In the game's space: the id of someone whom they are going up to."},
 };
 const EventType set_out_event = {"set-out", "Someone starts to walk.", DATA(set_out_fields),
                                  SEEN_BY_PRESENT};

@@ -50,7 +50,7 @@ TEST(beliefs_have_their_sources_and_secrets_are_marked)
     World *world = village();
     submit(world, "mind.believe",
            "{'id': 'hob', 'key': 'did:osric:theft', 'src': 'told', 'from': 'maud', 'str': 0.8}");
-    submit(world, "mind.believe", "{'id': 'osric', 'key': 'did:osric:theft'}");
+    submit(world, "gossip.sense", "{'kind': 'theft', 'actor': 'osric', 'seenBy': []}");
     submit(world, "gossip.secret",
            "{'id': 's', 'secret': {'about': 'una', 'key': 'did:una:theft', 'knownBy': ['hob']}}");
     assert_contains(brief(world, "hob", ""), "Maud told me that Osric Vane is guilty of theft.");

@@ -129,6 +129,41 @@ TEST(an_exchange_draws_in_those_near_and_ends_when_its_members_draw_apart)
 }
 END_TEST
 
+TEST(a_held_exchange_ends_as_soon_as_its_members_draw_apart)
+{
+    World *world = hall("{'space': 'game', 'meetMax': 0}", "");
+    submit(world, "define", "{'bree': {'starter': true}}");
+    observe(world, "{'id': 'ann', 'near': ['bo']}");
+    submit(world, "bree.start", "{'kind': 'chat', 'a': 'ann', 'b': 'bo', 'hold': ['ann']}");
+    advance(world, 5);
+    ck_assert_uint_gt(json_array_size(look(world, "bree.options", "{'who': 'ann'}")), 0);
+    observe(world, "{'id': 'ann', 'near': ['cy']}");
+    ck_assert_uint_eq(count_events(world, "bree:end"), 1);
+    assert_json(look(world, "bree.options", "{'who': 'ann'}"), "[]");
+}
+END_TEST
+
+TEST(a_seeker_asks_the_game_to_walk_them_up_to_someone_in_the_same_place)
+{
+    World *world = hall("{'space': 'game', 'meetMax': 0, 'walkPatience': 100}", "");
+    submit(world, "define",
+           "{'bree': {'kinds': [{'id': 'chat', 'turns': 40}]},"
+           " 'actions': [{'id': 'resolve', 'minutes': 1, 'rank': -1, 'then': ['seek:chat']}]}");
+    observe(world, "{'id': 'ann', 'near': ['bo']}");
+    submit(world, "direct", "{'id': 'ann', 'directive': {'do': 'resolve', 'target': 'bo'}}");
+    advance(world, 0.5);
+    observe(world, "{'id': 'ann', 'near': []}");
+    advance(world, 5);
+    ck_assert_uint_eq(count_events(world, "set-out"), 1);
+    ck_assert_str_eq(text_at(last_event(world, "set-out"), "toward"), "bo");
+    ck_assert_uint_eq(count_events(world, "bree:start"), 0);
+    observe(world, "{'id': 'ann', 'near': ['bo']}");
+    submit(world, "report", "{'id': 'ann', 'outcome': 'done'}");
+    advance(world, 0.5);
+    ck_assert_uint_eq(count_events(world, "bree:start"), 1);
+}
+END_TEST
+
 TEST(a_walk_waits_for_its_report_up_to_its_patience)
 {
     World *world = hall(GAME, "");
