@@ -199,7 +199,7 @@ END_TEST
 TEST(in_a_games_space_an_event_is_seen_only_by_those_near)
 {
     Kith *kith = opened(dumped(parsed("{'config': {'space': 'game'},"
-                                      " 'places': [{'id': 'yard'}, {'id': 'barn'}],"
+                                      " 'places': [{'id': 'yard'}, {'id': 'barn', 'in': 'yard'}],"
                                       " 'people': [{'id': 'ann', 'home': 'yard'},"
                                       "  {'id': 'bo', 'home': 'yard'}, {'id': 'cy', 'home': 'yard'}]}")),
                         1, KITH_LOG_BYTES, KITH_OK);
