@@ -152,10 +152,10 @@ static const char *reticence(const Draft *draft, const Belief *belief)
 {
     PersonId secret_of = secret_known_to(draft->world, draft->self, belief->key);
     return secret_of == draft->self ? OWN_SECRET
-           : belief->silenced                    ? ", but I have agreed to keep quiet about it"
-           : secret_of                           ? ", but that is a secret"
-           : belief->parts->private              ? ", but I keep that to myself"
-                                                 : NULL;
+           : belief->silenced       ? ", but I have agreed to keep quiet about it"
+           : secret_of              ? ", but that is a secret"
+           : belief->parts->private ? ", but I keep that to myself"
+                                    : NULL;
 }
 
 static void draft_belief(Draft *draft, const Belief *belief)
@@ -168,7 +168,8 @@ static void draft_belief(Draft *draft, const Belief *belief)
     if (parts->deed && is_implied(draft, parts->deed, subject))
         return;
     bool crime = parts->deed && crime_named(world, parts->deed);
-    if (crime && subject == draft->self && belief->source != SOURCE_TOLD && !is_denial(belief->value))
+    if (crime && subject == draft->self && belief->source != SOURCE_TOLD &&
+        !is_denial(belief->value))
         return; /* draft_guilt tells it. */
     const char *hidden = reticence(draft, belief);
 

@@ -108,7 +108,8 @@ static bool draft_grudge(Draft *draft, PersonId other)
     Sym about = grudge_about(draft->world, draft->self, other);
     const char *name = called(draft, other);
     if (about && strstr(about->text, name))
-        put_words(out, grudge >= 0.3 ? "I am still angry about " : "I am still a little sore about ");
+        put_words(out,
+                  grudge >= 0.3 ? "I am still angry about " : "I am still a little sore about ");
     else if (grudge >= 0.3)
         put_format(out, "I have not forgiven %s%s", name, about ? " for " : "");
     else

@@ -198,11 +198,12 @@ END_TEST
 
 TEST(in_a_games_space_an_event_is_seen_only_by_those_near)
 {
-    Kith *kith = opened(dumped(parsed("{'config': {'space': 'game'},"
-                                      " 'places': [{'id': 'yard'}, {'id': 'barn', 'in': 'yard'}],"
-                                      " 'people': [{'id': 'ann', 'home': 'yard'},"
-                                      "  {'id': 'bo', 'home': 'yard'}, {'id': 'cy', 'home': 'yard'}]}")),
-                        1, KITH_LOG_BYTES, KITH_OK);
+    Kith *kith =
+        opened(dumped(parsed("{'config': {'space': 'game'},"
+                             " 'places': [{'id': 'yard'}, {'id': 'barn', 'in': 'yard'}],"
+                             " 'people': [{'id': 'ann', 'home': 'yard'},"
+                             "  {'id': 'bo', 'home': 'yard'}, {'id': 'cy', 'home': 'yard'}]}")),
+               1, KITH_LOG_BYTES, KITH_OK);
     answered(kith, kith_input(kith, NULL, "observe",
                               dumped(parsed("{'people': [{'id': 'ann', 'near': ['bo']}]}"))));
     answered(kith, kith_input(kith, NULL, "go", dumped(parsed("{'id': 'ann', 'to': 'barn'}"))));

@@ -69,8 +69,7 @@ static void look_again(World *world, PersonId seeker, int64_t ref, int64_t seq)
             person_hold(world, seeker, seeking, false);
             next = minutes_on(world, STAY_MINUTES);
             tries = TRIES_LIMIT - (ref >> TRIES_SHIFT);
-        } else if (!are_together(world, seeker, sought) &&
-                   sets_out(world, seeker, sought)) {
+        } else if (!are_together(world, seeker, sought) && sets_out(world, seeker, sought)) {
             person_hold(world, seeker, seeking, false);
             next = walk_over(world, seeker);
         }

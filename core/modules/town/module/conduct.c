@@ -149,6 +149,8 @@ void clock_in(const World *world, void *scratch, const Event *event)
     const TownEvent *told = event->data;
     if (event->type != &started_event || told->layer != LAYER_JOB || !book->watching)
         return;
+    if (in_game_space(world, told->id))
+        return; /* How long the walk to work takes is up to the game. */
     Duties duties;
     find_duties(world, told->id, &duties);
     while (book->people.count <= told->id)
