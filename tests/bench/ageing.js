@@ -1,7 +1,19 @@
 // Whether a served world of 1,000 slows down with age.
-import { cpSync, existsSync, renameSync } from "node:fs";
+import { cpSync, existsSync, renameSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DAY, fresh, inTurns, kept, mean, median, run, serve, sized, stopwatch, town } from "./tools.js";
+import {
+  DAY,
+  fresh,
+  inTurns,
+  kept,
+  mean,
+  median,
+  run,
+  serve,
+  sized,
+  stopwatch,
+  town,
+} from "./tools.js";
 
 const PEOPLE = 1000;
 
@@ -125,5 +137,24 @@ async function history() {
   return { small: await personalPast(300), large: await personalPast(3000) };
 }
 
-export const counted = { year };
+// The bytes that a person-day adds to the file of 40 people, once the index's window has filled.
+async function growth() {
+  const [data, people, from, to] = [fresh("growth"), 40, sized(200, 2), sized(2000, 20)];
+  const sizeAfter = async (work) => {
+    const server = await serve(data);
+    await work(server);
+    await server.stop();
+    return statSync(`${data}/town.db`).size;
+  };
+  const early = await sizeAfter(async (server) => {
+    await server.create("town", await town(people));
+    await server.advance("town", from * DAY);
+  });
+  const late = await sizeAfter(async (server) => {
+    for (let day = from; day < to; day += from) await server.advance("town", from * DAY);
+  });
+  return { bytes: (late - early) / people / (to - from) };
+}
+
+export const counted = { year, growth };
 export const timed = { past, history };

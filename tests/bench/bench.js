@@ -3,13 +3,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import * as ageing from "./ageing.js";
+import { calls } from "./calls.js";
 import * as clients from "./clients.js";
 import { plot } from "./plot.js";
 import * as simulation from "./simulation.js";
 import { FULL_MINUTES, soak } from "./soak.js";
 import { table } from "./table.js";
 import * as throughput from "./throughput.js";
-import { now, small } from "./tools.js";
+import { now, small, withBuild } from "./tools.js";
 
 const [RESULTS, PAGE, PLOT] = [
   "tests/bench/results.json",
@@ -20,7 +21,7 @@ const TABLE = /(?<=<!-- table -->\n).*(?=<!-- end -->)/s;
 
 const groups = {
   counted: { ...simulation.counted, ...ageing.counted },
-  timed: { ...throughput.timed, ...clients.timed, ...simulation.timed, ...ageing.timed },
+  timed: { ...throughput.timed, ...clients.timed, ...simulation.timed, ...ageing.timed, calls },
   long: simulation.long,
 };
 const minutes = Number(process.env.MINUTES || FULL_MINUTES);
@@ -63,6 +64,9 @@ for (const name of asked) {
   const figures = await measures[name]();
   taken[name] = { machine, minutes: (now() - began) / 60, figures };
   if (!isTrial) publish(name, taken[name]);
+  // Another build may have neither the program that draws the calls nor a history index.
+  if (process.env.AGAINST && !["calls", "history"].includes(name))
+    taken[name].other = await withBuild(process.env.AGAINST, measures[name]);
 }
 console.log(
   `\n${table(taken, asked)}\n\n${isTrial ? "This was a trial: nothing is written." : `Written to ${PAGE}.`}`,

@@ -11,7 +11,7 @@ load-hostile: $(PROGRAMS) ## Show that 20 hostile tokens hurt no other client, u
 	        --hostile 20 $$world $(ARGS) || status=1; \
 	done; exit $$status
 
-bench: $(PROGRAMS) $(BUILD)/probe | deps-bench ## Measure the table of docs/operations/performance.md; ROWS='polling inputs' picks rows
+bench: $(PROGRAMS) $(BUILD)/probe $(BUILD)/calls | deps-bench ## Measure the table of docs/operations/performance.md; ROWS='polling inputs' picks rows
 	@BUILD=$(BUILD) node tests/bench/bench.js $(ROWS)
 
 bench-stored: $(PROGRAMS) $(BUILD)/stock ## Measure one server with WORLDS (100,000) stored worlds, 200 in use at a time
@@ -31,3 +31,7 @@ $(BUILD)/stock: $(BUILD)/obj/tests/bench/stock.o $(PRODUCT)
 
 $(BUILD)/probe: $(BUILD)/obj/tests/bench/probe.o $(PRODUCT)
 	@$(LINK) -Wl,--wrap=hook_run,--wrap=emit $^ $(LIBS) -o $@
+
+$(BUILD)/calls: $(BUILD)/obj/tests/bench/calls.o $(BUILD)/obj/tests/support/test.o $(PRODUCT) \
+    $(patsubst %,$(BUILD)/obj/tests/core/determinism/%.o,improvise cards moves talk)
+	@$(LINK) $^ $(LIBS) $(TEST_LIBS) -o $@

@@ -140,9 +140,14 @@ async function snapshots() {
   };
 }
 
-const capacity = async () => ({
-  plan: CAPACITY,
-  ...(await withServer((server) => load(server, { ...CAPACITY, seconds: sized(30, 2) }))),
+const capacity = async (plan) => ({
+  plan,
+  ...(await withServer((server) => load(server, { ...plan, seconds: sized(30, 2) }))),
 });
 
-export const timed = { followers, snapshots, capacity };
+export const timed = {
+  followers,
+  snapshots,
+  capacity: () => capacity(CAPACITY),
+  "capacity-50000": () => capacity({ ...CAPACITY, people: 50000 }),
+};

@@ -4,30 +4,40 @@ import { readFileSync } from "node:fs";
 const ACROSS = 8;
 const bundled = (name) => JSON.parse(readFileSync(`server/worlds/${name}.json`));
 
-// Each district is a region of its own, with its places three tiles apart.
-function layOut(world) {
-  const districts = new Map(
-    world.places.filter(({ tags }) => tags.includes("square")).map(({ id }) => [id, 0]),
-  );
-  const squareOf = new Map(
-    world.links.filter(([from]) => !districts.has(from)).map(([from, to]) => [from, to]),
-  );
+// The square of each place's district: the one that is fewest links away.
+function findSquares({ places, links }) {
+  const neighbours = new Map(places.map(({ id }) => [id, []]));
+  for (const [a, b] of links) {
+    neighbours.get(a).push(b);
+    neighbours.get(b).push(a);
+  }
+  const squares = places.filter(({ tags }) => tags?.includes("square"));
+  const squareOf = new Map(squares.map(({ id }) => [id, id]));
+  for (const [place, square] of squareOf)
+    for (const next of neighbours.get(place)) if (!squareOf.has(next)) squareOf.set(next, square);
+  return squareOf;
+}
+
+// Gives a town a map. Each district is a region of its own, with its places three tiles apart.
+export function layOut(world) {
+  const squareOf = findSquares(world);
+  const counts = new Map();
   for (const place of world.places) {
-    const square = squareOf.get(place.id) ?? place.id;
-    place.region = `${square}-tiles`;
-    const n = districts.get(square);
-    districts.set(square, n + 1);
+    place.region = `${squareOf.get(place.id)}-tiles`;
+    const n = counts.get(place.region) ?? 0;
+    counts.set(place.region, n + 1);
     Object.assign(place, {
       position: [3 * (n % ACROSS), 3 * Math.floor(n / ACROSS)],
       size: [2, 2],
     });
   }
-  const tiles = Array(12).fill(".".repeat(3 * ACROSS));
-  world.links = world.links.filter(([from]) => districts.has(from));
+  const tiles = (places) => Array(3 * Math.ceil(places / ACROSS)).fill(".".repeat(3 * ACROSS));
+  world.links = world.links.filter(([a, b]) => squareOf.get(a) !== squareOf.get(b));
   world.map = {
     legend: { ".": {} },
-    regions: [...districts.keys()].map((id) => ({ id: `${id}-tiles`, tiles })),
+    regions: [...counts].map(([id, places]) => ({ id, tiles: tiles(places) })),
   };
+  return world;
 }
 
 function addTrades(world) {
@@ -64,7 +74,7 @@ export function useEveryModule(world) {
   const { gossip, harm, cradle } = bundled("town");
   world.relations.groups.push({ id: "watch", kind: "authority" });
   Object.assign(world, {
-    gossip,
+    gossip: { ...gossip, secrets: [] }, // They name the bundled town's people.
     harm,
     cradle: { namer: cradle.namer },
     market: { starter: true },

@@ -3,8 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { useEveryModule } from "./everything.js";
 import {
+  DAY,
+  commandSeconds,
   fresh,
   inTurns,
+  jsonLines,
   kept,
   mean,
   probe,
@@ -19,14 +22,8 @@ import {
 const FROM = 5;
 const TO = 10;
 
-const lines = (text) =>
-  text
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
 async function cost(file, days = TO) {
-  const lived = lines(await probe("live", file, days));
+  const lived = jsonLines(await probe("live", file, days));
   const measured = lived.slice(FROM, TO);
   const each = (key) =>
     sum(measured.map((day) => day[key])) / sum(measured.map((day) => day.people));
@@ -37,11 +34,16 @@ async function cost(file, days = TO) {
   return { ...Object.fromEntries(figures), bytes: lived.at(-1).peakBytes / lived.at(-1).people };
 }
 
-// Instructions per person-day. Both tools count the same; cachegrind is several times quicker.
-async function instructions(tool, people) {
-  const folder = fresh(`${tool}-${people}`);
-  const options = ["-q", `--tool=${tool}`, "--cache-sim=no", `--${tool}-out-file=${folder}/%p`];
-  const lived = lines(
+// Instructions per person-day.
+async function instructions(people) {
+  const folder = fresh(`cachegrind-${people}`);
+  const options = [
+    "-q",
+    "--tool=cachegrind",
+    "--cache-sim=no",
+    `--cachegrind-out-file=${folder}/%p`,
+  ];
+  const lived = jsonLines(
     await run("valgrind", ...options, program("probe"), "count", await town(people), TO),
   );
   const by = (day) =>
@@ -53,6 +55,18 @@ async function everyModule() {
   const file = kept("everything.json");
   writeFileSync(file, JSON.stringify(useEveryModule(JSON.parse(readFileSync(await town(1000))))));
   return { everything: await cost(file), reference: await reference(1000) };
+}
+
+// Person-years a second, over ten years of 12 days. People are as old in years as in the reference.
+async function years() {
+  const [yearDays, file] = [12, kept("years.json")];
+  const world = JSON.parse(readFileSync(await town(100)));
+  for (const person of world.people) person.born = Math.round((person.born * yearDays) / 365);
+  world.moduleConfig = { ...world.moduleConfig, cradle: { year: yearDays * DAY } };
+  writeFileSync(file, JSON.stringify(world));
+  const lived = jsonLines(await probe("live", file, 10 * yearDays));
+  const total = (key) => sum(lived.map((day) => day[key]));
+  return { rate: total("people") / yearDays / total("seconds") };
 }
 
 async function loading() {
@@ -69,9 +83,7 @@ async function replay() {
   const input = (n) =>
     JSON.stringify({ t: 420 + 10 * n, method: "give", args: { id: `p${n % 40}`, item: "egg" } });
   writeFileSync(inputs, Array.from({ length: 720 }, (_, n) => `${input(n)}\n`).join(""));
-  const timing = 'TIMEFORMAT="%U %S"; { time "$@" --json >/dev/null; } 2>&1';
-  const seconds = async (...args) =>
-    sum((await run("bash", "-c", timing, "-", program("kith"), ...args)).split(" ").map(Number));
+  const seconds = (...args) => commandSeconds("/dev/null", ...args, "--json");
   return inTurns(3, {
     run: () => seconds("run", file, "--days", 5, "--inputs", inputs, "--log", log),
     replay: () => seconds("replay", log),
@@ -82,7 +94,7 @@ async function replay() {
 async function against(people, ...others) {
   const costs = () =>
     inTurns(
-      3,
+      1,
       Object.fromEntries(
         others.map((size) => [size, async () => (await cost(await town(size))).seconds]),
       ),
@@ -102,12 +114,13 @@ const reference = shared(async (people) => cost(await town(people)));
 
 export const counted = {
   activity: () => reference(1000),
-  instructions: async () => ({ each: await instructions("callgrind", 1000) }),
+  instructions: async () => ({ each: await instructions(1000) }),
   memory: async () => ({ bytes: (await cost(await town(10000), sized(30, TO))).bytes }),
 };
 
 export const timed = {
   scale: () => against(10000, 100, 1000),
+  years,
   modules: everyModule,
   loading,
   replay,
@@ -115,8 +128,4 @@ export const timed = {
 
 export const long = {
   "scale-100000": () => against(100000, 1000),
-  "instructions-100000": async () => ({
-    base: await instructions("cachegrind", 1000),
-    large: await instructions("cachegrind", 100000),
-  }),
 };

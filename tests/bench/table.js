@@ -23,6 +23,12 @@ const atLeast = (least, ours, theirs, unit) => [
   ours >= least * theirs,
 ];
 
+const timesFaster = (least, ours, theirs) => [
+  `${ms(ours)}: ${(theirs / ours).toFixed(2)}× faster`,
+  `at least ${least}× faster`,
+  theirs >= least * ours,
+];
+
 const loadOf = (plan) =>
   `${figure(plan.people)} people at speed ${plan.speed}, ${figure(plan["poll-rate"] ?? plan.rate)} polls/s from ` +
   `${figure(plan.pollers)} clients, ${figure(plan.rate)} inputs/s from ${plan.writers}, ${plan.followers} followers`;
@@ -30,8 +36,8 @@ const errorsIn = ({ errors }) => Object.values(errors).reduce((total, count) => 
 const waits = (report) =>
   `p99 ${asIs(report.polls.p99)} for polls and ${asIs(report.inputs.p99)} for inputs; ${errorsIn(report)} errors`;
 
-// Each line is its row's name, its words, and a function of the row's figures that gives the
-// result, and perhaps a target and whether that is met.
+// Each line is its row's name, its words, and a function that gives the result, and perhaps a
+// target and whether that is met. It takes the row's figures, and perhaps those of another build.
 const LINES = [
   [
     "instructions",
@@ -39,14 +45,19 @@ const LINES = [
     ({ each }) => [figure(each), "at most 500,000", each <= 500000],
   ],
   [
-    "instructions-100000",
-    "Instructions per person-day, 100,000 people against 1,000",
-    ({ large, base }) => atMost(1.3, large, base, figure),
-  ],
-  [
     "scale",
     "Time per person-day, 10,000 people against 100",
     (cost) => atMost(3, cost[10000], cost[100], ms),
+  ],
+  ...[100, 1000, 10000].map((people) => [
+    "scale",
+    `Time per person-day, ${figure(people)} people`,
+    (cost, other) => (other ? timesFaster(4, cost[people], other[people]) : [ms(cost[people])]),
+  ]),
+  [
+    "years",
+    "Person-years, 100 people with years of 12 days",
+    (years) => [rate(years.rate), "at least 500/s", years.rate >= 500],
   ],
   [
     "scale-100000",
@@ -75,7 +86,7 @@ const LINES = [
   [
     "memory",
     "Peak memory a person, 10,000 people after 30 days",
-    ({ bytes }) => [kb(bytes), "at most 25 KB", bytes <= 25000],
+    ({ bytes }) => [kb(bytes), "at most 16 KB", bytes <= 16000],
   ],
   [
     "loading",
@@ -100,13 +111,26 @@ const LINES = [
     ([key, what]) => [
       "history",
       `${what} after 30 days, 3,000 people against 300`,
-      ({ small, large }) => atMost(2, large[key], small[key], ms),
+      ({ small, large }) => {
+        const [result, target, flat] = atMost(2, large[key], small[key], ms);
+        return [result, `${target}, and 100 ms`, flat && large[key] <= 0.1];
+      },
     ],
   ),
   [
     "history",
     "The history index a person-day, against its budget",
     ({ large }) => atMost(1, large.bytes, 500, (bytes) => `${figure(bytes)} bytes`),
+  ],
+  [
+    "growth",
+    "The file's growth a person-day, 40 people, days 200 to 2,000",
+    ({ bytes }) => [`${figure(bytes)} bytes`, "under 100 bytes", bytes < 100],
+  ],
+  [
+    "calls",
+    "Inputs, looks, views and commands that were timed",
+    ({ timed, refused }) => [`${timed}; no drawn arguments suited ${refused.length} more`],
   ],
   ...[64, 256, 1000].map((connections) => [
     "polling",
@@ -152,8 +176,8 @@ const LINES = [
     "Game days run by two worlds at once, against one",
     ({ one, two }) => atLeast(1.7, two, one, rate),
   ],
-  [
-    "capacity",
+  ...["capacity", "capacity-50000"].map((name) => [
+    name,
     "Capacity",
     (report) => [
       `${loadOf(report.plan)}: speed ${figure(report.speed)} reached; ${waits(report)}`,
@@ -162,7 +186,7 @@ const LINES = [
         Math.max(report.polls.p99, report.inputs.p99) <= 100 &&
         !errorsIn(report),
     ],
-  ],
+  ]),
   [
     "soak",
     "Soak at half of that: memory and descriptors in each third",
@@ -176,13 +200,30 @@ const LINES = [
 
 function cells(name, judge, taken) {
   if (!taken) return ["not measured", "", "", `\`${name}\``, ""];
-  const [result, target, met] = judge(taken.figures);
+  const [result, target, met] = judge(taken.figures, taken.other);
   return [
-    result,
+    taken.other ? `${result}. The other build: ${judge(taken.other)[0]}` : result,
     target ?? "",
     target ? (met ? "yes" : "**no**") : "",
     `\`${name}\``,
     taken.minutes.toFixed(1),
+  ];
+}
+
+function slowestCalls({ slowest }) {
+  const cell = (seconds) => (seconds === undefined ? "" : ms(seconds));
+  const line = ({ kind, name, town, way, small, large }) =>
+    `| ${kind} \`${name}\` | ${town} | ${way} | ${cell(small)} | ${cell(large)} |`;
+  const head = (title) => [
+    "",
+    `| ${title} | Town | Through | 300 people | 30,000 people |`,
+    "|---|---|---|---|---|",
+  ];
+  return [
+    ...head("The slowest calls"),
+    ...slowest.calls.map(line),
+    ...head("The slowest commands"),
+    ...slowest.commands.map(line),
   ];
 }
 
@@ -193,5 +234,6 @@ export function table(results, names) {
   );
   const machines = [...new Set(Object.values(results).map(({ machine }) => machine))];
   const head = ["| Measure | Result | Target | Met | Row | Minutes |", "|---|---|---|---|---|---|"];
-  return [...head, ...lines, "", `Measured on ${machines.join("; ")}.`].join("\n");
+  const calls = results.calls ? slowestCalls(results.calls.figures) : [];
+  return [...head, ...lines, ...calls, "", `Measured on ${machines.join("; ")}.`].join("\n");
 }

@@ -15,7 +15,20 @@ export const build = resolve(process.env.BUILD ?? "build");
 export const small = Boolean(process.env.SMALL);
 export const sized = (full, trial) => (small ? trial : full);
 const folder = join(build, sized("bench", "bench-small"));
-export const program = (name) => join(build, name);
+
+// AGAINST names the folder of another build, whose `kith` and `probe` are measured too.
+let measured = build;
+export const program = (name) => join(measured, name);
+const ours = (name) => join(build, name);
+
+export async function withBuild(other, work) {
+  measured = resolve(other);
+  try {
+    return await work();
+  } finally {
+    measured = build;
+  }
+}
 
 // A path in the benchmarks' folder. It is on the build's disk, since /tmp may be in memory.
 export function kept(name) {
@@ -36,10 +49,13 @@ export const quantile = (numbers, share) =>
 export const median = (numbers) => quantile(numbers, 0.5);
 export const now = () => performance.now() / 1000;
 
-// For a run that several rows need: it is made once for each argument.
+// For a run that several rows need: it is made once for each build and argument.
 export function shared(measure) {
   const taken = new Map();
-  return (argument) => taken.get(argument) ?? taken.set(argument, measure(argument)).get(argument);
+  return (argument) => {
+    const key = `${measured} ${argument}`;
+    return taken.get(key) ?? taken.set(key, measure(argument)).get(key);
+  };
 }
 
 export async function stopwatch(work) {
@@ -76,16 +92,29 @@ export async function run(command, ...args) {
   return output;
 }
 
+export const jsonLines = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+// The processor seconds of a kith command that must succeed. Its output goes to a file.
+export async function commandSeconds(output, ...args) {
+  const timing = 'TIMEFORMAT="%U %S"; { time "${@:2}" >"$1" 2>&3; } 3>&2 2>&1';
+  const times = await run("bash", "-c", timing, "-", output, program("kith"), ...args);
+  return sum(times.split(" ").map(Number));
+}
+
 export const probe = (...args) => run(program("probe"), ...args);
 
 // The path of the reference town. TOWN names another generator, which is given the population.
 export async function town(size) {
-  const people = sized(size, size / 25);
+  const people = sized(size, Math.ceil(size / 25));
   const path = kept(`town-${people}.json`);
   const draft = `${path}.${process.pid}`; // Another run may be reading the same town.
   writeFileSync(
     draft,
-    await (process.env.TOWN ? run(process.env.TOWN, people) : probe("town", people)),
+    await (process.env.TOWN ? run(process.env.TOWN, people) : run(ours("probe"), "town", people)),
   );
   renameSync(draft, path);
   return path;
@@ -143,6 +172,12 @@ export class Server {
     return sum(this.about("stat").split(") ")[1].split(" ").slice(11, 15).map(Number)) / 100;
   }
 
+  // Of the threads that it has now, to the nanosecond.
+  get threadSeconds() {
+    const nanoseconds = (thread) => Number(this.about(`task/${thread}/schedstat`).split(" ")[0]);
+    return sum(readdirSync(`/proc/${this.child.pid}/task`).map(nanoseconds)) / 1e9;
+  }
+
   async stop(signal = "SIGTERM") {
     this.child.kill(signal);
     await this.child.ended;
@@ -185,5 +220,5 @@ export async function load(server, { people, ...options }) {
   const words = Object.entries({ ...options, world: await town(people) }).flatMap(
     ([name, value]) => (value === true ? [`--${name}`] : [`--${name}`, value]),
   );
-  return JSON.parse(await run(program("kith-load"), ...[server.url].flat(), "--json", ...words));
+  return JSON.parse(await run(ours("kith-load"), ...[server.url].flat(), "--json", ...words));
 }
