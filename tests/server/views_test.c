@@ -97,7 +97,7 @@ END_TEST
 /* The view's path with each parameter as `id`, and each required argument too. */
 static const char *url_of(const View *view, const json_t *people)
 {
-    const char *id = text_at(people, "0/id");
+    const char *id = strstr(view->path, "{seq}") ? "1" : text_at(people, "0/id");
     int named = 0;
     const char *open = strchr(view->path, '{');
     const char *url =

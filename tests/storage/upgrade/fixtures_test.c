@@ -21,7 +21,7 @@ static const char *present_folder(void)
 /* Its inputs fall on both sides of a snapshot and a midnight, so the crashed file has a tail. */
 static void write_fixtures(const char *folder)
 {
-    output_of("mkdir -p '%s'; cp '%s/../../../fuzz/world.json' w.json", folder, folder);
+    output_of("mkdir -p '%s'; cp '%s/../../../../fuzz/world.json' w.json", folder, folder);
     Served *server = serve("w.json --speed 0");
     expect(200, server, "POST /v1/worlds/w/inputs/give", "{'id': 'ann', 'item': 'egg'}");
     expect(200, server, "POST /v1/worlds/w/advance", "{'minutes': 200}");
