@@ -100,15 +100,27 @@ typedef struct {
     PersonId subject, object;
 } Parties;
 
+/* Around a teller's name. They are taken in turn, since a person may have heard many rumors. */
+static const struct {
+    const char *before, *after;
+} doubts[] = {
+    {"I half believe ", "'s story that "},
+    {"", " claims that "},
+    {"If ", " is to be believed, "},
+};
+
 static void put_hearsay(Draft *draft, const Belief *belief, Parties parties)
 {
     PersonId from = belief->from == draft->self ? NOBODY : belief->from;
     bool weak = real(belief->strength) < HALF_BELIEVED;
+    size_t turn = draft->facts.count % COUNT_OF(doubts);
     if (from && (from == parties.subject || from == parties.object))
         put_words(&draft->text, "I heard at first hand that ");
+    else if (from && weak)
+        put_format(&draft->text, "%s%s%s", doubts[turn].before, called(draft, from),
+                   doubts[turn].after);
     else if (from)
-        put_format(&draft->text, weak ? "I half believe %s's story that " : "%s told me that ",
-                   called(draft, from));
+        put_format(&draft->text, "%s told me that ", called(draft, from));
     else
         put_words(&draft->text, weak ? "I have heard a rumor that " : "I have heard that ");
 }

@@ -30,6 +30,14 @@ TEST(a_person_is_either_away_or_in_play)
 }
 END_TEST
 
+TEST(nearness_must_be_mutual)
+{
+    World *sound = working_day();
+    submit(sound, "observe", "{'people': [{'id': 'ann', 'near': ['bo']}]}");
+    assert_edit_refused(sound, named(world, "bo")->near.count = 0, "/state/people/ann/near");
+}
+END_TEST
+
 TEST(a_doing_must_fit_the_time_and_the_place)
 {
     World *sound = working_day();
