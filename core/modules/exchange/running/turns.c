@@ -4,6 +4,7 @@
 #include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/exchange/running/aftermath.h"
 #include "core/modules/exchange/running/begin.h"
+#include "core/modules/exchange/running/claims.h"
 #include "core/modules/exchange/running/fights.h"
 #include "core/modules/exchange/running/holds.h"
 #include "core/modules/exchange/running/moves.h"
@@ -214,14 +215,16 @@ bool is_talked_out(const Exchange *exchange)
 }
 
 /* Once a move has been answered, a held member who made it has the floor again. */
-static void close_question(Exchange *exchange, PersonId answerer)
+static void close_question(Exchange *exchange)
 {
     exchange->question = (Question){0};
     if (!is_conversation(exchange->kind))
         return;
     exchange->step = STEP_BACK;
-    if (is_held(exchange, exchange->opener))
-        exchange->opener = answerer;
+    PersonId asker = exchange->opener;
+ if (is_held(exchange, asker))
+ while (member_after(exchange, exchange->opener) != asker)
+ exchange->opener = member_after(exchange, exchange->opener);
 }
 
 static void note_question(Exchange *exchange, const Remark *said)
@@ -232,8 +235,12 @@ static void note_question(Exchange *exchange, const Remark *said)
             !move || move->verb == VERB_KIND || move->verb == VERB_TOPIC || move->verb == VERB_GIVE;
         exchange->question =
             plain ? (Question){0} : (Question){move->verb, said->listener, move->about, move->deed};
+ /* A question or an accusation is answered only by the one to whom it is put. */
+ if (is_questioned(exchange, said->listener))
+ EACH (ExchangeMember, member, exchange->members)
+ member->owes_reply = member->person == said->listener;
     } else if (exchange->question.verb && said->step == STEP_REPLY && !awaits_a_reply(exchange)) {
-        close_question(exchange, said->speaker);
+        close_question(exchange);
     }
 }
 

@@ -299,6 +299,18 @@ TEST(an_answer_is_what_the_other_believes_or_a_lie_that_sounds_the_same)
 }
 END_TEST
 
+TEST(in_a_group_a_question_is_answered_by_the_one_who_is_asked_and_heard_by_all)
+{
+    World *world = inn(NULL, NULL);
+    recognize_all(world);
+    steal(world, "dee", "'bo'");
+    submit(world, "bree.start", "{'kind': 'chat', 'a': 'ann', 'b': ['bo', 'cy'], 'hold': 'ann'}");
+    move(world, "ask:theft");
+    ck_assert_str_eq(turns_by(world, "who"), "ann bo");
+    ck_assert(option(world, "ann", "ask_after:dee") && knows_of(world, "cy", "dee") > 0);
+}
+END_TEST
+
 TEST(the_guilty_own_up_if_they_are_honest_enough)
 {
     for (int honest = 0; honest < 2; honest++) {
