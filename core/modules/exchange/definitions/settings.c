@@ -201,7 +201,7 @@ static const Field settings_fields[] = {
      .doc = "The guilty own up if their honesty plus the strength of the accuser's belief reaches "
             "this."},
     {SETTING("coverRegard", cover_regard, KIND_REAL), .initial = "0.2",
-     .doc = "A liar who is asked covers for a doer whom they regard this well."},
+     .doc = "Someone who is asked tells no tales of a person whom they regard this well, and a liar covers for them."},
     {SETTING("opinionAt", opinion_at, KIND_REAL), .initial = "0.2", NOT_NEGATIVE,
      .doc = "The regard, for or against, from which someone who is asked after a person gives an "
             "opinion."},

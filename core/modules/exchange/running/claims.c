@@ -118,12 +118,13 @@ static Move answer_about_deed(World *world, PersonId asked, PersonId asker, Sym 
                 : (Move){VERB_UNSURE, .deed = deed};
 }
 
+/* Nobody volunteers tales of a friend. */
 static Move answer_about_person(World *world, PersonId asked, PersonId asker, PersonId about)
 {
-    const Belief *told = gossip_answer(world, asked, asker, NULL, about);
-    if (told)
-        return (Move){VERB_TELL, .key = told->key, .value = told->value};
     double regard = regard_of(world, asked, about), plain = exchange_settings(world)->opinion_at;
+ const Belief *told = regard < exchange_settings(world)->cover_regard ? gossip_answer(world, asked, asker, NULL, about) : NULL;
+ if (told)
+        return (Move){VERB_TELL, .key = told->key, .value = told->value};
     return (Move){regard >= plain    ? VERB_PRAISE
                   : regard <= -plain ? VERB_SCORN
                                      : VERB_UNSURE,
