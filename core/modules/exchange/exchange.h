@@ -5,8 +5,8 @@
  * score of what they heard, and at the end that decides what it leaves them: regard, a feeling, a
  * memory, perhaps a grudge. A turn that lands badly may be answered harder, which turns the
  * exchange into another kind, unless someone calms it or steps in. Grudges fade, deepen into
- * feuds, keep people apart and can be made up. docs/modules/exchanges.md and
- * docs/modules/grudges.md have the formulas.
+ * feuds, keep people apart and can be made up. An input picks the moves of a held member.
+ * docs/modules/exchanges.md, grudges.md and conversations.md have the formulas.
  *
  * The code is in seven parts, each of which includes only those before it: definitions, state,
  * scoring, events, grudges, running and module. */

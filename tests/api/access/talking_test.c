@@ -125,20 +125,20 @@ static void interview(const Game *game, Notebook *notes, const char *person)
 {
     json_t *answer = put_question(game, notes, person, "ask:alms_theft");
     bool first_hand = answer && strcmp(text_at(answer, "line"), "move.tell") == 0;
- const char *key = first_hand ? text_at(answer, "subject") : "";
+    const char *key = first_hand ? text_at(answer, "subject") : "";
     if (strncmp(key, "did:", 4) == 0 && strncmp(key, "did:someone:", 12) != 0)
         json_object_set_new(notes->named, person, json_stringn(key + 4, strcspn(key + 4, ":")));
     const char *informant;
     json_t *suspect;
     json_object_foreach (notes->named, informant, suspect) {
         /* What the informants say of each other is worth nothing. */
- answer = !json_object_get(notes->named, person)
+        answer = !json_object_get(notes->named, person)
                      ? put_question(game, notes, person, text_of("ask_after:%s", informant))
                      : NULL;
         const char *line = answer ? text_at(answer, "line") : "";
         json_int_t credit = json_integer_value(json_object_get(notes->credit, informant));
         bool tale = answer && strncmp(text_at(answer, "subject"), "did:", 4) == 0;
- credit += (strcmp(line, "move.praise") == 0) - (tale || strcmp(line, "move.scorn") == 0);
+        credit += (strcmp(line, "move.praise") == 0) - (tale || strcmp(line, "move.scorn") == 0);
         json_object_set_new(notes->credit, informant, json_integer(credit));
     }
     say(game, "leave");
@@ -183,7 +183,7 @@ TEST(the_towns_mystery_is_solved_by_asking_around)
     json_t *person, *people;
     while (json_object_size(notes.named) < 3 || !most_credible(&notes)) {
         ck_assert_msg(stop < 300, "%s %s", dumped(notes.named), dumped(notes.credit));
-people = next_stop(&game, stop++);
+        people = next_stop(&game, stop++);
         json_array_foreach (people, i, person)
             if (strcmp(text_at(person, "id"), "me") != 0)
                 interview(&game, &notes, text_at(person, "id"));

@@ -201,7 +201,8 @@ static const Field settings_fields[] = {
      .doc = "The guilty own up if their honesty plus the strength of the accuser's belief reaches "
             "this."},
     {SETTING("coverRegard", cover_regard, KIND_REAL), .initial = "0.2",
-     .doc = "Someone who is asked tells no tales of a person whom they regard this well, and a liar covers for them."},
+     .doc = "Someone who is asked tells no tales of a person whom they regard this well, and a "
+            "liar covers for them."},
     {SETTING("opinionAt", opinion_at, KIND_REAL), .initial = "0.2", NOT_NEGATIVE,
      .doc = "The regard, for or against, from which someone who is asked after a person gives an "
             "opinion."},

@@ -48,7 +48,8 @@ static Sym put_move_subject(const World *world, const Exchange *exchange, const 
     return said->theme.subject;
 }
 
-/* People say whether they have a thing only by hearsay. A liar says it of the truth that they hide. */
+/* People say whether they have a thing only by hearsay. A liar says it of the truth that they hide.
+ */
 static const char *telling_verb(const World *world, const Remark *said)
 {
     const Belief *belief = belief_find(world, said->speaker, said->move->key);
@@ -67,7 +68,9 @@ static void list_line_topics(const World *world, const Remark *said, Sym topics[
         topics[1] = topic ? NULL : said->kind->lines[said->step];
         return;
     }
-    const char *verb = move->rule ? move->rule->def.id->text : move->key ? telling_verb(world, said) : verb_words[move->verb];
+    const char *verb = move->rule  ? move->rule->def.id->text
+                       : move->key ? telling_verb(world, said)
+                                   : verb_words[move->verb];
     topics[0] =
         sym_format(world, "%s.%s", (topic ? topic->def.id : said->kind->def.id)->text, verb);
     topics[1] = sym_format(world, "move.%s", verb);

@@ -122,8 +122,10 @@ static Move answer_about_deed(World *world, PersonId asked, PersonId asker, Sym 
 static Move answer_about_person(World *world, PersonId asked, PersonId asker, PersonId about)
 {
     double regard = regard_of(world, asked, about), plain = exchange_settings(world)->opinion_at;
- const Belief *told = regard < exchange_settings(world)->cover_regard ? gossip_answer(world, asked, asker, NULL, about) : NULL;
- if (told)
+    const Belief *told = regard < exchange_settings(world)->cover_regard
+                             ? gossip_answer(world, asked, asker, NULL, about)
+                             : NULL;
+    if (told)
         return (Move){VERB_TELL, .key = told->key, .value = told->value};
     return (Move){regard >= plain    ? VERB_PRAISE
                   : regard <= -plain ? VERB_SCORN

@@ -197,7 +197,10 @@ static void offer_gifts(Listing *listing, const Kind *kind)
               (Move){VERB_GIVE, kind, .item = last, .rank = last == listing->exchange->item});
     }
     if (!last)
-        offer(listing, (Move){VERB_GIVE, kind, .blocked = listing->exchange->who.count > 2 ? "You have nothing to give to each of them." : "You have nothing to give."});
+        offer(listing, (Move){VERB_GIVE, kind,
+                              .blocked = listing->exchange->who.count > 2
+                                             ? "You have nothing to give to each of them."
+                                             : "You have nothing to give."});
 }
 
 static void offer_accusations(Listing *listing, const Kind *kind)

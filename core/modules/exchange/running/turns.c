@@ -222,9 +222,9 @@ static void close_question(Exchange *exchange)
         return;
     exchange->step = STEP_BACK;
     PersonId asker = exchange->opener;
- if (is_held(exchange, asker))
- while (member_after(exchange, exchange->opener) != asker)
- exchange->opener = member_after(exchange, exchange->opener);
+    if (is_held(exchange, asker))
+        while (member_after(exchange, exchange->opener) != asker)
+            exchange->opener = member_after(exchange, exchange->opener);
 }
 
 static void note_question(Exchange *exchange, const Remark *said)
@@ -235,10 +235,10 @@ static void note_question(Exchange *exchange, const Remark *said)
             !move || move->verb == VERB_KIND || move->verb == VERB_TOPIC || move->verb == VERB_GIVE;
         exchange->question =
             plain ? (Question){0} : (Question){move->verb, said->listener, move->about, move->deed};
- /* A question or an accusation is answered only by the one to whom it is put. */
- if (is_questioned(exchange, said->listener))
- EACH (ExchangeMember, member, exchange->members)
- member->owes_reply = member->person == said->listener;
+        /* A question or an accusation is answered only by the one to whom it is put. */
+        if (is_questioned(exchange, said->listener))
+            EACH (ExchangeMember, member, exchange->members)
+                member->owes_reply = member->person == said->listener;
     } else if (exchange->question.verb && said->step == STEP_REPLY && !awaits_a_reply(exchange)) {
         close_question(exchange);
     }

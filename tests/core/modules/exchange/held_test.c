@@ -293,10 +293,10 @@ TEST(an_answer_is_what_the_other_believes_or_a_lie_that_sounds_the_same)
     static const char *const heard[] = {"move", "text", "subject", "about", "line", "key"};
     for (size_t i = 0; i < COUNT_OF(heard); i++)
         ck_assert_str_eq(turns_by(liar, heard[i]), turns_by(honest, heard[i]));
-    
- move(liar, "ask_after:cy");
- ck_assert_str_eq(text_at(last(liar, "bree:turn"), "line"), "move.praise");
-World *guilty = after_asking(NULL, "bo", ""), *ignorant = after_asking(NULL, "cy", "");
+
+    move(liar, "ask_after:cy");
+    ck_assert_str_eq(text_at(last(liar, "bree:turn"), "line"), "move.praise");
+    World *guilty = after_asking(NULL, "bo", ""), *ignorant = after_asking(NULL, "cy", "");
     ck_assert_str_eq(turns_by(guilty, "text"), turns_by(ignorant, "text"));
     ck_assert_uint_eq(count_events(guilty, "gossip:told"), 0);
 }

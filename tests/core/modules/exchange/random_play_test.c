@@ -4,15 +4,21 @@
 
 static const char room[] =
     "{'seed': 's%d', 'start': 480, 'places': [{'id': 'inn'}],"
-    " 'moduleConfig': {'bree': {'holdPlayers': true, 'approachPlayers': true, 'spread': 3, 'again': 5, 'strike': 1,"
+    " 'moduleConfig': {'bree': {'holdPlayers': true, 'approachPlayers': true, 'spread': 3, "
+    "'again': 5, 'strike': 1,"
     "  'moveChance': 0.5, 'joinChance': 0.7, 'joinRegard': -1, 'holdMinutes': 20, 'seekGap': 30}},"
-    " 'bree': {'starter': true, 'kinds': [{'id': 'feast', 'topics': '*', 'group': true, 'stays': true, 'weight': 3}],"
+    " 'bree': {'starter': true, 'kinds': [{'id': 'feast', 'topics': '*', 'group': true, 'stays': "
+    "true, 'weight': 3}],"
     "  'moves': [{'id': 'storm_off', 'weight': 0.1, 'then': 'exchange:insult'}]},"
     " 'plots': {'starter': ['promised_help']},"
-    " 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5}, {'kind': 'fight', 'severity': 0.3}]},"
-    " 'harm': {'wounds': [{'id': 'bruise', 'course': 'c'}], 'courses': [{'id': 'c', 'phases': [{'id': 'sore', 'minutes': 20}]}]},"
-    " 'people': [{'id': 'p0', 'home': 'inn', 'player': true, 'inv': {'egg': 9}}, {'id': 'p1', 'home': 'inn', 'player': true},"
-    "  {'id': 'p2', 'home': 'inn', 'traits': {'honesty': 0}, 'regard': {'p3': -0.6}}, {'id': 'p3', 'home': 'inn'},"
+    " 'gossip': {'crimes': [{'kind': 'theft', 'severity': 0.5}, {'kind': 'fight', 'severity': "
+    "0.3}]},"
+    " 'harm': {'wounds': [{'id': 'bruise', 'course': 'c'}], 'courses': [{'id': 'c', 'phases': "
+    "[{'id': 'sore', 'minutes': 20}]}]},"
+    " 'people': [{'id': 'p0', 'home': 'inn', 'player': true, 'inv': {'egg': 9}}, {'id': 'p1', "
+    "'home': 'inn', 'player': true},"
+    "  {'id': 'p2', 'home': 'inn', 'traits': {'honesty': 0}, 'regard': {'p3': -0.6}}, {'id': 'p3', "
+    "'home': 'inn'},"
     "  {'id': 'p4', 'home': 'inn', 'traits': {'temper': 1}}]}";
 
 /* Whether they took a turn. An option that is not blocked must be accepted. */
