@@ -65,9 +65,12 @@ static void move_gap(Ties *ties, uint32_t from, uint32_t to)
     uint32_t first = up ? from + 1 : to, count = up ? to - from : from - to;
     Relation *moved = &ties->known.at[first];
     memmove(up ? moved - 1 : moved + 1, moved, count * sizeof *moved);
-    uint8_t low = (uint8_t)first, span = (uint8_t)count, by = up ? UINT8_MAX : 1;
+    /* The range is shifted to begin at INT8_MIN, since SSE2 compares only signed bytes. */
+    uint8_t shift = (uint8_t)(INT8_MIN - first), by = up ? UINT8_MAX : 1;
+    int8_t end = (int8_t)(INT8_MIN + count);
+#pragma GCC unroll 16
     for (size_t i = 0; i < SLOT_HINTS; i++)
-        ties->slot_hints[i] += (uint8_t)(ties->slot_hints[i] - low) < span ? by : 0;
+        ties->slot_hints[i] += (int8_t)(ties->slot_hints[i] + shift) < end ? by : 0;
 }
 
 const Relation *relation_find(const World *world, PersonId holder, PersonId other)
