@@ -26,6 +26,13 @@ export function offerPeople(app, menu, nobody, chosen) {
   offer(menu, nobody ? [["", nobody], ...people] : people, chosen);
 }
 
+/** "Ann, Bo and Cy" @param {App} app @param {string[]} ids @param {unknown} key */
+export const peopleLinks = (app, ids, key) =>
+  ids.flatMap((id, i) => [
+    i > 0 && (i === ids.length - 1 ? " and " : ", "),
+    personLink(app, id, undefined, key),
+  ]);
+
 /** Head and shoulders, as on the map. @param {string} id */
 export function portrait(id) {
   const { coat, skin, hair } = appearanceOf(id);

@@ -1,9 +1,17 @@
 // A person's sheet.
-import { h, labelled, redraw } from "../dom.js";
-import { momentText, signed, spaced } from "../words.js";
-import { familyTree } from "./family.js";
-import { barChart, card, hint, offerPeople, personLink, portrait } from "./parts.js";
+import { actionButton } from "../act.js";
+import { h, redraw } from "../dom.js";
+import { personSearch } from "../search.js";
+import { capital, momentText, signed, spaced } from "../words.js";
+import { beatList, whyTie } from "./beats.js";
+import { familyLayout, familyTree } from "./family.js";
+import { barChart, card, hint, personLink, portrait } from "./parts.js";
+import { reasonsOf } from "./reasons.js";
 
+/**
+ * All that a sheet is drawn from. `places` and `label` are of the person's own region.
+ * @typedef {{sheet: any, family: any, life: any[], places: any[], label?: string, reason(id: string): string}} Dossier
+ */
 /** @typedef {import("../app.js").App} App */
 
 /** @type {Record<string, string>} */
@@ -15,6 +23,7 @@ const LAYERS = {
   idle: "with nothing better to do",
 };
 const LISTED = 5;
+const GREAT_EVENTS = { min: 0.7, limit: 20 };
 const MOOD_FULL = 0.5;
 
 /** Less than these is not worth a line. */
@@ -43,20 +52,18 @@ const meters = (levels, tone = () => "plain") =>
     ]),
   );
 
-/** @param {App} app @param {any} sheet */
-function doingCard(app, { id, doing, picked, status }) {
+/** @param {Dossier} dossier */
+function doingCard({ sheet: { doing, picked, status }, places, label }) {
   const placeName = (/** @type {string} */ place) =>
-    app.map.places.find((/** @type {any} */ one) => one.id === place)?.name ?? place;
-  const what =
-    app.scene.people.find((/** @type {any} */ one) => one.id === id)?.label ??
-    spaced(doing?.action ?? "waiting");
+    places.find((one) => one.id === place)?.name ?? spaced(place);
+  const what = label ?? spaced(doing?.action ?? "waiting");
   if (!doing) return card("Doing", h("p", {}, status));
   const text =
     doing.kind === "travel"
       ? `Walking${doing.to ? ` to ${placeName(doing.to)}` : ""}${doing.action ? `, for ${what}` : ""}`
       : `${what}${doing.place ? ` at ${placeName(doing.place)}` : ""}`;
   const factors = (picked?.parts ?? [])
-    .map((/** @type {[string, number]} */ [name, value]) => `${name} ${value.toFixed(2)}`)
+    .map((/** @type {[string, number]} */ [name, value]) => `${spaced(name)} ${value.toFixed(2)}`)
     .join(" × ");
   return card(
     "Doing",
@@ -65,11 +72,11 @@ function doingCard(app, { id, doing, picked, status }) {
   );
 }
 
-/** @param {App} app @param {string} title @param {any[]} all */
-function tiesCard(app, title, all = []) {
+/** @param {App} app @param {Dossier} dossier @param {string} title @param {any[]} all */
+function tiesCard(app, { sheet, reason }, title, all = []) {
   const ties = all.filter((tie) => Math.abs(tie.regard) >= SLIGHT_REGARD);
   const reasons = (/** @type {any[]} */ why = []) =>
-    why.map((one) => `${spaced(one.why)} ${signed(one.by)}`).join(", ");
+    why.map((one) => `${reason(one.why)} ${signed(one.by)}`).join(", ");
   return (
     ties.length > 0 &&
     card(
@@ -86,6 +93,7 @@ function tiesCard(app, title, all = []) {
               personLink(app, tie.id, tie.name, title),
               ` ${signed(tie.regard)} `,
               h("span", { class: "chip" }, tie.bond),
+              whyTie(app, sheet.id, tie.id, title),
               hint(reasons(tie.why)),
             ),
           ),
@@ -106,40 +114,61 @@ const listCard = (title, items, view) =>
     ),
   );
 
-/** @param {App} app @param {any} sheet @param {any} family */
-function sheetView(app, sheet, family) {
+/** @param {App} app @param {Dossier} dossier */
+function departedView(app, { family, life }) {
+  if (family?.left === undefined) return hint("Gone for good.");
+  const { left, age, why } = family;
+  const facts = [momentText(left), age !== undefined && `aged ${Math.floor(age)}`];
+  return [
+    card(
+      "Gone for good",
+      h("p", {}, `${capital(spaced(why ?? "left"))}: ${facts.filter(Boolean).join(", ")}.`),
+    ),
+    life.length > 0 && card("Their life", beatList(app, life)),
+  ];
+}
+
+/** @param {App} app @param {Dossier} dossier */
+function sheetView(app, dossier) {
+  const { sheet, reason } = dossier;
   const facts = [
     sheet.age !== undefined && `${Math.floor(sheet.age)}, ${sheet.stage}`,
-    sheet.profession,
-    sheet.manner,
+    sheet.profession && spaced(sheet.profession),
+    sheet.manner && spaced(sheet.manner),
     sheet.emotion && `feeling ${sheet.emotion}`,
   ];
-  const find = () => app.attempt(() => app.find(sheet.id));
   const heading = h(
     "header",
     {},
     portrait(sheet.id),
     h("div", {}, h("h2", {}, sheet.name), hint(facts.filter(Boolean).join(" · "))),
     sheet.status === "active" &&
-      h("button", { "data-key": "find", title: "Show on the map", onclick: find }, "Find"),
+      actionButton(
+        app,
+        () => app.find(sheet.id),
+        { "data-key": "find", title: "Show on the map" },
+        "Find",
+      ),
   );
   if (!sheet.status) return [heading, hint("Out of sight.")];
-  if (!sheet.needs && sheet.status === "active") return [heading, doingCard(app, sheet)];
-  if (!sheet.needs)
-    return [
-      heading,
-      sheet.status === "gone" && hint("Gone for good."),
-      family && familyTree(app, family),
-    ];
+  if (!sheet.needs && sheet.status === "active") return [heading, doingCard(dossier)];
+  if (!sheet.needs) return [heading, sheet.status === "gone" && departedView(app, dossier)];
   const memories = sheet.memories?.toSorted(
     (/** @type {any} */ a, /** @type {any} */ b) => b.strength - a.strength,
   );
   const causes = sheet.moodCauses
     .slice(1)
     .filter((/** @type {any} */ one) => Math.abs(one.by) >= SLIGHT_MOOD);
+  /** @param {string} key @param {string} other @param {any} held A grudge or a feud. */
+  const quarrel = (key, other, { strength, about, why }) => [
+    personLink(app, other, undefined, key),
+    ` ${strength.toFixed(2)}`,
+    whyTie(app, sheet.id, other, key),
+    (about ?? why) && hint(`Over ${about ?? reason(why)}`),
+  ];
   return [
     heading,
-    doingCard(app, sheet),
+    doingCard(dossier),
     Object.keys(sheet.needs).length > 0 &&
       card("Needs", meters(sheet.needs, pressure), hint("A full bar is a pressing need.")),
     card(
@@ -148,25 +177,46 @@ function sheetView(app, sheet, family) {
       meters({ stress: sheet.stress }, pressure),
       causes.length > 0 && hint("What moves it"),
       barChart(
-        causes.map((/** @type {any} */ one) => [spaced(one.why), one.by]),
+        causes.map((/** @type {any} */ one) => [reason(one.why), one.by]),
         MOOD_FULL,
       ),
     ),
-    tiesCard(app, "Friends", sheet.likes),
-    tiesCard(app, "Dislikes", sheet.dislikes),
-    listCard("Grudges", sheet.grudges, (one) => [
-      personLink(app, one.against, one.name, "grudge"),
-      ` ${one.strength.toFixed(2)}`,
-      one.why && hint(`over: ${spaced(one.why)}`),
-    ]),
+    tiesCard(app, dossier, "Friends", sheet.likes),
+    tiesCard(app, dossier, "Dislikes", sheet.dislikes),
+    listCard("Grudges", sheet.grudges, (one) => quarrel("grudge", one.against, one)),
+    listCard("Feuds", sheet.feuds, (one) =>
+      quarrel("feud", one.a === sheet.id ? one.b : one.a, one),
+    ),
     listCard("Memories", memories, (one) => [
-      one.text ?? spaced(one.k).replace(":", ": "),
+      one.text ?? reason(one.k),
       one.about && [" · ", personLink(app, one.about, undefined, one.t)],
       hint(momentText(one.t)),
     ]),
-    family && familyTree(app, family),
     Object.keys(sheet.traits).length > 0 && card("Nature", meters(sheet.traits)),
   ];
+}
+
+/** @param {App} app @param {string} id @returns {Promise<Dossier | null>} */
+async function readDossier(app, id) {
+  const path = `people/${encodeURIComponent(id)}`;
+  const seesAll = app.role !== "player";
+  const [sheet, family, reason] = await Promise.all([
+    app.readIfThere(path),
+    seesAll && app.readIfThere(`${path}/family`),
+    reasonsOf(app),
+  ]);
+  if (!sheet) return null;
+  const region = sheet.tile?.region ?? app.map.region;
+  const [{ places }, { people }] =
+    seesAll && region !== app.map.region
+      ? await Promise.all([app.read("map", { region }), app.read("scene", { region })])
+      : [app.map, app.scene];
+  const label = people.find((/** @type {any} */ one) => one.id === id)?.label;
+  const life = family?.gone
+    ? (await app.read("chronicle", { who: id, since: 0, until: family.left, ...GREAT_EVENTS }))
+        .beats
+    : [];
+  return { sheet, family, life, places, label, reason };
 }
 
 /** @type {import("../app.js").Panel} */
@@ -174,23 +224,18 @@ export default {
   id: "person",
   title: "Person",
   mount(app, element) {
-    const who = h("select", { onchange: () => app.choose({ selected: who.value || null }) });
-    const page = h("div", { class: "sheet" });
-    element.append(h("div", { class: "row" }, labelled("Who", who)), page);
+    const who = personSearch(app, "Who");
+    const [page, tree] = [h("div", { class: "sheet" }), h("div")];
+    element.append(h("div", { class: "row" }, who.element), page, tree);
     return {
       async refresh() {
-        const id = app.selected;
-        offerPeople(app, who, "Choose…", id && app.people.has(id) ? id : "");
-        const path = `people/${encodeURIComponent(id ?? "")}`;
-        const paths = app.role === "player" ? [path] : [path, `${path}/family`];
-        const [sheet, family] = id
-          ? await Promise.all(paths.map((one) => app.readIfThere(one)))
-          : [];
-        redraw(page, [sheet, family], () =>
-          sheet
-            ? sheetView(app, sheet, family)
-            : hint("Click someone on the map, or a name anywhere."),
+        who.refresh();
+        const dossier = app.selected ? await readDossier(app, app.selected) : null;
+        redraw(page, dossier && [dossier.sheet, dossier.label, dossier.life], () =>
+          dossier ? sheetView(app, dossier) : hint("Click someone on the map, or a name anywhere."),
         );
+        const layout = dossier?.family && familyLayout(dossier.family);
+        redraw(tree, layout, () => layout && familyTree(app, layout));
       },
     };
   },

@@ -1,84 +1,56 @@
 // Exchanges as they happen. It reads the view once, and then follows the events from its cursor.
-import { h, labelled, redraw } from "../dom.js";
+// A card joins at the bottom and stays until the reader clears it, so nothing moves while it is read.
+import { h, redraw } from "../dom.js";
 import { Problem } from "../kith.js";
+import { personSearch } from "../search.js";
 import { spaced, timeOfDay } from "../words.js";
-import { barChart, hint, offerPeople, outcomeChip, personLink, portrait } from "./parts.js";
+import { hint, outcomeChip, peopleLinks } from "./parts.js";
+import { reasonsOf } from "./reasons.js";
+import { scoreView, speechView } from "./turns.js";
 
 /** @typedef {import("../app.js").App} App */
-/** @typedef {{id: string, kind: string, who: string[], t: number, turns: Map<number, any>, forced?: string[], ending?: any}} Exchange */
+/** @typedef {{id: string, kind: string, who: string[], t: number, turns: Map<number, any>, forced?: string[], ending?: any, element: HTMLElement}} Exchange */
+/** What every card is drawn with. @typedef {{opened: Set<string>, scale: number[], reason(id: string): string}} Context */
 
-const SHOWN = 12;
+/** The cards read at first, and the most that are kept. */
+const [FIRST, MOST] = [12, 40];
+const EVENTS = "bree:start,bree:joined,bree:turn,bree:end";
 
-/** @param {App} app @param {any} turn @param {Set<string>} opened */
-function turnView(app, turn, opened) {
+/** @param {App} app @param {any} turn @param {Context} context */
+function turnView(app, turn, { opened, scale }) {
+  if (!turn.parts) return h("div", { class: "said" }, speechView(app, turn));
   const key = `${turn.id}/${turn.n}`;
-  const words = turn.text ?? (turn.harm ? "A blow lands." : `(${spaced(turn.line ?? turn.step)})`);
-  const manner = turn.manner && h("em", {}, ` ${turn.manner}`);
-  const summary = h(
-    "summary",
-    { "data-key": key, title: "Why it landed so" },
-    portrait(turn.who),
-    h("span", { class: "speech" }, h("b", {}, app.nameOf(turn.who)), manner, h("q", {}, words)),
-    outcomeChip(turn.landed),
-  );
-  const why =
-    turn.parts &&
-    h(
-      "div",
-      { class: "why" },
-      hint(`How it landed with ${app.nameOf(turn.to)}`),
-      barChart([...turn.parts, ["luck", turn.luck]], 1),
-    );
   const details = h(
     "details",
-    {
-      open: opened.has(key),
-      ontoggle: () => (details.open ? opened.add(key) : opened.delete(key)),
-    },
-    summary,
-    why,
+    { open: opened.has(key), ontoggle: () => opened[details.open ? "add" : "delete"](key) },
+    h("summary", { "data-key": key, title: "Why it landed so" }, speechView(app, turn)),
+    scoreView(app, turn, scale),
   );
   return details;
 }
 
-/** @param {App} app @param {Exchange} exchange @param {Set<string>} opened */
-function exchangeView(app, { id, kind, who, t, turns, forced, ending }, opened) {
-  const names = who.map((one, i) => [
-    i > 0 && (i === who.length - 1 ? " and " : ", "),
-    personLink(app, one, undefined, id),
-  ]);
+/** @param {App} app @param {Exchange} exchange @param {Context} context */
+function exchangeView(app, { id, kind, who, t, turns, forced, ending }, context) {
   const state = ending
     ? [
         "ended ",
-        outcomeChip(ending.outcome),
+        ending.outcome && outcomeChip(ending.outcome),
         ending.why && ending.why !== "done" && ` (${spaced(ending.why)})`,
       ]
     : "talking…";
-  return h(
-    "article",
-    { class: ending ? "card exchange over" : "card exchange", "aria-label": `Exchange ${id}` },
-    h("h3", {}, `${spaced(kind)} · ${timeOfDay(t)}`, h("span", { class: "state" }, state)),
-    h("p", {}, names),
+  return [
+    h("h3", {}, `${context.reason(kind)} · ${timeOfDay(t)}`, h("span", { class: "state" }, state)),
+    h("p", {}, peopleLinks(app, who, id)),
     forced && hint(`Forced: ${forced.join("; ")}.`),
-    [...turns.values()].map((turn) => turnView(app, turn, opened)),
-  );
+    [...turns.values()].map((turn) => turnView(app, turn, context)),
+  ];
 }
 
-/**
- * Whatever is shown is seen to its end: a new exchange takes only the room of one that is over.
- * @param {Map<string, Exchange>} exchanges @param {import("../kith.js").KithEvent} event
- * @param {(exchange: Exchange) => boolean} kept
- */
-function take(exchanges, { type, data }, kept) {
-  if (type === "bree:start" && !exchanges.has(data.id)) {
-    const spent = [...exchanges.values()].find((one) => one.ending && !kept(one));
-    if (spent && exchanges.size >= SHOWN) exchanges.delete(spent.id);
-    if (exchanges.size < SHOWN) exchanges.set(data.id, { ...data, turns: new Map() });
-  }
-  const exchange = exchanges.get(data.id);
-  if (exchange && type === "bree:turn")
-    Object.assign(exchange, { kind: data.kind }).turns.set(data.n, data);
-  if (exchange && type === "bree:end") exchange.ending = data;
+/** @param {Exchange} exchange @param {import("../kith.js").KithEvent} event */
+function take(exchange, { type, data }) {
+  if (type === "bree:turn") Object.assign(exchange, { kind: data.kind }).turns.set(data.n, data);
+  if (type === "bree:joined") exchange.who = [...new Set([...exchange.who, data.who].flat())];
+  if (type === "bree:end") exchange.ending = data;
 }
 
 /** @type {import("../app.js").Panel} */
@@ -86,79 +58,111 @@ export default {
   id: "talk",
   title: "Talk",
   mount(app, element, signal) {
-    const who = h("select", { onchange: () => app.choose() });
-    const list = h("div");
-    const opened = new Set();
-    /** @type {Map<string, Exchange>} */ let exchanges = new Map();
-    let started = app.started;
+    const who = personSearch(app, "With", { placeholder: "Anyone" });
+    const [list, note] = [h("div"), hint("")];
+    /** @type {Map<string, Exchange>} */ const exchanges = new Map();
+    /** @type {Context} */ let context;
     let following = new AbortController();
-    let [subject, frame] = ["", 0];
-    element.append(h("div", { class: "row" }, labelled("With", who)), list);
+    /** @type {string | null} */ let started = null;
+    let [subject, isFollowing, frame] = ["", false, 0];
+    const clear = () => {
+      drop((one) => one.ending);
+      isFollowing = false;
+      app.choose();
+    };
+    element.append(
+      h("div", { class: "row" }, who.element, h("button", { onclick: clear }, "Clear the ended")),
+      list,
+      note,
+    );
 
-    /** The visitor's own stays, and one that they are reading. @param {Exchange} exchange */
-    const kept = ({ id, turns }) =>
-      id === app.started || [...turns.keys()].some((n) => opened.has(`${id}/${n}`));
-
-    function draw() {
-      const own = (/** @type {Exchange} */ one) => Number(one.id === app.started);
-      const newest = [...exchanges.values()].reverse().sort((a, b) => own(b) - own(a));
-      redraw(
-        list,
-        newest.map(({ id, turns, ending }) => [id, turns.size, !ending]),
-        () =>
-          newest.length
-            ? newest.map((one) => exchangeView(app, one, opened))
-            : hint("Nobody is talking just now."),
-      );
+    /** @param {(exchange: Exchange) => unknown} isSpent */
+    function drop(isSpent) {
+      for (const one of [...exchanges.values()].filter(isSpent)) {
+        one.element.remove();
+        exchanges.delete(one.id);
+      }
     }
 
-    /** @param {number} after @param {AbortSignal} stop */
+    /** Adds a card, or brings it up to date. @param {any} view */
+    function show({ transcript = [], ...view }) {
+      const old = exchanges.get(view.id);
+      const turns = transcript.map((/** @type {any} */ { data }) => [data.n, data]);
+      exchanges.set(view.id, {
+        ...view,
+        who: [...new Set([...(old?.who ?? []), ...view.who])],
+        turns: new Map([...(old?.turns ?? []), ...turns]),
+        ending: view.end !== undefined && view,
+        element: old?.element ?? list.appendChild(h("article", { class: "card exchange" })),
+      });
+    }
+
+    /** One that the world has forgotten is over. @param {string[]} ids */
+    async function read(ids) {
+      const views = await Promise.all(ids.map((id) => app.readIfThere(`exchanges/${id}`)));
+      ids.forEach((id, i) => {
+        const old = exchanges.get(id);
+        if (views[i]) show(views[i]);
+        else if (old) old.ending ||= {};
+      });
+    }
+
+    function draw() {
+      for (const one of exchanges.values()) {
+        const names = one.who.map((id) => app.nameOf(id));
+        one.element.classList.toggle("over", Boolean(one.ending));
+        redraw(one.element, [names, one.turns.size, !one.ending], () =>
+          exchangeView(app, one, context),
+        );
+      }
+      const full = exchanges.size >= MOST ? "The page is full. Clear the ended to see more." : "";
+      note.textContent = exchanges.size ? full : "Nobody is talking just now.";
+    }
+
+    /** The events are not filtered by person, or a latecomer's group would be missed. @param {number} after @param {AbortSignal} stop */
     async function follow(after, stop) {
-      const filter = {
-        after,
-        type: "bree:start,bree:turn,bree:end",
-        who: who.value || undefined,
-        uid: app.summary.uid,
-      };
+      const filter = { after, type: EVENTS, uid: app.summary.uid, signal: stop };
       try {
-        for await (const event of app.world.follow({ ...filter, signal: stop })) {
+        for await (const event of app.world.follow(filter)) {
           if (element.hidden || stop.aborted) break;
-          take(exchanges, event, kept);
+          const { type, data } = event;
+          const known = exchanges.get(data.id);
+          const isWanted = !app.selected || [data.who].flat().includes(app.selected);
+          if (known) take(known, event);
+          else if (!isWanted || exchanges.size >= MOST) continue;
+          else if (type === "bree:start") show(data);
+          else if (type === "bree:joined") await read([data.id]);
           cancelAnimationFrame(frame);
           frame = requestAnimationFrame(draw);
         }
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
       }
-      if (!stop.aborted) subject = "";
+      if (!stop.aborted) isFollowing = false;
     }
 
     return {
       async refresh() {
-        offerPeople(app, who, "Anyone", started === app.started ? who.value : "");
-        started = app.started;
-        const wanted = JSON.stringify([who.value, app.at, started]);
-        if (wanted === subject) return;
+        who.refresh();
+        context ??= {
+          opened: new Set(),
+          scale: app.role === "player" ? [] : (await app.look("bree.config")).scale,
+          reason: await reasonsOf(app),
+        };
+        const wanted = JSON.stringify([app.selected, app.at, app.started]);
+        if (wanted === subject && isFollowing) return draw();
         following.abort();
         following = new AbortController();
-        const { body, cursor } = await app.world.view("exchanges", {
-          who: who.value || null,
-          limit: SHOWN,
-          at: app.at,
-        });
-        const ids = body.exchanges.map((/** @type {any} */ one) => one.id);
-        if (started && !who.value && app.at === null) ids.push(started);
-        const views = await Promise.all(
-          [...new Set(ids)].map((id) => app.readIfThere(`exchanges/${id}`)),
-        );
-        exchanges = new Map();
-        for (const { transcript, ...view } of views.filter(Boolean))
-          exchanges.set(view.id, {
-            ...view,
-            turns: new Map(transcript.map((/** @type {any} */ { data }) => [data.n, data])),
-            ending: view.end !== undefined && { outcome: view.outcome },
-          });
-        subject = wanted;
+        if (wanted !== subject) drop(() => true);
+        const query = { who: app.selected, limit: FIRST, at: app.at };
+        const { body, cursor } = await app.world.view("exchanges", query);
+        const open = [...exchanges.values()].filter((one) => !one.ending);
+        const fresh = body.exchanges.slice(0, Math.max(0, MOST - exchanges.size));
+        const ids = [...open, ...fresh].map(({ id }) => id);
+        // The visitor's own comes first, whoever is chosen.
+        if (app.started && app.started !== started && app.at === null) ids.unshift(app.started);
+        await read([...new Set(ids)]);
+        [subject, started, isFollowing] = [wanted, app.started, true];
         draw();
         if (app.at === null) follow(cursor, AbortSignal.any([signal, following.signal]));
       },

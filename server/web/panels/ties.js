@@ -1,8 +1,10 @@
 // The social graph as a picture.
 import { h, labelled, offer, redraw, svg } from "../dom.js";
+import { personSearch } from "../search.js";
 import { boundsOf, settle } from "../springs.js";
-import { colourOf } from "../words.js";
-import { hint, offerPeople } from "./parts.js";
+import { colourOf, signed } from "../words.js";
+import { explainTie, whyTie } from "./beats.js";
+import { card, hint, personLink } from "./parts.js";
 
 const NODES = 50;
 /** The picture's width to its height, roughly. */
@@ -37,6 +39,7 @@ function graphView(app, nodes, edges, bodies) {
     const bend = `${(a.x + b.x) / 2 + (b.y - a.y) / 12} ${(a.y + b.y) / 2 + (a.x - b.x) / 12}`;
     return svg("path", {
       class: kindOf(edge),
+      onclick: () => app.attempt(() => explainTie(app, edge.from, edge.to)),
       d: `M${a.x} ${a.y}Q${bend} ${b.x} ${b.y}`,
       "stroke-width": 0.4 + 2.2 * Math.max(Math.abs(edge.regard), edge.grudge),
     });
@@ -67,6 +70,23 @@ function graphView(app, nodes, edges, bodies) {
   );
 }
 
+/** The chosen person's own ties, worst first. @param {import("../app.js").App} app @param {any[]} edges */
+function listView(app, edges) {
+  const own = edges
+    .filter((edge) => edge.from === app.selected)
+    .sort((a, b) => a.regard - b.regard);
+  const row = (/** @type {any} */ { from, to, regard, bond }) =>
+    h(
+      "li",
+      {},
+      personLink(app, to),
+      ` ${signed(regard)} `,
+      h("span", { class: "chip" }, bond),
+      whyTie(app, from, to),
+    );
+  return own.length > 0 && card("What they make of others", h("ul", {}, own.map(row)));
+}
+
 /** @type {import("../app.js").Panel} */
 export default {
   id: "ties",
@@ -74,12 +94,10 @@ export default {
   roles: ["admin", "viewer"],
   mount(app, element) {
     const bodies = new Map();
-    const anew = () => {
-      bodies.clear();
-      app.choose();
-    };
-    const [who, least] = [0, 1].map(() => h("select", { onchange: anew }));
-    const picture = h("div");
+    const who = personSearch(app, "Around", { placeholder: "Everyone" });
+    const least = h("select", { onchange: () => app.choose() });
+    const [picture, list] = [h("div"), h("div")];
+    let subject = "";
     offer(least, STRENGTHS);
     const key = h(
       "p",
@@ -87,15 +105,20 @@ export default {
       ["like", "partner", "dislike", "grudge"].map((kind) => h("span", { class: kind }, kind)),
     );
     element.append(
-      h("div", { class: "row" }, labelled("Around", who), labelled("Show", least)),
+      h("div", { class: "row" }, who.element, labelled("Show", least)),
       picture,
       key,
+      list,
     );
     return {
       async refresh() {
-        offerPeople(app, who, "Everyone");
+        who.refresh();
+        const wanted = JSON.stringify([app.selected, least.value]);
+        if (wanted !== subject) bodies.clear();
+        subject = wanted;
+        const isHere = app.selected && (await app.lookUp(app.selected))?.status !== "gone";
         const { nodes, edges, next } = await app.read("relations", {
-          who: who.value || null,
+          who: isHere ? app.selected : null,
           min: least.value,
           limit: NODES,
         });
@@ -104,7 +127,9 @@ export default {
           (/** @type {any} */ edge) => ids.has(edge.from) && ids.has(edge.to),
         );
         for (const id of ids) if (!bodies.has(id)) bodies.set(id, { x: NaN, y: NaN, radius: 23 });
-        redraw(picture, [who.value, nodes, among], () => [
+        app.learnNames(nodes);
+        redraw(list, [subject, among], () => listView(app, among));
+        redraw(picture, [subject, nodes, among], () => [
           graphView(app, nodes, among, bodies),
           next && hint(`The first ${NODES} people. Choose one to see their own circle.`),
         ]);
