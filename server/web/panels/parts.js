@@ -12,7 +12,7 @@ export const personLink = (app, id, text = app.nameOf(id), key = "") =>
     {
       class: "person",
       "data-key": `${key}:${id}`,
-      style: { color: colourOf(id, 29) },
+      style: { color: colourOf(id, 24) },
       onclick: () => app.select(id),
     },
     text,

@@ -123,7 +123,7 @@ test("in Talk a card keeps its place, gains latecomers, and outlasts another tab
   await input("bree.start", { kind: "joke", a: "ed", b: "flo" });
   await page.getByRole("article").nth(1).getByText("Ed and Flo").waitFor();
   assert.equal((await card.boundingBox()).y, y);
-  await input("bree.join", { id, who: "di" });
+  await input("bree.join", { exchange: id, id: "di" });
   await card.getByText("Bo, Cy and Di").waitFor();
   if (process.env.SHOT) await page.screenshot({ path: `/tmp/cs-cards.png` });
   await choosePerson(page, "With", "di");

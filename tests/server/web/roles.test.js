@@ -1,7 +1,7 @@
 // The bundled worlds under a player's and a viewer's token. Any request that is refused fails a test.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { serve, visit } from "./harness.js";
+import { choosePerson, serve, visit } from "./harness.js";
 
 const ADMIN = "the-admins-own-token";
 
@@ -43,9 +43,10 @@ test("a stranger plays the masquerade, and a viewer watches", async (t) => {
   await post("advance", { minutes: 5 });
   await sees(page, /Dance 2/);
   await tab(page, "Person");
-  const whom = page.getByRole("combobox", { name: "Who" }).locator("option");
-  await whom.filter({ hasText: "Wren" }).waitFor({ state: "attached" });
-  assert.deepEqual(await whom.allInnerTexts(), ["Choose…", "Wren"]);
+  await page.getByRole("combobox", { name: "Who" }).click();
+  const whom = page.getByRole("listbox").getByRole("option");
+  await whom.first().waitFor();
+  assert.deepEqual(await whom.evaluateAll((all) => all.map((one) => one.dataset.id)), ["Wren"]);
 
   await press(page, "Sign out");
   assert.deepEqual(await as("viewer"), ["Chronicle", "Talk", "Person", "Ties", "Time", "Ball"]);
@@ -79,18 +80,17 @@ test("a stranger talks and acts in town, and sees no mind but their own", async 
     await post("inputs/person", { id: name, def: { player: true, home: "square" } });
   await as("player", "Guest");
   await tab(page, "Play");
-  await press(page, "Host");
-  await page.getByRole("button", { name: "Host", pressed: true }).waitFor();
-  await press(page, "a compliment");
-  await sees(page, "Talking");
+  await press(page, "Talk to Host");
+  await page.getByRole("button", { name: /a compliment/ }).click();
+  await sees(page, /Took your last words/);
   await tab(page, "Talk");
   await page.getByRole("tabpanel").locator("q").first().waitFor();
   await post("advance", { minutes: 30 });
 
   await tab(page, "Person");
-  await page.getByRole("combobox", { name: "Who" }).selectOption("Guest");
+  await choosePerson(page, "Who", "Guest");
   await sees(page, "Mood");
-  await page.getByRole("combobox", { name: "Who" }).selectOption("Host");
+  await choosePerson(page, "Who", "Host");
   await page.getByRole("heading", { name: "Host" }).waitFor();
   assert.equal(await page.getByRole("heading", { name: "Mood" }).count(), 0);
   await tab(page, "Chronicle");
@@ -99,7 +99,9 @@ test("a stranger talks and acts in town, and sees no mind but their own", async 
     .first()
     .waitFor();
 
+  await post("inputs/bree.end", { id: "Guest" });
   await tab(page, "Play");
+  await press(page, "Done");
   const [answer] = await Promise.all([page.waitForResponse(/inputs\/direct/), press(page, "Do")]);
   assert.ok(answer.ok());
 });

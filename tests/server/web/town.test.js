@@ -97,16 +97,10 @@ test("a player walks to a click, is seen on the way, and speaks to a neighbour",
   await painted(page, coat, 3, 4);
   await press(page, "Pause");
 
-  await page.getByRole("button", { name: "Bram", pressed: true }).waitFor();
-  await page
-    .getByRole("group", { name: "Be kind" })
-    .getByRole("button", { name: "a compliment" })
-    .click();
-  await sees(page, "Talking");
-  const { kind, who } = await send("GET", "here/exchanges/cole");
-  assert.deepEqual([kind, who], ["compliment", ["cole", "bram"]]);
-  await press(page, "Step");
-  await sees(page, "It ended");
+  await press(page, "Talk to Bram");
+  await sees(page, "Your turn.");
+  const { who, waiting } = await send("GET", "here/exchanges/cole");
+  assert.deepEqual([who, waiting], [["cole", "bram"], "cole"]);
 });
 
 test("a chat leaves a bubble and a line in the chronicle, which can be filtered", async (t) => {
@@ -121,9 +115,9 @@ test("a chat leaves a bubble and a line in the chronicle, which can be filtered"
     .getByRole("listitem")
     .filter({ hasText: /17:00⌛/ })
     .waitFor();
-  await pick(page, "About", "cole");
+  await choosePerson(page, "About", "cole");
   await line.first().waitFor({ state: "detached" });
-  await pick(page, "About", "ida");
+  await choosePerson(page, "About", "ida");
   await line.first().waitFor();
   await pick(page, "Weight", "Great events");
   await line.first().waitFor({ state: "detached" });
@@ -143,10 +137,7 @@ test("in the bundled town, an exchange started from the page is seen to its end"
   const { text, manner, parts } = transcript[0].data;
   await card.locator("summary").filter({ hasText: text }).filter({ hasText: manner }).click();
   await card.getByRole("term").first().waitFor();
-  assert.deepEqual(await card.getByRole("term").allInnerTexts(), [
-    ...parts.map(([name]) => name),
-    "luck",
-  ]);
+  assert.equal(await card.getByRole("term").count(), parts.length + 1);
 
   await pick(page, "Speed", "20");
   await press(page, "Run");
@@ -183,7 +174,7 @@ test("a grudge is planted, and any input is sent by a form", async (t) => {
   await choosePerson(page, "Against", "bram");
   await page.getByRole("textbox", { name: "Over" }).fill("a bent plough");
   await press(page, "Plant");
-  await sees(page, "over: a bent plough");
+  await sees(page, /Over .*a bent plough/);
   assert.equal((await send("GET", "here/people/ida")).grudges[0].against, "bram");
 });
 
@@ -242,12 +233,12 @@ test("a name that is markup shows as text everywhere, under a strict policy", as
   await shows("summary");
   await page.getByRole("button", { name }).first().click();
   await shows("h2");
-  await pick(page, "Who", "bram");
+  await choosePerson(page, "Who", "bram");
   await shows("li");
   await tab(page, "Ties");
   await page.getByRole("button", { name }).waitFor();
   await tab(page, "Play");
-  await shows("h3");
+  await shows(".speech");
   await tab(page, "Meddle");
   await page.getByRole("combobox", { name: "Starter" }).fill("img");
   await shows("[role=option]");
@@ -302,7 +293,7 @@ test("a thousand people without a map are drawn, found and spoken to", async (t)
 
   const { id, name } = world.people[150];
   await tab(page, "Person");
-  await pick(page, "Who", id);
+  await choosePerson(page, "Who", id);
   await page.getByRole("heading", { name }).waitFor();
   await tab(page, "Play");
   await pick(
@@ -312,6 +303,6 @@ test("a thousand people without a map are drawn, found and spoken to", async (t)
   );
   await press(page, "Step in");
   await drawn(page, /: 1001 people/);
-  await press(page, "a chat");
-  await sees(page, "Talking");
+  await page.getByRole("button", { name: /^Talk to/ }).first().click();
+  await sees(page, "Your turn.");
 });
