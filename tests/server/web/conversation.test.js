@@ -75,7 +75,6 @@ for (const [how, options, use] of [
     const { width } = await page.getByRole("log").boundingBox();
     assert.ok(width > options.viewport.width / 2);
     await assertAccessible(page);
-    if (process.env.SHOT) await page.screenshot({ path: `/tmp/cs-talk-${options.viewport.width}.png` });
 
     await use(leave);
     await use(button(page, "Done"));
@@ -125,7 +124,6 @@ test("in Talk a card keeps its place, gains latecomers, and outlasts another tab
   assert.equal((await card.boundingBox()).y, y);
   await input("bree.join", { exchange: id, id: "di" });
   await card.getByText("Bo, Cy and Di").waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: `/tmp/cs-cards.png` });
   await choosePerson(page, "With", "di");
   await page.getByText("Ed and Flo").waitFor({ state: "detached" });
   await card.getByText("Bo, Cy and Di").waitFor();
