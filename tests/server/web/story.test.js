@@ -10,12 +10,23 @@ const pick = (page, name, value) =>
 const sees = (page, text) => page.getByRole("tabpanel").getByText(text).first().waitFor();
 
 // Nobody here does anything by themselves.
-const person = (name, more) => ({ id: name.toLowerCase(), name, home: "mill", player: true, ...more });
+const person = (name, more) => ({
+  id: name.toLowerCase(),
+  name,
+  home: "mill",
+  player: true,
+  ...more,
+});
 
 async function open(t, people, prepare, query, options) {
   const base = await serve(t, "scholar");
   const send = sender(base);
-  await send("PUT", "mill", { start: 600, places: [{ id: "mill" }], people, bree: { starter: true } });
+  await send("PUT", "mill", {
+    start: 600,
+    places: [{ id: "mill" }],
+    people,
+    bree: { starter: true },
+  });
   await prepare(
     (name, args) => send("POST", `mill/inputs/${name}`, args),
     (minutes) => send("POST", "mill/advance", { minutes }),
@@ -51,7 +62,11 @@ for (const [how, options, use] of [
     assert.doesNotMatch(await page.getByRole("tabpanel").innerText(), /[a-z][:_][a-z]/);
     await use(button(card("Grudges"), /^Why/));
     const dialog = page.getByRole("dialog", { name: "What Osric makes of Hob" });
-    await dialog.getByRole("listitem").filter({ hasText: /10:00.*Hob.*Osric/ }).first().waitFor();
+    await dialog
+      .getByRole("listitem")
+      .filter({ hasText: /10:00.*Hob.*Osric/ })
+      .first()
+      .waitFor();
     await assertAccessible(page);
     await use(button(dialog, "Visit Day 0, 10:00"));
     await page.getByRole("tabpanel", { name: "Time" }).waitFor();
@@ -107,7 +122,9 @@ test("the chronicle pages back to the beginning, and misses nothing", async (t) 
 });
 
 test("the dead have a date and a tree, whose generations never wrap", async (t) => {
-  const children = ["A", "B", "C", "D", "E", "F"].map((name) => person(name, { parents: ["edda"] }));
+  const children = ["A", "B", "C", "D", "E", "F"].map((name) =>
+    person(name, { parents: ["edda"] }),
+  );
   const die = (input) => input("remove", { id: "edda", why: "died" });
   const page = await open(t, [person("Edda"), ...children], die, "panel=person", PHONE);
   await choosePerson(page, "Who", "edda");

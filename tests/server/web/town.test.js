@@ -174,7 +174,7 @@ test("a grudge is planted, and any input is sent by a form", async (t) => {
   await choosePerson(page, "Against", "bram");
   await page.getByRole("textbox", { name: "Over" }).fill("a bent plough");
   await press(page, "Plant");
-  await sees(page, /Over .*a bent plough/);
+  await sees(page, "Over the bent plough");
   assert.equal((await send("GET", "here/people/ida")).grudges[0].against, "bram");
 });
 
@@ -236,7 +236,7 @@ test("a name that is markup shows as text everywhere, under a strict policy", as
   await choosePerson(page, "Who", "bram");
   await shows("li");
   await tab(page, "Ties");
-  await page.getByRole("button", { name }).waitFor();
+  await page.getByLabel(name, { exact: true }).waitFor();
   await tab(page, "Play");
   await shows(".speech");
   await tab(page, "Meddle");
@@ -287,9 +287,10 @@ test("a thousand people without a map are drawn, found and spoken to", async (t)
   );
   const { page, send } = await open(t, world, "panel=talk");
   await drawn(page, /: 1000 people/);
+  await sees(page, /talking/);
   await send("POST", "here/advance", { minutes: 30 });
-  await sees(page, "talking…");
-  await sees(page, / · 07:[23]/);
+  await sees(page, "The page is full.");
+  await page.getByRole("article").getByText("ended").first().waitFor();
 
   const { id, name } = world.people[150];
   await tab(page, "Person");
@@ -303,6 +304,9 @@ test("a thousand people without a map are drawn, found and spoken to", async (t)
   );
   await press(page, "Step in");
   await drawn(page, /: 1001 people/);
-  await page.getByRole("button", { name: /^Talk to/ }).first().click();
+  await page
+    .getByRole("button", { name: /^Talk to/ })
+    .first()
+    .click();
   await sees(page, "Your turn.");
 });
