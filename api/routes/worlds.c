@@ -144,7 +144,8 @@ static void load_world(Request *request, bool replace)
     JsonText text;
     if (!upload_text(request->upload, &text, reply))
         return;
-    Runner *runner = cluster   ? cluster_create(cluster, request->name, text.at, text.size, reply)
+    Runner *runner = cluster && replace ? cluster_replace(cluster, request->name, text, reply)
+                     : cluster ? cluster_create(cluster, request->name, text.at, text.size, reply)
                      : replace ? host_replace(host, request->name, text, reply)
                                : host_create(host, request->name, text, reply);
     if (!runner)
@@ -164,14 +165,12 @@ static void replace_world(void *request)
     load_world(request, true);
 }
 
-static bool can_load(Request *request, Creation creation)
+static bool can_load(Request *request)
 {
     const char *encoding = request_header(request, "Content-Encoding");
     if (encoding && strcasecmp(encoding, "gzip") != 0 && strcasecmp(encoding, "identity") != 0)
         return problem(&request->reply, 415, "the only Content-Encoding that is read is gzip");
-    return !creation.replace || !request->api->options.cluster ||
-           problem(&request->reply, 422,
-                   "a cluster cannot load a world over another: DELETE the old one first");
+    return true;
 }
 
 void serve_world_creation(Request *request)
@@ -181,7 +180,7 @@ void serve_world_creation(Request *request)
     json_t *args = request_arguments(request, &creation_type, &errors);
     if (!args || !read_without_world(&creation_type, args, &creation, NULL, &errors))
         respond_errors(request, &errors);
-    else if (!can_load(request, creation))
+    else if (!can_load(request))
         respond(request, &request->reply);
     else
         run_in_pool(request, creation.replace ? replace_world : create_world);

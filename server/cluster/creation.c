@@ -36,15 +36,17 @@ static Runner *release_name(Replica *replica)
     return NULL;
 }
 
-static bool await_joining(Cluster *cluster, const char *name, Reply *refusal)
+Runner *creation_await_world(Cluster *cluster, const char *name, Reply *refusal)
 {
     for (double until = seconds_now() + JOINING_TIMEOUT; seconds_now() < until; usleep(50000))
         if (cluster_await(cluster, name, refusal))
-            return true;
+            return host_find(cluster->host, name, refusal);
     if (broker_is_full(cluster->broker))
-        return problem(refusal, 507, BROKER_FULL "; this world will appear once there is room");
-    return problem(refusal, 503,
-                   "the broker has not taken the world yet; it will appear once that works");
+        problem(refusal, 507, BROKER_FULL "; this world will appear once there is room");
+    else
+        problem(refusal, 503,
+                "the broker has not taken the world yet; it will appear once that works");
+    return NULL;
 }
 
 /* Starts a reserved replica whose file has been stored, and waits until it has joined the cluster.
@@ -64,9 +66,7 @@ static Runner *start_new_world(Replica *replica, Fault *fault, Reply *refusal)
             replica_discard(replica, LIFECYCLE_WITHDRAWN, fault);
         return release_name(replica);
     }
-    Runner *runner = await_joining(cluster, own.name, refusal)
-                         ? host_find(cluster->host, own.name, refusal)
-                         : NULL;
+    Runner *runner = creation_await_world(cluster, own.name, refusal);
     if (!runner || strcmp(runner_summary(runner).uid, own.uid) == 0)
         return runner;
     runner_release(runner);

@@ -52,15 +52,19 @@ bool diverged_trash_all(Replica *replica, Fault *fault)
     return true;
 }
 
-/* Removes files until it meets one that is not redundant, and says how that one differs. */
+/* Removes files until it meets one that is not redundant, and says how that one differs. The file
+ * of a world that has since been replaced goes to the trash. */
 static bool drop_redundant(Replica *replica, Divergence *divergence, Fault *fault)
 {
     *divergence = DIVERGED_IS_REDUNDANT;
     bool compared = true;
     while (compared && replica->diverged && *divergence == DIVERGED_IS_REDUNDANT) {
         char *path = diverged_path(replica, replica->diverged);
+        bool replaced = false;
         compared = access(path, F_OK) != 0 ||
-                   store_compare_diverged(path, replica->path, divergence, fault);
+                   (replica_file_is_replaced(path, replica->path, &replaced, fault) &&
+                    (replaced ? replica_trash_file(path, fault)
+                              : store_compare_diverged(path, replica->path, divergence, fault)));
         if (compared && *divergence == DIVERGED_IS_REDUNDANT) {
             database_remove(path);
             replica->diverged--;

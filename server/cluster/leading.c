@@ -140,6 +140,12 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
     if (has_image ? !replica_has_passed(replica, image->at, &passed, fault)
                   : fault->kind != FAULT_MISSING)
         return false;
+    /* A node sent a world to replace this one, but stopped before it had announced it. */
+    if (!passed && is_replacement_term(image->at.term)) {
+        stream_open(stream, state.last, replica->state.at);
+        return replacement_announce(replica, image, fault) &&
+               fault_set(fault, FAULT_BROKER, "another world has been loaded over it");
+    }
     /* Another node sent an image, but stopped before it had finished restoring the stream. */
     if (!passed)
         return replica_replace(replica, image, fault) &&
@@ -237,7 +243,8 @@ void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
     if (taken && (!replica->joining || sync_state == SYNC_UNKNOWN))
         return;
     if (!may_lead(replica, sync_state, fault)) {
-        if (ours && fault->kind != FAULT_BROKER && give_lease(replica, &lease, "", &own))
+        if (ours && !replica->replacement && fault->kind != FAULT_BROKER &&
+            give_lease(replica, &lease, "", &own))
             stream_notify(&replica->stream);
         return;
     }
@@ -259,16 +266,30 @@ static bool fence(Replica *replica, Fault *fault)
     return fenced;
 }
 
-void leading_seize(Replica *replica, Fault *fault)
+static bool seize_lease(Replica *replica, Fault *fault)
 {
     Members *members = replica->cluster->members;
     KeyValue lease;
-    if (!members_count(members) || !read_lease(replica, &lease, fault) ||
-        !(holds_lease(replica, &lease) ||
-          give_lease(replica, &lease, members_self(members)->id, fault)))
-        return;
+    if (!members_count(members) || !read_lease(replica, &lease, fault))
+        return false;
+    if (holds_lease(replica, &lease))
+        return true;
+    if (!give_lease(replica, &lease, members_self(members)->id, fault))
+        return false;
     stream_notify(&replica->stream);
-    if (!fence(replica, fault))
+    return true;
+}
+
+void leading_claim(Replica *replica)
+{
+    if (replica->served && seconds_now() >= replica->ineligible_until &&
+        members_are_stable(replica->cluster->members))
+        seize_lease(replica, &(Fault){0});
+}
+
+void leading_seize(Replica *replica, Fault *fault)
+{
+    if (!seize_lease(replica, fault) || !fence(replica, fault))
         return;
     while (replica->diverged)
         if (!diverged_settle(replica, fault))
@@ -277,6 +298,14 @@ void leading_seize(Replica *replica, Fault *fault)
 }
 
 /* During a term */
+
+bool leading_stop_at_head(Replica *replica, const char *why, Fault *fault)
+{
+    step_down(replica, why);
+    if (!replica->runner || replica->pending.size)
+        return fault_set(fault, FAULT_IO, "this node could not finish its last commit");
+    return open_stream(replica, SYNC_CURRENT, fault);
+}
 
 /* Waits until this node serves all of the first `groups`, which a follower may do before its
  * leader. */

@@ -44,7 +44,7 @@ int64_t term_new(const Cluster *cluster)
 
 int32_t term_node(int64_t term)
 {
-    return (int32_t)(term >> 32);
+    return (int32_t)(imaxabs(term) >> 32);
 }
 
 /* Reading the file */
@@ -71,6 +71,18 @@ static bool file_has_passed(const char *path, LogPosition position, bool *passed
     Store *reader = store_open(path, STORE_READER, fault);
     bool read = reader && store_has_passed(reader, position, passed, fault);
     store_close(reader);
+    return read;
+}
+
+bool replica_file_is_replaced(const char *earlier, const char *later, bool *replaced, Fault *fault)
+{
+    LogPosition loaded_at = {0};
+    bool passed = true;
+    Store *reader = store_open(later, STORE_READER, fault);
+    bool read = reader && store_last_replacement(reader, &loaded_at, fault);
+    store_close(reader);
+    read = read && (!loaded_at.term || file_has_passed(earlier, loaded_at, &passed, fault));
+    *replaced = !passed;
     return read;
 }
 
@@ -178,7 +190,7 @@ void replica_close(Replica *replica, Lifecycle lifecycle)
         return;
     Fault fault;
     /* The world still exists, so a request that finds no runner must get 503 and not 404. */
-    if (replica->served && lifecycle == LIFECYCLE_WITHDRAWN)
+    if (replica->served && (lifecycle == LIFECYCLE_WITHDRAWN || lifecycle == LIFECYCLE_REPLACED))
         host_set_aside(replica->cluster->host, replica->name, "this node is reopening its replica");
     runner_retire(replica->runner, lifecycle);
     host_delist(replica->cluster->host, replica->runner);
@@ -258,19 +270,20 @@ void replica_drop_pending(Replica *replica)
     writer_clear(&replica->pending);
 }
 
-static bool retire_file(Replica *replica, const char *image, Fault *fault)
+static bool retire_file(Replica *replica, const char *image, bool *loaded_over, Fault *fault)
 {
     bool leads_there, has_pending = true;
-    if (!file_has_passed(image, replica->state.at, &leads_there, fault) ||
+    if (!replica_file_is_replaced(replica->path, image, loaded_over, fault) ||
+        !file_has_passed(image, replica->state.at, &leads_there, fault) ||
         (replica->pending.size &&
          !file_has_passed(image, replica->pending_to, &has_pending, fault)))
         return false;
-    if (!leads_there)
+    if (!leads_there && !*loaded_over)
         return diverged_set_aside(replica, fault);
     if (!has_pending)
         replica_drop_pending(replica);
-    replica_close(replica, LIFECYCLE_WITHDRAWN);
-    return true;
+    replica_close(replica, *loaded_over ? LIFECYCLE_REPLACED : LIFECYCLE_WITHDRAWN);
+    return !*loaded_over || replica_trash_file(replica->path, fault);
 }
 
 /* Opening it as its owner migrates an image that an older release sent. */
@@ -285,11 +298,15 @@ static bool prepare_image(const char *path, Fault *fault)
 bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
 {
     Summary before = replica->runner ? runner_summary(replica->runner) : (Summary){0};
+    /* The old world must not be served on, however long the download takes or often it fails. */
+    if (is_replacement_term(image->at.term))
+        replica_close(replica, LIFECYCLE_REPLACED);
     char *draft = path_format("%s-image", replica->path);
+    bool loaded_over = false;
     bool replaced = replica_check_rules(replica, image->rules, fault) &&
                     image_download(&replica->stream, image, draft, fault) &&
                     prepare_image(draft, fault) &&
-                    (!replica->has_file || retire_file(replica, draft, fault)) &&
+                    (!replica->has_file || retire_file(replica, draft, &loaded_over, fault)) &&
                     database_move(draft, replica->path, fault) && replica_load(replica, fault);
     database_remove(draft);
     free(draft);
@@ -298,7 +315,10 @@ bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
     replica->state.message = (int64_t)image->resume;
     log_event(LOG_INFO, "copied", replica->name, "is copied from the stream, as of commit %" PRId64,
               image->at.groups);
-    if (*before.uid && strcmp(before.uid, runner_summary(replica->runner).uid) != 0)
+    if (loaded_over)
+        log_event(LOG_INFO, "replaced", replica->name,
+                  "is replaced, and the old world is in the trash");
+    else if (*before.uid && strcmp(before.uid, runner_summary(replica->runner).uid) != 0)
         runner_report_lost_history(
             replica->runner, "another node keeps it in its trash, and the world has a new uid");
     return true;

@@ -14,6 +14,7 @@
 
 typedef LIST_HEAD(, CatchUp) Waiters;
 typedef VEC(natsMsg *) Messages;
+typedef struct Replacement Replacement;
 
 /* What a node tells another of its replica. */
 typedef struct {
@@ -60,6 +61,8 @@ typedef struct Replica {
 
     atomic_bool image_wanted;
     atomic_int_fast64_t published; /* While it leads: the count of groups in the stream. */
+    /* A world that waits to be loaded over this one. Changed only under the cluster's lock. */
+    _Atomic(Replacement *) replacement;
 
     /* Under the cluster's lock */
     pthread_cond_t wake;
@@ -141,6 +144,8 @@ bool replica_refuse_as_different(Replica *replica, Fault difference, Fault *faul
 bool replica_check_rules(Replica *replica, int rules, Fault *fault);
 /* Moves a closed file to the trash, if it exists. */
 bool replica_trash_file(const char *path, Fault *fault);
+/* Finds whether the file `later` holds a world that was loaded over the one in `earlier`. */
+bool replica_file_is_replaced(const char *earlier, const char *later, bool *replaced, Fault *fault);
 /* Closes the replica, and moves its file to the trash. A disposable file is removed instead. */
 bool replica_discard(Replica *replica, Lifecycle lifecycle, Fault *fault);
 /* Replaces the replica's file with the image. */
@@ -177,6 +182,20 @@ bool epoch_publish(Replica *replica, Fault *fault);
 /* Applies such a group, which leads to `end`. The replica gets a new runner. */
 bool epoch_follow(Replica *replica, EpochGroup epoch, ReplicaState end, Fault *fault);
 
+/* In creation.c */
+
+/* Blocks until this node has caught up with a world that it has just made. */
+Runner *creation_await_world(Cluster *cluster, const char *name, Reply *refusal);
+
+/* In replacement.c */
+
+/* For a leader: sends the world that waits to be loaded over this one, if any. That ends the term.
+ */
+void replacement_carry_out(Replica *replica);
+/* With the stream open: appends an empty group at the position of a replacement's image, which
+ * makes every replica take that image. */
+bool replacement_announce(Replica *replica, const ReplicaImage *image, Fault *fault);
+
 /* In deletion.c */
 
 bool deletion_subscribe(Cluster *cluster, Fault *fault);
@@ -207,6 +226,10 @@ void leading_consider(Replica *replica, SyncState sync_state, Fault *fault);
 /* For a replica that is current and has diverged files: takes the lead from whoever has it, in
  * order to settle them. */
 void leading_seize(Replica *replica, Fault *fault);
+/* Takes the lease from whoever has it, if this node is able to lead. That node then steps down. */
+void leading_claim(Replica *replica);
+/* Ends the term, and leaves the stream open at the replica's position. */
+bool leading_stop_at_head(Replica *replica, const char *why, Fault *fault);
 /* Checks that the stream still ends with this node's groups, and steps down if not. */
 bool leading_confirm(Replica *replica, Fault *fault);
 /* A leader's upkeep: checks the lease, hands the world over for balance, and sends images. */

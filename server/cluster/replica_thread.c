@@ -64,6 +64,8 @@ static bool settle_divergence(Replica *replica, Fault *fault)
 
 static SyncState reconcile_as_follower(Replica *replica, bool thorough, Fault *fault)
 {
+    if (replica->replacement)
+        leading_claim(replica);
     SyncState sync_state = following_catch_up(replica, fault);
     if (sync_state == SYNC_GONE || (sync_state == SYNC_UNKNOWN && fault->kind == FAULT_BROKER &&
                                     !broker_is_connected(replica->stream.broker)))
@@ -86,7 +88,7 @@ static SyncState reconcile(Replica *replica, bool thorough, Fault *fault)
 {
     if (replica->leading && leading_confirm(replica, fault)) {
         fault->kind = FAULT_NONE;
-        if (thorough)
+        if (thorough && !replica->replacement)
             leading_maintain(replica, fault);
         return SYNC_CURRENT;
     }
@@ -160,6 +162,8 @@ static void *run_replica(void *context)
         replica_announce(replica);
         if (answer_waiters(replica, sync_state, &fault))
             return NULL;
+        if (replica->leading)
+            replacement_carry_out(replica);
         if (work == WAKE_TO_RECONCILE)
             reconcile_due = seconds_now() + RECONCILE_SECONDS;
         not_before = sync_state == SYNC_CURRENT ? 0 : seconds_now() + RETRY_SECONDS;

@@ -9,9 +9,10 @@ typedef struct Cluster Cluster;
 #define RELAYED_HEADER "Kith-Relayed"
 #define POSITION_HEADER "Kith-Position"
 
-/* These block. In a cluster they replace host_create, host_fork and host_delete. */
+/* These block. In a cluster they stand for host_create, host_replace, host_fork and host_delete. */
 Runner *cluster_create(Cluster *cluster, const char *name, const char *text, size_t size,
                        Reply *refusal);
+Runner *cluster_replace(Cluster *cluster, const char *name, JsonText text, Reply *refusal);
 Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t, Reply *refusal);
 bool cluster_delete(Cluster *cluster, const char *name, Reply *refusal);
 

@@ -124,6 +124,13 @@ void stream_open(WorldStream *stream, uint64_t last, LogPosition head)
     pthread_mutex_unlock(&stream->lock);
 }
 
+void stream_skip_to(WorldStream *stream, LogPosition head)
+{
+    pthread_mutex_lock(&stream->lock);
+    stream->head = head;
+    pthread_mutex_unlock(&stream->lock);
+}
+
 void stream_close(WorldStream *stream)
 {
     pthread_mutex_lock(&stream->lock);

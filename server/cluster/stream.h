@@ -73,6 +73,8 @@ bool stream_head(WorldStream *stream, StreamEntry *head, Fault *fault);
 /* Appending */
 
 void stream_open(WorldStream *stream, uint64_t last, LogPosition head);
+/* The next group leads from `head`, which an image has reached and no group has. */
+void stream_skip_to(WorldStream *stream, LogPosition head);
 /* Waits for an append that is under way. */
 void stream_close(WorldStream *stream);
 /* Appends a group that leads to `to`. An empty group at the present position only records that

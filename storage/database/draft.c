@@ -2,6 +2,7 @@
  */
 #include "storage/database/integrity.h"
 #include "storage/database/landmarks.h"
+#include "storage/database/replica.h"
 #include "storage/database/saved_landmarks.h"
 #include "storage/database/snapshots.h"
 #include "storage/database/tokens.h"
@@ -165,6 +166,15 @@ bool store_replace(Store *old, Store *draft, Sim *world, Fault *fault)
     free(path);
     draft_discard(draft);
     return replaced;
+}
+
+char *store_finish_successor(Store *old, Store *draft, Sim *world, int64_t term, Fault *fault)
+{
+    if (!store_join_after(draft, old, term, fault))
+        return NULL;
+    sql_begin(draft);
+    return tokens_copy(old, draft, world, fault) && draft_finish(draft, fault) ? draft_path(draft)
+                                                                               : NULL;
 }
 
 /* Sweeping */

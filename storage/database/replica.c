@@ -35,6 +35,16 @@ bool store_has_passed(Store *store, LogPosition position, bool *passed, Fault *f
     return sql_ok(store, fault);
 }
 
+bool store_last_replacement(Store *store, LogPosition *position, Fault *fault)
+{
+    sqlite3_stmt *row = sql_rows(
+        store, "SELECT term, groups FROM terms WHERE term < 0 ORDER BY groups DESC LIMIT 1", "");
+    *position = row ? (LogPosition){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)}
+                    : (LogPosition){0};
+    sql_done(row);
+    return sql_ok(store, fault);
+}
+
 bool store_pending(Store *store, LogPosition *to, Writer *text, Fault *fault)
 {
     sqlite3_stmt *row = sql_rows(store, "SELECT term, groups, records FROM pending", "");
@@ -88,6 +98,23 @@ bool store_join(Store *store, ReplicaState state, Fault *fault)
             "");
     store_write_replica_state(store, state);
     return sql_commit(store, fault);
+}
+
+bool store_join_after(Store *store, Store *old, int64_t term, Fault *fault)
+{
+    ReplicaState state;
+    if (!store_replica_state(old, &state, fault))
+        return false;
+    state.at = (LogPosition){term, state.at.groups + 1};
+    if (!store_join(store, state, fault))
+        return false;
+    sql_begin(store);
+    sqlite3_stmt *row = sql_rows(old, "SELECT term, groups FROM terms", "");
+    for (bool more = row; more; more = sql_next(old, row)) {
+        state.at = (LogPosition){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+        store_write_replica_state(store, state);
+    }
+    return sql_commit(store, fault) && sql_ok(old, fault);
 }
 
 bool store_leave(Store *store, Fault *fault)

@@ -11,7 +11,6 @@ TEST(any_node_takes_any_change_and_shows_it_at_once)
     ck_assert_str_eq(text_at(expect(201, leader, "PUT " WORLD, INN), "leader"), leader->url);
     ck_assert_str_eq(text_at(fetch(follower, WORLD), "leader"), leader->url);
     expect(409, follower, "PUT " WORLD, INN);
-    expect(422, follower, "PUT " WORLD "?replace=true", INN);
     expect(422, follower, "PUT /v1/worlds/bad", "{'people': 3}");
     expect(404, follower, "GET /v1/worlds/bad", NULL);
 
