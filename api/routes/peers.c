@@ -266,7 +266,9 @@ bool peers_intercept(Request *request, Reply *reply)
         taken = !request_header(request, RELAYED_HEADER) && hold_for_leader(request, reply);
     } else if (!forwarding->waited && !request->abandoned) {
         bool unknown = status == 404 || status == 409 || status == 422;
-        taken = !forwarding->admitted || (unknown && is_read(request));
+        /* A read that waited on a replaced world must not go on in the new one unawares. */
+        bool replaced = request->handle && request->handle->summary.replaced;
+        taken = !forwarding->admitted || (unknown && is_read(request) && !replaced);
         if (taken)
             catch_up(request, 0, try_again);
     }
