@@ -38,9 +38,11 @@ function exchangeView(app, { id, kind, who, t, turns, forced, ending }, context)
         ending.why && ending.why !== "done" && ` (${spaced(ending.why)})`,
       ]
     : "talking…";
+  // A group that has narrowed no longer lists all who spoke in it.
+  const everyone = new Set([...who, ...[...turns.values()].map((turn) => turn.who)]);
   return [
     h("h3", {}, `${context.reason(kind)} · ${timeOfDay(t)}`, h("span", { class: "state" }, state)),
-    h("p", {}, peopleLinks(app, who, id)),
+    h("p", {}, peopleLinks(app, [...everyone], id)),
     forced && hint(`Forced: ${forced.join("; ")}.`),
     [...turns.values()].map((turn) => turnView(app, turn, context)),
   ];

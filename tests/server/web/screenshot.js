@@ -5,7 +5,7 @@ import { choosePerson, sender, serve, visit } from "./harness.js";
 
 test("the town is photographed", async (t) => {
   const base = await serve(t, "town");
-  const page = await visit(t, `${base}/?panel=talk`, { viewport: { width: 1440, height: 820 } });
+  const page = await visit(t, `${base}/?panel=talk`, { viewport: { width: 1440, height: 870 } });
   await page.waitForRequest(/events/);
   const withHob = choosePerson(page, "With", "hob");
   await Promise.all([page.waitForRequest(/exchanges.*who=hob/), withHob]);
