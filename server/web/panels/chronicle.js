@@ -43,6 +43,13 @@ async function readPage(app, query, page, reach) {
   }
 }
 
+/** The story of someone who is gone opens where it ended. @param {App} app @returns {Promise<Page>} */
+async function newestPage(app) {
+  if (!app.selected || app.role === "player") return {};
+  const family = await app.readIfThere(`people/${encodeURIComponent(app.selected)}/family`);
+  return family?.gone ? { until: family.left } : {};
+}
+
 /** @param {any} answer @returns {Page | null} */
 const pageBefore = ({ since, until, before }) =>
   before ? { since, until, before } : since > 0 ? { until: since - INSTANT } : null;
@@ -146,12 +153,13 @@ export default {
           limit: isThreads ? THREADS : BEATS,
         };
         const wanted = JSON.stringify([query, app.at]);
-        if (wanted !== subject) [subject, pages, reach] = [wanted, [{}], firstReach(app, query)];
+        if (wanted !== subject)
+          [subject, pages, reach] = [wanted, [await newestPage(app)], firstReach(app, query)];
         const trail = pages;
         const page = trail[trail.length - 1];
         // An earlier page never changes, and threads are slow to.
         const moment = [isThreads ? Math.floor(app.scene.t / 60) : app.scene.t, app.summary.inputs];
-        const showing = JSON.stringify([subject, trail.length > 1 ? page : moment]);
+        const showing = JSON.stringify([subject, page.until === undefined ? moment : page]);
         if (showing !== shown) ({ answer, reach } = await readPage(app, query, page, reach));
         shown = showing;
         const { beats, threads } = answer;

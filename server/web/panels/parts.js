@@ -33,6 +33,12 @@ export const peopleLinks = (app, ids, key) =>
     personLink(app, id, undefined, key),
   ]);
 
+/** The person chosen, unless they are gone or yet to come, whom most views refuse. @param {App} app */
+export async function chosenIfLiving(app) {
+  const found = app.selected && (await app.lookUp(app.selected));
+  return found && found.status !== "gone" ? found.id : null;
+}
+
 /** Head and shoulders, as on the map. @param {string} id */
 export function portrait(id) {
   const { coat, skin, hair } = appearanceOf(id);

@@ -4,7 +4,7 @@ import { h, redraw } from "../dom.js";
 import { Problem } from "../kith.js";
 import { personSearch } from "../search.js";
 import { spaced, timeOfDay } from "../words.js";
-import { hint, outcomeChip, peopleLinks } from "./parts.js";
+import { chosenIfLiving, hint, outcomeChip, peopleLinks } from "./parts.js";
 import { reasonsOf } from "./reasons.js";
 import { scoreView, speechView } from "./turns.js";
 
@@ -78,6 +78,9 @@ export default {
       note,
     );
 
+    /** @param {{who: string | string[]}} named */
+    const isWanted = (named) => !app.selected || [named.who].flat().includes(app.selected);
+
     /** @param {(exchange: Exchange) => unknown} isSpent */
     function drop(isSpent) {
       for (const one of [...exchanges.values()].filter(isSpent)) {
@@ -129,9 +132,8 @@ export default {
           if (element.hidden || stop.aborted) break;
           const { type, data } = event;
           const known = exchanges.get(data.id);
-          const isWanted = !app.selected || [data.who].flat().includes(app.selected);
           if (known) take(known, event);
-          else if (!isWanted || exchanges.size >= MOST) continue;
+          else if (!isWanted(data) || exchanges.size >= MOST) continue;
           else if (type === "bree:start") show(data);
           else if (type === "bree:joined") await read([data.id]);
           cancelAnimationFrame(frame);
@@ -156,10 +158,10 @@ export default {
         following.abort();
         following = new AbortController();
         if (wanted !== subject) drop(() => true);
-        const query = { who: app.selected, limit: FIRST, at: app.at };
+        const query = { who: await chosenIfLiving(app), limit: FIRST, at: app.at };
         const { body, cursor } = await app.world.view("exchanges", query);
         const open = [...exchanges.values()].filter((one) => !one.ending);
-        const fresh = body.exchanges.slice(0, Math.max(0, MOST - exchanges.size));
+        const fresh = body.exchanges.filter(isWanted).slice(0, Math.max(0, MOST - exchanges.size));
         const ids = [...open, ...fresh].map(({ id }) => id);
         // The visitor's own comes first, whoever is chosen.
         if (app.started && app.started !== started && app.at === null) ids.unshift(app.started);

@@ -4,7 +4,7 @@ import { personSearch } from "../search.js";
 import { boundsOf, settle } from "../springs.js";
 import { colourOf, signed } from "../words.js";
 import { explainTie, whyTie } from "./beats.js";
-import { card, hint, personLink } from "./parts.js";
+import { card, chosenIfLiving, hint, personLink } from "./parts.js";
 
 const NODES = 50;
 /** The picture's width to its height, roughly. */
@@ -116,9 +116,9 @@ export default {
         const wanted = JSON.stringify([app.selected, least.value]);
         if (wanted !== subject) bodies.clear();
         subject = wanted;
-        const isHere = app.selected && (await app.lookUp(app.selected))?.status !== "gone";
+        const centre = await chosenIfLiving(app);
         const { nodes, edges, next } = await app.read("relations", {
-          who: isHere ? app.selected : null,
+          who: centre,
           min: least.value,
           limit: NODES,
         });
@@ -130,6 +130,9 @@ export default {
         app.learnNames(nodes);
         redraw(list, [subject, among], () => listView(app, among));
         redraw(picture, [subject, nodes, among], () => [
+          app.selected &&
+            !centre &&
+            hint(`${app.nameOf(app.selected)} is not living, so this is everyone.`),
           graphView(app, nodes, among, bodies),
           next && hint(`The first ${NODES} people. Choose one to see their own circle.`),
         ]);

@@ -136,4 +136,13 @@ test("the dead have a date and a tree, whose generations never wrap", async (t) 
   assert.equal(await page.locator(".tree path").count(), children.length);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   await assertAccessible(page);
+
+  for (const [name, text] of [
+    ["Chronicle", "From the beginning to Day 0, 10:00"],
+    ["Talk", "Nobody is talking just now."],
+    ["Ties", "Edda is not living"],
+  ]) {
+    await page.getByRole("tab", { name }).click();
+    await sees(page, text);
+  }
 });
