@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     Def def;
-    Sym label, text;
+    Sym label, text, warning;
     const Place *place;
     struct Needs {
         Syms facts, vars, items;

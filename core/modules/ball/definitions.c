@@ -70,6 +70,8 @@ static const Field gadget_fields[] = {
      .doc = "Further effects on the user, which no plan foresees."},
     {FIELD("once", Gadget, once, KIND_BOOL), .flags = SPARSE, .doc = "It is gone after one use."},
     {FIELD("text", Gadget, text, KIND_TEXT), .flags = SPARSE, .doc = "What its user is shown."},
+    {FIELD("warning", Gadget, warning, KIND_TEXT), .flags = SPARSE,
+     .doc = "What a player is told, and asked to confirm, before a use that cannot be undone."},
 };
 
 static bool check_gadget(Reader *reader, void *value, const Path *at)

@@ -98,6 +98,8 @@ static void put_room(const World *world, PersonId person, const Place *room, Wri
         put_def(put_key(out, "id"), gadget);
         put_sym(put_key(out, "label"), gadget->label);
         put_thing(put_key(out, "lacks"), gadget_lacks(world, gadget, person));
+        if (gadget->warning)
+            put_sym(put_key(out, "warning"), gadget->warning);
         put_object_end(out);
     }
     put_array_end(out);
@@ -311,7 +313,8 @@ const Outline ball_scene_shape = {
     " 'label': 'string|null', 'guests': [{'as': 'string',"
     " 'believed?': 'string|null', 'opinion': 'number'}], 'items': ['string'],"
     " 'masks': ['string'], 'gadgets': [{'id': 'string', 'label': 'string|null',"
-    " 'lacks': 'string|null'}], 'doors': [{'to': 'string', 'passes': 'boolean',"
+    " 'lacks': 'string|null', 'warning?': 'string'}],"
+    " 'doors': [{'to': 'string', 'passes': 'boolean',"
     " 'locked': 'string|null', 'closed': 'boolean'}]}, 'notes': ['Note'],"
     " 'knows': [{'#': 'KnownStatement', 'statement': 'string', 'fact?': 'string',"
     " 'time?': 'integer', 'provenance': ['string']}],"

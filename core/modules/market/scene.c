@@ -6,6 +6,73 @@
 /* Of another's path, a player is shown the tile that they leave and the one that they enter. */
 enum { STEPS_SEEN = 2 };
 
+typedef struct {
+    RegionArgs where;
+    Syms places, around;
+    VEC(int32_t) box;
+    int32_t limit;
+} SceneArgs;
+
+static const Field scene_fields[] = {
+    {FIELD("region", SceneArgs, where.region, KIND_ID),
+     .doc = "The region. By default a player's own, or else the first."},
+    {FIELD("places", SceneArgs, places, ID_LIST), .cap = 256,
+     .doc = "Only those at these outermost places, or on their way from one."},
+    {FIELD("box", SceneArgs, box, KIND_LIST), .item = ITEM(int32_t, KIND_INT), .cap = 4,
+     .doc = "Only those on the tiles from `[left, top, right, bottom]`."},
+    {FIELD("limit", SceneArgs, limit, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+     .doc = "At most this many people. 0 is no limit."},
+    {FIELD("around", SceneArgs, around, ID_LIST), .cap = 8,
+     .doc = "These people, and all at the same outermost place, whatever else is left out."},
+};
+
+/* Picks the people that a scene's arguments ask for. */
+typedef struct {
+    const SceneArgs *args;
+    VEC(const Place *) roots; /* Where the people of `around` are. */
+    int32_t taken;
+} Frame;
+
+static bool is_around(const World *world, const Frame *frame, PersonId person)
+{
+    EACH (const Place *const, root, frame->roots)
+        if (*root == person_root(world, person))
+            return true;
+    return syms_have(&frame->args->around, identity(world, person)->key);
+}
+
+static bool is_in_view(const World *world, const SceneArgs *args, PersonId person, Tile tile)
+{
+    const int32_t *box = args->box.at;
+    if (args->box.count && tile.region &&
+        (tile.x < box[0] || tile.y < box[1] || tile.x > box[2] || tile.y > box[3]))
+        return false;
+    const Place *place = person_whereabouts(world, person);
+    return !args->places.count || (place && syms_have(&args->places, place->root->def.id));
+}
+
+static bool frame_takes(const World *world, Frame *frame, PersonId person, Tile tile)
+{
+    if (is_around(world, frame, person))
+        return true;
+    if ((frame->args->limit && frame->taken == frame->args->limit) ||
+        !is_in_view(world, frame->args, person, tile))
+        return false;
+    frame->taken++;
+    return true;
+}
+
+static Frame frame_of(const World *world, const SceneArgs *args)
+{
+    Frame frame = {.args = args};
+    if (args->around.count)
+        EACH (const PersonId, person, world->living)
+            if (syms_have(&args->around, identity(world, *person)->key) &&
+                asker_sees(world, *person) && person_root(world, *person))
+                vec_push(&frame.roots, person_root(world, *person));
+    return frame;
+}
+
 static void put_time(const World *world, Writer *out)
 {
     put_object(out);
@@ -76,13 +143,14 @@ static Sym region_off_tiles(const World *world, PersonId person, Sym first)
 }
 
 /* Where a region has tiles, `people` are those on them, so that a client can draw every one. */
-static void put_people(const World *world, Sym region, Writer *out)
+static void put_people(const World *world, Sym region, const SceneArgs *args, Writer *out)
 {
+    Frame frame = frame_of(world, args);
     bool tiled = def_find(world, &region_table, region) != NULL;
     Sym first = first_region(world);
     People off_map = {0};
     PathSteps ahead = {0};
-    world_spend(world, world->living.count / TILE_LOOKUPS_A_UNIT);
+    world_spend(world, world->living.count / TILE_LOOKUPS_A_UNIT * (1 + args->places.count / 64));
     put_array(put_key(out, "people"));
     EACH (const PersonId, person, world->living) {
         if (!asker_sees(world, *person))
@@ -92,6 +160,8 @@ static void put_people(const World *world, Sym region, Writer *out)
             ahead.count = STEPS_SEEN;
         if (!person_is_active(world, *person) ||
             region != (tile.region ? tile.region->def.id : region_off_tiles(world, *person, first)))
+            continue;
+        if (!frame_takes(world, &frame, *person, tile))
             continue;
         if (tiled && !tile.region)
             vec_push(&off_map, *person);
@@ -105,6 +175,7 @@ static void put_people(const World *world, Sym region, Writer *out)
     put_array_end(out);
     vec_free(&off_map);
     vec_free(&ahead);
+    vec_free(&frame.roots);
 }
 
 static void put_bubbles(const World *world, Sym region, Writer *out)
@@ -127,14 +198,17 @@ static bool render_scene(const World *world, const void *args, const json_t *eve
                          Errors *errors)
 {
     (void)events;
-    Sym region = region_asked(world, args, errors);
+    const SceneArgs *asked = args;
+    if (asked->box.count && asked->box.count != 4)
+        return refuse(errors, PATH_KEY(NULL, "box"), "must be [left, top, right, bottom]");
+    Sym region = region_asked(world, &asked->where, errors);
     if (!region)
         return false;
     put_object(out);
     put_fixed(put_key(out, "t"), world->now);
     put_sym(put_key(out, "region"), region);
     put_time(world, put_key(out, "time"));
-    put_people(world, region, out);
+    put_people(world, region, asked, out);
     put_bubbles(world, region, put_key(out, "chats"));
     put_object_end(out);
     return true;
@@ -154,7 +228,7 @@ static const Outline scene_shape = {
 
 const View market_views[] = {
     {.path = "scene",
-     .params = &region_args_type,
+     .params = &(const Type){TYPE(SceneArgs, scene_fields)},
      .render = render_scene,
      .shape = &scene_shape,
      .doc = "The time of day, and one region's people, their paths and their chat bubbles.",

@@ -89,6 +89,27 @@ TEST(a_link_joins_two_regions)
 }
 END_TEST
 
+TEST(a_scene_is_narrowed_to_what_is_in_view)
+{
+    World *world = given("{'map': {'legend': {'.': {}}, 'regions': [{'id': 'vale', 'tiles': ['....']}]},"
+                         " 'places': [{'id': 'inn', 'position': [0, 0]}, {'id': 'mill', 'position': [3, 0]}],"
+                         " 'people': [{'id': 'a', 'home': 'inn'}, {'id': 'b', 'home': 'mill'},"
+                         " {'id': 'c', 'home': 'mill'}]}");
+    static const char *const cases[][2] = {
+        {"{'places': ['mill']}", "bc"},
+        {"{'box': [0, 0, 1, 0]}", "a"},
+        {"{'limit': 2}", "ab"},
+        {"{'places': ['inn'], 'limit': 1, 'around': ['c']}", "abc"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        json_t *people = at(view(world, "scene", "%s", cases[i][0]), "people");
+        ck_assert_uint_eq(json_array_size(people), strlen(cases[i][1]));
+        for (size_t n = 0; n < json_array_size(people); n++)
+            ck_assert_int_eq(text_at(json_array_get(people, n), "id")[0], cases[i][1][n]);
+    }
+}
+END_TEST
+
 TEST(a_tile_of_another_region_is_reached_by_the_link)
 {
     World *world = two_towns();
