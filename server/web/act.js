@@ -4,6 +4,7 @@
 // pointer.js deals with double clicks.
 import { h } from "./dom.js";
 import { Problem } from "./kith.js";
+import { clickedControl } from "./pointer.js";
 import { sentence } from "./words.js";
 
 /** @typedef {import("./app.js").App} App */
@@ -80,9 +81,10 @@ const inFlight = new Set();
 /**
  * Does a deed. Its control is dead until the page shows what came of it. A refusal goes into the
  * control's form, or else into the page's notice, and stays until the next deed.
- * @param {App} app @param {() => unknown} deed @param {Element | null} [control]
+ * @param {App} app @param {() => unknown} deed
+ * @param {Element | null} [control] By default, the one that is being clicked.
  */
-export async function act(app, deed, control) {
+export async function act(app, deed, control = clickedControl()) {
   const key = control?.getAttribute("data-key");
   if (control?.ariaDisabled === "true" || inFlight.has(key)) return;
   const form = control?.closest("form");

@@ -11,6 +11,7 @@ const DRAG_REST_MS = 300;
  * @property {string | null} region
  * @property {string | null} player
  * @property {number | null} at
+ * @property {boolean} seesAll
  */
 
 /** @returns {View} */
@@ -24,12 +25,21 @@ export function readAddress() {
     region: query.get("region"),
     player: query.get("who"),
     at: Number.isFinite(at) ? at : null,
+    seesAll: query.get("see") === "all",
   };
 }
 
 /** A relative link to a view. @param {Partial<View>} view */
-export function addressOf({ worldName, panel, selected, region, player, at }) {
-  const parts = { world: worldName, panel, person: selected, region, who: player, at };
+export function addressOf({ worldName, panel, selected, region, player, at, seesAll }) {
+  const parts = {
+    world: worldName,
+    panel,
+    person: selected,
+    region,
+    who: player,
+    at,
+    see: seesAll ? "all" : null,
+  };
   return `?${new URLSearchParams(queryTexts(parts))}`;
 }
 

@@ -11,6 +11,8 @@ const POLL_MS = 400;
 const HANG_MS = 8000;
 /** A world of up to this many people is listed whole. */
 const LISTED = 200;
+/** Of a world with more people than this, only those in view are read, and at most so many. */
+const CROWD = 1500;
 
 /** @typedef {"admin" | "viewer" | "player"} Role */
 
@@ -20,7 +22,8 @@ const LISTED = 200;
  * @property {string} id
  * @property {string} title
  * @property {Role[]} [roles] Whom it is for, if not for all.
- * @property {boolean} [wide] It takes the map's room too.
+ * @property {boolean} [wide] It is a game, and takes the map's room too.
+ * @property {boolean} [keepsSecrets] It spoils no game, so it is offered beside one.
  * @property {(app: App) => Promise<boolean>} [uses] Whether the present world has a use for it.
  * @property {(app: App, element: HTMLElement, signal: AbortSignal) => {refresh(): unknown}} mount
  *   Called once for each world; `signal` is aborted when the page leaves that world. `refresh` is
@@ -29,7 +32,7 @@ const LISTED = 200;
 
 /**
  * Tells of "world" (another one is open), "closed" (none is), "status", and "open" (a panel is asked
- * for). `worldName`, `panel`, `selected`, `region`, `player` and `at` are kept in the address: change
+ * for). `worldName`, `panel`, `selected`, `region`, `player`, `at` and `seesAll` are kept in the address: change
  * them with `choose`.
  */
 export class App extends EventTarget {
@@ -54,7 +57,10 @@ export class App extends EventTarget {
   /** Whom the map is yet to turn to. @type {string | null} */ sought = null;
   /** The exchange that the visitor last started. @type {string | null} */ started = null;
   /** @type {Problem | null} */ trouble = null;
-  /** Why the last deed was refused, if it had no form to say so in. */ refusal = "";
+  /** Whether the admin of a game has chosen to see more than its player does. */ seesAll = false;
+  /** Whether this is a game, shown only as its player knows it. */ isVeiled = false;
+  /** The arguments of `scene` that narrow it to what the map shows. */ inView = () => ({});
+  /** What came of the last deed, if it had no form to say so in. */ message = "";
   /** Each is awaited in turn after a change. @type {(() => unknown)[]} */ refreshers = [];
 
   /** Ids that were shown for want of a name. @type {Set<string>} */ #nameless = new Set();
@@ -71,6 +77,11 @@ export class App extends EventTarget {
     super();
     Object.assign(this, readAddress());
     addEventListener("popstate", () => this.choose(readAddress()));
+  }
+
+  /** Whether `scene` has only those in view, and those with the player. */
+  get isCrowded() {
+    return this.summary?.people > CROWD;
   }
 
   /** A view or a look, at the moment shown. @param {string} path @param {import("./kith.js").Query} [query] */
@@ -111,11 +122,16 @@ export class App extends EventTarget {
     await this.choose({ worldName: fork.name, at: null });
   }
 
-  /** A name that no world has yet. @param {number | null} at */
+  /** @param {number | null} at */
   forkName(at) {
-    const stem = `${this.summary.name.slice(0, 44)}-day-${dayOf(at ?? this.summary.t)}`;
+    return this.freeName(`${this.summary.name.slice(0, 44)}-day-${dayOf(at ?? this.summary.t)}`);
+  }
+
+  /** A name that no world has yet. @param {string} stem */
+  freeName(stem) {
     let name = stem;
-    for (let n = 2; this.worlds.some((one) => one.name === name); n++) name = `${stem}-${n}`;
+    for (let n = 2; this.worlds.some((one) => one.name === name); n++)
+      name = `${stem.slice(0, 58)}-${n}`;
     return name;
   }
 
@@ -204,7 +220,7 @@ export class App extends EventTarget {
   /** @param {string} worldName */
   openWorld(worldName) {
     const nothing = { panel: null, selected: null, region: null, player: null, at: null };
-    return this.choose({ ...nothing, worldName });
+    return this.choose({ ...nothing, seesAll: false, worldName });
   }
 
   /** @param {string} token */
@@ -219,9 +235,9 @@ export class App extends EventTarget {
     return act(this, deed);
   }
 
-  /** Shows a refusal in the page's notice, until the next deed. @param {string} refusal */
-  tell(refusal) {
-    this.refusal = refusal;
+  /** Shows a message in the page's notice, until the next deed. @param {string} message */
+  tell(message) {
+    this.message = message;
     this.dispatchEvent(new Event("status"));
   }
 
@@ -365,7 +381,9 @@ export class App extends EventTarget {
       this.#counted = counted;
     }
     const before = this.scene;
-    this.scene = await this.read("scene", { region: this.map.region });
+    const around = [this.player, this.sought].filter(Boolean);
+    const part = this.isCrowded && { ...this.inView(), around, limit: CROWD };
+    this.scene = await this.read("scene", { region: this.map.region, ...part });
     this.learnNames(this.scene.people);
     await this.#followPlayer(before);
   }

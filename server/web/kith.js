@@ -41,6 +41,9 @@ export const queryTexts = (query) =>
       ]),
   );
 
+/** @param {Response} response */
+const cursorOf = (response) => Number(response.headers.get("Kith-Cursor"));
+
 export class Kith {
   /** Whether its worlds can show past moments, and be forked. Local ones cannot. */
   keepsPast = true;
@@ -61,10 +64,11 @@ export class Kith {
   /**
    * One request.
    * @param {string} method @param {string} path
-   * @param {{query?: Query, body?: unknown, key?: string, signal?: AbortSignal}} [options]
+   * @param {{query?: Query, body?: unknown, key?: string, signal?: AbortSignal, blob?: boolean}} [options]
+   *   A `body` is sent as JSON, unless it is a Blob. With `blob`, the answer is left as a Blob.
    * @returns {Promise<{body: any, cursor: number}>}
    */
-  async request(method, path, { query = {}, body, key, signal } = {}) {
+  async request(method, path, { query = {}, body, key, signal, blob } = {}) {
     const url = this.url(path, query);
     const headers = {
       ...(this.token && { Authorization: `Bearer ${this.token}` }),
@@ -72,7 +76,9 @@ export class Kith {
     };
     let response, text;
     try {
-      response = await fetch(url, { method, headers, body: JSON.stringify(body), signal });
+      const sent = body instanceof Blob ? body : JSON.stringify(body);
+      response = await fetch(url, { method, headers, body: sent, signal });
+      if (blob && response.ok) return { body: await response.blob(), cursor: cursorOf(response) };
       text = await response.text();
     } catch {
       throw new Problem({ status: 0, detail: "the server is away" });
@@ -82,7 +88,7 @@ export class Kith {
       : text;
     if (!response.ok)
       throw new Problem({ detail: response.statusText, ...answer, status: response.status });
-    return { body: answer, cursor: Number(response.headers.get("Kith-Cursor")) };
+    return { body: answer, cursor: cursorOf(response) };
   }
 
   /** @param {string} name */

@@ -80,8 +80,14 @@ function swallow(event) {
 /** A control that is meant to be pressed again and again has `data-repeats`. @param {Event} event */
 const actsOnce = ({ target }) => controlOf(target)?.matches(":not([data-repeats])");
 
+/** @type {Event | undefined} */ let latest;
+
+/** The control whose click is being handled, if any is. */
+export const clickedControl = () => (latest?.eventPhase ? controlOf(latest.target) : null);
+
 /** Ignores a double click's second half, and a click on what has only just slid there. @param {MouseEvent} event */
 function guard(event) {
+  latest = event;
   const unmeant = event.detail > 1 || (event.detail && performance.now() < slidAt + REACTION_MS);
   if (unmeant && actsOnce(event)) swallow(event);
 }

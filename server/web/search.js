@@ -22,14 +22,15 @@ async function find(app, text, gone) {
 }
 
 /** What tells someone from the others found. Namesakes also get their ids. @param {App} app @param {any} one @param {any[]} all */
-function detailsOf(app, { id, name, status, place, region }, all) {
+function detailsOf(app, { id, name, status, place, doing, region }, all) {
   /** @param {any[] | undefined} rows @param {string} key */
   const nameIn = (rows, key) => rows?.find((row) => row.id === key)?.name;
   const { profession } = app.scene.people.find((/** @type {any} */ one) => one.id === id) ?? {};
+  const [where, bound] = [place, doing?.to].map((one) => nameIn(app.map.places, one));
   return [
     status === "gone" && "dead or gone",
     profession && spaced(profession),
-    nameIn(app.map.places, place) ?? nameIn(app.map.regions, region),
+    where ?? (bound ? `on the way to ${bound}` : nameIn(app.map.regions, region)),
     all.some((other) => other.name === name && other.id !== id) && id,
   ]
     .filter(Boolean)

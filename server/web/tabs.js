@@ -8,6 +8,7 @@ export function mountTabs(app, aside) {
   const list = h("div", { role: "tablist", onkeydown: step });
   /** @type {{panel: import("./app.js").Panel, tab: HTMLElement, page: HTMLElement, mounted?: {refresh(): unknown}}[]} */
   let tabs = [];
+  let builtSeeingAll = false;
   let leaving = new AbortController();
 
   /** @param {KeyboardEvent} event */
@@ -31,7 +32,7 @@ export function mountTabs(app, aside) {
       one.tab.tabIndex = one === open ? 0 : -1;
       one.page.hidden = one !== open;
     }
-    document.body.classList.toggle("wide", Boolean(open?.panel.wide));
+    document.body.classList.toggle("wide", Boolean(open?.panel.wide) || app.isVeiled);
     return open;
   }
 
@@ -41,8 +42,20 @@ export function mountTabs(app, aside) {
         (panel) => (panel.roles?.includes(app.role) ?? true) && (panel.uses?.(app) ?? true),
       ),
     );
-    tabs = panels
-      .filter((_, i) => used[i])
+    const offered = panels.filter((_, i) => used[i]);
+    /** @param {import("./app.js").Panel} panel */
+    const spoils = (panel) => !panel.wide && !panel.keepsSecrets;
+    const isGame =
+      app.role === "admin" &&
+      offered.some((panel) => panel.wide) &&
+      app.scene.people.some((/** @type {any} */ one) => one.player);
+    // An address that names a tab with secrets asks to see them.
+    if (isGame && offered.some((panel) => panel.id === app.panel && spoils(panel)))
+      app.seesAll = true;
+    builtSeeingAll = app.seesAll;
+    app.isVeiled = isGame && !app.seesAll;
+    tabs = offered
+      .filter((panel) => !app.isVeiled || !spoils(panel))
       .map((panel) => ({
         panel,
         tab: h(
@@ -57,12 +70,14 @@ export function mountTabs(app, aside) {
     aside.replaceChildren(list, ...tabs.map(({ page }) => page));
   }
 
-  app.addEventListener("closed", () => {
+  function clear() {
     leaving.abort();
     leaving = new AbortController();
     tabs = [];
     aside.replaceChildren();
-  });
+  }
+
+  app.addEventListener("closed", clear);
   app.addEventListener("open", () => {
     // The keyboard's place would be lost with the page that closes.
     const lost = tabs.some(
@@ -72,6 +87,7 @@ export function mountTabs(app, aside) {
     if (lost) open.tab.focus();
   });
   app.refreshers.push(async () => {
+    if (app.seesAll !== builtSeeingAll) clear();
     if (!tabs.length) await build();
     const open = show();
     open.mounted ??= open.panel.mount(app, open.page, leaving.signal);

@@ -78,7 +78,7 @@ export function mountToolbar(app, header, notice) {
       (map?.regions ?? []).map((/** @type {any} */ one) => [one.id, one.name ?? one.id]),
       map?.region,
     );
-    regions.hidden = regions.length < 2 || app.role === "player";
+    regions.hidden = regions.length < 2 || app.role === "player" || app.isVeiled;
     pace.hidden = app.role !== "admin" || !summary;
     leave.hidden = !app.kith.token || app.trouble?.status === 401;
     const offered = [...new Set([...SPEEDS, summary?.speed || 1])].sort((a, b) => a - b);
@@ -117,11 +117,11 @@ function tokenForm(app) {
 
 /** @param {import("./app.js").App} app */
 function noticeView(app) {
-  const { trouble, refusal, summary, worlds } = app;
+  const { trouble, message, summary, worlds } = app;
   if (trouble?.status === 401) return tokenForm(app);
   if (trouble && [0, 504].includes(trouble.status))
     return `${sentence(trouble.message)} The page will pick up when it is back.`;
-  if (refusal) return [refusal, h("button", { onclick: () => app.tell("") }, "Dismiss")];
+  if (message) return [message, h("button", { onclick: () => app.tell("") }, "Dismiss")];
   if (!trouble) return summary?.behind && "The world cannot keep up with this speed.";
   /** @param {{name: string}} world */
   const link = ({ name }) => h("a", { href: addressOf({ worldName: name }) }, `Open ${name}`);
@@ -133,8 +133,8 @@ function noticeView(app) {
 /** @param {import("./app.js").App} app @param {HTMLElement} notice */
 function mountNotice(app, notice) {
   app.addEventListener("status", () => {
-    const { trouble, kith, refusal, summary } = app;
+    const { trouble, kith, message, summary } = app;
     document.body.classList.toggle("closed", !summary);
-    redraw(notice, [trouble?.message, kith.token, refusal, summary?.behind], () => noticeView(app));
+    redraw(notice, [trouble?.message, kith.token, message, summary?.behind], () => noticeView(app));
   });
 }

@@ -69,36 +69,47 @@ export function createBall(world, who) {
     const { t, result } = await world.get("looks/ball.scene", { who });
     scene = result;
     words = wording(scene);
-    draw();
     return t;
   }
 
   /**
    * `move` gives what to say of it. Whatever it taught the player is said too.
    * @param {(...args: any[]) => Promise<any>} move
+   * @param {(...args: any[]) => import("../act.js").Question | undefined} [question] To ask first.
    */
   const play =
-    (move) =>
+    (move, question) =>
     (/** @type {any[]} */ ...args) =>
-      inTurn(async () => {
-        const known = new Set(scene.knows.map(({ statement }) => statement));
-        let said;
-        try {
-          said = await move(...args);
-        } catch (error) {
-          if (!(error instanceof Problem)) throw error;
-          said = h("span", { class: "refused" }, capital(error.message));
-        }
-        await load();
-        const heard = scene.knows.filter(
-          ({ statement, fact, provenance }) =>
-            fact && provenance.join().includes("::") && !known.has(statement),
-        );
-        outcome.replaceChildren(
-          ...[said].filter(Boolean),
-          ...heard.reverse().map(({ fact }) => h("q", {}, `${words.fact(fact ?? "")}.`)),
-        );
-      });
+      world.move(() => inTurn(() => playOut(() => move(...args))), question?.(...args));
+
+  /** @param {() => Promise<any>} move */
+  async function playOut(move) {
+    const known = new Set(scene.knows.map(({ statement }) => statement));
+    let said;
+    try {
+      said = await move();
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      said = h("span", { class: "refused" }, words.refusal(error.document.detail));
+    }
+    await load();
+    const heard = scene.knows.filter(
+      ({ statement, fact, provenance }) =>
+        fact && provenance.join().includes("::") && !known.has(statement),
+    );
+    outcome.replaceChildren(
+      ...[said].filter(Boolean),
+      ...heard.reverse().map(({ fact }) => h("q", {}, `${words.fact(fact ?? "")}.`)),
+    );
+    draw();
+  }
+
+  /** @param {string} gadget */
+  function warningOf(gadget) {
+    const text = scene.room.gadgets.find(({ id }) => id === gadget)?.warning;
+    return text && { text, yes: "Do it" };
+  }
+
   /** @param {string} method @param {string} key */
   const quietly = (method, key) =>
     play(async (value) => void (await send(method, { [key]: value })));
@@ -107,7 +118,7 @@ export function createBall(world, who) {
     take: quietly("take", "item"),
     drop: quietly("drop", "item"),
     wear: quietly("wear", "mask"),
-    use: play((gadget) => send("use", { gadget })),
+    use: play((gadget) => send("use", { gadget }), warningOf),
     go: play(async (goal) => {
       for (const to of route(scene, goal)) await send("move", { to });
     }),
@@ -205,6 +216,7 @@ export function createBall(world, who) {
   );
   return {
     element: h("div", { class: "ball" }, course, intro, columns),
-    refresh: () => inTurn(load),
+    refresh: () => inTurn(() => load().then(draw)),
+    hasEnded: () => Boolean(scene?.ending),
   };
 }

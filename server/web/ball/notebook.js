@@ -5,6 +5,8 @@ import { h } from "../dom.js";
 /** @typedef {import("./ball.js").Scene} Scene */
 /** @typedef {import("./ball.js").Words} Words */
 
+const YOU = "you";
+
 /** @param {string[]} provenance @param {Words} words */
 function sources(provenance, words) {
   const told = provenance.filter((source) => source.includes("::"));
@@ -18,7 +20,7 @@ function sources(provenance, words) {
 function entry({ fact, statement, time, provenance }, words) {
   return h(
     "li",
-    { title: statement ?? fact },
+    {},
     fact
       ? h(
           "span",
@@ -26,7 +28,7 @@ function entry({ fact, statement, time, provenance }, words) {
           words.fact(fact),
           time !== undefined && h("small", {}, time ? ` in dance ${time}` : " at the start"),
         )
-      : h("code", {}, statement),
+      : h("span", {}, words.rule(statement)),
     sources(provenance, words),
   );
 }
@@ -71,6 +73,23 @@ export function notebookView(scene, words, folded) {
   ];
 }
 
+/**
+ * The notes, newest first, with "you" for the player. A note names people as they looked then, so
+ * this goes back through the player's changes of mask.
+ * @param {Scene} scene
+ */
+function ownedNotes({ you, notes }) {
+  const face = `Character::${you.id}`;
+  let guise = you.mask ? `Mask::${you.mask}` : face;
+  return notes.toReversed().map((note) => {
+    if (note.did === "took off" && note.face === you.id) guise = `Mask::${note.what}`;
+    const own = (/** @type {string} */ one) => (one === guise || one === face ? YOU : one);
+    const owned = { ...note, who: own(note.who), to: own(note.to) };
+    if (note.did === "put on" && owned.who === YOU) guise = face;
+    return owned;
+  });
+}
+
 /** @param {Scene} scene @param {Words} words */
 export function notesView(scene, words) {
   /** @type {Record<string, string>} */
@@ -81,9 +100,8 @@ export function notesView(scene, words) {
     "put on": "Mask",
     "took off": "Mask",
   };
-  const self = [`Character::${scene.you.id}`, `Mask::${scene.you.mask}`];
   /** @param {string} guise */
-  const who = (guise) => (self.includes(guise) ? "you" : words.term(guise));
+  const who = (guise) => (guise === YOU ? YOU : words.term(guise));
   /** @param {any} note */
   const line = (note) =>
     h(
@@ -98,13 +116,13 @@ export function notesView(scene, words) {
         note.face && note.face !== scene.you.id && `: it is ${words.name("Character", note.face)}`,
       ),
     );
-  const worthTelling = scene.notes.filter(
-    (note) => !(self.includes(note.who) && types[note.did] === "Location"),
+  const worthTelling = ownedNotes(scene).filter(
+    (note) => !(note.who === YOU && types[note.did] === "Location"),
   );
   return (
     worthTelling.length > 0 && [
       h("h2", {}, "Before your eyes"),
-      h("ul", { class: "notes" }, worthTelling.slice(-8).reverse().map(line)),
+      h("ul", { class: "notes" }, worthTelling.slice(0, 8).map(line)),
     ]
   );
 }

@@ -72,27 +72,17 @@ function tradeRow(other, { scene, words, moves }) {
 /** @param {string} other @param {Game} game */
 function tellRow(other, { words, moves }) {
   const phrases = words.sayable();
-  const kind = menu("Kind of statement", [
-    ...phrases.map(({ label }, i) => [String(i), label]),
-    ["", "in your own words"],
-  ]);
+  const kind = menu(
+    "Kind of statement",
+    phrases.map(({ label }, i) => [String(i), label]),
+  );
   const blanks = h("span", { class: "blanks" });
   /** @type {() => string} */ let statement;
   function fill() {
-    const phrase = kind.value ? phrases[Number(kind.value)] : null;
-    const fields = phrase?.slots.map((choices, i) => menu(`Blank ${i + 1}`, choices)) ?? [];
-    const typed = h("input", {
-      "aria-label": "Statement",
-      placeholder: "lies-in(Item::Key, Location::Hall)",
-      spellcheck: "false",
-    });
-    blanks.replaceChildren(
-      ...(phrase ? phrase.between.flatMap((text, i) => [text, fields[i] ?? ""]) : [typed]),
-    );
-    statement = () =>
-      phrase
-        ? `${phrase.predicate}(${fields.map((field) => field.value).join(", ")})`
-        : typed.value;
+    const { slots, between, predicate } = phrases[Number(kind.value)];
+    const fields = slots.map((choices, i) => menu(`Blank ${i + 1}`, choices));
+    blanks.replaceChildren(...between.flatMap((text, i) => [text, fields[i] ?? ""]));
+    statement = () => `${predicate}(${fields.map((field) => field.value).join(", ")})`;
   }
   kind.onchange = fill;
   fill();

@@ -1,5 +1,5 @@
 // From statements to plain words, and back. A phrase has each argument's type in braces.
-import { capital } from "../words.js";
+import { capital, sentence } from "../words.js";
 
 /** @typedef {{type?: string, name: string, args: Term[]}} Term */
 
@@ -47,6 +47,18 @@ export function parse(text) {
   return next();
 }
 
+/** Splits a list at the commas that are outside every bracket. @param {string} text */
+function outermost(text) {
+  const parts = [""];
+  let depth = 0;
+  for (const token of text.match(/"[^"]*"|./g) ?? []) {
+    depth += Number(token === "(") - Number(token === ")");
+    if (token === "," && !depth) parts.push("");
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}
+
 /** @param {import("./ball.js").Scene} scene */
 export function wording({ names, phrases }) {
   const allPhrases = { ...OWN_PHRASES, ...phrases };
@@ -65,9 +77,45 @@ export function wording({ names, phrases }) {
     const phrase = own(allPhrases, predicate);
     const words = args.map(term);
     if (phrase?.match(SLOT)?.length !== args.length)
-      return capital([predicate, words.join(", ")].filter(Boolean).join(": "));
+      return capital(
+        [words[0], predicate.replaceAll("-", " "), words.slice(1).join(", ")]
+          .filter(Boolean)
+          .join(" "),
+      );
     return capital(phrase.replace(SLOT, () => words.shift() ?? ""));
   }
+  /** A rule as a sentence, in which `M: Mask` and then `M` read as "mask M". @param {string} text */
+  function rule(text) {
+    /** @type {Map<string, string>} */ const kinds = new Map();
+    const bare = text.replace(/\b(\w+): (\w+)/g, (_, variable, type) => {
+      kinds.set(variable, type === "Character" ? "guest" : type.toLowerCase());
+      return variable;
+    });
+    const named = bare.replace(/"[^"]*"|[\w:-]+/g, (word) =>
+      kinds.has(word) ? `Variable::"${kinds.get(word)} ${word}"` : word,
+    );
+    /** @param {string} part */
+    const clause = (part) => {
+      const [a, b] = part.split(" != ");
+      if (b) return `${term(parse(a))} is not ${term(parse(b))}`;
+      return fact(part).replace(/^(Guest|Mask|The) /, (word) => word.toLowerCase());
+    };
+    const [head, body] = named.split(" :- ");
+    return sentence(
+      `${clause(head)}${body ? ` if ${outermost(body).map(clause).join(", and ")}` : ""}`,
+    );
+  }
+  /** The server's reason for refusing a move, with names in place of ids. @param {string} detail */
+  const refusal = (detail) =>
+    sentence(
+      detail
+        .replace(/^(is|has|needs) /, (verb) => (verb === "has " ? "you have " : `that ${verb}`))
+        .replace(/\bthey hold\b/, "you hold")
+        .replace(/\w+::[\w-]+|(?<=\b(?:needs|no) )[\w-]+$/g, (id) =>
+          id.includes("::") ? term(parse(id)) : name("Item", id),
+        )
+        .replace("no the ", "no "),
+    );
   /** @param {string[]} types */
   const choices = (types) =>
     types.flatMap((type) =>
@@ -76,6 +124,8 @@ export function wording({ names, phrases }) {
   return {
     name,
     fact,
+    rule,
+    refusal,
     choices,
     term: (/** @type {string} */ text) => term(parse(text)),
     face: (/** @type {string} */ text) =>

@@ -9,5 +9,8 @@ export default {
   uses: async (app) =>
     (await app.look("declared"))["ball.masks"] > 0 &&
     app.scene.people.some((/** @type {any} */ one) => one.player),
-  mount: mountGame(createBall),
+  mount: mountGame(
+    createBall,
+    "Ask, trade and search your way to the winning ending, before the last dance.",
+  ),
 };

@@ -1,3 +1,4 @@
+import admin from "./admin.js";
 import ball from "./ball.js";
 import chronicle from "./chronicle.js";
 import meddle from "./meddle.js";
@@ -9,4 +10,4 @@ import ties from "./ties.js";
 import time from "./time.js";
 
 /** @type {import("../app.js").Panel[]} */
-export const panels = [chronicle, talk, person, ties, play, meddle, time, table, ball];
+export const panels = [chronicle, talk, person, ties, play, meddle, time, table, ball, admin];

@@ -7,5 +7,8 @@ export default {
   title: "Table",
   wide: true,
   uses: async (app) => (await app.look("declared"))["recipes.recipes"] > 0,
-  mount: mountGame(createTable),
+  mount: mountGame(
+    createTable,
+    "Put cards together to move the story on, until you reach one of its endings.",
+  ),
 };

@@ -1,3 +1,4 @@
+import { form } from "../act.js";
 import { createTimeline } from "../timeline/timeline.js";
 
 /** @type {import("../app.js").Panel} */
@@ -7,18 +8,18 @@ export default {
   roles: ["admin", "viewer"],
   uses: async (app) => app.kith.keepsPast,
   mount(app, element, signal) {
-    /** @param {string} name @returns {import("./game.js").Access} */
+    /** @param {string} name @returns {import("../timeline/timeline.js").Access} */
     const worldNamed = (name) => {
       const world = app.kith.world(name);
       return {
         admin: app.role === "admin",
         get: async (path, query) => (await world.view(path, query)).body,
-        post: (path, body) => world.send(path, body),
       };
     };
     const timeline = createTimeline(worldNamed, {
       show: (/** @type {number | null} */ at) => app.choose({ at }),
-      forked: (/** @type {any} */ fork) => app.choose({ worldName: fork.name, at: null }),
+      forkForm: (name, at, button) => form(app, () => app.fork(at(), name.value), name, button),
+      forkName: (at) => app.forkName(at),
     });
     element.append(timeline.element);
     const refresh = () => timeline.update(app.summary, app.at);

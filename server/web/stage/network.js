@@ -13,6 +13,8 @@ const NOWHERE = "";
 const RING_LEAST = 3;
 const GAP = 1.5;
 const SIGN_PIXELS = 24;
+/** More would not fit in a URL. */
+const PLACES_ASKED = 120;
 
 /** Where each leaf stands from its hub, whose radius grows to hold them. @param {Node} hub @param {Node[]} leaves */
 function ring(hub, leaves) {
@@ -127,6 +129,12 @@ export function networkOf(map) {
       }
     },
     signs,
+    inView(camera) {
+      const apart = (/** @type {Node} */ { x, y }) => Math.hypot(x - camera.x, y - camera.y);
+      const seen = nodes.filter((node) => node.id && camera.sees(node, node.size + GAP));
+      const nearest = seen.sort((a, b) => apart(a) - apart(b)).slice(0, PLACES_ASKED);
+      return { places: nearest.map(({ id }) => id) };
+    },
     spotKey: (person) => rootOf(person.place)?.id ?? `walker ${person.id}`,
     spotOf({ place, doing }, t, nth, count) {
       const here = rootOf(place);

@@ -20,6 +20,7 @@ import { terrainOf } from "./terrain.js";
  * @property {(person: any, t: number, nth: number, count: number) => Point | null} spotOf
  *   They are the `nth` of `count` who have one `spotKey`.
  * @property {(person: any) => string} spotKey
+ * @property {(camera: Camera) => import("../kith.js").Query} inView The arguments of `scene` for what it sees.
  * @property {(point: Point) => unknown} destinationAt What `go` takes for a click there, or null.
  */
 
@@ -29,6 +30,8 @@ const AHEAD_SECONDS = 2;
 const OPENING_ZOOM = 14;
 const FOUND_ZOOM = 30;
 const NAMES_FROM_ZOOM = 44;
+/** In a crowded world, those in view are read once the camera has rested this long. */
+const REST_MS = 200;
 const ZOOM_STEP = 1.4;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -63,8 +66,11 @@ export function mountStage(app, holder) {
   /** @type {import("./crowd.js").Bubble[]} */ let bubbles = [];
   /** @type {string | undefined} */ let hovered;
   let [laidOut, opening, received, lastFrame] = ["", false, 0, 0];
+  /** The region that `ground` is of. */ let shown = "";
   /** Whether the next frame would differ from the last. A world at rest costs nothing. */
   let stale = false;
+  let restTimer = 0;
+  app.inView = () => (ground && shown === app.map.region ? ground.inView(camera) : {});
 
   /** @param {Point} point */
   function personAt(point) {
@@ -121,6 +127,7 @@ export function mountStage(app, holder) {
     const layout = JSON.stringify([summary.uid, { ...map, t: 0 }]);
     if (layout !== laidOut) {
       ground = map.width ? terrainOf(map) : networkOf(map);
+      shown = map.region;
       camera.fit(ground.bounds);
       [figures, laidOut, opening] = [new Map(), layout, true];
     }
@@ -130,7 +137,9 @@ export function mountStage(app, holder) {
     const away = scene.offMap?.map((/** @type {any} */ one) => one.name) ?? [];
     elsewhere.textContent = away.length
       ? `Off the map: ${away.length > 3 ? `${away.length} people` : away.join(", ")}`
-      : "";
+      : app.isCrowded
+        ? "Only those near the middle are shown"
+        : "";
   });
 
   /** Keeps in sight whoever was asked for, and a player who walks. */
@@ -188,7 +197,12 @@ export function mountStage(app, holder) {
     const seconds = (now - lastFrame) / 1000;
     lastFrame = now;
     if (!ground || !app.scene || !canvas.clientWidth) return;
-    if (!camera.changed() && !stale) return;
+    const panned = camera.changed();
+    if (!panned && !stale) return;
+    if (panned && app.isCrowded) {
+      clearTimeout(restTimer);
+      restTimer = setTimeout(() => app.choose(), REST_MS);
+    }
     const speed = app.at === null ? app.summary.speed : 0;
     const t = app.scene.t + speed * Math.min(Math.max(0, now - received) / 1000, AHEAD_SECONDS);
     figures = moved(figures, seconds, ground, app.scene.people, t);

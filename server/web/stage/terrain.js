@@ -135,6 +135,10 @@ export function terrainOf(map) {
         y: y - (map.legend[rows[y - 1]?.[x]]?.label === "stall" ? 1.45 : 0.75),
         zoom: SIGN_ZOOM,
       })),
+    inView({ x, y, zoom, canvas }) {
+      const [dx, dy] = [canvas.clientWidth, canvas.clientHeight].map((side) => side / zoom / 2 + 4);
+      return { box: [x - dx, y - dy, x + dx, y + dy].map(Math.round) };
+    },
     spotKey: (person) => (person.path ? person.id : `${person.x},${person.y}`),
     spotOf(person, t, nth, count) {
       const [x, y] = person.path ? alongPath(person, t) : [person.x, person.y];

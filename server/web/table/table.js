@@ -1,8 +1,14 @@
 // The recipes table: pick cards, see what they would begin, start it, fill its slots, and watch its
 // timer. It holds no rules: what fits, and what is lacking, is whatever the looks say.
-import { handView, journalView, offerView, situationsView, tickTimers } from "./views.js";
+import {
+  endingView,
+  handView,
+  journalView,
+  offerView,
+  situationsView,
+  tickTimers,
+} from "./views.js";
 import { h, redraw } from "../dom.js";
-import { Problem } from "../kith.js";
 
 /**
  * @typedef {object} State
@@ -13,13 +19,13 @@ import { Problem } from "../kith.js";
  * @property {{candidates: any[], nearMisses: any[]}} preview
  * @property {any[]} situations
  * @property {import("../kith.js").KithEvent[]} journal
- * @property {number | null} cursor
+ * @property {number} told How many of the journal's entries are shown.
+ * @property {number} cursor
  */
-/** @typedef {Record<"pick" | "start" | "fill" | "cancel" | "waitFor", (...args: any[]) => unknown> & {mayWait: boolean}} Actions */
+/** @typedef {Record<"pick" | "earlier" | "start" | "fill" | "cancel" | "waitFor", (...args: any[]) => unknown> & {mayWait: boolean}} Actions */
 
-const JOURNAL_KEPT = 60;
+const JOURNAL_PAGE = 30;
 const JOURNAL_TYPES = "recipes:say,recipes:ending,recipes:decay";
-const DAY = 1440;
 
 /**
  * Gives its element, and refresh(), to be called whenever the world may have changed.
@@ -35,10 +41,11 @@ export function createTable(world, who) {
     preview: { candidates: [], nearMisses: [] },
     situations: [],
     journal: [],
-    cursor: null,
+    told: JOURNAL_PAGE,
+    cursor: 0,
   };
   const parts = {
-    notice: h("p", { class: "table-notice", role: "alert" }),
+    ending: h("div", { class: "table-outcome", role: "status" }),
     hand: h("div"),
     offer: h("div"),
     situations: h("div"),
@@ -50,6 +57,7 @@ export function createTable(world, who) {
   const element = h(
     "div",
     { class: "table" },
+    parts.ending,
     h(
       "div",
       { class: "table-column" },
@@ -62,7 +70,6 @@ export function createTable(world, who) {
       section("situations", "Under way"),
       section("journal", "So far"),
     ),
-    parts.notice,
   );
 
   /** @param {string} name @param {import("../kith.js").Query} [query] */
@@ -78,14 +85,24 @@ export function createTable(world, who) {
     return done;
   }
 
+  /** A world that began from a saved game can tell only of what came after. @param {number} after */
+  function eventsAfter(after) {
+    const query = { after, type: JOURNAL_TYPES, who };
+    return world.get("events", query).catch((error) => {
+      if (error.status !== 410) throw error;
+      return world.get("events", { ...query, since: world.summary().earliest + 0.001 });
+    });
+  }
+
   async function readJournal() {
-    const from =
-      state.cursor === null
-        ? { after: 0, since: Math.max(0, state.t - DAY) }
-        : { after: state.cursor };
-    const { events, next } = await world.get("events", { ...from, type: JOURNAL_TYPES, who });
-    state.journal = [...state.journal, ...events].slice(-JOURNAL_KEPT);
-    state.cursor = next;
+    const { cursor } = world.summary();
+    let after;
+    do {
+      after = state.cursor;
+      const { events, next } = await eventsAfter(after);
+      state.journal.push(...events);
+      state.cursor = next;
+    } while (state.cursor < cursor && state.cursor > after);
   }
 
   async function read() {
@@ -106,12 +123,15 @@ export function createTable(world, who) {
     state.preview = preview.result;
   }
 
+  const ending = () => state.journal.findLast(({ type }) => type === "recipes:ending");
+
   function draw() {
     const { hand, picked, preview, situations, journal } = state;
     redraw(parts.hand, [hand, [...picked]], () => handView(state, actions));
-    redraw(parts.offer, [preview, [...picked]], () => offerView(state, actions));
+    redraw(parts.offer, [preview, hand, [...picked]], () => offerView(state, actions));
     redraw(parts.situations, situations, () => situationsView(state, actions));
-    redraw(parts.journal, journal.at(-1)?.seq, () => journalView(state));
+    redraw(parts.journal, [journal.length, state.told], () => journalView(state, actions));
+    redraw(parts.ending, ending(), () => endingView(state, ending()));
     tickTimers(element, state.t);
   }
 
@@ -124,24 +144,20 @@ export function createTable(world, who) {
   const action =
     (change) =>
     (/** @type {any[]} */ ...args) =>
-      inTurn(async () => {
-        parts.notice.textContent = "";
-        try {
-          await change(...args);
-          await update();
-        } catch (error) {
-          if (!(error instanceof Problem)) throw error;
-          parts.notice.textContent = error.message;
-        }
-      });
+      world.move(() => inTurn(async () => void (await change(...args))));
 
   /** @type {Actions} */
   const actions = {
-    pick: action((item, by) => {
+    pick(item, by) {
       const count = (state.picked.get(item) ?? 0) + by;
       if (count > 0) state.picked.set(item, count);
       else state.picked.delete(item);
-    }),
+      world.changed();
+    },
+    earlier() {
+      state.told += JOURNAL_PAGE;
+      draw();
+    },
     start: action(async (recipe) => {
       await world.post("inputs/recipes.start", { who, recipe, elements: elements() });
       state.picked.clear();
@@ -162,5 +178,5 @@ export function createTable(world, who) {
     }),
   };
 
-  return { element, refresh: () => inTurn(update) };
+  return { element, refresh: () => inTurn(update), hasEnded: () => Boolean(ending()) };
 }

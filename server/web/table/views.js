@@ -1,6 +1,6 @@
 // What the table shows. Each view makes elements from the state, and changes nothing.
 import { h } from "../dom.js";
-import { spaced, timeOfDay } from "../words.js";
+import { momentText, spaced } from "../words.js";
 
 /** @typedef {import("./table.js").State} State */
 /** @typedef {import("./table.js").Actions} Actions */
@@ -93,20 +93,39 @@ function candidateView(candidate, actions) {
   );
 }
 
-/** @param {any} miss */
-function missView(miss) {
-  return h(
-    "li",
-    {},
-    h("strong", {}, titleOf(miss)),
-    " ",
-    miss.lacks.map((/** @type {any} */ lack) => lack.why).join("; "),
+/**
+ * The cards in hand that would make up what is lacking, in words; or nothing, if they cannot.
+ * @param {State} state @param {any} lack
+ */
+function remedyFor(state, { in: where, aspect, min, has }) {
+  if (where !== "req" || min === undefined) return;
+  const spare = state.hand
+    .map(({ item, aspects, loose }) => ({
+      item,
+      adds: (aspects[aspect] ?? Number(item === aspect)) * (loose - (state.picked.get(item) ?? 0)),
+    }))
+    .filter(({ adds }) => adds > 0);
+  if (spare.reduce((sum, { adds }) => sum + adds, has) >= min)
+    return spare.map(({ item }) => nameOf(state, item)).join(" or ");
+}
+
+/**
+ * Only what the hand can complete is hinted at. Anything else is a step already done, or one that
+ * the story has yet to reach.
+ * @param {State} state @param {any} miss
+ */
+function missView(state, miss) {
+  const remedies = miss.lacks.map((/** @type {any} */ lack) => remedyFor(state, lack));
+  return (
+    remedies.every(Boolean) &&
+    h("li", {}, h("strong", {}, titleOf(miss)), ` Add ${remedies.join(", and ")}.`)
   );
 }
 
 /** @param {State} state @param {Actions} actions */
 export function offerView(state, actions) {
-  const { candidates, nearMisses } = state.preview;
+  const { candidates } = state.preview;
+  const nearMisses = state.preview.nearMisses.map((miss) => missView(state, miss)).filter(Boolean);
   const picked = [...state.picked].map(([item, count]) =>
     h(
       "button",
@@ -136,8 +155,7 @@ export function offerView(state, actions) {
       !nearMisses.length &&
       hint("Nothing comes of these."),
     nearMisses.length > 0 && h("h3", { class: "table-nearly" }, "Nearly"),
-    nearMisses.length > 0 &&
-      h("ul", { class: "table-misses" }, nearMisses.slice(0, MISSES_SHOWN).map(missView)),
+    nearMisses.length > 0 && h("ul", { class: "table-misses" }, nearMisses.slice(0, MISSES_SHOWN)),
   ];
 }
 
@@ -216,7 +234,7 @@ export function situationsView(state, actions) {
 
 /** @param {State} state @param {import("../kith.js").KithEvent} event */
 function entryView(state, { t, type, data }) {
-  const time = h("time", {}, timeOfDay(t));
+  const time = h("time", {}, momentText(t));
   if (type === "recipes:ending")
     return h("li", { class: "table-ending" }, h("small", {}, "An ending"), data.ending);
   if (type === "recipes:say")
@@ -225,13 +243,33 @@ function entryView(state, { t, type, data }) {
   return h("li", { class: "table-hint" }, time, `${nameOf(state, data.item)} ${fate}.`);
 }
 
-/** @param {State} state */
-export function journalView(state) {
-  return state.journal.length
-    ? h(
-        "ul",
-        {},
-        state.journal.toReversed().map((event) => entryView(state, event)),
-      )
-    : hint("The story has yet to begin.");
+/** @param {State} state @param {Actions} actions */
+export function journalView(state, actions) {
+  const { journal, told } = state;
+  if (!journal.length) return hint("The story has yet to begin.");
+  return [
+    h(
+      "ul",
+      {},
+      journal
+        .slice(-told)
+        .reverse()
+        .map((event) => entryView(state, event)),
+    ),
+    journal.length > told &&
+      h("button", { "data-key": "earlier", onclick: actions.earlier }, "Earlier"),
+  ];
+}
+
+/** The ending, with the words that led to it. @param {State} state @param {import("../kith.js").KithEvent} [ending] */
+export function endingView({ journal }, ending) {
+  if (!ending) return;
+  const last = journal.findLast(
+    ({ type, data }) => type === "recipes:say" && data.id === ending.data.id,
+  );
+  return [
+    h("h2", {}, "An ending"),
+    h("h3", {}, ending.data.ending),
+    last && h("p", {}, last.data.text),
+  ];
 }

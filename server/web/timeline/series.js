@@ -22,7 +22,7 @@ function fineTimes({ earliest, t, people }, until) {
 /**
  * Gives load(summary, until), which resolves to the censuses in time order, each with its `t`. Two
  * worlds that are given one `until` are sampled at the same times.
- * @param {import("../panels/game.js").Access} world
+ * @param {import("./timeline.js").Access} world
  */
 export function createSeries(world) {
   /** @type {{key: string, points: Census[]}} */

@@ -5,10 +5,9 @@ import { momentText } from "../words.js";
 import { createPlot } from "./plot.js";
 import { createSeries } from "./series.js";
 
-/** @typedef {import("../panels/game.js").Access} Access */
+/** @typedef {Pick<import("../panels/game.js").Access, "admin" | "get">} Access */
 /** @typedef {{world: Access, load: ReturnType<typeof createSeries>, summary?: any}} Followed */
 
-const DAY = 1440;
 const RETRY_MS = 1000;
 const PARENT_AHEAD = 0.25; // How far a parent is plotted beyond its fork, as a share of the fork's span.
 const FIGURES = [
@@ -40,12 +39,13 @@ function oneAtATime(work) {
 
 /**
  * `show(at)` is to redraw whatever else shows the world, reading with `at=` unless that is null, and
- * to settle once it has. `forked` gets a new fork's summary. Call update(summary, at) as the world
+ * to settle once it has. `forkForm` makes the form that forks. Call update(summary, at) as the world
  * or the moment in view changes.
  * @param {(name: string) => Access} worldNamed
- * @param {{show(at: number | null): unknown, forked(summary: any): void}} page
+ * @param {{show(at: number | null): unknown, forkName(at: number | null): string,
+ *   forkForm(name: HTMLInputElement, at: () => number | null, button: Element): HTMLElement}} page
  */
-export function createTimeline(worldNamed, { show, forked }) {
+export function createTimeline(worldNamed, { show, forkName, forkForm }) {
   /** @type {any} */ let summary;
   /** @type {Followed} */ let own;
   /** @type {Followed | undefined} */ let parent;
@@ -59,13 +59,14 @@ export function createTimeline(worldNamed, { show, forked }) {
   const age = h("span", { class: "timeline-hint" });
   const now = h("button", { type: "button" }, "Back to now");
   const name = h("input", {
+    name: "name",
     pattern: "[a-z0-9_\\-]{1,64}",
     title: "1 to 64 of a-z 0-9 _ -",
     "aria-label": "Name of the fork",
     size: 18,
   });
   const fork = h("button", { class: "timeline-act" }, "Fork here");
-  const form = h("form", {}, name, fork);
+  const form = forkForm(name, () => at, fork);
   const notice = h("p", { class: "timeline-notice", role: "alert" });
   const young = h("p", { class: "timeline-hint" }, "This world has no past yet. Let it run.");
   const legend = h("p", { class: "timeline-legend" });
@@ -90,7 +91,7 @@ export function createTimeline(worldNamed, { show, forked }) {
     age.textContent = at === null ? "now" : `now is ${momentText(summary.t)}`;
     young.hidden = summary.t > summary.earliest;
     now.hidden = at === null;
-    name.placeholder = `${summary.name.slice(0, 48)}-day-${Math.floor(t / DAY)}`;
+    name.placeholder = forkName(at);
     element.classList.toggle("timeline-past", at !== null);
   }
 
@@ -195,19 +196,6 @@ export function createTimeline(worldNamed, { show, forked }) {
   now.onclick = () => {
     moveTo(Infinity);
     slider.focus();
-  };
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    fork.disabled = true;
-    try {
-      forked(await own.world.post("forks", { name: name.value || name.placeholder, at }));
-      name.value = "";
-      tell("");
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      tell(error.message);
-    }
-    fork.disabled = false;
   };
 
   /** @param {any} latest @param {number | null} shown */

@@ -1,7 +1,7 @@
 // The masquerade, played as a visitor would.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { serve, visit } from "./harness.js";
+import { assertAccessible, serve, visit } from "./harness.js";
 
 const region = (page, name) => page.getByRole("region", { name, exact: true });
 const sees = (page, where, text) => region(page, where).getByText(text).first().waitFor();
@@ -35,6 +35,9 @@ async function openBall(t, options) {
 
 test("the mystery is solved with every kind of move", async (t) => {
   const { page, api } = await openBall(t, { refused: /ball\.move/ });
+  await sees(page, "You", "Wren");
+  assert.deepEqual(await page.getByRole("tab").allInnerTexts(), ["Ball", "Admin"]);
+  assert.equal(await page.getByLabel("Playing as").count(), 0);
   await press(page, "The Pig");
   await press(page, /^Ask$/);
   await hears(page, "Tobren came as the Horse.");
@@ -74,11 +77,13 @@ test("the mystery is solved with every kind of move", async (t) => {
     .waitFor();
 
   await go(page, "Gallery");
-  await press(page, "Use the long clock");
+  await page.getByRole("button", { name: "Use the long clock" }).dblclick({ delay: 100 });
+  await sees(page, "Before your eyes", "you used the long clock");
   await go(page, "Garden");
   await press(page, "Use the wishing fountain");
   await press(page, "Wear the Horse");
   await sees(page, "You", "As the Horse");
+  await sees(page, "Before your eyes", "you used the wishing fountain");
   await go(page, "Terrace");
   await press(page, "Take the snuffbox");
   await go(page, "Gallery");
@@ -90,7 +95,19 @@ test("the mystery is solved with every kind of move", async (t) => {
 
   await go(page, "Gallery");
   await press(page, "Use Corvin's portrait");
+  await page.getByRole("dialog").getByText("accuses Corvin, and ends the game").waitFor();
+  await press(page, "Do it");
   await sees(page, "The dance", "You have won");
+  assert.doesNotMatch(await page.locator(".ball").textContent(), /::|:-|StudyKey/);
+  await assertAccessible(page);
+
+  await press(page, "Play again");
+  await press(page, "Begin again");
+  await sees(page, "The dance", "Dance 1");
+  await sees(page, "You", "As the Moth");
+  await press(page, "See everything");
+  await press(page, "Show me");
+  await page.getByRole("tab", { name: "Chronicle" }).waitFor();
 });
 
 test("it works by keyboard at phone width, and dawdling loses", async (t) => {
@@ -107,8 +124,8 @@ test("it works by keyboard at phone width, and dawdling loses", async (t) => {
   await sees(page, "The dance", "You have lost");
 });
 
-test("a world's text stays text, and a syntax error is shown", async (t) => {
-  const { page, api } = await openBall(t, { refused: /ball\.tell/ });
+test("a world's text stays text, and rules and refusals are in plain words", async (t) => {
+  const { page, api } = await openBall(t, { refused: /ball\.move/ });
   const text = '<img src="x"><b>bold</b>';
   const ball = {
     intro: text,
@@ -119,8 +136,9 @@ test("a world's text stays text, and a syntax error is shown", async (t) => {
   await sees(page, "What you know", text);
   await press(page, text);
   assert.equal(await page.locator(".ball img").count(), 0);
-  await pick(page, "Kind of statement", "in your own words");
-  await page.getByRole("textbox", { name: "Statement" }).fill("liar(Mask::Pog)");
-  await press(page, /^Tell$/);
-  await hears(page, /column 12: unknown mask "Pog"/i);
+  await assertAccessible(page);
+  await region(page, "What you know").getByText("Rules").click();
+  await sees(page, "What you know", "Guest C can get into the Study if guest C has the study key.");
+  await region(page, "The house").getByRole("button", { name: "Study" }).click();
+  await hears(page, "The way is locked, and needs the study key.");
 });

@@ -1,7 +1,7 @@
 // The recipes table, played as a visitor would.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sender, serve, visit } from "./harness.js";
+import { assertAccessible, PHONE, sender, serve, visit } from "./harness.js";
 
 const region = (page, name) => page.getByRole("region", { name });
 const card = (page, name) =>
@@ -12,7 +12,7 @@ const sees = (page, where, text) => region(page, where).getByText(text).first().
 async function openTable(t, options) {
   const base = await serve(t, "scholar");
   const post = (path, body) => sender(base)("POST", `scholar/${path}`, body);
-  return { page: await visit(t, `${base}/?who=isolde`, options), post };
+  return { page: await visit(t, `${base}/?who=isolde`, options), post, send: sender(base) };
 }
 
 test("cards are picked, previewed, started, paid for and waited out", async (t) => {
@@ -20,7 +20,8 @@ test("cards are picked, previewed, started, paid for and waited out", async (t) 
   await post("inputs/give", { id: "isolde", item: "tutor" });
   await post("inputs/give", { id: "isolde", item: "penny" });
   await card(page, "Mr Penhallow").click();
-  await sees(page, "Put together", "needs at least 1 study, and has 0");
+  await sees(page, "Put together", "Take a Greek lesson Add Study.");
+  await assertAccessible(page);
   await card(page, "Study").click();
   await press(page, "Start: Take a Greek lesson");
   await sees(page, "Under way", "30 min left");
@@ -70,5 +71,37 @@ test("a world's text stays text, and a refusal is shown", async (t) => {
 
   await post("inputs/away", { id: "isolde", until: 2000 });
   await press(page, `Start: ${text}`);
-  await page.getByRole("alert").getByText("isolde is away").waitFor();
+  await page
+    .getByRole("status")
+    .getByText(/isolde is away/i)
+    .waitFor();
+});
+
+test("hints give nothing away, and an ending and the whole journal outlast the day", async (t) => {
+  const { page, post, send } = await openTable(t, { ...PHONE, refused: /scholar\// });
+  await card(page, "Work").click();
+  await sees(page, "Put together", "Add Wits.");
+  assert.deepEqual(await page.locator(".table-misses strong").allTextContents(), [
+    "Copy deeds for the notary",
+  ]);
+
+  const lines = Array.from({ length: 40 }, (_, i) => ({ say: `Line ${i}.` }));
+  const tale = { id: "tale", req: { start: 1, letter: 1 }, effects: [...lines, { end: "Told" }] };
+  await post("inputs/define", { recipes: { recipes: [tale] } });
+  await page.getByRole("heading", { name: "So far" }).scrollIntoViewIfNeeded();
+  await post("inputs/recipes.start", { who: "isolde", recipe: "tale", elements: { letter: 1 } });
+  await page.waitForFunction(() => {
+    const top = document.querySelector(".table-outcome h3")?.getBoundingClientRect().top;
+    return top > 100 && top < innerHeight;
+  });
+  await post("advance", { minutes: 3000 });
+  await page.reload();
+  await page.getByRole("heading", { name: "Told" }).waitFor();
+  await press(page, "Earlier");
+  await sees(page, "So far", "Line 0.");
+  await assertAccessible(page);
+
+  // A world that is loaded from a saved game has no events from before it.
+  await send("PUT", "scholar?replace=true", await send("GET", "scholar/save"));
+  await sees(page, "So far", "The story has yet to begin.");
 });

@@ -263,7 +263,7 @@ test("it works by keyboard at phone width", async (t) => {
   await page.getByRole("heading", { name: "Bram" }).waitFor();
   assert.equal(await focused().textContent(), "Person");
   const tops = new Set();
-  for (const name of ["Ties", "Play", "Meddle", "Time", "Chronicle", "Talk"]) {
+  for (const name of ["Ties", "Play", "Meddle", "Time", "Admin", "Chronicle", "Talk"]) {
     await page.keyboard.press("ArrowRight");
     await page.getByRole("tabpanel", { name }).locator("select, input").first().waitFor();
     tops.add((await focused().boundingBox()).y);
