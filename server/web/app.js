@@ -9,7 +9,7 @@ import { dayOf, momentText } from "./words.js";
 const POLL_MS = 400;
 /** A request that takes longer than this is reported, though it is still waited for. */
 const HANG_MS = 8000;
-/** A world of up to this many people is listed whole. */
+/** So many names are read ahead. `nameOf` fetches any other. */
 const LISTED = 200;
 /** Of a world with more people than this, only those in view are read, and at most so many. */
 const CROWD = 1500;
@@ -43,10 +43,7 @@ export class App extends EventTarget {
   /** @type {any} */ summary = null;
   /** @type {any} */ map = null;
   /** @type {any} */ scene = null;
-  /**
-   * By id, the first of the living; for a player, those seen so far. search.js finds anyone.
-   * @type {Map<string, any>}
-   */
+  /** Those whom a player has seen so far, by id. @type {Map<string, any>} */
   people = new Map();
   /** @type {string | null} */ worldName = null;
   /** The tab that was asked for. @type {string | null} */ panel = null;
@@ -375,7 +372,6 @@ export class App extends EventTarget {
         this.read("people", { limit: LISTED }),
         this.read("map", { region: this.region }),
       ]);
-      this.people = new Map(listed.people.map((/** @type {any} */ one) => [one.id, one]));
       this.learnNames(listed.people);
       this.map = map;
       this.#counted = counted;

@@ -1,5 +1,5 @@
 // Pieces that several panels show.
-import { h, offer, svg } from "../dom.js";
+import { h, svg } from "../dom.js";
 import { appearanceOf } from "../stage/figures.js";
 import { colourOf, signed } from "../words.js";
 
@@ -17,14 +17,6 @@ export const personLink = (app, id, text = app.nameOf(id), key = "") =>
     },
     text,
   );
-
-/** @param {App} app @param {HTMLSelectElement} menu @param {string} [nobody] The label of a first, empty choice. @param {string | null} [chosen] */
-export function offerPeople(app, menu, nobody, chosen) {
-  const people = [...app.people.values()]
-    .map(({ id, name }) => [id, name])
-    .sort((a, b) => (a[1] < b[1] ? -1 : 1));
-  offer(menu, nobody ? [["", nobody], ...people] : people, chosen);
-}
 
 /** "Ann, Bo and Cy" @param {App} app @param {string[]} ids @param {unknown} key */
 export const peopleLinks = (app, ids, key) =>
@@ -87,5 +79,3 @@ export const hint = (text) => h("p", { class: "hint" }, text);
 /** @param {string} title @param {import("../dom.js").Child[]} children */
 export const card = (title, ...children) =>
   h("div", { class: "card" }, h("h3", {}, title), children);
-
-export { form } from "../act.js";
