@@ -85,10 +85,10 @@ test("a double click acts once, and nothing moves under the pointer", async (t) 
   // The second click comes after the first has been answered.
   await button(page, "Step").click();
   await says(page, "Day 0, 08:10");
-  await page.locator("[aria-disabled]").waitFor({ state: "detached" });
+  await page.locator(".pace [aria-disabled]").waitFor({ state: "detached" });
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
-  assert.equal(await page.locator("[aria-disabled]").count(), 0);
+  assert.equal(await page.locator(".pace [aria-disabled]").count(), 0);
   const { t: now, speed } = await send("GET", "here");
   assert.deepEqual([now, speed], [490, 0]);
 

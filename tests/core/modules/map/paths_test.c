@@ -91,10 +91,11 @@ END_TEST
 
 TEST(a_scene_is_narrowed_to_what_is_in_view)
 {
-    World *world = given("{'map': {'legend': {'.': {}}, 'regions': [{'id': 'vale', 'tiles': ['....']}]},"
-                         " 'places': [{'id': 'inn', 'position': [0, 0]}, {'id': 'mill', 'position': [3, 0]}],"
-                         " 'people': [{'id': 'a', 'home': 'inn'}, {'id': 'b', 'home': 'mill'},"
-                         " {'id': 'c', 'home': 'mill'}]}");
+    World *world =
+        given("{'map': {'legend': {'.': {}}, 'regions': [{'id': 'vale', 'tiles': ['....']}]},"
+              " 'places': [{'id': 'inn', 'position': [0, 0]}, {'id': 'mill', 'position': [3, 0]}],"
+              " 'people': [{'id': 'a', 'home': 'inn'}, {'id': 'b', 'home': 'mill'},"
+              " {'id': 'c', 'home': 'mill'}]}");
     static const char *const cases[][2] = {
         {"{'places': ['mill']}", "bc"},
         {"{'box': [0, 0, 1, 0]}", "a"},
