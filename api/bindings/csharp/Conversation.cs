@@ -42,8 +42,10 @@ static class Conversation
             world.Input("bree.start", @"{""kind"": ""chat"", ""b"": ""ines"", ""hold"": [""you""]}", "you");
             while (AwaitTurn(world, talk))
             {
-                string choices = world.Look("bree.options", player: "you");
-                string[] options = All("option", choices), texts = All("text", choices);
+                string[] open = Regex.Split(world.Look("bree.options", player: "you"), "(?=\"option\":)")
+                    .Skip(1).Where(choice => !choice.Contains("\"blocked\":")).ToArray();
+                string[] options = open.Select(choice => All("option", choice)[0]).ToArray();
+                string[] texts = open.Select(choice => All("text", choice)[0]).ToArray();
                 for (int i = 0; i < options.Length; i++)
                     Console.WriteLine("  {0}. {1}", i + 1, Regex.Unescape(texts[i]));
                 int number;
