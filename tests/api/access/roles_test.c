@@ -8,7 +8,8 @@ static const char for_anybody[] = " getHealth ";
 static const char kept_from_viewers[] = " getMetrics listTokens diffWorlds ";
 static const char for_players[] =
     " listWorlds getWorld getEvents getTicket getCaller getOpenApi getWorldSchema sendInputs"
-    " view.people view.people/id view.people/id/brief view.places view.map view.scene view.exchanges"
+    " view.people view.people/id view.people/id/brief view.places view.map view.scene "
+    "view.exchanges"
     " view.exchanges/id view.chronicle view.causes/seq view.plots"
     " input.go input.direct input.transfer input.money.pay input.speech.say input.harm.tend"
     " input.bree.start input.bree.strike input.bree.join input.bree.end input.knowledge.tell"
