@@ -176,11 +176,16 @@ static json_t *number_schema(const Field *field, const char *type, Direction dir
                      number_json(bounded ? lesser(field->max, widest) : widest));
 }
 
-static json_t *enum_schema(const Field *field)
+/* The empty word means that none is chosen. It is written as null, and read in either form. */
+static json_t *enum_schema(const Field *field, Direction direction)
 {
     json_t *words = json_array();
-    for (const char *const *word = field->words; *word; word++)
-        json_array_append_new(words, **word ? json_string(*word) : json_null());
+    for (const char *const *word = field->words; *word; word++) {
+        if (!**word)
+            json_array_append_new(words, json_null());
+        if (**word || direction != SCHEMA_RECEIVED)
+            json_array_append_new(words, json_string(*word));
+    }
     return json_pack("{s:o}", "enum", words);
 }
 
@@ -234,7 +239,7 @@ static json_t *value_schema(Schemas *schemas, const Field *field, Direction dire
     case KIND_HEX:
         return json_pack("{s:s,s:s}", "type", "string", "pattern", "^[0-9a-f]{16}$");
     case KIND_ENUM:
-        return enum_schema(field);
+        return enum_schema(field, direction);
     case KIND_ID:
         return json_pack("{s:s,s:s*}", "type", "string", "pattern",
                          direction == SCHEMA_SENT ? id_pattern : NULL);
