@@ -36,7 +36,7 @@ dist: $(EARLIER_RULES:%=$(BUILD)/engines/rules-%.tar) ## Pack the sources into b
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(DIST) --sort=name --owner=0 --group=0 --numeric-owner \
 		--exclude=node_modules --exclude='storage/engine/*.tar' \
-		--transform 's|^.*engines/rules-|storage/engine/rules-|; s|^|kith-$(VERSION)/|S' $^ \
+		--transform 's|^.*engines/rules-|storage/engine/rules-|;s|^|kith-$(VERSION)/|S' $^ \
 		$(wildcard Makefile *.md .ci .clang-* .dockerignore .gitignore api core docker docs server storage tests)
 
 STAGE := $(abspath $(BUILD))/deb
