@@ -1,7 +1,9 @@
 #include "core/history/sim.h"
 #include "core/base/memory.h"
 #include "core/base/problem.h"
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Between two readings of a tap. */
 enum { SLICE = 1000 };
@@ -129,9 +131,33 @@ KithCode sim_events(Sim *world, KithQuery *query)
     return world->engine->events(world->kith, query);
 }
 
+/* An engine knows only the members that KithQuery had when its rules were released. */
+static size_t query_size(int rules)
+{
+    return rules == 1 ? offsetof(KithQuery, heeded) : sizeof(KithQuery);
+}
+
+typedef struct {
+    KithArchive *archive;
+    void *context;
+    size_t query_size;
+} Archive;
+
+/* Gives the archive a whole query, with defaults for the members that the engine's lacks. */
+static KithCode ask_archive(void *context, KithQuery *asked)
+{
+    const Archive *archive = context;
+    KithQuery query = KITH_QUERY;
+    memcpy(&query, asked, archive->query_size);
+    KithCode code = archive->archive(archive->context, &query);
+    memcpy(asked, &query, archive->query_size);
+    return code;
+}
+
 KithCode sim_gather(Sim *reader, KithArchive *archive, void *context)
 {
-    return reader->engine->gather(reader->kith, archive, context);
+    Archive whole = {archive, context, query_size(reader->engine->rules)};
+    return reader->engine->gather(reader->kith, archive ? ask_archive : NULL, &whole);
 }
 
 json_t *sim_report(Sim *world, Errors *errors)
