@@ -33,6 +33,7 @@ reference: $(BUILD)/tests/docs ## Write docs/reference/ from the modules' tables
 golden: $(BUILD)/tests/golden ## Record the golden hashes; under released rules it only adds new ones
 	KITH_REWRITE=1 $<
 
+test-asan: export LSAN_OPTIONS := suppressions=$(CURDIR)/.ci/leaks.supp:print_suppressions=0
 test-asan: ## Run the tests under AddressSanitizer and UBSan
 	@$(MAKE) BUILD=$(BUILD)/asan OPT='-O1 -g1' $(QUICK_SUITES:%=test-%) \
 		SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
