@@ -62,7 +62,6 @@ static inline ExchangeCallbacks *exchange_callbacks(const World *world)
 
 /* NULL where it has none. */
 Sym kind_label(const Kind *kind);
-Sym topic_label(const Topic *topic);
 /* Ways to tell it in a story, each to follow the starter's name: "argued with {with}". */
 const Syms *kind_tell(const Kind *kind);
 bool kind_is_hostile(const Kind *kind);

@@ -514,11 +514,3 @@ bool model_proves(Model *model, const Clause *goal)
 {
     return model_match(model, goal, 1, NULL) > 0;
 }
-
-const Fact *model_find(const Model *model, const Pattern *atom)
-{
-    const uint32_t unbound[VARIABLE_LIMIT] = {0};
-    uint32_t number = ground_find(model, atom, unbound);
-    uint32_t fact = number == UNBOUND ? 0 : model->grounds.at[number].fact;
-    return fact ? &model->facts.at[fact - 1] : NULL;
-}

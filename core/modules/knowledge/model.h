@@ -79,8 +79,6 @@ void model_undo(Model *model, ModelMark mark);
  * `found` the facts that match the goal's atoms. */
 uint32_t model_match(Model *model, const Clause *goal, uint32_t most, Numbers *found);
 bool model_proves(Model *model, const Clause *goal);
-/* The fact that is this ground atom, or NULL. */
-const Fact *model_find(const Model *model, const Pattern *atom);
 
 /* Replaces `support` with these facts and all that they rest on, each once. */
 void model_support(Model *model, const uint32_t *facts, uint32_t count, Numbers *support);

@@ -61,8 +61,6 @@ bool place_is_open(const Place *place, Fixed t);
 /* Who is in this place's root and not walking, by id. It changes when anyone sets out, arrives or
  * leaves, so copy it before doing what might cause that. */
 const People *present_in_root(const Place *place);
-/* Replaces `people` with those at the place or inside it, by id. */
-void present_at(const World *world, const Place *place, People *people);
 /* Replaces `people` with those in the region and not walking: by root, then by id. */
 void present_in_region(const World *world, Sym region, People *people);
 /* How many of the living have their home in this region. */

@@ -30,8 +30,6 @@ typedef struct {
 
 double skill_level(const World *world, PersonId person, Sym skill);
 double skill_max(const World *world, Sym skill);
-/* Their highest skill; their luck breaks a tie, always the same way. NULL if none is above 0. */
-Sym skill_best(const World *world, PersonId person);
 
 /* Either may run the skill's `then`, and so anything that an effect can do. */
 void skill_train(World *world, PersonId person, Sym skill, double hours);

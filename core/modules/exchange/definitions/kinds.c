@@ -303,11 +303,6 @@ Sym kind_label(const Kind *kind)
     return kind->label;
 }
 
-Sym topic_label(const Topic *topic)
-{
-    return topic->label;
-}
-
 const Syms *kind_tell(const Kind *kind)
 {
     return &kind->tell;

@@ -76,31 +76,6 @@ double skill_max(const World *world, Sym skill)
     return skill_named(world, skill)->max;
 }
 
-typedef struct {
-    Sym skill;
-    double level;
-} Best;
-
-static void offer(const World *world, PersonId person, Sym skill, Best *best)
-{
-    double level = skill_level(world, person, skill);
-    uint64_t luck = identity(world, person)->luck;
-    if (level > best->level || (best->skill && level == best->level &&
-                                tie_lot(luck, skill->hash) < tie_lot(luck, best->skill->hash)))
-        *best = (Best){skill, level};
-}
-
-Sym skill_best(const World *world, PersonId person)
-{
-    Best best = {0};
-    EACH_ENTRY (const Practice, practice, person_at(world, person)->skills)
-        offer(world, person, practice->skill, &best);
-    EACH (Def *const, def, rows_of(world, &skill_table)->all)
-        if (((const Skill *)*def)->start > 0)
-            offer(world, person, (*def)->id, &best);
-    return best.skill;
-}
-
 void skill_open(World *world, PersonId id, Sym skill, double level)
 {
     Practice *practice = large_put(&person_at(world, id)->skills, skill);

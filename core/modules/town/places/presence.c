@@ -86,14 +86,6 @@ const People *present_in_root(const Place *place)
     return &place->root->cache->present;
 }
 
-void present_at(const World *world, const Place *place, People *people)
-{
-    people->count = 0;
-    EACH (const PersonId, id, *present_in_root(place))
-        if (place_within(person_at(world, *id)->place, place))
-            vec_push(people, *id);
-}
-
 void present_in_region(const World *world, Sym region, People *people)
 {
     people->count = 0;
