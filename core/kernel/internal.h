@@ -67,7 +67,16 @@ typedef struct {
     Rows rows;
     int module;
     Index positions; /* While loading: a fresh Def -> 1 + its place in the list that gave it. */
+    json_t *noted;   /* By id, the rows that Definitions.tree does not have yet. May be NULL. */
 } ModuleRows;
+
+/* See definitions.c. */
+typedef struct {
+    Writer text; /* Canonical JSON. */
+    uint64_t hash;
+    json_t *tree; /* The same, parsed. NULL until it is first needed. */
+    bool stale;   /* `text` and `hash` are behind. */
+} Definitions;
 
 /* People whose definitions have been read, and who are not yet in. */
 typedef struct Arrivals {
@@ -95,10 +104,7 @@ typedef struct Kernel {
     VEC(ModuleRows *) tables;
     uint32_t person_size;
 
-    Writer definitions; /* Canonical JSON, without the people. */
-    uint64_t definitions_hash;
-    json_t
-        *definitions_tree; /* The same, kept from the first `define` on, to spare parsing them. */
+    Definitions definitions;
     json_t *declared_settings[MODULE_COUNT];
     uint32_t person_def_size; /* Of all the modules' `person_def`s. */
     LoadMemo *memo;           /* Only while world_load is at work. */
@@ -210,6 +216,15 @@ const char *row_key(const Table *table, const json_t *row, Writer *scratch);
  */
 json_t *copy_for_merging(const json_t *file);
 
+/* definitions.c */
+const json_t *definitions_tree(const World *world);
+/* With `text` and `hash` up to date. */
+const Definitions *definitions_written(const World *world);
+/* Takes those of a whole world file. Without `keep_tree`, only their text is kept. */
+void definitions_replace(World *world, const json_t *file, bool keep_tree);
+/* Adds or replaces one row of a table that is not `keyed`. */
+void definitions_note(World *world, ModuleRows *table, Sym id, json_t *row);
+
 /* rows.c */
 /* Frees what a row owns, and zeroes it. */
 void row_clear(const Rows *rows, Def *def);
@@ -218,6 +233,8 @@ void row_clear(const Rows *rows, Def *def);
 typedef enum { LOAD_CREATE, LOAD_RESTORE, LOAD_TRY, LOAD_DEFINE } LoadMode;
 /* Reads declarations into a world. Nothing has changed if it fails, or under LOAD_TRY. */
 bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *errors);
+/* Whether they are only rows of `local` tables, so that loading them need not visit the world. */
+bool declarations_are_local(const World *world, const json_t *given);
 void validate_modules(Reader *reader);
 void rebuild_modules(World *world);
 

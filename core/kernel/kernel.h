@@ -231,8 +231,8 @@ static inline double knob(const World *world, PersonId person, const double *set
 
 /* Definitions */
 
-/* Adds rows that the world itself has need of, as `define` would. It costs as much as a `define`,
- * and like one may grow any table, so only a timer of its own may call it. */
+/* Adds rows that the world itself has need of, as `define` would. Like one it may grow any table,
+ * so only a timer of its own may call it. */
 bool world_declare(World *world, json_t *declarations);
 
 /* For `validate`: an error at a definition's row, and at its `key` if that is not NULL. */

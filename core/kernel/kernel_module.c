@@ -73,9 +73,16 @@ static bool define_check(const World *world, const void *args, Errors *errors)
 static void define_apply(World *world, void *args, Writer *result)
 {
     (void)result;
-    announce_retuning(world, NOBODY);
-    load_declarations(world, *(json_t **)args, LOAD_DEFINE, &(Errors){0});
-    announce_retuned(world, NOBODY);
+    json_t *given = *(json_t **)args;
+    bool local = declarations_are_local(world, given);
+    if (!local)
+        announce_retuning(world, NOBODY);
+    load_declarations(world, given, LOAD_DEFINE, &(Errors){0});
+    if (!local)
+        announce_retuned(world, NOBODY);
+    else if (kernel_callbacks(world)->stir) /* A condition that someone waits on may read a row. */
+        EACH (const PersonId, person, world->living)
+            person_stir(world, *person);
 }
 
 typedef struct {

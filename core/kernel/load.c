@@ -1,6 +1,7 @@
 /* Loading declarations: those of a new world, of a snapshot, or of a `define`. Everything is named
  * first, so that anything may refer to anything; then read in place, with what it replaces set
- * aside; then checked as a whole. Only then is it kept, and otherwise it is all put back. */
+ * aside; then checked as a whole. Only then is it kept, and otherwise it is all put back.
+ * Rows of `local` tables need no check as a whole, so a `define` of those alone reads only them. */
 #include "core/kernel/rows.h"
 #include <stdlib.h>
 #include <string.h>
@@ -226,6 +227,7 @@ void validate_modules(Reader *reader)
 
 void rebuild_modules(World *world)
 {
+    world_spend(world, world->living.count);
     EACH_MODULE (m)
         if (module_at(m)->rebuild)
             module_at(m)->rebuild(world);
@@ -233,11 +235,7 @@ void rebuild_modules(World *world)
 
 static void expand(Load *load)
 {
-    Kernel *kernel = load->world->kernel;
-    if (is_define(load) && !kernel->definitions_tree)
-        kernel->definitions_tree =
-            json_loadb(kernel->definitions.at, kernel->definitions.size, 0, NULL);
-    json_t *current = is_define(load) ? copy_for_merging(kernel->definitions_tree) : NULL;
+    json_t *current = is_define(load) ? copy_for_merging(definitions_tree(load->world)) : NULL;
     EACH_MODULE (m)
         if (module_at(m)->expand && load->mode != LOAD_RESTORE && !is_repeat(load))
             module_at(m)->expand(load->given, current, load->reader.errors);
@@ -275,20 +273,13 @@ static void store_definitions(const Load *load)
         json_decref(kernel->declared_settings[m]);
         kernel->declared_settings[m] = json_deep_copy(json_object_get(holder, key));
     }
-    json_t *stored = json_copy(load->whole);
-    json_object_del(stored, "people");
-    writer_clear(&kernel->definitions);
-    put_canonical(&kernel->definitions, stored);
-    kernel->definitions_hash = text_hash(kernel->definitions.at, kernel->definitions.size);
-    json_decref(kernel->definitions_tree);
-    kernel->definitions_tree = is_define(load) ? json_incref(stored) : NULL;
-    json_decref(stored);
+    definitions_replace(load->world, load->whole, is_define(load));
 }
 
 static void remember_definitions(const Kernel *kernel)
 {
     LoadMemo *memo = kernel->memo;
-    JsonText all = {kernel->definitions.at, kernel->definitions.size};
+    JsonText all = {kernel->definitions.text.at, kernel->definitions.text.size};
     JsonText seed = json_text_get(all, "seed");
     size_t start = (size_t)(seed.at - all.at), end = start + seed.size;
     put_bytes(&memo->before_seed, all.at, start);
@@ -301,10 +292,11 @@ static void recall_definitions(const Load *load)
 {
     Kernel *kernel = load->world->kernel;
     const LoadMemo *memo = kernel->memo;
-    put_bytes(&kernel->definitions, memo->before_seed.at, memo->before_seed.size);
-    put_json(&kernel->definitions, json_object_get(load->whole, "seed"));
-    put_bytes(&kernel->definitions, memo->after_seed.at, memo->after_seed.size);
-    kernel->definitions_hash = text_hash(kernel->definitions.at, kernel->definitions.size);
+    Writer *text = &kernel->definitions.text;
+    put_bytes(text, memo->before_seed.at, memo->before_seed.size);
+    put_json(text, json_object_get(load->whole, "seed"));
+    put_bytes(text, memo->after_seed.at, memo->after_seed.size);
+    kernel->definitions.hash = text_hash(text->at, text->size);
     EACH_MODULE (m)
         kernel->declared_settings[m] = json_incref(memo->settings[m]);
 }
@@ -346,12 +338,60 @@ static void bring_into_play(Load *load)
     world->kernel->sweeping = false;
 }
 
+bool declarations_are_local(const World *world, const json_t *given)
+{
+    /* Counts the keys that are accounted for, at the top and in each module's section. */
+    size_t top = 0, within[MODULE_COUNT] = {0};
+    EACH (ModuleRows *const, table, world->kernel->tables) {
+        int m = (*table)->module;
+        if ((*table)->rows.table->local &&
+            json_object_get(section_of(given, m), (*table)->rows.table->name))
+            ++*(module_at(m)->bare ? &top : &within[m]);
+    }
+    EACH_MODULE (m)
+        top += within[m] && within[m] == json_object_size(section_of(given, m));
+    return top && top == json_object_size(given);
+}
+
+static bool has_share_in_fresh_rows(const World *world, int module)
+{
+    EACH (ModuleRows *const, table, world->kernel->tables)
+        if ((*table)->rows.fresh.count &&
+            ((*table)->module == module || (*table)->rows.extension[module]))
+            return true;
+    return false;
+}
+
+static bool load_local_rows(World *world, json_t *given, LoadMode mode, Errors *errors)
+{
+    Reader reader = {world, errors, .resolve = true};
+    RowChanges changes = {0};
+    size_t mistakes = errors->total;
+    rows_name(world, given, &changes, &reader);
+    rows_read(&changes, &reader);
+    bool sound = errors->total == mistakes, keep = sound && mode == LOAD_DEFINE;
+    if (keep) {
+        EACH (const RowChange, change, changes)
+            definitions_note(world, change->table, change->def->id, change->json);
+        world->kernel->sweeping = true;
+        EACH_MODULE (m)
+            if (module_at(m)->declared && has_share_in_fresh_rows(world, m))
+                module_at(m)->declared(world, section_of(given, m));
+        world->kernel->sweeping = false;
+    }
+    rows_close(&changes, !keep);
+    reader_free(&reader);
+    return sound;
+}
+
 bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *errors)
 {
     Load load = {
         world, {world, errors, .resolve = true, .stored = mode == LOAD_RESTORE}, mode, given};
     if (!json_is_object(given))
         return refuse_type(&load.reader, given, "an object", NULL);
+    if (is_define(&load) && declarations_are_local(world, given))
+        return load_local_rows(world, given, mode, errors);
     swap_defaults(&load);
     arrivals_open(world, &load.arrivals);
     bool sound = read_all(&load), undo = !sound || mode == LOAD_TRY;

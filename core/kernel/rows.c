@@ -56,6 +56,7 @@ static void name_row(ModuleRows *table, Sym id, json_t *json, size_t position, R
     }
     *change.def = (Def){id, index, .fresh = true, .added = !change.before, .rows = rows};
     index_put(&table->positions, (uintptr_t)change.def, position + 1);
+    vec_push(&rows->fresh, change.def);
     vec_push(changes, change);
 }
 
@@ -173,6 +174,7 @@ void rows_close(RowChanges *changes, bool undo)
             (undo ? undo_change : keep_change)(change);
         free(change->before);
         index_free(&change->table->positions);
+        vec_free(&change->table->rows.fresh);
     }
     vec_free(changes);
 }

@@ -124,7 +124,7 @@ void world_write_state(const World *world, Writer *out)
 
 void world_write_snapshot(const World *world, Writer *out)
 {
-    const Writer *definitions = &world->kernel->definitions;
+    const Writer *definitions = &definitions_written(world)->text;
     put_object(out);
     put_int(put_key(out, "snapshot"), SNAPSHOT_FORMAT);
     put_int(put_key(out, "rules"), WORLD_RULES);
@@ -136,7 +136,7 @@ void world_write_snapshot(const World *world, Writer *out)
 
 static uint64_t kernel_hash(const World *world, uint64_t hash)
 {
-    hash = hash_step(hash_step(hash, (uint64_t)world->now), world->kernel->definitions_hash);
+    hash = hash_step(hash_step(hash, (uint64_t)world->now), definitions_written(world)->hash);
     EACH (const Identity, who, world->names.roster)
         hash = hash_step(hash, struct_hash(&world->names, &identity_type, who));
     return hash;

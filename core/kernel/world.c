@@ -104,6 +104,7 @@ static void close_table(ModuleRows *owned)
     }
     vec_free(&owned->rows.all);
     index_free(&owned->rows.by_id);
+    json_decref(owned->noted);
     free(owned);
 }
 
@@ -120,8 +121,8 @@ static void kernel_free(Kernel *kernel)
     vec_free(&kernel->drawn);
     index_free(&kernel->first_listener);
     index_free(&kernel->watched);
-    writer_free(&kernel->definitions);
-    json_decref(kernel->definitions_tree);
+    writer_free(&kernel->definitions.text);
+    json_decref(kernel->definitions.tree);
     packer_free(&kernel->packer);
     EACH (EventPlan *, plan, kernel->event_plans) {
         pack_plan_free((*plan)->data);

@@ -42,6 +42,9 @@ struct Table {
     bool (*key_of)(const json_t *row, Writer *key);
     /* Declared as an object, from id to the value of the type's second field. */
     bool keyed;
+    /* No cache or plan is made from its rows, and no `validate` reads them. So a `define` of such
+     * rows alone runs only `declared`, of the table's module and of those that extend it. */
+    bool local;
 };
 
 enum { MODULE_LIMIT = 24 };
@@ -49,6 +52,7 @@ enum { MODULE_LIMIT = 24 };
 typedef struct Rows {
     const Table *table;
     VEC(Def *) all;
+    VEC(Def *) fresh; /* Those that are Def.fresh, as they were given. */
     Index by_id;
     uint32_t size;                    /* Of a row with its extensions. */
     uint32_t extension[MODULE_LIMIT]; /* Where each module's starts. */

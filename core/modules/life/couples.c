@@ -79,7 +79,7 @@ static bool declare_households(World *world, const People *founders)
     return declared;
 }
 
-/* Declaring groups is costly, so all the couples of one midnight get their households together. */
+/* All the couples of one midnight get their households together. */
 static void found_households(World *world, PersonId nobody, int64_t ref, int64_t seq)
 {
     (void)nobody, (void)ref, (void)seq;

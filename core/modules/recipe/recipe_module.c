@@ -63,9 +63,9 @@ static void rebuild(World *world)
 
 static bool has_new_item_rules(const World *world)
 {
-    EACH (Def *const, item, rows_of(world, &item_table)->all) {
+    EACH (Def *const, item, rows_of(world, &item_table)->fresh) {
         const Element *element = def_extension(*item, MODULE_RECIPE);
-        if ((*item)->fresh && (element->lifetime || element->unique))
+        if (element->lifetime || element->unique)
             return true;
     }
     return false;
@@ -76,12 +76,17 @@ static void declared(World *world, const json_t *given)
 {
     (void)given;
     bool everywhere = has_new_item_rules(world);
-    EACH (Def *const, place, rows_of(world, &place_table)->all)
-        if (everywhere || (*place)->added)
-            holdings_review(world, HELD_AT((const Place *)*place));
-    if (everywhere)
-        EACH (const PersonId, person, world->living)
-            holdings_review(world, HELD_BY(*person));
+    const Rows *places = rows_of(world, &place_table);
+    if (!everywhere) {
+        EACH (Def *const, place, places->fresh)
+            if ((*place)->added)
+                holdings_review(world, HELD_AT((const Place *)*place));
+        return;
+    }
+    EACH (Def *const, place, places->all)
+        holdings_review(world, HELD_AT((const Place *)*place));
+    EACH (const PersonId, person, world->living)
+        holdings_review(world, HELD_BY(*person));
 }
 
 static void settle(World *world, const Newcomer *newcomer)

@@ -18,6 +18,7 @@ const Table group_table = {
     .noun = "group",
     .doc = "Households, guilds, the watch: whatever people belong to.",
     .type = &(const Type){TYPE(Group, group_fields)},
+    .local = true, /* groups_declared keeps the caches. */
 };
 
 static const Field standing_fields[] = {
@@ -106,12 +107,17 @@ void group_leave(World *world, PersonId person, const Group *group)
     tell_moved(world, person, group);
 }
 
+static void make_room_for_members(RelationsState *state, const Rows *groups)
+{
+    while (state->members.count < groups->all.count)
+        vec_add(&state->members);
+}
+
 void groups_rebuild(World *world)
 {
     RelationsState *state = relations_state(world);
     const Rows *rows = rows_of(world, &group_table);
-    while (state->members.count < rows->all.count)
-        vec_add(&state->members);
+    make_room_for_members(state, rows);
     state->authority = NULL;
     for (uint32_t i = 0; i < rows->all.count && !state->authority; i++) {
         const Group *group = def_at(rows, i);
@@ -130,13 +136,19 @@ void groups_declared(World *world, const json_t *given)
 {
     if (!given)
         return;
+    RelationsState *state = relations_state(world);
     const Rows *rows = rows_of(world, &group_table);
-    for (uint32_t i = 0; i < rows->all.count; i++) {
-        const Group *group = def_at(rows, i);
-        if (group->def.fresh)
-            EACH (const PersonId, member, group->founders)
-                group_join(world, *member, group);
+    make_room_for_members(state, rows);
+    bool authority_changes = false;
+    EACH (Def *const, def, rows->fresh) {
+        const Group *group = (const Group *)*def;
+        authority_changes |= group == state->authority || group->kind == state->words.authority;
     }
+    if (authority_changes)
+        groups_rebuild(world);
+    EACH (Def *const, def, rows->fresh)
+        EACH (const PersonId, member, ((const Group *)*def)->founders)
+            group_join(world, *member, (const Group *)*def);
 }
 
 GroupStanding standing_of(const World *world, PersonId subject, const Group *group)

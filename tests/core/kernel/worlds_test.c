@@ -1,4 +1,5 @@
 /* Loading, defining, tuning and saving. */
+#include "core/kernel/kernel.h"
 #include "tests/support/test.h"
 
 #define HAMLET                                                                                     \
@@ -70,6 +71,55 @@ TEST(define_adds_and_replaces_by_id)
     /* Each opens at 0.2. */
     assert_near(eval_number(world, "ann", NULL, "need.thirst"), 0.7);
     assert_near(eval_number(restored(world), "cy", NULL, "need.fun"), 0.5);
+}
+
+#define LOCAL_ROWS(price)                                                                          \
+    "'items': [{'id': 'egg', 'price': " price "}, {'id': 'ham'}], 'skills': [{'id': 'cooking'}],"  \
+    "'relations': {'groups': [{'id': 'watch', 'kind': 'authority', 'members': ['ann']}]}"
+
+static int64_t work_of_defining(int people, const char *declarations)
+{
+    json_t *file = parsed("{'people': [{'id': 'ann'}]}");
+    for (int i = 1; i < people; i++)
+        json_array_append(json_object_get(file, "people"), parsed("{'id': 'p%d'}", i));
+    World *world = given_json(file);
+    int64_t before = world->work;
+    submit(world, "define", "%s", declarations);
+    return world->work - before;
+}
+
+TEST(defining_local_rows_takes_no_more_work_among_more_people)
+{
+    const char *local = "{" LOCAL_ROWS("1") "}", *need = "{'needs': [{'id': 'fun', 'rise': 1}]}";
+    ck_assert_int_eq(work_of_defining(200, local), work_of_defining(2, local));
+    ck_assert_int_ge(work_of_defining(200, need), work_of_defining(2, need) + 198);
+}
+
+static json_t *definitions_of(const World *world)
+{
+    Writer snapshot = {0};
+    world_write_snapshot(world, &snapshot);
+    json_t *json = kept(json_loadb(snapshot.at, snapshot.size, 0, NULL));
+    writer_free(&snapshot);
+    return at(json, "definitions");
+}
+
+TEST(local_rows_are_stored_as_if_the_file_had_declared_them)
+{
+    World *world = given("{" HAMLET ", 'items': [{'id': 'egg', 'price': 1}]}");
+    submit(world, "define", "{" LOCAL_ROWS("2") "}");
+    assert_contains(refusal(world, "define", "{'items': [{'id': 'jam'}, {'id': 'ham', 'x': 1}]}"),
+                    "/items/1/x");
+    submit(world, "define", "{'items': [{'id': 'egg', 'price': 3}]}");
+    const char *expected = dumped(definitions_of(given("{" HAMLET "," LOCAL_ROWS("3") "}")));
+    ck_assert_str_eq(dumped(definitions_of(world)), expected);
+    ck_assert_uint_eq(hash_of(restored(world)), hash_of(world));
+    assert_near(eval_number(world, "ann", NULL, "member:watch"), 1);
+
+    /* A define of anything else starts from them. */
+    submit(world, "define", "{'items': [{'id': 'jam'}]}");
+    submit(world, "define", "{'needs': [{'id': 'thirst', 'rise': 1}]}");
+    ck_assert_str_eq(text_at(definitions_of(world), "items/2/id"), "jam");
 }
 
 TEST(a_refused_define_leaves_no_trace)

@@ -54,6 +54,8 @@ void facts_declared(World *world, const json_t *given)
 {
     const TownDeclarations *declarations = module_declarations(world, MODULE_TOWN);
     const json_t *facts = json_object_get(given, "facts");
+    if (!facts)
+        return;
     EACH (const Named, fact, declarations->facts) {
         if (!json_object_get(facts, fact->name->text))
             continue;

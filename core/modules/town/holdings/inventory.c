@@ -11,8 +11,9 @@ static const Field item_fields[] = {
     PASSED_BACK(Item),
 };
 static const Type item_type = {TYPE(Item, item_fields)};
-const Table item_table = {
-    "items", "item", "Things that people and places hold. Declaring one is optional.", &item_type};
+const Table item_table = {"items", "item",
+                          "Things that people and places hold. Declaring one is optional.",
+                          &item_type, .local = true};
 
 static Fixed expiry(const Stack *stack)
 {
@@ -245,7 +246,7 @@ void item_pass(World *world, PersonId from, PersonId to, Sym item, double count)
 
 void inventories_declared(World *world)
 {
-    EACH (Def *const, def, rows_of(world, &place_table)->all) {
+    EACH (Def *const, def, rows_of(world, &place_table)->fresh) {
         const Place *place = (const Place *)*def;
         if (place->def.added)
             EACH_STACK (stack, place->inv)

@@ -1,0 +1,74 @@
+/* The world's definitions as JSON, without the people: what a snapshot stores and the hash covers.
+ * Writing them costs as much as they are long. So a `define` only notes what it changed, and the
+ * text is written when it is next asked for. */
+#include "core/kernel/internal.h"
+
+/* Merges the rows that were noted into the tree. */
+static void merge_noted(Kernel *kernel)
+{
+    json_t *file = json_object();
+    EACH (ModuleRows *const, table, kernel->tables) {
+        if (!(*table)->noted)
+            continue;
+        const Module *module = module_at((*table)->module);
+        json_t *rows = json_array(), *row;
+        const char *id;
+        json_object_foreach ((*table)->noted, id, row)
+            json_array_append(rows, row);
+        json_object_set_new(module->bare ? file : json_object_at(file, module->name),
+                            (*table)->rows.table->name, rows);
+        json_decref((*table)->noted);
+        (*table)->noted = NULL;
+    }
+    world_merge(kernel->definitions.tree, file);
+    json_decref(file);
+}
+
+const json_t *definitions_tree(const World *world)
+{
+    Definitions *stored = &world->kernel->definitions;
+    if (!stored->tree)
+        stored->tree = json_loadb(stored->text.at, stored->text.size, 0, NULL);
+    merge_noted(world->kernel);
+    return stored->tree;
+}
+
+static void write_text(Definitions *stored, const json_t *tree)
+{
+    writer_clear(&stored->text);
+    put_canonical(&stored->text, tree);
+    stored->hash = text_hash(stored->text.at, stored->text.size);
+    stored->stale = false;
+}
+
+const Definitions *definitions_written(const World *world)
+{
+    Definitions *stored = &world->kernel->definitions;
+    if (stored->stale) {
+        write_text(stored, definitions_tree(world));
+        world_spend(world, (int64_t)stored->text.size / 128);
+    }
+    return stored;
+}
+
+void definitions_replace(World *world, const json_t *file, bool keep_tree)
+{
+    Definitions *stored = &world->kernel->definitions;
+    json_decref(stored->tree);
+    stored->tree = json_copy((json_t *)file);
+    json_object_del(stored->tree, "people");
+    stored->stale = true;
+    if (keep_tree)
+        return;
+    write_text(stored, stored->tree);
+    json_decref(stored->tree);
+    stored->tree = NULL;
+}
+
+void definitions_note(World *world, ModuleRows *table, Sym id, json_t *row)
+{
+    if (!table->noted)
+        table->noted = json_object();
+    json_object_set(table->noted, id->text, row);
+    world->kernel->definitions.stale = true;
+}
