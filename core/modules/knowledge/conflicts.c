@@ -2,7 +2,7 @@
  * and each that completes a conflict is taken back: it is the least trusted in that conflict, and
  * of equals the newest. */
 #include "core/base/sort.h"
-#include "core/modules/knowledge/internal.h"
+#include "core/modules/knowledge/catalog.h"
 #include <stdlib.h>
 
 typedef struct {
@@ -13,7 +13,6 @@ typedef struct {
     int32_t heard;
 } Conflict;
 typedef VEC(Conflict) Conflicts;
-typedef VEC(int32_t) Times;
 
 static const Field conflict_fields[] = {
     {FIELD("id", Conflict, id, KIND_PERSON), .doc = "Whose knowledge it is."},
@@ -96,8 +95,11 @@ static void add_times_named(Times *times, const Clause *clause)
 }
 
 /* The times at which to look for conflicts: the dates of the fresh premises. If any of them is
- * undated, the present and every time that a premise or a conflict names. */
-static Times times_to_judge(const World *world, const Premises *premises, const Index *fresh)
+ * undated, the present and every time that a premise or a conflict names. With `sliced`, the
+ * premises are a slice of that catalog. The times that only the rest of it names are all alike to
+ * them, so the earliest stands for the others. */
+static Times times_to_judge(const World *world, const Premises *premises, const Index *fresh,
+                            const Catalog *sliced)
 {
     Times times = {0};
     bool all = !fresh;
@@ -114,6 +116,9 @@ static Times times_to_judge(const World *world, const Premises *premises, const 
             add_times_named(&times, premise->statement->clause);
         EACH (const Clause *const, conflict, knowledge_declarations(world)->conflicts)
             add_times_named(&times, *conflict);
+        int32_t other = sliced ? catalog_earliest_time(world, sliced, &times) : ANY_TIME;
+        if (other != ANY_TIME)
+            vec_push(&times, other);
     }
     if (times.count > 1)
         stable_sort(times.at, times.count, sizeof *times.at, ascending);
@@ -135,9 +140,33 @@ static int32_t take_fresh(Knower *self, Index *fresh)
     return shared;
 }
 
-/* With no `fresh`, everything is judged. False if the effort ran out. */
-static bool judge(const World *world, PersonId person, const Index *fresh, int32_t only,
-                  Conflicts *verdicts)
+static void verdicts_free(Conflicts *verdicts)
+{
+    EACH (const Conflict, verdict, *verdicts) {
+        statement_drop(verdict->kept);
+        statement_drop(verdict->dropped);
+    }
+    vec_free(verdicts);
+}
+
+/* Frees the premises and the times. False if the effort ran out. */
+static bool judge_times(const World *world, PersonId person, Premises *premises, Times times,
+                        int64_t effort, Conflicts *verdicts)
+{
+    if (times.count)
+        premises_rank(world, person, premises, &effort);
+    for (uint32_t i = 0; i < times.count && effort >= 0; i++)
+        if (!i || times.at[i] != times.at[i - 1])
+            judge_time(world, person, premises, times.at[i], verdicts, &effort);
+    vec_free(&times);
+    vec_free(premises);
+    return effort >= 0;
+}
+
+/* Weighs all that bears on any conflict. With no `fresh`, it does so at every time. False if the
+ * effort ran out. */
+static bool judge_all(const World *world, PersonId person, const Index *fresh, int32_t only,
+                      Conflicts *verdicts)
 {
     if (screen_clears(world, person, fresh ? fresh->count : 0, only))
         return true;
@@ -145,15 +174,51 @@ static bool judge(const World *world, PersonId person, const Index *fresh, int32
     Premises premises = {0};
     premises_gather(world, person, &knowledge_declarations(world)->conflicts, only, &premises,
                     &effort);
-    Times times = times_to_judge(world, &premises, fresh);
-    if (times.count)
-        premises_rank(world, person, &premises, &effort);
-    for (uint32_t i = 0; i < times.count && effort >= 0; i++)
-        if (!i || times.at[i] != times.at[i - 1])
-            judge_time(world, person, &premises, times.at[i], verdicts, &effort);
-    vec_free(&times);
+    return judge_times(world, person, &premises, times_to_judge(world, &premises, fresh, NULL),
+                       effort, verdicts);
+}
+
+/* Weighs only what the fresh statements touch. False, with no verdicts, if that is too much. */
+static bool judge_slice(const World *world, PersonId person, const Index *fresh, int32_t only,
+                        Conflicts *verdicts)
+{
+    Premises premises = {0};
+    bool judged = slice_for_conflicts(world, person, fresh->count, only, &premises) &&
+                  judge_times(world, person, &premises,
+                              times_to_judge(world, &premises, fresh, catalog_of(world, person)),
+                              knowledge_settings(world)->effort, verdicts);
+    if (!judged)
+        verdicts_free(verdicts);
     vec_free(&premises);
-    return effort >= 0;
+    return judged;
+}
+
+static bool any_bears(const World *world, PersonId person, uint32_t fresh)
+{
+    const Knower *self = knower(world, person);
+    const Catalog *catalog = catalog_of(world, person);
+    for (uint32_t i = self->held.count - fresh; i < self->held.count; i++)
+        if (catalog_bears(catalog, self->held.at[i].statement->clause->head))
+            return true;
+    return false;
+}
+
+/* Once all of someone's statements have been weighed, any new conflict must rest on a fresh one,
+ * so a slice gives the same verdicts. A kept screen is only a short cut: where it finds no
+ * conflict, neither judge would. False if the effort ran out. */
+static bool judge(World *world, PersonId person, const Index *fresh, int32_t only,
+                  Conflicts *verdicts)
+{
+    Knower *self = knower(world, person);
+    if (!fresh || !knows_much(world, person))
+        return judge_all(world, person, fresh, only, verdicts);
+    if (!self->weighed) {
+        self->weighed = any_bears(world, person, fresh->count);
+        return judge_all(world, person, fresh, only, verdicts);
+    }
+    return (screen_is_kept(world, person) && screen_clears(world, person, fresh->count, only)) ||
+           judge_slice(world, person, fresh, only, verdicts) ||
+           judge_all(world, person, fresh, only, verdicts);
 }
 
 static void guess_liar(World *world, PersonId person, Authority source)
@@ -186,8 +251,6 @@ static void carry_out(World *world, PersonId person, const Conflicts *verdicts)
                            -knowledge_settings(world)->liar_regard, vocabulary(world)->liar);
             guess_liar(world, person, source);
         }
-        statement_drop(verdict->kept);
-        statement_drop(verdict->dropped);
     }
     index_free(&blamed);
     vec_free(&losers);
@@ -213,7 +276,7 @@ void knowledge_settle(World *world, PersonId person)
         }
         if (verdicts.count)
             carry_out(world, person, &verdicts);
-        vec_free(&verdicts);
+        verdicts_free(&verdicts);
         index_free(&fresh);
     }
 }

@@ -43,8 +43,10 @@ typedef struct {
 } KeptModel;
 
 typedef struct Screen Screen;
+typedef struct Catalog Catalog;
+typedef VEC(int32_t) Times;
 
-enum { MODELS_KEPT = 8, SCREENS_KEPT = 8 };
+enum { MODELS_KEPT = 8, SCREENS_KEPT = 8, CATALOGS_KEPT = 8 };
 
 /* The module's state for the whole world. None of it is saved. */
 typedef struct {
@@ -52,7 +54,8 @@ typedef struct {
     int64_t edition; /* Rises with every change to the definitions and settings. */
     KeptModel models[MODELS_KEPT];
     Screen *screens[SCREENS_KEPT];
-    uint32_t next_model, next_screen;
+    Catalog *catalogs[CATALOGS_KEPT];
+    uint32_t next_model, next_screen, next_catalog;
     Writer answer; /* Between a look's check and its query. */
 } KnowledgeState;
 
@@ -75,6 +78,33 @@ static inline const KnowledgeDeclarations *knowledge_declarations(const World *w
 static inline void spend_on_statements(const World *world, uint32_t count)
 {
     world_spend(world, count / 64);
+}
+
+static inline uint32_t statements_known(const World *world, PersonId person)
+{
+    return knower(world, person)->held.count + knowledge_declarations(world)->common.count;
+}
+
+/* Whether a screen or a catalog is quicker than going through all their statements. */
+static inline bool knows_much(const World *world, PersonId person)
+{
+    return statements_known(world, person) >= 256;
+}
+
+static inline uint64_t atom_key(const Pattern *atom)
+{
+    return predicate_key(atom->name, atom->arity);
+}
+
+/* For an Index, where a key is never 0. */
+static inline uint64_t time_key(int32_t time)
+{
+    return (uint64_t)(uint32_t)time + 1;
+}
+
+static inline bool holds_at(const Clause *clause, int32_t time)
+{
+    return time == ANY_TIME || clause->date == UNDATED || clause->date == time;
 }
 
 /* knower.c */
@@ -102,9 +132,24 @@ extern const EventType conflict_event, overwhelmed_event;
  * conflict at the time `only`, which may be ANY_TIME. False means that they must be judged in
  * full. */
 bool screen_clears(const World *world, PersonId person, uint32_t fresh, int32_t only);
+/* Whether the person has a screen, so that asking it is quick. */
+bool screen_is_kept(const World *world, PersonId person);
 /* Drops a person's screen, when they lose a statement. NOBODY drops every screen, when the
  * definitions or settings change. */
 void screen_forget(const World *world, PersonId person);
+
+/* catalog.c */
+/* Call it before the person loses a statement: one that they hold, or else a common one. */
+void catalog_remove(const World *world, PersonId person, const Statement *statement, bool held);
+void catalogs_forget(const World *world);
+
+/* slice.c. Each fills the empty `premises`, oldest first, or gives false if that takes too long. */
+/* All that may take part in a conflict together with one of their newest `fresh` statements, at a
+ * time that may be ANY_TIME. It is empty if none of those bears on any conflict. */
+bool slice_for_conflicts(const World *world, PersonId person, uint32_t fresh, int32_t time,
+                         Premises *premises);
+/* All that may take part in a proof of the goal, at any time. */
+bool slice_for_goal(const World *world, PersonId person, const Clause *goal, Premises *premises);
 
 /* query.c */
 extern const Type query_type, statements_type;

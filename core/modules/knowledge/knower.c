@@ -85,21 +85,27 @@ void knowledge_learn(World *world, PersonId person, const Statement *statement, 
     clause_drop(clause);
 }
 
+/* Lets go of a statement, which the caller takes out of `held`. */
+static void release(World *world, PersonId person, const Statement *statement)
+{
+    cache_count(knower(world, person)->cache, statement, -1);
+    catalog_remove(world, person, statement, true);
+    statement_drop(statement);
+}
+
 void knowledge_forget(World *world, PersonId person,
                       bool (*unwanted)(const void *context, const Statement *statement),
                       const void *context)
 {
     Knower *self = knower(world, person);
-    KnowerCache *cache = knower_cache(world, person);
+    knower_cache(world, person);
     uint32_t kept = 0;
     spend_on_statements(world, self->held.count);
     EACH (const HeldStatement, held, self->held) {
-        if (!unwanted(context, held->statement)) {
+        if (unwanted(context, held->statement))
+            release(world, person, held->statement);
+        else
             self->held.at[kept++] = *held;
-            continue;
-        }
-        cache_count(cache, held->statement, -1);
-        statement_drop(held->statement);
     }
     if (kept < self->held.count)
         screen_forget(world, person);
@@ -109,6 +115,22 @@ void knowledge_forget(World *world, PersonId person,
 static bool is_listed(const void *index, const Statement *statement)
 {
     return index_find(index, statement) != NULL;
+}
+
+/* Much quicker than knowledge_forget, for one statement. False if they do not hold it. */
+static bool forget_one(World *world, PersonId person, const Statement *statement)
+{
+    Knower *self = knower(world, person);
+    knower_cache(world, person);
+    for (uint32_t i = self->held.count; i--;) {
+        if (self->held.at[i].statement != statement)
+            continue;
+        world_spend(world, (self->held.count - i) / 1024);
+        release(world, person, statement);
+        vec_remove(&self->held, i);
+        return true;
+    }
+    return false;
 }
 
 void knowledge_reject(World *world, PersonId person, const Statements *losers)
@@ -123,10 +145,15 @@ void knowledge_reject(World *world, PersonId person, const Statements *losers)
         }
         vec_push(&self->doubted, statement_keep(*loser));
     }
-    EACH (const Statement *const, common, knowledge_declarations(world)->common)
-        if (is_listed(&listed, *common))
+    if (losers->count > 1 || !forget_one(world, person, losers->at[0])) {
+        EACH (const Statement *const, common, knowledge_declarations(world)->common) {
+            if (!is_listed(&listed, *common))
+                continue;
             vec_push(&self->disowned, statement_keep(*common));
-    knowledge_forget(world, person, is_listed, &listed);
+            catalog_remove(world, person, *common, false);
+        }
+        knowledge_forget(world, person, is_listed, &listed);
+    }
     index_free(&knower_cache(world, person)->proven);
     screen_forget(world, person);
     index_free(&listed);

@@ -38,6 +38,7 @@ typedef struct {
     Clauses withholds;
     const Expr *trust;
     Fixed rests_until; /* See knowledge_settle. */
+    bool weighed;      /* They know much, and it has all been weighed for the present conflicts. */
     struct KnowerCache *cache;
 } Knower;
 

@@ -124,6 +124,8 @@ static const Field knower_fields[] = {
      .doc = "The common statements that they gave up."},
     {FIELD("restsUntil", Knower, rests_until, KIND_FIXED),
      .doc = "If their rules took too much effort: when their conflicts are next settled."},
+    {FIELD("weighed", Knower, weighed, KIND_BOOL), .flags = SPARSE,
+     .doc = "They know much, and all of it has been weighed for the present conflicts."},
 };
 static const Type knower_type = {TYPE(Knower, knower_fields)};
 
@@ -194,6 +196,7 @@ static void rebuild(World *world)
 {
     knowledge_state(world)->edition++;
     screen_forget(world, NOBODY);
+    catalogs_forget(world);
 }
 
 static void admit(World *world, const Newcomer *newcomer)
@@ -217,6 +220,14 @@ static void admit(World *world, const Newcomer *newcomer)
             desire->goal = filled;
         }
     }
+}
+
+/* New conflicts or common statements may clash with anything that someone knows. */
+static void declared(World *world, const json_t *given)
+{
+    if (json_object_get(given, "common") || json_object_get(given, "conflicts"))
+        EACH (const PersonId, person, world->living)
+            knower(world, *person)->weighed = false;
 }
 
 /* Opening statements are added here, not in `admit`, because settling conflicts needs regard. */
@@ -245,6 +256,7 @@ static void drop_models(World *world)
     for (size_t i = 0; i < MODELS_KEPT; i++)
         kept_model_free(&knowledge_state(world)->models[i]);
     screen_forget(world, NOBODY);
+    catalogs_forget(world);
 }
 
 static const Outline sheet_shape = {
@@ -272,6 +284,7 @@ const Module knowledge_module = {
     .validate_state = validate_knowers,
     .rebuild = rebuild,
     .admit = admit,
+    .declared = declared,
     .settle = settle,
     .sheet = sheet,
     .sheet_shape = &sheet_shape,

@@ -7,11 +7,6 @@ int32_t knowledge_time(const World *world)
     return knowledge_callbacks(world)->dance_number(world);
 }
 
-static uint64_t atom_key(const Pattern *atom)
-{
-    return predicate_key(atom->name, atom->arity);
-}
-
 bool is_wanted(const Index *wanted, const Pattern *atom)
 {
     return index_get(wanted, atom_key(atom));
@@ -63,9 +58,8 @@ static void keep_bearing(Premises *premises, const Clauses *goals)
 
 static void offer(Premises *premises, const Statement *statement, int32_t heard, int32_t time)
 {
-    int32_t date = statement->clause->date;
     Premise premise = {.statement = statement, .heard = heard, .age = premises->count};
-    if (time == ANY_TIME || date == UNDATED || date == time)
+    if (holds_at(statement->clause, time))
         vec_push(premises, premise);
 }
 

@@ -5,8 +5,7 @@
 #include "core/modules/knowledge/internal.h"
 #include <stdlib.h>
 
-/* Below SCREENED_FROM statements, judging them all is as quick. */
-enum { SCREENED_FROM = 256, TIMES_KEPT = 32 };
+enum { TIMES_KEPT = 32 };
 
 typedef struct {
     int32_t time;
@@ -29,11 +28,6 @@ struct Screen {
     Index moment_of;              /* By time_key: its place, plus 1. */
     VEC(ScreenModel) models;
 };
-
-static uint64_t time_key(int32_t time)
-{
-    return (uint64_t)(uint32_t)time + 1;
-}
 
 static DatedStatements *moment_at(const Screen *screen, int32_t time)
 {
@@ -129,13 +123,26 @@ static bool catch_up(Screen *screen, const Knower *self)
     return true;
 }
 
+/* The world's slot that holds the person's screen, or NULL. */
+static Screen **slot_of(const World *world, PersonId person)
+{
+    Screen **all = knowledge_state(world)->screens;
+    for (Screen **slot = all; slot < all + SCREENS_KEPT; slot++)
+        if (*slot && (*slot)->person == person)
+            return slot;
+    return NULL;
+}
+
+bool screen_is_kept(const World *world, PersonId person)
+{
+    return slot_of(world, person) != NULL;
+}
+
 static Screen *screen_of(const World *world, PersonId person)
 {
     KnowledgeState *all = knowledge_state(world);
-    Screen **kept = all->screens;
-    while (kept < all->screens + SCREENS_KEPT && !(*kept && (*kept)->person == person))
-        kept++;
-    if (kept == all->screens + SCREENS_KEPT)
+    Screen **kept = slot_of(world, person);
+    if (!kept)
         kept = &all->screens[all->next_screen++ % SCREENS_KEPT];
     else if (catch_up(*kept, knower(world, person)))
         return *kept;
@@ -197,7 +204,7 @@ static bool is_always_clear(const World *world, Screen *screen, int64_t *left)
 bool screen_clears(const World *world, PersonId person, uint32_t fresh, int32_t only)
 {
     const Knower *self = knower(world, person);
-    if (self->held.count + knowledge_declarations(world)->common.count < SCREENED_FROM)
+    if (!knows_much(world, person))
         return false;
     Screen *screen = screen_of(world, person);
     bool bears = !fresh;

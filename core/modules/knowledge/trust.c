@@ -42,8 +42,10 @@ static void gather_masks(Judge *judge)
         {words->character, words->character, .span = 1, .kind = PATTERN_VARIABLE},
         {words->mask, words->mask, .span = 1, .kind = PATTERN_VARIABLE, .variable = 1}};
     judge->who_wears = clause_new(world, goal, COUNT_OF(goal), false);
-    premises_gather(world, judge->holder, &(Clauses){&judge->who_wears, 1}, ANY_TIME,
-                    &judge->about_masks, judge->effort);
+    if (!knows_much(world, judge->holder) ||
+        !slice_for_goal(world, judge->holder, judge->who_wears, &judge->about_masks))
+        premises_gather(world, judge->holder, &(Clauses){&judge->who_wears, 1}, ANY_TIME,
+                        &judge->about_masks, judge->effort);
 }
 
 static PersonId other_named(const Judge *judge, Sym id)

@@ -76,3 +76,44 @@ TEST(a_join_skips_repeated_branches_but_still_spends_their_steps)
     assert_contains(refusal(world, "knowledge.query", "{'who': 'ann', 'goal': 'two(X, Y)'}"),
                     "takes more than 2097152 steps");
 }
+
+/* Bo has told Ann who took each of so many things, and she knows of each whose it is. */
+static World *inquirer(int things)
+{
+    json_t *file = parsed(
+        "{'knowledge': {'common': ['robbed(O, C) :- took(C, I), owns(O, I)'],"
+        "               'conflicts': ['robbed(O, C), robbed(O, D), C != D']},"
+        " 'people': [{'id': 'ann', 'knows': []}, {'id': 'bo'}]}");
+    for (int i = 0; i < things; i++) {
+        json_array_append_new(at(file, "people/0/knows"),
+                              json_sprintf("Character::bo: took(T::fox, T::thing%d)", i));
+        json_array_append_new(at(file, "people/0/knows"),
+                              json_sprintf("LOGIC: owns(T::owner%d, T::thing%d)", i, i));
+    }
+    return given_json(file);
+}
+
+/* Ten times each, the new statement loses, and one of the oldest does. */
+static int64_t work_of_conflicts(int things)
+{
+    World *world = inquirer(things);
+    int64_t before = world->work;
+    for (int i = 0; i < 10; i++) {
+        teach(world, "ann", text_of("GUESS: took(T::owl, T::thing%d)", i));
+        teach(world, "ann", text_of("LOGIC: took(T::cat, T::thing%d)", i));
+    }
+    int64_t work = world->work - before;
+    json_t *conflicts = events_of(world, "knowledge:conflict");
+    ck_assert_int_eq(json_array_size(conflicts), 20);
+    ck_assert_str_eq(text_at(conflicts, "-2/data/dropped"), "GUESS: took(T::owl, T::thing9)");
+    ck_assert_str_eq(text_at(conflicts, "-1/data/dropped"),
+                     "Character::bo: took(T::fox, T::thing9)");
+    assert_facts(ask(world, "ann", "robbed(T::owner9, C)"), "robbed(T::owner9, T::cat)");
+    return work;
+}
+
+/* Closing the gap that an old statement leaves takes a unit for every 1,024 after it. */
+TEST(a_conflict_costs_only_what_it_touches)
+{
+    ck_assert_int_le(work_of_conflicts(2000), work_of_conflicts(200) + 10 * (4000 / 1024 + 1));
+}

@@ -25,6 +25,8 @@ static const char *some_statement(Stream *luck, int constants)
     if (form == 0)
         return text_of("%s: p%d(X, Y) :- p%d(Y, X), time-is(%s)", source, head, body,
                        first % 2 ? "_" : "Time::1");
+    if (form == 1)
+        return text_of("%s: p%d(X, Z) :- p%d(X, Y), p%d(Y, Z)", source, head, body, first % 5);
     const char *fact = text_of("%s: p%d(T::c%d, T::c%d)", source, head, first, second);
     return form < 5 ? fact : text_of("%s :- time-is(Time::%d)", fact, below(luck, 40));
 }
@@ -89,3 +91,15 @@ TEST(a_conflict_that_is_declared_later_is_found_among_old_statements)
     assert_facts(ask(world, "ann", "tall(X)"), "tall(T::oak)");
 }
 END_TEST
+
+TEST(a_conflict_that_is_declared_later_is_found_though_the_new_statement_is_no_part_of_it)
+{
+    World *world = scholar(300, 50000000);
+    teach(world, "ann", "p0(T::c1, T::c1)");
+    teach(world, "ann", "LOGIC: tall(T::oak)");
+    teach(world, "ann", "GUESS: short(T::oak)");
+    submit(world, "define", "{'knowledge': {'conflicts': ['tall(X), short(X)']}}");
+    world = restored(world);
+    teach(world, "ann", "tall(T::elm)");
+    assert_facts(ask(world, "ann", "short(X)"), "");
+}
