@@ -17,18 +17,21 @@ static Vec *page_for(const MapPages *pages, Sym key)
 
 static void fill_page(Vec *page, size_t size, const char *entries, uint32_t count)
 {
-    vec_grow(page, size, count);
+    if (page->room < count)
+        vec_grow(page, size, count);
     memcpy(page->at, entries, count * size);
     page->count = count;
 }
 
+/* Both halves get a whole page's room. Growing many pages by steps would leave the heap full of
+ * holes, and every later allocation slower. */
 static void split_page(MapPages *pages, size_t size, uint32_t index)
 {
     Vec *upper = vec_insert(pages, index + 1), *lower = upper - 1;
     uint32_t half = lower->count / 2;
+    vec_grow(upper, size, PAGE_ENTRIES);
     fill_page(upper, size, lower->at + half * size, lower->count - half);
     lower->count = half;
-    vec_fit(lower, size);
 }
 
 void *large_map_search(const void *map, size_t size, Sym key)

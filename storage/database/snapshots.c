@@ -12,6 +12,9 @@ enum {
     WORK_AT_LEAST = 60000,
     WORK_PER_PERSON = 350,
     WORK_PER_PERSON_FLAT_OUT = 2000, /* Or they would take a third of its processor time. */
+    /* A world may be large in other things than people, such as facts. Each byte of a snapshot
+     * beyond this many a person adds a unit. */
+    STORED_BYTES_A_PERSON = 4096,
     /* A replay also verifies a hash for each day, which the core does not count. */
     WORK_PER_DAY = 150,
     WORK_PER_PERSON_DAY = 3,
@@ -131,7 +134,7 @@ bool snapshot_feed(ChunkWriter *writer, const char *bytes, size_t size)
     return !writer->failed;
 }
 
-bool snapshot_end(ChunkWriter *writer, SnapshotInfo manifest)
+int64_t snapshot_end(ChunkWriter *writer, SnapshotInfo manifest)
 {
     compress(writer, "", 0, ZSTD_e_end);
     manifest.id = writer->owner;
@@ -140,7 +143,7 @@ bool snapshot_end(ChunkWriter *writer, SnapshotInfo manifest)
     bool stored = !writer->failed;
     sweep(writer);
     snapshot_abandon(writer);
-    return stored;
+    return stored ? manifest.size : 0;
 }
 
 void snapshot_abandon(ChunkWriter *writer)
@@ -316,5 +319,7 @@ bool snapshot_due(SnapshotMark last, const Sim *world, bool flat_out)
     int64_t people = world->status.people, days = (world->status.now - last.at.t) / DAY;
     int64_t work =
         world->replay_work - last.work + days * (WORK_PER_DAY + WORK_PER_PERSON_DAY * people);
-    return work >= WORK_AT_LEAST + (flat_out ? WORK_PER_PERSON_FLAT_OUT : WORK_PER_PERSON) * people;
+    int64_t by_people = (flat_out ? WORK_PER_PERSON_FLAT_OUT : WORK_PER_PERSON) * people;
+    int64_t by_size = last.size - STORED_BYTES_A_PERSON * people;
+    return work >= WORK_AT_LEAST + by_people + (by_size > 0 ? by_size : 0);
 }

@@ -21,8 +21,9 @@ typedef struct ChunkWriter ChunkWriter;
 ChunkWriter *snapshot_begin(StepExecutor executor);
 /* False once a step has failed. */
 bool snapshot_feed(ChunkWriter *writer, const char *bytes, size_t size);
-/* Fills in the manifest's id and size, writes it, and thins older snapshots. Frees the writer. */
-bool snapshot_end(ChunkWriter *writer, SnapshotInfo manifest);
+/* Fills in the manifest's id and size, writes it, and thins older snapshots. Frees the writer.
+ * Gives that size, or 0 if it could not be stored. */
+int64_t snapshot_end(ChunkWriter *writer, SnapshotInfo manifest);
 void snapshot_abandon(ChunkWriter *writer);
 
 /* These write within the caller's transaction. */
@@ -47,6 +48,7 @@ Sim *snapshot_restore(Store *store, const SnapshotInfo *snapshot, const Engine *
 typedef struct {
     Moment at;
     int64_t work;
+    int64_t size; /* Of the latest that is stored, compressed; 0 if that is not known. */
 } SnapshotMark;
 
 SnapshotMark snapshot_mark(const Sim *world);

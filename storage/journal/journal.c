@@ -59,7 +59,8 @@ struct Journal {
     Fault step_fault;
     bool step_succeeded;
     Chore chore;
-    Moment committed; /* The latest mark that is stored. */
+    Moment committed;      /* The latest mark that is stored. */
+    int64_t snapshot_size; /* See SnapshotMark. */
     bool closing;
     JournalStatus status;
 };
@@ -273,7 +274,8 @@ static void *take_snapshot(void *argument)
     while ((size = forked_read(&journal->forked, buffer, sizeof buffer)) > 0 &&
            snapshot_feed(writer, buffer, (size_t)size)) {
     }
-    bool whole = forked_finish(&journal->forked), stored = false;
+    bool whole = forked_finish(&journal->forked);
+    int64_t stored = 0;
     if (whole)
         stored = snapshot_end(writer, (SnapshotInfo){.at = journal->last_snapshot.at,
                                                      .rules = journal->snapshot_rules});
@@ -283,7 +285,8 @@ static void *take_snapshot(void *argument)
     pthread_mutex_lock(&journal->lock);
     if (!whole && !journal->status.snapshot_fault.kind)
         fault_set(&journal->status.snapshot_fault, FAULT_IO, "the process that wrote it died");
-    journal->status.snapshots += stored;
+    journal->status.snapshots += stored > 0;
+    journal->snapshot_size = stored ? stored : journal->snapshot_size;
     journal->status.snapshot_seconds += stored ? seconds_now() - began : 0;
     journal->status.snapshotting = false;
     announce(journal);
@@ -313,6 +316,7 @@ Journal *journal_open(Store *store, Scheduler *scheduler, void (*wake)(void *con
         snapshots.count && !store->damage_seen ? snapshots.at[snapshots.count - 1].at : (Moment){0};
     bool stopped_cleanly = read && snapshots.count && !store->damage_seen &&
                            moment_equal(last, info.mark) && has_mark_hashes(store);
+    int64_t snapshot_size = snapshots.count ? snapshots.at[snapshots.count - 1].size : 0;
     vec_free(&snapshots);
     if (!read)
         return NULL;
@@ -324,6 +328,7 @@ Journal *journal_open(Store *store, Scheduler *scheduler, void (*wake)(void *con
                          .own_scheduler = scheduler ? NULL : scheduler_new(1),
                          .was_stopped_cleanly = stopped_cleanly,
                          .last_snapshot = {last},
+                         .snapshot_size = snapshot_size,
                          .stepping = PTHREAD_MUTEX_INITIALIZER,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .progress = PTHREAD_COND_INITIALIZER,
@@ -510,7 +515,11 @@ static bool can_snapshot(Journal *journal)
 
 bool journal_snapshot_due(Journal *journal, Sim *world, bool flat_out)
 {
-    return snapshot_due(journal->last_snapshot, world, flat_out) && can_snapshot(journal);
+    SnapshotMark last = journal->last_snapshot;
+    pthread_mutex_lock(&journal->lock);
+    last.size = journal->snapshot_size;
+    pthread_mutex_unlock(&journal->lock);
+    return snapshot_due(last, world, flat_out) && can_snapshot(journal);
 }
 
 bool journal_snapshot(Journal *journal, Sim *world)

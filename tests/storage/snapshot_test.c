@@ -152,6 +152,17 @@ TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
 }
 END_TEST
 
+TEST(a_large_snapshot_puts_off_the_next)
+{
+    Sim *world = unstored("{}");
+    SnapshotMark last = snapshot_mark(world);
+    last.size = 1000;
+    last.work -= 60999;
+    ck_assert(!snapshot_due(last, world, false));
+    last.work--;
+    ck_assert(snapshot_due(last, world, false));
+}
+
 /* Reading 32 bytes of arguments is one unit of work, so 40 calls of 100 KB pass 60,000. */
 TEST(a_few_costly_inputs_make_a_snapshot_due_and_as_many_reads_do_not)
 {

@@ -80,10 +80,9 @@ TEST(a_join_skips_repeated_branches_but_still_spends_their_steps)
 /* Bo has told Ann who took each of so many things, and she knows of each whose it is. */
 static World *inquirer(int things)
 {
-    json_t *file = parsed(
-        "{'knowledge': {'common': ['robbed(O, C) :- took(C, I), owns(O, I)'],"
-        "               'conflicts': ['robbed(O, C), robbed(O, D), C != D']},"
-        " 'people': [{'id': 'ann', 'knows': []}, {'id': 'bo'}]}");
+    json_t *file = parsed("{'knowledge': {'common': ['robbed(O, C) :- took(C, I), owns(O, I)'],"
+                          "               'conflicts': ['robbed(O, C), robbed(O, D), C != D']},"
+                          " 'people': [{'id': 'ann', 'knows': []}, {'id': 'bo'}]}");
     for (int i = 0; i < things; i++) {
         json_array_append_new(at(file, "people/0/knows"),
                               json_sprintf("Character::bo: took(T::fox, T::thing%d)", i));
