@@ -111,6 +111,7 @@ typedef struct {
     Reply *refusal;
     double deadline;
     const Demand *demand;
+    const char *with; /* See runner_gather_pair. */
 } Gathering;
 
 /* KITH_GONE, once it has given all that it has, if the query reaches back before those. */
@@ -199,7 +200,7 @@ static bool read_filled(const Gathering *gathering, KithQuery *query)
            find_start(runner, before, block_holding(query->through) * BLOCK_EVENTS + 1, &start,
                       gathering->refusal) &&
            indexer_fill(runner, query, start.cursor, gathering->demand) &&
-           indexer_read(runner, query);
+           indexer_read(runner, query, gathering->with);
 }
 
 /* A replay only runs forwards, so a stretch reaches from the last snapshot to `query->through`. */
@@ -234,7 +235,7 @@ static KithCode read_archive(void *context, KithQuery *query)
     const Gathering *gathering = context;
     if (query->landmarks && !query->player)
         return read_landmarks(gathering, query);
-    if (indexer_read(gathering->runner, query) || read_filled(gathering, query) ||
+    if (indexer_read(gathering->runner, query, gathering->with) || read_filled(gathering, query) ||
         read_stretch(gathering, query))
         return KITH_OK;
     KithCode code = (KithCode)gathering->refusal->status;
@@ -246,7 +247,7 @@ static KithCode read_without_replay(void *context, KithQuery *query)
     const Gathering *gathering = context;
     if (query->landmarks && !query->player)
         return read_landmarks(gathering, query);
-    return indexer_read(gathering->runner, query) ? KITH_OK : KITH_MORE;
+    return indexer_read(gathering->runner, query, gathering->with) ? KITH_OK : KITH_MORE;
 }
 
 bool runner_gather_quickly(Runner *runner, Sim *reader)
@@ -257,10 +258,11 @@ bool runner_gather_quickly(Runner *runner, Sim *reader)
     return code == KITH_OK;
 }
 
-bool runner_gather(Runner *runner, Sim *reader, const Demand *demand, Reply *refusal)
+bool runner_gather_pair(Runner *runner, Sim *reader, const char *with, const Demand *demand,
+                        Reply *refusal)
 {
     Reply reason = {0};
-    Gathering gathering = {runner, &reason, seconds_now() + GATHER_SECONDS_LIMIT, demand};
+    Gathering gathering = {runner, &reason, seconds_now() + GATHER_SECONDS_LIMIT, demand, with};
     if (sim_gather(reader, read_archive, &gathering) == KITH_OK) {
         reply_free(&reason);
         return true;
@@ -268,4 +270,9 @@ bool runner_gather(Runner *runner, Sim *reader, const Demand *demand, Reply *ref
     reply_free(refusal);
     *refusal = reason;
     return false;
+}
+
+bool runner_gather(Runner *runner, Sim *reader, const Demand *demand, Reply *refusal)
+{
+    return runner_gather_pair(runner, reader, NULL, demand, refusal);
 }

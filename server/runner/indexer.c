@@ -3,7 +3,7 @@
 #include "storage/database/sql.h"
 #include "storage/index/index.h"
 
-enum { EVENTS_A_BATCH = 8 * BLOCK_EVENTS, REPLAYED_EVENT_BYTES = 16 << 20, STEP_ITEMS = 1000 };
+enum { EVENTS_A_BATCH = 4 * BLOCK_EVENTS, REPLAYED_EVENT_BYTES = 16 << 20, STEP_ITEMS = 1000 };
 
 /* New events */
 
@@ -63,13 +63,13 @@ static Store *open_index(Runner *runner, const KithQuery *query, StoreInfo *info
     return NULL;
 }
 
-bool indexer_read(Runner *runner, KithQuery *query)
+bool indexer_read(Runner *runner, KithQuery *query, const char *with)
 {
     StoreInfo info;
     Store *reader = open_index(runner, query, &info);
     if (!reader)
         return false;
-    bool read = index_read(reader, query, info.origin);
+    bool read = index_read(reader, query, with, info.origin);
     past_close_reader(runner->past, reader);
     return read;
 }

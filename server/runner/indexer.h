@@ -20,8 +20,9 @@ typedef struct {
 /* For the world's thread. It lasts until the journal closes. */
 void indexer_attach(Indexer *indexer, Journal *journal, const Sim *world);
 
-/* Blocks. Acts as a KithArchive if the index can serve the query, and otherwise gives false. */
-bool indexer_read(Runner *runner, KithQuery *query);
+/* Blocks. Acts as a KithArchive if the index can serve the query, and otherwise gives false. See
+ * index_read for `with`. */
+bool indexer_read(Runner *runner, KithQuery *query, const char *with);
 /* Blocks. Replays the newest part of the gap at `query->through` into the index, from the snapshot
  * whose last event is `start` if the gap is that long. False if the index cannot serve the query,
  * or the gap is outside its window, or the replay failed or was given up. */

@@ -73,6 +73,7 @@ static json_t *explain_whole(Runner *runner, ExplainQuery query, const Demand *d
 typedef struct {
     Order order; /* Its reply is the view's. */
     Runner *runner;
+    const char *b;
     Writer args;
     Sim *reader;
     bool lacks_events, returned;
@@ -92,7 +93,7 @@ static bool gather_ties(TiesView *view)
 {
     Order *order = &view->order;
     return view->lacks_events && !is_problem(&order->reply) &&
-           runner_gather(view->runner, view->reader, order->demand, &order->reply);
+           runner_gather_pair(view->runner, view->reader, view->b, order->demand, &order->reply);
 }
 
 static void view_past_ties(void *context, Sim *world)
@@ -143,7 +144,8 @@ static json_t *explain_since(Runner *runner, ExplainQuery query, Fixed since, co
                              Reply *refusal)
 {
     TiesView view = {{ORDER_READ, .read = ask_for_ties, .demand = demand, .done.run = note_return},
-                     runner};
+                     runner,
+                     query.b};
     Writer *args = &view.args;
     put_object(args);
     put_text(put_key(args, "a"), query.a);

@@ -231,7 +231,10 @@ bool runner_skip_to_since(Runner *runner, KithQuery *query, Reply *refusal);
 KithCode runner_replay_events(Runner *runner, KithQuery *query, Reply *refusal);
 /* Blocks. sim_gather, with the world's stored landmarks and its replays as the archive. */
 bool runner_gather(Runner *runner, Sim *reader, const Demand *demand, Reply *refusal);
-/* The same, but it gives up if that would take a replay. */
+/* The same, for a view of two people. It may leave out the events that do not name `with` too. */
+bool runner_gather_pair(Runner *runner, Sim *reader, const char *with, const Demand *demand,
+                        Reply *refusal);
+/* runner_gather, but it gives up if that would take a replay. */
 bool runner_gather_quickly(Runner *runner, Sim *reader);
 
 /* Blocks. Writes a list of at most `most` of a span's stored censuses, evenly spread. */

@@ -1,109 +1,35 @@
+/* Writing a block. layout.h describes the result. */
 #include "storage/index/block.h"
 #include "core/base/memory.h"
-#include "core/kernel/module.h"
-#include <pthread.h>
+#include "core/schema/type.h"
+#include "storage/index/layout.h"
 #include <stdlib.h>
 #include <string.h>
-#include <zstd.h>
 
-enum { COMPRESSION_LEVEL = 1, TYPES_LIMIT = 256, FRAME_LIMIT = 1 << 30 };
-/* JSON text has no byte below a space, so those from this one on can stand for an event's people.
- */
-enum { FIRST_PERSON_BYTE = '\n' + 1, PERSON_BYTES = ' ' - FIRST_PERSON_BYTE };
+enum { WHOLE_DIGITS_LIMIT = 12, FRACTION_DIGITS_LIMIT = 6 };
 
-/* Types */
+/* Where a form or an id lies in its column. */
+typedef struct {
+    uint32_t start, size;
+} Piece;
 
-static struct {
-    pthread_once_t once;
-    Writer list;
-    const char *names[TYPES_LIMIT];
-    uint32_t count;
-    uint64_t digest;
-} types = {PTHREAD_ONCE_INIT};
+/* The forms or the ids that a block has. */
+typedef struct {
+    VEC(Piece) pieces;
+    Index by_hash; /* The place of the latest with each hash, plus 1. */
+} Dictionary;
 
-static void list_types(void)
-{
-    for (int number = 0; number < MODULE_COUNT; number++) {
-        for (const EventType *const *type = module_at(number)->events; type && *type; type++) {
-            if (is_indexed(*type) && types.count < TYPES_LIMIT) {
-                types.names[types.count++] = (*type)->name;
-                put_format(&types.list, "%s,", (*type)->name);
-            }
-        }
-    }
-    types.digest = text_hash(writer_text(&types.list), types.list.size);
-}
+typedef VEC(uint64_t) NumberStream;
 
-/* As KithQuery lists them. */
-static const char *indexed_types(void)
-{
-    pthread_once(&types.once, list_types);
-    return types.list.at;
-}
-
-/* `types.count` if it is not indexed. */
-static uint32_t type_number(const char *name, size_t size)
-{
-    indexed_types();
-    uint32_t number = 0;
-    while (number < types.count &&
-           (strncmp(types.names[number], name, size) != 0 || types.names[number][size]))
-        number++;
-    return number;
-}
-
-/* False if the list has a type that is not indexed. */
-static bool mark_types(const char *list, bool wanted[TYPES_LIMIT + 1])
-{
-    for (size_t size; (size = strcspn(list, ",")); list += size + (list[size] == ','))
-        wanted[type_number(list, size)] = true;
-    return !wanted[types.count];
-}
-
-bool index_serves(const KithQuery *query)
-{
-    return !query->player && query->heeded && query->types &&
-           mark_types(query->types, (bool[TYPES_LIMIT + 1]){0});
-}
-
-/* Frames */
-
-static uint64_t stamp_of(int64_t key)
-{
-    indexed_types();
-    return hash_step(types.digest, (uint64_t)key);
-}
-
-void frame_pack(JsonText bytes, int64_t key, Writer *out)
-{
-    size_t room = ZSTD_compressBound(bytes.size);
-    char *packed = mem_resize(NULL, room);
-    size_t size = ZSTD_compress(packed, room, bytes.at, bytes.size, COMPRESSION_LEVEL);
-    if (ZSTD_isError(size))
-        abort(); /* Memory has run out. */
-    uint64_t sum = hash_step(stamp_of(key), text_hash(packed, size));
-    writer_clear(out);
-    put_bytes(out, (const char *)&sum, sizeof sum);
-    put_bytes(out, packed, size);
-    free(packed);
-}
-
-bool frame_unpack(JsonText packed, int64_t key, Writer *out)
-{
-    uint64_t sum;
-    if (packed.size < sizeof sum)
-        return false;
-    memcpy(&sum, packed.at, sizeof sum);
-    JsonText frame = {packed.at + sizeof sum, packed.size - sizeof sum};
-    unsigned long long size = ZSTD_getFrameContentSize(frame.at, frame.size);
-    if (sum != hash_step(stamp_of(key), text_hash(frame.at, frame.size)) || size > FRAME_LIMIT)
-        return false;
-    writer_free(out);
-    *out = (Writer){.at = mem_resize(NULL, size + 1), .size = size, .room = size + 1};
-    return ZSTD_decompress(out->at, size, frame.at, frame.size) == size;
-}
-
-/* Writing */
+typedef struct BlockContents {
+    Writer columns[COLUMN_COUNT];
+    Dictionary forms, ids;
+    VEC(NumberStream) streams;
+    Index stream_by_word; /* Its place, plus 1. */
+    int64_t last_seq;
+    Fixed last_t;
+    Writer slots, text, form; /* Of the event in hand. */
+} BlockContents;
 
 static void put_varint(Writer *out, uint64_t number)
 {
@@ -115,64 +41,160 @@ static void put_varint(Writer *out, uint64_t number)
     put_bytes(out, bytes, size);
 }
 
-/* The text up to the next `end`, which is passed over too. Empty once the rest is used up. */
-static JsonText take_until(JsonText *rest, char end)
+static void put_sized(Writer *out, const Writer *bytes)
 {
-    const char *found = rest->size ? memchr(rest->at, end, rest->size) : NULL;
-    JsonText piece = {rest->at, found ? (size_t)(found - rest->at) : rest->size};
-    if (rest->size)
-        *rest = (JsonText){rest->at + piece.size + !!found, rest->size - piece.size - !!found};
-    return piece;
+    put_varint(out, bytes->size);
+    if (bytes->size)
+        put_bytes(out, bytes->at, bytes->size);
 }
 
-static bool same_text(JsonText a, JsonText b)
+/* Writes a reference to these bytes, and adds them to their column if they are new. */
+static void put_reference(Writer *references, Dictionary *dictionary, Writer *column,
+                          JsonText bytes)
 {
-    return a.size == b.size && (!a.size || memcmp(a.at, b.at, a.size) == 0);
-}
-
-/* Writes the rest of an event, with a byte in place of each quoted id of `who`. */
-static void put_data(Writer *out, JsonText rest, const JsonText *who, uint32_t count)
-{
-    const char *copied = rest.at, *end = rest.at + rest.size;
-    for (const char *at = copied; (at = memchr(at, '"', (size_t)(end - at))); at++) {
-        for (uint32_t i = 0; i < count; i++) {
-            size_t size = who[i].size;
-            if (size + 1 >= (size_t)(end - at) || at[size + 1] != '"' ||
-                at[size] != who[i].at[size - 1] || memcmp(at + 1, who[i].at, size) != 0)
-                continue;
-            put_bytes(out, copied, (size_t)(at - copied));
-            put_bytes(out, &(char){(char)(FIRST_PERSON_BYTE + i)}, 1);
-            at += size + 1;
-            copied = at + 1;
-            break;
-        }
+    uint64_t key = text_hash(bytes.at, bytes.size) | 1;
+    uint64_t place = index_get(&dictionary->by_hash, key);
+    const Piece *known = place ? &dictionary->pieces.at[place - 1] : NULL;
+    if (known && known->size == bytes.size &&
+        memcmp(column->at + known->start, bytes.at, bytes.size) == 0) {
+        put_varint(references, dictionary->pieces.count + 1 - place);
+        return;
     }
-    put_bytes(out, copied, (size_t)(end - copied));
-    put_bytes(out, "\n", 1);
+    put_varint(references, 0);
+    vec_push(&dictionary->pieces, (Piece){(uint32_t)column->size, (uint32_t)bytes.size});
+    index_put(&dictionary->by_hash, key, dictionary->pieces.count);
+    put_bytes(column, bytes.at, bytes.size);
+}
+
+/* Cutting an event up */
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static bool is_letter(char byte)
+{
+    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+static size_t count_digits(const char *at, const char *end)
+{
+    size_t count = 0;
+    while (at + count < end && is_digit(at[count]))
+        count++;
+    return count;
+}
+
+/* The stream for a number that follows the form's text so far. The last stream takes all that the
+ * others have no room for. */
+static uint32_t stream_for(BlockContents *contents, bool fraction)
+{
+    enum { LOOKED_BACK = 24 };
+    const char *text = contents->text.at;
+    size_t end = contents->text.size, least = end > LOOKED_BACK ? end - LOOKED_BACK : 0;
+    while (end > least && !is_letter(text[end - 1]))
+        end--;
+    size_t start = end;
+    while (start > least && is_letter(text[start - 1]))
+        start--;
+    uint64_t key = hash_step(text_hash(text + start, end - start), fraction) | 1;
+    if (!index_get(&contents->stream_by_word, key)) {
+        if (contents->streams.count < STREAMS_LIMIT)
+            vec_add(&contents->streams);
+        index_put(&contents->stream_by_word, key, contents->streams.count);
+    }
+    return (uint32_t)index_get(&contents->stream_by_word, key) - 1;
+}
+
+/* Takes the digits at `at` as a number, unless writing that number would not give them back. Gives
+ * where they end. */
+static const char *add_number(BlockContents *contents, const char *at, const char *end)
+{
+    size_t whole = count_digits(at, end);
+    if (whole > WHOLE_DIGITS_LIMIT || (whole > 1 && *at == '0')) {
+        put_bytes(&contents->text, at, whole);
+        return at + whole;
+    }
+    uint64_t value = 0;
+    for (; whole; whole--)
+        value = 10 * value + (uint64_t)(*at++ - '0');
+    size_t decimals = at < end && *at == '.' ? count_digits(at + 1, end) : 0;
+    bool fraction = decimals && decimals <= FRACTION_DIGITS_LIMIT && at[decimals] != '0';
+    for (size_t i = 1; fraction && i <= FRACTION_DIGITS_LIMIT; i++)
+        value = 10 * value + (i <= decimals ? (uint64_t)(at[i] - '0') : 0);
+    uint32_t stream = stream_for(contents, fraction);
+    vec_push(&contents->streams.at[stream], value);
+    put_bytes(&contents->slots, &(char){(char)stream}, 1);
+    put_bytes(&contents->text, &(char){fraction ? FRACTION_BYTE : WHOLE_BYTE}, 1);
+    return fraction ? at + 1 + decimals : at;
+}
+
+/* Which of `who` is quoted at `at`, or `count` for none. Each has its closing quote. */
+static uint32_t person_quoted(const char *at, const char *end, const JsonText *who, uint32_t count)
+{
+    uint32_t i = 0;
+    while (i < count && !(who[i].size < (size_t)(end - at) && at[who[i].size] == '"' &&
+                          memcmp(at + 1, who[i].at, who[i].size) == 0))
+        i++;
+    return i;
+}
+
+static void add_data(BlockContents *contents, JsonText data, const JsonText *who, uint32_t count)
+{
+    const char *copied = data.at, *end = data.at + data.size;
+    for (const char *at = copied; at < end;) {
+        uint32_t person = *at == '"' ? person_quoted(at, end, who, count) : count;
+        if (person == count && !is_digit(*at)) {
+            at++;
+            continue;
+        }
+        put_bytes(&contents->text, copied, (size_t)(at - copied));
+        if (person < count)
+            put_bytes(&contents->text, &(char){(char)(FIRST_PERSON_BYTE + person)}, 1);
+        copied = at = person < count ? at + 1 + who[person].size : add_number(contents, at, end);
+    }
+    put_bytes(&contents->text, copied, (size_t)(end - copied));
+}
+
+static BlockContents *contents_of(Block *block)
+{
+    return block->contents ? block->contents : (block->contents = mem_new(sizeof(BlockContents)));
 }
 
 /* The first bracket of an event opens `who`, and an id holds no quote. */
-static bool add_event(void *context, const KithEvent *event)
+static bool add_event(void *block, const KithEvent *event)
 {
-    Block *block = context;
+    BlockContents *contents = contents_of(block);
+    Writer *columns = contents->columns, *form = &contents->form;
     JsonText rest = {event->json, event->size}, who[PERSON_BYTES];
     uint32_t count = 0;
     for (take_until(&rest, '['); *rest.at != ']'; count++) {
         take_until(&rest, '"');
         JsonText id = take_until(&rest, '"');
-        put_bytes(&block->people, id.at, id.size + 1);
+        id.size++;
+        put_reference(&columns[COLUMN_ID_REFERENCES], &contents->ids, &columns[COLUMN_IDS], id);
         if (count < PERSON_BYTES)
             who[count] = id;
     }
-    put_data(&block->data, rest, who, count < PERSON_BYTES ? count : PERSON_BYTES);
-    put_varint(&block->heads, (uint64_t)(event->seq - block->last_seq));
-    put_varint(&block->heads, (uint64_t)(event->t - block->last_t));
-    put_varint(&block->heads, type_number(event->type, strlen(event->type)));
-    put_varint(&block->heads, count);
-    block->last_seq = event->seq;
-    block->last_t = event->t;
+    writer_clear(&contents->slots);
+    writer_clear(&contents->text);
+    add_data(contents, rest, who, count < PERSON_BYTES ? count : PERSON_BYTES);
+    writer_clear(form);
+    put_varint(form, indexed_type_number(event->type, strlen(event->type)));
+    put_varint(form, count);
+    put_sized(form, &contents->slots);
+    put_sized(form, &contents->text);
+    put_reference(&columns[COLUMN_FORM_REFERENCES], &contents->forms, &columns[COLUMN_FORMS],
+                  (JsonText){form->at, form->size});
+    put_varint(&columns[COLUMN_SEQS], (uint64_t)event->seq - (uint64_t)contents->last_seq);
+    put_varint(&columns[COLUMN_TIMES], (uint64_t)event->t - (uint64_t)contents->last_t);
+    contents->last_seq = event->seq;
+    contents->last_t = event->t;
     return true;
 }
+
+/* The block */
 
 static bool note_time(void *block, const KithEvent *event)
 {
@@ -184,7 +206,7 @@ bool block_extend(Block *block, Sim *world, int64_t through)
 {
     int64_t end = block_end(block_holding(block->after + 1));
     KithQuery events = event_tap(add_event, block).query, last = event_tap(note_time, block).query;
-    events.types = indexed_types();
+    events.types = indexed_types()->list.at;
     events.heeded = last.heeded = true;
     events.after = block->through;
     block->through = events.through = through < end ? through : end;
@@ -197,145 +219,69 @@ bool block_extend(Block *block, Sim *world, int64_t through)
     return code == KITH_MORE;
 }
 
+Block block_reopen(const BlockReader *reader)
+{
+    Block block = {reader->after, reader->through, reader->t};
+    KithQuery all = event_tap(add_event, &block).query;
+    TypeSet types = types_listed(indexed_types()->list.at);
+    block_read(reader, &all, &types, NULL);
+    return block;
+}
+
+static void dictionary_free(Dictionary *dictionary)
+{
+    vec_free(&dictionary->pieces);
+    index_free(&dictionary->by_hash);
+}
+
 void block_free(Block *block)
 {
-    writer_free(&block->heads);
-    writer_free(&block->people);
-    writer_free(&block->data);
+    BlockContents *contents = block->contents;
     *block = (Block){0};
+    if (!contents)
+        return;
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        writer_free(&contents->columns[i]);
+    dictionary_free(&contents->forms);
+    dictionary_free(&contents->ids);
+    EACH (NumberStream, stream, contents->streams)
+        vec_free(stream);
+    vec_free(&contents->streams);
+    index_free(&contents->stream_by_word);
+    writer_free(&contents->slots);
+    writer_free(&contents->text);
+    writer_free(&contents->form);
+    free(contents);
 }
 
-void block_pack(const Block *block, Writer *out)
+/* Values that recur compress better as they are, so differences must be much shorter to be used. */
+static void put_stream(Writer *out, const NumberStream *stream)
 {
-    Writer plain = {0};
-    const int64_t numbers[] = {block->after, block->through, block->t, block->last_seq,
-                               block->last_t};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        put_varint(&plain, (uint64_t)numbers[i]);
-    const Writer *columns[] = {&block->heads, &block->people, &block->data};
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        put_varint(&plain, columns[i]->size);
-        if (columns[i]->size)
-            put_bytes(&plain, columns[i]->at, columns[i]->size);
+    Writer values = {0}, differences = {0};
+    put_varint(&values, STREAM_OF_VALUES);
+    put_varint(&differences, STREAM_OF_DIFFERENCES);
+    uint64_t last = 0;
+    EACH (const uint64_t, value, *stream) {
+        put_varint(&values, *value);
+        put_varint(&differences, *value >= last ? 2 * (*value - last) : 2 * (last - *value) - 1);
+        last = *value;
     }
+    put_sized(out, 3 * differences.size < 2 * values.size ? &differences : &values);
+    writer_free(&values);
+    writer_free(&differences);
+}
+
+void block_pack(Block *block, Writer *out)
+{
+    const BlockContents *contents = contents_of(block);
+    Writer plain = {0};
+    put_varint(&plain, (uint64_t)block->after);
+    put_varint(&plain, (uint64_t)block->through);
+    put_varint(&plain, (uint64_t)block->t);
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        put_sized(&plain, &contents->columns[i]);
+    EACH (const NumberStream, stream, contents->streams)
+        put_stream(&plain, stream);
     frame_pack((JsonText){plain.at, plain.size}, block_holding(block->through), out);
     writer_free(&plain);
-}
-
-/* Reading */
-
-static uint64_t take_varint(JsonText *rest)
-{
-    uint64_t number = 0;
-    for (int shift = 0; rest->size && shift < 64; shift += 7) {
-        unsigned char byte = (unsigned char)*rest->at++;
-        rest->size--;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            break;
-    }
-    return number;
-}
-
-static JsonText bytes_of(const Writer *writer)
-{
-    return (JsonText){writer->at, writer->size};
-}
-
-bool block_unpack(Block *block, JsonText packed, int64_t number)
-{
-    block_free(block);
-    Writer plain = {0};
-    bool sound = frame_unpack(packed, number, &plain);
-    JsonText rest = sound ? bytes_of(&plain) : (JsonText){0};
-    int64_t *numbers[] = {&block->after, &block->through, &block->t, &block->last_seq,
-                          &block->last_t};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        *numbers[i] = (int64_t)take_varint(&rest);
-    Writer *columns[] = {&block->heads, &block->people, &block->data};
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        uint64_t size = take_varint(&rest);
-        sound &= size <= rest.size;
-        if (sound && size) {
-            put_bytes(columns[i], rest.at, size);
-            rest = (JsonText){rest.at + size, rest.size - size};
-        }
-    }
-    writer_free(&plain);
-    return sound;
-}
-
-static void put_quoted(Writer *out, JsonText id)
-{
-    put_bytes(out, "\"", 1);
-    put_bytes(out, id.at, id.size);
-    put_bytes(out, "\"", 1);
-}
-
-/* The reverse of add_event. */
-static void put_event_text(Writer *out, const KithEvent *event, JsonText people, uint64_t count,
-                           JsonText data)
-{
-    JsonText who[PERSON_BYTES] = {0};
-    put_object(out);
-    put_int(put_key(out, "seq"), event->seq);
-    put_fixed(put_key(out, "t"), event->t);
-    put_format(out, ",\"type\":\"%s\",\"who\":[", event->type);
-    for (uint64_t i = 0; i < count; i++) {
-        JsonText id = take_until(&people, '"');
-        put_bytes(out, ",", i > 0);
-        put_quoted(out, id);
-        if (i < PERSON_BYTES)
-            who[i] = id;
-    }
-    size_t copied = 0;
-    for (size_t i = 0; i < data.size; i++) {
-        unsigned place = (unsigned char)data.at[i] - (unsigned)FIRST_PERSON_BYTE;
-        if (place >= PERSON_BYTES || place >= count)
-            continue;
-        put_bytes(out, data.at + copied, i - copied);
-        put_quoted(out, who[place]);
-        copied = i + 1;
-    }
-    put_bytes(out, data.at + copied, data.size - copied);
-}
-
-int64_t block_read(const Block *block, const KithQuery *query)
-{
-    bool wanted[TYPES_LIMIT + 1] = {0};
-    mark_types(query->types, wanted);
-    JsonText heads = bytes_of(&block->heads), people = bytes_of(&block->people),
-             data = bytes_of(&block->data), who = {query->who, query->who ? strlen(query->who) : 0};
-    Writer text = {0};
-    KithEvent event = {0};
-    int64_t taken = 0;
-    while (heads.size) {
-        event.seq = (int64_t)((uint64_t)event.seq + take_varint(&heads));
-        event.t = (Fixed)((uint64_t)event.t + take_varint(&heads));
-        uint64_t type = take_varint(&heads), count = take_varint(&heads);
-        JsonText own_people = people, own_data = take_until(&data, '\n');
-        if (type >= types.count || count > people.size || !own_data.size)
-            break;
-        bool named = !query->who;
-        for (uint64_t i = 0; i < count; i++)
-            named |= same_text(take_until(&people, '"'), who);
-        if (!named || !wanted[type] || event.seq <= query->after || event.seq > query->through ||
-            event.t < query->since || event.t > query->until)
-            continue;
-        event.type = types.names[type];
-        writer_clear(&text);
-        put_event_text(&text, &event, own_people, count, own_data);
-        event.json = text.at;
-        event.size = text.size;
-        query->take(query->context, &event);
-        taken++;
-    }
-    writer_free(&text);
-    return taken;
-}
-
-void block_people(const Block *block, void (*visit)(void *context, JsonText id), void *context)
-{
-    for (JsonText rest = bytes_of(&block->people); rest.size;)
-        visit(context, take_until(&rest, '"'));
 }

@@ -1,9 +1,11 @@
 /* One block of the history index: the indexed events within a fixed range of `seq`, compressed. */
 #pragma once
-#include "core/history/sim.h"
+#include "storage/index/frame.h"
+#include "storage/index/types.h"
 
-/* Block n lies within the events above n * BLOCK_EVENTS, up to (n + 1) * BLOCK_EVENTS. */
-enum { BLOCK_EVENTS = 1024 };
+/* Block n lies within the events above n * BLOCK_EVENTS, up to (n + 1) * BLOCK_EVENTS. Larger
+ * blocks compress better, but one person's events then cost more to pick out. */
+enum { BLOCK_EVENTS = 2048 };
 
 static inline int64_t block_holding(int64_t seq)
 {
@@ -15,33 +17,40 @@ static inline int64_t block_end(int64_t number)
     return (number + 1) * BLOCK_EVENTS;
 }
 
-/* Whether every event that a view's query can match is one that is indexed. */
-bool index_serves(const KithQuery *query);
+/* Writing (block.c) */
 
 /* It has every indexed event above `after`, up to `through`. Start one as {after, after}. */
 typedef struct {
     int64_t after, through;
-    Fixed t;       /* Of its last event of any type, unheeded gossip aside. */
-    Writer heads;  /* For each event: its seq, time, type and number of people. */
-    Writer people; /* Their ids, each followed by a quote. */
-    Writer data;   /* Each event's on a line, with one byte in place of each of those ids. */
-    int64_t last_seq;
-    Fixed last_t;
+    Fixed t; /* Of its last event of any type, unheeded gossip aside. */
+    struct BlockContents *contents;
 } Block;
 
 void block_free(Block *block);
 /* Adds events from a world's memory, up to `through` or the block's end. False if they have left
  * memory, and the block is then useless. */
 bool block_extend(Block *block, Sim *world, int64_t through);
-/* Passes on the events that match the query's bounds, types and `who`, and counts them. */
-int64_t block_read(const Block *block, const KithQuery *query);
-/* Calls `visit` with each id that an event names. */
-void block_people(const Block *block, void (*visit)(void *context, JsonText id), void *context);
+void block_pack(Block *block, Writer *out);
 
-void block_pack(const Block *block, Writer *out);
-/* Replaces the block. False if the bytes are damaged, or were made for another list of types. */
-bool block_unpack(Block *block, JsonText packed, int64_t number);
+/* Reading (block_reader.c) */
 
-/* A checksummed frame, which only the same `key` and list of types will open. */
-void frame_pack(JsonText bytes, int64_t key, Writer *out);
-bool frame_unpack(JsonText packed, int64_t key, Writer *out);
+/* Holds one stored block at a time. All zeros is ready. */
+typedef struct {
+    int64_t after, through;
+    Fixed t;
+    FrameReader frames;
+    JsonText body; /* The columns and streams. */
+} BlockReader;
+
+/* False if the bytes are damaged, or were made for another list of types. */
+bool block_load(BlockReader *reader, JsonText packed, int64_t number);
+void block_reader_free(BlockReader *reader);
+/* Passes on the events that match the query's bounds and `who`, have one of `types`, and name
+ * `with` too, unless that is NULL. Gives how many. */
+int64_t block_read(const BlockReader *reader, const KithQuery *query, const TypeSet *types,
+                   const char *with);
+/* Calls `visit` with each id that its events name. */
+void block_people(const BlockReader *reader, void (*visit)(void *context, JsonText id),
+                  void *context);
+/* The stored block as one that can be extended. */
+Block block_reopen(const BlockReader *reader);

@@ -12,17 +12,17 @@ static JsonText column_bytes(sqlite3_stmt *row)
 }
 
 /* False if it is missing or damaged. */
-static bool load_block(Store *store, int64_t number, Block *block)
+static bool load_block(Store *store, int64_t number, BlockReader *block)
 {
     sqlite3_stmt *row =
         sql_rows(store, "SELECT bytes FROM index_blocks WHERE number = ?", "i", number);
-    bool sound = row && block_unpack(block, column_bytes(row), number);
+    bool sound = row && block_load(block, column_bytes(row), number);
     sql_done(row);
     return sound;
 }
 
 /* The block whose number `select` gives for `value`. */
-static bool find_block(Store *store, const char *select, int64_t value, Block *block)
+static bool find_block(Store *store, const char *select, int64_t value, BlockReader *block)
 {
     sqlite3_stmt *row = sql_rows(store, select, "i", value);
     int64_t number = row ? sqlite3_column_int64(row, 0) : -1;
@@ -83,7 +83,7 @@ static void write_directory(Store *store, int64_t volume)
 {
     Directory directory = {0};
     Mentions missing = {0};
-    Block block = {0};
+    BlockReader block = {0};
     for (; directory.block < VOLUME_BLOCKS; directory.block++) {
         if (load_block(store, volume * VOLUME_BLOCKS + directory.block, &block) &&
             block.through - block.after == BLOCK_EVENTS)
@@ -104,20 +104,20 @@ static void write_directory(Store *store, int64_t volume)
     }
     writer_free(&plain);
     writer_free(&packed);
-    block_free(&block);
+    block_reader_free(&block);
     vec_free(&directory.people);
     index_free(&directory.places);
 }
 
 /* The blocks of a volume that may name `who`, who may be NULL for anyone. */
-static Mentions find_mentions(Store *store, int64_t volume, const char *who)
+static Mentions find_mentions(Store *store, FrameReader *frames, int64_t volume, const char *who)
 {
     Mentions found = {who ? hash_of((JsonText){who, strlen(who)}) : 0}, entry;
     int64_t part = volume * DIRECTORY_PARTS + found.hash % DIRECTORY_PARTS;
     sqlite3_stmt *row =
         who ? sql_rows(store, "SELECT bytes FROM index_people WHERE part = ?", "i", part) : NULL;
-    Writer plain = {0};
-    bool sound = row && frame_unpack(column_bytes(row), part_key(part), &plain);
+    JsonText plain = {0};
+    bool sound = row && frame_unpack(frames, column_bytes(row), part_key(part), &plain);
     sql_done(row);
     memset(found.blocks, sound ? 0 : 0xff, sizeof found.blocks);
     for (size_t at = 0; sound && at + sizeof entry <= plain.size; at += sizeof entry) {
@@ -125,58 +125,59 @@ static Mentions find_mentions(Store *store, int64_t volume, const char *who)
         for (size_t i = 0; (!at || entry.hash == found.hash) && i < sizeof found.blocks; i++)
             found.blocks[i] |= entry.blocks[i];
     }
-    writer_free(&plain);
     return found;
 }
 
 /* Reading */
 
 /* Reads back from `stretch.through` until it meets a gap or has enough. Returns where it got to. */
-static int64_t read_back(Store *store, KithQuery stretch)
+static int64_t read_back(Store *store, KithQuery stretch, const char *with)
 {
-    Block block = {0};
-    Mentions mentions = {0};
+    BlockReader block = {0};
+    Mentions mentions = {0}, others = {0};
+    TypeSet types = types_listed(stretch.types);
     int64_t enough = stretch.limit > 0 ? stretch.limit : INT64_MAX;
     for (int64_t taken = 0, volume = -1; stretch.through > stretch.after && taken < enough;) {
         int64_t number = block_holding(stretch.through), place = number % VOLUME_BLOCKS;
         if (volume != number / VOLUME_BLOCKS) {
             volume = number / VOLUME_BLOCKS;
-            mentions = find_mentions(store, volume, stretch.who);
+            mentions = find_mentions(store, &block.frames, volume, stretch.who);
+            others = find_mentions(store, &block.frames, volume, with);
         }
-        if (!(mentions.blocks[place / 8] >> place % 8 & 1)) {
+        if (!((mentions.blocks[place / 8] & others.blocks[place / 8]) >> place % 8 & 1)) {
             stretch.through = number * BLOCK_EVENTS;
             continue;
         }
         if (!load_block(store, number, &block) || block.through < stretch.through ||
             block.after >= stretch.through)
             break;
-        taken += block_read(&block, &stretch);
+        taken += block_read(&block, &stretch, &types, with);
         stretch.through = block.after;
     }
-    block_free(&block);
+    block_reader_free(&block);
     return stretch.through;
 }
 
 /* An event up to which all are known to be earlier than `t`. */
 static int64_t last_before(Store *store, Fixed t)
 {
-    Block block = {0};
+    BlockReader block = {0};
     int64_t seq = find_block(store, LAST_BEFORE_TIME, t, &block) && block.t < t ? block.through : 0;
-    block_free(&block);
+    block_reader_free(&block);
     return seq;
 }
 
 /* An event after which all are known to be later than `t`. */
 static int64_t first_after(Store *store, Fixed t)
 {
-    Block block = {0};
+    BlockReader block = {0};
     bool found = find_block(store, FIRST_AFTER_TIME, t, &block) && block.t > t;
     int64_t seq = found ? block.through : INT64_MAX;
-    block_free(&block);
+    block_reader_free(&block);
     return seq;
 }
 
-bool index_read(Store *store, KithQuery *query, Moment origin)
+bool index_read(Store *store, KithQuery *query, const char *with, Moment origin)
 {
     int64_t too_early = last_before(store, query->since), last = first_after(store, query->until);
     if (origin.t < query->since && too_early < origin.events)
@@ -185,7 +186,7 @@ bool index_read(Store *store, KithQuery *query, Moment origin)
     KithQuery stretch = *query;
     stretch.after = too_early > origin.events ? too_early : origin.events;
     stretch.through = last < query->through ? last : query->through;
-    int64_t reached = read_back(store, stretch);
+    int64_t reached = read_back(store, stretch, with);
     sql_ok(store, &(Fault){0}); /* What cannot be read is a gap. */
     if (reached <= too_early)
         return true;
@@ -198,10 +199,10 @@ bool index_read(Store *store, KithQuery *query, Moment origin)
 
 int64_t index_gap_start(Store *store, int64_t seq)
 {
-    Block block = {0};
+    BlockReader block = {0};
     bool found = find_block(store, LAST_BEFORE_NUMBER, block_holding(seq), &block);
     int64_t start = found ? block.through / BLOCK_EVENTS * BLOCK_EVENTS : 0;
-    block_free(&block);
+    block_reader_free(&block);
     return start;
 }
 
@@ -247,9 +248,11 @@ void index_write(Store *store, const PackedBlocks *blocks)
 
 void index_append(Store *store, Sim *world, int64_t through)
 {
-    Block block = {0};
-    bool found = find_block(store, LAST_BEFORE_NUMBER, INT64_MAX, &block);
-    int64_t from = found ? block.through : 0;
+    BlockReader newest = {0};
+    bool found = find_block(store, LAST_BEFORE_NUMBER, INT64_MAX, &newest);
+    int64_t from = found ? newest.through : 0;
+    Block block = from % BLOCK_EVENTS ? block_reopen(&newest) : (Block){0};
+    block_reader_free(&newest);
     PackedBlocks blocks = {0};
     while (from < through) {
         Sim *now = sim_reader(world);

@@ -12,8 +12,9 @@
 enum { VOLUME_BLOCKS = 256 };
 
 /* Acts as a KithArchive for a query that index_serves. It reads no
- * event up to `origin`. False, with nothing passed on, if `query->through` is in a gap. */
-bool index_read(Store *store, KithQuery *query, Moment origin);
+ * event up to `origin`, and unless `with` is NULL, only events that name that person too. False,
+ * with nothing passed on, if `query->through` is in a gap. */
+bool index_read(Store *store, KithQuery *query, const char *with, Moment origin);
 /* Where the gap begins that the event `seq` is in: the start of a block. */
 int64_t index_gap_start(Store *store, int64_t seq);
 /* Whether the event `seq` is known to be earlier than `t`. */

@@ -147,12 +147,12 @@ TEST(a_fork_an_import_and_a_crash_give_the_same_answers)
 }
 END_TEST
 
-/* A volume is 262,144 events. */
+/* A volume is 524,288 events. */
 TEST(a_directory_finds_every_block_that_names_a_person)
 {
     write_town(100);
     Served *server = serve(PAUSED_W);
-    while (number_at(advance_by(server, 1440), "cursor") < 280000) {
+    while (number_at(advance_by(server, 1440), "cursor") < 540000) {
     }
     Answers answers;
     for (int i = 0; i < QUESTIONS; i++)
