@@ -1,17 +1,13 @@
-#include "core/modules/map/grid.h"
 #include "core/base/memory.h"
+#include "core/modules/map/search.h"
 #include <stdlib.h>
 #include <string.h>
 
-/* The straight ones come first. */
-enum { STRAIGHT = 4, DIRECTIONS = 8 };
-static const int8_t step_x[DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
-static const int8_t step_y[DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
-
 /* An island with fewer cells than this is searched quickly enough without beacons. */
 enum { LARGE_ISLAND = 4096 };
-/* A path across more tiles than this of a large island is found by weighted A*, which counts the
- * cost still to go a quarter higher. It then searches along the path and not the whole area. */
+/* A path across more tiles than this of a large island goes from sector to sector (sectors.c). It
+ * is found by weighted A*, which counts the cost still to go a quarter higher, and so searches
+ * along the path and not the whole area. */
 enum { LONG_PATH = 32, HASTE_SHARE = 4 };
 
 static bool is_open(const Grid *grid, int32_t x, int32_t y)
@@ -78,11 +74,7 @@ void grid_free(Grid *grid)
     free(grid->exits);
     vec_free(&grid->islands);
     free(grid->beacon_costs);
-}
-
-static inline Cost entry_cost(uint32_t toll, bool diagonal)
-{
-    return diagonal ? (Cost)(toll * 1414.2135623730951 + 0.5) : (Cost)toll * 1000;
+    sectors_free(grid);
 }
 
 Cost grid_step_cost(const Grid *grid, Cell from, Cell to)
@@ -90,13 +82,6 @@ Cost grid_step_cost(const Grid *grid, Cell from, Cell to)
     Cell width = (Cell)grid->width;
     return entry_cost(grid->toll[to], from % width != to % width && from / width != to / width);
 }
-
-/* What is known of a cell, if `round` is the present search's, or one more once it is expanded. */
-typedef struct Visit {
-    Cost cost;
-    Cell from;
-    uint32_t round;
-} Visit;
 
 /* A cell of the open set, which is a binary heap. */
 typedef struct OpenCell {
@@ -139,16 +124,6 @@ static OpenCell pop_open(GridSearch *search)
     return best;
 }
 
-/* The goal of a search, and the least cost of a step. For a flood, it is no cell and the costs are
- * 0. */
-typedef struct {
-    Cell cell;
-    int32_t x, y;
-    Cost straight, diagonal;
-    const BeaconCosts *beacon_costs; /* The grid's, on a large island. */
-    bool hasty;                      /* See LONG_PATH. */
-} SearchGoal;
-
 /* A*'s heuristic: the cost over open ground of the cheapest tile, or the beacons' bound if that is
  * higher. */
 static inline Cost least_rest(const SearchGoal *goal, Cell cell, int32_t x, int32_t y)
@@ -166,7 +141,7 @@ static inline Cost least_rest(const SearchGoal *goal, Cell cell, int32_t x, int3
     return goal->hasty ? least + least / HASTE_SHARE : least;
 }
 
-static void begin(GridSearch *search, const Grid *grid, Cell from)
+void search_begin(GridSearch *search, const Grid *grid, Cell from)
 {
     uint32_t count = (uint32_t)(grid->width * grid->height);
     if (count > search->visits.count || search->round >= UINT32_MAX - 2) {
@@ -176,41 +151,42 @@ static void begin(GridSearch *search, const Grid *grid, Cell from)
         search->round = 0;
     }
     search->visits.at[from] = (Visit){.from = from, .round = search->round += 2};
-    search->open.count = 0;
-    push_open(search, (OpenCell){.cell = from});
 }
 
-static void expand(GridSearch *search, const Grid *grid, const OpenCell *next,
-                   const SearchGoal *goal)
+void search_offer(const SearchGoal *goal, Cell cell, Cell from, Cost cost)
 {
-    int32_t from_x = (int32_t)next->cell % grid->width, from_y = (int32_t)next->cell / grid->width;
-    unsigned exits = grid->exits[next->cell];
-    search->expanded++;
-    search->visits.at[next->cell].round++;
-    for (int i = 0; i < DIRECTIONS; i++) {
-        if (!(exits & 1U << i))
-            continue;
-        int32_t x = from_x + step_x[i], y = from_y + step_y[i];
-        Cell cell = grid_cell(grid, x, y);
-        Cost cost = next->cost + entry_cost(grid->toll[cell], i >= STRAIGHT);
-        Visit *visit = &search->visits.at[cell];
-        if (visit->round > search->round || (visit->round == search->round && visit->cost <= cost))
-            continue;
-        *visit = (Visit){cost, next->cell, search->round};
-        push_open(search, (OpenCell){cost + least_rest(goal, cell, x, y), cost, cell});
+    if (search_improves(goal->search, cell, from, cost)) {
+        int32_t x = (int32_t)cell % goal->grid->width, y = (int32_t)cell / goal->grid->width;
+        push_open(goal->search, (OpenCell){cost + least_rest(goal, cell, x, y), cost, cell});
     }
 }
 
-/* A*, which without a goal is Dijkstra's search. */
-static void explore(GridSearch *search, const Grid *grid, Cell from, const SearchGoal *goal)
+static void offer_neighbours(const SearchGoal *goal, Cell cell, Cost cost)
 {
-    begin(search, grid, from);
+    const Grid *grid = goal->grid;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        Cell next = cell + grid_cell(grid, step_x[i], step_y[i]);
+        if (grid->exits[cell] & 1U << i)
+            search_offer(goal, next, cell, cost + entry_cost(grid->toll[next], i >= STRAIGHT));
+    }
+}
+
+/* A*, over cells or, if it is hasty, over portals. */
+static void explore(const SearchGoal *goal, Cell from)
+{
+    GridSearch *search = goal->search;
+    search_begin(search, goal->grid, from);
+    search->open.count = 0;
+    push_open(search, (OpenCell){.cell = from});
     while (search->open.count) {
         OpenCell next = pop_open(search);
         if (next.cell == goal->cell)
             return;
-        if (next.cost == search->visits.at[next.cell].cost)
-            expand(search, grid, &next, goal);
+        if (next.cost != search->visits.at[next.cell].cost)
+            continue;
+        search->expanded++;
+        search->visits.at[next.cell].round++;
+        (goal->hasty ? sector_expand : offer_neighbours)(goal, next.cell, next.cost);
     }
 }
 
@@ -241,7 +217,7 @@ static void measure_beacons(GridSearch *search, Grid *grid, Island *island)
     if (!grid->beacon_costs)
         grid->beacon_costs = mem_new(count * sizeof *grid->beacon_costs);
     for (int i = 0; i < BEACONS; i++) {
-        search_flood(search, grid, furthest_cell(grid, island->first, i));
+        search_flood(search, grid, furthest_cell(grid, island->first, i), FLOOD_OUTWARDS);
         for (Cell cell = island->first; cell < count; cell++)
             if (grid->island[cell] == grid->island[island->first])
                 grid->beacon_costs[cell].from[i] = search_cost(search, cell);
@@ -254,7 +230,9 @@ static SearchGoal goal_at(GridSearch *search, Grid *grid, Cell cell)
     Island *island = &grid->islands.at[grid->island[cell] - 1];
     if (island->size >= LARGE_ISLAND && !island->has_beacons)
         measure_beacons(search, grid, island);
-    return (SearchGoal){cell,
+    return (SearchGoal){search,
+                        grid,
+                        cell,
                         (int32_t)cell % grid->width,
                         (int32_t)cell / grid->width,
                         entry_cost(grid->least_toll, false),
@@ -271,7 +249,7 @@ Cost search_least_cost(GridSearch *search, Grid *grid, Cell from, Cell to)
 Cost search_between(GridSearch *search, Grid *grid, Cell from, Cell to)
 {
     SearchGoal goal = goal_at(search, grid, to);
-    explore(search, grid, from, &goal);
+    explore(&goal, from);
     return search_cost(search, to);
 }
 
@@ -280,20 +258,20 @@ void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path
     SearchGoal goal = goal_at(search, grid, to);
     goal.hasty = goal.beacon_costs && (abs((int32_t)from % grid->width - goal.x) > LONG_PATH ||
                                        abs((int32_t)from / grid->width - goal.y) > LONG_PATH);
-    explore(search, grid, from, &goal);
-    const Visit *visits = search->visits.at;
-    uint32_t length = 1;
-    for (Cell cell = to; cell != from; cell = visits[cell].from)
-        length++;
-    vec_reserve(path, path->count + length);
-    for (Cell cell = to, i = length; i-- > 0; cell = visits[cell].from)
-        path->at[path->count + i] = cell;
-    path->count += length;
-}
-
-void search_flood(GridSearch *search, const Grid *grid, Cell from)
-{
-    explore(search, grid, from, &(SearchGoal){.cell = UINT32_MAX});
+    explore(&goal, from);
+    uint32_t first = path->count;
+    for (Cell cell = to; cell != from; cell = search->visits.at[cell].from) {
+        if (goal.hasty)
+            sector_trace(grid, search->visits.at[cell].from, cell, path);
+        else
+            vec_push(path, cell);
+    }
+    vec_push(path, from);
+    for (Cell *low = path->at + first, *high = path->at + path->count - 1; low < high; low++) {
+        Cell cell = *low;
+        *low = *high;
+        *high-- = cell;
+    }
 }
 
 Cost search_cost(const GridSearch *search, Cell to)
@@ -305,4 +283,6 @@ void search_free(GridSearch *search)
 {
     vec_free(&search->visits);
     vec_free(&search->open);
+    for (int i = 0; i < FLOOD_BUCKETS; i++)
+        vec_free(&search->flood.buckets[i]);
 }

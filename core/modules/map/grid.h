@@ -33,6 +33,7 @@ typedef struct {
     uint32_t least_toll;
     VEC(Island) islands;       /* By number, less 1. */
     BeaconCosts *beacon_costs; /* By cell, once a search has needed any. */
+    struct Sectors *sectors;   /* Once a long path has needed any: see sectors.c. */
 } Grid;
 
 /* Fills in the rest of a grid that has its size and tolls. */
@@ -58,12 +59,25 @@ static inline uint32_t grid_island(const Grid *grid, int32_t x, int32_t y)
 /* The cost of one step between neighbouring cells. */
 Cost grid_step_cost(const Grid *grid, Cell from, Cell to);
 
+/* See flood.c. Bucket n has the keys whose highest bit that differs from `least` is bit n - 1. */
+enum { FLOOD_BUCKETS = 65 };
+typedef struct {
+    uint64_t key;
+    Cell cell;
+} FloodCell;
+typedef VEC(FloodCell) FloodCells;
+typedef struct {
+    FloodCells buckets[FLOOD_BUCKETS];
+    uint64_t least;
+} FloodHeap;
+
 /* Buffers for searches, which any grid may use. All zeros is ready. */
 typedef struct {
     VEC(struct Visit) visits;
     VEC(struct OpenCell) open;
+    FloodHeap flood;
     uint32_t round;
-    uint64_t expanded; /* How many cells all searches together have expanded. */
+    uint64_t expanded, flooded; /* How many cells all A* searches have expanded, and all floods. */
 } GridSearch;
 
 /* The two cells that these three take must be on one island. */
@@ -76,8 +90,10 @@ Cost search_between(GridSearch *search, Grid *grid, Cell from, Cell to);
  * that costs a little more. */
 void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path);
 
-/* Finds the cost from one cell to all of its island. */
-void search_flood(GridSearch *search, const Grid *grid, Cell from);
-/* The cost to a cell of the island that was just flooded. */
+typedef enum { FLOOD_OUTWARDS, FLOOD_INWARDS, FLOOD_WAYS } FloodWay;
+
+/* Finds the cost from one cell to all of its island, or inwards from all of it to that cell. */
+void search_flood(GridSearch *search, const Grid *grid, Cell start, FloodWay way);
+/* That cost, for a cell of the island that was just flooded. */
 Cost search_cost(const GridSearch *search, Cell to);
 void search_free(GridSearch *search);

@@ -42,6 +42,12 @@ typedef struct {
 } Walker;
 typedef VEC(Walker) Walkers;
 
+typedef struct {
+    uint32_t number;  /* Its position in RegionGrid.places. */
+    uint32_t flooded; /* Where its costs start in MapCache.flooded_costs, plus 1; else 0. */
+    uint64_t effort;  /* The cells searched for costs to or from it, while it was not flooded. */
+} PlaceCosts;
+
 /* The module's state, all of it caches. */
 typedef struct {
     uint64_t fingerprint;  /* A hash of the definitions that the rest was made from. */
@@ -52,8 +58,10 @@ typedef struct {
     /* Found paths are appended to a pool, which is emptied when it is full. */
     Index paths; /* Both ends -> where the path starts in the pool, just after its length. */
     Cells path_pool;
-    Index costs;   /* Both ends -> 1 + the cost between two places. */
-    Index efforts; /* Place -> the cells searched for costs from it since it was last flooded. */
+    Index costs; /* Both ends -> 1 + the cost between two places, where a search found it. */
+    /* For a flooded place: for each of its region's places in turn, the cost to it and from it. */
+    VEC(Cost) flooded_costs;
+    VEC(PlaceCosts) place_costs; /* By place. */
 
     /* Only during a `define`. */
     Walkers walkers;

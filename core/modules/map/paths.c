@@ -4,7 +4,9 @@
 
 /* The paths of all who are walking should fit, or each scene would search for them again. */
 enum { PATH_POOL_LEAST = 1 << 20, PATH_POOL_A_PERSON = 1 << 10, PATH_POOL_MOST = 1 << 26 };
-enum { COST_LIMIT = 1 << 19 };
+enum { COST_LIMIT = 1 << 19, FLOODED_COST_LIMIT = 1 << 22 };
+/* A flood takes about as long over so many cells as A* does to expand one. */
+enum { FLOODED_AN_EXPANDED = 6 };
 /* How much makes one unit of world_spend. */
 enum { CELLS_A_UNIT = 8, PLACES_A_UNIT = 16 };
 
@@ -19,7 +21,8 @@ static void drop_grids(MapCache *cache)
     index_free(&cache->paths);
     vec_free(&cache->path_pool);
     index_free(&cache->costs);
-    index_free(&cache->efforts);
+    vec_free(&cache->flooded_costs);
+    vec_free(&cache->place_costs);
     *cache =
         (MapCache){.walkers = cache->walkers, .walkers_fingerprint = cache->walkers_fingerprint};
 }
@@ -41,6 +44,8 @@ static void build_grids(World *world, MapCache *cache)
     for (uint32_t i = 0; i < places->all.count; i++) {
         const Place *place = def_at(places, i);
         const Region *region = place->in ? NULL : place_tile(world, place).region;
+        PlaceCosts *costs = vec_add(&cache->place_costs);
+        costs->number = region ? cache->grids.at[region->def.index].places.count : 0;
         if (region)
             vec_push(&cache->grids.at[region->def.index].places, place);
     }
@@ -110,7 +115,8 @@ static uint64_t key_of_ends(const World *world, Tile from, Tile to)
 static void charge_searches(const World *world)
 {
     MapCache *cache = map_cache(world);
-    uint64_t units = cache->search.expanded / CELLS_A_UNIT;
+    uint64_t units =
+        (cache->search.expanded + cache->search.flooded / FLOODED_AN_EXPANDED) / CELLS_A_UNIT;
     world_spend(world, (int64_t)(units - cache->charged));
     cache->charged = units;
 }
@@ -147,49 +153,76 @@ Cost cheapest_cost(const World *world, Tile from, Tile to)
     return cost;
 }
 
-static void keep_cost(const World *world, Tile from, Tile to, Cost cost)
+static PlaceCosts *costs_of(const World *world, const Place *place)
 {
-    index_put(&map_cache(world)->costs, key_of_ends(world, from, to), (uint64_t)cost + 1);
+    return &map_cache(world)->place_costs.at[place->root->def.index];
 }
 
-static void flood_costs(const World *world, Tile from)
-{
-    GridSearch *search = &map_cache(world)->search;
-    search_flood(search, grid_under(world, from), cell_of(world, from));
-    EACH (const Place *const, place, region_grid(world, from.region)->places) {
-        Tile to = place_tile(world, *place);
-        if (tiles_joined(world, from, to))
-            keep_cost(world, from, to, search_cost(search, cell_of(world, to)));
-    }
-}
-
-/* Caches the cost between two places. It searches pair by pair, until the searches from one place
- * have cost as much as a flood. Then it floods, which gives the costs to all other places. */
-static void find_cost(const World *world, const Place *root, Tile from, Tile to)
+/* Floods both ways, since people who walk to a place come back from it. */
+static void flood_costs(const World *world, const Place *place)
 {
     MapCache *cache = map_cache(world);
-    Grid *grid = grid_under(world, from);
+    Tile tile = place_tile(world, place);
+    const RegionGrid *tiled = region_grid(world, tile.region);
+    if (cache->flooded_costs.count > FLOODED_COST_LIMIT) {
+        cache->flooded_costs.count = 0;
+        EACH (PlaceCosts, costs, cache->place_costs)
+            *costs = (PlaceCosts){costs->number};
+    }
+    uint32_t start = cache->flooded_costs.count, end = start + FLOOD_WAYS * tiled->places.count;
+    vec_reserve(&cache->flooded_costs, end);
+    cache->flooded_costs.count = end;
+    costs_of(world, place)->flooded = start + 1;
+    for (FloodWay way = 0; way < FLOOD_WAYS; way++) {
+        search_flood(&cache->search, &tiled->grid, cell_of(world, tile), way);
+        for (uint32_t i = 0; i < tiled->places.count; i++)
+            cache->flooded_costs.at[start + FLOOD_WAYS * i + way] =
+                search_cost(&cache->search, cell_of(world, place_tile(world, tiled->places.at[i])));
+    }
+}
+
+static Cost flooded_cost(const World *world, const PlaceCosts *flooded, const PlaceCosts *other,
+                         FloodWay way)
+{
+    return map_cache(world)
+        ->flooded_costs.at[flooded->flooded - 1 + FLOOD_WAYS * other->number + way];
+}
+
+/* It searches pair by pair, until the searches to and from one place have cost as much as a flood.
+ * Then it floods that place, so a crowd that meets or parts there needs no more searches. */
+static Cost cost_between(const World *world, const Place *start, const Place *end)
+{
+    MapCache *cache = map_cache(world);
+    PlaceCosts *origin = costs_of(world, start), *goal = costs_of(world, end);
+    if (origin->flooded)
+        return flooded_cost(world, origin, goal, FLOOD_OUTWARDS);
+    if (goal->flooded)
+        return flooded_cost(world, goal, origin, FLOOD_INWARDS);
+    Tile from = place_tile(world, start), to = place_tile(world, end);
+    uint64_t key = key_of_ends(world, from, to), before = cache->search.expanded;
+    if (index_get(&cache->costs, key))
+        return (Cost)index_get(&cache->costs, key) - 1;
+
+    Cost cost = cheapest_cost(world, from, to);
     if (cache->costs.count > COST_LIMIT)
         index_free(&cache->costs);
-    uint64_t effort = index_get(&cache->efforts, (uintptr_t)root), before = cache->search.expanded;
-    if (effort > grid->islands.at[grid_island(grid, from.x, from.y) - 1].size) {
-        flood_costs(world, from);
-        index_remove(&cache->efforts, (uintptr_t)root);
-        return;
-    }
-    keep_cost(world, from, to, cheapest_cost(world, from, to));
-    index_put(&cache->efforts, (uintptr_t)root, effort + 1 + cache->search.expanded - before);
+    index_put(&cache->costs, key, (uint64_t)cost + 1);
+    origin->effort += 1 + cache->search.expanded - before;
+    goal->effort += 1 + cache->search.expanded - before;
+    const RegionGrid *tiled = region_grid(world, from.region);
+    uint64_t flood = tiled->grid.islands.at[grid_island(&tiled->grid, from.x, from.y) - 1].size +
+                     tiled->places.count;
+    const Place *busier = origin->effort > goal->effort ? start : end;
+    if (costs_of(world, busier)->effort * FLOODED_AN_EXPANDED > flood)
+        flood_costs(world, busier);
+    return cost;
 }
 
 Fixed measure_way(const World *world, const Place *start, const Place *end)
 {
-    const Index *costs = &map_cache(world)->costs;
-    Tile from = place_tile(world, start), to = place_tile(world, end);
-    uint64_t key = key_of_ends(world, from, to);
-    if (!index_get(costs, key))
-        find_cost(world, start, from, to);
+    Cost cost = cost_between(world, start, end);
     charge_searches(world);
-    return fixed(cost_minutes(world, (Cost)index_get(costs, key) - 1));
+    return fixed(cost_minutes(world, cost));
 }
 
 void offer_ways(const World *world, const WayQuery *query, Ways *ways)

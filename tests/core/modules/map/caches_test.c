@@ -15,7 +15,7 @@ static const char *repeated(const char *text, int times)
 
 TEST(distances_stay_right_and_bounded_among_many_places)
 {
-    enum { SIDE = 35, PLACES = SIDE * SIDE };
+    enum { SIDE = 42, PLACES = SIDE * SIDE };
     Writer places = {0};
     put_format(&places, "{'id': 'a', 'position': [0, 0]}");
     for (int i = 1; i < PLACES; i++)
@@ -37,6 +37,9 @@ TEST(distances_stay_right_and_bounded_among_many_places)
         assert_near(real(minutes), abs(x - y) + lesser(x, y) * 1.41421356237);
     }
     ck_assert_uint_lt(map_cache(world)->costs.count, (1 << 19) + PLACES);
+    /* The floods' costs would not all have fitted. */
+    ck_assert_uint_gt(map_cache(world)->search.flooded, 1 << 22);
+    ck_assert_uint_le(map_cache(world)->flooded_costs.count, (1 << 22) + 2 * PLACES);
 }
 END_TEST
 
@@ -97,23 +100,27 @@ TEST(beacons_lose_no_cheapest_path)
 {
     World *world = wide_land();
     Grid *grid = &map_cache(world)->grids.at[0].grid;
-    GridSearch flood = {0}, aimed = {0};
+    GridSearch flood = {0}, inwards = {0}, aimed = {0};
     Stream stream = stream_open(8, 0);
     int compared = 0;
     for (int i = 0; i < 300; i++) {
         Cell from = grid_cell(grid, i / 30 * 10, i / 30 * 11),
              to = draw_index(&stream, WIDE * WIDE);
-        if (i % 30 == 0)
-            search_flood(&flood, grid, from);
+        if (i % 30 == 0) {
+            search_flood(&flood, grid, from, FLOOD_OUTWARDS);
+            search_flood(&inwards, grid, from, FLOOD_INWARDS);
+        }
         if (grid->island[to] != grid->island[from])
             continue;
         ck_assert_int_le(search_least_cost(&aimed, grid, from, to), search_cost(&flood, to));
         ck_assert_int_eq(search_between(&aimed, grid, from, to), search_cost(&flood, to));
+        ck_assert_int_eq(search_between(&aimed, grid, to, from), search_cost(&inwards, to));
         compared++;
     }
     ck_assert_ptr_nonnull(grid->beacon_costs);
     ck_assert_int_gt(compared, 200);
     search_free(&flood);
+    search_free(&inwards);
     search_free(&aimed);
 }
 END_TEST
@@ -135,10 +142,68 @@ TEST(a_long_path_searches_little_and_costs_little_more)
         ck_assert(path.at[0] == from && path.at[path.count - 1] == to);
         ck_assert(cost >= least && cost <= least + least / 4);
     }
-    ck_assert_uint_lt(hasty.expanded, exact.expanded / 2);
+    ck_assert_uint_lt(hasty.expanded, exact.expanded / 10);
     search_free(&exact);
     search_free(&hasty);
     vec_free(&path);
+}
+END_TEST
+
+TEST(a_long_path_is_made_of_allowed_steps_whatever_was_searched_before)
+{
+    Grid *used = &map_cache(wide_land())->grids.at[0].grid;
+    GridSearch search = {0};
+    Stream stream = stream_open(9, 0);
+    for (int i = 0; i < 400; i++) {
+        Cell from = draw_index(&stream, WIDE * WIDE), to = draw_index(&stream, WIDE * WIDE);
+        if (used->island[from] != used->island[0] || used->island[to] != used->island[0])
+            continue;
+        Cells path = {0}, again = {0};
+        search_path(&search, used, from, to, &path);
+        ck_assert(path.at[0] == from && path.at[path.count - 1] == to);
+        bool allowed = true;
+        for (uint32_t step = 1; step < path.count; step++) {
+            int32_t x = (int32_t)path.at[step - 1] % WIDE, y = (int32_t)path.at[step - 1] / WIDE;
+            int32_t to_x = (int32_t)path.at[step] % WIDE, to_y = (int32_t)path.at[step] / WIDE;
+            allowed &= path.at[step] != path.at[step - 1] && abs(to_x - x) <= 1 &&
+                       abs(to_y - y) <= 1 && grid_island(used, to_x, to_y) &&
+                       grid_island(used, x, to_y) && grid_island(used, to_x, y);
+        }
+        ck_assert(allowed);
+        if (i % 40 == 0) {
+            search_path(&search, &map_cache(wide_land())->grids.at[0].grid, from, to, &again);
+            ck_assert_int_eq(again.count, path.count);
+            ck_assert_mem_eq(again.at, path.at, path.count * sizeof(Cell));
+        }
+        vec_free(&path);
+        vec_free(&again);
+    }
+    search_free(&search);
+}
+END_TEST
+
+/* The searches stop once they have cost about a sixth of the island, so with the one that passes
+ * that they stay under twice its cells. Searching for each of the 288 would take far more. */
+TEST(a_crowd_that_meets_and_parts_at_one_place_shares_its_searches)
+{
+    World *world = wide_land();
+    const Rows *places = rows_of(world, &place_table);
+    const Place *fair = def_at(places, places->all.count - 1);
+    Grid *grid = &map_cache(world)->grids.at[0].grid;
+    GridSearch alone = {0};
+    uint64_t before = map_cache(world)->search.expanded;
+    for (uint32_t i = 0; i + 1 < places->all.count; i++) {
+        const Place *home = def_at(places, i);
+        Cell from = grid_cell(grid, place_tile(world, home).x, place_tile(world, home).y);
+        Cell to = grid_cell(grid, 110, 110);
+        assert_near(real(travel_time(world, NOBODY, home, fair)),
+                    (double)search_between(&alone, grid, from, to) / COST_ONE);
+        assert_near(real(travel_time(world, NOBODY, fair, home)),
+                    (double)search_between(&alone, grid, to, from) / COST_ONE);
+    }
+    ck_assert_uint_lt(map_cache(world)->search.expanded - before, 2 * WIDE * WIDE);
+    ck_assert_uint_gt(alone.expanded, 4 * WIDE * WIDE);
+    search_free(&alone);
 }
 END_TEST
 
