@@ -1,6 +1,6 @@
 // Times every input, look, view and command, in a small and a large town of each of two kinds.
 // calls.c draws the calls and makes them through kith.h. The same are then made over HTTP.
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { layOut } from "./everything.js";
 import {
   commandSeconds,
@@ -18,6 +18,7 @@ const SIZES = { small: sized(300, 100), large: sized(30000, 1000) };
 
 // The towns start at dawn or soon after, so this takes in the walk to work.
 const MINUTES = 120;
+const STAGED = "tests/bench/staged.json";
 
 async function mapped(people) {
   const file = kept(`mapped-${people}.json`);
@@ -44,39 +45,61 @@ const REQUESTS = {
   input: ({ name, args }) => ["POST", `/town/inputs/${name}`, JSON.stringify(args)],
   look: ({ name, args }) => ["GET", address(`looks/${name}`, args)],
   view: ({ name, args }) => ["GET", address(name, args)],
+  order: ({ name, args }) => ["POST", `/town/${name}`, JSON.stringify(args)],
 };
 
-// The views that the server answers itself, and that no table lists.
-const serverViews = (a, b) =>
-  Object.entries({ events: {}, censuses: {}, explain: { a, b }, state: {}, save: {}, log: {} }).map(
-    ([name, args]) => ({ kind: "view", name, args }),
-  );
+// What the server answers itself, and no table lists.
+const serverCalls = (a, b) => [
+  ...Object.entries({
+    events: {},
+    censuses: {},
+    explain: { a, b },
+    state: {},
+    save: {},
+    log: {},
+    snapshots: {},
+    tokens: {},
+  }).map(([name, args]) => ({ kind: "view", name, args })),
+  { kind: "order", name: "tokens", args: { role: "viewer" } },
+  { kind: "order", name: "snapshots", args: {} },
+  { kind: "order", name: "forks", args: { name: "fork" } },
+  { kind: "view", name: "diff", args: { with: "fork" } },
+];
 
 async function overHttp(file, data, calls) {
   const server = await serve(data);
   await server.create("town", file);
+  const timed = [{ kind: "command", name: "serve", seconds: server.threadSeconds }];
   await server.advance("town", MINUTES);
-  const timed = [];
+  const refused = new Map();
   for (const call of calls.filter(({ kind }) => REQUESTS[kind])) {
     const [method, path, body] = REQUESTS[call.kind](call);
+    await server.idle();
     const began = server.threadSeconds;
     try {
-      await server.send(method, `/v1/worlds${path}`, body);
+      while (!(await server.send(method, `/v1/worlds${path}`, body)));
       timed.push({ ...call, seconds: server.threadSeconds - began });
     } catch (error) {
       // A query cannot spell every value that kith.h takes, so the server may refuse a read.
       if (method !== "GET" || error.code) throw error;
+      refused.set(call.name, error);
     }
   }
   await server.stop();
+  for (const [name, error] of refused) if (!timed.some((call) => call.name === name)) throw error;
   return timed;
 }
 
 async function commands(file, data, people, [a, b]) {
   const [log, span] = [`${data}/run.jsonl`, ["--minutes", 10]];
   const stored = ["--data", fresh("calls-stored")];
+  const mod = fresh("calls-mod");
+  mkdirSync(`${mod}/content`);
+  writeFileSync(`${mod}/content/all.json`, JSON.stringify({ elements: [{ id: "tea" }] }));
   const timed = [];
   for (const [name, ...args] of [
+    ["init", `${data}/small.json`],
+    ["import fucine", mod],
     ["generate", "--people", people],
     ["check", file, ...span],
     ["run", file, ...span, "--log", log],
@@ -95,19 +118,17 @@ async function commands(file, data, people, [a, b]) {
 }
 
 export async function calls() {
-  const [rows, refused] = [new Map(), new Set()];
+  const rows = new Map();
   for (const [town, make] of Object.entries(TOWNS))
     for (const [size, people] of Object.entries(SIZES)) {
       const [file, data] = [await make(people), fresh("calls")];
       const pair = JSON.parse(readFileSync(file))
         .people.slice(0, 2)
         .map(({ id }) => id);
-      const drawn = jsonLines(await run(program("calls"), file, MINUTES));
-      const accepted = drawn.filter(({ args }) => args);
-      for (const { kind, name } of drawn) refused.add(`${kind} ${name}`);
+      const accepted = jsonLines(await run(program("calls"), file, MINUTES, STAGED));
       const ways = {
         "`kith.h`": accepted,
-        HTTP: await overHttp(file, data, [...serverViews(...pair), ...accepted]),
+        HTTP: await overHttp(file, data, [...serverCalls(...pair), ...accepted]),
         "`kith`": await commands(file, data, people, pair),
       };
       for (const [way, timed] of Object.entries(ways))
@@ -122,14 +143,12 @@ export async function calls() {
   const worst = new Map();
   for (const row of sorted) {
     const call = `${row.kind} ${row.name}`;
-    refused.delete(call);
     if (!worst.has(call)) worst.set(call, row);
   }
   const ten = (areCommands) =>
     [...worst.values()].filter(({ kind }) => (kind === "command") === areCommands).slice(0, 10);
   return {
     timed: worst.size,
-    refused: [...refused],
     slowest: { calls: ten(false), commands: ten(true) },
   };
 }

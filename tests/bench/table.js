@@ -130,7 +130,7 @@ const LINES = [
   [
     "calls",
     "Inputs, looks, views and commands that were timed",
-    ({ timed, refused }) => [`${timed}; no drawn arguments suited ${refused.length} more`],
+    ({ timed }) => [`${timed}`],
   ],
   ...[64, 256, 1000].map((connections) => [
     "polling",

@@ -132,7 +132,7 @@ export class Server {
       "response",
     );
     const bytes = await buffer(response);
-    if (response.statusCode === 503 && path.includes("at=")) return undefined;
+    if (response.statusCode === 503 && bytes.includes("still being replayed")) return undefined;
     if (response.statusCode >= 300) throw new Error(`${method} ${path}: ${bytes}`);
     return bytes;
   }
@@ -176,6 +176,12 @@ export class Server {
   get threadSeconds() {
     const nanoseconds = (thread) => Number(this.about(`task/${thread}/schedstat`).split(" ")[0]);
     return sum(readdirSync(`/proc/${this.child.pid}/task`).map(nanoseconds)) / 1e9;
+  }
+
+  // Waits for what it does after an answer, such as indexing, so that the next call is not charged.
+  async idle() {
+    for (let before = -1; this.threadSeconds - before > 0.001; await sleep(5))
+      before = this.threadSeconds;
   }
 
   async stop(signal = "SIGTERM") {
