@@ -55,7 +55,8 @@ void definitions_replace(World *world, const json_t *file, bool keep_tree)
 {
     Definitions *stored = &world->kernel->definitions;
     json_decref(stored->tree);
-    stored->tree = json_copy((json_t *)file);
+    /* Noted rows are merged into it later, which must not change the arguments of this `define`. */
+    stored->tree = copy_for_merging(file);
     json_object_del(stored->tree, "people");
     stored->stale = true;
     if (keep_tree)
