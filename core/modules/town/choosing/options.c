@@ -121,6 +121,14 @@ static void add_duty(Weigher *weigher, const Duty *duty)
         add_anything_at(weigher, option, duty->at);
 }
 
+/* They set out in time for the nearest workplace, so they may not then pick one that is too far. */
+static void add_shift(Weigher *weigher, const Duty *shift)
+{
+    weigher->shift_start = shift->start > weigher->world->now ? shift->start : 0;
+    add_duty(weigher, shift);
+    weigher->shift_start = weigher->latest = 0;
+}
+
 static Option free_option(const Action *action)
 {
     return (Option){.action = action, .layer = LAYER_NEED, .rank = action->rank};
@@ -206,7 +214,7 @@ static Weighing *weigh_all(Weigher *weigher)
     find_duties(world, weigher->id, &weigher->duties);
     add_directive(weigher);
     if (chooses_freely(world, weigher->id)) {
-        add_duty(weigher, &weigher->duties.job);
+        add_shift(weigher, &weigher->duties.job);
         add_duty(weigher, &weigher->duties.routine);
         add_free_actions(weigher);
     }

@@ -81,7 +81,8 @@ static const char *first_block(const Weigher *weigher, Option *option)
         return "needs";
     if (action->target == TARGET_PERSON && !target_is_there(weigher, option))
         return "target absent";
-    if (option->travel > 0 && would_be_late(weigher->world, weigher->id, &weigher->duties, option))
+    if ((weigher->latest && arrival > weigher->latest) ||
+ (option->travel > 0 && would_be_late(weigher->world, weigher->id, &weigher->duties, option)))
         return "would make them late";
     return NULL;
 }
@@ -182,6 +183,10 @@ static bool finish(Weigher *weigher, const Option *source)
     else if (option->action->considerations)
         option->weight = lesser(option->weight * consider(weigher, option->action->considerations),
                                 WEIGHT_LIMIT);
+    if (weigher->shift_start && !weigher->latest && option_is_open(option)) {
+        Fixed arrival = weigher->world->now + option->travel;
+        weigher->latest = arrival > weigher->shift_start ? arrival : weigher->shift_start;
+    }
     if (weigher->keep != KEEP_ALL && (!option_is_open(option) || falls_short(cutoff, option))) {
         weighing->factors.count = factors;
         return false;
