@@ -136,6 +136,16 @@ bool json_text_next(JsonText *object, JsonText *key, JsonText *value)
     return true;
 }
 
+bool json_text_next_item(JsonText *list, JsonText *item)
+{
+    if (!list->size || (*list->at != '[' && *list->at != ','))
+        return false;
+    const char *end = list->at + list->size, *after = past_value(list->at + 1, end);
+    *item = trimmed(list->at + 1, after);
+    *list = (JsonText){after, (size_t)(end - after)};
+    return true;
+}
+
 bool json_text_is(JsonText key, const char *name)
 {
     size_t size = strlen(name);

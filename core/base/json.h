@@ -39,6 +39,8 @@ JsonText json_text_of(const char *text, size_t size);
 /* Takes the next member off the text of an object; `key` keeps its quotes. False at the end, or
  * where the text is not an object. It finds the pieces, and leaves checking them to json_parse. */
 bool json_text_next(JsonText *object, JsonText *key, JsonText *value);
+/* The same for a list that has no blank before it. An empty list gives one empty item. */
+bool json_text_next_item(JsonText *list, JsonText *item);
 /* The member with this plain key. Its `at` is NULL if there is none. */
 JsonText json_text_get(JsonText object, const char *name);
 bool json_text_is(JsonText key, const char *name);

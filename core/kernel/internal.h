@@ -108,9 +108,10 @@ typedef struct Kernel {
     json_t *declared_settings[MODULE_COUNT];
     uint32_t person_def_size; /* Of all the modules' `person_def`s. */
     LoadMemo *memo;           /* Only while world_load is at work. */
-    Arrivals *arrivals;
+    const JsonText *unparsed_people; /* Until they are read: see world_create_in_pieces. */
+ Arrivals *arrivals;
 
-    VEC(const Listener *) listeners;
+ VEC(const Listener *) listeners;
     Index first_listener; /* Hook -> 1 + where its listeners start. A NULL ends them. */
 
     Index watched; /* EventType -> its watcher: see events_watch. */

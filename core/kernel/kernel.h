@@ -68,6 +68,10 @@ static inline void *person_state(const World *world, PersonId person, int module
     return identity(world, person)->parts + world->modules[module].person_offset;
 }
 
+/* Starts to bring someone's state into the processor's cache, where a large town does not fit.
+ * Otherwise each module in turn would wait for its own part. Accepts any PersonId. */
+void person_prefetch(const World *world, PersonId person);
+
 /* Time */
 
 /* Queues a timer for `t`, or for now if that has passed. Returns its `seq`, which is never 0. */

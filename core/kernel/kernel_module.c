@@ -53,9 +53,9 @@ static void admit(World *world, const Newcomer *newcomer)
     KernelPersonDef *def = newcomer->parts[MODULE_KERNEL];
     if (def->name)
         person_rename(world, newcomer->id, def->name);
-    if (json_object_get(newcomer->json, "short"))
+    if (newcomer_gives(newcomer, "short"))
         world->names.roster.at[newcomer->id].short_name = def->short_name;
-    if (json_object_get(newcomer->json, "tune")) {
+    if (newcomer_gives(newcomer, "tune")) {
         OwnKnobs *knobs = &kernel_person(world, newcomer->id)->knobs, old = *knobs;
         *knobs = def->knobs;
         def->knobs = old;

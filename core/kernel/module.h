@@ -191,10 +191,16 @@ typedef struct Newcomer {
     PersonId id;
     bool known; /* They exist: `define` is replacing their definition, and resets nothing. */
     const Path *at;
-    const json_t *json;        /* As given, to tell which keys were. */
+    const json_t *json; /* See newcomer_gives. */
     void *parts[MODULE_COUNT]; /* Each module's `person_def`. */
     void *block;               /* The memory that holds the parts. */
 } Newcomer;
+
+/* Whether the value of this key is to be taken. A new person takes every value, given or empty. */
+static inline bool newcomer_gives(const Newcomer *newcomer, const char *key)
+{
+    return !newcomer->known || json_object_get(newcomer->json, key);
+}
 
 typedef struct Module {
     const char *name; /* In world files, methods and state: "bree". */
@@ -272,6 +278,9 @@ typedef struct Module {
     /* Writes its members of a living person's sheet. */
     void (*sheet)(const World *world, PersonId person, Writer *out);
     const Outline *sheet_shape; /* An object of those members. Any of them may be absent. */
+    /* Puts its loose maps in order, since the state is about to be written. It must not allocate. */
+    void (*sort_state)(const World *world);
+
     /* Unused text is about to be freed, after a `rebuild`. Drops any cache that holds a Sym which
      * the state may have let go of, unless `rebuild` does that anyway. */
     void (*forget_text)(World *world);

@@ -3,6 +3,7 @@
 #include "core/kernel/internal.h"
 #include <stdlib.h>
 #include <string.h>
+#include <limits.h>
 
 typedef struct {
     PersonId person;
@@ -35,6 +36,17 @@ PersonId roster_add(World *world, Identity added)
     vec_push(&world->names.roster, added);
     index_put(&world->names.people, (uintptr_t)added.key, person);
     return person;
+}
+
+void person_prefetch(const World *world, PersonId person)
+{
+    enum { CACHE_LINE = 64, PEOPLE_CACHED = 256 };
+    const char *parts = identity(world, person)->parts;
+    if (!parts || world->living.count <= PEOPLE_CACHED)
+        return;
+#pragma GCC unroll 8
+    for (const char *end = parts + world->kernel->person_size; parts < end; parts += CACHE_LINE)
+        __builtin_prefetch(parts);
 }
 
 void person_parts_free(World *world, PersonId person)
@@ -81,7 +93,7 @@ bool arrivals_name(World *world, Arrivals *arrivals, Sym id, uint64_t luck, json
     return true;
 }
 
-static void read_newcomer(Newcomer *newcomer, Reader *reader)
+static void read_newcomer(Newcomer *newcomer, json_t *def, bool resolving, Reader *reader)
 {
     Share shares[MODULE_COUNT];
     size_t count = 0;
@@ -93,18 +105,29 @@ static void read_newcomer(Newcomer *newcomer, Reader *reader)
             part += aligned(type->size);
         }
     }
-    /* For an existing person, defaults written into the JSON would look like keys that were
-     * given. */
     bool resolve = reader->resolve;
-    reader->resolve = resolve && !newcomer->known;
-    read_shared(reader, shares, count, (json_t *)newcomer->json, newcomer->at);
+    reader->resolve = resolve && resolving;
+    read_shared(reader, shares, count, def, newcomer->at);
     reader->resolve = resolve;
 }
 
 void arrivals_read(Arrivals *arrivals, Reader *reader)
 {
-    EACH (Newcomer, newcomer, arrivals->list)
-        read_newcomer(newcomer, reader);
+    const JsonText *unparsed = reader->world->kernel->unparsed_people;
+    reader->world->kernel->unparsed_people = NULL;
+    EACH (Newcomer, newcomer, arrivals->list) {
+        if (unparsed) {
+            json_t *def = json_parse(unparsed->at, unparsed->size, INT_MAX, reader->errors);
+            if (def)
+                read_newcomer(newcomer, def, false, reader);
+            json_decref(def);
+            unparsed++;
+        } else {
+            /* For an existing person, defaults written into the JSON would look like keys that
+             * were given. */
+            read_newcomer(newcomer, (json_t *)newcomer->json, !newcomer->known, reader);
+        }
+    }
 }
 
 void arrivals_vet(Arrivals *arrivals, Reader *reader)

@@ -70,10 +70,11 @@ World *world_new(Sink sink)
     return world;
 }
 
-World *world_load(json_t *definition, LoadMemo *memo, Sink sink, Errors *errors)
+static World *load(json_t *definition, LoadMemo *memo, const JsonText *people, Sink sink, Errors *errors)
 {
-    World *world = world_new(sink);
-    world->kernel->memo = memo;
+ World *world = world_new(sink);
+ world->kernel->memo = memo;
+ world->kernel->unparsed_people = people;
     if (!load_declarations(world, definition, LOAD_CREATE, errors)) {
         world_free(world);
         return NULL;
@@ -83,12 +84,22 @@ World *world_load(json_t *definition, LoadMemo *memo, Sink sink, Errors *errors)
     return world;
 }
 
-World *world_create(json_t *definition, Sink sink, Errors *errors)
+World *world_load(json_t *definition, LoadMemo *memo, Sink sink, Errors *errors)
 {
-    World *world = world_load(definition, NULL, sink, errors);
+    return load(definition, memo, NULL, sink, errors);
+}
+
+World *world_create_in_pieces(json_t *outline, const JsonText *people, Sink sink, Errors *errors)
+{
+    World *world = load(outline, NULL, people, sink, errors);
     if (world)
         world_advance(world, world->now, 0);
     return world;
+}
+
+World *world_create(json_t *definition, Sink sink, Errors *errors)
+{
+    return world_create_in_pieces(definition, NULL, sink, errors);
 }
 
 void world_set_sink(World *world, Sink sink)

@@ -5,6 +5,7 @@
 #include "core/kith.h"
 #include "core/schema/pack.h"
 #include "core/schema/read.h"
+#include "core/base/json.h"
 
 enum { WORLD_RULES = KITH_RULES, SNAPSHOT_FORMAT = 1 };
 
@@ -38,6 +39,9 @@ bool event_audience(const World *world, const Event *event, People *audience);
 /* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
  * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
 World *world_create(json_t *definition, Sink sink, Errors *errors);
+/* The same for a file that world_file_outline has cut up. Each of `people` is parsed only while it
+ * is read, and is not resolved. The errors are no guide to what is wrong. */
+World *world_create_in_pieces(json_t *outline, const JsonText *people, Sink sink, Errors *errors);
 
 /* What loading a definition works out, kept for loading the same tree again under other seeds. It
  * starts as all zeros. Its worlds share parts of it, so they must stay on one thread. */

@@ -23,3 +23,10 @@ json_t *world_edits(const json_t *old, const json_t *new, Errors *errors);
 
 /* The `params` of the input `define`, which takes a world file instead of described arguments. */
 extern const Type world_file_type;
+
+typedef VEC(JsonText) JsonTexts;
+
+/* A tree of a large town's people costs more than all the rest of loading it. This parses a world
+ * file with only the ids of its people, and adds the text of each to `people`. NULL if it has none,
+ * or is malformed or oddly written: json_parse then tells which. */
+json_t *world_file_outline(JsonText file, JsonTexts *people);

@@ -90,14 +90,37 @@ static bool open_monitor(Kith *kith, const KithOptions *options, Errors *errors)
     return kith->monitor;
 }
 
+static bool reseed(json_t *definition, const char *seed, Errors *errors)
+{
+    return !seed || !json_is_object(definition) ||
+           json_object_set_new(definition, "seed", json_string(seed)) == 0 ||
+           refuse(errors, PATH_KEY(NULL, "seed"), "must be UTF-8 text");
+}
+
+/* The quick way, which gives neither a definition to log nor a reason for failing. */
+static World *create_in_pieces(JsonText text, const char *seed, Sink sink)
+{
+    JsonTexts people = {0};
+    Errors unheard = {0};
+    json_t *outline = world_file_outline(text, &people);
+    World *world = outline && reseed(outline, seed, &unheard)
+                       ? world_create_in_pieces(outline, people.at, sink, &unheard)
+                       : NULL;
+    json_decref(outline);
+    errors_free(&unheard);
+    vec_free(&people);
+    return world;
+}
+
 static World *create_world(Kith *kith, JsonText text, const char *seed, Sink sink, Errors *errors)
 {
+    World *world = kith->logs ? NULL : create_in_pieces(text, seed, sink);
+    if (world)
+        return world;
     /* world_text_fits has measured its depth. */
     json_t *definition = json_parse(text.at, text.size, INT_MAX, errors);
-    if (seed && json_is_object(definition) &&
-        json_object_set_new(definition, "seed", json_string(seed)) < 0)
-        refuse(errors, PATH_KEY(NULL, "seed"), "must be UTF-8 text");
-    World *world = errors->total ? NULL : world_create(definition, sink, errors);
+    reseed(definition, seed, errors);
+    world = errors->total ? NULL : world_create(definition, sink, errors);
     if (world && kith->logs)
         put_json(&kith->logged, definition);
     json_decref(definition);

@@ -116,7 +116,7 @@ static void vet(Reader *reader, const Newcomer *newcomers, size_t count)
 
 static void admit(World *world, const Newcomer *newcomer)
 {
-    if (json_object_get(newcomer->json, "mask"))
+    if (newcomer_gives(newcomer, "mask"))
         mask_change(world, newcomer->id, ((const Guest *)newcomer->parts[MODULE_BALL])->mask);
 }
 

@@ -207,7 +207,7 @@ static void admit(World *world, const Newcomer *newcomer)
         const Field *from = &def_fields[i];
         /* For a new person, an empty value changes nothing. */
         if ((!newcomer->known && member_is_empty(from, def)) ||
-            !json_object_get(newcomer->json, from->name))
+            !newcomer_gives(newcomer, from->name))
             continue;
         const Field *to = type_field(&knower_type, from->name);
         field_free(to, (char *)self + to->offset);

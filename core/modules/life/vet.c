@@ -2,11 +2,6 @@
  * into the tree for as long as the checks take, and then taken out again. */
 #include "core/modules/life/cradle.h"
 
-static bool gives(const Newcomer *newcomer, const char *key)
-{
-    return !newcomer->known || json_object_get(newcomer->json, key);
-}
-
 /* As it will stand once everyone is admitted. */
 static Maturity maturity_to_be(const World *world, PersonId person)
 {
@@ -16,9 +11,9 @@ static Maturity maturity_to_be(const World *world, PersonId person)
     const Newcomer *newcomer = newcomer_find(world, person);
     Maturity maturity = !newcomer || newcomer->known ? maturity_of(world, person) : (Maturity){0};
     const PersonDef *def = newcomer ? newcomer->parts[MODULE_TOWN] : NULL;
-    if (def && gives(newcomer, "tags"))
+    if (def && newcomer_gives(newcomer, "tags"))
         maturity.tagged_child = syms_have(&def->tags, cradle_of(world)->words.child);
-    if (def && gives(newcomer, "born")) {
+    if (def && newcomer_gives(newcomer, "born")) {
         maturity.has_born = def->has_born;
         maturity.born = def->born;
     }
@@ -100,7 +95,7 @@ static void link_parents(Reader *reader, const Newcomer *newcomer, People *linke
     const Path *at = PATH_KEY(newcomer->at, "parents");
     Tree *tree = &cradle_of(world)->tree;
     PersonId child = newcomer->id;
-    if (!gives(newcomer, "parents"))
+    if (!newcomer_gives(newcomer, "parents"))
         return;
     if (parents->count > 2 || (parents->count == 2 && parents->at[0] == parents->at[1])) {
         refuse(reader->errors, at, "must be one or two different people");
@@ -144,7 +139,7 @@ static void vet_ties(Reader *reader, const Newcomer *newcomer)
     TreeNode node = tree_node(tree_of(world), newcomer->id);
     const char *why =
         node.parents[1] ? kinship_bar(tree_of(world), node.parents[0], node.parents[1]) : NULL;
-    if (why && gives(newcomer, "parents"))
+    if (why && newcomer_gives(newcomer, "parents"))
         refuse_couple(world, node.parents[0], node.parents[1], why,
                       PATH_KEY(newcomer->at, "parents"), reader->errors);
 }

@@ -97,7 +97,7 @@ static void retuned(World *world, PersonId person)
 static void admit(World *world, const Newcomer *newcomer)
 {
     const MarketDef *def = newcomer->parts[MODULE_MARKET];
-    if (json_object_get(newcomer->json, "profession"))
+    if (newcomer_gives(newcomer, "profession"))
         market_person(world, newcomer->id)->profession = def->profession;
 }
 

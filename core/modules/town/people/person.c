@@ -82,7 +82,7 @@ static void take_lasting(World *world, const Newcomer *newcomer)
     residents_add(world, person->home, -1);
     for (uint32_t i = 0; i < lasting_type.count; i++) {
         const Field *to = &lasting_type.fields[i], *from = &person_def_type.fields[i];
-        if (newcomer->known && !json_object_get(newcomer->json, to->name))
+        if (!newcomer_gives(newcomer, to->name))
             continue;
         field_free(to, (char *)person + to->offset);
         field_copy(to, (char *)person + to->offset, def + from->offset);
