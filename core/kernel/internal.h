@@ -106,12 +106,12 @@ typedef struct Kernel {
 
     Definitions definitions;
     json_t *declared_settings[MODULE_COUNT];
-    uint32_t person_def_size; /* Of all the modules' `person_def`s. */
-    LoadMemo *memo;           /* Only while world_load is at work. */
+    uint32_t person_def_size;        /* Of all the modules' `person_def`s. */
+    LoadMemo *memo;                  /* Only while world_load is at work. */
     const JsonText *unparsed_people; /* Until they are read: see world_create_in_pieces. */
- Arrivals *arrivals;
+    Arrivals *arrivals;
 
- VEC(const Listener *) listeners;
+    VEC(const Listener *) listeners;
     Index first_listener; /* Hook -> 1 + where its listeners start. A NULL ends them. */
 
     Index watched; /* EventType -> its watcher: see events_watch. */

@@ -191,7 +191,7 @@ typedef struct Newcomer {
     PersonId id;
     bool known; /* They exist: `define` is replacing their definition, and resets nothing. */
     const Path *at;
-    const json_t *json; /* See newcomer_gives. */
+    const json_t *json;        /* See newcomer_gives. */
     void *parts[MODULE_COUNT]; /* Each module's `person_def`. */
     void *block;               /* The memory that holds the parts. */
 } Newcomer;
@@ -278,7 +278,8 @@ typedef struct Module {
     /* Writes its members of a living person's sheet. */
     void (*sheet)(const World *world, PersonId person, Writer *out);
     const Outline *sheet_shape; /* An object of those members. Any of them may be absent. */
-    /* Puts its loose maps in order, since the state is about to be written. It must not allocate. */
+    /* Puts its loose maps in order, since the state is about to be written. It must not allocate.
+     */
     void (*sort_state)(const World *world);
 
     /* Unused text is about to be freed, after a `rebuild`. Drops any cache that holds a Sym which

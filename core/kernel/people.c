@@ -1,9 +1,9 @@
 /* People joining and leaving. Those who join together are all named, then all read, then all
  * admitted, and only then settled, so that each definition may name any of the others. */
 #include "core/kernel/internal.h"
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <limits.h>
 
 typedef struct {
     PersonId person;

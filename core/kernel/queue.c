@@ -141,8 +141,10 @@ static int64_t run_round(World *world)
     }
     if (drawn->count > 1)
         stable_sort(drawn->at, drawn->count, sizeof(DrawnDue), by_lot);
-    EACH (const DrawnDue, item, *drawn)
+    EACH (const DrawnDue, item, *drawn) {
+        person_prefetch(world, item + 1 < item_end ? item[1].due.who : state->queue.at[0].who);
         run_due(world, &item->due);
+    }
     return done;
 }
 

@@ -97,6 +97,9 @@ static void put_module(const World *world, int m, Writer *out)
 
 void world_write_state(const World *world, Writer *out)
 {
+    EACH_MODULE (m)
+        if (module_at(m)->sort_state)
+            module_at(m)->sort_state(world);
     out->names = &world->names;
     put_object(out);
     put_fixed(put_key(out, "now"), world->now);

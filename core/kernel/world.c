@@ -70,11 +70,12 @@ World *world_new(Sink sink)
     return world;
 }
 
-static World *load(json_t *definition, LoadMemo *memo, const JsonText *people, Sink sink, Errors *errors)
+static World *load(json_t *definition, LoadMemo *memo, const JsonText *people, Sink sink,
+                   Errors *errors)
 {
- World *world = world_new(sink);
- world->kernel->memo = memo;
- world->kernel->unparsed_people = people;
+    World *world = world_new(sink);
+    world->kernel->memo = memo;
+    world->kernel->unparsed_people = people;
     if (!load_declarations(world, definition, LOAD_CREATE, errors)) {
         world_free(world);
         return NULL;

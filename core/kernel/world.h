@@ -1,11 +1,11 @@
 /* A world, as the rest of the core sees it; programs use core/kith.h. It is its definition plus its
  * inputs, and knows no clock, file or thread. One thread at a time may use it, reads included. */
 #pragma once
+#include "core/base/json.h"
 #include "core/kernel/world_file.h"
 #include "core/kith.h"
 #include "core/schema/pack.h"
 #include "core/schema/read.h"
-#include "core/base/json.h"
 
 enum { WORLD_RULES = KITH_RULES, SNAPSHOT_FORMAT = 1 };
 

@@ -1,10 +1,11 @@
 #include "core/kernel/world_file.h"
-#include <string.h>
 #include <limits.h>
+#include <string.h>
 
 bool is_saved_game(const char *text, size_t size)
 {
-    /* Finding a member walks the text a byte at a time, and most large world files lack the word. */
+    /* Finding a member walks the text a byte at a time, and most large world files lack the word.
+     */
     static const char key[] = "\"snapshot\"";
     return size && memmem(text, size, key, sizeof key - 1) &&
            json_text_get(json_text_of(text, size), "snapshot").at;

@@ -58,26 +58,21 @@ static uint64_t custom_hash(const Names *names, const Field *field, const void *
     return hash;
 }
 
-static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count);
-static inline uint64_t member_word(const Names *names, const Field *field, const char *base);
+static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count,
+                          bool ordered);
 
-/* Equals rows_hash of all the entries. */
 static uint64_t pages_hash(const Names *names, const Type *type, const MapPages *pages)
 {
-    uint64_t hash = 0;
+    uint64_t sum = 0;
     EACH (const Vec, page, *pages)
-        hash += page->count;
-    for (const Field *field = type->fields; field < type->fields + type->count; field++)
-        EACH (const Vec, page, *pages)
-            for (size_t i = 0; i < page->count; i++)
-                hash = hash_stir(hash, member_word(names, field, page->at + i * type->size));
-    return hash ? hash_step(0, hash) : 0;
+        sum += rows_hash(names, type, page->at, page->count, false);
+    return sum;
 }
 
 static uint64_t items_hash(const Names *names, const Field *item, const char *items, size_t count)
 {
     if (item->kind == KIND_STRUCT)
-        return rows_hash(names, item->type, items, count);
+        return rows_hash(names, item->type, items, count, true);
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
         hash = hash_step(hash, field_hash(names, item, items + i * item->size));
@@ -106,7 +101,8 @@ static uint64_t compound_hash(const Names *names, const Field *field, const void
         return items_hash(names, field->item, ((const Vec *)value)->at,
                           ((const Vec *)value)->count);
     case KIND_MAP:
-        return rows_hash(names, field->type, ((const Vec *)value)->at, ((const Vec *)value)->count);
+        return rows_hash(names, field->type, ((const Vec *)value)->at, ((const Vec *)value)->count,
+                         false);
     case KIND_LARGE_MAP:
         return pages_hash(names, field->type, value);
     default:
@@ -166,49 +162,62 @@ uint64_t struct_hash(const Names *names, const Type *type, const void *value)
 }
 
 /* Where `kind` is a constant, this becomes a loop for that kind alone. */
-static inline uint64_t column_hash(uint64_t hash, FieldKind kind, const char *cell, size_t size,
-                                   size_t count)
+static inline void stir_cells(uint64_t *hashes, FieldKind kind, const char *cell, size_t size,
+                              size_t count)
 {
 #pragma GCC unroll 4
-    for (; count; count--, cell += size)
-        hash = hash_stir(hash, word_of(NULL, NULL, kind, cell));
-    return hash;
+    for (size_t i = 0; i < count; i++, cell += size)
+        hashes[i] = hash_stir(hashes[i], word_of(NULL, NULL, kind, cell));
 }
 
-/* Column by column, so that a field's kind is looked at once. Most of a world is such rows. */
-static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count)
+static void stir_column(const Names *names, uint64_t *hashes, const Field *field, const char *rows,
+                        size_t size, size_t count)
 {
-    if (!count)
-        return 0;
-    uint64_t hash = count;
-    size_t size = type->size;
-    for (const Field *field = type->fields; field < type->fields + type->count; field++) {
-        const char *cell = rows + field->offset;
-        switch (field->given ? KIND_CUSTOM : field->kind) {
-        case KIND_BOOL:
-            hash = column_hash(hash, KIND_BOOL, cell, size, count);
-            break;
-        case KIND_INT:
-        case KIND_SMALL:
-        case KIND_ENUM:
-        case KIND_PERSON:
-            hash = column_hash(hash, KIND_INT, cell, size, count);
-            break;
-        case KIND_LONG:
-        case KIND_FIXED:
-            hash = column_hash(hash, KIND_FIXED, cell, size, count);
-            break;
-        case KIND_TEXT:
-        case KIND_ID:
-            hash = column_hash(hash, KIND_TEXT, cell, size, count);
-            break;
-        case KIND_DEF:
-            hash = column_hash(hash, KIND_DEF, cell, size, count);
-            break;
-        default:
-            for (size_t i = 0; i < count; i++)
-                hash = hash_stir(hash, member_word(names, field, rows + i * size));
-        }
+    const char *cell = rows + field->offset;
+    switch (field->given ? KIND_CUSTOM : field->kind) {
+    case KIND_BOOL:
+        stir_cells(hashes, KIND_BOOL, cell, size, count);
+        break;
+    case KIND_INT:
+    case KIND_SMALL:
+    case KIND_ENUM:
+    case KIND_PERSON:
+        stir_cells(hashes, KIND_INT, cell, size, count);
+        break;
+    case KIND_LONG:
+    case KIND_FIXED:
+        stir_cells(hashes, KIND_FIXED, cell, size, count);
+        break;
+    case KIND_TEXT:
+    case KIND_ID:
+        stir_cells(hashes, KIND_TEXT, cell, size, count);
+        break;
+    case KIND_DEF:
+        stir_cells(hashes, KIND_DEF, cell, size, count);
+        break;
+    default:
+        for (size_t i = 0; i < count; i++)
+            hashes[i] = hash_stir(hashes[i], member_word(names, field, rows + i * size));
     }
-    return hash ? hash_step(0, hash) : 0;
+}
+
+enum { ROWS_AT_ONCE = 64 };
+
+/* The sum of a hash of each row, which starts from the row's position if they are `ordered`. So a
+ * map hashes alike in any order. It goes column by column, so that a field's kind is looked at once
+ * for many rows. Most of a world is such rows. */
+static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count,
+                          bool ordered)
+{
+    uint64_t sum = 0, hashes[ROWS_AT_ONCE];
+    for (size_t first = 0; first < count; first += ROWS_AT_ONCE) {
+        size_t batch = count - first < ROWS_AT_ONCE ? count - first : ROWS_AT_ONCE;
+        for (size_t i = 0; i < batch; i++)
+            hashes[i] = ordered ? hash_step(0, first + i) : 1;
+        for (const Field *field = type->fields; field < type->fields + type->count; field++)
+            stir_column(names, hashes, field, rows + first * type->size, type->size, batch);
+        for (size_t i = 0; i < batch; i++)
+            sum += hash_step(0, hashes[i]);
+    }
+    return sum;
 }

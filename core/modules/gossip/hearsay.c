@@ -2,7 +2,7 @@
  * so that hearing a thing twice counts once, and disbelieving it takes back just what it gave. */
 #include "core/modules/gossip/internal.h"
 
-static double hearsay_regard(const World *world, Sym kind)
+double hearsay_regard(const World *world, Sym kind)
 {
     const GossipSettings *settings = gossip_settings(world);
     const Deed *deed = def_find(world, &deed_table, kind);

@@ -11,7 +11,8 @@ typedef struct {
     double gossip, lies, reporting, heat, cooling; /* Knobs. */
 
     double gossip_chance, gossip_recency, juicy_crime, juicy_deed;
-    double news_floor, tiff_weight, tiff_recency;
+    int32_t crowd_size;
+    double crowd_regard, crowd_recency, news_floor, tiff_weight, tiff_recency;
     Amounts juice;
     int32_t max_hops;
     double trust_base, trust_regard, trust_min, trust_max, told_keep;
@@ -72,7 +73,10 @@ typedef struct {
 
 /* One person's state. */
 typedef struct {
-    uint32_t revision; /* A cache: that of GossipState when their fresh_beliefs were listed. */
+    /* Caches: the `revision` of GossipState when their fresh_beliefs were listed, and whether they
+     * have lived in a crowd since. */
+    uint32_t revision;
+    bool was_crowded;
     Fixed heat;
     VEC(Favor) owes;
     VEC(Accusation) accusations;
@@ -81,12 +85,13 @@ typedef struct {
 
 /* What telling needs to know of a belief's key. */
 typedef struct {
-    double juice;   /* With `tiffWeight`, for a tiff. */
-    double staling; /* -log of its recency, for each hour. */
+    double juice;      /* With `tiffWeight`, for a tiff. */
+    double staling[2]; /* -log of its recency, for each hour: out of a crowd, and in one. */
     Secret *secret;
     const Crime *crime;
     bool filled, tiff;
-    const Belief *heard; /* See mark_heard. */
+    bool idle;        /* It is no secret, has no `juice` of its own, and moves no regard. */
+    PersonId subject; /* NOBODY until it is found. */
 } KeyFacts;
 
 typedef struct {
@@ -124,7 +129,10 @@ bool is_of_tiff(const World *world, const Belief *belief);
 bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief,
                  PersonId scapegoat);
 
-/* hearsay.c: callbacks of the mind. */
+/* hearsay.c */
+/* What being told of a deed of this kind does to regard for its doer. */
+double hearsay_regard(const World *world, Sym kind);
+/* Callbacks of the mind. */
 bool hearsay_sway(World *world, PersonId hearer, const Belief *belief);
 void hearsay_unsway(World *world, PersonId hearer, const Belief *belief);
 

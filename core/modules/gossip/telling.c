@@ -47,30 +47,27 @@ const EventType told_event = {
     .uneventful = told_in_vain,
 };
 
-static void cover_keys(const World *world)
-{
-    GossipState *gossip = gossip_state(world);
-    for (uint32_t count = belief_key_count(world); gossip->keys.count < count;)
-        vec_add(&gossip->keys);
-}
-
 static KeyFacts *fill_facts(const World *world, const Belief *belief)
 {
     const GossipSettings *settings = gossip_settings(world);
     GossipState *gossip = gossip_state(world);
-    cover_keys(world);
-    KeyFacts *facts = &gossip->keys.at[belief->key_number];
+    while (gossip->keys.count < belief_key_count(world))
+        vec_add(&gossip->keys);
+    KeyFacts *facts = &gossip->keys.at[belief->parts->number];
     Sym deed = belief->parts->deed;
     facts->filled = true;
     facts->secret = index_find(&gossip->secret_by_key, belief->key);
     facts->crime = deed ? crime_named(world, deed) : NULL;
     double juice = facts->crime ? settings->juicy_crime : deed ? settings->juicy_deed : 1;
-    facts->tiff = deed && !facts->crime && !facts->secret &&
-                  !find_by_sym(&settings->juice, belief->key) &&
-                  gossip_callbacks(world)->is_tiff(world, deed);
+    bool plain = !facts->secret && !find_by_sym(&settings->juice, belief->key);
+    facts->tiff = plain && deed && !facts->crime && gossip_callbacks(world)->is_tiff(world, deed);
+    facts->idle = plain && belief->parts->subject && !(deed && hearsay_regard(world, deed) != 0);
     if (facts->tiff)
         juice *= settings->tiff_weight;
-    facts->staling = -num_log(facts->tiff ? settings->tiff_recency : settings->gossip_recency);
+    double recency = facts->tiff ? settings->tiff_recency : settings->gossip_recency;
+    facts->staling[false] = -num_log(recency);
+    facts->staling[true] =
+        -num_log(facts->idle ? lesser(recency, settings->crowd_recency) : recency);
     facts->juice = amount_or(&settings->juice, belief->key, juice);
     return facts;
 }
@@ -79,7 +76,7 @@ static KeyFacts *fill_facts(const World *world, const Belief *belief)
 static inline KeyFacts *facts_of(const World *world, const Belief *belief)
 {
     const GossipState *gossip = gossip_state(world);
-    uint32_t number = belief->key_number;
+    uint32_t number = belief->parts->number;
     return number < gossip->keys.count && gossip->keys.at[number].filled
                ? &gossip->keys.at[number]
                : fill_facts(world, belief);
@@ -149,29 +146,12 @@ static bool is_wasted_on(const Belief *heard, Small threshold, Small strength)
     return heard ? heard->defended && belief_withstands(heard, strength) : strength < threshold;
 }
 
-/* Notes the listener's belief under each key, so that a pick takes one pass over each mind. Notes
- * on earlier listeners remain, and `heard_by` tells them apart. */
-static void mark_heard(const World *world, const Beliefs *theirs)
-{
-    cover_keys(world);
-    KeyFacts *keys = gossip_state(world)->keys.at;
-    EACH (const Belief, belief, *theirs)
-        keys[belief->key_number].heard = belief;
-}
-
-static inline const Belief *heard_by(const Beliefs *theirs, const KeyFacts *facts, Sym key)
-{
-    uintptr_t offset = (uintptr_t)facts->heard - (uintptr_t)theirs->at;
-    const Belief *heard =
-        offset < theirs->count * sizeof(Belief) ? &theirs->at[offset / sizeof(Belief)] : NULL;
-    return heard && heard->key == key ? heard : NULL;
-}
-
 /* worth = juice × str × recency^(hours since t), before a tiff is weighed by concern. */
-static double worth_of(const World *world, const Belief *belief, const KeyFacts *facts)
+static double worth_of(const World *world, const Belief *belief, const KeyFacts *facts,
+                       bool crowded)
 {
     double hours = minutes_since(world, belief->t) / 60;
-    return facts->juice * real(belief->strength) * num_exp(-facts->staling * hours);
+    return facts->juice * real(belief->strength) * num_exp(-facts->staling[crowded] * hours);
 }
 
 static double least_worth(const World *world, const KeyFacts *facts)
@@ -188,13 +168,20 @@ static double concern_for(const World *world, PersonId teller, const Belief *bel
     return greater(fabs(regard_of(world, teller, actor)), fabs(regard_of(world, teller, other)));
 }
 
+static bool lives_in_crowd(const World *world, PersonId person)
+{
+    return relations_unsorted(world, person)->count >= (uint32_t)gossip_settings(world)->crowd_size;
+}
+
 /* The beliefs that may be worth telling. A change of settings, definitions or secrets can make news
- * of any, so all are listed again after one. */
+ * of any, and so can leaving a crowd, so all are listed again after one. */
 static inline BeliefSlots *news_of(const World *world, PersonId teller)
 {
     BeliefSlots *news = fresh_beliefs(world, teller);
     Gossiper *state = gossiper(world, teller);
-    if (state->revision != gossip_state(world)->revision) {
+    if (state->revision != gossip_state(world)->revision ||
+        (state->was_crowded && !lives_in_crowd(world, teller))) {
+        state->was_crowded = false;
         state->revision = gossip_state(world)->revision;
         news->count = 0;
         while (news->count < beliefs_of(world, teller)->count) {
@@ -208,19 +195,33 @@ static inline BeliefSlots *news_of(const World *world, PersonId teller)
 /* One teller's search for something to tell one listener. */
 typedef struct {
     PersonId teller, listener;
-    bool marked; /* mark_heard has been called for the listener. */
+    bool teller_crowded, listener_crowded;
     const Belief *best;
     double best_worth;
 } Pick;
 
-static bool is_news_to(const World *world, Pick *pick, const Belief *belief)
+/* Someone who lives in a crowd hears idle news only of those they care about, for or against.
+ * Those whose business a crime is hear of it all the same. */
+static bool is_of_no_interest(const World *world, const Pick *pick, const Belief *belief,
+                              KeyFacts *facts)
 {
-    const Beliefs *theirs = beliefs_of(world, pick->listener);
-    if (!pick->marked)
-        mark_heard(world, theirs);
-    pick->marked = true;
-    const KeyFacts *facts = facts_of(world, belief);
-    const Belief *heard = heard_by(theirs, facts, belief->key);
+    if (!pick->listener_crowded || !facts->idle)
+        return false;
+    if (!facts->subject)
+        facts->subject = person_find(world, belief->parts->subject);
+    if (!person_lives(world, facts->subject) ||
+        fabs(regard_of(world, pick->listener, facts->subject)) >=
+            gossip_settings(world)->crowd_regard)
+        return false;
+    const Group *authority = facts->crime ? crime_authority(world, facts->crime) : NULL;
+    return !authority || !is_member(world, pick->listener, authority);
+}
+
+static bool is_news_to(const World *world, const Pick *pick, const Belief *belief, KeyFacts *facts)
+{
+    if (is_of_no_interest(world, pick, belief, facts))
+        return false;
+    const Belief *heard = belief_find(world, pick->listener, belief->key);
     if (is_shared(belief, heard) ||
         !is_fit_for(world, pick->teller, pick->listener, belief, facts->secret))
         return false;
@@ -242,15 +243,16 @@ static bool consider(const World *world, Pick *pick, const Belief *belief)
 {
     if (!will_pass_on(world, belief))
         return belief->silenced;
-    const KeyFacts *facts = facts_of(world, belief);
-    double worth = worth_of(world, belief, facts), least = least_worth(world, facts);
+    KeyFacts *facts = facts_of(world, belief);
+    double worth = worth_of(world, belief, facts, pick->teller_crowded),
+           least = least_worth(world, facts);
     /* The margin allows for rounding, by which a later worth could be a hair greater. */
     if (worth < least * (1 - 1e-9))
         return false;
     if (facts->tiff)
         worth *= concern_for(world, pick->teller, belief);
     if (worth >= least && beats_best(world, pick, belief, worth) &&
-        is_news_to(world, pick, belief)) {
+        is_news_to(world, pick, belief, facts)) {
         pick->best = belief;
         pick->best_worth = worth;
     }
@@ -263,7 +265,8 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
         return NULL;
     BeliefSlots *news = news_of(world, teller);
     const Belief *beliefs = beliefs_of(world, teller)->at;
-    Pick pick = {teller, listener};
+    Pick pick = {teller, listener, lives_in_crowd(world, teller), lives_in_crowd(world, listener)};
+    gossiper(world, teller)->was_crowded |= pick.teller_crowded;
     for (uint32_t i = news->count; i-- > 0;)
         if (!consider(world, &pick, &beliefs[news->at[i]]))
             news->at[i] = news->at[--news->count];
@@ -284,7 +287,7 @@ PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
 {
     PersonId scapegoat = NOBODY;
     double least = gossip_settings(world)->scapegoat;
-    EACH (const Relation, relation, *relations_of(world, teller)) {
+    EACH (const Relation, relation, *relations_unsorted(world, teller)) {
         PersonId other = relation->other;
         double regard = relation_regard(world, teller, relation);
         bool less =
@@ -384,7 +387,7 @@ static void maybe_tell(World *world, PersonId teller, PersonId listener)
     double talkative = trait_of(world, teller, gossip_state(world)->words.talkative);
     double chance =
         gossip_settings(world)->gossip_chance * (0.5 + talkative) * gossip_knob(world, teller);
-    Stream luck = keyed_stream(world, moment_salt(world, teller), identity(world, listener)->luck);
+    Stream luck = {moment_salt(world, teller) + identity(world, listener)->luck};
     const Belief *belief = draw_chance(&luck, chance) ? gossip_pick(world, teller, listener) : NULL;
     if (belief)
         tell(world, teller, listener, belief);

@@ -183,27 +183,38 @@ bool would_pair(const World *world, PersonId person, PersonId suitor)
            suits(world, person, suitor) && suits(world, suitor, person);
 }
 
+/* By PersonId, since `pairIf` may draw. The caller frees it. */
+static People smitten_with(const World *world, PersonId person)
+{
+    People others = {0};
+    double courtship = courtship_of(world, person);
+    /* Most records fail on attraction, which is quick to ask first. */
+    Fixed least_attraction = attraction_needed(world, courtship);
+    EACH (const Relation, relation, *relations_unsorted(world, person))
+        if (relation->attraction >= least_attraction &&
+            is_smitten(world, person, relation, courtship))
+            put_by_person(&others, relation->other);
+    return others;
+}
+
 /* Among those who would accept them, the one that they like most. */
 static PersonId best_match(const World *world, PersonId person)
 {
     PersonId best = NOBODY;
     Fixed most = 0;
-    double courtship = courtship_of(world, person);
-    /* Most records fail on attraction, which is quick to ask first. */
-    Fixed least_attraction = attraction_needed(world, courtship);
-    EACH (const Relation, relation, *relations_of(world, person)) {
-        PersonId other = relation->other;
-        if (relation->attraction < least_attraction ||
-            !is_smitten(world, person, relation, courtship) || !would_pair(world, other, person) ||
-            couple_bar(world, person, other))
+    People others = smitten_with(world, person);
+    EACH (const PersonId, other, others) {
+        if (!would_pair(world, *other, person) || couple_bar(world, person, *other))
             continue;
+        const Relation *relation = relation_find(world, person, *other);
         Fixed fondness = fixed(relation_regard(world, person, relation)) + relation->attraction;
         if (!best || fondness > most ||
-            (fondness == most && lot_before(world, moment_salt(world, person), other, best))) {
-            best = other;
+            (fondness == most && lot_before(world, moment_salt(world, person), *other, best))) {
+            best = *other;
             most = fondness;
         }
     }
+    vec_free(&others);
     return best;
 }
 

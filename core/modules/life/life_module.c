@@ -5,6 +5,8 @@
 static bool are_blood_kin(const World *world, PersonId a, PersonId b)
 {
     const Tree *tree = tree_of(world);
+    if (!tree_node(tree, a).parents[0] && !tree_node(tree, b).parents[0])
+        return false;
     return tree_is_parent(tree, a, b) || tree_is_parent(tree, b, a) ||
            tree_share_parent(tree, a, b);
 }
@@ -56,7 +58,7 @@ static void admit(World *world, const Newcomer *newcomer)
         Parentage *parentage = put_by_person(&cradle->parents, person);
         vec_push(&parentage->parents, *parent);
     }
-    if (!newcomer->known || json_object_get(newcomer->json, "born"))
+    if (newcomer_gives(newcomer, "born"))
         minority_begin(world, person);
     if (!newcomer->known)
         life_of(world, person)->stage = life_stage(world, person);

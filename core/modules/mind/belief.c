@@ -58,7 +58,6 @@ static const KeyParts *parts_of(World *world, Sym key)
 static void index_belief(World *world, Belief *belief)
 {
     belief->parts = parts_of(world, belief->key);
-    belief->key_number = belief->parts->number;
 }
 
 uint32_t belief_key_count(const World *world)
@@ -66,10 +65,20 @@ uint32_t belief_key_count(const World *world)
     return minds_of(world)->parts.count;
 }
 
+/* From the address, since the text may be far from the processor's cache. It orders nothing. */
+static uint8_t tag_of(Sym key)
+{
+    return (uint8_t)index_home((uintptr_t)key);
+}
+
 void beliefs_index(World *world, PersonId person)
 {
-    EACH (Belief, belief, mind_of(world, person)->beliefs)
+    Mind *mind = mind_of(world, person);
+    mind->tags.count = 0;
+    EACH (Belief, belief, mind->beliefs) {
         index_belief(world, belief);
+        vec_push(&mind->tags, tag_of(belief->key));
+    }
 }
 
 Belief belief_made_up(World *world, Sym key, Value value)
@@ -110,6 +119,8 @@ static void belief_insert(Mind *mind, const Belief *arriving)
 {
     Belief *belief = put_by_sym(&mind->beliefs, arriving->key);
     *belief = *arriving;
+    *(uint8_t *)vec_insert(&mind->tags, (uint32_t)(belief - mind->beliefs.at)) =
+        tag_of(belief->key);
     EACH (uint16_t, fresh, mind->fresh)
         *fresh += *fresh >= belief - mind->beliefs.at;
     freshen(mind, belief);
@@ -133,6 +144,7 @@ static void belief_remove(World *world, PersonId person, const Belief *belief)
     Mind *mind = mind_of(world, person);
     uint32_t slot = (uint32_t)(belief - mind->beliefs.at), kept = 0;
     vec_remove(&mind->beliefs, slot);
+    vec_remove(&mind->tags, slot);
     EACH (const uint16_t, fresh, mind->fresh)
         if (*fresh != slot)
             mind->fresh.at[kept++] = *fresh - (*fresh > slot);
@@ -147,10 +159,13 @@ const Beliefs *beliefs_of(const World *world, PersonId person)
 
 const Belief *belief_find(const World *world, PersonId person, Sym key)
 {
-    if (person_lives(world, person))
-        EACH (const Belief, belief, *beliefs_of(world, person))
-            if (belief->key == key)
-                return belief;
+    const Mind *mind = person_lives(world, person) ? mind_of(world, person) : NULL;
+    if (!mind || !mind->tags.count)
+        return NULL;
+    const uint8_t *tag = mind->tags.at, *end = tag + mind->tags.count;
+    for (; (tag = memchr(tag, tag_of(key), (size_t)(end - tag))); tag++)
+        if (mind->beliefs.at[tag - mind->tags.at].key == key)
+            return &mind->beliefs.at[tag - mind->tags.at];
     return NULL;
 }
 
@@ -314,6 +329,7 @@ void beliefs_fade(World *world, PersonId person)
         if (real(belief->strength) < settings->belief_floor)
             belief_remove(world, person, belief);
     }
+    vec_trim(beliefs);
 }
 
 void put_beliefs(const World *world, PersonId person, Writer *out)

@@ -26,9 +26,7 @@ typedef struct {
     bool defended; /* They have turned down hearsay against it. */
     bool swayed;   /* It has moved their regard for the doer: see MindCallbacks. */
 
-    /* Caches. */
-    uint32_t key_number; /* parts->number */
-    const KeyParts *parts;
+    const KeyParts *parts; /* A cache. */
 } Belief;
 
 typedef VEC(Belief) Beliefs;
@@ -62,7 +60,7 @@ typedef VEC(uint16_t) BeliefSlots;
  * being learned or confirmed, and stays until it is forgotten or gossip takes it out. */
 BeliefSlots *fresh_beliefs(const World *world, PersonId person);
 
-/* Every `key_number` is below this. */
+/* Every KeyParts.number is below this. */
 uint32_t belief_key_count(const World *world);
 
 /* The least strength at which a living person takes up a new key: 0 until their mind is full. */

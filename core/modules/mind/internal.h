@@ -38,10 +38,12 @@ typedef struct {
 typedef struct {
     HeldWeight weight; /* A cache. */
     BeliefSlots fresh; /* A cache: see fresh_beliefs. */
-    HeldFeelings held; /* The copies of one feeling stand together, oldest first. */
-    Stress stress;
-    Memories memories;
     Beliefs beliefs;
+    VEC(uint8_t)
+        tags; /* A cache: a byte of each belief's key, so that a search reads few beliefs. */
+    Stress stress;
+    HeldFeelings held; /* The copies of one feeling stand together, oldest first. */
+    Memories memories;
     uint32_t weakest; /* A cache: 1 + the index of the weakest belief, or 0. */
 } Mind;
 

@@ -156,6 +156,7 @@ static void sheet(const World *world, PersonId person, Writer *out)
 static void close_person(void *state)
 {
     vec_free(&((Mind *)state)->fresh);
+    vec_free(&((Mind *)state)->tags);
 }
 
 static void close_module(World *world)

@@ -26,7 +26,7 @@ bool are_kin(const World *world, PersonId a, PersonId b)
 {
     if (!two_living(world, a, b))
         return false;
-    const Group *household = household_of(world, a);
+    const Group *household = may_share_group(world, a, b) ? household_of(world, a) : NULL;
     return (household && household == household_of(world, b)) || blood_kin(world, a, b);
 }
 
@@ -51,7 +51,7 @@ void attraction_change(World *world, PersonId holder, PersonId other, double by)
     if (!relation)
         return;
     relation->attraction = allowed ? small(clamp(real(relation->attraction) + by, -1, 1)) : 0;
-    circle_update(world, ties_of(world, holder), relation);
+    circle_update(world, holder, relation);
 }
 
 PersonId partner_of(const World *world, PersonId person)

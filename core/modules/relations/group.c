@@ -71,6 +71,16 @@ const Group *household_of(const World *world, PersonId person)
     return NULL;
 }
 
+static void note_groups(World *world, PersonId person)
+{
+    RelationsState *state = relations_state(world);
+    while (state->group_bits.count <= person)
+        vec_push(&state->group_bits, 0);
+    state->group_bits.at[person] = 0;
+    EACH (const GroupRef, group, *groups_of(world, person))
+        state->group_bits.at[person] |= 1U << (*group)->def.index % 32;
+}
+
 static void index_member(World *world, PersonId person, const Group *group)
 {
     People *members = &relations_state(world)->members.at[group->def.index];
@@ -92,6 +102,7 @@ void group_join(World *world, PersonId person, const Group *group)
         return;
     vec_push(&ties->groups, group);
     index_member(world, person, group);
+    note_groups(world, person);
     tell_moved(world, person, group);
 }
 
@@ -102,6 +113,7 @@ void group_leave(World *world, PersonId person, const Group *group)
     if (!found)
         return;
     vec_remove(groups, found - groups->at);
+    note_groups(world, person);
     People *members = &relations_state(world)->members.at[group->def.index];
     vec_remove(members, people_position(world, members, person));
     tell_moved(world, person, group);
@@ -130,6 +142,7 @@ void groups_index(World *world, PersonId person)
 {
     EACH (const GroupRef, group, *groups_of(world, person))
         index_member(world, person, *group);
+    note_groups(world, person);
 }
 
 void groups_declared(World *world, const json_t *given)

@@ -14,7 +14,9 @@ static const char *record_fault(const World *world, PersonId holder, const Relat
         return "is of themselves, or of someone who has left";
     if (abs(relation->base) > FX_ONE || abs(relation->attraction) > FX_ONE)
         return "is outside -1 to 1";
-    if (!find_by_person(known_by(world, relation->other), holder))
+    if (record_of(ties_of(world, holder), relation->other) != relation ||
+        (relations_state(world)->knowers_kept &&
+         !find_by_person(&ties_of(world, relation->other)->known_by, holder)))
         return "is missing from the index";
     return NULL;
 }
@@ -22,7 +24,7 @@ static const char *record_fault(const World *world, PersonId holder, const Relat
 static void check_person(const World *world, PersonId person, Health *health)
 {
     const Ties *ties = ties_of(world, person);
-    EACH (const Relation, relation, ties->known) {
+    EACH (const Relation, relation, *relations_of(world, person)) {
         const char *fault = record_fault(world, person, relation);
         if (fault)
             health_find(health, FINDING_BROKEN, "%s's record of %s %s", id_of(world, person),
@@ -40,12 +42,12 @@ static void check_all(const World *world, Health *health)
     EACH (const PersonId, person, world->living) {
         check_person(world, *person, health);
         records += relations_of(world, *person)->count;
-        indexed += known_by(world, *person)->count;
+        indexed += ties_of(world, *person)->known_by.count;
         memberships += groups_of(world, *person)->count;
     }
     EACH (const People, group, relations_state(world)->members)
         members += group->count;
-    if (records != indexed)
+    if (relations_state(world)->knowers_kept && records != indexed)
         health_find(health, FINDING_BROKEN, "the index of who knows whom has strays");
     if (memberships != members)
         health_find(health, FINDING_BROKEN, "groups and their members disagree");

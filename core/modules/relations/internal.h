@@ -4,11 +4,13 @@
 #include "core/lang/lang.h"
 #include "core/modules/relations/relations.h"
 #include "core/modules/relations/settings.h"
+#include "core/schema/loose_map.h"
+#include <stdlib.h>
 
 #define MINUS_ONE_TO_ONE .min = -1, .max = 1
 
 /* The largest reasons for liking and disliking someone, and how much each has moved the base. They
- * are stored apart from the records, which are searched and moved at every meeting. */
+ * are stored apart from the records, since most records have none. */
 typedef struct {
     PersonId other;
     Small liked_by, disliked_by;
@@ -36,34 +38,41 @@ typedef struct {
     Fixed last;
 } EvictionRank;
 
-enum { FAINT_KEPT = 8, SLOT_HINTS = 256, RECENT_DEEDS_KEPT = 32 };
+enum { FAINT_KEPT = 8, RECENT_DEEDS_KEPT = 32 };
+
+/* The records that a full circle would forget first: see circle.c. */
+typedef struct {
+    PersonId newest; /* Whose record was made last. It is not listed. */
+    uint32_t count;
+    Small most;  /* The `matter` of the last that is listed. */
+    Fixed until; /* When a sentiment runs out, and the list with it. */
+    EvictionRank listed[FAINT_KEPT];
+} Faintest;
 
 /* One person's state. What every meeting reads comes first, to share a cache line. */
 typedef struct {
-    Relations known;
+    LOOSE_MAP(Relations) known;
+    /* Caches: they have the person_bit of everyone in `sentiments`, and in `reasons`. */
+    uint64_t sentiment_bits, reason_bits;
     PersonId partner;
-    uint32_t faint_count;    /* A cache: see `faint`. */
-    uint64_t sentiment_bits; /* A cache: has the sentiment_bit of everyone in `sentiments`. */
-    VEC(SentimentsAbout) sentiments;
+    bool leaving;         /* A cache: their ties are cut, and no new one may form. */
+    Faintest faint;       /* A cache. */
     VEC(Reasons) reasons; /* This and `sentiments` name only people in `known`. */
+    VEC(SentimentsAbout) sentiments;
     GroupList groups;
     VEC(GroupStanding) standing;
     VEC(RecentDeeds) deeds; /* Oldest first. */
-
-    /* Caches. */
-    People known_by;
-    uint64_t luck;                  /* Their luck key, for circle.c. */
-    bool leaving;                   /* Their ties are cut, and no new one may form. */
-    uint8_t slot_hints[SLOT_HINTS]; /* By PersonId: where in `known` to look first. */
-    EvictionRank
-        faint[FAINT_KEPT]; /* The faintest records, or the first few of them: see circle.c. */
+    People known_by;        /* A cache: see knowers.c. */
 } Ties;
 
 /* The world's part is all caches. */
 typedef struct {
     Cause cause;
-    bool indexed;        /* `known_by` and `members` are built, and kept up from then on. */
-    VEC(People) members; /* By group. */
+    bool indexed;             /* `members` and `group_bits` are built, and kept up from then on. */
+    VEC(People) members;      /* By group. */
+    VEC(uint32_t) group_bits; /* By PersonId: a bit for each of their groups, shared by many. */
+    bool knowers_kept;        /* Every `known_by` is built, and is being kept up. */
+    uint32_t knowers_asked;   /* How often in this hour. */
     const Group *authority;
     struct {
         Sym household, authority, kind, effect;
@@ -91,21 +100,24 @@ static inline bool sentiment_is_live(const World *world, const Sentiment *sentim
     return !sentiment->ends || sentiment->until > world->now;
 }
 
-static inline uint64_t sentiment_bit(PersonId other)
+static inline uint64_t person_bit(PersonId other)
 {
     return UINT64_C(1) << other % 64;
 }
 
-/* Searches for a record, and corrects its hint. */
-Relation *record_search(Ties *ties, PersonId other);
-
-/* NULL if there is none. The hint is nearly always right, which saves the search. */
+/* NULL if there is none. */
 static inline Relation *record_of(Ties *ties, PersonId other)
 {
-    uint32_t slot = ties->slot_hints[other % SLOT_HINTS];
-    return slot < ties->known.count && ties->known.at[slot].other == other
-               ? &ties->known.at[slot]
-               : record_search(ties, other);
+    return loose_find(&ties->known, other);
+}
+
+/* False if the two share no group. Unlike their groups, it is nearly always in the processor's
+ * cache. */
+static inline bool may_share_group(const World *world, PersonId a, PersonId b)
+{
+    const RelationsState *state = relations_state(world);
+    return !state->indexed || (a < state->group_bits.count && b < state->group_bits.count &&
+                               state->group_bits.at[a] & state->group_bits.at[b]);
 }
 
 /* `cause`, or else cause_now. */
@@ -134,7 +146,8 @@ static inline Relation *relation_open(World *world, PersonId holder, PersonId ot
 }
 
 double grudge_held(const World *world, PersonId holder, PersonId other);
-void records_index(World *world, PersonId holder);
+
+void reasons_index(Ties *ties);
 void records_trim(World *world, PersonId holder);
 void records_fade(World *world, PersonId holder);
 void records_cut(World *world, PersonId person);
@@ -143,16 +156,27 @@ void records_cut(World *world, PersonId person);
 void couple_bereave(World *world, PersonId leaving, Sym why);
 
 /* circle.c */
-/* NOBODY if only kin and a partner are left. */
-PersonId least_missed(const World *world, PersonId holder);
-void circle_rank(const World *world, Ties *ties, const Relation *relation);
+/* NULL if only kin and a partner are left. */
+Relation *least_missed(const World *world, PersonId holder);
+void circle_rank(const World *world, PersonId holder, const Relation *relation);
+/* For a record that is about to be made, and for one that is about to go. */
+void circle_admit(const World *world, PersonId holder, PersonId other);
 void circle_drop(Ties *ties, PersonId other);
 
-static inline void circle_update(const World *world, Ties *ties, const Relation *relation)
+/* For a record whose base, attraction or `last` has changed. */
+static inline void circle_update(const World *world, PersonId holder, const Relation *relation)
 {
-    if (ties->faint_count)
-        circle_rank(world, ties, relation);
+    const Ties *ties = ties_of(world, holder);
+    if (ties->faint.count && relation->other != ties->faint.newest &&
+        (abs(relation->base) <= ties->faint.most ||
+         ties->sentiment_bits & person_bit(relation->other)))
+        circle_rank(world, holder, relation);
 }
+
+/* knowers.c */
+void knower_add(const World *world, PersonId holder, PersonId other);
+void knower_drop(const World *world, PersonId holder, PersonId other);
+void knowers_hourly(World *world);
 
 /* sentiment.c */
 extern const Type sentiments_about_type;

@@ -1,8 +1,7 @@
-/* The records of whom a person knows: making them, the index of who knows whom, and the three ways
- * in which one goes (crowded out, forgotten, or with a departure). */
+/* The records of whom a person knows: making them, and the three ways in which one goes
+ * (crowded out, forgotten, or with a departure). */
 #include "core/modules/relations/internal.h"
 #include <math.h>
-#include <string.h>
 
 static const Field relation_fields[] = {
     {FIELD("other", Relation, other, KIND_PERSON), .doc = "Whom it is about."},
@@ -32,45 +31,16 @@ static const Field reasons_fields[] = {
 };
 const Type reasons_type = {TYPE(Reasons, reasons_fields)};
 
-static inline uint32_t record_slot(const Relations *known, PersonId other)
-{
-    return person_position(known, sizeof(Relation), other);
-}
-
 const Relations *relations_of(const World *world, PersonId holder)
 {
-    return &ties_of(world, holder)->known;
+    Ties *ties = ties_of(world, holder);
+    loose_sort(&ties->known);
+    return &ties->known.entries;
 }
 
-const People *known_by(const World *world, PersonId person)
+const Relations *relations_unsorted(const World *world, PersonId holder)
 {
-    return &ties_of(world, person)->known_by;
-}
-
-Relation *record_search(Ties *ties, PersonId other)
-{
-    Relations *known = &ties->known;
-    uint32_t slot = record_slot(known, other);
-    if (slot == known->count || known->at[slot].other != other)
-        return NULL;
-    ties->slot_hints[other % SLOT_HINTS] = (uint8_t)slot;
-    return &known->at[slot];
-}
-
-/* Moves the records between two slots, so that the gap at `from` comes to be at `to`. The hints
- * follow them. */
-static void move_gap(Ties *ties, uint32_t from, uint32_t to)
-{
-    bool up = to > from;
-    uint32_t first = up ? from + 1 : to, count = up ? to - from : from - to;
-    Relation *moved = &ties->known.at[first];
-    memmove(up ? moved - 1 : moved + 1, moved, count * sizeof *moved);
-    /* The range is shifted to begin at INT8_MIN, since SSE2 compares only signed bytes. */
-    uint8_t shift = (uint8_t)(INT8_MIN - first), by = up ? UINT8_MAX : 1;
-    int8_t end = (int8_t)(INT8_MIN + count);
-#pragma GCC unroll 16
-    for (size_t i = 0; i < SLOT_HINTS; i++)
-        ties->slot_hints[i] += (int8_t)(ties->slot_hints[i] + shift) < end ? by : 0;
+    return &ties_of(world, holder)->known.entries;
 }
 
 const Relation *relation_find(const World *world, PersonId holder, PersonId other)
@@ -83,50 +53,39 @@ double grudge_held(const World *world, PersonId holder, PersonId other)
     return relations_callbacks(world)->grudge(world, holder, other);
 }
 
-static void unindex(World *world, PersonId holder, PersonId other)
-{
-    People *knowers = &ties_of(world, other)->known_by;
-    vec_remove(knowers, (PersonId *)find_by_person(knowers, holder) - knowers->at);
-}
-
 /* Frees all that goes with a record, but leaves its slot. */
-static void record_release(Ties *ties, PersonId other)
-{
-    const Reasons *reasons = find_by_person(&ties->reasons, other);
-    if (reasons)
-        vec_remove(&ties->reasons, reasons - ties->reasons.at);
-    sentiments_release(ties, other);
-    circle_drop(ties, other);
-}
-
-static void record_erase(Ties *ties, uint32_t slot)
-{
-    record_release(ties, ties->known.at[slot].other);
-    move_gap(ties, slot, --ties->known.count);
-}
-
-/* Call it after the holder's record of the other has been removed. */
-static void tell_forgotten(World *world, PersonId holder, PersonId other)
-{
-    unindex(world, holder, other);
-    if (!relation_find(world, other, holder))
-        relations_callbacks(world)->became_strangers(world, holder, other);
-}
-
-static void record_forget(World *world, PersonId holder, uint32_t slot)
+static void record_release(World *world, PersonId holder, PersonId other)
 {
     Ties *ties = ties_of(world, holder);
-    PersonId other = ties->known.at[slot].other;
-    record_erase(ties, slot);
-    tell_forgotten(world, holder, other);
+    const Reasons *reasons =
+        ties->reason_bits & person_bit(other) ? find_by_person(&ties->reasons, other) : NULL;
+    if (reasons)
+        vec_remove(&ties->reasons, reasons - ties->reasons.at);
+    if (ties->sentiment_bits & person_bit(other))
+        sentiments_release(ties, other);
+    circle_drop(ties, other);
+    knower_drop(world, holder, other);
+}
+
+static void record_erase(World *world, PersonId holder, const Relation *relation)
+{
+    record_release(world, holder, relation->other);
+    loose_remove(&ties_of(world, holder)->known, relation);
+}
+
+static void record_forget(World *world, PersonId holder, const Relation *relation)
+{
+    PersonId other = relation->other;
+    record_erase(world, holder, relation);
+    relations_callbacks(world)->forgot(world, holder, other);
 }
 
 /* Forgets people until the holder knows at most `most`. False if too few can be forgotten. */
 static bool make_room(World *world, PersonId holder, uint32_t most)
 {
-    const Relations *known = relations_of(world, holder);
-    for (PersonId least; known->count > most && (least = least_missed(world, holder));)
-        record_forget(world, holder, record_slot(known, least));
+    const Relations *known = &ties_of(world, holder)->known.entries;
+    for (const Relation *least; known->count > most && (least = least_missed(world, holder));)
+        record_forget(world, holder, least);
     return known->count <= most;
 }
 
@@ -137,49 +96,48 @@ void records_trim(World *world, PersonId holder)
 
 Relation *record_make(World *world, PersonId holder, PersonId other)
 {
-    Ties *ties = ties_of(world, holder), *theirs = ties_of(world, other);
+    Ties *ties = ties_of(world, holder);
+    Relations *known = &ties->known.entries;
     uint32_t circle = (uint32_t)relations_settings(world)->circle;
-    if (ties->leaving || theirs->leaving || !make_room(world, holder, circle))
+    if (ties->leaving || ties_of(world, other)->leaving ||
+        (known->count > circle && !make_room(world, holder, circle)))
         return NULL;
-    Relations *known = &ties->known;
-    uint32_t slot = record_slot(known, other), gap = known->count;
-    PersonId forgotten = NOBODY;
+    Relation *relation;
     if (known->count < circle) {
-        vec_add(known);
+        circle_admit(world, holder, other);
+        loose_add(&ties->known, other);
+        if (known->count == circle)
+            vec_trim(known);
+        relation = &known->at[known->count - 1];
     } else {
-        vec_trim(known);
-        if (!(forgotten = least_missed(world, holder)))
+        if (!(relation = least_missed(world, holder)))
             return NULL;
-        gap = (uint32_t)(record_of(ties, forgotten) - known->at);
-        slot -= slot > gap;
-        record_release(ties, forgotten);
+        PersonId forgotten = relation->other;
+        record_release(world, holder, forgotten);
+        circle_admit(world, holder, other);
+        loose_replace(&ties->known, relation, other);
+        relations_callbacks(world)->forgot(world, holder, forgotten);
     }
-    move_gap(ties, gap, slot);
-    Relation *relation = &known->at[slot];
-    *relation = (Relation){.other = other, .last = world->now};
-    ties->slot_hints[other % SLOT_HINTS] = (uint8_t)slot;
-    circle_update(world, ties, relation);
-    if (forgotten)
-        tell_forgotten(world, holder, forgotten);
-    put_by_person(&theirs->known_by, holder);
+    relation->last = world->now;
+    knower_add(world, holder, other);
     return relation;
 }
 
-void acquaint(World *world, PersonId holder, PersonId other)
+bool acquaint(World *world, PersonId holder, PersonId other)
 {
-    relation_open(world, holder, other);
-}
-
-void records_index(World *world, PersonId holder)
-{
-    sentiments_index(ties_of(world, holder));
-    EACH (const Relation, relation, *relations_of(world, holder))
-        put_by_person(&ties_of(world, relation->other)->known_by, holder);
+    return relation_open(world, holder, other) != NULL;
 }
 
 static Small toward_zero(Small x, Small step)
 {
     return x > step ? x - step : x < -step ? x + step : 0;
+}
+
+void reasons_index(Ties *ties)
+{
+    ties->reason_bits = 0;
+    EACH (const Reasons, reasons, ties->reasons)
+        ties->reason_bits |= person_bit(reasons->other);
 }
 
 static void reasons_fade(Ties *ties, Small step)
@@ -195,6 +153,8 @@ static void reasons_fade(Ties *ties, Small step)
             ties->reasons.at[kept++] = *reasons;
     }
     ties->reasons.count = kept;
+    vec_trim(&ties->reasons);
+    reasons_index(ties);
 }
 
 static bool is_faint(const World *world, PersonId holder, const Relation *relation)
@@ -215,28 +175,24 @@ void records_fade(World *world, PersonId holder)
     bool forgets = settings->forget > 0 && fading > 0;
     Fixed unmet = forgets ? fixed(settings->forget * real(DAY) / fading) : NEVER;
     Ties *ties = ties_of(world, holder);
-    Relations *known = &ties->known;
-    ties->faint_count = 0;
+    Relations *known = &ties->known.entries;
+    ties->faint.count = 0;
     reasons_fade(ties, step);
     sentiments_expire(world, ties);
     for (uint32_t slot = known->count; slot-- > 0;) {
         Relation *relation = &known->at[slot];
         relation->base = toward_zero(relation->base, step);
         if (world->now - relation->last >= unmet && is_faint(world, holder, relation))
-            record_forget(world, holder, slot);
+            record_forget(world, holder, relation);
     }
 }
 
 void records_cut(World *world, PersonId person)
 {
-    Ties *ties = ties_of(world, person);
-    EACH (const PersonId, knower, ties->known_by) {
-        Ties *theirs = ties_of(world, *knower);
-        record_erase(theirs, record_slot(&theirs->known, person));
-    }
-    ties->known_by.count = 0;
-    for (uint32_t slot = ties->known.count; slot-- > 0;) {
-        unindex(world, person, ties->known.at[slot].other);
-        record_erase(ties, slot);
-    }
+    const People *knowers = known_by(world, person);
+    for (uint32_t i = knowers->count; i-- > 0;)
+        record_erase(world, knowers->at[i], record_of(ties_of(world, knowers->at[i]), person));
+    const Relations *known = &ties_of(world, person)->known.entries;
+    while (known->count)
+        record_erase(world, person, &known->at[known->count - 1]);
 }

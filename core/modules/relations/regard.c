@@ -32,7 +32,7 @@ const EventType regard_event = {
 static inline Fixed whole_regard(const World *world, PersonId holder, const Relation *relation)
 {
     Fixed sum = relation->base;
-    if (!(ties_of(world, holder)->sentiment_bits & sentiment_bit(relation->other)))
+    if (!(ties_of(world, holder)->sentiment_bits & person_bit(relation->other)))
         return sum;
     EACH (const Sentiment, sentiment, *sentiments_of(world, holder, relation->other))
         if (sentiment_is_live(world, sentiment))
@@ -89,6 +89,12 @@ static void note_reason(Sym *reason, Small *total, Sym why, Small by)
     }
 }
 
+static Reasons *reasons_open(Ties *ties, PersonId other)
+{
+    ties->reason_bits |= person_bit(other);
+    return put_by_person(&ties->reasons, other);
+}
+
 Sym regard_reason(const World *world, PersonId holder, PersonId other, bool raised)
 {
     const Reasons *reasons = find_by_person(&ties_of(world, holder)->reasons, other);
@@ -102,11 +108,11 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
         return;
     Small before = relation->base;
     relation->base = small(clamp(real(before) + by, -1, 1));
-    circle_update(world, ties_of(world, holder), relation);
+    circle_update(world, holder, relation);
     if (!why)
         return;
     Small moved = relation->base - before;
-    Reasons *reasons = put_by_person(&ties_of(world, holder)->reasons, other);
+    Reasons *reasons = reasons_open(ties_of(world, holder), other);
     if (moved > 0)
         note_reason(&reasons->liked_for, &reasons->liked_by, why, moved);
     else
@@ -145,8 +151,7 @@ static void note_past(Ties *ties, const Relation *relation)
     const Reasons *noted = find_by_person(&ties->reasons, relation->other);
     Fixed past = relation->base - (noted ? (Fixed)noted->liked_by + noted->disliked_by : 0);
     if (past)
-        ((Reasons *)put_by_person(&ties->reasons, relation->other))->past =
-            small(clamp(real(past), -2, 2));
+        reasons_open(ties, relation->other)->past = small(clamp(real(past), -2, 2));
 }
 
 /* A meeting is credited as it begins, up to `end`. One that is cut short and begun again counts
@@ -173,7 +178,7 @@ static void meet_one_side(World *world, PersonId holder, PersonId other, Fixed e
         double pull = gain * settings->attract_gain * knob(world, holder, &settings->romance);
         relation->attraction = small(clamp(real(relation->attraction) + pull, -1, 1));
     }
-    circle_update(world, ties_of(world, holder), relation);
+    circle_update(world, holder, relation);
 }
 
 void relations_meet(World *world, PersonId a, PersonId b, double minutes)

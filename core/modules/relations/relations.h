@@ -31,16 +31,19 @@ typedef struct {
 
 typedef VEC(Relation) Relations;
 
-/* Whom a living person knows. It is by PersonId, an order that no rule may depend on, and any
- * change of their regard, attraction or sentiments may move it. */
+/* Whom a living person knows. It is by PersonId, an order that no rule may depend on. This call,
+ * and any change of their regard, attraction or sentiments, may move their records. */
 const Relations *relations_of(const World *world, PersonId holder);
-/* Who knows a living person, likewise. */
+/* The same, and quicker, for a caller whose result is the same in any order. */
+const Relations *relations_unsorted(const World *world, PersonId holder);
+/* Who knows a living person, by PersonId. Ask again after any record has been made or has gone. */
 const People *known_by(const World *world, PersonId person);
+
 /* NULL unless `holder` knows `other`. */
 const Relation *relation_find(const World *world, PersonId holder, PersonId other);
 /* Creates the record if there is none. Call it on giving a grudge, so that the social graph has
- * that edge. */
-void acquaint(World *world, PersonId holder, PersonId other);
+ * that edge. False if there is none even so. */
+bool acquaint(World *world, PersonId holder, PersonId other);
 
 /* Regard */
 
@@ -120,9 +123,9 @@ typedef struct {
     double (*grudge)(const World *world, PersonId holder, PersonId other);
     /* Writes more members of an edge of the social graph, or of an entry of a sheet. */
     void (*put_tie)(const World *world, PersonId holder, PersonId other, Writer *out);
-    /* Runs when the last record between two people is forgotten or crowded out, but not when one
-     * of them leaves. It may run during any change of regard, and must not change relations. */
-    void (*became_strangers)(World *world, PersonId a, PersonId b);
+    /* Runs when a record has been forgotten or crowded out, but not when someone leaves. It may run
+     * during any change of regard, and must not change relations. */
+    void (*forgot)(World *world, PersonId holder, PersonId other);
 } RelationsCallbacks;
 
 static inline RelationsCallbacks *relations_callbacks(const World *world)

@@ -6,8 +6,8 @@
 #define GROUP_LIST KIND_LIST, .item = ITEM(const Group *, GROUP)
 
 static const Field ties_fields[] = {
-    {FIELD("pairs", Ties, known, KIND_MAP), .type = &relation_type, .flags = PAIRED | LIVING,
-     .doc = "What they make of each person they know."},
+    {FIELD("pairs", Ties, known.entries, KIND_MAP), .type = &relation_type,
+     .flags = PAIRED | LIVING, .doc = "What they make of each person they know."},
     {FIELD("reasons", Ties, reasons, KIND_MAP), .type = &reasons_type, .flags = PAIRED,
      .doc = "Why their regard for some is as it is."},
     {FIELD("sentiments", Ties, sentiments, KIND_MAP), .type = &sentiments_about_type,
@@ -41,7 +41,7 @@ static const Field def_fields[] = {
 
 static uint32_t tie_count(const World *world, PersonId person)
 {
-    return relations_of(world, person)->count;
+    return ties_of(world, person)->known.entries.count;
 }
 
 static PersonId tie_at(const World *world, PersonId person, uint32_t index)
@@ -98,8 +98,8 @@ static void rebuild(World *world)
         return;
     relations_state(world)->indexed = true;
     EACH (const PersonId, person, world->living) {
-        ties_of(world, *person)->luck = identity(world, *person)->luck;
-        records_index(world, *person);
+        sentiments_index(ties_of(world, *person));
+        reasons_index(ties_of(world, *person));
         groups_index(world, *person);
     }
 }
@@ -107,7 +107,6 @@ static void rebuild(World *world)
 static void admit(World *world, const Newcomer *newcomer)
 {
     const RelationsDef *def = newcomer->parts[MODULE_RELATIONS];
-    ties_of(world, newcomer->id)->luck = identity(world, newcomer->id)->luck;
     if (!newcomer->known)
         EACH (const GroupRef, group, def->groups)
             group_join(world, newcomer->id, *group);
@@ -145,6 +144,12 @@ static void leaving(World *world, PersonId person, Sym why)
     records_cut(world, person);
     while (ties->groups.count)
         group_leave(world, person, ties->groups.at[0]);
+}
+
+static void sort_state(const World *world)
+{
+    EACH (const PersonId, person, world->living)
+        loose_sort(&ties_of(world, *person)->known);
 }
 
 static void daily(World *world)
@@ -189,6 +194,7 @@ static void bound_company(World *world, void *call)
 static void close_person(void *state)
 {
     vec_free(&((Ties *)state)->known_by);
+    loose_index_free(&((Ties *)state)->known.index);
 }
 
 static void close_module(World *world)
@@ -197,13 +203,14 @@ static void close_module(World *world)
     EACH (People, members, state->members)
         vec_free(members);
     vec_free(&state->members);
+    vec_free(&state->group_bits);
 }
 
 static double count_friendships(const World *world)
 {
     double least = relations_settings(world)->friend_at, count = 0;
     EACH (const PersonId, person, world->living)
-        EACH (const Relation, relation, *relations_of(world, *person))
+        EACH (const Relation, relation, ties_of(world, *person)->known.entries)
             count += relation->other > *person &&
                      relation_regard(world, *person, relation) >= least &&
                      regard_of(world, relation->other, *person) >= least;
@@ -258,9 +265,11 @@ const Module relations_module = {
     .settle = settle,
     .retuned = retuned,
     .leaving = leaving,
+    .hourly = knowers_hourly,
     .daily = daily,
     .sheet = relations_sheet,
     .sheet_shape = &sheet_shape,
+    .sort_state = sort_state,
     .close_person = close_person,
     .close = close_module,
 };

@@ -57,7 +57,7 @@ void sentiments_index(Ties *ties)
 {
     ties->sentiment_bits = 0;
     EACH (const SentimentsAbout, about, ties->sentiments)
-        ties->sentiment_bits |= sentiment_bit(about->other);
+        ties->sentiment_bits |= person_bit(about->other);
 }
 
 void sentiments_release(Ties *ties, PersonId other)
@@ -104,7 +104,7 @@ static void tell_of(World *world, PersonId holder, const Relation *relation, Sen
     Ties *ties = ties_of(world, holder);
     if (!sentiments_of(world, holder, relation->other)->count)
         sentiments_release(ties, relation->other);
-    circle_update(world, ties, relation);
+    ties->faint.count = 0;
     emit(world, &sentiment_event,
          &(SentimentChange){.a = holder,
                             .b = relation->other,
@@ -123,7 +123,7 @@ void sentiment_give(World *world, PersonId holder, PersonId other, Sym label, do
     if (!relation)
         return;
     SentimentsAbout *about = put_by_person(&ties_of(world, holder)->sentiments, other);
-    ties_of(world, holder)->sentiment_bits |= sentiment_bit(other);
+    ties_of(world, holder)->sentiment_bits |= person_bit(other);
     remove_expired(world, &about->held, label);
     Sentiment given = {.label = label, .by = small(clamp(by, -2, 2)), .ends = minutes > 0};
     given.until = given.ends ? minutes_on(world, minutes) : 0;

@@ -12,13 +12,13 @@ static bool refuse_pair(Reader *reader, const char *field, PersonId holder, Pers
 static bool validate_ties(Reader *reader, PersonId person)
 {
     const Ties *ties = ties_of(reader->world, person);
-    if (find_by_person(&ties->known, person))
+    if (find_by_person(&ties->known.entries, person))
         return refuse_pair(reader, "pairs", person, person, "must name two different people");
     EACH (const Reasons, reasons, ties->reasons)
-        if (!find_by_person(&ties->known, reasons->other))
+        if (!find_by_person(&ties->known.entries, reasons->other))
             return refuse_pair(reader, "reasons", person, reasons->other, "is not in `pairs`");
     EACH (const SentimentsAbout, about, ties->sentiments)
-        if (!find_by_person(&ties->known, about->other))
+        if (!find_by_person(&ties->known.entries, about->other))
             return refuse_pair(reader, "sentiments", person, about->other, "is not in `pairs`");
     if (ties->partner &&
         (ties->partner == person || ties_of(reader->world, ties->partner)->partner != person))

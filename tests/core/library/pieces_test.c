@@ -30,7 +30,8 @@ TEST(a_file_read_in_pieces_gives_the_same_world_or_the_same_mistake)
         "[, \"id\": \"ann\"]",
     };
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
-        const char *file = text_of("\xef\xbb\xbf{\"start\": 5,\n\"people\":%s, \"seed\": \"s\"}", lists[i]);
+        const char *file =
+            text_of("\xef\xbb\xbf{\"start\": 5,\n\"people\":%s, \"seed\": \"s\"}", lists[i]);
         ck_assert_str_eq(opened(file, false), opened(file, true));
         ck_assert(!strstr(opened(file, false), "\"hash\"") == (i >= 3));
     }

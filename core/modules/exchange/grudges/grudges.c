@@ -146,7 +146,7 @@ static void make_up(World *world, PersonId holder, PersonId other, Sym why)
     Fixed was = fixed(grudge_of(world, holder, other));
     Sym about = grudge_about(world, holder, other);
     grudge_forget(world, holder, other);
-    pair_mark(pair_make(world, holder, other), &made_up_mark, world->now);
+    pair_mark(pair_make(world, holder, other), MARK_MADE_UP, world->now);
     emit(world, &mended_event,
          &(GrudgeChange){holder, other, 0, why, cause_now(world), was, about});
     if (settings->reconcile_label && settings->reconcile_sentiment != 0)

@@ -90,7 +90,7 @@ static void sample_person(const World *world, PersonId person, Health *health)
             !person_lives(world, grudge->against))
             health_find(health, FINDING_BROKEN,
                         "%s has a grudge outside 0..1, or against someone who has left", id);
-    EACH (const PairHistory, pair, own->pairs)
+    EACH (const PairHistory, pair, own->pairs.entries)
         if (!person_lives(world, pair->other))
             health_find(health, FINDING_BROKEN, "%s has a history with someone who has left", id);
 }

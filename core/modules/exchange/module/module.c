@@ -27,7 +27,7 @@ static void open_module(World *world)
     RelationsCallbacks *relations = relations_callbacks(world);
     relations->grudge = grudge_of;
     relations->put_tie = put_bond_and_grudge;
-    relations->became_strangers = pair_forget;
+    relations->forgot = pair_fade;
     *harm_callbacks(world) = (HarmCallbacks){resent_harm, remove_downed_member};
     gossip_callbacks(world)->is_tiff = is_tiff;
     gossip_callbacks(world)->learned = act_on_news;
@@ -76,8 +76,8 @@ static void rebuild(World *world)
     EACH (const PersonId, person, world->living) {
         EACH (const Grudge, grudge, talker(world, *person)->grudges)
             named_by_add(world, *person, grudge->against);
-        EACH (const PairHistory, pair, talker(world, *person)->pairs)
-            named_by_add(world, *person, pair->other);
+        EACH (PairHistory, pair, talker(world, *person)->pairs.entries)
+            pair_index(world, *person, pair);
     }
 }
 
@@ -106,8 +106,12 @@ static void leaving(World *world, PersonId person, Sym why)
         part_for_good(world, person, own->named_by.at[0]);
     while (own->grudges.count)
         part_for_good(world, person, own->grudges.at[0].against);
-    while (own->pairs.count)
-        part_for_good(world, person, own->pairs.at[0].other);
+    EACH (const PersonId, knower, *known_by(world, person))
+        pair_forget(world, person, *knower);
+    EACH (const Relation, relation, *relations_of(world, person))
+        pair_forget(world, person, relation->other);
+    while (own->pairs.entries.count)
+        pair_forget(world, person, own->pairs.entries.at[0].other);
 }
 
 static void daily(World *world)
@@ -121,8 +125,15 @@ static void daily(World *world)
     feuds_age(world);
 }
 
+static void sort_state(const World *world)
+{
+    EACH (const PersonId, person, world->living)
+        loose_sort(&talker(world, *person)->pairs);
+}
+
 static void close_person(void *own)
 {
+    loose_index_free(&((Talker *)own)->pairs.index);
     vec_free(&((Talker *)own)->named_by);
     vec_free(&((Talker *)own)->leanings);
 }
@@ -217,6 +228,7 @@ const Module exchange_module = {
     .daily = daily,
     .sheet = exchange_sheet,
     .sheet_shape = &sheet_shape,
+    .sort_state = sort_state,
     .close_person = close_person,
     .close = close_module,
 };

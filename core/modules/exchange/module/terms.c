@@ -56,7 +56,7 @@ static Value bond_term(const Ctx *ctx, const Arg *arg)
 
 static Value rowed_term(const Ctx *ctx, const Arg *arg)
 {
-    Fixed row = pair_when(history(ctx, arg_other(ctx, arg)), &row_mark);
+    Fixed row = pair_when(history(ctx, arg_other(ctx, arg)), MARK_ROW);
     return row != NEVER ? value_number(minutes_since(ctx->world, row)) : value_null();
 }
 

@@ -92,7 +92,7 @@ static bool validate_talker(Reader *reader, PersonId person)
     if (find_by_person(&own->grudges, person))
         return refuse_state(reader, MODULE_EXCHANGE, "g", person,
                             "nobody holds a grudge against themselves");
-    EACH (const PairHistory, pair, own->pairs)
+    EACH (const PairHistory, pair, own->pairs.entries)
         if (sym_compare(id, identity(world, pair->other)->key) >= 0)
             return refuse_state(reader, MODULE_EXCHANGE, "pairs", NOBODY,
                                 "\"%s|%s\" must have the lesser id first", id->text,

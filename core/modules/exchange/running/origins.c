@@ -109,7 +109,7 @@ void wait_to_talk_again(World *world, PersonId a, PersonId b)
     if (minutes <= 0 || !person_lives(world, a) || !person_lives(world, b))
         return;
     Fixed due = minutes_on(world, greater(minutes, 1));
-    pair_mark(pair_make(world, a, b), &again_mark, due);
+    pair_mark(pair_make(world, a, b), MARK_AGAIN, due);
     world_schedule(world, due, &again_timer, a, b);
 }
 
@@ -127,9 +127,9 @@ static void talk_again(World *world, PersonId a, int64_t ref, int64_t seq)
     (void)seq;
     PersonId b = (PersonId)ref;
     PairHistory *pair = person_lives(world, b) ? pair_find(world, a, b) : NULL;
-    if (pair_when(pair, &again_mark) != world->now)
+    if (pair_when(pair, MARK_AGAIN) != world->now)
         return;
-    pair_mark(pair, &again_mark, NEVER);
+    pair_mark(pair, MARK_AGAIN, NEVER);
     if (exchange_settings(world)->again <= 0 || is_unavailable(world, a) ||
         is_unavailable(world, b) || !are_together(world, a, b))
         return;

@@ -37,7 +37,7 @@ double relief_wanted(const World *world, const Kind *kind, PersonId person)
 /* e^(-minutes since their last row / rowMinutes) */
 static double row_afterglow(const World *world, const PairHistory *pair)
 {
-    Fixed row = pair_when(pair, &row_mark);
+    Fixed row = pair_when(pair, MARK_ROW);
     double minutes = exchange_settings(world)->row_minutes;
     return row != NEVER && minutes > 0 ? num_exp(-minutes_since(world, row) / minutes) : 0;
 }

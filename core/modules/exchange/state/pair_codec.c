@@ -53,11 +53,11 @@ static bool read_history(Reader *reader, const Field *field, json_t *json, void 
         pair->last = history.last;
         pair->outcome = (uint8_t)history.outcome;
         pair->row_by = history.row_by;
-        pair_mark(pair, &row_mark, history.rowed ? history.row : NEVER);
-        pair_mark(pair, &made_up_mark, history.mended ? history.made_up : NEVER);
-        pair_mark(pair, &again_mark, history.again ? history.again : NEVER);
+        pair_mark(pair, MARK_ROW, history.rowed ? history.row : NEVER);
+        pair_mark(pair, MARK_MADE_UP, history.mended ? history.made_up : NEVER);
+        pair_mark(pair, MARK_AGAIN, history.again ? history.again : NEVER);
         EACH (const TopicTime, talked, history.topics)
-            pair_mark(pair, talked->topic, talked->t);
+            pair_mark(pair, topic_mark(talked->topic), talked->t);
     }
     vec_free(&history.topics);
     return read;
@@ -68,21 +68,24 @@ static void write_history(Writer *out, const Field *field, const void *value)
     (void)field;
     const PairHistory *pair = value;
     TopicTime topics[TOPIC_MEMORY_LIMIT];
-    Fixed again = pair_when(pair, &again_mark);
+    Fixed again = pair_when(pair, MARK_AGAIN);
     SavedHistory history = {.n = pair->n,
                             .repeats = pair->repeats,
                             .outcome = pair->outcome,
                             .row_by = pair->row_by,
                             .last = pair->last,
-                            .row = pair_when(pair, &row_mark),
-                            .made_up = pair_when(pair, &made_up_mark),
+                            .row = pair_when(pair, MARK_ROW),
+                            .made_up = pair_when(pair, MARK_MADE_UP),
                             .again = again == NEVER ? 0 : again,
                             .topics.at = topics};
     history.rowed = history.row != NEVER;
     history.mended = history.made_up != NEVER;
-    for (uint32_t i = 0; i < pair->mark_count; i++)
-        if (pair->marks[i].what->id)
-            topics[history.topics.count++] = (TopicTime){pair->marks[i].what, pair->marks[i].t};
+    const Rows *declared = exchange_state(writer_world(out))->topics;
+    for (const PairMark *mark = pair_marks(pair), *end = mark + pair->mark_count; mark < end;
+         mark++)
+        if (mark->what >= MARK_FIRST_TOPIC)
+            topics[history.topics.count++] =
+                (TopicTime){def_at(declared, mark->what - MARK_FIRST_TOPIC), mark->t};
     put_struct(out, &history_type, &history);
 }
 
@@ -95,11 +98,12 @@ static uint64_t hash_history(const void *value)
                               (uint64_t)pair->last);
     uint64_t unordered = 0;
     for (uint32_t i = 0; i < pair->mark_count; i++) {
-        const PairMark *mark = &pair->marks[i];
-        if (mark->what->id)
-            hash = hash_step(hash_step(hash, mark->what->id->hash), (uint64_t)mark->t);
+        PairMark mark = pair_marks(pair)[i];
+        uint64_t word = (uint64_t)(Fixed)mark.t * MARK_LIMIT + mark.what;
+        if (mark.what >= MARK_FIRST_TOPIC)
+            hash = hash_step(hash, word);
         else
-            unordered += hash_step(hash_step(0, mark->what->index), (uint64_t)mark->t);
+            unordered += hash_step(0, word);
     }
     return hash_step(hash, unordered);
 }
@@ -107,15 +111,15 @@ static uint64_t hash_history(const void *value)
 static void own_history(void *value)
 {
     PairHistory *pair = value, shared = *pair;
-    pair->marks = NULL;
+
     pair->mark_count = 0;
     for (uint32_t i = 0; i < shared.mark_count; i++)
-        pair_mark(pair, shared.marks[i].what, shared.marks[i].t);
+        pair_mark(pair, pair_marks(&shared)[i].what, pair_marks(&shared)[i].t);
 }
 
 static void free_history(void *value)
 {
-    free(((PairHistory *)value)->marks);
+    pair_free(value);
 }
 
 static const Codec history_codec = {.read = read_history,

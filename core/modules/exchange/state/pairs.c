@@ -6,8 +6,6 @@
 /* After this many cooldowns, a topic's freshness is within 1% of 1. */
 enum { COOLDOWNS_REMEMBERED = 5 };
 
-const Def row_mark = {.index = 0}, made_up_mark = {.index = 1}, again_mark = {.index = 2};
-
 void named_by_add(World *world, PersonId holder, PersonId named)
 {
     vec_push(&talker(world, named)->named_by, holder);
@@ -36,7 +34,15 @@ static inline void holder_first(const World *world, PersonId *a, PersonId *b)
 PairHistory *pair_find(const World *world, PersonId a, PersonId b)
 {
     holder_first(world, &a, &b);
-    return find_by_person(&talker(world, a)->pairs, b);
+    return loose_find(&talker(world, a)->pairs, b);
+}
+
+void pair_index(World *world, PersonId holder, PairHistory *pair)
+{
+    pair->unacquainted =
+        !relation_find(world, holder, pair->other) && !relation_find(world, pair->other, holder);
+    if (pair->unacquainted)
+        named_by_add(world, holder, pair->other);
 }
 
 PairHistory *pair_make(World *world, PersonId a, PersonId b)
@@ -44,74 +50,98 @@ PairHistory *pair_make(World *world, PersonId a, PersonId b)
     PairHistory *pair = pair_find(world, a, b);
     if (pair)
         return pair;
-    acquaint(world, a, b);
-    acquaint(world, b, a);
+    bool known = acquaint(world, a, b);
+    known |= acquaint(world, b, a);
     holder_first(world, &a, &b);
-    named_by_add(world, a, b);
     exchange_state(world)->underway.made = true;
-    pair = put_by_person(&talker(world, a)->pairs, b);
+    pair = loose_add(&talker(world, a)->pairs, b);
     pair->last = world->now;
+    if (!known)
+        pair_index(world, a, pair);
     return pair;
+}
+
+void pair_free(PairHistory *pair)
+{
+    if (pair->mark_count > 1)
+        free(pair->several);
+}
+
+static void drop(World *world, PersonId holder, PairHistory *pair)
+{
+    pair_free(pair);
+    if (pair->unacquainted)
+        named_by_drop(world, holder, pair->other);
+    loose_remove(&talker(world, holder)->pairs, pair);
 }
 
 void pair_forget(World *world, PersonId a, PersonId b)
 {
-    holder_first(world, &a, &b);
-    Talker *holder = talker(world, a);
-    PairHistory *pair = find_by_person(&holder->pairs, b);
-    if (!pair)
-        return;
-    free(pair->marks);
-    vec_remove(&holder->pairs, pair - holder->pairs.at);
-    named_by_drop(world, a, b);
+    PairHistory *pair = pair_find(world, a, b);
+    if (pair)
+        drop(world, pair->other == a ? b : a, pair);
 }
 
-Fixed pair_when(const PairHistory *pair, const Def *what)
+static bool is_slight(const PairHistory *pair)
 {
-    for (uint32_t i = 0; pair && i < pair->mark_count; i++)
-        if (pair->marks[i].what == what)
-            return pair->marks[i].t;
-    return NEVER;
+    for (uint32_t i = 0; i < pair->mark_count; i++)
+        if (pair_marks(pair)[i].what < MARK_FIRST_TOPIC)
+            return false;
+    return pair->n <= 1;
+}
+
+void pair_fade(World *world, PersonId holder, PersonId other)
+{
+    PairHistory *pair = pair_find(world, holder, other);
+    if (pair && (is_slight(pair) || !relation_find(world, other, holder)))
+        drop(world, pair->other == holder ? other : holder, pair);
 }
 
 static void unmark(PairHistory *pair, uint32_t i)
 {
-    memmove(&pair->marks[i], &pair->marks[i + 1], (--pair->mark_count - i) * sizeof(PairMark));
-    if (pair->mark_count)
-        return;
-    free(pair->marks);
-    pair->marks = NULL;
+    PairMark *marks = pair_marks(pair);
+    memmove(&marks[i], &marks[i + 1], (--pair->mark_count - i) * sizeof(PairMark));
+    if (pair->mark_count == 1) {
+        pair->only = *marks;
+        free(marks);
+    }
 }
 
-void pair_mark(PairHistory *pair, const Def *what, Fixed t)
+static void add_mark(PairHistory *pair, PairMark mark)
 {
-    uint32_t i = 0;
-    while (i < pair->mark_count && pair->marks[i].what != what)
-        i++;
-    if (t == NEVER) {
-        if (i < pair->mark_count)
-            unmark(pair, i);
-        return;
+    if (pair->mark_count) {
+        PairMark first = *pair_marks(pair);
+        pair->several = mem_resize(pair->mark_count > 1 ? pair->several : NULL,
+                                   (pair->mark_count + 1U) * sizeof(PairMark));
+        *pair->several = first;
     }
-    if (i == pair->mark_count)
-        pair->marks = mem_resize(pair->marks, ++pair->mark_count * sizeof(PairMark));
-    for (; i + 1 < pair->mark_count; i++)
-        pair->marks[i] = pair->marks[i + 1];
-    pair->marks[i] = (PairMark){what, t};
+    pair->mark_count++;
+    pair_marks(pair)[pair->mark_count - 1] = mark;
+}
+
+void pair_mark(PairHistory *pair, uint32_t what, Fixed t)
+{
+    for (uint32_t i = pair->mark_count; i-- > 0;)
+        if (pair_marks(pair)[i].what == what)
+            unmark(pair, i);
+    if (t != NEVER && what < MARK_LIMIT)
+        add_mark(pair, (PairMark){t, what});
 }
 
 /* Keeps the newest `kept` topics, except those raised earlier than `before`. */
 static void forget_topics(PairHistory *pair, int32_t kept, Fixed before)
 {
-    for (uint32_t i = pair->mark_count; i-- > 0;)
-        if (pair->marks[i].what->id && (--kept < 0 || pair->marks[i].t < before))
+    for (uint32_t i = pair->mark_count; i-- > 0;) {
+        PairMark mark = pair_marks(pair)[i];
+        if (mark.what >= MARK_FIRST_TOPIC && (--kept < 0 || mark.t < before))
             unmark(pair, i);
+    }
 }
 
 void pair_note_topic(World *world, PersonId a, PersonId b, const Topic *topic)
 {
     PairHistory *pair = pair_make(world, a, b);
-    pair_mark(pair, &topic->def, world->now);
+    pair_mark(pair, topic_mark(&topic->def), world->now);
     if (pair->mark_count > exchange_settings(world)->topic_memory)
         forget_topics(pair, exchange_settings(world)->topic_memory, -FX_MAX);
 }
@@ -120,7 +150,7 @@ void pair_note_topic(World *world, PersonId a, PersonId b, const Topic *topic)
 double topic_freshness(const World *world, const PairHistory *pair, const Topic *topic)
 {
     double cooldown = exchange_settings(world)->topic_cooldown;
-    Fixed t = pair_when(pair, &topic->def);
+    Fixed t = pair_when(pair, topic_mark(&topic->def));
     return t == NEVER || cooldown <= 0 ? 1 : 1 - num_exp(-minutes_since(world, t) / cooldown);
 }
 
@@ -148,11 +178,11 @@ void pairs_age(World *world, PersonId holder)
     Fixed let_go = minutes_on(world, -settings->pair_days * 1440);
     Fixed stale = minutes_on(world, -settings->topic_cooldown * COOLDOWNS_REMEMBERED);
     Talker *own = talker(world, holder);
-    for (uint32_t i = own->pairs.count; i-- > 0;) {
-        PairHistory *pair = &own->pairs.at[i];
-        Fixed again = pair_when(pair, &again_mark);
+    for (uint32_t i = own->pairs.entries.count; i-- > 0;) {
+        PairHistory *pair = &own->pairs.entries.at[i];
+        Fixed again = pair_when(pair, MARK_AGAIN);
         if (pair->last <= let_go && (again == NEVER || again < world->now))
-            pair_forget(world, holder, pair->other);
+            drop(world, holder, pair);
         else
             forget_topics(pair, TOPIC_MEMORY_LIMIT, stale);
     }

@@ -10,13 +10,36 @@ PairHistory *pair_find(const World *world, PersonId a, PersonId b);
 /* Makes sure that they know each other and have a history. */
 PairHistory *pair_make(World *world, PersonId a, PersonId b);
 void pair_forget(World *world, PersonId a, PersonId b);
+/* For when `holder` has forgotten the other. The history goes if the other has forgotten them too,
+ * or if it is slight: one exchange at most, with no row behind it and no talk ahead. */
+void pair_fade(World *world, PersonId holder, PersonId other);
 
-/* Their last row, when they last made up, and when they may talk again. */
-extern const Def row_mark, made_up_mark, again_mark;
-/* The time of such a mark, or of a topic. NEVER if there is none, and `pair` may be NULL. */
-Fixed pair_when(const PairHistory *pair, const Def *what);
+/* What a mark is the time of: their last row, when they last made up, when they may talk again, or
+ * a topic. Topics past the limit are not remembered. */
+enum { MARK_ROW, MARK_MADE_UP, MARK_AGAIN, MARK_FIRST_TOPIC, MARK_LIMIT = 1 << 13 };
+
+static inline uint32_t topic_mark(const Def *topic)
+{
+    return MARK_FIRST_TOPIC + topic->index;
+}
+
+static inline PairMark *pair_marks(const PairHistory *pair)
+{
+    return pair->mark_count > 1 ? pair->several : (PairMark *)&pair->only;
+}
+
+/* NEVER if there is no such mark. `pair` may be NULL. */
+static inline Fixed pair_when(const PairHistory *pair, uint32_t what)
+{
+    for (uint32_t i = 0; pair && i < pair->mark_count; i++)
+        if (pair_marks(pair)[i].what == what)
+            return pair_marks(pair)[i].t;
+    return NEVER;
+}
+
 /* A time of NEVER removes the mark. */
-void pair_mark(PairHistory *pair, const Def *what, Fixed t);
+void pair_mark(PairHistory *pair, uint32_t what, Fixed t);
+void pair_free(PairHistory *pair);
 
 void pair_note_topic(World *world, PersonId a, PersonId b, const Topic *topic);
 /* From 0, just talked about, to 1. `pair` may be NULL. */
@@ -32,5 +55,6 @@ void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double
 void pairs_age(World *world, PersonId holder);
 
 /* These keep Talker.named_by up to date. */
+void pair_index(World *world, PersonId holder, PairHistory *pair);
 void named_by_add(World *world, PersonId holder, PersonId named);
 void named_by_drop(World *world, PersonId holder, PersonId named);

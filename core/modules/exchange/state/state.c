@@ -454,7 +454,7 @@ static const Field talker_fields[] = {
     {FIELD("of", Talker, of, EXCHANGE_ID), .doc = "The exchange that each is in."},
     {FIELD("g", Talker, grudges, KIND_MAP), .flags = LIVING, .cap = GRUDGE_LIMIT,
      .type = &grudge_type, .doc = "Grudges: holder, then other, then [strength, since, why, …]."},
-    {FIELD("pairs", Talker, pairs, KIND_MAP), .type = &pair_type, .flags = PAIRED | LIVING,
+    {FIELD("pairs", Talker, pairs.entries, KIND_MAP), .type = &pair_type, .flags = PAIRED | LIVING,
      .doc = "What two people remember of their exchanges, by `a|b`."},
     {FIELD("voice", Talker, voice, KIND_TEXT), .doc = "The words for their next turn."},
     {FIELD("lies", Talker, lies, KIND_LIST), .cap = LIE_LIMIT,

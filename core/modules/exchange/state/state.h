@@ -3,6 +3,7 @@
 #pragma once
 #include "core/modules/exchange/definitions/kinds.h"
 #include "core/modules/town/ability.h"
+#include "core/schema/loose_map.h"
 
 typedef enum {
     ORIGIN_GAME,
@@ -202,11 +203,10 @@ typedef struct {
     int64_t because;
 } Feud;
 
-/* The time of something in a pair's history. `what` is a topic, or one of the marks in pairs.h,
- * which have no id. */
+/* The time of something in a pair's history: see pairs.h. */
 typedef struct {
-    const Def *what;
-    Fixed t;
+    int64_t t : 51;
+    uint64_t what : 13;
 } PairMark;
 
 /* What two people remember of their exchanges. The one with the lesser id stores it. */
@@ -214,12 +214,17 @@ typedef struct {
     PersonId other;
     int32_t n;
     PersonId row_by;
-    uint8_t outcome; /* An Outcome. */
+    unsigned outcome : 7;  /* An Outcome. */
+    bool unacquainted : 1; /* A cache: neither knew the other, so it is in Talker.named_by. */
     uint8_t mark_count;
     uint16_t repeats; /* In thousandths, as of `last`. See pair_repeats. */
     Fixed last;
-    PairMark *marks; /* In the order made. */
+    union { /* In the order made. Most pairs have one at most. See pair_marks. */
+        PairMark only, *several;
+    };
 } PairHistory;
+
+typedef VEC(PairHistory) PairHistories;
 
 /* A lie that someone has been told, and may yet find out. */
 typedef struct {
@@ -232,12 +237,13 @@ typedef struct {
 typedef struct {
     int64_t of;
     Grudges grudges;
-    VEC(PairHistory) pairs;
+    LOOSE_MAP(PairHistories) pairs;
     Sym voice; /* The words for their next turn. */
     VEC(Lie) lies;
     int64_t doubt;       /* The `seq` of the timer that weighs those. */
     Fixed left_alone[2]; /* Until when nobody sets out to accuse them, and to bring them news. */
-    /* A cache, in no order: the holder of each grudge or history that names this person. */
+    /* A cache, in no order: the holder of each grudge that names this person, and of each history
+     * that their relations do not lead to. */
     People named_by;
     /* A cache: how far they lean to each manner, and a hash of what that was worked out from. */
     VEC(double) leanings;

@@ -52,8 +52,8 @@ typedef struct {
     Ctx ctx;
     bool unabridged;
     Duties duties;
-    /* While the places of a shift that has yet to begin are weighed: its start, and the last arrival
-     * that will do, which is set by the nearest that is open. Both are 0 otherwise. */
+    /* While the places of a shift that has yet to begin are weighed: its start, and the last
+     * arrival that will do, which is set by the nearest that is open. Both are 0 otherwise. */
     Fixed shift_start, latest;
 
     /* What is known of the current action at every place. */

@@ -29,6 +29,7 @@ static void pick_met(const World *world, PersonId id, const Place *place, uint32
         if (!acts_at(world, other, place))
             continue;
         tries++;
+        person_prefetch(world, other);
         if (person_can(world, other, ABLE_TO_SEE) && are_together(world, id, other))
             met->at[met->count++] = other;
     }

@@ -82,7 +82,8 @@ static const char *first_block(const Weigher *weigher, Option *option)
     if (action->target == TARGET_PERSON && !target_is_there(weigher, option))
         return "target absent";
     if ((weigher->latest && arrival > weigher->latest) ||
- (option->travel > 0 && would_be_late(weigher->world, weigher->id, &weigher->duties, option)))
+        (option->travel > 0 &&
+         would_be_late(weigher->world, weigher->id, &weigher->duties, option)))
         return "would make them late";
     return NULL;
 }

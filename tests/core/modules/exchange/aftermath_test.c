@@ -191,6 +191,24 @@ TEST(a_pairs_history_goes_once_neither_knows_the_other)
 }
 END_TEST
 
+/* Ann's circle holds one, so Cy crowds Bo out of it. Bo still knows her. */
+static double exchanges_left_of(int had)
+{
+    World *world =
+        lab(JOIN(KINDS("{'id': 'k', 'base': 3}"), "'moduleConfig': {'relations': {'circle': 1}}"));
+    for (int i = 0; i < had; i++)
+        play(world, "k");
+    submit(world, "relations.adjust", "{'a': 'ann', 'b': 'cy', 'by': 0.5}");
+    return term(world, "bo", "ann", "exchanges");
+}
+
+TEST(a_single_exchange_is_forgotten_once_either_forgets_the_other)
+{
+    assert_near(exchanges_left_of(1), 0);
+    assert_near(exchanges_left_of(2), 2);
+}
+END_TEST
+
 TEST(a_group_shares_out_regard_but_not_attraction)
 {
     World *world = lab(KINDS("{'id': 'dance', 'tags': ['romantic'], 'base': 3}"));

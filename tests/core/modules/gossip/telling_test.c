@@ -1,3 +1,4 @@
+#include "core/kernel/kernel.h"
 #include "core/modules/gossip/gossip.h"
 #include "tests/support/test.h"
 
@@ -298,4 +299,45 @@ TEST(what_a_full_mind_would_not_keep_is_not_picked)
     assert_json(pick(world), "'rain'");
     submit(world, "tune", "{'module': 'relations', 'values': {'beliefCap': 1}}");
     assert_json(pick(world), "null");
+}
+
+static void regard(World *world, const char *holder, const char *other, double by)
+{
+    submit(world, "relations.adjust", "{'a': '%s', 'b': '%s', 'by': %g}", holder, other, by);
+}
+
+TEST(in_a_crowd_idle_news_is_heard_only_of_those_who_matter)
+{
+    World *world = hamlet("'crowdSize': 2", "");
+    believe(world, "did:cy:sang", 1);
+    regard(world, "bo", "di", 0.1);
+    assert_json(pick(world), "'did:cy:sang'");
+    regard(world, "bo", "cy", -0.019);
+    assert_json(pick(world), "null");
+    regard(world, "bo", "cy", -0.001);
+    assert_json(pick(world), "'did:cy:sang'");
+}
+
+TEST(in_a_crowd_news_that_moves_regard_or_is_of_nobody_is_heard_all_the_same)
+{
+    World *world = hamlet("'crowdSize': 1", "");
+    regard(world, "bo", "di", 0.1);
+    believe(world, "weather:rain", 1);
+    assert_json(pick(world), "'weather:rain'");
+    believe(world, "did:ivo:theft", 1);
+    assert_json(pick(world), "'did:ivo:theft'");
+}
+
+/* 1.5 x 0.5^4 is under the floor of 0.1. */
+TEST(idle_news_goes_stale_sooner_for_as_long_as_its_teller_lives_in_a_crowd)
+{
+    World *world = hamlet("'crowdSize': 1, 'crowdRecency': 0.5, 'gossipChance': 0", "");
+    regard(world, "ann", "di", 0.1);
+    believe(world, "did:cy:sang", 1);
+    advance(world, 3 * 60);
+    assert_json(pick(world), "'did:cy:sang'");
+    advance(world, 60);
+    assert_json(pick(world), "null");
+    person_remove(world, who(world, "di"), sym(world, "left"));
+    assert_json(pick(world), "'did:cy:sang'");
 }

@@ -86,3 +86,25 @@ TEST(whatever_came_before_the_one_who_matters_least_is_crowded_out)
     ck_assert_int_gt(crowded_out, 1000);
 }
 END_TEST
+
+/* Enough is asked in each hour to go from asking everyone to an index, and back. */
+TEST(who_knows_a_person_is_the_same_with_an_index_and_without)
+{
+    World *world = crowd();
+    forget_events(world, false);
+    Stream luck = {2};
+    for (int step = 0; step < 1000; step++) {
+        PersonId holder = numbered(world, (int)draw_index(&luck, CROWD));
+        PersonId other = numbered(world, (int)draw_index(&luck, CROWD));
+        acquaint(world, holder, other);
+        People knowers = *known_by(world, other);
+        uint32_t found = 0;
+        EACH (const PersonId, person, world->living)
+            if (relation_find(world, *person, other))
+                ck_assert(found < knowers.count && knowers.at[found++] == *person);
+        ck_assert_uint_eq(found, knowers.count);
+        if (step % 100 == 99)
+            advance(world, 120);
+    }
+}
+END_TEST

@@ -52,16 +52,17 @@ TEST(someone_who_has_set_out_early_does_not_turn_back)
 /* The farther field is the better, so it would weigh more. */
 static World *field_hand(const char *near_hours)
 {
-    return given("{'start': 300, 'needs': [{'id': 'pride', 'rise': 0, 'start': 0.5}],"
-                 " 'places': [{'id': 'hut'}, {'id': 'near', 'tags': ['field'], 'hours': %s},"
-                 "  {'id': 'far', 'tags': ['field'], 'quality': 2}],"
-                 " 'links': [['hut', 'near', 10], ['hut', 'far', 20]],"
-                 " 'config': {'top': 1, 'travelScale': 1000000},"
-                 " 'actions': [{'id': 'work', 'at': 'tag:field', 'minutes': 60, 'rank': -1,"
-                 "   'relieves': {'pride': 0.1}}, {'id': 'rest', 'at': 'home', 'minutes': 600, 'base': 1}],"
-                 " 'people': [{'id': 'nia', 'home': 'hut',"
-                 "  'job': {'id': 'hand', 'action': 'work', 'shifts': [[8, 12]]}}]}",
-                 near_hours);
+    return given(
+        "{'start': 300, 'needs': [{'id': 'pride', 'rise': 0, 'start': 0.5}],"
+        " 'places': [{'id': 'hut'}, {'id': 'near', 'tags': ['field'], 'hours': %s},"
+        "  {'id': 'far', 'tags': ['field'], 'quality': 2}],"
+        " 'links': [['hut', 'near', 10], ['hut', 'far', 20]],"
+        " 'config': {'top': 1, 'travelScale': 1000000},"
+        " 'actions': [{'id': 'work', 'at': 'tag:field', 'minutes': 60, 'rank': -1,"
+        "   'relieves': {'pride': 0.1}}, {'id': 'rest', 'at': 'home', 'minutes': 600, 'base': 1}],"
+        " 'people': [{'id': 'nia', 'home': 'hut',"
+        "  'job': {'id': 'hand', 'action': 'work', 'shifts': [[8, 12]]}}]}",
+        near_hours);
 }
 
 TEST(a_worker_who_sets_out_for_the_nearest_workplace_picks_no_farther_one)
