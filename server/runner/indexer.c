@@ -49,10 +49,10 @@ void indexer_attach(Indexer *indexer, Journal *journal, const Sim *world)
 
 /* Reading */
 
-/* NULL if the index is of no use to the query. */
-static Store *open_index(Runner *runner, const KithQuery *query, StoreInfo *info)
+/* NULL if there is none. */
+static Store *open_index(Runner *runner, StoreInfo *info)
 {
-    if (!runner->indexer.window || !index_serves(query))
+    if (!runner->indexer.window)
         return NULL;
     Reply refusal = {0};
     Store *reader = past_open_reader(runner->past, &refusal);
@@ -66,10 +66,12 @@ static Store *open_index(Runner *runner, const KithQuery *query, StoreInfo *info
 bool indexer_read(Runner *runner, KithQuery *query, const char *with)
 {
     StoreInfo info;
-    Store *reader = open_index(runner, query, &info);
+    bool for_one = query->through == query->after + 1 && !query->types && !query->player;
+    Store *reader = for_one || index_serves(query) ? open_index(runner, &info) : NULL;
     if (!reader)
         return false;
-    bool read = index_read(reader, query, with, info.origin);
+    bool read = for_one ? index_find_guest(reader, query, info.origin)
+                        : index_read(reader, query, with, info.origin);
     past_close_reader(runner->past, reader);
     return read;
 }
@@ -129,7 +131,7 @@ static bool replay_gap(Runner *runner, Store *reader, Gap gap, const Demand *dem
 bool indexer_fill(Runner *runner, const KithQuery *query, int64_t start, const Demand *demand)
 {
     StoreInfo info;
-    Store *reader = open_index(runner, query, &info);
+    Store *reader = index_serves(query) ? open_index(runner, &info) : NULL;
     if (!reader)
         return false;
     Fixed oldest = info.mark.t - runner->indexer.window;

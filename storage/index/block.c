@@ -1,6 +1,7 @@
 /* Writing a block. layout.h describes the result. */
 #include "storage/index/block.h"
 #include "core/base/memory.h"
+#include "core/base/sort.h"
 #include "core/schema/type.h"
 #include "storage/index/layout.h"
 #include <stdlib.h>
@@ -21,6 +22,11 @@ typedef struct {
 
 typedef VEC(uint64_t) NumberStream;
 
+typedef struct {
+    KithEvent event;
+    Writer json;
+} Guest;
+
 typedef struct BlockContents {
     Writer columns[COLUMN_COUNT];
     Dictionary forms, ids;
@@ -28,6 +34,9 @@ typedef struct BlockContents {
     Index stream_by_word; /* Its place, plus 1. */
     int64_t last_seq;
     Fixed last_t;
+    VEC(Guest) guests;
+    VEC(int64_t) causes; /* Those that are yet to be looked up. */
+    Index causes_met;
     Writer slots, text, form; /* Of the event in hand. */
 } BlockContents;
 
@@ -163,9 +172,8 @@ static BlockContents *contents_of(Block *block)
 }
 
 /* The first bracket of an event opens `who`, and an id holds no quote. */
-static bool add_event(void *block, const KithEvent *event)
+static void write_event(BlockContents *contents, const KithEvent *event, uint32_t first_type)
 {
-    BlockContents *contents = contents_of(block);
     Writer *columns = contents->columns, *form = &contents->form;
     JsonText rest = {event->json, event->size}, who[PERSON_BYTES];
     uint32_t count = 0;
@@ -181,7 +189,7 @@ static bool add_event(void *block, const KithEvent *event)
     writer_clear(&contents->text);
     add_data(contents, rest, who, count < PERSON_BYTES ? count : PERSON_BYTES);
     writer_clear(form);
-    put_varint(form, indexed_type_number(event->type, strlen(event->type)));
+    put_varint(form, first_type + indexed_type_number(event->type, strlen(event->type)));
     put_varint(form, count);
     put_sized(form, &contents->slots);
     put_sized(form, &contents->text);
@@ -191,7 +199,68 @@ static bool add_event(void *block, const KithEvent *event)
     put_varint(&columns[COLUMN_TIMES], (uint64_t)event->t - (uint64_t)contents->last_t);
     contents->last_seq = event->seq;
     contents->last_t = event->t;
+}
+
+/* Guests */
+
+/* 0 for none. An event that has `because` ends with it. */
+static int64_t cause_of(const KithEvent *event)
+{
+    static const char key[] = "\"because\":";
+    const char *digits = event->json + event->size - strlen("}}");
+    while (is_digit(digits[-1]))
+        digits--;
+    bool named = (size_t)(digits - event->json) > strlen(key) &&
+                 memcmp(digits - strlen(key), key, strlen(key)) == 0;
+    return named ? strtoll(digits, NULL, 10) : 0;
+}
+
+static bool add_event(void *block, const KithEvent *event)
+{
+    BlockContents *contents = contents_of(block);
+    write_event(contents, event, 0);
+    int64_t cause = cause_of(event);
+    if (cause > 0 && !index_get(&contents->causes_met, (uint64_t)cause)) {
+        index_put(&contents->causes_met, (uint64_t)cause, 1);
+        vec_push(&contents->causes, cause);
+    }
     return true;
+}
+
+static bool add_guest(void *block, const KithEvent *event)
+{
+    Guest *guest = vec_add(&contents_of(block)->guests);
+    put_bytes(&guest->json, event->json, event->size);
+    guest->event = (KithEvent){event->seq, event->t, event->type, guest->json.at, event->size};
+    return true;
+}
+
+static bool stop(void *context, const KithEvent *event)
+{
+    (void)context, (void)event;
+    return false;
+}
+
+/* Takes in the causes that are still in memory, and that only being unheeded kept out. */
+static void invite_causes(Block *block, Sim *world)
+{
+    BlockContents *contents = contents_of(block);
+    EACH (const int64_t, cause, contents->causes) {
+        KithQuery heeded = event_tap(stop, NULL).query, any = event_tap(add_guest, block).query;
+        heeded.after = any.after = *cause - 1;
+        heeded.through = any.through = *cause;
+        heeded.heeded = true;
+        any.types = indexed_types()->list.at;
+        if (*cause > world->status.events_dropped && sim_events(world, &heeded) == KITH_OK)
+            sim_events(world, &any);
+    }
+    contents->causes.count = 0;
+}
+
+static int by_seq(const void *first, const void *second)
+{
+    const Guest *a = first, *b = second;
+    return (a->event.seq > b->event.seq) - (a->event.seq < b->event.seq);
 }
 
 /* The block */
@@ -211,6 +280,7 @@ bool block_extend(Block *block, Sim *world, int64_t through)
     events.after = block->through;
     block->through = events.through = through < end ? through : end;
     KithCode code = sim_events(world, &events);
+    invite_causes(block, world);
     for (last.through = block->through; code == KITH_OK && last.through > block->after;
          last.through--) {
         last.after = last.through - 1;
@@ -224,6 +294,10 @@ Block block_reopen(const BlockReader *reader)
     Block block = {reader->after, reader->through, reader->t};
     KithQuery all = event_tap(add_event, &block).query;
     TypeSet types = types_listed(indexed_types()->list.at);
+    block_read(reader, &all, &types, NULL);
+    contents_of(&block)->causes.count = 0;
+    all.take = add_guest;
+    types = types_of_guests();
     block_read(reader, &all, &types, NULL);
     return block;
 }
@@ -248,6 +322,11 @@ void block_free(Block *block)
         vec_free(stream);
     vec_free(&contents->streams);
     index_free(&contents->stream_by_word);
+    EACH (Guest, guest, contents->guests)
+        writer_free(&guest->json);
+    vec_free(&contents->guests);
+    vec_free(&contents->causes);
+    index_free(&contents->causes_met);
     writer_free(&contents->slots);
     writer_free(&contents->text);
     writer_free(&contents->form);
@@ -273,7 +352,11 @@ static void put_stream(Writer *out, const NumberStream *stream)
 
 void block_pack(Block *block, Writer *out)
 {
-    const BlockContents *contents = contents_of(block);
+    BlockContents *contents = contents_of(block);
+    if (contents->guests.count > 1)
+        stable_sort(contents->guests.at, contents->guests.count, sizeof(Guest), by_seq);
+    EACH (const Guest, guest, contents->guests)
+        write_event(contents, &guest->event, GUEST_TYPES);
     Writer plain = {0};
     put_varint(&plain, (uint64_t)block->after);
     put_varint(&plain, (uint64_t)block->through);

@@ -1,4 +1,8 @@
-/* One block of the history index: the indexed events within a fixed range of `seq`, compressed. */
+/* One block of the history index: the indexed events within a fixed range of `seq`, compressed.
+ *
+ * An event that seemed of no consequence, as the start of a chat does, can turn out to be the cause
+ * of an indexed one. The block of that effect then keeps it as a guest, wherever its own `seq`
+ * lies, so that causes can be traced without a replay. */
 #pragma once
 #include "storage/index/frame.h"
 #include "storage/index/types.h"
@@ -30,6 +34,7 @@ void block_free(Block *block);
 /* Adds events from a world's memory, up to `through` or the block's end. False if they have left
  * memory, and the block is then useless. */
 bool block_extend(Block *block, Sim *world, int64_t through);
+/* Nothing can be added afterwards. */
 void block_pack(Block *block, Writer *out);
 
 /* Reading (block_reader.c) */

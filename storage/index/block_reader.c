@@ -165,7 +165,7 @@ static void put_number(Writer *out, uint64_t value, bool fraction)
     writer_end_at(out, fraction ? format_fixed(at, number) : format_int(at, number));
 }
 
-/* The reverse of add_event in block.c. */
+/* The reverse of write_event in block.c. */
 static void put_event_text(Walk *walk, const KithEvent *event, const Form *form)
 {
     Writer *out = &walk->text;
@@ -234,7 +234,7 @@ int64_t block_read(const BlockReader *reader, const KithQuery *query, const Type
     KithEvent event = {0};
     int64_t taken = 0;
     for (const Form *form; walk.columns[COLUMN_SEQS].size && (form = next_form(&walk)) &&
-                           form->type < indexed->count && next_people(&walk, form->people);) {
+                           form->type < sizeof types->has && next_people(&walk, form->people);) {
         event.seq = (int64_t)((uint64_t)event.seq + take_varint(&walk.columns[COLUMN_SEQS]));
         event.t = (Fixed)((uint64_t)event.t + take_varint(&walk.columns[COLUMN_TIMES]));
         if (!names(&walk, first) || !names(&walk, second) || !types->has[form->type] ||
@@ -244,7 +244,7 @@ int64_t block_read(const BlockReader *reader, const KithQuery *query, const Type
                 walk.streams[(unsigned char)form->slots.at[i]].passed++;
             continue;
         }
-        event.type = indexed->names[form->type];
+        event.type = indexed->names[form->type % GUEST_TYPES];
         put_event_text(&walk, &event, form);
         event.json = walk.text.at;
         event.size = walk.text.size;

@@ -4,6 +4,8 @@
 #include <string.h>
 
 enum { VOLUME_EVENTS = VOLUME_BLOCKS * BLOCK_EVENTS, DIRECTORY_PARTS = 32 };
+/* How many blocks on from its own a guest is looked for. */
+enum { GUEST_BLOCKS = 256 };
 
 static JsonText column_bytes(sqlite3_stmt *row)
 {
@@ -195,6 +197,21 @@ bool index_read(Store *store, KithQuery *query, const char *with, Moment origin)
         return false;
     query->after = reached;
     return true;
+}
+
+bool index_find_guest(Store *store, const KithQuery *query, Moment origin)
+{
+    BlockReader block = {0};
+    TypeSet types = types_of_guests();
+    bool found = false;
+    int64_t first = block_holding(query->through);
+    for (int64_t number = first; query->through > origin.events && !found &&
+                                 number < first + GUEST_BLOCKS && load_block(store, number, &block);
+         number++)
+        found = block_read(&block, query, &types, NULL) > 0;
+    block_reader_free(&block);
+    sql_ok(store, &(Fault){0});
+    return found;
 }
 
 int64_t index_gap_start(Store *store, int64_t seq)

@@ -15,6 +15,8 @@ enum { VOLUME_BLOCKS = 256 };
  * event up to `origin`, and unless `with` is NULL, only events that name that person too. False,
  * with nothing passed on, if `query->through` is in a gap. */
 bool index_read(Store *store, KithQuery *query, const char *with, Moment origin);
+/* For a query of the one event `query->through`: passes it on if a block has it as a guest. */
+bool index_find_guest(Store *store, const KithQuery *query, Moment origin);
 /* Where the gap begins that the event `seq` is in: the start of a block. */
 int64_t index_gap_start(Store *store, int64_t seq);
 /* Whether the event `seq` is known to be earlier than `t`. */

@@ -17,7 +17,7 @@ typedef enum {
     /* For each event, or each of its people: 0 for the next new one, else how far back it lies. */
     COLUMN_FORM_REFERENCES,
     COLUMN_ID_REFERENCES,
-    /* For each event, how much it has risen. */
+    /* For each event, how much it has risen, modulo 2^64. The guests come last. */
     COLUMN_SEQS,
     COLUMN_TIMES,
     COLUMN_COUNT,

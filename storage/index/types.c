@@ -43,6 +43,13 @@ TypeSet types_listed(const char *list)
     return set;
 }
 
+TypeSet types_of_guests(void)
+{
+    TypeSet set = {0};
+    memset(set.has + GUEST_TYPES, true, indexed_types()->count);
+    return set;
+}
+
 bool index_serves(const KithQuery *query)
 {
     return !query->player && query->heeded && query->types &&

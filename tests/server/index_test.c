@@ -113,6 +113,25 @@ TEST(the_causes_of_every_thread_are_those_of_a_replay)
 }
 END_TEST
 
+TEST(the_start_of_a_chat_that_went_wrong_is_traced_without_a_replay)
+{
+    replayed_answers(INDEXED);
+    Served *plain = serve(UNINDEXED " --data plain");
+    change_file("w", "UPDATE checks SET hashes = '{}'");
+    Served *indexed = serve(INDEXED);
+    json_t *quarrels = events_after(plain, 0, "&type=bree:escalated"), *quarrel;
+    size_t i, from_chats = 0;
+    json_array_foreach (quarrels, i, quarrel) {
+        const char *path = text_of("causes/%.0f", number_at(quarrel, "seq"));
+        ck_assert_str_eq(body_of(indexed, "w", path), body_of(plain, "w", path));
+        ck_assert_uint_gt(json_array_size(at(fetch(indexed, W "/%s", path), "beats")), 1);
+        from_chats +=
+            number_at(quarrel, "t") > 1440 && !strcmp(text_at(quarrel, "data/from"), "chat");
+    }
+    ck_assert_uint_gt(from_chats, 0);
+}
+END_TEST
+
 static const char *const damages[] = {
     "DELETE FROM index_blocks",
     "DELETE FROM index_blocks WHERE number % 3 = 1",
