@@ -14,6 +14,7 @@ typedef enum {
     POOL_MOMENTS,  /* Worlds as they were, and forks. */
     POOL_WORLDS,   /* Making and deleting worlds. */
     POOL_RESEARCH, /* Diffs and explanations. */
+    POOL_CLUSTER,  /* Asking other nodes. */
     POOL_COUNT,
 } PoolKind;
 

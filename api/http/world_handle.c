@@ -164,7 +164,9 @@ bool handle_keep_open(Request *request, WorldRole role, const char *name, const 
     *wait = (OpeningWait){{.mailbox = api->mailbox, .done.run = world_opened}, request, role};
     if (token)
         wait->awaiter.token = memcpy(wait->token, token, token_size);
-    if (!host_wake(api->host, name, &wait->awaiter)) {
+    Cluster *cluster = api->options.cluster;
+    if (!(cluster ? cluster_wake(cluster, name, &wait->awaiter)
+                  : host_wake(api->host, name, &wait->awaiter))) {
         end_wait(wait);
         return true;
     }
@@ -185,7 +187,10 @@ void handles_close_idle(Api *api)
         }
         if (handle)
             close_handle(handle);
-        host_close_idle(api->host, *runner);
+        if (api->options.cluster)
+            cluster_close_idle(api->options.cluster, *runner);
+        else
+            host_close_idle(api->host, *runner);
     }
     vec_free(&overdue);
 }

@@ -39,7 +39,8 @@ static const char *const own_schemas[] = {
 
     "{'Worlds': {'type': 'object', 'required': ['worlds'], 'properties': {"
     "  'worlds': {'type': 'array', 'items': " REF("Summary") "},"
-    "  'next': " WHOLE("The after of the next page, if there is one.") ","
+    "  'next': {'type': 'string', 'description': 'The after of the next page, if there is one.'},"
+    "  'partial': {'type': 'boolean', 'description': 'Some node of the cluster did not answer.'},"
     "  'opening': {'type': 'array', 'items': {'type': 'string'}},"
     "  'unreadable': {'type': 'array', 'items': {'type': 'object', 'properties': {"
     "   'name': {'type': 'string'}, 'detail': {'type': 'string'}}}}}}}",

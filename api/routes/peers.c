@@ -12,6 +12,7 @@
 
 /* In seconds. A change is held for long enough that a planned change of leader goes unnoticed. */
 static const double CATCH_UP_SECONDS = 3, HOLD_SECONDS = 2, RETRY_SECONDS = 0.02;
+static const double WAKING_SECONDS = 30;
 
 typedef struct Forwarding {
     bool retryable;     /* A refusal may be held back, and the request tried again. */
@@ -19,7 +20,8 @@ typedef struct Forwarding {
     bool admitted;      /* The last attempt found the world. */
     bool waited;        /* This node has tried to catch up for it. */
     bool cut_off;       /* That attempt to catch up failed. */
-    double held_until;  /* When to stop waiting for the world to have a leader. */
+    double held_since;  /* When it began to wait for the world to have a leader, or 0. */
+    double held_until;
     struct CatchUpWait *wait;
 } Forwarding;
 
@@ -69,6 +71,8 @@ static void caught_up(Task *task)
     request->api->jobs_out--;
     request->interrupt = NULL;
     wait->then(request, &wait->catch_up.refusal);
+    if (wait->catch_up.runner)
+        runner_release(wait->catch_up.runner);
     reply_free(&wait->catch_up.refusal);
     free(wait);
 }
@@ -82,9 +86,11 @@ static void catch_up(Request *request, int64_t position, void (*then)(Request *,
 {
     Api *api = request->api;
     CatchUpWait *wait = request->forwarding->wait = mem_new(sizeof *wait);
-    const char *name =
-        request->forwarding->unknown_token ? request->credentials->key.world : request->name;
-    *wait = (CatchUpWait){{name, position, api->mailbox, {.run = caught_up}}, request, then};
+    const TokenKey *key = request->forwarding->unknown_token ? &request->credentials->key : NULL;
+    *wait = (CatchUpWait){{key ? key->world : request->name, position, key ? key->id : NULL,
+                           api->mailbox, {.run = caught_up}},
+                          request,
+                          then};
     api->jobs_out++;
     request_park(request, api->now + CATCH_UP_SECONDS, stop_catching_up);
     cluster_catch_up(api->options.cluster, &wait->catch_up);
@@ -205,9 +211,14 @@ static bool hold_for_leader(Request *request, Reply *reply)
     Api *api = request->api;
     if (!cluster_vitals(api->options.cluster).connected)
         return problem(reply, 503, "the broker is away, so nothing can be changed for now");
-    if (request->forwarding->held_until == 0)
-        request->forwarding->held_until = api->now + HOLD_SECONDS;
-    if (request->abandoned || api->now >= request->forwarding->held_until)
+    Forwarding *forwarding = request->forwarding;
+    bool waking = cluster_want_leader(api->options.cluster, request->name) &&
+                  cluster_has_room(api->options.cluster, reply);
+    if (forwarding->held_since == 0)
+        forwarding->held_since = api->now;
+    if (forwarding->held_until == 0 || (waking && api->now < forwarding->held_since + WAKING_SECONDS))
+        forwarding->held_until = api->now + HOLD_SECONDS;
+    if (request->abandoned || api->now >= forwarding->held_until)
         return cluster_has_room(api->options.cluster, reply) &&
                problem(reply, 503, "the world has no leader for now, so nothing was changed");
     request_park(request, api->now + RETRY_SECONDS, begin_again);

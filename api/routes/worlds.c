@@ -14,12 +14,25 @@
 static const double LISTING_PATIENCE = 2, LISTING_RETRY = 0.02;
 
 typedef struct {
-    Page page;
-    double wait_until;
-} WorldList;
+    int32_t limit;
+    Sym after;
+} ListQuery;
 
-static const Field world_list_fields[] = {PAGE_FIELDS(WorldList)};
-const Type world_list_type = {TYPE(WorldList, world_list_fields)};
+static const Field world_list_fields[] = {
+    {FIELD("limit", ListQuery, limit, KIND_INT), .initial = "1000", .min = 1, .max = 100000,
+     .doc = "The most to list."},
+    {FIELD("after", ListQuery, after, KIND_TEXT),
+     .doc = "Only worlds whose names follow this: the `next` of the page before."},
+};
+const Type world_list_type = {TYPE(ListQuery, world_list_fields)};
+
+typedef struct {
+    size_t limit;
+    char after[sizeof((Summary *)0)->name];
+    double wait_until;
+    SummaryList summaries;
+    bool more, partial;
+} WorldList;
 
 static void put_unreadable(void *context, const char *name, const char *why)
 {
@@ -39,28 +52,23 @@ static void put_opening(Writer *out, const SummaryList *summaries)
     put_array_end(out);
 }
 
-/* A token sees only its own world. False if some of the page are known only by name. */
-static bool gather_page(Request *request, Page page, SummaryList *summaries)
+static bool is_all_known(const SummaryList *summaries)
 {
-    if (!request->credentials)
-        return host_summaries(request->api->host, (size_t)page.after, (size_t)page.limit,
-                              summaries);
-    const WorldHandle *own =
-        handle_find(request->api, request->credentials->key.world, &request->reply);
-    reply_free(&request->reply);
-    if (own && !page.after)
-        vec_push(summaries, own->summary);
+    EACH (const Summary, summary, *summaries)
+        if (!*summary->uid)
+            return false;
     return true;
 }
 
-static void list_worlds(Request *request)
+static void list_worlds(Request *request);
+
+static void send_list(void *context)
 {
+    Request *request = context;
     Api *api = request->api;
     const WorldList *list = request->state;
-    SummaryList summaries = {0};
-    bool all_known = gather_page(request, list->page, &summaries);
+    bool all_known = is_all_known(&list->summaries);
     if (!all_known && api->now < list->wait_until && !request->abandoned) {
-        vec_free(&summaries);
         request_suspend_until(request, api->now + LISTING_RETRY, list_worlds);
         return;
     }
@@ -69,16 +77,16 @@ static void list_worlds(Request *request)
     out->withheld = player_of(request) ? SECRET : 0;
     put_object(out);
     put_array(put_key(out, "worlds"));
-    EACH (const Summary, summary, summaries)
+    EACH (const Summary, summary, list->summaries)
         if (*summary->uid)
             put_summary(out, summary);
     put_array_end(out);
-    int64_t end = list->page.after + list->page.limit;
-    if (!request->credentials && end < (int64_t)host_count(api->host))
-        put_int(put_key(out, "next"), end);
+    if (list->more)
+        put_text(put_key(out, "next"), list->summaries.at[list->summaries.count - 1].name);
+    if (list->partial)
+        put_bool(put_key(out, "partial"), true);
     if (!all_known)
-        put_opening(out, &summaries);
-    vec_free(&summaries);
+        put_opening(out, &list->summaries);
     if (!request->credentials && host_unreadable(api->host, NULL, NULL)) {
         put_array(put_key(out, "unreadable"));
         host_unreadable(api->host, put_unreadable, out);
@@ -88,18 +96,58 @@ static void list_worlds(Request *request)
     respond(request, &reply);
 }
 
+static void gather_from_cluster(void *context)
+{
+    Request *request = context;
+    WorldList *list = request->state;
+    list->more = cluster_summaries(request->api->options.cluster, list->after, list->limit,
+                                   &list->summaries, &list->partial);
+}
+
+/* A token sees only its own world. */
+static void list_worlds(Request *request)
+{
+    Api *api = request->api;
+    WorldList *list = request->state;
+    if (request->credentials) {
+        const WorldHandle *own = handle_find(api, request->credentials->key.world, &request->reply);
+        reply_free(&request->reply);
+        if (own && strcmp(own->summary.name, list->after) > 0)
+            vec_push(&list->summaries, own->summary);
+    } else if (api->options.cluster) {
+        if (!request_offload(request, POOL_CLUSTER, gather_from_cluster, send_list, request))
+            respond(request, &request->reply);
+        return;
+    } else {
+        list->more = host_summaries(api->host, list->after, list->limit, &list->summaries);
+    }
+    send_list(request);
+}
+
+static void world_list_free(void *context)
+{
+    WorldList *list = context;
+    vec_free(&list->summaries);
+    free(list);
+}
+
 void serve_world_list(Request *request)
 {
     WorldList *list = request->state = mem_new(sizeof *list);
-    request->release = free;
+    request->release = world_list_free;
     Errors errors = {0};
+    ListQuery query = {0};
+    Symbols symbols = {0};
     json_t *args = request_arguments(request, &world_list_type, &errors);
-    if (args && read_without_world(&world_list_type, args, list, NULL, &errors)) {
+    if (args && read_without_world(&world_list_type, args, &query, &symbols, &errors)) {
+        list->limit = (size_t)query.limit;
+        snprintf(list->after, sizeof list->after, "%s", query.after ? query.after->text : "");
         list->wait_until = request->api->now + LISTING_PATIENCE;
         list_worlds(request);
     } else {
         respond_errors(request, &errors);
     }
+    symbols_free(&symbols);
     json_decref(args);
 }
 

@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18, DESCRIPTORS_A_WORLD = 10 };
+enum { DEFAULT_COPIES = 3, COPIES_LIMIT = 1000 };
 
 static const CliOption options[] = {
     {"data", "DIR", "kith-data", "The folder of stored worlds, one <name>.db each."},
@@ -41,6 +42,8 @@ static const CliOption options[] = {
     {"nats", "URL,...", NULL,
      "Join the cluster on these NATS servers. A URL may hold USER:PASSWORD@ or TOKEN@, and tls:// "
      "demands TLS."},
+    {"copies", "N", NULL,
+     "How many nodes keep each world, counting its leader: 3 unless it is given."},
     {"advertise", "URL", NULL, "Where the other nodes reach this one, if not where it listens."},
     {"nats-creds", "FILE", NULL, "A NATS credentials file, with a user's JWT and seed."},
     {"nats-ca", "FILE", NULL, "The certificates that vouch for the NATS servers. It demands TLS."},
@@ -51,6 +54,7 @@ static const CliOption options[] = {
 
 typedef struct {
     double speed, event_mebibytes, index_days, idle_seconds, close_seconds, idle_mebibytes;
+    double copies;
     char token[TOKEN_LIMIT + 2];
     Guard guard;
     BrokerOptions broker; /* Its `urls` are NULL without a cluster. */
@@ -140,6 +144,8 @@ static bool read_cluster(const Arguments *arguments, BrokerOptions *broker)
         if (path && access(path, R_OK) < 0)
             return !complain(STATUS_USAGE, "%s: cannot read it: %s", path, strerror(errno));
     }
+    if (!broker->urls && option_text(arguments, "copies"))
+        return !complain_of_usage(arguments, "--copies needs --nats");
     if (!broker->urls)
         return !advertised || !complain_of_usage(arguments, "--advertise needs --nats");
     if (!broker->urls[strspn(broker->urls, ", ")])
@@ -151,6 +157,15 @@ static bool read_cluster(const Arguments *arguments, BrokerOptions *broker)
     return !advertised || is_node_url(advertised) ||
            !complain_of_usage(
                arguments, "--advertise must be a URL with no path, such as http://10.0.0.5:8080");
+}
+
+static bool read_copies(const Arguments *arguments, double *copies)
+{
+    *copies = DEFAULT_COPIES;
+    return !option_text(arguments, "copies") ||
+           (option_number(arguments, "copies", 1, COPIES_LIMIT, copies) &&
+            (*copies == (int)*copies ||
+             !complain_of_usage(arguments, "--copies must be a whole number")));
 }
 
 static bool read_settings(const Arguments *arguments, Settings *settings)
@@ -171,7 +186,7 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
            option_number(arguments, "idle-memory", 0, 1 << 30, &settings->idle_mebibytes) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
            read_token(arguments, settings) && read_origins(arguments, &settings->guard) &&
-           read_cluster(arguments, &settings->broker);
+           read_cluster(arguments, &settings->broker) && read_copies(arguments, &settings->copies);
 }
 
 static bool add_world(Host *host, bool (*read)(WorldFile *file, const char *name), const char *name,
@@ -205,7 +220,7 @@ static Cluster *join_cluster(Host *host, const Arguments *arguments, const Setti
         return NULL;
     }
     Cluster *cluster =
-        cluster_open(host, option_text(arguments, "data"), url ? url : own_url, &settings->broker);
+        cluster_open(host, &(ClusterOptions){option_text(arguments, "data"), url ? url : own_url, (int)settings->copies, settings->broker});
     bool joined = cluster;
     for (int i = 0; joined && i < arguments->operand_count; i++) {
         WorldFile file = {0};
@@ -282,7 +297,7 @@ static int serve(const Arguments *arguments, const Settings *settings)
                                          fixed(settings->index_days * 1440)},
                                         settings->close_seconds,
                                         settings->idle_mebibytes * (1 << 20),
-                                        quarter / DESCRIPTORS_A_WORLD});
+                                        quarter / DESCRIPTORS_A_WORLD, settings->broker.urls != NULL});
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
     bool ready =
         settings->broker.urls

@@ -11,6 +11,7 @@ enum {
     PING_MILLISECONDS = 2000,
     MESSAGE_LIMIT = 256 << 10,
     HEADER_ROOM = 512,
+    HANDLER_THREADS = 2,
 };
 /* A full broker steps down as the leader of the stream that it refused a write to. This outlasts
  * the election that follows, during which writes fail without saying why. */
@@ -87,6 +88,14 @@ static bool write_succeeded(Broker *broker, natsStatus status, jsErrCode code, F
 
 /* The connection */
 
+static void count_callers(Broker *broker, int change)
+{
+    pthread_mutex_lock(&broker->lock);
+    broker->callers += change;
+    pthread_cond_signal(&broker->ended);
+    pthread_mutex_unlock(&broker->lock);
+}
+
 static void note_connection(natsConnection *connection, void *context)
 {
     (void)connection;
@@ -109,7 +118,7 @@ static void note_closing(natsConnection *connection, void *context)
         log_event(
             LOG_ERROR, "broker_lost", NULL,
             "the broker has refused this node for good: check its credentials, and restart it");
-    sem_post(&broker->ended);
+    count_callers(broker, -1);
 }
 
 static void note_error(natsConnection *connection, natsSubscription *subscription,
@@ -192,6 +201,8 @@ static void set_behaviour(natsOptions *options, Broker *broker)
 {
     natsOptions_SetName(options, "kith");
     natsOptions_SetSendAsap(options, true);
+    nats_SetMessageDeliveryPoolSize(HANDLER_THREADS);
+    natsOptions_UseGlobalMessageDelivery(options, true);
     natsOptions_SetMaxReconnect(options, -1);
     natsOptions_SetReconnectWait(options, RECONNECT_MILLISECONDS);
     natsOptions_SetPingInterval(options, PING_MILLISECONDS);
@@ -218,9 +229,8 @@ static natsStatus connect_with(Broker *broker, natsOptions *options)
 Broker *broker_open(const BrokerOptions *given, Fault *fault)
 {
     Broker *broker = mem_new(sizeof *broker);
-    sem_init(&broker->ended, 0, 0);
+    cond_init(&broker->ended);
     pthread_mutex_init(&broker->lock, NULL);
-    broker->seen = json_object();
     fault->kind = FAULT_NONE;
     natsOptions *options = NULL;
     natsStatus status = natsOptions_Create(&options);
@@ -228,6 +238,7 @@ Broker *broker_open(const BrokerOptions *given, Fault *fault)
         (status = set_security(options, given)) == NATS_OK) {
         set_behaviour(options, broker);
         status = connect_with(broker, options);
+        count_callers(broker, broker->connection != NULL);
     }
     if (status == NATS_OK)
         status = natsConnection_JetStream(&broker->jetstream, broker->connection,
@@ -249,17 +260,18 @@ void broker_close(Broker *broker)
     if (broker_is_connected(broker))
         natsConnection_FlushTimeout(broker->connection, WAIT_MILLISECONDS);
     natsConnection_Close(broker->connection);
-    for (size_t left = broker->subscriptions.count + (broker->connection != NULL); left; left--)
-        sem_wait(&broker->ended);
+    pthread_mutex_lock(&broker->lock);
+    while (broker->callers > 0)
+        pthread_cond_wait(&broker->ended, &broker->lock);
+    pthread_mutex_unlock(&broker->lock);
     EACH (natsSubscription *, subscription, broker->subscriptions)
         natsSubscription_Destroy(*subscription);
     jsCtx_Destroy(broker->jetstream);
     natsConnection_Destroy(broker->connection);
     nats_CloseAndWait(WAIT_MILLISECONDS);
     vec_free(&broker->subscriptions);
-    json_decref(broker->seen);
     pthread_mutex_destroy(&broker->lock);
-    sem_destroy(&broker->ended);
+    pthread_cond_destroy(&broker->ended);
     free(broker);
 }
 
@@ -284,20 +296,34 @@ size_t broker_message_limit(Broker *broker)
 
 static void note_subscription_end(void *context)
 {
-    sem_post(&((Broker *)context)->ended);
+    count_callers(context, -1);
 }
 
-bool broker_subscribe(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
-                      Fault *fault)
+natsSubscription *broker_listen(Broker *broker, const char *subject, natsMsgHandler handle,
+                                void *context, Fault *fault)
 {
     natsSubscription *subscription;
     if (!broker_succeeded(
             natsConnection_Subscribe(&subscription, broker->connection, subject, handle, context),
             0, fault))
-        return false;
-    natsSubscription_SetOnCompleteCB(subscription, note_subscription_end, broker);
-    vec_push(&broker->subscriptions, subscription);
-    return true;
+        return NULL;
+    if (natsSubscription_SetOnCompleteCB(subscription, note_subscription_end, broker) == NATS_OK)
+        count_callers(broker, 1);
+    return subscription;
+}
+
+void broker_stop_listening(natsSubscription *subscription)
+{
+    natsSubscription_Destroy(subscription);
+}
+
+bool broker_subscribe(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
+                      Fault *fault)
+{
+    natsSubscription *subscription = broker_listen(broker, subject, handle, context, fault);
+    if (subscription)
+        vec_push(&broker->subscriptions, subscription);
+    return subscription;
 }
 
 void broker_publish(Broker *broker, const char *subject, const char *text)
@@ -385,64 +411,45 @@ jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char 
     natsStatus status = js_GetStreamInfo(&info, broker->jetstream, stream, &options, &code);
     if (!broker_succeeded(status, code, fault))
         return NULL;
+    bool clustered = broker->clustered = info->Cluster && info->Cluster->Name;
     /* During an election any stream replica may answer, and its answer may be out of date. */
-    if (!info->Cluster || !info->Cluster->Name || (info->Cluster->Leader && *info->Cluster->Leader))
+    if (!clustered || (info->Cluster->Leader && *info->Cluster->Leader))
         return info;
     jsStreamInfo_Destroy(info);
     fault_set(fault, FAULT_BROKER, "the brokers are electing a leader");
     return NULL;
 }
 
-/* A lone nats-server 2.9 crashes if it is asked for a message of a stream that it is still making.
- * So check first, once for each connection, that the stream has had a message. */
 static bool has_messages(Broker *broker, const char *stream, Fault *fault)
 {
-    json_int_t connection = (json_int_t)broker->reconnections + 1;
-    pthread_mutex_lock(&broker->lock);
-    bool seen = json_integer_value(json_object_get(broker->seen, stream)) == connection;
-    pthread_mutex_unlock(&broker->lock);
-    if (seen)
-        return broker_is_reachable(broker, fault);
     jsStreamInfo *info = broker_stream_info(broker, stream, NULL, fault);
-    if (!info)
-        return false;
-    seen = info->State.LastSeq;
+    bool has = info && (info->State.LastSeq ||
+                        fault_set(fault, FAULT_MISSING, "the stream %s is empty", stream));
     jsStreamInfo_Destroy(info);
-    if (!seen)
-        return fault_set(fault, FAULT_MISSING, "the stream %s is empty", stream);
-    pthread_mutex_lock(&broker->lock);
-    json_object_set_new(broker->seen, stream, json_integer(connection));
-    pthread_mutex_unlock(&broker->lock);
-    return true;
-}
-
-/* Gets the last message on `subject` if that is set, and otherwise message number `sequence`. */
-static natsMsg *get_message(Broker *broker, const char *stream, uint64_t sequence,
-                            const char *subject, Fault *fault)
-{
-    natsMsg *message = NULL;
-    jsErrCode code = 0;
-    if (!has_messages(broker, stream, fault))
-        return NULL;
-    natsStatus status =
-        subject ? js_GetLastMsg(&message, broker->jetstream, stream, subject, NULL, &code)
-                : js_GetMsg(&message, broker->jetstream, stream, sequence, NULL, &code);
-    if (code == JSStreamNotFoundErr) {
-        pthread_mutex_lock(&broker->lock);
-        json_object_del(broker->seen, stream);
-        pthread_mutex_unlock(&broker->lock);
-    }
-    return broker_succeeded(status, code, fault) ? message : NULL;
+    return has;
 }
 
 natsMsg *broker_get(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
 {
-    return get_message(broker, stream, sequence, NULL, fault);
+    natsMsg *message = NULL;
+    jsErrCode code = 0;
+    if (!broker_is_reachable(broker, fault))
+        return NULL;
+    natsStatus status = js_GetMsg(&message, broker->jetstream, stream, sequence, NULL, &code);
+    return broker_succeeded(status, code, fault) ? message : NULL;
 }
 
+/* A lone nats-server 2.9 crashes if it is asked for a message of a stream that it is still making.
+ */
 natsMsg *broker_get_last(Broker *broker, const char *stream, const char *subject, Fault *fault)
 {
-    return get_message(broker, stream, 0, subject, fault);
+    natsMsg *message = NULL;
+    jsErrCode code = 0;
+    if (!(broker->clustered ? broker_is_reachable(broker, fault)
+                            : has_messages(broker, stream, fault)))
+        return NULL;
+    natsStatus status = js_GetLastMsg(&message, broker->jetstream, stream, subject, NULL, &code);
+    return broker_succeeded(status, code, fault) ? message : NULL;
 }
 
 bool broker_store(Broker *broker, const char *subject, const char *bytes, size_t size,
@@ -478,4 +485,14 @@ bool broker_purge_before(Broker *broker, const char *stream, uint64_t sequence, 
     return sequence <= 1 ||
            (broker_is_reachable(broker, fault) &&
             broker_succeeded(js_PurgeStream(broker->jetstream, stream, &options, NULL), 0, fault));
+}
+
+bool broker_delete_message(Broker *broker, const char *stream, uint64_t sequence, Fault *fault)
+{
+    if (!broker_is_reachable(broker, fault) ||
+        !broker_succeeded(js_DeleteMsg(broker->jetstream, stream, sequence, NULL, NULL), 0, fault))
+        return false;
+    if (broker_is_full(broker))
+        announce_full(broker, false);
+    return true;
 }

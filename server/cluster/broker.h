@@ -39,7 +39,13 @@ size_t broker_message_limit(Broker *broker);
 
 /* Messages that are not stored, and may be lost */
 
-/* `handle` runs on a thread of its own, and must destroy the message. */
+/* `handle` must destroy the message. It shares its thread with other handlers, so it must be quick,
+ * and it may be called until broker_close returns. */
+natsSubscription *broker_listen(Broker *broker, const char *subject, natsMsgHandler handle,
+                                void *context, Fault *fault);
+/* NULL is allowed. */
+void broker_stop_listening(natsSubscription *subscription);
+/* broker_listen, until broker_close. Only one thread may call it. */
 bool broker_subscribe(Broker *broker, const char *subject, natsMsgHandler handle, void *context,
                       Fault *fault);
 void broker_publish(Broker *broker, const char *subject, const char *text);
@@ -58,9 +64,11 @@ jsStreamNamesList *broker_stream_names(Broker *broker, Fault *fault);
 /* If `subjects` is set, the answer lists the subjects in use that match it. */
 jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char *subjects,
                                  Fault *fault);
+/* Call it only on a stream in which broker_get_last has just found a message. */
 natsMsg *broker_get(Broker *broker, const char *stream, uint64_t sequence, Fault *fault);
 natsMsg *broker_get_last(Broker *broker, const char *stream, const char *subject, Fault *fault);
 /* Appends only if the stream's last message is number `*last`, and then updates `*last`. */
 bool broker_append(Broker *broker, const char *subject, const char *bytes, size_t size,
                    uint64_t *last, Fault *fault);
 bool broker_purge_before(Broker *broker, const char *stream, uint64_t sequence, Fault *fault);
+bool broker_delete_message(Broker *broker, const char *stream, uint64_t sequence, Fault *fault);

@@ -1,9 +1,7 @@
 /* What broker.c and buckets.c share. */
 #pragma once
 #include "server/cluster/buckets.h"
-#include <jansson.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 
 enum { STREAM_REPLICAS = 3 };
@@ -13,14 +11,15 @@ struct Broker {
     jsCtx *jetstream;
     atomic_bool has_buckets;
     _Atomic double full_until; /* See broker_is_full. */
+    atomic_bool clustered; /* The brokers have said that they are several. */
     VEC(natsSubscription *) subscriptions;
     atomic_bool closing;
     atomic_uint_fast64_t reconnections;
     atomic_int stream_replicas; /* See buckets_stream_replicas. */
-    sem_t ended;                /* Posted as each subscription ends, and the connection. */
 
     pthread_mutex_t lock;
-    json_t *seen; /* See has_messages. */
+    pthread_cond_t ended;
+    int callers; /* The subscriptions, and the connection, that may still call a handler. */
 };
 
 bool broker_succeeded(natsStatus status, jsErrCode code, Fault *fault);

@@ -11,6 +11,7 @@ static const struct {
 } bucket_rows[BUCKET_COUNT] = {
     [BUCKET_NODES] = {"kith_nodes", NODE_SECONDS},
     [BUCKET_WORLDS] = {"kith_worlds", 0},
+    [BUCKET_SHELF] = {"kith_shelf", 0},
 };
 
 typedef struct {
@@ -42,7 +43,8 @@ static bool make_bucket(Broker *broker, Bucket bucket, Fault *fault)
     config.MaxMsgsPerSubject = 1;
     config.MaxAge = bucket_rows[bucket].seconds * 1000000000;
     config.Discard = js_DiscardNew;
-    config.AllowRollup = config.DenyDelete = true;
+    config.AllowRollup = true;
+    config.DenyDelete = bucket != BUCKET_SHELF;
     return broker_add_stream(broker, &config, fault);
 }
 
@@ -73,12 +75,17 @@ int buckets_stream_replicas(Broker *broker)
     return broker->stream_replicas;
 }
 
-bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault)
+natsMsg *bucket_get_bytes(Broker *broker, Bucket bucket, const char *key, Fault *fault)
 {
     KeyAddress address = address_of(bucket, key);
+    return broker_get_last(broker, address.stream, address.subject, fault);
+}
+
+bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault)
+{
     *value = (KeyValue){0};
     Fault why;
-    natsMsg *message = broker_get_last(broker, address.stream, address.subject, &why);
+    natsMsg *message = bucket_get_bytes(broker, bucket, key, &why);
     if (!message)
         return why.kind == FAULT_MISSING || fault_set(fault, why.kind, "%s", why.detail);
     if (natsMsg_GetDataLength(message))
@@ -89,38 +96,62 @@ bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value,
     return true;
 }
 
-static bool write_key(Broker *broker, Bucket bucket, const char *key, const char *text,
+static bool write_key(Broker *broker, Bucket bucket, const char *key, const char *bytes, size_t size,
                       jsPubOptions options, Fault *fault)
 {
     uint64_t revision;
     if (!broker->has_buckets)
         return broker_is_reachable(broker, fault) &&
                fault_set(fault, FAULT_BROKER, "this node has yet to reach JetStream");
-    return broker_store(broker, address_of(bucket, key).subject, text, strlen(text), options,
+    return broker_store(broker, address_of(bucket, key).subject, bytes, size, options,
                         &revision, fault);
+}
+
+bool bucket_put_bytes(Broker *broker, Bucket bucket, const char *key, const char *bytes,
+                      size_t size, Fault *fault)
+{
+    return write_key(broker, bucket, key, bytes, size, (jsPubOptions){0}, fault);
 }
 
 bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault)
 {
-    return write_key(broker, bucket, key, text, (jsPubOptions){0}, fault);
+    return bucket_put_bytes(broker, bucket, key, text, strlen(text), fault);
 }
 
 bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
                  uint64_t revision, Fault *fault)
 {
     jsPubOptions options = {.ExpectLastSubjectSeq = revision, .ExpectNoMessage = !revision};
-    return write_key(broker, bucket, key, text, options, fault);
+    return write_key(broker, bucket, key, text, strlen(text), options, fault);
 }
 
-bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault)
+/* Not by a purge of the key's subject: a broker that restarts replays that as a purge of all. */
+bool bucket_remove(Broker *broker, Bucket bucket, const char *key, Fault *fault)
 {
-    KeyAddress address = address_of(bucket, ">");
+    KeyValue value;
+    return bucket_get(broker, bucket, key, &value, fault) &&
+           (!value.revision ||
+            broker_delete_message(broker, address_of(bucket, key).stream, value.revision, fault));
+}
+
+bool bucket_keys(Broker *broker, Bucket bucket, const char *prefix, Keys *keys, Fault *fault)
+{
+    KeyAddress address = address_of(bucket, prefix);
+    size_t skipped = strlen(address.subject);
+    snprintf(address.subject + skipped, sizeof address.subject - skipped, ">");
     jsStreamInfo *info = broker_stream_info(broker, address.stream, address.subject, fault);
     if (!info)
         return false;
     const jsStreamStateSubjects *subjects = info->State.Subjects;
     for (int i = 0; subjects && i < subjects->Count; i++)
-        vec_push(keys, mem_text(subjects->List[i].Subject + strlen(address.subject) - 1));
+        vec_push(keys, mem_text(subjects->List[i].Subject + skipped));
     jsStreamInfo_Destroy(info);
     return true;
+}
+
+void keys_free(Keys *keys)
+{
+    EACH (char *, key, *keys)
+        free(*key);
+    vec_free(keys);
 }

@@ -5,6 +5,7 @@
 typedef enum {
     BUCKET_NODES, /* A key expires unless it is put again within NODE_SECONDS. */
     BUCKET_WORLDS,
+    BUCKET_SHELF,
     BUCKET_COUNT,
 } Bucket;
 
@@ -32,5 +33,13 @@ bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text
  * both. */
 bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
                  uint64_t revision, Fault *fault);
-/* Appends the bucket's keys to `keys`. The caller frees each. */
-bool bucket_keys(Broker *broker, Bucket bucket, Keys *keys, Fault *fault);
+/* For values that are not short texts. The fault is FAULT_MISSING if the key has none. */
+natsMsg *bucket_get_bytes(Broker *broker, Bucket bucket, const char *key, Fault *fault);
+bool bucket_put_bytes(Broker *broker, Bucket bucket, const char *key, const char *bytes,
+                      size_t size, Fault *fault);
+/* Only on the shelf. It needs no room, and succeeds if the key has no value. */
+bool bucket_remove(Broker *broker, Bucket bucket, const char *key, Fault *fault);
+/* Appends to `keys` what follows `prefix` in each key that has it. The prefix is empty, or ends with
+ * a dot. The broker gives at most 100,000. */
+bool bucket_keys(Broker *broker, Bucket bucket, const char *prefix, Keys *keys, Fault *fault);
+void keys_free(Keys *keys);

@@ -1,35 +1,22 @@
-/* A node's set of replicas, and the discovery thread, which adds a replica for each new stream. */
+/* A node's set of replicas, and the messages that wake them. */
 #include "server/cluster/cluster.h"
 #include "core/base/memory.h"
 #include "server/cluster/replica.h"
 #include "server/process/complain.h"
-#include "server/process/log.h"
 #include "server/runner/host.h"
 #include "storage/base/clock.h"
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
-#define REPORT_SHAPE "{s:I,s:I,s:b}"
+/* Each carries a world's name, to every node. */
+#define NEWS_SUBJECT "kith.news"
+#define WAKE_SUBJECT "kith.wake"
 
 /* Live messages past this limit are dropped. The replica fetches them from the stream later. */
 enum { LIVE_BYTES_LIMIT = 16 << 20, MESSAGE_OVERHEAD = 256 };
-static const double DISCOVERY_SECONDS = 2, FIRST_HEARTBEAT_TIMEOUT = 2;
-
-/* Waiting */
-
-void note_arrival(Task *task)
-{
-    task->run = NULL;
-}
-
-void await_task(Mailbox *mailbox, Task *task)
-{
-    while (task->run) {
-        poll(&(struct pollfd){mailbox_descriptor(mailbox), POLLIN}, 1, -1);
-        mailbox_run(mailbox);
-    }
-}
+enum { TURNS_A_PROCESSOR = 8 }; /* A turn mostly waits for the broker or the disk. */
+/* In seconds. A leader stays wanted for longer than the best placed node is waited for. */
+static const double FIRST_HEARTBEAT_TIMEOUT = 2, WANTED_SECONDS = 3, REMINDER_SECONDS = 0.25;
 
 /* The set */
 
@@ -60,178 +47,67 @@ Replica *cluster_add(Cluster *cluster, const char *name)
     return *(Replica **)vec_insert(&cluster->replicas, index) = replica_new(cluster, name);
 }
 
+
+Replica *cluster_obtain(Cluster *cluster, const char *name)
+{
+    if (cluster->stopping)
+        return NULL;
+    Replica *replica = cluster_find(cluster, name);
+    if (!replica)
+        replica_start(replica = cluster_add(cluster, name));
+    return replica;
+}
+
+static void join_and_free(void *context)
+{
+    Replica *replica = context;
+    if (replica->turns)
+        activity_join(replica->turns);
+    replica_free(replica);
+}
+
 void cluster_remove(Cluster *cluster, Replica *replica)
 {
     while (!LIST_EMPTY(&replica->waiters))
         catch_up_end(LIST_FIRST(&replica->waiters), NULL);
     vec_remove(&cluster->replicas, index_of(cluster, replica->name));
-    vec_push(&cluster->ended, replica);
+    scheduler_call(cluster->scheduler, join_and_free, replica);
 }
 
 void replica_wake(Replica *replica)
 {
     replica->woken = true;
-    pthread_cond_signal(&replica->wake);
+    if (replica->turns)
+        activity_wake(replica->turns);
 }
 
-static void wake_all(void *context)
+void replica_alert(void *context)
+{
+    Replica *replica = context;
+    pthread_mutex_lock(&replica->cluster->lock);
+    replica_wake(replica);
+    pthread_mutex_unlock(&replica->cluster->lock);
+}
+
+void replica_want_leader(Replica *replica)
+{
+    double until = seconds_now() + WANTED_SECONDS;
+    if (until < replica->wanted_until + REMINDER_SECONDS)
+        return;
+    replica->wanted_until = until;
+    replica_wake(replica);
+}
+
+static void on_membership_change(void *context)
 {
     Cluster *cluster = context;
+    bool stable = members_are_stable(cluster->members);
     pthread_mutex_lock(&cluster->lock);
     EACH (Replica *, replica, cluster->replicas)
         replica_wake(*replica);
+    cluster->missed_news |= !stable;
+    sweep_within(cluster, 0);
     pthread_mutex_unlock(&cluster->lock);
-}
-
-static void ask_for_discovery(Cluster *cluster)
-{
-    cluster->woken = true;
-    pthread_cond_signal(&cluster->wake);
-}
-
-/* Waiting for a replica to catch up */
-
-void catch_up_end(CatchUp *catch_up, const Fault *fault)
-{
-    if (catch_up->waiting)
-        LIST_REMOVE(catch_up, link);
-    catch_up->waiting = false;
-    if (fault)
-        problem(&catch_up->refusal, 503, "this node cannot vouch for the world \"%s\": %s",
-                catch_up->name, fault->detail);
-    mailbox_post(catch_up->mailbox, &catch_up->done);
-}
-
-static void wait_among(Waiters *waiters, CatchUp *catch_up, int64_t ticket)
-{
-    LIST_INSERT_HEAD(waiters, catch_up, link);
-    catch_up->waiting = true;
-    catch_up->ticket = ticket;
-}
-
-static void wait_for_replica(Replica *replica, CatchUp *catch_up)
-{
-    wait_among(&replica->waiters, catch_up, replica->reconciliations + 1);
-    if (!catch_up->position) {
-        replica->awaited = true;
-        pthread_cond_signal(&replica->wake);
-    }
-}
-
-static bool has_reached(const Replica *replica, int64_t position)
-{
-    return !replica || replica->report.groups >= position || replica->published >= position;
-}
-
-void cluster_catch_up(Cluster *cluster, CatchUp *catch_up)
-{
-    pthread_mutex_lock(&cluster->lock);
-    Replica *replica = cluster_find(cluster, catch_up->name);
-    if (!is_world_name(catch_up->name) ||
-        (catch_up->position && has_reached(replica, catch_up->position))) {
-        catch_up_end(catch_up, NULL);
-    } else if (replica) {
-        wait_for_replica(replica, catch_up);
-    } else {
-        wait_among(&cluster->unknown_world_waiters, catch_up, cluster->discoveries + 1);
-        ask_for_discovery(cluster);
-    }
-    pthread_mutex_unlock(&cluster->lock);
-}
-
-void cluster_give_up(Cluster *cluster, CatchUp *catch_up)
-{
-    pthread_mutex_lock(&cluster->lock);
-    if (catch_up->waiting)
-        catch_up_end(catch_up, &(Fault){FAULT_BROKER, "it has not caught up yet"});
-    pthread_mutex_unlock(&cluster->lock);
-}
-
-bool cluster_await(Cluster *cluster, const char *name, Reply *refusal)
-{
-    CatchUp catch_up = {name, .mailbox = mailbox_new(), .done.run = note_arrival};
-    cluster_catch_up(cluster, &catch_up);
-    await_task(catch_up.mailbox, &catch_up.done);
-    mailbox_free(catch_up.mailbox);
-    reply_free(refusal);
-    *refusal = catch_up.refusal;
-    return !is_problem(refusal);
-}
-
-/* Discovery */
-
-/* With the lock held. */
-static void adopt_streams(Cluster *cluster, const jsStreamNamesList *streams)
-{
-    for (int i = 0; i < streams->Count; i++) {
-        if (strncmp(streams->List[i], STREAM_PREFIX, strlen(STREAM_PREFIX)) != 0)
-            continue;
-        const char *name = streams->List[i] + strlen(STREAM_PREFIX);
-        if (!is_world_name(name) || cluster_find(cluster, name))
-            continue;
-        Fault fault;
-        Replica *replica = cluster_add(cluster, name);
-        if (!replica_start(replica, &fault)) {
-            log_event(LOG_ERROR, "unreadable", name, "is not served: %s", fault.detail);
-            cluster_remove(cluster, replica);
-        }
-    }
-}
-
-static void answer_unknown_world_waiters(Cluster *cluster, const Fault *fault)
-{
-    for (CatchUp *waiter = LIST_FIRST(&cluster->unknown_world_waiters), *next; waiter;
-         waiter = next) {
-        next = LIST_NEXT(waiter, link);
-        Replica *replica = cluster_find(cluster, waiter->name);
-        if (replica) {
-            LIST_REMOVE(waiter, link);
-            wait_for_replica(replica, waiter);
-        } else if (waiter->ticket <= cluster->discoveries) {
-            catch_up_end(waiter, fault);
-        }
-    }
-}
-
-static void join_and_free(Replica *replica)
-{
-    if (replica->has_thread)
-        pthread_join(replica->thread, NULL);
-    replica_free(replica);
-}
-
-/* Called with the lock held. Releases it while it waits for threads and for the broker. */
-static void discover_streams(Cluster *cluster)
-{
-    cluster->woken = false;
-    cluster->discoveries++;
-    __typeof__(cluster->ended) ended = cluster->ended;
-    memset(&cluster->ended, 0, sizeof cluster->ended);
-    pthread_mutex_unlock(&cluster->lock);
-    EACH (Replica *, replica, ended)
-        join_and_free(*replica);
-    vec_free(&ended);
-    Fault fault = {0};
-    jsStreamNamesList *streams = broker_stream_names(cluster->broker, &fault);
-    pthread_mutex_lock(&cluster->lock);
-    if (streams)
-        adopt_streams(cluster, streams);
-    answer_unknown_world_waiters(cluster, streams ? NULL : &fault);
-    jsStreamNamesList_Destroy(streams);
-}
-
-static void *discover_forever(void *context)
-{
-    Cluster *cluster = context;
-    pthread_mutex_lock(&cluster->lock);
-    while (!cluster->stopping) {
-        discover_streams(cluster);
-        double due = seconds_now() + DISCOVERY_SECONDS;
-        while (!cluster->stopping && !cluster->woken && seconds_now() < due)
-            cond_wait_until(&cluster->wake, &cluster->lock, due);
-    }
-    pthread_mutex_unlock(&cluster->lock);
-    return NULL;
 }
 
 /* Messages from the broker and from other nodes */
@@ -240,17 +116,20 @@ static void *discover_forever(void *context)
 static bool deliver(Replica *replica, natsMsg *message)
 {
     size_t size = (size_t)natsMsg_GetDataLength(message);
-    if (size == strlen(IMAGE_WANTED) && memcmp(natsMsg_GetData(message), IMAGE_WANTED, size) == 0) {
-        replica->image_wanted = true;
+    bool wants_image =
+        size == strlen(IMAGE_WANTED) && memcmp(natsMsg_GetData(message), IMAGE_WANTED, size) == 0;
+    if (wants_image) {
+        if (!atomic_exchange(&replica->image_wanted, true))
+            replica_wake(replica);
         return false;
     }
-    if (!size || replica->live_bytes > LIVE_BYTES_LIMIT) {
+    if (!size || replica->live_bytes > LIVE_BYTES_LIMIT || !replica->turns) {
         replica_wake(replica);
         return false;
     }
     vec_push(&replica->live, message);
     replica->live_bytes += size + MESSAGE_OVERHEAD;
-    pthread_cond_signal(&replica->wake);
+    activity_wake(replica->turns);
     return true;
 }
 
@@ -265,62 +144,78 @@ static void on_live_message(natsConnection *connection, natsSubscription *subscr
     pthread_mutex_lock(&cluster->lock);
     Replica *replica = cluster_find(cluster, name);
     bool taken = replica && deliver(replica, message);
-    if (!replica)
-        ask_for_discovery(cluster);
     pthread_mutex_unlock(&cluster->lock);
     if (!taken)
         natsMsg_Destroy(message);
 }
 
-static NatsSubject report_subject(const ClusterMember *member)
+bool replica_listen(Replica *replica, Fault *fault)
 {
-    NatsSubject subject;
-    snprintf(subject.text, sizeof subject.text, "kith.report.%s", member->id);
-    return subject;
+    Cluster *cluster = replica->cluster;
+    replica->subscription =
+        broker_listen(cluster->broker, stream_subject(&replica->stream, "live", "*").text,
+                      on_live_message, cluster, fault);
+    return replica->subscription;
 }
 
-static void on_report_request(natsConnection *connection, natsSubscription *subscription,
-                              natsMsg *message, void *context)
+static void on_news(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
+                    void *context)
 {
     (void)connection, (void)subscription;
     Cluster *cluster = context;
+    const char *name = natsMsg_GetDataLength(message) ? natsMsg_GetData(message) : "";
+    bool to_wake = strcmp(natsMsg_GetSubject(message), WAKE_SUBJECT) == 0;
+    Placement placement = placement_of_self(cluster->members, name);
+    bool concerns = to_wake ? placement.rank == 0
+                            : (placement.keeps && members_are_stable(cluster->members)) ||
+                                  host_copy_state(cluster->host, name) != COPY_NONE;
     pthread_mutex_lock(&cluster->lock);
-    const Replica *replica =
-        natsMsg_GetDataLength(message) ? cluster_find(cluster, natsMsg_GetData(message)) : NULL;
-    ReplicaReport report = replica ? replica->report : (ReplicaReport){0};
-    int64_t published = replica ? replica->published : 0;
+    Replica *replica = concerns && is_world_name(name) ? cluster_obtain(cluster, name)
+                       : to_wake                       ? NULL
+                                                       : cluster_find(cluster, name);
+    if (replica && to_wake)
+        replica_want_leader(replica);
+    else if (replica)
+        replica_wake(replica);
     pthread_mutex_unlock(&cluster->lock);
-    json_t *json = json_pack(REPORT_SHAPE, "number", (json_int_t)report.number, "groups",
-                             (json_int_t)(published > report.groups ? published : report.groups),
-                             "fit", report.eligible && members_are_stable(cluster->members));
-    Writer text = {0};
-    put_json(&text, json);
-    if (natsMsg_GetReply(message))
-        broker_publish(cluster->broker, natsMsg_GetReply(message), writer_text(&text));
-    writer_free(&text);
-    json_decref(json);
     natsMsg_Destroy(message);
 }
 
-bool cluster_ask_report(Cluster *cluster, const ClusterMember *member, const char *name,
-                        ReplicaReport *report, Fault *fault)
+void cluster_tell_keepers(Cluster *cluster, const char *name)
 {
-    natsMsg *answer = broker_request(cluster->broker, report_subject(member).text, name, fault);
-    if (!answer)
-        return false;
-    json_t *json =
-        json_loadb(natsMsg_GetData(answer), (size_t)natsMsg_GetDataLength(answer), 0, NULL);
-    json_int_t number = 0, groups = 0;
-    int eligible = false;
-    bool read =
-        !json_unpack(json, REPORT_SHAPE, "number", &number, "groups", &groups, "fit", &eligible);
-    *report = (ReplicaReport){number, groups, eligible};
-    json_decref(json);
-    natsMsg_Destroy(answer);
-    return read || fault_set(fault, FAULT_BROKER, "the node at %s makes no sense", member->url);
+    broker_publish(cluster->broker, NEWS_SUBJECT, name);
+}
+
+void cluster_ask_to_wake(Cluster *cluster, const char *name)
+{
+    broker_publish(cluster->broker, WAKE_SUBJECT, name);
 }
 
 /* For requests */
+
+bool cluster_want_leader(Cluster *cluster, const char *name)
+{
+    pthread_mutex_lock(&cluster->lock);
+    Replica *replica = cluster_find(cluster, name);
+    bool asleep = replica && replica->asleep;
+    if (replica)
+        replica_want_leader(replica);
+    pthread_mutex_unlock(&cluster->lock);
+    return asleep;
+}
+
+void cluster_close_idle(Cluster *cluster, Runner *runner)
+{
+    char name[sizeof runner->name];
+    memcpy(name, runner->name, sizeof name);
+    bool is_news = atomic_exchange(&runner->used_at, 0) != 0;
+    runner_release(runner);
+    pthread_mutex_lock(&cluster->lock);
+    Replica *replica = cluster_find(cluster, name);
+    if (replica && is_news)
+        replica_wake(replica);
+    pthread_mutex_unlock(&cluster->lock);
+}
 
 void cluster_relay(Cluster *cluster, RelayedRequest *request)
 {
@@ -339,30 +234,23 @@ ClusterVitals cluster_vitals(Cluster *cluster)
 
 /* Starting and stopping */
 
-/* A replica that has had commits is served at once, so that reads work while the broker is away. */
-static bool load_stored(void *context, const char *name)
-{
-    Cluster *cluster = context;
-    Replica *replica = cluster_add(cluster, name);
-    Fault fault = {0};
-    if (replica_load(replica, &fault) && replica->state.at.groups && !replica->diverged)
-        replica_serve(replica);
-    return fault.kind != FAULT_OWNED || !complain_of_fault(replica->path, &fault);
-}
-
-Cluster *cluster_open(Host *host, const char *folder, const char *url, const BrokerOptions *broker)
+Cluster *cluster_open(Host *host, const ClusterOptions *options)
 {
     Cluster *cluster = mem_new(sizeof *cluster);
-    *cluster = (Cluster){host, mem_text(folder), .lock = PTHREAD_MUTEX_INITIALIZER};
-    cond_init(&cluster->wake);
+    *cluster = (Cluster){host, mem_text(options->folder), .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .scheduler = scheduler_new(processor_count() * TURNS_A_PROCESSOR),
+                         .answers = scheduler_new(processor_count()), .missed_news = true};
+    cond_init(&cluster->sweep_wake);
     Fault fault = {0};
     /* The relay is opened last and closed first: closing libnats before libcurl crashes. */
-    if (!(cluster->broker = broker_open(broker, &fault)) || !(cluster->relay = relay_open(&fault)))
+    if (!(cluster->broker = broker_open(&options->broker, &fault)) ||
+        !(cluster->relay = relay_open(&fault)))
         complain(STATUS_USAGE, "%s", fault.detail);
     else if (!(cluster->members =
-                   members_new(cluster->broker, folder, url, wake_all, cluster, &fault)))
-        complain_of_fault(folder, &fault);
-    else if (each_stored_world(folder, load_stored, cluster))
+                   members_new(cluster->broker, options->folder, options->url, options->copies,
+                               on_membership_change, cluster, &fault)))
+        complain_of_fault(options->folder, &fault);
+    else if (host_add_stored(host))
         return cluster;
     cluster_close(cluster);
     return NULL;
@@ -370,24 +258,22 @@ Cluster *cluster_open(Host *host, const char *folder, const char *url, const Bro
 
 static bool start_threads(Cluster *cluster, Fault *fault)
 {
-    NatsSubject reports = report_subject(members_self(cluster->members));
-    if (!broker_subscribe(cluster->broker, LIVE_PREFIX ">", on_live_message, cluster, fault) ||
-        !broker_subscribe(cluster->broker, reports.text, on_report_request, cluster, fault) ||
-        !broker_watch_storage(cluster->broker, fault) || !deletion_subscribe(cluster, fault) ||
-        !members_start(cluster->members, fault))
+    if (!broker_subscribe(cluster->broker, NEWS_SUBJECT, on_news, cluster, fault) ||
+        !broker_subscribe(cluster->broker, WAKE_SUBJECT, on_news, cluster, fault) ||
+        !reports_subscribe(cluster, fault) || !broker_watch_storage(cluster->broker, fault) ||
+        !deletion_subscribe(cluster, fault) || !members_start(cluster->members, fault))
         return false;
     double until = seconds_now() + FIRST_HEARTBEAT_TIMEOUT;
     while (broker_is_connected(cluster->broker) && !members_count(cluster->members) &&
            seconds_now() < until)
         usleep(10000);
-    bool started = true;
     pthread_mutex_lock(&cluster->lock);
     EACH (Replica *, replica, cluster->replicas)
-        started = started && replica_start(*replica, fault);
+        if (!(*replica)->turns)
+            replica_start(*replica);
     pthread_mutex_unlock(&cluster->lock);
-    cluster->has_thread =
-        started && pthread_create(&cluster->thread, NULL, discover_forever, cluster) == 0;
-    return cluster->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
+    cluster->has_sweeper = pthread_create(&cluster->sweeper, NULL, sweep_forever, cluster) == 0;
+    return cluster->has_sweeper || fault_set(fault, FAULT_IO, "cannot start a thread");
 }
 
 bool cluster_start(Cluster *cluster)
@@ -396,28 +282,27 @@ bool cluster_start(Cluster *cluster)
     return start_threads(cluster, &fault) || !complain(STATUS_USAGE, "%s", fault.detail);
 }
 
+/* Each replica that has started removes itself, once its last commit is over. */
 static void stop_threads(Cluster *cluster)
 {
     pthread_mutex_lock(&cluster->lock);
     cluster->stopping = true;
-    ask_for_discovery(cluster);
-    pthread_mutex_unlock(&cluster->lock);
-    if (cluster->has_thread)
-        pthread_join(cluster->thread, NULL);
-    /* From here on a replica may still remove itself, but none is added or freed. */
-    VEC(Replica *) all = {0};
-    pthread_mutex_lock(&cluster->lock);
-    EACH (Replica *, replica, cluster->replicas) {
-        replica_wake(*replica);
-        vec_push(&all, *replica);
+    sweep_within(cluster, 0);
+    for (uint32_t i = cluster->replicas.count; i--;) {
+        Replica *replica = cluster->replicas.at[i];
+        if (replica->turns)
+            replica_wake(replica);
+        else
+            cluster_remove(cluster, replica);
+    }
+    while (cluster->replicas.count) {
+        pthread_mutex_unlock(&cluster->lock);
+        usleep(1000);
+        pthread_mutex_lock(&cluster->lock);
     }
     pthread_mutex_unlock(&cluster->lock);
-    EACH (Replica *, replica, all) {
-        if ((*replica)->has_thread)
-            pthread_join((*replica)->thread, NULL);
-        (*replica)->has_thread = false;
-    }
-    vec_free(&all);
+    if (cluster->has_sweeper)
+        pthread_join(cluster->sweeper, NULL);
 }
 
 void cluster_close(Cluster *cluster)
@@ -427,19 +312,17 @@ void cluster_close(Cluster *cluster)
     stop_threads(cluster);
     if (cluster->members)
         members_leave(cluster->members);
+    scheduler_free(cluster->scheduler);
     pthread_mutex_lock(&cluster->lock);
-    while (cluster->replicas.count)
-        cluster_remove(cluster, cluster->replicas.at[cluster->replicas.count - 1]);
+    cluster->left = true;
     pthread_mutex_unlock(&cluster->lock);
-    EACH (Replica *, replica, cluster->ended)
-        join_and_free(*replica);
+    scheduler_free(cluster->answers);
     relay_close(cluster->relay);
     if (cluster->broker)
         broker_close(cluster->broker);
     members_free(cluster->members);
     vec_free(&cluster->replicas);
-    vec_free(&cluster->ended);
-    pthread_cond_destroy(&cluster->wake);
+    pthread_cond_destroy(&cluster->sweep_wake);
     free(cluster->folder);
     free(cluster);
 }

@@ -6,9 +6,15 @@
 #include "server/cluster/requests.h"
 #include "server/files/world_file.h"
 
-/* Opens the replicas in the host's folder. Any other world there joins the cluster. `url` is where
- * the other nodes reach this one. */
-Cluster *cluster_open(Host *host, const char *folder, const char *url, const BrokerOptions *broker);
+typedef struct {
+    const char *folder; /* The host's. */
+    const char *url;    /* Where the other nodes reach this one. */
+    int copies;
+    BrokerOptions broker;
+} ClusterOptions;
+
+/* Finds the replicas in the host's folder. Any other world there joins the cluster. */
+Cluster *cluster_open(Host *host, const ClusterOptions *options);
 /* Makes a world from the file, unless the cluster has one of that name. Call it before
  * cluster_start. */
 bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed);

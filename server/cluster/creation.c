@@ -12,19 +12,30 @@
 #include <unistd.h>
 
 static const double JOINING_TIMEOUT = 10;
+enum { RESERVING_TRIES = 100, RESERVING_PAUSE_MICROSECONDS = 10000 };
 
-/* Reserves the name, by adding a replica that has no thread yet. */
+/* Reserves the name, by adding a replica that has not started. There may be one already that only
+ * looks into the name, and is about to end. */
 static Replica *reserve(Cluster *cluster, const char *name, Reply *refusal)
 {
-    if (!host_may_create(cluster->host, name, refusal) || !cluster_has_room(cluster, refusal) ||
-        !cluster_await(cluster, name, refusal))
-        return NULL;
-    pthread_mutex_lock(&cluster->lock);
-    Replica *replica = cluster_find(cluster, name) ? NULL : cluster_add(cluster, name);
-    pthread_mutex_unlock(&cluster->lock);
-    if (!replica)
-        refuse_taken(refusal, name);
-    return replica;
+    for (int tries = 0; tries < RESERVING_TRIES; tries++) {
+        Runner *existing = NULL;
+        bool is_free = cluster_has_room(cluster, refusal) &&
+                       cluster_await(cluster, name, &existing, refusal) &&
+                       host_may_create(cluster->host, name, refusal);
+        if (existing)
+            runner_release(existing);
+        if (!is_free)
+            return NULL;
+        pthread_mutex_lock(&cluster->lock);
+        Replica *replica = cluster_find(cluster, name) ? NULL : cluster_add(cluster, name);
+        pthread_mutex_unlock(&cluster->lock);
+        if (replica)
+            return replica;
+        usleep(RESERVING_PAUSE_MICROSECONDS);
+    }
+    refuse_taken(refusal, name);
+    return NULL;
 }
 
 static Runner *release_name(Replica *replica)
@@ -38,9 +49,10 @@ static Runner *release_name(Replica *replica)
 
 Runner *creation_await_world(Cluster *cluster, const char *name, Reply *refusal)
 {
+    Runner *runner;
     for (double until = seconds_now() + JOINING_TIMEOUT; seconds_now() < until; usleep(50000))
-        if (cluster_await(cluster, name, refusal))
-            return host_find(cluster->host, name, refusal);
+        if (cluster_await(cluster, name, &runner, refusal))
+            return runner ? runner : host_find(cluster->host, name, refusal);
     if (broker_is_full(cluster->broker))
         problem(refusal, 507, BROKER_FULL "; this world will appear once there is room");
     else
@@ -58,7 +70,8 @@ static Runner *start_new_world(Replica *replica, Fault *fault, Reply *refusal)
     bool started = !fault->kind && replica_load(replica, fault);
     Summary own = started ? runner_summary(replica->runner) : (Summary){0};
     pthread_mutex_lock(&cluster->lock);
-    started = started && replica_start(replica, fault);
+    if (started)
+        replica_start(replica);
     pthread_mutex_unlock(&cluster->lock);
     if (!started) {
         refuse_for_fault(refusal, fault);
@@ -128,7 +141,7 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
 {
     if (!file_can_name_world(file))
         return false;
-    if (cluster_find(cluster, file->stem))
+    if (cluster_find(cluster, file->stem) || host_copy_state(cluster->host, file->stem) != COPY_NONE)
         return true;
     Sim *world = world_file_open(file, (SimOptions){{.logged = true}});
     if (!world)

@@ -8,6 +8,7 @@
 #include "storage/base/files.h"
 #include <fcntl.h>
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Carries the number of a world that is deleted while the brokers are full. */
@@ -101,6 +102,9 @@ bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault)
         record_locally(cluster, stream->number);
         broker_publish(cluster->broker, DELETED_SUBJECT, number);
     }
+    const char *name = stream->name + strlen(STREAM_PREFIX);
+    if (!shelf_remove(cluster->broker, name, stream->number, fault) && !full)
+        return false;
     /* Full brokers may delete the stream without answering. If they did not, the nodes try again.
      */
     if (!broker_delete_stream(cluster->broker, stream->name, fault) &&
@@ -108,16 +112,18 @@ bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault)
         return false;
     if (!recorded)
         record_in_bucket(cluster, stream->number, fault);
-    stream_notify(stream);
+    stream_tell(stream, "");
+    cluster_tell_keepers(cluster, name);
     return true;
 }
 
 static bool find_number(Cluster *cluster, const char *name, WorldStream *stream, Fault *fault)
 {
-    StreamState state;
-    if (stream_state(stream, &state, fault)) {
-        stream->number = state.number;
-        return true;
+    Whereabouts found;
+    if (shelf_locate(stream, &found, fault)) {
+        if ((stream->number = found.number))
+            return true;
+        fault->kind = FAULT_MISSING;
     }
     /* Full brokers keep electing new leaders, and cannot describe a stream meanwhile. */
     bool ask_replica = fault->kind == FAULT_MISSING || broker_is_full(cluster->broker);
@@ -139,7 +145,9 @@ bool cluster_delete(Cluster *cluster, const char *name, Reply *refusal)
                    : refuse_for_fault(refusal, &fault);
     if (!deletion_carry_out(cluster, &stream, &fault))
         return refuse_for_fault(refusal, &fault);
-    cluster_await(cluster, name, refusal);
+    Runner *successor;
+    if (cluster_await(cluster, name, &successor, refusal) && successor)
+        runner_release(successor);
     reply_free(refusal);
     return true;
 }

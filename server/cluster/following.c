@@ -145,8 +145,7 @@ static ScanResult scan(Replica *replica, uint64_t after, const StreamEntry *head
 
 static bool want_image(Replica *replica, Fault *fault)
 {
-    broker_publish(replica->stream.broker, stream_subject(&replica->stream, "live").text,
-                   IMAGE_WANTED);
+    stream_tell(&replica->stream, IMAGE_WANTED);
     return fault_set(fault, FAULT_BROKER, "this node waits for its leader to send an image");
 }
 
@@ -200,10 +199,29 @@ static SyncState catch_up_to_head(Replica *replica, const StreamEntry *head, Fau
     return reached ? SYNC_CURRENT : SYNC_UNKNOWN;
 }
 
+/* For a world whose stream is missing or empty. An image that the shelf has lost part of is made
+ * good by waking the world, since its leader then sends one. */
+static SyncState catch_up_to_shelf(Replica *replica, const Whereabouts *found, Fault *fault)
+{
+    const ReplicaImage *image = &found->shelved.image;
+    bool passed;
+    if (!replica_check_rules(replica, image->rules, fault) || !replica_is_usable(replica, fault) ||
+        !replica_has_passed(replica, image->at, &passed, fault))
+        return SYNC_UNKNOWN;
+    if (!passed && !take_image(replica, image, fault)) {
+        if (fault->kind == FAULT_BROKER)
+            cluster_ask_to_wake(replica->cluster, replica->name);
+        return SYNC_UNKNOWN;
+    }
+    if (position_equal(image->at, replica->state.at))
+        return found->has_stream ? SYNC_WAKING : SYNC_ASLEEP;
+    return found->has_stream ? SYNC_AHEAD : SYNC_NO_STREAM;
+}
+
 /* Finding out which world has the name */
 
-/* For a replica whose stream is missing: discards it if its world was deleted, or lost the name to
- * another. `rival` is true if another world's stream has the name. Returns false if the replica is
+/* For a replica whose world the brokers lack: discards it if its world was deleted, or lost the name to
+ * another. `rival` is true if another world has the name. Returns false if the replica is
  * kept. */
 static bool give_up_name(Replica *replica, bool rival, Fault *fault)
 {
@@ -229,40 +247,51 @@ static bool give_up_name(Replica *replica, bool rival, Fault *fault)
     return false;
 }
 
+/* The brokers may have lost a deletion, or a node that missed it may have put the world back. */
+static bool locate_undeleted(Replica *replica, Whereabouts *found, Fault *fault)
+{
+    Cluster *cluster = replica->cluster;
+    if (!shelf_locate(&replica->stream, found, fault)) {
+        /* Full brokers may have missed the deletion, and may not describe the stream until then. */
+        if (fault->kind == FAULT_BROKER && replica->has_file &&
+            deletion_is_known(cluster, replica->stream.number))
+            broker_delete_stream(cluster->broker, replica->stream.name, &(Fault){0});
+        return false;
+    }
+    bool deleted = found->number && deletion_is_known(cluster, found->number);
+    if (found->number && !found->has_stream &&
+        !deletion_look_up(cluster, found->number, &deleted, fault))
+        return false;
+    if (!deleted)
+        return true;
+    WorldStream revived;
+    stream_init(&revived, cluster->broker, replica->name);
+    revived.number = found->number;
+    *found = (Whereabouts){0};
+    return deletion_carry_out(cluster, &revived, fault);
+}
+
 /* For a replica that found no entry of its own world in the stream. SYNC_CURRENT here means that
  * the replica has taken on the stream's world, and the caller should look again. */
 static SyncState identify(Replica *replica, Fault *fault)
 {
-    StreamState state = {0};
-    bool exists = stream_state(&replica->stream, &state, fault);
-    if (!exists && fault->kind != FAULT_MISSING) {
-        /* Full brokers may have missed the deletion, and may not describe the stream until then. */
-        if (fault->kind == FAULT_BROKER && replica->has_file &&
-            deletion_is_known(replica->cluster, replica->stream.number))
-            broker_delete_stream(replica->stream.broker, replica->stream.name, &(Fault){0});
+    Whereabouts found;
+    if (!locate_undeleted(replica, &found, fault))
         return SYNC_UNKNOWN;
+    if (!found.number || found.number != replica->stream.number) {
+        replica_notice_removal(replica);
+        if (replica->has_file && !give_up_name(replica, found.number, fault))
+            return fault->kind ? SYNC_UNKNOWN : SYNC_NO_STREAM;
+        replica->refusal.kind = FAULT_NONE;
+        host_set_aside(replica->cluster->host, replica->name, NULL);
+        replica->stream.number = found.number;
+        if (!found.number || found.has_stream)
+            return found.number ? SYNC_CURRENT : SYNC_GONE;
     }
-    /* The brokers have lost the deletion, or a node that missed it has restored the stream. */
-    if (exists && deletion_is_known(replica->cluster, state.number)) {
-        WorldStream revived;
-        stream_init(&revived, replica->stream.broker, replica->name);
-        revived.number = state.number;
-        if (!deletion_carry_out(replica->cluster, &revived, fault))
-            return SYNC_UNKNOWN;
-        exists = false;
-        state.number = 0;
-    }
-    if (exists && state.number == replica->stream.number) {
-        fault_set(fault, FAULT_BROKER, "its stream is still empty");
-        return replica->has_file ? SYNC_AHEAD : SYNC_UNKNOWN;
-    }
-    replica_notice_removal(replica);
-    if (replica->has_file && !give_up_name(replica, exists, fault))
-        return fault->kind ? SYNC_UNKNOWN : SYNC_NO_STREAM;
-    replica->refusal.kind = FAULT_NONE;
-    host_set_aside(replica->cluster->host, replica->name, NULL);
-    replica->stream.number = state.number;
-    return exists ? SYNC_CURRENT : SYNC_GONE;
+    if (found.shelved.number == found.number)
+        return catch_up_to_shelf(replica, &found, fault);
+    fault_set(fault, FAULT_BROKER, "its stream is still empty");
+    return replica->has_file ? SYNC_AHEAD : SYNC_UNKNOWN;
 }
 
 /* The fault is FAULT_MISSING if the stream has no entry of the replica's world. */

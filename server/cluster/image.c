@@ -1,7 +1,8 @@
 #include "server/cluster/image.h"
 #include "core/base/memory.h"
 #include "storage/base/files.h"
-#include <string.h>
+#include "server/cluster/members.h"
+#include <inttypes.h>
 #include <zstd.h>
 
 /* A chunk is one zstd frame, with a checksum. */
@@ -11,8 +12,7 @@ enum { CHUNK_LIMIT = 1 << 20, COMPRESSION_LEVEL = 1 };
 
 bool image_find(WorldStream *stream, ReplicaImage *image, Fault *fault)
 {
-    natsMsg *message =
-        broker_get_last(stream->broker, stream->name, stream_subject(stream, "image").text, fault);
+    natsMsg *message = stream_get_last(stream, "image", fault);
     if (!message)
         return false;
     json_t *note =
@@ -30,7 +30,26 @@ bool image_find(WorldStream *stream, ReplicaImage *image, Fault *fault)
     return true;
 }
 
+typedef struct {
+    char text[64];
+} ChunkKey;
+
+static ChunkKey chunk_key(const ReplicaImage *image, uint64_t number)
+{
+    ChunkKey key;
+    snprintf(key.text, sizeof key.text, "chunk.%" PRId64 ".%" PRIu64, image->shelf_id, number);
+    return key;
+}
+
 /* Uploading */
+
+static bool put_chunk(WorldStream *stream, const Writer *chunk, ReplicaImage *image, Fault *fault)
+{
+    if (!image->shelf_id)
+        return stream_append(stream, "chunk", chunk, &image->last, fault);
+    return bucket_put_bytes(stream->broker, BUCKET_SHELF, chunk_key(image, ++image->last).text,
+                            chunk->at, chunk->size, fault);
+}
 
 static bool append_note(WorldStream *stream, const ReplicaImage *image, Fault *fault)
 {
@@ -47,7 +66,7 @@ static bool append_note(WorldStream *stream, const ReplicaImage *image, Fault *f
     return appended;
 }
 
-static bool append_chunks(WorldStream *stream, FILE *file, ReplicaImage *image, Fault *fault)
+static bool put_chunks(WorldStream *stream, FILE *file, ReplicaImage *image, Fault *fault)
 {
     size_t room = broker_message_limit(stream->broker), plain_room = room - room / 8;
     char *plain = mem_new(plain_room);
@@ -60,7 +79,7 @@ static bool append_chunks(WorldStream *stream, FILE *file, ReplicaImage *image, 
         chunk.size = ZSTD_compress2(writer, chunk.at, ZSTD_compressBound(plain_room), plain, size);
         appended = ZSTD_isError(chunk.size)
                        ? fault_set(fault, FAULT_IO, "cannot compress its image")
-                       : stream_append(stream, "chunk", &chunk, &image->last, fault);
+                       : put_chunk(stream, &chunk, image, fault);
         image->first = image->first ? image->first : image->last;
         image->size += (int64_t)size;
     }
@@ -70,8 +89,7 @@ static bool append_chunks(WorldStream *stream, FILE *file, ReplicaImage *image, 
     return appended && (!ferror(file) || fault_from_errno(fault, "read its image"));
 }
 
-bool image_upload(WorldStream *stream, const char *path, bool seeding, ReplicaImage *image,
-                  Fault *fault)
+static bool put_file(WorldStream *stream, const char *path, ReplicaImage *image, Fault *fault)
 {
     char *draft = path_format("%s-image", path);
     ReplicaState state = {0};
@@ -85,11 +103,35 @@ bool image_upload(WorldStream *stream, const char *path, bool seeding, ReplicaIm
     free(draft);
     if (!uploaded)
         return false;
-    *image = (ReplicaImage){stream->rules, state.at};
-    uploaded = append_chunks(stream, file, image, fault);
+    image->at = state.at;
+    image->resume = (uint64_t)state.message;
+    uploaded = put_chunks(stream, file, image, fault);
     fclose(file);
-    image->resume = seeding ? image->last : (uint64_t)state.message;
-    return uploaded && append_note(stream, image, fault);
+    return uploaded;
+}
+
+bool image_upload(WorldStream *stream, const char *path, bool seeding, ReplicaImage *image,
+                  Fault *fault)
+{
+    *image = (ReplicaImage){stream->rules};
+    if (!put_file(stream, path, image, fault))
+        return false;
+    if (seeding)
+        image->resume = image->last;
+    return append_note(stream, image, fault);
+}
+
+bool image_shelve(WorldStream *stream, const char *path, ReplicaImage *image, Fault *fault)
+{
+    *image = (ReplicaImage){stream->rules, .shelf_id = random_number(63)};
+    return put_file(stream, path, image, fault);
+}
+
+void image_unshelve(Broker *broker, const ReplicaImage *image)
+{
+    for (uint64_t number = 1; number <= image->last; number++)
+        if (!bucket_remove(broker, BUCKET_SHELF, chunk_key(image, number).text, &(Fault){0}))
+            return;
 }
 
 /* Downloading */
@@ -99,24 +141,25 @@ static bool write_chunk(const natsMsg *message, char *plain, FILE *file, Fault *
     size_t size = ZSTD_decompress(plain, CHUNK_LIMIT, natsMsg_GetData(message),
                                   (size_t)natsMsg_GetDataLength(message));
     if (ZSTD_isError(size))
-        return fault_set(fault, FAULT_DAMAGED, "its image in the stream is damaged");
+        return fault_set(fault, FAULT_DAMAGED, "its image at the brokers is damaged");
     return fwrite(plain, 1, size, file) == size || fault_from_errno(fault, "store its image");
 }
 
 static bool write_chunks(WorldStream *stream, const ReplicaImage *image, FILE *file, Fault *fault)
 {
-    NatsSubject chunks = stream_subject(stream, "chunk");
     char *plain = mem_new(CHUNK_LIMIT);
     bool written = true;
     for (uint64_t sequence = image->first; written && sequence <= image->last; sequence++) {
-        natsMsg *message = broker_get(stream->broker, stream->name, sequence, fault);
-        written = message && (strcmp(natsMsg_GetSubject(message), chunks.text) != 0 ||
-                              write_chunk(message, plain, file, fault));
+        natsMsg *message = image->shelf_id ? bucket_get_bytes(stream->broker, BUCKET_SHELF,
+                                                              chunk_key(image, sequence).text, fault)
+                                           : broker_get(stream->broker, stream->name, sequence, fault);
+        bool is_chunk = message && (image->shelf_id || stream_owns(stream, "chunk", message));
+        written = message && (!is_chunk || write_chunk(message, plain, file, fault));
         natsMsg_Destroy(message);
     }
     free(plain);
     return written && (ftello(file) == image->size ||
-                       fault_set(fault, FAULT_DAMAGED, "its image in the stream is not whole"));
+                       fault_set(fault, FAULT_DAMAGED, "its image at the brokers is not whole"));
 }
 
 bool image_download(WorldStream *stream, const ReplicaImage *image, const char *to, Fault *fault)

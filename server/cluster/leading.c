@@ -14,6 +14,8 @@ enum {
     HANDOVER_LAG = 100,       /* In groups. */
 };
 static const double INELIGIBLE_SECONDS = 3, SHORTEST_IMAGE_REST = 10;
+/* How long the other nodes leave a free lease to the best placed one. */
+static const double DEFERENCE_SECONDS = 1;
 
 /* The lease */
 
@@ -62,7 +64,6 @@ static void end_term(Replica *replica)
     if (stream_is_open(&replica->stream, &head) && runner_summary(replica->runner).failing)
         replica->ineligible_until = seconds_now() + INELIGIBLE_SECONDS;
     stream_close(&replica->stream);
-    members_count_lead(replica->cluster->members, replica->leading ? -1 : 0);
     replica->leading = false;
     replica->published = 0;
     set_leader(replica, "");
@@ -94,15 +95,13 @@ static bool publish(void *context, const Writer *group, ReplicaState *state, Fau
         replica->published = state->at.groups;
         return true;
     }
-    pthread_mutex_lock(&replica->cluster->lock);
-    replica_wake(replica);
-    pthread_mutex_unlock(&replica->cluster->lock);
+    replica_alert(replica);
     return false;
 }
 
 /* Puts the whole replica into the stream: an image, and then an empty group at the image's
  * position. */
-static bool seed(Replica *replica, Fault *fault)
+static bool seed(Replica *replica, SyncState sync_state, Fault *fault)
 {
     uint64_t sequence;
     if (!image_upload(&replica->stream, replica->path, true, &replica->images.latest, fault) ||
@@ -110,13 +109,27 @@ static bool seed(Replica *replica, Fault *fault)
         return false;
     if (replica->joining)
         log_event(LOG_INFO, "created", replica->name, "is in the cluster");
-    else
+    else if (!is_on_shelf(sync_state))
         log_event(
             LOG_WARNING, "restored", replica->name,
             "the stream had lost messages, and is restored from this node, to commit %" PRId64,
             replica->state.at.groups);
     replica->joining = replica->disposable = false;
     return true;
+}
+
+/* For a stream that is empty. While this node was making it, the world may have been deleted, or
+ * have woken, changed and fallen asleep again. */
+static bool may_seed(Replica *replica, Fault *fault)
+{
+    ShelvedWorld shelved;
+    bool deleted, passed = true;
+    if (!deletion_look_up(replica->cluster, replica->stream.number, &deleted, fault) ||
+        !shelf_find(replica->stream.broker, replica->name, &shelved, fault) ||
+        (shelved.number == replica->stream.number &&
+         !replica_has_passed(replica, shelved.image.at, &passed, fault)))
+        return false;
+    return (passed && !deleted) || fault_set(fault, FAULT_BROKER, "it has just changed");
 }
 
 /* Opens the stream for appending, provided that it holds nothing that the replica lacks. Seeds it
@@ -131,7 +144,7 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
         return false;
     bool has_head = stream_head(stream, &head, fault), passed = true;
     if (has_head ? !replica_has_passed(replica, entry_position(&head), &passed, fault)
-                 : fault->kind != FAULT_MISSING)
+                 : fault->kind != FAULT_MISSING || !may_seed(replica, fault))
         return false;
     bool at_head = has_head && position_equal(entry_position(&head), replica->state.at);
     if (state.number != stream->number || !passed || (!at_head && sync_state == SYNC_CURRENT))
@@ -142,7 +155,7 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
         return false;
     /* A node sent a world to replace this one, but stopped before it had announced it. */
     if (!passed && is_replacement_term(image->at.term)) {
-        stream_open(stream, state.last, replica->state.at);
+        stream_open(stream, &state, replica->state.at);
         return replacement_announce(replica, image, fault) &&
                fault_set(fault, FAULT_BROKER, "another world has been loaded over it");
     }
@@ -150,8 +163,8 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
     if (!passed)
         return replica_replace(replica, image, fault) &&
                fault_set(fault, FAULT_BROKER, "its stream is being restored");
-    stream_open(stream, state.last, replica->state.at);
-    return (at_head && has_image && image->first >= state.first) || seed(replica, fault);
+    stream_open(stream, &state, replica->state.at);
+    return (at_head && has_image && image->first >= state.first) || seed(replica, sync_state, fault);
 }
 
 static bool append_pending(Replica *replica, Fault *fault)
@@ -168,7 +181,7 @@ static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
     bool open = open_stream(replica, sync_state, fault), pending = replica->pending.size;
     if (!open || pending || runner_summary(replica->runner).rules < KITH_RULES) {
         if (open && (pending ? append_pending(replica, fault) : epoch_publish(replica, fault)))
-            stream_notify(&replica->stream);
+            stream_tell(&replica->stream, "");
         stream_close(&replica->stream);
         return;
     }
@@ -184,33 +197,41 @@ static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
     fault->kind = FAULT_NONE;
     replica->images.snapshots = runner_vitals(replica->runner).snapshots;
     replica->stream_replicas = 0;
-    members_count_lead(replica->cluster->members, 1);
+    replica->leaderless_since = 0;
+    replica->unsettled = true;
+    runner_note_use(replica->runner, seconds_now());
     set_leader(replica, members_self(replica->cluster->members)->url);
     log_event(LOG_INFO, "leading", replica->name, "is led by this node");
+    cluster_tell_keepers(replica->cluster, replica->name);
 }
 
-/* Checks that no live node has more commits than this one. If the stream has lost commits, the last
- * leader must be among those asked, since only its disk is sure to hold all that was acknowledged.
- * The fault is FAULT_BROKER only if the answer is unknown. */
+/* Checks that no live node has more commits than this one. The world's keepers and its last leader
+ * are asked. If the stream has lost commits, so are the rest, and the last leader must be alive,
+ * since only its disk is sure to hold all that was acknowledged. The fault is FAULT_BROKER only if
+ * the answer is unknown. */
 static bool is_most_up_to_date(Replica *replica, SyncState sync_state, Fault *fault)
 {
     Cluster *cluster = replica->cluster;
     const ClusterMember *self = members_self(cluster->members);
     int32_t last_leader = term_node(replica->state.at.term);
     int64_t groups = replica->state.at.groups + (replica->pending.size > 0);
-    bool most = true, last_leader_asked = sync_state == SYNC_CURRENT || last_leader == self->node;
+    bool most = true, last_leader_asked = is_in_step(sync_state) || last_leader == self->node;
     ClusterMemberList members = members_list(cluster->members);
     EACH (const ClusterMember, member, members) {
         ReplicaReport report;
-        if (!most || strcmp(member->id, self->id) == 0)
+        if (!most || strcmp(member->id, self->id) == 0 ||
+            (is_in_step(sync_state) && member->node != last_leader &&
+             !placement_keeps(cluster->members, member, replica->name)))
             continue;
-        most = cluster_ask_report(cluster, member, replica->name, &report, fault) &&
+        most = cluster_ask_report(cluster, member, replica->name, NULL, &report, fault) &&
                (report.number != replica->stream.number || report.groups <= groups ||
                 fault_set(fault, FAULT_OWNED, "the node at %s has more of it, and is to lead",
                           member->url));
         last_leader_asked |= member->node == last_leader;
     }
     vec_free(&members);
+    if (!most && fault->kind == FAULT_OWNED)
+        cluster_tell_keepers(cluster, replica->name);
     return most && (last_leader_asked ||
                     fault_set(fault, FAULT_GONE,
                               "its stream has lost commits, so it takes no changes until "
@@ -229,38 +250,84 @@ static bool may_lead(Replica *replica, SyncState sync_state, Fault *fault)
     return replica->joining || is_most_up_to_date(replica, sync_state, fault);
 }
 
+/* Whether this node has something to put into the stream. */
+static bool has_own_reason(const Replica *replica, SyncState sync_state)
+{
+    return !is_in_step(sync_state) || replica->pending.size || replica->replacement;
+}
+
+/* Whether this node should try for a lease that is free. A guest does so only for a change that
+ * waits on it. */
+static bool is_own_turn(Replica *replica, SyncState sync_state)
+{
+    Placement placement = placement_of_self(replica->cluster->members, replica->name);
+    if (has_own_reason(replica, sync_state) || placement.rank == 0)
+        return true;
+    if (!placement.keeps && !replica_is_wanted(replica))
+        return false;
+    if (sync_state == SYNC_ASLEEP)
+        cluster_ask_to_wake(replica->cluster, replica->name);
+    if (replica->leaderless_since == 0)
+        replica->leaderless_since = seconds_now();
+    return seconds_now() >= replica->leaderless_since + DEFERENCE_SECONDS;
+}
+
+/* A new or lost world's stream is made first, since another world may have the name. A sleeping
+ * world's lease is taken first, since whoever sees its stream goes by the lease. */
+static bool take_lease(Replica *replica, SyncState sync_state, const KeyValue *lease, Fault *fault)
+{
+    WorldStream *stream = &replica->stream;
+    return (sync_state != SYNC_NO_STREAM || stream_create(stream, fault)) &&
+           (holds_lease(replica, lease) ||
+            give_lease(replica, lease, members_self(replica->cluster->members)->id, fault)) &&
+           (sync_state != SYNC_ASLEEP || stream_create(stream, fault));
+}
+
 void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
 {
-    Members *members = replica->cluster->members;
+    bool asleep = sync_state == SYNC_ASLEEP;
+    if (asleep && !has_own_reason(replica, sync_state) && !replica_is_wanted(replica)) {
+        replica->leaderless_since = 0;
+        set_leader(replica, "");
+        return;
+    }
     KeyValue lease;
     ClusterMember holder;
     Fault own, *told = sync_state == SYNC_UNKNOWN ? &own : fault;
-    if (!read_lease(replica, &lease, told) || !members_find(members, lease.text, &holder, told))
+    if (!read_lease(replica, &lease, told) ||
+        !members_find(replica->cluster->members, lease.text, &holder, told)) {
+        replica->unsettled = true;
         return;
-    bool ours = holds_lease(replica, &lease), taken = !ours && *holder.id;
+    }
+    /* A lease outlives its world's falling asleep, and its deletion. It means nothing then. */
+    bool ours = holds_lease(replica, &lease), taken = !ours && *holder.id && !asleep;
     set_leader(replica, taken ? holder.url : "");
-    /* A new world may find a stale lease, left by a deleted world of the same name. Ignore it. */
-    if (taken && (!replica->joining || sync_state == SYNC_UNKNOWN))
+    if (taken && (!replica->joining || sync_state == SYNC_UNKNOWN)) {
+        replica->leaderless_since = 0;
+        return;
+    }
+    replica->unsettled = true;
+    if ((!ours || asleep) && !is_own_turn(replica, sync_state))
         return;
     if (!may_lead(replica, sync_state, fault)) {
         if (ours && !replica->replacement && fault->kind != FAULT_BROKER &&
             give_lease(replica, &lease, "", &own))
-            stream_notify(&replica->stream);
+            stream_tell(&replica->stream, "");
         return;
     }
-    if ((sync_state != SYNC_NO_STREAM || stream_create(&replica->stream, fault)) &&
-        (ours || give_lease(replica, &lease, members_self(members)->id, fault)))
+    if (take_lease(replica, sync_state, &lease, fault))
         begin_term(replica, sync_state, fault);
     else
         fault->kind = FAULT_BROKER;
 }
 
 /* Appends an empty group, after which the broker refuses whichever node led until now. */
-static bool fence(Replica *replica, Fault *fault)
+static bool fence(Replica *replica, SyncState sync_state, Fault *fault)
 {
     uint64_t sequence;
     bool fenced =
-        open_stream(replica, SYNC_CURRENT, fault) &&
+        (sync_state != SYNC_ASLEEP || stream_create(&replica->stream, fault)) &&
+        open_stream(replica, sync_state, fault) &&
         stream_append_group(&replica->stream, &(Writer){0}, replica->state.at, &sequence, fault);
     stream_close(&replica->stream);
     return fenced;
@@ -276,7 +343,7 @@ static bool seize_lease(Replica *replica, Fault *fault)
         return true;
     if (!give_lease(replica, &lease, members_self(members)->id, fault))
         return false;
-    stream_notify(&replica->stream);
+    stream_tell(&replica->stream, "");
     return true;
 }
 
@@ -287,9 +354,9 @@ void leading_claim(Replica *replica)
         seize_lease(replica, &(Fault){0});
 }
 
-void leading_seize(Replica *replica, Fault *fault)
+void leading_seize(Replica *replica, SyncState sync_state, Fault *fault)
 {
-    if (!seize_lease(replica, fault) || !fence(replica, fault))
+    if (!seize_lease(replica, fault) || !fence(replica, sync_state, fault))
         return;
     while (replica->diverged)
         if (!diverged_settle(replica, fault))
@@ -336,23 +403,43 @@ bool leading_confirm(Replica *replica, Fault *fault)
            step_down(replica, "a commit failed");
 }
 
+bool leading_stop_if_free(Replica *replica)
+{
+    if (!replica_set_role(replica, &(RoleOrder){.kind = ROLE_OFFER}, &(Fault){0}))
+        return false;
+    end_term(replica);
+    return true;
+}
+
+static bool is_ready_to_lead(Replica *replica, const ClusterMember *member)
+{
+    ReplicaReport report;
+    int64_t groups = replica->published;
+    return cluster_ask_report(replica->cluster, member, replica->name, NULL, &report, &(Fault){0}) &&
+           report.eligible && report.number == replica->stream.number &&
+           report.groups + HANDOVER_LAG >= groups;
+}
+
+/* Hands the world to the best placed keeper that is ready, of those that are placed above this
+ * node. */
 static void offer_lead(Replica *replica, const KeyValue *lease)
 {
-    ClusterMember successor;
-    ReplicaReport report;
-    Fault fault;
-    int64_t groups = replica->published;
-    if (!members_pick_successor(replica->cluster->members, &successor) ||
-        !cluster_ask_report(replica->cluster, &successor, replica->name, &report, &fault) ||
-        !report.eligible || report.number != replica->stream.number ||
-        report.groups + HANDOVER_LAG < groups ||
-        !replica_set_role(replica, &(RoleOrder){.kind = ROLE_OFFER}, &fault))
-        return;
-    end_term(replica);
-    if (give_lease(replica, lease, successor.id, &fault))
-        log_event(LOG_INFO, "following", replica->name, "is handed to the node at %s",
-                  successor.url);
-    stream_notify(&replica->stream);
+    Members *members = replica->cluster->members;
+    Placement placement = placement_of(members, replica->name);
+    uint32_t better = (uint32_t)lesser(placement.rank, placement.keepers.count), best = 0;
+    replica->unsettled |= better;
+    if (!members_are_stable(members))
+        better = 0;
+    while (best < better && !is_ready_to_lead(replica, &placement.keepers.at[best]))
+        best++;
+    if (best < better && leading_stop_if_free(replica)) {
+        const ClusterMember *successor = &placement.keepers.at[best];
+        if (give_lease(replica, lease, successor->id, &(Fault){0}))
+            log_event(LOG_INFO, "following", replica->name, "is handed to the node at %s",
+                      successor->url);
+        stream_tell(&replica->stream, "");
+    }
+    vec_free(&placement.keepers);
 }
 
 /* Purges all but the latest image and the groups since. A new image must follow, because a
@@ -371,6 +458,7 @@ static void refresh_image(Replica *replica, Fault *fault)
     double began = seconds_now(), snapshots = runner_vitals(replica->runner).snapshots;
     bool due = snapshots > replica->images.snapshots || replica->image_wanted ||
                replica->published >= replica->images.latest.at.groups + GROUPS_PER_IMAGE;
+    replica->unsettled |= due;
     if (!due || began < replica->images.not_before)
         return;
     bool sent =
@@ -388,10 +476,10 @@ static void refresh_image(Replica *replica, Fault *fault)
 void leading_maintain(Replica *replica, Fault *fault)
 {
     KeyValue lease;
-    if (!read_lease(replica, &lease, fault))
-        return;
-    if (!holds_lease(replica, &lease)) {
-        step_down(replica, "it has lost the lease");
+    if (!read_lease(replica, &lease, fault) || !holds_lease(replica, &lease)) {
+        replica->unsettled = true;
+        if (!fault->kind)
+            step_down(replica, "it has lost the lease");
         return;
     }
     offer_lead(replica, &lease);

@@ -11,14 +11,13 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#define MEMBER_SHAPE "{s:i,s:i,s:s}"
 #define CHANGE_SUBJECT "kith.nodes"
 
 enum { HEARTBEAT_MILLISECONDS = 500 };
 /* In seconds. STABLE_SECONDS is longer than another node takes to reconnect, or to time out on a
  * request. */
 static const double STABLE_SECONDS = 2.5, LONGEST_SILENCE = 2;
-static const double BALANCE_SECONDS = 3, UPKEEP_SECONDS = 30;
+static const double UPKEEP_SECONDS = 30;
 
 struct Members {
     Broker *broker;
@@ -31,15 +30,12 @@ struct Members {
     bool has_thread;
     int wakeup;
     atomic_bool leaving;
-    atomic_int leads;
 
     /* Under the lock */
     pthread_mutex_t lock;
     ClusterMemberList list;
     double in_contact_since, last_contact;
     uint64_t reconnections;
-    ClusterMember successor;
-    int32_t to_give;
 };
 
 int64_t random_number(int bits)
@@ -87,8 +83,7 @@ static bool fetch_member(Members *members, const char *id, ClusterMember *member
         return false;
     const char *url;
     json_t *json = json_loads(value.text, 0, NULL);
-    if (!json_unpack(json, MEMBER_SHAPE, "node", &member->node, "leads", &member->leads, "url",
-                     &url)) {
+    if (!json_unpack(json, "{s:i,s?i,s:s}", "node", &member->node, "copies", &member->copies, "url", &url)) {
         snprintf(member->id, sizeof member->id, "%s", id);
         snprintf(member->url, sizeof member->url, "%s", url);
     }
@@ -96,10 +91,10 @@ static bool fetch_member(Members *members, const char *id, ClusterMember *member
     return true;
 }
 
+/* During an upgrade, a node of rules 1 would take a key without "leads" for a node that has died. */
 static bool renew(Members *members, Fault *fault)
 {
-    json_t *json = json_pack(MEMBER_SHAPE, "node", members->self.node, "leads", (int)members->leads,
-                             "url", members->self.url);
+    json_t *json = json_pack("{s:i,s:i,s:i,s:s}", "node", members->self.node, "copies", members->self.copies, "leads", 0, "url", members->self.url);
     Writer text = {0};
     put_json(&text, json);
     bool renewed =
@@ -117,15 +112,14 @@ static int by_id(const void *a, const void *b)
 static bool fetch_all(Members *members, ClusterMemberList *list, Fault *fault)
 {
     Keys ids = {0};
-    bool fetched = bucket_keys(members->broker, BUCKET_NODES, &ids, fault);
+    bool fetched = bucket_keys(members->broker, BUCKET_NODES, "", &ids, fault);
     EACH (char *, id, ids) {
         ClusterMember member;
         fetched = fetched && fetch_member(members, *id, &member, fault);
         if (fetched && *member.id)
             vec_push(list, member);
-        free(*id);
     }
-    vec_free(&ids);
+    keys_free(&ids);
     if (list->count)
         qsort(list->at, list->count, sizeof *list->at, by_id);
     return fetched;
@@ -166,23 +160,6 @@ static bool keep_list(Members *members, ClusterMemberList list)
     return differs;
 }
 
-/* Only the node that leads the most worlds hands any over, to the node that leads the fewest. */
-static void plan_balance(Members *members)
-{
-    pthread_mutex_lock(&members->lock);
-    const ClusterMember *most = members->list.at, *fewest = most;
-    EACH (const ClusterMember, member, members->list) {
-        most = member->leads > most->leads ? member : most;
-        fewest = member->leads < fewest->leads ? member : fewest;
-    }
-    members->to_give = 0;
-    if (most && by_id(most, &members->self) == 0) {
-        members->successor = *fewest;
-        members->to_give = (most->leads - fewest->leads) / 2;
-    }
-    pthread_mutex_unlock(&members->lock);
-}
-
 static bool heartbeat(Members *members, bool with_buckets, bool *differs, Fault *fault)
 {
     ClusterMemberList list = {0};
@@ -201,8 +178,9 @@ static bool heartbeat(Members *members, bool with_buckets, bool *differs, Fault 
 static void *heartbeat_forever(void *context)
 {
     Members *members = context;
-    double next_balance = 0, next_upkeep = seconds_now() + UPKEEP_SECONDS;
+    double next_upkeep = seconds_now() + UPKEEP_SECONDS;
     bool worked = false, complained = false, was_stable = false;
+    int most_replicas = 0;
     while (!members->leaving) {
         Fault fault = {0};
         bool differs = false, upkeep = seconds_now() >= next_upkeep;
@@ -213,15 +191,13 @@ static void *heartbeat_forever(void *context)
                       fault.detail);
         complained = !worked && (complained || broker_is_connected(members->broker));
         bool stable = members_are_stable(members);
-        if (differs || (stable && !was_stable))
-            members->changed(members->context);
-        was_stable = stable;
-        if (stable && seconds_now() >= next_balance) {
-            plan_balance(members);
-            next_balance = seconds_now() + BALANCE_SECONDS;
-        }
         if (worked)
             buckets_add_stream_replicas(members->broker);
+        int replicas = buckets_stream_replicas(members->broker);
+        if (differs || stable != was_stable || replicas > most_replicas)
+            members->changed(members->context);
+        was_stable = stable;
+        most_replicas = replicas > most_replicas ? replicas : most_replicas;
         if (upkeep)
             next_upkeep = seconds_now() + UPKEEP_SECONDS;
         eventfd_t wakeups;
@@ -241,10 +217,10 @@ static void on_membership_change(natsConnection *connection, natsSubscription *s
 
 /* Beginning and ending */
 
-Members *members_new(Broker *broker, const char *folder, const char *url,
+Members *members_new(Broker *broker, const char *folder, const char *url, int copies,
                      void (*changed)(void *context), void *context, Fault *fault)
 {
-    ClusterMember self = {0};
+    ClusterMember self = {.copies = copies};
     char *path = path_format("%s/node", folder);
     int file_lock = make_folder(folder, fault) ? lock_take(path, fault) : -1;
     if (file_lock < 0 || !read_node_number(path, &self.node, fault)) {
@@ -333,19 +309,4 @@ bool members_find(Members *members, const char *id, ClusterMember *member, Fault
             *member = *known;
     pthread_mutex_unlock(&members->lock);
     return *member->id || !*id || fetch_member(members, id, member, fault);
-}
-
-void members_count_lead(Members *members, int change)
-{
-    members->leads += change;
-}
-
-bool members_pick_successor(Members *members, ClusterMember *successor)
-{
-    pthread_mutex_lock(&members->lock);
-    bool gives = members->to_give > 0;
-    members->to_give -= gives;
-    *successor = members->successor;
-    pthread_mutex_unlock(&members->lock);
-    return gives;
 }

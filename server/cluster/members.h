@@ -8,22 +8,22 @@
 typedef struct {
     char id[17];  /* Names the process. It changes at each start. */
     int32_t node; /* Names the data folder, so it survives a restart. */
-    int32_t leads;
+    int32_t copies; /* Its --copies. 0 for a node of the release with rules 1, which has no such. */
     char url[NODE_URL_LIMIT + 1];
 } ClusterMember;
 
 typedef VEC(ClusterMember) ClusterMemberList;
 typedef struct Members Members;
 
-/* `changed` is called whenever a node has come or gone, or members_are_stable has become true. */
-Members *members_new(Broker *broker, const char *folder, const char *url,
+/* `changed` is called whenever a node has come or gone, members_are_stable has changed, or
+ * the buckets have gained a stream replica. */
+Members *members_new(Broker *broker, const char *folder, const char *url, int copies,
                      void (*changed)(void *context), void *context, Fault *fault);
 bool members_start(Members *members, Fault *fault);
 /* Gives up this node's key, and so all its leases. */
 void members_leave(Members *members);
 void members_free(Members *members);
 
-/* This node. Its `leads` is not filled in. */
 const ClusterMember *members_self(const Members *members);
 /* All members, this node included, as of the last heartbeat. The caller frees the list. */
 ClusterMemberList members_list(Members *members);
@@ -34,10 +34,6 @@ bool members_find(Members *members, const char *id, ClusterMember *member, Fault
 /* Whether the list can be trusted: this node has been in contact with the broker for long enough
  * that every other live node has sent a heartbeat too. */
 bool members_are_stable(Members *members);
-
-void members_count_lead(Members *members, int change);
-/* True if this node leads so many worlds that it should give one to `taker`. */
-bool members_pick_successor(Members *members, ClusterMember *successor);
 
 /* A positive random number of at most 63 `bits`. */
 int64_t random_number(int bits);

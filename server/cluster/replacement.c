@@ -125,7 +125,11 @@ Runner *cluster_replace(Cluster *cluster, const char *name, JsonText text, Reply
     Runner *created = cluster_create(cluster, name, text.at, text.size, refusal);
     if (created || refusal->status != 409)
         return created;
-    return cluster_await(cluster, name, refusal) && cluster_has_room(cluster, refusal)
-               ? replace(cluster, name, text, refusal)
-               : NULL;
+    Runner *old; /* Held so that it stays open. */
+    Runner *loaded = cluster_await(cluster, name, &old, refusal) && cluster_has_room(cluster, refusal)
+                         ? replace(cluster, name, text, refusal)
+                         : NULL;
+    if (old)
+        runner_release(old);
+    return loaded;
 }

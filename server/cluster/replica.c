@@ -18,7 +18,6 @@ Replica *replica_new(Cluster *cluster, const char *name)
     replica->path = store_path_in(cluster->folder, name);
     replica->mailbox = mailbox_new();
     stream_init(&replica->stream, cluster->broker, name);
-    cond_init(&replica->wake);
     diverged_count_files(replica);
     return replica;
 }
@@ -32,7 +31,8 @@ void replica_free(Replica *replica)
     writer_free(&replica->pending);
     writer_free(&replica->partial.text);
     mailbox_free(replica->mailbox);
-    pthread_cond_destroy(&replica->wake);
+    broker_stop_listening(replica->subscription);
+    activity_free(replica->turns);
     free(replica->path);
     free(replica);
 }
@@ -64,6 +64,21 @@ bool replica_read_state(Replica *replica, Fault *fault)
     bool read = reader && read_state(replica, reader, fault);
     store_close(reader);
     return read;
+}
+
+ReplicaState replica_peek(const char *path, bool *has_pending)
+{
+    Fault fault;
+    ReplicaState state;
+    LogPosition to;
+    Writer pending = {0};
+    Store *reader = access(path, F_OK) == 0 ? store_open(path, STORE_READER, &fault) : NULL;
+    bool read = reader && store_replica_state(reader, &state, &fault) &&
+                store_pending(reader, &to, &pending, &fault);
+    store_close(reader);
+    *has_pending = read && pending.size;
+    writer_free(&pending);
+    return read ? state : (ReplicaState){0};
 }
 
 static bool file_has_passed(const char *path, LogPosition position, bool *passed, Fault *fault)
@@ -160,19 +175,33 @@ static bool join_or_check(Replica *replica, Store *store, Fault *fault)
     return read_state(replica, store, fault) && can_follow(store, fault);
 }
 
+static void forget_file(Replica *replica)
+{
+    replica->has_file = replica->joining = replica->disposable = false;
+    replica->state = (ReplicaState){0};
+    replica->refusal.kind = FAULT_NONE;
+    writer_clear(&replica->pending);
+    host_set_aside(replica->cluster->host, replica->name, NULL);
+    replica_announce(replica);
+}
+
 bool replica_load(Replica *replica, Fault *fault)
 {
     replica->has_file = access(replica->path, F_OK) == 0;
-    if (!replica->has_file)
+    if (!replica->has_file) {
+        forget_file(replica);
         return true;
+    }
     Store *store = store_open(replica->path, STORE_OWNER, fault);
     if (!store || !join_or_check(replica, store, fault)) {
         store_close(store);
         return replica_refuse(replica, fault);
     }
-    replica->runner = host_open_replica(replica->cluster->host, replica->name, store, fault);
-    if (replica->runner)
+    replica->runner = host_open_replica(replica->cluster->host, replica->name, store, (RunnerAlert){replica_alert, replica}, fault);
+    if (replica->runner) {
         replica->runner->history_lost += replica->history_lost;
+        replica->runner->used_at = replica->used_at;
+    }
     replica_announce(replica);
     return replica->runner || replica_refuse(replica, fault);
 }
@@ -196,20 +225,17 @@ void replica_close(Replica *replica, Lifecycle lifecycle)
     host_delist(replica->cluster->host, replica->runner);
     runner_close(replica->runner, &fault);
     replica->history_lost = replica->runner->history_lost;
+    replica->used_at = replica->runner->used_at;
     runner_release(replica->runner);
     replica->runner = NULL;
     replica->served = false;
     replica_announce(replica);
 }
 
-static void forget_file(Replica *replica)
+void replica_remove_file(Replica *replica)
 {
-    replica->has_file = replica->joining = replica->disposable = false;
-    replica->state = (ReplicaState){0};
-    replica->refusal.kind = FAULT_NONE;
-    writer_clear(&replica->pending);
-    host_set_aside(replica->cluster->host, replica->name, NULL);
-    replica_announce(replica);
+    database_remove(replica->path);
+    forget_file(replica);
 }
 
 void replica_notice_removal(Replica *replica)
@@ -313,7 +339,7 @@ bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
     if (!replaced)
         return false;
     replica->state.message = (int64_t)image->resume;
-    log_event(LOG_INFO, "copied", replica->name, "is copied from the stream, as of commit %" PRId64,
+    log_event(LOG_INFO, "copied", replica->name, "is copied from the brokers, as of commit %" PRId64,
               image->at.groups);
     if (loaded_over)
         log_event(LOG_INFO, "replaced", replica->name,

@@ -1,14 +1,19 @@
-/* The inside of a node: its replica of each world, each with a thread of its own.
+/* The inside of a node. It has a Replica for each world that is open on it, or that it is looking
+ * into. Replicas share the node's threads, and "the replica's thread" is whichever has its turn.
  *
- * That thread applies the groups that the broker republishes live. Every second, and whenever it is
- * woken, it also reconciles: it compares the replica with the stream and the lease, and does
+ * That thread applies the groups that the broker republishes live. Whenever it is woken, and now and
+ * then besides, it also reconciles: it compares the replica with the stream and the lease, and does
  * whatever would bring them into line. No step relies on an earlier one having worked, so any may
- * fail. */
+ * fail.
+ *
+ * A world is awake while it has a stream, and its keepers (see placement.h) then have it open. One
+ * that is asleep is open only where it is being read. A node that is not a keeper is a guest: it
+ * fetches the world when asked for it, and removes its copy once it is idle. */
 #pragma once
-#include "server/cluster/image.h"
-#include "server/cluster/members.h"
+#include "server/cluster/placement.h"
 #include "server/cluster/relay.h"
 #include "server/cluster/requests.h"
+#include "server/cluster/shelf.h"
 #include "server/runner/roles.h"
 #include "storage/formats/group.h"
 
@@ -21,18 +26,45 @@ typedef struct {
     int64_t number; /* The world's number, or 0 if the node has no replica. */
     int64_t groups; /* How many the node has on its disk. */
     bool eligible;  /* The node is able to lead. */
+    bool has_token; /* Its copy has the token that was asked about. */
 } ReplicaReport;
+
+typedef enum {
+    SYNC_UNKNOWN,   /* The fault says why. */
+    SYNC_CURRENT,   /* The replica has all that the stream had. */
+    SYNC_ASLEEP,    /* There is no stream, and the replica is as the shelf has it. */
+    SYNC_WAKING,    /* The same, but there is a stream, which is still empty. */
+    SYNC_AHEAD,     /* The stream lacks some of what the replica has. */
+    SYNC_NO_STREAM, /* The same with no stream, though the world was not deleted. */
+    SYNC_GONE,      /* There is no such world. */
+} SyncState;
+
+static inline bool is_on_shelf(SyncState sync_state)
+{
+    return sync_state == SYNC_ASLEEP || sync_state == SYNC_WAKING;
+}
+
+static inline bool is_in_step(SyncState sync_state)
+{
+    return sync_state == SYNC_CURRENT || is_on_shelf(sync_state);
+}
 
 typedef struct Replica {
     Cluster *cluster;
     char name[WORLD_NAME_LIMIT + 1];
     char *path;
     WorldStream stream;
-    pthread_t thread;
-    bool has_thread;
+    Activity *turns; /* NULL until it has started. Set under the cluster's lock. */
 
     /* Only the replica's thread touches these, once it has started */
     Mailbox *mailbox;
+    natsSubscription *subscription; /* To its live messages, while it is open. */
+    bool is_open;                   /* It follows the world, or tries to. */
+    bool was_stored;                /* It has just been opened from a file. */
+    SyncState sync_state;           /* As the last reconciliation found it. */
+    bool unsettled;                 /* That one left something to be done soon. */
+    double reconcile_due, rest_seconds, not_before;
+    double used_at; /* Of the last runner, which the next goes on from. */
     bool has_file;
     bool joining;     /* The file is new to the cluster, and the stream does not have it yet. */
     bool disposable;  /* The file is also newly made, so discarding it loses nothing. */
@@ -53,6 +85,9 @@ typedef struct Replica {
     bool leading;
     int64_t term;
     double ineligible_until;
+    double leaderless_since; /* 0 unless it waits for a better placed node to take the lead. */
+    double sleep_not_before;
+    int64_t leaving_at; /* A guest's count of groups when it became idle, or 0. */
     int stream_replicas; /* As last seen in this term. */
     struct {
         ReplicaImage latest;
@@ -60,13 +95,14 @@ typedef struct Replica {
     } images;
 
     atomic_bool image_wanted;
+    _Atomic double wanted_until; /* Until then, something needs the world to have a leader. */
     atomic_int_fast64_t published; /* While it leads: the count of groups in the stream. */
     /* A world that waits to be loaded over this one. Changed only under the cluster's lock. */
     _Atomic(Replacement *) replacement;
 
     /* Under the cluster's lock */
-    pthread_cond_t wake;
     bool woken;
+    bool asleep; /* As last known. */
     Messages live;
     size_t live_bytes;
     Waiters waiters;
@@ -81,46 +117,101 @@ struct Cluster {
     Broker *broker;
     Members *members;
     RelayClient *relay;
-    pthread_t thread;
-    bool has_thread;
+    Scheduler *scheduler; /* For the replicas' turns. */
+    Scheduler *answers;   /* For what other nodes ask. */
+    pthread_t sweeper;
+    bool has_sweeper;
 
     /* Under the lock */
     pthread_mutex_t lock;
-    pthread_cond_t wake;
-    bool woken, stopping;
+    bool stopping;
+    bool left; /* It has stopped, and answers no more questions. */
     VEC(Replica *) replicas; /* Sorted by name. */
-    VEC(Replica *) ended;
-    Waiters unknown_world_waiters; /* For worlds that have no replica here. */
-    int64_t discoveries;           /* How many have begun. */
+    pthread_cond_t sweep_wake;
+    double sweep_due;
+    bool missed_news; /* Since the last whole sweep, so that any copy may be out of date. */
 };
 
 /* In cluster.c. These need the lock. */
 
 Replica *cluster_find(Cluster *cluster, const char *name);
 Replica *cluster_add(Cluster *cluster, const char *name);
-/* The replica is freed once its thread, if it has one, has returned. */
+/* Finds the replica, or adds and starts one. NULL if the node is stopping. */
+Replica *cluster_obtain(Cluster *cluster, const char *name);
+/* Ends its waits. It is freed once its last turn, if it has started, has ended. */
 void cluster_remove(Cluster *cluster, Replica *replica);
-/* Ends the wait. `fault` is NULL if it succeeded. */
-void catch_up_end(CatchUp *catch_up, const Fault *fault);
+/* Has it reconcile. */
 void replica_wake(Replica *replica);
+/* Has it reconcile, and find the world a leader even if that means waking the world. */
+void replica_want_leader(Replica *replica);
 
 /* In cluster.c. Call these without the lock. */
 
+/* replica_wake, for a Replica. */
+void replica_alert(void *replica);
+bool replica_listen(Replica *replica, Fault *fault);
+/* Has the world looked into by every node that keeps it, has a copy of it or has it open. */
+void cluster_tell_keepers(Cluster *cluster, const char *name);
+/* Asks the best placed node to wake the world. */
+void cluster_ask_to_wake(Cluster *cluster, const char *name);
+
+/* In waiting.c */
+
+/* With the lock. Ends the wait. `fault` is NULL if it succeeded. */
+void catch_up_end(CatchUp *catch_up, const Fault *fault);
+/* With the lock, on the replica's thread. Ends the waits that this reconciliation has settled. */
+void waiters_answer(Replica *replica, SyncState sync_state, const Fault *fault);
 /* await_task blocks until the task is posted to the mailbox. The task must run note_arrival. */
 void note_arrival(Task *task);
 void await_task(Mailbox *mailbox, Task *task);
-/* cluster_catch_up, for a thread that may block. */
-bool cluster_await(Cluster *cluster, const char *name, Reply *refusal);
-/* Asks another node about its replica of a world. */
+/* cluster_catch_up, for a thread that may block. It sets `mailbox` and `done`. */
+void cluster_await_end(Cluster *cluster, CatchUp *catch_up);
+/* The same. The caller must release `*runner` unless it is NULL, as it is after a refusal. */
+bool cluster_await(Cluster *cluster, const char *name, Runner **runner, Reply *refusal);
+
+/* In reports.c and listing.c */
+
+bool reports_subscribe(Cluster *cluster, Fault *fault);
+/* Asks another node about its copy of a world. `token` is an id, or NULL. */
 bool cluster_ask_report(Cluster *cluster, const ClusterMember *member, const char *name,
-                        ReplicaReport *report, Fault *fault);
+                        const char *token, ReplicaReport *report, Fault *fault);
+/* The same of this node. */
+ReplicaReport cluster_own_report(Cluster *cluster, const char *name, const char *token);
+/* Asks a node a question of this kind, and gives its answer, which the caller releases. */
+json_t *cluster_ask(Cluster *cluster, const ClusterMember *member, const char *kind,
+                    const char *question, Fault *fault);
+/* The answer to "list". The question is a count, a space, and the name that the list follows. */
+void listing_answer(Cluster *cluster, const char *question, Writer *out);
+
+/* In sweep.c */
+
+void *sweep_forever(void *cluster);
+/* With the lock. */
+void sweep_within(Cluster *cluster, double seconds);
 
 /* In replica_thread.c */
 
-bool replica_start(Replica *replica, Fault *fault);
+/* With the lock. */
+void replica_start(Replica *replica);
 /* Updates the replica's report, and ends the waits for positions that it has reached. */
 void replica_announce(Replica *replica);
 Messages replica_take_live(Replica *replica);
+bool replica_is_wanted(const Replica *replica);
+
+/* In opening.c */
+
+/* For a replica that is not open. If this gives false, it has ended the waits that it could. */
+bool opening_is_needed(Replica *replica);
+
+/* In closing.c */
+
+/* For a leader: puts the world to sleep if it is idle. That ends the term. */
+void closing_consider_sleep(Replica *replica);
+/* After a reconciliation. True if the replica has closed. */
+bool closing_consider(Replica *replica);
+/* Removes a guest's closed copy if the keepers all have its first `groups`, and otherwise has a
+ * later sweep try again. */
+void closing_drop_copy(Replica *replica, int64_t number, int64_t groups);
 
 /* In replica.c: the file and its runner */
 
@@ -129,9 +220,13 @@ void replica_free(Replica *replica);
 /* Opens the file, if there is one, and starts its runner. */
 bool replica_load(Replica *replica, Fault *fault);
 bool replica_read_state(Replica *replica, Fault *fault);
+/* Reads a file that need not be open. All zeros if there is none, or it cannot be read. */
+ReplicaState replica_peek(const char *path, bool *has_pending);
 bool replica_has_passed(Replica *replica, LogPosition position, bool *passed, Fault *fault);
 void replica_serve(Replica *replica);
 void replica_close(Replica *replica, Lifecycle lifecycle);
+/* Removes a closed file, and keeps nothing of it. */
+void replica_remove_file(Replica *replica);
 /* Forgets a file that an operator has removed while it was not open. */
 void replica_notice_removal(Replica *replica);
 /* False if the replica cannot be used. Reopens a file that was closed for a passing fault. */
@@ -160,14 +255,6 @@ int64_t term_new(const Cluster *cluster);
 int32_t term_node(int64_t term);
 
 /* In following.c */
-
-typedef enum {
-    SYNC_UNKNOWN,   /* The fault says why. */
-    SYNC_CURRENT,   /* The replica has all that the stream had. */
-    SYNC_AHEAD,     /* The stream lacks some of what the replica has. */
-    SYNC_NO_STREAM, /* There is no stream, and the world was not deleted. */
-    SYNC_GONE,      /* There is no such world. */
-} SyncState;
 
 SyncState following_catch_up(Replica *replica, Fault *fault);
 /* Applies the live messages that have arrived. False if the replica must reconcile to get
@@ -203,7 +290,7 @@ bool deletion_subscribe(Cluster *cluster, Fault *fault);
 bool deletion_is_known(const Cluster *cluster, int64_t number);
 /* The same, but it also asks the broker. */
 bool deletion_look_up(Cluster *cluster, int64_t number, bool *deleted, Fault *fault);
-/* Records the deletion of the stream's world, and deletes the stream. */
+/* Records the deletion of the stream's world, and removes it from the brokers. */
 bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault);
 
 /* In diverged.c */
@@ -225,12 +312,14 @@ bool diverged_trash_all(Replica *replica, Fault *fault);
 void leading_consider(Replica *replica, SyncState sync_state, Fault *fault);
 /* For a replica that is current and has diverged files: takes the lead from whoever has it, in
  * order to settle them. */
-void leading_seize(Replica *replica, Fault *fault);
+void leading_seize(Replica *replica, SyncState sync_state, Fault *fault);
 /* Takes the lease from whoever has it, if this node is able to lead. That node then steps down. */
 void leading_claim(Replica *replica);
+/* Ends the term, unless an advance is under way. */
+bool leading_stop_if_free(Replica *replica);
 /* Ends the term, and leaves the stream open at the replica's position. */
 bool leading_stop_at_head(Replica *replica, const char *why, Fault *fault);
 /* Checks that the stream still ends with this node's groups, and steps down if not. */
 bool leading_confirm(Replica *replica, Fault *fault);
-/* A leader's upkeep: checks the lease, hands the world over for balance, and sends images. */
+/* A leader's upkeep: checks the lease, hands the world to a better placed node, and sends images. */
 void leading_maintain(Replica *replica, Fault *fault);

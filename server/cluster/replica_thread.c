@@ -1,11 +1,14 @@
-/* A replica's thread. See replica.h. */
+/* A replica's turns. See replica.h. */
 #include "server/cluster/replica.h"
 #include "server/process/log.h"
 #include "storage/base/clock.h"
+#include "server/runner/host.h"
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-static const double RECONCILE_SECONDS = 1;
+/* The rest between reconciliations doubles while all is well, up to the longest. */
+static const double SHORTEST_REST = 1, BUSY_REST = 4, LONGEST_REST = 64;
 /* The pause after a failed reconciliation, so that it is not repeated for every live message. */
 static const double RETRY_SECONDS = 0.05;
 
@@ -13,10 +16,13 @@ void replica_announce(Replica *replica)
 {
     Cluster *cluster = replica->cluster;
     int64_t groups = replica->state.at.groups;
+    bool eligible = replica->served && replica->sync_state == SYNC_CURRENT &&
+                    seconds_now() >= replica->ineligible_until;
     pthread_mutex_lock(&cluster->lock);
     replica->report =
-        (ReplicaReport){replica->state.stream, groups + (replica->pending.size > 0),
-                        replica->runner && seconds_now() >= replica->ineligible_until};
+        (ReplicaReport){replica->state.stream, groups + (replica->pending.size > 0), eligible};
+    if (replica->sync_state != SYNC_UNKNOWN)
+        replica->asleep = is_on_shelf(replica->sync_state);
     for (CatchUp *waiter = LIST_FIRST(&replica->waiters), *next; waiter; waiter = next) {
         next = LIST_NEXT(waiter, link);
         if (waiter->position && (waiter->position <= groups || replica->leading))
@@ -35,6 +41,11 @@ Messages replica_take_live(Replica *replica)
     return live;
 }
 
+bool replica_is_wanted(const Replica *replica)
+{
+    return seconds_now() < replica->wanted_until;
+}
+
 /* Reconciling */
 
 /* Logs each fault once. The broker's faults are logged elsewhere, once for the whole node. */
@@ -51,14 +62,14 @@ static void log_fault(Replica *replica, const Fault *fault)
 }
 
 /* Until this succeeds the replica is not served, since this node knows of commits that it lacks. */
-static bool settle_divergence(Replica *replica, Fault *fault)
+static bool settle_divergence(Replica *replica, SyncState sync_state, Fault *fault)
 {
     if (!diverged_drop_redundant(replica, fault))
         return false;
     if (!replica->diverged)
         return true;
     fault_set(fault, FAULT_BROKER, "this node is restoring commits that the stream lost");
-    leading_seize(replica, fault);
+    leading_seize(replica, sync_state, fault);
     return replica->leading;
 }
 
@@ -70,17 +81,13 @@ static SyncState reconcile_as_follower(Replica *replica, bool thorough, Fault *f
     if (sync_state == SYNC_GONE || (sync_state == SYNC_UNKNOWN && fault->kind == FAULT_BROKER &&
                                     !broker_is_connected(replica->stream.broker)))
         return sync_state;
-    if (sync_state == SYNC_CURRENT && replica->diverged && !settle_divergence(replica, fault))
+    if (is_in_step(sync_state) && replica->diverged && !settle_divergence(replica, sync_state, fault))
         return SYNC_UNKNOWN;
     if (sync_state != SYNC_UNKNOWN && !replica->leading)
         fault_set(fault, FAULT_BROKER, "its stream does not have all of it yet");
     if (!replica->leading && (thorough || !replica->served))
         leading_consider(replica, sync_state, fault);
-    if (replica->leading)
-        sync_state = SYNC_CURRENT;
-    if (sync_state == SYNC_CURRENT)
-        replica_serve(replica);
-    return sync_state;
+    return replica->leading ? SYNC_CURRENT : sync_state;
 }
 
 /* Unless it is `thorough`, it only catches up, and leaves the lease and the images alone. */
@@ -95,44 +102,53 @@ static SyncState reconcile(Replica *replica, bool thorough, Fault *fault)
     return replica->leading ? SYNC_UNKNOWN : reconcile_as_follower(replica, thorough, fault);
 }
 
-/* Returns true if the replica was removed, because its world does not exist and nobody waits for
- * it. */
-static bool answer_waiters(Replica *replica, SyncState sync_state, const Fault *fault)
+/* A replica that has had commits is served even if it could not catch up, so that reads work while
+ * the broker is away. */
+static void serve_if_fit(Replica *replica)
 {
-    Cluster *cluster = replica->cluster;
-    bool gone = sync_state == SYNC_GONE;
-    pthread_mutex_lock(&cluster->lock);
-    for (CatchUp *waiter = LIST_FIRST(&replica->waiters), *next; waiter; waiter = next) {
-        next = LIST_NEXT(waiter, link);
-        if (waiter->position ? gone : waiter->ticket <= replica->reconciliations)
-            catch_up_end(waiter, gone || sync_state == SYNC_CURRENT ? NULL : fault);
-    }
-    bool ended = gone && LIST_EMPTY(&replica->waiters);
-    if (ended)
-        cluster_remove(cluster, replica);
-    pthread_mutex_unlock(&cluster->lock);
-    return ended;
+    if (is_in_step(replica->sync_state) ||
+        (replica->was_stored && replica->state.at.groups && !replica->diverged))
+        replica_serve(replica);
+    replica->was_stored = false;
 }
 
-/* The thread */
+/* Turns */
 
 typedef enum { WAKE_TO_STOP, WAKE_FOR_LIVE, WAKE_TO_CATCH_UP, WAKE_TO_RECONCILE } Wakeup;
 
-static Wakeup await_work(Replica *replica, double reconcile_due)
+static Wakeup take_work(Replica *replica)
 {
     Cluster *cluster = replica->cluster;
     pthread_mutex_lock(&cluster->lock);
-    while (!cluster->stopping && !replica->woken && !replica->awaited && !replica->live.count &&
-           seconds_now() < reconcile_due)
-        cond_wait_until(&replica->wake, &cluster->lock, reconcile_due);
-    Wakeup work = cluster->stopping                                  ? WAKE_TO_STOP
-                  : replica->woken || seconds_now() >= reconcile_due ? WAKE_TO_RECONCILE
-                  : replica->awaited                                 ? WAKE_TO_CATCH_UP
-                                                                     : WAKE_FOR_LIVE;
+    Wakeup work = cluster->stopping                                           ? WAKE_TO_STOP
+                  : replica->woken || seconds_now() >= replica->reconcile_due ? WAKE_TO_RECONCILE
+                  : replica->awaited                                          ? WAKE_TO_CATCH_UP
+                                                                              : WAKE_FOR_LIVE;
     replica->reconciliations += work >= WAKE_TO_CATCH_UP;
+    if (replica->woken)
+        replica->rest_seconds = 0;
+    if (replica->live.count) {
+        replica->rest_seconds = lesser(replica->rest_seconds, BUSY_REST);
+        replica->reconcile_due = lesser(replica->reconcile_due, seconds_now() + BUSY_REST);
+    }
     replica->woken = replica->awaited = false;
     pthread_mutex_unlock(&cluster->lock);
     return work;
+}
+
+/* Removes a replica that has nothing open, unless it has been given more to do. */
+static double end_unless_needed(Replica *replica)
+{
+    Cluster *cluster = replica->cluster;
+    pthread_mutex_lock(&cluster->lock);
+    bool ends = cluster->stopping ||
+                (LIST_EMPTY(&replica->waiters) && !replica->woken && !replica->replacement);
+    if (ends)
+        cluster_remove(cluster, replica);
+    else
+        replica->awaited = true;
+    pthread_mutex_unlock(&cluster->lock);
+    return ends ? NO_MORE_TURNS : replica->not_before;
 }
 
 /* The last commits may still be on their way to the stream, and the lease must outlast them. */
@@ -145,35 +161,97 @@ static void await_last_commit(Replica *replica)
         usleep(1000);
 }
 
-static void *run_replica(void *context)
+/* It listens first, so that it misses nothing that follows what it is about to read. */
+static bool open_replica(Replica *replica)
 {
-    Replica *replica = context;
-    double reconcile_due = 0, not_before = 0;
-    for (Wakeup work; (work = await_work(replica, reconcile_due)) != WAKE_TO_STOP;) {
-        bool complete = following_take_live(replica);
-        if (!complete)
-            reconcile_due = lesser(reconcile_due, not_before);
-        if (work == WAKE_FOR_LIVE)
-            continue;
-        Fault fault = {0};
-        SyncState sync_state = reconcile(replica, work == WAKE_TO_RECONCILE, &fault);
-        if (sync_state != SYNC_GONE && work == WAKE_TO_RECONCILE)
-            log_fault(replica, &fault);
-        replica_announce(replica);
-        if (answer_waiters(replica, sync_state, &fault))
-            return NULL;
-        if (replica->leading)
-            replacement_carry_out(replica);
-        if (work == WAKE_TO_RECONCILE)
-            reconcile_due = seconds_now() + RECONCILE_SECONDS;
-        not_before = sync_state == SYNC_CURRENT ? 0 : seconds_now() + RETRY_SECONDS;
-    }
-    await_last_commit(replica);
-    return NULL;
+    if (!opening_is_needed(replica))
+        return false;
+    Fault fault;
+    replica_listen(replica, &fault);
+    replica->is_open = true;
+    replica->sync_state = SYNC_UNKNOWN;
+    replica->was_stored = !replica->runner && replica_load(replica, &fault) && replica->runner;
+    return true;
 }
 
-bool replica_start(Replica *replica, Fault *fault)
+static void stop_listening(Replica *replica)
 {
-    replica->has_thread = pthread_create(&replica->thread, NULL, run_replica, replica) == 0;
-    return replica->has_thread || fault_set(fault, FAULT_IO, "cannot start a thread");
+    broker_stop_listening(replica->subscription);
+    replica->subscription = NULL;
+    replica->is_open = false;
+}
+
+/* Only a keeper goes on trying to fetch a world that nobody waits for. */
+static bool has_nothing_to_keep(Replica *replica)
+{
+    Cluster *cluster = replica->cluster;
+    if (replica->sync_state == SYNC_GONE)
+        return true;
+    return !replica->has_file && !replica->refusal.kind && !replica->diverged &&
+           (!replica->stream.number || !placement_of_self(cluster->members, replica->name).keeps);
+}
+
+static void plan_next_turn(Replica *replica, bool thorough, bool is_awaited)
+{
+    double now = seconds_now();
+    bool in_step = is_in_step(replica->sync_state);
+    replica->not_before = in_step ? 0 : now + RETRY_SECONDS;
+    if (thorough) {
+        replica->rest_seconds = fmin(fmax(2 * replica->rest_seconds, SHORTEST_REST), LONGEST_REST);
+        replica->reconcile_due = now + replica->rest_seconds;
+    }
+    if (replica->unsettled || !in_step)
+        replica->reconcile_due = lesser(replica->reconcile_due,
+                                        now + (is_awaited ? RETRY_SECONDS : SHORTEST_REST));
+}
+
+static double reconcile_and_answer(Replica *replica, bool thorough)
+{
+    Cluster *cluster = replica->cluster;
+    Fault fault = {0};
+    replica->unsettled = false;
+    replica->sync_state = reconcile(replica, thorough, &fault);
+    serve_if_fit(replica);
+    if (replica->sync_state != SYNC_GONE && thorough)
+        log_fault(replica, &fault);
+    replica_announce(replica);
+    pthread_mutex_lock(&cluster->lock);
+    waiters_answer(replica, replica->sync_state, &fault);
+    bool is_awaited = !LIST_EMPTY(&replica->waiters);
+    pthread_mutex_unlock(&cluster->lock);
+    if (replica->leading)
+        replacement_carry_out(replica);
+    if (replica->leading && thorough)
+        closing_consider_sleep(replica);
+    bool closed = closing_consider(replica) || (!is_awaited && has_nothing_to_keep(replica));
+    plan_next_turn(replica, thorough, is_awaited);
+    if (!closed)
+        return replica->reconcile_due;
+    stop_listening(replica);
+    return end_unless_needed(replica);
+}
+
+static double take_turn(void *context)
+{
+    Replica *replica = context;
+    Wakeup work = take_work(replica);
+    if (work == WAKE_TO_STOP) {
+        await_last_commit(replica);
+        return end_unless_needed(replica);
+    }
+    if (!replica->is_open) {
+        if (!open_replica(replica))
+            return end_unless_needed(replica);
+        work = WAKE_TO_RECONCILE;
+    }
+    if (!following_take_live(replica))
+        replica->reconcile_due = lesser(replica->reconcile_due, replica->not_before);
+    return work == WAKE_FOR_LIVE ? replica->reconcile_due
+                                 : reconcile_and_answer(replica, work == WAKE_TO_RECONCILE);
+}
+
+void replica_start(Replica *replica)
+{
+    replica->turns = activity_new(replica->cluster->scheduler, take_turn, replica);
+    replica_wake(replica);
 }

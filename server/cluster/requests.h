@@ -26,21 +26,38 @@ typedef struct {
 
 ClusterVitals cluster_vitals(Cluster *cluster);
 
+/* These stand for host_wake and host_close_idle. */
+bool cluster_wake(Cluster *cluster, const char *name, Awaiter *awaiter);
+void cluster_close_idle(Cluster *cluster, Runner *runner);
+
+/* Blocks. host_summaries, over the copies of all the nodes. `partial` is set if some node's are
+ * left out. */
+bool cluster_summaries(Cluster *cluster, const char *after, size_t most, SummaryList *list,
+                       bool *partial);
+
+/* Says that a change waits for the world to have a leader. True if it was asleep, and is waking. */
+bool cluster_want_leader(Cluster *cluster, const char *name);
+
 /* Waits until this node has caught up with the cluster's copy of a world, or learns that the world
- * does not exist. */
+ * does not exist. It fetches and opens the world if need be. */
 typedef struct CatchUp {
     const char *name;
     int64_t position; /* If not 0, it waits for this position instead. */
+    const char *token; /* If set, the world is opened only if it has a token of this id. */
 
     /* When it is over, `done` is posted to `mailbox`. */
     Mailbox *mailbox;
     Task done;
     Reply refusal;
+    Runner *runner; /* NULL unless this node serves the world. The waiter must release it. */
 
     /* Private to server/cluster. */
     LIST_ENTRY(CatchUp) link;
     bool waiting;
     int64_t ticket;
+    double patient_until; /* Until then, it waits on through the brokers' failures. */
+    bool chore;           /* It is the sweep's, and does not need the world to be open. */
+    Awaiter *awaiter;     /* Of cluster_wake. It gets the outcome, and the wait is freed. */
 } CatchUp;
 
 void cluster_catch_up(Cluster *cluster, CatchUp *catch_up);

@@ -1,4 +1,5 @@
 #include "server/cluster/stream.h"
+#include "server/cluster/members.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -12,12 +13,32 @@ void stream_init(WorldStream *stream, Broker *broker, const char *world)
     snprintf(stream->name, sizeof stream->name, STREAM_PREFIX "%s", world);
 }
 
-NatsSubject stream_subject(const WorldStream *stream, const char *kind)
+NatsSubject stream_subject(const WorldStream *stream, const char *kind, const char *tag)
 {
     NatsSubject subject;
-    snprintf(subject.text, sizeof subject.text, "kith.%s.%s.%" PRId64, kind,
-             stream->name + strlen(STREAM_PREFIX), stream->number);
+    snprintf(subject.text, sizeof subject.text, "kith.%s.%s.%s", kind,
+             stream->name + strlen(STREAM_PREFIX), tag);
     return subject;
+}
+
+bool stream_owns(const WorldStream *stream, const char *kind, const natsMsg *message)
+{
+    NatsSubject start = stream_subject(stream, kind, "");
+    const char *subject = natsMsg_GetSubject(message);
+    size_t size = strlen(start.text);
+    return strncmp(subject, start.text, size) == 0 &&
+           strtoll(subject + size, NULL, 10) == stream->number;
+}
+
+natsMsg *stream_get_last(WorldStream *stream, const char *kind, Fault *fault)
+{
+    natsMsg *message = broker_get_last(stream->broker, stream->name,
+                                       stream_subject(stream, kind, "*").text, fault);
+    if (!message || stream_owns(stream, kind, message))
+        return message;
+    natsMsg_Destroy(message);
+    fault_set(fault, FAULT_MISSING, "the stream %s is another world's", stream->name);
+    return NULL;
 }
 
 bool stream_state(WorldStream *stream, StreamState *state, Fault *fault)
@@ -25,9 +46,10 @@ bool stream_state(WorldStream *stream, StreamState *state, Fault *fault)
     jsStreamInfo *info = broker_stream_info(stream->broker, stream->name, NULL, fault);
     if (!info)
         return false;
-    const char *description = info->Config->Description;
-    *state = (StreamState){description ? strtoll(description, NULL, 10) : 0, info->State.FirstSeq,
-                           info->State.LastSeq};
+    const char *tag = info->Config->Description ? info->Config->Description : "";
+    *state = (StreamState){strtoll(tag, NULL, 10), .first = info->State.FirstSeq,
+                           .last = info->State.LastSeq};
+    snprintf(state->tag.text, sizeof state->tag.text, "%s", tag);
     jsStreamInfo_Destroy(info);
     return state->number > 0 ||
            fault_set(fault, FAULT_EXISTS, "the stream %s was not made by kith", stream->name);
@@ -35,14 +57,17 @@ bool stream_state(WorldStream *stream, StreamState *state, Fault *fault)
 
 bool stream_create(WorldStream *stream, Fault *fault)
 {
-    char number[24];
-    snprintf(number, sizeof number, "%" PRId64, stream->number);
-    NatsSubject log = stream_subject(stream, "log"), chunk = stream_subject(stream, "chunk"),
-                image = stream_subject(stream, "image"), live = stream_subject(stream, "live");
+    StreamTag tag;
+    snprintf(tag.text, sizeof tag.text, "%" PRId64 "-%" PRIx64, stream->number,
+             (uint64_t)random_number(63));
+    NatsSubject log = stream_subject(stream, "log", tag.text),
+                chunk = stream_subject(stream, "chunk", tag.text),
+                image = stream_subject(stream, "image", tag.text),
+                live = stream_subject(stream, "live", tag.text);
     jsStreamConfig config;
     jsStreamConfig_Init(&config);
     config.Name = stream->name;
-    config.Description = number;
+    config.Description = tag.text;
     config.Subjects = (const char *[]){log.text, chunk.text, image.text};
     config.SubjectsLen = 3;
     config.Discard = js_DiscardNew;
@@ -51,9 +76,11 @@ bool stream_create(WorldStream *stream, Fault *fault)
     return broker_add_stream(stream->broker, &config, fault);
 }
 
-void stream_notify(WorldStream *stream)
+void stream_tell(WorldStream *stream, const char *text)
 {
-    broker_publish(stream->broker, stream_subject(stream, "live").text, "");
+    StreamTag tag;
+    snprintf(tag.text, sizeof tag.text, "%" PRId64, stream->number);
+    broker_publish(stream->broker, stream_subject(stream, "live", tag.text).text, text);
 }
 
 /* Reading */
@@ -77,13 +104,12 @@ static bool read_entry_head(const char *line, size_t size, StreamEntry *entry)
 bool entry_read(const WorldStream *stream, natsMsg *message, StreamEntry *entry)
 {
     *entry = (StreamEntry){message, natsMsg_GetSequence(message)};
-    const char *text = natsMsg_GetData(message), *subject = natsMsg_GetSubject(message), *sequence;
+    const char *text = natsMsg_GetData(message), *sequence;
     size_t size = (size_t)natsMsg_GetDataLength(message);
     if (!entry->sequence && natsMsgHeader_Get(message, JSSequence, &sequence) == NATS_OK)
         entry->sequence = strtoull(sequence, NULL, 10);
     const char *end = size ? memchr(text, '\n', size) : NULL;
-    bool ours = strcmp(subject, stream_subject(stream, "live").text) == 0 ||
-                strcmp(subject, stream_subject(stream, "log").text) == 0;
+    bool ours = stream_owns(stream, "live", message) || stream_owns(stream, "log", message);
     if (ours && entry->sequence && end && read_entry_head(text, (size_t)(end - text), entry)) {
         entry->text = end + 1;
         entry->size = size - (size_t)(entry->text - text);
@@ -98,10 +124,14 @@ LogPosition entry_position(const StreamEntry *entry)
     return entry->part == entry->parts ? entry->to : entry->from;
 }
 
+/* Brokers that are making a stream leave a request for a message unanswered. They do answer one for
+ * its state, so that goes first unless the stream is known to be there. */
 bool stream_head(WorldStream *stream, StreamEntry *head, Fault *fault)
 {
-    natsMsg *message =
-        broker_get_last(stream->broker, stream->name, stream_subject(stream, "log").text, fault);
+    natsMsg *message = stream->has_head || stream_state(stream, &(StreamState){0}, fault)
+                           ? stream_get_last(stream, "log", fault)
+                           : NULL;
+    stream->has_head = message;
     if (!message)
         return false;
     if (!entry_read(stream, message, head))
@@ -114,11 +144,12 @@ bool stream_head(WorldStream *stream, StreamEntry *head, Fault *fault)
 
 /* Appending */
 
-void stream_open(WorldStream *stream, uint64_t last, LogPosition head)
+void stream_open(WorldStream *stream, const StreamState *state, LogPosition head)
 {
     pthread_mutex_lock(&stream->lock);
     stream->open = true;
-    stream->last = last;
+    stream->tag = state->tag;
+    stream->last = state->last;
     stream->head = head;
     stream->head_sequence = 0;
     pthread_mutex_unlock(&stream->lock);
@@ -152,7 +183,7 @@ static bool append(WorldStream *stream, const char *kind, const Writer *bytes, F
 {
     if (!stream->open)
         return fault_set(fault, FAULT_BROKER, "this node no longer leads the world");
-    stream->open = broker_append(stream->broker, stream_subject(stream, kind).text, bytes->at,
+    stream->open = broker_append(stream->broker, stream_subject(stream, kind, stream->tag.text).text, bytes->at,
                                  bytes->size, &stream->last, fault);
     return stream->open;
 }

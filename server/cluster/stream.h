@@ -1,13 +1,17 @@
-/* One world's stream, "kith-<name>". Its description is the world's number, which tells it from
- * any other world that has had the name, and which is in each of its subjects:
+/* The stream of a world that is awake, "kith-<name>". Its description is its tag, which is also in
+ * each of its subjects:
  *
- *     kith.log.<name>.<number>     groups (see storage/formats/group.h), in parts if they are large
- *     kith.chunk.<name>.<number>   pieces of an image (see image.h)
- *     kith.image.<name>.<number>   a note after each whole image
+ *     kith.log.<name>.<tag>     groups (see storage/formats/group.h), in parts if they are large
+ *     kith.chunk.<name>.<tag>   pieces of an image (see image.h)
+ *     kith.image.<name>.<tag>   a note after each whole image
+ *
+ * A tag begins with the world's number, which tells it from any other world that has had the name.
+ * The rest is drawn afresh whenever the stream is made. Sequence numbers then begin again, so they
+ * alone would not fence off a leader of the stream before.
  *
  * Each group names the position that it leads from, so a reader never trusts sequence numbers: they
  * repeat once a broker has lost messages. The broker republishes each group as it stores it, on
- * kith.live.<name>.<number>. Nodes also send an empty message there, to wake each other. */
+ * kith.live.<name>.<tag>. Nodes also send an empty message there, to wake each other. */
 #pragma once
 #include "server/cluster/broker.h"
 #include "storage/database/replica.h"
@@ -20,37 +24,48 @@
 #define IMAGE_WANTED "image"
 
 typedef struct {
+    char text[40];
+} StreamTag;
+
+typedef struct {
     Broker *broker;
     char name[sizeof STREAM_PREFIX + WORLD_NAME_LIMIT];
     int64_t number;
     int rules; /* This program's. All that it appends bears them, so older programs refuse it. */
+    bool has_head; /* When it was last looked for. */
 
     /* For appending, which any thread may do */
     pthread_mutex_t lock;
     bool open;     /* False after a failed append, which leaves `last` unknown. */
+    StreamTag tag;
     uint64_t last; /* The sequence number that the next message must follow. */
     LogPosition head;
     uint64_t head_sequence;
 } WorldStream;
 
 typedef struct {
-    char text[128];
+    char text[160];
 } NatsSubject;
 
 void stream_init(WorldStream *stream, Broker *broker, const char *world);
-/* `kind` is "log", "chunk", "image" or "live". */
-NatsSubject stream_subject(const WorldStream *stream, const char *kind);
+/* `kind` is "log", "chunk", "image" or "live". The tag may be "*". */
+NatsSubject stream_subject(const WorldStream *stream, const char *kind, const char *tag);
+/* Whether the message is of this kind, and of this world. */
+bool stream_owns(const WorldStream *stream, const char *kind, const natsMsg *message);
+/* The fault is FAULT_MISSING if the world has no message of this kind. */
+natsMsg *stream_get_last(WorldStream *stream, const char *kind, Fault *fault);
 
 typedef struct {
     int64_t number;
+    StreamTag tag;
     uint64_t first, last;
 } StreamState;
 
 /* Describes the stream of whichever world has the name now. FAULT_MISSING if there is none. */
 bool stream_state(WorldStream *stream, StreamState *state, Fault *fault);
 bool stream_create(WorldStream *stream, Fault *fault);
-/* Tells every node to reconcile this world now. */
-void stream_notify(WorldStream *stream);
+/* Sends the text to the nodes that have the world open. If it is empty, they reconcile it now. */
+void stream_tell(WorldStream *stream, const char *text);
 
 /* A group, or a part of one. */
 typedef struct {
@@ -72,7 +87,7 @@ bool stream_head(WorldStream *stream, StreamEntry *head, Fault *fault);
 
 /* Appending */
 
-void stream_open(WorldStream *stream, uint64_t last, LogPosition head);
+void stream_open(WorldStream *stream, const StreamState *state, LogPosition head);
 /* The next group leads from `head`, which an image has reached and no group has. */
 void stream_skip_to(WorldStream *stream, LogPosition head);
 /* Waits for an append that is under way. */

@@ -107,6 +107,13 @@ static void forget_unreadable(Host *host, const char *name)
     vec_remove(&host->unreadable, known - host->unreadable.at);
 }
 
+static void forget_if_closed(Host *host, const char *name)
+{
+    ManifestEntry *entry = manifest_find(&host->manifest, name);
+    if (entry && !entry->runner)
+        host_forget(host, entry);
+}
+
 void host_note_unreadable(Host *host, Unreadable world, Runner *old, const Fault *fault)
 {
     world.name = mem_text(world.name);
@@ -120,9 +127,7 @@ void host_note_unreadable(Host *host, Unreadable world, Runner *old, const Fault
     forget_unreadable(host, world.name);
     vec_push(&host->unreadable, world);
     bool was_listed = delist(host, old);
-    ManifestEntry *closed = manifest_find(&host->manifest, world.name);
-    if (closed && !closed->runner)
-        host_forget(host, closed);
+    forget_if_closed(host, world.name);
     pthread_mutex_unlock(&host->lock);
     if (was_listed)
         runner_release(old);
@@ -194,23 +199,23 @@ size_t host_count(Host *host)
     return count;
 }
 
-bool host_summaries(Host *host, size_t skipped, size_t most, SummaryList *list)
+bool host_summaries(Host *host, const char *after, size_t most, SummaryList *list)
 {
-    bool all_known = true;
+    const Manifest *manifest = &host->manifest;
     list->count = 0;
     pthread_mutex_lock(&host->lock);
-    for (size_t i = skipped; i < host->manifest.entries.count && i - skipped < most; i++) {
-        const ManifestEntry *entry = host->manifest.entries.at[i];
+    uint32_t i = manifest_position(manifest, after) + (manifest_find(manifest, after) != NULL);
+    for (; i < manifest->entries.count && list->count < most; i++) {
+        const ManifestEntry *entry = manifest->entries.at[i];
         Summary summary = entry->runner ? runner_summary(entry->runner) : entry_summary(entry);
-        if (!entry->runner && !entry->known) {
+        if (!entry->runner && !entry->known)
             *summary.uid = '\0';
-            all_known = false;
-        }
         if (!summary.closed)
             vec_push(list, summary);
     }
+    bool more = i < manifest->entries.count;
     pthread_mutex_unlock(&host->lock);
-    return all_known;
+    return more;
 }
 
 size_t host_unreadable(Host *host, void (*visit)(void *context, const char *name, const char *why),
@@ -334,17 +339,6 @@ bool host_add_file(Host *host, WorldFile *file, double speed, bool reset)
     return added;
 }
 
-bool each_stored_world(const char *folder, bool (*visit)(void *context, const char *name),
-                       void *context)
-{
-    Manifest stored = {.file = -1};
-    bool visited = manifest_load(&stored, folder, NULL, NULL);
-    for (uint32_t i = 0; visited && i < stored.entries.count; i++)
-        visited = visit(context, stored.entries.at[i]->stored.name);
-    manifest_free(&stored);
-    return visited;
-}
-
 /* Closed worlds are not locked one by one, so this keeps other servers from them. A folder that
  * does not exist yet is locked later. */
 static bool lock_folder(Host *host)
@@ -366,7 +360,7 @@ static bool complain_of_owner(const Host *host)
     return !complain(STATUS_USAGE, "%s: it is in use by another kith", host->folder);
 }
 
-/* A cluster's node, or an earlier release, locks only the worlds that it has open. */
+/* An earlier release locks only the worlds that it has open. */
 static bool is_unowned(Host *host, const char *name)
 {
     char *path = store_path_in(host->folder, name);
@@ -552,24 +546,12 @@ void host_tidy(Host *host)
     vec_free(&all);
 }
 
-/* A cluster's replicas */
-
-Runner *host_open_replica(Host *host, const char *name, Store *store, Fault *fault)
-{
-    Runner *runner = runner_new(host, name);
-    runner->state.shared = runner->summary.leader.elsewhere = true;
-    if (runner_open(runner, store, NULL, fault)) {
-        runner_start(runner);
-        return runner;
-    }
-    runner_release(runner);
-    return NULL;
-}
+/* For a cluster */
 
 void host_enlist(Host *host, Runner *runner)
 {
-    host_set_aside(host, runner->name, NULL);
     pthread_mutex_lock(&host->lock);
+    forget_unreadable(host, runner->name);
     enlist(host, runner_hold(runner));
     if (host->halted)
         runner_retire(runner, LIFECYCLE_STOPPED);
@@ -589,6 +571,7 @@ void host_set_aside(Host *host, const char *name, const char *why)
 {
     pthread_mutex_lock(&host->lock);
     forget_unreadable(host, name);
+    forget_if_closed(host, name);
     if (why)
         vec_push(&host->unreadable, (Unreadable){mem_text(name), mem_text(why)});
     pthread_mutex_unlock(&host->lock);

@@ -47,9 +47,12 @@ void host_note_unreadable(Host *host, Unreadable world, Runner *old, const Fault
 
 /* Takes the entry's runner off the list of open worlds. The caller gets the host's hold on it. */
 void host_unlist_open(Host *host, ManifestEntry *entry);
+/* The same for a world that is to be closed: it keeps its summary, and drops the host's hold, which
+ * must not be the last. */
+void host_unlist_idle(Host *host, ManifestEntry *entry);
 /* Removes the entry of a world that is not open, and turns away those who wait for it. */
 void host_forget(Host *host, ManifestEntry *entry);
-/* Does nothing if the world is open or busy. */
+/* Does nothing if the world is open or busy, or is a cluster's. */
 void host_begin_opening(Host *host, ManifestEntry *entry);
 /* Ends the entry's being busy, and answers those who wait for it. */
 void host_settle(Host *host, ManifestEntry *entry);
@@ -60,7 +63,7 @@ void host_settle(Host *host, ManifestEntry *entry);
 void host_put_away(Host *host, ManifestEntry *entry, Runner *runner);
 /* All zeros unless the world's one file holds all of it, as after a clean close. */
 FileId closed_file_id(const char *folder, const char *name);
-/* Whether it is paused and sound, and has no more than so many holders beside its watcher. */
+/* Whether it is sound, may close at its speed, and has no more than so many holders beside its watcher. */
 bool runner_is_idle(Runner *runner, int holders);
 void survey_worlds(void *host);
 

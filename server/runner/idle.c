@@ -6,13 +6,17 @@
 enum { WORLD_BYTES = 2 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
 /* For the sake of memory, a world that was used this lately is not closed. */
 static const double SHORTEST_IDLE_SECONDS = 1;
+/* A world that runs is costly to keep, but costly to fetch again too. */
+static const double LONGEST_IDLE_RUNNING_SECONDS = 60;
 
 /* A world that has lost history stays open, so that its metrics go on saying so. */
 bool runner_is_idle(Runner *runner, int holders)
 {
     pthread_mutex_lock(&runner->lock);
-    bool idle = runner->holders <= holders + (runner->changed != NULL) && !runner->orders &&
-                runner->lifecycle == LIFECYCLE_RUNNING && runner->summary.speed == 0 &&
+    ClosingRule rule = runner->closing;
+    bool may = rule == CLOSE_AT_ANY_SPEED || (rule == CLOSE_IF_PAUSED && runner->summary.speed == 0);
+    bool idle = may && runner->holders <= holders + (runner->changed != NULL) && !runner->orders &&
+                runner->lifecycle == LIFECYCLE_RUNNING &&
                 !runner->summary.failing && !runner->history_lost;
     pthread_mutex_unlock(&runner->lock);
     return idle;
@@ -47,7 +51,7 @@ RunnerList host_overdue(Host *host, double now)
     pthread_mutex_lock(&host->lock);
     host->crowded = false;
     EACH (Runner *, runner, host->worlds)
-        if (runner_is_idle(*runner, 1))
+        if (runner_is_idle(*runner, 1 + options->shared))
             vec_push(&idle, (IdleWorld){*runner, (*runner)->used_at});
     if (idle.count)
         qsort(idle.at, idle.count, sizeof *idle.at, latest_first);
@@ -55,11 +59,13 @@ RunnerList host_overdue(Host *host, double now)
     double bytes = 0;
     EACH (const IdleWorld, world, idle) {
         double idle_seconds = now - world->used_at;
-        bytes += reckoned_bytes(world->runner);
-        bool over_budget = bytes > options->idle_bytes && world != idle.at &&
+        bool running = runner_summary(world->runner).speed > 0;
+        bytes += running ? 0 : reckoned_bytes(world->runner);
+        bool over_budget = !running && bytes > options->idle_bytes && world != idle.at &&
                            idle_seconds >= SHORTEST_IDLE_SECONDS;
         if (++open > options->most_open || over_budget || world->used_at == 0 ||
-            idle_seconds >= options->idle_seconds)
+            idle_seconds >= options->idle_seconds ||
+            (running && idle_seconds >= LONGEST_IDLE_RUNNING_SECONDS))
             vec_push(&overdue, runner_hold(world->runner));
     }
     pthread_mutex_unlock(&host->lock);

@@ -40,6 +40,15 @@ typedef enum {
     LIFECYCLE_REPLACED
 } Lifecycle;
 
+/* Whether a world may close once it is idle. Only a cluster departs from the first. */
+typedef enum { CLOSE_IF_PAUSED, CLOSE_NEVER, CLOSE_AT_ANY_SPEED } ClosingRule;
+
+/* Called on the world's thread after each snapshot and each failed commit, if it is set. */
+typedef struct {
+    void (*call)(void *context);
+    void *context;
+} RunnerAlert;
+
 /* Once the world's thread has started, no other thread touches this. */
 typedef struct {
     Store *store;
@@ -76,7 +85,9 @@ struct Runner {
     Activity *rounds;
     atomic_bool started;
     int64_t first_cursor;   /* When it started. */
-    _Atomic double used_at; /* When it was last asked for, or 0 for never. */
+    _Atomic double used_at; /* When it was last asked for, or 0 if it is to close. */
+    _Atomic ClosingRule closing;
+    RunnerAlert alert;
     RunnerState state;
 
     atomic_int history_lost; /* See runner_report_lost_history. */

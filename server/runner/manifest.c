@@ -84,6 +84,7 @@ void entry_set_summary(ManifestEntry *entry, const Summary *summary)
     stored->cursor = summary->cursor;
     stored->people = summary->people;
     stored->rules = summary->rules;
+    stored->position = summary->position;
 }
 
 Summary entry_summary(const ManifestEntry *entry)
@@ -96,6 +97,7 @@ Summary entry_summary(const ManifestEntry *entry)
                        .cursor = stored->cursor,
                        .people = (uint32_t)stored->people,
                        .rules = (int)stored->rules,
+.position = stored->position,
                        .parent.t = stored->parent.t};
     memcpy(summary.name, stored->name, sizeof summary.name);
     memcpy(summary.uid, stored->uid, sizeof summary.uid);

@@ -15,7 +15,7 @@ typedef struct {
     Parent parent;
     Fixed t, earliest;
     double speed;
-    int64_t inputs, cursor, people, rules;
+    int64_t inputs, cursor, people, rules, position;
     FileId file;
     uint64_t checksum; /* Of the members above, and of this program's versions. */
 } StoredSummary;

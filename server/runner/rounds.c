@@ -64,6 +64,12 @@ static int64_t end_turn(FairQueue *queue, const Order *order, int64_t work)
     return account_is_token(order->account) ? work : 0;
 }
 
+static void alert(const Runner *runner)
+{
+    if (runner->alert.call)
+        runner->alert.call(runner->alert.context);
+}
+
 /* Beginning, and beginning again */
 
 static void wake_for_journal(void *context)
@@ -183,6 +189,7 @@ static void undo_rounds(Runner *runner)
     shown.failing = true;
     runner_publish(runner, &shown);
     refuse_orders(runner, &changes);
+    alert(runner);
 }
 
 /* Confirming */
@@ -198,8 +205,11 @@ static void note_vitals(Runner *runner, const JournalStatus *status)
     vitals.snapshots += (double)status->snapshots;
     vitals.snapshot_seconds += status->snapshot_seconds;
     pthread_mutex_lock(&runner->lock);
+    bool has_new_snapshot = vitals.snapshots > runner->vitals.snapshots;
     runner->vitals = vitals;
     pthread_mutex_unlock(&runner->lock);
+    if (has_new_snapshot)
+        alert(runner);
 }
 
 static void log_changes_of_health(Runner *runner, const JournalStatus *status)

@@ -51,6 +51,8 @@ typedef struct {
 } Summary;
 
 void put_summary(Writer *out, const Summary *summary);
+/* Reads what put_summary wrote. */
+bool read_summary(json_t *json, Summary *summary);
 
 /* The set of worlds */
 
@@ -89,7 +91,7 @@ typedef struct Awaiter {
 bool host_wake(Host *host, const char *name, Awaiter *awaiter);
 /* Puts off the time at which it is idle enough to close. */
 void runner_note_use(Runner *runner, double now);
-/* The paused worlds that have been idle too long, or that there is no room for. Nothing but a
+/* The worlds that have been idle too long, or that there is no room for. Nothing but a
  * watcher holds them. Give each to host_close_idle, once its watcher has let go. */
 RunnerList host_overdue(Host *host, double now);
 /* Whether too many have opened since the last host_overdue. Cheap. */
@@ -99,10 +101,10 @@ void host_close_idle(Host *host, Runner *runner);
 
 /* Open or closed. */
 size_t host_count(Host *host);
-/* Replaces the list with at most `most` summaries, by name, after skipping `skipped`. It opens no
- * world. Returns false if it knows only the name of some, whose `uid` is then empty. */
+/* Replaces the list with the summaries of the first `most` worlds whose names follow `after`, and
+ * says whether more follow. It opens no world. If it knows only a name, the `uid` is empty. */
 typedef VEC(Summary) SummaryList;
-bool host_summaries(Host *host, size_t skipped, size_t most, SummaryList *list);
+bool host_summaries(Host *host, const char *after, size_t most, SummaryList *list);
 
 /* Blocks. */
 bool host_delete(Host *host, Runner *runner, Reply *refusal);

@@ -1,4 +1,5 @@
 #include "server/runner/runner.h"
+#include <stdio.h>
 
 void put_summary(Writer *out, const Summary *summary)
 {
@@ -27,4 +28,34 @@ void put_summary(Writer *out, const Summary *summary)
     if (summary->failing)
         put_bool(put_key(out, "failing"), true);
     put_object_end(out);
+}
+
+bool read_summary(json_t *json, Summary *summary)
+{
+    const char *name, *uid, *parent = "", *parent_uid = "", *leader = "";
+    double t, speed, earliest, forked_at = 0;
+    json_int_t inputs, cursor, people;
+    int rules, behind = false, failing = false;
+    if (json_unpack(json, "{s:s,s:s,s:F,s:F,s:I,s:I,s:I,s:i,s:F,s?{s:s,s:s,s:F},s?s,s?b,s?b}",
+                    "name", &name, "uid", &uid, "t", &t, "speed", &speed, "inputs", &inputs,
+                    "cursor", &cursor, "people", &people, "rules", &rules, "earliest", &earliest,
+                    "parent", "name", &parent, "uid", &parent_uid, "at", &forked_at, "leader",
+                    &leader, "behind", &behind, "failing", &failing))
+        return false;
+    *summary = (Summary){.t = fixed(t),
+                         .earliest = fixed(earliest),
+                         .speed = speed,
+                         .inputs = inputs,
+                         .cursor = cursor,
+                         .people = (uint32_t)people,
+                         .rules = rules,
+                         .parent.t = fixed(forked_at),
+                         .behind = behind,
+                         .failing = failing};
+    snprintf(summary->name, sizeof summary->name, "%s", name);
+    snprintf(summary->uid, sizeof summary->uid, "%s", uid);
+    snprintf(summary->parent.name, sizeof summary->parent.name, "%s", parent);
+    snprintf(summary->parent.uid, sizeof summary->parent.uid, "%s", parent_uid);
+    snprintf(summary->leader.url, sizeof summary->leader.url, "%s", leader);
+    return true;
 }

@@ -54,6 +54,13 @@ static void open_the_rest(Host *host)
     }
 }
 
+void host_check_files(Host *host)
+{
+    pthread_mutex_lock(&host->lock);
+    check_files(host);
+    pthread_mutex_unlock(&host->lock);
+}
+
 void survey_worlds(void *context)
 {
     Host *host = context;

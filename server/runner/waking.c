@@ -35,8 +35,7 @@ static bool is_awaited_by(const ManifestEntry *entry, const json_t *tokens)
     return false;
 }
 
-/* NULL if they cannot be read. */
-static json_t *read_tokens(const char *path)
+json_t *stored_tokens(const char *path)
 {
     Fault fault = {0};
     Store *reader = store_open(path, STORE_READER, &fault);
@@ -53,7 +52,7 @@ static bool should_open(Host *host, ManifestEntry *entry, const char *path)
     bool wanted = !entry->known || is_awaited_by(entry, NULL);
     if (!wanted) {
         pthread_mutex_unlock(&host->lock);
-        json_t *tokens = read_tokens(path);
+        json_t *tokens = stored_tokens(path);
         pthread_mutex_lock(&host->lock);
         wanted = !tokens || is_awaited_by(entry, tokens);
         json_decref(tokens);
@@ -126,7 +125,7 @@ static void run_opening(void *context)
 
 void host_begin_opening(Host *host, ManifestEntry *entry)
 {
-    if (entry->runner || entry->busy || host->halted)
+    if (entry->runner || entry->busy || host->halted || host->options.shared)
         return;
     entry->busy = true;
     entry->host = host;
@@ -138,7 +137,7 @@ static bool await_entry(Host *host, const char *name, Awaiter *awaiter)
 {
     ManifestEntry *entry = manifest_find(&host->manifest, name);
     awaiter->runner = entry && entry->runner ? runner_hold(entry->runner) : NULL;
-    awaiter->over = !entry || entry->runner || host->halted;
+    awaiter->over = !entry || entry->runner || host->halted || host->options.shared;
     if (awaiter->over)
         return false;
     awaiter->next = entry->awaiters;
@@ -212,17 +211,23 @@ static void run_closing(void *context)
     pthread_mutex_unlock(&host->lock);
 }
 
+void host_unlist_idle(Host *host, ManifestEntry *entry)
+{
+    Summary summary = runner_summary(entry->runner);
+    entry_set_summary(entry, &summary);
+    entry->known = true;
+    entry->runner->holders--;
+    host_unlist_open(host, entry);
+}
+
 void host_close_idle(Host *host, Runner *runner)
 {
     pthread_mutex_lock(&host->lock);
     ManifestEntry *entry = manifest_find(&host->manifest, runner->name);
     bool closes = entry && entry->runner == runner && !host->halted && runner_is_idle(runner, 2);
     if (closes) {
-        Summary summary = runner_summary(runner);
-        entry_set_summary(entry, &summary);
-        entry->known = entry->served = entry->busy = true;
-        host_unlist_open(host, entry);
-        runner->holders--; /* The job takes over the other hold. */
+        entry->served = entry->busy = true;
+        host_unlist_idle(host, entry);
         scheduler_call(host->closings, run_closing, runner);
     }
     pthread_mutex_unlock(&host->lock);

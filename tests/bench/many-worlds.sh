@@ -22,7 +22,15 @@ stop() {
 
 trap 'stop || true; rm -rf "$data"' EXIT
 
-listed() { curl -fsS "$url/v1/worlds?after=$1&limit=$2" | jq '.worlds | length'; }
+count_listed() {
+    local after='' page count=0
+    while page=$(curl -fsS "$url/v1/worlds?limit=10000${after:+&after=$after}"); do
+        count=$((count + $(jq '.worlds | length' <<<"$page")))
+        after=$(jq -r '.next // ""' <<<"$page")
+        [ -n "$after" ] || break
+    done
+    echo "$count"
+}
 
 # The worlds are copies of one file.
 store_worlds() {
@@ -37,13 +45,13 @@ store_worlds() {
 }
 
 stored() {
-    local count=$1 began listening peak found=0
+    local count=$1 began listening peak found
     store_worlds "$count"
     began=$(milliseconds)
     start
     listening=$(($(milliseconds) - began))
     "$build/kith-load" "$url" --worlds "$count" --reuse load-many --at-once 200 --rate 0 --seconds 20
-    for ((after = 0; after < count; after += 1000)); do found=$((found + $(listed $after 1000))); done
+    found=$(count_listed)
     peak=$(awk '/VmHWM/ { print int($2 * 1024 / 1e6) }' "/proc/$server/status")
     echo "Listens after $listening ms (at most 1000); $peak MB (under 500); $found of $count worlds listed"
     ((listening <= 1000 && peak < 500 && found == count))

@@ -36,7 +36,7 @@ TEST(a_world_is_put_listed_and_trashed)
     ck_assert_str_eq(text_at(list, "1/name"), "w");
     expect(409, server, "PUT /v1/worlds/a-1", "{}");
     json_t *first = fetch(server, "/v1/worlds?limit=1");
-    json_t *second = fetch(server, "/v1/worlds?limit=1&after=%.0f", number_at(first, "next"));
+    json_t *second = fetch(server, "/v1/worlds?limit=1&after=%s", text_at(first, "next"));
     ck_assert(json_array_size(at(first, "worlds")) == 1 && !at(second, "next"));
     ck_assert_str_eq(text_at(second, "worlds/0/name"), "w");
 

@@ -39,7 +39,7 @@ TEST(a_position_is_shown_only_with_all_of_its_group)
     Store *store = store_open(scratch("data/inn.db"), STORE_OWNER, &fault);
     ck_assert(store && store_join(store, (ReplicaState){1, {1}}, &fault));
     Host *host = host_new(scratch("data"), (HostOptions){{1 << 20}});
-    Replica replica = {.runner = host_open_replica(host, "inn", store, &fault),
+    Replica replica = {.runner = host_open_replica(host, "inn", store, (RunnerAlert){0}, &fault),
                        .mailbox = mailbox_new()};
     Shown shown = {replica.runner};
     runner_watch(replica.runner, note_summary, &shown);

@@ -1,5 +1,6 @@
 #include "tests/server/cluster/rig.h"
 #include "core/base/memory.h"
+#include "server/cluster/placement.h"
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -152,8 +153,28 @@ void broker_start(Rig *rig, int n)
         ck_assert_msg(++tries < 900, "NATS did not start: %s", end_of(log));
 }
 
+static int32_t node_number(int n)
+{
+    int32_t number = 1;
+    for (; n; n--) {
+        uint64_t above = placement_score(number, "inn");
+        for (number++; placement_score(number, "inn") > above;)
+            number++;
+    }
+    return number;
+}
+
+int place_of(int n, int nodes, const char *world)
+{
+    int place = 0;
+    for (int other = 0; other < nodes; other++)
+        place += placement_score(node_number(other), world) > placement_score(node_number(n), world);
+    return place;
+}
+
 Served *node_start(Rig *rig, int n)
 {
+    output_of("mkdir -p node%d; echo %d >node%d/node", n, node_number(n), n);
     return rig->nodes[n] = serve("--data node%d --listen 127.0.0.1:%d --nats %s %s", n,
                                  rig->node_ports[n], rig->urls, rig->node_options);
 }
@@ -327,6 +348,7 @@ const char *load_start(Rig *rig)
                        front_start(rig)->url, INPUTS_A_SECOND);
     const char *world;
     AWAIT((world = loaded_world(rig)));
+    AWAIT(leads(rig, place_of(0, 2, world), world));
     await_progress(rig, rig->nodes[1], world);
     return world;
 }

@@ -1,5 +1,6 @@
 /* A real cluster on loopback, in the test's scratch folder: nats-server, kith and, if asked for,
- * nginx with docker/cluster/nginx.conf. Node n keeps its worlds in the folder "node<n>".
+ * nginx with docker/cluster/nginx.conf. Node n keeps its worlds in the folder "node<n>", and is
+ * placed n-th for the world "inn".
  *
  *     Rig *rig = rig_with_nodes(1, "");
  *     expect(201, rig->nodes[0], "PUT /v1/worlds/inn", INN);
@@ -13,7 +14,7 @@
     "{'places': [{'id': 'inn'}], 'people': [{'id': 'ann', 'home': 'inn'}, {'id': 'bo', 'home': "   \
     "'inn'}]}"
 
-enum { BROKERS_LIMIT = 3, NODES_LIMIT = 3 };
+enum { BROKERS_LIMIT = 3, NODES_LIMIT = 5 };
 
 typedef struct {
     int broker_count;
@@ -66,6 +67,8 @@ json_t *fresh(Rig *rig, const Served *node, const char *format, ...) PRINTS(3);
 json_t *insist(int status, Rig *rig, const Served *node, const char *request, const char *body);
 /* Sends the input `log`, with a key of this number, and gives its seq. */
 int note(Rig *rig, const Served *node, const char *world, int number);
+/* Where node n is placed for the world among the first `nodes`, from 0. */
+int place_of(int n, int nodes, const char *world);
 bool leads(Rig *rig, int n, const char *world);
 /* Which of the nodes that are running leads, once one does. */
 int await_leader(Rig *rig, const char *world);

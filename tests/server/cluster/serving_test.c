@@ -89,21 +89,23 @@ TEST(of_two_nodes_that_make_one_name_at_once_one_wins)
     }
 }
 
-static int count_led(Rig *rig, int n)
+static int count_led_by_the_best_placed(Rig *rig)
 {
     int count = 0;
     for (int i = 0; i < 6; i++)
-        count += leads(rig, n, text_of("w%d", i));
+        count += leads(rig, place_of(0, 2, text_of("w%d", i)), text_of("w%d", i));
     return count;
 }
 
 TEST(worlds_spread_over_the_nodes_without_refusing_a_change)
 {
     Rig *rig = rig_with_nodes(1, "");
-    for (int i = 0; i < 6; i++)
-        expect(201, rig->nodes[0], text_of("PUT /v1/worlds/w%d", i), INN);
+    for (int i = 0; i < 6; i++) {
+        int worse_placed = 1 - place_of(0, 2, text_of("w%d", i));
+        expect(201, rig->nodes[worse_placed], text_of("PUT /v1/worlds/w%d", i), INN);
+    }
     int sent = 0;
-    for (; count_led(rig, 0) != 3 || count_led(rig, 1) != 3; sent++, nap(0.02)) {
+    for (; count_led_by_the_best_placed(rig) < 6; sent++, nap(0.02)) {
         ck_assert_int_lt(sent, 2000);
         for (int i = 0; i < 6; i++)
             expect(200, rig->nodes[sent % 2], text_of("POST /v1/worlds/w%d/inputs/log", i),

@@ -9,6 +9,7 @@
 
 #define WORLD "/v1/worlds/inn"
 #define FIXTURES "tests/storage/upgrade/fixtures/rules-1-formats-1-1-1/"
+#define STREAM_TAG "77"
 
 enum { OLD_RULES = 1, STREAM_NUMBER = 77, OLD_TERM = 5 };
 /* Where the released file stands. Each of the old leader's commits adds an input and an hour. */
@@ -61,6 +62,22 @@ static void old_leader_free(void *context)
     free(old);
 }
 
+/* The release tags a stream with the world's number alone. */
+static void make_released_stream(Broker *broker)
+{
+    jsStreamConfig config;
+    jsStreamConfig_Init(&config);
+    config.Name = "kith-inn";
+    config.Description = STREAM_TAG;
+    config.Subjects = (const char *[]){"kith.log.inn." STREAM_TAG, "kith.chunk.inn." STREAM_TAG,
+                                       "kith.image.inn." STREAM_TAG};
+    config.SubjectsLen = 3;
+    config.Discard = js_DiscardNew;
+    config.DenyDelete = true;
+    config.RePublish = &(jsRePublish){"kith.log.inn." STREAM_TAG, "kith.live.inn." STREAM_TAG};
+    AWAIT(broker_add_stream(broker, &config, &(Fault){0}));
+}
+
 /* A stream with an image of the released file, which no node has yet. */
 static OldLeader *old_stream(void)
 {
@@ -77,8 +94,8 @@ static OldLeader *old_stream(void)
     stream_init(&old->stream, rig_broker(rig), "inn");
     old->stream.number = STREAM_NUMBER;
     old->stream.rules = OLD_RULES;
-    AWAIT(stream_create(&old->stream, &fault));
-    stream_open(&old->stream, 0, state.at);
+    make_released_stream(rig_broker(rig));
+    stream_open(&old->stream, &(StreamState){STREAM_NUMBER, {STREAM_TAG}}, state.at);
     ReplicaImage image;
     uint64_t sequence;
     ck_assert_msg(image_upload(&old->stream, scratch("old/inn.db"), true, &image, &fault) &&

@@ -1,0 +1,157 @@
+/* What becomes of a world that nobody uses. Its leader puts it to sleep, and then each node closes
+ * it. A guest closes it even while it is awake, and removes its copy. */
+#include "server/cluster/replica.h"
+#include "server/process/log.h"
+#include "server/runner/host.h"
+#include "storage/base/clock.h"
+
+static const double SLEEP_AGAIN_SECONDS = 10, SWEEP_AGAIN_SECONDS = 5;
+
+/* Falling asleep */
+
+static bool is_drowsy(Replica *replica)
+{
+    Runner *runner = replica->runner;
+    return runner && runner->used_at == 0 && runner_summary(runner).speed == 0 && runner_vitals(runner).orders == 0 &&
+           !replica->replacement && !replica_is_wanted(replica);
+}
+
+/* The image is sent while the world still takes changes, so the term ends only for a moment if one
+ * comes. */
+static bool end_term_at(Replica *replica, const ReplicaImage *image, Fault *fault)
+{
+    StreamEntry head;
+    return is_drowsy(replica) && leading_stop_if_free(replica) && !replica->pending.size &&
+           position_equal(replica->state.at, image->at) &&
+           stream_head(&replica->stream, &head, fault) &&
+           position_equal(entry_position(&head), image->at);
+}
+
+static bool fall_asleep(Replica *replica, Fault *fault)
+{
+    WorldStream *stream = &replica->stream;
+    ShelvedWorld old, world = {stream->number};
+    if (!shelf_find(stream->broker, replica->name, &old, fault))
+        return false;
+    if (!image_shelve(stream, replica->path, &world.image, fault) ||
+        !end_term_at(replica, &world.image, fault)) {
+        image_unshelve(stream->broker, &world.image);
+        return false;
+    }
+    /* After a failure the note may still have been stored, so its chunks must stay. */
+    if (!shelf_replace(stream->broker, replica->name, &old, &world, fault))
+        return false;
+    bool deleted = broker_delete_stream(stream->broker, stream->name, fault);
+    image_unshelve(stream->broker, &old.image);
+    return deleted;
+}
+
+void closing_consider_sleep(Replica *replica)
+{
+    Broker *broker = replica->stream.broker;
+    if (!is_drowsy(replica))
+        return;
+    replica->unsettled = true;
+    if (seconds_now() < replica->sleep_not_before || broker_is_full(broker))
+        return;
+    Fault fault = {0};
+    if (fall_asleep(replica, &fault))
+        cluster_tell_keepers(replica->cluster, replica->name);
+    if (fault.kind)
+        replica->sleep_not_before = seconds_now() + SLEEP_AGAIN_SECONDS;
+    if (fault.kind && fault.kind != FAULT_BROKER)
+        log_event(LOG_WARNING, "notice", replica->name, "stays awake: %s", fault.detail);
+    if (!replica->leading)
+        replica_alert(replica);
+}
+
+/* Closing */
+
+static bool keepers_have(Replica *replica, int64_t number, int64_t groups)
+{
+    Cluster *cluster = replica->cluster;
+    Placement placement = placement_of(cluster->members, replica->name);
+    bool have = !placement.keeps && members_are_stable(cluster->members);
+    EACH (const ClusterMember, keeper, placement.keepers) {
+        ReplicaReport report;
+        have = have &&
+               cluster_ask_report(cluster, keeper, replica->name, NULL, &report, &(Fault){0}) &&
+               report.number == number && report.groups >= groups;
+    }
+    vec_free(&placement.keepers);
+    return have;
+}
+
+static void remove_copy(Replica *replica)
+{
+    replica_remove_file(replica);
+    log_event(LOG_INFO, "released", replica->name, "is left to the nodes that keep it");
+}
+
+void closing_drop_copy(Replica *replica, int64_t number, int64_t groups)
+{
+    if (keepers_have(replica, number, groups)) {
+        remove_copy(replica);
+        return;
+    }
+    pthread_mutex_lock(&replica->cluster->lock);
+    sweep_within(replica->cluster, SWEEP_AGAIN_SECONDS);
+    pthread_mutex_unlock(&replica->cluster->lock);
+}
+
+static bool close_runner(Replica *replica, Lifecycle lifecycle)
+{
+    if (!host_close_replica(replica->cluster->host, replica->runner, lifecycle))
+        return false;
+    replica->runner = NULL;
+    replica->served = false;
+    return true;
+}
+
+/* The keepers of a running world are always a moment behind or ahead, so they are held to what the
+ * guest had when it became idle. */
+static bool leave_awake_world(Replica *replica)
+{
+    if (!replica->leaving_at)
+        replica->leaving_at = replica->state.at.groups;
+    if (!keepers_have(replica, replica->stream.number, replica->leaving_at) ||
+        !close_runner(replica, LIFECYCLE_WITHDRAWN))
+        return false;
+    remove_copy(replica);
+    return true;
+}
+
+/* While the broker is away nothing can change, and a sweep follows its return. */
+static ClosingRule closing_rule(const Replica *replica, bool keeps)
+{
+    if (replica->leading || !broker_is_connected(replica->stream.broker))
+        return CLOSE_IF_PAUSED;
+    if (replica->pending.size || replica->diverged)
+        return CLOSE_NEVER;
+    if (replica->sync_state == SYNC_ASLEEP)
+        return CLOSE_IF_PAUSED;
+    return replica->sync_state == SYNC_CURRENT && !keeps ? CLOSE_AT_ANY_SPEED : CLOSE_NEVER;
+}
+
+bool closing_consider(Replica *replica)
+{
+    Runner *runner = replica->runner;
+    if (!replica->served)
+        return false;
+    bool keeps = placement_of_self(replica->cluster->members, replica->name).keeps;
+    ClosingRule rule = runner->closing = closing_rule(replica, keeps);
+    if (rule == CLOSE_NEVER || runner->used_at != 0 || replica->leading) {
+        replica->leaving_at = 0;
+        return false;
+    }
+    replica->unsettled = true;
+    if (replica->replacement || replica_is_wanted(replica) || !host_may_close_replica(runner))
+        return false;
+    if (rule == CLOSE_AT_ANY_SPEED)
+        return leave_awake_world(replica);
+    if (!close_runner(replica, LIFECYCLE_STOPPED))
+        return false;
+    if (!keeps && replica->sync_state == SYNC_ASLEEP)
+        closing_drop_copy(replica, replica->stream.number, replica->state.at.groups);
+    return true;
+}

@@ -1,0 +1,134 @@
+/* Whether a replica must be opened. Opening means fetching and loading the world, so two kinds of
+ * caller get a cheaper answer: the sweep and other nodes, which only want the copy to be in order,
+ * and strangers, who must not be able to fill a node by naming its worlds. */
+#include "core/base/memory.h"
+#include "server/cluster/replica.h"
+#include "server/runner/host.h"
+#include <string.h>
+
+static const double SWEEP_AGAIN_SECONDS = 2;
+
+/* A copy that nobody has asked for */
+
+static bool is_as_shelved(Replica *replica, const Whereabouts *found)
+{
+    bool has_pending;
+    ReplicaState state = replica_peek(replica->path, &has_pending);
+    return state.stream == found->number && position_equal(state.at, found->shelved.image.at) &&
+           !has_pending && !replica->diverged &&
+           host_copy_state(replica->cluster->host, replica->name) == COPY_DESCRIBED;
+}
+
+/* Leaves the fault set if it could not find out. */
+static bool needs_work(Replica *replica, Fault *fault)
+{
+    Cluster *cluster = replica->cluster;
+    bool keeps = placement_of_self(cluster->members, replica->name).keeps;
+    bool has_copy = host_copy_state(cluster->host, replica->name) != COPY_NONE;
+    Whereabouts found;
+    if (!has_copy && !keeps)
+        return false;
+    if (!shelf_locate(&replica->stream, &found, fault))
+        return fault->kind != FAULT_BROKER;
+    fault->kind = FAULT_NONE;
+    if (!has_copy)
+        return found.number;
+    if (found.has_stream || !found.number || !is_as_shelved(replica, &found))
+        return true;
+    if (!keeps)
+        closing_drop_copy(replica, found.number, found.shelved.image.at.groups);
+    return false;
+}
+
+/* A stranger's token */
+
+/* How many groups the brokers have of the world. */
+static bool find_end(Replica *replica, Whereabouts *found, int64_t *groups, Fault *fault)
+{
+    if (!shelf_locate(&replica->stream, found, fault))
+        return false;
+    WorldStream stream;
+    StreamEntry head;
+    stream_init(&stream, replica->stream.broker, replica->name);
+    stream.number = found->number;
+    bool has_head = found->has_stream && stream_head(&stream, &head, fault);
+    *groups = has_head ? entry_position(&head).groups : found->shelved.image.at.groups;
+    return has_head || !found->has_stream || fault->kind == FAULT_MISSING;
+}
+
+/* Only a copy that has all that the brokers have can deny it. Leaves the fault set if the brokers
+ * could not be asked. */
+static bool may_have_token(Replica *replica, const char *token, Fault *fault)
+{
+    Cluster *cluster = replica->cluster;
+    Whereabouts found;
+    int64_t groups;
+    if (cluster_own_report(cluster, replica->name, token).has_token)
+        return true;
+    if (!find_end(replica, &found, &groups, fault))
+        return false;
+    bool may = found.number;
+    Placement placement = placement_of(cluster->members, replica->name);
+    EACH (const ClusterMember, keeper, placement.keepers) {
+        ReplicaReport report;
+        if (may && cluster_ask_report(cluster, keeper, replica->name, token, &report, fault) &&
+            report.number == found.number && report.groups >= groups) {
+            may = report.has_token;
+            break;
+        }
+    }
+    vec_free(&placement.keepers);
+    fault->kind = FAULT_NONE;
+    return may;
+}
+
+/* The waiters */
+
+/* True if one of them needs no token. Otherwise gives one's token, for the caller to free, or NULL.
+ */
+static bool survey_waiters(Replica *replica, char **token)
+{
+    bool trusted = false;
+    pthread_mutex_lock(&replica->cluster->lock);
+    for (const CatchUp *waiter = LIST_FIRST(&replica->waiters); waiter;
+         waiter = LIST_NEXT(waiter, link)) {
+        trusted |= !waiter->chore && !waiter->token;
+        if (waiter->token && waiter->ticket <= replica->reconciliations) {
+            free(*token);
+            *token = mem_text(waiter->token);
+        }
+    }
+    pthread_mutex_unlock(&replica->cluster->lock);
+    return trusted;
+}
+
+/* Ends the waits of those with this token, or of the chores if it is NULL. */
+static void turn_away(Replica *replica, const char *token, const Fault *fault)
+{
+    pthread_mutex_lock(&replica->cluster->lock);
+    for (CatchUp *waiter = LIST_FIRST(&replica->waiters), *next; waiter; waiter = next) {
+        next = LIST_NEXT(waiter, link);
+        if (waiter->ticket <= replica->reconciliations &&
+            (token ? waiter->token && strcmp(waiter->token, token) == 0 : waiter->chore))
+            catch_up_end(waiter, fault->kind ? fault : NULL);
+    }
+    if (!token && fault->kind) {
+        replica->cluster->missed_news = true;
+        sweep_within(replica->cluster, SWEEP_AGAIN_SECONDS);
+    }
+    pthread_mutex_unlock(&replica->cluster->lock);
+}
+
+bool opening_is_needed(Replica *replica)
+{
+    char *token = NULL;
+    Fault fault = {0};
+    bool needed = replica->runner || replica_is_wanted(replica) || survey_waiters(replica, &token);
+    if (!needed && token && !(needed = may_have_token(replica, token, &fault)))
+        turn_away(replica, token, &fault);
+    free(token);
+    fault.kind = FAULT_NONE;
+    if (!needed && !(needed = needs_work(replica, &fault)))
+        turn_away(replica, NULL, &fault);
+    return needed;
+}
