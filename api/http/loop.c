@@ -20,7 +20,7 @@ static const struct {
     [POOL_REPLAY] = {{4, 3}, {3, 1, .low_priority = true}},
     [POOL_MOMENTS] = {{4, 2}, {3, 1, .low_priority = true}},
     [POOL_WORLDS] = {{2, 2}},
-    [POOL_CLUSTER] = {{2, 2}},
+    [POOL_CLUSTER] = {{16, 16}},
     [POOL_RESEARCH] = {{3, 2}, {3, 1, .low_priority = true}},
 };
 static const double TIDY_SECONDS = 10, GRACE_SECONDS = 2, SWEEP_SECONDS = 0.02;

@@ -13,8 +13,8 @@ typedef enum {
     POOL_REPLAY,   /* Old events. */
     POOL_MOMENTS,  /* Worlds as they were, and forks. */
     POOL_WORLDS,   /* Making and deleting worlds. */
+    POOL_CLUSTER,  /* The same in a cluster, and listing them. It mostly waits for the brokers. */
     POOL_RESEARCH, /* Diffs and explanations. */
-    POOL_CLUSTER,  /* Asking other nodes. */
     POOL_COUNT,
 } PoolKind;
 

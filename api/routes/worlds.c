@@ -169,7 +169,8 @@ static void send_reply(void *context)
 
 static void run_in_pool(Request *request, void (*work)(void *request))
 {
-    if (!request_offload(request, POOL_WORLDS, work, send_reply, request))
+    PoolKind pool = request->api->options.cluster ? POOL_CLUSTER : POOL_WORLDS;
+    if (!request_offload(request, pool, work, send_reply, request))
         send_reply(request);
 }
 

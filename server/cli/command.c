@@ -227,3 +227,12 @@ int command_main(const Command *command, int argc, char **argv)
     vec_free(&arguments.given);
     return status;
 }
+
+bool option_whole(const Arguments *arguments, const char *name, double least, double most,
+                         double *number)
+{
+    if (!option_number(arguments, name, least, most, number))
+        return false;
+    return *number == (int)*number ||
+           !complain_of_usage(arguments, "--%s must be a whole number", name);
+}

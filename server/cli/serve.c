@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18, DESCRIPTORS_A_WORLD = 10 };
-enum { DEFAULT_COPIES = 3, COPIES_LIMIT = 1000 };
+enum { COPIES_LIMIT = 1000 };
 
 static const CliOption options[] = {
     {"data", "DIR", "kith-data", "The folder of stored worlds, one <name>.db each."},
@@ -42,8 +42,7 @@ static const CliOption options[] = {
     {"nats", "URL,...", NULL,
      "Join the cluster on these NATS servers. A URL may hold USER:PASSWORD@ or TOKEN@, and tls:// "
      "demands TLS."},
-    {"copies", "N", NULL,
-     "How many nodes keep each world, counting its leader: 3 unless it is given."},
+    {"copies", "N", "3", "How many of a cluster's nodes keep each world, counting its leader."},
     {"advertise", "URL", NULL, "Where the other nodes reach this one, if not where it listens."},
     {"nats-creds", "FILE", NULL, "A NATS credentials file, with a user's JWT and seed."},
     {"nats-ca", "FILE", NULL, "The certificates that vouch for the NATS servers. It demands TLS."},
@@ -144,7 +143,7 @@ static bool read_cluster(const Arguments *arguments, BrokerOptions *broker)
         if (path && access(path, R_OK) < 0)
             return !complain(STATUS_USAGE, "%s: cannot read it: %s", path, strerror(errno));
     }
-    if (!broker->urls && option_text(arguments, "copies"))
+    if (!broker->urls && option_nth(arguments, "copies", 0))
         return !complain_of_usage(arguments, "--copies needs --nats");
     if (!broker->urls)
         return !advertised || !complain_of_usage(arguments, "--advertise needs --nats");
@@ -157,15 +156,6 @@ static bool read_cluster(const Arguments *arguments, BrokerOptions *broker)
     return !advertised || is_node_url(advertised) ||
            !complain_of_usage(
                arguments, "--advertise must be a URL with no path, such as http://10.0.0.5:8080");
-}
-
-static bool read_copies(const Arguments *arguments, double *copies)
-{
-    *copies = DEFAULT_COPIES;
-    return !option_text(arguments, "copies") ||
-           (option_number(arguments, "copies", 1, COPIES_LIMIT, copies) &&
-            (*copies == (int)*copies ||
-             !complain_of_usage(arguments, "--copies must be a whole number")));
 }
 
 static bool read_settings(const Arguments *arguments, Settings *settings)
@@ -186,7 +176,7 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
            option_number(arguments, "idle-memory", 0, 1 << 30, &settings->idle_mebibytes) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
            read_token(arguments, settings) && read_origins(arguments, &settings->guard) &&
-           read_cluster(arguments, &settings->broker) && read_copies(arguments, &settings->copies);
+           read_cluster(arguments, &settings->broker) && option_whole(arguments, "copies", 1, COPIES_LIMIT, &settings->copies);
 }
 
 static bool add_world(Host *host, bool (*read)(WorldFile *file, const char *name), const char *name,

@@ -13,8 +13,7 @@ enum {
     HEADER_ROOM = 512,
     HANDLER_THREADS = 2,
 };
-/* A full broker steps down as the leader of the stream that it refused a write to. This outlasts
- * the election that follows, during which writes fail without saying why. */
+/* The brokers count as full until no write has failed for this long. */
 static const double FULL_SECONDS = 15;
 
 /* Nodes tell each other here that the brokers are full or, with an empty message, have room. */
@@ -468,6 +467,9 @@ bool broker_store(Broker *broker, const char *subject, const char *bytes, size_t
         return true;
     if (fault->kind != FAULT_DISK_FULL)
         fault->kind = FAULT_BROKER;
+    /* Full brokers elect no leaders, so their writes go on failing without saying why. */
+    if (broker_is_full(broker))
+        set_full(broker, true);
     return false;
 }
 

@@ -167,7 +167,7 @@ static void on_news(natsConnection *connection, natsSubscription *subscription, 
     bool to_wake = strcmp(natsMsg_GetSubject(message), WAKE_SUBJECT) == 0;
     Placement placement = placement_of_self(cluster->members, name);
     bool concerns = to_wake ? placement.rank == 0
-                            : (placement.keeps && members_are_stable(cluster->members)) ||
+                            : (placement.keeps && members_count(cluster->members)) ||
                                   host_copy_state(cluster->host, name) != COPY_NONE;
     pthread_mutex_lock(&cluster->lock);
     Replica *replica = concerns && is_world_name(name) ? cluster_obtain(cluster, name)

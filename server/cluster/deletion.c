@@ -117,20 +117,27 @@ bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault)
     return true;
 }
 
+/* The number of the world that any live node has a copy of, or 0. */
+static int64_t ask_for_number(Cluster *cluster, const char *name)
+{
+    ReplicaReport report = cluster_own_report(cluster, name, NULL);
+    ClusterMemberList members = members_list(cluster->members);
+    EACH (const ClusterMember, member, members)
+        if (!report.number)
+            cluster_ask_report(cluster, member, name, NULL, &report, &(Fault){0});
+    vec_free(&members);
+    return report.number;
+}
+
+/* Full brokers may be unable to describe a stream, and any may have lost it. */
 static bool find_number(Cluster *cluster, const char *name, WorldStream *stream, Fault *fault)
 {
     Whereabouts found;
-    if (shelf_locate(stream, &found, fault)) {
-        if ((stream->number = found.number))
-            return true;
+    if (shelf_locate(cluster->broker, name, &found, fault))
         fault->kind = FAULT_MISSING;
-    }
-    /* Full brokers keep electing new leaders, and cannot describe a stream meanwhile. */
-    bool ask_replica = fault->kind == FAULT_MISSING || broker_is_full(cluster->broker);
-    pthread_mutex_lock(&cluster->lock);
-    const Replica *replica = cluster_find(cluster, name);
-    stream->number = replica && ask_replica ? replica->report.number : 0;
-    pthread_mutex_unlock(&cluster->lock);
+    stream->number = found.number;
+    if (!stream->number && (fault->kind == FAULT_MISSING || broker_is_full(cluster->broker)))
+        stream->number = ask_for_number(cluster, name);
     return stream->number;
 }
 

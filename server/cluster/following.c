@@ -251,7 +251,7 @@ static bool give_up_name(Replica *replica, bool rival, Fault *fault)
 static bool locate_undeleted(Replica *replica, Whereabouts *found, Fault *fault)
 {
     Cluster *cluster = replica->cluster;
-    if (!shelf_locate(&replica->stream, found, fault)) {
+    if (!shelf_locate(cluster->broker, replica->name, found, fault)) {
         /* Full brokers may have missed the deletion, and may not describe the stream until then. */
         if (fault->kind == FAULT_BROKER && replica->has_file &&
             deletion_is_known(cluster, replica->stream.number))
@@ -272,7 +272,7 @@ static bool locate_undeleted(Replica *replica, Whereabouts *found, Fault *fault)
 }
 
 /* For a replica that found no entry of its own world in the stream. SYNC_CURRENT here means that
- * the replica has taken on the stream's world, and the caller should look again. */
+ * the stream has one by now, or the replica has taken on its world, so the caller should look again. */
 static SyncState identify(Replica *replica, Fault *fault)
 {
     Whereabouts found;
@@ -285,9 +285,9 @@ static SyncState identify(Replica *replica, Fault *fault)
         replica->refusal.kind = FAULT_NONE;
         host_set_aside(replica->cluster->host, replica->name, NULL);
         replica->stream.number = found.number;
-        if (!found.number || found.has_stream)
-            return found.number ? SYNC_CURRENT : SYNC_GONE;
     }
+    if (!found.number || found.has_head)
+        return found.number ? SYNC_CURRENT : SYNC_GONE;
     if (found.shelved.number == found.number)
         return catch_up_to_shelf(replica, &found, fault);
     fault_set(fault, FAULT_BROKER, "its stream is still empty");

@@ -28,7 +28,7 @@ static bool needs_work(Replica *replica, Fault *fault)
     Whereabouts found;
     if (!has_copy && !keeps)
         return false;
-    if (!shelf_locate(&replica->stream, &found, fault))
+    if (!shelf_locate(cluster->broker, replica->name, &found, fault))
         return fault->kind != FAULT_BROKER;
     fault->kind = FAULT_NONE;
     if (!has_copy)
@@ -36,25 +36,11 @@ static bool needs_work(Replica *replica, Fault *fault)
     if (found.has_stream || !found.number || !is_as_shelved(replica, &found))
         return true;
     if (!keeps)
-        closing_drop_copy(replica, found.number, found.shelved.image.at.groups);
+        closing_drop_copy(replica, found.number, found.groups);
     return false;
 }
 
 /* A stranger's token */
-
-/* How many groups the brokers have of the world. */
-static bool find_end(Replica *replica, Whereabouts *found, int64_t *groups, Fault *fault)
-{
-    if (!shelf_locate(&replica->stream, found, fault))
-        return false;
-    WorldStream stream;
-    StreamEntry head;
-    stream_init(&stream, replica->stream.broker, replica->name);
-    stream.number = found->number;
-    bool has_head = found->has_stream && stream_head(&stream, &head, fault);
-    *groups = has_head ? entry_position(&head).groups : found->shelved.image.at.groups;
-    return has_head || !found->has_stream || fault->kind == FAULT_MISSING;
-}
 
 /* Only a copy that has all that the brokers have can deny it. Leaves the fault set if the brokers
  * could not be asked. */
@@ -62,17 +48,16 @@ static bool may_have_token(Replica *replica, const char *token, Fault *fault)
 {
     Cluster *cluster = replica->cluster;
     Whereabouts found;
-    int64_t groups;
     if (cluster_own_report(cluster, replica->name, token).has_token)
         return true;
-    if (!find_end(replica, &found, &groups, fault))
+    if (!shelf_locate(cluster->broker, replica->name, &found, fault))
         return false;
     bool may = found.number;
     Placement placement = placement_of(cluster->members, replica->name);
     EACH (const ClusterMember, keeper, placement.keepers) {
         ReplicaReport report;
         if (may && cluster_ask_report(cluster, keeper, replica->name, token, &report, fault) &&
-            report.number == found.number && report.groups >= groups) {
+            report.number == found.number && report.groups >= found.groups) {
             may = report.has_token;
             break;
         }

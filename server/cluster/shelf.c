@@ -77,14 +77,24 @@ bool shelf_names(Broker *broker, int part, Keys *names, Fault *fault)
 }
 
 /* A world is shelved before its stream is deleted, so looking in the other order cannot miss it. */
-bool shelf_locate(WorldStream *stream, Whereabouts *whereabouts, Fault *fault)
+bool shelf_locate(Broker *broker, const char *name, Whereabouts *found, Fault *fault)
 {
+    WorldStream stream;
     StreamState state = {0};
-    *whereabouts = (Whereabouts){.has_stream = stream_state(stream, &state, fault)};
-    if ((!whereabouts->has_stream && fault->kind != FAULT_MISSING) ||
-        !shelf_find(stream->broker, stream->name + strlen(STREAM_PREFIX), &whereabouts->shelved,
-                    fault))
+    StreamEntry head;
+    stream_init(&stream, broker, name);
+    *found = (Whereabouts){.has_stream = stream_state(&stream, &state, fault)};
+    found->number = stream.number = state.number;
+    stream.has_head = found->has_stream;
+    if ((found->has_head = state.last && stream_head(&stream, &head, fault))) {
+        found->groups = entry_position(&head).groups;
+        return true;
+    }
+    bool is_empty = found->has_stream && !state.last;
+    if ((!is_empty && fault->kind != FAULT_MISSING) || !shelf_find(broker, name, &found->shelved, fault))
         return false;
-    whereabouts->number = whereabouts->has_stream ? state.number : whereabouts->shelved.number;
+    if (!found->has_stream)
+        found->number = found->shelved.number;
+    found->groups = found->shelved.number == found->number ? found->shelved.image.at.groups : 0;
     return true;
 }

@@ -29,7 +29,10 @@ bool shelf_names(Broker *broker, int part, Keys *names, Fault *fault);
 typedef struct {
     int64_t number; /* Of the world that has the name, or 0. */
     bool has_stream;
-    ShelvedWorld shelved; /* It may be of an earlier world, if there is a stream. */
+    bool has_head;        /* The stream has an entry. */
+    int64_t groups;       /* How many the brokers have. */
+    ShelvedWorld shelved; /* Left empty if the stream has an entry. It may be of an earlier world. */
 } Whereabouts;
 
-bool shelf_locate(WorldStream *stream, Whereabouts *whereabouts, Fault *fault);
+/* After a failure, `number` is still set if the stream gave it. */
+bool shelf_locate(Broker *broker, const char *name, Whereabouts *whereabouts, Fault *fault);

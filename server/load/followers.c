@@ -15,16 +15,12 @@ enum { WAIT_SECONDS = 30 };
 
 struct LoadFollower {
     HttpCall call;
-    LoadTest *load;
-    int64_t cursor;
-    uint64_t digest;
-    bool faulted;
+    EventReading reading;
 };
 
-#define FAULT(follower, format, ...)                                                               \
-    ((follower)->faulted = true,                                                                   \
-     load_fault((follower)->load, VERDICT_FOLLOWERS, "a %s follower " format,                      \
-                (follower)->call.endless ? "stream" : "long-poll", __VA_ARGS__))
+#define FAULT(reading, format, ...)                                                                \
+    ((reading)->faulted = true, load_fault((reading)->load, VERDICT_FOLLOWERS,                     \
+                                           "a %s follower " format, (reading)->kind, __VA_ARGS__))
 
 uint64_t event_digest(const char *json, size_t size)
 {
@@ -51,19 +47,19 @@ static void time_note(LoadTest *load, JsonText event)
         timings_add(&load->delays, seconds_now() - load->began - (double)due / 1e6, 1);
 }
 
-static void take_event(LoadFollower *follower, JsonText event)
+static void take_event(EventReading *reading, JsonText event)
 {
     int64_t seq = whole_member(event, "seq");
-    follower->load->events++;
-    if (seq <= follower->cursor) {
-        FAULT(follower, "saw a repeat: event %" PRId64 " after %" PRId64, seq, follower->cursor);
+    reading->load->events++;
+    if (seq <= reading->cursor) {
+        FAULT(reading, "saw a repeat: event %" PRId64 " after %" PRId64, seq, reading->cursor);
         return;
     }
-    if (seq > follower->cursor + 1)
-        FAULT(follower, "saw a gap: event %" PRId64 " after %" PRId64, seq, follower->cursor);
-    follower->cursor = seq;
-    follower->digest += event_digest(event.at, event.size);
-    time_note(follower->load, event);
+    if (seq > reading->cursor + 1)
+        FAULT(reading, "saw a gap: event %" PRId64 " after %" PRId64, seq, reading->cursor);
+    reading->cursor = seq;
+    reading->digest += event_digest(event.at, event.size);
+    time_note(reading->load, event);
 }
 
 /* Takes the next object off the text of a list of them. */
@@ -86,19 +82,18 @@ static bool next_object(JsonText *list, JsonText *object)
     return false;
 }
 
-static void take_page(LoadFollower *follower)
+void reading_take_page(EventReading *reading, Writer *answer)
 {
-    Writer *answer = &follower->call.answer;
     JsonText page = json_text_of(writer_text(answer), answer->size);
     JsonText events = json_text_get(page, "events");
     for (JsonText event; events.at && next_object(&events, &event);)
-        take_event(follower, event);
+        take_event(reading, event);
     int64_t next = whole_member(page, "next");
-    if (next == follower->cursor)
+    if (next == reading->cursor)
         return;
-    FAULT(follower, "saw a %s: it had event %" PRId64 ", and was told to go on from %" PRId64,
-          next > follower->cursor ? "gap" : "repeat", follower->cursor, next);
-    follower->cursor = next;
+    FAULT(reading, "saw a %s: it had event %" PRId64 ", and was told to go on from %" PRId64,
+          next > reading->cursor ? "gap" : "repeat", reading->cursor, next);
+    reading->cursor = next;
 }
 
 static void take_lines(HttpCall *call)
@@ -108,7 +103,7 @@ static void take_lines(HttpCall *call)
     const char *line = writer_text(&call->answer);
     for (const char *end; (end = strchr(line, '\n')); line = end + 1)
         if (!strncmp(line, field, skipped))
-            take_event(HOLDER(call, LoadFollower, call),
+            take_event(&HOLDER(call, LoadFollower, call)->reading,
                        (JsonText){line + skipped, (size_t)(end - line) - skipped});
     call->answer.size -= (size_t)(line - call->answer.at);
     memmove(call->answer.at, line, call->answer.size);
@@ -117,7 +112,7 @@ static void take_lines(HttpCall *call)
 static void aim(HttpCall *call)
 {
     const LoadFollower *follower = HOLDER(call, LoadFollower, call);
-    put_format(load_path(follower->load, call), "/events?after=%" PRId64, follower->cursor);
+    put_format(load_path(follower->reading.load, call), "/events?after=%" PRId64, follower->reading.cursor);
     if (!call->endless)
         put_format(&call->path, "&wait=%d", WAIT_SECONDS);
 }
@@ -126,13 +121,13 @@ static void take_answer(HttpCall *call)
 {
     LoadFollower *follower = HOLDER(call, LoadFollower, call);
     if (call_succeeded(call)) {
-        take_page(follower);
+        reading_take_page(&follower->reading, &call->answer);
         call_send(call);
         return;
     }
     Writer why = {0};
     call_describe(call, &why);
-    FAULT(follower, "gave up: %s", writer_text(&why));
+    FAULT(&follower->reading, "gave up: %s", writer_text(&why));
     writer_free(&why);
 }
 
@@ -146,10 +141,11 @@ void followers_open(LoadTest *load)
     load->followers = mem_new(((size_t)load->plan.followers + 1) * sizeof(LoadFollower));
     load->verdicts[VERDICT_FOLLOWERS].checked = load->plan.followers > 0;
     for (EACH_FOLLOWER(follower, load)) {
-        *follower = (LoadFollower){
-            {.method = "GET", .prepare = aim, .done = take_answer}, load, load->first_cursor};
+        bool streams = (follower - load->followers) % 2;
+        *follower = (LoadFollower){{.method = "GET", .prepare = aim, .done = take_answer},
+                                   {load, streams ? "stream" : "long-poll", load->first_cursor}};
         HttpCall *call = &follower->call;
-        call->endless = (follower - load->followers) % 2;
+        call->endless = streams;
         if (call->endless) {
             call->receive = take_lines;
             put_format(&call->header, "Accept: text/event-stream");
@@ -164,7 +160,7 @@ void followers_open(LoadTest *load)
 bool followers_finished(const LoadTest *load)
 {
     for (EACH_FOLLOWER(follower, load))
-        if (follower->call.busy && follower->cursor < load->last_cursor)
+        if (follower->call.busy && follower->reading.cursor < load->last_cursor)
             return false;
     return true;
 }
@@ -172,18 +168,25 @@ bool followers_finished(const LoadTest *load)
 void followers_stop(LoadTest *load)
 {
     for (EACH_FOLLOWER(follower, load)) {
-        if (follower->call.busy && follower->cursor != load->last_cursor)
-            FAULT(follower, "saw a gap: it ended at event %" PRId64 ", and the world at %" PRId64,
-                  follower->cursor, load->last_cursor);
+        if (follower->call.busy && follower->reading.cursor != load->last_cursor)
+            FAULT(&follower->reading, "saw a gap: it ended at event %" PRId64 ", and the world at %" PRId64,
+                  follower->reading.cursor, load->last_cursor);
         call_cancel(&follower->call);
     }
 }
 
+static void compare(EventReading *reading, uint64_t digest)
+{
+    if (!reading->faulted && reading->digest != digest)
+        FAULT(reading, "saw %s", "other events than the log replays to");
+}
+
 void followers_compare(LoadTest *load, uint64_t digest)
 {
+    if (load->visited)
+        compare(load->visited, digest);
     for (EACH_FOLLOWER(follower, load))
-        if (!follower->faulted && follower->digest != digest)
-            FAULT(follower, "saw %s", "other events than the log replays to");
+        compare(&follower->reading, digest);
 }
 
 void followers_close(LoadTest *load)

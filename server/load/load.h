@@ -36,6 +36,15 @@ typedef struct LoadTest LoadTest;
 typedef struct Sender Sender;
 typedef struct LoadFollower LoadFollower;
 
+/* What one follower has read of a world's events. */
+typedef struct {
+    LoadTest *load;
+    const char *kind; /* Of follower, for messages. */
+    int64_t cursor;
+    uint64_t digest;
+    bool faulted;
+} EventReading;
+
 typedef struct {
     const char *name;
     LoadTest *load;
@@ -84,6 +93,7 @@ struct LoadTest {
     Writer first_failure; /* Of a request that was refused or given up. */
 
     LoadFollower *followers;
+    EventReading *visited; /* With --worlds, in their place: of the world that is being verified. */
     int64_t events;
     Timings delays;
 
@@ -108,6 +118,8 @@ void followers_open(LoadTest *load);
 /* Whether each has reached `last_cursor`, or given up. */
 bool followers_finished(const LoadTest *load);
 void followers_stop(LoadTest *load);
+/* Takes a page of events. */
+void reading_take_page(EventReading *reading, Writer *answer);
 /* What an event adds to the digest of a run of events. */
 uint64_t event_digest(const char *json, size_t size);
 void followers_compare(LoadTest *load, uint64_t digest);
@@ -126,6 +138,8 @@ int report(LoadTest *load);
 /* run.c */
 void load_catch_signals(void);
 bool load_is_interrupted(void);
+/* Whether it has been told to end the load early, and verify. */
+bool load_has_had_enough(void);
 /* Runs the open lanes for the plan's seconds from `began`. */
 void load_apply(LoadTest *load);
 /* Gives it a scratch name that no other world can have. */

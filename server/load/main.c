@@ -20,15 +20,6 @@ enum {
     SPARE_DESCRIPTORS = 32
 };
 
-static bool option_whole(const Arguments *arguments, const char *name, double least, double most,
-                         double *number)
-{
-    if (!option_number(arguments, name, least, most, number))
-        return false;
-    return *number == (int)*number ||
-           !complain_of_usage(arguments, "--%s must be a whole number", name);
-}
-
 static bool read_numbers(const Arguments *arguments, LoadPlan *plan, double *patience)
 {
     return option_whole(arguments, "pollers", 0, CLIENTS_LIMIT, &plan->pollers) &&
@@ -41,7 +32,8 @@ static bool read_numbers(const Arguments *arguments, LoadPlan *plan, double *pat
            option_number(arguments, "rate", 0, 1e6, &plan->poll_rate) &&
            option_number(arguments, "poll-rate", 0, 1e6, &plan->poll_rate) &&
            option_number(arguments, "seconds", 0.1, 86400, &plan->seconds) &&
-           option_number(arguments, "speed", 0, 1e9, &plan->speed) &&
+           ((plan->worlds > 0 && !option_nth(arguments, "speed", 0)) ||
+            option_number(arguments, "speed", 0, 1e9, &plan->speed)) &&
            option_number(arguments, "advance", 0, 1e6, &plan->advance) &&
            option_number(arguments, "max-p99", 0.001, 1e9, &plan->most_p99) &&
            option_number(arguments, "patience", 0.1, 3600, patience);
@@ -204,7 +196,7 @@ static const CliOption options[] = {
      "Fails "
      "if an ordinary client of either gets an error, or a p99 over three times its quiet one."},
     {"worlds", "N", "0",
-     "Visits N paused worlds in turn instead, --rate visits a second, and verifies each."},
+     "Visits N worlds in turn instead, --rate visits a second, and verifies each. They are paused unless --speed is given."},
     {"at-once", "N", "16", "With --worlds: how many are in use at a time."},
     {"reuse", "NAME", NULL,
      "With --worlds: visits the scratch worlds NAME-0, NAME-1 and so on, which --keep left."},

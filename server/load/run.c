@@ -40,6 +40,11 @@ bool load_is_interrupted(void)
     return interrupted;
 }
 
+bool load_has_had_enough(void)
+{
+    return had_enough;
+}
+
 void load_draw_name(LoadTest *load)
 {
     uint64_t luck;

@@ -1,4 +1,4 @@
-/* `--worlds`: many paused worlds, a few in use at a time. Each visitor is a thread with its own
+/* `--worlds`: many worlds, a few in use at a time. Each visitor is a thread with its own
  * share of the worlds. It makes them, visits them in turn, and then verifies and removes them. */
 #include "core/base/memory.h"
 #include "server/cli/command.h"
@@ -16,6 +16,8 @@ typedef struct {
     bool exists;
     int64_t inputs; /* The most that its log may have. */
     Acknowledgements acknowledged;
+    int64_t first_cursor;
+    EventReading reading; /* It has no `load` until the first visit. */
 } VisitedWorld;
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     const LoadTest *model;
     const Writer *text;
     Chore chore;
+    bool follows;
     int number, world_count;
     VisitedWorld *worlds;
     int status;
@@ -56,7 +59,45 @@ static void *make_worlds(void *context)
     return NULL;
 }
 
+static void set_speeds(Visitor *visitor, double speed)
+{
+    for (int i = 0; i < visitor->world_count && visitor->status == STATUS_OK; i++) {
+        go_to(visitor, i);
+        if (!chore_set_speed(&visitor->chore, speed))
+            visitor->status = chore_complain(&visitor->chore, STATUS_FAILED, "set a world's speed");
+    }
+}
+
+static void *start_clocks(void *visitor)
+{
+    set_speeds(visitor, ((Visitor *)visitor)->load.plan.speed);
+    return NULL;
+}
+
+static void *stop_clocks(void *visitor)
+{
+    set_speeds(visitor, 0);
+    return NULL;
+}
+
 /* Visiting */
+
+/* Reads on from where the last visit stopped, until a page brings nothing or reaches `goal`. */
+static void read_events(Visitor *visitor, VisitedWorld *world, int64_t goal)
+{
+    EventReading *reading = &world->reading;
+    for (int64_t before = -1; reading->load && before < reading->cursor && reading->cursor < goal;) {
+        char path[48];
+        snprintf(path, sizeof path, "/events?after=%" PRId64, before = reading->cursor);
+        if (!chore_perform(&visitor->chore, "GET", path)) {
+            reading->faulted = true;
+            load_fault(&visitor->load, VERDICT_FOLLOWERS, "a visiting follower gave up, with status %ld",
+                       visitor->chore.call.status);
+            return;
+        }
+        reading_take_page(reading, &visitor->chore.call.answer);
+    }
+}
 
 static bool timed_request(Visitor *visitor, int which, double due, const char *method,
                           const char *path)
@@ -83,6 +124,10 @@ static void visit(Visitor *visitor, VisitedWorld *world, int64_t note, double du
     if (!found)
         return;
     visitor->load.people = (int64_t)chore_number(chore, "people");
+    int64_t cursor = (int64_t)chore_number(chore, "cursor");
+    if (visitor->follows && !world->reading.load)
+        world->reading = (EventReading){&visitor->load, "visiting", world->first_cursor = cursor};
+    read_events(visitor, world, cursor);
     put_format(&chore->call.header, "Idempotency-Key: %.3f-%" PRId64, visitor->model->began, note);
     put_format(&chore->call.body, "{\"kind\":\"" NOTE_KIND "\",\"data\":{\"n\":%" PRId64 "}}",
                note);
@@ -99,7 +144,7 @@ static void *visit_worlds(void *context)
     Visitor *visitor = context;
     const LoadPlan *plan = &visitor->load.plan;
     double began = visitor->load.began = visitor->model->began, end = began + plan->seconds;
-    for (int64_t turn = 0; goes_on(visitor); turn++) {
+    for (int64_t turn = 0; goes_on(visitor) && !load_has_had_enough(); turn++) {
         int64_t note = visitor->number + turn * (int64_t)plan->at_once;
         double due = plan->rate > 0 ? began + (double)note / plan->rate : seconds_now();
         if (due >= end || seconds_now() >= end + visitor->load.wire.patience)
@@ -119,9 +164,13 @@ static void *verify_worlds(void *context)
     LoadTest *load = &visitor->load;
     int64_t sent = load->lanes[LANE_INPUTS].sent;
     for (int i = 0; i < visitor->world_count && goes_on(visitor); i++) {
-        const VisitedWorld *world = go_to(visitor, i);
+        VisitedWorld *world = go_to(visitor, i);
         if (!world->exists)
             continue;
+        read_events(visitor, world, INT64_MAX);
+        load->visited = world->reading.load ? &world->reading : NULL;
+        load->verdicts[VERDICT_FOLLOWERS].checked |= load->visited != NULL;
+        load->first_cursor = world->first_cursor;
         load->acknowledged = world->acknowledged;
         load->lanes[LANE_INPUTS].sent = world->inputs;
         visitor->status = load_verify_world(load, &visitor->chore);
@@ -159,6 +208,7 @@ static int run_stage(Visitor *visitors, int count, void *(*stage)(void *visitor)
 
 static void add_results(LoadTest *total, const LoadTest *one)
 {
+    total->events += one->events;
     total->people = one->people ? one->people : total->people;
     for (int i = LANE_POLLS; i <= LANE_INPUTS; i++) {
         Lane *lane = &total->lanes[i];
@@ -183,11 +233,18 @@ static void add_results(LoadTest *total, const LoadTest *one)
 static int run_stages(LoadTest *load, Visitor *visitors, int count)
 {
     int status = load->plan.reuse ? STATUS_OK : run_stage(visitors, count, make_worlds);
+    bool runs = load->plan.speed > 0;
+    if (status == STATUS_OK && runs)
+        status = run_stage(visitors, count, start_clocks);
     if (status != STATUS_OK)
         return status;
     load->began = seconds_now();
     run_stage(visitors, count, visit_worlds);
+    if (load_has_had_enough())
+        load->plan.seconds = seconds_now() - load->began;
     load->elapsed = greater(seconds_now() - load->began, load->plan.seconds);
+    if (runs)
+        status = run_stage(visitors, count, stop_clocks);
     for (int first = 0; first < count && status == STATUS_OK; first += VERIFIED_AT_ONCE)
         status = run_stage(visitors + first, (int)lesser(count - first, VERIFIED_AT_ONCE),
                            verify_worlds);
@@ -202,7 +259,8 @@ int visits_run(LoadTest *load, const Writer *world)
 {
     LoadPlan *plan = &load->plan;
     load_catch_signals();
-    plan->followers = plan->speed = 0;
+    bool follows = plan->followers > 0;
+    plan->followers = 0;
     plan->at_once = lesser(plan->at_once, plan->worlds);
     load->lanes[LANE_POLLS].name = "polls";
     load->lanes[LANE_INPUTS].name = "inputs";
@@ -215,7 +273,7 @@ int visits_run(LoadTest *load, const Writer *world)
     Visitor *visitors = mem_new((size_t)count * sizeof *visitors);
     for (int i = 0; i < count; i++) {
         Visitor *visitor = &visitors[i];
-        *visitor = (Visitor){{*plan, load->wire}, load, world, .number = i};
+        *visitor = (Visitor){{*plan, load->wire}, load, world, .follows = follows, .number = i};
         visitor->world_count = ((int)plan->worlds - i + count - 1) / count;
         visitor->worlds = mem_new((size_t)visitor->world_count * sizeof *visitor->worlds);
         visitor->load.wire.calls = i;

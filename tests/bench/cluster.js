@@ -17,63 +17,6 @@ const [ROUNDS, SECONDS, WORLDS] = [sized(3, 1), sized(5, 2), sized(50, 10)];
 const STEADY = { rate: 200, writers: 8 };
 const FLAT_OUT = { rate: 0, writers: 64 };
 
-async function freePorts(count) {
-  const probes = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(probes.map((probe) => once(probe, "listening")));
-  const ports = probes.map((probe) => probe.address().port);
-  await Promise.all(probes.map((probe) => once(probe.close(), "close")));
-  return ports;
-}
-
-// Tries until `attempt` gives something and does not throw.
-async function until(attempt) {
-  for (const deadline = now() + 60; now() < deadline; await sleep(20)) {
-    const outcome = await attempt().catch(() => undefined);
-    if (outcome) return outcome;
-  }
-  throw new Error(`this never came about: ${attempt}`);
-}
-
-const urlsOf = (ports) => ports.map((port) => `nats://127.0.0.1:${port}`).join(",");
-
-async function startNode(data, brokers) {
-  const options = ["--data", data, "--listen", "127.0.0.1:0", "--nats", brokers];
-  const child = start(program("kith"), ["serve", ...options], "ignore");
-  for await (const line of createInterface(child.stdout)) return new Server(child, line);
-  throw new Error(`the node did not start in ${data}`);
-}
-
-// Gives what `work` does, with three brokers and two nodes of its own.
-async function withCluster(work) {
-  const folder = tools.fresh("cluster");
-  const ports = await freePorts(9);
-  const [clients, routes, monitors] = [0, 3, 6].map((first) => ports.slice(first, first + 3));
-  const brokers = clients.map((port, n) => {
-    const options = {
-      store_dir: join(folder, `nats${n}`),
-      name: `nats${n}`,
-      addr: "127.0.0.1",
-      port,
-      http_port: monitors[n],
-      cluster_name: "kith",
-      cluster: urlsOf([routes[n]]),
-      routes: urlsOf(routes),
-    };
-    const words = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
-    const child = start("nats-server", ["--jetstream", ...words], "ignore");
-    return new Server(child, `http://127.0.0.1:${monitors[n]}`);
-  });
-  const nodes = [];
-  try {
-    for (const n of [0, 1]) nodes.push(await startNode(join(folder, `node${n}`), urlsOf(clients)));
-    for (const node of nodes)
-      await until(async () => (await node.metric("kith_cluster_nodes")) === 2);
-    return await work(nodes, brokers);
-  } finally {
-    await Promise.all([...nodes, ...brokers].map((server) => server.stop("SIGKILL")));
-  }
-}
-
 // Inputs
 
 const plan = { people: 1000, seconds: SECONDS, pollers: 0, followers: 0, "no-replay": true };

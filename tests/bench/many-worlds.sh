@@ -50,7 +50,7 @@ stored() {
     began=$(milliseconds)
     start
     listening=$(($(milliseconds) - began))
-    "$build/kith-load" "$url" --worlds "$count" --reuse load-many --at-once 200 --rate 0 --seconds 20
+    "$build/kith-load" "$url" --worlds "$count" --reuse load-many --at-once 200 --followers 0 --rate 0 --seconds 20
     found=$(count_listed)
     peak=$(awk '/VmHWM/ { print int($2 * 1024 / 1e6) }' "/proc/$server/status")
     echo "Listens after $listening ms (at most 1000); $peak MB (under 500); $found of $count worlds listed"
@@ -60,7 +60,7 @@ stored() {
 # Each town is visited once a second, and closes within a quarter of one.
 waking() {
     start --close-after 0
-    "$build/kith-load" "$url" --worlds 10 --at-once 2 --world town --advance 43200 --rate 10 \
+    "$build/kith-load" "$url" --worlds 10 --at-once 2 --followers 0 --world town --advance 43200 --rate 10 \
         --seconds 20 --max-p99 100
 }
 

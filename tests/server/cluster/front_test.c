@@ -74,7 +74,7 @@ static bool comes_from_cache(const Served *front, const char *request)
     return cache && strcmp(cache, "HIT") == 0 && header_of(&response, "Kith-Cursor");
 }
 
-TEST(nginx_balances_caches_views_for_each_caller_and_passes_events_at_once)
+TEST(nginx_routes_by_world_caches_views_for_each_caller_and_passes_events_at_once)
 {
     Rig *rig = rig_with_nodes(1, "--token-file token");
     Served *front = front_start(rig);
@@ -105,9 +105,12 @@ TEST(nginx_balances_caches_views_for_each_caller_and_passes_events_at_once)
                     NULL);
         ck_assert_int_eq(client_receive_head(streams[i]).status, 200);
     }
+    /* One world's requests all go to one node. */
+    int with_all = 0;
     for (int n = 0; n < 2; n++)
-        assert_contains(http(rig->nodes[n], text_of("GET /metrics%s", rig->headers), NULL).body,
-                        "\nkith_followers 2\n");
+        with_all += !!strstr(http(rig->nodes[n], text_of("GET /metrics%s", rig->headers), NULL).body,
+                             "\nkith_followers 4\n");
+    ck_assert_int_eq(with_all, 1);
     note(rig, front, "inn", 7);
     for (int i = 0; i < 4; i++)
         AWAIT(strstr(client_chunk(streams[i]), "{\"n\":7}"));

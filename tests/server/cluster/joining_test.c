@@ -25,6 +25,9 @@ TEST(wrong_options_stop_a_node_from_starting)
     write_file("file", "no certificate");
     assert_contains(refusal_of("--advertise http://127.0.0.1:1"), "needs --nats");
     assert_contains(refusal_of("--nats-ca file"), "needs --nats");
+    assert_contains(refusal_of("--copies 2"), "needs --nats");
+    assert_contains(refusal_of(text_of("%s --copies 0", nats)), "--copies");
+    assert_contains(refusal_of(text_of("%s --copies 1.5", nats)), "whole number");
     assert_contains(refusal_of("--nats ,"), "needs a URL");
     assert_contains(refusal_of(text_of("%s --advertise 127.0.0.1/kith", nats)), "no path");
     assert_contains(refusal_of(text_of("%s town --reset", nats)), "not for a cluster");

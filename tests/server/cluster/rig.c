@@ -189,17 +189,22 @@ void await_nodes(Rig *rig, int n, int count)
     AWAIT(strstr(metrics_of(rig, n), text_of("\nkith_cluster_nodes %d\n", count)));
 }
 
+static void nodes_start(Rig *rig, int count)
+{
+    for (int n = 0; n < count; n++)
+        node_start(rig, n);
+    for (int n = 0; n < count; n++)
+        await_nodes(rig, n, count);
+}
+
 void rig_start(Rig *rig)
 {
     for (int n = 0; n < rig->broker_count; n++)
         broker_start(rig, n);
-    node_start(rig, 0);
-    node_start(rig, 1);
-    await_nodes(rig, 0, 2);
-    await_nodes(rig, 1, 2);
+    nodes_start(rig, 2);
 }
 
-Rig *rig_with_nodes(int brokers, const char *node_options)
+Rig *rig_of(int brokers, int nodes, const char *node_options)
 {
     Rig *rig = rig_new(brokers);
     rig->node_options = node_options;
@@ -207,8 +212,34 @@ Rig *rig_with_nodes(int brokers, const char *node_options)
         write_file("token", "secret");
         rig->headers = "\nAuthorization: Bearer secret";
     }
-    rig_start(rig);
+    for (int n = 0; n < brokers; n++)
+        broker_start(rig, n);
+    nodes_start(rig, nodes);
     return rig;
+}
+
+Rig *rig_with_nodes(int brokers, const char *node_options)
+{
+    return rig_of(brokers, 2, node_options);
+}
+
+bool has_copy(int n, const char *world)
+{
+    return file_exists(text_of("node%d/%s.db", n, world));
+}
+
+bool has_stream(Rig *rig, const char *world)
+{
+    WorldStream stream;
+    Fault fault;
+    stream_init(&stream, rig_broker(rig), world);
+    return stream_state(&stream, &(StreamState){0}, &fault) || fault.kind != FAULT_MISSING;
+}
+
+int open_worlds(Rig *rig, int n)
+{
+    const char *name = "\nkith_open_worlds ";
+    return (int)strtol(strstr(metrics_of(rig, n), name) + strlen(name), NULL, 10);
 }
 
 Served *front_start_with(Rig *rig, const char *nodes_file, const char *edit)
@@ -228,9 +259,11 @@ Served *front_start_with(Rig *rig, const char *nodes_file, const char *edit)
 
 Served *front_start(Rig *rig)
 {
-    return front_start_with(
-        rig, "docker/cluster/nodes-by-address.conf",
-        text_of("s/:8081 /:%d /; s/:8082 /:%d /", rig->node_ports[0], rig->node_ports[1]));
+    const char *edit = "/:8082 /d; /:8081 /{";
+    for (int n = 0; n < NODES_LIMIT; n++)
+        if (n < 2 || rig->nodes[n])
+            edit = text_of("%ss/:[0-9]* /:%d /p; ", edit, rig->node_ports[n]);
+    return front_start_with(rig, "docker/cluster/nodes-by-address.conf", text_of("%sd}", edit));
 }
 
 bool has_logged(const char *text)
@@ -359,15 +392,21 @@ void await_progress(Rig *rig, const Served *node, const char *world)
     AWAIT(number_at(fresh(rig, node, "%s", world), "inputs") >= goal);
 }
 
-void load_finish(Rig *rig, const char *world)
+json_t *load_report(Rig *rig)
 {
-    await_progress(rig, rig->nodes[0], world);
-    await_progress(rig, rig->nodes[1], world);
     ck_assert_msg(finish(&rig->load, SIGUSR1) == 0, "kith-load failed: %.800s\n%s",
                   read_file("load.err"), end_of("server.err"));
     json_t *report = kept(json_loads(read_file("load.json"), 0, NULL));
     assert_json(at(report, "verified"), "{'followers': 'ok', 'inputs': 'ok', 'replay': 'ok'}");
     ck_assert_msg(number_at(report, "inputs/failed") + number_at(report, "polls/failed") == 0,
                   "some requests were given up: %s", dumped(report));
-    ck_assert_int_eq(assert_one_world(rig, world), (int)number_at(report, "inputs/count"));
+    return report;
+}
+
+void load_finish(Rig *rig, const char *world)
+{
+    await_progress(rig, rig->nodes[0], world);
+    await_progress(rig, rig->nodes[1], world);
+    int inputs = (int)number_at(load_report(rig), "inputs/count");
+    ck_assert_int_eq(assert_one_world(rig, world), inputs);
 }

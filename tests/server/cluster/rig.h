@@ -46,15 +46,21 @@ const char *project_file(const char *path);
 Rig *rig_new(int brokers);
 /* Starts its brokers, and two nodes, and waits until those have found each other. */
 void rig_start(Rig *rig);
-/* rig_new and rig_start. */
+/* Starts its brokers and nodes, and waits until the nodes have found each other. */
+Rig *rig_of(int brokers, int nodes, const char *node_options);
+/* The same, with two nodes. */
 Rig *rig_with_nodes(int brokers, const char *node_options);
 void broker_start(Rig *rig, int n);
 Served *node_start(Rig *rig, int n);
 void await_nodes(Rig *rig, int n, int count);
-/* In front of the first two nodes. */
+/* In front of the nodes that have been started, and at least the first two. */
 Served *front_start(Rig *rig);
 /* With this file of the project as its nodes.conf, changed by the sed script `edit`. */
 Served *front_start_with(Rig *rig, const char *nodes_file, const char *edit);
+bool has_copy(int n, const char *world);
+/* False once the brokers say that it has none. */
+bool has_stream(Rig *rig, const char *world);
+int open_worlds(Rig *rig, int n);
 /* Whether any node's log has the text. */
 bool has_logged(const char *text);
 /* The test's own connection. */
@@ -82,3 +88,5 @@ void await_progress(Rig *rig, const Served *node, const char *world);
 /* Lets it run a little longer. It must have verified all that it was told, and every node must then
  * agree. */
 void load_finish(Rig *rig, const char *world);
+/* Ends kith-load, which must have verified all that it was told, and gives its report. */
+json_t *load_report(Rig *rig);
