@@ -87,8 +87,11 @@ static void catch_up(Request *request, int64_t position, void (*then)(Request *,
     Api *api = request->api;
     CatchUpWait *wait = request->forwarding->wait = mem_new(sizeof *wait);
     const TokenKey *key = request->forwarding->unknown_token ? &request->credentials->key : NULL;
-    *wait = (CatchUpWait){{key ? key->world : request->name, position, key ? key->id : NULL,
-                           api->mailbox, {.run = caught_up}},
+    *wait = (CatchUpWait){{key ? key->world : request->name,
+                           position,
+                           key ? key->id : NULL,
+                           api->mailbox,
+                           {.run = caught_up}},
                           request,
                           then};
     api->jobs_out++;
@@ -216,7 +219,8 @@ static bool hold_for_leader(Request *request, Reply *reply)
                   cluster_has_room(api->options.cluster, reply);
     if (forwarding->held_since == 0)
         forwarding->held_since = api->now;
-    if (forwarding->held_until == 0 || (waking && api->now < forwarding->held_since + WAKING_SECONDS))
+    if (forwarding->held_until == 0 ||
+        (waking && api->now < forwarding->held_since + WAKING_SECONDS))
         forwarding->held_until = api->now + HOLD_SECONDS;
     if (request->abandoned || api->now >= forwarding->held_until)
         return cluster_has_room(api->options.cluster, reply) &&

@@ -229,7 +229,7 @@ int command_main(const Command *command, int argc, char **argv)
 }
 
 bool option_whole(const Arguments *arguments, const char *name, double least, double most,
-                         double *number)
+                  double *number)
 {
     if (!option_number(arguments, name, least, most, number))
         return false;

@@ -51,7 +51,8 @@ const char *option_nth(const Arguments *arguments, const char *name, int index);
 bool option_number(const Arguments *arguments, const char *name, double least, double most,
                    double *number);
 /* The same, for a whole number. */
-bool option_whole(const Arguments *arguments, const char *name, double least, double most, double *number);
+bool option_whole(const Arguments *arguments, const char *name, double least, double most,
+                  double *number);
 
 /* What the help says of an option, with its default and its variable. */
 void put_option_doc(Writer *out, const Command *command, const CliOption *option);

@@ -176,7 +176,8 @@ static bool read_settings(const Arguments *arguments, Settings *settings)
            option_number(arguments, "idle-memory", 0, 1 << 30, &settings->idle_mebibytes) &&
            option_number(arguments, "idle-timeout", 1, 86400, &settings->idle_seconds) &&
            read_token(arguments, settings) && read_origins(arguments, &settings->guard) &&
-           read_cluster(arguments, &settings->broker) && option_whole(arguments, "copies", 1, COPIES_LIMIT, &settings->copies);
+           read_cluster(arguments, &settings->broker) &&
+           option_whole(arguments, "copies", 1, COPIES_LIMIT, &settings->copies);
 }
 
 static bool add_world(Host *host, bool (*read)(WorldFile *file, const char *name), const char *name,
@@ -210,7 +211,8 @@ static Cluster *join_cluster(Host *host, const Arguments *arguments, const Setti
         return NULL;
     }
     Cluster *cluster =
-        cluster_open(host, &(ClusterOptions){option_text(arguments, "data"), url ? url : own_url, (int)settings->copies, settings->broker});
+        cluster_open(host, &(ClusterOptions){option_text(arguments, "data"), url ? url : own_url,
+                                             (int)settings->copies, settings->broker});
     bool joined = cluster;
     for (int i = 0; joined && i < arguments->operand_count; i++) {
         WorldFile file = {0};
@@ -287,7 +289,8 @@ static int serve(const Arguments *arguments, const Settings *settings)
                                          fixed(settings->index_days * 1440)},
                                         settings->close_seconds,
                                         settings->idle_mebibytes * (1 << 20),
-                                        quarter / DESCRIPTORS_A_WORLD, settings->broker.urls != NULL});
+                                        quarter / DESCRIPTORS_A_WORLD,
+                                        settings->broker.urls != NULL});
     Watcher *watcher = option_flag(arguments, "watch") ? watcher_new() : NULL;
     bool ready =
         settings->broker.urls

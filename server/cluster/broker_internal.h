@@ -11,7 +11,7 @@ struct Broker {
     jsCtx *jetstream;
     atomic_bool has_buckets;
     _Atomic double full_until; /* See broker_is_full. */
-    atomic_bool clustered; /* The brokers have said that they are several. */
+    atomic_bool clustered;     /* The brokers have said that they are several. */
     VEC(natsSubscription *) subscriptions;
     atomic_bool closing;
     atomic_uint_fast64_t reconnections;

@@ -96,15 +96,15 @@ bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value,
     return true;
 }
 
-static bool write_key(Broker *broker, Bucket bucket, const char *key, const char *bytes, size_t size,
-                      jsPubOptions options, Fault *fault)
+static bool write_key(Broker *broker, Bucket bucket, const char *key, const char *bytes,
+                      size_t size, jsPubOptions options, Fault *fault)
 {
     uint64_t revision;
     if (!broker->has_buckets)
         return broker_is_reachable(broker, fault) &&
                fault_set(fault, FAULT_BROKER, "this node has yet to reach JetStream");
-    return broker_store(broker, address_of(bucket, key).subject, bytes, size, options,
-                        &revision, fault);
+    return broker_store(broker, address_of(bucket, key).subject, bytes, size, options, &revision,
+                        fault);
 }
 
 bool bucket_put_bytes(Broker *broker, Bucket bucket, const char *key, const char *bytes,

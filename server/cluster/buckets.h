@@ -39,7 +39,7 @@ bool bucket_put_bytes(Broker *broker, Bucket bucket, const char *key, const char
                       size_t size, Fault *fault);
 /* Only on the shelf. It needs no room, and succeeds if the key has no value. */
 bool bucket_remove(Broker *broker, Bucket bucket, const char *key, Fault *fault);
-/* Appends to `keys` what follows `prefix` in each key that has it. The prefix is empty, or ends with
- * a dot. The broker gives at most 100,000. */
+/* Appends to `keys` what follows `prefix` in each key that has it. The prefix is empty, or ends
+ * with a dot. The broker gives at most 100,000. */
 bool bucket_keys(Broker *broker, Bucket bucket, const char *prefix, Keys *keys, Fault *fault);
 void keys_free(Keys *keys);

@@ -12,8 +12,9 @@ static const double SLEEP_AGAIN_SECONDS = 10, SWEEP_AGAIN_SECONDS = 5;
 static bool is_drowsy(Replica *replica)
 {
     Runner *runner = replica->runner;
-    return runner && runner->used_at == 0 && runner_summary(runner).speed == 0 && runner_vitals(runner).orders == 0 &&
-           !replica->replacement && !replica_is_wanted(replica);
+    return runner && runner->used_at == 0 && runner_summary(runner).speed == 0 &&
+           runner_vitals(runner).orders == 0 && !replica->replacement &&
+           !replica_is_wanted(replica);
 }
 
 /* The image is sent while the world still takes changes, so the term ends only for a moment if one

@@ -47,7 +47,6 @@ Replica *cluster_add(Cluster *cluster, const char *name)
     return *(Replica **)vec_insert(&cluster->replicas, index) = replica_new(cluster, name);
 }
 
-
 Replica *cluster_obtain(Cluster *cluster, const char *name)
 {
     if (cluster->stopping)
@@ -208,11 +207,11 @@ void cluster_close_idle(Cluster *cluster, Runner *runner)
 {
     char name[sizeof runner->name];
     memcpy(name, runner->name, sizeof name);
-    bool is_news = atomic_exchange(&runner->used_at, 0) != 0;
+    runner->used_at = 0;
     runner_release(runner);
     pthread_mutex_lock(&cluster->lock);
     Replica *replica = cluster_find(cluster, name);
-    if (replica && is_news)
+    if (replica)
         replica_wake(replica);
     pthread_mutex_unlock(&cluster->lock);
 }
@@ -237,9 +236,12 @@ ClusterVitals cluster_vitals(Cluster *cluster)
 Cluster *cluster_open(Host *host, const ClusterOptions *options)
 {
     Cluster *cluster = mem_new(sizeof *cluster);
-    *cluster = (Cluster){host, mem_text(options->folder), .lock = PTHREAD_MUTEX_INITIALIZER,
+    *cluster = (Cluster){host,
+                         mem_text(options->folder),
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
                          .scheduler = scheduler_new(processor_count() * TURNS_A_PROCESSOR),
-                         .answers = scheduler_new(processor_count()), .missed_news = true};
+                         .answers = scheduler_new(processor_count()),
+                         .missed_news = true};
     cond_init(&cluster->sweep_wake);
     Fault fault = {0};
     /* The relay is opened last and closed first: closing libnats before libcurl crashes. */

@@ -141,7 +141,8 @@ bool cluster_add_file(Cluster *cluster, WorldFile *file, double speed)
 {
     if (!file_can_name_world(file))
         return false;
-    if (cluster_find(cluster, file->stem) || host_copy_state(cluster->host, file->stem) != COPY_NONE)
+    if (cluster_find(cluster, file->stem) ||
+        host_copy_state(cluster->host, file->stem) != COPY_NONE)
         return true;
     Sim *world = world_file_open(file, (SimOptions){{.logged = true}});
     if (!world)

@@ -220,8 +220,8 @@ static SyncState catch_up_to_shelf(Replica *replica, const Whereabouts *found, F
 
 /* Finding out which world has the name */
 
-/* For a replica whose world the brokers lack: discards it if its world was deleted, or lost the name to
- * another. `rival` is true if another world has the name. Returns false if the replica is
+/* For a replica whose world the brokers lack: discards it if its world was deleted, or lost the
+ * name to another. `rival` is true if another world has the name. Returns false if the replica is
  * kept. */
 static bool give_up_name(Replica *replica, bool rival, Fault *fault)
 {
@@ -272,7 +272,8 @@ static bool locate_undeleted(Replica *replica, Whereabouts *found, Fault *fault)
 }
 
 /* For a replica that found no entry of its own world in the stream. SYNC_CURRENT here means that
- * the stream has one by now, or the replica has taken on its world, so the caller should look again. */
+ * the stream has one by now, or the replica has taken on its world, so the caller should look
+ * again. */
 static SyncState identify(Replica *replica, Fault *fault)
 {
     Whereabouts found;

@@ -1,7 +1,7 @@
 #include "server/cluster/image.h"
 #include "core/base/memory.h"
-#include "storage/base/files.h"
 #include "server/cluster/members.h"
+#include "storage/base/files.h"
 #include <inttypes.h>
 #include <zstd.h>
 
@@ -150,9 +150,10 @@ static bool write_chunks(WorldStream *stream, const ReplicaImage *image, FILE *f
     char *plain = mem_new(CHUNK_LIMIT);
     bool written = true;
     for (uint64_t sequence = image->first; written && sequence <= image->last; sequence++) {
-        natsMsg *message = image->shelf_id ? bucket_get_bytes(stream->broker, BUCKET_SHELF,
-                                                              chunk_key(image, sequence).text, fault)
-                                           : broker_get(stream->broker, stream->name, sequence, fault);
+        natsMsg *message = image->shelf_id
+                               ? bucket_get_bytes(stream->broker, BUCKET_SHELF,
+                                                  chunk_key(image, sequence).text, fault)
+                               : broker_get(stream->broker, stream->name, sequence, fault);
         bool is_chunk = message && (image->shelf_id || stream_owns(stream, "chunk", message));
         written = message && (!is_chunk || write_chunk(message, plain, file, fault));
         natsMsg_Destroy(message);

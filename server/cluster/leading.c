@@ -164,7 +164,8 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
         return replica_replace(replica, image, fault) &&
                fault_set(fault, FAULT_BROKER, "its stream is being restored");
     stream_open(stream, &state, replica->state.at);
-    return (at_head && has_image && image->first >= state.first) || seed(replica, sync_state, fault);
+    return (at_head && has_image && image->first >= state.first) ||
+           seed(replica, sync_state, fault);
 }
 
 static bool append_pending(Replica *replica, Fault *fault)
@@ -197,7 +198,7 @@ static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
     fault->kind = FAULT_NONE;
     replica->images.snapshots = runner_vitals(replica->runner).snapshots;
     replica->stream_replicas = 0;
-    replica->leaderless_since = 0;
+    replica->leaderless_since = replica->wanted_until = 0;
     replica->unsettled = true;
     runner_note_use(replica->runner, seconds_now());
     set_leader(replica, members_self(replica->cluster->members)->url);
@@ -304,6 +305,8 @@ void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
     set_leader(replica, taken ? holder.url : "");
     if (taken && (!replica->joining || sync_state == SYNC_UNKNOWN)) {
         replica->leaderless_since = 0;
+        if (sync_state == SYNC_CURRENT)
+            replica->wanted_until = 0;
         return;
     }
     replica->unsettled = true;
@@ -415,7 +418,8 @@ static bool is_ready_to_lead(Replica *replica, const ClusterMember *member)
 {
     ReplicaReport report;
     int64_t groups = replica->published;
-    return cluster_ask_report(replica->cluster, member, replica->name, NULL, &report, &(Fault){0}) &&
+    return cluster_ask_report(replica->cluster, member, replica->name, NULL, &report,
+                              &(Fault){0}) &&
            report.eligible && report.number == replica->stream.number &&
            report.groups + HANDOVER_LAG >= groups;
 }

@@ -48,8 +48,7 @@ static bool gather_from(Cluster *cluster, const ClusterMember *member, const cha
     json_t *answer = cluster_ask(cluster, member, "list", question, &(Fault){0}), *row;
     uint32_t before = gathering->copies.count;
     size_t i;
-    json_array_foreach(json_object_get(answer, "worlds"), i, row)
-    {
+    json_array_foreach (json_object_get(answer, "worlds"), i, row) {
         Summary summary;
         if (!read_summary(json_array_get(row, 1), &summary))
             continue;
@@ -69,7 +68,8 @@ static int best_first(const void *a, const void *b)
     const Summary *first = a, *second = b;
     int order = strcmp(first->name, second->name);
     order = order ? order : (*second->uid != 0) - (*first->uid != 0);
-    return order ? order : (first->position < second->position) - (first->position > second->position);
+    return order ? order
+                 : (first->position < second->position) - (first->position > second->position);
 }
 
 bool cluster_summaries(Cluster *cluster, const char *after, size_t most, SummaryList *list,

@@ -83,7 +83,8 @@ static bool fetch_member(Members *members, const char *id, ClusterMember *member
         return false;
     const char *url;
     json_t *json = json_loads(value.text, 0, NULL);
-    if (!json_unpack(json, "{s:i,s?i,s:s}", "node", &member->node, "copies", &member->copies, "url", &url)) {
+    if (!json_unpack(json, "{s:i,s?i,s:s}", "node", &member->node, "copies", &member->copies, "url",
+                     &url)) {
         snprintf(member->id, sizeof member->id, "%s", id);
         snprintf(member->url, sizeof member->url, "%s", url);
     }
@@ -91,10 +92,12 @@ static bool fetch_member(Members *members, const char *id, ClusterMember *member
     return true;
 }
 
-/* During an upgrade, a node of rules 1 would take a key without "leads" for a node that has died. */
+/* During an upgrade, a node of rules 1 would take a key without "leads" for a node that has died.
+ */
 static bool renew(Members *members, Fault *fault)
 {
-    json_t *json = json_pack("{s:i,s:i,s:i,s:s}", "node", members->self.node, "copies", members->self.copies, "leads", 0, "url", members->self.url);
+    json_t *json = json_pack("{s:i,s:i,s:i,s:s}", "node", members->self.node, "copies",
+                             members->self.copies, "leads", 0, "url", members->self.url);
     Writer text = {0};
     put_json(&text, json);
     bool renewed =

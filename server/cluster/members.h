@@ -6,8 +6,8 @@
 #include "server/runner/runner.h"
 
 typedef struct {
-    char id[17];  /* Names the process. It changes at each start. */
-    int32_t node; /* Names the data folder, so it survives a restart. */
+    char id[17];    /* Names the process. It changes at each start. */
+    int32_t node;   /* Names the data folder, so it survives a restart. */
     int32_t copies; /* Its --copies. 0 for a node of the release with rules 1, which has no such. */
     char url[NODE_URL_LIMIT + 1];
 } ClusterMember;

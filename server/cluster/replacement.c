@@ -126,9 +126,10 @@ Runner *cluster_replace(Cluster *cluster, const char *name, JsonText text, Reply
     if (created || refusal->status != 409)
         return created;
     Runner *old; /* Held so that it stays open. */
-    Runner *loaded = cluster_await(cluster, name, &old, refusal) && cluster_has_room(cluster, refusal)
-                         ? replace(cluster, name, text, refusal)
-                         : NULL;
+    Runner *loaded =
+        cluster_await(cluster, name, &old, refusal) && cluster_has_room(cluster, refusal)
+            ? replace(cluster, name, text, refusal)
+            : NULL;
     if (old)
         runner_release(old);
     return loaded;

@@ -197,7 +197,8 @@ bool replica_load(Replica *replica, Fault *fault)
         store_close(store);
         return replica_refuse(replica, fault);
     }
-    replica->runner = host_open_replica(replica->cluster->host, replica->name, store, (RunnerAlert){replica_alert, replica}, fault);
+    replica->runner = host_open_replica(replica->cluster->host, replica->name, store,
+                                        (RunnerAlert){replica_alert, replica}, fault);
     if (replica->runner) {
         replica->runner->history_lost += replica->history_lost;
         replica->runner->used_at = replica->used_at;
@@ -339,8 +340,8 @@ bool replica_replace(Replica *replica, const ReplicaImage *image, Fault *fault)
     if (!replaced)
         return false;
     replica->state.message = (int64_t)image->resume;
-    log_event(LOG_INFO, "copied", replica->name, "is copied from the brokers, as of commit %" PRId64,
-              image->at.groups);
+    log_event(LOG_INFO, "copied", replica->name,
+              "is copied from the brokers, as of commit %" PRId64, image->at.groups);
     if (loaded_over)
         log_event(LOG_INFO, "replaced", replica->name,
                   "is replaced, and the old world is in the trash");

@@ -1,10 +1,10 @@
 /* The inside of a node. It has a Replica for each world that is open on it, or that it is looking
  * into. Replicas share the node's threads, and "the replica's thread" is whichever has its turn.
  *
- * That thread applies the groups that the broker republishes live. Whenever it is woken, and now and
- * then besides, it also reconciles: it compares the replica with the stream and the lease, and does
- * whatever would bring them into line. No step relies on an earlier one having worked, so any may
- * fail.
+ * That thread applies the groups that the broker republishes live. Whenever it is woken, and now
+ * and then besides, it also reconciles: it compares the replica with the stream and the lease, and
+ * does whatever would bring them into line. No step relies on an earlier one having worked, so any
+ * may fail.
  *
  * A world is awake while it has a stream, and its keepers (see placement.h) then have it open. One
  * that is asleep is open only where it is being read. A node that is not a keeper is a guest: it
@@ -87,7 +87,7 @@ typedef struct Replica {
     double ineligible_until;
     double leaderless_since; /* 0 unless it waits for a better placed node to take the lead. */
     double sleep_not_before;
-    int64_t leaving_at; /* A guest's count of groups when it became idle, or 0. */
+    int64_t leaving_at;  /* A guest's count of groups when it became idle, or 0. */
     int stream_replicas; /* As last seen in this term. */
     struct {
         ReplicaImage latest;
@@ -95,7 +95,7 @@ typedef struct Replica {
     } images;
 
     atomic_bool image_wanted;
-    _Atomic double wanted_until; /* Until then, something needs the world to have a leader. */
+    _Atomic double wanted_until;   /* Until then, something needs the world to have a leader. */
     atomic_int_fast64_t published; /* While it leads: the count of groups in the stream. */
     /* A world that waits to be loaded over this one. Changed only under the cluster's lock. */
     _Atomic(Replacement *) replacement;
@@ -125,7 +125,7 @@ struct Cluster {
     /* Under the lock */
     pthread_mutex_t lock;
     bool stopping;
-    bool left; /* It has stopped, and answers no more questions. */
+    bool left;               /* It has stopped, and answers no more questions. */
     VEC(Replica *) replicas; /* Sorted by name. */
     pthread_cond_t sweep_wake;
     double sweep_due;
@@ -321,5 +321,6 @@ bool leading_stop_if_free(Replica *replica);
 bool leading_stop_at_head(Replica *replica, const char *why, Fault *fault);
 /* Checks that the stream still ends with this node's groups, and steps down if not. */
 bool leading_confirm(Replica *replica, Fault *fault);
-/* A leader's upkeep: checks the lease, hands the world to a better placed node, and sends images. */
+/* A leader's upkeep: checks the lease, hands the world to a better placed node, and sends images.
+ */
 void leading_maintain(Replica *replica, Fault *fault);

@@ -1,8 +1,8 @@
 /* A replica's turns. See replica.h. */
 #include "server/cluster/replica.h"
 #include "server/process/log.h"
-#include "storage/base/clock.h"
 #include "server/runner/host.h"
+#include "storage/base/clock.h"
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -81,7 +81,8 @@ static SyncState reconcile_as_follower(Replica *replica, bool thorough, Fault *f
     if (sync_state == SYNC_GONE || (sync_state == SYNC_UNKNOWN && fault->kind == FAULT_BROKER &&
                                     !broker_is_connected(replica->stream.broker)))
         return sync_state;
-    if (is_in_step(sync_state) && replica->diverged && !settle_divergence(replica, sync_state, fault))
+    if (is_in_step(sync_state) && replica->diverged &&
+        !settle_divergence(replica, sync_state, fault))
         return SYNC_UNKNOWN;
     if (sync_state != SYNC_UNKNOWN && !replica->leading)
         fault_set(fault, FAULT_BROKER, "its stream does not have all of it yet");
@@ -201,8 +202,8 @@ static void plan_next_turn(Replica *replica, bool thorough, bool is_awaited)
         replica->reconcile_due = now + replica->rest_seconds;
     }
     if (replica->unsettled || !in_step)
-        replica->reconcile_due = lesser(replica->reconcile_due,
-                                        now + (is_awaited ? RETRY_SECONDS : SHORTEST_REST));
+        replica->reconcile_due =
+            lesser(replica->reconcile_due, now + (is_awaited ? RETRY_SECONDS : SHORTEST_REST));
 }
 
 static double reconcile_and_answer(Replica *replica, bool thorough)

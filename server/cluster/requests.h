@@ -42,7 +42,7 @@ bool cluster_want_leader(Cluster *cluster, const char *name);
  * does not exist. It fetches and opens the world if need be. */
 typedef struct CatchUp {
     const char *name;
-    int64_t position; /* If not 0, it waits for this position instead. */
+    int64_t position;  /* If not 0, it waits for this position instead. */
     const char *token; /* If set, the world is opened only if it has a token of this id. */
 
     /* When it is over, `done` is posted to `mailbox`. */

@@ -91,7 +91,8 @@ bool shelf_locate(Broker *broker, const char *name, Whereabouts *found, Fault *f
         return true;
     }
     bool is_empty = found->has_stream && !state.last;
-    if ((!is_empty && fault->kind != FAULT_MISSING) || !shelf_find(broker, name, &found->shelved, fault))
+    if ((!is_empty && fault->kind != FAULT_MISSING) ||
+        !shelf_find(broker, name, &found->shelved, fault))
         return false;
     if (!found->has_stream)
         found->number = found->shelved.number;

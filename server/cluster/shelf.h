@@ -29,9 +29,10 @@ bool shelf_names(Broker *broker, int part, Keys *names, Fault *fault);
 typedef struct {
     int64_t number; /* Of the world that has the name, or 0. */
     bool has_stream;
-    bool has_head;        /* The stream has an entry. */
-    int64_t groups;       /* How many the brokers have. */
-    ShelvedWorld shelved; /* Left empty if the stream has an entry. It may be of an earlier world. */
+    bool has_head;  /* The stream has an entry. */
+    int64_t groups; /* How many the brokers have. */
+    ShelvedWorld
+        shelved; /* Left empty if the stream has an entry. It may be of an earlier world. */
 } Whereabouts;
 
 /* After a failure, `number` is still set if the stream gave it. */

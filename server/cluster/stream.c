@@ -183,8 +183,9 @@ static bool append(WorldStream *stream, const char *kind, const Writer *bytes, F
 {
     if (!stream->open)
         return fault_set(fault, FAULT_BROKER, "this node no longer leads the world");
-    stream->open = broker_append(stream->broker, stream_subject(stream, kind, stream->tag.text).text, bytes->at,
-                                 bytes->size, &stream->last, fault);
+    stream->open =
+        broker_append(stream->broker, stream_subject(stream, kind, stream->tag.text).text,
+                      bytes->at, bytes->size, &stream->last, fault);
     return stream->open;
 }
 

@@ -36,7 +36,7 @@ typedef struct {
 
     /* For appending, which any thread may do */
     pthread_mutex_t lock;
-    bool open;     /* False after a failed append, which leaves `last` unknown. */
+    bool open; /* False after a failed append, which leaves `last` unknown. */
     StreamTag tag;
     uint64_t last; /* The sequence number that the next message must follow. */
     LogPosition head;

@@ -64,7 +64,8 @@ static bool visit_own_copies(Cluster *cluster, bool all)
     for (bool more = true; more && goes_on;) {
         more = host_summaries(cluster->host, after, NAMES_AT_ONCE, &page);
         EACH (const Summary, copy, page) {
-            goes_on = goes_on && ((!all && keeps(cluster, copy->name)) || visit(cluster, copy->name));
+            goes_on =
+                goes_on && ((!all && keeps(cluster, copy->name)) || visit(cluster, copy->name));
             memcpy(after, copy->name, sizeof after);
         }
     }
@@ -79,7 +80,8 @@ static bool fetch_missing_copies(Cluster *cluster)
         Keys names = {0};
         goes_on = shelf_names(cluster->broker, part, &names, &(Fault){0});
         EACH (char *, name, names)
-            if (goes_on && keeps(cluster, *name) && host_copy_state(cluster->host, *name) == COPY_NONE)
+            if (goes_on && keeps(cluster, *name) &&
+                host_copy_state(cluster->host, *name) == COPY_NONE)
                 goes_on = visit(cluster, *name);
         keys_free(&names);
     }

@@ -112,7 +112,8 @@ static void take_lines(HttpCall *call)
 static void aim(HttpCall *call)
 {
     const LoadFollower *follower = HOLDER(call, LoadFollower, call);
-    put_format(load_path(follower->reading.load, call), "/events?after=%" PRId64, follower->reading.cursor);
+    put_format(load_path(follower->reading.load, call), "/events?after=%" PRId64,
+               follower->reading.cursor);
     if (!call->endless)
         put_format(&call->path, "&wait=%d", WAIT_SECONDS);
 }
@@ -169,7 +170,8 @@ void followers_stop(LoadTest *load)
 {
     for (EACH_FOLLOWER(follower, load)) {
         if (follower->call.busy && follower->reading.cursor != load->last_cursor)
-            FAULT(&follower->reading, "saw a gap: it ended at event %" PRId64 ", and the world at %" PRId64,
+            FAULT(&follower->reading,
+                  "saw a gap: it ended at event %" PRId64 ", and the world at %" PRId64,
                   follower->reading.cursor, load->last_cursor);
         call_cancel(&follower->call);
     }

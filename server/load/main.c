@@ -196,7 +196,8 @@ static const CliOption options[] = {
      "Fails "
      "if an ordinary client of either gets an error, or a p99 over three times its quiet one."},
     {"worlds", "N", "0",
-     "Visits N worlds in turn instead, --rate visits a second, and verifies each. They are paused unless --speed is given."},
+     "Visits N worlds in turn instead, --rate visits a second, and verifies each. They are paused "
+     "unless --speed is given."},
     {"at-once", "N", "16", "With --worlds: how many are in use at a time."},
     {"reuse", "NAME", NULL,
      "With --worlds: visits the scratch worlds NAME-0, NAME-1 and so on, which --keep left."},

@@ -86,13 +86,14 @@ static void *stop_clocks(void *visitor)
 static void read_events(Visitor *visitor, VisitedWorld *world, int64_t goal)
 {
     EventReading *reading = &world->reading;
-    for (int64_t before = -1; reading->load && before < reading->cursor && reading->cursor < goal;) {
+    for (int64_t before = -1;
+         reading->load && before < reading->cursor && reading->cursor < goal;) {
         char path[48];
         snprintf(path, sizeof path, "/events?after=%" PRId64, before = reading->cursor);
         if (!chore_perform(&visitor->chore, "GET", path)) {
             reading->faulted = true;
-            load_fault(&visitor->load, VERDICT_FOLLOWERS, "a visiting follower gave up, with status %ld",
-                       visitor->chore.call.status);
+            load_fault(&visitor->load, VERDICT_FOLLOWERS,
+                       "a visiting follower gave up, with status %ld", visitor->chore.call.status);
             return;
         }
         reading_take_page(reading, &visitor->chore.call.answer);

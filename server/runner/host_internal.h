@@ -63,7 +63,8 @@ void host_settle(Host *host, ManifestEntry *entry);
 void host_put_away(Host *host, ManifestEntry *entry, Runner *runner);
 /* All zeros unless the world's one file holds all of it, as after a clean close. */
 FileId closed_file_id(const char *folder, const char *name);
-/* Whether it is sound, may close at its speed, and has no more than so many holders beside its watcher. */
+/* Whether it is sound, may close at its speed, and has no more than so many holders beside its
+ * watcher. */
 bool runner_is_idle(Runner *runner, int holders);
 void survey_worlds(void *host);
 

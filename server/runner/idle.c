@@ -14,10 +14,11 @@ bool runner_is_idle(Runner *runner, int holders)
 {
     pthread_mutex_lock(&runner->lock);
     ClosingRule rule = runner->closing;
-    bool may = rule == CLOSE_AT_ANY_SPEED || (rule == CLOSE_IF_PAUSED && runner->summary.speed == 0);
+    bool may =
+        rule == CLOSE_AT_ANY_SPEED || (rule == CLOSE_IF_PAUSED && runner->summary.speed == 0);
     bool idle = may && runner->holders <= holders + (runner->changed != NULL) && !runner->orders &&
-                runner->lifecycle == LIFECYCLE_RUNNING &&
-                !runner->summary.failing && !runner->history_lost;
+                runner->lifecycle == LIFECYCLE_RUNNING && !runner->summary.failing &&
+                !runner->history_lost;
     pthread_mutex_unlock(&runner->lock);
     return idle;
 }

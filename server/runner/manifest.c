@@ -97,7 +97,7 @@ Summary entry_summary(const ManifestEntry *entry)
                        .cursor = stored->cursor,
                        .people = (uint32_t)stored->people,
                        .rules = (int)stored->rules,
-.position = stored->position,
+                       .position = stored->position,
                        .parent.t = stored->parent.t};
     memcpy(summary.name, stored->name, sizeof summary.name);
     memcpy(summary.uid, stored->uid, sizeof summary.uid);

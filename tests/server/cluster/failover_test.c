@@ -47,10 +47,11 @@ static void await_more_inputs(Rig *rig)
 TEST(nodes_are_added_killed_and_stopped_while_many_worlds_are_in_use)
 {
     Rig *rig = rig_of(1, 4, "--copies 2 --close-after 1");
-    rig->load = launch("load.err",
-                       "\"$KITH-load\" %s --keep --json --worlds 8 --at-once 4 --people 5 --speed 20"
-                       " --seconds 200 --rate 16 --patience 40 >load.json",
-                       front_start(rig)->url);
+    rig->load =
+        launch("load.err",
+               "\"$KITH-load\" %s --keep --json --worlds 8 --at-once 4 --people 5 --speed 20"
+               " --seconds 200 --rate 16 --patience 40 >load.json",
+               front_start(rig)->url);
     await_more_inputs(rig);
     node_start(rig, 4);
     AWAIT(metric(rig->nodes[0], "kith_cluster_nodes") == 5);

@@ -104,8 +104,8 @@ TEST(a_follower_whose_rules_differ_stops_serving_the_world)
             "{'kith': 1, 'rules': %d, 'from': [%lld, %lld], 'to': [1, %lld], 'part': [1, 1]}",
             WORLD_RULES + 1, (long long)head.to.term, (long long)head.to.groups,
             (long long)head.to.groups + 1)));
-    ck_assert(broker_append(stream->broker, stream_subject(stream, "log", state.tag.text).text, entry,
-                            strlen(entry), &state.last, &fault));
+    ck_assert(broker_append(stream->broker, stream_subject(stream, "log", state.tag.text).text,
+                            entry, strlen(entry), &state.last, &fault));
     const char *why =
         text_of("under rules %d, and this kith has rules %d", WORLD_RULES + 1, WORLD_RULES);
     assert_contains(await_refusal(rig->nodes[1]), why);

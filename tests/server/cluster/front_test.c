@@ -108,8 +108,9 @@ TEST(nginx_routes_by_world_caches_views_for_each_caller_and_passes_events_at_onc
     /* One world's requests all go to one node. */
     int with_all = 0;
     for (int n = 0; n < 2; n++)
-        with_all += !!strstr(http(rig->nodes[n], text_of("GET /metrics%s", rig->headers), NULL).body,
-                             "\nkith_followers 4\n");
+        with_all +=
+            !!strstr(http(rig->nodes[n], text_of("GET /metrics%s", rig->headers), NULL).body,
+                     "\nkith_followers 4\n");
     ck_assert_int_eq(with_all, 1);
     note(rig, front, "inn", 7);
     for (int i = 0; i < 4; i++)

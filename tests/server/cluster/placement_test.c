@@ -27,7 +27,8 @@ TEST(each_node_gets_an_even_share_and_a_new_one_takes_only_its_own)
         snprintf(name, sizeof name, "w%d", world);
         int keepers = 0, gained = 0, lost = 0;
         for (int node = 1; node <= NODES; node++) {
-            Placement before = placed(NODES, node, 3, name), after = placed(NODES + 1, node, 3, name);
+            Placement before = placed(NODES, node, 3, name),
+                      after = placed(NODES + 1, node, 3, name);
             keepers += before.keeps;
             kept[node] += before.keeps;
             led[node] += before.rank == 0;
@@ -85,7 +86,8 @@ static Rig *rig_with_worlds(int nodes)
         insist(201, rig, rig->nodes[0], text_of("PUT /v1/worlds/%s", world), INN);
         note(rig, rig->nodes[0], world, 1);
         if (i % 2)
-            insist(200, rig, rig->nodes[0], text_of("PUT /v1/worlds/%s/clock", world), "{'speed': 1}");
+            insist(200, rig, rig->nodes[0], text_of("PUT /v1/worlds/%s/clock", world),
+                   "{'speed': 1}");
     }
     for (int i = 0; i < WORLDS; i += 2)
         AWAIT(!has_stream(rig, text_of("w%d", i)));
@@ -170,7 +172,8 @@ TEST(a_guest_serves_the_same_world_while_it_is_asked_for_and_then_lets_it_go)
     const char *events = text_of("GET " WORLD "/events?after=0&limit=3%s", as_viewer);
     ck_assert(json_equal(at(expect(200, guest, events, NULL), "events"), first));
     Client *stream = client_open(guest);
-    client_send(stream, text_of("GET " WORLD "/events\nAccept: text/event-stream%s", as_viewer), NULL);
+    client_send(stream, text_of("GET " WORLD "/events\nAccept: text/event-stream%s", as_viewer),
+                NULL);
     ck_assert_int_eq(client_receive_head(stream).status, 200);
     nap(1.5);
     ck_assert(has_copy(2, "inn"));
@@ -191,7 +194,8 @@ TEST(a_stranger_cannot_make_a_node_fetch_or_open_a_world)
     char *id = strstr(forged, text_at(viewer, "id"));
     *id = *id == '0' ? '1' : '0';
     for (int n = 0; n < 2; n++)
-        expect(401, rig->nodes[n], text_of("GET " WORLD "\nAuthorization: Bearer %s", forged), NULL);
+        expect(401, rig->nodes[n], text_of("GET " WORLD "\nAuthorization: Bearer %s", forged),
+               NULL);
     ck_assert(!has_logged("\"copied\"") && !file_exists("node0/inn.db-lock"));
     expect(200, rig->nodes[1],
            text_of("GET " WORLD "\nAuthorization: Bearer %s", text_at(viewer, "token")), NULL);

@@ -168,7 +168,8 @@ int place_of(int n, int nodes, const char *world)
 {
     int place = 0;
     for (int other = 0; other < nodes; other++)
-        place += placement_score(node_number(other), world) > placement_score(node_number(n), world);
+        place +=
+            placement_score(node_number(other), world) > placement_score(node_number(n), world);
     return place;
 }
 
