@@ -160,11 +160,6 @@ static json_t *codec_ref(Schemas *schemas, const Codec *codec)
 
 /* Fields */
 
-static json_t *number_json(double number)
-{
-    return number == floor(number) ? json_integer((json_int_t)number) : json_real(number);
-}
-
 static json_t *number_schema(const Field *field, const char *type, Direction direction)
 {
     if (direction == SCHEMA_RECEIVED)

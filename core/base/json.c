@@ -1,6 +1,7 @@
 #include "core/base/json.h"
 #include "core/base/memory.h"
 #include "core/base/sort.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -184,6 +185,11 @@ JsonShape json_text_shape(JsonText text, const char *name)
         }
     }
     return shape;
+}
+
+json_t *number_json(double number)
+{
+    return number == floor(number) ? json_integer((json_int_t)number) : json_real(number);
 }
 
 char *json_text(const json_t *json)

@@ -22,6 +22,9 @@ JsonMembers json_members_sorted(const json_t *object);
 /* The object under this key, added if the key is absent. NULL if it holds something else. */
 json_t *json_object_at(json_t *object, const char *key);
 
+/* An integer if the number is whole, so that it is written without ".0". */
+json_t *number_json(double number);
+
 /* As put_json writes it. The caller frees it. */
 char *json_text(const json_t *json);
 

@@ -159,11 +159,6 @@ json_t *loose_list(Fucine *fucine, const json_t *value)
     return pooled(fucine, !value || json_is_null(value) ? json_array() : json_pack("[O]", value));
 }
 
-json_t *number_json(double number)
-{
-    return number == floor(number) ? json_integer((json_int_t)number) : json_real(number);
-}
-
 /* Taking keys. The entity's layers keep each value alive. */
 
 json_t *entity_take(Entity *entity, const char *key)

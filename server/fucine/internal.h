@@ -59,7 +59,6 @@ bool loose_amount(const json_t *value, double *amount);
 const char *loose_id(Fucine *fucine, const json_t *value);
 /* One thing stands for a list of it. Never NULL. */
 json_t *loose_list(Fucine *fucine, const json_t *value);
-json_t *number_json(double number);
 
 /* These take a key. One that is absent or null gives NULL, 0 or false; so does a value that cannot
  * be used, which is reported. */

@@ -268,12 +268,6 @@ static Value stage_term(const Ctx *ctx, const Arg *arg)
     return arg->text ? value_bool(stage == arg->text) : value_text(stage);
 }
 
-static Value married_term(const Ctx *ctx, const Arg *arg)
-{
-    (void)arg;
-    return value_bool(partner_of(ctx->world, ctx->person) != NOBODY);
-}
-
 static Value children_term(const Ctx *ctx, const Arg *arg)
 {
     (void)arg;
@@ -326,7 +320,7 @@ const Term life_terms[] = {
     {.name = "married",
      .usage = "married",
      .doc = "Whether they have a partner.",
-     .eval = married_term},
+     .eval = partnered_term},
     {.name = "children",
      .usage = "children",
      .doc = "How many living children they have.",

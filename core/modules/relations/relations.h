@@ -84,6 +84,8 @@ bool are_kin(const World *world, PersonId a, PersonId b);
 double relation_attraction(const World *world, PersonId holder, const Relation *relation);
 double attraction_of(const World *world, PersonId holder, PersonId other);
 PersonId partner_of(const World *world, PersonId person);
+/* The term `partnered`, which `cradle` also offers as `married`. */
+Value partnered_term(const Ctx *ctx, const Arg *arg);
 /* A living person's partner as stored, without asking the guard. Only for checking a saved game. */
 PersonId partner_stored(const World *world, PersonId person);
 bool are_partners(const World *world, PersonId a, PersonId b);

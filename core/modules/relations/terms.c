@@ -41,7 +41,7 @@ static Value partner_term(const Ctx *ctx, const Arg *arg)
     return value_bool(are_partners(ctx->world, ctx->person, arg_other(ctx, arg)));
 }
 
-static Value partnered_term(const Ctx *ctx, const Arg *arg)
+Value partnered_term(const Ctx *ctx, const Arg *arg)
 {
     (void)arg;
     return value_bool(partner_of(ctx->world, ctx->person) != NOBODY);

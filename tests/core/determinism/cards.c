@@ -4,11 +4,6 @@
 #include "tests/core/determinism/improvise.h"
 #include "tests/support/test.h"
 
-static json_t *any_of(Improviser *im, const json_t *list)
-{
-    return json_array_get(list, draw_index(&im->luck, (uint32_t)json_array_size(list)));
-}
-
 static json_t *some_start(Improviser *im)
 {
     const People *living = &im->world->living;

@@ -15,6 +15,11 @@ static uint32_t below(Improviser *im, size_t count)
     return draw_index(&im->luck, (uint32_t)count);
 }
 
+json_t *any_of(Improviser *im, const json_t *list)
+{
+    return json_array_get(list, draw_index(&im->luck, (uint32_t)json_array_size(list)));
+}
+
 static void note(Improviser *im, const char *key, const json_t *value)
 {
     if (!json_object_get(im->seen, key))
@@ -47,7 +52,7 @@ void improvise_from(Improviser *im, const json_t *json)
 static json_t *borrowed(Improviser *im, const char *key)
 {
     const json_t *values = json_object_get(im->seen, key ? key : "");
-    return json_deep_copy(json_array_get(values, below(im, json_array_size(values))));
+    return json_deep_copy(any_of(im, values));
 }
 
 static json_t *nonsense(Improviser *im)
@@ -273,7 +278,7 @@ static void change_one_field(Improviser *im, json_t *object, const Type *type)
 
 static json_t *one_of(Improviser *im, const json_t *rows)
 {
-    return json_deep_copy(json_array_get(rows, below(im, json_array_size(rows))));
+    return json_deep_copy(any_of(im, rows));
 }
 
 static json_t *some_person_def(Improviser *im)

@@ -11,6 +11,8 @@ typedef struct {
     json_t *seen; /* Key -> values met under it. */
 } Improviser;
 
+/* An item of the list, borrowed. NULL if it is empty. */
+json_t *any_of(Improviser *im, const json_t *list);
 /* Learns values from a definition, a result or an event. */
 void improvise_from(Improviser *improviser, const json_t *json);
 /* A new reference. */

@@ -38,7 +38,7 @@ void improvise_move(Improviser *im, const char *name, json_t *args)
         if (strcmp(choices[i].method, name) != 0)
             continue;
         const json_t *list = at(scene, choices[i].list);
-        json_t *one = json_array_get(list, draw_index(&im->luck, (uint32_t)json_array_size(list)));
+        json_t *one = any_of(im, list);
         one = choices[i].member ? json_object_get(one, choices[i].member) : one;
         if (one)
             json_object_set(args, choices[i].key, one);

@@ -3,11 +3,6 @@
 #include "tests/core/determinism/improvise.h"
 #include "tests/support/test.h"
 
-static json_t *any_of(Improviser *im, const json_t *list)
-{
-    return json_array_get(list, draw_index(&im->luck, (uint32_t)json_array_size(list)));
-}
-
 /* Holds some of those who are in it, rather than anyone at all. */
 static void hold_members(Improviser *im, json_t *args)
 {

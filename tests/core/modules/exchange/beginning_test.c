@@ -5,11 +5,6 @@
     "'actions': [{'id': 'sit', 'minutes': 60, 'rank': -1}, {'id': 'nap', 'minutes': 60, 'rank': "  \
     "-1, 'tags': ['sleep']}],"
 
-static void direct(World *world, const char *person, const char *action)
-{
-    submit(world, "direct", "{'id': '%s', 'directive': {'do': '%s'}}", person, action);
-}
-
 static bool meeting_strikes(World *world)
 {
     direct(world, "bo", "sit");

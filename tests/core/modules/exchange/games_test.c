@@ -16,11 +16,6 @@ static void set(World *world, const char *person, const char *name, int value)
     submit(world, "setVar", "{'id': '%s', 'name': '%s', 'value': %d}", person, name, value);
 }
 
-static void direct(World *world, const char *person, const char *action)
-{
-    submit(world, "direct", "{'id': '%s', 'directive': {'do': '%s'}}", person, action);
-}
-
 TEST(a_village_natter_leaves_only_what_the_game_says)
 {
     World *world = game("village");

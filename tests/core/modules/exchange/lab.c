@@ -105,3 +105,8 @@ double frequency(const char *world_text, int runs, bool (*happens)(World *world)
     }
     return (double)count / runs;
 }
+
+void direct(World *world, const char *person, const char *action)
+{
+    submit(world, "direct", "{'id': '%s', 'directive': {'do': '%s'}}", person, action);
+}

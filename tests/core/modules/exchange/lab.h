@@ -31,6 +31,7 @@ double term(const World *world, const char *person, const char *target, const ch
 double regard(const World *world, const char *holder, const char *other);
 double grudge(const World *world, const char *holder, const char *other);
 void give_grudge(World *world, const char *holder, const char *other, double by);
+void direct(World *world, const char *person, const char *action);
 void tune(World *world, const char *person, const char *values);
 /* A named part of a list of [name, value]; 0 if it has none. */
 double part(const json_t *parts, const char *name);

@@ -65,3 +65,26 @@ TEST(news_is_stale_after_five_days)
     start(world, "chat");
     ck_assert_ptr_null(json_object_get(last(world, "bree:turn"), "about"));
 }
+
+static int lines_for_a_child(const char *listener)
+{
+    json_t *file =
+        parsed("{'bree': {'starter': true}, 'people': [{'id': 'kit', 'born': -3000000}]}");
+    for (int i = 0; i < 20; i++)
+        json_array_append(at(file, "people"), parsed("{'id': 'p%d'}", i));
+    World *world = given_json(file);
+    int count = 0;
+    for (int i = 1; i < 20; i++) {
+        json_t *line = look(world, "speech.choose", "{'who': 'p%d', 'topic': 'small_talk.open' %s}",
+                            i, listener);
+        count += strstr(dumped(line), "open.grown") || strstr(dumped(line), "open.learned");
+    }
+    return count;
+}
+
+TEST(lines_for_a_child_need_a_listener_who_has_a_childs_age)
+{
+    ck_assert_int_eq(lines_for_a_child(", 'to': 'kit'"), 19);
+    ck_assert_int_eq(lines_for_a_child(", 'to': 'p0'"), 0);
+    ck_assert_int_eq(lines_for_a_child(""), 0);
+}
