@@ -234,8 +234,8 @@ void row_clear(const Rows *rows, Def *def);
 typedef enum { LOAD_CREATE, LOAD_RESTORE, LOAD_TRY, LOAD_DEFINE } LoadMode;
 /* Reads declarations into a world. Nothing has changed if it fails, or under LOAD_TRY. */
 bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *errors);
-/* Whether they are only rows of `local` tables, so that loading them need not visit the world. */
-bool declarations_are_local(const World *world, const json_t *given);
+/* The widest among their tables. REACH_WORLD if they hold anything but rows. */
+TableReach declarations_reach(const World *world, const json_t *given);
 void validate_modules(Reader *reader);
 void rebuild_modules(World *world);
 

@@ -74,7 +74,7 @@ static void define_apply(World *world, void *args, Writer *result)
 {
     (void)result;
     json_t *given = *(json_t **)args;
-    bool local = declarations_are_local(world, given);
+    bool local = declarations_reach(world, given) != REACH_WORLD;
     if (!local)
         announce_retuning(world, NOBODY);
     load_declarations(world, given, LOAD_DEFINE, &(Errors){0});

@@ -1,7 +1,7 @@
 /* Loading declarations: those of a new world, of a snapshot, or of a `define`. Everything is named
  * first, so that anything may refer to anything; then read in place, with what it replaces set
  * aside; then checked as a whole. Only then is it kept, and otherwise it is all put back.
- * Rows of `local` tables need no check as a whole, so a `define` of those alone reads only them. */
+ * A `define` goes over no more of the world than its tables reach (TableReach). */
 #include "core/kernel/rows.h"
 #include <stdlib.h>
 #include <string.h>
@@ -338,19 +338,35 @@ static void bring_into_play(Load *load)
     world->kernel->sweeping = false;
 }
 
-bool declarations_are_local(const World *world, const json_t *given)
+static TableReach reach_of_rows(const World *world, const Rows *rows, const json_t *given)
 {
-    /* Counts the keys that are accounted for, at the top and in each module's section. */
+    TableReach reach = rows->table->reach;
+    Writer scratch = {0};
+    for (size_t i = 0; rows->table->reach_only_if_new && i < json_array_size(given); i++) {
+        const char *key = row_key(rows->table, json_array_get(given, i), &scratch);
+        reach = key && index_find(&rows->by_id, sym(world, key)) ? REACH_WORLD : reach;
+    }
+    writer_free(&scratch);
+    return reach;
+}
+
+TableReach declarations_reach(const World *world, const json_t *given)
+{
+    /* Counts the keys that are tables, at the top and in each module's section. */
     size_t top = 0, within[MODULE_COUNT] = {0};
-    EACH (ModuleRows *const, table, world->kernel->tables) {
-        int m = (*table)->module;
-        if ((*table)->rows.table->local &&
-            json_object_get(section_of(given, m), (*table)->rows.table->name))
-            ++*(module_at(m)->bare ? &top : &within[m]);
+    TableReach widest = REACH_ROWS;
+    EACH (ModuleRows *const, owned, world->kernel->tables) {
+        int m = (*owned)->module;
+        const json_t *rows = json_object_get(section_of(given, m), (*owned)->rows.table->name);
+        if (!rows)
+            continue;
+        ++*(module_at(m)->bare ? &top : &within[m]);
+        TableReach reach = reach_of_rows(world, &(*owned)->rows, rows);
+        widest = reach < widest ? reach : widest;
     }
     EACH_MODULE (m)
         top += within[m] && within[m] == json_object_size(section_of(given, m));
-    return top && top == json_object_size(given);
+    return top && top == json_object_size(given) ? widest : REACH_WORLD;
 }
 
 static bool has_share_in_fresh_rows(const World *world, int module)
@@ -362,18 +378,27 @@ static bool has_share_in_fresh_rows(const World *world, int module)
     return false;
 }
 
-static bool load_local_rows(World *world, json_t *given, LoadMode mode, Errors *errors)
+/* A `define` that does not reach the whole world. It runs `declared` only for the modules that own
+ * or extend its tables. */
+static bool load_rows(World *world, json_t *given, TableReach reach, LoadMode mode, Errors *errors)
 {
     Reader reader = {world, errors, .resolve = true};
     RowChanges changes = {0};
     size_t mistakes = errors->total;
     rows_name(world, given, &changes, &reader);
     rows_read(&changes, &reader);
+    bool whole = errors->total == mistakes;
+    EACH_MODULE (m)
+        if (whole && reach == REACH_CONTENT && !module_at(m)->heavy && module_at(m)->validate)
+            module_at(m)->validate(&reader);
     bool sound = errors->total == mistakes, keep = sound && mode == LOAD_DEFINE;
     if (keep) {
         EACH (const RowChange, change, changes)
             definitions_note(world, change->table, change->def->id, change->json);
         world->kernel->sweeping = true;
+        EACH_MODULE (m)
+            if (reach == REACH_CONTENT && !module_at(m)->heavy && module_at(m)->rebuild)
+                module_at(m)->rebuild(world);
         EACH_MODULE (m)
             if (module_at(m)->declared && has_share_in_fresh_rows(world, m))
                 module_at(m)->declared(world, section_of(given, m));
@@ -390,8 +415,9 @@ bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *error
         world, {world, errors, .resolve = true, .stored = mode == LOAD_RESTORE}, mode, given};
     if (!json_is_object(given))
         return refuse_type(&load.reader, given, "an object", NULL);
-    if (is_define(&load) && declarations_are_local(world, given))
-        return load_local_rows(world, given, mode, errors);
+    TableReach reach = is_define(&load) ? declarations_reach(world, given) : REACH_WORLD;
+    if (reach != REACH_WORLD)
+        return load_rows(world, given, reach, mode, errors);
     swap_defaults(&load);
     arrivals_open(world, &load.arrivals);
     bool sound = read_all(&load), undo = !sound || mode == LOAD_TRY;

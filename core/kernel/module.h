@@ -206,6 +206,9 @@ typedef struct Module {
     const char *name; /* In world files, methods and state: "bree". */
     const char *doc;
     bool bare; /* Its declarations and state stand at the top level. */
+    /* Its `validate` and `rebuild` cost more in a larger world, so they run only for tables of
+     * REACH_WORLD, and must depend on no others. */
+    bool heavy;
 
     const Type *settings;
     const Table *const *tables;

@@ -31,6 +31,14 @@ typedef struct Def {
     const struct Rows *rows;
 } Def;
 
+/* What a `define` of a table's rows can affect, and so must go over. Only one of REACH_WORLD has
+ * people plan again. A `keyed` table must have that. */
+typedef enum {
+    REACH_WORLD,
+    REACH_CONTENT, /* The checks and caches of the modules that are not `heavy`. */
+    REACH_ROWS,    /* No `validate` reads its rows, and no cache is made from them. */
+} TableReach;
+
 /* A kind of definition. Its type starts with a Def, and has a row for the key:
  * {FIELD("id", Need, def.id, KIND_ID), .flags = REQUIRED}. */
 struct Table {
@@ -42,9 +50,8 @@ struct Table {
     bool (*key_of)(const json_t *row, Writer *key);
     /* Declared as an object, from id to the value of the type's second field. */
     bool keyed;
-    /* No cache or plan is made from its rows, and no `validate` reads them. So a `define` of such
-     * rows alone runs only `declared`, of the table's module and of those that extend it. */
-    bool local;
+    TableReach reach;
+    bool reach_only_if_new; /* Replacing one of its rows has REACH_WORLD. */
 };
 
 enum { MODULE_LIMIT = 24 };

@@ -25,7 +25,7 @@ const Table crime_table = {
     .noun = "crime",
     .doc = "The kinds of thing that witnesses may report.",
     .type = &(const Type){TYPE(Crime, crime_fields)},
-    .local = true,
+    .reach = REACH_CONTENT,
 };
 
 /* Who a witness takes the actor to be. */

@@ -266,6 +266,7 @@ static const Outline sheet_shape = {
 const Module knowledge_module = {
     .name = "knowledge",
     .doc = "Facts and rules with provenance: deriving, weighing and sharing them.",
+    .heavy = true,
     .settings = &(const Type){TYPE(KnowledgeSettings, settings_fields)},
     .tables = (const Table *const[]){&goal_table, &statement_table, NULL},
     .declarations =

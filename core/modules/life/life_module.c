@@ -144,6 +144,7 @@ static const Outline sheet_shape = {
 const Module life_module = {
     .name = "cradle",
     .doc = "The course of a life: ages and stages, couples, births and departures.",
+    .heavy = true,
     .settings = &life_settings_type,
     .declarations = &life_declarations_type,
     .person_def = &life_def_type,

@@ -41,6 +41,7 @@ static const Outline sheet_shape = {
 const Module map_module = {
     .name = "map",
     .doc = "Regions of tiles, on which places stand and people walk by the cheapest path.",
+    .heavy = true,
     .settings = &map_settings_type,
     .tables = tables,
     .declarations = &map_declarations_type,

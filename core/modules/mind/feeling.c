@@ -25,6 +25,7 @@ const Table feeling_table = {
     .noun = "feeling",
     .doc = "What people can feel for a while. Seventeen are built in, and replaced by id.",
     .type = &(const Type){TYPE(Feeling, feeling_fields)},
+    .reach = REACH_CONTENT,
 };
 
 static const Field held_fields[] = {

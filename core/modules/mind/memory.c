@@ -24,6 +24,7 @@ const Table memory_kind_table = {
     .noun = "kind of memory",
     .doc = "Kinds of memory that have more than a name. Any other kind needs no declaring.",
     .type = &(const Type){TYPE(MemoryKind, kind_fields)},
+    .reach = REACH_CONTENT,
 };
 
 static const Field memory_fields[] = {

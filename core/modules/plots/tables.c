@@ -175,4 +175,5 @@ static const Field plot_fields[] = {
      .item = ITEM(PlotStage, KIND_STRUCT, .type = &stage_type), .doc = "It enters the first."},
 };
 static const Type plot_type = {TYPE(Plot, plot_fields), .check = plot_bind};
-const Table plot_table = {"plots", "plot", "Small stories with several roles.", &plot_type};
+const Table plot_table = {"plots", "plot", "Small stories with several roles.", &plot_type,
+                          .reach = REACH_CONTENT};

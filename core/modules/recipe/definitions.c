@@ -294,4 +294,4 @@ static bool check_deck(Reader *reader, void *value, const Path *at)
 static const Type deck_type = {TYPE(Deck, deck_fields), .check = check_deck};
 const Table deck_table = {"decks", "deck",
                           "Cards that are dealt at random. Each person has their own copy.",
-                          &deck_type, .local = true};
+                          &deck_type, .reach = REACH_ROWS};

@@ -127,6 +127,7 @@ static void open_module(World *world)
 const Module recipe_module = {
     .name = "recipes",
     .doc = "Elements, recipes, situations and decks: crafting, quests and storylets as data.",
+    .heavy = true,
     .tables = (const Table *const[]){&recipe_table, &deck_table, NULL},
     .extensions = (const Extension[]){{&item_table, &element_type}, {0}},
     .state = &(const Type){TYPE(RecipeState, state_fields)},

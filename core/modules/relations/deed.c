@@ -23,7 +23,7 @@ const Table deed_table = {
     .noun = "deed",
     .doc = "What one person can do for, or to, another.",
     .type = &(const Type){TYPE(Deed, deed_fields)},
-    .local = true,
+    .reach = REACH_CONTENT,
 };
 
 const Hook deed_hook = {"relations:deed"};

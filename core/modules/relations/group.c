@@ -18,7 +18,8 @@ const Table group_table = {
     .noun = "group",
     .doc = "Households, guilds, the watch: whatever people belong to.",
     .type = &(const Type){TYPE(Group, group_fields)},
-    .local = true, /* groups_declared keeps the caches. */
+    .reach = REACH_ROWS,       /* groups_declared keeps the caches. */
+    .reach_only_if_new = true, /* Its members may become a household. */
 };
 
 static const Field standing_fields[] = {
@@ -152,13 +153,9 @@ void groups_declared(World *world, const json_t *given)
     RelationsState *state = relations_state(world);
     const Rows *rows = rows_of(world, &group_table);
     make_room_for_members(state, rows);
-    bool authority_changes = false;
-    EACH (Def *const, def, rows->fresh) {
-        const Group *group = (const Group *)*def;
-        authority_changes |= group == state->authority || group->kind == state->words.authority;
-    }
-    if (authority_changes)
-        groups_rebuild(world);
+    EACH (Def *const, def, rows->fresh)
+        if (!state->authority && ((const Group *)*def)->kind == state->words.authority)
+            state->authority = (const Group *)*def;
     EACH (Def *const, def, rows->fresh)
         EACH (const PersonId, member, ((const Group *)*def)->founders)
             group_join(world, *member, (const Group *)*def);

@@ -106,6 +106,7 @@ const Table line_table = {
     .noun = "line",
     .doc = "What people can say.",
     .type = &(const Type){TYPE(Line, line_fields)},
+    .reach = REACH_CONTENT,
 };
 
 /* `other_form` is what else the field may hold, for the message. */

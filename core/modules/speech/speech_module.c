@@ -59,6 +59,7 @@ const Table approach_table = {
     .noun = "approach",
     .doc = "Ways of putting things, which a kind of exchange may add to its score.",
     .type = &(const Type){TYPE(Approach, approach_fields)},
+    .reach = REACH_CONTENT,
 };
 
 double approach_worth(const Approach *approach, const Ctx *ctx)

@@ -92,6 +92,8 @@ TEST(defining_local_rows_takes_no_more_work_among_more_people)
 {
     const char *local = "{" LOCAL_ROWS("1") "}", *need = "{'needs': [{'id': 'fun', 'rise': 1}]}";
     ck_assert_int_eq(work_of_defining(200, local), work_of_defining(2, local));
+    const char *line = "{'speech': {'lines': [{'key': 'hi', 'text': 'Hello.'}]}}";
+    ck_assert_int_eq(work_of_defining(200, line), work_of_defining(2, line));
     ck_assert_int_ge(work_of_defining(200, need), work_of_defining(2, need) + 198);
 }
 
@@ -120,6 +122,31 @@ TEST(local_rows_are_stored_as_if_the_file_had_declared_them)
     submit(world, "define", "{'items': [{'id': 'jam'}]}");
     submit(world, "define", "{'needs': [{'id': 'thirst', 'rise': 1}]}");
     ck_assert_str_eq(text_at(definitions_of(world), "items/2/id"), "jam");
+}
+
+/* A restored world makes every cache anew. So if a `define` left one stale, the two would part. */
+TEST(a_define_of_narrow_reach_leaves_no_cache_stale)
+{
+    static const char *const defines[] = {
+        "{'gossip': {'crimes': [{'kind': 'argue', 'severity': 1}, {'kind': 'chat', 'severity': "
+        "1}]}}",
+        "{'relations': {'deeds': [{'id': 'tease', 'regard': -0.5}]}}",
+        "{'relations': {'groups': [{'id': 'wardens', 'kind': 'authority', 'members': ['ines']}]}}",
+        "{'bree': {'kinds': [{'id': 'argue'}], 'topics': [{'id': 'rain', 'weight': 9}]}}",
+        "{'speech': {'lines': [{'key': 'rain', 'topic': 'rain.open', 'text': 'Wet.'}]}}",
+        "{'items': [{'id': 'bread', 'price': 9, 'lifetime': 30}], 'skills': [{'id': 'cooking'}]}",
+    };
+    World *town = given_json(file_json("server/worlds/town.json"));
+    forget_events(town, false);
+    advance(town, 2 * 1440);
+    for (size_t i = 0; i < COUNT_OF(defines); i++) {
+        submit(town, "define", "%s", defines[i]);
+        World *twin = restored(town);
+        advance(town, 720);
+        advance(twin, 720);
+        ck_assert_msg(hash_of(town) == hash_of(twin), "%s", defines[i]);
+        discard(twin);
+    }
 }
 
 TEST(a_refused_define_leaves_no_trace)

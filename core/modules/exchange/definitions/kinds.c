@@ -214,7 +214,7 @@ static const Field kind_fields[] = {
 };
 const Type kind_type = {TYPE(Kind, kind_fields), .check = check_kind};
 const Table kind_table = {"kinds", "kind", "What can pass between people: a chat, a joke, a fight.",
-                          &kind_type};
+                          &kind_type, .reach = REACH_CONTENT};
 
 static bool check_topic(Reader *reader, void *value, const Path *at)
 {
@@ -248,7 +248,8 @@ static const Field topic_fields[] = {
     {FIELD("data", Topic, data, KIND_JSON), .doc = "Anything."},
 };
 const Type topic_type = {TYPE(Topic, topic_fields), .check = check_topic};
-const Table topic_table = {"topics", "topic", "What conversations are about.", &topic_type};
+const Table topic_table = {"topics", "topic", "What conversations are about.", &topic_type,
+                           .reach = REACH_CONTENT};
 
 static const Field manner_fields[] = {
     {FIELD("id", Manner, def.id, KIND_ID), .flags = REQUIRED, .doc = "Its id."},
@@ -265,7 +266,7 @@ static const Field manner_fields[] = {
 const Type manner_type = {TYPE(Manner, manner_fields)};
 const Table manner_table = {"manners", "manner",
                             "Ways of speaking. Each person takes the one that fits them best.",
-                            &manner_type};
+                            &manner_type, .reach = REACH_CONTENT};
 
 static const char *const within_words[] = {"root", "place", "region", NULL};
 

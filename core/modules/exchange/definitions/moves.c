@@ -26,5 +26,6 @@ static const Field move_fields[] = {
     {FIELD("data", MoveRule, data, KIND_JSON), .doc = "Anything."},
 };
 static const Type move_type = {TYPE(MoveRule, move_fields)};
-const Table move_table = {
-    "moves", "move", "More things to say in a conversation, each once in an exchange.", &move_type};
+const Table move_table = {"moves", "move",
+                          "More things to say in a conversation, each once in an exchange.",
+                          &move_type, .reach = REACH_CONTENT};

@@ -13,7 +13,7 @@ static const Field item_fields[] = {
 static const Type item_type = {TYPE(Item, item_fields)};
 const Table item_table = {"items", "item",
                           "Things that people and places hold. Declaring one is optional.",
-                          &item_type, .local = true};
+                          &item_type, .reach = REACH_ROWS};
 
 static Fixed expiry(const Stack *stack)
 {

@@ -172,6 +172,7 @@ const Module town_module = {
     .name = "core",
     .doc = "People with needs, in places joined by links, who choose what to do next.",
     .bare = true,
+    .heavy = true,
     .settings = &town_settings_type,
     .tables = (const Table *const[]){&need_table, &place_table, &link_table, &action_table,
                                      &skill_table, &item_table, NULL},

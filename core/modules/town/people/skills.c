@@ -46,7 +46,7 @@ static bool check_skill(Reader *reader, void *value, const Path *at)
 static const Type skill_type = {TYPE(Skill, skill_fields), .check = check_skill};
 const Table skill_table = {"skills", "skill",
                            "What people get better at. An undeclared one takes the defaults.",
-                           &skill_type, .local = true};
+                           &skill_type, .reach = REACH_ROWS};
 
 static const Skill *skill_named(const World *world, Sym id)
 {

@@ -110,3 +110,23 @@ TEST(a_couple_of_rules_1_that_the_guard_bars_loads_and_is_parted)
     assert_near(eval_number(world, "kid", "step", "= married + regard + attraction"), 0);
 }
 END_TEST
+
+TEST(a_define_that_puts_someone_in_a_childs_household_bars_them)
+{
+    World *world =
+        village("'relations': {'groups': [{'id': 'club', 'members': ['pip', 'old']}]},",
+                DAY_YEARS "," STILL,
+                "{'id': 'pip', 'born': -23040}, {'id': 'old'}, {'id': 'new'}, {'id': 'no'}");
+    submit(world, "define", "{'relations': {'groups': [{'id': 'club', 'kind': 'household'}]}}");
+    advance(world, 60);
+    submit(world, "relations.join", "{'group': 'club', 'id': 'old', 'on': false}");
+    submit(world, "define",
+           "{'relations': {'groups': [{'id': 'flat', 'kind': 'household', 'members': ['pip', "
+           "'new']}]}}");
+    advance(world, 60);
+    submit(world, "relations.join", "{'group': 'flat', 'id': 'new', 'on': false}");
+    advance(world, 3 * 1440);
+    ck_assert(!may_pair(world, "pip", "old") && !may_pair(world, "pip", "new"));
+    ck_assert(may_pair(world, "pip", "no"));
+}
+END_TEST
