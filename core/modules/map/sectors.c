@@ -154,6 +154,15 @@ void sector_expand(const SearchGoal *goal, Cell cell, Cost cost)
     const Sector *sector = sector_holding(grid, cell);
     Cell spot = spot_of(grid, sector, cell);
     Portal *portal = portal_at(sector, spot);
+    for (int i = 0; portal && i < STRAIGHT; i++) {
+        Cell beyond = cell + grid_cell(grid, step_x[i], step_y[i]);
+        if (portal->crossings & 1U << i)
+            search_offer(goal, beyond, cell, cost + entry_cost(grid->toll[beyond], false));
+    }
+    /* The cell before it in the same sector has offered all the rest, at no greater cost. */
+    Cell before = goal->search->visits.at[cell].from;
+    if (before != cell && sector_holding(grid, before) == sector)
+        return;
     WayTree **ways = portal ? &portal->ways : &grid->sectors->start_ways;
     if (!portal || !*ways) {
         free(*ways);
@@ -163,11 +172,6 @@ void sector_expand(const SearchGoal *goal, Cell cell, Cost cost)
     for (uint32_t i = 0; i < sector->portals.count; i++)
         if ((*ways)->to_portals[i] > 0)
             search_offer(goal, sector->portals.at[i].cell, cell, cost + (*ways)->to_portals[i]);
-    for (int i = 0; portal && i < STRAIGHT; i++) {
-        Cell beyond = cell + grid_cell(grid, step_x[i], step_y[i]);
-        if (portal->crossings & 1U << i)
-            search_offer(goal, beyond, cell, cost + entry_cost(grid->toll[beyond], false));
-    }
     if (!grid_holds(&sector->grid, goal->x - sector->left, goal->y - sector->top))
         return;
     Cell at = spot_of(grid, sector, goal->cell);
