@@ -6,7 +6,7 @@
 #pragma once
 #include "core/schema/map.h"
 
-enum { PAGE_ENTRIES = 256 };
+enum { PAGE_ENTRIES = 64 };
 
 #define LARGE_MAP(T) VEC(VEC(T))
 typedef VEC(Vec) MapPages;
