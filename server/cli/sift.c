@@ -5,6 +5,7 @@
 #include "server/cli/setup.h"
 #include "server/cli/sweep.h"
 #include "storage/replay/replayer.h"
+#include <stdlib.h>
 
 bool sift_check_usage(const Arguments *arguments)
 {
@@ -48,8 +49,7 @@ static bool reruns_exactly(const char *path)
         complain_of_fault(path, &fault);
     else if (!exact)
         complain(STATUS_USAGE,
-                 "%s: only a history that ran from a world file, under this release's rules "
-                 "throughout, can be sifted",
+                 "%s: only a history that ran under this release's rules throughout can be sifted",
                  path);
     replayer_close(replayer);
     lines_close(&log);
@@ -68,25 +68,87 @@ static bool holds_only_plots(const json_t *file)
            !json_object_get(json_object_get(file, "plots"), "starter");
 }
 
+/* Frees them too. */
+static void print_errors(Errors *errors, const char *path)
+{
+    Writer text = {0};
+    errors_describe(errors, path, &text);
+    fputs(writer_text(&text), stderr);
+    errors_free(errors);
+    writer_free(&text);
+}
+
 /* The file's plots come first, so that the pointer of a mistake in one is true of that file. */
 static Sim *open_with(json_t *definition, json_t *plots, const char *path, SimOptions options)
 {
-    size_t i;
-    json_t *plot;
-    json_array_foreach (plots, i, plot)
-        json_object_set_new(plot, "sift", json_true());
     json_array_extend(plots, plots_in(definition));
     json_object_set(json_object_at(definition, "plots"), "plots", plots);
     Writer text = {0};
     Errors errors = {0};
     put_json(&text, definition);
     Sim *world = sim_open(PRESENT_ENGINE, (JsonText){text.at, text.size}, options, &errors);
-    writer_clear(&text);
-    errors_describe(&errors, path, &text);
-    fputs(writer_text(&text), stderr);
-    errors_free(&errors);
+    print_errors(&errors, path);
     writer_free(&text);
     return world;
+}
+
+/* A `define` would replace a plot of the same id, and so change the history. */
+static void refuse_taken_ids(Sim *world, const json_t *plots, Errors *errors)
+{
+    sim_save(world, KITH_SAVED_GAME, NULL, NULL);
+    JsonText section = json_text_get(json_text_get(sim_answer(world), "definitions"), "plots");
+    json_t *own = section.at ? json_loadb(section.at, section.size, 0, NULL) : NULL, *plot, *known;
+    const Path *at = PATH_KEY(PATH_KEY(NULL, "plots"), "plots");
+    size_t i, j;
+    json_array_foreach (plots, i, plot)
+        json_array_foreach (json_object_get(own, "plots"), j, known)
+            if (json_equal(json_object_get(plot, "id"), json_object_get(known, "id")))
+                refuse(errors, PATH_KEY(PATH_INDEX(at, i), "id"), "names one of the world's plots");
+    json_decref(own);
+}
+
+static bool waits_for_change(Sim *world)
+{
+    sim_look(world, NULL, "tuning", "{\"module\": \"core\"}");
+    JsonText setting = json_text_get(sim_result(world), "waitForChange");
+    return setting.at && *setting.at == 't';
+}
+
+/* A saved game cannot be edited, so the plots are defined in it. That has nobody plan again, unless
+ * they wait for a change. */
+static Sim *open_save_with(WorldFile *save, json_t *plots, const char *path, SimOptions options)
+{
+    Sim *world = world_file_open(save, options);
+    if (!world)
+        return NULL;
+    Errors errors = {0};
+    json_t *declarations = json_pack("{s{sO}}", "plots", "plots", plots);
+    char *args = json_text(declarations);
+    refuse_taken_ids(world, plots, &errors);
+    if (waits_for_change(world))
+        refuse(&errors, NULL, "cannot sift a saved game's history under `waitForChange`");
+    if (!errors.total && sim_input(world, NULL, "define", args) != KITH_OK)
+        sim_errors(world, &errors);
+    if (errors.total) {
+        sim_close(world);
+        world = NULL;
+    }
+    print_errors(&errors, path);
+    json_decref(declarations);
+    free(args);
+    return world;
+}
+
+static Sim *open_sifting(WorldFile *beginning, json_t *plots, const char *path, SimOptions options)
+{
+    size_t i;
+    json_t *plot;
+    json_array_foreach (plots, i, plot)
+        json_object_set_new(plot, "sift", json_true());
+    if (beginning->saved_game)
+        return open_save_with(beginning, plots, path, options);
+    return world_file_tree(beginning) ? open_with(beginning->definition, plots, path, options)
+                                      : NULL;
 }
 
 Sim *sift_open(const Arguments *arguments, WorldFile *beginning, SimOptions options)
@@ -98,8 +160,8 @@ Sim *sift_open(const Arguments *arguments, WorldFile *beginning, SimOptions opti
     if (given ? !holds_only_plots(given) : file.saved_game)
         complain(STATUS_USAGE,
                  "%s: must hold plots and nothing else: {\"plots\": {\"plots\": [...]}}", path);
-    else if (given && reruns_exactly(arguments->operands[0]) && world_file_tree(beginning))
-        world = open_with(beginning->definition, plots_in(given), path, options);
+    else if (given && reruns_exactly(arguments->operands[0]))
+        world = open_sifting(beginning, plots_in(given), path, options);
     world_file_free(&file);
     return world;
 }

@@ -63,9 +63,9 @@ static void put_reference(Writer *references, Dictionary *dictionary, Writer *co
 {
     uint64_t key = text_hash(bytes.at, bytes.size) | 1;
     uint64_t place = index_get(&dictionary->by_hash, key);
-    const Piece *known = place ? &dictionary->pieces.at[place - 1] : NULL;
-    if (known && known->size == bytes.size &&
-        memcmp(column->at + known->start, bytes.at, bytes.size) == 0) {
+    Piece known = place ? dictionary->pieces.at[place - 1] : (Piece){0};
+    if (place && known.size == bytes.size &&
+        memcmp(column->at + known.start, bytes.at, bytes.size) == 0) {
         put_varint(references, dictionary->pieces.count + 1 - place);
         return;
     }

@@ -128,8 +128,8 @@ TEST(local_rows_are_stored_as_if_the_file_had_declared_them)
 TEST(a_define_of_narrow_reach_leaves_no_cache_stale)
 {
     static const char *const defines[] = {
-        "{'gossip': {'crimes': [{'kind': 'argue', 'severity': 1}, {'kind': 'chat', 'severity': "
-        "1}]}}",
+        "{'gossip': {'crimes': [{'kind': 'argue', 'severity': 1}]}}",
+        "{'gossip': {'crimes': [{'kind': 'chat', 'severity': 1}]}}",
         "{'relations': {'deeds': [{'id': 'tease', 'regard': -0.5}]}}",
         "{'relations': {'groups': [{'id': 'wardens', 'kind': 'authority', 'members': ['ines']}]}}",
         "{'bree': {'kinds': [{'id': 'argue'}], 'topics': [{'id': 'rain', 'weight': 9}]}}",
