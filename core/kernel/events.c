@@ -52,7 +52,7 @@ json_t *event_tree(const Event *event)
     return tree;
 }
 
-__attribute__((cold, noinline)) static const EventPlan *plan_event(Kernel *kernel,
+__attribute__((cold, noinline)) static EventPlan *plan_event(Kernel *kernel,
                                                                    const EventType *type)
 {
     EventPlan *plan = mem_new(sizeof *plan);
@@ -62,14 +62,19 @@ __attribute__((cold, noinline)) static const EventPlan *plan_event(Kernel *kerne
     return plan;
 }
 
+static inline EventPlan *plan_of(Kernel *kernel, const EventType *type)
+{
+    EventPlan *plan = index_find(&kernel->plan_of_event, type);
+    return plan ? plan : plan_event(kernel, type);
+}
+
 int64_t emit(World *world, const EventType *type, const void *data)
 {
     Kernel *kernel = world->kernel;
     KernelState *state = kernel_state(world);
     Packer *packer = &kernel->packer;
-    const EventPlan *plan = index_find(&kernel->plan_of_event, type);
-    plan = plan ? plan : plan_event(kernel, type);
-    packer->hash = hash_stir(plan->name_hash, (uint64_t)world->now);
+    const EventPlan *plan = plan_of(kernel, type);
+ packer->hash = hash_stir(plan->name_hash, (uint64_t)world->now);
     pack_struct(packer, plan->data, data);
     if (has_because(type))
         pack_number(packer, world->because.seq);
@@ -89,18 +94,14 @@ int64_t emit(World *world, const EventType *type, const void *data)
     if (kernel_callbacks(world)->stir)
         EACH (const NamedPerson, named, packer->named)
             person_stir(world, named->person);
-    void *watcher = index_find(&kernel->watched, type);
-    if (watcher)
-        kernel_callbacks(world)->notice(world, &event, watcher);
+    if (plan->watcher)
+ kernel_callbacks(world)->notice(world, &event, plan->watcher);
     return event.seq;
 }
 
 void events_watch(World *world, const EventType *type, void *watcher)
 {
-    if (watcher)
-        index_link(&world->kernel->watched, type, watcher);
-    else
-        index_remove(&world->kernel->watched, (uintptr_t)type);
+    plan_of(world->kernel, type)->watcher = watcher;
 }
 
 bool event_audience(const World *world, const Event *event, People *audience)

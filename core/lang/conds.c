@@ -107,12 +107,23 @@ static void mark_conds(const Marker *marker, const Code *code)
 
 static const CodeOps conds_ops = {release_conds, mark_conds};
 
-static bool read_cond(Reader *reader, const json_t *json, void *conds, const Path *at)
+static bool is_steady(const Node *node)
 {
-    Cond *cond = vec_add(&((Conds *)conds)->list);
+    EACH (const Node, operand, node->operands)
+        if (!is_steady(operand))
+            return false;
+    return node->op == OP_TERM ? node->term->steady && !node->swapped
+                               : node->op != OP_NAMED && node->op != OP_PICK && node->op != OP_RANDOM;
+}
+
+static bool read_cond(Reader *reader, const json_t *json, void *into, const Path *at)
+{
+ Conds *conds = into;
+ Cond *cond = vec_add(&conds->list);
     cond->text = sym(reader->world, json_string_value(json));
     bool parsed = parse_condition(reader, cond->text->text, &cond->node, at);
-    ((Conds *)conds)->size += cond->node.size;
+    conds->size += cond->node.size;
+ conds->steady += parsed && conds->steady + 1 == conds->list.count && is_steady(&cond->node);
     return parsed;
 }
 
@@ -127,16 +138,26 @@ static bool read_conds(Reader *reader, const Field *field, json_t *json, void *v
 
 const Codec conds_codec = CODE_CODEC("conditions", STRINGS_SCHEMA, read_conds);
 
-Sym conds_failing(const Conds *conds, const Ctx *ctx)
+static inline Sym first_failing(const Conds *conds, uint32_t count, const Ctx *ctx)
 {
-    if (!conds || !conds->list.count)
+    if (!count)
         return NULL;
     Ctx spare;
     if (!(ctx = run_begin(ctx, &spare, conds->size)))
         return conds->list.at->text;
-    const Cond *failing = conds_run(conds, ctx);
+    const Cond *failing = conds_run(conds, count, ctx);
     run_end(ctx);
     return failing ? failing->text : NULL;
+}
+
+Sym conds_failing(const Conds *conds, const Ctx *ctx)
+{
+    return conds ? first_failing(conds, conds->list.count, ctx) : NULL;
+}
+
+bool conds_may_hold(const Conds *conds, const Ctx *ctx)
+{
+    return !conds || !first_failing(conds, conds->steady, ctx);
 }
 
 uint32_t conds_count(const Conds *conds)

@@ -1,20 +1,7 @@
 /* Curves over 0 to 1: a name, points joined by lines, or an expression in `x`. */
 #include "core/lang/node.h"
 #include <math.h>
-
-typedef enum {
-    SHAPE_LINEAR,
-    SHAPE_INVERSE,
-    SHAPE_QUADRATIC,
-    SHAPE_CUBIC,
-    SHAPE_SQRT,
-    SHAPE_POW_1_5,
-    SHAPE_SMOOTH,
-    SHAPE_LOGISTIC,
-    SHAPE_STEP,
-    SHAPE_POINTS,
-    SHAPE_EXPRESSION,
-} Shape;
+#include "core/lang/curves.h"
 
 static const char *const shape_names[] = {"linear", "inverse", "quadratic", "cubic", "sqrt",
                                           "pow1.5", "smooth",  "logistic",  "step",  NULL};
@@ -25,7 +12,7 @@ typedef struct {
 
 struct Curve {
     Code code;
-    Shape shape;
+    CurveShape shape;
     VEC(Point) points;
     Node expression;
 };
@@ -67,7 +54,7 @@ static bool read_curve(Reader *reader, const Field *field, json_t *json, void *v
     if (json_is_array(json))
         return read_points(reader, json, curve, at);
     if (!is_expression(json))
-        return read_part(reader, ITEM(Shape, KIND_ENUM, .words = shape_names), json, &curve->shape,
+        return read_part(reader, ITEM(CurveShape, KIND_ENUM, .words = shape_names), json, &curve->shape,
                          at);
     curve->shape = SHAPE_EXPRESSION;
     return parse_condition(reader, json_string_value(json), &curve->expression, at);
@@ -97,9 +84,14 @@ __attribute__((noinline)) static double by_expression(const Curve *curve, double
     return clamp(as_number(node_value(&curve->expression, &with_x)), -1e9, 1e9);
 }
 
+CurveShape curve_shape(const Curve *curve)
+{
+    return curve ? curve->shape : SHAPE_LINEAR;
+}
+
 double curve_at(const Curve *curve, double x, const Ctx *ctx)
 {
-    switch (curve ? curve->shape : SHAPE_LINEAR) {
+    switch (curve_shape(curve)) {
     case SHAPE_LINEAR:
         return x;
     case SHAPE_INVERSE:
@@ -111,7 +103,7 @@ double curve_at(const Curve *curve, double x, const Ctx *ctx)
     case SHAPE_SQRT:
         return sqrt(x);
     case SHAPE_POW_1_5:
-        return x * sqrt(x);
+        return pow_1_5(x);
     case SHAPE_SMOOTH:
         return x * x * (3 - 2 * x);
     case SHAPE_LOGISTIC:

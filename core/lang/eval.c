@@ -64,11 +64,6 @@ bool may_nest(LangCache *guard, uint32_t size)
 
 /* Terms */
 
-static inline Value read_term(const Node *node, const Ctx *ctx)
-{
-    return ctx->person || node->term->impersonal ? node->term->eval(ctx, &node->arg) : value_null();
-}
-
 static Value run_term(const Node *node, const Ctx *ctx)
 {
     Value value = read_term(node, ctx);
@@ -112,29 +107,23 @@ static Range passing(Op op, double y)
                               : (Range){y, INFINITY};
 }
 
-static inline Value is_within(Value value, const Range *range)
-{
-    double x = as_number(value);
-    return value_bool(value.kind != VALUE_TEXT && x >= range->lo && x <= range->hi);
-}
-
 static Value run_order(const Node *node, const Ctx *ctx)
 {
     Value a = operand(node, 0, ctx);
     Value b = operand(node, 1, ctx);
     if (a.kind == VALUE_TEXT || b.kind == VALUE_TEXT)
         return value_bool(false);
-    return is_within(value_number(as_number(a) - as_number(b)), &node->within);
+    return value_bool(is_within(value_number(as_number(a) - as_number(b)), &node->within));
 }
 
 static Value run_within(const Node *node, const Ctx *ctx)
 {
-    return is_within(operand(node, 0, ctx), &node->within);
+    return value_bool(is_within(operand(node, 0, ctx), &node->within));
 }
 
-static Value run_term_within(const Node *node, const Ctx *ctx)
+Value run_term_within(const Node *node, const Ctx *ctx)
 {
-    return is_within(read_term(node->operands.at, ctx), &node->within);
+    return value_bool(is_within(read_term(node->operands.at, ctx), &node->within));
 }
 
 static Value run_equality(const Node *node, const Ctx *ctx)

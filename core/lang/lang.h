@@ -50,6 +50,8 @@ static inline bool conds_hold(const Conds *conds, const Ctx *ctx)
     return !conds || !conds_failing(conds, ctx);
 }
 
+/* False only if they fail for this person whatever the place and the target. It draws no luck. */
+bool conds_may_hold(const Conds *conds, const Ctx *ctx);
 uint32_t conds_count(const Conds *conds);
 
 /* Runs them in order, as one step of the chain of causes, on behalf of the definition `owner`. */

@@ -88,6 +88,7 @@ struct Conds {
     Code code;
     VEC(Cond) list;
     uint32_t size; /* Of all their nodes. */
+ uint32_t steady; /* How many of the first have only terms that are `steady`. */
 };
 
 /* Guards against terms that lead back to themselves through a module. */
@@ -182,12 +183,33 @@ static inline Value node_run(const Node *node, const Ctx *ctx)
     return node->op == OP_CONSTANT ? node->constant : node->run(node, ctx);
 }
 
-/* The first that fails, or NULL. */
-static inline const Cond *conds_run(const Conds *conds, const Ctx *ctx)
+static inline Value read_term(const Node *node, const Ctx *ctx)
 {
-    for (uint32_t i = 0; i < conds->list.count; i++)
-        if (!as_truth(node_run(&conds->list.at[i].node, ctx)))
-            return &conds->list.at[i];
+    return ctx->person || node->term->impersonal ? node->term->eval(ctx, &node->arg) : value_null();
+}
+
+static inline bool is_within(Value value, const Range *range)
+{
+    double x = as_number(value);
+    return value.kind != VALUE_TEXT && x >= range->lo && x <= range->hi;
+}
+
+/* The `run` of a term that is compared with a number, as most conditions are. */
+Value run_term_within(const Node *node, const Ctx *ctx);
+
+static inline bool node_holds(const Node *node, const Ctx *ctx)
+{
+    return node->run == run_term_within
+               ? is_within(read_term(node->operands.at, ctx), &node->within)
+               : as_truth(node_run(node, ctx));
+}
+
+/* Of the first `count`, the first that fails, or NULL. */
+static inline const Cond *conds_run(const Conds *conds, uint32_t count, const Ctx *ctx)
+{
+    for (const Cond *cond = conds->list.at; count; count--, cond++)
+        if (!node_holds(&cond->node, ctx))
+            return cond;
     return NULL;
 }
 

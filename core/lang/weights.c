@@ -202,7 +202,7 @@ double rules_sum(const Rules *rules, const Ctx *ctx)
         return 0;
     double sum = 0;
     EACH (const Rule, rule, rules->list)
-        if (!rule->when || !conds_run(rule->when, ctx))
+        if (!rule->when || !conds_run(rule->when, rule->when->list.count, ctx))
             sum += quantity(node_run(&rule->by->node, ctx));
     run_end(ctx);
     return sum;

@@ -58,6 +58,12 @@ static inline uint32_t person_position(const void *map, size_t size, PersonId ke
 static inline void *map_find_person(const void *map, size_t size, PersonId key)
 {
     const Vec *entries = map;
+    if (entries->count <= 4) {
+        for (size_t i = 0; i < entries->count; i++)
+            if (*(const PersonId *)(entries->at + i * size) == key)
+                return entries->at + i * size;
+        return NULL;
+    }
     uint32_t i = person_position(map, size, key);
     return i < entries->count && *(const PersonId *)(entries->at + i * size) == key
                ? entries->at + i * size

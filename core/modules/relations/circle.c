@@ -1,144 +1,182 @@
 /* Chooses whom a full circle forgets: the lowest max(|regard|, |attraction|, grudge), then the
  * longest unmet, then by lot, and never kin or a partner.
  *
- * A crowded town asks this at most meetings, and the answer is most often the stranger who was met
- * last. So each person keeps that one apart, and lists the lowest few of the rest in order. All
- * records are read only when the list runs out. No record ranks lower than its entry, nor one
- * without an entry lower than the last entry. An entry whose record has risen is put right only
- * when its turn comes. */
+ * A crowded town asks this at most meetings, and the answer is often the stranger who was met last.
+ * So each person keeps that one apart, and lists the lowest few of the rest in order. All records
+ * are read only when the list runs out. No record ranks lower than its entry, nor one without an
+ * entry lower than the last entry. An entry whose record has risen is put right only when its turn
+ * comes. */
 #include "core/modules/relations/internal.h"
 #include <string.h>
 
-__attribute__((noinline)) static bool wins_lot(const World *world, PersonId holder,
-                                               const EvictionRank *a, const EvictionRank *b)
+typedef struct {
+    PersonId other;
+    Small matter;
+    Fixed last;
+} Rank;
+
+static bool goes_before(const World *world, PersonId holder, const Rank *a, const Rank *b)
 {
+    if (a->matter != b->matter)
+        return a->matter < b->matter;
+    if (a->last != b->last)
+        return a->last < b->last;
     uint64_t salt = luck_mix(identity(world, holder)->luck, (uint64_t)a->last);
     return lot_before(world, salt, a->other, b->other);
 }
 
-static inline bool goes_before(const World *world, PersonId holder, const EvictionRank *a,
-                               const EvictionRank *b)
-{
-    if (a->matter != b->matter)
-        return a->matter < b->matter;
-    return a->last != b->last ? a->last < b->last : wins_lot(world, holder, a, b);
-}
-
 /* Without the grudge. */
-static inline EvictionRank rank_of(const World *world, PersonId holder, const Ties *ties,
-                                   const Relation *relation)
+static inline Rank rank_of(const World *world, PersonId holder, const Ties *ties,
+                           const Relation *relation)
 {
     Small liking = abs(ties->sentiment_bits & person_bit(relation->other)
                            ? small(relation_regard(world, holder, relation))
                            : relation->base);
     Small attraction = abs(relation->attraction);
-    return (EvictionRank){relation->other, liking > attraction ? liking : attraction,
-                          relation->last};
+    return (Rank){relation->other, liking > attraction ? liking : attraction, relation->last};
+}
+
+/* An entry is one number, which sorts nearly as ranks do: the matter, then `last` to about a
+ * minute, then the record's slot. */
+enum { SLOT_BITS = 14, TIME_BITS = 30, TIME_DROPPED = 20, SLOT_MASK = (1 << SLOT_BITS) - 1 };
+_Static_assert(CIRCLE_LIMIT <= 1 << SLOT_BITS && FX_MAX >> TIME_DROPPED < 1 << TIME_BITS,
+               "an entry is too small");
+
+static inline uint64_t entry_for(Rank rank, uint32_t slot)
+{
+    uint64_t time = rank.last > 0 ? (uint64_t)rank.last >> TIME_DROPPED : 0;
+    return ((uint64_t)rank.matter << TIME_BITS | time) << SLOT_BITS | slot;
+}
+
+static inline uint64_t entry_of(const World *world, PersonId holder, const Ties *ties, uint32_t slot)
+{
+    return entry_for(rank_of(world, holder, ties, &ties->known.entries.at[slot]), slot);
 }
 
 /* If the list is full, its last entry is dropped. */
-static inline void insert(const World *world, PersonId holder, Faintest *faint, EvictionRank rank)
+static inline void insert(Faintest *faint, uint64_t entry)
 {
     faint->count += faint->count < FAINT_KEPT;
-    EvictionRank *entry = &faint->listed[faint->count - 1];
-    for (; entry > faint->listed && goes_before(world, holder, &rank, entry - 1); entry--)
-        *entry = entry[-1];
-    *entry = rank;
-    faint->most = faint->listed[faint->count - 1].matter;
+    uint64_t *last = &faint->listed[faint->count - 1], *gap = last;
+    for (; gap > faint->listed && entry < gap[-1]; gap--)
+        *gap = gap[-1];
+    *gap = entry;
+    faint->most = (Small)(*last >> (TIME_BITS + SLOT_BITS));
 }
 
-static inline bool is_below_last(const World *world, PersonId holder, const Faintest *faint,
-                                 const EvictionRank *rank)
-{
-    return faint->count && goes_before(world, holder, rank, &faint->listed[faint->count - 1]);
-}
-
-static void list_faintest(const World *world, PersonId holder, Ties *ties)
+/* For a record that has no entry. */
+static void offer(const World *world, PersonId holder, Ties *ties, uint32_t slot)
 {
     Faintest *faint = &ties->faint;
-    faint->count = 0;
-    faint->until = NEVER;
-    EACH (const SentimentsAbout, about, ties->sentiments)
-        EACH (const Sentiment, sentiment, about->held)
-            if (sentiment->ends && sentiment->until > world->now && sentiment->until < faint->until)
-                faint->until = sentiment->until;
-    Small most = INT32_MAX; /* Whoever matters more than this cannot join a full list. */
-    uint64_t swayed = ties->sentiment_bits;
-    EACH (const Relation, relation, ties->known.entries) {
-        if (abs(relation->base) > most && !(swayed && swayed & person_bit(relation->other)))
-            continue;
-        EvictionRank rank = rank_of(world, holder, ties, relation);
-        if (rank.other == faint->newest ||
-            (faint->count == FAINT_KEPT && !is_below_last(world, holder, faint, &rank)))
-            continue;
-        insert(world, holder, faint, rank);
-        most = faint->count == FAINT_KEPT ? faint->most : most;
-    }
+    uint64_t entry = entry_of(world, holder, ties, slot);
+    if (faint->count && entry < faint->listed[faint->count - 1])
+        insert(faint, entry);
 }
 
-void circle_drop(Ties *ties, PersonId other)
+static void drop(Faintest *faint, uint32_t slot)
 {
-    Faintest *faint = &ties->faint;
-    if (other == faint->newest) {
-        faint->newest = NOBODY;
-        return;
-    }
     for (uint32_t i = 0; i < faint->count; i++) {
-        if (faint->listed[i].other == other) {
+        if ((faint->listed[i] & SLOT_MASK) == slot) {
             memmove(&faint->listed[i], &faint->listed[i + 1],
-                    (--faint->count - i) * sizeof(EvictionRank));
+                    (--faint->count - i) * sizeof *faint->listed);
             return;
         }
     }
 }
 
-/* For a record that has no entry. */
-static void offer(const World *world, PersonId holder, Ties *ties, const Relation *relation)
+static void list_faintest(const World *world, PersonId holder, Ties *ties)
 {
-    EvictionRank rank = rank_of(world, holder, ties, relation);
-    if (is_below_last(world, holder, &ties->faint, &rank))
-        insert(world, holder, &ties->faint, rank);
+    Faintest faint = {ties->faint.newest, .until = NEVER};
+    EACH (const SentimentsAbout, about, ties->sentiments)
+        EACH (const Sentiment, sentiment, about->held)
+            if (sentiment->ends && sentiment->until > world->now && sentiment->until < faint.until)
+                faint.until = sentiment->until;
+    Small most = INT32_MAX; /* Whoever matters more than this cannot join a full list. */
+    uint64_t swayed = ties->sentiment_bits;
+    EACH (const Relation, relation, ties->known.entries) {
+        if (abs(relation->base) > most && !(swayed & person_bit(relation->other)))
+            continue;
+        uint32_t slot = (uint32_t)(relation - ties->known.entries.at);
+        uint64_t entry = entry_of(world, holder, ties, slot);
+        if (slot + 1 == faint.newest ||
+            (faint.count == FAINT_KEPT && entry > faint.listed[FAINT_KEPT - 1]))
+            continue;
+        insert(&faint, entry);
+        most = faint.count == FAINT_KEPT ? faint.most : most;
+    }
+    ties->faint = faint;
 }
 
 void circle_rank(const World *world, PersonId holder, const Relation *relation)
 {
     Ties *ties = ties_of(world, holder);
-    circle_drop(ties, relation->other);
-    offer(world, holder, ties, relation);
+    uint32_t slot = (uint32_t)(relation - ties->known.entries.at);
+    drop(&ties->faint, slot);
+    offer(world, holder, ties, slot);
 }
 
-void circle_admit(const World *world, PersonId holder, PersonId other)
+void circle_admit(const World *world, PersonId holder, uint32_t slot)
 {
     Ties *ties = ties_of(world, holder);
-    if (ties->faint.newest && ties->faint.count)
-        offer(world, holder, ties, record_of(ties, ties->faint.newest));
-    ties->faint.newest = other;
+    Faintest *faint = &ties->faint;
+    if (faint->count && faint->newest != slot + 1) {
+        drop(faint, slot);
+        if (faint->newest)
+            offer(world, holder, ties, faint->newest - 1);
+    }
+    faint->newest = slot + 1;
+}
+
+void circle_remove(const World *world, PersonId holder, const Relation *relation)
+{
+    Ties *ties = ties_of(world, holder);
+    uint32_t slot = (uint32_t)(relation - ties->known.entries.at),
+             moved = ties->known.entries.count - 1;
+    circle_admit(world, holder, slot);
+    ties->faint.newest = 0;
+    loose_remove(&ties->known, relation);
+    if (moved != slot) {
+        drop(&ties->faint, moved);
+        offer(world, holder, ties, slot);
+    }
+}
+
+void circle_sort(Ties *ties)
+{
+    if (ties->known.index.unsorted)
+        ties->faint.count = ties->faint.newest = 0;
+    loose_sort(&ties->known);
 }
 
 typedef struct {
     const World *world;
     PersonId holder;
     Ties *ties;
-    EvictionRank rank;
-    Relation *least; /* So far. */
+    /* The least so far, and the highest entry that could yet come before it. */
+    Relation *least;
+    Rank rank;
+    uint64_t highest;
 } Search;
 
 /* Grudges and kinship are costly to ask about, and can only make someone matter more. */
-static void consider(Search *search, Relation *relation, EvictionRank rank)
+static void consider(Search *search, uint32_t slot)
 {
     const World *world = search->world;
     PersonId holder = search->holder;
-    if (!goes_before(world, holder, &rank, &search->rank))
+    Relation *relation = &search->ties->known.entries.at[slot];
+    Rank rank = rank_of(world, holder, search->ties, relation);
+    if (search->least && !goes_before(world, holder, &rank, &search->rank))
         return;
-    double grudge = grudge_held(world, holder, rank.other);
+    double grudge = relations_callbacks(world)->grudge(world, holder, rank.other);
     if (grudge > real(rank.matter)) {
         rank.matter = small(grudge);
-        if (!goes_before(world, holder, &rank, &search->rank))
+        if (search->least && !goes_before(world, holder, &rank, &search->rank))
             return;
     }
     if (rank.other != search->ties->partner && !are_kin(world, holder, rank.other)) {
-        search->rank = rank;
         search->least = relation;
+        search->rank = rank;
+        search->highest = entry_for(rank, SLOT_MASK);
     }
 }
 
@@ -148,20 +186,22 @@ static bool search_list(Search *search)
     const World *world = search->world;
     PersonId holder = search->holder;
     Ties *ties = search->ties;
-    for (uint32_t i = 0; i < ties->faint.count;) {
-        const EvictionRank *entry = &ties->faint.listed[i];
-        if (!goes_before(world, holder, entry, &search->rank))
+    const Faintest *faint = &ties->faint;
+    uint64_t newest = faint->newest ? entry_of(world, holder, ties, faint->newest - 1) : UINT64_MAX;
+    for (uint32_t i = 0; i < faint->count;) {
+        uint64_t next = newest < faint->listed[i] ? newest : faint->listed[i];
+        uint32_t slot = next & SLOT_MASK;
+        if (next > search->highest)
             return true;
-        Relation *relation = record_of(ties, entry->other);
-        EvictionRank rank = rank_of(world, holder, ties, relation);
-        if (rank.matter != entry->matter || rank.last != entry->last) {
-            circle_rank(world, holder, relation);
-            continue;
+        if (next == newest) {
+            newest = UINT64_MAX;
+            consider(search, slot);
+        } else if (next == entry_of(world, holder, ties, slot)) {
+            consider(search, slot);
+            i++;
+        } else {
+            circle_rank(world, holder, &ties->known.entries.at[slot]);
         }
-        consider(search, relation, rank);
-        if (search->least == relation && search->rank.matter == rank.matter)
-            return true;
-        i++;
     }
     return false;
 }
@@ -169,16 +209,12 @@ static bool search_list(Search *search)
 Relation *least_missed(const World *world, PersonId holder)
 {
     Ties *ties = ties_of(world, holder);
-    Search search = {world, holder, ties, {NOBODY, INT32_MAX}};
-    if (ties->faint.newest) {
-        Relation *newest = record_of(ties, ties->faint.newest);
-        consider(&search, newest, rank_of(world, holder, ties, newest));
-    }
+    Search search = {world, holder, ties, .highest = UINT64_MAX};
     if (world->now < ties->faint.until && search_list(&search))
         return search.least;
     list_faintest(world, holder, ties);
     if (!search_list(&search))
-        EACH (Relation, relation, ties->known.entries)
-            consider(&search, relation, rank_of(world, holder, ties, relation));
+        for (uint32_t slot = 0; slot < ties->known.entries.count; slot++)
+            consider(&search, slot);
     return search.least;
 }

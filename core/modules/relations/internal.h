@@ -31,22 +31,15 @@ typedef struct {
     Fixed t;
 } RecentDeeds;
 
-/* How much a record matters. A full circle evicts the lowest. */
-typedef struct {
-    PersonId other;
-    Small matter;
-    Fixed last;
-} EvictionRank;
-
-enum { FAINT_KEPT = 8, RECENT_DEEDS_KEPT = 32 };
+enum { FAINT_KEPT = 16, RECENT_DEEDS_KEPT = 32 };
 
 /* The records that a full circle would forget first: see circle.c. */
 typedef struct {
-    PersonId newest; /* Whose record was made last. It is not listed. */
+    uint32_t newest; /* 1 + the slot of the record that was made last, or 0. It is not listed. */
     uint32_t count;
-    Small most;  /* The `matter` of the last that is listed. */
+    Small most;  /* No entry matters more. */
     Fixed until; /* When a sentiment runs out, and the list with it. */
-    EvictionRank listed[FAINT_KEPT];
+    uint64_t listed[FAINT_KEPT];
 } Faintest;
 
 /* One person's state. What every meeting reads comes first, to share a cache line. */
@@ -56,9 +49,9 @@ typedef struct {
     uint64_t sentiment_bits, reason_bits;
     PersonId partner;
     bool leaving;         /* A cache: their ties are cut, and no new one may form. */
-    Faintest faint;       /* A cache. */
     VEC(Reasons) reasons; /* This and `sentiments` name only people in `known`. */
-    VEC(SentimentsAbout) sentiments;
+    Faintest faint; /* A cache. */
+ VEC(SentimentsAbout) sentiments;
     GroupList groups;
     VEC(GroupStanding) standing;
     VEC(RecentDeeds) deeds; /* Oldest first. */
@@ -159,17 +152,20 @@ void couple_bereave(World *world, PersonId leaving, Sym why);
 /* NULL if only kin and a partner are left. */
 Relation *least_missed(const World *world, PersonId holder);
 void circle_rank(const World *world, PersonId holder, const Relation *relation);
-/* For a record that is about to be made, and for one that is about to go. */
-void circle_admit(const World *world, PersonId holder, PersonId other);
-void circle_drop(Ties *ties, PersonId other);
+/* Call it before a new record fills this slot, which is either taken or the next. */
+void circle_admit(const World *world, PersonId holder, uint32_t slot);
+/* These two move records, and keep the list true. */
+void circle_remove(const World *world, PersonId holder, const Relation *relation);
+void circle_sort(Ties *ties);
 
 /* For a record whose base, attraction or `last` has changed. */
 static inline void circle_update(const World *world, PersonId holder, const Relation *relation)
 {
     const Ties *ties = ties_of(world, holder);
-    if (ties->faint.count && relation->other != ties->faint.newest &&
+    if (ties->faint.count &&
         (abs(relation->base) <= ties->faint.most ||
-         ties->sentiment_bits & person_bit(relation->other)))
+         ties->sentiment_bits & person_bit(relation->other)) &&
+        relation + 1 != ties->known.entries.at + ties->faint.newest)
         circle_rank(world, holder, relation);
 }
 

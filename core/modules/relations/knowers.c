@@ -8,8 +8,11 @@ enum { SCANS_AN_HOUR = 32 };
 
 static void build_index(const World *world)
 {
-    EACH (const PersonId, person, world->living)
-        ties_of(world, *person)->known_by.count = 0;
+    EACH (const PersonId, person, world->living) {
+        Ties *ties = ties_of(world, *person);
+        ties->known_by.count = 0;
+        vec_reserve(&ties->known_by, ties->known.entries.count); /* Knowing is mostly mutual. */
+    }
     EACH (const PersonId, holder, world->living)
         EACH (const Relation, relation, ties_of(world, *holder)->known.entries)
             vec_push(&ties_of(world, relation->other)->known_by, *holder);

@@ -34,7 +34,7 @@ const Type reasons_type = {TYPE(Reasons, reasons_fields)};
 const Relations *relations_of(const World *world, PersonId holder)
 {
     Ties *ties = ties_of(world, holder);
-    loose_sort(&ties->known);
+    circle_sort(ties);
     return &ties->known.entries;
 }
 
@@ -63,14 +63,14 @@ static void record_release(World *world, PersonId holder, PersonId other)
         vec_remove(&ties->reasons, reasons - ties->reasons.at);
     if (ties->sentiment_bits & person_bit(other))
         sentiments_release(ties, other);
-    circle_drop(ties, other);
+    
     knower_drop(world, holder, other);
 }
 
 static void record_erase(World *world, PersonId holder, const Relation *relation)
 {
     record_release(world, holder, relation->other);
-    loose_remove(&ties_of(world, holder)->known, relation);
+    circle_remove(world, holder, relation);
 }
 
 static void record_forget(World *world, PersonId holder, const Relation *relation)
@@ -104,8 +104,8 @@ Relation *record_make(World *world, PersonId holder, PersonId other)
         return NULL;
     Relation *relation;
     if (known->count < circle) {
-        circle_admit(world, holder, other);
-        loose_add(&ties->known, other);
+        circle_admit(world, holder, known->count);
+ loose_add(&ties->known, other);
         if (known->count == circle)
             vec_trim(known);
         relation = &known->at[known->count - 1];
@@ -114,8 +114,8 @@ Relation *record_make(World *world, PersonId holder, PersonId other)
             return NULL;
         PersonId forgotten = relation->other;
         record_release(world, holder, forgotten);
-        circle_admit(world, holder, other);
-        loose_replace(&ties->known, relation, other);
+        circle_admit(world, holder, (uint32_t)(relation - known->at));
+ loose_replace(&ties->known, relation, other);
         relations_callbacks(world)->forgot(world, holder, forgotten);
     }
     relation->last = world->now;

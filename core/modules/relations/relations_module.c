@@ -6,7 +6,7 @@
 #define GROUP_LIST KIND_LIST, .item = ITEM(const Group *, GROUP)
 
 static const Field ties_fields[] = {
-    {FIELD("pairs", Ties, known.entries, KIND_MAP), .type = &relation_type,
+    {FIELD("pairs", Ties, known.entries, KIND_MAP), .type = &relation_type, .cap = CIRCLE_LIMIT,
      .flags = PAIRED | LIVING, .doc = "What they make of each person they know."},
     {FIELD("reasons", Ties, reasons, KIND_MAP), .type = &reasons_type, .flags = PAIRED,
      .doc = "Why their regard for some is as it is."},
@@ -149,7 +149,7 @@ static void leaving(World *world, PersonId person, Sym why)
 static void sort_state(const World *world)
 {
     EACH (const PersonId, person, world->living)
-        loose_sort(&ties_of(world, *person)->known);
+        circle_sort(ties_of(world, *person));
 }
 
 static void daily(World *world)

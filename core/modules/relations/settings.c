@@ -13,7 +13,7 @@ static const Field fields[] = {
     {REAL("fading", fading, 1), .flags = KNOB, NOT_NEGATIVE,
      .doc = "Scales how fast regard fades and people are forgotten."},
 
-    {INT("circle", circle, 150), .min = 1, .max = 10000,
+    {INT("circle", circle, 150), .min = 1, .max = CIRCLE_LIMIT,
      .doc = "The most people that one person knows."},
     {INT("beliefCap", belief_cap, 64), .min = 1, .max = 10000,
      .doc = "The most beliefs that one person holds."},

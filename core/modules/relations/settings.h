@@ -2,6 +2,8 @@
 #pragma once
 #include "core/kernel/kernel.h"
 
+enum { CIRCLE_LIMIT = 10000 };
+
 typedef struct {
     double friendship, romance, fading; /* Knobs. */
 

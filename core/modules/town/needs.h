@@ -1,6 +1,7 @@
 /* Needs run from 0, content, to 1, desperate. They rise with time, and actions relieve them. */
 #pragma once
 #include "core/lang/lang.h"
+#include "core/lang/curves.h"
 
 typedef struct Need {
     Def def;
@@ -12,11 +13,17 @@ typedef struct Need {
 
     /* Caches: `curve` and `urgent`, or else the settings for them. */
     const Curve *used_curve;
+ CurveShape shape;
     double urgent_at;
 } Need;
 
 extern const Table need_table;
 #define NEED KIND_DEF, .table = &need_table
+
+static inline double urgency_of_level(const Need *need, double level, const Ctx *ctx)
+{
+    return curve_of_shape_at(need->used_curve, need->shape, level, ctx);
+}
 
 double need_level(const World *world, PersonId person, const Need *need);
 /* The need's curve, applied to its level. */

@@ -171,6 +171,20 @@ static inline double trait_of(const World *world, PersonId person, Sym trait)
     return amount_or(&person_at(world, person)->traits, trait, town_settings(world)->trait_default);
 }
 
+/* The same, for a trait that is read often. Most people have the same traits, so `guess` keeps where
+ * it stood among the last person's. */
+static inline double trait_at_guess(const World *world, PersonId person, Sym trait, uint32_t *guess)
+{
+    const Amounts *traits = &person_at(world, person)->traits;
+    if (*guess >= traits->count || traits->at[*guess].name != trait) {
+        const Amount *found = find_by_sym(traits, trait);
+        if (!found)
+            return town_settings(world)->trait_default;
+        *guess = (uint32_t)(found - traits->at);
+    }
+    return real(traits->at[*guess].amount);
+}
+
 static inline double value_of(const World *world, PersonId person, Sym value)
 {
     return amount_or(&person_at(world, person)->values, value, 0);

@@ -103,8 +103,11 @@ static void list_enmities(const World *world, PersonId person, Enmities *enmitie
     enmities->feuding = is_feuding(world, person);
     enmities->count = 0;
     EACH (const Grudge, grudge, talker(world, person)->grudges) {
+        double least = exchange_settings(world)->avoid_from;
+        if (real(grudge->strength) < least) /* It can only have faded. */
+            continue;
         double strength = grudge_strength(world, person, grudge);
-        if (strength >= exchange_settings(world)->avoid_from)
+        if (strength >= least)
             enmities->resented[enmities->count++] =
                 (Enemy){grudge->against, person_root(world, grudge->against), strength};
     }
@@ -140,8 +143,10 @@ void avoid_enemies(World *world, void *call)
 {
     Weighing *weighing = call;
     const ExchangeSettings *settings = exchange_settings(world);
-    Enmities enmities;
-    list_enmities(world, weighing->person, &enmities);
+    if (weighing->blocks_only)
+ return;
+ Enmities enmities;
+ list_enmities(world, weighing->person, &enmities);
     if (!enmities.feuding && !enmities.count)
         return;
     WorstEnemy search = {0};

@@ -5,10 +5,9 @@
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/state/pairs.h"
 
-Grudge *grudge_find(const World *world, PersonId holder, PersonId other)
+inline Grudge *grudge_find(const World *world, PersonId holder, PersonId other)
 {
-    Grudges *grudges = &talker(world, holder)->grudges;
-    return grudges->count ? find_by_person(grudges, other) : NULL;
+    return find_by_person(&talker(world, holder)->grudges, other);
 }
 
 static bool are_two(const World *world, PersonId a, PersonId b)
@@ -34,7 +33,7 @@ double grudge_strength(const World *world, PersonId holder, const Grudge *grudge
 double grudge_of(const World *world, PersonId holder, PersonId other)
 {
     const Grudge *grudge = grudge_find(world, holder, other);
-    return grudge ? grudge_strength(world, holder, grudge) : 0;
+ return grudge ? grudge_strength(world, holder, grudge) : 0;
 }
 
 Sym grudge_about(const World *world, PersonId holder, PersonId other)

@@ -374,28 +374,28 @@ static bool is_unbound_by_place(const World *world, const Exchange *exchange)
     return exchange_declarations(world)->together;
 }
 
-static bool has_left(const World *world, const Exchange *exchange, PersonId person)
+static bool has_left(const World *world, const Exchange *exchange, PersonId person, bool unbound)
 {
     if (is_unavailable(world, person))
         return true;
     const Place *root = exchange->place ? exchange->place->root : NULL;
-    return !is_unbound_by_place(world, exchange) &&
-           (person_is_walking(world, person) || person_root(world, person) != root);
+    return !unbound && (person_is_walking(world, person) || person_root(world, person) != root);
 }
 
 static PersonId who_has_left(const World *world, const Exchange *exchange)
 {
-    EACH (const PersonId, person, exchange->who)
-        if (has_left(world, exchange, *person))
-            return *person;
-    return is_unbound_by_place(world, exchange) ? odd_one_out(world, exchange) : NOBODY;
+    bool unbound = is_unbound_by_place(world, exchange);
+ EACH (const PersonId, person, exchange->who)
+ if (has_left(world, exchange, *person, unbound))
+ return *person;
+ return unbound ? odd_one_out(world, exchange) : NOBODY;
 }
 
 void part_on_change(World *world, void *call)
 {
     PersonId person = ((const ChangeCall *)call)->person;
     Exchange *exchange = person_lives(world, person) ? exchange_with(world, person) : NULL;
-    if (exchange && has_left(world, exchange, person))
+    if (exchange && has_left(world, exchange, person, is_unbound_by_place(world, exchange)))
         exchange_leave(world, exchange, person, CLOSE_PARTED);
 }
 

@@ -269,7 +269,8 @@ typedef struct {
     VEC(Topics) fitting; /* By kind. */
     ExchangeWords words;
     Sym role_traits[ROLE_COUNT]; /* The trait that each role reads, or NULL for any other term. */
-    bool roles_are_traits;       /* None is NULL. */
+    uint32_t role_guesses[ROLE_COUNT];
+ bool roles_are_traits;       /* None of `role_traits` is NULL. */
     uint64_t rebuilds;
     bool indexed;
     Index feuds_by_side;

@@ -86,11 +86,12 @@ static Fixed longest_walk(const Weigher *weigher)
     return longest;
 }
 
-void bounds_begin(const Weigher *weigher)
+void bounds_begin(Weigher *weigher)
 {
     if (!weigher->town->caches.has_ceilings)
         find_ceilings(weigher->world, &weigher->town->caches);
-    double minutes = real(longest_walk(weigher));
+    weigher->longest_walk = longest_walk(weigher);
+ double minutes = real(weigher->longest_walk);
     bool plain = weigher->town->caches.urgency_is_plain;
     EACH (const NeedState, state, weigher->person->needs)
         if (plain || curve_rises(state->need->used_curve))
@@ -98,32 +99,34 @@ void bounds_begin(const Weigher *weigher)
                 outlook_after(weigher, state->need, minutes);
 }
 
-static inline Prospect prospect_of(const Weigher *weigher, const Action *action, Appeal appeal)
+static inline Prospect prospect_of(const Weigher *weigher, const Action *action, Appeal appeal, double inclination)
 {
-    double inertia =
+ double inertia =
         weigher->person->doing.action == action ? greater(1, weigher->settings->inertia) : 1;
     return (Prospect){action, greater(action->rank, appeal.lift),
-                      appeal.base * inclination_to(weigher, action, LAYER_NEED) * inertia};
+                      appeal.base * inclination * inertia, inclination};
 }
 
 static inline Prospect prospect_anywhere(const Weigher *weigher, const Action *action)
 {
-    if (!action->is_bounded)
-        return (Prospect){action, INFINITY, INFINITY};
+    double inclination = inclination_to(weigher, action, LAYER_NEED);
+ if (!action->is_bounded)
+ return (Prospect){action, INFINITY, INFINITY, inclination};
     Appeal appeal = {action->base, ANY_RANK};
     EACH (const Relief, relief, action->relieves)
         add_relief(weigher->settings, relief, weigher->town->caches.best_quality,
                    forecast_of(weigher, relief->need)->furthest, &appeal);
-    return prospect_of(weigher, action, appeal);
+    return prospect_of(weigher, action, appeal, inclination);
 }
 
-Prospect prospect_within(const Weigher *weigher, const Action *action, const TravelRange *range)
+Prospect prospect_within(const Weigher *weigher, const Prospect *anywhere, const TravelRange *range)
 {
-    if (!action->is_bounded)
-        return prospect_anywhere(weigher, action);
+ const Action *action = anywhere->action;
+ if (!action->is_bounded)
+ return *anywhere;
     Prospect prospect = prospect_of(
         weigher, action,
-        appeal_of(weigher, action, weigher->town->caches.best_quality, real(range->farthest)));
+        appeal_of(weigher, action, weigher->town->caches.best_quality, real(range->farthest)), anywhere->inclination);
     prospect.weight *= travel_factor(weigher->settings, real(range->nearest));
     return prospect;
 }
@@ -136,12 +139,20 @@ static inline bool promises_more(const Prospect *a, const Prospect *b)
     return a->action->target != b->action->target ? !a->action->target : a->weight > b->weight;
 }
 
+/* Whether even the longest walk would end before its hours begin. */
+static inline bool is_too_early(const Weigher *weigher, const Action *action)
+{
+    Fixed now = weigher->world->now;
+    return action->is_bounded && !hours_hold(action->hours, now) &&
+           weigher->longest_walk < time_of_day(action->hours.from * 60 - now);
+}
+
 uint32_t find_prospects(const Weigher *weigher, const Action *const *actions, uint32_t count,
                         Prospect *prospects)
 {
     uint32_t kept = 0;
     for (const Action *const *action = actions; action < actions + count; action++) {
-        if (!has_job_for(weigher, *action))
+        if (!has_job_for(weigher, *action) || is_too_early(weigher, *action))
             continue;
         Prospect prospect = prospect_anywhere(weigher, *action);
         if (!is_promising(weigher, prospect))

@@ -37,7 +37,7 @@ static inline NeedOutlook outlook_after(const Weigher *weigher, const Need *need
 {
     const NeedForecast *forecast = forecast_of(weigher, need);
     double level = clamp01(forecast->level + forecast->slope * minutes);
-    return (NeedOutlook){level, curve_at(need->used_curve, level, &weigher->ctx)};
+    return (NeedOutlook){level, urgency_of_level(need, level, &weigher->ctx)};
 }
 
 static inline Appeal appeal_of(const Weigher *weigher, const Action *action, double quality,

@@ -52,7 +52,8 @@ typedef struct {
     Ctx ctx;
     bool unabridged;
     Duties duties;
-    /* While the places of a shift that has yet to begin are weighed: its start, and the last
+ Fixed longest_walk; /* Set by bounds_begin. */
+ /* While the places of a shift that has yet to begin are weighed: its start, and the last
      * arrival that will do, which is set by the nearest that is open. Both are 0 otherwise. */
     Fixed shift_start, latest;
 
@@ -67,16 +68,17 @@ typedef struct {
     const Action *action;
     double rank;
     double weight; /* Before Action.ceiling. */
+ double inclination;
 } Prospect;
 
 /* Call once for a weighing, before the next two. */
-void bounds_begin(const Weigher *weigher);
+void bounds_begin(Weigher *weigher);
 /* Fills `prospects` with those of the actions that are not hopeless, the most promising first, and
  * returns how many there are. It looks for no place. */
 uint32_t find_prospects(const Weigher *weigher, const Action *const *actions, uint32_t count,
                         Prospect *prospects);
 /* Tighter bounds, given the walks to its places. */
-Prospect prospect_within(const Weigher *weigher, const Action *action, const TravelRange *range);
+Prospect prospect_within(const Weigher *weigher, const Prospect *anywhere, const TravelRange *range);
 
 static inline bool has_job_for(const Weigher *weigher, const Action *action)
 {
@@ -98,6 +100,8 @@ static inline bool is_promising(const Weigher *weigher, Prospect prospect)
 
 /* Makes the option's action the current one. False if none of its options would be kept. */
 bool weigh_begin(Weigher *weigher, const Option *option);
+/* The same for a free action whose inclination is known. */
+bool weigh_begin_prospect(Weigher *weigher, const Prospect *prospect);
 /* Weighs the current action at each place. If it needs a target and `source` has none, it is
  * weighed once for each person there. */
 void weigh_places(Weigher *weigher, const Option *source, const Reach *reaches, uint32_t count);

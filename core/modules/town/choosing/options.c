@@ -33,16 +33,21 @@ static const Reaches *find_places(const Weigher *weigher, const PlaceSpec *spec,
     return &scratch->reaches;
 }
 
-static void add_action(Weigher *weigher, const Option *option, const PlaceSpec *spec)
+/* For the current action. */
+static void add_places(Weigher *weigher, const Option *option, const PlaceSpec *spec)
 {
-    if (!weigh_begin(weigher, option))
-        return;
     spec = sought_at(option->action, option->target, spec);
     const Reaches *reaches = find_places(weigher, spec, option->target);
     if (reaches->count)
         weigh_places(weigher, option, reaches->at, reaches->count);
     else /* Someone who has no place can still act where they are. */
         weigh_places(weigher, option, &(Reach){NULL, means_here(spec) ? 0 : NEVER}, 1);
+}
+
+static void add_action(Weigher *weigher, const Option *option, const PlaceSpec *spec)
+{
+    if (weigh_begin(weigher, option))
+        add_places(weigher, option, spec);
 }
 
 static Option required(const Action *action, Layer layer, double rank, Fixed until)
@@ -141,20 +146,22 @@ static void add_free(Weigher *weigher, const Action *action)
 }
 
 /* As add_free, but it searches for places only if there are several and one of them may count. */
-static void add_prospect(Weigher *weigher, const Action *action)
+static void add_prospect(Weigher *weigher, const Prospect *prospect)
 {
+    const Action *action = prospect->action;
+    if (!weigh_begin_prospect(weigher, prospect))
+        return;
     TravelRange range =
         place_spec_range(weigher->world, sought_at(action, NOBODY, &action->at), weigher->id,
                          person_origin(weigher->world, weigher->person));
     if (range.nearest == NEVER)
         return;
-    if (range.only) {
-        Option option = free_option(action);
-        if (weigh_begin(weigher, &option))
-            weigh_places(weigher, &option, &(Reach){range.only, range.nearest}, 1);
-    } else if (is_promising(weigher, prospect_within(weigher, action, &range))) {
-        add_free(weigher, action);
-    }
+    Option option = free_option(action);
+    if (range.only)
+        weigh_places(weigher, &option, &(Reach){range.only, range.nearest}, 1);
+    else if (is_promising(weigher, prospect_within(weigher, prospect, &range)) &&
+             conds_may_hold(action->when, &weigher->ctx))
+        add_places(weigher, &option, &action->at);
 }
 
 /* So many free actions are put in order at a time, which keeps the sorting linear. */
@@ -178,7 +185,7 @@ static void add_free_actions(Weigher *weigher)
                                         left < BATCH ? left : BATCH, prospects);
         for (uint32_t i = 0; i < count; i++)
             if (is_promising(weigher, prospects[i]))
-                add_prospect(weigher, prospects[i].action);
+                add_prospect(weigher, &prospects[i]);
     }
 }
 
@@ -189,6 +196,7 @@ static Weigher begin_weighing(const World *world, PersonId id, Fixed t, double f
 {
     Town *town = town_of(world);
     town->scratch.weighing.person = id;
+ town->scratch.weighing.blocks_only = false;
     town->scratch.weighing.salt = luck_mix(~identity(world, id)->luck, (uint64_t)t);
     town->scratch.weighing.options.count = town->scratch.weighing.factors.count = 0;
     town->scratch.cutoff.rank = ANY_RANK;
@@ -257,7 +265,8 @@ Weighing *weigh_unabridged(const World *world, PersonId id, const Action *action
 void option_retest(const World *world, PersonId id, Option *option)
 {
     Weigher weigher = begin_weighing(world, id, world->now, ANY_RANK, KEEP_ALL);
-    weigh_blocks(&weigher, option);
+    weigher.town->scratch.weighing.blocks_only = true;
+ weigh_blocks(&weigher, option);
     const Option *tested = end_weighing(&weigher)->options.at;
     option->blocked = tested->blocked;
     option->detail = tested->detail;

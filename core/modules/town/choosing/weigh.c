@@ -231,12 +231,22 @@ static void finish_for_targets(Weigher *weigher, Option *option)
         finish(weigher, option);
 }
 
+static inline bool begin(Weigher *weigher, const Action *action, double inclination)
+{
+    weigher->ctx.action = action;
+    weigher->blocked = action_block(weigher, action);
+    weigher->inclination = inclination;
+    return !weigher->blocked || weigher->keep == KEEP_ALL;
+}
+
 bool weigh_begin(Weigher *weigher, const Option *option)
 {
-    weigher->ctx.action = option->action;
-    weigher->blocked = action_block(weigher, option->action);
-    weigher->inclination = inclination_to(weigher, option->action, option->layer);
-    return !weigher->blocked || weigher->keep == KEEP_ALL;
+    return begin(weigher, option->action, inclination_to(weigher, option->action, option->layer));
+}
+
+bool weigh_begin_prospect(Weigher *weigher, const Prospect *prospect)
+{
+    return begin(weigher, prospect->action, prospect->inclination);
 }
 
 void weigh_places(Weigher *weigher, const Option *source, const Reach *reaches, uint32_t count)

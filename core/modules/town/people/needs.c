@@ -102,7 +102,8 @@ void needs_rebuild(World *world)
     EACH (Def *const, def, rows_of(world, &need_table)->all) {
         Need *need = (Need *)*def;
         need->used_curve = need->curve ? need->curve : settings->need_curve;
-        need->urgent_at = need->has_urgent ? need->urgent : settings->urgent;
+        need->shape = curve_shape(need->used_curve);
+ need->urgent_at = need->has_urgent ? need->urgent : settings->urgent;
         *plain &= curve_is_unit(need->used_curve);
     }
 }
@@ -114,7 +115,7 @@ double need_level(const World *world, PersonId person, const Need *need)
 
 static double urgency_at(const World *world, PersonId id, const Need *need, double level)
 {
-    return curve_at(need->used_curve, level, &(Ctx){.world = world, .person = id});
+    return urgency_of_level(need, level, &(Ctx){.world = world, .person = id});
 }
 
 double need_urgency(const World *world, PersonId person, const Need *need)
@@ -127,7 +128,7 @@ static double sum_urgency(const World *world, PersonId id, const Person *person)
     const Ctx ctx = {.world = world, .person = id};
     double sum = 0;
     EACH (const NeedState, state, person->needs)
-        sum += curve_at(state->need->used_curve, real(level_now(world, state)), &ctx);
+        sum += urgency_of_level(state->need, real(level_now(world, state)), &ctx);
     return sum;
 }
 

@@ -282,23 +282,36 @@ static const Reaches *nearest_to_hub(const World *world, PersonId traveller, con
     return found;
 }
 
-static void offer_further(const Shortlist *list, Reach reach, Fixed further)
+static Reach further_off(Reach reach, Fixed further)
 {
-    reach_offer(list, (Reach){reach.place, fixed_add(further, reach.travel)});
+    return (Reach){reach.place, fixed_add(further, reach.travel)};
+}
+
+/* As reach_offer, for one that is no nearer than any on the list. It leaves ties as they come. */
+static inline void reach_append(const Shortlist *list, Reach reach)
+{
+    EACH (const Reach, listed, *list->found)
+        if (listed->place == reach.place)
+            return;
+    if (list->found->count < list->most)
+        vec_push(list->found, reach);
 }
 
 /* Offers places that are sorted by travel, each `further` minutes further off. Of those that tie
  * for the end of the list, it draws only as many as there is room for. */
 static void offer_sample(const Shortlist *list, const Reaches *sorted, Fixed further)
 {
-    Fixed last = sorted->at[sorted->count - 1].travel;
-    const Reach *tied = sorted->at;
-    for (; tied->travel < last; tied++)
-        offer_further(list, *tied, further);
-    Shuffle shuffle =
-        shuffle_open(&(Stream){list->salt}, sorted->count - (uint32_t)(tied - sorted->at));
+    uint32_t sure = sorted->count;
+    if (sure > list->most)
+        for (sure = 0; sorted->at[sure].travel < sorted->at[sorted->count - 1].travel;)
+            sure++;
+    for (uint32_t i = 0; i < sure; i++)
+        reach_append(list, further_off(sorted->at[i], further));
+    if (sure == sorted->count)
+        return;
+    Shuffle shuffle = shuffle_open(&(Stream){list->salt}, sorted->count - sure);
     for (uint32_t i; list->found->count < list->most && shuffle_next(&shuffle, &i);)
-        offer_further(list, tied[i], further);
+        reach_append(list, further_off(sorted->at[sure + i], further));
 }
 
 void nearest_tagged(const World *world, PersonId traveller, const Place *from, Sym tag, bool alone,
@@ -315,12 +328,11 @@ void nearest_tagged(const World *world, PersonId traveller, const Place *from, S
                                            : nearest_to_hub(world, traveller, cache->hub, tag);
     if (!nearest)
         return;
-    if (alone && nearest->count > list->most) {
-        offer_sample(list, nearest, up);
-        return;
-    }
-    EACH (const Reach, reach, *nearest)
-        offer_further(list, *reach, up);
+    if (alone)
+ offer_sample(list, nearest, up);
+    else
+        EACH (const Reach, reach, *nearest)
+            reach_offer(list, further_off(*reach, up));
 }
 
 TravelRange tagged_range(const World *world, PersonId traveller, const Place *from, Sym tag)
