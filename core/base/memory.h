@@ -5,6 +5,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+enum { CACHE_LINE = 64 };
+
 /* count * size. A product too large for size_t, as with 32-bit pointers, is out of memory. */
 size_t mem_size(size_t count, size_t size);
 /* Zeroed. */

@@ -40,7 +40,7 @@ PersonId roster_add(World *world, Identity added)
 
 void person_prefetch(const World *world, PersonId person)
 {
-    enum { CACHE_LINE = 64, PEOPLE_CACHED = 256 };
+    enum { PEOPLE_CACHED = 256 };
     const char *parts = identity(world, person)->parts;
     if (!parts || world->living.count <= PEOPLE_CACHED)
         return;

@@ -81,6 +81,10 @@ static Due take_first(KernelState *state)
     uint32_t count = --state->queue.count, hole = 0;
     Due last = heap[count];
     for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
+        if (2 * child + 3 < count) { /* In a large town the next level is not in the cache. */
+            __builtin_prefetch(&heap[2 * child + 1]);
+            __builtin_prefetch(&heap[2 * child + 3]);
+        }
         child += child + 1 < count && sooner(&heap[child + 1], &heap[child]);
         heap[hole] = heap[child];
         hole = child;

@@ -53,6 +53,13 @@ static inline void *loose_lookup(const Vec *entries, LooseIndex *index, size_t s
                : loose_search(entries, index, size, key);
 }
 
+/* Starts to fetch what a search for this key reads first. */
+static inline void loose_prefetch(const LooseIndex *index, PersonId key)
+{
+    if (index->pages)
+        __builtin_prefetch(&index->pages->first[key % LOOSE_BUCKETS]);
+}
+
 #define LOOSE_PARTS(map) (Vec *)&(map)->entries, &(map)->index, sizeof(*(map)->entries.at)
 #define LOOSE_SLOT(map, entry) (uint32_t)((entry) - (map)->entries.at)
 

@@ -141,6 +141,14 @@ void circle_remove(const World *world, PersonId holder, const Relation *relation
     }
 }
 
+void circle_prefetch(const Ties *ties)
+{
+    __builtin_prefetch(&ties->known.entries.at[ties->faint.listed[0] & SLOT_MASK]);
+    if (ties->faint.newest)
+        __builtin_prefetch(&ties->known.entries.at[ties->faint.newest - 1]);
+    __builtin_prefetch(ties->reasons.at);
+}
+
 void circle_sort(Ties *ties)
 {
     if (ties->known.index.unsorted)

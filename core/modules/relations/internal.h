@@ -157,6 +157,8 @@ void circle_admit(const World *world, PersonId holder, uint32_t slot);
 /* These two move records, and keep the list true. */
 void circle_remove(const World *world, PersonId holder, const Relation *relation);
 void circle_sort(Ties *ties);
+/* For a circle with a list: starts to fetch the records that it is likeliest to forget. */
+void circle_prefetch(const Ties *ties);
 
 /* For a record whose base, attraction or `last` has changed. */
 static inline void circle_update(const World *world, PersonId holder, const Relation *relation)

@@ -181,10 +181,25 @@ static void meet_one_side(World *world, PersonId holder, PersonId other, Fixed e
     circle_update(world, holder, relation);
 }
 
+/* A large town does not fit in the processor's cache. Asking for all that a meeting with a stranger
+ * reads lets the waits overlap. */
+static inline void prefetch_side(const World *world, PersonId holder, PersonId other)
+{
+    const Ties *ties = ties_of(world, holder);
+    loose_prefetch(&ties->known.index, other);
+    __builtin_prefetch(person_at(world, holder)->needs.at);
+    if (ties->faint.count)
+        circle_prefetch(ties);
+}
+
 void relations_meet(World *world, PersonId a, PersonId b, double minutes)
 {
+    if (!two_living(world, a, b))
+        return;
+    prefetch_side(world, a, b);
+    prefetch_side(world, b, a);
     double compat = compat_of(world, a, b);
-    bool attractive = compat > relations_settings(world)->attract_at && two_living(world, a, b) &&
+    bool attractive = compat > relations_settings(world)->attract_at &&
                       !(ties_of(world, a)->partner && ties_of(world, b)->partner) &&
                       may_be_couple(world, a, b, NULL);
     Fixed end = minutes_on(world, minutes);

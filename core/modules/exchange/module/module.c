@@ -118,10 +118,9 @@ static void daily(World *world)
 {
     if (!exchange_state(world)->underway.made)
         return;
-    EACH (const PersonId, person, world->living) {
-        grudges_age(world, *person);
-        pairs_age(world, *person);
-    }
+    EACH (const PersonId, person, world->living)
+ grudges_age(world, *person);
+ pairs_age(world);
     feuds_age(world);
 }
 

@@ -31,15 +31,30 @@ static inline void holder_first(const World *world, PersonId *a, PersonId *b)
     }
 }
 
+static inline uint64_t *history_word(const World *world, PersonId person, PersonId other)
+{
+    Talker *own = talker(world, person);
+    return &own->history_bits[other / 64 % COUNT_OF(own->history_bits)];
+}
+
+static void note_both(const World *world, PersonId a, PersonId b)
+{
+    *history_word(world, a, b) |= UINT64_C(1) << b % 64;
+    *history_word(world, b, a) |= UINT64_C(1) << a % 64;
+}
+
 PairHistory *pair_find(const World *world, PersonId a, PersonId b)
 {
+    if (!(*history_word(world, a, b) >> b % 64 & 1))
+        return NULL;
     holder_first(world, &a, &b);
     return loose_find(&talker(world, a)->pairs, b);
 }
 
 void pair_index(World *world, PersonId holder, PairHistory *pair)
 {
-    pair->unacquainted =
+ note_both(world, holder, pair->other);
+ pair->unacquainted =
         !relation_find(world, holder, pair->other) && !relation_find(world, pair->other, holder);
     if (pair->unacquainted)
         named_by_add(world, holder, pair->other);
@@ -56,8 +71,10 @@ PairHistory *pair_make(World *world, PersonId a, PersonId b)
     exchange_state(world)->underway.made = true;
     pair = loose_add(&talker(world, a)->pairs, b);
     pair->last = world->now;
-    if (!known)
-        pair_index(world, a, pair);
+    if (known)
+ note_both(world, a, b);
+ else
+ pair_index(world, a, pair);
     return pair;
 }
 
@@ -172,7 +189,7 @@ void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double
     pair->outcome = (uint8_t)outcome;
 }
 
-void pairs_age(World *world, PersonId holder)
+static void age_histories(World *world, PersonId holder)
 {
     const ExchangeSettings *settings = exchange_settings(world);
     Fixed let_go = minutes_on(world, -settings->pair_days * 1440);
@@ -186,4 +203,15 @@ void pairs_age(World *world, PersonId holder)
         else
             forget_topics(pair, TOPIC_MEMORY_LIMIT, stale);
     }
+}
+
+void pairs_age(World *world)
+{
+    EACH (const PersonId, person, world->living) {
+        age_histories(world, *person);
+        memset(talker(world, *person)->history_bits, 0, sizeof talker(world, *person)->history_bits);
+    }
+    EACH (const PersonId, person, world->living)
+        EACH (const PairHistory, pair, talker(world, *person)->pairs.entries)
+            note_both(world, *person, pair->other);
 }

@@ -51,10 +51,10 @@ double pair_repeats(const World *world, const PairHistory *pair);
 /* Counts an exchange that has just ended. `repeats` is what pair_repeats becomes. */
 void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double repeats);
 
-/* Removes a person's old histories. */
-void pairs_age(World *world, PersonId holder);
+/* Removes old histories. */
+void pairs_age(World *world);
 
-/* These keep Talker.named_by up to date. */
+/* These keep Talker.named_by and Talker.history_bits up to date. */
 void pair_index(World *world, PersonId holder, PairHistory *pair);
 void named_by_add(World *world, PersonId holder, PersonId named);
 void named_by_drop(World *world, PersonId holder, PersonId named);

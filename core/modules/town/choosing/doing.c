@@ -2,6 +2,7 @@
  * stop or remove the person, so each step first checks that the doing is still under way. */
 #include "core/modules/town/choosing/internal.h"
 #include "core/modules/town/events.h"
+#include "core/base/memory.h"
 
 const Hook action_started_hook = {"action started"}, action_ended_hook = {"action ended"},
            doing_changed_hook = {"doing changed"};
@@ -298,9 +299,23 @@ static void end_walk(World *world, PersonId id)
         begin_action(world, id, &option);
 }
 
+/* What ending one doing and choosing the next will read, so that the waits for it overlap. */
+static void prefetch_for_deciding(const Person *person)
+{
+    const void *const parts[] = {person->needs.at, person->habits.at,    person->traits.at,
+                                 person->home,     person->doing.place, person->decision.parts.at};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        __builtin_prefetch(parts[i]);
+        __builtin_prefetch((const void *)((uintptr_t)parts[i] + CACHE_LINE));
+    }
+    if (person->home)
+        __builtin_prefetch(&person->home->root);
+}
+
 void complete_doing(World *world, PersonId id)
 {
     Person *person = person_at(world, id);
+    prefetch_for_deciding(person);
     if (person->doing.kind == DOING_ACT)
         end_action(world, id, true, NULL);
     else if (person->doing.kind == DOING_TRAVEL)
