@@ -30,7 +30,7 @@ static uint32_t deal_from_list(Shuffle *shuffle)
 
 /* A Feistel network permutes the numbers below the next power of two, with no list to keep. A
  * result that is too large is put through it again ("cycle walking"). */
-static uint32_t deal_by_cipher(const Shuffle *shuffle)
+__attribute__((noinline)) static uint32_t deal_by_cipher(const Shuffle *shuffle)
 {
     uint32_t bits = 32 - (uint32_t)__builtin_clz(shuffle->count - 1), low_bits = bits / 2;
     uint32_t low_mask = (1U << low_bits) - 1, high_mask = (1U << (bits - low_bits)) - 1;

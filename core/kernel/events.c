@@ -52,8 +52,7 @@ json_t *event_tree(const Event *event)
     return tree;
 }
 
-__attribute__((cold, noinline)) static EventPlan *plan_event(Kernel *kernel,
-                                                                   const EventType *type)
+__attribute__((cold, noinline)) static EventPlan *plan_event(Kernel *kernel, const EventType *type)
 {
     EventPlan *plan = mem_new(sizeof *plan);
     *plan = (EventPlan){text_hash(type->name, strlen(type->name)), pack_plan_new(type->data)};
@@ -74,7 +73,7 @@ int64_t emit(World *world, const EventType *type, const void *data)
     KernelState *state = kernel_state(world);
     Packer *packer = &kernel->packer;
     const EventPlan *plan = plan_of(kernel, type);
- packer->hash = hash_stir(plan->name_hash, (uint64_t)world->now);
+    packer->hash = hash_stir(plan->name_hash, (uint64_t)world->now);
     pack_struct(packer, plan->data, data);
     if (has_because(type))
         pack_number(packer, world->because.seq);
@@ -95,7 +94,7 @@ int64_t emit(World *world, const EventType *type, const void *data)
         EACH (const NamedPerson, named, packer->named)
             person_stir(world, named->person);
     if (plan->watcher)
- kernel_callbacks(world)->notice(world, &event, plan->watcher);
+        kernel_callbacks(world)->notice(world, &event, plan->watcher);
     return event.seq;
 }
 

@@ -89,7 +89,7 @@ typedef struct Arrivals {
 typedef struct {
     uint64_t name_hash;
     PackPlan *data;
- void *watcher; /* See events_watch. */
+    void *watcher; /* See events_watch. */
 } EventPlan;
 
 static inline uint32_t aligned(uint32_t size)
@@ -115,7 +115,6 @@ typedef struct Kernel {
     VEC(const Listener *) listeners;
     Index first_listener; /* Hook -> 1 + where its listeners start. A NULL ends them. */
 
-    
     Sink sink;
     Packer packer;
     VEC(EventPlan *) event_plans;

@@ -132,7 +132,7 @@ static void kernel_free(Kernel *kernel)
     vec_free(&kernel->departed);
     vec_free(&kernel->drawn);
     index_free(&kernel->first_listener);
-    
+
     writer_free(&kernel->definitions.text);
     json_decref(kernel->definitions.tree);
     packer_free(&kernel->packer);

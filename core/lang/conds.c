@@ -112,18 +112,19 @@ static bool is_steady(const Node *node)
     EACH (const Node, operand, node->operands)
         if (!is_steady(operand))
             return false;
-    return node->op == OP_TERM ? node->term->steady && !node->swapped
-                               : node->op != OP_NAMED && node->op != OP_PICK && node->op != OP_RANDOM;
+    return node->op == OP_TERM
+               ? node->term->steady && !node->swapped
+               : node->op != OP_NAMED && node->op != OP_PICK && node->op != OP_RANDOM;
 }
 
 static bool read_cond(Reader *reader, const json_t *json, void *into, const Path *at)
 {
- Conds *conds = into;
- Cond *cond = vec_add(&conds->list);
+    Conds *conds = into;
+    Cond *cond = vec_add(&conds->list);
     cond->text = sym(reader->world, json_string_value(json));
     bool parsed = parse_condition(reader, cond->text->text, &cond->node, at);
     conds->size += cond->node.size;
- conds->steady += parsed && conds->steady + 1 == conds->list.count && is_steady(&cond->node);
+    conds->steady += parsed && conds->steady + 1 == conds->list.count && is_steady(&cond->node);
     return parsed;
 }
 

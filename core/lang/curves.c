@@ -1,7 +1,7 @@
 /* Curves over 0 to 1: a name, points joined by lines, or an expression in `x`. */
+#include "core/lang/curves.h"
 #include "core/lang/node.h"
 #include <math.h>
-#include "core/lang/curves.h"
 
 static const char *const shape_names[] = {"linear", "inverse", "quadratic", "cubic", "sqrt",
                                           "pow1.5", "smooth",  "logistic",  "step",  NULL};
@@ -54,8 +54,8 @@ static bool read_curve(Reader *reader, const Field *field, json_t *json, void *v
     if (json_is_array(json))
         return read_points(reader, json, curve, at);
     if (!is_expression(json))
-        return read_part(reader, ITEM(CurveShape, KIND_ENUM, .words = shape_names), json, &curve->shape,
-                         at);
+        return read_part(reader, ITEM(CurveShape, KIND_ENUM, .words = shape_names), json,
+                         &curve->shape, at);
     curve->shape = SHAPE_EXPRESSION;
     return parse_condition(reader, json_string_value(json), &curve->expression, at);
 }

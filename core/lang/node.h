@@ -87,8 +87,8 @@ typedef struct {
 struct Conds {
     Code code;
     VEC(Cond) list;
-    uint32_t size; /* Of all their nodes. */
- uint32_t steady; /* How many of the first have only terms that are `steady`. */
+    uint32_t size;   /* Of all their nodes. */
+    uint32_t steady; /* How many of the first have only terms that are `steady`. */
 };
 
 /* Guards against terms that lead back to themselves through a module. */

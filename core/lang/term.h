@@ -67,8 +67,8 @@ typedef struct Term {
     /* With no argument it gives a word or null, and with one, whether that is the word. Its `eval`
      * draws no luck, and allows for a target who has left. See WordGate. */
     bool matches;
- /* It draws no luck, and reads no more of its context than the world and the person. */
- bool steady;
+    /* It draws no luck, and reads no more of its context than the world and the person. */
+    bool steady;
 } Term;
 
 typedef enum {

@@ -152,6 +152,8 @@ static inline uint64_t member_word(const Names *names, const Field *field, const
 
 uint64_t struct_hash(const Names *names, const Type *type, const void *value)
 {
+    if (all_zeros(value, type->size))
+        return 0;
     uint64_t hash = 0, any = 0;
     for (uint32_t i = 0; i < type->count; i++) {
         uint64_t word = member_word(names, &type->fields[i], value);

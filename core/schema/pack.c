@@ -27,7 +27,8 @@ typedef enum {
     STEP_DEF,
     STEP_TEXT,
     STEP_NUMBERS,
-    STEP_ROWS, /* A list or a map. */
+    STEP_ROWS,  /* A list or a map. */
+    STEP_CODEC, /* One that packs itself. */
     STEP_OTHER,
 } StepKind;
 
@@ -71,8 +72,10 @@ static StepKind step_kind(const Field *field)
     case KIND_LIST:
     case KIND_MAP:
         return STEP_ROWS;
+    case KIND_CUSTOM:
+        return field->codec->numbers ? STEP_NUMBERS : field->codec->pack ? STEP_CODEC : STEP_OTHER;
     default:
-        return field->kind == KIND_CUSTOM && field->codec->numbers ? STEP_NUMBERS : STEP_OTHER;
+        return STEP_OTHER;
     }
 }
 
@@ -177,6 +180,7 @@ void pack_numbers(Packer *packer, const int64_t *numbers, size_t count)
 {
     reserve(packer, count);
     uint64_t *at = packer->next, hash = packer->hash;
+#pragma GCC unroll 6
     for (size_t i = 0; i < count; i++)
         hash = hash_stir(hash, at[i] = (uint64_t)numbers[i]);
     packer->hash = hash;
@@ -245,10 +249,7 @@ static void pack_other(Packer *packer, const Step *step, const void *value)
         pack_rows(packer, step->inner, value, count);
     } else {
         pack_number(packer, 1);
-        if (field->kind == KIND_CUSTOM && field->codec->pack)
-            field->codec->pack(packer, value);
-        else
-            pack_as_json(packer, step, value);
+        pack_as_json(packer, step, value);
     }
 }
 
@@ -355,6 +356,17 @@ static void pack_rows(Packer *packer, const PackPlan *plan, const char *row, siz
                 continue;
             cursor_close(packer, cursor);
             pack_rows(packer, step->inner, rows->at, rows->count);
+            break;
+        }
+        case STEP_CODEC: {
+            const Codec *codec = step->field->codec;
+            bool empty =
+                codec->is_empty ? codec->is_empty(value) : all_zeros(value, step->field->size);
+            add_number(&cursor, !empty);
+            if (empty)
+                continue;
+            cursor_close(packer, cursor);
+            codec->pack(packer, value);
             break;
         }
         case STEP_OTHER:

@@ -12,20 +12,6 @@ const Field *type_field(const Type *type, const char *name)
     return NULL;
 }
 
-static inline bool all_zeros(const char *bytes, size_t size)
-{
-    size_t i = 0;
-    for (uint64_t word; i + sizeof word <= size; i += sizeof word) {
-        memcpy(&word, bytes + i, sizeof word);
-        if (word)
-            return false;
-    }
-    for (; i < size; i++)
-        if (bytes[i])
-            return false;
-    return true;
-}
-
 bool field_is_empty(const Field *field, const void *value)
 {
     switch (field->kind) {

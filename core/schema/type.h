@@ -15,6 +15,7 @@
 #include "core/base/number.h"
 #include "core/base/value.h"
 #include "core/base/writer.h"
+#include <string.h>
 
 typedef struct Type Type;
 typedef struct Field Field;
@@ -187,6 +188,20 @@ static inline uint64_t hash_stir(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * UINT64_C(0xd6e8feb86659fd93);
     return hash << 29 | hash >> 35;
+}
+
+static inline bool all_zeros(const char *bytes, size_t size)
+{
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= size; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        if (word)
+            return false;
+    }
+    for (; i < size; i++)
+        if (bytes[i])
+            return false;
+    return true;
 }
 
 /* Of one field of the struct at `base`, minding GIVEN. */

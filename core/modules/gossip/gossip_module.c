@@ -56,6 +56,7 @@ static void daily(World *world)
     EACH (const PersonId, person, world->living) {
         heat_cool(world, *person);
         favors_prune(world, *person);
+        news_prune(world, *person);
     }
 }
 

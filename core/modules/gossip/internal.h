@@ -101,7 +101,8 @@ typedef struct {
     /* Caches. */
     VEC(KeyFacts) keys; /* By KeyParts.number, filled on demand. */
     Index secret_by_key;
-    uint32_t revision; /* Rises whenever `keys` is emptied. */
+    uint32_t revision;        /* Rises whenever `keys` is emptied. */
+    uint32_t talkative_guess; /* For trait_at_guess. */
     struct {
         Sym talkative, honesty, courage, greed, lawful, law, scared, threat, bribe;
     } words;
@@ -124,6 +125,8 @@ static inline GossipState *gossip_state(const World *world)
 
 /* telling.c */
 bool is_of_tiff(const World *world, const Belief *belief);
+/* Takes stale beliefs out of their fresh_beliefs, which a pick does only for those not shared. */
+void news_prune(const World *world, PersonId teller);
 /* Tells a belief that the teller holds, as they choose to. With a `scapegoat`, it must be of a
  * deed, and is pinned on them. True if the listener now believes it. */
 bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief *belief,

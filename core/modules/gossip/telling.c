@@ -217,12 +217,10 @@ static bool is_of_no_interest(const World *world, const Pick *pick, const Belief
     return !authority || !is_member(world, pick->listener, authority);
 }
 
-static bool is_news_to(const World *world, const Pick *pick, const Belief *belief, KeyFacts *facts)
+static bool is_news_to(const World *world, const Pick *pick, const Belief *belief,
+                       const Belief *heard, KeyFacts *facts)
 {
-    if (is_of_no_interest(world, pick, belief, facts))
-        return false;
-    const Belief *heard = belief_find(world, pick->listener, belief->key);
-    if (is_shared(belief, heard) ||
+    if (is_of_no_interest(world, pick, belief, facts) ||
         !is_fit_for(world, pick->teller, pick->listener, belief, facts->secret))
         return false;
     double strength = real(belief->strength) * share_kept(world, pick->teller, pick->listener);
@@ -238,25 +236,45 @@ static bool beats_best(const World *world, const Pick *pick, const Belief *belie
     return tie_lot(salt, belief->key->hash) < tie_lot(salt, pick->best->key->hash);
 }
 
-/* False if the belief cannot be news to anyone until it is learned again. */
+/* Whether it cannot be news to anyone until it is learned again. The margin allows for rounding, by
+ * which a later worth could be a hair greater. */
+static bool is_stale(const World *world, const KeyFacts *facts, double worth)
+{
+    return worth < least_worth(world, facts) * (1 - 1e-9);
+}
+
+/* False if the belief need not be considered again until it is learned again. In a village most
+ * news is known to all, so that is asked first. */
 static bool consider(const World *world, Pick *pick, const Belief *belief)
 {
     if (!will_pass_on(world, belief))
         return belief->silenced;
+    const Belief *heard = belief_find(world, pick->listener, belief->key);
+    if (is_shared(belief, heard))
+        return true;
     KeyFacts *facts = facts_of(world, belief);
-    double worth = worth_of(world, belief, facts, pick->teller_crowded),
-           least = least_worth(world, facts);
-    /* The margin allows for rounding, by which a later worth could be a hair greater. */
-    if (worth < least * (1 - 1e-9))
+    double worth = worth_of(world, belief, facts, pick->teller_crowded);
+    if (is_stale(world, facts, worth))
         return false;
     if (facts->tiff)
         worth *= concern_for(world, pick->teller, belief);
-    if (worth >= least && beats_best(world, pick, belief, worth) &&
-        is_news_to(world, pick, belief, facts)) {
+    if (worth >= least_worth(world, facts) && beats_best(world, pick, belief, worth) &&
+        is_news_to(world, pick, belief, heard, facts)) {
         pick->best = belief;
         pick->best_worth = worth;
     }
     return true;
+}
+
+void news_prune(const World *world, PersonId teller)
+{
+    BeliefSlots *news = news_of(world, teller);
+    for (uint32_t i = news->count; i-- > 0;) {
+        const Belief *belief = &beliefs_of(world, teller)->at[news->at[i]];
+        const KeyFacts *facts = facts_of(world, belief);
+        if (is_stale(world, facts, worth_of(world, belief, facts, false)))
+            news->at[i] = news->at[--news->count];
+    }
 }
 
 const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener)
@@ -384,7 +402,8 @@ static void maybe_tell(World *world, PersonId teller, PersonId listener)
 {
     if (!person_lives(world, teller) || !news_of(world, teller)->count)
         return;
-    double talkative = trait_of(world, teller, gossip_state(world)->words.talkative);
+    double talkative = trait_at_guess(world, teller, gossip_state(world)->words.talkative,
+                                      &gossip_state(world)->talkative_guess);
     double chance =
         gossip_settings(world)->gossip_chance * (0.5 + talkative) * gossip_knob(world, teller);
     Stream luck = {moment_salt(world, teller) + identity(world, listener)->luck};

@@ -39,7 +39,7 @@ static double need_share(const World *world, uint32_t needs)
     return needs ? -2 * mind_settings(world)->need_weight / needs : 0;
 }
 
-static HeldWeight weigh_held(const World *world, const Mind *mind)
+__attribute__((noinline)) static HeldWeight weigh_held(const World *world, const Mind *mind)
 {
     HeldWeight weight = {0, NEVER, minds_of(world)->revision};
     for (Copies copy = {0}; next_copy(world, mind, &copy);) {

@@ -48,7 +48,8 @@ static inline uint64_t entry_for(Rank rank, uint32_t slot)
     return ((uint64_t)rank.matter << TIME_BITS | time) << SLOT_BITS | slot;
 }
 
-static inline uint64_t entry_of(const World *world, PersonId holder, const Ties *ties, uint32_t slot)
+static inline uint64_t entry_of(const World *world, PersonId holder, const Ties *ties,
+                                uint32_t slot)
 {
     return entry_for(rank_of(world, holder, ties, &ties->known.entries.at[slot]), slot);
 }

@@ -27,7 +27,8 @@ bool are_kin(const World *world, PersonId a, PersonId b)
     if (!two_living(world, a, b))
         return false;
     const Group *household = may_share_group(world, a, b) ? household_of(world, a) : NULL;
-    return (household && household == household_of(world, b)) || relations_callbacks(world)->are_blood_kin(world, a, b);
+    return (household && household == household_of(world, b)) ||
+           relations_callbacks(world)->are_blood_kin(world, a, b);
 }
 
 double relation_attraction(const World *world, PersonId holder, const Relation *relation)

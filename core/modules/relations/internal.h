@@ -50,8 +50,8 @@ typedef struct {
     PersonId partner;
     bool leaving;         /* A cache: their ties are cut, and no new one may form. */
     VEC(Reasons) reasons; /* This and `sentiments` name only people in `known`. */
-    Faintest faint; /* A cache. */
- VEC(SentimentsAbout) sentiments;
+    Faintest faint;       /* A cache. */
+    VEC(SentimentsAbout) sentiments;
     GroupList groups;
     VEC(GroupStanding) standing;
     VEC(RecentDeeds) deeds; /* Oldest first. */

@@ -63,7 +63,7 @@ static void record_release(World *world, PersonId holder, PersonId other)
         vec_remove(&ties->reasons, reasons - ties->reasons.at);
     if (ties->sentiment_bits & person_bit(other))
         sentiments_release(ties, other);
-    
+
     knower_drop(world, holder, other);
 }
 
@@ -105,7 +105,7 @@ Relation *record_make(World *world, PersonId holder, PersonId other)
     Relation *relation;
     if (known->count < circle) {
         circle_admit(world, holder, known->count);
- loose_add(&ties->known, other);
+        loose_add(&ties->known, other);
         if (known->count == circle)
             vec_trim(known);
         relation = &known->at[known->count - 1];
@@ -115,7 +115,7 @@ Relation *record_make(World *world, PersonId holder, PersonId other)
         PersonId forgotten = relation->other;
         record_release(world, holder, forgotten);
         circle_admit(world, holder, (uint32_t)(relation - known->at));
- loose_replace(&ties->known, relation, other);
+        loose_replace(&ties->known, relation, other);
         relations_callbacks(world)->forgot(world, holder, forgotten);
     }
     relation->last = world->now;

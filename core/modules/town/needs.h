@@ -1,7 +1,7 @@
 /* Needs run from 0, content, to 1, desperate. They rise with time, and actions relieve them. */
 #pragma once
-#include "core/lang/lang.h"
 #include "core/lang/curves.h"
+#include "core/lang/lang.h"
 
 typedef struct Need {
     Def def;
@@ -13,7 +13,7 @@ typedef struct Need {
 
     /* Caches: `curve` and `urgent`, or else the settings for them. */
     const Curve *used_curve;
- CurveShape shape;
+    CurveShape shape;
     double urgent_at;
 } Need;
 

@@ -39,8 +39,8 @@ typedef struct {
 
 typedef struct {
     PersonId person;
-    uint64_t salt; /* For tie_lot. */
- bool blocks_only; /* Nothing will read the weights. */
+    uint64_t salt;    /* For tie_lot. */
+    bool blocks_only; /* Nothing will read the weights. */
     VEC(Option) options;
     VEC(Factor) factors;
 } Weighing;

@@ -171,8 +171,8 @@ static inline double trait_of(const World *world, PersonId person, Sym trait)
     return amount_or(&person_at(world, person)->traits, trait, town_settings(world)->trait_default);
 }
 
-/* The same, for a trait that is read often. Most people have the same traits, so `guess` keeps where
- * it stood among the last person's. */
+/* The same, for a trait that is read often. Most people have the same traits, so `guess` keeps
+ * where it stood among the last person's. */
 static inline double trait_at_guess(const World *world, PersonId person, Sym trait, uint32_t *guess)
 {
     const Amounts *traits = &person_at(world, person)->traits;

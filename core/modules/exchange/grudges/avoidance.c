@@ -144,9 +144,9 @@ void avoid_enemies(World *world, void *call)
     Weighing *weighing = call;
     const ExchangeSettings *settings = exchange_settings(world);
     if (weighing->blocks_only)
- return;
- Enmities enmities;
- list_enmities(world, weighing->person, &enmities);
+        return;
+    Enmities enmities;
+    list_enmities(world, weighing->person, &enmities);
     if (!enmities.feuding && !enmities.count)
         return;
     WorstEnemy search = {0};

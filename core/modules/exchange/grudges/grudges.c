@@ -15,7 +15,7 @@ static bool are_two(const World *world, PersonId a, PersonId b)
     return a != b && !is_leaving(world, a) && !is_leaving(world, b);
 }
 
-double forgiving(const World *world, PersonId holder)
+inline double forgiving(const World *world, PersonId holder)
 {
     const ExchangeSettings *settings = exchange_settings(world);
     double pace = settings->forgive_base +
@@ -33,7 +33,7 @@ double grudge_strength(const World *world, PersonId holder, const Grudge *grudge
 double grudge_of(const World *world, PersonId holder, PersonId other)
 {
     const Grudge *grudge = grudge_find(world, holder, other);
- return grudge ? grudge_strength(world, holder, grudge) : 0;
+    return grudge ? grudge_strength(world, holder, grudge) : 0;
 }
 
 Sym grudge_about(const World *world, PersonId holder, PersonId other)

@@ -119,8 +119,8 @@ static void daily(World *world)
     if (!exchange_state(world)->underway.made)
         return;
     EACH (const PersonId, person, world->living)
- grudges_age(world, *person);
- pairs_age(world);
+        grudges_age(world, *person);
+    pairs_age(world);
     feuds_age(world);
 }
 

@@ -385,10 +385,10 @@ static bool has_left(const World *world, const Exchange *exchange, PersonId pers
 static PersonId who_has_left(const World *world, const Exchange *exchange)
 {
     bool unbound = is_unbound_by_place(world, exchange);
- EACH (const PersonId, person, exchange->who)
- if (has_left(world, exchange, *person, unbound))
- return *person;
- return unbound ? odd_one_out(world, exchange) : NOBODY;
+    EACH (const PersonId, person, exchange->who)
+        if (has_left(world, exchange, *person, unbound))
+            return *person;
+    return unbound ? odd_one_out(world, exchange) : NOBODY;
 }
 
 void part_on_change(World *world, void *call)

@@ -9,8 +9,9 @@ double nature_by_term(const World *world, PersonId person, NatureRole role);
 static inline double nature_of(const World *world, PersonId person, NatureRole role)
 {
     ExchangeState *state = exchange_state(world);
- Sym trait = state->role_traits[role];
- return trait ? trait_at_guess(world, person, trait, &state->role_guesses[role]) : nature_by_term(world, person, role);
+    Sym trait = state->role_traits[role];
+    return trait ? trait_at_guess(world, person, trait, &state->role_guesses[role])
+                 : nature_by_term(world, person, role);
 }
 
 /* From -1 to 1, for a nature from 0 to 1. */

@@ -53,8 +53,8 @@ PairHistory *pair_find(const World *world, PersonId a, PersonId b)
 
 void pair_index(World *world, PersonId holder, PairHistory *pair)
 {
- note_both(world, holder, pair->other);
- pair->unacquainted =
+    note_both(world, holder, pair->other);
+    pair->unacquainted =
         !relation_find(world, holder, pair->other) && !relation_find(world, pair->other, holder);
     if (pair->unacquainted)
         named_by_add(world, holder, pair->other);
@@ -72,9 +72,9 @@ PairHistory *pair_make(World *world, PersonId a, PersonId b)
     pair = loose_add(&talker(world, a)->pairs, b);
     pair->last = world->now;
     if (known)
- note_both(world, a, b);
- else
- pair_index(world, a, pair);
+        note_both(world, a, b);
+    else
+        pair_index(world, a, pair);
     return pair;
 }
 
@@ -209,7 +209,8 @@ void pairs_age(World *world)
 {
     EACH (const PersonId, person, world->living) {
         age_histories(world, *person);
-        memset(talker(world, *person)->history_bits, 0, sizeof talker(world, *person)->history_bits);
+        memset(talker(world, *person)->history_bits, 0,
+               sizeof talker(world, *person)->history_bits);
     }
     EACH (const PersonId, person, world->living)
         EACH (const PairHistory, pair, talker(world, *person)->pairs.entries)

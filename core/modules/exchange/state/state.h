@@ -273,7 +273,7 @@ typedef struct {
     ExchangeWords words;
     Sym role_traits[ROLE_COUNT]; /* The trait that each role reads, or NULL for any other term. */
     uint32_t role_guesses[ROLE_COUNT];
- bool roles_are_traits;       /* None of `role_traits` is NULL. */
+    bool roles_are_traits; /* None of `role_traits` is NULL. */
     uint64_t rebuilds;
     bool indexed;
     Index feuds_by_side;

@@ -91,7 +91,7 @@ void bounds_begin(Weigher *weigher)
     if (!weigher->town->caches.has_ceilings)
         find_ceilings(weigher->world, &weigher->town->caches);
     weigher->longest_walk = longest_walk(weigher);
- double minutes = real(weigher->longest_walk);
+    double minutes = real(weigher->longest_walk);
     bool plain = weigher->town->caches.urgency_is_plain;
     EACH (const NeedState, state, weigher->person->needs)
         if (plain || curve_rises(state->need->used_curve))
@@ -99,9 +99,10 @@ void bounds_begin(Weigher *weigher)
                 outlook_after(weigher, state->need, minutes);
 }
 
-static inline Prospect prospect_of(const Weigher *weigher, const Action *action, Appeal appeal, double inclination)
+static inline Prospect prospect_of(const Weigher *weigher, const Action *action, Appeal appeal,
+                                   double inclination)
 {
- double inertia =
+    double inertia =
         weigher->person->doing.action == action ? greater(1, weigher->settings->inertia) : 1;
     return (Prospect){action, greater(action->rank, appeal.lift),
                       appeal.base * inclination * inertia, inclination};
@@ -110,8 +111,8 @@ static inline Prospect prospect_of(const Weigher *weigher, const Action *action,
 static inline Prospect prospect_anywhere(const Weigher *weigher, const Action *action)
 {
     double inclination = inclination_to(weigher, action, LAYER_NEED);
- if (!action->is_bounded)
- return (Prospect){action, INFINITY, INFINITY, inclination};
+    if (!action->is_bounded)
+        return (Prospect){action, INFINITY, INFINITY, inclination};
     Appeal appeal = {action->base, ANY_RANK};
     EACH (const Relief, relief, action->relieves)
         add_relief(weigher->settings, relief, weigher->town->caches.best_quality,
@@ -121,12 +122,13 @@ static inline Prospect prospect_anywhere(const Weigher *weigher, const Action *a
 
 Prospect prospect_within(const Weigher *weigher, const Prospect *anywhere, const TravelRange *range)
 {
- const Action *action = anywhere->action;
- if (!action->is_bounded)
- return *anywhere;
+    const Action *action = anywhere->action;
+    if (!action->is_bounded)
+        return *anywhere;
     Prospect prospect = prospect_of(
         weigher, action,
-        appeal_of(weigher, action, weigher->town->caches.best_quality, real(range->farthest)), anywhere->inclination);
+        appeal_of(weigher, action, weigher->town->caches.best_quality, real(range->farthest)),
+        anywhere->inclination);
     prospect.weight *= travel_factor(weigher->settings, real(range->nearest));
     return prospect;
 }

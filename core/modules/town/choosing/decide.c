@@ -55,21 +55,30 @@ static void shortlist(const World *world, const Weighing *weighing)
     }
 }
 
-/* Whether it was safe to drop the options below the cutoff. It was not if a module has since
- * lowered the options that set the cutoff. */
-static bool cutoff_held(const World *world)
+/* The weight that another option of their rank would need to join the finalists. */
+static double weight_to_qualify(const World *world)
 {
     const TownSettings *settings = town_settings(world);
-    const Town *town = town_of(world);
-    if (!town->scratch.finalists.count)
-        return !town->scratch.cutoff.best.count;
-    const Option *best = town->scratch.finalists.at[0],
-                 *last = town->scratch.finalists.at[town->scratch.finalists.count - 1];
-    double least = town->scratch.finalists.count == (uint32_t)settings->top
-                       ? last->weight
-                       : best->weight * settings->cut;
-    return best->rank > town->scratch.cutoff.rank ||
-           (best->rank == town->scratch.cutoff.rank && least >= town->scratch.cutoff.weight);
+    const Finalists *finalists = &town_of(world)->scratch.finalists;
+    return finalists->count == (uint32_t)settings->top ? finalists->at[finalists->count - 1]->weight
+                                                       : finalists->at[0]->weight * settings->cut;
+}
+
+/* Options below the cutoff are dropped unseen. If a module then lowers those that set the cutoff,
+ * that was not safe, and they are weighed again against the finalists as these turned out. */
+static void find_finalists(const World *world, PersonId id)
+{
+    const TownScratch *scratch = &town_of(world)->scratch;
+    shortlist(world, weigh_options(world, id, ANY_RANK, KEEP_CONTENDERS));
+    if (!scratch->finalists.count) {
+        if (scratch->cutoff.best.count)
+            shortlist(world, weigh_options(world, id, ANY_RANK, KEEP_OPEN));
+        return;
+    }
+    double rank = scratch->finalists.at[0]->rank, weight = weight_to_qualify(world);
+    if (rank < scratch->cutoff.rank ||
+        (rank == scratch->cutoff.rank && weight < scratch->cutoff.weight))
+        shortlist(world, weigh_against(world, id, rank, weight));
 }
 
 /* In proportion to weight^power. Dividing by the best weight first keeps the powers finite. */
@@ -121,9 +130,7 @@ void decide(World *world, PersonId id)
         begin_waiting(world, id, town->caches.words.failing);
         return;
     }
-    shortlist(world, weigh_options(world, id, ANY_RANK, KEEP_CONTENDERS));
-    if (!cutoff_held(world))
-        shortlist(world, weigh_options(world, id, ANY_RANK, KEEP_OPEN));
+    find_finalists(world, id);
     if (!town->scratch.finalists.count) {
         begin_waiting(world, id, town->caches.words.nothing);
         return;

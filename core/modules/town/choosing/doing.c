@@ -1,8 +1,8 @@
 /* Carrying out a choice: walking there, starting, and ending. Any hook or effect along the way may
  * stop or remove the person, so each step first checks that the doing is still under way. */
+#include "core/base/memory.h"
 #include "core/modules/town/choosing/internal.h"
 #include "core/modules/town/events.h"
-#include "core/base/memory.h"
 
 const Hook action_started_hook = {"action started"}, action_ended_hook = {"action ended"},
            doing_changed_hook = {"doing changed"};
@@ -302,7 +302,7 @@ static void end_walk(World *world, PersonId id)
 /* What ending one doing and choosing the next will read, so that the waits for it overlap. */
 static void prefetch_for_deciding(const Person *person)
 {
-    const void *const parts[] = {person->needs.at, person->habits.at,    person->traits.at,
+    const void *const parts[] = {person->needs.at, person->habits.at,   person->traits.at,
                                  person->home,     person->doing.place, person->decision.parts.at};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         __builtin_prefetch(parts[i]);

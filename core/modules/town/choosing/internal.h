@@ -25,12 +25,14 @@ bool source_expired(const World *world, PersonId id);
 typedef enum {
     KEEP_ALL,
     KEEP_OPEN,
-    /* Only options that reach the cutoff. See cutoff_held for when that is too few. */
+    /* Only options that reach the cutoff. See find_finalists for when that is too few. */
     KEEP_CONTENDERS,
 } OptionFilter;
 
 /* Their options that rank above `floor`. */
 Weighing *weigh_options(const World *world, PersonId id, double floor, OptionFilter keep);
+/* Their open options that reach this rank and weight, and perhaps others. */
+Weighing *weigh_against(const World *world, PersonId id, double rank, double weight);
 /* All their options, with the luck that their last decision had. */
 Weighing *weigh_as_decided(const World *world, PersonId id);
 /* One free action's options at every place and target, up to EQUALS_LIMIT of each, as if they
@@ -52,8 +54,8 @@ typedef struct {
     Ctx ctx;
     bool unabridged;
     Duties duties;
- Fixed longest_walk; /* Set by bounds_begin. */
- /* While the places of a shift that has yet to begin are weighed: its start, and the last
+    Fixed longest_walk; /* Set by bounds_begin. */
+    /* While the places of a shift that has yet to begin are weighed: its start, and the last
      * arrival that will do, which is set by the nearest that is open. Both are 0 otherwise. */
     Fixed shift_start, latest;
 
@@ -68,7 +70,7 @@ typedef struct {
     const Action *action;
     double rank;
     double weight; /* Before Action.ceiling. */
- double inclination;
+    double inclination;
 } Prospect;
 
 /* Call once for a weighing, before the next two. */
@@ -78,7 +80,8 @@ void bounds_begin(Weigher *weigher);
 uint32_t find_prospects(const Weigher *weigher, const Action *const *actions, uint32_t count,
                         Prospect *prospects);
 /* Tighter bounds, given the walks to its places. */
-Prospect prospect_within(const Weigher *weigher, const Prospect *anywhere, const TravelRange *range);
+Prospect prospect_within(const Weigher *weigher, const Prospect *anywhere,
+                         const TravelRange *range);
 
 static inline bool has_job_for(const Weigher *weigher, const Action *action)
 {

@@ -36,7 +36,7 @@ static void pick_met(const World *world, PersonId id, const Place *place, uint32
 }
 
 /* It is noted so that two who hover at the edge of talking distance do not meet again and again. */
-static void note_met(World *world, PersonId id, PersonId other)
+static inline void note_met(World *world, PersonId id, PersonId other)
 {
     People *met = &person_at(world, id)->met_near;
     if (in_game_space(world, id) && met->count < MEETINGS_LIMIT && !people_have(met, other))

@@ -196,7 +196,7 @@ static Weigher begin_weighing(const World *world, PersonId id, Fixed t, double f
 {
     Town *town = town_of(world);
     town->scratch.weighing.person = id;
- town->scratch.weighing.blocks_only = false;
+    town->scratch.weighing.blocks_only = false;
     town->scratch.weighing.salt = luck_mix(~identity(world, id)->luck, (uint64_t)t);
     town->scratch.weighing.options.count = town->scratch.weighing.factors.count = 0;
     town->scratch.cutoff.rank = ANY_RANK;
@@ -235,6 +235,14 @@ Weighing *weigh_options(const World *world, PersonId id, double floor, OptionFil
     return weigh_all(&weigher);
 }
 
+Weighing *weigh_against(const World *world, PersonId id, double rank, double weight)
+{
+    Weigher weigher = begin_weighing(world, id, world->now, ANY_RANK, KEEP_OPEN);
+    weigher.town->scratch.cutoff.rank = rank;
+    weigher.town->scratch.cutoff.weight = weight;
+    return weigh_all(&weigher);
+}
+
 Weighing *weigh_as_decided(const World *world, PersonId id)
 {
     Weigher weigher =
@@ -266,7 +274,7 @@ void option_retest(const World *world, PersonId id, Option *option)
 {
     Weigher weigher = begin_weighing(world, id, world->now, ANY_RANK, KEEP_ALL);
     weigher.town->scratch.weighing.blocks_only = true;
- weigh_blocks(&weigher, option);
+    weigh_blocks(&weigher, option);
     const Option *tested = end_weighing(&weigher)->options.at;
     option->blocked = tested->blocked;
     option->detail = tested->detail;

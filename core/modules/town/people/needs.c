@@ -39,7 +39,7 @@ static inline NeedState *state_of(const Person *person, const Need *need)
     return &person->needs.at[need->def.index];
 }
 
-static void find_slopes(const World *world, PersonId id)
+__attribute__((noinline)) static void find_slopes(const World *world, PersonId id)
 {
     const Person *person = person_at(world, id);
     const Doing *doing = &person->doing;
@@ -103,12 +103,12 @@ void needs_rebuild(World *world)
         Need *need = (Need *)*def;
         need->used_curve = need->curve ? need->curve : settings->need_curve;
         need->shape = curve_shape(need->used_curve);
- need->urgent_at = need->has_urgent ? need->urgent : settings->urgent;
+        need->urgent_at = need->has_urgent ? need->urgent : settings->urgent;
         *plain &= curve_is_unit(need->used_curve);
     }
 }
 
-double need_level(const World *world, PersonId person, const Need *need)
+inline double need_level(const World *world, PersonId person, const Need *need)
 {
     return real(level_now(world, state_of(with_slopes(world, person), need)));
 }

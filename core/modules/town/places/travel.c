@@ -16,7 +16,7 @@ static Fixed travel_add(Fixed a, Fixed b)
     return a == NEVER || b == NEVER ? NEVER : fixed_add(a, b);
 }
 
-uint64_t keys_held(const World *world, PersonId traveller)
+inline uint64_t keys_held(const World *world, PersonId traveller)
 {
     const Roads *roads = &town_of(world)->caches.roads;
     uint64_t keys = 0;
@@ -151,8 +151,8 @@ static Fixed search_distance(const World *world, RouteSearch *search, PersonId t
     return NEVER;
 }
 
-static Fixed between_hubs(const World *world, PersonId traveller, const Place *from,
-                          const Place *to)
+__attribute__((noinline)) static Fixed between_hubs(const World *world, PersonId traveller,
+                                                    const Place *from, const Place *to)
 {
     Town *town = town_of(world);
     Roads *roads = &town->caches.roads;
@@ -329,7 +329,7 @@ void nearest_tagged(const World *world, PersonId traveller, const Place *from, S
     if (!nearest)
         return;
     if (alone)
- offer_sample(list, nearest, up);
+        offer_sample(list, nearest, up);
     else
         EACH (const Reach, reach, *nearest)
             reach_offer(list, further_off(*reach, up));
