@@ -127,11 +127,7 @@ const LINES = [
     "The file's growth a person-day, 40 people, days 200 to 2,000",
     ({ bytes }) => [`${figure(bytes)} bytes`, "under 100 bytes", bytes < 100],
   ],
-  [
-    "calls",
-    "Inputs, looks, views and commands that were timed",
-    ({ timed }) => [`${timed}`],
-  ],
+  ["calls", "Inputs, looks, views and commands that were timed", ({ timed }) => [`${timed}`]],
   ...[64, 256, 1000].map((connections) => [
     "polling",
     `Polling \`/exchanges\` against nginx, ${figure(connections)} connections`,
