@@ -19,8 +19,8 @@ typedef int32_t Small;
 /* To the nearest millionth, halves away from zero. NaN gives 0. */
 static inline Fixed fixed(double x)
 {
-    if (x > -1e9 && x < 1e9)
-        return (Fixed)(x * 1e6 + (x < 0 ? -0.5 : 0.5));
+    if (__builtin_fabs(x) < 1e9)
+ return (Fixed)(x * 1e6 + __builtin_copysign(0.5, x));
     return x > 0 ? FX_MAX : x < 0 ? -FX_MAX : 0;
 }
 
@@ -59,7 +59,7 @@ static inline double clamp01(double x)
 
 static inline Small small(double x)
 {
-    return (Small)fixed(clamp(x, -2000, 2000));
+ return (Small)fixed(clamp(x, -2000, 2000));
 }
 
 /* Division that rounds down, also for times before day 0. `b` is positive. */

@@ -126,15 +126,6 @@ void symbols_sweep(Symbols *symbols, Marker *marker)
     vec_free(&old.all);
 }
 
-int sym_compare(Sym a, Sym b)
-{
-    if (a == b)
-        return 0;
-    if (a->prefix != b->prefix)
-        return a->prefix < b->prefix ? -1 : 1;
-    return strcmp(a->text, b->text);
-}
-
 /* Unicode's spaces and controls beyond ASCII: U+0080 to U+00A0, U+1680, U+2000 to U+200A, U+2028,
  * U+2029, U+202F, U+205F, U+3000 and U+FEFF. */
 static bool starts_with_wide_blank(const unsigned char *at, size_t size)

@@ -4,6 +4,7 @@
 #pragma once
 #include "core/base/index.h"
 #include "core/base/vec.h"
+#include <string.h>
 
 typedef struct Symbol {
     uint64_t hash;
@@ -45,7 +46,12 @@ void symbols_sweep(Symbols *symbols, Marker *marker);
 
 uint64_t text_hash(const void *text, size_t size);
 /* Byte order. */
-int sym_compare(Sym a, Sym b);
+static inline int sym_compare(Sym a, Sym b)
+{
+    if (a->prefix != b->prefix)
+        return (a->prefix > b->prefix) - (a->prefix < b->prefix);
+    return a == b ? 0 : strcmp(a->text, b->text);
+}
 
 static inline bool syms_have(const Syms *list, Sym wanted)
 {

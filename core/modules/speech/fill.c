@@ -91,6 +91,14 @@ static void put_piece(Filling *filling, const Piece *piece)
     }
 }
 
+bool speech_names_subject(const World *world, Sym text)
+{
+    const Piece *piece = pieces_of(world, text);
+    while (piece->kind != PIECE_END && piece->kind != PIECE_SUBJECT)
+        piece++;
+    return piece->kind == PIECE_SUBJECT;
+}
+
 const char *speech_fill(const Ctx *ctx, Sym text, const char *subject, Writer *out)
 {
     return speech_fill_by(ctx, text, subject, moment_salt(ctx->world, ctx->person), out);

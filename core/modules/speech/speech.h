@@ -35,6 +35,9 @@ void speech_mark_romantic(World *world, Sym topic);
 /* It advances no stream, and changes nothing. */
 Utterance speech_choose(const LineRequest *request);
 
+/* Whether filling in this text of a definition may need a subject. */
+bool speech_names_subject(const World *world, Sym text);
+
 /* Replaces what `out` holds with `text`, and returns it. Alternatives are drawn, and names come
  * from `ctx`; `subject` may be NULL. NULL for no text. `text` must belong to a definition, since it
  * is cached until the definitions change. */

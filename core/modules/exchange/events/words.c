@@ -124,7 +124,7 @@ static void find_words(World *world, Exchange *exchange, const Remark *said, Tur
     Ctx ctx = remark_ctx(world, said, &data, NULL);
     Utterance line = choose_line(exchange, said, &ctx, &turn->line);
     bool opens_subject = said->step == STEP_OPEN && said->theme.subject;
-    bool names_subject = line.text && strstr(line.text->text, "{subject}");
+    bool names_subject = line.text && speech_names_subject(world, line.text);
     const char *subject =
         opens_subject || names_subject ? subject_in_words(world, exchange, said) : NULL;
     turn->about = opens_subject ? subject : NULL;

@@ -22,13 +22,13 @@ void named_by_drop(World *world, PersonId holder, PersonId named)
     }
 }
 
+/* It has no branch, since the processor could not predict one. */
 static inline void holder_first(const World *world, PersonId *a, PersonId *b)
 {
-    PersonId first = *a;
-    if (sym_compare(identity(world, first)->key, identity(world, *b)->key) > 0) {
-        *a = *b;
-        *b = first;
-    }
+    bool swapped = sym_compare(identity(world, *a)->key, identity(world, *b)->key) > 0;
+    PersonId difference = (*a ^ *b) * swapped;
+    *a ^= difference;
+    *b ^= difference;
 }
 
 static inline uint64_t *history_word(const World *world, PersonId person, PersonId other)
