@@ -329,7 +329,6 @@ void beliefs_fade(World *world, PersonId person)
         if (real(belief->strength) < settings->belief_floor)
             belief_remove(world, person, belief);
     }
-    vec_trim(beliefs);
 }
 
 void put_beliefs(const World *world, PersonId person, Writer *out)

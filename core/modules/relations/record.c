@@ -153,7 +153,6 @@ static void reasons_fade(Ties *ties, Small step)
             ties->reasons.at[kept++] = *reasons;
     }
     ties->reasons.count = kept;
-    vec_trim(&ties->reasons);
     reasons_index(ties);
 }
 
