@@ -2,13 +2,23 @@
 #include <limits.h>
 #include <string.h>
 
+/* Whether the word stands anywhere in the text. It skips from one first letter to the next. */
+static bool mentions(const char *text, size_t size, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at; size >= length && (at = memchr(text, *word, size - length + 1));) {
+        if (memcmp(at, word, length) == 0)
+            return true;
+        size -= (size_t)(at + 1 - text);
+        text = at + 1;
+    }
+    return false;
+}
+
+/* Finding a member walks the text a byte at a time, and most large world files lack the word. */
 bool is_saved_game(const char *text, size_t size)
 {
-    /* Finding a member walks the text a byte at a time, and most large world files lack the word.
-     */
-    static const char key[] = "\"snapshot\"";
-    return size && memmem(text, size, key, sizeof key - 1) &&
-           json_text_get(json_text_of(text, size), "snapshot").at;
+    return mentions(text, size, "snapshot") && json_text_get(json_text_of(text, size), "snapshot").at;
 }
 
 bool world_text_fits(const char *text, size_t size, Errors *errors)
