@@ -20,7 +20,7 @@ typedef int32_t Small;
 static inline Fixed fixed(double x)
 {
     if (__builtin_fabs(x) < 1e9)
- return (Fixed)(x * 1e6 + __builtin_copysign(0.5, x));
+        return (Fixed)(x * 1e6 + __builtin_copysign(0.5, x));
     return x > 0 ? FX_MAX : x < 0 ? -FX_MAX : 0;
 }
 
@@ -59,7 +59,7 @@ static inline double clamp01(double x)
 
 static inline Small small(double x)
 {
- return (Small)fixed(clamp(x, -2000, 2000));
+    return (Small)fixed(clamp(x, -2000, 2000));
 }
 
 /* Division that rounds down, also for times before day 0. `b` is positive. */

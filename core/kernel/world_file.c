@@ -18,7 +18,8 @@ static bool mentions(const char *text, size_t size, const char *word)
 /* Finding a member walks the text a byte at a time, and most large world files lack the word. */
 bool is_saved_game(const char *text, size_t size)
 {
-    return mentions(text, size, "snapshot") && json_text_get(json_text_of(text, size), "snapshot").at;
+    return mentions(text, size, "snapshot") &&
+           json_text_get(json_text_of(text, size), "snapshot").at;
 }
 
 bool world_text_fits(const char *text, size_t size, Errors *errors)

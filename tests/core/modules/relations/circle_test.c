@@ -1,5 +1,6 @@
 #include "core/modules/exchange/grudges/grudges.h"
 #include "core/modules/relations/relations.h"
+#include "server/generator/reference.h"
 #include "tests/support/test.h"
 #include <math.h>
 
@@ -106,5 +107,24 @@ TEST(who_knows_a_person_is_the_same_with_an_index_and_without)
         if (step % 100 == 99)
             advance(world, 120);
     }
+}
+END_TEST
+
+/* A restored world has its records in another order, and none of the caches of a crowd. */
+TEST(a_crowded_town_goes_on_alike_when_restored)
+{
+    json_t *definition = kept(reference_town(60));
+    json_object_set(definition, "moduleConfig",
+                    parsed("{'relations': {'circle': 20}, 'gossip': {'crowdSize': 18}}"));
+    World *unbroken = given_json(definition);
+    forget_events(unbroken, false);
+    for (int leg = 0; leg < 4; leg++) {
+        World *twin = restored(unbroken);
+        forget_events(twin, false);
+        advance(unbroken, 1000);
+        advance(twin, 1000);
+        ck_assert_uint_eq(world_hash(twin).whole, world_hash(unbroken).whole);
+    }
+    ck_assert_uint_eq(relations_of(unbroken, numbered(unbroken, 0))->count, 20);
 }
 END_TEST
