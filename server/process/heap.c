@@ -7,3 +7,8 @@ void heap_tune(void)
 {
     mallopt(M_MXFAST, 0);
 }
+
+void heap_trim(void)
+{
+    malloc_trim(0);
+}

@@ -5,6 +5,7 @@
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
 #include "storage/database/saved_landmarks.h"
+#include "server/process/heap.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -67,6 +68,7 @@ static void enlist(Host *host, Runner *runner)
     *(Runner **)vec_insert(&host->worlds, place) = runner;
     ManifestEntry *entry = manifest_add(&host->manifest, runner->name);
     entry->runner = runner;
+    runner->returned = entry_closed_lately(entry);
     host_settle(host, entry);
     if (host->worlds.count > host->options.most_open)
         host->crowded = true;
@@ -544,6 +546,8 @@ void host_tidy(Host *host)
         runner_release(*runner);
     }
     vec_free(&all);
+    if (atomic_exchange(&host->has_closed, false))
+        heap_trim();
 }
 
 /* For a cluster */
@@ -613,6 +617,7 @@ void host_free(Host *host)
         free(one->why);
     }
     vec_free(&host->worlds);
+    vec_free(&host->to_close);
     vec_free(&host->unreadable);
     pthread_cond_destroy(&host->halting);
     pthread_mutex_destroy(&host->handover);

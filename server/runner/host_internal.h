@@ -18,6 +18,7 @@ struct Host {
     Scheduler *rounds, *commits, *openings;
     Scheduler *closings; /* Apart, so that a rush of openings cannot delay the freeing of memory. */
     atomic_bool crowded;
+    atomic_bool has_closed; /* A world, since the last host_tidy. */
     VEC(char *) crashed; /* The names that had an "-ack" file at the start. */
     pthread_t recovery;
     bool has_recovery;
@@ -29,6 +30,7 @@ struct Host {
     pthread_cond_t settled; /* An entry has stopped being busy. */
     Manifest manifest;      /* Every world but the unreadable. */
     RunnerList worlds;      /* Those that are open, by name. */
+    RunnerList to_close;    /* Those that wait for a thread to close them. */
     VEC(Unreadable) unreadable;
     bool halted;
 };
@@ -66,6 +68,7 @@ FileId closed_file_id(const char *folder, const char *name);
 /* Whether it is sound, may close at its speed, and has no more than so many holders beside its
  * watcher. */
 bool runner_is_idle(Runner *runner, int holders);
+bool entry_closed_lately(const ManifestEntry *entry);
 void survey_worlds(void *host);
 
 /* In recovery.c */

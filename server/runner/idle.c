@@ -1,11 +1,14 @@
 /* Which open worlds are to be closed. */
 #include "server/runner/host_internal.h"
+#include "storage/base/clock.h"
 #include <stdlib.h>
 
 /* What an open world is reckoned to take, in bytes. */
-enum { WORLD_BYTES = 2 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
-/* For the sake of memory, a world that was used this lately is not closed. */
-static const double SHORTEST_IDLE_SECONDS = 1;
+enum { WORLD_BYTES = 3 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
+/* For the sake of memory, a world that was used this lately is not closed. The time is short, so
+ * that a client who goes through many worlds leaves few open. It is longer for a world that was
+ * closed too soon before, so that one in steady use is not closed between its requests. */
+static const double SHORTEST_IDLE_SECONDS = 0.1, RETURNING_SECONDS = 5;
 /* A world that runs is costly to keep, but costly to fetch again too. */
 static const double LONGEST_IDLE_RUNNING_SECONDS = 60;
 
@@ -63,7 +66,7 @@ RunnerList host_overdue(Host *host, double now)
         bool running = runner_summary(world->runner).speed > 0;
         bytes += running ? 0 : reckoned_bytes(world->runner);
         bool over_budget = !running && bytes > options->idle_bytes && world != idle.at &&
-                           idle_seconds >= SHORTEST_IDLE_SECONDS;
+                           idle_seconds >= (world->runner->returned ? RETURNING_SECONDS : SHORTEST_IDLE_SECONDS);
         if (++open > options->most_open || over_budget || world->used_at == 0 ||
             idle_seconds >= options->idle_seconds ||
             (running && idle_seconds >= LONGEST_IDLE_RUNNING_SECONDS))
@@ -72,6 +75,11 @@ RunnerList host_overdue(Host *host, double now)
     pthread_mutex_unlock(&host->lock);
     vec_free(&idle);
     return overdue;
+}
+
+bool entry_closed_lately(const ManifestEntry *entry)
+{
+    return entry->closed_at > 0 && seconds_now() < entry->closed_at + RETURNING_SECONDS;
 }
 
 bool host_is_crowded(const Host *host)

@@ -86,6 +86,7 @@ struct Runner {
     atomic_bool started;
     int64_t first_cursor;   /* When it started. */
     _Atomic double used_at; /* When it was last asked for, or 0 if it is to close. */
+    bool returned;          /* It was asked for again soon after it had closed. */
     _Atomic ClosingRule closing;
     RunnerAlert alert;
     RunnerState state;

@@ -26,6 +26,7 @@ typedef struct {
     bool known;           /* `stored` has been found to be true. */
     bool served;          /* Clients have been shown `stored` since the server started. */
     bool busy;            /* It is being opened or closed. */
+    double closed_at;     /* When it last closed for being idle, or 0. */
     Runner *runner;       /* While it is open. */
     Awaiter *awaiters;    /* Waiting for it to open. */
     Host *host;

@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { CLOSINGS_QUEUED_LIMIT = 8 };
+
+static bool close_one(Host *host, uint32_t left_queued);
+
 /* Opening */
 
 void host_settle(Host *host, ManifestEntry *entry)
@@ -113,10 +117,14 @@ static void open_world(Host *host, ManifestEntry *entry, const char *path)
     }
 }
 
+/* Closing can be the slower of the two, so an opening first helps with any backlog. Otherwise the
+ * worlds that wait to be closed could fill the memory. */
 static void run_opening(void *context)
 {
     ManifestEntry *entry = context;
     Host *host = entry->host;
+    for (int helped = 0; helped < 2 && close_one(host, CLOSINGS_QUEUED_LIMIT);)
+        helped++;
     char *path = store_path_in(host->folder, entry->stored.name);
     if (should_open(host, entry, path))
         open_world(host, entry, path);
@@ -188,19 +196,24 @@ void host_put_away(Host *host, ManifestEntry *entry, Runner *runner)
     store_close(store);
     FileId file = sound ? closed_file_id(host->folder, runner->name) : (FileId){0};
     runner_release(runner);
+    host->has_closed = true;
     pthread_mutex_lock(&host->lock);
     entry_set_summary(entry, &summary);
     manifest_save(&host->manifest, host->folder, entry, file);
     pthread_mutex_unlock(&host->lock);
 }
 
-static void run_closing(void *context)
+/* Closes the world that has waited longest, unless no more than so many wait. */
+static bool close_one(Host *host, uint32_t left_queued)
 {
-    Runner *runner = context;
-    Host *host = runner->host;
     pthread_mutex_lock(&host->lock);
-    ManifestEntry *entry = manifest_find(&host->manifest, runner->name);
+    Runner *runner = host->to_close.count > left_queued ? host->to_close.at[0] : NULL;
+    ManifestEntry *entry = runner ? manifest_find(&host->manifest, runner->name) : NULL;
+    if (runner)
+        vec_remove(&host->to_close, 0);
     pthread_mutex_unlock(&host->lock);
+    if (!runner)
+        return false;
     host_put_away(host, entry, runner);
     pthread_mutex_lock(&host->lock);
     entry->busy = false;
@@ -209,6 +222,12 @@ static void run_closing(void *context)
     else
         host_settle(host, entry);
     pthread_mutex_unlock(&host->lock);
+    return true;
+}
+
+static void run_closing(void *host)
+{
+    close_one(host, 0);
 }
 
 void host_unlist_idle(Host *host, ManifestEntry *entry)
@@ -216,6 +235,7 @@ void host_unlist_idle(Host *host, ManifestEntry *entry)
     Summary summary = runner_summary(entry->runner);
     entry_set_summary(entry, &summary);
     entry->known = true;
+    entry->closed_at = seconds_now();
     entry->runner->holders--;
     host_unlist_open(host, entry);
 }
@@ -228,7 +248,8 @@ void host_close_idle(Host *host, Runner *runner)
     if (closes) {
         entry->served = entry->busy = true;
         host_unlist_idle(host, entry);
-        scheduler_call(host->closings, run_closing, runner);
+        vec_push(&host->to_close, runner);
+        scheduler_call(host->closings, run_closing, host);
     }
     pthread_mutex_unlock(&host->lock);
     if (!closes)

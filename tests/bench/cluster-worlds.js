@@ -3,14 +3,14 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bytesOf, coresOf, storedBy, until, withCluster } from "./cluster-rig.js";
 import { mean, now, program, quantile, sized, start, stopwatch } from "./tools.js";
-import { text } from "node:stream/consumers";
 
 export const RUNNING = { worlds: sized(300, 30), people: 20, speed: 0.2, rate: sized(30, 10) };
 export const IDLE_WORLDS = sized(10000, 200);
-const [SETTLING, MEASURED] = [sized(20, 5), sized(20, 5)];
+const [SETTLING, MEASURED] = [sized(15, 5), sized(15, 5)];
 
 // kith-load with `--worlds`. `finish` ends it early if need be, and gives its report if it passed.
 function visit(url, options) {
@@ -21,7 +21,8 @@ function visit(url, options) {
     if (early) child.kill("SIGUSR1");
     const [status] = await child.ended;
     if (status !== 0) throw new Error(`kith-load failed:\n${await output}`);
-    return JSON.parse(await output);
+    const { inputs, errors } = JSON.parse(await output);
+    return { inputs, errors };
   };
 }
 

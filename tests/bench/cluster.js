@@ -1,20 +1,21 @@
-// `make bench-cluster`: measures what a cluster costs against a single server, and rewrites the two
-// tables of docs/operations/scaling.md. Everything runs on this machine, over loopback.
-import { once } from "node:events";
+// `make bench-cluster`: measures what a cluster costs, and rewrites the tables of
+// docs/operations/scaling.md. ROWS picks some of the rows, and the others keep their figures.
+// Everything runs on this machine, over loopback.
 import { readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { createServer } from "node:net";
-import { cpus, loadavg, totalmem } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { cpus, totalmem } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { bytesOf, coresOf, storedBy, until, withCluster } from "./cluster-rig.js";
+import { measureChurn, measureNodes, measureSleep, measureStreams } from "./cluster-worlds.js";
 import { figures, sizing } from "./scaling.js";
 import * as tools from "./tools.js";
 
-const { Server, load, median, now, program, quantile, sized, small, start, sum } = tools;
+const { load, median, now, quantile, sized, small, sum } = tools;
+const RESULTS = "tests/bench/cluster-results.json";
 const PAGE = "docs/operations/scaling.md";
 const [ROUNDS, SECONDS, WORLDS] = [sized(3, 1), sized(5, 2), sized(50, 10)];
 const STEADY = { rate: 200, writers: 8 };
+const ALL_OPEN = ["--idle-memory", 4096];
 const FLAT_OUT = { rate: 0, writers: 64 };
 
 // Inputs
@@ -22,11 +23,24 @@ const FLAT_OUT = { rate: 0, writers: 64 };
 const plan = { people: 1000, seconds: SECONDS, pollers: 0, followers: 0, "no-replay": true };
 const inputsTo = async (server, pace) => (await load(server, { ...plan, ...pace })).inputs;
 
-// kith-load makes its world at its first URL, whose node then leads it, and gives each writer the
-// next URL.
-async function inputsThrough([leader, follower], pace) {
-  const urls = [leader.url, ...Array(pace.writers).fill(follower.url)];
-  return inputsTo({ url: urls }, pace);
+// The nodes, with the world's leader first, once the node that made it has had time to hand it over.
+async function byRole(nodes, world) {
+  await sleep(1500);
+  const { leader } = await nodes[0].ask("GET", `/${world}`);
+  return nodes.toSorted((a, b) => (b.url === leader) - (a.url === leader));
+}
+
+// The load's world has a random name, so either node may lead it. A run counts only if the node that
+// it is sent to has the role that is wanted. Gives the inputs, and what `watch` finds meanwhile.
+async function inputsInRole(nodes, leads, pace, watch = async () => {}) {
+  for (;;) {
+    const loading = inputsTo(nodes[0], pace);
+    const world = await tools.scratchWorld(nodes[0]);
+    const [leader, follower] = await byRole(nodes, world);
+    const watched = await watch(leader, follower, world);
+    const inputs = await loading;
+    if ((leader === nodes[0]) === leads) return { inputs, watched };
+  }
 }
 
 // When each of a stream's events arrived, as [seq, seconds], a pair for each read.
@@ -43,11 +57,9 @@ function arrivals(server, world) {
   return seen;
 }
 
-async function lagUnder([leader, follower], pace) {
-  const loading = inputsTo(leader, pace);
-  const world = await tools.scratchWorld(leader);
-  const [first, second] = [arrivals(leader, world), arrivals(follower, world)];
-  await loading;
+const bothStreams = (leader, follower, world) => [arrivals(leader, world), arrivals(follower, world)];
+
+function lagBetween([first, second]) {
   const lags = [];
   let next = 0;
   for (const [seq, time] of first.filter(([seq]) => seq >= second[0][0])) {
@@ -72,9 +84,9 @@ async function inRounds(measures) {
 function measureInputs(single, nodes) {
   const ways = {
     single: (pace) => inputsTo(single, pace),
-    leader: (pace) => inputsTo(nodes[0], pace),
-    follower: (pace) => inputsThrough(nodes, pace),
-    lag: (pace) => lagUnder(nodes, pace),
+    leader: async (pace) => (await inputsInRole(nodes, true, pace)).inputs,
+    follower: async (pace) => (await inputsInRole(nodes, false, pace)).inputs,
+    lag: async (pace) => lagBetween((await inputsInRole(nodes, true, pace, bothStreams)).watched),
   };
   const measures = Object.entries(ways).flatMap(([name, way]) => [
     [`${name}Steady`, () => way(STEADY)],
@@ -85,29 +97,19 @@ function measureInputs(single, nodes) {
 
 // Many worlds
 
-// Cores in use by each group of servers, on average.
-async function coresOf(groups) {
-  const used = () => groups.map((group) => sum(group.map((server) => server.processorSeconds)));
-  const [before, began] = [used(), now()];
-  await sleep(2000 * SECONDS);
-  return used().map((seconds, n) => (seconds - before[n]) / (now() - began));
-}
-
-const storedBy = async (broker) => JSON.parse(await broker.send("GET", "/jsz"));
-
 // What each world adds, to one node and to one broker.
-async function measureWorlds(nodes, brokers = []) {
+async function measureWorlds({ nodes, brokers = [] }) {
   const groups = [nodes, brokers];
-  const bytesOf = (group) => sum(group.map((server) => server.residentBytes));
+  const coresUsed = () => Promise.all(groups.map(async (group) => sum(await coresOf(group, 2 * SECONDS))));
   const each = (total, n) => total / WORLDS / groups[n].length;
-  const [idle, empty] = [await coresOf(groups), groups.map(bytesOf)];
+  const [idle, empty] = [await coresUsed(), groups.map(bytesOf)];
   const names = Array.from({ length: WORLDS }, (_, n) => `w${n}`);
   const file = await tools.town(100);
   for (const [n, name] of names.entries()) {
     await nodes[n % nodes.length].create(name, file);
     await nodes[0].advance(name, 12 * 60);
   }
-  const cores = async () => (await coresOf(groups)).map((used, n) => each(used - idle[n], n));
+  const cores = async () => (await coresUsed()).map((used, n) => each(used - idle[n], n));
   await sleep(1000 * SECONDS);
   const paused = await cores();
   for (const name of names) await nodes[0].ask("PUT", `/${name}/clock`, { speed: 1 });
@@ -122,10 +124,11 @@ async function measureWorlds(nodes, brokers = []) {
 // Failures. Each is timed from the signal until an input is acknowledged again.
 
 async function outage(pick, signal) {
-  return withCluster(async (nodes, brokers) => {
-    await until(async () => nodes[0].create("town", await tools.town(1000)));
-    await nodes[1].ask("PUT", "/town/clock", { speed: 10 });
+  return withCluster(async ({ nodes: both, brokers }) => {
+    await until(async () => both[0].create("town", await tools.town(1000)));
+    await both[1].ask("PUT", "/town/clock", { speed: 10 });
     await sleep(3000 + 500 * Math.random());
+    const nodes = await byRole(both, "town");
     const victim = await pick(nodes, brokers);
     const began = now();
     const ended = victim.stop(signal);
@@ -157,23 +160,31 @@ async function measureOutages() {
   return outages;
 }
 
-const busy = loadavg()[0];
-console.error("Measuring inputs and lag");
-const inputs = await tools.withServer((single) =>
-  withCluster((nodes) => measureInputs(single, nodes)),
-);
-console.error("Measuring worlds");
-const alone = await tools.withServer((single) => measureWorlds([single]));
-const shared = await withCluster(measureWorlds);
-console.error("Measuring failures");
-const taken = { inputs, alone, shared, outages: await measureOutages() };
+const rows = {
+  inputs: () => tools.withServer((single) => withCluster(({ nodes }) => measureInputs(single, nodes))),
+  worlds: async () => ({
+    alone: await tools.withServer((single) => measureWorlds({ nodes: [single] }), ALL_OPEN),
+    shared: await withCluster(measureWorlds, 2, ALL_OPEN),
+  }),
+  outages: measureOutages,
+  nodes: async () => ({ three: await measureNodes(3), nine: await measureNodes(9) }),
+  churn: measureChurn,
+  sleep: measureSleep,
+  streams: measureStreams,
+};
+const isTrial = small || process.env.DRY;
+const taken = JSON.parse(readFileSync(RESULTS, "utf8"));
+for (const row of process.env.ROWS?.match(/\S+/g) ?? Object.keys(rows)) {
+  if (!Object.hasOwn(rows, row)) throw new Error(`the rows are: ${Object.keys(rows).join(" ")}`);
+  console.error(`Measuring ${row}`);
+  taken[row] = await rows[row]();
+  if (!isTrial) writeFileSync(RESULTS, `${JSON.stringify(taken, null, 2)}\n`);
+}
 
-const machine =
-  `Measured on ${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ` +
-  `whose load average was ${busy.toFixed(1)} beforehand.`;
+const machine = `Measured on ${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB.`;
 const tables = { figures: `${figures(taken)}\n\n${machine}`, sizing: sizing(taken) };
 console.log(Object.values(tables).join("\n\n"));
-if (small || process.env.DRY) {
+if (isTrial) {
   console.log("\nThis was a trial: nothing is written.");
 } else {
   const places = /(?<=<!-- (figures|sizing) -->\n).*?(?=<!-- end -->)/gs;

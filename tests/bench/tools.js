@@ -191,9 +191,9 @@ export class Server {
 }
 
 // Serves the worlds in a folder, and an empty one that keeps the bundled town from being made.
-export async function serve(data) {
+export async function serve(data, more = []) {
   writeFileSync(kept("empty.json"), "{}");
-  const options = ["--data", data, "--listen", "127.0.0.1:0", "--speed", 0];
+  const options = ["--data", data, "--listen", "127.0.0.1:0", "--speed", 0, ...more];
   const child = start(program("kith"), ["serve", kept("empty.json"), ...options], "ignore");
   for await (const line of createInterface(child.stdout))
     return new Server(child, line.match(/http:\S+/)[0]);
@@ -201,9 +201,9 @@ export async function serve(data) {
 }
 
 // Gives what `work` does, with a server of its own.
-export async function withServer(work) {
+export async function withServer(work, options) {
   const data = fresh(`data-${process.pid}`);
-  const server = await serve(data);
+  const server = await serve(data, options);
   try {
     return await work(server, data);
   } finally {

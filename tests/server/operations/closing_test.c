@@ -103,16 +103,30 @@ TEST(a_running_or_followed_world_stays_open)
     assert_near(metric(server, "kith_world_speed{world=\"runs\"}"), 1);
 }
 
-/* Each is reckoned at a little over 2 MiB. */
+/* Each is reckoned at a little over 3 MiB. */
 TEST(past_the_budget_the_longest_idle_close_first)
 {
     write_file("a.json", "{}");
-    Served *server = serve("a.json --speed 0 --idle-memory 5");
+    Served *server = serve("a.json --speed 0 --idle-memory 7");
     create(server, "b");
-    create(server, "c");
     fetch(server, "/v1/worlds/a");
+    create(server, "c");
     await_open(server, 2);
     ck_assert(!file_exists("kith-data/b.db-lock"));
+}
+
+TEST(a_world_that_is_asked_for_soon_after_closing_stays_open_for_longer)
+{
+    write_file("a.json", "{}");
+    Served *server = serve("a.json --speed 0 --idle-memory 0");
+    create(server, "b");
+    AWAIT(!file_exists("kith-data/a.db-lock"));
+    fetch(server, "/v1/worlds/a");
+    create(server, "c");
+    create(server, "d");
+    AWAIT(!file_exists("kith-data/c.db-lock"));
+    ck_assert(file_exists("kith-data/a.db-lock"));
+    AWAIT(!file_exists("kith-data/a.db-lock"));
 }
 
 static json_t *whole_list(const Served *server)
