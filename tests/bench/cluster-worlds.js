@@ -1,12 +1,13 @@
 // What many worlds cost a cluster: as nodes are added, as they come and go, and while asleep.
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bytesOf, coresOf, storedBy, until, withCluster } from "./cluster-rig.js";
-import { mean, now, program, quantile, sized, start, stopwatch } from "./tools.js";
+import { kept, mean, now, program, quantile, sized, start, stopwatch } from "./tools.js";
 
 export const RUNNING = { worlds: sized(300, 30), people: 20, speed: 0.2, rate: sized(30, 10) };
 export const IDLE_WORLDS = sized(10000, 200);
@@ -95,20 +96,24 @@ export function measureSleep() {
       const front = await cluster.addFront();
       await sleep(1000 * SETTLING);
       const empty = await costOf(cluster);
-      const making = { worlds: IDLE_WORLDS, "at-once": 48, people: 5, followers: 0 };
+      const world = kept("inn.json");
+      writeFileSync(world, JSON.stringify({ places: [{ id: "inn" }], people: [{ id: "ann" }] }));
+      const making = { worlds: IDLE_WORLDS, "at-once": 48, world, followers: 0 };
       await visit(front.url, { ...making, seconds: 0.1, patience: 120 })();
       const isQuiet = async (node) => (await node.metric("kith_open_worlds")) === 0;
       for (const node of cluster.nodes) await until(() => isQuiet(node));
       await sleep(1000 * SETTLING);
       const asleep = await costOf(cluster);
       const stored = (await storedBy(cluster.brokers[0])).bytes / IDLE_WORLDS;
+      const [first] = cluster.nodes;
+      const fileBytes = mean(copiesOn(first).map((name) => statSync(join(first.data, name)).size));
       const [reads, changes] = [[], []];
       for (const { name } of (await front.ask("GET", "?limit=50")).worlds) {
         reads.push(await stopwatch(() => front.ask("GET", `/${name}`)));
         changes.push(await stopwatch(() => front.ask("POST", `/${name}/inputs/log`, { kind: "note" })));
       }
       const waits = (seconds) => ({ p50: 1000 * quantile(seconds, 0.5), most: 1000 * Math.max(...seconds) });
-      return { empty, asleep, stored, read: waits(reads), change: waits(changes) };
+      return { empty, asleep, stored, fileBytes, read: waits(reads), change: waits(changes) };
     },
     3,
     ["--close-after", 1],

@@ -1,4 +1,5 @@
 // The tables of docs/operations/scaling.md, from what cluster.js has measured.
+import { IDLE_WORLDS, RUNNING } from "./cluster-worlds.js";
 import { median } from "./tools.js";
 
 const figure = (number, digits = 3) =>
@@ -18,7 +19,54 @@ const millicores = (cores) => `${figure(1000 * cores, 2)} ms/s`;
 const megabytes = (bytes) => `${figure(bytes / 1e6, 2)} MB`;
 const outage = (seconds) => `${figure(median(seconds), 2)} s; ${figure(Math.max(...seconds), 2)} s`;
 
-export function figures({ inputs, alone, shared, outages }) {
+const times = (after, before) => `${(after / before).toFixed(2)}×`;
+
+function nodesTable({ three, nine }) {
+  const row = (title, key, unit) => [
+    title,
+    ...[three, nine].map((taken) => `${unit(taken[key].mean)}; ${unit(taken[key].most)}`),
+    `${times(nine[key].mean, three[key].mean)}; ${times(nine[key].most, three[key].most)}`,
+  ];
+  return rows([
+    [`A node, with ${RUNNING.worlds} running worlds: mean; most`, "3 nodes", "9 nodes", "9 against 3"],
+    row("Processor time", "cores", millicores),
+    row("Resident memory", "bytes", megabytes),
+    row("Copies", "copies", figure),
+  ]);
+}
+
+function churnTable({ added, killed, stopped }) {
+  const row = (title, { share, fetched, others }) => [title, share, fetched, others];
+  return rows([
+    ["Under that load, a node is", "Its copies", "Copies fetched", "Of worlds that it lacked"],
+    row("Added, as the ninth", added),
+    row("Killed", killed),
+    row("Stopped", stopped),
+  ]);
+}
+
+function idleTables({ empty, asleep, read, change }, streams) {
+  const cost = (cores, bytes) => `${millicores(cores)}; ${megabytes(bytes)}`;
+  const broker = (taken) => cost(taken.brokerCores, taken.brokerBytes);
+  const node = (taken) => cost(taken.nodeCores, taken.nodeBytes);
+  const wait = ({ p50, most }) => `${figure(p50, 2)} ms; ${figure(most, 2)} ms`;
+  return [
+    rows([
+      ["Processor time; memory", "Each broker", "Each of 3 nodes"],
+      ["No worlds", broker(empty), node(empty)],
+      [`${figure(IDLE_WORLDS)} worlds asleep`, broker(asleep), node(asleep)],
+      [`${figure(streams.streams)} empty streams instead`, broker(streams), ""],
+    ]),
+    rows([
+      ["A sleeping world's first", "Median; longest"],
+      ["Read", wait(read)],
+      ["Change", wait(change)],
+    ]),
+  ];
+}
+
+export function figures({ inputs, worlds, outages, nodes, churn, sleep, streams }) {
+  const { alone, shared } = worlds;
   const ways = ["single", "leader", "follower"];
   const steady = ways.map((way) => inputs[`${way}Steady`]);
   const flatOut = ways.map((way) => inputs[`${way}FlatOut`]);
@@ -26,6 +74,9 @@ export function figures({ inputs, alone, shared, outages }) {
     `${figure(perSecond)}/s, ${(perSecond / flatOut[0].perSecond).toFixed(2)}×`;
   const perWorld = (key, unit) => [alone[key][0], ...shared[key]].map(unit);
   return [
+    nodesTable(nodes),
+    churnTable(churn),
+    ...idleTables(sleep, streams),
     rows([
       ["Inputs", "A single server", "Sent to the leader", "Sent to a follower"],
       ["Latency at 200 a second: p50; p99", ...steady.map(spread)],
@@ -38,7 +89,7 @@ export function figures({ inputs, alone, shared, outages }) {
       ["With 64 writers flat out", spread(inputs.lagFlatOut)],
     ]),
     rows([
-      ["Each world of 100 people", "A single server", "Each node", "Each broker"],
+      ["Each open world of 100 people", "A single server", "Each node", "Each broker"],
       ["Processor time, paused", ...perWorld("paused", (cores) => millicores(Math.max(cores, 0)))],
       ["Processor time at speed 1", ...perWorld("running", millicores)],
       ["Resident memory", ...perWorld("bytes", megabytes)],
@@ -59,29 +110,33 @@ export function figures({ inputs, alone, shared, outages }) {
 }
 
 // The assumptions that the page states.
-const [WORLDS, CLUSTERS, CLIENTS, CLIENTS_A_NODE, SPARE_NODES] = [1000, 10, 1e6, 25000, 1];
-const [INPUTS_A_CLIENT, HEADROOM] = [1 / 60, 2];
+const [WORLDS, CLUSTERS, RUNNING_SHARE, COPIES, HEADROOM] = [1e6, 20, 0.01, 3, 2];
+const [CORES_A_NODE, SPARE_NODES] = [4, 1];
 
-export function sizing({ inputs, shared }) {
+export function sizing({ nodes: { nine }, worlds: { shared }, sleep: { empty, asleep, stored, fileBytes } }) {
   const worlds = WORLDS / CLUSTERS;
-  const nodes = CLIENTS / CLUSTERS / CLIENTS_A_NODE + SPARE_NODES;
-  const inputRate = (CLIENTS / CLUSTERS) * INPUTS_A_CLIENT;
-  const commits = worlds * shared.messages + inputRate;
-  const cores = (n) => figure((HEADROOM * commits * shared.running[n]) / shared.messages, 2);
-  const memory = (n) => `${figure((worlds * shared.bytes[n]) / 1e9, 2)} GB`;
-  const share = inputRate / worlds / inputs.followerFlatOut.perSecond;
+  const running = worlds * RUNNING_SHARE;
+  const open = (running * 9 * nine.copies.mean) / RUNNING.worlds;
+  const cores = HEADROOM * open * shared.running[0];
+  const nodes = Math.max(COPIES, Math.ceil(cores / CORES_A_NODE)) + SPARE_NODES;
+  const idle = (key) => Math.max(0, asleep[key] - empty[key]) / IDLE_WORLDS;
+  const gigabytes = (bytes) => `${figure(bytes / 1e9, 2)} GB`;
+  const nodeBytes = (open * shared.bytes[0] + COPIES * worlds * idle("nodeBytes")) / nodes;
+  const brokerBytes = running * shared.bytes[1] + worlds * idle("brokerBytes");
+  const brokerCores = HEADROOM * running * shared.running[1];
   return rows([
     ["Estimate", "Each cluster", "In all"],
     [
-      "Worlds; clients",
-      `${worlds}; ${figure(CLIENTS / CLUSTERS)}`,
-      `${figure(WORLDS)}; ${figure(CLIENTS)}`,
+      "Worlds; those running",
+      `${figure(worlds)}; ${figure(running)}`,
+      `${figure(WORLDS)}; ${figure(WORLDS * RUNNING_SHARE)}`,
     ],
-    ["Nodes; brokers", `${nodes}; 3`, `${nodes * CLUSTERS}; ${3 * CLUSTERS}`],
-    ["Inputs a second", figure(inputRate, 2), figure(inputRate * CLUSTERS, 2)],
-    ["Commits a second", figure(commits, 2), figure(commits * CLUSTERS, 2)],
-    ["A world's inputs, as a share of the most measured", `${figure(100 * share, 2)}%`, ""],
-    ["A node's cores and memory, for the worlds", `${cores(0)} cores, ${memory(0)}`, ""],
-    ["A broker's cores and memory", `${cores(1)} cores, ${memory(1)}`, ""],
+    [`Nodes of ${CORES_A_NODE} cores; brokers`, `${nodes}; 3`, `${nodes * CLUSTERS}; ${3 * CLUSTERS}`],
+    ["A node's memory; disk", `${gigabytes(nodeBytes)}; ${gigabytes((COPIES * worlds * fileBytes) / nodes)}`, ""],
+    [
+      "A broker's cores; memory; disk",
+      `${figure(brokerCores, 2)}; ${gigabytes(brokerBytes)}; ${gigabytes(worlds * stored)}`,
+      "",
+    ],
   ]);
 }
