@@ -369,9 +369,11 @@ void request_end(void *context, struct MHD_Connection *connection, void **slot,
     if (request->response)
         MHD_destroy_response(request->response);
     api->hooks->request_ended(request);
+    /* A stranger must not be able to keep a world open. */
     for (WorldRole role = 0; role < WORLD_ROLE_COUNT; role++) {
         if (request->kept_open[role].runner) {
-            runner_note_use(request->kept_open[role].runner, api->now);
+            if (request->status != 401)
+                runner_note_use(request->kept_open[role].runner, api->now);
             runner_release(request->kept_open[role].runner);
         }
     }

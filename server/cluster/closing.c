@@ -5,7 +5,7 @@
 #include "server/runner/host.h"
 #include "storage/base/clock.h"
 
-static const double SLEEP_AGAIN_SECONDS = 10, SWEEP_AGAIN_SECONDS = 5;
+static const double SLEEP_AGAIN_SECONDS = 10;
 
 /* Falling asleep */
 
@@ -17,17 +17,24 @@ static bool is_drowsy(Replica *replica)
            !replica_is_wanted(replica);
 }
 
-/* The image is sent while the world still takes changes, so the term ends only for a moment if one
- * comes. */
-static bool end_term_at(Replica *replica, const ReplicaImage *image, Fault *fault)
+/* Ends the term, if the world has not changed since the image was made. */
+static bool end_term_at(Replica *replica, const ReplicaImage *image)
 {
-    StreamEntry head;
     return is_drowsy(replica) && leading_stop_if_free(replica) && !replica->pending.size &&
-           position_equal(replica->state.at, image->at) &&
-           stream_head(&replica->stream, &head, fault) &&
-           position_equal(entry_position(&head), image->at);
+           position_equal(replica->state.at, image->at);
 }
 
+/* The broker cannot be told to delete a stream only if it is unchanged, so this comes just before.
+ * A node that has been silent for long enough to lose its lease is not stable. */
+static bool stream_ends_at(Replica *replica, const ReplicaImage *image, Fault *fault)
+{
+    StreamEntry head;
+    return stream_head(&replica->stream, &head, fault) &&
+           position_equal(entry_position(&head), image->at) &&
+           members_are_stable(replica->cluster->members);
+}
+
+/* The world goes on taking changes while its image is sent. */
 static bool fall_asleep(Replica *replica, Fault *fault)
 {
     WorldStream *stream = &replica->stream;
@@ -35,14 +42,15 @@ static bool fall_asleep(Replica *replica, Fault *fault)
     if (!shelf_find(stream->broker, replica->name, &old, fault))
         return false;
     if (!image_shelve(stream, replica->path, &world.image, fault) ||
-        !end_term_at(replica, &world.image, fault)) {
+        !end_term_at(replica, &world.image)) {
         image_unshelve(stream->broker, &world.image);
         return false;
     }
     /* After a failure the note may still have been stored, so its chunks must stay. */
     if (!shelf_replace(stream->broker, replica->name, &old, &world, fault))
         return false;
-    bool deleted = broker_delete_stream(stream->broker, stream->name, fault);
+    bool deleted = stream_ends_at(replica, &world.image, fault) &&
+                   broker_delete_stream(stream->broker, stream->name, fault);
     image_unshelve(stream->broker, &old.image);
     return deleted;
 }
@@ -53,7 +61,8 @@ void closing_consider_sleep(Replica *replica)
     if (!is_drowsy(replica))
         return;
     replica->unsettled = true;
-    if (seconds_now() < replica->sleep_not_before || broker_is_full(broker))
+    if (seconds_now() < replica->sleep_not_before || broker_is_full(broker) ||
+        !members_are_stable(replica->cluster->members))
         return;
     Fault fault = {0};
     if (fall_asleep(replica, &fault))
@@ -96,7 +105,7 @@ void closing_drop_copy(Replica *replica, int64_t number, int64_t groups)
         return;
     }
     pthread_mutex_lock(&replica->cluster->lock);
-    sweep_within(replica->cluster, SWEEP_AGAIN_SECONDS);
+    sweep_again(replica->cluster);
     pthread_mutex_unlock(&replica->cluster->lock);
 }
 
@@ -122,7 +131,7 @@ static bool leave_awake_world(Replica *replica)
     return true;
 }
 
-/* While the broker is away nothing can change, and a sweep follows its return. */
+/* A node that is cut off has nothing to follow. Once it is back, a sweep opens what it must. */
 static ClosingRule closing_rule(const Replica *replica, bool keeps)
 {
     if (replica->leading || !broker_is_connected(replica->stream.broker))
@@ -134,7 +143,7 @@ static ClosingRule closing_rule(const Replica *replica, bool keeps)
     return replica->sync_state == SYNC_CURRENT && !keeps ? CLOSE_AT_ANY_SPEED : CLOSE_NEVER;
 }
 
-bool closing_consider(Replica *replica)
+bool closing_consider(Replica *replica, bool thorough)
 {
     Runner *runner = replica->runner;
     if (!replica->served)
@@ -145,8 +154,11 @@ bool closing_consider(Replica *replica)
         replica->leaving_at = 0;
         return false;
     }
+    /* A guest stays until it has seen that another node holds the lease. */
+    bool may_hold_lease = rule == CLOSE_AT_ANY_SPEED && (replica->unsettled || !thorough);
     replica->unsettled = true;
-    if (replica->replacement || replica_is_wanted(replica) || !host_may_close_replica(runner))
+    if (may_hold_lease || replica->replacement || replica_is_wanted(replica) ||
+        !host_may_close_replica(runner))
         return false;
     if (rule == CLOSE_AT_ANY_SPEED)
         return leave_awake_world(replica);

@@ -10,7 +10,8 @@
 
 /* Each carries a world's name, to every node. */
 #define NEWS_SUBJECT "kith.news"
-#define WAKE_SUBJECT "kith.wake"
+#define WAKE_SUBJECT "kith.wake.best"
+#define ANYONE_WAKE_SUBJECT "kith.wake.any"
 
 /* Live messages past this limit are dropped. The replica fetches them from the stream later. */
 enum { LIVE_BYTES_LIMIT = 16 << 20, MESSAGE_OVERHEAD = 256 };
@@ -105,7 +106,7 @@ static void on_membership_change(void *context)
     EACH (Replica *, replica, cluster->replicas)
         replica_wake(*replica);
     cluster->missed_news |= !stable;
-    sweep_within(cluster, 0);
+    sweep_now(cluster);
     pthread_mutex_unlock(&cluster->lock);
 }
 
@@ -157,17 +158,24 @@ bool replica_listen(Replica *replica, Fault *fault)
     return replica->subscription;
 }
 
+static bool concerns_this_node(Cluster *cluster, const char *subject, const char *name)
+{
+    Placement placement = placement_of_self(cluster->members, name);
+    if (strcmp(subject, WAKE_SUBJECT) == 0)
+        return placement.rank == 0;
+    return host_copy_state(cluster->host, name) != COPY_NONE ||
+           (strcmp(subject, NEWS_SUBJECT) == 0 && placement.keeps &&
+            members_count(cluster->members));
+}
+
 static void on_news(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
                     void *context)
 {
     (void)connection, (void)subscription;
     Cluster *cluster = context;
     const char *name = natsMsg_GetDataLength(message) ? natsMsg_GetData(message) : "";
-    bool to_wake = strcmp(natsMsg_GetSubject(message), WAKE_SUBJECT) == 0;
-    Placement placement = placement_of_self(cluster->members, name);
-    bool concerns = to_wake ? placement.rank == 0
-                            : (placement.keeps && members_count(cluster->members)) ||
-                                  host_copy_state(cluster->host, name) != COPY_NONE;
+    bool to_wake = strcmp(natsMsg_GetSubject(message), NEWS_SUBJECT) != 0;
+    bool concerns = concerns_this_node(cluster, natsMsg_GetSubject(message), name);
     pthread_mutex_lock(&cluster->lock);
     Replica *replica = concerns && is_world_name(name) ? cluster_obtain(cluster, name)
                        : to_wake                       ? NULL
@@ -188,6 +196,11 @@ void cluster_tell_keepers(Cluster *cluster, const char *name)
 void cluster_ask_to_wake(Cluster *cluster, const char *name)
 {
     broker_publish(cluster->broker, WAKE_SUBJECT, name);
+}
+
+void cluster_ask_anyone_to_wake(Cluster *cluster, const char *name)
+{
+    broker_publish(cluster->broker, ANYONE_WAKE_SUBJECT, name);
 }
 
 /* For requests */
@@ -262,6 +275,7 @@ static bool start_threads(Cluster *cluster, Fault *fault)
 {
     if (!broker_subscribe(cluster->broker, NEWS_SUBJECT, on_news, cluster, fault) ||
         !broker_subscribe(cluster->broker, WAKE_SUBJECT, on_news, cluster, fault) ||
+        !broker_subscribe(cluster->broker, ANYONE_WAKE_SUBJECT, on_news, cluster, fault) ||
         !reports_subscribe(cluster, fault) || !broker_watch_storage(cluster->broker, fault) ||
         !deletion_subscribe(cluster, fault) || !members_start(cluster->members, fault))
         return false;
@@ -289,7 +303,7 @@ static void stop_threads(Cluster *cluster)
 {
     pthread_mutex_lock(&cluster->lock);
     cluster->stopping = true;
-    sweep_within(cluster, 0);
+    sweep_now(cluster);
     for (uint32_t i = cluster->replicas.count; i--;) {
         Replica *replica = cluster->replicas.at[i];
         if (replica->turns)

@@ -210,7 +210,7 @@ static SyncState catch_up_to_shelf(Replica *replica, const Whereabouts *found, F
         return SYNC_UNKNOWN;
     if (!passed && !take_image(replica, image, fault)) {
         if (fault->kind == FAULT_BROKER)
-            cluster_ask_to_wake(replica->cluster, replica->name);
+            cluster_ask_anyone_to_wake(replica->cluster, replica->name);
         return SYNC_UNKNOWN;
     }
     if (position_equal(image->at, replica->state.at))

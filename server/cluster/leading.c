@@ -273,15 +273,38 @@ static bool is_own_turn(Replica *replica, SyncState sync_state)
     return seconds_now() >= replica->leaderless_since + DEFERENCE_SECONDS;
 }
 
-/* A new or lost world's stream is made first, since another world may have the name. A sleeping
- * world's lease is taken first, since whoever sees its stream goes by the lease. */
+/* Two swaps that race may both pass, so the lease is read back. That keeps two nodes with different
+ * worlds from asking for the stream at once. */
+static bool make_stream(Replica *replica, Fault *fault)
+{
+    KeyValue lease;
+    ShelvedWorld shelved;
+    return shelf_find(replica->stream.broker, replica->name, &shelved, fault) &&
+           read_lease(replica, &lease, fault) &&
+           (holds_lease(replica, &lease) ||
+            fault_set(fault, FAULT_BROKER, "another node is making its stream")) &&
+           stream_create(&replica->stream, shelved.image.shelf_id, fault);
+}
+
 static bool take_lease(Replica *replica, SyncState sync_state, const KeyValue *lease, Fault *fault)
 {
-    WorldStream *stream = &replica->stream;
-    return (sync_state != SYNC_NO_STREAM || stream_create(stream, fault)) &&
-           (holds_lease(replica, lease) ||
+    return (holds_lease(replica, lease) ||
             give_lease(replica, lease, members_self(replica->cluster->members)->id, fault)) &&
-           (sync_state != SYNC_ASLEEP || stream_create(stream, fault));
+           ((sync_state != SYNC_NO_STREAM && sync_state != SYNC_ASLEEP) ||
+            make_stream(replica, fault));
+}
+
+/* A lease stays behind when its world falls asleep or is deleted. And brokers that have lost
+ * commits may have gone back to an old lease, whose holder has since removed its copy. */
+static bool lease_counts(Replica *replica, SyncState sync_state, const ClusterMember *holder)
+{
+    ReplicaReport report;
+    if (sync_state != SYNC_AHEAD && sync_state != SYNC_NO_STREAM)
+        return sync_state != SYNC_ASLEEP;
+    if (!cluster_ask_report(replica->cluster, holder, replica->name, NULL, &report, &(Fault){0}))
+        return true;
+    bool may_be_rival = report.number && replica->joining && sync_state == SYNC_NO_STREAM;
+    return may_be_rival || report.number == replica->stream.number;
 }
 
 void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
@@ -300,10 +323,10 @@ void leading_consider(Replica *replica, SyncState sync_state, Fault *fault)
         replica->unsettled = true;
         return;
     }
-    /* A lease outlives its world's falling asleep, and its deletion. It means nothing then. */
-    bool ours = holds_lease(replica, &lease), taken = !ours && *holder.id && !asleep;
+    bool ours = holds_lease(replica, &lease);
+    bool taken = !ours && *holder.id && lease_counts(replica, sync_state, &holder);
     set_leader(replica, taken ? holder.url : "");
-    if (taken && (!replica->joining || sync_state == SYNC_UNKNOWN)) {
+    if (taken) {
         replica->leaderless_since = 0;
         if (sync_state == SYNC_CURRENT)
             replica->wanted_until = 0;
@@ -329,7 +352,7 @@ static bool fence(Replica *replica, SyncState sync_state, Fault *fault)
 {
     uint64_t sequence;
     bool fenced =
-        (sync_state != SYNC_ASLEEP || stream_create(&replica->stream, fault)) &&
+        (sync_state != SYNC_ASLEEP || make_stream(replica, fault)) &&
         open_stream(replica, sync_state, fault) &&
         stream_append_group(&replica->stream, &(Writer){0}, replica->state.at, &sequence, fault);
     stream_close(&replica->stream);

@@ -6,8 +6,6 @@
 #include "server/runner/host.h"
 #include <string.h>
 
-static const double SWEEP_AGAIN_SECONDS = 2;
-
 /* A copy that nobody has asked for */
 
 static bool is_as_shelved(Replica *replica, const Whereabouts *found)
@@ -42,8 +40,29 @@ static bool needs_work(Replica *replica, Fault *fault)
 
 /* A stranger's token */
 
-/* Only a copy that has all that the brokers have can deny it. Leaves the fault set if the brokers
- * could not be asked. */
+typedef enum { TOKEN_UNCHECKED, TOKEN_FOUND, TOKEN_DENIED } TokenVerdict;
+
+/* Only a copy that has all that the brokers have can deny it. */
+static TokenVerdict ask_keepers(Replica *replica, const Whereabouts *found, const char *token)
+{
+    TokenVerdict verdict = TOKEN_UNCHECKED;
+    Placement placement = placement_of(replica->cluster->members, replica->name);
+    EACH (const ClusterMember, keeper, placement.keepers) {
+        ReplicaReport report;
+        if (verdict == TOKEN_UNCHECKED &&
+            cluster_ask_report(replica->cluster, keeper, replica->name, token, &report,
+                               &(Fault){0}) &&
+            report.number == found->number)
+            verdict = report.has_token                 ? TOKEN_FOUND
+                      : report.groups >= found->groups ? TOKEN_DENIED
+                                                       : TOKEN_UNCHECKED;
+    }
+    vec_free(&placement.keepers);
+    return verdict;
+}
+
+/* Leaves the fault set if nobody can tell. A keeper then opens the world, which it must fetch in
+ * any case. */
 static bool may_have_token(Replica *replica, const char *token, Fault *fault)
 {
     Cluster *cluster = replica->cluster;
@@ -52,19 +71,14 @@ static bool may_have_token(Replica *replica, const char *token, Fault *fault)
         return true;
     if (!shelf_locate(cluster->broker, replica->name, &found, fault))
         return false;
-    bool may = found.number;
-    Placement placement = placement_of(cluster->members, replica->name);
-    EACH (const ClusterMember, keeper, placement.keepers) {
-        ReplicaReport report;
-        if (may && cluster_ask_report(cluster, keeper, replica->name, token, &report, fault) &&
-            report.number == found.number && report.groups >= found.groups) {
-            may = report.has_token;
-            break;
-        }
-    }
-    vec_free(&placement.keepers);
     fault->kind = FAULT_NONE;
-    return may;
+    TokenVerdict verdict = found.number ? ask_keepers(replica, &found, token) : TOKEN_DENIED;
+    if (verdict != TOKEN_UNCHECKED)
+        return verdict == TOKEN_FOUND;
+    if (placement_of_self(cluster->members, replica->name).keeps)
+        return true;
+    cluster_tell_keepers(cluster, replica->name);
+    return fault_set(fault, FAULT_BROKER, "no keeper of it has caught up");
 }
 
 /* The waiters */
@@ -99,7 +113,7 @@ static void turn_away(Replica *replica, const char *token, const Fault *fault)
     }
     if (!token && fault->kind) {
         replica->cluster->missed_news = true;
-        sweep_within(replica->cluster, SWEEP_AGAIN_SECONDS);
+        sweep_again(replica->cluster);
     }
     pthread_mutex_unlock(&replica->cluster->lock);
 }

@@ -128,7 +128,7 @@ struct Cluster {
     bool left;               /* It has stopped, and answers no more questions. */
     VEC(Replica *) replicas; /* Sorted by name. */
     pthread_cond_t sweep_wake;
-    double sweep_due;
+    double sweep_due, sweep_rest;
     bool missed_news; /* Since the last whole sweep, so that any copy may be out of date. */
 };
 
@@ -154,6 +154,8 @@ bool replica_listen(Replica *replica, Fault *fault);
 void cluster_tell_keepers(Cluster *cluster, const char *name);
 /* Asks the best placed node to wake the world. */
 void cluster_ask_to_wake(Cluster *cluster, const char *name);
+/* Asks every node that has a copy. */
+void cluster_ask_anyone_to_wake(Cluster *cluster, const char *name);
 
 /* In waiting.c */
 
@@ -186,8 +188,9 @@ void listing_answer(Cluster *cluster, const char *question, Writer *out);
 /* In sweep.c */
 
 void *sweep_forever(void *cluster);
-/* With the lock. */
-void sweep_within(Cluster *cluster, double seconds);
+/* These need the lock. The second is for work that is left over, and waits longer each time. */
+void sweep_now(Cluster *cluster);
+void sweep_again(Cluster *cluster);
 
 /* In replica_thread.c */
 
@@ -207,8 +210,9 @@ bool opening_is_needed(Replica *replica);
 
 /* For a leader: puts the world to sleep if it is idle. That ends the term. */
 void closing_consider_sleep(Replica *replica);
-/* After a reconciliation. True if the replica has closed. */
-bool closing_consider(Replica *replica);
+/* After a reconciliation, which looked at the lease if it was `thorough`. True if the replica has
+ * closed. */
+bool closing_consider(Replica *replica, bool thorough);
 /* Removes a guest's closed copy if the keepers all have its first `groups`, and otherwise has a
  * later sweep try again. */
 void closing_drop_copy(Replica *replica, int64_t number, int64_t groups);

@@ -81,6 +81,8 @@ static SyncState reconcile_as_follower(Replica *replica, bool thorough, Fault *f
     if (sync_state == SYNC_GONE || (sync_state == SYNC_UNKNOWN && fault->kind == FAULT_BROKER &&
                                     !broker_is_connected(replica->stream.broker)))
         return sync_state;
+    if (is_in_step(sync_state))
+        replica->joining = replica->disposable = false;
     if (is_in_step(sync_state) && replica->diverged &&
         !settle_divergence(replica, sync_state, fault))
         return SYNC_UNKNOWN;
@@ -142,14 +144,14 @@ static double end_unless_needed(Replica *replica)
 {
     Cluster *cluster = replica->cluster;
     pthread_mutex_lock(&cluster->lock);
-    bool ends = cluster->stopping ||
-                (LIST_EMPTY(&replica->waiters) && !replica->woken && !replica->replacement);
+    bool has_work = !LIST_EMPTY(&replica->waiters) || replica->woken;
+    bool ends = cluster->stopping || (!has_work && !replica->replacement);
     if (ends)
         cluster_remove(cluster, replica);
     else
         replica->awaited = true;
     pthread_mutex_unlock(&cluster->lock);
-    return ends ? NO_MORE_TURNS : replica->not_before;
+    return ends ? NO_MORE_TURNS : has_work ? replica->not_before : seconds_now() + RETRY_SECONDS;
 }
 
 /* The last commits may still be on their way to the stream, and the lease must outlast them. */
@@ -224,7 +226,8 @@ static double reconcile_and_answer(Replica *replica, bool thorough)
         replacement_carry_out(replica);
     if (replica->leading && thorough)
         closing_consider_sleep(replica);
-    bool closed = closing_consider(replica) || (!is_awaited && has_nothing_to_keep(replica));
+    bool closed =
+        closing_consider(replica, thorough) || (!is_awaited && has_nothing_to_keep(replica));
     plan_next_turn(replica, thorough, is_awaited);
     if (!closed)
         return replica->reconcile_due;

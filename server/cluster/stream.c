@@ -1,5 +1,4 @@
 #include "server/cluster/stream.h"
-#include "server/cluster/members.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -55,11 +54,10 @@ bool stream_state(WorldStream *stream, StreamState *state, Fault *fault)
            fault_set(fault, FAULT_EXISTS, "the stream %s was not made by kith", stream->name);
 }
 
-bool stream_create(WorldStream *stream, Fault *fault)
+bool stream_create(WorldStream *stream, int64_t shelf_id, Fault *fault)
 {
     StreamTag tag;
-    snprintf(tag.text, sizeof tag.text, "%" PRId64 "-%" PRIx64, stream->number,
-             (uint64_t)random_number(63));
+    snprintf(tag.text, sizeof tag.text, "%" PRId64 "-%" PRId64, stream->number, shelf_id);
     NatsSubject log = stream_subject(stream, "log", tag.text),
                 chunk = stream_subject(stream, "chunk", tag.text),
                 image = stream_subject(stream, "image", tag.text),

@@ -6,8 +6,8 @@
  *     kith.image.<name>.<tag>   a note after each whole image
  *
  * A tag begins with the world's number, which tells it from any other world that has had the name.
- * The rest is drawn afresh whenever the stream is made. Sequence numbers then begin again, so they
- * alone would not fence off a leader of the stream before.
+ * The rest names the shelved image that the world woke from, if any. Sequence numbers begin again
+ * at each waking, so they alone would not fence off a leader of the stream before.
  *
  * Each group names the position that it leads from, so a reader never trusts sequence numbers: they
  * repeat once a broker has lost messages. The broker republishes each group as it stores it, on
@@ -24,7 +24,7 @@
 #define IMAGE_WANTED "image"
 
 typedef struct {
-    char text[40];
+    char text[48];
 } StreamTag;
 
 typedef struct {
@@ -63,7 +63,8 @@ typedef struct {
 
 /* Describes the stream of whichever world has the name now. FAULT_MISSING if there is none. */
 bool stream_state(WorldStream *stream, StreamState *state, Fault *fault);
-bool stream_create(WorldStream *stream, Fault *fault);
+/* Two requests that overlap must be the same, or the brokers make a stream that never answers. */
+bool stream_create(WorldStream *stream, int64_t shelf_id, Fault *fault);
 /* Sends the text to the nodes that have the world open. If it is empty, they reconcile it now. */
 void stream_tell(WorldStream *stream, const char *text);
 

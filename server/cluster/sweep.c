@@ -9,12 +9,23 @@
 
 enum { NAMES_AT_ONCE = 256 };
 /* In seconds. News that a world has woken can be lost, so the streams are also listed regularly. */
-static const double RETRY_SECONDS = 2, STREAMS_SECONDS = 60;
+static const double SHORTEST_REST = 1, LONGEST_REST = 300, STREAMS_SECONDS = 60;
 
-void sweep_within(Cluster *cluster, double seconds)
+static void sweep_within(Cluster *cluster, double seconds)
 {
     cluster->sweep_due = lesser(cluster->sweep_due, seconds_now() + seconds);
     pthread_cond_signal(&cluster->sweep_wake);
+}
+
+void sweep_now(Cluster *cluster)
+{
+    cluster->sweep_rest = 0;
+    sweep_within(cluster, 0);
+}
+
+void sweep_again(Cluster *cluster)
+{
+    sweep_within(cluster, greater(cluster->sweep_rest, SHORTEST_REST));
 }
 
 static bool keeps(Cluster *cluster, const char *name)
@@ -52,6 +63,11 @@ static bool visit(Cluster *cluster, const char *name)
     CatchUp chore = {name, .chore = true};
     if (!has_replica)
         cluster_await_end(cluster, &chore);
+    if (is_problem(&chore.refusal)) {
+        pthread_mutex_lock(&cluster->lock);
+        sweep_again(cluster);
+        pthread_mutex_unlock(&cluster->lock);
+    }
     reply_free(&chore.refusal);
     return true;
 }
@@ -94,6 +110,7 @@ static void sweep(Cluster *cluster)
     bool all = cluster->missed_news;
     cluster->missed_news = false;
     cluster->sweep_due = INFINITY;
+    cluster->sweep_rest = clamp(2 * cluster->sweep_rest, SHORTEST_REST, LONGEST_REST);
     pthread_mutex_unlock(&cluster->lock);
     bool finished = members_are_stable(cluster->members) && open_awake_worlds(cluster) &&
                     visit_own_copies(cluster, all) && fetch_missing_copies(cluster);
@@ -101,7 +118,7 @@ static void sweep(Cluster *cluster)
     if (finished)
         return;
     cluster->missed_news |= all;
-    sweep_within(cluster, RETRY_SECONDS);
+    sweep_again(cluster);
 }
 
 void *sweep_forever(void *context)

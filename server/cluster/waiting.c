@@ -57,10 +57,10 @@ void waiters_answer(Replica *replica, SyncState sync_state, const Fault *fault)
             continue;
         if (!succeeded && may_wait_on(replica, waiter, fault))
             continue;
-        if (replica->served && !waiter->chore) {
+        if (replica->served && !waiter->chore)
             waiter->runner = runner_hold(replica->runner);
-            runner_note_use(replica->runner, seconds_now());
-        }
+        if (waiter->runner && !waiter->token)
+            runner_note_use(waiter->runner, seconds_now());
         catch_up_end(waiter, succeeded ? NULL : fault);
     }
 }

@@ -1,11 +1,11 @@
 #include "core/base/memory.h"
 #include "server/process/complain.h"
+#include "server/process/heap.h"
 #include "server/process/log.h"
 #include "server/runner/host_internal.h"
 #include "server/runner/past.h"
 #include "storage/base/clock.h"
 #include "storage/database/saved_landmarks.h"
-#include "server/process/heap.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>

@@ -65,8 +65,9 @@ RunnerList host_overdue(Host *host, double now)
         double idle_seconds = now - world->used_at;
         bool running = runner_summary(world->runner).speed > 0;
         bytes += running ? 0 : reckoned_bytes(world->runner);
-        bool over_budget = !running && bytes > options->idle_bytes && world != idle.at &&
-                           idle_seconds >= (world->runner->returned ? RETURNING_SECONDS : SHORTEST_IDLE_SECONDS);
+        bool over_budget =
+            !running && bytes > options->idle_bytes && world != idle.at &&
+            idle_seconds >= (world->runner->returned ? RETURNING_SECONDS : SHORTEST_IDLE_SECONDS);
         if (++open > options->most_open || over_budget || world->used_at == 0 ||
             idle_seconds >= options->idle_seconds ||
             (running && idle_seconds >= LONGEST_IDLE_RUNNING_SECONDS))

@@ -99,7 +99,7 @@ export function measureSleep() {
       const world = kept("inn.json");
       writeFileSync(world, JSON.stringify({ places: [{ id: "inn" }], people: [{ id: "ann" }] }));
       const making = { worlds: IDLE_WORLDS, "at-once": 48, world, followers: 0 };
-      await visit(front.url, { ...making, seconds: 0.1, patience: 120 })();
+      await visit(front.url, { ...making, seconds: 0.1, patience: 120, "no-replay": true })();
       const isQuiet = async (node) => (await node.metric("kith_open_worlds")) === 0;
       for (const node of cluster.nodes) await until(() => isQuiet(node));
       await sleep(1000 * SETTLING);

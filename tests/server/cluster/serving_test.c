@@ -73,20 +73,35 @@ TEST(worlds_are_forked_deleted_and_made_anew_from_any_node)
     ck_assert_int_eq(assert_one_world(rig, "twin"), 0);
 }
 
-TEST(of_two_nodes_that_make_one_name_at_once_one_wins)
+static void race_for_names(int brokers, int rounds)
 {
-    Rig *rig = rig_with_nodes(1, "");
+    Rig *rig = rig_with_nodes(brokers, "");
     Client *clients[] = {client_open(rig->nodes[0]), client_open(rig->nodes[1])};
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < rounds; round++) {
         const char *world = text_of("w%d", round);
         for (int n = 0; n < 2; n++)
             client_send(clients[n], text_of("PUT /v1/worlds/%s", world), INN);
         Response first = client_receive(clients[0]), second = client_receive(clients[1]);
+        /* On a busy machine, several brokers may be too slow for either answer. */
+        if (brokers > 1 && (first.status == 503 || second.status == 503)) {
+            assert_one_world(rig, world);
+            continue;
+        }
         ck_assert_msg(first.status + second.status == 201 + 409, "%s %s", first.body, second.body);
         ck_assert_str_eq(text_at(fresh(rig, rig->nodes[0], "%s", world), "uid"),
                          text_at((first.status == 201 ? first : second).json, "uid"));
         assert_one_world(rig, world);
     }
+}
+
+TEST(of_two_nodes_that_make_one_name_at_once_one_wins)
+{
+    race_for_names(1, 20);
+}
+
+TEST(two_nodes_that_make_one_name_at_once_do_not_jam_a_cluster_of_brokers)
+{
+    race_for_names(3, 10);
 }
 
 static int count_led_by_the_best_placed(Rig *rig)

@@ -102,13 +102,18 @@ TEST(a_sleeping_world_survives_the_loss_of_the_brokers_store)
     ck_assert_int_eq(assert_one_world(rig, "inn"), 1);
 }
 
-TEST(an_image_that_the_shelf_has_lost_is_sent_again)
+static void lose_shelved_image(Rig *rig)
 {
-    Rig *rig = rig_asleep(1);
     ShelvedWorld shelved;
     ck_assert(shelf_find(rig_broker(rig), "inn", &shelved, &(Fault){0}));
     image_unshelve(rig_broker(rig), &shelved.image);
-    ck_assert_uint_eq(shelved_messages(rig), 1);
+    AWAIT(shelved_messages(rig) == 1);
+}
+
+TEST(an_image_that_the_shelf_has_lost_is_sent_again)
+{
+    Rig *rig = rig_asleep(1);
+    lose_shelved_image(rig);
     node_start(rig, 2);
     ck_assert_int_eq(assert_one_world(rig, "inn"), 1);
 }
@@ -148,13 +153,46 @@ TEST(a_leader_of_an_earlier_stream_cannot_append_to_a_later_one)
     Fault fault;
     stream_init(&stream, rig_broker(rig), "inn");
     stream.number = 77;
-    ck_assert(stream_create(&stream, &fault) && stream_state(&stream, &earlier, &fault));
+    ck_assert(stream_create(&stream, 1, &fault) && stream_state(&stream, &earlier, &fault));
     ck_assert(broker_delete_stream(stream.broker, stream.name, &fault));
-    ck_assert(stream_create(&stream, &fault) && stream_state(&stream, &later, &fault));
+    ck_assert(stream_create(&stream, 2, &fault) && stream_state(&stream, &later, &fault));
     ck_assert_uint_eq(later.last, earlier.last);
     uint64_t sequence;
     stream_open(&stream, &earlier, (LogPosition){1, 1});
     ck_assert(!stream_append_group(&stream, &(Writer){0}, stream.head, &sequence, &fault));
     stream_open(&stream, &later, (LogPosition){1, 1});
     ck_assert(stream_append_group(&stream, &(Writer){0}, stream.head, &sequence, &fault));
+}
+
+TEST(the_best_placed_node_gets_an_image_that_the_shelf_has_lost_from_a_worse_placed_one)
+{
+    Rig *rig = rig_new(1);
+    rig->node_options = "--close-after 0";
+    broker_start(rig, 0);
+    insist(201, rig, node_start(rig, 1), "PUT " WORLD, INN);
+    note(rig, rig->nodes[1], "inn", 1);
+    AWAIT(!has_stream(rig, "inn") && !open_worlds(rig, 1));
+    lose_shelved_image(rig);
+    node_start(rig, 0);
+    AWAIT(has_copy(0, "inn"));
+    ck_assert_int_eq(assert_one_world(rig, "inn"), 1);
+}
+
+TEST(a_lease_that_a_restored_broker_gives_back_to_a_node_with_no_copy_is_ignored)
+{
+    Rig *rig = rig_new(1);
+    rig->node_options = "--copies 1 --close-after 0";
+    broker_start(rig, 0);
+    insist(201, rig, node_start(rig, 1), "PUT " WORLD, INN);
+    AWAIT(!has_stream(rig, "inn"));
+    freeze(rig->brokers[0]);
+    output_of("cp -a nats0 older");
+    kill(rig->brokers[0], SIGCONT);
+    node_start(rig, 0);
+    AWAIT(!has_copy(1, "inn"));
+    ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 1), 1);
+    finish(&rig->brokers[0], SIGKILL);
+    output_of("rm -r nats0 && mv older nats0");
+    broker_start(rig, 0);
+    ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 2), 2);
 }

@@ -183,6 +183,16 @@ TEST(a_wrong_token_opens_no_world)
     assert_near(metric(server, "kith_open_worlds"), 0);
 }
 
+TEST(a_wrong_token_keeps_no_world_open)
+{
+    write_file("w.json", "{}");
+    Served *server = serve("w.json --speed 0 --close-after 1");
+    json_t *issued = expect(201, server, "POST " W "/tokens", "{'role': 'viewer'}");
+    expect(204, server, text_of("DELETE " W "/tokens/%s", text_at(issued, "id")), NULL);
+    const char *request = text_of("GET " W "\nAuthorization: Bearer %s", text_at(issued, "token"));
+    AWAIT(http(server, request, NULL).status == 401 && !file_exists("kith-data/w.db-lock"));
+}
+
 TEST(a_second_server_cannot_take_closed_worlds)
 {
     serve_closed();
