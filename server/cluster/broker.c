@@ -410,7 +410,8 @@ jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char 
     natsStatus status = js_GetStreamInfo(&info, broker->jetstream, stream, &options, &code);
     if (!broker_succeeded(status, code, fault))
         return NULL;
-    bool clustered = broker->clustered = info->Cluster && info->Cluster->Name;
+    bool clustered = info->Cluster && info->Cluster->Name;
+    broker->clustered = clustered;
     /* During an election any stream replica may answer, and its answer may be out of date. */
     if (!clustered || (info->Cluster->Leader && *info->Cluster->Leader))
         return info;

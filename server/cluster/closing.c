@@ -149,7 +149,8 @@ bool closing_consider(Replica *replica, bool thorough)
     if (!replica->served)
         return false;
     bool keeps = placement_of_self(replica->cluster->members, replica->name).keeps;
-    ClosingRule rule = runner->closing = closing_rule(replica, keeps);
+    ClosingRule rule = closing_rule(replica, keeps);
+    runner->closing = rule;
     if (rule == CLOSE_NEVER || runner->used_at != 0 || replica->leading) {
         replica->leaving_at = 0;
         return false;

@@ -198,7 +198,8 @@ static void begin_term(Replica *replica, SyncState sync_state, Fault *fault)
     fault->kind = FAULT_NONE;
     replica->images.snapshots = runner_vitals(replica->runner).snapshots;
     replica->stream_replicas = 0;
-    replica->leaderless_since = replica->wanted_until = 0;
+    replica->leaderless_since = 0;
+    replica->wanted_until = 0;
     replica->unsettled = true;
     runner_note_use(replica->runner, seconds_now());
     set_leader(replica, members_self(replica->cluster->members)->url);

@@ -66,7 +66,9 @@ export function measureChurn() {
       await sleep(1000 * SETTLING);
       const share = new Set(copiesOn(node));
       alive = before.has(node) ? alive.filter((other) => other !== node) : [...alive, node];
-      const fetched = alive.flatMap((one) => copiesOn(one).filter((name) => !before.get(one)?.has(name)));
+      const fetched = alive.flatMap((one) =>
+        copiesOn(one).filter((name) => !before.get(one)?.has(name)),
+      );
       const others = fetched.filter((name) => !share.has(name));
       return { share: share.size, fetched: fetched.length, others: others.length };
     }
@@ -110,9 +112,14 @@ export function measureSleep() {
       const [reads, changes] = [[], []];
       for (const { name } of (await front.ask("GET", "?limit=50")).worlds) {
         reads.push(await stopwatch(() => front.ask("GET", `/${name}`)));
-        changes.push(await stopwatch(() => front.ask("POST", `/${name}/inputs/log`, { kind: "note" })));
+        changes.push(
+          await stopwatch(() => front.ask("POST", `/${name}/inputs/log`, { kind: "note" })),
+        );
       }
-      const waits = (seconds) => ({ p50: 1000 * quantile(seconds, 0.5), most: 1000 * Math.max(...seconds) });
+      const waits = (seconds) => ({
+        p50: 1000 * quantile(seconds, 0.5),
+        most: 1000 * Math.max(...seconds),
+      });
       return { empty, asleep, stored, fileBytes, read: waits(reads), change: waits(changes) };
     },
     3,
@@ -139,7 +146,7 @@ async function makeStreams(broker) {
     if (asked < IDLE_WORLDS) ask();
   });
   while (asked < 50) ask();
-  for (const deadline = now() + 120; made < IDLE_WORLDS && now() < deadline; ) await sleep(200);
+  for (const deadline = now() + 120; made < IDLE_WORLDS && now() < deadline;) await sleep(200);
   socket.destroy();
   return made;
 }

@@ -57,7 +57,10 @@ function arrivals(server, world) {
   return seen;
 }
 
-const bothStreams = (leader, follower, world) => [arrivals(leader, world), arrivals(follower, world)];
+const bothStreams = (leader, follower, world) => [
+  arrivals(leader, world),
+  arrivals(follower, world),
+];
 
 function lagBetween([first, second]) {
   const lags = [];
@@ -100,7 +103,8 @@ function measureInputs(single, nodes) {
 // What each world adds, to one node and to one broker.
 async function measureWorlds({ nodes, brokers = [] }) {
   const groups = [nodes, brokers];
-  const coresUsed = () => Promise.all(groups.map(async (group) => sum(await coresOf(group, 2 * SECONDS))));
+  const coresUsed = () =>
+    Promise.all(groups.map(async (group) => sum(await coresOf(group, 2 * SECONDS))));
   const each = (total, n) => total / WORLDS / groups[n].length;
   const [idle, empty] = [await coresUsed(), groups.map(bytesOf)];
   const names = Array.from({ length: WORLDS }, (_, n) => `w${n}`);
@@ -161,7 +165,8 @@ async function measureOutages() {
 }
 
 const rows = {
-  inputs: () => tools.withServer((single) => withCluster(({ nodes }) => measureInputs(single, nodes))),
+  inputs: () =>
+    tools.withServer((single) => withCluster(({ nodes }) => measureInputs(single, nodes))),
   worlds: async () => ({
     alone: await tools.withServer((single) => measureWorlds({ nodes: [single] }), ALL_OPEN),
     shared: await withCluster(measureWorlds, 2, ALL_OPEN),

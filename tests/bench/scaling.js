@@ -28,7 +28,12 @@ function nodesTable({ three, nine }) {
     `${times(nine[key].mean, three[key].mean)}; ${times(nine[key].most, three[key].most)}`,
   ];
   return rows([
-    [`A node, with ${RUNNING.worlds} running worlds: mean; most`, "3 nodes", "9 nodes", "9 against 3"],
+    [
+      `A node, with ${RUNNING.worlds} running worlds: mean; most`,
+      "3 nodes",
+      "9 nodes",
+      "9 against 3",
+    ],
     row("Processor time", "cores", millicores),
     row("Resident memory", "bytes", megabytes),
     row("Copies", "copies", figure),
@@ -113,7 +118,11 @@ export function figures({ inputs, worlds, outages, nodes, churn, sleep, streams 
 const [WORLDS, CLUSTERS, RUNNING_SHARE, COPIES, HEADROOM] = [1e6, 20, 0.01, 3, 2];
 const [CORES_A_NODE, SPARE_NODES] = [4, 1];
 
-export function sizing({ nodes: { nine }, worlds: { shared }, sleep: { empty, asleep, stored, fileBytes } }) {
+export function sizing({
+  nodes: { nine },
+  worlds: { shared },
+  sleep: { empty, asleep, stored, fileBytes },
+}) {
   const worlds = WORLDS / CLUSTERS;
   const running = worlds * RUNNING_SHARE;
   const open = (running * 9 * nine.copies.mean) / RUNNING.worlds;
@@ -131,8 +140,16 @@ export function sizing({ nodes: { nine }, worlds: { shared }, sleep: { empty, as
       `${figure(worlds)}; ${figure(running)}`,
       `${figure(WORLDS)}; ${figure(WORLDS * RUNNING_SHARE)}`,
     ],
-    [`Nodes of ${CORES_A_NODE} cores; brokers`, `${nodes}; 3`, `${nodes * CLUSTERS}; ${3 * CLUSTERS}`],
-    ["A node's memory; disk", `${gigabytes(nodeBytes)}; ${gigabytes((COPIES * worlds * fileBytes) / nodes)}`, ""],
+    [
+      `Nodes of ${CORES_A_NODE} cores; brokers`,
+      `${nodes}; 3`,
+      `${nodes * CLUSTERS}; ${3 * CLUSTERS}`,
+    ],
+    [
+      "A node's memory; disk",
+      `${gigabytes(nodeBytes)}; ${gigabytes((COPIES * worlds * fileBytes) / nodes)}`,
+      "",
+    ],
     [
       "A broker's cores; memory; disk",
       `${figure(brokerCores, 2)}; ${gigabytes(brokerBytes)}; ${gigabytes(worlds * stored)}`,

@@ -88,6 +88,15 @@ TEST(a_gap_between_pages_is_caught)
 }
 END_TEST
 
+TEST(a_gap_is_caught_in_any_of_many_worlds)
+{
+    const char *complaint =
+        load_through((Spoiler){.tell = drop_from_page}, 1, "--worlds 4 --at-once 2 --speed 1");
+    assert_contains(complaint, "visiting follower saw a gap");
+    assert_json(at(report, "verified"), "{'followers': 'failed', 'inputs': 'ok', 'replay': 'ok'}");
+}
+END_TEST
+
 static bool repeat_in_page(const char *request, char *line, FILE *client)
 {
     (void)request;
