@@ -35,24 +35,23 @@ static bool stream_ends_at(Replica *replica, const ReplicaImage *image, Fault *f
 }
 
 /* The world goes on taking changes while its image is sent. */
-static bool fall_asleep(Replica *replica, Fault *fault)
+static void fall_asleep(Replica *replica, Fault *fault)
 {
     WorldStream *stream = &replica->stream;
     ShelvedWorld old, world = {stream->number};
     if (!shelf_find(stream->broker, replica->name, &old, fault))
-        return false;
+        return;
     if (!image_shelve(stream, replica->path, &world.image, fault) ||
         !end_term_at(replica, &world.image)) {
         image_unshelve(stream->broker, &world.image);
-        return false;
+        return;
     }
     /* After a failure the note may still have been stored, so its chunks must stay. */
     if (!shelf_replace(stream->broker, replica->name, &old, &world, fault))
-        return false;
-    bool deleted = stream_ends_at(replica, &world.image, fault) &&
-                   broker_delete_stream(stream->broker, stream->name, fault);
+        return;
+    if (stream_ends_at(replica, &world.image, fault))
+        broker_delete_stream(stream->broker, stream->name, fault);
     image_unshelve(stream->broker, &old.image);
-    return deleted;
 }
 
 void closing_consider_sleep(Replica *replica)
@@ -65,14 +64,16 @@ void closing_consider_sleep(Replica *replica)
         !members_are_stable(replica->cluster->members))
         return;
     Fault fault = {0};
-    if (fall_asleep(replica, &fault))
-        cluster_tell_keepers(replica->cluster, replica->name);
+    fall_asleep(replica, &fault);
     if (fault.kind)
         replica->sleep_not_before = seconds_now() + SLEEP_AGAIN_SECONDS;
     if (fault.kind && fault.kind != FAULT_BROKER)
         log_event(LOG_WARNING, "notice", replica->name, "stays awake: %s", fault.detail);
-    if (!replica->leading)
-        replica_alert(replica);
+    if (replica->leading)
+        return;
+    /* Even after a failure, since the brokers may have deleted the stream without answering. */
+    cluster_tell_keepers(replica->cluster, replica->name);
+    replica_alert(replica);
 }
 
 /* Closing */

@@ -68,6 +68,7 @@ static void enlist(Host *host, Runner *runner)
     *(Runner **)vec_insert(&host->worlds, place) = runner;
     ManifestEntry *entry = manifest_add(&host->manifest, runner->name);
     entry->runner = runner;
+    host->has_garbage = true;
     runner->returned = entry_closed_lately(entry);
     host_settle(host, entry);
     if (host->worlds.count > host->options.most_open)
@@ -546,7 +547,7 @@ void host_tidy(Host *host)
         runner_release(*runner);
     }
     vec_free(&all);
-    if (atomic_exchange(&host->has_closed, false))
+    if (atomic_exchange(&host->has_garbage, false))
         heap_trim();
 }
 

@@ -18,8 +18,8 @@ struct Host {
     Scheduler *rounds, *commits, *openings;
     Scheduler *closings; /* Apart, so that a rush of openings cannot delay the freeing of memory. */
     atomic_bool crowded;
-    atomic_bool has_closed; /* A world, since the last host_tidy. */
-    VEC(char *) crashed;    /* The names that had an "-ack" file at the start. */
+    atomic_bool has_garbage; /* A world has opened or closed since the last host_tidy. */
+    VEC(char *) crashed;     /* The names that had an "-ack" file at the start. */
     pthread_t recovery;
     bool has_recovery;
     /* Held while a world's store changes hands: to delete, replace or reopen it. Taken first. */

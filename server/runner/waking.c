@@ -196,7 +196,7 @@ void host_put_away(Host *host, ManifestEntry *entry, Runner *runner)
     store_close(store);
     FileId file = sound ? closed_file_id(host->folder, runner->name) : (FileId){0};
     runner_release(runner);
-    host->has_closed = true;
+    host->has_garbage = true;
     pthread_mutex_lock(&host->lock);
     entry_set_summary(entry, &summary);
     manifest_save(&host->manifest, host->folder, entry, file);

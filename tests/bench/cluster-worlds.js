@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { bytesOf, coresOf, storedBy, until, withCluster } from "./cluster-rig.js";
-import { kept, mean, now, program, quantile, sized, start, stopwatch } from "./tools.js";
+import { bytesOf, coresOf, storedBy, withCluster } from "./cluster-rig.js";
+import { kept, mean, now, program, quantile, sized, start, stopwatch, sum } from "./tools.js";
 
 export const RUNNING = { worlds: sized(300, 30), people: 20, speed: 0.2, rate: sized(30, 10) };
 export const IDLE_WORLDS = sized(10000, 200);
@@ -102,8 +102,9 @@ export function measureSleep() {
       writeFileSync(world, JSON.stringify({ places: [{ id: "inn" }], people: [{ id: "ann" }] }));
       const making = { worlds: IDLE_WORLDS, "at-once": 48, world, followers: 0 };
       await visit(front.url, { ...making, seconds: 0.1, patience: 120, "no-replay": true })();
-      const isQuiet = async (node) => (await node.metric("kith_open_worlds")) === 0;
-      for (const node of cluster.nodes) await until(() => isQuiet(node));
+      const open = () => Promise.all(cluster.nodes.map((node) => node.metric("kith_open_worlds")));
+      for (const deadline = now() + 90; now() < deadline && sum(await open());) await sleep(2000);
+      const stillOpen = sum(await open());
       await sleep(1000 * SETTLING);
       const asleep = await costOf(cluster);
       const stored = (await storedBy(cluster.brokers[0])).bytes / IDLE_WORLDS;
@@ -120,7 +121,15 @@ export function measureSleep() {
         p50: 1000 * quantile(seconds, 0.5),
         most: 1000 * Math.max(...seconds),
       });
-      return { empty, asleep, stored, fileBytes, read: waits(reads), change: waits(changes) };
+      return {
+        stillOpen,
+        empty,
+        asleep,
+        stored,
+        fileBytes,
+        read: waits(reads),
+        change: waits(changes),
+      };
     },
     3,
     ["--close-after", 1],

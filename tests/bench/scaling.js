@@ -50,7 +50,7 @@ function churnTable({ added, killed, stopped }) {
   ]);
 }
 
-function idleTables({ empty, asleep, read, change }, streams) {
+function idleTables({ stillOpen, empty, asleep, read, change }, streams) {
   const cost = (cores, bytes) => `${millicores(cores)}; ${megabytes(bytes)}`;
   const broker = (taken) => cost(taken.brokerCores, taken.brokerBytes);
   const node = (taken) => cost(taken.nodeCores, taken.nodeBytes);
@@ -59,7 +59,11 @@ function idleTables({ empty, asleep, read, change }, streams) {
     rows([
       ["Processor time; memory", "Each broker", "Each of 3 nodes"],
       ["No worlds", broker(empty), node(empty)],
-      [`${figure(IDLE_WORLDS)} worlds asleep`, broker(asleep), node(asleep)],
+      [
+        `${figure(IDLE_WORLDS)} idle worlds, with ${stillOpen} copies open`,
+        broker(asleep),
+        node(asleep),
+      ],
       [`${figure(streams.streams)} empty streams instead`, broker(streams), ""],
     ]),
     rows([
