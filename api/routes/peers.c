@@ -278,7 +278,10 @@ bool peers_intercept(Request *request, Reply *reply)
         return false;
     bool taken = false;
     if (status == STATUS_NOT_LEADER) {
-        taken = !request_header(request, RELAYED_HEADER) && hold_for_leader(request, reply);
+        if (request_header(request, RELAYED_HEADER))
+            cluster_want_leader(request->api->options.cluster, request->name);
+        else
+            taken = hold_for_leader(request, reply);
     } else if (!forwarding->waited && !request->abandoned) {
         bool unknown = status == 404 || status == 409 || status == 422;
         /* A read that waited on a replaced world must not go on in the new one unawares. */

@@ -1,12 +1,15 @@
 // A cluster for the benchmarks to measure: three brokers, some nodes and nginx, all on loopback.
 import { once } from "node:events";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Server, fresh, now, program, start, sum } from "./tools.js";
+import { Server, fresh, kept, now, program, start, sum } from "./tools.js";
+
+// What the brokers and nodes of the last run said.
+const log = openSync(kept("cluster.log"), "w");
 
 async function freePorts(count) {
   const probes = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
@@ -42,7 +45,7 @@ async function startBrokers(folder) {
       routes: urlsOf(routes),
     };
     const words = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
-    const child = start("nats-server", ["--jetstream", ...words], "ignore");
+    const child = start("nats-server", ["--jetstream", ...words], log);
     return Object.assign(new Server(child, `http://127.0.0.1:${monitors[n]}`), { port });
   });
 }
@@ -59,7 +62,7 @@ class Cluster {
     const data = join(this.folder, `node${this.nodes.length}`);
     const nats = urlsOf(this.brokers.map(({ port }) => port));
     const words = ["--data", data, "--listen", "127.0.0.1:0", "--nats", nats, ...this.options];
-    const child = start(program("kith"), ["serve", ...words], "ignore");
+    const child = start(program("kith"), ["serve", ...words], log);
     for await (const line of createInterface(child.stdout)) {
       this.nodes.push(Object.assign(new Server(child, line), { data }));
       return this.nodes.at(-1);

@@ -27,11 +27,11 @@ function visit(url, options) {
   };
 }
 
-async function startRunning(cluster) {
+async function startRunning(cluster, worlds) {
   const front = await cluster.addFront();
-  const finish = visit(front.url, { ...RUNNING, advance: 720, seconds: 900, patience: 60 });
+  const finish = visit(front.url, { ...RUNNING, worlds, advance: 720, seconds: 900, patience: 60 });
   const isVisited = ({ speed, inputs }) => speed > 0 && inputs > 0;
-  for (let visited = 0; visited < RUNNING.worlds; await sleep(2000))
+  for (let visited = 0; visited < worlds; await sleep(2000))
     visited = (await front.ask("GET", "")).worlds.filter(isVisited).length;
   await sleep(1000 * SETTLING);
   return finish;
@@ -43,7 +43,7 @@ const spreadOf = (numbers) => ({ mean: mean(numbers), most: Math.max(...numbers)
 export function measureNodes(count) {
   return withCluster(async (cluster) => {
     const { nodes, brokers } = cluster;
-    const finish = await startRunning(cluster);
+    const finish = await startRunning(cluster, RUNNING.worlds);
     const cores = await coresOf([...brokers, ...nodes], MEASURED);
     const taken = {
       cores: spreadOf(cores.slice(brokers.length)),
@@ -58,7 +58,7 @@ export function measureNodes(count) {
 // For each change: how many worlds the node itself held, and how many other worlds any node fetched.
 export function measureChurn() {
   return withCluster(async (cluster) => {
-    const finish = await startRunning(cluster);
+    const finish = await startRunning(cluster, RUNNING.worlds / 3);
     let alive = [...cluster.nodes];
     async function change(act) {
       const before = new Map(alive.map((node) => [node, new Set(copiesOn(node))]));
@@ -136,9 +136,9 @@ export function measureSleep() {
   );
 }
 
-// Makes empty streams like a world's, 50 at a time, until there are as many as idle worlds or two
+// Makes empty streams like a world's, 50 at a time, until there are `count` or two
 // minutes have passed. Gives how many the brokers made.
-async function makeStreams(broker) {
+async function makeStreams(broker, count) {
   const socket = connect(broker.port, "127.0.0.1").on("error", () => {});
   await once(socket, "connect");
   socket.write('CONNECT {"verbose":false}\r\nSUB made 1\r\n');
@@ -152,18 +152,20 @@ async function makeStreams(broker) {
     if (line === "PING") socket.write("PONG\r\n");
     if (!line.startsWith("{")) return;
     if (!JSON.parse(line).error) made++;
-    if (asked < IDLE_WORLDS) ask();
+    if (asked < count) ask();
   });
   while (asked < 50) ask();
-  for (const deadline = now() + 120; made < IDLE_WORLDS && now() < deadline;) await sleep(200);
+  for (const deadline = now() + 120; made < count && now() < deadline;) await sleep(200);
   socket.destroy();
   return made;
 }
 
-export function measureStreams() {
+export function measureStreams(count) {
   return withCluster(async (cluster) => {
-    const streams = await makeStreams(cluster.brokers[0]);
+    const streams = await makeStreams(cluster.brokers[0], count);
     await sleep(1000 * SETTLING);
-    return { streams, ...(await costOf(cluster)) };
+    const cost = await costOf(cluster);
+    const answers = await cluster.nodes[0].ask("PUT", "/inn", {}).then(Boolean, () => false);
+    return { streams, answers, ...cost };
   }, 1);
 }

@@ -6,7 +6,7 @@ import { get } from "node:http";
 import { cpus, totalmem } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bytesOf, coresOf, storedBy, until, withCluster } from "./cluster-rig.js";
-import { measureChurn, measureNodes, measureSleep, measureStreams } from "./cluster-worlds.js";
+import { IDLE_WORLDS, measureChurn, measureNodes, measureSleep, measureStreams } from "./cluster-worlds.js";
 import { figures, sizing } from "./scaling.js";
 import * as tools from "./tools.js";
 
@@ -175,7 +175,7 @@ const rows = {
   nodes: async () => ({ three: await measureNodes(3), nine: await measureNodes(9) }),
   churn: measureChurn,
   sleep: measureSleep,
-  streams: measureStreams,
+  streams: async () => [await measureStreams(IDLE_WORLDS / 10), await measureStreams(IDLE_WORLDS)],
 };
 const isTrial = small || process.env.DRY;
 const taken = JSON.parse(readFileSync(RESULTS, "utf8"));

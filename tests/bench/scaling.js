@@ -43,7 +43,7 @@ function nodesTable({ three, nine }) {
 function churnTable({ added, killed, stopped }) {
   const row = (title, { share, fetched, others }) => [title, share, fetched, others];
   return rows([
-    ["Under that load, a node is", "Its copies", "Copies fetched", "Of worlds that it lacked"],
+    ["Under load, a node is", "Its copies", "Copies fetched", "Of worlds that it lacked"],
     row("Added, as the ninth", added),
     row("Killed", killed),
     row("Stopped", stopped),
@@ -64,7 +64,11 @@ function idleTables({ stillOpen, empty, asleep, read, change }, streams) {
         broker(asleep),
         node(asleep),
       ],
-      [`${figure(streams.streams)} empty streams instead`, broker(streams), ""],
+      ...streams.map((taken) => [
+        `${figure(taken.streams)} empty streams instead`,
+        taken.answers ? broker(taken) : `They stop answering; ${megabytes(taken.brokerBytes)}`,
+        "",
+      ]),
     ]),
     rows([
       ["A sleeping world's first", "Median; longest"],
