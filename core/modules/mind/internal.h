@@ -40,7 +40,7 @@ typedef struct {
     BeliefSlots fresh; /* A cache: see fresh_beliefs. */
     Beliefs beliefs;
     VEC(uint8_t)
-        tags; /* A cache: a byte of each belief's key, so that a search reads few beliefs. */
+    tags; /* A cache: a byte of each belief's key, so that a search reads few beliefs. */
     Stress stress;
     HeldFeelings held; /* The copies of one feeling stand together, oldest first. */
     Memories memories;
