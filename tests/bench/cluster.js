@@ -6,7 +6,13 @@ import { get } from "node:http";
 import { cpus, totalmem } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bytesOf, coresOf, storedBy, until, withCluster } from "./cluster-rig.js";
-import { IDLE_WORLDS, measureChurn, measureNodes, measureSleep, measureStreams } from "./cluster-worlds.js";
+import {
+  IDLE_WORLDS,
+  measureChurn,
+  measureNodes,
+  measureSleep,
+  measureStreams,
+} from "./cluster-worlds.js";
 import { figures, sizing } from "./scaling.js";
 import * as tools from "./tools.js";
 

@@ -60,12 +60,20 @@ TEST(a_restarted_node_counts_once_a_released_one_not_at_all_and_the_most_copies_
 
 enum { WORLDS = 8 };
 
-static bool is_placed(int nodes, int copies)
+/* A node counts a copy only after it has logged it. */
+static bool is_placed(Rig *rig, int nodes)
 {
-    for (int i = 0; i < WORLDS; i++)
-        for (int n = 0; n < nodes; n++)
-            if (has_copy(n, text_of("w%d", i)) != (place_of(n, nodes, text_of("w%d", i)) < copies))
+    for (int n = 0; n < nodes; n++) {
+        int share = 0;
+        for (int i = 0; i < WORLDS; i++) {
+            bool keeps = place_of(n, nodes, text_of("w%d", i)) < 2;
+            if (has_copy(n, text_of("w%d", i)) != keeps)
                 return false;
+            share += keeps;
+        }
+        if (metric(rig->nodes[n], "kith_worlds") != share)
+            return false;
+    }
     return true;
 }
 
@@ -91,7 +99,7 @@ static Rig *rig_with_worlds(int nodes)
     }
     for (int i = 0; i < WORLDS; i += 2)
         AWAIT(!has_stream(rig, text_of("w%d", i)));
-    AWAIT(is_placed(nodes, 2));
+    AWAIT(is_placed(rig, nodes));
     return rig;
 }
 
@@ -117,7 +125,7 @@ TEST(a_node_that_joins_takes_its_share_and_nothing_else_moves)
     Rig *rig = rig_with_worlds(3);
     int copied = count_logged("\"copied\"");
     node_start(rig, 3);
-    AWAIT(is_placed(4, 2));
+    AWAIT(is_placed(rig, 4));
     assert_led_by_the_best_placed(rig, 4);
     ck_assert_int_eq(count_logged("\"copied\"") - copied, share_of(3, 4));
     for (int i = 0; i < WORLDS; i++)
@@ -129,7 +137,7 @@ TEST(the_share_of_a_node_that_is_killed_is_copied_again)
     Rig *rig = rig_with_worlds(4);
     int copied = count_logged("\"copied\"");
     server_kill(rig->nodes[3]);
-    AWAIT(is_placed(3, 2));
+    AWAIT(is_placed(rig, 3));
     assert_led_by_the_best_placed(rig, 3);
     ck_assert_int_eq(count_logged("\"copied\"") - copied, share_of(3, 4));
     for (int i = 0; i < WORLDS; i++)
