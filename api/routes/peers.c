@@ -122,7 +122,9 @@ static void try_again(Request *request, Reply *refusal)
 
 bool peers_route(Request *request)
 {
-    request->forwarding = mem_new(sizeof *request->forwarding);
+    /* It is called again once the world has opened. */
+    if (!request->forwarding)
+        request->forwarding = mem_new(sizeof *request->forwarding);
     if (route_request(request))
         return true;
     request->forwarding->unknown_token = request->reply.status == 401 && request->credentials &&
