@@ -105,7 +105,9 @@ export function measureSleep() {
       const open = () => Promise.all(cluster.nodes.map((node) => node.metric("kith_open_worlds")));
       for (const deadline = now() + 90; now() < deadline && sum(await open());) await sleep(2000);
       const stillOpen = sum(await open());
-      await sleep(1000 * SETTLING);
+      // A node that lost touch under that load checks each of its copies once.
+      for (const deadline = now() + 90; now() < deadline;)
+        if (mean(await coresOf(cluster.nodes, 3)) < 0.05) break;
       const asleep = await costOf(cluster);
       const stored = (await storedBy(cluster.brokers[0])).bytes / IDLE_WORLDS;
       const [first] = cluster.nodes;

@@ -66,7 +66,7 @@ function idleTables({ stillOpen, empty, asleep, read, change }, streams) {
       ],
       ...streams.map((taken) => [
         `${figure(taken.streams)} empty streams instead`,
-        taken.answers ? broker(taken) : `They stop answering; ${megabytes(taken.brokerBytes)}`,
+        taken.answers ? broker(taken) : `No figure; ${megabytes(taken.brokerBytes)}`,
         "",
       ]),
     ]),
