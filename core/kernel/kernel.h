@@ -34,9 +34,11 @@ struct World {
     Because because; /* The present cause: see because_enter. */
     int64_t work;    /* See world_spend. */
     People living;   /* In joining order; those who are away too. */
+    VEC(char *)
+        parts; /* By PersonId: every module's state for them, or NULL once they have left. */
     struct ModuleSlot {
         void *state, *settings, *declarations, *callbacks;
-        uint32_t person_offset;
+        size_t person_offset;
     } modules[MODULE_COUNT];
     struct Kernel *kernel;
 };
@@ -62,13 +64,25 @@ static inline void *module_callbacks(const World *world, int module)
     return world->modules[module].callbacks;
 }
 
-/* Only for someone who lives, or who left during the present queue item or input. */
-static inline void *person_state(const World *world, PersonId person, int module)
+/* Whether they live, or left during the present queue item or input. */
+static inline bool person_has_state(const World *world, PersonId person)
 {
-    return identity(world, person)->parts + world->modules[module].person_offset;
+    return world->parts.at[person] != NULL;
 }
 
-/* Starts to bring someone's state into the processor's cache, where a large town does not fit.
+/* Only if person_has_state. */
+static inline void *person_state(const World *world, PersonId person, int module)
+{
+    return world->parts.at[person] + world->modules[module].person_offset;
+}
+
+/* Whether the town is too large for the processor's cache, so that prefetching pays. */
+static inline bool outgrows_cache(const World *world)
+{
+    return world->living.count > 256;
+}
+
+/* Starts to bring someone's state into the processor's cache, if the town outgrows that.
  * Otherwise each module in turn would wait for its own part. Accepts any PersonId. */
 void person_prefetch(const World *world, PersonId person);
 

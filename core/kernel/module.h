@@ -166,6 +166,9 @@ typedef struct {
     /* Its items, which need a `who`, run after the others of their time, in an order of people that
      * is drawn for that time. So the same person is not always first to the last seat. */
     bool by_lot;
+    /* Prefetches what `run` will read beyond the person's own state. In a large town it is called
+     * while the item before runs. It must change nothing. */
+    void (*prefetch)(const World *world, PersonId who, int64_t ref);
 } Timer;
 
 /* How a module reaches several modules above it, which it cannot include. It exports a Hook with a

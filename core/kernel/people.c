@@ -31,28 +31,24 @@ bool people_fit(size_t count, const Path *at, Errors *errors)
 
 PersonId roster_add(World *world, Identity added)
 {
-    added.parts = added.gone ? NULL : mem_new(world->kernel->person_size);
     PersonId person = world->names.roster.count;
     vec_push(&world->names.roster, added);
-    index_put(&world->names.people, (uintptr_t)added.key, person);
+    vec_push(&world->names.lives, !added.gone);
+    vec_push(&world->parts, added.gone ? NULL : mem_new(world->kernel->person_size));
+    if (person)
+        index_put(&world->names.people, (uintptr_t)added.key, person);
     return person;
 }
 
 void person_prefetch(const World *world, PersonId person)
 {
-    enum { PEOPLE_CACHED = 256 };
-    const char *parts = identity(world, person)->parts;
-    if (!parts || world->living.count <= PEOPLE_CACHED)
-        return;
-#pragma GCC unroll 8
-    for (const char *end = parts + world->kernel->person_size; parts < end; parts += CACHE_LINE)
-        __builtin_prefetch(parts);
+    if (outgrows_cache(world) && person)
+        prefetch_bytes(world->parts.at[person], 0, world->kernel->person_size);
 }
 
 void person_parts_free(World *world, PersonId person)
 {
-    Identity *who = &world->names.roster.at[person];
-    if (!who->parts)
+    if (!person_has_state(world, person))
         return;
     EACH_MODULE (m) {
         const Module *module = module_at(m);
@@ -61,8 +57,8 @@ void person_parts_free(World *world, PersonId person)
         if (module->person_state)
             struct_free(module->person_state, person_state(world, person, m));
     }
-    free(who->parts);
-    who->parts = NULL;
+    free(world->parts.at[person]);
+    world->parts.at[person] = NULL;
 }
 
 void arrivals_open(World *world, Arrivals *arrivals)
@@ -175,7 +171,7 @@ void arrivals_close(World *world, Arrivals *arrivals, bool undo)
         PersonId last = world->names.roster.count - 1;
         person_parts_free(world, last);
         index_remove(&world->names.people, (uintptr_t)identity(world, last)->key);
-        world->names.roster.count--;
+        world->names.roster.count = world->names.lives.count = world->parts.count = last;
     }
     vec_free(&arrivals->list);
     index_free(&arrivals->positions);
@@ -235,6 +231,7 @@ void person_remove(World *world, PersonId person, Sym why)
         if (module_at(m)->leaving)
             module_at(m)->leaving(world, person, why);
     world->names.roster.at[person].gone = true;
+    world->names.lives.at[person] = false;
     const PersonId *listed = find_by_person(&world->living, person);
     vec_remove(&world->living, listed - world->living.at);
     vec_push(&world->kernel->departed, person);

@@ -51,12 +51,13 @@ static bool check_due(Reader *reader, void *due, const Path *at)
 
 const Type due_type = {TYPE(Due, due_fields), .sparse = true, .check = check_due};
 
+/* By time, then by `seq`. It has no branch, since the processor could not predict one. */
 static inline bool sooner(const Due *a, const Due *b)
 {
-    return a->t != b->t ? a->t < b->t : a->seq < b->seq;
+    return a->t < b->t + (a->seq < b->seq);
 }
 
-static inline void sift_up(Due *heap, uint32_t hole, const Due *due)
+static inline void sift_up(Due *heap, size_t hole, const Due *due)
 {
     for (; hole && sooner(due, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
         heap[hole] = heap[(hole - 1) / 2];
@@ -78,18 +79,17 @@ int64_t world_schedule(World *world, Fixed t, const Timer *timer, PersonId who, 
 static Due take_first(KernelState *state)
 {
     Due *heap = state->queue.at, first = heap[0];
-    uint32_t count = --state->queue.count, hole = 0;
-    Due last = heap[count];
-    for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
-        if (2 * child + 3 < count) { /* In a large town the next level is not in the cache. */
-            __builtin_prefetch(&heap[2 * child + 1]);
-            __builtin_prefetch(&heap[2 * child + 3]);
-        }
-        child += child + 1 < count && sooner(&heap[child + 1], &heap[child]);
+    size_t count = --state->queue.count, hole = 0, child = 1;
+    for (; child + 1 < count; hole = child, child = 2 * hole + 1) {
+        prefetch_bytes(heap, (2 * child + 1) * sizeof *heap, 4 * sizeof *heap);
+        child += sooner(&heap[child + 1], &heap[child]);
+        heap[hole] = heap[child];
+    }
+    if (child < count) {
         heap[hole] = heap[child];
         hole = child;
     }
-    sift_up(heap, hole, &last);
+    sift_up(heap, hole, &heap[count]);
     return first;
 }
 
@@ -109,22 +109,55 @@ void step_end(World *world)
     world->because = (Because){0};
 }
 
-static void run_due(World *world, const Due *due)
-{
-    if (due->who && !person_lives(world, due->who))
-        return;
-    world_spend(world, 1);
-    chain_resume(world, due->chain);
-    due->timer->run(world, due->who, due->ref, due->seq);
-    step_end(world);
-}
-
 static int by_lot(const void *first, const void *second)
 {
     const DrawnDue *a = first, *b = second;
     if (a->lot != b->lot)
         return a->lot < b->lot ? -1 : 1;
     return (a->due.seq > b->due.seq) - (a->due.seq < b->due.seq);
+}
+
+static void draw_lots(const World *world, DrawnDues *drawn)
+{
+    EACH (DrawnDue, item, *drawn)
+        item->lot = tie_lot((uint64_t)world->now * LUCK_STEP, identity(world, item->due.who)->luck);
+    stable_sort(drawn->at, drawn->count, sizeof(DrawnDue), by_lot);
+}
+
+/* The item that will probably run next (`ahead` is 1) or after that (2), or NULL. The `count` drawn
+ * items at `rest` come before the queue's. */
+static inline const Due *due_ahead(const KernelState *state, const DrawnDue *rest, size_t count,
+                                   size_t ahead)
+{
+    if (ahead <= count)
+        return &rest[ahead - 1].due;
+    const Due *heap = state->queue.at;
+    if (state->queue.count < 3)
+        return NULL;
+    return ahead == count + 1 ? heap : &heap[1 + sooner(&heap[2], &heap[1])];
+}
+
+/* A person's state is fetched two items ahead, and what it points to one item ahead. */
+static void prefetch_ahead(const World *world, const DrawnDue *rest, size_t count)
+{
+    const Due *next = due_ahead(kernel_state(world), rest, count, 1),
+              *later = due_ahead(kernel_state(world), rest, count, 2);
+    if (next && next->timer->prefetch && (!next->who || person_lives(world, next->who)))
+        next->timer->prefetch(world, next->who, next->ref);
+    if (later)
+        person_prefetch(world, later->who);
+}
+
+static void run_due(World *world, const Due *due, const DrawnDue *rest, size_t count)
+{
+    if (outgrows_cache(world))
+        prefetch_ahead(world, rest, count);
+    if (due->who && !person_lives(world, due->who))
+        return;
+    world_spend(world, 1);
+    chain_resume(world, due->chain);
+    due->timer->run(world, due->who, due->ref, due->seq);
+    step_end(world);
 }
 
 /* Runs the items that are queued for the present time, but not those that they queue in turn.
@@ -138,17 +171,14 @@ static int64_t run_round(World *world)
     for (; world_next_due(world) == world->now && state->queue.at[0].seq <= last; done++) {
         Due due = take_first(state);
         if (due.timer->by_lot)
-            vec_push(drawn, (DrawnDue){due, tie_lot((uint64_t)due.t * LUCK_STEP,
-                                                    identity(world, due.who)->luck)});
+            vec_push(drawn, (DrawnDue){due});
         else
-            run_due(world, &due);
+            run_due(world, &due, NULL, 0);
     }
     if (drawn->count > 1)
-        stable_sort(drawn->at, drawn->count, sizeof(DrawnDue), by_lot);
-    EACH (const DrawnDue, item, *drawn) {
-        person_prefetch(world, item + 1 < item_end ? item[1].due.who : state->queue.at[0].who);
-        run_due(world, &item->due);
-    }
+        draw_lots(world, drawn);
+    EACH (const DrawnDue, item, *drawn)
+        run_due(world, &item->due, item + 1, (size_t)(item_end - item) - 1);
     return done;
 }
 

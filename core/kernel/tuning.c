@@ -73,7 +73,7 @@ bool validate_tuned(Reader *reader, const Path *at)
 
 double own_knob_find(const World *world, PersonId person, const double *setting)
 {
-    if (!identity(world, person)->parts)
+    if (!person_has_state(world, person))
         return 1;
     EACH (const OwnKnob, own, kernel_person(world, person)->knobs)
         if (own->setting == setting)

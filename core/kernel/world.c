@@ -50,7 +50,7 @@ World *world_new(Sink sink)
     kernel->sink = sink;
     kernel->packer.names = &world->names;
     world->names.symbols = &kernel->symbols;
-    vec_push(&world->names.roster, (Identity){.gone = true});
+    roster_add(world, (Identity){.gone = true});
     EACH_MODULE (m) {
         const Module *module = module_at(m);
         world->modules[m] = (struct ModuleSlot){
@@ -161,7 +161,9 @@ Symbols world_free_but_text(World *world)
     Symbols symbols = world->kernel->symbols;
     kernel_free(world->kernel);
     vec_free(&world->living);
+    vec_free(&world->parts);
     vec_free(&world->names.roster);
+    vec_free(&world->names.lives);
     index_free(&world->names.people);
     index_free(&world->names.tables);
     free(world);
@@ -219,7 +221,7 @@ bool luck_peek(const World *world, bool peeking)
 Stream person_stream(const World *world, PersonId person)
 {
     const Identity *who = identity(world, person);
-    if (!who->parts)
+    if (!person_has_state(world, person))
         return stream_open(who->luck, (uint64_t)world->now);
     KernelPerson *own = kernel_person(world, person);
     Stream stream = stream_open(who->luck, (uint64_t)own->draws);

@@ -4,6 +4,7 @@
  * It is saved as a KIND_MAP, which is what all zeros and a restored one are. The module that owns
  * it must call loose_sort before anything reads the order: see Module.sort_state. */
 #pragma once
+#include "core/base/memory.h"
 #include "core/schema/map.h"
 
 enum { LOOSE_BUCKETS = 256, LOOSE_PAGE_SLOTS = 255 };
@@ -60,11 +61,21 @@ static inline void loose_prefetch(const LooseIndex *index, PersonId key)
         __builtin_prefetch(&index->pages->first[key % LOOSE_BUCKETS]);
 }
 
+/* The same for the first entry that it would look at. */
+static inline void loose_prefetch_chain(const Vec *entries, const LooseIndex *index, size_t size,
+                                        PersonId key)
+{
+    if (index->pages)
+        prefetch_bytes(entries->at, (index->pages->first[key % LOOSE_BUCKETS] - (size_t)1) * size,
+                       1);
+}
+
 #define LOOSE_PARTS(map) (Vec *)&(map)->entries, &(map)->index, sizeof(*(map)->entries.at)
 #define LOOSE_SLOT(map, entry) (uint32_t)((entry) - (map)->entries.at)
 
 /* The entry, or NULL. */
 #define loose_find(map, key) loose_lookup(LOOSE_PARTS(map), (key))
+#define loose_prefetch_entry(map, key) loose_prefetch_chain(LOOSE_PARTS(map), (key))
 /* A zeroed entry for a key that the map lacks. It may move the others. */
 #define loose_add(map, key) loose_append(LOOSE_PARTS(map), (key))
 /* The same in the place of an entry, which moves no other. */

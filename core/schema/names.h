@@ -12,7 +12,6 @@ typedef VEC(PersonId) People;
 
 /* All that is kept of someone who has left. */
 typedef struct {
-    char *parts; /* Every module's state for them; NULL once they have left. */
     uint64_t luck;
     Sym key; /* Their id. */
     Sym name;
@@ -68,6 +67,7 @@ typedef struct Rows {
 typedef struct Names {
     Symbols *symbols;
     VEC(Identity) roster; /* By PersonId; [0] is NOBODY. */
+    VEC(bool) lives;      /* The opposite of each one's `gone`, side by side for speed. */
     Index people;         /* Sym -> PersonId */
     Index tables;         /* Table -> Rows */
 } Names;
@@ -97,7 +97,7 @@ static inline const Identity *identity(const World *world, PersonId person)
 /* False for NOBODY, and for someone who has left. */
 static inline bool person_lives(const World *world, PersonId person)
 {
-    return !identity(world, person)->gone;
+    return names_of(world)->lives.at[person];
 }
 
 /* Finds those who have left too. NOBODY if there never was one. */

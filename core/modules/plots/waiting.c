@@ -108,7 +108,7 @@ static void cue_run(World *world, const Run *run, const Event *event)
 static const RunIds *runs_of(const World *world, PersonId person)
 {
     static const RunIds none;
-    return identity(world, person)->parts ? &plot_person(world, person)->runs : &none;
+    return person_has_state(world, person) ? &plot_person(world, person)->runs : &none;
 }
 
 /* Where the id is, or would go. */
@@ -208,7 +208,7 @@ static Watch *count_waiting(World *world, const EventType *type, bool enter)
 void run_index(World *world, const Run *run, bool enter)
 {
     EACH (const Casting, part, run->cast)
-        if (identity(world, part->person)->parts)
+        if (person_has_state(world, part->person))
             ids_set(&plot_person(world, part->person)->runs, run->id, enter);
     count_waiting(world, plots_state(world)->gone, enter);
     for (uint32_t i = 0; run->at && i < run->at->next.count; i++) {

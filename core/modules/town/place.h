@@ -15,13 +15,19 @@ typedef struct {
 } Slot;
 
 typedef struct Place {
+    /* What every walk and every choice reads comes first, so that it shares two cache lines. */
     Def def;
-    Sym name, label, pose;
+    const struct Place *root; /* A cache, as are the next three. */
+    struct PlaceCache *cache;
+    Sym region;         /* Its own, else its parent's, else "world". */
+    bool in_game_space; /* By its own `space`, else its parent's, else the setting. */
     const struct Place *in;
-    Syms tags;
+    double quality;
     Hours hours;
     VEC(Slot) slots;
-    double quality;
+
+    Sym name, label, pose;
+    Syms tags;
     VEC(const struct Action *) offers;
     Sym own_region; /* As declared; see `region`. */
     double position[2];
@@ -29,12 +35,6 @@ typedef struct Place {
     SpaceOwner own_space; /* As declared; see `in_game_space`. */
     Inventory inv;        /* Its opening items. place_inventory has the present ones. */
     json_t *data;
-
-    /* Caches. */
-    const struct Place *root;
-    Sym region;         /* Its own, else its parent's, else "world". */
-    bool in_game_space; /* By its own `space`, else its parent's, else the setting. */
-    struct PlaceCache *cache;
 } Place;
 
 extern const Table place_table;

@@ -33,25 +33,21 @@ typedef struct {
 
 /* Derived data of one place. places/travel.c explains hubs and leaves. */
 typedef struct PlaceCache {
-    bool closed; /* Whether the fact closed:<id> is set. */
-    VEC(SlotUse) slot_uses;
-
-    /* Only for a root. */
-    People present;
-    Ways links;
-    const Place *hub;        /* Itself, unless it is a leaf. */
-    Fixed up, down;          /* Minutes to its hub, and from it. */
-    VEC(TaggedPlace) tagged; /* The tagged places inside it and its leaves. */
-
-    /* Only for a hub. */
-    Ways onward; /* To other hubs. */
-
+    /* What every walk reads comes first. All but `closed` and `slot_uses` are only for a root. */
+    const Place *hub; /* Itself, unless it is a leaf. */
+    Fixed up, down;   /* Minutes to its hub, and from it. */
+    bool closed;      /* Whether the fact closed:<id> is set. */
     /* The longest walk to a free action's named or tagged places, with these keys. */
     bool has_horizon;
     uint64_t horizon_keys;
     Fixed horizon;
-
+    People present;
+    VEC(TaggedPlace) tagged; /* The tagged places inside it and its leaves. */
+    VEC(SlotUse) slot_uses;
     VEC(Nearby) nearby;
+
+    Ways links;
+    Ways onward;            /* For a hub: to other hubs. */
     uint64_t search_number; /* The last search to reach it. */
     Fixed distance;         /* This and the next three are results of that search. */
     const Place *previous;

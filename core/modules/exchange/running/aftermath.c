@@ -65,6 +65,7 @@ static void gather_participants(Participants *participants, World *world, Exchan
     participants->kind = exchange->kind;
     participants->lead = exchange->escalations ? exchange->by : exchange->starter;
     participants->count = 0;
+    pairs_prefetch(world, &exchange->who);
     EACH (const PersonId, person, exchange->who) {
         ExchangeMember *member = member_of(exchange, *person);
         member->outcome = own_outcome(world, exchange, member);

@@ -9,6 +9,7 @@
 #include "core/modules/exchange/running/turns.h"
 #include "core/modules/exchange/scoring/nature.h"
 #include "core/modules/exchange/scoring/topics.h"
+#include "core/modules/exchange/state/pairs.h"
 #include <math.h>
 
 /* In a larger crowd, only so many get the chance to join a group as it begins. */
@@ -326,6 +327,7 @@ Exchange *exchange_begin(World *world, const ExchangeOpening *opening)
         note_forcing(world, exchange);
     Stream stream = exchange_stream(world, exchange);
     gather_group(world, exchange, &stream);
+    pairs_prefetch(world, &exchange->who);
     exchange_plan(world, exchange, opening, &stream);
     if (exchange->holding)
         holds_refresh(world, exchange);

@@ -437,10 +437,19 @@ static void run_turn(World *world, PersonId nobody, int64_t number, int64_t seq)
     Exchange *exchange = exchange_underway(world, number);
     if (!exchange)
         return;
+    EACH (const PersonId, person, exchange->who)
+        person_prefetch(world, *person);
     OuterCause was = exchange_cause_enter(world, exchange);
     if (goes_on(world, exchange))
         take_turn(world, exchange);
     exchange_cause_leave(world, was);
 }
 
-const Timer turn_timer = {"bree:turn", run_turn, .who_optional = true};
+static void prefetch_for_turn(const World *world, PersonId nobody, int64_t number)
+{
+    (void)nobody;
+    prefetch_bytes(exchange_underway(world, number), 0, sizeof(Exchange));
+}
+
+const Timer turn_timer = {"bree:turn", run_turn, .who_optional = true,
+                          .prefetch = prefetch_for_turn};

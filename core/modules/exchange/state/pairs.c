@@ -31,24 +31,49 @@ static inline void holder_first(const World *world, PersonId *a, PersonId *b)
     *b ^= difference;
 }
 
-static inline uint64_t *history_word(const World *world, PersonId person, PersonId other)
+/* Two bits of Talker.history_bits stand for each other person. */
+enum { STORED_HERE = 1, STORED_THERE = 2, PEOPLE_A_WORD = 32 };
+
+static inline uint64_t *history_word(Talker *own, PersonId other)
 {
-    Talker *own = talker(world, person);
-    return &own->history_bits[other / 64 % COUNT_OF(own->history_bits)];
+    return &own->history_bits[other / PEOPLE_A_WORD % COUNT_OF(own->history_bits)];
 }
 
-static void note_both(const World *world, PersonId a, PersonId b)
+static inline unsigned history_shift(PersonId other)
 {
-    *history_word(world, a, b) |= UINT64_C(1) << b % 64;
-    *history_word(world, b, a) |= UINT64_C(1) << a % 64;
+    return other % PEOPLE_A_WORD * 2;
+}
+
+static inline uint64_t where_stored(Talker *own, PersonId other)
+{
+    return *history_word(own, other) >> history_shift(other);
+}
+
+static void note_both(const World *world, PersonId holder, PersonId other)
+{
+    *history_word(talker(world, holder), other) |= (uint64_t)STORED_HERE << history_shift(other);
+    *history_word(talker(world, other), holder) |= (uint64_t)STORED_THERE << history_shift(holder);
 }
 
 PairHistory *pair_find(const World *world, PersonId a, PersonId b)
 {
-    if (!(*history_word(world, a, b) >> b % 64 & 1))
-        return NULL;
-    holder_first(world, &a, &b);
-    return loose_find(&talker(world, a)->pairs, b);
+    Talker *own = talker(world, a);
+    uint64_t stored = where_stored(own, b);
+    PairHistory *pair = stored & STORED_HERE ? loose_find(&own->pairs, b) : NULL;
+    return pair || !(stored & STORED_THERE) ? pair : loose_find(&talker(world, b)->pairs, a);
+}
+
+void pairs_prefetch(const World *world, const People *people)
+{
+    if (!outgrows_cache(world))
+        return;
+    EACH (const PersonId, person, *people) {
+        Talker *own = talker(world, *person);
+        EACH (const PersonId, other, *people)
+            if (where_stored(own, *other) & STORED_HERE)
+                loose_prefetch_entry(&own->pairs, *other);
+        prefetch_bytes(own->pairs.entries.at, own->pairs.entries.count * sizeof(PairHistory), 1);
+    }
 }
 
 void pair_index(World *world, PersonId holder, PairHistory *pair)

@@ -7,6 +7,8 @@ extern const Type pair_type;
 
 /* NULL if they have no history. Both must live. */
 PairHistory *pair_find(const World *world, PersonId a, PersonId b);
+/* Starts to fetch what finding or making the histories among these people reads first. */
+void pairs_prefetch(const World *world, const People *people);
 /* Makes sure that they know each other and have a history. */
 PairHistory *pair_make(World *world, PersonId a, PersonId b);
 void pair_forget(World *world, PersonId a, PersonId b);

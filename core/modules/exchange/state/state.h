@@ -238,9 +238,9 @@ typedef struct {
     int64_t of;
     Grudges grudges;
     LOOSE_MAP(PairHistories) pairs;
-    /* A cache: a bit for everyone with whom they have a history, whoever stores it. People share
-     * bits, and those of histories that have gone stay until midnight. */
-    uint64_t history_bits[8];
+    /* A cache: bits for everyone with whom they have a history, which say who stores it. People
+     * share bits, and those of histories that have gone stay until midnight. */
+    uint64_t history_bits[16];
     Sym voice; /* The words for their next turn. */
     VEC(Lie) lies;
     int64_t doubt;       /* The `seq` of the timer that weighs those. */

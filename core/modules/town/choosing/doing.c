@@ -299,23 +299,9 @@ static void end_walk(World *world, PersonId id)
         begin_action(world, id, &option);
 }
 
-/* What ending one doing and choosing the next will read, so that the waits for it overlap. */
-static void prefetch_for_deciding(const Person *person)
-{
-    const void *const parts[] = {person->needs.at, person->habits.at,   person->traits.at,
-                                 person->home,     person->doing.place, person->decision.parts.at};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        __builtin_prefetch(parts[i]);
-        __builtin_prefetch((const void *)((uintptr_t)parts[i] + CACHE_LINE));
-    }
-    if (person->home)
-        __builtin_prefetch(&person->home->root);
-}
-
 void complete_doing(World *world, PersonId id)
 {
     Person *person = person_at(world, id);
-    prefetch_for_deciding(person);
     if (person->doing.kind == DOING_ACT)
         end_action(world, id, true, NULL);
     else if (person->doing.kind == DOING_TRAVEL)
@@ -333,4 +319,17 @@ static void end(World *world, PersonId id, int64_t ref, int64_t seq)
         complete_doing(world, id);
 }
 
-const Timer end_timer = {"end", end, .by_lot = true};
+/* What ending one doing and choosing the next will read. */
+static void prefetch_for_end(const World *world, PersonId id, int64_t ref)
+{
+    (void)ref;
+    const Person *person = person_at(world, id);
+    const void *const lists[] = {person->needs.at, person->habits.at, person->traits.at,
+                                 person->decision.parts.at};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        prefetch_bytes(lists[i], 0, (size_t)3 * CACHE_LINE);
+    prefetch_bytes(person->home, 0, (size_t)2 * CACHE_LINE);
+    prefetch_bytes(person->doing.place, 0, (size_t)2 * CACHE_LINE);
+}
+
+const Timer end_timer = {"end", end, .by_lot = true, .prefetch = prefetch_for_end};

@@ -2,6 +2,17 @@
  * All of it follows from the people's own state. */
 #include "core/modules/town/places/internal.h"
 
+/* Scanning a short list is quicker than fetching the luck of those in it. */
+static uint32_t position_among(const World *world, const People *people, PersonId id)
+{
+    if (people->count > 64)
+        return people_position(world, people, id);
+    uint32_t position = 0;
+    while (people->at[position] != id)
+        position++;
+    return position;
+}
+
 void presence_move(World *world, PersonId id, const Place *to)
 {
     Person *person = person_at(world, id);
@@ -11,7 +22,7 @@ void presence_move(World *world, PersonId id, const Place *to)
         return;
     if (from) {
         People *left = &from->root->cache->present;
-        vec_remove(left, people_position(world, left, id));
+        vec_remove(left, position_among(world, left, id));
     }
     if (to) {
         People *joined = &to->root->cache->present;
