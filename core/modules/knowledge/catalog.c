@@ -14,7 +14,6 @@ typedef struct {
 } TimeNamed;
 
 struct Catalog {
-    PersonId person;
     uint32_t seen;     /* How many of the statements that they hold it has read. */
     Premises premises; /* Oldest first. The statements are borrowed, and NULL once they are lost. */
     uint32_t lost;
@@ -213,21 +212,9 @@ const Premise *catalog_find(const Catalog *catalog, const Statement *statement)
     return place ? &catalog->premises.at[place - 1] : NULL;
 }
 
-/* The world's slot that holds the person's catalog, or NULL. */
-static Catalog **slot_of(const World *world, PersonId person)
+static void catalog_free(void *object)
 {
-    Catalog **all = knowledge_state(world)->catalogs;
-    for (Catalog **slot = all; slot < all + CATALOGS_KEPT; slot++)
-        if (*slot && (*slot)->person == person)
-            return slot;
-    return NULL;
-}
-
-static void slot_clear(Catalog **slot)
-{
-    Catalog *catalog = *slot;
-    if (!catalog)
-        return;
+    Catalog *catalog = object;
     vec_free(&catalog->premises);
     vec_free(&catalog->entries);
     vec_free(&catalog->times);
@@ -236,28 +223,26 @@ static void slot_clear(Catalog **slot)
     index_free(&catalog->time_places);
     index_free(&catalog->bearing);
     free(catalog);
-    *slot = NULL;
 }
 
 void catalogs_forget(const World *world)
 {
-    for (int i = 0; i < CATALOGS_KEPT; i++)
-        slot_clear(&knowledge_state(world)->catalogs[i]);
+    recent_cache_drop(&knowledge_state(world)->catalogs, NOBODY);
 }
 
 void catalog_remove(const World *world, PersonId person, const Statement *statement, bool held)
 {
-    Catalog **slot = slot_of(world, person);
-    const Premise *premise = slot ? catalog_find(*slot, statement) : NULL;
+    RecentCache *kept = &knowledge_state(world)->catalogs;
+    Catalog *catalog = recent_cache_find(kept, person);
+    const Premise *premise = catalog ? catalog_find(catalog, statement) : NULL;
     if (!premise)
         return;
-    Catalog *catalog = *slot;
     catalog->premises.at[premise->age].statement = NULL;
     file_clause(catalog, statement->clause, premise->age, -1);
     index_remove(&catalog->ages, (uintptr_t)statement);
     catalog->seen -= held;
     if (++catalog->lost > catalog->premises.count / 2)
-        slot_clear(slot);
+        recent_cache_drop(kept, person);
 }
 
 static Catalog *catalog_new(const World *world, PersonId person)
@@ -265,7 +250,6 @@ static Catalog *catalog_new(const World *world, PersonId person)
     Catalog *catalog = mem_new(sizeof *catalog);
     Premises all = {0};
     premises_gather(world, person, NULL, ANY_TIME, &all, &(int64_t){0});
-    catalog->person = person;
     catalog->seen = knower(world, person)->held.count;
     EACH (const Premise, premise, all)
         catalog_add(catalog, premise->statement, premise->heard);
@@ -276,14 +260,10 @@ static Catalog *catalog_new(const World *world, PersonId person)
 
 Catalog *catalog_of(const World *world, PersonId person)
 {
-    KnowledgeState *state = knowledge_state(world);
-    Catalog **slot = slot_of(world, person);
-    if (!slot) {
-        slot = &state->catalogs[state->next_catalog++ % CATALOGS_KEPT];
-        slot_clear(slot);
-        *slot = catalog_new(world, person);
-    }
-    Catalog *catalog = *slot;
+    RecentCache *kept = &knowledge_state(world)->catalogs;
+    Catalog *catalog = recent_cache_find(kept, person);
+    if (!catalog)
+        catalog = recent_cache_put(kept, person, catalog_new(world, person), catalog_free);
     const Knower *self = knower(world, person);
     for (; catalog->seen < self->held.count; catalog->seen++)
         catalog_add(catalog, self->held.at[catalog->seen].statement,

@@ -2,6 +2,7 @@
 #pragma once
 #include "core/kernel/health.h"
 #include "core/modules/knowledge/knowledge.h"
+#include "core/modules/knowledge/recent_cache.h"
 
 /* knowledge_module.c says what each means. */
 typedef struct {
@@ -42,20 +43,18 @@ typedef struct {
     int64_t effort; /* The steps left after making it. */
 } KeptModel;
 
-typedef struct Screen Screen;
 typedef struct Catalog Catalog;
 typedef VEC(int32_t) Times;
 
-enum { MODELS_KEPT = 8, SCREENS_KEPT = 8, CATALOGS_KEPT = 8 };
+enum { MODELS_KEPT = 8 };
 
 /* The module's state for the whole world. None of it is saved. */
 typedef struct {
     Vocabulary words;
     int64_t edition; /* Rises with every change to the definitions and settings. */
     KeptModel models[MODELS_KEPT];
-    Screen *screens[SCREENS_KEPT];
-    Catalog *catalogs[CATALOGS_KEPT];
-    uint32_t next_model, next_screen, next_catalog;
+    uint32_t next_model;
+    RecentCache screens, catalogs;
     Writer answer; /* Between a look's check and its query. */
 } KnowledgeState;
 

@@ -18,8 +18,7 @@ typedef struct {
     uint32_t undated, dated;
 } ScreenModel;
 
-struct Screen {
-    PersonId person;
+typedef struct {
     uint32_t seen;      /* How many of their statements it has read. */
     Index wanted;       /* See predicates_wanted. */
     Statements bearing; /* Oldest first. They are borrowed. */
@@ -27,7 +26,7 @@ struct Screen {
     VEC(DatedStatements) moments; /* Every time that a conflict or one of `bearing` names. */
     Index moment_of;              /* By time_key: its place, plus 1. */
     VEC(ScreenModel) models;
-};
+} Screen;
 
 static DatedStatements *moment_at(const Screen *screen, int32_t time)
 {
@@ -64,10 +63,9 @@ static void close_models(Screen *screen)
     vec_free(&screen->models);
 }
 
-static void screen_free(Screen *screen)
+static void screen_free(void *object)
 {
-    if (!screen)
-        return;
+    Screen *screen = object;
     close_models(screen);
     EACH (DatedStatements, moment, screen->moments)
         vec_free(&moment->dated);
@@ -81,13 +79,7 @@ static void screen_free(Screen *screen)
 
 void screen_forget(const World *world, PersonId person)
 {
-    for (Screen **kept = knowledge_state(world)->screens;
-         kept < knowledge_state(world)->screens + SCREENS_KEPT; kept++) {
-        if (!*kept || (person && (*kept)->person != person))
-            continue;
-        screen_free(*kept);
-        *kept = NULL;
-    }
+    recent_cache_drop(&knowledge_state(world)->screens, person);
 }
 
 static Screen *screen_new(const World *world, PersonId person)
@@ -96,7 +88,6 @@ static Screen *screen_new(const World *world, PersonId person)
     Screen *screen = mem_new(sizeof *screen);
     Premises premises = {0};
     premises_gather(world, person, NULL, ANY_TIME, &premises, &(int64_t){0});
-    screen->person = person;
     screen->seen = knower(world, person)->held.count;
     screen->wanted = predicates_wanted(&premises, conflicts);
     EACH (const Clause *const, conflict, *conflicts)
@@ -123,31 +114,18 @@ static bool catch_up(Screen *screen, const Knower *self)
     return true;
 }
 
-/* The world's slot that holds the person's screen, or NULL. */
-static Screen **slot_of(const World *world, PersonId person)
-{
-    Screen **all = knowledge_state(world)->screens;
-    for (Screen **slot = all; slot < all + SCREENS_KEPT; slot++)
-        if (*slot && (*slot)->person == person)
-            return slot;
-    return NULL;
-}
-
 bool screen_is_kept(const World *world, PersonId person)
 {
-    return slot_of(world, person) != NULL;
+    return recent_cache_find(&knowledge_state(world)->screens, person) != NULL;
 }
 
 static Screen *screen_of(const World *world, PersonId person)
 {
-    KnowledgeState *all = knowledge_state(world);
-    Screen **kept = slot_of(world, person);
-    if (!kept)
-        kept = &all->screens[all->next_screen++ % SCREENS_KEPT];
-    else if (catch_up(*kept, knower(world, person)))
-        return *kept;
-    screen_free(*kept);
-    return *kept = screen_new(world, person);
+    RecentCache *kept = &knowledge_state(world)->screens;
+    Screen *screen = recent_cache_find(kept, person);
+    if (screen && catch_up(screen, knower(world, person)))
+        return screen;
+    return recent_cache_put(kept, person, screen_new(world, person), screen_free);
 }
 
 /* The kept models are bounded in number, and in the steps that they have taken together. */
