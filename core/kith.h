@@ -78,11 +78,14 @@ typedef struct {
     /* Above 0, the world keeps its own log in about this much memory, and KITH_LOG gives it. Events
      * that have left memory are then made again from it, and kith_open takes a log too. */
     size_t log_bytes;
+    /* Raises `event_bytes`, unless it is 0, to this much for each person. A large world then keeps
+     * as long a span of its events as a smaller one. */
+    size_t event_bytes_a_person;
 } KithOptions;
 
 /* The defaults: KithOptions options = KITH_OPTIONS; */
 /* clang-format off */
-#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL, false, 0}
+#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL, false, 0, 0}
 /* clang-format on */
 
 /* A `log_bytes` that holds some hundred thousand inputs. */

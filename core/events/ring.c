@@ -197,6 +197,13 @@ void ring_append(EventRing *ring, const World *world, const Event *event)
     atomic_store_explicit(&block->count, count, memory_order_release);
 }
 
+void ring_widen(EventRing *ring, size_t bytes)
+{
+    size_t texts = (size_t)ring->text_slots * FULL_TEXTS;
+    if (ring->limit && bytes > ring->limit + texts)
+        ring->limit = bytes - texts;
+}
+
 void ring_trim(EventRing *ring)
 {
     size_t limit = ring->limit < KEPT_FOR_VIEWS && ring->views ? KEPT_FOR_VIEWS : ring->limit;

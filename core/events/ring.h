@@ -77,6 +77,8 @@ bool ring_knows_players(const EventRing *ring);
 /* For the world's thread */
 
 void ring_append(EventRing *ring, const World *world, const Event *event);
+/* Raises its bound to `bytes`, if that is higher. A ring that keeps nothing stays so. */
+void ring_widen(EventRing *ring, size_t bytes);
 /* Drops the oldest blocks until the ring is within its bound. Appending never does. */
 void ring_trim(EventRing *ring);
 /* Tells readers where the world stands. A ring that keeps nothing, or is new, starts from there. */

@@ -55,7 +55,7 @@ static void apply_input(Call *call, const Method *input)
     Writer *out = begin_receipt(kith, seq);
     if (kith->monitor && kith->monitor->input)
         kith->monitor->input(kith->monitored, seq, input->name, call->args);
-    ring_trim(kith->ring);
+    trim_events(kith);
     if (!world_input(kith->world, input, call->args, out, &call->errors))
         return;
     bool counted = world_input_count(kith->world) == seq;

@@ -166,6 +166,7 @@ KithCode kith_open(const char *text, size_t size, const KithOptions *options, Ki
     kith->ring = ring_new(options->event_bytes, !options->players            ? AUDIENCES_NEVER
                                                 : options->players_on_demand ? AUDIENCES_ON_DEMAND
                                                                              : AUDIENCES_ALWAYS);
+    kith->event_bytes_a_person = options->event_bytes_a_person;
     kith->logs = options->logged;
     Errors errors = {0};
     if (open_monitor(kith, options, &errors))
@@ -221,12 +222,18 @@ void kith_status(const Kith *kith, KithStatus *status)
 
 /* Running */
 
+void trim_events(Kith *kith)
+{
+    ring_widen(kith->ring, kith->event_bytes_a_person * (size_t)world_population(kith->world));
+    ring_trim(kith->ring);
+}
+
 /* Stops at the monitor's next sample, if that comes first. */
 static bool advance_slice(Kith *kith, Fixed until, int64_t budget)
 {
     Fixed every = kith->monitor ? kith->monitor->every : 0;
     Fixed sample = every ? (floor_div(world_now(kith->world), every) + 1) * every : NEVER;
-    ring_trim(kith->ring);
+    trim_events(kith);
     bool arrived = world_advance(kith->world, sample < until ? sample : until, budget);
     ring_catch_up(kith->ring, kith->world);
     if (every && arrived && sample <= until)

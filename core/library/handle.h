@@ -9,6 +9,7 @@
 struct Kith {
     World *world; /* NULL in a reader, and after a failed open. */
     EventRing *ring;
+    size_t event_bytes_a_person;
     Writer answer;
     Span span; /* A reader's. */
 
@@ -22,6 +23,9 @@ struct Kith {
 
 /* The present rules as a list of engines, whose calls leave a world's own log alone. */
 extern const Engine library_engines[];
+
+/* Drops the oldest events that do not fit. Call it before the world makes more. */
+void trim_events(Kith *kith);
 
 /* A handle that keeps no events. It takes the world, which may be NULL. */
 Kith *bare_handle(World *world);

@@ -20,6 +20,10 @@
 enum { TOKEN_LIMIT = 1024, DESCRIPTORS_WANTED = 1 << 18, DESCRIPTORS_A_WORLD = 10 };
 enum { COPIES_LIMIT = 1000 };
 
+/* About two hours of a busy day. A follower that falls further behind needs a replay, which in a
+ * large world is too slow to catch up. */
+enum { EVENT_BYTES_A_PERSON = 1536 };
+
 static const CliOption options[] = {
     {"data", "DIR", "kith-data", "The folder of stored worlds, one <name>.db each."},
     {"listen", "HOST:PORT", "127.0.0.1:8080", "Where to listen. Port 0 picks a free one."},
@@ -30,7 +34,9 @@ static const CliOption options[] = {
      "Holds the token that clients must send. KITH_TOKEN may hold it instead."},
     {"allow-origin", "ORIGIN", NULL,
      "Lets pages from this origin call the server. Repeat it, or put commas between."},
-    {"event-memory", "MIB", "16", "How much of each world's recent events to keep in memory."},
+    {"event-memory", "MIB", "16",
+     "How much of each world's recent events to keep in memory. Unless this is given, a large "
+     "world keeps 1.5 KiB a person."},
     {"index-days", "DAYS", "90",
      "How many game days each world's history index covers; 0 for none."},
     {"close-after", "SECONDS", "300",
@@ -283,10 +289,12 @@ static int serve(const Arguments *arguments, const Settings *settings)
     unsigned quarter = descriptors_possible() / 4;
     ApiOptions api_options = {listening.socket, &settings->guard, (unsigned)settings->idle_seconds,
                               3 * quarter};
+    size_t event_bytes_a_person =
+        option_nth(arguments, "event-memory", 0) ? 0 : EVENT_BYTES_A_PERSON;
     int stop = signals_catch_stop();
     Host *host = host_new(option_text(arguments, "data"),
                           (HostOptions){{(size_t)(settings->event_mebibytes * (1 << 20)),
-                                         fixed(settings->index_days * 1440)},
+                                         fixed(settings->index_days * 1440), event_bytes_a_person},
                                         settings->close_seconds,
                                         settings->idle_mebibytes * (1 << 20),
                                         quarter / DESCRIPTORS_A_WORLD,

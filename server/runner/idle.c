@@ -30,8 +30,10 @@ static double reckoned_bytes(Runner *runner)
 {
     Summary summary = runner_summary(runner);
     double events = (double)(summary.cursor - runner->first_cursor) * EVENT_BYTES;
-    return WORLD_BYTES + (double)summary.people * PERSON_BYTES +
-           lesser(events, (double)runner->event_bytes);
+    double people = summary.people;
+    double room = greater((double)runner->event_bytes,
+                          people * (double)runner->host->options.retention.event_bytes_a_person);
+    return WORLD_BYTES + people * PERSON_BYTES + lesser(events, room);
 }
 
 typedef struct {

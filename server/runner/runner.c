@@ -102,11 +102,13 @@ SimOptions runner_options(Runner *runner)
 {
     RunnerState *state = &runner->state;
     state->landmark_tap = landmarks_tap(state);
-    return (SimOptions){{.event_bytes = runner->event_bytes,
-                         .players = true,
-                         .logged = true,
-                         .players_on_demand = true},
-                        &state->landmark_tap};
+    return (SimOptions){
+        {.event_bytes = runner->event_bytes,
+         .players = true,
+         .logged = true,
+         .players_on_demand = true,
+         .event_bytes_a_person = runner->host->options.retention.event_bytes_a_person},
+        &state->landmark_tap};
 }
 
 Runner *runner_hold(Runner *runner)

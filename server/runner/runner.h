@@ -16,8 +16,9 @@ typedef struct Runner Runner;
 
 /* How much of its past a world keeps ready to read. */
 typedef struct {
-    size_t event_bytes; /* Of recent events, in memory. */
-    Fixed index_window; /* The game time that its history index covers. */
+    size_t event_bytes;          /* Of recent events, in memory. */
+    Fixed index_window;          /* The game time that its history index covers. */
+    size_t event_bytes_a_person; /* See KithOptions. */
 } Retention;
 
 enum { NODE_URL_LIMIT = 200 };

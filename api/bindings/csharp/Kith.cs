@@ -200,7 +200,7 @@ namespace Kith
                 public byte Players, Logged;
                 public IntPtr Monitor, MonitorArgs;
                 public byte PlayersOnDemand;
-                public UIntPtr LogBytes;
+                public UIntPtr LogBytes, EventBytesAPerson;
             }
 
             [StructLayout(LayoutKind.Sequential)]

@@ -174,6 +174,27 @@ TEST(a_player_is_not_told_who_did_what_is_kept_from_them)
     assert_json(at(answer(kith), "events"), "[]");
 }
 
+static int64_t notes_dropped(size_t bytes, size_t bytes_a_person)
+{
+    KithOptions options = KITH_OPTIONS;
+    options.event_bytes = bytes;
+    options.event_bytes_a_person = bytes_a_person;
+    Kith *kith = opened(json(pair), &options, KITH_OK);
+    for (int i = 0; i < 500; i++)
+        ck_assert_int_eq(kith_input(kith, NULL, "log", json("{'kind': 'note'}")), KITH_OK);
+    return status_of(kith).events_dropped;
+}
+
+TEST(the_memory_for_events_can_grow_with_the_people)
+{
+    ck_assert_int_gt(notes_dropped(10000, 0), 0);
+    ck_assert_int_eq(notes_dropped(1, 5000), notes_dropped(10000, 0));
+    ck_assert_int_eq(notes_dropped(1000, 1 << 20), 0);
+    ck_assert_int_eq(notes_dropped(1 << 20, 1), 0);
+    ck_assert_int_gt(notes_dropped(0, 1 << 20), 0);
+}
+END_TEST
+
 TEST(audiences_on_demand_begin_when_a_player_first_asks)
 {
     KithOptions options = KITH_OPTIONS;

@@ -34,6 +34,7 @@ class Options(ctypes.Structure):
         ("monitor_args", c_char_p),
         ("players_on_demand", c_bool),
         ("log_bytes", c_size_t),
+        ("event_bytes_a_person", c_size_t),
     )
 
 
