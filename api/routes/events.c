@@ -5,6 +5,7 @@
 #include "api/http/respond.h"
 #include "api/routes/known.h"
 #include "api/routes/peers.h"
+#include "core/base/format.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -39,11 +40,19 @@ static bool scan_is_full(const Scan *scan)
     return scan->count >= scan->most || scan->text.size >= scan->most_bytes;
 }
 
+/* Written by hand, since printf would cost more than copying the event does. */
+static void put_event_head(Writer *out, int64_t seq)
+{
+    char head[64] = "id: ";
+    char *end = stpcpy(format_int(head + strlen(head), seq), "\ndata: ");
+    put_bytes(out, head, (size_t)(end - head));
+}
+
 static bool take_event(void *context, const KithEvent *event)
 {
     Scan *scan = context;
     if (scan->stream)
-        put_format(&scan->text, "id: %" PRId64 "\ndata: ", event->seq);
+        put_event_head(&scan->text, event->seq);
     else if (scan->count)
         put_bytes(&scan->text, ",", 1);
     put_bytes(&scan->text, event->json, event->size);

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WAIT_SECONDS = 30 };
+/* A large world makes over 100,000 events a second: too many round trips for the default page. */
+enum { WAIT_SECONDS = 30, PAGE_EVENTS = 4000 };
 
 struct LoadFollower {
     HttpCall call;
@@ -62,33 +63,16 @@ static void take_event(EventReading *reading, JsonText event)
     time_note(reading->load, event);
 }
 
-/* Takes the next object off the text of a list of them. */
-static bool next_object(JsonText *list, JsonText *object)
-{
-    const char *end = list->at + list->size, *start = memchr(list->at, '{', list->size);
-    bool quoted = false;
-    int depth = 0;
-    for (const char *c = start; c && c < end; c++) {
-        if (*c == '\\')
-            c++;
-        else if (*c == '"')
-            quoted = !quoted;
-        else if (!quoted && (depth += (*c == '{') - (*c == '}')) == 0) {
-            *object = (JsonText){start, (size_t)(c + 1 - start)};
-            *list = (JsonText){c + 1, (size_t)(end - c - 1)};
-            return true;
-        }
-    }
-    return false;
-}
-
+/* A page is {"events": [...], "next": N, ...}. Followers of a large world read hundreds of
+ * megabytes a second, so it is scanned only once. */
 void reading_take_page(EventReading *reading, Writer *answer)
 {
-    JsonText page = json_text_of(writer_text(answer), answer->size);
-    JsonText events = json_text_get(page, "events");
-    for (JsonText event; events.at && next_object(&events, &event);)
-        take_event(reading, event);
-    int64_t next = whole_member(page, "next");
+    const char *text = writer_text(answer), *list = text + strcspn(text, "[");
+    JsonText rest = {list, answer->size - (size_t)(list - text)};
+    for (JsonText event; json_text_next_item(&rest, &event);)
+        if (event.size)
+            take_event(reading, event);
+    int64_t next = rest.size ? whole_member((JsonText){rest.at + 1, rest.size - 1}, "next") : -1;
     if (next == reading->cursor)
         return;
     FAULT(reading, "saw a %s: it had event %" PRId64 ", and was told to go on from %" PRId64,
@@ -115,7 +99,7 @@ static void aim(HttpCall *call)
     put_format(load_path(follower->reading.load, call), "/events?after=%" PRId64,
                follower->reading.cursor);
     if (!call->endless)
-        put_format(&call->path, "&wait=%d", WAIT_SECONDS);
+        put_format(&call->path, "&wait=%d&limit=%d", WAIT_SECONDS, PAGE_EVENTS);
 }
 
 static void take_answer(HttpCall *call)
@@ -171,7 +155,7 @@ void followers_stop(LoadTest *load)
     for (EACH_FOLLOWER(follower, load)) {
         if (follower->call.busy && follower->reading.cursor != load->last_cursor)
             FAULT(&follower->reading,
-                  "saw a gap: it ended at event %" PRId64 ", and the world at %" PRId64,
+                  "stopped at event %" PRId64 " of %" PRId64 ", and got no more within --patience",
                   follower->reading.cursor, load->last_cursor);
         call_cancel(&follower->call);
     }

@@ -140,10 +140,15 @@ async function snapshots() {
   };
 }
 
-const capacity = async (plan) => ({
-  plan,
-  ...(await withServer((server) => load(server, { ...plan, seconds: sized(30, 2) }))),
-});
+// A load that is too much may fail kith-load's verifying, and that is a result too.
+async function capacity(plan) {
+  const report = await withServer((server) =>
+    load(server, { ...plan, seconds: sized(30, 2) }).catch(
+      (error) => error.report ?? Promise.reject(error),
+    ),
+  );
+  return { plan, ...report };
+}
 
 export const timed = {
   followers,

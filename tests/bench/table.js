@@ -33,6 +33,11 @@ const loadOf = (plan) =>
   `${figure(plan.people)} people at speed ${plan.speed}, ${figure(plan["poll-rate"] ?? plan.rate)} polls/s from ` +
   `${figure(plan.pollers)} clients, ${figure(plan.rate)} inputs/s from ${plan.writers}, ${plan.followers} followers`;
 const errorsIn = ({ errors }) => Object.values(errors).reduce((total, count) => total + count, 0);
+const failures = ({ verified }) =>
+  Object.keys(verified)
+    .filter((claim) => verified[claim] === "failed")
+    .map((claim) => `; verifying the ${claim} failed`)
+    .join("");
 const waits = (report) =>
   `p99 ${asIs(report.polls.p99)} for polls and ${asIs(report.inputs.p99)} for inputs; ${errorsIn(report)} errors`;
 
@@ -176,9 +181,10 @@ const LINES = [
     name,
     "Capacity",
     (report) => [
-      `${loadOf(report.plan)}: speed ${figure(report.speed)} reached; ${waits(report)}`,
+      `${loadOf(report.plan)}: speed ${figure(report.speed)} reached; ${waits(report)}${failures(report)}`,
       "keeps its speed; p99 at most 100 ms; no errors",
-      report.speed >= 0.98 * report.plan.speed &&
+      report.ok &&
+        report.speed >= 0.98 * report.plan.speed &&
         Math.max(report.polls.p99, report.inputs.p99) <= 100 &&
         !errorsIn(report),
     ],

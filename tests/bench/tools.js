@@ -221,10 +221,16 @@ export async function scratchWorld(server) {
   }
 }
 
-// Runs kith-load with these options, and gives its report. `true` stands for a flag.
+// Runs kith-load with these options, and gives its report. `true` stands for a flag. If kith-load
+// fails it throws, and the error has the `report`, if there was one.
 export async function load(server, { people, ...options }) {
   const words = Object.entries({ ...options, world: await town(people) }).flatMap(
     ([name, value]) => (value === true ? [`--${name}`] : [`--${name}`, value]),
   );
-  return JSON.parse(await run(ours("kith-load"), ...[server.url].flat(), "--json", ...words));
+  const child = start(ours("kith-load"), [server.url, "--json", words].flat());
+  const [output, [status, signal]] = await Promise.all([text(child.stdout), child.ended]);
+  const report = output ? JSON.parse(output) : undefined;
+  if (status === 0) return report;
+  const message = `kith-load ended with ${signal ?? `status ${status}`}, for the reason above`;
+  throw Object.assign(new Error(message), { report });
 }
