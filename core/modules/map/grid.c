@@ -61,6 +61,8 @@ void grid_survey(Grid *grid)
             continue;
         if (grid->toll[cell] < grid->least_toll)
             grid->least_toll = grid->toll[cell];
+        if (grid->toll[cell] > grid->most_toll)
+            grid->most_toll = grid->toll[cell];
         if (!grid->island[cell])
             survey_island(grid, cell, &pending);
     }
@@ -141,7 +143,8 @@ static inline Cost least_rest(const SearchGoal *goal, Cell cell, int32_t x, int3
     return goal->hasty ? least + least / HASTE_SHARE : least;
 }
 
-void search_begin(GridSearch *search, const Grid *grid, Cell from)
+/* Starts a new round, in which only `from` has been reached. */
+static void search_begin(GridSearch *search, const Grid *grid, Cell from)
 {
     uint32_t count = (uint32_t)(grid->width * grid->height);
     if (count > search->visits.count || search->round >= UINT32_MAX - 2) {
@@ -155,10 +158,13 @@ void search_begin(GridSearch *search, const Grid *grid, Cell from)
 
 void search_offer(const SearchGoal *goal, Cell cell, Cell from, Cost cost)
 {
-    if (search_improves(goal->search, cell, from, cost)) {
-        int32_t x = (int32_t)cell % goal->grid->width, y = (int32_t)cell / goal->grid->width;
-        push_open(goal->search, (OpenCell){cost + least_rest(goal, cell, x, y), cost, cell});
-    }
+    Visit *visit = &goal->search->visits.at[cell];
+    uint32_t round = goal->search->round;
+    if (visit->round > round || (visit->round == round && visit->cost <= cost))
+        return;
+    *visit = (Visit){cost, from, round};
+    int32_t x = (int32_t)cell % goal->grid->width, y = (int32_t)cell / goal->grid->width;
+    push_open(goal->search, (OpenCell){cost + least_rest(goal, cell, x, y), cost, cell});
 }
 
 static void offer_neighbours(const SearchGoal *goal, Cell cell, Cost cost)
@@ -217,10 +223,11 @@ static void measure_beacons(GridSearch *search, Grid *grid, Island *island)
     if (!grid->beacon_costs)
         grid->beacon_costs = mem_new(count * sizeof *grid->beacon_costs);
     for (int i = 0; i < BEACONS; i++) {
-        search_flood(search, grid, furthest_cell(grid, island->first, i), FLOOD_OUTWARDS);
+        search_flood(search, grid, furthest_cell(grid, island->first, i), FLOOD_OUTWARDS,
+                     COST_UNKNOWN);
         for (Cell cell = island->first; cell < count; cell++)
             if (grid->island[cell] == grid->island[island->first])
-                grid->beacon_costs[cell].from[i] = search_cost(search, cell);
+                grid->beacon_costs[cell].from[i] = search_flooded_cost(search, cell);
     }
     island->has_beacons = true;
 }
@@ -250,7 +257,7 @@ Cost search_between(GridSearch *search, Grid *grid, Cell from, Cell to)
 {
     SearchGoal goal = goal_at(search, grid, to);
     explore(&goal, from);
-    return search_cost(search, to);
+    return search->visits.at[to].cost;
 }
 
 void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path)
@@ -274,15 +281,9 @@ void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path
     }
 }
 
-Cost search_cost(const GridSearch *search, Cell to)
-{
-    return search->visits.at[to].cost;
-}
-
 void search_free(GridSearch *search)
 {
     vec_free(&search->visits);
     vec_free(&search->open);
-    for (int i = 0; i < FLOOD_BUCKETS; i++)
-        vec_free(&search->flood.buckets[i]);
+    flood_free(&search->flood);
 }

@@ -9,6 +9,8 @@ typedef VEC(Cell) Cells;
 typedef int64_t Cost;
 
 #define COST_ONE 1e9
+/* Above any real cost. Its bytes are all alike, so memset can write it. */
+#define COST_UNKNOWN INT64_C(0x7f7f7f7f7f7f7f7f)
 
 /* A large island has a beacon at each of eight points of the compass (the landmarks of the ALT
  * algorithm). By the triangle inequality, a path from a to b costs at least cost(beacon, b) -
@@ -30,7 +32,7 @@ typedef struct {
     /* Two cells have the same number if one can walk between them. 0 is solid. */
     uint32_t *island;
     uint8_t *exits; /* A bit for each direction in which one may step. */
-    uint32_t least_toll;
+    uint32_t least_toll, most_toll;
     VEC(Island) islands;       /* By number, less 1. */
     BeaconCosts *beacon_costs; /* By cell, once a search has needed any. */
     struct Sectors *sectors;   /* Once a long path has needed any: see sectors.c. */
@@ -59,23 +61,23 @@ static inline uint32_t grid_island(const Grid *grid, int32_t x, int32_t y)
 /* The cost of one step between neighbouring cells. */
 Cost grid_step_cost(const Grid *grid, Cell from, Cell to);
 
-/* See flood.c. Bucket n has the keys whose highest bit that differs from `least` is bit n - 1. */
-enum { FLOOD_BUCKETS = 65 };
+/* See flood.c. Keys that differ from `least` only in their lowest bits have a near bucket each. Far
+ * bucket n has the other keys whose highest bit that differs from `least` is bit n. */
+enum { NEAR_KEYS = 64, KEY_BITS = 64 };
 typedef struct {
-    uint64_t key;
-    Cell cell;
-} FloodCell;
-typedef VEC(FloodCell) FloodCells;
-typedef struct {
-    FloodCells buckets[FLOOD_BUCKETS];
+    VEC(Cost) costs; /* By cell. Outside `first` to `end`, all are COST_UNKNOWN. */
+    Cell first, end;
+    Cost limit;
+    int grain; /* How many low bits of a cost its key leaves out. */
     uint64_t least;
-} FloodHeap;
+    Cells near_buckets[NEAR_KEYS], far_buckets[KEY_BITS];
+} Flood;
 
 /* Buffers for searches, which any grid may use. All zeros is ready. */
 typedef struct {
     VEC(struct Visit) visits;
     VEC(struct OpenCell) open;
-    FloodHeap flood;
+    Flood flood;
     uint32_t round;
     uint64_t expanded, flooded; /* How many cells all A* searches have expanded, and all floods. */
 } GridSearch;
@@ -92,8 +94,14 @@ void search_path(GridSearch *search, Grid *grid, Cell from, Cell to, Cells *path
 
 typedef enum { FLOOD_OUTWARDS, FLOOD_INWARDS, FLOOD_WAYS } FloodWay;
 
-/* Finds the cost from one cell to all of its island, or inwards from all of it to that cell. */
-void search_flood(GridSearch *search, const Grid *grid, Cell start, FloodWay way);
-/* That cost, for a cell of the island that was just flooded. */
-Cost search_cost(const GridSearch *search, Cell to);
+/* Finds the cost from one cell to all of its island, or inwards from all of it to that cell, as far
+ * as that cost is at most `limit`, which may be COST_UNKNOWN. */
+void search_flood(GridSearch *search, const Grid *grid, Cell start, FloodWay way, Cost limit);
+/* That cost, for any cell of the grid that was just flooded; else COST_UNKNOWN. */
+static inline Cost search_flooded_cost(const GridSearch *search, Cell cell)
+{
+    Cost cost = search->flood.costs.at[cell];
+    return cost <= search->flood.limit ? cost : COST_UNKNOWN;
+}
+
 void search_free(GridSearch *search);

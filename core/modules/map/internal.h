@@ -42,10 +42,17 @@ typedef struct {
 } Walker;
 typedef VEC(Walker) Walkers;
 
+/* What is known of the costs from one place, or of those to it. */
 typedef struct {
-    uint32_t number;  /* Its position in RegionGrid.places. */
-    uint32_t flooded; /* Where its costs start in MapCache.flooded_costs, plus 1; else 0. */
-    uint64_t effort;  /* The cells searched for costs to or from it, while it was not flooded. */
+    uint32_t flooded; /* Where its latest flood starts in MapCache.flooded_costs, plus 1; else 0. */
+    uint64_t effort;  /* The cells that A* has expanded for these costs since then. */
+} WayCosts;
+
+typedef struct {
+    uint32_t number; /* Its position in RegionGrid.places. */
+    uint32_t span;   /* The most tiles across or down of any journey searched for, */
+    Cost longest;    /* and the highest cost of any. */
+    WayCosts ways[FLOOD_WAYS];
 } PlaceCosts;
 
 /* The module's state, all of it caches. */
@@ -59,7 +66,7 @@ typedef struct {
     Index paths; /* Both ends -> where the path starts in the pool, just after its length. */
     Cells path_pool;
     Index costs; /* Both ends -> 1 + the cost between two places, where a search found it. */
-    /* For a flooded place: for each of its region's places in turn, the cost to it and from it. */
+    /* For each flood, a cost for each of its region's places in turn, or COST_UNKNOWN. */
     VEC(Cost) flooded_costs;
     VEC(PlaceCosts) place_costs; /* By place. */
 

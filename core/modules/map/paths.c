@@ -1,12 +1,16 @@
 /* The grids, and the paths and distances found on them. Each answer follows from the definitions
  * alone, so keeping or dropping it changes nothing. */
 #include "core/modules/map/internal.h"
+#include <stdlib.h>
 
 /* The paths of all who are walking should fit, or each scene would search for them again. */
 enum { PATH_POOL_LEAST = 1 << 20, PATH_POOL_A_PERSON = 1 << 10, PATH_POOL_MOST = 1 << 26 };
 enum { COST_LIMIT = 1 << 19, FLOODED_COST_LIMIT = 1 << 22 };
-/* A flood takes about as long over so many cells as A* does to expand one. */
-enum { FLOODED_AN_EXPANDED = 6 };
+/* A flood takes about as long over so many cells as A* does to expand one. Where a few have
+ * travelled, more usually follow, so a flood is made once A* has cost a third of it. */
+enum { FLOODED_AN_EXPANDED = 10, FLOOD_EAGERNESS = 3 };
+/* A flood goes so many times as far as the longest journey that has called for it. */
+enum { FLOOD_REACH = 2 };
 /* How much makes one unit of world_spend. */
 enum { CELLS_A_UNIT = 8, PLACES_A_UNIT = 16 };
 
@@ -158,62 +162,102 @@ static PlaceCosts *costs_of(const World *world, const Place *place)
     return &map_cache(world)->place_costs.at[place->root->def.index];
 }
 
-/* Floods both ways, since people who walk to a place come back from it. */
-static void flood_costs(const World *world, const Place *place)
+/* One end of a journey. */
+typedef struct {
+    const Place *place;
+    FloodWay way;
+    WayCosts *costs;
+} JourneyEnd;
+
+/* Where all tiles cost the same, so does a way in both directions, and one flood serves both. */
+static JourneyEnd journey_end(const World *world, const Grid *grid, const Place *place,
+                              FloodWay way)
+{
+    way = grid->least_toll == grid->most_toll ? FLOOD_OUTWARDS : way;
+    return (JourneyEnd){place, way, &costs_of(world, place)->ways[way]};
+}
+
+static Cost flooded_cost(const World *world, JourneyEnd end, const Place *other)
+{
+    uint32_t start = end.costs->flooded;
+    return start ? map_cache(world)->flooded_costs.at[start - 1 + costs_of(world, other)->number]
+                 : COST_UNKNOWN;
+}
+
+static void flood_costs(const World *world, JourneyEnd end)
 {
     MapCache *cache = map_cache(world);
-    Tile tile = place_tile(world, place);
+    Tile tile = place_tile(world, end.place);
     const RegionGrid *tiled = region_grid(world, tile.region);
+    search_flood(&cache->search, &tiled->grid, cell_of(world, tile), end.way,
+                 FLOOD_REACH * costs_of(world, end.place)->longest);
     if (cache->flooded_costs.count > FLOODED_COST_LIMIT) {
         cache->flooded_costs.count = 0;
         EACH (PlaceCosts, costs, cache->place_costs)
             *costs = (PlaceCosts){costs->number};
     }
-    uint32_t start = cache->flooded_costs.count, end = start + FLOOD_WAYS * tiled->places.count;
-    vec_reserve(&cache->flooded_costs, end);
-    cache->flooded_costs.count = end;
-    costs_of(world, place)->flooded = start + 1;
-    for (FloodWay way = 0; way < FLOOD_WAYS; way++) {
-        search_flood(&cache->search, &tiled->grid, cell_of(world, tile), way);
-        for (uint32_t i = 0; i < tiled->places.count; i++)
-            cache->flooded_costs.at[start + FLOOD_WAYS * i + way] =
-                search_cost(&cache->search, cell_of(world, place_tile(world, tiled->places.at[i])));
-    }
+    *end.costs = (WayCosts){cache->flooded_costs.count + 1};
+    EACH (const Place *const, place, tiled->places)
+        vec_push(&cache->flooded_costs,
+                 search_flooded_cost(&cache->search, cell_of(world, place_tile(world, *place))));
 }
 
-static Cost flooded_cost(const World *world, const PlaceCosts *flooded, const PlaceCosts *other,
-                         FloodWay way)
+/* About how many cells and places flood_costs would visit. */
+static uint64_t flood_size(const World *world, JourneyEnd end)
 {
-    return map_cache(world)
-        ->flooded_costs.at[flooded->flooded - 1 + FLOOD_WAYS * other->number + way];
+    Tile tile = place_tile(world, end.place);
+    const RegionGrid *tiled = region_grid(world, tile.region);
+    uint64_t island = tiled->grid.islands.at[grid_island(&tiled->grid, tile.x, tile.y) - 1].size;
+    uint64_t side = (uint64_t)costs_of(world, end.place)->span * 2 * FLOOD_REACH;
+    return (side * side < island ? side * side : island) + tiled->places.count;
 }
 
-/* It searches pair by pair, until the searches to and from one place have cost as much as a flood.
- * Then it floods that place, so a crowd that meets or parts there needs no more searches. */
+static void note_search(const World *world, JourneyEnd end, uint32_t span, Cost cost,
+                        uint64_t effort)
+{
+    PlaceCosts *costs = costs_of(world, end.place);
+    costs->span = span > costs->span ? span : costs->span;
+    costs->longest = cost > costs->longest ? cost : costs->longest;
+    end.costs->effort += effort;
+}
+
+/* A crowd that has met at a place will part from it, so the first who is timed in the other
+ * direction has the place flooded that way too. */
+static Cost cost_by_flood(const World *world, JourneyEnd end, const Place *other)
+{
+    JourneyEnd back = {end.place, !end.way, &costs_of(world, end.place)->ways[!end.way]};
+    if (!end.costs->flooded && flooded_cost(world, back, other) != COST_UNKNOWN)
+        flood_costs(world, end);
+    return flooded_cost(world, end, other);
+}
+
+/* It searches pair by pair, until the searches from one place, or to it, call for a
+ * flood. Then it floods from that place, so a crowd that parts or meets there needs no more
+ * searches. */
 static Cost cost_between(const World *world, const Place *start, const Place *end)
 {
     MapCache *cache = map_cache(world);
-    PlaceCosts *origin = costs_of(world, start), *goal = costs_of(world, end);
-    if (origin->flooded)
-        return flooded_cost(world, origin, goal, FLOOD_OUTWARDS);
-    if (goal->flooded)
-        return flooded_cost(world, goal, origin, FLOOD_INWARDS);
     Tile from = place_tile(world, start), to = place_tile(world, end);
+    JourneyEnd origin = journey_end(world, grid_under(world, from), start, FLOOD_OUTWARDS);
+    JourneyEnd goal = journey_end(world, grid_under(world, from), end, FLOOD_INWARDS);
+    Cost cost = flooded_cost(world, goal, start);
+    cost = cost != COST_UNKNOWN ? cost : cost_by_flood(world, origin, end);
+    cost = cost != COST_UNKNOWN ? cost : cost_by_flood(world, goal, start);
+    if (cost != COST_UNKNOWN)
+        return cost;
     uint64_t key = key_of_ends(world, from, to), before = cache->search.expanded;
     if (index_get(&cache->costs, key))
         return (Cost)index_get(&cache->costs, key) - 1;
 
-    Cost cost = cheapest_cost(world, from, to);
+    cost = cheapest_cost(world, from, to);
     if (cache->costs.count > COST_LIMIT)
         index_free(&cache->costs);
     index_put(&cache->costs, key, (uint64_t)cost + 1);
-    origin->effort += 1 + cache->search.expanded - before;
-    goal->effort += 1 + cache->search.expanded - before;
-    const RegionGrid *tiled = region_grid(world, from.region);
-    uint64_t flood = tiled->grid.islands.at[grid_island(&tiled->grid, from.x, from.y) - 1].size +
-                     tiled->places.count;
-    const Place *busier = origin->effort > goal->effort ? start : end;
-    if (costs_of(world, busier)->effort * FLOODED_AN_EXPANDED > flood)
+    uint32_t span = (uint32_t)greater(abs(from.x - to.x), abs(from.y - to.y));
+    note_search(world, origin, span, cost, 1 + cache->search.expanded - before);
+    note_search(world, goal, span, cost, 1 + cache->search.expanded - before);
+    JourneyEnd busier = origin.costs->effort > goal.costs->effort ? origin : goal;
+    if (busier.costs->effort * FLOODED_AN_EXPANDED * FLOOD_EAGERNESS > flood_size(world, busier))
         flood_costs(world, busier);
     return cost;
 }

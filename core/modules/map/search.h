@@ -19,20 +19,6 @@ typedef struct Visit {
     uint32_t round;
 } Visit;
 
-/* Starts a new round, in which only `from` has been reached. */
-void search_begin(GridSearch *search, const Grid *grid, Cell from);
-
-/* Notes a way to a cell, and gives true, if it is the cheapest so far and the cell is not yet
- * expanded. */
-static inline bool search_improves(GridSearch *search, Cell cell, Cell from, Cost cost)
-{
-    Visit *visit = &search->visits.at[cell];
-    if (visit->round > search->round || (visit->round == search->round && visit->cost <= cost))
-        return false;
-    *visit = (Visit){cost, from, search->round};
-    return true;
-}
-
 /* An A* search for one cell. */
 typedef struct {
     GridSearch *search;
@@ -46,6 +32,10 @@ typedef struct {
 
 /* Offers a way to a cell, from one that is being expanded. */
 void search_offer(const SearchGoal *goal, Cell cell, Cell from, Cost cost);
+
+/* flood.c */
+
+void flood_free(Flood *flood);
 
 /* sectors.c */
 

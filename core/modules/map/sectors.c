@@ -15,7 +15,7 @@ enum { SECTOR_SIDE = 16, SECTOR_CELLS = SECTOR_SIDE * SECTOR_SIDE, PORTAL_SPACIN
 /* The cheapest ways from one cell to the rest of its sector. A spot is a cell of Sector.grid. */
 typedef struct {
     uint8_t before[SECTOR_CELLS]; /* By spot: the one before it on its way. */
-    Cost to_portals[];            /* Negative where there is no way. */
+    Cost to_portals[];            /* COST_UNKNOWN where there is no way. */
 } WayTree;
 
 typedef struct {
@@ -130,16 +130,27 @@ static bool spots_joined(const Sector *sector, Cell a, Cell b)
     return sector->grid.island[a] == sector->grid.island[b];
 }
 
+/* The first neighbour from which the flood's cost for this spot can be had. */
+static Cell spot_before(const GridSearch *search, const Grid *own, Cell spot)
+{
+    Cost cost = search_flooded_cost(search, spot);
+    for (int i = 0; cost != COST_UNKNOWN && i < DIRECTIONS; i++) {
+        Cell next = spot + grid_cell(own, step_x[i], step_y[i]);
+        if (own->exits[spot] & 1U << i &&
+            search_flooded_cost(search, next) + entry_cost(own->toll[spot], i >= STRAIGHT) == cost)
+            return next;
+    }
+    return spot;
+}
+
 static WayTree *ways_new(GridSearch *search, const Sector *sector, Cell from)
 {
     WayTree *ways = mem_new(sizeof *ways + sector->portals.count * sizeof(Cost));
-    search_flood(search, &sector->grid, from, FLOOD_OUTWARDS);
+    search_flood(search, &sector->grid, from, FLOOD_OUTWARDS, COST_UNKNOWN);
     for (Cell spot = 0; spot < (Cell)(sector->grid.width * sector->grid.height); spot++)
-        ways->before[spot] = (uint8_t)search->visits.at[spot].from;
-    for (uint32_t i = 0; i < sector->portals.count; i++) {
-        Cell spot = sector->portals.at[i].spot;
-        ways->to_portals[i] = spots_joined(sector, from, spot) ? search_cost(search, spot) : -1;
-    }
+        ways->before[spot] = (uint8_t)spot_before(search, &sector->grid, spot);
+    for (uint32_t i = 0; i < sector->portals.count; i++)
+        ways->to_portals[i] = search_flooded_cost(search, sector->portals.at[i].spot);
     return ways;
 }
 
@@ -170,7 +181,7 @@ void sector_expand(const SearchGoal *goal, Cell cell, Cost cost)
         goal->search->flooded += SECTOR_CELLS;
     }
     for (uint32_t i = 0; i < sector->portals.count; i++)
-        if ((*ways)->to_portals[i] > 0)
+        if ((*ways)->to_portals[i] != COST_UNKNOWN)
             search_offer(goal, sector->portals.at[i].cell, cell, cost + (*ways)->to_portals[i]);
     if (!grid_holds(&sector->grid, goal->x - sector->left, goal->y - sector->top))
         return;

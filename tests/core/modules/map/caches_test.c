@@ -107,14 +107,15 @@ TEST(beacons_lose_no_cheapest_path)
         Cell from = grid_cell(grid, i / 30 * 10, i / 30 * 11),
              to = draw_index(&stream, WIDE * WIDE);
         if (i % 30 == 0) {
-            search_flood(&flood, grid, from, FLOOD_OUTWARDS);
-            search_flood(&inwards, grid, from, FLOOD_INWARDS);
+            search_flood(&flood, grid, from, FLOOD_OUTWARDS, COST_UNKNOWN);
+            search_flood(&inwards, grid, from, FLOOD_INWARDS, COST_UNKNOWN);
         }
         if (grid->island[to] != grid->island[from])
             continue;
-        ck_assert_int_le(search_least_cost(&aimed, grid, from, to), search_cost(&flood, to));
-        ck_assert_int_eq(search_between(&aimed, grid, from, to), search_cost(&flood, to));
-        ck_assert_int_eq(search_between(&aimed, grid, to, from), search_cost(&inwards, to));
+        ck_assert_int_le(search_least_cost(&aimed, grid, from, to),
+                         search_flooded_cost(&flood, to));
+        ck_assert_int_eq(search_between(&aimed, grid, from, to), search_flooded_cost(&flood, to));
+        ck_assert_int_eq(search_between(&aimed, grid, to, from), search_flooded_cost(&inwards, to));
         compared++;
     }
     ck_assert_ptr_nonnull(grid->beacon_costs);
@@ -182,7 +183,7 @@ TEST(a_long_path_is_made_of_allowed_steps_whatever_was_searched_before)
 }
 END_TEST
 
-/* The searches stop once they have cost about a sixth of the island, so with the one that passes
+/* The searches stop once they have cost a small part of the island, so with the one that passes
  * that they stay under twice its cells. Searching for each of the 288 would take far more. */
 TEST(a_crowd_that_meets_and_parts_at_one_place_shares_its_searches)
 {
@@ -217,5 +218,72 @@ TEST(a_short_walk_searches_only_its_neighbourhood)
         assert_near(walk(world, text_of("'p%d-0'", x)), 5);
     }
     ck_assert_uint_lt(map_cache(world)->search.expanded - before, WIDE * WIDE / 10);
+}
+END_TEST
+
+/* Tolls from the least to the most allowed, so that a flood's keys lie both near and far apart. */
+TEST(a_flood_gives_the_cheapest_costs_as_far_as_its_limit)
+{
+    enum { SIDE = 24, CELLS = SIDE * SIDE };
+    static const uint32_t tolls[] = {0, 1000, 1000, 1700, 90000, 1000000, 1000000000};
+    Stream stream = stream_open(10, 0);
+    Grid grid = {SIDE, SIDE, mem_new(CELLS * sizeof *grid.toll)};
+    for (Cell cell = 0; cell < CELLS; cell++)
+        grid.toll[cell] = tolls[draw_index(&stream, COUNT_OF(tolls))];
+    grid_survey(&grid);
+    GridSearch flood = {0}, aimed = {0};
+    int reached = 0, beyond = 0;
+    for (int i = 0; i < 16; i++) {
+        Cell start = draw_index(&stream, CELLS);
+        FloodWay way = i % 2 ? FLOOD_INWARDS : FLOOD_OUTWARDS;
+        Cost limit = i % 4 < 2 ? COST_UNKNOWN : (Cost)(i * COST_ONE / 10);
+        if (!grid.toll[start])
+            continue;
+        search_flood(&flood, &grid, start, way, limit);
+        for (Cell cell = 0; cell < CELLS; cell++) {
+            Cost cost = grid.island[cell] != grid.island[start] ? COST_UNKNOWN
+                        : way == FLOOD_INWARDS ? search_between(&aimed, &grid, cell, start)
+                                               : search_between(&aimed, &grid, start, cell);
+            ck_assert(search_flooded_cost(&flood, cell) == (cost > limit ? COST_UNKNOWN : cost));
+            ++*(cost > limit ? &beyond : &reached);
+        }
+    }
+    ck_assert(reached > CELLS && beyond > CELLS);
+    search_free(&flood);
+    search_free(&aimed);
+    grid_free(&grid);
+}
+END_TEST
+
+/* 81 homes lie within 8 tiles of the inn, across and down, so no journey costs more than 8 * 1.42.
+ * A flood goes twice as far, which is 22 tiles each way. On even ground, one serves both
+ * directions. */
+TEST(a_crowd_from_nearby_floods_only_its_neighbourhood)
+{
+    enum { SIDE = 300, MIDDLE = SIDE / 2, FLOOD = 45 * 45 };
+    Writer places = {0};
+    put_format(&places, "{'id': 'a', 'position': [%d, %d]}, {'id': 'far', 'position': [0, %d]}",
+               MIDDLE, MIDDLE, MIDDLE);
+    for (int i = 0; i < 81; i++)
+        put_format(&places, ", {'id': 'p%d', 'position': [%d, %d]}", i, MIDDLE - 8 + i % 9 * 2,
+                   MIDDLE - 8 + i / 9 * 2);
+    World *world =
+        vale(repeated(text_of(",'%s'", repeated(".", SIDE)), SIDE) + 1, writer_text(&places));
+    writer_free(&places);
+    const Rows *rows = rows_of(world, &place_table);
+    const Place *inn = def_at(rows, 0);
+    MapCache *cache = map_cache(world);
+    search_least_cost(&cache->search, &cache->grids.at[0].grid, 0, 0);
+    uint64_t before = cache->search.flooded;
+    for (int i = 0; i < 81; i++) {
+        int x = abs(i % 9 * 2 - 8), y = abs(i / 9 * 2 - 8);
+        const Place *home = def_at(rows, (uint32_t)i + 2);
+        double minutes = abs(x - y) + lesser(x, y) * 1.41421356237;
+        assert_near(real(travel_time(world, NOBODY, home, inn)), minutes);
+        assert_near(real(travel_time(world, NOBODY, inn, home)), minutes);
+    }
+    ck_assert_uint_gt(cache->search.flooded, before);
+    ck_assert_uint_le(cache->search.flooded - before, FLOOD);
+    assert_near(real(travel_time(world, NOBODY, def_at(rows, 1), inn)), MIDDLE);
 }
 END_TEST
