@@ -142,6 +142,8 @@ static json_t *copy_top_level(const char *key, json_t *value)
         if (!module_at(m)->bare && strcmp(module_at(m)->name, key) == 0 && json_is_object(value))
             return copy_section(m, value);
     }
+    if (strcmp(key, "people") == 0)
+        return json_copy(value);
     /* The client's own `data` is only ever replaced. */
     return strcmp(key, "data") == 0 ? json_incref(value) : json_deep_copy(value);
 }
