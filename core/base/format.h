@@ -31,7 +31,7 @@ static inline void writer_end_at(Writer *out, const char *end)
     out->size = (size_t)(end - out->at);
 }
 
-/* For text with FORMAT_SLACK readable bytes after it. */
+/* For text that may be read on to the next multiple of FORMAT_SLACK bytes. */
 static inline char *format_padded(char *at, const char *text, size_t size)
 {
     memcpy(at, text, FORMAT_SLACK);

@@ -12,15 +12,14 @@ uint64_t text_hash(const void *text, size_t size)
     return XXH3_64bits(text, size);
 }
 
-/* An Index has no key 0. */
-static uint64_t slot_key(uint64_t hash)
+static size_t symbol_size(size_t text_size)
 {
-    return hash | 1;
+    return offsetof(Symbol, text) + (text_size / FORMAT_SLACK + 1) * FORMAT_SLACK;
 }
 
 static Symbol *symbol_new(const char *text, size_t size, uint64_t hash)
 {
-    Symbol *symbol = mem_new(sizeof *symbol + size + FORMAT_SLACK);
+    Symbol *symbol = mem_new(symbol_size(size));
     memcpy(symbol->text, text, size);
     symbol->hash = hash;
     symbol->size = (uint32_t)size;
@@ -35,44 +34,81 @@ static Symbol *symbol_new(const char *text, size_t size, uint64_t hash)
     return symbol;
 }
 
-/* With its share of the index, and the allocator's overhead. */
+/* With its share of the tables, and the allocator's overhead. */
 static uint64_t memory_of(const Symbol *symbol)
 {
-    return sizeof *symbol + symbol->size + FORMAT_SLACK + 4 * sizeof(struct IndexSlot);
+    return symbol_size(symbol->size) + 5 * sizeof(uint64_t);
 }
 
-static void symbols_add(Symbols *symbols, Symbol *symbol)
+static Symbol **bucket_of(const Symbols *symbols, uint64_t hash)
 {
-    symbol->twin = index_pointer(&symbols->by_hash, slot_key(symbol->hash));
-    index_put(&symbols->by_hash, slot_key(symbol->hash), (uintptr_t)symbol);
-    vec_push(&symbols->all, symbol);
-    symbols->bytes += memory_of(symbol);
+    return &symbols->buckets[hash & (symbols->bucket_count - 1)];
+}
+
+static void chain(Symbols *symbols, Symbol *symbol)
+{
+    Symbol **bucket = bucket_of(symbols, symbol->hash);
+    symbol->next = *bucket;
+    *bucket = symbol;
+}
+
+/* Makes more buckets than there are symbols. Each chain has its newest first. */
+static void rehash(Symbols *symbols)
+{
+    free(symbols->buckets);
+    for (symbols->bucket_count = 8; symbols->bucket_count <= symbols->all.count;)
+        symbols->bucket_count *= 2;
+    symbols->buckets = mem_new(mem_size(symbols->bucket_count, sizeof(Symbol *)));
+    EACH (Symbol *, symbol, symbols->all)
+        chain(symbols, *symbol);
 }
 
 Sym symbols_intern(Symbols *symbols, const char *text, size_t size)
 {
+    if (symbols->all.count == symbols->bucket_count)
+        rehash(symbols);
     uint64_t hash = text_hash(text, size);
-    Symbol *symbol = index_pointer(&symbols->by_hash, slot_key(hash));
-    while (symbol && (symbol->size != size || memcmp(symbol->text, text, size) != 0))
-        symbol = symbol->twin;
+    Symbol *symbol = *bucket_of(symbols, hash);
+    while (symbol &&
+           (symbol->hash != hash || symbol->size != size || memcmp(symbol->text, text, size) != 0))
+        symbol = symbol->next;
     if (!symbol) {
         symbol = symbol_new(text, size, hash);
-        symbols_add(symbols, symbol);
+        chain(symbols, symbol);
+        vec_push(&symbols->all, symbol);
+        symbols->bytes += memory_of(symbol);
     }
     symbol->marked = true;
     return symbol;
+}
+
+TextNumber symbols_give_number(Symbols *symbols, Sym text)
+{
+    Symbol *symbol = (Symbol *)text;
+    if (symbols->spare.count) {
+        symbol->number = symbols->spare.at[--symbols->spare.count];
+    } else {
+        vec_add(&symbols->numbered);
+        symbol->number = symbols->numbered.count;
+    }
+    symbols->numbered.at[symbol->number - 1] = symbol;
+    return symbol->number;
+}
+
+static void symbol_free(Symbols *symbols, Symbol *symbol)
+{
+    if (symbol->number)
+        vec_push(&symbols->spare, symbol->number);
+    symbols->bytes -= memory_of(symbol);
+    free(symbol);
 }
 
 void symbols_rewind(Symbols *symbols, uint32_t count)
 {
     while (symbols->all.count > count) {
         Symbol *newest = symbols->all.at[--symbols->all.count];
-        if (newest->twin)
-            index_put(&symbols->by_hash, slot_key(newest->hash), (uintptr_t)newest->twin);
-        else
-            index_remove(&symbols->by_hash, slot_key(newest->hash));
-        symbols->bytes -= memory_of(newest);
-        free(newest);
+        *bucket_of(symbols, newest->hash) = newest->next;
+        symbol_free(symbols, newest);
     }
 }
 
@@ -81,13 +117,15 @@ void symbols_free(Symbols *symbols)
     EACH (Symbol *, symbol, symbols->all)
         free(*symbol);
     vec_free(&symbols->all);
-    index_free(&symbols->by_hash);
-    symbols->bytes = 0;
+    vec_free(&symbols->numbered);
+    vec_free(&symbols->spare);
+    free(symbols->buckets);
+    *symbols = (Symbols){0};
 }
 
 Marker symbols_unmark(Symbols *symbols, uint32_t kept)
 {
-    Marker marker = {.lowest = UINTPTR_MAX};
+    Marker marker = {symbols, .lowest = UINTPTR_MAX};
     for (uint32_t i = kept; i < symbols->all.count; i++) {
         Symbol *symbol = symbols->all.at[i];
         uintptr_t address = (uintptr_t)symbol;
@@ -115,15 +153,15 @@ void mark_bytes(const Marker *marker, const void *block, size_t size)
 void symbols_sweep(Symbols *symbols, Marker *marker)
 {
     index_free(&marker->by_address);
-    index_free(&symbols->by_hash);
-    Symbols old = *symbols;
-    *symbols = (Symbols){0};
-    EACH (Symbol *, symbol, old.all)
+    uint32_t kept = 0;
+    EACH (Symbol *, symbol, symbols->all)
         if ((*symbol)->marked)
-            symbols_add(symbols, *symbol);
+            symbols->all.at[kept++] = *symbol;
         else
-            free(*symbol);
-    vec_free(&old.all);
+            symbol_free(symbols, *symbol);
+    symbols->all.count = kept;
+    vec_trim(&symbols->all);
+    rehash(symbols);
 }
 
 /* Unicode's spaces and controls beyond ASCII: U+0080 to U+00A0, U+1680, U+2000 to U+200A, U+2028,

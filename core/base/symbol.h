@@ -6,23 +6,32 @@
 #include "core/base/vec.h"
 #include <string.h>
 
+/* Stands for a text in half the room of a Sym, and like its address differs from run to run. 0 is
+ * "none". Texts would fill 64 GB before they ran out of so many bits. */
+typedef uint32_t TextNumber;
+enum { TEXT_BITS = 30 };
+
 typedef struct Symbol {
     uint64_t hash;
-    uint64_t prefix; /* The first eight bytes, as a number that sorts like the text. */
+    uint64_t prefix;     /* The first eight bytes, as a number that sorts like the text. */
+    struct Symbol *next; /* In its bucket. */
     uint32_t size;
-    bool plain;          /* No longer than an id, and needs no escaping in JSON. */
-    bool marked;         /* Known to be in use: see symbols_unmark. */
-    struct Symbol *twin; /* The next one with the same hash. */
-    char text[];
+    TextNumber number; /* 0 until it is asked for. */
+    bool plain;        /* No longer than an id, and needs no escaping in JSON. */
+    bool marked;       /* Known to be in use: see symbols_unmark. */
+    char text[];       /* Padded with zeros to a multiple of FORMAT_SLACK. */
 } Symbol;
 
 typedef const Symbol *Sym;
 typedef VEC(Sym) Syms;
 
-typedef struct {
-    Index by_hash;
+typedef struct Symbols {
+    Symbol **buckets; /* Chains, by hash. */
+    uint32_t bucket_count;
     VEC(Symbol *) all;
-    uint64_t bytes; /* The memory that they take, roughly. */
+    VEC(Symbol *) numbered; /* By TextNumber, less 1. */
+    VEC(TextNumber) spare;  /* Those of symbols that have been freed. */
+    uint64_t bytes;         /* The memory that they take, roughly. */
 } Symbols;
 
 Sym symbols_intern(Symbols *symbols, const char *text, size_t size);
@@ -30,9 +39,23 @@ Sym symbols_intern(Symbols *symbols, const char *text, size_t size);
 void symbols_rewind(Symbols *symbols, uint32_t count);
 void symbols_free(Symbols *symbols);
 
+TextNumber symbols_give_number(Symbols *symbols, Sym text);
+
+/* It lasts as long as the symbol. */
+static inline TextNumber symbols_number(Symbols *symbols, Sym text)
+{
+    return !text ? 0 : text->number ? text->number : symbols_give_number(symbols, text);
+}
+
+static inline Sym symbols_numbered(const Symbols *symbols, TextNumber number)
+{
+    return number ? symbols->numbered.at[number - 1] : NULL;
+}
+
 /* Mark and sweep. symbols_unmark clears the mark of all but the first `kept` to have been interned.
  * Interning and mark_bytes set marks again, and symbols_sweep frees the symbols that have none. */
 typedef struct {
+    const struct Symbols *symbols;
     Index by_address;
     uintptr_t lowest, highest;
 } Marker;

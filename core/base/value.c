@@ -15,3 +15,10 @@ Value value_stored(Value value)
 {
     return value.kind == VALUE_NUMBER ? value_number(real(fixed(value.number))) : value;
 }
+
+int64_t value_pack(Symbols *symbols, Value value)
+{
+    int64_t rest =
+        value.kind == VALUE_TEXT ? symbols_number(symbols, value.text) : fixed(as_number(value));
+    return rest * (1 << VALUE_KIND_BITS) + value.kind;
+}

@@ -1,5 +1,6 @@
 /* The value of a term, a fact or a variable. All zeros is null. */
 #pragma once
+#include "core/base/number.h"
 #include "core/base/symbol.h"
 
 typedef enum { VALUE_NULL, VALUE_BOOL, VALUE_NUMBER, VALUE_TEXT } ValueKind;
@@ -49,3 +50,16 @@ static inline bool as_truth(Value value)
 bool value_equal(Value a, Value b);
 /* With its number rounded to millionths. Every Value that enters the state passes through this. */
 Value value_stored(Value value);
+
+/* The same in VALUE_BITS signed bits: its kind, under its millionths or its TextNumber. Equal
+ * values pack alike, and null is 0. */
+enum { VALUE_BITS = 53, VALUE_KIND_BITS = 2 };
+int64_t value_pack(Symbols *symbols, Value value);
+
+static inline Value value_unpack(const Symbols *symbols, int64_t packed)
+{
+    ValueKind kind = packed & ((1 << VALUE_KIND_BITS) - 1);
+    int64_t rest = packed >> VALUE_KIND_BITS;
+    return kind == VALUE_TEXT ? value_text(symbols_numbered(symbols, (TextNumber)rest))
+                              : (Value){kind, .number = real(rest)};
+}

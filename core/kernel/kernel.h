@@ -16,8 +16,10 @@ typedef struct {
 
 /* clang-format off */
 /* For state that keeps the `seq` of the event that brought it about. */
-#define BECAUSE_FIELD(T, member)                                                                   \
-    {FIELD("because", T, member, KIND_LONG), .flags = SPARSE | SECRET | BOUNDED, .min = 0,         \
+#define BECAUSE_FIELD(T, member) BECAUSE_AS(FIELD, T, member)
+/* `ROW` is FIELD or BITS. */
+#define BECAUSE_AS(ROW, T, member)                                                                 \
+    {ROW("because", T, member, KIND_LONG), .flags = SPARSE | SECRET | BOUNDED, .min = 0,           \
      .max = 0x1p53, .doc = "The `seq` of the event that brought it about."}
 /* clang-format on */
 
@@ -35,7 +37,7 @@ struct World {
     int64_t work;    /* See world_spend. */
     People living;   /* In joining order; those who are away too. */
     VEC(char *)
-        parts; /* By PersonId: every module's state for them, or NULL once they have left. */
+    parts; /* By PersonId: every module's state for them, or NULL once they have left. */
     struct ModuleSlot {
         void *state, *settings, *declarations, *callbacks;
         size_t person_offset;

@@ -1,6 +1,7 @@
 /* Hashing described structs. It sees what their JSON holds, and never padding, caches or
  * addresses, so a value hashes alike before and after a snapshot, on any machine. */
 #include "core/base/memory.h"
+#include "core/schema/bits.h"
 #include "core/schema/large_map.h"
 #include "core/schema/names.h"
 #include <string.h>
@@ -144,6 +145,10 @@ uint64_t field_hash(const Names *names, const Field *field, const void *value)
 
 static inline uint64_t member_word(const Names *names, const Field *field, const char *base)
 {
+    if (field->bits) {
+        Widened whole = bits_get(names, field, base);
+        return field_hash(names, field, &whole);
+    }
     if (field->given && member_is_empty(field, base))
         return 0;
     uint64_t word = word_of(names, field, field->kind, base + field->offset);
@@ -176,7 +181,7 @@ static void stir_column(const Names *names, uint64_t *hashes, const Field *field
                         size_t size, size_t count)
 {
     const char *cell = rows + field->offset;
-    switch (field->given ? KIND_CUSTOM : field->kind) {
+    switch (field->given || field->bits ? KIND_CUSTOM : field->kind) {
     case KIND_BOOL:
         stir_cells(hashes, KIND_BOOL, cell, size, count);
         break;

@@ -1,13 +1,25 @@
 /* Marking the text that a described value refers to. Each block of memory is scanned whole, which
  * covers the caches inside it too; the tables only say which other blocks it owns. */
+#include "core/schema/bits.h"
 #include "core/schema/large_map.h"
 
 static void mark_owned(const Marker *marker, const Field *field, const void *value);
 
+static void mark_bits(const Marker *marker, const Field *field, const char *row)
+{
+    if (field->kind != KIND_TEXT && field->kind != KIND_VALUE)
+        return;
+    Widened whole = bits_get(&(Names){(Symbols *)marker->symbols}, field, row);
+    mark_bytes(marker, &whole, sizeof whole);
+}
+
 static void mark_members(const Marker *marker, const Type *type, const char *value)
 {
     for (const Field *field = type->fields; field && field < type->fields + type->count; field++)
-        mark_owned(marker, field, value + field->offset);
+        if (field->bits)
+            mark_bits(marker, field, value);
+        else
+            mark_owned(marker, field, value + field->offset);
 }
 
 static void mark_items(const Marker *marker, const Field *item, const char *items, size_t count)

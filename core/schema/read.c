@@ -1,8 +1,10 @@
 #include "core/schema/read.h"
 #include "core/base/memory.h"
 #include "core/kith.h"
+#include "core/schema/bits.h"
 #include "core/schema/large_map.h"
 #include "core/schema/scalar.h"
+#include "core/schema/validate.h"
 #include <assert.h>
 #include <string.h>
 
@@ -198,10 +200,22 @@ static bool is_required(const Reader *reader, const Field *field)
     return field->flags & REQUIRED && (!reader->state || field->kind == KIND_DEF);
 }
 
+/* A value that is out of bounds would not fit either, so the bounds are applied first. */
+static bool read_bits(Reader *reader, const Field *field, json_t *json, void *base, const Path *at)
+{
+    Widened whole = {0};
+    return read_field(reader, field, json, &whole, at) &&
+           (bits_set(names_of(reader->world), field, base, &whole) ||
+            (validate_field(reader, field, &whole, at) &&
+             refuse(reader->errors, at, "is too large")));
+}
+
 bool read_member(Reader *reader, const Field *field, json_t *json, void *base, const Path *at)
 {
     if (json_is_null(json) && is_required(reader, field))
         return refuse(reader->errors, at, "must not be null");
+    if (field->bits)
+        return read_bits(reader, field, json, base, at);
     if (field->given) {
         ((bool *)base)[field->given - 1] = !json_is_null(json);
         if (json_is_null(json))

@@ -1,6 +1,7 @@
 /* Copying, freeing and telling whether a described value is empty. */
 #include "core/schema/type.h"
 #include "core/base/memory.h"
+#include "core/schema/bits.h"
 #include "core/schema/large_map.h"
 #include <string.h>
 
@@ -42,6 +43,8 @@ bool member_is_empty(const Field *field, const void *base)
 {
     if (field->given)
         return !((const bool *)base)[field->given - 1];
+    if (field->bits)
+        return !bits_load(bits_place(field), base);
     return field_is_empty(field, (const char *)base + field->offset);
 }
 

@@ -22,6 +22,7 @@ typedef struct Field Field;
 typedef struct Table Table;
 typedef struct Reader Reader;
 typedef struct Packer Packer;
+typedef struct Bits Bits;
 
 typedef enum {
     KIND_BOOL,   /* bool */
@@ -68,6 +69,8 @@ enum {
     BOUNDED = 1 << 11,  /* The number is within `min` and `max`. */
     DISTINCT = 1 << 12, /* A list of people, definitions or texts holds none twice. */
     PAST = 1 << 13,     /* A time that is not after the present. */
+
+    IN_MINUTES = 1 << 14, /* A time in a bit-field, which holds it rounded down to the minute. */
 };
 
 /* For a value that no FieldKind describes. Only `read` and `write` are needed. */
@@ -117,6 +120,7 @@ struct Field {
     const Table *table;
     const char *const *words; /* NULL ends them. */
     const Codec *codec;
+    const Bits *bits; /* For a bit-field, which has no `offset`: see bits.h. */
     const char *doc;
 };
 

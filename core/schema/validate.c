@@ -1,11 +1,10 @@
 #include "core/schema/validate.h"
 #include "core/base/memory.h"
 #include "core/base/sort.h"
+#include "core/schema/bits.h"
 #include "core/schema/large_map.h"
 #include <stdlib.h>
 #include <string.h>
-
-static bool validate_field(Reader *reader, const Field *field, const void *value, const Path *at);
 
 static bool validate_living(Reader *reader, PersonId person, const Path *at)
 {
@@ -114,7 +113,7 @@ static bool validate_entries(Reader *reader, const Field *field, const Vec *map,
     return true;
 }
 
-static bool validate_field(Reader *reader, const Field *field, const void *value, const Path *at)
+bool validate_field(Reader *reader, const Field *field, const void *value, const Path *at)
 {
     const Vec *vec = value;
     if (field->flags & NOT_EMPTY && field_is_empty(field, value))
@@ -148,6 +147,10 @@ static bool validate_field(Reader *reader, const Field *field, const void *value
 
 bool validate_member(Reader *reader, const Field *field, const void *base, const Path *at)
 {
+    if (field->bits) {
+        Widened whole = bits_get(names_of(reader->world), field, base);
+        return validate_field(reader, field, &whole, at);
+    }
     return (field->given && member_is_empty(field, base)) ||
            validate_field(reader, field, (const char *)base + field->offset, at);
 }

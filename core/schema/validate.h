@@ -6,6 +6,7 @@
 #include "core/schema/read.h"
 
 bool validate_struct(Reader *reader, const Type *type, const void *value, const Path *at);
+bool validate_field(Reader *reader, const Field *field, const void *value, const Path *at);
 /* One field of the struct at `base`. */
 bool validate_member(Reader *reader, const Field *field, const void *base, const Path *at);
 /* One entry of a map. `at` points at the entry. */

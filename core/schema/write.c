@@ -1,5 +1,6 @@
 /* From described structs to JSON text. */
 #include "core/base/format.h"
+#include "core/schema/bits.h"
 #include "core/schema/large_map.h"
 #include "core/schema/names.h"
 
@@ -135,10 +136,14 @@ void put_field(Writer *out, const Field *field, const void *value)
 
 void put_member(Writer *out, const Field *field, const void *base)
 {
-    if (field->given && member_is_empty(field, base))
+    if (field->bits) {
+        Widened whole = bits_get(out->names, field, base);
+        put_field(out, field, &whole);
+    } else if (field->given && member_is_empty(field, base)) {
         put_null(out);
-    else
+    } else {
         put_field(out, field, (const char *)base + field->offset);
+    }
 }
 
 static inline bool left_out(const Type *type, const Field *field, const void *base)
@@ -181,8 +186,9 @@ static inline void put_keyed_member(Writer *out, const Field *field, const void 
 {
     char *at = format_padded(writer_begin_value(out, WRITER_PROMISE - 1), field->key,
                              field->name_size + 3);
-    char *end =
-        field->given ? NULL : format_field(out, at, field, (const char *)base + field->offset);
+    char *end = field->given || field->bits
+                    ? NULL
+                    : format_field(out, at, field, (const char *)base + field->offset);
     writer_end_at(out, end ? end : at);
     if (!end) {
         out->comma = false;

@@ -54,18 +54,19 @@ static void draft_sighting(Draft *draft, PersonId actor, Sym deed, double streng
 /* A memory's text may be an author's phrase, or only an item's id or the label of an exchange. */
 static bool has_own_words(const Draft *draft, const Memory *memory)
 {
-    if (!memory->text || !strchr(memory->text->text, ' '))
+    Sym text = memory_text(draft->world, memory);
+    if (!text || !strchr(text->text, ' '))
         return false;
-    Sym kind =
-        sym_format(draft->world, "%.*s", (int)strcspn(memory->kind->text, ":"), memory->kind->text);
-    return speech_callbacks(draft->world)->wording(draft->world, kind).label != memory->text;
+    const char *whole = memory_kind(draft->world, memory)->text;
+    Sym kind = sym_format(draft->world, "%.*s", (int)strcspn(whole, ":"), whole);
+    return speech_callbacks(draft->world)->wording(draft->world, kind).label != text;
 }
 
 static void draft_memory(Draft *draft, const Memory *memory)
 {
     Writer *out = &draft->text;
     double strength = clamp01(memory_strength(draft->world, draft->self, memory) / 10);
-    const char *kind = memory->kind->text;
+    const char *kind = memory_kind(draft->world, memory)->text;
     if (strncmp(kind, "saw:", 4) == 0) {
         draft_sighting(draft, memory->about, sym(draft->world, kind + 4), strength);
         return;
@@ -76,7 +77,7 @@ static void draft_memory(Draft *draft, const Memory *memory)
     int64_t days = day_of(draft->world->now) - day_of(memory->t);
     put_words(out, memory->core ? "I will never forget" : "I remember");
     if (has_own_words(draft, memory)) {
-        const char *text = memory->text->text;
+        const char *text = memory_text(draft->world, memory)->text;
         put_words(out, opens_with_one_of(text, " the a an my our that how when what ") ? " "
                                                                                        : " this: ");
         size_t start = out->size;
@@ -85,7 +86,7 @@ static void draft_memory(Draft *draft, const Memory *memory)
             out->at[start] += 'a' - 'A';
     } else {
         put_words(out, " ");
-        memory_words(&draft->talk, memory->kind, memory->about, out);
+        memory_words(&draft->talk, memory_kind(draft->world, memory), memory->about, out);
         put_words(out, days == 0 ? " today" : days == 1 ? " yesterday" : "");
     }
     fact_end(draft, FACT_MEMORY,
@@ -133,7 +134,7 @@ static void put_source(Draft *draft, const Belief *belief, Parties parties)
         put_hearsay(draft, belief, parties);
     else if (belief->source == SOURCE_ASSUMED)
         put_words(out, "I suspect that ");
-    else if (belief->parts->deed &&
+    else if (belief_deed(draft->world, belief) &&
              (parties.subject == draft->self || parties.object == draft->self))
         return;
     else if (real(belief->strength) < 0.4)
@@ -146,8 +147,8 @@ static void put_source(Draft *draft, const Belief *belief, Parties parties)
 static bool has_suspect(const Draft *draft, Sym deed)
 {
     EACH (const Belief, belief, *beliefs_of(draft->world, draft->self))
-        if (belief->parts->deed == deed && !is_denial(belief->value) &&
-            person_find(draft->world, belief->parts->subject))
+        if (belief_deed(draft->world, belief) == deed && !belief_denies(draft->world, belief) &&
+            person_find(draft->world, belief_subject(draft->world, belief)))
             return true;
     return false;
 }
@@ -166,28 +167,27 @@ static const char *reticence(const Draft *draft, const Belief *belief)
     return secret_of == draft->self ? OWN_SECRET
            : belief->silenced       ? ", but I have agreed to keep quiet about it"
            : secret_of              ? ", but that is a secret"
-           : belief->parts->private ? ", but I keep that to myself"
-                                    : NULL;
+           : belief_parts(draft->world, belief)->private ? ", but I keep that to myself"
+                                                         : NULL;
 }
 
 static void draft_belief(Draft *draft, const Belief *belief)
 {
     const World *world = draft->world;
-    const KeyParts *parts = belief->parts;
+    const KeyParts *parts = belief_parts(world, belief);
     PersonId subject = parts->subject ? person_find(world, parts->subject) : NOBODY;
-    PersonId object =
-        belief->value.kind == VALUE_TEXT ? person_find(world, belief->value.text) : NOBODY;
+    PersonId object = person_find(world, belief_text(world, belief));
     if (parts->deed && is_implied(draft, parts->deed, subject))
         return;
     bool crime = parts->deed && crime_named(world, parts->deed);
     if (crime && subject == draft->self && belief->source != SOURCE_TOLD &&
-        !is_denial(belief->value))
+        !belief_denies(world, belief))
         return; /* draft_guilt tells it. */
     const char *hidden = reticence(draft, belief);
 
     put_source(draft, belief, (Parties){subject, object});
     put_claim(draft, parts->private ? sym(world, belief->key->text + 1) : belief->key,
-              belief->value, subject, parts->deed);
+              belief_value(world, belief), subject, parts->deed);
     put_words(&draft->text, hidden ? hidden : "");
 
     PersonId about = is_toward(draft, object) ? object : subject;

@@ -47,7 +47,7 @@ static void report_effect(World *world, const Ctx *ctx, const Arg *arg, Assign a
         report_crime(
             world, ctx->person,
             &(Accusation){.actor = ctx->target, .crime = crime, .severity = small(crime->severity)},
-            grounds->value);
+            belief_value(world, grounds));
 }
 
 static void gossip_effect(World *world, const Ctx *ctx, const Arg *arg, Assign assign, Value value)

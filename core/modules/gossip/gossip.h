@@ -32,6 +32,11 @@ static inline bool is_denial(Value value)
     return value.kind == VALUE_BOOL && value.number == 0;
 }
 
+static inline bool belief_denies(const World *world, const Belief *belief)
+{
+    return is_denial(belief_value(world, belief));
+}
+
 /* What is said in a conversation. These take only people who live. */
 
 typedef struct {

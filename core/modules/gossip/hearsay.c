@@ -17,18 +17,18 @@ double hearsay_regard(const World *world, Sym kind)
 
 static Sym sentiment_label(const World *world, const Belief *belief)
 {
-    return sym_format(world, "heard:%s", belief->parts->deed->text);
+    return sym_format(world, "heard:%s", belief_deed(world, belief)->text);
 }
 
 /* by = hearsayRegard × str × (1 + hearsayVictim × max(0, regard for the victim)) */
 bool hearsay_sway(World *world, PersonId hearer, const Belief *belief)
 {
-    double by = hearsay_regard(world, belief->parts->deed) * real(belief->strength);
-    PersonId actor = by != 0 ? person_find(world, belief->parts->subject) : NOBODY;
-    if (!fixed(by) || actor == hearer || !person_lives(world, actor) || is_denial(belief->value))
+    double by = hearsay_regard(world, belief_deed(world, belief)) * real(belief->strength);
+    PersonId actor = by != 0 ? person_find(world, belief_subject(world, belief)) : NOBODY;
+    if (!fixed(by) || actor == hearer || !person_lives(world, actor) ||
+        belief_denies(world, belief))
         return false;
-    PersonId victim =
-        belief->value.kind == VALUE_TEXT ? person_find(world, belief->value.text) : NOBODY;
+    PersonId victim = person_find(world, belief_text(world, belief));
     double liking = victim == hearer ? 1 : greater(0, regard_of(world, hearer, victim));
     sentiment_give(world, hearer, actor, sentiment_label(world, belief),
                    by * (1 + gossip_settings(world)->hearsay_victim * liking), 0, (Cause){0});
@@ -37,7 +37,7 @@ bool hearsay_sway(World *world, PersonId hearer, const Belief *belief)
 
 void hearsay_unsway(World *world, PersonId hearer, const Belief *belief)
 {
-    if (belief->parts->deed)
-        sentiment_drop(world, hearer, person_find(world, belief->parts->subject),
+    if (belief_deed(world, belief))
+        sentiment_drop(world, hearer, person_find(world, belief_subject(world, belief)),
                        sentiment_label(world, belief));
 }

@@ -126,10 +126,10 @@ static bool check_tell(const World *world, const void *params, Errors *errors)
 {
     const Args *args = params;
     const Belief *belief = belief_find(world, args->a, args->id);
-    if (!belief || belief->parts->private)
+    if (!belief || belief_parts(world, belief)->private)
         return refuse(errors, PATH_KEY(NULL, "key"),
                       "must be a belief that the teller holds, and not start with @");
-    if (args->blame && !belief->parts->deed)
+    if (args->blame && !belief_deed(world, belief))
         return refuse(errors, PATH_KEY(NULL, "blame"), "is only for a key that starts with did:");
     return differ(args, "to", "teller", errors);
 }
@@ -174,7 +174,7 @@ static void report(World *world, void *params, Writer *result)
     Accusation accusation = {
         .actor = args->b, .crime = args->crime, .severity = small(args->crime->severity)};
     report_crime(world, args->a, &accusation,
-                 grounds_for(world, args->a, args->b, args->crime)->value);
+                 belief_value(world, grounds_for(world, args->a, args->b, args->crime)));
 }
 
 static const Field add_heat_fields[] = {

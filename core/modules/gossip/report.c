@@ -89,9 +89,9 @@ void consider_reporting(World *world, PersonId witness, Accusation accusation, S
 const Belief *grounds_for(const World *world, PersonId witness, PersonId actor, const Crime *crime)
 {
     EACH (const Belief, belief, *beliefs_of(world, witness))
-        if (belief->parts->deed == crime->def.id &&
-            belief->parts->subject == identity(world, actor)->key)
-            return is_denial(belief->value) ? NULL : belief;
+        if (belief_deed(world, belief) == crime->def.id &&
+            belief_subject(world, belief) == identity(world, actor)->key)
+            return belief_denies(world, belief) ? NULL : belief;
     return NULL;
 }
 
@@ -129,7 +129,7 @@ static void report_due(World *world, PersonId witness, int64_t ref, int64_t seq)
         if (!belief || belief->silenced || !reports_unasked(world, witness))
             return;
         if (can_be_heard(world, witness, &accusation))
-            report_crime(world, witness, &accusation, belief->value);
+            report_crime(world, witness, &accusation, belief_value(world, belief));
         else if (world->now < FX_MAX)
             put_off(world, witness, accusation, REPORT_RETRY_MINUTES);
         return;

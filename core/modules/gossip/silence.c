@@ -56,7 +56,8 @@ void silence_witness(World *world, PersonId witness, PersonId actor, Silencing h
                                                     : scare_chance(world, witness));
     emit(world, &silenced_event, &(Silenced){witness, actor, how, ok});
     EACH (const Belief, belief, *beliefs_of(world, witness))
-        if (ok && belief->parts->deed && belief->parts->subject == identity(world, actor)->key)
+        if (ok && belief_deed(world, belief) &&
+            belief_subject(world, belief) == identity(world, actor)->key)
             mind_hush(world, witness, belief->key, true);
     if (how == SILENCE_SCARE) {
         mind_feel(world, witness, feeling_named(world, gossip->words.scared), gossip->words.threat,

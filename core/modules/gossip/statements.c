@@ -18,10 +18,10 @@ bool gossip_did(const World *world, PersonId person, Sym kind, Value *what)
 {
     const OwnDeed *deed = find_by_sym(&gossiper(world, person)->done, kind);
     const Belief *belief = deed ? NULL : belief_find(world, person, deed_key(world, person, kind));
-    if (!deed && (!belief || belief->source == SOURCE_TOLD || is_denial(belief->value)))
+    if (!deed && (!belief || belief->source == SOURCE_TOLD || belief_denies(world, belief)))
         return false;
     if (what)
-        *what = deed ? deed->what : belief->value;
+        *what = deed ? deed->what : belief_value(world, belief);
     return true;
 }
 
@@ -45,7 +45,7 @@ const Belief *gossip_answer(const World *world, PersonId teller, PersonId listen
     const Belief *best = NULL;
     double most = 0;
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
-        const KeyParts *parts = belief->parts;
+        const KeyParts *parts = belief_parts(world, belief);
         if ((deed ? parts->deed != deed : parts->subject != identity(world, about)->key) ||
             (!deed && is_of_tiff(world, belief)) ||
             !will_answer_with(world, teller, listener, belief))
@@ -53,8 +53,8 @@ const Belief *gossip_answer(const World *world, PersonId teller, PersonId listen
         /* What names a doer comes before what does not, and a crime before anything else. */
         double worth =
             real(belief->strength) +
-            !is_denial(belief->value) * (!!person_find(world, parts->subject) +
-                                         (parts->deed && crime_named(world, parts->deed)));
+            !belief_denies(world, belief) * (!!person_find(world, parts->subject) +
+                                             (parts->deed && crime_named(world, parts->deed)));
         if (!best || worth > most) {
             best = belief;
             most = worth;
@@ -66,7 +66,7 @@ const Belief *gossip_answer(const World *world, PersonId teller, PersonId listen
 void gossip_say(World *world, PersonId teller, PersonId listener, const Statement *statement)
 {
     const Belief *held = belief_find(world, teller, statement->key);
-    Belief belief = held && value_equal(held->value, statement->value)
+    Belief belief = held && value_equal(belief_value(world, held), statement->value)
                         ? *held
                         : belief_made_up(world, statement->key, statement->value);
     tell_belief(world, teller, listener, &belief, statement->blame);

@@ -53,15 +53,16 @@ static KeyFacts *fill_facts(const World *world, const Belief *belief)
     GossipState *gossip = gossip_state(world);
     while (gossip->keys.count < belief_key_count(world))
         vec_add(&gossip->keys);
-    KeyFacts *facts = &gossip->keys.at[belief->parts->number];
-    Sym deed = belief->parts->deed;
+    KeyFacts *facts = &gossip->keys.at[belief_parts(world, belief)->number];
+    Sym deed = belief_deed(world, belief);
     facts->filled = true;
     facts->secret = index_find(&gossip->secret_by_key, belief->key);
     facts->crime = deed ? crime_named(world, deed) : NULL;
     double juice = facts->crime ? settings->juicy_crime : deed ? settings->juicy_deed : 1;
     bool plain = !facts->secret && !find_by_sym(&settings->juice, belief->key);
     facts->tiff = plain && deed && !facts->crime && gossip_callbacks(world)->is_tiff(world, deed);
-    facts->idle = plain && belief->parts->subject && !(deed && hearsay_regard(world, deed) != 0);
+    facts->idle =
+        plain && belief_subject(world, belief) && !(deed && hearsay_regard(world, deed) != 0);
     if (facts->tiff)
         juice *= settings->tiff_weight;
     double recency = facts->tiff ? settings->tiff_recency : settings->gossip_recency;
@@ -76,7 +77,7 @@ static KeyFacts *fill_facts(const World *world, const Belief *belief)
 static inline KeyFacts *facts_of(const World *world, const Belief *belief)
 {
     const GossipState *gossip = gossip_state(world);
-    uint32_t number = belief->parts->number;
+    uint32_t number = belief_parts(world, belief)->number;
     return number < gossip->keys.count && gossip->keys.at[number].filled
                ? &gossip->keys.at[number]
                : fill_facts(world, belief);
@@ -90,15 +91,15 @@ bool is_of_tiff(const World *world, const Belief *belief)
 static bool will_pass_on(const World *world, const Belief *belief)
 {
     return !belief->silenced && belief->hops < gossip_settings(world)->max_hops &&
-           !belief->parts->private;
+           !belief_parts(world, belief)->private;
 }
 
 /* A belief is about its subject. A belief in a deed is also about the person that its value
  * names. */
-static bool is_about(const Belief *belief, Sym id)
+static bool is_about(const World *world, const Belief *belief, Sym id)
 {
-    return belief->parts->subject == id ||
-           (belief->parts->deed && belief->value.kind == VALUE_TEXT && belief->value.text == id);
+    return belief_subject(world, belief) == id ||
+           (belief_deed(world, belief) && belief_text(world, belief) == id);
 }
 
 static bool keeps_secret(const World *world, PersonId teller, PersonId listener,
@@ -108,19 +109,16 @@ static bool keeps_secret(const World *world, PersonId teller, PersonId listener,
            regard_of(world, teller, secret->about) >= gossip_settings(world)->secret_spite;
 }
 
-/* `heard` is the listener's belief with the same key, if any. Stored numbers are rounded, so they
- * compare exactly. */
+/* `heard` is the listener's belief with the same key, if any. */
 static inline bool is_shared(const Belief *belief, const Belief *heard)
 {
-    return heard && heard->value.kind == belief->value.kind &&
-           (belief->value.kind == VALUE_TEXT ? heard->value.text == belief->value.text
-                                             : as_number(heard->value) == as_number(belief->value));
+    return heard && heard->packed_value == belief->packed_value;
 }
 
 static bool is_fit_for(const World *world, PersonId teller, PersonId listener, const Belief *belief,
                        const Secret *secret)
 {
-    return !is_about(belief, identity(world, listener)->key) &&
+    return !is_about(world, belief, identity(world, listener)->key) &&
            !(secret && keeps_secret(world, teller, listener, secret));
 }
 
@@ -162,9 +160,8 @@ static double least_worth(const World *world, const KeyFacts *facts)
 /* How much the two in a tiff matter to the teller: the stronger regard, for or against. */
 static double concern_for(const World *world, PersonId teller, const Belief *belief)
 {
-    PersonId actor = person_find(world, belief->parts->subject);
-    PersonId other =
-        belief->value.kind == VALUE_TEXT ? person_find(world, belief->value.text) : NOBODY;
+    PersonId actor = person_find(world, belief_subject(world, belief));
+    PersonId other = person_find(world, belief_text(world, belief));
     return greater(fabs(regard_of(world, teller, actor)), fabs(regard_of(world, teller, other)));
 }
 
@@ -208,7 +205,7 @@ static bool is_of_no_interest(const World *world, const Pick *pick, const Belief
     if (!pick->listener_crowded || !facts->idle)
         return false;
     if (!facts->subject)
-        facts->subject = person_find(world, belief->parts->subject);
+        facts->subject = person_find(world, belief_subject(world, belief));
     if (!person_lives(world, facts->subject) ||
         fabs(regard_of(world, pick->listener, facts->subject)) >=
             gossip_settings(world)->crowd_regard)
@@ -294,7 +291,7 @@ const Belief *gossip_pick(const World *world, PersonId teller, PersonId listener
 bool will_answer_with(const World *world, PersonId teller, PersonId listener, const Belief *belief)
 {
     const Secret *secret = facts_of(world, belief)->secret;
-    Sym subject = belief->parts->subject;
+    Sym subject = belief_subject(world, belief);
     return will_pass_on(world, belief) && subject != identity(world, listener)->key &&
            subject != identity(world, teller)->key &&
            !(secret && keeps_secret(world, teller, listener, secret));
@@ -311,7 +308,7 @@ PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
         bool less =
             regard < least || (scapegoat && regard == least &&
                                lot_before(world, moment_salt(world, teller), other, scapegoat));
-        if (less && other != listener && !is_about(belief, identity(world, other)->key)) {
+        if (less && other != listener && !is_about(world, belief, identity(world, other)->key)) {
             scapegoat = other;
             least = regard;
         }
@@ -323,10 +320,11 @@ PersonId find_scapegoat(const World *world, PersonId teller, PersonId listener,
 static PersonId draw_lie(World *world, PersonId teller, PersonId listener, const Belief *belief)
 {
     const GossipSettings *settings = gossip_settings(world);
-    if (!belief->parts->deed || is_denial(belief->value) ||
+    if (!belief_deed(world, belief) || belief_denies(world, belief) ||
         trait_of(world, teller, gossip_state(world)->words.honesty) >= settings->liar_below ||
         is_child(world, teller) ||
-        regard_of(world, teller, person_find(world, belief->parts->subject)) >= settings->lie_spite)
+        regard_of(world, teller, person_find(world, belief_subject(world, belief))) >=
+            settings->lie_spite)
         return NOBODY;
     Stream luck = person_stream(world, teller);
     return draw_chance(&luck, settings->lie_chance * knob(world, teller, &settings->lies))
@@ -353,12 +351,12 @@ bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief 
     Told told = {
         .from = teller,
         .to = listener,
-        .key = scapegoat ? deed_key(world, scapegoat, belief->parts->deed) : belief->key,
-        .value = belief->value,
+        .key = scapegoat ? deed_key(world, scapegoat, belief_deed(world, belief)) : belief->key,
+        .value = belief_value(world, belief),
         .strength = small(clamp01(strength)),
         .hops = belief->hops + 1,
         .lie = scapegoat != NOBODY,
-        .about = scapegoat ? NULL : belief->about,
+        .about = scapegoat ? NULL : numbered_text(world, belief->about),
     };
     News news = {told.key, told.value, SOURCE_TOLD, teller, strength, told.hops, told.about};
     told.accepted = mind_would_believe(world, listener, &news);
@@ -369,7 +367,7 @@ bool tell_belief(World *world, PersonId teller, PersonId listener, const Belief 
         secret_heard(world, facts.secret, listener);
     if (facts.crime && told.accepted)
         report_hearsay(world, &told, facts.crime,
-                       scapegoat ? scapegoat : person_find(world, belief->parts->subject));
+                       scapegoat ? scapegoat : person_find(world, belief_subject(world, belief)));
     if (told.accepted)
         gossip_callbacks(world)->learned(world, listener, told.key);
     because_enter(world, before);
@@ -422,7 +420,8 @@ void gossip_meet(World *world, PersonId a, PersonId b)
 static bool names(const World *world, const Belief *belief, PersonId person)
 {
     Sym id = identity(world, person)->key;
-    return is_about(belief, id) || strcmp(strrchr(belief->key->text, ':') + 1, id->text) == 0;
+    return is_about(world, belief, id) ||
+           strcmp(strrchr(belief->key->text, ':') + 1, id->text) == 0;
 }
 
 enum { COMMON_NEWS_DAYS = 5 };
@@ -433,12 +432,12 @@ const Belief *gossip_in_common(const World *world, PersonId teller, PersonId lis
     uint64_t salt = moment_salt(world, teller), best_lot = 0;
     const Belief *best = NULL;
     EACH (const Belief, belief, *beliefs_of(world, teller)) {
-        if (belief->t < lately || belief->silenced || belief->parts->private)
+        if (belief->t < lately || belief->silenced || belief_parts(world, belief)->private)
             continue;
         uint64_t lot = luck_mix(salt, belief->key->hash);
         const KeyFacts *facts = facts_of(world, belief);
-        if (lot < best_lot || facts->tiff || facts->secret || !belief->parts->subject ||
-            !person_find(world, belief->parts->subject) || names(world, belief, teller) ||
+        if (lot < best_lot || facts->tiff || facts->secret || !belief_subject(world, belief) ||
+            !person_find(world, belief_subject(world, belief)) || names(world, belief, teller) ||
             names(world, belief, listener) ||
             !is_shared(belief, belief_find(world, listener, belief->key)))
             continue;

@@ -33,15 +33,16 @@ static bool bind_saw(Reader *reader, Arg *arg, const Path *at)
 static Value saw_term(const Ctx *ctx, const Arg *arg)
 {
     const Belief *belief = belief_find(ctx->world, ctx->person, arg->first);
-    return value_bool(belief && belief->source == SOURCE_SAW && !is_denial(belief->value));
+    return value_bool(belief && belief->source == SOURCE_SAW && !belief_denies(ctx->world, belief));
 }
 
 static Value knows_of_term(const Ctx *ctx, const Arg *arg)
 {
     Sym actor = ctx->target ? identity(ctx->world, ctx->target)->key : NULL;
     EACH (const Belief, belief, *beliefs_of(ctx->world, ctx->person))
-        if (belief->parts->deed == arg->text && belief->parts->subject == actor)
-            return value_number(is_denial(belief->value) ? 0 : real(belief->strength));
+        if (belief_deed(ctx->world, belief) == arg->text &&
+            belief_subject(ctx->world, belief) == actor)
+            return value_number(belief_denies(ctx->world, belief) ? 0 : real(belief->strength));
     return value_number(0);
 }
 

@@ -94,7 +94,7 @@ static bool draw_recognition(const World *world, PersonId witness, const Sightin
     return draw_chance(luck, chance);
 }
 
-static Value belief_value(Sym what)
+static Value deed_value(Sym what)
 {
     return what ? value_text(what) : value_bool(true);
 }
@@ -113,7 +113,7 @@ static void witness_one(World *world, PersonId witness, const Sighting *sighting
         &(Witnessed){witness, {suspect, !suspect}, sighting->kind, suspect != NOBODY});
     mind_believe(world, witness,
                  &(News){.key = deed_key(world, suspect, sighting->kind),
-                         .value = belief_value(sighting->what),
+                         .value = deed_value(sighting->what),
                          .source = SOURCE_SAW,
                          .strength = greater(sighting->strength, settings->saw_strength)});
     double importance =
@@ -215,7 +215,7 @@ void news_of_deed(World *world, void *call)
     const CrimeExtension *extension = def_extension(done->deed, MODULE_GOSSIP);
     Sym what = done->what ? done->what : id_or_none(world, done->receiver);
     News news = {.key = deed_key(world, done->actor, done->deed->def.id),
-                 .value = belief_value(what),
+                 .value = deed_value(what),
                  .source = SOURCE_SAW,
                  .strength = 1};
     if (person_can(world, done->receiver, ABLE_TO_SEE))

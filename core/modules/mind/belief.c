@@ -7,23 +7,23 @@ const char *const source_words[] = {"knew", "saw", "told", "assumed", NULL};
 
 static const Field belief_fields[] = {
     {FIELD("key", Belief, key, KIND_TEXT), .doc = "What it is about."},
-    {FIELD("v", Belief, value, KIND_VALUE), .doc = "What they take to be so."},
-    {FIELD("src", Belief, source, KIND_ENUM), .words = source_words, .doc = "How they came by it."},
+    {BITS("v", Belief, packed_value, KIND_VALUE), .doc = "What they take to be so."},
+    {BITS("src", Belief, source, KIND_ENUM), .words = source_words, .doc = "How they came by it."},
     {FIELD("from", Belief, from, KIND_PERSON), .flags = SPARSE | GONE_TOO, .doc = "Who told them."},
-    {FIELD("t", Belief, t, KIND_FIXED), .doc = "When they last learned it."},
-    {FIELD("str", Belief, strength, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
+    {BITS("t", Belief, t, KIND_FIXED), .doc = "When they last learned it."},
+    {BITS("str", Belief, strength, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
      .doc = "How firmly they hold it, from 0 to 1."},
-    {FIELD("hops", Belief, hops, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+    {BITS("hops", Belief, hops, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
      .doc = "How many tellings it took to reach them."},
-    {FIELD("silenced", Belief, silenced, KIND_BOOL), .flags = SPARSE,
+    {BITS("silenced", Belief, silenced, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether they keep it to themselves."},
-    {FIELD("defended", Belief, defended, KIND_BOOL), .flags = SPARSE,
+    {BITS("defended", Belief, defended, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether they have turned down hearsay against it."},
-    {FIELD("swayed", Belief, swayed, KIND_BOOL), .flags = SPARSE,
+    {BITS("swayed", Belief, swayed, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether hearing it moved their regard for the doer."},
-    {FIELD("about", Belief, about, KIND_TEXT), .flags = SPARSE,
+    {BITS("about", Belief, about, KIND_TEXT), .flags = SPARSE,
      .doc = "For a quarrel, what it was over."},
-    BECAUSE_FIELD(Belief, because),
+    BECAUSE_AS(BITS, Belief, because),
 };
 const Type belief_type = {TYPE(Belief, belief_fields)};
 
@@ -41,23 +41,22 @@ static KeyParts take_apart(const World *world, const char *key)
     return parts;
 }
 
-static const KeyParts *parts_of(World *world, Sym key)
+/* For the key of every belief that is made. */
+static void index_key(World *world, Sym key)
 {
     Minds *minds = minds_of(world);
-    KeyParts *parts = index_find(&minds->parts_by_key, key);
-    if (parts)
-        return parts;
-    parts = mem_new(sizeof *parts);
+    if (index_find(&minds->parts_by_key, key))
+        return;
+    KeyParts *parts = mem_new(sizeof *parts);
     *parts = take_apart(world, key->text);
     parts->number = minds->parts.count;
     vec_push(&minds->parts, parts);
     index_link(&minds->parts_by_key, key, parts);
-    return parts;
 }
 
-static void index_belief(World *world, Belief *belief)
+const KeyParts *belief_parts(const World *world, const Belief *belief)
 {
-    belief->parts = parts_of(world, belief->key);
+    return index_find(&minds_of(world)->parts_by_key, belief->key);
 }
 
 uint32_t belief_key_count(const World *world)
@@ -75,18 +74,29 @@ void beliefs_index(World *world, PersonId person)
 {
     Mind *mind = mind_of(world, person);
     mind->tags.count = 0;
-    EACH (Belief, belief, mind->beliefs) {
-        index_belief(world, belief);
+    EACH (const Belief, belief, mind->beliefs) {
+        index_key(world, belief->key);
         vec_push(&mind->tags, tag_of(belief->key));
     }
 }
 
+static Belief belief_from(const World *world, const News *news)
+{
+    return (Belief){.key = news->key,
+                    .packed_value = value_pack(names_of(world)->symbols, news->value),
+                    .t = world->now,
+                    .source = news->source,
+                    .because = world->because.seq,
+                    .about = text_number(world, news->about),
+                    .from = news->from,
+                    .hops = news->hops < MOST_HOPS ? news->hops : MOST_HOPS,
+                    .strength = small(clamp01(news->strength))};
+}
+
 Belief belief_made_up(World *world, Sym key, Value value)
 {
-    Belief belief = {key, value_stored(value), world->now, .because = world->because.seq,
-                     .strength = FX_ONE};
-    index_belief(world, &belief);
-    return belief;
+    index_key(world, key);
+    return belief_from(world, &(News){key, value, .strength = 1});
 }
 
 Sym deed_key(const World *world, PersonId actor, Sym kind)
@@ -128,7 +138,7 @@ static void belief_insert(Mind *mind, const Belief *arriving)
 
 static void sway(World *world, PersonId person, Belief *belief)
 {
-    belief->swayed = belief->source == SOURCE_TOLD && belief->parts->deed &&
+    belief->swayed = belief->source == SOURCE_TOLD && belief_deed(world, belief) &&
                      mind_callbacks(world)->sway(world, person, belief);
 }
 
@@ -232,7 +242,7 @@ static bool take_up(World *world, PersonId person, Belief arriving)
         vec_trim(beliefs);
         belief_remove(world, person, &beliefs->at[weakest - 1]);
     }
-    index_belief(world, &arriving);
+    index_key(world, arriving.key);
     sway(world, person, &arriving);
     belief_insert(mind_of(world, person), &arriving);
     return true;
@@ -258,7 +268,7 @@ bool mind_would_believe(const World *world, PersonId person, const News *news)
         return false;
     const Belief *held = belief_find(world, person, news->key);
     Small strength = small(clamp01(news->strength));
-    return held ? value_equal(held->value, value_stored(news->value)) ||
+    return held ? value_equal(belief_value(world, held), value_stored(news->value)) ||
                       news->source != SOURCE_TOLD || !belief_withstands(held, strength)
                 : belief_threshold(world, person) <= strength;
 }
@@ -267,21 +277,13 @@ bool mind_believe(World *world, PersonId person, const News *news)
 {
     if (!person_lives(world, person))
         return false;
-    Belief arriving = {.key = news->key,
-                       .value = value_stored(news->value),
-                       .t = world->now,
-                       .source = news->source,
-                       .because = world->because.seq,
-                       .about = news->about,
-                       .from = news->from,
-                       .hops = news->hops,
-                       .strength = small(clamp01(news->strength))};
+    Belief arriving = belief_from(world, news);
     Belief *held = (Belief *)belief_find(world, person, news->key);
     if (!held)
         return take_up(world, person, arriving);
     beliefs_to_change(world, person);
     freshen(mind_of(world, person), held);
-    if (value_equal(held->value, arriving.value)) {
+    if (held->packed_value == arriving.packed_value) {
         confirm(held, &arriving);
         return true;
     }
@@ -289,7 +291,6 @@ bool mind_believe(World *world, PersonId person, const News *news)
         held->defended = true;
         return false;
     }
-    index_belief(world, &arriving);
     unsway(world, person, held);
     sway(world, person, &arriving);
     *held = arriving;

@@ -1,6 +1,7 @@
 /* Beliefs: what a person takes to be so, on whose word, and how firmly. They may be false. */
 #pragma once
 #include "core/kernel/kernel.h"
+#include "core/schema/bits.h"
 
 typedef enum { SOURCE_KNEW, SOURCE_SAW, SOURCE_TOLD, SOURCE_ASSUMED } BeliefSource;
 
@@ -12,22 +13,46 @@ typedef struct {
     uint32_t number; /* From 0, for caches by key. No rule may depend on it. */
 } KeyParts;
 
-typedef struct {
-    Sym key;
-    Value value;
-    Fixed t;
-    int64_t because;
-    Sym about; /* What a quarrel was over. */
-    BeliefSource source;
-    PersonId from;
-    Small strength;
-    int32_t hops;
-    bool silenced;
-    bool defended; /* They have turned down hearsay against it. */
-    bool swayed;   /* It has moved their regard for the doer: see MindCallbacks. */
+enum { HOPS_BITS = 16, MOST_HOPS = (1 << HOPS_BITS) - 1 };
 
-    const KeyParts *parts; /* A cache. */
+typedef struct PACKED(sizeof(Sym)) {
+    Sym key;
+    PersonId from;
+    TextNumber about : TEXT_BITS; /* What a quarrel was over. */
+    BeliefSource source : 2;
+    Fixed t : TIME_BITS;
+    bool silenced : 1;
+    bool defended : 1; /* They have turned down hearsay against it. */
+    bool swayed : 1;   /* It has moved their regard for the doer: see MindCallbacks. */
+    unsigned hops : HOPS_BITS;
+    int64_t packed_value : VALUE_BITS;
+    uint64_t because : 49;
+    unsigned strength : UNIT_BITS - 1;
 } Belief;
+
+static inline Value belief_value(const World *world, const Belief *belief)
+{
+    return value_unpack(names_of(world)->symbols, belief->packed_value);
+}
+
+/* NULL unless its value is a text. */
+static inline Sym belief_text(const World *world, const Belief *belief)
+{
+    Value value = belief_value(world, belief);
+    return value.kind == VALUE_TEXT ? value.text : NULL;
+}
+
+const KeyParts *belief_parts(const World *world, const Belief *belief) __attribute__((pure));
+
+static inline Sym belief_subject(const World *world, const Belief *belief)
+{
+    return belief_parts(world, belief)->subject;
+}
+
+static inline Sym belief_deed(const World *world, const Belief *belief)
+{
+    return belief_parts(world, belief)->deed;
+}
 
 typedef VEC(Belief) Beliefs;
 

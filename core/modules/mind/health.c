@@ -13,7 +13,7 @@ static const char *mind_fault(const World *world, const Mind *mind)
         return "has more beliefs than `beliefCap`";
     for (uint32_t i = 0; i < mind->beliefs.count; i++) {
         const Belief *belief = &mind->beliefs.at[i];
-        if (belief->strength < 0 || belief->strength > FX_ONE)
+        if (belief->strength > FX_ONE)
             return "holds a belief with a strength outside 0 to 1";
         if (i && sym_compare(belief[-1].key, belief->key) >= 0)
             return "holds beliefs out of order, or one twice";

@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     Index parts_by_key; /* Sym -> KeyParts */
     VEC(KeyParts *) parts;
-    bool indexed;      /* Every belief has its `parts`. */
+    bool indexed;      /* Every belief's key is in `parts_by_key`. */
     uint32_t revision; /* Rises whenever settings or definitions may have changed. */
     struct {
         PersonId actor;

@@ -28,18 +28,18 @@ const Table memory_kind_table = {
 };
 
 static const Field memory_fields[] = {
-    {FIELD("k", Memory, kind, KIND_TEXT), .flags = NOT_EMPTY, .doc = "Its kind."},
-    {FIELD("t", Memory, t, KIND_FIXED), .doc = "When it was made."},
-    {FIELD("imp", Memory, importance, KIND_SMALL), .flags = BOUNDED, .min = 1, .max = 10,
+    {BITS("k", Memory, kind, KIND_TEXT), .flags = NOT_EMPTY, .doc = "Its kind."},
+    {BITS("t", Memory, t, KIND_FIXED), .doc = "When it was made."},
+    {BITS("imp", Memory, importance, KIND_SMALL), .flags = BOUNDED, .min = 1, .max = 10,
      .doc = "Its importance, from 1 to 10."},
-    {FIELD("recalls", Memory, recalls, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+    {BITS("recalls", Memory, recalls, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
      .doc = "How often it has been recalled."},
     {FIELD("about", Memory, about, KIND_PERSON), .flags = SPARSE | GONE_TOO,
      .doc = "Whom it is about."},
-    {FIELD("place", Memory, place, PLACE), .flags = SPARSE, .doc = "Where it happened."},
-    {FIELD("text", Memory, text, KIND_TEXT), .flags = SPARSE, .doc = "Words for it."},
-    {FIELD("core", Memory, core, KIND_BOOL), .flags = SPARSE, .doc = "Whether it lasts for good."},
-    BECAUSE_FIELD(Memory, because),
+    {BITS("place", Memory, place, PLACE), .flags = SPARSE, .doc = "Where it happened."},
+    {BITS("text", Memory, text, KIND_TEXT), .flags = SPARSE, .doc = "Words for it."},
+    {BITS("core", Memory, core, KIND_BOOL), .flags = SPARSE, .doc = "Whether it lasts for good."},
+    BECAUSE_AS(BITS, Memory, because),
 };
 const Type memory_type = {TYPE(Memory, memory_fields)};
 
@@ -133,10 +133,10 @@ void mind_remember(World *world, PersonId person, const Experience *experience)
     if (!person_lives(world, person))
         return;
     vec_push(&mind_of(world, person)->memories,
-             (Memory){.kind = experience->kind,
+             (Memory){.kind = text_number(world, experience->kind),
                       .t = world->now,
-                      .place = experience->place,
-                      .text = experience->text,
+                      .place = def_number(experience->place),
+                      .text = text_number(world, experience->text),
                       .about = experience->about,
                       .because = world->because.seq,
                       .importance = small(importance_of(world, experience))});
@@ -155,8 +155,9 @@ void memories_fade(World *world, PersonId person)
 static void make_core(World *world, PersonId person, Memory *memory)
 {
     memory->core = true;
-    const MemoryKind *kind = def_find(world, &memory_kind_table, memory->kind);
-    PersonalityChange changed = {person, memory->kind, kind ? kind->shifts : (Amounts){0}};
+    const MemoryKind *kind = def_find(world, &memory_kind_table, memory_kind(world, memory));
+    PersonalityChange changed = {person, memory_kind(world, memory),
+                                 kind ? kind->shifts : (Amounts){0}};
     EACH (const Amount, shift, changed.shifts)
         amount_set(&person_at(world, person)->traits, shift->name,
                    clamp01(trait_of(world, person, shift->name) + real(shift->amount)));
@@ -194,16 +195,17 @@ static int stronger_first(const void *one, const void *other)
     return (a->memory < b->memory) - (a->memory > b->memory);
 }
 
-static bool answers_cue(const Memory *memory, const Cue *cue)
+static bool answers_cue(const World *world, const Memory *memory, const Cue *cue)
 {
-    return (!cue->kind || cue->kind == memory->kind) &&
+    return (!cue->kind || cue->kind == memory_kind(world, memory)) &&
            (!cue->about || cue->about == memory->about) &&
-           (!cue->place || place_within(memory->place, cue->place));
+           (!cue->place ||
+            place_within(numbered_def(world, &place_table, memory->place), cue->place));
 }
 
 static void put_match(const World *world, const Match *match, Writer *out)
 {
-    const MemoryKind *kind = def_find(world, &memory_kind_table, match->memory->kind);
+    const MemoryKind *kind = def_find(world, &memory_kind_table, memory_kind(world, match->memory));
     put_object(out);
     put_members(out, &memory_type, match->memory);
     if (kind && kind->label)
@@ -217,7 +219,7 @@ void put_memories(const World *world, PersonId person, const Cue *cue, uint32_t 
 {
     VEC(Match) matches = {0};
     EACH (const Memory, memory, *memories_of(world, person))
-        if (answers_cue(memory, cue))
+        if (answers_cue(world, memory, cue))
             vec_push(&matches, (Match){memory, memory_strength(world, person, memory)});
     if (matches.count)
         stable_sort(matches.at, matches.count, sizeof(Match), stronger_first);

@@ -2,6 +2,7 @@
  * memory, which lasts and can change who the person is. */
 #pragma once
 #include "core/modules/town/place.h"
+#include "core/schema/bits.h"
 
 /* A kind need not be declared. */
 typedef struct {
@@ -13,17 +14,27 @@ typedef struct {
 
 extern const Table memory_kind_table;
 
-typedef struct {
-    Sym kind;
-    Fixed t;
-    const Place *place;
-    Sym text;
-    Small importance;
-    int32_t recalls;
+typedef struct PACKED(4) {
+    TextNumber kind, text;
     PersonId about;
-    bool core;
-    int64_t because;
+    uint32_t place; /* A def_number. */
+    Fixed t : TIME_BITS;
+    uint64_t because : 53;
+    unsigned importance : 24;
+    unsigned recalls : 30;
+    bool core : 1;
 } Memory;
+
+static inline Sym memory_kind(const World *world, const Memory *memory)
+{
+    return numbered_text(world, memory->kind);
+}
+
+/* NULL if it has no words of its own. */
+static inline Sym memory_text(const World *world, const Memory *memory)
+{
+    return numbered_text(world, memory->text);
+}
 
 typedef VEC(Memory) Memories;
 

@@ -38,7 +38,7 @@ static Value memories_term(const Ctx *ctx, const Arg *arg)
 {
     int count = 0;
     EACH (const Memory, memory, *memories_of(ctx->world, ctx->person))
-        count += !arg->text || memory->kind == arg->text;
+        count += !arg->text || memory_kind(ctx->world, memory) == arg->text;
     return value_number(count);
 }
 
@@ -56,14 +56,14 @@ static Value knows_term(const Ctx *ctx, const Arg *arg)
 static Value believes_term(const Ctx *ctx, const Arg *arg)
 {
     const Belief *belief = belief_named(ctx, arg);
-    return belief ? belief->value : value_null();
+    return belief ? belief_value(ctx->world, belief) : value_null();
 }
 
 static Value thinks_term(const Ctx *ctx, const Arg *arg)
 {
     const Belief *belief = belief_named(ctx, arg);
     if (belief)
-        return belief->value;
+        return belief_value(ctx->world, belief);
     Sym key = belief_key(ctx, arg);
     return key ? fact_value(ctx->world, key) : value_null();
 }
@@ -120,7 +120,8 @@ static void recall_effect(World *world, const Ctx *ctx, const Arg *arg, Assign a
 {
     (void)assign, (void)value;
     EACH (const Memory, memory, *memories_of(world, ctx->person))
-        if (memory->kind == arg->text && (!ctx->target || memory->about == ctx->target))
+        if (memory_kind(world, memory) == arg->text &&
+            (!ctx->target || memory->about == ctx->target))
             mind_recall(world, ctx->person, memory);
 }
 

@@ -12,7 +12,7 @@
 typedef struct {
     PersonId other;
     Small matter;
-    Fixed last;
+    int32_t last;
 } Rank;
 
 static bool goes_before(const World *world, PersonId holder, const Rank *a, const Rank *b)
@@ -36,16 +36,16 @@ static inline Rank rank_of(const World *world, PersonId holder, const Ties *ties
     return (Rank){relation->other, liking > attraction ? liking : attraction, relation->last};
 }
 
-/* An entry is one number, which sorts nearly as ranks do: the matter, then `last` to about a
- * minute, then the record's slot. */
-enum { SLOT_BITS = 14, TIME_BITS = 30, TIME_DROPPED = 20, SLOT_MASK = (1 << SLOT_BITS) - 1 };
-_Static_assert(CIRCLE_LIMIT <= 1 << SLOT_BITS && FX_MAX >> TIME_DROPPED < 1 << TIME_BITS,
+/* An entry is one number, which sorts nearly as ranks do: the matter, then `last`, then the
+ * record's slot. */
+enum { SLOT_BITS = 14, MINUTE_BITS = 30, SLOT_MASK = (1 << SLOT_BITS) - 1 };
+_Static_assert(CIRCLE_LIMIT <= 1 << SLOT_BITS && FX_MAX / MINUTE < 1 << MINUTE_BITS,
                "an entry is too small");
 
 static inline uint64_t entry_for(Rank rank, uint32_t slot)
 {
-    uint64_t time = rank.last > 0 ? (uint64_t)rank.last >> TIME_DROPPED : 0;
-    return ((uint64_t)rank.matter << TIME_BITS | time) << SLOT_BITS | slot;
+    uint64_t time = rank.last > 0 ? (uint64_t)rank.last : 0;
+    return ((uint64_t)rank.matter << MINUTE_BITS | time) << SLOT_BITS | slot;
 }
 
 static inline uint64_t entry_of(const World *world, PersonId holder, const Ties *ties,
@@ -62,7 +62,7 @@ static inline void insert(Faintest *faint, uint64_t entry)
     for (; gap > faint->listed && entry < gap[-1]; gap--)
         *gap = gap[-1];
     *gap = entry;
-    faint->most = (Small)(*last >> (TIME_BITS + SLOT_BITS));
+    faint->most = (Small)(*last >> (MINUTE_BITS + SLOT_BITS));
 }
 
 /* For a record that has no entry. */

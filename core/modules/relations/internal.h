@@ -9,13 +9,16 @@
 
 #define MINUS_ONE_TO_ONE .min = -1, .max = 1
 
+/* Reasons run from -2 to 2. */
+enum { REASON_BITS = UNIT_BITS + 1 };
+
 /* The largest reasons for liking and disliking someone, and how much each has moved the base. They
  * are stored apart from the records, since most records have none. */
-typedef struct {
+typedef struct PACKED(4) {
     PersonId other;
-    Small liked_by, disliked_by;
-    Small past; /* The part of the base that had no reason when the two first met. */
-    Sym liked_for, disliked_for;
+    TextNumber liked_for : TEXT_BITS, disliked_for : TEXT_BITS;
+    Small liked_by : REASON_BITS, disliked_by : REASON_BITS;
+    Small past : REASON_BITS; /* The part of the base that had no reason when the two first met. */
 } Reasons;
 
 /* Sentiments are stored apart from the records too, since few records have any. */
@@ -96,6 +99,17 @@ static inline bool sentiment_is_live(const World *world, const Sentiment *sentim
 static inline uint64_t person_bit(PersonId other)
 {
     return UINT64_C(1) << other % 64;
+}
+
+/* A time as Relation.last holds it. */
+static inline int32_t minute_of(Fixed t)
+{
+    return (int32_t)floor_div(t, MINUTE);
+}
+
+static inline Fixed last_met(const Relation *relation)
+{
+    return relation->last * MINUTE;
 }
 
 /* NULL if there is none. */

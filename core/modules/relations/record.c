@@ -5,28 +5,28 @@
 
 static const Field relation_fields[] = {
     {FIELD("other", Relation, other, KIND_PERSON), .doc = "Whom it is about."},
-    {FIELD("r", Relation, base, KIND_SMALL), .flags = BOUNDED, MINUS_ONE_TO_ONE,
+    {BITS("r", Relation, base, KIND_SMALL), .flags = BOUNDED, MINUS_ONE_TO_ONE,
      .doc = "Regard, before sentiments."},
-    {FIELD("a", Relation, attraction, KIND_SMALL), .flags = BOUNDED, MINUS_ONE_TO_ONE,
+    {BITS("a", Relation, attraction, KIND_SMALL), .flags = BOUNDED, MINUS_ONE_TO_ONE,
      .doc = "Attraction."},
-    {FIELD("met", Relation, met, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
+    {BITS("met", Relation, met, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
      .doc = "How many meetings there have been."},
-    {FIELD("last", Relation, last, KIND_FIXED),
-     .doc = "When the last meeting was due to end, or else when the record was made."},
+    {BITS("last", Relation, last, KIND_FIXED), .flags = IN_MINUTES,
+     .doc = "The minute in which the last meeting was due to end, or else the record was made."},
 };
 const Type relation_type = {TYPE(Relation, relation_fields)};
 
 static const Field reasons_fields[] = {
     {FIELD("other", Reasons, other, KIND_PERSON), .doc = "Whom they are about."},
-    {FIELD("likedFor", Reasons, liked_for, KIND_TEXT), .flags = SPARSE,
+    {BITS("likedFor", Reasons, liked_for, KIND_TEXT), .flags = SPARSE,
      .doc = "The weightiest reason for a gain."},
-    {FIELD("likedBy", Reasons, liked_by, KIND_SMALL), .flags = SPARSE,
+    {BITS("likedBy", Reasons, liked_by, KIND_SMALL), .flags = SPARSE,
      .doc = "How much of that gain is left."},
-    {FIELD("dislikedFor", Reasons, disliked_for, KIND_TEXT), .flags = SPARSE,
+    {BITS("dislikedFor", Reasons, disliked_for, KIND_TEXT), .flags = SPARSE,
      .doc = "The weightiest reason for a loss."},
-    {FIELD("dislikedBy", Reasons, disliked_by, KIND_SMALL), .flags = SPARSE,
+    {BITS("dislikedBy", Reasons, disliked_by, KIND_SMALL), .flags = SPARSE,
      .doc = "How much of that loss is left."},
-    {FIELD("past", Reasons, past, KIND_SMALL), .flags = SPARSE,
+    {BITS("past", Reasons, past, KIND_SMALL), .flags = SPARSE,
      .doc = "How much is left of the regard that they had before they first met."},
 };
 const Type reasons_type = {TYPE(Reasons, reasons_fields)};
@@ -118,7 +118,7 @@ Relation *record_make(World *world, PersonId holder, PersonId other)
         loose_replace(&ties->known, relation, other);
         relations_callbacks(world)->forgot(world, holder, forgotten);
     }
-    relation->last = world->now;
+    relation->last = minute_of(world->now);
     knower_add(world, holder, other);
     return relation;
 }
@@ -146,8 +146,8 @@ static void reasons_fade(Ties *ties, Small step)
     EACH (Reasons, reasons, ties->reasons) {
         reasons->liked_by = toward_zero(reasons->liked_by, step);
         reasons->disliked_by = toward_zero(reasons->disliked_by, step);
-        reasons->liked_for = reasons->liked_by ? reasons->liked_for : NULL;
-        reasons->disliked_for = reasons->disliked_by ? reasons->disliked_for : NULL;
+        reasons->liked_for = reasons->liked_by ? reasons->liked_for : 0;
+        reasons->disliked_for = reasons->disliked_by ? reasons->disliked_for : 0;
         reasons->past = toward_zero(reasons->past, step);
         if (reasons->liked_for || reasons->disliked_for || reasons->past)
             ties->reasons.at[kept++] = *reasons;
@@ -181,7 +181,7 @@ void records_fade(World *world, PersonId holder)
     for (uint32_t slot = known->count; slot-- > 0;) {
         Relation *relation = &known->at[slot];
         relation->base = toward_zero(relation->base, step);
-        if (world->now - relation->last >= unmet && is_faint(world, holder, relation))
+        if (world->now - last_met(relation) >= unmet && is_faint(world, holder, relation))
             record_forget(world, holder, relation);
     }
 }

@@ -78,14 +78,31 @@ double compat_of(const World *world, PersonId a, PersonId b)
     return clamp(drawn + settings->compat_values * shared, -1, 1);
 }
 
+typedef struct {
+    TextNumber why;
+    Small by;
+} Reason;
+
 /* Changes with the same reason add up. A different reason replaces it only by being larger. */
-static void note_reason(Sym *reason, Small *total, Sym why, Small by)
+static Reason weightier(Reason noted, Reason change)
 {
-    if (*reason == why) {
-        *total = small(clamp(real(*total + by), -1, 1));
-    } else if (abs(by) > abs(*total)) {
-        *reason = why;
-        *total = small(clamp(real(by), -1, 1));
+    if (noted.why == change.why)
+        change.by += noted.by;
+    else if (abs(change.by) <= abs(noted.by))
+        return noted;
+    return (Reason){change.why, small(clamp(real(change.by), -1, 1))};
+}
+
+static void note_reason(Reasons *reasons, Reason change)
+{
+    if (change.by > 0) {
+        Reason gain = weightier((Reason){reasons->liked_for, reasons->liked_by}, change);
+        reasons->liked_for = gain.why;
+        reasons->liked_by = gain.by;
+    } else {
+        Reason loss = weightier((Reason){reasons->disliked_for, reasons->disliked_by}, change);
+        reasons->disliked_for = loss.why;
+        reasons->disliked_by = loss.by;
     }
 }
 
@@ -98,7 +115,8 @@ static Reasons *reasons_open(Ties *ties, PersonId other)
 Sym regard_reason(const World *world, PersonId holder, PersonId other, bool raised)
 {
     const Reasons *reasons = find_by_person(&ties_of(world, holder)->reasons, other);
-    return !reasons ? NULL : raised ? reasons->liked_for : reasons->disliked_for;
+    return reasons ? numbered_text(world, raised ? reasons->liked_for : reasons->disliked_for)
+                   : NULL;
 }
 
 void regard_change(World *world, PersonId holder, PersonId other, double by, Sym why, Cause cause)
@@ -112,11 +130,8 @@ void regard_change(World *world, PersonId holder, PersonId other, double by, Sym
     if (!why)
         return;
     Small moved = relation->base - before;
-    Reasons *reasons = reasons_open(ties_of(world, holder), other);
-    if (moved > 0)
-        note_reason(&reasons->liked_for, &reasons->liked_by, why, moved);
-    else
-        note_reason(&reasons->disliked_for, &reasons->disliked_by, why, moved);
+    note_reason(reasons_open(ties_of(world, holder), other),
+                (Reason){text_number(world, why), moved});
     emit(world, &regard_event,
          &(RegardChange){.a = holder,
                          .b = other,
@@ -154,10 +169,10 @@ static void note_past(Ties *ties, const Relation *relation)
         reasons_open(ties, relation->other)->past = small(clamp(real(past), -2, 2));
 }
 
-/* A meeting is credited as it begins, up to `end`. One that is cut short and begun again counts
- * only for the time that has not been credited. */
-static void meet_one_side(World *world, PersonId holder, PersonId other, Fixed end, double compat,
-                          bool attractive)
+/* A meeting is credited as it begins, in minutes of the clock from `start` to `end`. One that is
+ * cut short and begun again counts only for those that have not been credited. */
+static void meet_one_side(World *world, PersonId holder, PersonId other, int32_t start, int32_t end,
+                          double compat, bool attractive)
 {
     Relation *relation = relation_open(world, holder, other);
     if (!relation)
@@ -165,12 +180,12 @@ static void meet_one_side(World *world, PersonId holder, PersonId other, Fixed e
     if (!relation->met && relation->base)
         note_past(ties_of(world, holder), relation);
     const RelationsSettings *settings = relations_settings(world);
-    relation->met += relation->met < 1000000000;
-    Fixed start = relation->last > world->now ? relation->last : world->now;
+    relation->met += relation->met < MOST_MET;
+    start = relation->last > start ? relation->last : start;
     if (end < start)
         return;
     relation->last = end;
-    double gain = meeting_gain(world, holder, real(end - start), compat);
+    double gain = meeting_gain(world, holder, end - start, compat);
     double base = real(relation->base);
     double room = clamp(compat + settings->meet_level - base, -1, 1);
     relation->base = small(clamp(base + gain * room, -1, 1));
@@ -202,7 +217,7 @@ void relations_meet(World *world, PersonId a, PersonId b, double minutes)
     bool attractive = compat > relations_settings(world)->attract_at &&
                       !(ties_of(world, a)->partner && ties_of(world, b)->partner) &&
                       may_be_couple(world, a, b, NULL);
-    Fixed end = minutes_on(world, minutes);
-    meet_one_side(world, a, b, end, compat, attractive);
-    meet_one_side(world, b, a, end, compat, attractive);
+    int32_t start = minute_of(world->now), end = minute_of(minutes_on(world, minutes));
+    meet_one_side(world, a, b, start, end, compat, attractive);
+    meet_one_side(world, b, a, start, end, compat, attractive);
 }

@@ -11,6 +11,7 @@
 #include "core/modules/relations/cause.h"
 #include "core/modules/relations/deed.h"
 #include "core/modules/relations/group.h"
+#include "core/schema/bits.h"
 
 typedef struct {
     Sym label;
@@ -21,12 +22,16 @@ typedef struct {
 
 typedef VEC(Sentiment) Sentiments;
 
+enum { MET_BITS = 22, MOST_MET = (1 << MET_BITS) - 1 };
+
 /* Read regard and attraction through the functions below. */
-typedef struct {
+typedef struct PACKED(8) {
     PersonId other;
-    Small base, attraction;
-    int32_t met;
-    Fixed last; /* When the last meeting was due to end, or else when the record was made. */
+    /* The minute in which the last meeting was due to end, or else the record was made. */
+    int32_t last;
+    Small attraction : UNIT_BITS;
+    unsigned met : MET_BITS;
+    Small base : UNIT_BITS;
 } Relation;
 
 typedef VEC(Relation) Relations;

@@ -26,9 +26,10 @@ static void put_reasons(const World *world, PersonId holder, const Relation *rel
         if (sentiment_is_live(world, sentiment))
             put_reason(out, sentiment->label->text, sentiment->by, sentiment);
     if (reasons.liked_for)
-        put_reason(out, reasons.liked_for->text, reasons.liked_by, NULL);
+        put_reason(out, numbered_text(world, reasons.liked_for)->text, reasons.liked_by, NULL);
     if (reasons.disliked_for)
-        put_reason(out, reasons.disliked_for->text, reasons.disliked_by, NULL);
+        put_reason(out, numbered_text(world, reasons.disliked_for)->text, reasons.disliked_by,
+                   NULL);
     put_reason(out, "the past", reasons.past, NULL);
     put_reason(out, relation->met ? "time together" : "the past",
                (Fixed)relation->base - reasons.liked_by - reasons.disliked_by - reasons.past, NULL);
@@ -62,7 +63,8 @@ void put_tie(const World *world, PersonId holder, PersonId other, Writer *out)
     put_bool(put_key(out, "kin"), are_kin(world, holder, other));
     put_int(put_key(out, "met"), relation->met);
     if (relation->met)
-        put_fixed(put_key(out, "last"), relation->last < world->now ? relation->last : world->now);
+        put_fixed(put_key(out, "last"),
+                  last_met(relation) < world->now ? last_met(relation) : world->now);
     else
         put_null(put_key(out, "last"));
     put_reasons(world, holder, relation, put_key(out, "why"));

@@ -39,7 +39,9 @@ static void audit_type(Audit *audit, const Type *type, bool documented, bool sta
 
 static void audit_field(Audit *audit, const char *name, const Field *field, bool state)
 {
-    if (field->size != size_of(field))
+    if (field->bits && !state)
+        put_format(&audit->faults, "%s is a bit-field outside the state\n", name);
+    if (!field->bits && field->size != size_of(field))
         put_format(&audit->faults, "%s has the wrong size for its kind\n", name);
     if (state && (field->kind == KIND_REAL || field->kind == KIND_RANGE))
         put_format(&audit->faults, "%s keeps a double in the state\n", name);

@@ -57,7 +57,7 @@ static void put_news(const Talk *talk, PersonId teller, const Theme *theme, Writ
 {
     const Belief *belief = belief_find(talk->world, teller, theme->subject);
     Talk telling = *talk;
-    telling.quarrel = belief ? belief->about : NULL;
+    telling.quarrel = belief ? numbered_text(talk->world, belief->about) : NULL;
     belief_words(&telling, theme->subject, theme->value, out);
 }
 

@@ -41,7 +41,7 @@ static PersonId person_in_theme(const World *world, const Theme *theme, PersonId
     if (theme->topic->from != FROM_BELIEFS)
         return theme->about;
     const Belief *belief = belief_find(world, speaker, theme->subject);
-    return belief && belief->parts->subject ? person_find(world, belief->parts->subject) : NOBODY;
+    return belief ? person_find(world, belief_subject(world, belief)) : NOBODY;
 }
 
 /* Adds nothing if the theme has no subject that a noun can name. */

@@ -6,10 +6,11 @@ const Belief *strongest_belief(const World *world, PersonId person, Sym deed, Pe
     const Belief *best = NULL;
     double most = 0;
     EACH (const Belief, belief, *beliefs_of(world, person)) {
-        if (belief->parts->deed != deed || is_denial(belief->value) ||
-            (about && belief->parts->subject != identity(world, about)->key))
+        if (belief_deed(world, belief) != deed || belief_denies(world, belief) ||
+            (about && belief_subject(world, belief) != identity(world, about)->key))
             continue;
-        double strength = real(belief->strength) + !!person_find(world, belief->parts->subject);
+        double strength =
+            real(belief->strength) + !!person_find(world, belief_subject(world, belief));
         if (!best || strength > most) {
             best = belief;
             most = strength;
@@ -20,9 +21,9 @@ const Belief *strongest_belief(const World *world, PersonId person, Sym deed, Pe
 
 bool is_grounds_against(const World *world, const Belief *belief, PersonId accused)
 {
-    Sym deed = belief->parts->deed;
-    return deed && belief->parts->subject == identity(world, accused)->key &&
-           !is_denial(belief->value) &&
+    Sym deed = belief_deed(world, belief);
+    return deed && belief_subject(world, belief) == identity(world, accused)->key &&
+           !belief_denies(world, belief) &&
            (deed == exchange_words(world)->lied_to || crime_named(world, deed));
 }
 
@@ -46,7 +47,7 @@ static Sym latest_charge(const World *world, PersonId accuser, PersonId accused)
             (!latest || belief->t > latest->t ||
              (belief->t == latest->t && belief->strength > latest->strength)))
             latest = belief;
-    return latest ? latest->parts->deed : NULL;
+    return latest ? belief_deed(world, latest) : NULL;
 }
 
 /* The gravest thing that they did. */
@@ -76,7 +77,7 @@ bool choose_opening(World *world, const Exchange *exchange, const Remark *said, 
         *move = (Move){VERB_ADMIT, kind, .deed = worst_misdeed(world, said->speaker)};
     } else {
         const Belief *news = gossip_pick(world, said->speaker, said->listener);
-        *move = news ? (Move){VERB_TELL, kind, .key = news->key, .value = news->value}
+        *move = news ? (Move){VERB_TELL, kind, .key = news->key, .value = belief_value(world, news)}
                      : (Move){VERB_AGREE};
         return news != NULL;
     }
@@ -105,16 +106,16 @@ static Move answer_about_deed(World *world, PersonId asked, PersonId asker, Sym 
     bool guilty = gossip_did(world, asked, deed, &lie.value);
     if (guilty) {
         lie.key = deed_key(world, asked, deed);
-    } else if (known && regard_of(world, asked, person_find(world, known->parts->subject)) >=
+    } else if (known && regard_of(world, asked, person_find(world, belief_subject(world, known))) >=
                             exchange_settings(world)->cover_regard) {
         lie.key = known->key;
-        lie.value = known->value;
+        lie.value = belief_value(world, known);
     }
     lie.about = lie.key ? gossip_scapegoat(world, asked, asker, lie.key, lie.value) : NOBODY;
     if (lie.about)
         return lie;
     const Belief *told = guilty ? NULL : gossip_answer(world, asked, asker, deed, NOBODY);
-    return told ? (Move){VERB_TELL, .key = told->key, .value = told->value}
+    return told ? (Move){VERB_TELL, .key = told->key, .value = belief_value(world, told)}
                 : (Move){VERB_UNSURE, .deed = deed};
 }
 
@@ -126,7 +127,7 @@ static Move answer_about_person(World *world, PersonId asked, PersonId asker, Pe
                              ? gossip_answer(world, asked, asker, NULL, about)
                              : NULL;
     if (told)
-        return (Move){VERB_TELL, .key = told->key, .value = told->value};
+        return (Move){VERB_TELL, .key = told->key, .value = belief_value(world, told)};
     return (Move){regard >= plain    ? VERB_PRAISE
                   : regard <= -plain ? VERB_SCORN
                                      : VERB_UNSURE,

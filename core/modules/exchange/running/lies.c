@@ -48,7 +48,7 @@ void act_on_news(World *world, PersonId hearer, Sym key)
     const Belief *belief = settings->approach_players ? belief_find(world, hearer, key) : NULL;
     if (!belief || mind_callbacks(world)->is_of_tiff(world, belief))
         return;
-    PersonId subject = person_find(world, belief->parts->subject);
+    PersonId subject = person_find(world, belief_subject(world, belief));
     if (person_lives(world, subject) && !chooses_freely(world, subject) &&
         is_grounds_against(world, belief, subject))
         may_confront(world, hearer, subject);
@@ -74,7 +74,7 @@ void lie_note(World *world, PersonId hearer, Lie lie)
     Talker *own = talker(world, hearer);
     const Belief *held = belief_find(world, hearer, lie.truth);
     lie.t = world->now;
-    lie.informant = held && !is_denial(held->value) ? held->from : NOBODY;
+    lie.informant = held && !belief_denies(world, held) ? held->from : NOBODY;
     for (uint32_t i = own->lies.count; i-- > 0;)
         if (own->lies.at[i].liar == lie.liar && own->lies.at[i].key == lie.key)
             vec_remove(&own->lies, i);
@@ -91,7 +91,8 @@ void lie_note(World *world, PersonId hearer, Lie lie)
 static bool is_exposed(const World *world, PersonId hearer, const Lie *lie)
 {
     const Belief *truth = belief_find(world, hearer, lie->truth);
-    return truth && !is_denial(truth->value) && person_find(world, truth->parts->subject) &&
+    return truth && !belief_denies(world, truth) &&
+           person_find(world, belief_subject(world, truth)) &&
            (truth->source == SOURCE_SAW || truth->source == SOURCE_KNEW ||
             (truth->t > lie->t && chooses_freely(world, hearer)));
 }
@@ -146,8 +147,9 @@ static void check_with_informants(World *world, PersonId hearer)
             continue;
         lie->informant = NOBODY;
         const Belief *belief = belief_find(world, informant, lie->truth);
-        if (belief && !belief->silenced && !is_denial(belief->value))
-            gossip_say(world, informant, hearer, &(Statement){belief->key, belief->value});
+        if (belief && !belief->silenced && !belief_denies(world, belief))
+            gossip_say(world, informant, hearer,
+                       &(Statement){belief->key, belief_value(world, belief)});
     }
 }
 

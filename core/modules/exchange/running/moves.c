@@ -160,7 +160,7 @@ static bool draw_move(World *world, const Exchange *exchange, const Remark *said
     Ctx ctx = {world, said->speaker, said->listener, said->place, .stream = stream};
     EACH (Def *const, crime, rows_of(world, &crime_table)->all) {
         const Belief *belief = strongest_belief(world, said->speaker, (*crime)->id, NOBODY);
-        if (belief && !person_find(world, belief->parts->subject) &&
+        if (belief && !person_find(world, belief_subject(world, belief)) &&
             draw_chance(stream, 1 / ++total)) {
             *move = (Move){VERB_ASK, .deed = (*crime)->id};
             drawn = true;

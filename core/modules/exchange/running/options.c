@@ -58,7 +58,7 @@ static void offer_replies(Listing *listing)
 /* Whether a belief is of a deed that is more than a tiff. */
 static bool is_of_note(const World *world, const Belief *belief)
 {
-    return belief->parts->deed && !mind_callbacks(world)->is_of_tiff(world, belief);
+    return belief_deed(world, belief) && !mind_callbacks(world)->is_of_tiff(world, belief);
 }
 
 /* Offers a question once, at the highest rank that it is given. Those of its verb start at `from`.
@@ -83,7 +83,7 @@ static void offer_questions_on_deeds(Listing *listing)
         offer(listing,
               (Move){VERB_ASK, .deed = (*crime)->id, .rank = ((const Crime *)*crime)->severity});
     EACH (const Belief, belief, *beliefs_of(world, listing->speaker)) {
-        Sym deed = belief->parts->deed;
+        Sym deed = belief_deed(world, belief);
         if (is_of_note(world, belief))
             offer_question(listing, from,
                            (Move){VERB_ASK, .deed = deed,
@@ -104,7 +104,7 @@ static void offer_questions_on_people(Listing *listing)
     EACH (const Belief, belief, *beliefs_of(world, listing->speaker)) {
         if (!is_of_note(world, belief))
             continue;
-        const PersonId named[] = {person_find(world, belief->parts->subject), belief->from};
+        const PersonId named[] = {person_find(world, belief_subject(world, belief)), belief->from};
         for (size_t i = 0; i < COUNT_OF(named); i++)
             if (named[i] && !member_of(listing->exchange, named[i]))
                 offer_question(
@@ -118,7 +118,7 @@ static void offer_news(Listing *listing)
 {
     const World *world = listing->world;
     EACH (const Belief, belief, *beliefs_of(world, listing->speaker)) {
-        const KeyParts *parts = belief->parts;
+        const KeyParts *parts = belief_parts(world, belief);
         if (parts->private ||
             (parts->deed && member_of(listing->exchange, person_find(world, parts->subject))))
             continue;
@@ -128,8 +128,8 @@ static void offer_news(Listing *listing)
                        : is_of_note(world, belief)       ? 2
                                                          : 0.5;
         offer(listing,
-              (Move){VERB_TELL, .key = belief->key, .value = belief->value, .answers = answers,
-                     .rank = juice * real(belief->strength) + 4 * answers});
+              (Move){VERB_TELL, .key = belief->key, .value = belief_value(world, belief),
+                     .answers = answers, .rank = juice * real(belief->strength) + 4 * answers});
     }
 }
 
@@ -144,7 +144,7 @@ static void offer_blame(Listing *listing, Sym crime)
         move.key = deed_key(world, listing->speaker, crime);
     } else if (belief) {
         move.key = belief->key;
-        move.value = belief->value;
+        move.value = belief_value(world, belief);
     } else {
         return;
     }
@@ -152,7 +152,7 @@ static void offer_blame(Listing *listing, Sym crime)
         move.about = relation->other;
         move.rank = 4 * move.answers - relation_regard(world, listing->speaker, relation);
         if (!member_of(listing->exchange, move.about) &&
-            (!belief || belief->parts->subject != identity(world, move.about)->key))
+            (!belief || belief_subject(world, belief) != identity(world, move.about)->key))
             offer(listing, move);
     }
 }
@@ -208,7 +208,7 @@ static void offer_accusations(Listing *listing, const Kind *kind)
     uint32_t before = listing->moves.count;
     EACH (const Belief, belief, *beliefs_of(listing->world, listing->speaker))
         if (is_grounds_against(listing->world, belief, listing->listener))
-            offer(listing, (Move){VERB_ACCUSE, kind, .deed = belief->parts->deed,
+            offer(listing, (Move){VERB_ACCUSE, kind, .deed = belief_deed(listing->world, belief),
                                   .rank = real(belief->strength)});
     if (listing->moves.count == before)
         offer(listing,

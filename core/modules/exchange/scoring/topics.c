@@ -8,7 +8,7 @@ static const Memory *counterpart(const World *world, const Memory *memory, Perso
 {
     Fixed window = fixed(exchange_settings(world)->share_window);
     EACH (const Memory, theirs, *memories_of(world, other))
-        if (theirs->kind == memory->kind && llabs(theirs->t - memory->t) <= window)
+        if (theirs->kind == memory->kind && llabs((Fixed)theirs->t - memory->t) <= window)
             return theirs;
     return NULL;
 }
@@ -89,17 +89,17 @@ static bool about_def(Theme *theme, const void *def)
     return def != NULL;
 }
 
-static bool about_belief(Theme *theme, const Belief *belief)
+static bool about_belief(const World *world, Theme *theme, const Belief *belief)
 {
     if (belief)
-        *theme = (Theme){theme->topic, belief->key, .value = belief->value};
+        *theme = (Theme){theme->topic, belief->key, .value = belief_value(world, belief)};
     return belief != NULL;
 }
 
-static bool about_memory(Theme *theme, const Memory *memory)
+static bool about_memory(const World *world, Theme *theme, const Memory *memory)
 {
     if (memory)
-        *theme = (Theme){theme->topic, memory->kind, memory->about};
+        *theme = (Theme){theme->topic, memory_kind(world, memory), memory->about};
     return memory != NULL;
 }
 
@@ -117,12 +117,13 @@ bool theme_find(const World *world, PersonId speaker, PersonId listener, Theme *
     *theme = (Theme){theme->topic};
     switch (theme->topic->from) {
     case FROM_BELIEFS:
-        return about_belief(theme, gossip_pick(world, speaker, listener));
+        return about_belief(world, theme, gossip_pick(world, speaker, listener));
     case FROM_COMMON:
-        return about_belief(theme, gossip_in_common(world, speaker, listener));
+        return about_belief(world, theme, gossip_in_common(world, speaker, listener));
     case FROM_MEMORIES:
     case FROM_EVENTS:
-        return about_memory(theme, memory_to_tell(world, speaker, listener, theme->topic->from));
+        return about_memory(world, theme,
+                            memory_to_tell(world, speaker, listener, theme->topic->from));
     case FROM_LIKES:
         return about_def(theme, favorite_action(world, speaker));
     case FROM_DOING:
@@ -162,7 +163,7 @@ bool theme_is_in_mind(const World *world, Remark *said)
     Theme *theme = &said->theme;
     TopicSource from = theme->topic->from;
     bool found = from == FROM_MEMORIES
-                     ? about_memory(theme, memory_of(world, said->speaker, said->listener))
+                     ? about_memory(world, theme, memory_of(world, said->speaker, said->listener))
                      : from != FROM_BELIEFS && from != FROM_COMMON &&
                            theme_find(world, said->speaker, said->listener, theme);
     RemarkData data;

@@ -117,11 +117,11 @@ TEST(restarting_an_action_earns_no_stretch_of_time_twice)
               " {'id': 'bo', 'home': 'inn', 'traits': {'patience': 1}}]}");
     for (int i = 0; i <= 40; i++) {
         submit(world, "direct", "{'id': 'ann', 'directive': {'do': 'sit'}}");
-        advance(world, 0.01);
+        advance(world, 0.03);
     }
     assert_near(eval_number(world, "bo", "ann", "met"), 41);
-    /* 60 minutes give g = 0.066, toward 0.25, and the other 0.4 give g = 0.00044 in all. */
-    ck_assert_double_eq_tol(regard(world, "bo", "ann"), 0.0165 + 0.00044 * 0.2335, 3e-5);
+    /* 60 minutes give g = 0.066, toward 0.25, and the one more that is reached gives g = 0.0011. */
+    ck_assert_double_eq_tol(regard(world, "bo", "ann"), 0.0165 + 0.0011 * 0.2335, 3e-5);
 }
 
 TEST(a_good_deed_repeated_by_an_action_lands_worse_and_a_bad_one_does_not)
