@@ -1,7 +1,9 @@
 /* Two histories side by side. Their records are read first, which finds the first input that
- * differs and the last check that they share. From there both are replayed in step to the first
- * event that differs, and then each goes to its end. */
+ * differs and how long they must have been alike. From there both are replayed in step to the first
+ * event that differs, and then each goes to its end. If no record differs, one replay serves both.
+ */
 #include "core/base/symbol.h"
+#include "core/schema/type.h"
 #include "storage/formats/log.h"
 #include "storage/research/research.h"
 #include <stdlib.h>
@@ -18,7 +20,9 @@ typedef struct {
     Fixed end;
     Stamps inputs, checks;
     uint64_t beginning;
-    int64_t wanted; /* The input whose line is kept, from 1. */
+    uint64_t starts;  /* A hash of the beginning and of every epoch, with their rules. */
+    Fixed last_start; /* The time of the last of those. */
+    int64_t wanted;   /* The input whose line is kept, from 1. */
     Writer line;
 
     WorldHistory *history;
@@ -35,8 +39,12 @@ static void note_record(void *context, const Record *record)
     Side *side = context;
     if (record->kind == RECORD_CHECK)
         vec_push(&side->checks, (Stamp){record->at.t, record->hash});
-    if (record->kind == RECORD_BEGIN)
-        side->beginning = text_hash(record->text, record->size);
+    if (record->kind == RECORD_BEGIN || record->kind == RECORD_EPOCH) {
+        uint64_t hash = text_hash(record->text, record->size);
+        side->beginning = record->kind == RECORD_BEGIN ? hash : side->beginning;
+        side->starts = hash_step(hash_step(side->starts, hash), (uint64_t)record->rules);
+        side->last_start = record->at.t;
+    }
     if (record->kind != RECORD_INPUT)
         return;
     writer_clear(&side->line);
@@ -59,6 +67,41 @@ static uint32_t stamps_shared(const Stamps *a, const Stamps *b)
            a->at[count].hash == b->at[count].hash)
         count++;
     return count;
+}
+
+static Fixed earlier(Fixed a, Fixed b)
+{
+    return a < b ? a : b;
+}
+
+/* The time of the first that they do not share, or NEVER. */
+static Fixed stamps_part(const Stamps *a, const Stamps *b)
+{
+    uint32_t shared = stamps_shared(a, b);
+    return earlier(shared < a->count ? a->at[shared].t : NEVER,
+                   shared < b->count ? b->at[shared].t : NEVER);
+}
+
+/* The time of the first record that differs: 0 if they start differently, and NEVER if none does.
+ */
+static Fixed records_part(const Side *a, const Side *b)
+{
+    if (a->starts != b->starts)
+        return 0;
+    return earlier(stamps_part(&a->inputs, &b->inputs), stamps_part(&a->checks, &b->checks));
+}
+
+/* A time up to which their events are the same, or -1. They are until a record differs, and they
+ * are up to a check that both have. A check comes before its instant's inputs, so that instant is
+ * left out. No replay can start before an epoch whose past is missing. */
+static Fixed alike_until(const Side *a, const Side *b, Fixed both_last)
+{
+    Fixed until = earlier(records_part(a, b), both_last) - 1;
+    until = until > a->last_start ? until : -1;
+    uint32_t checks = stamps_shared(&a->checks, &b->checks);
+    for (uint32_t i = 0; i < checks && a->checks.at[i].t <= both_last; i++)
+        until = a->checks.at[i].t > until ? a->checks.at[i].t - 1 : until;
+    return until;
 }
 
 static json_t *parsed_or_null(const char *text, size_t size)
@@ -157,6 +200,7 @@ static bool begin_replay(Side *side, Fixed shared_until, Fault *fault)
     if (!side->history)
         return false;
     side->tap = event_tap(take_event, side);
+    side->tap.query.since = shared_until + 1;
     side->replayer =
         replayer_open(side->history, (SimOptions){{.monitor = "standing"}, &side->tap});
     return shared_until < 0 || skip_towards(side, shared_until, fault);
@@ -189,8 +233,8 @@ static json_t *only_in(const json_t *these, const json_t *others)
 static json_t *worlds_differ(Sim *a, Sim *b)
 {
     Errors none = {0};
-    json_t *of_a = sim_report(a, &none), *of_b = sim_report(b, &none), *differences = json_object(),
-           *in_a;
+    json_t *of_a = sim_report(a, &none), *of_b = a == b ? json_incref(of_a) : sim_report(b, &none),
+           *differences = json_object(), *in_a;
     const char *kind;
     json_object_foreach (of_a, kind, in_a) {
         json_t *in_b = json_object_get(of_b, kind);
@@ -203,6 +247,20 @@ static json_t *worlds_differ(Sim *a, Sim *b)
     return differences;
 }
 
+/* For two histories whose records are the same. */
+static bool compare_with_itself(Side *side, ProgressHook hook, json_t *answer, Fault *fault)
+{
+    json_t *end = begin_replay(side, -1, fault) ? run_to_end(side, hook, fault) : NULL;
+    if (!end)
+        return false;
+    Sim *world = replayer_world(side->replayer);
+    json_object_set_new(answer, "event", json_null());
+    json_object_set_new(answer, "a", end);
+    json_object_set(answer, "b", end);
+    json_object_set_new(answer, "only", worlds_differ(world, world));
+    return true;
+}
+
 static bool compare(Side *sides, Fixed until, ProgressHook hook, json_t *answer, int *failed,
                     Fault *fault)
 {
@@ -210,17 +268,17 @@ static bool compare(Side *sides, Fixed until, ProgressHook hook, json_t *answer,
         Side *side = &sides[*failed];
         if (!archive_scan(side->archive, (Recorder){note_record, side}, &side->end, fault))
             return false;
-        side->end = until < side->end ? until : side->end;
+        side->end = earlier(until, side->end);
     }
-    Fixed both_last = sides[0].end < sides[1].end ? sides[0].end : sides[1].end, shared_until = -1;
-    uint32_t checks = stamps_shared(&sides[0].checks, &sides[1].checks);
-    /* A check comes before its instant's inputs, so a replay starts from just before it. */
-    for (uint32_t i = 0; i < checks && sides[0].checks.at[i].t <= both_last; i++)
-        shared_until = sides[0].checks.at[i].t - 1;
+    Fixed both_last = earlier(sides[0].end, sides[1].end);
     json_object_set_new(answer, "sameDefinition",
                         json_boolean(sides[0].beginning == sides[1].beginning));
     if (json_object_set_new(answer, "input", first_input(sides, both_last, failed, fault)) < 0)
         return false;
+    *failed = 0;
+    if (sides[0].end == sides[1].end && records_part(&sides[0], &sides[1]) > both_last)
+        return compare_with_itself(&sides[0], hook, answer, fault);
+    Fixed shared_until = alike_until(&sides[0], &sides[1], both_last);
     for (*failed = 0; *failed < 2; ++*failed)
         if (!begin_replay(&sides[*failed], shared_until, fault))
             return false;
