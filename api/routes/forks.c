@@ -74,7 +74,7 @@ void serve_fork(Request *request)
         respond_errors(request, &errors);
         return;
     }
-    fork->at = fork->has_at ? fork->at : request->handle->summary.t;
+    fork->at = fork->has_at ? fork->at : NEVER;
     if (!request_offload(request, POOL_MOMENTS, make_fork, made_fork, request))
         respond(request, &request->reply);
 }

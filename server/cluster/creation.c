@@ -112,28 +112,14 @@ Runner *cluster_create(Cluster *cluster, const char *name, const char *text, siz
     return is_problem(refusal) ? release_name(replica) : start_new_world(replica, &fault, refusal);
 }
 
-typedef struct {
-    const Replica *replica;
-    const Runner *parent;
-    Fault fault;
-} ForkJob;
-
-static void store_the_fork(void *context, Sim *world)
-{
-    ForkJob *job = context;
-    const Runner *parent = job->parent;
-    store_fork(job->replica->path, past_path(parent->past), parent->name, world, &job->fault);
-}
-
 Runner *cluster_fork(Cluster *cluster, Runner *parent, const char *name, Fixed t, Reply *refusal)
 {
     Replica *replica = reserve(cluster, name, refusal);
     if (!replica)
         return NULL;
-    ForkJob job = {replica, parent};
-    return runner_read_at(parent, t, NULL, store_the_fork, &job, refusal)
-               ? start_new_world(replica, &job.fault, refusal)
-               : release_name(replica);
+    Fault fault = {0};
+    sim_close(runner_write_fork(parent, t, replica->path, (SimOptions){0}, &fault, refusal));
+    return is_problem(refusal) ? release_name(replica) : start_new_world(replica, &fault, refusal);
 }
 
 /* Every node may be given the same file. The first to get its world into the stream wins. */

@@ -480,39 +480,39 @@ Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal)
     return NULL;
 }
 
-typedef struct {
-    Host *host;
-    const Runner *parent;
-    Runner *fork;
-    Fault fault;
-} ForkAttempt;
-
-static void make_fork(void *context, Sim *world)
+/* Takes the world that the fork's file was written from, which saves restoring it. One of earlier
+ * rules is resumed from the file instead, so that it goes on to the present rules. */
+static bool open_fork(Runner *fork, const char *path, Sim *world, Fault *fault)
 {
-    ForkAttempt *attempt = context;
-    const Runner *parent = attempt->parent;
-    char *path = store_path_in(attempt->host->folder, attempt->fork->name);
-    Store *store = store_fork(path, past_path(parent->past), parent->name, world, &attempt->fault)
-                       ? store_open(path, STORE_OWNER, &attempt->fault)
-                       : NULL;
-    free(path);
-    if (store && runner_open(attempt->fork, store, NULL, &attempt->fault))
-        start_new_world(attempt->host, attempt->fork);
+    Store *store = store_open(path, STORE_OWNER, fault);
+    world->replay_work = 0;
+    if (!store || world->engine->rules != KITH_RULES) {
+        sim_close(world);
+        world = NULL;
+    }
+    return store && runner_open(fork, store, world, fault);
 }
 
 Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *refusal)
 {
     if (!host_may_create(host, name, refusal))
         return NULL;
-    ForkAttempt attempt = {host, parent, runner_new(host, name)};
-    bool reached = runner_read_at(parent, t, NULL, make_fork, &attempt, refusal);
-    if (attempt.fork->started)
-        return attempt.fork;
-    if (attempt.fault.kind == FAULT_EXISTS || attempt.fault.kind == FAULT_OWNED)
+    Runner *fork = runner_new(host, name);
+    char *path = store_path_in(host->folder, name);
+    Fault fault = {0};
+    Sim *world = runner_write_fork(parent, t, path, runner_options(fork), &fault, refusal);
+    landmarks_free(&fork->state.early_landmarks); /* The file has its parent's. */
+    bool opened = world && open_fork(fork, path, world, &fault);
+    free(path);
+    if (opened) {
+        start_new_world(host, fork);
+        return fork;
+    }
+    if (fault.kind == FAULT_EXISTS || fault.kind == FAULT_OWNED)
         refuse_taken(refusal, name);
-    else if (reached)
-        refuse_for_fault(refusal, &attempt.fault);
-    runner_release(attempt.fork);
+    else if (fault.kind)
+        refuse_for_fault(refusal, &fault);
+    runner_release(fork);
     return NULL;
 }
 

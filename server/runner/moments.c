@@ -3,11 +3,10 @@
 
 enum { STEP_ITEMS = 1000 };
 
-static ReplayResult replay_to(Past *past, ReplaySlot *slot, Fixed t, const Demand *demand,
-                              Fault *fault)
+static ReplayResult replay_to(Past *past, ReplaySlot *slot, Fixed t, SimOptions options,
+                              const Demand *demand, Fault *fault)
 {
-    if (!replay_slot_seek(slot, past_path(past), (SimOptions){{.players = true}}, target_at_time(t),
-                          fault))
+    if (!replay_slot_seek(slot, past_path(past), options, target_at_time(t), fault))
         return REPLAY_FAILED;
     ReplayResult result = REPLAY_PAUSED;
     while (result == REPLAY_PAUSED && past_lifecycle(past) == LIFECYCLE_RUNNING &&
@@ -17,11 +16,11 @@ static ReplayResult replay_to(Past *past, ReplaySlot *slot, Fixed t, const Deman
 }
 
 /* Sets `span` to where the slot is. A replay that is given up keeps its progress for the next. */
-static bool arrive(Past *past, ReplaySlot *slot, Fixed t, const Demand *demand, ReplaySpan *span,
-                   Reply *refusal)
+static bool arrive(Past *past, ReplaySlot *slot, Fixed t, SimOptions options, const Demand *demand,
+                   ReplaySpan *span, Reply *refusal)
 {
     Fault fault = {0};
-    ReplayResult result = replay_to(past, slot, t, demand, &fault);
+    ReplayResult result = replay_to(past, slot, t, options, demand, &fault);
     if (result == REPLAY_FAILED)
         return refuse_for_fault(refusal, &fault);
     const Sim *world = replayer_world(slot->replayer);
@@ -32,23 +31,43 @@ static bool arrive(Past *past, ReplaySlot *slot, Fixed t, const Demand *demand, 
     return span->last == t || refuse_moment(refusal, t, span->last);
 }
 
+/* past_enter, for a moment that has come. */
+static bool enter_at(Runner *runner, Fixed t, Reply *refusal)
+{
+    Fixed now = runner_summary(runner).t;
+    return t > now ? refuse_moment(refusal, t, now) : past_enter(runner->past, refusal);
+}
+
 bool runner_read_at(Runner *runner, Fixed t, const Demand *demand,
                     void (*visit)(void *context, Sim *world), void *context, Reply *refusal)
 {
     Past *past = runner->past;
-    Fixed now = runner_summary(runner).t;
-    if (t > now)
-        return refuse_moment(refusal, t, now);
-    if (!check_wanted(demand, refusal) || !past_enter(past, refusal))
+    if (!check_wanted(demand, refusal) || !enter_at(runner, t, refusal))
         return false;
     ReplaySlot *slot = replay_cache_take(past_moment_replays(past), t);
     ReplaySpan span = NO_REPLAY_SPAN;
-    bool arrived = arrive(past, slot, t, demand, &span, refusal);
+    bool arrived = arrive(past, slot, t, (SimOptions){{.players = true}}, demand, &span, refusal);
     if (arrived)
         visit(context, replayer_world(slot->replayer));
     replay_cache_return(past_moment_replays(past), slot, span);
     past_leave(past);
     return arrived;
+}
+
+Sim *runner_replay_to(Runner *runner, Fixed t, SimOptions options, Reply *refusal)
+{
+    if (!enter_at(runner, t, refusal))
+        return NULL;
+    ReplaySlot slot = {0};
+    ReplaySpan span = NO_REPLAY_SPAN;
+    Sim *world = NULL;
+    if (arrive(runner->past, &slot, t, options, NULL, &span, refusal))
+        world = replayer_finish(slot.replayer);
+    else
+        replayer_close(slot.replayer);
+    store_close(slot.reader);
+    past_leave(runner->past);
+    return world;
 }
 
 bool runner_epoch_end(Runner *runner, Fixed t, Fixed *end, Reply *refusal)

@@ -2,7 +2,6 @@
 #include "storage/research/research.h"
 #include "server/runner/internal.h"
 #include "server/runner/past.h"
-#include <poll.h>
 
 /* A history of so many events replays in about a tenth of a second. */
 enum { SHORT_HISTORY_EVENTS = 50000, VISITS_LIMIT = 5 };
@@ -76,7 +75,7 @@ typedef struct {
     const char *b;
     Writer args;
     Sim *reader;
-    bool lacks_events, returned;
+    bool lacks_events;
 } TiesView;
 
 static void ask_for_ties(Order *order, Sim *world)
@@ -104,25 +103,13 @@ static void view_past_ties(void *context, Sim *world)
         ask_for_ties(&view->order, world);
 }
 
-static void note_return(Task *task)
-{
-    HOLDER(task, TiesView, order.done)->returned = true;
-}
-
 static void view_present_ties(TiesView *view)
 {
-    Mailbox *mailbox = view->order.mailbox = mailbox_new();
     int visits = 0;
     do {
-        view->returned = false;
         view->order.reply.status = 0;
-        runner_order(view->runner, &view->order);
-        while (!view->returned) {
-            poll(&(struct pollfd){mailbox_descriptor(mailbox), POLLIN}, 1, -1);
-            mailbox_run(mailbox);
-        }
+        runner_order_and_wait(view->runner, &view->order);
     } while (++visits < VISITS_LIMIT && gather_ties(view));
-    mailbox_free(mailbox);
 }
 
 static json_t *with_inputs(Runner *runner, json_t *answer, Reply *refusal)
@@ -143,9 +130,7 @@ static json_t *with_inputs(Runner *runner, json_t *answer, Reply *refusal)
 static json_t *explain_since(Runner *runner, ExplainQuery query, Fixed since, const Demand *demand,
                              Reply *refusal)
 {
-    TiesView view = {{ORDER_READ, .read = ask_for_ties, .demand = demand, .done.run = note_return},
-                     runner,
-                     query.b};
+    TiesView view = {{ORDER_READ, .read = ask_for_ties, .demand = demand}, runner, query.b};
     Writer *args = &view.args;
     put_object(args);
     put_text(put_key(args, "a"), query.a);

@@ -7,6 +7,7 @@
 #include "storage/base/clock.h"
 #include "storage/database/integrity.h"
 #include "storage/replay/resume.h"
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -328,6 +329,22 @@ void runner_order(Runner *runner, Order *order)
 {
     runner_queue(runner, order);
     runner_wake(runner);
+}
+
+static void do_nothing(Task *task)
+{
+    (void)task;
+}
+
+void runner_order_and_wait(Runner *runner, Order *order)
+{
+    order->mailbox = mailbox_new();
+    order->done.run = do_nothing;
+    runner_order(runner, order);
+    while (poll(&(struct pollfd){mailbox_descriptor(order->mailbox), POLLIN}, 1, -1) < 1) {
+    }
+    mailbox_run(order->mailbox);
+    mailbox_free(order->mailbox);
 }
 
 void runner_return(Runner *runner, Orders *orders)

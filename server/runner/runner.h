@@ -71,7 +71,7 @@ RunnerList host_list(Host *host);
 Runner *host_create(Host *host, const char *name, JsonText text, Reply *refusal);
 /* Blocks. The same, but over any world of that name: see store_replace. */
 Runner *host_replace(Host *host, const char *name, JsonText text, Reply *refusal);
-/* Blocks. From `parent` as it was at `t`. The world starts paused. */
+/* Blocks. From `parent` as it was at `t`, or as it is if that is NEVER. The world starts paused. */
 Runner *host_fork(Host *host, Runner *parent, const char *name, Fixed t, Reply *refusal);
 Runner *runner_hold(Runner *runner);
 void runner_release(Runner *runner);
@@ -198,6 +198,8 @@ typedef struct Order {
 
 /* The order always comes back. If the world's queue is full, its reply is a 429. */
 void runner_order(Runner *runner, Order *order);
+/* The same for a thread that may block, until it is back. This sets its `mailbox` and `done`. */
+void runner_order_and_wait(Runner *runner, Order *order);
 /* The same in two steps, so that one waking serves many orders. */
 void runner_queue(Runner *runner, Order *order);
 void runner_wake(Runner *runner);
@@ -216,6 +218,12 @@ json_t *runner_tokens(Runner *runner);
  * again, because it could wait for the copy that it holds. */
 bool runner_read_at(Runner *runner, Fixed t, const Demand *demand,
                     void (*visit)(void *context, Sim *world), void *context, Reply *refusal);
+/* Blocks. A copy of the world as it was at `t`, which the caller keeps; or NULL. */
+Sim *runner_replay_to(Runner *runner, Fixed t, SimOptions options, Reply *refusal);
+/* Blocks. Writes the file of a fork at `t`, or of the present if that is NEVER. Returns the fork's
+ * world, opened with `options`; or NULL, with either a fault of that file or a refusal. */
+Sim *runner_write_fork(Runner *parent, Fixed t, const char *path, SimOptions options, Fault *fault,
+                       Reply *refusal);
 /* A 422 for a time beyond `bound`, which is the present or the beginning. Returns false. */
 bool refuse_moment(Reply *refusal, Fixed t, Fixed bound);
 

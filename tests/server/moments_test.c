@@ -199,6 +199,25 @@ TEST(a_fork_is_paused_and_independent_and_outlives_its_parent)
 }
 END_TEST
 
+TEST(a_fork_of_a_running_world_is_that_world_at_one_moment)
+{
+    Served *server = serve_town(30);
+    Seen seen[16];
+    live(server, seen, 16);
+    expect(200, server, "PUT " W "/clock", "{'speed': 500}");
+    double t = number_at(expect(201, server, "POST " W "/forks", "{'name': 'other'}"), "t");
+    expect(200, server, "PUT " W "/clock", "{'speed': 0}");
+    ck_assert(t >= seen[15].t);
+    ck_assert_str_eq(hash_of(server, FORK, ""), hash_of(server, W, text_of("?at=%.6f", t)));
+
+    expect(200, server, "POST " FORK "/advance", "{'minutes': 100}");
+    const char *hash = hash_of(server, FORK, "");
+    server_kill(server);
+    output_of("kith verify other");
+    ck_assert_str_eq(hash_of(serve("%s", ""), FORK, ""), hash);
+}
+END_TEST
+
 TEST(a_fork_that_is_refused_leaves_nothing)
 {
     Served *server = serve_inn();
