@@ -9,7 +9,6 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Tokens' replays run at a low priority, so that live worlds come first. */
@@ -81,13 +80,6 @@ void api_offload(Api *api, UsageAccount *account, PoolKind pool, void (*work)(vo
     pool_post(pools[pool], account, &job->task);
 }
 
-double api_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* At its connection limit the library stops listening, and starts again only in its next run. So
  * when a connection closes, the loop must not sleep. */
 static void notice_connection(void *api, struct MHD_Connection *connection, void **context,
@@ -104,7 +96,7 @@ Api *loop_open(Host *host, const ApiOptions *options, const ApiHooks *hooks)
     api->host = host;
     api->hooks = hooks;
     api->options = *options;
-    api->now = api_clock();
+    api->now = seconds_now();
     api->next_tidy = api->now + TIDY_SECONDS;
     api->mailbox = mailbox_new();
     open_accounts(api);
@@ -169,7 +161,7 @@ static int milliseconds_to_sleep(Api *api, double until)
 {
     if (api->turn_again)
         return 0;
-    double sleep = ceil((lesser(until, api->next_deadline) - api_clock()) * 1000);
+    double sleep = ceil((lesser(until, api->next_deadline) - seconds_now()) * 1000);
     MHD_UNSIGNED_LONG_LONG library_sleep;
     if (MHD_get_timeout(api->daemon, &library_sleep) == MHD_YES)
         sleep = lesser(sleep, (double)library_sleep);
@@ -188,7 +180,7 @@ static bool turn(Api *api, int stop, double until)
         [STOP] = {stop, POLLIN},
     };
     poll(polled, COUNT_OF(polled), milliseconds_to_sleep(api, until));
-    api->now = api_clock();
+    api->now = seconds_now();
     if (polled[MAIL].revents)
         mailbox_run(api->mailbox);
     if (polled[HANG_UPS].revents)
@@ -208,7 +200,7 @@ static void drain(Api *api)
     api->hooks->stopping(api);
     host_halt(api->host);
     requests_abandon(api);
-    double cut_off = api_clock() + GRACE_SECONDS;
+    double cut_off = seconds_now() + GRACE_SECONDS;
     while (api->jobs_out || api->turn_again || (api->requests && api->now < cut_off)) {
         turn(api, -1, api->now + SWEEP_SECONDS);
         if (api->now >= cut_off)

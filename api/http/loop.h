@@ -68,7 +68,7 @@ struct Api {
     VEC(struct ReportJob *) reports;
     struct Request *requests; /* Every request in progress. */
 
-    double now;           /* As of this turn of the loop. */
+    double now;           /* seconds_now, as of this turn of the loop. Deadlines are by that clock too. */
     double next_deadline; /* No request's deadline is earlier. */
     double next_tidy, next_closing;
     bool turn_again; /* The library has more to do, so the next turn must not sleep. */
@@ -87,9 +87,6 @@ void loop_run(Api *api, int stop);
 /* Ends every connection, job and handle. No hook is called afterwards. */
 void loop_stop(Api *api);
 void loop_free(Api *api);
-
-/* The monotonic time in seconds, which `now` and every deadline are in. For any thread. */
-double api_clock(void);
 
 /* Calls `work` on a pool's thread, in the account's turn, and afterwards `then`, if set, on the
  * loop's. It never refuses: before taking on new work, check the account's room for RESOURCE_JOBS.

@@ -115,7 +115,7 @@ static void open_download(Order *order, Sim *world)
     Transfer *transfer = HOLDER(order, Transfer, pending.order);
     if (transfer->download)
         download_close(transfer->download);
-    account_charge_work(order->account, DOWNLOAD_WORK, api_clock());
+    account_charge_work(order->account, DOWNLOAD_WORK, seconds_now());
     reply_begin(&order->reply, 200);
     transfer->download =
         download_open(transfer->pending.handle->runner, transfer->kind, world, &order->reply);

@@ -260,10 +260,10 @@ static void replay_slice(void *context)
     Scan *scan = &follower->scan;
     Runner *runner = follower->request->handle->runner;
     Reply *refusal = &follower->request->reply;
-    double deadline = api_clock() + REPLAY_SLICE_SECONDS;
+    double deadline = seconds_now() + REPLAY_SLICE_SECONDS;
     if (!follower->replayed && !runner_skip_to_since(runner, &scan->query, refusal))
         return;
-    while (!scan_memory(scan, runner, refusal) && api_clock() < deadline &&
+    while (!scan_memory(scan, runner, refusal) && seconds_now() < deadline &&
            runner_replay_events(runner, &scan->query, refusal) < 400) {
     }
 }
