@@ -1,12 +1,16 @@
 #include "storage/base/clock.h"
 #include <math.h>
-#include <time.h>
+
+double seconds_by(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
 
 double seconds_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return seconds_by(CLOCK_MONOTONIC);
 }
 
 void cond_init(pthread_cond_t *condition)

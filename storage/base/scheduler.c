@@ -12,8 +12,8 @@
 #include <stdlib.h>
 
 enum { SPARE_THREADS_LIMIT = 256 };
-/* In seconds. A turn has stalled once it has lasted longer than any slice of a world. */
-static const double STALL_SECONDS = 0.1, RETIRE_SECONDS = 10;
+/* In seconds. The first is longer than any slice of a world: see note_stalls. */
+static const double STALL_SECONDS = 0.1, LONGEST_TURN_SECONDS = 1, RETIRE_SECONDS = 10;
 
 typedef enum { ACTIVITY_ASLEEP, ACTIVITY_READY, ACTIVITY_RUNNING, ACTIVITY_ENDED } ActivityState;
 
@@ -26,6 +26,12 @@ struct Activity {
     bool woken;  /* During its turn. */
     double used; /* Seconds of turns. */
     double rank; /* In its queue: when it is due, `used`, or when its turn began. */
+    struct TurnProgress {
+        clockid_t clock;    /* Its thread's processor time. */
+        double began, seen; /* By that clock. */
+        double moved_at;    /* When that clock was last seen to have moved. */
+        bool stalled;
+    } progress;
 };
 
 /* By rank, and then in order of arrival. */
@@ -40,6 +46,7 @@ struct Scheduler {
     pthread_cond_t work, alarm, ended;
     ActivityQueue sleeping, ready, running;
     int workers;
+    int stalled;       /* Of the running. */
     double least_used; /* An activity that has slept cannot save up time from before this. */
     double alarm_at;   /* When the timekeeper next looks. */
     bool closing;
@@ -99,18 +106,35 @@ static void make_ready(Activity *activity)
 
 /* Workers */
 
-/* How many more turns may begin. */
-static int free_places(const Scheduler *scheduler, double now)
+/* A turn has stalled if it has computed for STALL_SECONDS, or been blocked for as long. One that is
+ * slow only because the processors are busy is given much longer: more threads would
+ * slow every turn further, until each activity had a thread and a turn's memory. */
+static void note_stalls(Scheduler *scheduler, double now)
 {
-    uint32_t stalled = first_ranked_above(&scheduler->running, now - STALL_SECONDS);
-    return scheduler->threads - (int)(scheduler->running.count - stalled);
+    scheduler->stalled = 0;
+    EACH (Activity *, activity, scheduler->running) {
+        struct TurnProgress *progress = &(*activity)->progress;
+        double seen = seconds_by(progress->clock);
+        if (seen > progress->seen)
+            progress->moved_at = now;
+        progress->seen = seen;
+        progress->stalled =
+            seen - progress->began >= STALL_SECONDS || now - progress->moved_at >= STALL_SECONDS || now - (*activity)->rank >= LONGEST_TURN_SECONDS;
+        scheduler->stalled += progress->stalled;
+    }
+}
+
+/* How many more turns may begin. */
+static int free_places(const Scheduler *scheduler)
+{
+    return scheduler->threads - ((int)scheduler->running.count - scheduler->stalled);
 }
 
 /* Finds a worker for the first that is ready, which then does the same for the next. Returns
  * whether `work` is to be signalled. */
 static bool dispatch(Scheduler *scheduler, double now)
 {
-    int places = free_places(scheduler, now);
+    int places = free_places(scheduler);
     scheduler->crowded = (int)scheduler->ready.count > places;
     if (!scheduler->ready.count)
         return false;
@@ -125,6 +149,7 @@ static void end_turn(Activity *activity, double next, double now)
     Scheduler *scheduler = activity->scheduler;
     activity->used += now - activity->rank;
     queue_remove(&scheduler->running, activity);
+    scheduler->stalled -= activity->progress.stalled;
     if (activity->once) {
         free(activity);
     } else if (next == NO_MORE_TURNS) {
@@ -149,6 +174,8 @@ static double run_turn(Scheduler *scheduler, double now)
     scheduler->least_used = activity->used;
     activity->state = ACTIVITY_RUNNING;
     activity->woken = false;
+    activity->progress = (struct TurnProgress){.began = seconds_by(CLOCK_THREAD_CPUTIME_ID)};
+    pthread_getcpuclockid(pthread_self(), &activity->progress.clock);
     queue_put(&scheduler->running, activity, now);
     bool has_more = dispatch(scheduler, now);
     pthread_mutex_unlock(&scheduler->lock);
@@ -170,7 +197,7 @@ static void *work(void *context)
     Scheduler *scheduler = context;
     pthread_mutex_lock(&scheduler->lock);
     for (double now = seconds_now(), worked = now;;) {
-        if (scheduler->ready.count && free_places(scheduler, now) > 0) {
+        if (scheduler->ready.count && free_places(scheduler) > 0) {
             worked = now = run_turn(scheduler, now);
             continue;
         }
@@ -187,10 +214,10 @@ static void *work(void *context)
 }
 
 /* Only the timekeeper starts workers, because a thread inherits the priority of its maker. */
-static void start_workers(Scheduler *scheduler, double now)
+static void start_workers(Scheduler *scheduler)
 {
     int wanted = (int)(scheduler->running.count +
-                       lesser(scheduler->ready.count, free_places(scheduler, now)));
+                       lesser(scheduler->ready.count, free_places(scheduler)));
     wanted = (int)lesser(wanted, scheduler->threads + SPARE_THREADS_LIMIT);
     for (pthread_t thread;
          scheduler->workers < wanted && pthread_create(&thread, NULL, work, scheduler) == 0;
@@ -210,7 +237,9 @@ static void *keep_time(void *context)
             vec_remove(sleeping, 0);
         }
         scheduler->alarm_at = sleeping->count ? sleeping->at[0]->rank : INFINITY;
-        start_workers(scheduler, now);
+        if (scheduler->ready.count)
+            note_stalls(scheduler, now);
+        start_workers(scheduler);
         if (dispatch(scheduler, now))
             pthread_cond_signal(&scheduler->work);
         /* If no worker could be started, it tries again after a pause. */

@@ -2,8 +2,8 @@
  * thread at a time. Of those that are ready, the one that has used the least time goes next, so a
  * heavy one cannot starve the light.
  *
- * A turn may block. One that lasts long stops counting against the scheduler's threads, and a spare
- * thread serves the other activities meanwhile. Any thread may call these. */
+ * A turn may block. One that blocks or computes for long stops counting against the scheduler's
+ * threads, and a spare thread serves the other activities meanwhile. Any thread may call these. */
 #pragma once
 #include <stdbool.h>
 
