@@ -13,17 +13,19 @@ static void index_committed(void *context, Store *store, Moment mark, bool closi
     bool first = indexer->indexed < 0;
     if (!first && mark.events - indexer->indexed < (closing ? 1 : EVENTS_A_BATCH))
         return;
+    /* A batch ends with a whole block, or the next would have to write that block again. */
+    int64_t through = first || closing ? mark.events : mark.events / BLOCK_EVENTS * BLOCK_EVENTS;
     sql_syncing(store, false);
     sql_begin(store);
     if (first)
         index_truncate(store, mark.events);
     if (indexer->window)
-        index_append(store, indexer->events, mark.events);
+        index_append(store, indexer->events, through);
     index_expire(store, mark.t - indexer->window);
     sql_commit(store, &(Fault){0}); /* A failure only leaves a gap. */
     sql_syncing(store, true);
     sql_ok(store, &(Fault){0});
-    indexer->indexed = mark.events;
+    indexer->indexed = through;
 }
 
 static void set_journal(Indexer *indexer, Journal *journal)

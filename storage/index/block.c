@@ -1,5 +1,6 @@
 /* Writing a block. layout.h describes the result. */
 #include "storage/index/block.h"
+#include "core/base/format.h"
 #include "core/base/memory.h"
 #include "core/base/sort.h"
 #include "core/schema/type.h"
@@ -7,11 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WHOLE_DIGITS_LIMIT = 12, FRACTION_DIGITS_LIMIT = 6 };
+enum { WHOLE_DIGITS_LIMIT = 12, FRACTION_DIGITS_LIMIT = 6, VARINT_ROOM = 10 };
 
-/* Where a form or an id lies in its column. */
+/* Where an id, or the text of a form, lies in its column. */
 typedef struct {
     uint32_t start, size;
+    /* Only for a form. `slots` is where those lie. */
+    uint32_t slots, type, people;
 } Piece;
 
 /* The forms or the ids that a block has. */
@@ -20,7 +23,11 @@ typedef struct {
     Index by_hash; /* The place of the latest with each hash, plus 1. */
 } Dictionary;
 
-typedef VEC(uint64_t) NumberStream;
+/* It is written in both ways, and the better is stored. */
+typedef struct {
+    Writer values, differences;
+    uint64_t last;
+} NumberStream;
 
 typedef struct {
     KithEvent event;
@@ -32,22 +39,24 @@ typedef struct BlockContents {
     Dictionary forms, ids;
     VEC(NumberStream) streams;
     Index stream_by_word; /* Its place, plus 1. */
+    Index type_numbers;   /* By the address of a type's name, plus 1. */
     int64_t last_seq;
     Fixed last_t;
     VEC(Guest) guests;
     VEC(int64_t) causes; /* Those that are yet to be looked up. */
     Index causes_met;
-    Writer slots, text, form; /* Of the event in hand. */
+    /* Of the event in hand. */
+    Writer text;
+    VEC(uint64_t) numbers;
 } BlockContents;
 
-static void put_varint(Writer *out, uint64_t number)
+static inline void put_varint(Writer *out, uint64_t number)
 {
-    char bytes[10];
-    size_t size = 0;
+    char *at = writer_reserve(out, VARINT_ROOM);
     for (; number >= 0x80; number >>= 7)
-        bytes[size++] = (char)(number | 0x80);
-    bytes[size++] = (char)number;
-    put_bytes(out, bytes, size);
+        *at++ = (char)(number | 0x80);
+    *at++ = (char)number;
+    writer_end_at(out, at);
 }
 
 static void put_sized(Writer *out, const Writer *bytes)
@@ -57,22 +66,33 @@ static void put_sized(Writer *out, const Writer *bytes)
         put_bytes(out, bytes->at, bytes->size);
 }
 
-/* Writes a reference to these bytes, and adds them to their column if they are new. */
-static void put_reference(Writer *references, Dictionary *dictionary, Writer *column,
-                          JsonText bytes)
+/* Writes a reference to the piece that has these bytes, and the same type and people as `like`.
+ * The caller must write a new one to the column, and set its `start`. */
+static Piece *put_reference(Writer *references, Dictionary *dictionary, const Writer *column,
+                            JsonText bytes, Piece like, bool *is_new)
 {
-    uint64_t key = text_hash(bytes.at, bytes.size) | 1;
+    uint64_t key = (text_hash(bytes.at, bytes.size) + 2 * ((uint64_t)like.type << 32 | like.people)) | 1;
     uint64_t place = index_get(&dictionary->by_hash, key);
-    Piece known = place ? dictionary->pieces.at[place - 1] : (Piece){0};
-    if (place && known.size == bytes.size &&
-        memcmp(column->at + known.start, bytes.at, bytes.size) == 0) {
-        put_varint(references, dictionary->pieces.count + 1 - place);
-        return;
-    }
-    put_varint(references, 0);
-    vec_push(&dictionary->pieces, (Piece){(uint32_t)column->size, (uint32_t)bytes.size});
+    Piece *known = place ? &dictionary->pieces.at[place - 1] : NULL;
+    *is_new = !known || known->size != bytes.size || known->type != like.type ||
+              known->people != like.people ||
+              memcmp(column->at + known->start, bytes.at, bytes.size) != 0;
+    put_varint(references, *is_new ? 0 : dictionary->pieces.count + 1 - place);
+    if (!*is_new)
+        return known;
+    if (dictionary->pieces.count == dictionary->pieces.room)
+        vec_reserve(&dictionary->pieces, 2 * dictionary->pieces.count + 64);
+    like.size = (uint32_t)bytes.size;
+    vec_push(&dictionary->pieces, like);
     index_put(&dictionary->by_hash, key, dictionary->pieces.count);
+    return &dictionary->pieces.at[dictionary->pieces.count - 1];
+}
+
+/* Appends the bytes, and gives where they start. */
+static uint32_t put_piece(Writer *column, JsonText bytes)
+{
     put_bytes(column, bytes.at, bytes.size);
+    return (uint32_t)(column->size - bytes.size);
 }
 
 /* Cutting an event up */
@@ -95,13 +115,13 @@ static size_t count_digits(const char *at, const char *end)
     return count;
 }
 
-/* The stream for a number that follows the form's text so far. The last stream takes all that the
+/* The stream for the number at this place in a form's text. The last stream takes all that the
  * others have no room for. */
-static uint32_t stream_for(BlockContents *contents, bool fraction)
+static uint32_t stream_for(BlockContents *contents, const char *text, size_t end)
 {
     enum { LOOKED_BACK = 24 };
-    const char *text = contents->text.at;
-    size_t end = contents->text.size, least = end > LOOKED_BACK ? end - LOOKED_BACK : 0;
+    bool fraction = text[end] == FRACTION_BYTE;
+    size_t least = end > LOOKED_BACK ? end - LOOKED_BACK : 0;
     while (end > least && !is_letter(text[end - 1]))
         end--;
     size_t start = end;
@@ -117,12 +137,12 @@ static uint32_t stream_for(BlockContents *contents, bool fraction)
 }
 
 /* Takes the digits at `at` as a number, unless writing that number would not give them back. Gives
- * where they end. */
-static const char *add_number(BlockContents *contents, const char *at, const char *end)
+ * where they end, and moves `*text` on. */
+static const char *cut_number(BlockContents *contents, const char *at, const char *end, char **text)
 {
     size_t whole = count_digits(at, end);
     if (whole > WHOLE_DIGITS_LIMIT || (whole > 1 && *at == '0')) {
-        put_bytes(&contents->text, at, whole);
+        *text = (char *)memcpy(*text, at, whole) + whole;
         return at + whole;
     }
     uint64_t value = 0;
@@ -132,10 +152,8 @@ static const char *add_number(BlockContents *contents, const char *at, const cha
     bool fraction = decimals && decimals <= FRACTION_DIGITS_LIMIT && at[decimals] != '0';
     for (size_t i = 1; fraction && i <= FRACTION_DIGITS_LIMIT; i++)
         value = 10 * value + (i <= decimals ? (uint64_t)(at[i] - '0') : 0);
-    uint32_t stream = stream_for(contents, fraction);
-    vec_push(&contents->streams.at[stream], value);
-    put_bytes(&contents->slots, &(char){(char)stream}, 1);
-    put_bytes(&contents->text, &(char){fraction ? FRACTION_BYTE : WHOLE_BYTE}, 1);
+    vec_push(&contents->numbers, value);
+    *(*text)++ = fraction ? FRACTION_BYTE : WHOLE_BYTE;
     return fraction ? at + 1 + decimals : at;
 }
 
@@ -149,21 +167,72 @@ static uint32_t person_quoted(const char *at, const char *end, const JsonText *w
     return i;
 }
 
-static void add_data(BlockContents *contents, JsonText data, const JsonText *who, uint32_t count)
+/* Sets `text` and `numbers`. An id is looked for only where a byte could be the first of one. */
+static void cut_data(BlockContents *contents, JsonText data, const JsonText *who, uint32_t count)
 {
-    const char *copied = data.at, *end = data.at + data.size;
-    for (const char *at = copied; at < end;) {
-        uint32_t person = *at == '"' ? person_quoted(at, end, who, count) : count;
-        if (person == count && !is_digit(*at)) {
-            at++;
-            continue;
+    bool stops[256] = {0};
+    memset(stops + '0', true, 10);
+    for (uint32_t i = 0; i < count; i++)
+        stops[(unsigned char)*who[i].at] = true;
+    writer_clear(&contents->text);
+    contents->numbers.count = 0;
+    char *text = writer_reserve(&contents->text, data.size + 1), *start = text;
+    for (const char *at = data.at, *end = at + data.size; at < end;) {
+#pragma GCC unroll 8
+        for (; at < end; at++) {
+            char byte = *at;
+            if (stops[(unsigned char)byte])
+                break;
+            *text++ = byte;
         }
-        put_bytes(&contents->text, copied, (size_t)(at - copied));
-        if (person < count)
-            put_bytes(&contents->text, &(char){(char)(FIRST_PERSON_BYTE + person)}, 1);
-        copied = at = person < count ? at + 1 + who[person].size : add_number(contents, at, end);
+        if (at == end)
+            break;
+        uint32_t person =
+            text > start && text[-1] == '"' ? person_quoted(at - 1, end, who, count) : count;
+        if (person < count) {
+            text[-1] = (char)(FIRST_PERSON_BYTE + person);
+            at += who[person].size;
+        } else if (is_digit(*at)) {
+            at = cut_number(contents, at, end, &text);
+        } else {
+            *text++ = *at++;
+        }
     }
-    put_bytes(&contents->text, copied, (size_t)(end - copied));
+    writer_end_at(&contents->text, text);
+}
+
+/* Adds the form of the event in hand to its column. */
+static void put_form(BlockContents *contents, Piece *form)
+{
+    Writer *column = &contents->columns[COLUMN_FORMS];
+    const char *text = contents->text.at;
+    put_varint(column, form->type);
+    put_varint(column, form->people);
+    put_varint(column, contents->numbers.count);
+    form->slots = (uint32_t)column->size;
+    char *slot = writer_reserve(column, contents->numbers.count);
+    for (size_t i = 0; i < form->size; i++)
+        if (text[i] == WHOLE_BYTE || text[i] == FRACTION_BYTE)
+            *slot++ = (char)stream_for(contents, text, i);
+    writer_end_at(column, slot);
+    put_varint(column, form->size);
+    form->start = put_piece(column, (JsonText){text, form->size});
+}
+
+static void add_to_stream(NumberStream *stream, uint64_t value)
+{
+    uint64_t last = stream->last;
+    put_varint(&stream->values, value);
+    put_varint(&stream->differences, value >= last ? 2 * (value - last) : 2 * (last - value) - 1);
+    stream->last = value;
+}
+
+static uint32_t type_number(BlockContents *contents, const char *name)
+{
+    if (!index_get(&contents->type_numbers, (uintptr_t)name))
+        index_put(&contents->type_numbers, (uintptr_t)name,
+                  indexed_type_number(name, strlen(name)) + 1);
+    return (uint32_t)index_get(&contents->type_numbers, (uintptr_t)name) - 1;
 }
 
 static BlockContents *contents_of(Block *block)
@@ -174,27 +243,30 @@ static BlockContents *contents_of(Block *block)
 /* The first bracket of an event opens `who`, and an id holds no quote. */
 static void write_event(BlockContents *contents, const KithEvent *event, uint32_t first_type)
 {
-    Writer *columns = contents->columns, *form = &contents->form;
+    Writer *columns = contents->columns;
+    bool is_new;
     JsonText rest = {event->json, event->size}, who[PERSON_BYTES];
     uint32_t count = 0;
-    for (take_until(&rest, '['); *rest.at != ']'; count++) {
+    const char *bracket = memchr(rest.at, '[', rest.size);
+    for (rest = (JsonText){bracket + 1, rest.size - (size_t)(bracket + 1 - rest.at)}; *rest.at != ']'; count++) {
         take_until(&rest, '"');
         JsonText id = take_until(&rest, '"');
         id.size++;
-        put_reference(&columns[COLUMN_ID_REFERENCES], &contents->ids, &columns[COLUMN_IDS], id);
+        Piece *piece = put_reference(&columns[COLUMN_ID_REFERENCES], &contents->ids, &columns[COLUMN_IDS], id, (Piece){0}, &is_new);
+        if (is_new)
+            piece->start = put_piece(&columns[COLUMN_IDS], id);
         if (count < PERSON_BYTES)
             who[count] = id;
     }
-    writer_clear(&contents->slots);
-    writer_clear(&contents->text);
-    add_data(contents, rest, who, count < PERSON_BYTES ? count : PERSON_BYTES);
-    writer_clear(form);
-    put_varint(form, first_type + indexed_type_number(event->type, strlen(event->type)));
-    put_varint(form, count);
-    put_sized(form, &contents->slots);
-    put_sized(form, &contents->text);
-    put_reference(&columns[COLUMN_FORM_REFERENCES], &contents->forms, &columns[COLUMN_FORMS],
-                  (JsonText){form->at, form->size});
+    cut_data(contents, rest, who, count < PERSON_BYTES ? count : PERSON_BYTES);
+    Piece like = {.type = first_type + type_number(contents, event->type), .people = count};
+    Piece *form = put_reference(&columns[COLUMN_FORM_REFERENCES], &contents->forms, &columns[COLUMN_FORMS],
+                  (JsonText){contents->text.at, contents->text.size}, like, &is_new);
+    if (is_new)
+        put_form(contents, form);
+    const unsigned char *slot = (const unsigned char *)columns[COLUMN_FORMS].at + form->slots;
+    EACH (const uint64_t, number, contents->numbers)
+        add_to_stream(&contents->streams.at[*slot++], *number);
     put_varint(&columns[COLUMN_SEQS], (uint64_t)event->seq - (uint64_t)contents->last_seq);
     put_varint(&columns[COLUMN_TIMES], (uint64_t)event->t - (uint64_t)contents->last_t);
     contents->last_seq = event->seq;
@@ -318,8 +390,10 @@ void block_free(Block *block)
         writer_free(&contents->columns[i]);
     dictionary_free(&contents->forms);
     dictionary_free(&contents->ids);
-    EACH (NumberStream, stream, contents->streams)
-        vec_free(stream);
+    EACH (NumberStream, stream, contents->streams) {
+        writer_free(&stream->values);
+        writer_free(&stream->differences);
+    }
     vec_free(&contents->streams);
     index_free(&contents->stream_by_word);
     EACH (Guest, guest, contents->guests)
@@ -327,27 +401,20 @@ void block_free(Block *block)
     vec_free(&contents->guests);
     vec_free(&contents->causes);
     index_free(&contents->causes_met);
-    writer_free(&contents->slots);
+    index_free(&contents->type_numbers);
     writer_free(&contents->text);
-    writer_free(&contents->form);
+    vec_free(&contents->numbers);
     free(contents);
 }
 
 /* Values that recur compress better as they are, so differences must be much shorter to be used. */
 static void put_stream(Writer *out, const NumberStream *stream)
 {
-    Writer values = {0}, differences = {0};
-    put_varint(&values, STREAM_OF_VALUES);
-    put_varint(&differences, STREAM_OF_DIFFERENCES);
-    uint64_t last = 0;
-    EACH (const uint64_t, value, *stream) {
-        put_varint(&values, *value);
-        put_varint(&differences, *value >= last ? 2 * (*value - last) : 2 * (last - *value) - 1);
-        last = *value;
-    }
-    put_sized(out, 3 * differences.size < 2 * values.size ? &differences : &values);
-    writer_free(&values);
-    writer_free(&differences);
+    bool differences = 3 * stream->differences.size < 2 * stream->values.size;
+    const Writer *chosen = differences ? &stream->differences : &stream->values;
+    put_varint(out, 1 + chosen->size);
+    put_varint(out, differences ? STREAM_OF_DIFFERENCES : STREAM_OF_VALUES);
+    put_bytes(out, chosen->at, chosen->size);
 }
 
 void block_pack(Block *block, Writer *out)

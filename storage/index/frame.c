@@ -7,7 +7,7 @@
 #include <zstd.h>
 
 /* A new LAYOUT turns all that is stored into gaps, which replays fill. */
-enum { LAYOUT = 3, COMPRESSION_LEVEL = 6, FRAME_LIMIT = 1 << 30 };
+enum { LAYOUT = 3, COMPRESSION_LEVEL = 1, FRAME_LIMIT = 1 << 30 };
 
 static uint64_t checksum(JsonText frame, int64_t key)
 {

@@ -268,7 +268,7 @@ void index_append(Store *store, Sim *world, int64_t through)
     BlockReader newest = {0};
     bool found = find_block(store, LAST_BEFORE_NUMBER, INT64_MAX, &newest);
     int64_t from = found ? newest.through : 0;
-    Block block = from % BLOCK_EVENTS ? block_reopen(&newest) : (Block){0};
+    Block block = from % BLOCK_EVENTS && from < through ? block_reopen(&newest) : (Block){0};
     block_reader_free(&newest);
     PackedBlocks blocks = {0};
     while (from < through) {
