@@ -61,6 +61,7 @@ typedef struct {
     FairQueue changes, reads;          /* Waiting for their turn, linked through `done`. */
     Orders advances;                   /* Under way, the nearest first. */
     Orders want_snapshot, in_snapshot; /* Waiting for the next snapshot, and for the running one. */
+    Fixed snapshot_t;                  /* Of the last snapshot that it began. */
     EventTap landmark_tap;
     Landmarks early_landmarks; /* From before there was a journal. */
     Orders answered;           /* In the present round. */

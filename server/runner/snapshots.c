@@ -10,6 +10,18 @@ static void answer_orders(RunnerState *state, const Fault *fault)
     }
 }
 
+/* Snapshots are rare while a world runs flat out. But the moments that are most asked for are the
+ * latest, so an advance of over two weeks takes one as its last week begins. */
+static bool may_wait_longer(const RunnerState *state)
+{
+    const Order *order = state->advances.first;
+    if (!order)
+        return state->clock.lag > 0;
+    Fixed last_week = order->advance.until - 7 * DAY;
+    return order->advance.span <= 14 * DAY || state->world->status.now < last_week ||
+           state->snapshot_t >= last_week;
+}
+
 void snapshots_tend(RunnerState *state, bool changed)
 {
     if (state->in_snapshot.first || state->want_snapshot.first) {
@@ -19,13 +31,14 @@ void snapshots_tend(RunnerState *state, bool changed)
         answer_orders(state, &status.snapshot_fault);
     }
     bool wanted = state->want_snapshot.first;
-    bool flat_out = state->advances.first || state->clock.lag > 0;
+    bool flat_out = may_wait_longer(state);
     if (!wanted && !(changed && journal_snapshot_due(state->journal, state->world, flat_out)))
         return;
     for (Order *order; (order = orders_take(&state->want_snapshot));) {
         order->summary = state->latest;
         orders_append(&state->in_snapshot, order);
     }
+    state->snapshot_t = state->world->status.now;
     if (journal_snapshot(state->journal, state->world))
         return;
     JournalStatus status = journal_status(state->journal);

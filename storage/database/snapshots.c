@@ -11,7 +11,11 @@ enum {
     /* A snapshot is due after this much work, counted as in KithStatus.work. */
     WORK_AT_LEAST = 60000,
     WORK_PER_PERSON = 350,
-    WORK_PER_PERSON_FLAT_OUT = 2000, /* Or they would take a third of its processor time. */
+    /* A snapshot costs as much as a day or so of its world, so they are rarer in one that runs flat
+     * out. The second figure adds to the first only up to a second or two of replay. */
+    WORK_PER_PERSON_FLAT_OUT = 2000,
+    MORE_PER_PERSON_FLAT_OUT = 4000,
+    MOST_MORE_FLAT_OUT = 4000000,
     /* A world may be large in other things than people, such as facts. Each byte of a snapshot
      * beyond this many a person adds a unit. */
     STORED_BYTES_A_PERSON = 4096,
@@ -241,6 +245,7 @@ bool chunks_read(Store *store, int64_t owner, Writer *text, Fault *fault)
     }
     sql_done(row);
     ZSTD_freeDCtx(zstd);
+    sqlite3_db_release_memory(store->db); /* The chunks' pages will not be read again soon. */
     if (!sql_ok(store, fault))
         return false;
     if (left == 0)
@@ -319,7 +324,9 @@ bool snapshot_due(SnapshotMark last, const Sim *world, bool flat_out)
     int64_t people = world->status.people, days = (world->status.now - last.at.t) / DAY;
     int64_t work =
         world->replay_work - last.work + days * (WORK_PER_DAY + WORK_PER_PERSON_DAY * people);
-    int64_t by_people = (flat_out ? WORK_PER_PERSON_FLAT_OUT : WORK_PER_PERSON) * people;
+    int64_t more = MORE_PER_PERSON_FLAT_OUT * people;
+    more = more < MOST_MORE_FLAT_OUT ? more : MOST_MORE_FLAT_OUT;
+    int64_t by_people = flat_out ? WORK_PER_PERSON_FLAT_OUT * people + more : WORK_PER_PERSON * people;
     int64_t by_size = last.size - STORED_BYTES_A_PERSON * people;
     return work >= WORK_AT_LEAST + by_people + (by_size > 0 ? by_size : 0);
 }

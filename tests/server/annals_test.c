@@ -29,6 +29,18 @@ TEST(a_snapshot_is_taken_on_request_and_listed)
 }
 END_TEST
 
+/* Flat out, this town would wait about twelve days for its first snapshot. */
+TEST(a_long_advance_takes_a_snapshot_as_its_last_week_begins)
+{
+    Served *server = serve_town(300);
+    double start = number_at(fetch(server, W), "t");
+    advance_by(server, 15 * 1440);
+    expect(201, server, "POST " W "/snapshots", NULL);
+    double days = (number_at(fetch(server, W "/snapshots"), "snapshots/0/t") - start) / 1440;
+    ck_assert_double_ge(days, 8);
+    ck_assert_double_lt(days, 12);
+}
+
 TEST(snapshots_thin_out_and_every_moment_stays_reachable)
 {
     Served *server = serve_inn();

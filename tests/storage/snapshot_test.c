@@ -132,7 +132,7 @@ TEST(snapshots_thin_with_age)
     store_close(reader);
 }
 
-/* Ten people make the thresholds 63,500 and 80,000, and add 180 for each day. */
+/* Ten people make the thresholds 63,500 and 120,000, and add 180 for each day. */
 TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
 {
     Sim *world = unstored("{}");
@@ -145,12 +145,21 @@ TEST(a_world_that_runs_flat_out_waits_longer_for_its_snapshot)
     ck_assert(!snapshot_due(last, world, false));
     last.work--;
     ck_assert(snapshot_due(last, world, false));
-    last.work -= 16499;
+    last.work -= 56499;
     ck_assert(!snapshot_due(last, world, true));
     last.work--;
     ck_assert(snapshot_due(last, world, true));
 }
 END_TEST
+
+/* 60,000 + 2,000 * 5,000 + 4,000,000 */
+TEST(a_large_world_that_runs_flat_out_does_not_wait_in_proportion)
+{
+    Sim world = {.status.people = 5000, .replay_work = 14059999};
+    ck_assert(!snapshot_due((SnapshotMark){0}, &world, true));
+    world.replay_work++;
+    ck_assert(snapshot_due((SnapshotMark){0}, &world, true));
+}
 
 TEST(a_large_snapshot_puts_off_the_next)
 {
