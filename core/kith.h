@@ -81,11 +81,17 @@ typedef struct {
     /* Raises `event_bytes`, unless it is 0, to this much for each person. A large world then keeps
      * as long a span of its events as a smaller one. */
     size_t event_bytes_a_person;
+    /* For a program with many worlds. With `as_content`, the handle keeps no world but only its
+     * definitions and text. A world that is given such a handle as `content` shares whatever it has
+     * in common with it, and so opens sooner and takes less memory. No result changes. Any threads
+     * may share one handle. Close it after those worlds and their readers. */
+    bool as_content;
+    const Kith *content;
 } KithOptions;
 
 /* The defaults: KithOptions options = KITH_OPTIONS; */
 /* clang-format off */
-#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL, false, 0, 0}
+#define KITH_OPTIONS {NULL, 16 << 20, true, false, NULL, NULL, false, 0, 0, false, NULL}
 /* clang-format on */
 
 /* A `log_bytes` that holds some hundred thousand inputs. */

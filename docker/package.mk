@@ -81,4 +81,4 @@ fixtures: $(BUILD)/tests/upgrade $(BUILD)/kith ## Store a sample of each format 
 	KITH=$(abspath $(BUILD))/kith KITH_REWRITE=1 $<
 
 # For tests/server/operations/inexact_test.c.
-$(BUILD)/tests/operations: private LIBS += -Wl,--wrap=world_restore
+$(BUILD)/tests/operations: private LIBS += -Wl,--wrap=world_restore_sharing

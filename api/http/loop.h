@@ -68,7 +68,7 @@ struct Api {
     VEC(struct ReportJob *) reports;
     struct Request *requests; /* Every request in progress. */
 
-    double now;           /* seconds_now, as of this turn of the loop. Deadlines are by that clock too. */
+    double now; /* seconds_now, as of this turn of the loop. Deadlines are by that clock too. */
     double next_deadline; /* No request's deadline is earlier. */
     double next_tidy, next_closing;
     bool turn_again; /* The library has more to do, so the next turn must not sleep. */

@@ -87,9 +87,14 @@ static const char *past_blanks(const char *at, const char *end)
 /* From a string's opening quote to its closing one, or to the end. */
 static const char *closing_quote(const char *at, const char *end)
 {
-    for (at++; at < end && *at != '"'; at++)
-        at += *at == '\\' && at + 1 < end;
-    return at;
+    while ((at = memchr(at + 1, '"', (size_t)(end - at - 1)))) {
+        const char *escapes = at;
+        while (escapes[-1] == '\\')
+            escapes--;
+        if ((at - escapes) % 2 == 0)
+            return at;
+    }
+    return end;
 }
 
 /* To the comma, colon or closing bracket that follows a value. */

@@ -63,15 +63,24 @@ static void rehash(Symbols *symbols)
         chain(symbols, *symbol);
 }
 
-Sym symbols_intern(Symbols *symbols, const char *text, size_t size)
+static Symbol *find(const Symbols *symbols, const char *text, size_t size, uint64_t hash)
 {
-    if (symbols->all.count == symbols->bucket_count)
-        rehash(symbols);
-    uint64_t hash = text_hash(text, size);
     Symbol *symbol = *bucket_of(symbols, hash);
     while (symbol &&
            (symbol->hash != hash || symbol->size != size || memcmp(symbol->text, text, size) != 0))
         symbol = symbol->next;
+    return symbol;
+}
+
+Sym symbols_intern(Symbols *symbols, const char *text, size_t size)
+{
+    uint64_t hash = text_hash(text, size);
+    Symbol *symbol = symbols->shared ? find(symbols->shared, text, size, hash) : NULL;
+    if (symbol)
+        return symbol;
+    if (symbols->all.count == symbols->bucket_count)
+        rehash(symbols);
+    symbol = find(symbols, text, size, hash);
     if (!symbol) {
         symbol = symbol_new(text, size, hash);
         chain(symbols, symbol);
@@ -93,6 +102,21 @@ TextNumber symbols_give_number(Symbols *symbols, Sym text)
     }
     symbols->numbered.at[symbol->number - 1] = symbol;
     return symbol->number;
+}
+
+void symbols_freeze(Symbols *symbols)
+{
+    rehash(symbols);
+    EACH (Symbol *, symbol, symbols->all)
+        symbols_number(symbols, *symbol);
+}
+
+void symbols_share(Symbols *symbols, const Symbols *frozen)
+{
+    symbols->shared = frozen;
+    vec_reserve(&symbols->numbered, frozen->numbered.count);
+    EACH (Symbol *const, symbol, frozen->numbered)
+        vec_push(&symbols->numbered, *symbol);
 }
 
 static void symbol_free(Symbols *symbols, Symbol *symbol)

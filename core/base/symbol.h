@@ -29,15 +29,22 @@ typedef struct Symbols {
     Symbol **buckets; /* Chains, by hash. */
     uint32_t bucket_count;
     VEC(Symbol *) all;
-    VEC(Symbol *) numbered; /* By TextNumber, less 1. */
-    VEC(TextNumber) spare;  /* Those of symbols that have been freed. */
-    uint64_t bytes;         /* The memory that they take, roughly. */
+    VEC(Symbol *) numbered;       /* By TextNumber, less 1. */
+    VEC(TextNumber) spare;        /* Those of symbols that have been freed. */
+    uint64_t bytes;               /* The memory that they take, roughly. */
+    const struct Symbols *shared; /* See symbols_share. */
 } Symbols;
 
 Sym symbols_intern(Symbols *symbols, const char *text, size_t size);
 /* Frees all but the first `count` to have been interned. */
 void symbols_rewind(Symbols *symbols, uint32_t count);
 void symbols_free(Symbols *symbols);
+
+/* Readies them to be shared. Nothing but symbols_free may be done to them afterwards. */
+void symbols_freeze(Symbols *symbols);
+/* For empty `symbols`: text that `frozen` has is taken from there, and is never written to, swept
+ * or freed. So worlds on several threads may share it. */
+void symbols_share(Symbols *symbols, const Symbols *frozen);
 
 TextNumber symbols_give_number(Symbols *symbols, Sym text);
 

@@ -43,6 +43,8 @@ Sim *sim_open(const Engine *engine, JsonText text, SimOptions options, Errors *e
     *world = (Sim){engine, .tap = options.tap};
     if (options.tap && !options.kith.event_bytes)
         options.kith.event_bytes = 1;
+    if (options.content)
+        options.kith.content = options.content->engine == engine ? options.content->kith : NULL;
     if (engine->open(text.at, text.size, &options.kith, &world->kith) == KITH_OK) {
         after_change(world, KITH_OK);
         world->replay_work = 0;

@@ -17,9 +17,11 @@ EventTap event_tap(bool (*take)(void *context, const KithEvent *event), void *co
 typedef struct {
     KithOptions kith;
     EventTap *tap;
+    /* Opened with `as_content`. It is used only if the world has the same engine. */
+    const struct Sim *content;
 } SimOptions;
 
-typedef struct {
+typedef struct Sim {
     const Engine *engine;
     Kith *kith;
     EventTap *tap;

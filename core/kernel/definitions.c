@@ -27,17 +27,23 @@ static void merge_noted(Kernel *kernel)
 const json_t *definitions_tree(const World *world)
 {
     Definitions *stored = &world->kernel->definitions;
-    if (!stored->tree)
-        stored->tree = json_loadb(stored->text.at, stored->text.size, 0, NULL);
+    if (!stored->tree) {
+        Writer text = {0};
+        put_sharing_text(&text, &stored->text);
+        stored->tree = json_loadb(text.at, text.size, 0, NULL);
+        writer_free(&text);
+    }
     merge_noted(world->kernel);
     return stored->tree;
 }
 
 static void write_text(Definitions *stored, const json_t *tree)
 {
-    writer_clear(&stored->text);
-    put_canonical(&stored->text, tree);
-    stored->hash = text_hash(stored->text.at, stored->text.size);
+    Writer *text = &stored->text.own;
+    writer_clear(text);
+    vec_free(&stored->text.borrowed);
+    put_canonical(text, tree);
+    stored->hash = text_hash(text->at, text->size);
     stored->stale = false;
 }
 
@@ -46,7 +52,7 @@ const Definitions *definitions_written(const World *world)
     Definitions *stored = &world->kernel->definitions;
     if (stored->stale) {
         write_text(stored, definitions_tree(world));
-        world_spend(world, (int64_t)stored->text.size / 128);
+        world_spend(world, (int64_t)stored->text.own.size / 128);
     }
     return stored;
 }
@@ -62,6 +68,8 @@ void definitions_replace(World *world, const json_t *file, bool keep_tree)
     if (keep_tree)
         return;
     write_text(stored, stored->tree);
+    if (world->kernel->content)
+        sharing_text_borrow(&stored->text, world->kernel->content);
     json_decref(stored->tree);
     stored->tree = NULL;
 }

@@ -1,7 +1,7 @@
 /* What the kernel's own files share. Modules use kernel.h. */
 #pragma once
 #include "core/kernel/kernel.h"
-#include "core/kernel/world.h"
+#include "core/kernel/shared_content.h"
 
 #define EACH_MODULE(m) for (int m = 0; m < MODULE_COUNT; m++)
 
@@ -72,7 +72,7 @@ typedef struct {
 
 /* See definitions.c. */
 typedef struct {
-    Writer text; /* Canonical JSON. */
+    SharingText text; /* Canonical JSON. */
     uint64_t hash;
     json_t *tree; /* The same, parsed. NULL until it is first needed. */
     bool stale;   /* `text` and `hash` are behind. */
@@ -99,6 +99,7 @@ static inline uint32_t aligned(uint32_t size)
 
 /* All that is not state. */
 typedef struct Kernel {
+    const SharedContent *content; /* May be NULL. */
     Symbols symbols;
     uint32_t opening_symbols; /* How many the modules interned in `open`. Those are never swept. */
     uint64_t swept_bytes;     /* Symbols.bytes after the last sweep. */
@@ -142,7 +143,7 @@ static inline KernelPerson *kernel_person(const World *world, PersonId person)
 }
 
 /* world.c */
-World *world_new(Sink sink);
+World *world_new(const SharedContent *content, Sink sink);
 
 /* While reading, streams count nothing; afterwards, what was interned is freed. */
 typedef struct {

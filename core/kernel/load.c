@@ -279,7 +279,7 @@ static void store_definitions(const Load *load)
 static void remember_definitions(const Kernel *kernel)
 {
     LoadMemo *memo = kernel->memo;
-    JsonText all = {kernel->definitions.text.at, kernel->definitions.text.size};
+    JsonText all = {kernel->definitions.text.own.at, kernel->definitions.text.own.size};
     JsonText seed = json_text_get(all, "seed");
     size_t start = (size_t)(seed.at - all.at), end = start + seed.size;
     put_bytes(&memo->before_seed, all.at, start);
@@ -292,7 +292,7 @@ static void recall_definitions(const Load *load)
 {
     Kernel *kernel = load->world->kernel;
     const LoadMemo *memo = kernel->memo;
-    Writer *text = &kernel->definitions.text;
+    Writer *text = &kernel->definitions.text.own;
     put_bytes(text, memo->before_seed.at, memo->before_seed.size);
     put_json(text, json_object_get(load->whole, "seed"));
     put_bytes(text, memo->after_seed.at, memo->after_seed.size);
@@ -382,7 +382,7 @@ static bool has_share_in_fresh_rows(const World *world, int module)
  * or extend its tables. */
 static bool load_rows(World *world, json_t *given, TableReach reach, LoadMode mode, Errors *errors)
 {
-    Reader reader = {world, errors, .resolve = true};
+    Reader reader = {world, errors, .resolve = true, .shares = true};
     RowChanges changes = {0};
     size_t mistakes = errors->total;
     rows_name(world, given, &changes, &reader);
@@ -411,8 +411,10 @@ static bool load_rows(World *world, json_t *given, TableReach reach, LoadMode mo
 
 bool load_declarations(World *world, json_t *given, LoadMode mode, Errors *errors)
 {
-    Load load = {
-        world, {world, errors, .resolve = true, .stored = mode == LOAD_RESTORE}, mode, given};
+    Load load = {world,
+                 {world, errors, .resolve = true, .stored = mode == LOAD_RESTORE, .shares = true},
+                 mode,
+                 given};
     if (!json_is_object(given))
         return refuse_type(&load.reader, given, "an object", NULL);
     TableReach reach = is_define(&load) ? declarations_reach(world, given) : REACH_WORLD;

@@ -230,7 +230,10 @@ static bool read_modules(Restore *restore, Pieces *state, const Path *at)
 
 static bool read_definitions(Restore *restore, JsonText text)
 {
-    json_t *json = piece_parse(text, PATH_KEY(NULL, "definitions"), restore->reader.errors);
+    const SharedContent *content = restore->world->kernel->content;
+    json_t *json = content && text.at ? content_parse(content, text) : NULL;
+    if (!json)
+        json = piece_parse(text, PATH_KEY(NULL, "definitions"), restore->reader.errors);
     json_object_del(json, "people");
     bool read =
         json && load_declarations(restore->world, json, LOAD_RESTORE, restore->reader.errors);
@@ -310,10 +313,16 @@ static bool read_file(Restore *restore, JsonText text, Heading *heading)
 
 World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors)
 {
-    World *world = world_new(sink);
+    return world_restore_sharing((JsonText){snapshot, size}, NULL, sink, errors);
+}
+
+World *world_restore_sharing(JsonText snapshot, const SharedContent *content, Sink sink,
+                             Errors *errors)
+{
+    World *world = world_new(content, sink);
     Restore restore = {world, {world, errors, .stored = true, .state = true}};
     Heading heading = {0};
-    bool read = read_file(&restore, json_text_of(snapshot, size), &heading);
+    bool read = read_file(&restore, json_text_of(snapshot.at, snapshot.size), &heading);
     /* Other rules may hash the same state differently. */
     if (read && heading.rules == WORLD_RULES && world_hash(world).whole != heading.hash)
         read = refuse(errors, PATH_KEY(NULL, "hash"),

@@ -127,12 +127,13 @@ void world_write_state(const World *world, Writer *out)
 
 void world_write_snapshot(const World *world, Writer *out)
 {
-    const Writer *definitions = &definitions_written(world)->text;
+    const SharingText *definitions = &definitions_written(world)->text;
     put_object(out);
     put_int(put_key(out, "snapshot"), SNAPSHOT_FORMAT);
     put_int(put_key(out, "rules"), WORLD_RULES);
     put_hex(put_key(out, "hash"), world_hash(world).whole);
-    put_raw(put_key(out, "definitions"), definitions->at, definitions->size);
+    put_raw(put_key(out, "definitions"), "", 0);
+    put_sharing_text(out, definitions);
     world_write_state(world, put_key(out, "state"));
     put_object_end(out);
 }

@@ -50,7 +50,7 @@ void sweep_text(World *world)
 void sweep_text_if_due(World *world)
 {
     const Kernel *kernel = world->kernel;
-    uint64_t allowance = LEAST_NEW_BYTES + kernel->swept_bytes + kernel->definitions.text.size +
+    uint64_t allowance = LEAST_NEW_BYTES + kernel->swept_bytes + kernel->definitions.text.own.size +
                          (uint64_t)NEW_BYTES_A_PERSON * world->living.count;
     if (kernel->symbols.bytes > kernel->swept_bytes + allowance)
         sweep_text(world);

@@ -43,11 +43,14 @@ static void gather_listeners(Kernel *kernel, const Hook *hook)
     vec_push(&kernel->listeners, NULL);
 }
 
-World *world_new(Sink sink)
+World *world_new(const SharedContent *content, Sink sink)
 {
     World *world = mem_new(sizeof *world);
     Kernel *kernel = world->kernel = mem_new(sizeof *kernel);
     kernel->sink = sink;
+    kernel->content = content;
+    if (content)
+        symbols_share(&kernel->symbols, content_symbols(content));
     kernel->packer.names = &world->names;
     world->names.symbols = &kernel->symbols;
     roster_add(world, (Identity){.gone = true});
@@ -70,10 +73,9 @@ World *world_new(Sink sink)
     return world;
 }
 
-static World *load(json_t *definition, LoadMemo *memo, const JsonText *people, Sink sink,
+static World *load(World *world, json_t *definition, LoadMemo *memo, const JsonText *people,
                    Errors *errors)
 {
-    World *world = world_new(sink);
     world->kernel->memo = memo;
     world->kernel->unparsed_people = people;
     if (!load_declarations(world, definition, LOAD_CREATE, errors)) {
@@ -87,12 +89,13 @@ static World *load(json_t *definition, LoadMemo *memo, const JsonText *people, S
 
 World *world_load(json_t *definition, LoadMemo *memo, Sink sink, Errors *errors)
 {
-    return load(definition, memo, NULL, sink, errors);
+    return load(world_new(NULL, sink), definition, memo, NULL, errors);
 }
 
-World *world_create_in_pieces(json_t *outline, const JsonText *people, Sink sink, Errors *errors)
+World *world_create_in_pieces(json_t *outline, const JsonText *people, const SharedContent *content,
+                              Sink sink, Errors *errors)
 {
-    World *world = load(outline, NULL, people, sink, errors);
+    World *world = load(world_new(content, sink), outline, NULL, people, errors);
     if (world)
         world_advance(world, world->now, 0);
     return world;
@@ -100,7 +103,7 @@ World *world_create_in_pieces(json_t *outline, const JsonText *people, Sink sink
 
 World *world_create(json_t *definition, Sink sink, Errors *errors)
 {
-    return world_create_in_pieces(definition, NULL, sink, errors);
+    return world_create_in_pieces(definition, NULL, NULL, sink, errors);
 }
 
 void world_set_sink(World *world, Sink sink)
@@ -133,7 +136,7 @@ static void kernel_free(Kernel *kernel)
     vec_free(&kernel->drawn);
     index_free(&kernel->first_listener);
 
-    writer_free(&kernel->definitions.text);
+    sharing_text_free(&kernel->definitions.text);
     json_decref(kernel->definitions.tree);
     packer_free(&kernel->packer);
     EACH (EventPlan *, plan, kernel->event_plans) {

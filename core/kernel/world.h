@@ -36,12 +36,17 @@ typedef struct {
 /* Within a sink: replaces `audience` with who could see the event. True if everyone could. */
 bool event_audience(const World *world, const Event *event, People *audience);
 
+/* See shared_content.h. Wherever one is given, it may be NULL. */
+typedef struct SharedContent SharedContent;
+
 /* Makes a world, and runs what is due at its start. `definition` is resolved in place: afterwards
  * it is what a log's first line holds. NULL, with every mistake found, if it is wrong. */
 World *world_create(json_t *definition, Sink sink, Errors *errors);
 /* The same for a file that world_file_outline has cut up. Each of `people` is parsed only while it
- * is read, and is not resolved. The errors are no guide to what is wrong. */
-World *world_create_in_pieces(json_t *outline, const JsonText *people, Sink sink, Errors *errors);
+ * is read, and is not resolved. The errors are no guide to what is wrong. With NULL for `people`,
+ * the file is whole. */
+World *world_create_in_pieces(json_t *outline, const JsonText *people, const SharedContent *content,
+                              Sink sink, Errors *errors);
 
 /* What loading a definition works out, kept for loading the same tree again under other seeds. It
  * starts as all zeros. Its worlds share parts of it, so they must stay on one thread. */
@@ -58,6 +63,8 @@ World *world_load(json_t *definition, LoadMemo *memo, Sink sink, Errors *errors)
 
 /* From the text that world_write_snapshot wrote, under these or any earlier rules. */
 World *world_restore(const char *snapshot, size_t size, Sink sink, Errors *errors);
+World *world_restore_sharing(JsonText snapshot, const SharedContent *content, Sink sink,
+                             Errors *errors);
 void world_set_sink(World *world, Sink sink);
 void world_free(World *world);
 /* Frees all but its interned text, which packed events point to, and gives that to the caller. */

@@ -107,7 +107,7 @@ void code_mark(const Marker *marker, const void *value);
 #define CODE_CODEC(name_, schema_, read_)                                                          \
     {                                                                                              \
         name_, schema_, read_, code_write, .hash = code_hash, .own = code_own, .free = code_free,  \
-                                           .mark = code_mark                                       \
+                                           .mark = code_mark, .shareable = true                    \
     }
 /* Reads a part of a compiled thing, always with its defaults, and leaving its JSON as it is. */
 bool read_part(Reader *reader, const Field *field, json_t *json, void *value, const Path *at);

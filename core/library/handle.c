@@ -2,6 +2,7 @@
 #include "core/library/handle.h"
 #include "core/base/problem.h"
 #include "core/kernel/kernel.h"
+#include "core/kernel/shared_content.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,7 @@ KithCode answer_problem(Kith *kith, KithCode code, const char *detail)
 KithCode answer_no_world(Kith *kith)
 {
     return answer_problem(kith, KITH_REFUSED,
-                          "this handle has no world: it is a reader, or failed to open");
+                          "this handle has no world: it is a reader or content, or failed to open");
 }
 
 const char *kith_answer(const Kith *kith, size_t *size)
@@ -97,30 +98,39 @@ static bool reseed(json_t *definition, const char *seed, Errors *errors)
            refuse(errors, PATH_KEY(NULL, "seed"), "must be UTF-8 text");
 }
 
+static const SharedContent *content_given(const KithOptions *options)
+{
+    return options->content ? options->content->content : NULL;
+}
+
 /* The quick way, which gives neither a definition to log nor a reason for failing. */
-static World *create_in_pieces(JsonText text, const char *seed, Sink sink)
+static World *create_in_pieces(JsonText text, const KithOptions *options, Sink sink)
 {
     JsonTexts people = {0};
     Errors unheard = {0};
     json_t *outline = world_file_outline(text, &people);
-    World *world = outline && reseed(outline, seed, &unheard)
-                       ? world_create_in_pieces(outline, people.at, sink, &unheard)
-                       : NULL;
+    World *world =
+        outline && reseed(outline, options->seed, &unheard)
+            ? world_create_in_pieces(outline, people.at, content_given(options), sink, &unheard)
+            : NULL;
     json_decref(outline);
     errors_free(&unheard);
     vec_free(&people);
     return world;
 }
 
-static World *create_world(Kith *kith, JsonText text, const char *seed, Sink sink, Errors *errors)
+static World *create_world(Kith *kith, JsonText text, const KithOptions *options, Sink sink,
+                           Errors *errors)
 {
-    World *world = kith->logs ? NULL : create_in_pieces(text, seed, sink);
+    World *world = kith->logs ? NULL : create_in_pieces(text, options, sink);
     if (world)
         return world;
     /* world_text_fits has measured its depth. */
     json_t *definition = json_parse(text.at, text.size, INT_MAX, errors);
-    reseed(definition, seed, errors);
-    world = errors->total ? NULL : world_create(definition, sink, errors);
+    reseed(definition, options->seed, errors);
+    world = errors->total
+                ? NULL
+                : world_create_in_pieces(definition, NULL, content_given(options), sink, errors);
     if (world && kith->logs)
         put_json(&kith->logged, definition);
     json_decref(definition);
@@ -134,9 +144,9 @@ static World *open_world(Kith *kith, JsonText text, const KithOptions *options, 
     if (!world_text_fits(text.at, text.size, errors))
         return NULL;
     if (!is_saved_game(text.at, text.size))
-        return create_world(kith, text, options->seed, sink, errors);
+        return create_world(kith, text, options, sink, errors);
     if (!options->seed)
-        return world_restore(text.at, text.size, sink, errors);
+        return world_restore_sharing(text, content_given(options), sink, errors);
     refuse(errors, NULL, "a seed cannot change a saved game");
     return NULL;
 }
@@ -156,10 +166,23 @@ static KithCode open_with_log(JsonText text, const KithOptions *options, Kith **
     return code;
 }
 
+static KithCode open_as_content(JsonText text, Kith **opened)
+{
+    Errors errors = {0};
+    Kith *kith = *opened = bare_handle(NULL);
+    World *world = open_world(kith, text, &(KithOptions){0}, &errors);
+    if (!world)
+        return answer_errors(kith, &errors);
+    kith->content = content_of(world);
+    return KITH_OK;
+}
+
 KithCode kith_open(const char *text, size_t size, const KithOptions *options, Kith **opened)
 {
     static const KithOptions defaults = KITH_OPTIONS;
     options = options ? options : &defaults;
+    if (options->as_content)
+        return open_as_content((JsonText){size ? text : "", size}, opened);
     if (options->log_bytes)
         return open_with_log((JsonText){size ? text : "", size}, options, opened);
     Kith *kith = *opened = mem_new(sizeof *kith);
@@ -200,6 +223,7 @@ void kith_close(Kith *kith)
     if (kith->world)
         ring_keep_text(kith->ring, world_free_but_text(kith->world));
     ring_release(kith->ring);
+    content_free(kith->content);
     span_free(&kith->span);
     writer_free(&kith->answer);
     writer_free(&kith->logged);

@@ -7,7 +7,7 @@
 #include "core/library/sweep.h"
 
 struct Kith {
-    World *world; /* NULL in a reader, and after a failed open. */
+    World *world; /* NULL in a reader, with `as_content`, and after a failed open. */
     EventRing *ring;
     size_t event_bytes_a_person;
     Writer answer;
@@ -17,8 +17,9 @@ struct Kith {
     Writer logged;
     OwnLog *log; /* NULL without `log_bytes`. */
     const Monitor *monitor;
-    void *monitored; /* The monitor's state. */
-    Sweep *sweep;    /* Only in a handle of kith_sweep_open's. */
+    void *monitored;        /* The monitor's state. */
+    SharedContent *content; /* Only with `as_content`. */
+    Sweep *sweep;           /* Only in a handle of kith_sweep_open's. */
 };
 
 /* The present rules as a list of engines, whose calls leave a world's own log alone. */

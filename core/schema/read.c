@@ -14,6 +14,12 @@ void reader_free(Reader *reader)
         json_decref(*json);
     vec_free(&reader->parsed);
     index_free(&reader->initials);
+    EACH (SharedValue, shared, reader->shared) {
+        shared->codec->free(&shared->value);
+        json_decref(shared->json);
+    }
+    vec_free(&reader->shared);
+    index_free(&reader->shared_by_hash);
 }
 
 static json_t *initial_of(Reader *reader, const Field *field)
@@ -140,6 +146,30 @@ static bool read_large_map(Reader *reader, const Field *field, json_t *json, Map
     return read;
 }
 
+/* Content says the same few conditions again and again, and each compiles to far more than its
+ * text. */
+static bool read_custom(Reader *reader, const Field *field, json_t *json, void *value,
+                        const Path *at)
+{
+    const Codec *codec = field->codec;
+    if (!reader->shares || !codec->shareable || json_is_null(json))
+        return codec->read(reader, field, json, value, at);
+    uint64_t key = field_hash(NULL, ITEM(json_t *, KIND_JSON), &json);
+    key = hash_step(key, (uintptr_t)codec) | 1;
+    uint64_t place = index_get(&reader->shared_by_hash, key);
+    const SharedValue *known = place ? &reader->shared.at[place - 1] : NULL;
+    if (known && known->codec == codec && json_equal(known->json, json)) {
+        *(void **)value = known->value;
+    } else if (codec->read(reader, field, json, value, at)) {
+        vec_push(&reader->shared, (SharedValue){codec, json_incref(json), *(void **)value});
+        index_put(&reader->shared_by_hash, key, reader->shared.count);
+    } else {
+        return false;
+    }
+    codec->own(value);
+    return true;
+}
+
 /* Whether null may stand for the field's empty value. */
 static bool takes_null(const Reader *reader, const Field *field)
 {
@@ -187,7 +217,7 @@ bool read_field(Reader *reader, const Field *field, json_t *json, void *value, c
     case KIND_MAP:
         return read_map(reader, field, json, value, at);
     case KIND_CUSTOM:
-        return field->codec->read(reader, field, json, value, at);
+        return read_custom(reader, field, json, value, at);
     default:
         return read_scalar(reader, field, json, value, at);
     }
@@ -253,7 +283,8 @@ static bool read_slot(Reader *reader, const Field *field, json_t *holder, json_t
     if (!json)
         return !is_required(reader, field) || refuse(reader->errors, at, "is required");
     bool read = read_member(reader, field, json, base, at);
-    if (reader->resolve && json != given && (field->initial || json_object_size(json))) {
+    if (reader->resolve && json != given && (field->initial || json_object_size(json)) &&
+        !json_equal(json, given)) {
         if (json_is_object(holder))
             json_object_set(holder, field->name, json);
         else if (at->index == json_array_size(holder))

@@ -2,10 +2,17 @@
 #pragma once
 #include "core/schema/names.h"
 
+typedef struct {
+    const Codec *codec;
+    json_t *json;
+    void *value;
+} SharedValue;
+
 struct Reader {
     const World *world;
     Errors *errors;
-    bool resolve;  /* Write defaults into the JSON, and take comments out of it. */
+    bool resolve;  /* Write defaults into the JSON, and take comments out of it. JSON that is
+                      resolved already must not be written to, since threads may share it. */
     bool stored;   /* The JSON is kith's own, so it may name people who have left. */
     bool state;    /* The JSON is saved state: an absent member is empty, not its default, and only
                       validate.h applies bounds. */
@@ -14,6 +21,11 @@ struct Reader {
     /* Defaults, parsed once. */
     Index initials;
     VEC(json_t *) parsed;
+    /* With `shares`, equal JSON is read only once by a `shareable` codec. The world's definitions
+     * must keep their ids until reader_free. */
+    bool shares;
+    VEC(SharedValue) shared;
+    Index shared_by_hash; /* Its place, plus 1. */
 };
 
 void reader_free(Reader *reader);

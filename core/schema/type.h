@@ -92,6 +92,9 @@ typedef struct {
     const char *stored;
     /* Marks the text in the memory that the value owns. Every codec with `free` needs one. */
     void (*mark)(const Marker *marker, const void *value);
+    /* The value is a pointer whose holders `own` counts. What it points to never changes, and does
+     * not depend on the field. So equal JSON may share one: see Reader.shares. */
+    bool shareable;
 
     /* In an event, a value is written as JSON at once unless it has one of these ways to put that
      * off until the event is read, when there is no world to ask: see pack.h. */

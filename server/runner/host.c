@@ -605,6 +605,7 @@ void host_free(Host *host)
         host_put_away(host, manifest_find(&host->manifest, (*runner)->name), *runner);
     scheduler_free(host->rounds);
     scheduler_free(host->commits);
+    sim_close(host->content);
     manifest_free(&host->manifest);
     if (host->folder_lock >= 0)
         close(host->folder_lock);

@@ -19,7 +19,11 @@ struct Host {
     Scheduler *closings; /* Apart, so that a rush of openings cannot delay the freeing of memory. */
     atomic_bool crowded;
     atomic_bool has_garbage; /* A world has opened or closed since the last host_tidy. */
-    VEC(char *) crashed;     /* The names that had an "-ack" file at the start. */
+    /* See content.c. */
+    _Atomic(Sim *) content;
+    atomic_int openings_seen;
+    atomic_bool content_claimed;
+    VEC(char *) crashed; /* The names that had an "-ack" file at the start. */
     pthread_t recovery;
     bool has_recovery;
     /* Held while a world's store changes hands: to delete, replace or reopen it. Taken first. */
@@ -70,6 +74,10 @@ FileId closed_file_id(const char *folder, const char *name);
 bool runner_is_idle(Runner *runner, int holders);
 bool entry_closed_lately(const ManifestEntry *entry);
 void survey_worlds(void *host);
+
+/* In content.c. For each world that opens: the host may take from it the content that later ones
+ * share. */
+void host_offer_content(Host *host, Sim *world);
 
 /* In recovery.c */
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* What an open world is reckoned to take, in bytes. */
-enum { WORLD_BYTES = 3 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
+enum { WORLD_BYTES = 2 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
 /* For the sake of memory, a world that was used this lately is not closed. The time is short, so
  * that a client who goes through many worlds leaves few open. It is longer for a world that was
  * closed too soon before, so that one in steady use is not closed between its requests. */

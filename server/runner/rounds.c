@@ -107,6 +107,7 @@ bool rounds_begin(Runner *runner, Fault *fault)
         drop_world(state);
         return false;
     }
+    host_offer_content(runner->host, state->world);
     runner_share_events(runner);
     indexer_attach(&runner->indexer, state->journal, state->world);
     clock_set(&state->clock, info.speed, state->world->status.now, seconds_now());
@@ -293,9 +294,7 @@ static bool submit(Runner *runner)
 
 static int64_t thread_microseconds(void)
 {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (int64_t)used.tv_sec * 1000000 + used.tv_nsec / 1000;
+    return (int64_t)(seconds_by(CLOCK_THREAD_CPUTIME_ID) * 1e6);
 }
 
 /* Returns the work done. A read may do what the core does not count, such as fork for a download,

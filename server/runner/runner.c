@@ -109,7 +109,8 @@ SimOptions runner_options(Runner *runner)
          .logged = true,
          .players_on_demand = true,
          .event_bytes_a_person = runner->host->options.retention.event_bytes_a_person},
-        &state->landmark_tap};
+        &state->landmark_tap,
+        runner->host->content};
 }
 
 Runner *runner_hold(Runner *runner)

@@ -118,8 +118,9 @@ static void note_stalls(Scheduler *scheduler, double now)
         if (seen > progress->seen)
             progress->moved_at = now;
         progress->seen = seen;
-        progress->stalled =
-            seen - progress->began >= STALL_SECONDS || now - progress->moved_at >= STALL_SECONDS || now - (*activity)->rank >= LONGEST_TURN_SECONDS;
+        progress->stalled = seen - progress->began >= STALL_SECONDS ||
+                            now - progress->moved_at >= STALL_SECONDS ||
+                            now - (*activity)->rank >= LONGEST_TURN_SECONDS;
         scheduler->stalled += progress->stalled;
     }
 }
@@ -216,8 +217,8 @@ static void *work(void *context)
 /* Only the timekeeper starts workers, because a thread inherits the priority of its maker. */
 static void start_workers(Scheduler *scheduler)
 {
-    int wanted = (int)(scheduler->running.count +
-                       lesser(scheduler->ready.count, free_places(scheduler)));
+    int wanted =
+        (int)(scheduler->running.count + lesser(scheduler->ready.count, free_places(scheduler)));
     wanted = (int)lesser(wanted, scheduler->threads + SPARE_THREADS_LIMIT);
     for (pthread_t thread;
          scheduler->workers < wanted && pthread_create(&thread, NULL, work, scheduler) == 0;

@@ -326,7 +326,8 @@ bool snapshot_due(SnapshotMark last, const Sim *world, bool flat_out)
         world->replay_work - last.work + days * (WORK_PER_DAY + WORK_PER_PERSON_DAY * people);
     int64_t more = MORE_PER_PERSON_FLAT_OUT * people;
     more = more < MOST_MORE_FLAT_OUT ? more : MOST_MORE_FLAT_OUT;
-    int64_t by_people = flat_out ? WORK_PER_PERSON_FLAT_OUT * people + more : WORK_PER_PERSON * people;
+    int64_t by_people =
+        flat_out ? WORK_PER_PERSON_FLAT_OUT * people + more : WORK_PER_PERSON * people;
     int64_t by_size = last.size - STORED_BYTES_A_PERSON * people;
     return work >= WORK_AT_LEAST + by_people + (by_size > 0 ? by_size : 0);
 }

@@ -4,6 +4,7 @@
 #include "storage/database/integrity.h"
 #include <ctype.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -266,8 +267,18 @@ void sql_keep_wal(Store *store, bool keep)
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep, NULL);
 }
 
+/* By default each connection starts with room for 20 pages, which it never gives back, and the
+ * allocations of all threads take one lock, to keep statistics. */
+static void configure_sqlite(void)
+{
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 static bool open_file(Store *store, const char *file, int flags, Fault *fault)
 {
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_sqlite);
     if (!succeeded(store, sqlite3_open_v2(file, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL)))
         return sql_ok(store, fault);
     sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);

@@ -71,7 +71,8 @@ static void put_sized(Writer *out, const Writer *bytes)
 static Piece *put_reference(Writer *references, Dictionary *dictionary, const Writer *column,
                             JsonText bytes, Piece like, bool *is_new)
 {
-    uint64_t key = (text_hash(bytes.at, bytes.size) + 2 * ((uint64_t)like.type << 32 | like.people)) | 1;
+    uint64_t key =
+        (text_hash(bytes.at, bytes.size) + 2 * ((uint64_t)like.type << 32 | like.people)) | 1;
     uint64_t place = index_get(&dictionary->by_hash, key);
     Piece *known = place ? &dictionary->pieces.at[place - 1] : NULL;
     *is_new = !known || known->size != bytes.size || known->type != like.type ||
@@ -248,11 +249,13 @@ static void write_event(BlockContents *contents, const KithEvent *event, uint32_
     JsonText rest = {event->json, event->size}, who[PERSON_BYTES];
     uint32_t count = 0;
     const char *bracket = memchr(rest.at, '[', rest.size);
-    for (rest = (JsonText){bracket + 1, rest.size - (size_t)(bracket + 1 - rest.at)}; *rest.at != ']'; count++) {
+    for (rest = (JsonText){bracket + 1, rest.size - (size_t)(bracket + 1 - rest.at)};
+         *rest.at != ']'; count++) {
         take_until(&rest, '"');
         JsonText id = take_until(&rest, '"');
         id.size++;
-        Piece *piece = put_reference(&columns[COLUMN_ID_REFERENCES], &contents->ids, &columns[COLUMN_IDS], id, (Piece){0}, &is_new);
+        Piece *piece = put_reference(&columns[COLUMN_ID_REFERENCES], &contents->ids,
+                                     &columns[COLUMN_IDS], id, (Piece){0}, &is_new);
         if (is_new)
             piece->start = put_piece(&columns[COLUMN_IDS], id);
         if (count < PERSON_BYTES)
@@ -260,8 +263,9 @@ static void write_event(BlockContents *contents, const KithEvent *event, uint32_
     }
     cut_data(contents, rest, who, count < PERSON_BYTES ? count : PERSON_BYTES);
     Piece like = {.type = first_type + type_number(contents, event->type), .people = count};
-    Piece *form = put_reference(&columns[COLUMN_FORM_REFERENCES], &contents->forms, &columns[COLUMN_FORMS],
-                  (JsonText){contents->text.at, contents->text.size}, like, &is_new);
+    Piece *form =
+        put_reference(&columns[COLUMN_FORM_REFERENCES], &contents->forms, &columns[COLUMN_FORMS],
+                      (JsonText){contents->text.at, contents->text.size}, like, &is_new);
     if (is_new)
         put_form(contents, form);
     const unsigned char *slot = (const unsigned char *)columns[COLUMN_FORMS].at + form->slots;

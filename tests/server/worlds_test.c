@@ -180,3 +180,18 @@ TEST(the_state_and_the_log_are_those_of_a_plain_run)
         output_of("curl -sf --compressed %s" W "/log | kith replay - --json", server->url), hash);
 }
 END_TEST
+
+/* Later worlds share the content of one of the first eight, which is gone by the time they run. */
+TEST(worlds_that_share_content_outlive_the_one_that_gave_it)
+{
+    Served *server = serve_inn();
+    write_town(10);
+    for (int i = 0; i < 10; i++)
+        output_of("curl -sf -X PUT --data-binary @w.json %s/v1/worlds/t%d", server->url, i);
+    for (int i = 1; i < 9; i++)
+        expect(204, server, text_of("DELETE /v1/worlds/t%d", i), NULL);
+    expect(200, server, "POST /v1/worlds/t0/advance", "{'minutes': 600}");
+    expect(200, server, "POST /v1/worlds/t9/advance", "{'minutes': 600}");
+    ck_assert_str_eq(dumped(fetch(server, "/v1/worlds/t9/looks/hash")),
+                     dumped(fetch(server, "/v1/worlds/t0/looks/hash")));
+}

@@ -10,7 +10,7 @@ static bool read_statement(Reader *reader, const Field *field, json_t *json, voi
     const Statement *statement =
         statement_parse(reader, json_string_value(json), json_string_length(json),
                         field->codec == &personal_statement_codec, at);
-    if (statement && reader->resolve)
+    if (statement && reader->resolve && strcmp(json_string_value(json), statement->text) != 0)
         json_string_set(json, statement->text);
     *(const Statement **)value = statement;
     return statement != NULL;

@@ -103,11 +103,11 @@ TEST(a_running_or_followed_world_stays_open)
     assert_near(metric(server, "kith_world_speed{world=\"runs\"}"), 1);
 }
 
-/* Each is reckoned at a little over 3 MiB. */
+/* Each is reckoned at a little over 2 MiB. */
 TEST(past_the_budget_the_longest_idle_close_first)
 {
     write_file("a.json", "{}");
-    Served *server = serve("a.json --speed 0 --idle-memory 7");
+    Served *server = serve("a.json --speed 0 --idle-memory 5");
     create(server, "b");
     fetch(server, "/v1/worlds/a");
     create(server, "c");

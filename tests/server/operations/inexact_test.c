@@ -4,16 +4,16 @@
 #include "tests/support/process.h"
 #include <stdio.h>
 
-World *real_restore(const char *text, size_t size, Sink sink,
-                    Errors *errors) __asm__("__real_world_restore");
-World *faulty_restore(const char *text, size_t size, Sink sink,
-                      Errors *errors) __asm__("__wrap_world_restore");
+World *real_restore(JsonText text, const SharedContent *content, Sink sink,
+                    Errors *errors) __asm__("__real_world_restore_sharing");
+World *faulty_restore(JsonText text, const SharedContent *content, Sink sink,
+                      Errors *errors) __asm__("__wrap_world_restore_sharing");
 
 static bool restores_wrongly;
 
-World *faulty_restore(const char *text, size_t size, Sink sink, Errors *errors)
+World *faulty_restore(JsonText text, const SharedContent *content, Sink sink, Errors *errors)
 {
-    World *world = real_restore(text, size, sink, errors);
+    World *world = real_restore(text, content, sink, errors);
     if (restores_wrongly)
         submit(world, "give", "{'id': 'ann', 'item': 'egg'}");
     return world;

@@ -35,6 +35,8 @@ class Options(ctypes.Structure):
         ("players_on_demand", c_bool),
         ("log_bytes", c_size_t),
         ("event_bytes_a_person", c_size_t),
+        ("as_content", c_bool),
+        ("content", c_void_p),
     )
 
 
