@@ -98,9 +98,9 @@ TextNumber symbols_give_number(Symbols *symbols, Sym text)
         symbol->number = symbols->spare.at[--symbols->spare.count];
     } else {
         vec_add(&symbols->numbered);
-        symbol->number = symbols->numbered.count;
+        symbol->number = symbols->shared_numbers + symbols->numbered.count;
     }
-    symbols->numbered.at[symbol->number - 1] = symbol;
+    symbols->numbered.at[symbol->number - 1 - symbols->shared_numbers] = symbol;
     return symbol->number;
 }
 
@@ -114,9 +114,7 @@ void symbols_freeze(Symbols *symbols)
 void symbols_share(Symbols *symbols, const Symbols *frozen)
 {
     symbols->shared = frozen;
-    vec_reserve(&symbols->numbered, frozen->numbered.count);
-    EACH (Symbol *const, symbol, frozen->numbered)
-        vec_push(&symbols->numbered, *symbol);
+    symbols->shared_numbers = frozen->numbered.count;
 }
 
 static void symbol_free(Symbols *symbols, Symbol *symbol)

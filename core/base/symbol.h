@@ -29,10 +29,11 @@ typedef struct Symbols {
     Symbol **buckets; /* Chains, by hash. */
     uint32_t bucket_count;
     VEC(Symbol *) all;
-    VEC(Symbol *) numbered;       /* By TextNumber, less 1. */
+    VEC(Symbol *) numbered;       /* By TextNumber, from the first after `shared_numbers`. */
     VEC(TextNumber) spare;        /* Those of symbols that have been freed. */
     uint64_t bytes;               /* The memory that they take, roughly. */
     const struct Symbols *shared; /* See symbols_share. */
+    TextNumber shared_numbers;    /* Those up to this are in `shared`. */
 } Symbols;
 
 Sym symbols_intern(Symbols *symbols, const char *text, size_t size);
@@ -56,7 +57,9 @@ static inline TextNumber symbols_number(Symbols *symbols, Sym text)
 
 static inline Sym symbols_numbered(const Symbols *symbols, TextNumber number)
 {
-    return number ? symbols->numbered.at[number - 1] : NULL;
+    if (number > symbols->shared_numbers)
+        return symbols->numbered.at[number - 1 - symbols->shared_numbers];
+    return number ? symbols->shared->numbered.at[number - 1] : NULL;
 }
 
 /* Mark and sweep. symbols_unmark clears the mark of all but the first `kept` to have been interned.
