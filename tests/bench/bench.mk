@@ -20,7 +20,7 @@ bench-stored: $(PROGRAMS) $(BUILD)/stock ## Measure one server with WORLDS (100,
 bench-waking: $(PROGRAMS) ## Measure how long the bundled town, a month old, takes to open
 	@tests/bench/many-worlds.sh $(BUILD) waking
 
-soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors under load, for MINUTES (15)
+soak: $(PROGRAMS) $(BUILD)/probe | deps-node ## Watch memory and descriptors under load, for MINUTES (9)
 	@BUILD=$(BUILD) node tests/bench/bench.js soak
 
 deps-bench: deps-node

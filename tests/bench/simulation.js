@@ -91,19 +91,11 @@ async function replay() {
 }
 
 // The small ones are taken before and after the large, and averaged.
-async function against(people, ...others) {
+async function against(people, others, days = TO) {
+  const secondsAt = async (size) => (await cost(await town(size), days)).seconds;
   const costs = () =>
-    inTurns(
-      1,
-      Object.fromEntries(
-        others.map((size) => [size, async () => (await cost(await town(size))).seconds]),
-      ),
-    );
-  const [before, { seconds }, after] = [
-    await costs(),
-    await cost(await town(people)),
-    await costs(),
-  ];
+    inTurns(1, Object.fromEntries(others.map((size) => [size, () => secondsAt(size)])));
+  const [before, seconds, after] = [await costs(), await secondsAt(people), await costs()];
   return {
     ...Object.fromEntries(others.map((size) => [size, mean([before[size], after[size]])])),
     [people]: seconds,
@@ -119,13 +111,14 @@ export const counted = {
 };
 
 export const timed = {
-  scale: () => against(10000, 100, 1000),
+  scale: () => against(10000, [100, 1000]),
   years,
   modules: everyModule,
   loading,
   replay,
 };
 
+// The cost of a day has levelled off by day 5, and one day of so many people is sample enough.
 export const long = {
-  "scale-100000": () => against(100000, 1000),
+  "scale-100000": () => against(100000, [1000], FROM + 1),
 };

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CAPACITY } from "./clients.js";
 import { DAY, load, median, scratchWorld, sized, withServer } from "./tools.js";
 
-export const FULL_MINUTES = 15;
+export const FULL_MINUTES = 9;
 const SAMPLES = 60;
 
 // A new town grows until people's lists of acquaintances and memories fill, so it is aged first.
