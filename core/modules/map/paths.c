@@ -231,9 +231,8 @@ static Cost cost_by_flood(const World *world, JourneyEnd end, const Place *other
     return flooded_cost(world, end, other);
 }
 
-/* It searches pair by pair, until the searches from one place, or to it, call for a
- * flood. Then it floods from that place, so a crowd that parts or meets there needs no more
- * searches. */
+/* It searches pair by pair, until the searches from one place, or to it, have cost a share of a
+ * flood. Then it floods from that place, so a crowd that parts or meets there needs no more. */
 static Cost cost_between(const World *world, const Place *start, const Place *end)
 {
     MapCache *cache = map_cache(world);
