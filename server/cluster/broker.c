@@ -391,12 +391,26 @@ bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault)
     return broker_succeeded(status, code, fault);
 }
 
-jsStreamNamesList *broker_stream_names(Broker *broker, Fault *fault)
+void keys_free(Keys *keys)
 {
-    jsStreamNamesList *names = NULL;
-    if (broker_is_reachable(broker, fault))
-        broker_succeeded(js_StreamNames(&names, broker->jetstream, NULL, NULL), 0, fault);
-    return names;
+    EACH (char *, key, *keys)
+        free(*key);
+    vec_free(keys);
+}
+
+/* libnats gives NATS_NOT_FOUND for an empty list. */
+bool broker_stream_names(Broker *broker, const char *subjects, Keys *names, Fault *fault)
+{
+    jsStreamNamesList *list = NULL;
+    jsOptions options = {.Stream.Info.SubjectsFilter = subjects};
+    jsErrCode code = 0;
+    if (!broker_is_reachable(broker, fault))
+        return false;
+    natsStatus status = js_StreamNames(&list, broker->jetstream, &options, &code);
+    for (int i = 0; list && i < list->Count; i++)
+        vec_push(names, mem_text(list->List[i]));
+    jsStreamNamesList_Destroy(list);
+    return (status == NATS_NOT_FOUND && !code) || broker_succeeded(status, code, fault);
 }
 
 jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char *subjects,

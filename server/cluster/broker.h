@@ -8,6 +8,7 @@
  * A "stream replica" is JetStream's copy of a stream on one broker. A plain "replica" is always a
  * node's copy of a world. */
 #pragma once
+#include "core/base/vec.h"
 #include "storage/base/fault.h"
 #include <nats/nats.h>
 
@@ -19,6 +20,9 @@ typedef struct {
 } BrokerOptions;
 
 typedef struct Broker Broker;
+typedef VEC(char *) Keys;
+
+void keys_free(Keys *keys);
 
 /* The detail of FAULT_DISK_FULL, which a write gets at JetStream's storage limit. */
 #define BROKER_FULL "the brokers' storage is full: delete a world, or raise JetStream's limit"
@@ -60,7 +64,8 @@ bool broker_add_stream(Broker *broker, jsStreamConfig *config, Fault *fault);
  * Returns how many it had before, or 0 if that is unknown. */
 int broker_add_stream_replica(Broker *broker, const char *stream);
 bool broker_delete_stream(Broker *broker, const char *stream, Fault *fault);
-jsStreamNamesList *broker_stream_names(Broker *broker, Fault *fault);
+/* Appends the names of the streams. If `subjects` is set, only of those whose subjects match it. */
+bool broker_stream_names(Broker *broker, const char *subjects, Keys *names, Fault *fault);
 /* If `subjects` is set, the answer lists the subjects in use that match it. */
 jsStreamInfo *broker_stream_info(Broker *broker, const char *stream, const char *subjects,
                                  Fault *fault);

@@ -126,12 +126,16 @@ bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *tex
 }
 
 /* Not by a purge of the key's subject: a broker that restarts replays that as a purge of all. */
+bool bucket_remove_revision(Broker *broker, Bucket bucket, uint64_t revision, Fault *fault)
+{
+    return broker_delete_message(broker, address_of(bucket, "").stream, revision, fault);
+}
+
 bool bucket_remove(Broker *broker, Bucket bucket, const char *key, Fault *fault)
 {
     KeyValue value;
     return bucket_get(broker, bucket, key, &value, fault) &&
-           (!value.revision ||
-            broker_delete_message(broker, address_of(bucket, key).stream, value.revision, fault));
+           (!value.revision || bucket_remove_revision(broker, bucket, value.revision, fault));
 }
 
 bool bucket_keys(Broker *broker, Bucket bucket, const char *prefix, Keys *keys, Fault *fault)
@@ -147,11 +151,4 @@ bool bucket_keys(Broker *broker, Bucket bucket, const char *prefix, Keys *keys, 
         vec_push(keys, mem_text(subjects->List[i].Subject + skipped));
     jsStreamInfo_Destroy(info);
     return true;
-}
-
-void keys_free(Keys *keys)
-{
-    EACH (char *, key, *keys)
-        free(*key);
-    vec_free(keys);
 }

@@ -16,8 +16,6 @@ typedef struct {
     uint64_t revision;
 } KeyValue;
 
-typedef VEC(char *) Keys;
-
 /* Makes the buckets that are missing. Only one thread may call it. Writes fail until it has
  * succeeded once. */
 bool buckets_make(Broker *broker, Fault *fault);
@@ -30,7 +28,7 @@ int buckets_stream_replicas(Broker *broker);
 bool bucket_get(Broker *broker, Bucket bucket, const char *key, KeyValue *value, Fault *fault);
 bool bucket_put(Broker *broker, Bucket bucket, const char *key, const char *text, Fault *fault);
 /* Writes only if the key is still at `revision`. If two writers race, nats-server 2.9 may accept
- * both. */
+ * both, unless the revision is 0, which means that the key has no value. */
 bool bucket_swap(Broker *broker, Bucket bucket, const char *key, const char *text,
                  uint64_t revision, Fault *fault);
 /* For values that are not short texts. The fault is FAULT_MISSING if the key has none. */
@@ -39,7 +37,8 @@ bool bucket_put_bytes(Broker *broker, Bucket bucket, const char *key, const char
                       size_t size, Fault *fault);
 /* Only on the shelf. It needs no room, and succeeds if the key has no value. */
 bool bucket_remove(Broker *broker, Bucket bucket, const char *key, Fault *fault);
+/* The same, for whichever key is at this revision. It fails if none is. */
+bool bucket_remove_revision(Broker *broker, Bucket bucket, uint64_t revision, Fault *fault);
 /* Appends to `keys` what follows `prefix` in each key that has it. The prefix is empty, or ends
  * with a dot. The broker gives at most 100,000. */
 bool bucket_keys(Broker *broker, Bucket bucket, const char *prefix, Keys *keys, Fault *fault);
-void keys_free(Keys *keys);

@@ -24,34 +24,32 @@ static bool end_term_at(Replica *replica, const ReplicaImage *image)
            position_equal(replica->state.at, image->at);
 }
 
-/* The broker cannot be told to delete a stream only if it is unchanged, so this comes just before.
- * A node that has been silent for long enough to lose its lease is not stable. */
-static bool stream_ends_at(Replica *replica, const ReplicaImage *image, Fault *fault)
-{
-    StreamEntry head;
-    return stream_head(&replica->stream, &head, fault) &&
-           position_equal(entry_position(&head), image->at) &&
-           members_are_stable(replica->cluster->members);
-}
-
-/* The world goes on taking changes while its image is sent. */
-static void fall_asleep(Replica *replica, Fault *fault)
+/* Takes the steps of shelf.h. The world goes on taking changes while its image is sent. Returns
+ * false, with a fault, if it may have left something at the brokers. */
+static bool fall_asleep(Replica *replica, Fault *fault)
 {
     WorldStream *stream = &replica->stream;
-    ShelvedWorld old, world = {stream->number};
+    ShelvedWorld old;
+    ReplicaImage image;
+    Whereabouts found;
     if (!shelf_find(stream->broker, replica->name, &old, fault))
-        return;
-    if (!image_shelve(stream, replica->path, &world.image, fault) ||
-        !end_term_at(replica, &world.image)) {
-        image_unshelve(stream->broker, &world.image);
-        return;
+        return false;
+    bool sent = image_shelve(stream, replica->path, &image, fault);
+    if (!sent || !end_term_at(replica, &image)) {
+        image_unshelve(stream, &image);
+        return sent;
     }
-    /* After a failure the note may still have been stored, so its chunks must stay. */
-    if (!shelf_replace(stream->broker, replica->name, &old, &world, fault))
-        return;
-    if (stream_ends_at(replica, &world.image, fault))
-        broker_delete_stream(stream->broker, stream->name, fault);
-    image_unshelve(stream->broker, &old.image);
+    /* After a failure the seal may still have been stored, so its chunks must stay. */
+    if (!stream_seal(stream, (StreamSeal){image.shelf_id, (int64_t)image.last, image.size},
+                     fault) ||
+        !shelf_settle(stream->broker, replica->name, &found, fault))
+        return false;
+    if (!is_superseded(stream->waking, &found))
+        return fault_set(fault, FAULT_BROKER, "the brokers do not show its seal");
+    bool deleted = stream_delete(stream, fault);
+    if (old.image.shelf_id == stream->waking.shelf_id)
+        image_unshelve(stream, &old.image);
+    return deleted;
 }
 
 void closing_consider_sleep(Replica *replica)
@@ -64,14 +62,15 @@ void closing_consider_sleep(Replica *replica)
         !members_are_stable(replica->cluster->members))
         return;
     Fault fault = {0};
-    fall_asleep(replica, &fault);
-    if (fault.kind)
+    if (!fall_asleep(replica, &fault)) {
         replica->sleep_not_before = seconds_now() + SLEEP_AGAIN_SECONDS;
-    if (fault.kind && fault.kind != FAULT_BROKER)
-        log_event(LOG_WARNING, "notice", replica->name, "stays awake: %s", fault.detail);
+        sweep_tidy(replica->cluster, replica->name);
+        if (fault.kind != FAULT_BROKER)
+            log_event(LOG_WARNING, "notice", replica->name, "stays awake: %s", fault.detail);
+    }
     if (replica->leading)
         return;
-    /* Even after a failure, since the brokers may have deleted the stream without answering. */
+    /* Even after a failure, since the brokers may have sealed the stream without answering. */
     cluster_tell_keepers(replica->cluster, replica->name);
     replica_alert(replica);
 }
@@ -81,15 +80,16 @@ void closing_consider_sleep(Replica *replica)
 static bool keepers_have(Replica *replica, int64_t number, int64_t groups)
 {
     Cluster *cluster = replica->cluster;
-    Placement placement = placement_of(cluster->members, replica->name);
-    bool have = !placement.keeps && members_are_stable(cluster->members);
-    EACH (const ClusterMember, keeper, placement.keepers) {
+    ClusterMemberList keepers = keepers_of(cluster->members, replica->name);
+    bool have = !placement_of_self(cluster->members, replica->name).keeps &&
+                members_are_stable(cluster->members);
+    EACH (const ClusterMember, keeper, keepers) {
         ReplicaReport report;
         have = have &&
                cluster_ask_report(cluster, keeper, replica->name, NULL, &report, &(Fault){0}) &&
                report.number == number && report.groups >= groups;
     }
-    vec_free(&placement.keepers);
+    vec_free(&keepers);
     return have;
 }
 
@@ -101,13 +101,10 @@ static void remove_copy(Replica *replica)
 
 void closing_drop_copy(Replica *replica, int64_t number, int64_t groups)
 {
-    if (keepers_have(replica, number, groups)) {
+    if (keepers_have(replica, number, groups))
         remove_copy(replica);
-        return;
-    }
-    pthread_mutex_lock(&replica->cluster->lock);
-    sweep_again(replica->cluster);
-    pthread_mutex_unlock(&replica->cluster->lock);
+    else
+        sweep_retry(replica->cluster, replica->name);
 }
 
 static bool close_runner(Replica *replica, Lifecycle lifecycle)

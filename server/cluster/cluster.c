@@ -254,6 +254,7 @@ Cluster *cluster_open(Host *host, const ClusterOptions *options)
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .scheduler = scheduler_new(processor_count() * TURNS_A_PROCESSOR),
                          .answers = scheduler_new(processor_count()),
+                         .retries = json_object(),
                          .missed_news = true};
     cond_init(&cluster->sweep_wake);
     Fault fault = {0};
@@ -338,6 +339,7 @@ void cluster_close(Cluster *cluster)
         broker_close(cluster->broker);
     members_free(cluster->members);
     vec_free(&cluster->replicas);
+    json_decref(cluster->retries);
     pthread_cond_destroy(&cluster->sweep_wake);
     free(cluster->folder);
     free(cluster);

@@ -87,6 +87,32 @@ static bool record_in_bucket(Cluster *cluster, int64_t number, Fault *fault)
     return bucket_put(cluster->broker, BUCKET_WORLDS, deletion_key(number).text, "true", fault);
 }
 
+/* A stream of the release with rules 1 has the number only in its description, which full brokers
+ * may not give. */
+static bool is_of_world(WorldStream *listed, int64_t number)
+{
+    StreamState state;
+    if (listed->waking.number)
+        return listed->waking.number == number;
+    return stream_state(listed, &state, &(Fault){0}) ? state.number == number
+                                                     : broker_is_full(listed->broker);
+}
+
+bool deletion_remove_streams(const WorldStream *stream, Fault *fault)
+{
+    Keys names = {0};
+    bool removed =
+        broker_stream_names(stream->broker, stream_subject(stream, "log", "*").text, &names, fault);
+    EACH (char *, name, names) {
+        WorldStream listed;
+        if (stream_init_named(&listed, stream->broker, *name) &&
+            strcmp(listed.world, stream->world) == 0 && is_of_world(&listed, stream->number))
+            removed &= stream_delete(&listed, fault);
+    }
+    keys_free(&names);
+    return removed;
+}
+
 /* If the brokers are full, the live nodes keep the record until the deletion has made room. */
 bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault)
 {
@@ -102,18 +128,15 @@ bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault)
         record_locally(cluster, stream->number);
         broker_publish(cluster->broker, DELETED_SUBJECT, number);
     }
-    const char *name = stream->name + strlen(STREAM_PREFIX);
-    if (!shelf_remove(cluster->broker, name, stream->number, fault) && !full)
+    /* Full brokers may delete a stream without answering. If they did not, the nodes try again. */
+    if (!deletion_remove_streams(stream, fault) && !full)
         return false;
-    /* Full brokers may delete the stream without answering. If they did not, the nodes try again.
-     */
-    if (!broker_delete_stream(cluster->broker, stream->name, fault) &&
-        fault->kind != FAULT_MISSING && !full)
+    if (!shelf_remove(stream, fault) && !full)
         return false;
     if (!recorded)
         record_in_bucket(cluster, stream->number, fault);
     stream_tell(stream, "");
-    cluster_tell_keepers(cluster, name);
+    cluster_tell_keepers(cluster, stream->world);
     return true;
 }
 

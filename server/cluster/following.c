@@ -251,11 +251,13 @@ static bool give_up_name(Replica *replica, bool rival, Fault *fault)
 static bool locate_undeleted(Replica *replica, Whereabouts *found, Fault *fault)
 {
     Cluster *cluster = replica->cluster;
-    if (!shelf_locate(cluster->broker, replica->name, found, fault)) {
+    bool located = replica_locate(replica, found, fault);
+    replica->has_sighting = false;
+    if (!located) {
         /* Full brokers may have missed the deletion, and may not describe the stream until then. */
         if (fault->kind == FAULT_BROKER && replica->has_file &&
             deletion_is_known(cluster, replica->stream.number))
-            broker_delete_stream(cluster->broker, replica->stream.name, &(Fault){0});
+            deletion_remove_streams(&replica->stream, &(Fault){0});
         return false;
     }
     bool deleted = found->number && deletion_is_known(cluster, found->number);
@@ -277,6 +279,7 @@ static bool locate_undeleted(Replica *replica, Whereabouts *found, Fault *fault)
 static SyncState identify(Replica *replica, Fault *fault)
 {
     Whereabouts found;
+    stream_forget(&replica->stream);
     if (!locate_undeleted(replica, &found, fault))
         return SYNC_UNKNOWN;
     if (!found.number || found.number != replica->stream.number) {
@@ -287,20 +290,25 @@ static SyncState identify(Replica *replica, Fault *fault)
         host_set_aside(replica->cluster->host, replica->name, NULL);
         replica->stream.number = found.number;
     }
+    if (found.has_stream) {
+        stream_aim(&replica->stream, present_waking(&found));
+        replica->stream.has_head = found.has_head;
+    }
     if (!found.number || found.has_head)
         return found.number ? SYNC_CURRENT : SYNC_GONE;
-    if (found.shelved.number == found.number)
+    if (found.shelved.image.last)
         return catch_up_to_shelf(replica, &found, fault);
     fault_set(fault, FAULT_BROKER, "its stream is still empty");
-    return replica->has_file ? SYNC_AHEAD : SYNC_UNKNOWN;
+    return !replica->has_file ? SYNC_UNKNOWN : found.has_stream ? SYNC_AHEAD : SYNC_NO_STREAM;
 }
 
-/* The fault is FAULT_MISSING if the stream has no entry of the replica's world. */
+/* The fault is FAULT_MISSING if the stream has no entry of the replica's world, or is sealed. */
 static bool find_head(Replica *replica, StreamEntry *head, Fault *fault)
 {
     if (!replica->stream.number || deletion_is_known(replica->cluster, replica->stream.number))
         return fault_set(fault, FAULT_MISSING, "it has no stream");
-    return stream_head(&replica->stream, head, fault);
+    return stream_head(&replica->stream, head, fault) &&
+           (!head->seal.shelf_id || fault_set(fault, FAULT_MISSING, "its stream is sealed"));
 }
 
 SyncState following_catch_up(Replica *replica, Fault *fault)

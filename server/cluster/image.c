@@ -1,8 +1,7 @@
 #include "server/cluster/image.h"
 #include "core/base/memory.h"
-#include "server/cluster/members.h"
+#include "server/cluster/shelf.h"
 #include "storage/base/files.h"
-#include <inttypes.h>
 #include <zstd.h>
 
 /* A chunk is one zstd frame, with a checksum. */
@@ -30,15 +29,9 @@ bool image_find(WorldStream *stream, ReplicaImage *image, Fault *fault)
     return true;
 }
 
-typedef struct {
-    char text[64];
-} ChunkKey;
-
-static ChunkKey chunk_key(const ReplicaImage *image, uint64_t number)
+static ShelfKey chunk_key(const WorldStream *stream, const ReplicaImage *image, uint64_t index)
 {
-    ChunkKey key;
-    snprintf(key.text, sizeof key.text, "chunk.%" PRId64 ".%" PRIu64, image->shelf_id, number);
-    return key;
+    return shelf_chunk_key(stream->world, (Waking){stream->number, image->shelf_id}, index);
 }
 
 /* Uploading */
@@ -47,8 +40,9 @@ static bool put_chunk(WorldStream *stream, const Writer *chunk, ReplicaImage *im
 {
     if (!image->shelf_id)
         return stream_append(stream, "chunk", chunk, &image->last, fault);
-    return bucket_put_bytes(stream->broker, BUCKET_SHELF, chunk_key(image, ++image->last).text,
-                            chunk->at, chunk->size, fault);
+    return bucket_put_bytes(stream->broker, BUCKET_SHELF,
+                            chunk_key(stream, image, ++image->last).text, chunk->at, chunk->size,
+                            fault);
 }
 
 static bool append_note(WorldStream *stream, const ReplicaImage *image, Fault *fault)
@@ -123,14 +117,15 @@ bool image_upload(WorldStream *stream, const char *path, bool seeding, ReplicaIm
 
 bool image_shelve(WorldStream *stream, const char *path, ReplicaImage *image, Fault *fault)
 {
-    *image = (ReplicaImage){stream->rules, .shelf_id = random_number(63)};
+    *image = (ReplicaImage){stream->rules, .shelf_id = shelf_id_after(stream->waking.shelf_id)};
     return put_file(stream, path, image, fault);
 }
 
-void image_unshelve(Broker *broker, const ReplicaImage *image)
+void image_unshelve(const WorldStream *stream, const ReplicaImage *image)
 {
     for (uint64_t number = 1; number <= image->last; number++)
-        if (!bucket_remove(broker, BUCKET_SHELF, chunk_key(image, number).text, &(Fault){0}))
+        if (!bucket_remove(stream->broker, BUCKET_SHELF, chunk_key(stream, image, number).text,
+                           &(Fault){0}))
             return;
 }
 
@@ -152,7 +147,7 @@ static bool write_chunks(WorldStream *stream, const ReplicaImage *image, FILE *f
     for (uint64_t sequence = image->first; written && sequence <= image->last; sequence++) {
         natsMsg *message = image->shelf_id
                                ? bucket_get_bytes(stream->broker, BUCKET_SHELF,
-                                                  chunk_key(image, sequence).text, fault)
+                                                  chunk_key(stream, image, sequence).text, fault)
                                : broker_get(stream->broker, stream->name, sequence, fault);
         bool is_chunk = message && (image->shelf_id || stream_owns(stream, "chunk", message));
         written = message && (!is_chunk || write_chunk(message, plain, file, fault));

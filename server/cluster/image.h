@@ -24,6 +24,6 @@ bool image_upload(WorldStream *stream, const char *path, bool seeding, ReplicaIm
  * `image` describes those that may be there. */
 bool image_shelve(WorldStream *stream, const char *path, ReplicaImage *image, Fault *fault);
 /* Removes an image's chunks from the shelf, as far as it can. */
-void image_unshelve(Broker *broker, const ReplicaImage *image);
+void image_unshelve(const WorldStream *stream, const ReplicaImage *image);
 /* FAULT_MISSING or FAULT_DAMAGED if the brokers do not have all of it. */
 bool image_download(WorldStream *stream, const ReplicaImage *image, const char *to, Fault *fault);

@@ -118,6 +118,18 @@ static bool seed(Replica *replica, SyncState sync_state, Fault *fault)
     return true;
 }
 
+/* False if the world has moved on to another stream. */
+static bool is_present_stream(Replica *replica, Fault *fault)
+{
+    if (shelf_confirm(&replica->stream, fault))
+        return true;
+    if (fault->kind == FAULT_MISSING) {
+        stream_forget(&replica->stream);
+        fault->kind = FAULT_BROKER;
+    }
+    return false;
+}
+
 /* For a stream that is empty. While this node was making it, the world may have been deleted, or
  * have woken, changed and fallen asleep again. */
 static bool may_seed(Replica *replica, Fault *fault)
@@ -126,10 +138,10 @@ static bool may_seed(Replica *replica, Fault *fault)
     bool deleted, passed = true;
     if (!deletion_look_up(replica->cluster, replica->stream.number, &deleted, fault) ||
         !shelf_find(replica->stream.broker, replica->name, &shelved, fault) ||
-        (shelved.number == replica->stream.number &&
-         !replica_has_passed(replica, shelved.image.at, &passed, fault)))
+        (shelved.image.last && !replica_has_passed(replica, shelved.image.at, &passed, fault)))
         return false;
-    return (passed && !deleted) || fault_set(fault, FAULT_BROKER, "it has just changed");
+    return (passed && !deleted && shelved.image.shelf_id == replica->stream.waking.shelf_id) ||
+           fault_set(fault, FAULT_BROKER, "it has just changed");
 }
 
 /* Opens the stream for appending, provided that it holds nothing that the replica lacks. Seeds it
@@ -147,7 +159,8 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
                  : fault->kind != FAULT_MISSING || !may_seed(replica, fault))
         return false;
     bool at_head = has_head && position_equal(entry_position(&head), replica->state.at);
-    if (state.number != stream->number || !passed || (!at_head && sync_state == SYNC_CURRENT))
+    if (state.number != stream->number || !passed || (has_head && head.seal.shelf_id) ||
+        (!at_head && sync_state == SYNC_CURRENT))
         return fault_set(fault, FAULT_BROKER, "its stream has just changed");
     bool has_image = image_find(stream, image, fault);
     if (has_image ? !replica_has_passed(replica, image->at, &passed, fault)
@@ -164,8 +177,9 @@ static bool open_stream(Replica *replica, SyncState sync_state, Fault *fault)
         return replica_replace(replica, image, fault) &&
                fault_set(fault, FAULT_BROKER, "its stream is being restored");
     stream_open(stream, &state, replica->state.at);
-    return (at_head && has_image && image->first >= state.first) ||
-           seed(replica, sync_state, fault);
+    return ((at_head && has_image && image->first >= state.first) ||
+            seed(replica, sync_state, fault)) &&
+           is_present_stream(replica, fault);
 }
 
 static bool append_pending(Replica *replica, Fault *fault)
@@ -223,7 +237,7 @@ static bool is_most_up_to_date(Replica *replica, SyncState sync_state, Fault *fa
         ReplicaReport report;
         if (!most || strcmp(member->id, self->id) == 0 ||
             (is_in_step(sync_state) && member->node != last_leader &&
-             !placement_keeps(cluster->members, member, replica->name)))
+             !placement_among(members, member, replica->name).keeps))
             continue;
         most = cluster_ask_report(cluster, member, replica->name, NULL, &report, fault) &&
                (report.number != replica->stream.number || report.groups <= groups ||
@@ -274,17 +288,23 @@ static bool is_own_turn(Replica *replica, SyncState sync_state)
     return seconds_now() >= replica->leaderless_since + DEFERENCE_SECONDS;
 }
 
-/* Two swaps that race may both pass, so the lease is read back. That keeps two nodes with different
- * worlds from asking for the stream at once. */
+/* Two swaps that race may both pass, so the lease is read back. That keeps two nodes from asking
+ * for the stream at once. */
 static bool make_stream(Replica *replica, Fault *fault)
 {
+    WorldStream *stream = &replica->stream;
     KeyValue lease;
-    ShelvedWorld shelved;
-    return shelf_find(replica->stream.broker, replica->name, &shelved, fault) &&
-           read_lease(replica, &lease, fault) &&
-           (holds_lease(replica, &lease) ||
-            fault_set(fault, FAULT_BROKER, "another node is making its stream")) &&
-           stream_create(&replica->stream, shelved.image.shelf_id, fault);
+    Whereabouts found;
+    if (!shelf_settle(stream->broker, replica->name, &found, fault) ||
+        !read_lease(replica, &lease, fault))
+        return false;
+    if (!holds_lease(replica, &lease) || (found.number && found.number != stream->number))
+        return fault_set(fault, FAULT_BROKER, "another node is making its stream");
+    if (!found.number &&
+        !shelf_add(stream->broker, replica->name, stream->number, &found.shelved, fault))
+        return false;
+    stream_aim(stream, (Waking){stream->number, found.shelved.image.shelf_id});
+    return found.has_stream || stream_create(stream, fault);
 }
 
 static bool take_lease(Replica *replica, SyncState sync_state, const KeyValue *lease, Fault *fault)
@@ -453,21 +473,22 @@ static bool is_ready_to_lead(Replica *replica, const ClusterMember *member)
 static void offer_lead(Replica *replica, const KeyValue *lease)
 {
     Members *members = replica->cluster->members;
-    Placement placement = placement_of(members, replica->name);
-    uint32_t better = (uint32_t)lesser(placement.rank, placement.keepers.count), best = 0;
+    int rank = placement_of_self(members, replica->name).rank;
+    ClusterMemberList keepers = keepers_of(members, replica->name);
+    uint32_t better = (uint32_t)lesser(rank, keepers.count), best = 0;
     replica->unsettled |= better;
     if (!members_are_stable(members))
         better = 0;
-    while (best < better && !is_ready_to_lead(replica, &placement.keepers.at[best]))
+    while (best < better && !is_ready_to_lead(replica, &keepers.at[best]))
         best++;
     if (best < better && leading_stop_if_free(replica)) {
-        const ClusterMember *successor = &placement.keepers.at[best];
+        const ClusterMember *successor = &keepers.at[best];
         if (give_lease(replica, lease, successor->id, &(Fault){0}))
             log_event(LOG_INFO, "following", replica->name, "is handed to the node at %s",
                       successor->url);
         stream_tell(&replica->stream, "");
     }
-    vec_free(&placement.keepers);
+    vec_free(&keepers);
 }
 
 /* Purges all but the latest image and the groups since. A new image must follow, because a

@@ -6,6 +6,15 @@
 #include "server/runner/host.h"
 #include <string.h>
 
+bool replica_locate(Replica *replica, Whereabouts *found, Fault *fault)
+{
+    if (!replica->has_sighting)
+        replica->has_sighting =
+            shelf_locate(replica->cluster->broker, replica->name, &replica->sighting, fault);
+    *found = replica->sighting;
+    return replica->has_sighting;
+}
+
 /* A copy that nobody has asked for */
 
 static bool is_as_shelved(Replica *replica, const Whereabouts *found)
@@ -26,7 +35,7 @@ static bool needs_work(Replica *replica, Fault *fault)
     Whereabouts found;
     if (!has_copy && !keeps)
         return false;
-    if (!shelf_locate(cluster->broker, replica->name, &found, fault))
+    if (!replica_locate(replica, &found, fault))
         return fault->kind != FAULT_BROKER;
     fault->kind = FAULT_NONE;
     if (!has_copy)
@@ -46,8 +55,8 @@ typedef enum { TOKEN_UNCHECKED, TOKEN_FOUND, TOKEN_DENIED } TokenVerdict;
 static TokenVerdict ask_keepers(Replica *replica, const Whereabouts *found, const char *token)
 {
     TokenVerdict verdict = TOKEN_UNCHECKED;
-    Placement placement = placement_of(replica->cluster->members, replica->name);
-    EACH (const ClusterMember, keeper, placement.keepers) {
+    ClusterMemberList keepers = keepers_of(replica->cluster->members, replica->name);
+    EACH (const ClusterMember, keeper, keepers) {
         ReplicaReport report;
         if (verdict == TOKEN_UNCHECKED &&
             cluster_ask_report(replica->cluster, keeper, replica->name, token, &report,
@@ -57,7 +66,7 @@ static TokenVerdict ask_keepers(Replica *replica, const Whereabouts *found, cons
                       : report.groups >= found->groups ? TOKEN_DENIED
                                                        : TOKEN_UNCHECKED;
     }
-    vec_free(&placement.keepers);
+    vec_free(&keepers);
     return verdict;
 }
 
@@ -69,7 +78,7 @@ static bool may_have_token(Replica *replica, const char *token, Fault *fault)
     Whereabouts found;
     if (cluster_own_report(cluster, replica->name, token).has_token)
         return true;
-    if (!shelf_locate(cluster->broker, replica->name, &found, fault))
+    if (!replica_locate(replica, &found, fault))
         return false;
     fault->kind = FAULT_NONE;
     TokenVerdict verdict = found.number ? ask_keepers(replica, &found, token) : TOKEN_DENIED;
@@ -111,10 +120,6 @@ static void turn_away(Replica *replica, const char *token, const Fault *fault)
             (token ? waiter->token && strcmp(waiter->token, token) == 0 : waiter->chore))
             catch_up_end(waiter, fault->kind ? fault : NULL);
     }
-    if (!token && fault->kind) {
-        replica->cluster->missed_news = true;
-        sweep_again(replica->cluster);
-    }
     pthread_mutex_unlock(&replica->cluster->lock);
 }
 
@@ -127,7 +132,10 @@ bool opening_is_needed(Replica *replica)
         turn_away(replica, token, &fault);
     free(token);
     fault.kind = FAULT_NONE;
-    if (!needed && !(needed = needs_work(replica, &fault)))
-        turn_away(replica, NULL, &fault);
-    return needed;
+    if (needed || needs_work(replica, &fault))
+        return true;
+    turn_away(replica, NULL, &fault);
+    if (fault.kind)
+        sweep_retry(replica->cluster, replica->name);
+    return false;
 }

@@ -61,8 +61,11 @@ typedef struct Replica {
     natsSubscription *subscription; /* To its live messages, while it is open. */
     bool is_open;                   /* It follows the world, or tries to. */
     bool was_stored;                /* It has just been opened from a file. */
-    SyncState sync_state;           /* As the last reconciliation found it. */
-    bool unsettled;                 /* That one left something to be done soon. */
+    bool was_woken;                 /* Since it last checked which stream its world has. */
+    bool has_sighting;              /* See replica_locate. */
+    Whereabouts sighting;
+    SyncState sync_state; /* As the last reconciliation found it. */
+    bool unsettled;       /* That one left something to be done soon. */
     double reconcile_due, rest_seconds, not_before;
     double used_at; /* Of the last runner, which the next goes on from. */
     bool has_file;
@@ -111,6 +114,14 @@ typedef struct Replica {
     ReplicaReport report;
 } Replica;
 
+typedef enum {
+    SWEEP_WHOLE,
+    SWEEP_STREAMS,
+    SWEEP_RETRIES,
+    SWEEP_LEFTOVERS,
+    SWEEP_KIND_COUNT
+} SweepKind;
+
 struct Cluster {
     Host *host;
     char *folder;
@@ -128,8 +139,12 @@ struct Cluster {
     bool left;               /* It has stopped, and answers no more questions. */
     VEC(Replica *) replicas; /* Sorted by name. */
     pthread_cond_t sweep_wake;
-    double sweep_due, sweep_rest;
-    bool missed_news; /* Since the last whole sweep, so that any copy may be out of date. */
+    struct {
+        double due, rest;
+    } sweeps[SWEEP_KIND_COUNT];
+    json_t *retries;       /* Its keys are the worlds for SWEEP_RETRIES. */
+    uint32_t untidy_parts; /* Of the shelf, a bit for each, for SWEEP_LEFTOVERS. */
+    bool missed_news;      /* Since the last whole sweep, so that any copy may be out of date. */
 };
 
 /* In cluster.c. These need the lock. */
@@ -188,9 +203,20 @@ void listing_answer(Cluster *cluster, const char *question, Writer *out);
 /* In sweep.c */
 
 void *sweep_forever(void *cluster);
-/* These need the lock. The second is for work that is left over, and waits longer each time. */
+/* With the lock. */
 void sweep_now(Cluster *cluster);
-void sweep_again(Cluster *cluster);
+/* False once the node is stopping or has lost touch. */
+bool sweep_may_go_on(Cluster *cluster);
+/* Call these without the lock. The first has one world looked into again, and the second has what
+ * it may have left at the brokers collected. Each waits longer while it keeps being needed. */
+void sweep_retry(Cluster *cluster, const char *name);
+void sweep_tidy(Cluster *cluster, const char *name);
+
+/* In leftovers.c */
+
+/* Removes the streams and chunks that nothing needs, for this node's worlds in these parts of the
+ * shelf. Returns the parts that must be looked at again. */
+uint32_t leftovers_collect(Cluster *cluster, uint32_t parts);
 
 /* In replica_thread.c */
 
@@ -205,6 +231,9 @@ bool replica_is_wanted(const Replica *replica);
 
 /* For a replica that is not open. If this gives false, it has ended the waits that it could. */
 bool opening_is_needed(Replica *replica);
+/* shelf_locate. Deciding to open a replica and catching it up share one answer, the sighting, which
+ * is dropped at the next turn or once the replica has acted on it. */
+bool replica_locate(Replica *replica, Whereabouts *found, Fault *fault);
 
 /* In closing.c */
 
@@ -294,6 +323,8 @@ bool deletion_subscribe(Cluster *cluster, Fault *fault);
 bool deletion_is_known(const Cluster *cluster, int64_t number);
 /* The same, but it also asks the broker. */
 bool deletion_look_up(Cluster *cluster, int64_t number, bool *deleted, Fault *fault);
+/* Deletes every stream of the stream's world. */
+bool deletion_remove_streams(const WorldStream *stream, Fault *fault);
 /* Records the deletion of the stream's world, and removes it from the brokers. */
 bool deletion_carry_out(Cluster *cluster, WorldStream *stream, Fault *fault);
 

@@ -93,9 +93,25 @@ static SyncState reconcile_as_follower(Replica *replica, bool thorough, Fault *f
     return replica->leading ? SYNC_CURRENT : sync_state;
 }
 
+/* If the brokers lose a world's note, the world is restored to another stream, and the one that
+ * this replica knows is never sealed. Such a loss, and the new leader, both wake every replica. */
+static void check_stream(Replica *replica)
+{
+    Fault fault = {0};
+    if (!replica->was_woken || !members_are_stable(replica->cluster->members))
+        return;
+    if (*replica->stream.name && !shelf_confirm(&replica->stream, &fault) &&
+        fault.kind == FAULT_MISSING)
+        stream_forget(&replica->stream);
+    replica->was_woken = fault.kind == FAULT_BROKER;
+    replica->unsettled |= replica->was_woken;
+}
+
 /* Unless it is `thorough`, it only catches up, and leaves the lease and the images alone. */
 static SyncState reconcile(Replica *replica, bool thorough, Fault *fault)
 {
+    if (thorough)
+        check_stream(replica);
     if (replica->leading && leading_confirm(replica, fault)) {
         fault->kind = FAULT_NONE;
         if (thorough && !replica->replacement)
@@ -130,6 +146,7 @@ static Wakeup take_work(Replica *replica)
     replica->reconciliations += work >= WAKE_TO_CATCH_UP;
     if (replica->woken)
         replica->rest_seconds = 0;
+    replica->was_woken |= replica->woken;
     if (replica->live.count) {
         replica->rest_seconds = lesser(replica->rest_seconds, BUSY_REST);
         replica->reconcile_due = lesser(replica->reconcile_due, seconds_now() + BUSY_REST);
@@ -182,6 +199,7 @@ static void stop_listening(Replica *replica)
     broker_stop_listening(replica->subscription);
     replica->subscription = NULL;
     replica->is_open = false;
+    stream_forget(&replica->stream);
 }
 
 /* Only a keeper goes on trying to fetch a world that nobody waits for. */
@@ -231,6 +249,8 @@ static double reconcile_and_answer(Replica *replica, bool thorough)
     plan_next_turn(replica, thorough, is_awaited);
     if (!closed)
         return replica->reconcile_due;
+    if (replica->sync_state == SYNC_UNKNOWN && !replica->has_file)
+        sweep_retry(cluster, replica->name);
     stop_listening(replica);
     return end_unless_needed(replica);
 }
@@ -243,6 +263,7 @@ static double take_turn(void *context)
         await_last_commit(replica);
         return end_unless_needed(replica);
     }
+    replica->has_sighting = false;
     if (!replica->is_open) {
         if (!open_replica(replica))
             return end_unless_needed(replica);

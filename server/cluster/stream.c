@@ -1,22 +1,71 @@
 #include "server/cluster/stream.h"
+#include "server/runner/runner.h"
 #include <inttypes.h>
 #include <string.h>
 
-/* An entry starts with a line of JSON, which is never longer than ENTRY_HEAD_ROOM. */
+#define STREAM_PREFIX "kith-"
+
+/* An entry starts with a line of JSON. If any text follows, the line fits in ENTRY_HEAD_ROOM. */
 enum { ENTRY_HEAD_ROOM = 200, STREAM_FORMAT = 1 };
+
+StreamTag waking_tag(Waking waking)
+{
+    StreamTag tag;
+    int size = snprintf(tag.text, sizeof tag.text, "%" PRId64, waking.number);
+    if (waking.shelf_id)
+        snprintf(tag.text + size, sizeof tag.text - (size_t)size, "-%" PRId64, waking.shelf_id);
+    return tag;
+}
+
+Waking waking_of_tag(const char *text)
+{
+    char *rest;
+    int64_t number = strtoll(text, &rest, 10);
+    return (Waking){number, *rest == '-' ? strtoll(rest + 1, NULL, 10) : 0};
+}
 
 void stream_init(WorldStream *stream, Broker *broker, const char *world)
 {
     *stream =
         (WorldStream){.broker = broker, .rules = KITH_RULES, .lock = PTHREAD_MUTEX_INITIALIZER};
-    snprintf(stream->name, sizeof stream->name, STREAM_PREFIX "%s", world);
+    snprintf(stream->world, sizeof stream->world, "%s", world);
+}
+
+bool stream_init_named(WorldStream *stream, Broker *broker, const char *name)
+{
+    if (strncmp(name, STREAM_PREFIX, strlen(STREAM_PREFIX)) != 0)
+        return false;
+    const char *world = name + strlen(STREAM_PREFIX), *tag = strchr(world, '~');
+    stream_init(stream, broker, world);
+    stream->world[strcspn(stream->world, "~")] = '\0';
+    stream_aim(stream, tag ? waking_of_tag(tag + 1) : (Waking){0});
+    return is_world_name(stream->world) && strcmp(stream->name, name) == 0;
+}
+
+void stream_aim(WorldStream *stream, Waking waking)
+{
+    stream->waking = waking;
+    stream->has_head = false;
+    snprintf(stream->name, sizeof stream->name, STREAM_PREFIX "%s%s%s", stream->world,
+             waking.shelf_id ? "~" : "", waking.shelf_id ? waking_tag(waking).text : "");
+}
+
+void stream_forget(WorldStream *stream)
+{
+    stream->waking = (Waking){0};
+    stream->has_head = false;
+    *stream->name = '\0';
+}
+
+static bool is_aimed(const WorldStream *stream, Fault *fault)
+{
+    return *stream->name || fault_set(fault, FAULT_MISSING, "it has no stream");
 }
 
 NatsSubject stream_subject(const WorldStream *stream, const char *kind, const char *tag)
 {
     NatsSubject subject;
-    snprintf(subject.text, sizeof subject.text, "kith.%s.%s.%s", kind,
-             stream->name + strlen(STREAM_PREFIX), tag);
+    snprintf(subject.text, sizeof subject.text, "kith.%s.%s.%s", kind, stream->world, tag);
     return subject;
 }
 
@@ -31,6 +80,8 @@ bool stream_owns(const WorldStream *stream, const char *kind, const natsMsg *mes
 
 natsMsg *stream_get_last(WorldStream *stream, const char *kind, Fault *fault)
 {
+    if (!is_aimed(stream, fault))
+        return NULL;
     natsMsg *message = broker_get_last(stream->broker, stream->name,
                                        stream_subject(stream, kind, "*").text, fault);
     if (!message || stream_owns(stream, kind, message))
@@ -42,7 +93,9 @@ natsMsg *stream_get_last(WorldStream *stream, const char *kind, Fault *fault)
 
 bool stream_state(WorldStream *stream, StreamState *state, Fault *fault)
 {
-    jsStreamInfo *info = broker_stream_info(stream->broker, stream->name, NULL, fault);
+    jsStreamInfo *info = is_aimed(stream, fault)
+                             ? broker_stream_info(stream->broker, stream->name, NULL, fault)
+                             : NULL;
     if (!info)
         return false;
     const char *tag = info->Config->Description ? info->Config->Description : "";
@@ -54,10 +107,9 @@ bool stream_state(WorldStream *stream, StreamState *state, Fault *fault)
            fault_set(fault, FAULT_EXISTS, "the stream %s was not made by kith", stream->name);
 }
 
-bool stream_create(WorldStream *stream, int64_t shelf_id, Fault *fault)
+bool stream_create(WorldStream *stream, Fault *fault)
 {
-    StreamTag tag;
-    snprintf(tag.text, sizeof tag.text, "%" PRId64 "-%" PRId64, stream->number, shelf_id);
+    StreamTag tag = waking_tag(stream->waking);
     NatsSubject log = stream_subject(stream, "log", tag.text),
                 chunk = stream_subject(stream, "chunk", tag.text),
                 image = stream_subject(stream, "image", tag.text),
@@ -74,10 +126,16 @@ bool stream_create(WorldStream *stream, int64_t shelf_id, Fault *fault)
     return broker_add_stream(stream->broker, &config, fault);
 }
 
+bool stream_delete(WorldStream *stream, Fault *fault)
+{
+    Fault why;
+    return broker_delete_stream(stream->broker, stream->name, &why) || why.kind == FAULT_MISSING ||
+           fault_set(fault, why.kind, "%s", why.detail);
+}
+
 void stream_tell(WorldStream *stream, const char *text)
 {
-    StreamTag tag;
-    snprintf(tag.text, sizeof tag.text, "%" PRId64, stream->number);
+    StreamTag tag = waking_tag((Waking){stream->number});
     broker_publish(stream->broker, stream_subject(stream, "live", tag.text).text, text);
 }
 
@@ -85,17 +143,19 @@ void stream_tell(WorldStream *stream, const char *text)
 
 static bool read_entry_head(const char *line, size_t size, StreamEntry *entry)
 {
-    json_int_t from[2], to[2];
+    json_int_t from[2], to[2], seal[3] = {0};
     int format;
     json_t *head = json_loadb(line, size, 0, NULL);
-    bool read = json_unpack(head, "{s:i,s:i,s:[II],s:[II],s:[ii]}", "kith", &format, "rules",
-                            &entry->rules, "from", &from[0], &from[1], "to", &to[0], &to[1], "part",
-                            &entry->part, &entry->parts) == 0;
+    bool read =
+        json_unpack(head, "{s:i,s:i,s:[II],s:[II],s:[ii],s?[III]}", "kith", &format, "rules",
+                    &entry->rules, "from", &from[0], &from[1], "to", &to[0], &to[1], "part",
+                    &entry->part, &entry->parts, "seal", &seal[0], &seal[1], &seal[2]) == 0;
     json_decref(head);
     if (!read || format != STREAM_FORMAT)
         return false;
     entry->from = (LogPosition){from[0], from[1]};
     entry->to = (LogPosition){to[0], to[1]};
+    entry->seal = (StreamSeal){seal[0], seal[1], seal[2]};
     return true;
 }
 
@@ -197,6 +257,18 @@ bool stream_append(WorldStream *stream, const char *kind, const Writer *bytes, u
     return appended;
 }
 
+/* With the lock held. Leaves the line of JSON open. */
+static void begin_entry(Writer *entry, const WorldStream *stream, LogPosition to, size_t part,
+                        size_t parts)
+{
+    writer_clear(entry);
+    put_format(entry,
+               "{\"kith\":%d,\"rules\":%d,\"from\":[%" PRId64 ",%" PRId64 "],\"to\":[%" PRId64
+               ",%" PRId64 "],\"part\":[%zu,%zu]",
+               STREAM_FORMAT, stream->rules, stream->head.term, stream->head.groups, to.term,
+               to.groups, part, parts);
+}
+
 bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition to,
                          uint64_t *sequence, Fault *fault)
 {
@@ -207,12 +279,8 @@ bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition t
     pthread_mutex_lock(&stream->lock);
     for (size_t part = 1; appended && part <= parts; part++) {
         size_t start = (part - 1) * room;
-        writer_clear(&entry);
-        put_format(&entry,
-                   "{\"kith\":%d,\"rules\":%d,\"from\":[%" PRId64 ",%" PRId64 "],\"to\":[%" PRId64
-                   ",%" PRId64 "],\"part\":[%zu,%zu]}\n",
-                   STREAM_FORMAT, stream->rules, stream->head.term, stream->head.groups, to.term,
-                   to.groups, part, parts);
+        begin_entry(&entry, stream, to, part, parts);
+        put_format(&entry, "}\n");
         if (start < group->size)
             put_bytes(&entry, group->at + start, part < parts ? room : group->size - start);
         appended = append(stream, "log", &entry, fault);
@@ -224,4 +292,19 @@ bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition t
     pthread_mutex_unlock(&stream->lock);
     writer_free(&entry);
     return appended;
+}
+
+bool stream_seal(WorldStream *stream, StreamSeal seal, Fault *fault)
+{
+    Writer entry = {0};
+    pthread_mutex_lock(&stream->lock);
+    begin_entry(&entry, stream, stream->head, 1, 1);
+    put_format(&entry, ",\"seal\":[%" PRId64 ",%" PRId64 ",%" PRId64 "]}\n", seal.shelf_id,
+               seal.chunks, seal.size);
+    stream->open = true;
+    bool sealed = append(stream, "log", &entry, fault);
+    stream->open = false;
+    pthread_mutex_unlock(&stream->lock);
+    writer_free(&entry);
+    return sealed;
 }

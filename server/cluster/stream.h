@@ -1,13 +1,13 @@
-/* The stream of a world that is awake, "kith-<name>". Its description is its tag, which is also in
- * each of its subjects:
+/* The stream of a world that is awake, "kith-<name>~<tag>". The tag is also its description, and is
+ * in each of its subjects:
  *
  *     kith.log.<name>.<tag>     groups (see storage/formats/group.h), in parts if they are large
  *     kith.chunk.<name>.<tag>   pieces of an image (see image.h)
  *     kith.image.<name>.<tag>   a note after each whole image
  *
- * A tag begins with the world's number, which tells it from any other world that has had the name.
- * The rest names the shelved image that the world woke from, if any. Sequence numbers begin again
- * at each waking, so they alone would not fence off a leader of the stream before.
+ * A world has a new stream, with a new tag, each time that it wakes. So a node that hangs, and then
+ * appends to the stream that it knew or deletes it, cannot touch a later one. shelf.h says which is
+ * the present one.
  *
  * Each group names the position that it leads from, so a reader never trusts sequence numbers: they
  * repeat once a broker has lost messages. The broker republishes each group as it stores it, on
@@ -17,20 +17,34 @@
 #include "storage/database/replica.h"
 #include <pthread.h>
 
-#define STREAM_PREFIX "kith-"
 #define LIVE_PREFIX "kith.live."
 /* Published on the live subject by a node that cannot reach the end of the stream without a new
  * image. */
 #define IMAGE_WANTED "image"
 
+/* One spell of a world's being awake. */
+typedef struct {
+    int64_t number; /* The world's, which tells it from any other that has had the name. */
+    /* Of the note that it begins from: see shelf.h. 0 for a stream that the release with rules 1
+     * made. That one is called "kith-<name>", and its tag is the number alone. */
+    int64_t shelf_id;
+} Waking;
+
 typedef struct {
     char text[48];
 } StreamTag;
 
+StreamTag waking_tag(Waking waking);
+/* Reads the tag with which the text begins. */
+Waking waking_of_tag(const char *text);
+
 typedef struct {
     Broker *broker;
-    char name[sizeof STREAM_PREFIX + WORLD_NAME_LIMIT];
+    char world[WORLD_NAME_LIMIT + 1];
     int64_t number;
+    /* Which stream the calls below are for. They find it missing while `name` is empty. */
+    Waking waking;
+    char name[sizeof "kith-~" + WORLD_NAME_LIMIT + sizeof(StreamTag)];
     int rules; /* This program's. All that it appends bears them, so older programs refuse it. */
     bool has_head; /* When it was last looked for. */
 
@@ -48,6 +62,10 @@ typedef struct {
 } NatsSubject;
 
 void stream_init(WorldStream *stream, Broker *broker, const char *world);
+/* stream_init and stream_aim, for a stream that the brokers list. False if it is not a world's. */
+bool stream_init_named(WorldStream *stream, Broker *broker, const char *name);
+void stream_aim(WorldStream *stream, Waking waking);
+void stream_forget(WorldStream *stream);
 /* `kind` is "log", "chunk", "image" or "live". The tag may be "*". */
 NatsSubject stream_subject(const WorldStream *stream, const char *kind, const char *tag);
 /* Whether the message is of this kind, and of this world. */
@@ -61,12 +79,19 @@ typedef struct {
     uint64_t first, last;
 } StreamState;
 
-/* Describes the stream of whichever world has the name now. FAULT_MISSING if there is none. */
+/* FAULT_MISSING if there is no such stream. */
 bool stream_state(WorldStream *stream, StreamState *state, Fault *fault);
 /* Two requests that overlap must be the same, or the brokers make a stream that never answers. */
-bool stream_create(WorldStream *stream, int64_t shelf_id, Fault *fault);
+bool stream_create(WorldStream *stream, Fault *fault);
+/* Succeeds if it is gone already. */
+bool stream_delete(WorldStream *stream, Fault *fault);
 /* Sends the text to the nodes that have the world open. If it is empty, they reconcile it now. */
 void stream_tell(WorldStream *stream, const char *text);
+
+/* Ends a stream for good, and names the image on the shelf from which the world goes on. */
+typedef struct {
+    int64_t shelf_id, chunks, size;
+} StreamSeal;
 
 /* A group, or a part of one. */
 typedef struct {
@@ -75,6 +100,7 @@ typedef struct {
     int rules;
     LogPosition from, to;
     int part, parts;
+    StreamSeal seal; /* All zeros, unless this empty group seals the stream. */
     const char *text;
     size_t size;
 } StreamEntry;
@@ -99,5 +125,7 @@ bool stream_append_group(WorldStream *stream, const Writer *group, LogPosition t
                          uint64_t *sequence, Fault *fault);
 bool stream_append(WorldStream *stream, const char *kind, const Writer *bytes, uint64_t *sequence,
                    Fault *fault);
+/* For a closed stream. Fails if any other node has appended since this one last did. */
+bool stream_seal(WorldStream *stream, StreamSeal seal, Fault *fault);
 /* Also gives the sequence number of the last group that was appended. */
 bool stream_is_open(WorldStream *stream, uint64_t *head_sequence);

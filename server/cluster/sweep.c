@@ -11,22 +11,51 @@ enum { NAMES_AT_ONCE = 256 };
 /* In seconds. News that a world has woken can be lost, so the streams are also listed regularly. */
 static const double SHORTEST_REST = 1, LONGEST_REST = 300, STREAMS_SECONDS = 60;
 
-static void sweep_within(Cluster *cluster, double seconds)
+/* With the lock. */
+static void sweep_within(Cluster *cluster, SweepKind kind, double seconds)
 {
-    cluster->sweep_due = lesser(cluster->sweep_due, seconds_now() + seconds);
+    cluster->sweeps[kind].due = lesser(cluster->sweeps[kind].due, seconds_now() + seconds);
     pthread_cond_signal(&cluster->sweep_wake);
+}
+
+/* With the lock. */
+static void sweep_again(Cluster *cluster, SweepKind kind)
+{
+    sweep_within(cluster, kind, greater(cluster->sweeps[kind].rest, SHORTEST_REST));
 }
 
 void sweep_now(Cluster *cluster)
 {
-    cluster->sweep_rest = 0;
-    sweep_within(cluster, 0);
+    for (SweepKind kind = 0; kind < SWEEP_KIND_COUNT; kind++)
+        cluster->sweeps[kind].rest = 0;
+    sweep_within(cluster, SWEEP_WHOLE, 0);
 }
 
-void sweep_again(Cluster *cluster)
+/* A node that has lost touch checks all its copies once it is back, so it need not list them. */
+void sweep_retry(Cluster *cluster, const char *name)
 {
-    sweep_within(cluster, greater(cluster->sweep_rest, SHORTEST_REST));
+    if (!members_are_stable(cluster->members))
+        return;
+    pthread_mutex_lock(&cluster->lock);
+    json_object_set_new(cluster->retries, name, json_true());
+    sweep_again(cluster, SWEEP_RETRIES);
+    pthread_mutex_unlock(&cluster->lock);
 }
+
+static void tidy_later(Cluster *cluster, uint32_t parts)
+{
+    pthread_mutex_lock(&cluster->lock);
+    cluster->untidy_parts |= parts;
+    sweep_again(cluster, SWEEP_LEFTOVERS);
+    pthread_mutex_unlock(&cluster->lock);
+}
+
+void sweep_tidy(Cluster *cluster, const char *name)
+{
+    tidy_later(cluster, 1U << shelf_part(name));
+}
+
+/* Visiting worlds */
 
 static bool keeps(Cluster *cluster, const char *name)
 {
@@ -35,40 +64,47 @@ static bool keeps(Cluster *cluster, const char *name)
 
 static bool open_awake_worlds(Cluster *cluster)
 {
-    jsStreamNamesList *streams = broker_stream_names(cluster->broker, &(Fault){0});
-    for (int i = 0; streams && i < streams->Count; i++) {
-        if (strncmp(streams->List[i], STREAM_PREFIX, strlen(STREAM_PREFIX)) != 0)
-            continue;
-        const char *name = streams->List[i] + strlen(STREAM_PREFIX);
-        if (!keeps(cluster, name))
+    Keys streams = {0};
+    bool listed = broker_stream_names(cluster->broker, NULL, &streams, &(Fault){0});
+    EACH (char *, name, streams) {
+        WorldStream stream;
+        if (!stream_init_named(&stream, cluster->broker, *name) || !keeps(cluster, stream.world))
             continue;
         pthread_mutex_lock(&cluster->lock);
-        cluster_obtain(cluster, name);
+        cluster_obtain(cluster, stream.world);
         pthread_mutex_unlock(&cluster->lock);
     }
-    bool listed = streams;
-    jsStreamNamesList_Destroy(streams);
+    keys_free(&streams);
     return listed;
 }
 
-/* One world at a time, so that a sweep does not crowd out requests. A replica that is there already
- * looks after itself. False if the sweep should stop. */
-static bool visit(Cluster *cluster, const char *name)
+bool sweep_may_go_on(Cluster *cluster)
 {
     pthread_mutex_lock(&cluster->lock);
-    bool has_replica = cluster_find(cluster, name), stopping = cluster->stopping;
+    bool stopping = cluster->stopping;
     pthread_mutex_unlock(&cluster->lock);
-    if (stopping || !members_are_stable(cluster->members))
-        return false;
+    return !stopping && members_are_stable(cluster->members);
+}
+
+/* One world at a time, so that a sweep does not crowd out requests. A replica that fails asks for a
+ * retry itself. */
+static void await_chore(Cluster *cluster, const char *name)
+{
     CatchUp chore = {name, .chore = true};
-    if (!has_replica)
-        cluster_await_end(cluster, &chore);
-    if (is_problem(&chore.refusal)) {
-        pthread_mutex_lock(&cluster->lock);
-        sweep_again(cluster);
-        pthread_mutex_unlock(&cluster->lock);
-    }
+    cluster_await_end(cluster, &chore);
     reply_free(&chore.refusal);
+}
+
+/* A replica that is there already looks after itself. False if the sweep should stop. */
+static bool visit(Cluster *cluster, const char *name)
+{
+    if (!sweep_may_go_on(cluster))
+        return false;
+    pthread_mutex_lock(&cluster->lock);
+    bool has_replica = cluster_find(cluster, name);
+    pthread_mutex_unlock(&cluster->lock);
+    if (!has_replica)
+        await_chore(cluster, name);
     return true;
 }
 
@@ -104,42 +140,88 @@ static bool fetch_missing_copies(Cluster *cluster)
     return goes_on;
 }
 
-/* Called and returns with the lock held. */
-static void sweep(Cluster *cluster)
+/* The kinds of sweep */
+
+static void sweep_whole(Cluster *cluster)
 {
+    pthread_mutex_lock(&cluster->lock);
     bool all = cluster->missed_news;
     cluster->missed_news = false;
-    cluster->sweep_due = INFINITY;
-    cluster->sweep_rest = clamp(2 * cluster->sweep_rest, SHORTEST_REST, LONGEST_REST);
     pthread_mutex_unlock(&cluster->lock);
-    bool finished = members_are_stable(cluster->members) && open_awake_worlds(cluster) &&
-                    visit_own_copies(cluster, all) && fetch_missing_copies(cluster);
-    pthread_mutex_lock(&cluster->lock);
-    if (finished)
+    if (members_are_stable(cluster->members) && open_awake_worlds(cluster) &&
+        visit_own_copies(cluster, all) && fetch_missing_copies(cluster)) {
+        tidy_later(cluster, UINT32_MAX);
         return;
+    }
+    pthread_mutex_lock(&cluster->lock);
     cluster->missed_news |= all;
-    sweep_again(cluster);
+    sweep_again(cluster, SWEEP_WHOLE);
+    pthread_mutex_unlock(&cluster->lock);
+}
+
+static void sweep_streams(Cluster *cluster)
+{
+    if (members_are_stable(cluster->members))
+        open_awake_worlds(cluster);
+    pthread_mutex_lock(&cluster->lock);
+    sweep_within(cluster, SWEEP_STREAMS, STREAMS_SECONDS);
+    pthread_mutex_unlock(&cluster->lock);
+}
+
+static void sweep_retries(Cluster *cluster)
+{
+    pthread_mutex_lock(&cluster->lock);
+    json_t *names = cluster->retries;
+    cluster->retries = json_object();
+    pthread_mutex_unlock(&cluster->lock);
+    for (void *name = json_object_iter(names); name && sweep_may_go_on(cluster);
+         name = json_object_iter_next(names, name))
+        await_chore(cluster, json_object_iter_key(name));
+    json_decref(names);
+}
+
+static void sweep_leftovers(Cluster *cluster)
+{
+    pthread_mutex_lock(&cluster->lock);
+    uint32_t parts = cluster->untidy_parts;
+    cluster->untidy_parts = 0;
+    pthread_mutex_unlock(&cluster->lock);
+    if ((parts = leftovers_collect(cluster, parts)))
+        tidy_later(cluster, parts);
+}
+
+/* Called and returns with the lock held. The rest doubles until a sweep leaves nothing over. */
+static void sweep(Cluster *cluster, SweepKind kind)
+{
+    static void (*const runs[SWEEP_KIND_COUNT])(Cluster *) = {
+        [SWEEP_WHOLE] = sweep_whole,
+        [SWEEP_STREAMS] = sweep_streams,
+        [SWEEP_RETRIES] = sweep_retries,
+        [SWEEP_LEFTOVERS] = sweep_leftovers,
+    };
+    cluster->sweeps[kind].due = INFINITY;
+    cluster->sweeps[kind].rest = clamp(2 * cluster->sweeps[kind].rest, SHORTEST_REST, LONGEST_REST);
+    pthread_mutex_unlock(&cluster->lock);
+    runs[kind](cluster);
+    pthread_mutex_lock(&cluster->lock);
+    if (isinf(cluster->sweeps[kind].due))
+        cluster->sweeps[kind].rest = 0;
 }
 
 void *sweep_forever(void *context)
 {
     Cluster *cluster = context;
     host_check_files(cluster->host);
-    double streams_due = seconds_now() + STREAMS_SECONDS;
     pthread_mutex_lock(&cluster->lock);
     while (!cluster->stopping) {
-        if (seconds_now() >= cluster->sweep_due) {
-            sweep(cluster);
-        } else if (seconds_now() >= streams_due) {
-            pthread_mutex_unlock(&cluster->lock);
-            if (members_are_stable(cluster->members))
-                open_awake_worlds(cluster);
-            streams_due = seconds_now() + STREAMS_SECONDS;
-            pthread_mutex_lock(&cluster->lock);
-        } else {
-            cond_wait_until(&cluster->sweep_wake, &cluster->lock,
-                            lesser(cluster->sweep_due, streams_due));
-        }
+        SweepKind next = 0;
+        for (SweepKind kind = 0; kind < SWEEP_KIND_COUNT; kind++)
+            if (cluster->sweeps[kind].due < cluster->sweeps[next].due)
+                next = kind;
+        if (seconds_now() >= cluster->sweeps[next].due)
+            sweep(cluster, next);
+        else
+            cond_wait_until(&cluster->sweep_wake, &cluster->lock, cluster->sweeps[next].due);
     }
     pthread_mutex_unlock(&cluster->lock);
     return NULL;

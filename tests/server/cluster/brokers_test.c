@@ -27,6 +27,7 @@ static void await_three_replicas(Rig *rig, const char *stream)
 {
     AWAIT(replicas_of(rig, "KV_kith_nodes") == 3);
     AWAIT(replicas_of(rig, "KV_kith_worlds") == 3);
+    AWAIT(replicas_of(rig, "KV_kith_shelf") == 3);
     AWAIT(replicas_of(rig, stream) == 3);
 }
 
@@ -40,7 +41,7 @@ static void kill_broker_that_leads(Rig *rig, const char *stream)
 TEST(one_of_three_brokers_is_killed)
 {
     Rig *rig = rig_with_nodes(3, "");
-    const char *world = load_start(rig), *stream = text_of("kith-%s", world);
+    const char *world = load_start(rig), *stream = stream_of(rig, world)->name;
     await_three_replicas(rig, stream);
     kill_broker_that_leads(rig, stream);
     load_finish(rig, world);
@@ -56,9 +57,10 @@ TEST(a_broker_that_comes_late_gets_replicas_and_stands_in_for_another)
     node_start(rig, 0);
     await_nodes(rig, 0, 1);
     insist(201, rig, rig->nodes[0], "PUT /v1/worlds/inn", INN);
-    AWAIT(replicas_of(rig, "kith-inn") == 2);
+    const char *stream = stream_of(rig, "inn")->name;
+    AWAIT(replicas_of(rig, stream) == 2);
     broker_start(rig, 2);
-    await_three_replicas(rig, "kith-inn");
+    await_three_replicas(rig, stream);
     ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 1), 1);
     kill_broker_that_leads(rig, "KV_kith_nodes");
     ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 2), 2);

@@ -14,7 +14,7 @@ static Placement placed(int count, int self, int copies, const char *world)
         vec_push(&nodes, (ClusterMember){.node = node, .copies = copies});
     Placement placement =
         placement_among(nodes, &(ClusterMember){.node = self, .copies = copies}, world);
-    vec_free(&placement.keepers);
+    vec_free(&nodes);
     return placement;
 }
 
@@ -54,8 +54,10 @@ TEST(a_restarted_node_counts_once_a_released_one_not_at_all_and_the_most_copies_
     Placement placement = placement_among(nodes, &all[2], "inn");
     ck_assert(placement.keeps);
     ck_assert_int_eq(placement.rank, placement_score(1, "inn") > placement_score(2, "inn"));
-    ck_assert_uint_eq(placement.keepers.count, 3);
-    vec_free(&placement.keepers);
+    ClusterMemberList keepers = keepers_among(nodes, "inn");
+    ck_assert_uint_eq(keepers.count, 3);
+    vec_free(&keepers);
+    vec_free(&nodes);
 }
 
 enum { WORLDS = 8 };
@@ -120,16 +122,22 @@ static int share_of(int n, int nodes)
     return share;
 }
 
+/* Node 3 has come or gone, which leaves so many. `copied` is the count from before that. */
+static void assert_only_its_share_moves(Rig *rig, int nodes, int copied)
+{
+    AWAIT(is_placed(rig, nodes));
+    assert_led_by_the_best_placed(rig, nodes);
+    ck_assert_int_eq(count_logged("\"copied\"") - copied, share_of(3, 4));
+    for (int i = 0; i < WORLDS; i++)
+        ck_assert_int_eq(note(rig, rig->nodes[nodes - 1], text_of("w%d", i), 2), 2);
+}
+
 TEST(a_node_that_joins_takes_its_share_and_nothing_else_moves)
 {
     Rig *rig = rig_with_worlds(3);
     int copied = count_logged("\"copied\"");
     node_start(rig, 3);
-    AWAIT(is_placed(rig, 4));
-    assert_led_by_the_best_placed(rig, 4);
-    ck_assert_int_eq(count_logged("\"copied\"") - copied, share_of(3, 4));
-    for (int i = 0; i < WORLDS; i++)
-        ck_assert_int_eq(note(rig, rig->nodes[3], text_of("w%d", i), 2), 2);
+    assert_only_its_share_moves(rig, 4, copied);
 }
 
 TEST(the_share_of_a_node_that_is_killed_is_copied_again)
@@ -137,22 +145,12 @@ TEST(the_share_of_a_node_that_is_killed_is_copied_again)
     Rig *rig = rig_with_worlds(4);
     int copied = count_logged("\"copied\"");
     server_kill(rig->nodes[3]);
-    AWAIT(is_placed(rig, 3));
-    assert_led_by_the_best_placed(rig, 3);
-    ck_assert_int_eq(count_logged("\"copied\"") - copied, share_of(3, 4));
-    for (int i = 0; i < WORLDS; i++)
-        ck_assert_int_eq(note(rig, rig->nodes[1], text_of("w%d", i), 2), 2);
+    assert_only_its_share_moves(rig, 3, copied);
 }
 
 TEST(a_copy_stays_until_its_successor_has_the_world)
 {
-    Rig *rig = rig_new(1);
-    rig->node_options = "--copies 1 --close-after 0";
-    broker_start(rig, 0);
-    insist(201, rig, node_start(rig, 1), "PUT " WORLD, INN);
-    note(rig, rig->nodes[1], "inn", 1);
-    AWAIT(!has_stream(rig, "inn") && !open_worlds(rig, 1));
-
+    Rig *rig = rig_asleep_on_node_1("--copies 1");
     /* A folder is in the way of the file that node 0 would fetch. */
     output_of("mkdir -p node0/inn.db-image");
     node_start(rig, 0);

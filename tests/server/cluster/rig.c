@@ -1,6 +1,7 @@
 #include "tests/server/cluster/rig.h"
 #include "core/base/memory.h"
 #include "server/cluster/placement.h"
+#include "server/cluster/shelf.h"
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -231,10 +232,12 @@ bool has_copy(int n, const char *world)
 
 bool has_stream(Rig *rig, const char *world)
 {
-    WorldStream stream;
-    Fault fault;
-    stream_init(&stream, rig_broker(rig), world);
-    return stream_state(&stream, &(StreamState){0}, &fault) || fault.kind != FAULT_MISSING;
+    Keys names = {0};
+    bool has = !broker_stream_names(rig_broker(rig), text_of("kith.log.%s.*", world), &names,
+                                    &(Fault){0}) ||
+               names.count;
+    keys_free(&names);
+    return has;
 }
 
 int open_worlds(Rig *rig, int n)
@@ -284,12 +287,23 @@ Broker *rig_broker(Rig *rig)
 WorldStream *stream_of(Rig *rig, const char *world)
 {
     WorldStream *stream = at_test_end(free, mem_new(sizeof *stream));
-    StreamState state = {0};
-    Fault fault = {0};
+    Whereabouts found;
+    AWAIT(shelf_locate(rig_broker(rig), world, &found, &(Fault){0}) && found.number);
     stream_init(stream, rig_broker(rig), world);
-    ck_assert_msg(stream_state(stream, &state, &fault), "%s", fault.detail);
-    stream->number = state.number;
+    stream_aim(stream, present_waking(&found));
+    stream->number = found.number;
     return stream;
+}
+
+Rig *rig_asleep_on_node_1(const char *node_options)
+{
+    Rig *rig = rig_new(1);
+    rig->node_options = text_of("--close-after 0 %s", node_options);
+    broker_start(rig, 0);
+    insist(201, rig, node_start(rig, 1), "PUT /v1/worlds/inn", INN);
+    note(rig, rig->nodes[1], "inn", 1);
+    AWAIT(!has_stream(rig, "inn") && !open_worlds(rig, 1));
+    return rig;
 }
 
 /* Requests */

@@ -50,6 +50,8 @@ void rig_start(Rig *rig);
 Rig *rig_of(int brokers, int nodes, const char *node_options);
 /* The same, with two nodes. */
 Rig *rig_with_nodes(int brokers, const char *node_options);
+/* One broker, and node 1 alone, on which "inn" has had one note and fallen asleep. */
+Rig *rig_asleep_on_node_1(const char *node_options);
 void broker_start(Rig *rig, int n);
 Served *node_start(Rig *rig, int n);
 void await_nodes(Rig *rig, int n, int count);
@@ -65,6 +67,7 @@ int open_worlds(Rig *rig, int n);
 bool has_logged(const char *text);
 /* The test's own connection. */
 Broker *rig_broker(Rig *rig);
+/* The stream that the world has, or will have when it next wakes. */
 WorldStream *stream_of(Rig *rig, const char *world);
 
 /* A GET under /v1/worlds/, by a node that has caught up. It is repeated while it gets 503. */

@@ -106,7 +106,7 @@ static void lose_shelved_image(Rig *rig)
 {
     ShelvedWorld shelved;
     ck_assert(shelf_find(rig_broker(rig), "inn", &shelved, &(Fault){0}));
-    image_unshelve(rig_broker(rig), &shelved.image);
+    image_unshelve(stream_of(rig, "inn"), &shelved.image);
     AWAIT(shelved_messages(rig) == 1);
 }
 
@@ -145,33 +145,116 @@ TEST(a_sleeping_world_is_deleted_everywhere_and_its_name_is_free_again)
     ck_assert_int_eq(assert_one_world(rig, "inn"), 0);
 }
 
-TEST(a_leader_of_an_earlier_stream_cannot_append_to_a_later_one)
+/* The test plays a leader that hangs or dies as it puts a world to sleep. */
+
+typedef struct {
+    Rig *rig;
+    WorldStream *stream;
+    ReplicaImage image;
+} Shelver;
+
+/* Node 0 has led the world through one note, and stopped. The test has sent an image of its file.
+ */
+static Shelver shelver_with_chunks_sent(void)
+{
+    Rig *rig = rig_new(1);
+    broker_start(rig, 0);
+    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
+    note(rig, rig->nodes[0], "inn", 1);
+    server_stop(rig->nodes[0]);
+    Shelver shelver = {rig, stream_of(rig, "inn")};
+    StreamState state;
+    Fault fault = {0};
+    ck_assert_msg(buckets_make(rig_broker(rig), &fault) &&
+                      stream_state(shelver.stream, &state, &fault) &&
+                      image_shelve(shelver.stream, scratch("node0/inn.db"), &shelver.image, &fault),
+                  "%s", fault.detail);
+    stream_open(shelver.stream, &state, shelver.image.at);
+    stream_close(shelver.stream);
+    return shelver;
+}
+
+static bool seal(const Shelver *shelver)
+{
+    const ReplicaImage *image = &shelver->image;
+    return stream_seal(shelver->stream,
+                       (StreamSeal){image->shelf_id, (int64_t)image->last, image->size},
+                       &(Fault){0});
+}
+
+/* With the other nodes gone, node 2 can only get the world from the brokers. */
+static void assert_brokers_have(Rig *rig, int inputs)
+{
+    server_kill(rig->nodes[1]);
+    node_start(rig, 2);
+    ck_assert_int_eq(assert_one_world(rig, "inn"), inputs);
+    ck_assert(!has_logged("\"restored\""));
+}
+
+TEST(a_leader_that_hangs_before_its_seal_cannot_shelve_what_a_successor_has_changed)
+{
+    Shelver hung = shelver_with_chunks_sent();
+    ck_assert_int_eq(note(hung.rig, node_start(hung.rig, 1), "inn", 2), 2);
+    ck_assert(!seal(&hung));
+    assert_brokers_have(hung.rig, 2);
+}
+
+TEST(a_leader_that_hangs_after_its_seal_can_neither_delete_nor_append_to_its_successors_stream)
+{
+    Shelver hung = shelver_with_chunks_sent();
+    ck_assert(seal(&hung));
+    ck_assert_int_eq(note(hung.rig, node_start(hung.rig, 1), "inn", 2), 2);
+    ck_assert(stream_delete(hung.stream, &(Fault){0}));
+    ck_assert(!seal(&hung));
+    assert_brokers_have(hung.rig, 2);
+}
+
+TEST(a_leader_that_hangs_after_its_seal_cannot_delete_a_later_world_of_the_name)
+{
+    Shelver hung = shelver_with_chunks_sent();
+    ck_assert(seal(&hung));
+    insist(204, hung.rig, node_start(hung.rig, 1), "DELETE " WORLD, NULL);
+    insist(201, hung.rig, hung.rig->nodes[1], "PUT " WORLD, INN);
+    ck_assert(stream_delete(hung.stream, &(Fault){0}));
+    assert_brokers_have(hung.rig, 0);
+}
+
+TEST(the_chunks_of_a_leader_that_died_before_its_seal_are_collected)
+{
+    Rig *rig = shelver_with_chunks_sent().rig;
+    rig->node_options = "--close-after 0";
+    node_start(rig, 1);
+    AWAIT(!has_stream(rig, "inn"));
+    /* The note, and the one chunk of its successor's image. */
+    AWAIT(shelved_messages(rig) == 2);
+    assert_brokers_have(rig, 1);
+}
+
+TEST(the_stream_of_a_leader_that_died_after_its_seal_is_collected)
+{
+    Shelver dead = shelver_with_chunks_sent();
+    ck_assert(seal(&dead));
+    node_start(dead.rig, 1);
+    AWAIT(!has_stream(dead.rig, "inn"));
+    ck_assert_int_eq(stream_of(dead.rig, "inn")->waking.shelf_id, dead.image.shelf_id);
+    assert_brokers_have(dead.rig, 1);
+}
+
+TEST(a_world_whose_note_is_lost_while_it_is_awake_is_restored_for_every_node)
 {
     Rig *rig = rig_with_nodes(1, "");
-    WorldStream stream;
-    StreamState earlier, later;
-    Fault fault;
-    stream_init(&stream, rig_broker(rig), "inn");
-    stream.number = 77;
-    ck_assert(stream_create(&stream, 1, &fault) && stream_state(&stream, &earlier, &fault));
-    ck_assert(broker_delete_stream(stream.broker, stream.name, &fault));
-    ck_assert(stream_create(&stream, 2, &fault) && stream_state(&stream, &later, &fault));
-    ck_assert_uint_eq(later.last, earlier.last);
-    uint64_t sequence;
-    stream_open(&stream, &earlier, (LogPosition){1, 1});
-    ck_assert(!stream_append_group(&stream, &(Writer){0}, stream.head, &sequence, &fault));
-    stream_open(&stream, &later, (LogPosition){1, 1});
-    ck_assert(stream_append_group(&stream, &(Writer){0}, stream.head, &sequence, &fault));
+    insist(201, rig, rig->nodes[0], "PUT " WORLD, INN);
+    note(rig, rig->nodes[1], "inn", 1);
+    ck_assert(shelf_remove(stream_of(rig, "inn"), &(Fault){0}));
+    node_start(rig, 2);
+    AWAIT(has_logged("\"restored\""));
+    ck_assert_int_eq(note(rig, rig->nodes[2], "inn", 2), 2);
+    ck_assert_int_eq(assert_one_world(rig, "inn"), 2);
 }
 
 TEST(the_best_placed_node_gets_an_image_that_the_shelf_has_lost_from_a_worse_placed_one)
 {
-    Rig *rig = rig_new(1);
-    rig->node_options = "--close-after 0";
-    broker_start(rig, 0);
-    insist(201, rig, node_start(rig, 1), "PUT " WORLD, INN);
-    note(rig, rig->nodes[1], "inn", 1);
-    AWAIT(!has_stream(rig, "inn") && !open_worlds(rig, 1));
+    Rig *rig = rig_asleep_on_node_1("");
     lose_shelved_image(rig);
     node_start(rig, 0);
     AWAIT(has_copy(0, "inn"));
@@ -180,19 +263,15 @@ TEST(the_best_placed_node_gets_an_image_that_the_shelf_has_lost_from_a_worse_pla
 
 TEST(a_lease_that_a_restored_broker_gives_back_to_a_node_with_no_copy_is_ignored)
 {
-    Rig *rig = rig_new(1);
-    rig->node_options = "--copies 1 --close-after 0";
-    broker_start(rig, 0);
-    insist(201, rig, node_start(rig, 1), "PUT " WORLD, INN);
-    AWAIT(!has_stream(rig, "inn"));
+    Rig *rig = rig_asleep_on_node_1("--copies 1");
     freeze(rig->brokers[0]);
     output_of("cp -a nats0 older");
     kill(rig->brokers[0], SIGCONT);
     node_start(rig, 0);
     AWAIT(!has_copy(1, "inn"));
-    ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 1), 1);
+    ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 2), 2);
     finish(&rig->brokers[0], SIGKILL);
     output_of("rm -r nats0 && mv older nats0");
     broker_start(rig, 0);
-    ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 2), 2);
+    ck_assert_int_eq(note(rig, rig->nodes[0], "inn", 3), 3);
 }

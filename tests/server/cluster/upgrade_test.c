@@ -92,6 +92,7 @@ static OldLeader *old_stream(void)
     ck_assert_msg(old->store && store_join(old->store, state, &fault), "%s", fault.detail);
 
     stream_init(&old->stream, rig_broker(rig), "inn");
+    stream_aim(&old->stream, (Waking){STREAM_NUMBER});
     old->stream.number = STREAM_NUMBER;
     old->stream.rules = OLD_RULES;
     make_released_stream(rig_broker(rig));
@@ -189,6 +190,21 @@ TEST(nodes_that_were_stopped_cleanly_share_one_epoch)
     node_start(old->rig, 0);
     node_start(old->rig, 1);
     assert_goes_on(old, 0);
+}
+
+TEST(a_released_stream_is_given_up_when_its_world_first_falls_asleep)
+{
+    OldLeader *old = old_leader();
+    if (!old)
+        return;
+    Rig *rig = old->rig;
+    ck_assert(commit(old));
+    rig->node_options = "--close-after 0";
+    insist(200, rig, node_start(rig, 0), "PUT " WORLD "/clock", "{'speed': 0}");
+    AWAIT(!has_stream(rig, "inn"));
+    server_kill(rig->nodes[0]);
+    ck_assert_int_eq(note(rig, node_start(rig, 1), "inn", 1), FIRST_INPUTS + 2);
+    ck_assert(!commit(old));
 }
 
 TEST(a_change_that_is_held_across_the_epoch_is_never_told_that_the_world_is_unknown)
