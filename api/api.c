@@ -6,6 +6,7 @@
 #include "api/openapi/schema.h"
 #include "api/routes/events.h"
 #include "api/routes/pages.h"
+#include "api/routes/passing.h"
 #include "api/routes/peers.h"
 #include "api/routes/research.h"
 #include "api/routes/router.h"
@@ -13,7 +14,7 @@
 
 static bool route(Request *request)
 {
-    return request->api->options.cluster ? peers_route(request) : route_request(request);
+    return request->api->options.cluster ? peers_route(request) : route_request(request, NULL);
 }
 
 static void serve(Request *request)
@@ -85,6 +86,7 @@ Api *api_open(Host *host, const ApiOptions *options)
     Api *api = loop_open(host, options, &hooks);
     if (api) {
         api->routes = routes_new();
+        api->guest_worlds = guest_worlds_new();
         api->pages = pages_new(api, openapi_document, world_schema_document);
     }
     return api;
@@ -100,5 +102,6 @@ void api_close(Api *api)
     loop_stop(api);
     pages_free(api->pages);
     routes_free(api->routes);
+    guest_worlds_free(api->guest_worlds);
     loop_free(api);
 }

@@ -63,6 +63,7 @@ struct Api {
 
     struct Routes *routes;
     struct Pages *pages;
+    struct GuestWorlds *guest_worlds;
     VEC(struct WorldHandle *) handles; /* By name. */
     VEC(struct WorldHandle *) asked;   /* The worlds that were given orders in this turn. */
     VEC(struct ReportJob *) reports;

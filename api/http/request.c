@@ -278,7 +278,6 @@ static void take_head(Request *request, const char *method, const char *path)
     bool routed = request->api->hooks->route(request);
     if (request->suspended) {
         request->phase = PHASE_HEAD;
-        request->interrupt = NULL; /* The wait is not the client's fault. */
         return;
     }
     if (!request->interrupt)
@@ -321,6 +320,12 @@ static void serve(Request *request)
         request->api->hooks->serve(request);
     else
         respond(request, &request->reply);
+}
+
+void request_route_again(Request *request)
+{
+    if (request->api->hooks->route(request) || request->reply.status)
+        serve(request);
 }
 
 enum MHD_Result request_continue(void *api, struct MHD_Connection *connection, const char *path,

@@ -44,6 +44,7 @@ typedef struct Request {
         Runner *runner;
         bool awaited;
     } kept_open[WORLD_ROLE_COUNT];
+    struct OpeningWait *opening;
 
     /* Who pays for it, and what it holds of that account until it ends. The account is NULL for an
      * admin's request that has found no world. */
@@ -101,6 +102,9 @@ void request_resume(Request *request);
 void request_park(Request *request, double deadline, void (*interrupt)(Request *request));
 /* The same, without watching for a hang-up, which saves two system calls on a short wait. */
 void request_suspend_until(Request *request, double deadline, void (*interrupt)(Request *request));
+
+/* Routes and serves a request whose body has arrived, as if it were new. */
+void request_route_again(Request *request);
 
 /* For the loop. */
 

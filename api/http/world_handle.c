@@ -127,25 +127,41 @@ WorldHandle *handle_find(Api *api, const char *name, Reply *refusal)
     return handle;
 }
 
-typedef struct {
+/* A cluster's node may be unable to fetch a world, or be busy with others. */
+static const double CLUSTER_OPENING_SECONDS = 20;
+
+typedef struct OpeningWait {
     Awaiter awaiter;
     Request *request;
     WorldRole role;
+    char *name;
     char token[];
 } OpeningWait;
 
 static void end_wait(OpeningWait *wait)
 {
     wait->request->kept_open[wait->role].runner = wait->awaiter.runner;
+    free(wait->name);
     free(wait);
 }
 
 static void world_opened(Task *task)
 {
     OpeningWait *wait = HOLDER(task, OpeningWait, awaiter.done);
-    wait->request->api->jobs_out--;
-    request_resume(wait->request);
+    Request *request = wait->request;
+    request->api->jobs_out--;
+    request->interrupt = NULL;
     end_wait(wait);
+    if (request->phase == PHASE_SERVED)
+        request_route_again(request);
+    else
+        request_resume(request);
+}
+
+static void stop_opening(Request *request)
+{
+    cluster_stop_waking(request->api->options.cluster, request->opening->name,
+                        &request->opening->awaiter);
 }
 
 bool handle_keep_open(Request *request, WorldRole role, const char *name, const char *token)
@@ -171,7 +187,11 @@ bool handle_keep_open(Request *request, WorldRole role, const char *name, const 
         return true;
     }
     api->jobs_out++;
-    request_suspend(request);
+    wait->name = mem_text(name);
+    request->opening = wait;
+    /* This also lifts the deadline for the head, since the wait is not the client's fault. */
+    request_suspend_until(request, api->now + CLUSTER_OPENING_SECONDS,
+                          cluster ? stop_opening : NULL);
     return false;
 }
 

@@ -5,6 +5,7 @@
 #include "api/http/respond.h"
 #include "api/routes/known.h"
 #include "api/routes/peers.h"
+#include "api/routes/routes.h"
 #include "core/base/format.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
@@ -428,14 +429,27 @@ static void release_follower(void *state)
     free(follower);
 }
 
+static bool wants_stream(const Request *request)
+{
+    const char *accept = request_header(request, "Accept");
+    return accept && strcasestr(accept, EVENT_STREAM_TYPE);
+}
+
+bool is_follower(const Request *request)
+{
+    if (request->route->serve != serve_events)
+        return false;
+    const char *wait = request_query(request, "wait");
+    return wants_stream(request) || (wait && strcmp(wait, "0") != 0);
+}
+
 void serve_events(Request *request)
 {
     Follower *follower = mem_new(sizeof *follower);
     follower->request = request;
     request->state = follower;
     request->release = release_follower;
-    const char *accept = request_header(request, "Accept");
-    bool stream = follower->scan.stream = accept && strcasestr(accept, EVENT_STREAM_TYPE);
+    bool stream = follower->scan.stream = wants_stream(request);
     EventsQuery query = {0};
     Symbols symbols = {0};
     Errors errors = {0};

@@ -11,5 +11,7 @@
 #define EVENT_STREAM_TYPE "text/event-stream"
 
 void serve_events(Request *request);
+/* Whether the request is for a long-poll or a stream. */
+bool is_follower(const Request *request);
 /* The handle's summary has changed. */
 void followers_wake(WorldHandle *handle);

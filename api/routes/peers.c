@@ -2,6 +2,7 @@
 #include "api/access/credentials.h"
 #include "api/http/respond.h"
 #include "api/http/world_handle.h"
+#include "api/routes/passing.h"
 #include "api/routes/router.h"
 #include "core/base/memory.h"
 #include <inttypes.h>
@@ -12,16 +13,22 @@
 
 /* In seconds. A change is held for long enough that a planned change of leader goes unnoticed. */
 static const double CATCH_UP_SECONDS = 3, HOLD_SECONDS = 2, RETRY_SECONDS = 0.02;
-static const double WAKING_SECONDS = 30;
+/* For a change, in all: to open the world, to wake it, and for its leader to answer. */
+static const double PATIENCE_SECONDS = 25;
 
 typedef struct Forwarding {
+    bool has_hosting;
+    Hosting hosting;
     bool retryable;     /* A refusal may be held back, and the request tried again. */
     bool unknown_token; /* This node does not know its token, which may have just been issued. */
     bool admitted;      /* The last attempt found the world. */
     bool waited;        /* This node has tried to catch up for it. */
     bool cut_off;       /* That attempt to catch up failed. */
-    double held_since;  /* When it began to wait for the world to have a leader, or 0. */
-    double held_until;
+    double routed_at;   /* When it was first routed. */
+    double opening_seconds;
+    double patient_until;
+    double held_until; /* 0 until it has had to wait for the world to have a leader. */
+    int64_t position;  /* The leader's, if that has answered. */
     struct CatchUpWait *wait;
 } Forwarding;
 
@@ -120,12 +127,24 @@ static void try_again(Request *request, Reply *refusal)
     respond(request, refusal);
 }
 
+static bool goes_elsewhere(Request *request)
+{
+    Forwarding *forwarding = request->forwarding;
+    if (!forwarding->has_hosting)
+        forwarding->hosting = passing_choose(request);
+    forwarding->has_hosting = true;
+    return forwarding->hosting == HOSTING_ELSEWHERE;
+}
+
 bool peers_route(Request *request)
 {
     /* It is called again once the world has opened. */
-    if (!request->forwarding)
+    if (!request->forwarding) {
         request->forwarding = mem_new(sizeof *request->forwarding);
-    if (route_request(request))
+        request->forwarding->routed_at = request->api->now;
+    }
+    request->forwarding->opening_seconds = request->api->now - request->forwarding->routed_at;
+    if (route_request(request, goes_elsewhere))
         return true;
     request->forwarding->unknown_token = request->reply.status == 401 && request->credentials &&
                                          *request->credentials->key.world && request->route &&
@@ -140,7 +159,7 @@ static void check_caller_again(Request *request, Reply *refusal)
 {
     route_forget(request);
     request->forwarding->unknown_token = false;
-    if (route_request(request)) {
+    if (route_request(request, NULL)) {
         begin_again(request);
         return;
     }
@@ -169,10 +188,20 @@ static void relayed(Task *task)
     Request *request = relay->request;
     request->api->jobs_out--;
     request->interrupt = NULL;
+    RelayOutcome outcome = relay->relaying.outcome;
     request->reply = relay->relaying.reply;
-    if (request->reply.status == STATUS_NOT_LEADER)
+    request->forwarding->position = relay->relaying.position;
+    Writer *body = &request->reply.body;
+    body->size -= body->size && body->at[body->size - 1] == '\n'; /* `respond` adds it again. */
+    if (outcome == RELAY_DECLINED) {
+        problem(&request->reply, STATUS_NOT_LEADER, "the world's leader cannot be reached");
         respond(request, &request->reply);
-    else if (relay->relaying.position > request->handle->summary.position && !request->abandoned)
+        return;
+    }
+    if (outcome != RELAY_ANSWERED)
+        problem(&request->reply, 503,
+                "the world's leader did not answer, so this may or may not have been applied");
+    if (relay->relaying.position > request->handle->summary.position && !request->abandoned)
         catch_up(request, relay->relaying.position, pass_answer_on);
     else
         answer(request);
@@ -194,19 +223,21 @@ static void relay_to_leader(Request *request)
     }
     Relay *relay = mem_new(sizeof *relay);
     *relay = (Relay){{.runner = request->handle->runner,
-                      .leader = *leader,
                       .method = request->method,
                       .target = request->target,
-                      .authorization = request_header(request, "Authorization"),
-                      .key = request_header(request, "Idempotency-Key"),
+                      .headers = {{RELAYED_HEADER, "true"},
+                                  {"Authorization", request_header(request, "Authorization")},
+                                  {"Idempotency-Key", request_header(request, "Idempotency-Key")}},
                       .body = &request->body,
                       .mailbox = api->mailbox,
                       .done.run = relayed},
                      request};
+    memcpy(relay->relaying.to.text, leader->url, sizeof leader->url);
     request->state = relay;
     request->release = free;
     api->jobs_out++;
-    request_park(request, INFINITY, cancel_relay);
+    double deadline = greater(request->forwarding->patient_until, api->now + HOLD_SECONDS);
+    request_park(request, request->route->slow ? INFINITY : deadline, cancel_relay);
     cluster_relay(api->options.cluster, &relay->relaying);
 }
 
@@ -219,10 +250,7 @@ static bool hold_for_leader(Request *request, Reply *reply)
     Forwarding *forwarding = request->forwarding;
     bool waking = cluster_want_leader(api->options.cluster, request->name) &&
                   cluster_has_room(api->options.cluster, reply);
-    if (forwarding->held_since == 0)
-        forwarding->held_since = api->now;
-    if (forwarding->held_until == 0 ||
-        (waking && api->now < forwarding->held_since + WAKING_SECONDS))
+    if (forwarding->held_until == 0 || (waking && api->now < forwarding->patient_until))
         forwarding->held_until = api->now + HOLD_SECONDS;
     if (request->abandoned || api->now >= forwarding->held_until)
         return cluster_has_room(api->options.cluster, reply) &&
@@ -256,28 +284,63 @@ static bool admit(Request *request)
     return by_name;
 }
 
+static void serve_as_guest(Request *request)
+{
+    forget_attempt(request);
+    request->forwarding->hosting = HOSTING_AS_GUEST;
+    request_route_again(request);
+}
+
+/* Whether a change that was made through the node that took the request has yet to show here. */
+static bool is_behind_its_sender(const Request *request)
+{
+    return request->handle && request->handle->summary.position < passing_least_position(request);
+}
+
+static void serve_admitted(Request *request)
+{
+    Forwarding *forwarding = request->forwarding;
+    if (forwarding->retryable && !forwarding->waited && is_behind_its_sender(request)) {
+        catch_up(request, 0, try_again);
+    } else if (request->handle && is_passed_here(request) && passing_is_one_too_many(request)) {
+        problem(&request->reply, STATUS_NOT_LEADER, "the world has enough followers here");
+        answer(request);
+    } else if (is_change(request) && request->handle->summary.leader.elsewhere) {
+        relay_to_leader(request);
+    } else {
+        request->route->serve(request);
+    }
+}
+
 void peers_serve(Request *request)
 {
     Forwarding *forwarding = request->forwarding;
+    if (forwarding->hosting == HOSTING_ELSEWHERE) {
+        passing_serve(request, serve_as_guest);
+        return;
+    }
+    if (forwarding->patient_until == 0 && !forwarding->unknown_token) {
+        forwarding->patient_until =
+            request->api->now + PATIENCE_SECONDS - forwarding->opening_seconds;
+        if (forwarding->hosting == HOSTING_AS_GUEST)
+            passing_note_use(request);
+    }
     forwarding->retryable = request->route->scope == SCOPE_WORLD && !request->api->stopping;
     if (forwarding->unknown_token)
         catch_up(request, 0, check_caller_again);
     else if (forwarding->retryable && !forwarding->waited && wants_fresh(request))
         catch_up(request, 0, try_again);
-    else if (!(forwarding->admitted = admit(request)))
-        respond(request, &request->reply);
-    else if (is_change(request) && request->handle->summary.leader.elsewhere)
-        relay_to_leader(request);
+    else if ((forwarding->admitted = admit(request)))
+        serve_admitted(request);
     else
-        request->route->serve(request);
+        respond(request, &request->reply);
 }
 
-bool peers_intercept(Request *request, Reply *reply)
+/* True if it has taken the reply. */
+static bool retry(Request *request, Reply *reply)
 {
     const Forwarding *forwarding = request->forwarding;
     int status = reply->status;
-    if (!forwarding || !forwarding->retryable)
-        return false;
     bool taken = false;
     if (status == STATUS_NOT_LEADER) {
         if (request_header(request, RELAYED_HEADER))
@@ -297,13 +360,34 @@ bool peers_intercept(Request *request, Reply *reply)
     return taken;
 }
 
+static int64_t position_shown(const Request *request)
+{
+    int64_t own = request->handle ? request->handle->summary.position : 0;
+    return own > request->forwarding->position ? own : request->forwarding->position;
+}
+
+bool peers_intercept(Request *request, Reply *reply)
+{
+    const Forwarding *forwarding = request->forwarding;
+    if (!forwarding)
+        return false;
+    if (forwarding->retryable && retry(request, reply))
+        return true;
+    /* This keeper cannot serve the world, but another may. */
+    if (reply->status == 503 && !forwarding->admitted && is_passed_here(request))
+        reply->status = STATUS_NOT_LEADER;
+    if (forwarding->hosting == HOSTING_AS_GUEST && !is_problem(reply) && !is_read(request))
+        passing_note_change(request, is_change(request) ? position_shown(request) : INT64_MAX);
+    return false;
+}
+
 void peers_add_headers(const Request *request, struct MHD_Response *response)
 {
-    if (!request->forwarding || !request->forwarding->retryable || !request->handle ||
-        !request_header(request, RELAYED_HEADER))
+    if (!request->forwarding || !request->handle ||
+        !(request_header(request, RELAYED_HEADER) || is_passed_here(request)))
         return;
     char text[24];
-    snprintf(text, sizeof text, "%" PRId64, request->handle->summary.position);
+    snprintf(text, sizeof text, "%" PRId64, position_shown(request));
     MHD_add_response_header(response, POSITION_HEADER, text);
 }
 

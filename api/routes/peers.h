@@ -1,6 +1,6 @@
 /* A request on one of a cluster's nodes. A change goes to the world's leader. A read is answered
  * here. This node may lag, so before it refuses a read for naming something unknown, it catches up
- * and tries the request again. */
+ * and tries the request again. A node that does not keep the world first tries passing.h. */
 #pragma once
 #include "api/http/request.h"
 

@@ -160,7 +160,7 @@ static bool keep_other_world_open(Request *request)
     return !other || handle_keep_open(request, WORLD_OTHER, other, NULL);
 }
 
-bool route_request(Request *request)
+bool route_request(Request *request, bool (*divert)(Request *request))
 {
     const Guard *guard = request->api->options.guard;
     Caller caller = {request_header(request, "Host"), request_header(request, "Origin"),
@@ -173,8 +173,11 @@ bool route_request(Request *request)
     bool public = request->route && request->route->public;
     const char *ticket = request->route && request->route->ticketed ? ticket_of(request) : NULL;
     const char *token = public || ticket ? NULL : guard_world_token(guard, &caller);
-    if (!guard_admits(guard, &caller, !public && !token && !ticket, &request->reply) ||
-        !keep_own_world_open(request, token, ticket) ||
+    if (!guard_admits(guard, &caller, !public && !token && !ticket, &request->reply))
+        return false;
+    if (divert && divert(request))
+        return true;
+    if (!keep_own_world_open(request, token, ticket) ||
         (token && !credentials_verify(request, token)) ||
         (ticket && !ticket_verify(request, ticket)))
         return false;

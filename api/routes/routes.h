@@ -28,6 +28,7 @@ typedef struct Route {
     bool cached;       /* It has an ETag. */
     bool dated;        /* It takes `at`. */
     bool ticketed;     /* It takes `ticket` in place of a token. */
+    bool slow;         /* It may take any time. */
     bool fresh;        /* In a cluster, any node serves it after catching up. */
     bool by_name;      /* In a cluster, it works even if this node cannot open the world. */
     const Type *query; /* The query's fields, if a table describes them. */

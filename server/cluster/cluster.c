@@ -229,9 +229,24 @@ void cluster_close_idle(Cluster *cluster, Runner *runner)
     pthread_mutex_unlock(&cluster->lock);
 }
 
+NodeUrls cluster_other_keepers(Cluster *cluster, const char *name)
+{
+    NodeUrls urls = {0};
+    if (!is_world_name(name) || placement_of_self(cluster->members, name).keeps)
+        return urls;
+    ClusterMemberList keepers = keepers_of(cluster->members, name);
+    EACH (const ClusterMember, keeper, keepers) {
+        NodeUrl url;
+        memcpy(url.text, keeper->url, sizeof url.text);
+        vec_push(&urls, url);
+    }
+    vec_free(&keepers);
+    return urls;
+}
+
 void cluster_relay(Cluster *cluster, RelayedRequest *request)
 {
-    relay_send(cluster->relay, request);
+    relay_send(cluster->relay, cluster->members, request);
 }
 
 bool cluster_has_room(Cluster *cluster, Reply *refusal)

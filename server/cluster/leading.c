@@ -10,7 +10,7 @@
 
 enum {
     GROUPS_PER_IMAGE = 10000, /* So that a new node has no more than this to fetch. */
-    IMAGE_REST_FACTOR = 50,   /* Images take at most a fiftieth of the time. */
+    IMAGE_REST_FACTOR = 50,   /* Routine images take at most a fiftieth of the time. */
     HANDOVER_LAG = 100,       /* In groups. */
 };
 static const double INELIGIBLE_SECONDS = 3, SHORTEST_IMAGE_REST = 10;
@@ -508,7 +508,9 @@ static void refresh_image(Replica *replica, Fault *fault)
     bool due = snapshots > replica->images.snapshots || replica->image_wanted ||
                replica->published >= replica->images.latest.at.groups + GROUPS_PER_IMAGE;
     replica->unsettled |= due;
-    if (!due || began < replica->images.not_before)
+    /* Requests wait on a node that wants an image, so that one is not put off to save work. */
+    double rest = replica->image_wanted ? 0 : IMAGE_REST_FACTOR * replica->images.took;
+    if (!due || began < replica->images.ended + greater(rest, SHORTEST_IMAGE_REST))
         return;
     bool sent =
         trim(replica, fault) && image_upload(&replica->stream, replica->path, false, &image, fault);
@@ -517,9 +519,8 @@ static void refresh_image(Replica *replica, Fault *fault)
         replica->images.latest = image;
         replica->images.snapshots = snapshots;
     }
-    double now = seconds_now();
-    replica->images.not_before =
-        now + greater(SHORTEST_IMAGE_REST, IMAGE_REST_FACTOR * (now - began));
+    replica->images.ended = seconds_now();
+    replica->images.took = replica->images.ended - began;
 }
 
 void leading_maintain(Replica *replica, Fault *fault)

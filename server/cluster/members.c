@@ -112,13 +112,15 @@ static int by_id(const void *a, const void *b)
     return strcmp(((const ClusterMember *)a)->id, ((const ClusterMember *)b)->id);
 }
 
-static bool fetch_all(Members *members, ClusterMemberList *list, Fault *fault)
+/* A key's value changes only when its node leaves, which it announces. So the keys that are known
+ * are read only `afresh`, and a heartbeat does not take longer as the cluster grows. */
+static bool fetch_all(Members *members, bool afresh, ClusterMemberList *list, Fault *fault)
 {
     Keys ids = {0};
     bool fetched = bucket_keys(members->broker, BUCKET_NODES, "", &ids, fault);
     EACH (char *, id, ids) {
         ClusterMember member;
-        fetched = fetched && fetch_member(members, *id, &member, fault);
+        fetched = fetched && (afresh ? fetch_member : members_find)(members, *id, &member, fault);
         if (fetched && *member.id)
             vec_push(list, member);
     }
@@ -163,11 +165,12 @@ static bool keep_list(Members *members, ClusterMemberList list)
     return differs;
 }
 
-static bool heartbeat(Members *members, bool with_buckets, bool *differs, Fault *fault)
+static bool heartbeat(Members *members, bool with_buckets, bool has_news, bool *differs,
+                      Fault *fault)
 {
     ClusterMemberList list = {0};
     if ((!with_buckets || buckets_make(members->broker, fault)) && renew(members, fault) &&
-        fetch_all(members, &list, fault)) {
+        fetch_all(members, with_buckets || has_news, &list, fault)) {
         *differs = keep_list(members, list);
         return true;
     }
@@ -182,12 +185,12 @@ static void *heartbeat_forever(void *context)
 {
     Members *members = context;
     double next_upkeep = seconds_now() + UPKEEP_SECONDS;
-    bool worked = false, complained = false, was_stable = false;
+    bool worked = false, complained = false, was_stable = false, has_news = false;
     int most_replicas = 0;
     while (!members->leaving) {
         Fault fault = {0};
         bool differs = false, upkeep = seconds_now() >= next_upkeep;
-        worked = heartbeat(members, !worked || upkeep, &differs, &fault);
+        worked = heartbeat(members, !worked || upkeep, has_news, &differs, &fault);
         if (!worked && !complained && fault.kind != FAULT_DISK_FULL &&
             broker_is_connected(members->broker))
             log_event(LOG_WARNING, "jetstream_failed", NULL, "JetStream does not answer: %s",
@@ -205,7 +208,7 @@ static void *heartbeat_forever(void *context)
             next_upkeep = seconds_now() + UPKEEP_SECONDS;
         eventfd_t wakeups;
         poll(&(struct pollfd){members->wakeup, POLLIN}, 1, HEARTBEAT_MILLISECONDS);
-        eventfd_read(members->wakeup, &wakeups);
+        has_news = eventfd_read(members->wakeup, &wakeups) == 0;
     }
     return NULL;
 }
@@ -301,6 +304,16 @@ size_t members_count(Members *members)
     size_t count = members->list.count;
     pthread_mutex_unlock(&members->lock);
     return count;
+}
+
+bool members_have_url(Members *members, const char *url)
+{
+    bool have = false;
+    pthread_mutex_lock(&members->lock);
+    EACH (const ClusterMember, member, members->list)
+        have |= strcmp(member->url, url) == 0;
+    pthread_mutex_unlock(&members->lock);
+    return have;
 }
 
 bool members_find(Members *members, const char *id, ClusterMember *member, Fault *fault)

@@ -28,6 +28,7 @@ const ClusterMember *members_self(const Members *members);
 /* All members, this node included, as of the last heartbeat. The caller frees the list. */
 ClusterMemberList members_list(Members *members);
 size_t members_count(Members *members);
+bool members_have_url(Members *members, const char *url);
 /* Finds a live node, asking the broker if the last heartbeat did not list it. `member->id` is left
  * empty if there is none. */
 bool members_find(Members *members, const char *id, ClusterMember *member, Fault *fault);

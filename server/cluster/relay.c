@@ -8,9 +8,9 @@
 #include <string.h>
 
 enum { CONNECT_MILLISECONDS = 1000, REVIEW_MILLISECONDS = 100, CONNECTIONS_LIMIT = 1024 };
-/* How long to wait for a node that has stopped leading. One that handed over still answers the
- * requests that it took, but one that hangs does not. */
-static const double FORMER_LEADER_TIMEOUT = 1;
+/* How long to wait for a node that has stopped leading, or has left. One that did so cleanly still
+ * answers the requests that it took, but one that hangs does not. */
+static const double FORMER_NODE_TIMEOUT = 1;
 
 static Libcurl curl;
 
@@ -18,6 +18,7 @@ typedef struct {
     Task task;
     RelayClient *relay;
     RelayedRequest *request;
+    Members *members;
     CURL *easy;
     struct curl_slist *headers;
     bool sent;
@@ -38,7 +39,10 @@ struct RelayClient {
 
 static size_t take_bytes(char *bytes, size_t one, size_t size, void *context)
 {
-    put_bytes(context, bytes, one * size);
+    RelayedRequest *request = context;
+    if (request->answer_limit && request->reply.body.size + one * size > request->answer_limit)
+        return 0;
+    put_bytes(&request->reply.body, bytes, one * size);
     return one * size;
 }
 
@@ -70,17 +74,16 @@ static void begin_call(Task *task)
     RelayedRequest *request = call->request;
     CURL *easy = call->easy = curl.easy_init();
     call->headers = curl.slist_append(NULL, "Expect:");
-    add_header(call, RELAYED_HEADER, "true");
-    add_header(call, "Authorization", request->authorization);
-    add_header(call, "Idempotency-Key", request->key);
-    curl.easy_setopt(easy, CURLOPT_URL, request->leader.url);
+    for (int i = 0; i < RELAYED_HEADERS_LIMIT; i++)
+        add_header(call, request->headers[i].name, request->headers[i].value);
+    curl.easy_setopt(easy, CURLOPT_URL, request->to.text);
     curl.easy_setopt(easy, CURLOPT_REQUEST_TARGET, request->target);
     curl.easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
     curl.easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
     curl.easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->size);
     curl.easy_setopt(easy, CURLOPT_POSTFIELDS, request->body->size ? request->body->at : "");
     curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
-    curl.easy_setopt(easy, CURLOPT_WRITEDATA, &request->reply.body);
+    curl.easy_setopt(easy, CURLOPT_WRITEDATA, request);
     curl.easy_setopt(easy, CURLOPT_PRIVATE, call);
     curl.easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl.easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
@@ -94,15 +97,33 @@ static void begin_call(Task *task)
     vec_push(&call->relay->calls, call);
 }
 
+static const char *answer_header(Call *call, const char *name)
+{
+    struct curl_header *header;
+    return curl.easy_header(call->easy, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK
+               ? header->value
+               : NULL;
+}
+
 static void take_answer(Call *call, long status)
 {
     RelayedRequest *request = call->request;
-    Writer *body = &request->reply.body;
     request->reply.status = (int)status;
-    body->size -= body->size && body->at[body->size - 1] == '\n';
-    struct curl_header *header;
-    if (curl.easy_header(call->easy, POSITION_HEADER, 0, CURLH_HEADER, -1, &header) == CURLHE_OK)
-        request->position = strtoll(header->value, NULL, 10);
+    const char *position = answer_header(call, POSITION_HEADER);
+    request->position = position ? strtoll(position, NULL, 10) : 0;
+    request->answer_headers = request->wanted_headers ? json_object() : NULL;
+    for (const char *const *name = request->wanted_headers; name && *name; name++)
+        json_object_set_new(request->answer_headers, *name,
+                            json_string(answer_header(call, *name)));
+}
+
+static RelayOutcome outcome_of(const Call *call, CURLcode result, long status)
+{
+    if (!call->sent || status == STATUS_NOT_LEADER)
+        return RELAY_DECLINED;
+    if (result == CURLE_WRITE_ERROR)
+        return RELAY_TOO_LARGE;
+    return result == CURLE_OK && status >= 200 && status < 600 ? RELAY_ANSWERED : RELAY_UNANSWERED;
 }
 
 static void end_call(Call *call, CURLcode result)
@@ -111,13 +132,11 @@ static void end_call(Call *call, CURLcode result)
     RelayedRequest *request = call->request;
     long status = 0;
     curl.easy_getinfo(call->easy, CURLINFO_RESPONSE_CODE, &status);
-    if (result == CURLE_OK && status >= 200 && status < 600)
+    request->outcome = outcome_of(call, result, status);
+    if (request->outcome == RELAY_ANSWERED)
         take_answer(call, status);
-    else if (!call->sent)
-        problem(&request->reply, STATUS_NOT_LEADER, "the world's leader cannot be reached");
     else
-        problem(&request->reply, 503,
-                "the world's leader did not answer, so this may or may not have been applied");
+        reply_free(&request->reply);
     Call *moved = relay->calls.at[--relay->calls.count];
     relay->calls.at[moved->index = call->index] = moved;
     curl.multi_remove_handle(relay->multi, call->easy);
@@ -127,18 +146,26 @@ static void end_call(Call *call, CURLcode result)
     mailbox_post(request->mailbox, &request->done);
 }
 
-/* An advance may take any time, so a call times out only once its node has stopped leading. */
+static bool goes_to_right_node(const Call *call)
+{
+    const RelayedRequest *request = call->request;
+    if (!request->runner)
+        return members_have_url(call->members, request->to.text);
+    Summary summary = runner_summary(request->runner);
+    return !summary.closed && strcmp(summary.leader.url, request->to.text) == 0;
+}
+
+/* An advance may take any time, so any other time limit is for the caller to keep. */
 static void review_calls(RelayClient *relay, double now)
 {
     for (uint32_t i = relay->calls.count; i--;) {
         Call *call = relay->calls.at[i];
-        Summary summary = runner_summary(call->request->runner);
-        if (!summary.closed && strcmp(summary.leader.url, call->request->leader.url) == 0)
+        if (goes_to_right_node(call))
             call->replaced_since = 0;
         else if (call->replaced_since == 0)
             call->replaced_since = now;
         if (call->request->cancelled ||
-            (call->replaced_since > 0 && now > call->replaced_since + FORMER_LEADER_TIMEOUT))
+            (call->replaced_since > 0 && now > call->replaced_since + FORMER_NODE_TIMEOUT))
             end_call(call, CURLE_OPERATION_TIMEDOUT);
     }
 }
@@ -206,9 +233,9 @@ void relay_close(RelayClient *relay)
     relay_free(relay);
 }
 
-void relay_send(RelayClient *relay, RelayedRequest *request)
+void relay_send(RelayClient *relay, Members *members, RelayedRequest *request)
 {
     Call *call = mem_new(sizeof *call);
-    *call = (Call){{.run = begin_call}, relay, request};
+    *call = (Call){{.run = begin_call}, relay, request, members};
     mailbox_post(relay->mailbox, &call->task);
 }

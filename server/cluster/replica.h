@@ -7,8 +7,9 @@
  * may fail.
  *
  * A world is awake while it has a stream, and its keepers (see placement.h) then have it open. One
- * that is asleep is open only where it is being read. A node that is not a keeper is a guest: it
- * fetches the world when asked for it, and removes its copy once it is idle. */
+ * that is asleep is open only where it is being read. A node that is not a keeper may be a
+ * guest: it fetches the world for a request that it does not pass on (see api/routes/passing.h),
+ * and removes its copy once that is idle. */
 #pragma once
 #include "server/cluster/placement.h"
 #include "server/cluster/relay.h"
@@ -94,7 +95,8 @@ typedef struct Replica {
     int stream_replicas; /* As last seen in this term. */
     struct {
         ReplicaImage latest;
-        double snapshots, not_before;
+        double snapshots;
+        double ended, took; /* Of the last attempt to send one. */
     } images;
 
     atomic_bool image_wanted;

@@ -5,8 +5,12 @@
 
 typedef struct Cluster Cluster;
 
-/* The first marks a request that one node has passed to another. The second is on its answer. */
+/* Marks a change that one node has passed to the world's leader. */
 #define RELAYED_HEADER "Kith-Relayed"
+/* Marks a request that has been passed to a keeper. It holds the least position that the answer may
+ * show. */
+#define PASSED_HEADER "Kith-Passed"
+/* On the answer to either: the position of the node that answered. */
 #define POSITION_HEADER "Kith-Position"
 
 /* These block. In a cluster they stand for host_create, host_replace, host_fork and host_delete. */
@@ -26,8 +30,10 @@ typedef struct {
 
 ClusterVitals cluster_vitals(Cluster *cluster);
 
-/* These stand for host_wake and host_close_idle. */
+/* cluster_wake and cluster_close_idle stand for host_wake and host_close_idle. */
 bool cluster_wake(Cluster *cluster, const char *name, Awaiter *awaiter);
+/* Ends that wait now, with no runner, unless it is over already. */
+void cluster_stop_waking(Cluster *cluster, const char *name, const Awaiter *awaiter);
 void cluster_close_idle(Cluster *cluster, Runner *runner);
 
 /* Blocks. host_summaries, over the copies of all the nodes. `partial` is set if some node's are
@@ -64,20 +70,44 @@ void cluster_catch_up(Cluster *cluster, CatchUp *catch_up);
 /* Ends the wait with a 503, unless it is over already. */
 void cluster_give_up(Cluster *cluster, CatchUp *catch_up);
 
-/* A request on its way to a world's leader. */
 typedef struct {
-    Runner *runner;
-    Leader leader;
+    char text[NODE_URL_LIMIT + 1];
+} NodeUrl;
+
+typedef VEC(NodeUrl) NodeUrls;
+
+/* The world's keepers, the best placed first, for the caller to free. None if this node is one. */
+NodeUrls cluster_other_keepers(Cluster *cluster, const char *name);
+
+enum { RELAYED_HEADERS_LIMIT = 8 };
+
+typedef enum {
+    RELAY_ANSWERED,
+    RELAY_DECLINED,   /* It is sure to have had no effect: it was not sent, or got 421. */
+    RELAY_UNANSWERED, /* It may have had its effect. */
+    RELAY_TOO_LARGE,  /* The answer passed its limit. */
+} RelayOutcome;
+
+/* A request on its way to another node. */
+typedef struct {
+    NodeUrl to;
+    Runner *runner; /* If set, `to` is its leader. Otherwise `to` is any live node. */
     const char *method, *target;
-    const char *authorization, *key; /* Either may be NULL. */
+    struct {
+        const char *name, *value; /* One with no value is left out. */
+    } headers[RELAYED_HEADERS_LIMIT];
+    const char *const *wanted_headers; /* Of the answer. NULL is allowed, and ends the list. */
+    size_t answer_limit;               /* In bytes, or 0. */
     const Writer *body;
     atomic_bool cancelled;
 
     /* When it is over, `done` is posted to `mailbox`. */
     Mailbox *mailbox;
     Task done;
-    Reply reply;      /* STATUS_NOT_LEADER if it is sure to have had no effect. */
-    int64_t position; /* The leader's position when it answered. */
+    RelayOutcome outcome;
+    Reply reply;            /* Only of an answer. */
+    json_t *answer_headers; /* Those that were wanted. The caller releases it. */
+    int64_t position;
 } RelayedRequest;
 
 void cluster_relay(Cluster *cluster, RelayedRequest *request);

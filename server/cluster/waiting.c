@@ -117,6 +117,18 @@ bool cluster_wake(Cluster *cluster, const char *name, Awaiter *awaiter)
     return true;
 }
 
+void cluster_stop_waking(Cluster *cluster, const char *name, const Awaiter *awaiter)
+{
+    pthread_mutex_lock(&cluster->lock);
+    const Replica *replica = cluster_find(cluster, name);
+    CatchUp *waiter = replica ? LIST_FIRST(&replica->waiters) : NULL;
+    while (waiter && waiter->awaiter != awaiter)
+        waiter = LIST_NEXT(waiter, link);
+    if (waiter)
+        catch_up_end(waiter, NULL);
+    pthread_mutex_unlock(&cluster->lock);
+}
+
 void cluster_await_end(Cluster *cluster, CatchUp *catch_up)
 {
     catch_up->mailbox = mailbox_new();

@@ -9,8 +9,8 @@ enum { WORLD_BYTES = 2 << 20, PERSON_BYTES = 32 << 10, EVENT_BYTES = 128 };
  * that a client who goes through many worlds leaves few open. It is longer for a world that was
  * closed too soon before, so that one in steady use is not closed between its requests. */
 static const double SHORTEST_IDLE_SECONDS = 0.1, RETURNING_SECONDS = 5;
-/* A world that runs is costly to keep, but costly to fetch again too. */
-static const double LONGEST_IDLE_RUNNING_SECONDS = 60;
+/* For a guest in a cluster. A world that runs is costly to keep, and the keepers can serve it. */
+static const double LONGEST_IDLE_RUNNING_SECONDS = 10;
 
 /* A world that has lost history stays open, so that its metrics go on saying so. */
 bool runner_is_idle(Runner *runner, int holders)

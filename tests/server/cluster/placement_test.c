@@ -176,13 +176,13 @@ TEST(a_guest_serves_the_same_world_while_it_is_asked_for_and_then_lets_it_go)
 
     const char *as_viewer = text_of("\nAuthorization: Bearer %s", text_at(viewer, "token"));
     const char *events = text_of("GET " WORLD "/events?after=0&limit=3%s", as_viewer);
-    ck_assert(json_equal(at(expect(200, guest, events, NULL), "events"), first));
     Client *stream = client_open(guest);
     client_send(stream, text_of("GET " WORLD "/events\nAccept: text/event-stream%s", as_viewer),
                 NULL);
     ck_assert_int_eq(client_receive_head(stream).status, 200);
     nap(1.5);
     ck_assert(has_copy(2, "inn"));
+    ck_assert(json_equal(at(expect(200, guest, events, NULL), "events"), first));
     ck_assert_int_eq(note(rig, guest, "inn", 7), 2);
     AWAIT(strstr(client_chunk(stream), "{\"n\":7}"));
     client_close(stream);
@@ -200,11 +200,15 @@ TEST(a_stranger_cannot_make_a_node_fetch_or_open_a_world)
     char *id = strstr(forged, text_at(viewer, "id"));
     *id = *id == '0' ? '1' : '0';
     for (int n = 0; n < 2; n++)
-        expect(401, rig->nodes[n], text_of("GET " WORLD "\nAuthorization: Bearer %s", forged),
-               NULL);
+        for (int state = 0; state < 2; state++)
+            expect(
+                401, rig->nodes[n],
+                text_of("GET " WORLD "%s\nAuthorization: Bearer %s", state ? "/state" : "", forged),
+                NULL);
     ck_assert(!has_logged("\"copied\"") && !file_exists("node0/inn.db-lock"));
     expect(200, rig->nodes[1],
-           text_of("GET " WORLD "\nAuthorization: Bearer %s", text_at(viewer, "token")), NULL);
+           text_of("GET " WORLD "/state\nAuthorization: Bearer %s", text_at(viewer, "token")),
+           NULL);
     ck_assert(has_logged("\"copied\""));
 }
 

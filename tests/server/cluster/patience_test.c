@@ -1,0 +1,49 @@
+/* A request that the cluster cannot serve is refused, and does not wait for ever. */
+#include "tests/server/cluster/rig.h"
+#include <arpa/inet.h>
+#include <unistd.h>
+
+#define WORLD "/v1/worlds/inn"
+
+/* Connections to the port are made, and never answered. */
+static int listen_in_silence(int port)
+{
+    struct sockaddr_in address = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}};
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert_int_eq(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
+    ck_assert_int_eq(listen(listener, 16), 0);
+    return listener;
+}
+
+static Client *send_note(const Served *node)
+{
+    Client *client = client_open(node);
+    client_send(client, "POST " WORLD "/inputs/log", "{'kind': 'note'}");
+    return client;
+}
+
+static void assert_refused(Client *client, const char *why)
+{
+    ck_assert(client_ready(client, 90));
+    Response response = client_receive(client);
+    ck_assert_int_eq(response.status, 503);
+    assert_contains(response.body, why);
+}
+
+TEST(a_change_is_refused_if_a_leader_that_keeps_its_lease_never_answers)
+{
+    Rig *rig = rig_new(1);
+    int listener = listen_in_silence(rig->node_ports[4]);
+    broker_start(rig, 0);
+    rig->node_options = text_of("--copies 2 --advertise http://127.0.0.1:%d", rig->node_ports[4]);
+    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
+    rig->node_options = "--copies 2";
+    node_start(rig, 1);
+    node_start(rig, 2);
+    await_nodes(rig, 2, 3);
+    AWAIT(at(fresh(rig, rig->nodes[1], "inn"), "leader"));
+    Client *relayed = send_note(rig->nodes[1]), *passed = send_note(rig->nodes[2]);
+    assert_refused(relayed, "leader did not answer");
+    assert_refused(passed, "keeper did not answer");
+    close(listener);
+}
