@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { APPLICATION_ID = 0x6b697468 /* "kith" */, BUSY_MILLISECONDS = 5000 };
+enum { APPLICATION_ID = 0x6b697468 /* "kith" */, BUSY_MILLISECONDS = 5000, WAL_PAGES = 1000 };
 
 /* Step n takes a file from format n to n + 1, and a new file takes them all. To change the format,
  * add a step and raise STORE_FORMAT; never edit one that has been released. Times are millionths
@@ -202,10 +202,10 @@ bool sql_commit(Store *store, Fault *fault)
     sql_run(store, "COMMIT", "");
     if (!sqlite3_get_autocommit(store->db))
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-    if (tried && store->fault.kind)
+    if (tried && store->fault.kind) {
         overwrite_failed_commit(store);
-    if (tried)
         note_own_write(store);
+    }
     check_in_place(store);
     return sql_ok(store, fault);
 }
@@ -275,6 +275,17 @@ static void configure_sqlite(void)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
+/* As SQLite would by itself after a commit. Only a checkpoint writes to the database's own file, so
+ * after any other commit, a change to that file is somebody else's. */
+static int checkpoint_if_due(void *store, sqlite3 *db, const char *name, int pages)
+{
+    if (pages >= WAL_PAGES) {
+        sqlite3_wal_checkpoint(db, name);
+        note_own_write(store);
+    }
+    return SQLITE_OK;
+}
+
 static bool open_file(Store *store, const char *file, int flags, Fault *fault)
 {
     static pthread_once_t configured = PTHREAD_ONCE_INIT;
@@ -282,6 +293,7 @@ static bool open_file(Store *store, const char *file, int flags, Fault *fault)
     if (!succeeded(store, sqlite3_open_v2(file, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL)))
         return sql_ok(store, fault);
     sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
+    sqlite3_wal_hook(store->db, checkpoint_if_due, store);
     add_checksum_function(store->db);
     sql_keep_wal(store, true); /* A file that we refuse must stay untouched. */
     return true;

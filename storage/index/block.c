@@ -13,7 +13,7 @@ enum { WHOLE_DIGITS_LIMIT = 12, FRACTION_DIGITS_LIMIT = 6, VARINT_ROOM = 10 };
 /* Where an id, or the text of a form, lies in its column. */
 typedef struct {
     uint32_t start, size;
-    /* Only for a form. `slots` is where those lie. */
+    /* Only for a form: where its numbers' stream bytes lie, its type and its count of people. */
     uint32_t slots, type, people;
 } Piece;
 
@@ -83,10 +83,11 @@ static Piece *put_reference(Writer *references, Dictionary *dictionary, const Wr
         return known;
     if (dictionary->pieces.count == dictionary->pieces.room)
         vec_reserve(&dictionary->pieces, 2 * dictionary->pieces.count + 64);
-    like.size = (uint32_t)bytes.size;
-    vec_push(&dictionary->pieces, like);
+    Piece *added = vec_add(&dictionary->pieces);
+    *added = like;
+    added->size = (uint32_t)bytes.size;
     index_put(&dictionary->by_hash, key, dictionary->pieces.count);
-    return &dictionary->pieces.at[dictionary->pieces.count - 1];
+    return added;
 }
 
 /* Appends the bytes, and gives where they start. */

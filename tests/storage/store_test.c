@@ -1,3 +1,4 @@
+#include "storage/database/sql.h"
 #include "tests/storage/served.h"
 
 TEST(a_new_world_is_stored_with_its_source_speed_and_start)
@@ -132,4 +133,19 @@ TEST(a_world_name_is_short_and_plain)
     ck_assert(is_world_name(text_of("%064d", 0)));
     ck_assert(!is_world_name(text_of("%065d", 0)));
     ck_assert(!is_world_name("") && !is_world_name("Town") && !is_world_name("../town"));
+}
+
+TEST(a_commit_fails_if_the_file_is_overwritten_during_it)
+{
+    StoredWorld served;
+    serve_new(&served);
+    stop(&served);
+    Fault fault = {0};
+    Store *store = store_open(scratch("world.db"), STORE_OWNER, &fault);
+    assert_ok(store, fault);
+    sql_begin(store);
+    write_file("world.db", "something else");
+    ck_assert(!sql_commit(store, &fault));
+    assert_contains(fault.detail, "replaced while in use");
+    store_close(store);
 }
