@@ -186,12 +186,12 @@ TEST(worlds_that_share_content_outlive_the_one_that_gave_it)
 {
     Served *server = serve_inn();
     write_town(10);
-    for (int i = 0; i < 10; i++)
+    for (int i = 0; i < 11; i++)
         output_of("curl -sf -X PUT --data-binary @w.json %s/v1/worlds/t%d", server->url, i);
     for (int i = 1; i < 9; i++)
         expect(204, server, text_of("DELETE /v1/worlds/t%d", i), NULL);
-    expect(200, server, "POST /v1/worlds/t0/advance", "{'minutes': 600}");
-    expect(200, server, "POST /v1/worlds/t9/advance", "{'minutes': 600}");
+    output_of("curl -sfZ -d '{\"minutes\": 600}' '%s/v1/worlds/t{0,9,10}/advance'", server->url);
+    assert_near(number_at(fetch(server, "/v1/worlds/t9"), "t"), 420 + 600);
     ck_assert_str_eq(dumped(fetch(server, "/v1/worlds/t9/looks/hash")),
                      dumped(fetch(server, "/v1/worlds/t0/looks/hash")));
 }
