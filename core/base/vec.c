@@ -23,6 +23,13 @@ void vec_fit(void *vec, size_t size)
     }
 }
 
+void vec_shrink(void *vec, size_t size)
+{
+    const Vec *v = vec;
+    if (v->room - v->count > v->count / 8 + 1)
+        vec_fit(vec, size);
+}
+
 void *vec_open(void *vec, size_t size, uint32_t index)
 {
     Vec *v = vec;

@@ -17,6 +17,7 @@ void *vec_open(void *vec, size_t size, uint32_t index);
 void vec_close(void *vec, size_t size, uint32_t index);
 void vec_grow(void *vec, size_t size, uint32_t room);
 void vec_fit(void *vec, size_t size);
+void vec_shrink(void *vec, size_t size);
 void vec_free(void *vec);
 
 #define vec_reserve(v, n) ((n) > (v)->room ? vec_grow((v), sizeof(*(v)->at), (n)) : (void)0)
@@ -27,6 +28,9 @@ void vec_free(void *vec);
 #define vec_add(v) vec_insert((v), (v)->count)
 /* Gives back the spare room, for one that has reached its cap or is unlikely to grow. */
 #define vec_trim(v) vec_fit((v), sizeof(*(v)->at))
+/* Gives back room that is well beyond what it holds. For one that fills and empties each day: call
+ * it when that is at its fullest, so that one busy day does not set its size for good. */
+#define vec_slim(v) vec_shrink((v), sizeof(*(v)->at))
 /* Keeps the order, and frees nothing that the item owns. */
 #define vec_remove(v, index) vec_close((v), sizeof(*(v)->at), (uint32_t)(index))
 

@@ -1,6 +1,7 @@
 /* The world's definitions as JSON, without the people: what a snapshot stores and the hash covers.
  * Writing them costs as much as they are long. So a `define` only notes what it changed, and the
- * text is written when it is next asked for. */
+ * text is written when it is next asked for. The parsed tree takes ten times the text's memory, so
+ * new rows, such as a couple's household, are spliced into the text without one. */
 #include "core/kernel/internal.h"
 
 /* Merges the rows that were noted into the tree. */
@@ -37,21 +38,73 @@ const json_t *definitions_tree(const World *world)
     return stored->tree;
 }
 
+/* Gives the text to write afresh. */
+static Writer *clear_text(Definitions *stored)
+{
+    writer_clear(&stored->text.own);
+    vec_free(&stored->text.borrowed);
+    return &stored->text.own;
+}
+
+static void hash_text(Definitions *stored)
+{
+    stored->hash = text_hash(stored->text.own.at, stored->text.own.size);
+    stored->stale = false;
+}
+
 static void write_text(Definitions *stored, const json_t *tree)
 {
-    Writer *text = &stored->text.own;
-    writer_clear(text);
-    vec_free(&stored->text.borrowed);
-    put_canonical(text, tree);
-    stored->hash = text_hash(text->at, text->size);
-    stored->stale = false;
+    put_canonical(clear_text(stored), tree);
+    hash_text(stored);
+}
+
+/* Adds a table's noted rows, all new, to the end of its list. False if the text lists none. */
+static bool splice_noted(Definitions *stored, ModuleRows *table)
+{
+    Writer old = {0};
+    put_sharing_text(&old, &stored->text);
+    const Module *module = module_at(table->module);
+    JsonText all = {old.at, old.size};
+    JsonText section = module->bare ? all : json_text_get(all, module->name);
+    JsonText list = section.at ? json_text_get(section, table->rows.table->name) : section;
+    bool has_rows = list.size > strlen("[]") && *list.at == '[';
+    if (has_rows) {
+        size_t end = (size_t)(list.at - old.at) + list.size - 1;
+        Writer *text = clear_text(stored);
+        put_bytes(text, old.at, end);
+        const char *id;
+        json_t *row;
+        json_object_foreach (table->noted, id, row) {
+            text->comma = true;
+            put_canonical(text, row);
+        }
+        put_bytes(text, old.at + end, old.size - end);
+        json_decref(table->noted);
+        table->noted = NULL;
+    }
+    writer_free(&old);
+    return has_rows;
+}
+
+/* False if some of the noted rows need the tree. */
+static bool splice_all_noted(Kernel *kernel)
+{
+    if (kernel->definitions.tree || kernel->definitions.replaced)
+        return false;
+    EACH (ModuleRows *const, table, kernel->tables)
+        if ((*table)->noted && !splice_noted(&kernel->definitions, *table))
+            return false;
+    return true;
 }
 
 const Definitions *definitions_written(const World *world)
 {
     Definitions *stored = &world->kernel->definitions;
     if (stored->stale) {
-        write_text(stored, definitions_tree(world));
+        if (splice_all_noted(world->kernel))
+            hash_text(stored);
+        else
+            write_text(stored, definitions_tree(world));
         world_spend(world, (int64_t)stored->text.own.size / 128);
     }
     return stored;
@@ -74,10 +127,11 @@ void definitions_replace(World *world, const json_t *file, bool keep_tree)
     stored->tree = NULL;
 }
 
-void definitions_note(World *world, ModuleRows *table, Sym id, json_t *row)
+void definitions_note(World *world, ModuleRows *table, const Def *def, json_t *row)
 {
     if (!table->noted)
         table->noted = json_object();
-    json_object_set(table->noted, id->text, row);
+    json_object_set(table->noted, def->id->text, row);
+    world->kernel->definitions.replaced |= !def->added;
     world->kernel->definitions.stale = true;
 }

@@ -74,8 +74,9 @@ typedef struct {
 typedef struct {
     SharingText text; /* Canonical JSON. */
     uint64_t hash;
-    json_t *tree; /* The same, parsed. NULL until it is first needed. */
-    bool stale;   /* `text` and `hash` are behind. */
+    json_t *tree;  /* The same, parsed. NULL until it is first needed. */
+    bool stale;    /* `text` and `hash` are behind. */
+    bool replaced; /* A row has been noted in the place of another. */
 } Definitions;
 
 /* People whose definitions have been read, and who are not yet in. */
@@ -104,7 +105,7 @@ typedef struct Kernel {
     uint32_t opening_symbols; /* How many the modules interned in `open`. Those are never swept. */
     uint64_t swept_bytes;     /* Symbols.bytes after the last sweep. */
     VEC(ModuleRows *) tables;
-    uint32_t person_size;
+    uint32_t person_size, rare_size;
 
     Definitions definitions;
     json_t *declared_settings[MODULE_COUNT];
@@ -140,6 +141,14 @@ static inline KernelState *kernel_state(const World *world)
 static inline KernelPerson *kernel_person(const World *world, PersonId person)
 {
     return person_state(world, person, MODULE_KERNEL);
+}
+
+/* Someone's state in any module. NULL where it has none, or they have been given no room for it. */
+static inline void *person_part(const World *world, PersonId person, int module)
+{
+    char *block = (module_at(module)->rare ? world->rare_parts : world->parts).at[person];
+    return block && module_at(module)->person_state ? block + world->modules[module].person_offset
+                                                    : NULL;
 }
 
 /* world.c */
@@ -225,7 +234,7 @@ const Definitions *definitions_written(const World *world);
 /* Takes those of a whole world file. Without `keep_tree`, only their text is kept. */
 void definitions_replace(World *world, const json_t *file, bool keep_tree);
 /* Adds or replaces one row of a table that is not `keyed`. */
-void definitions_note(World *world, ModuleRows *table, Sym id, json_t *row);
+void definitions_note(World *world, ModuleRows *table, const Def *def, json_t *row);
 
 /* rows.c */
 /* Frees what a row owns, and zeroes it. */

@@ -36,8 +36,9 @@ struct World {
     Because because; /* The present cause: see because_enter. */
     int64_t work;    /* See world_spend. */
     People living;   /* In joining order; those who are away too. */
-    VEC(char *)
-    parts; /* By PersonId: every module's state for them, or NULL once they have left. */
+    /* By PersonId: the modules' state for them, or NULL once they have left. That of the `rare`
+     * modules is a second block, which is NULL until one of them asks for it. */
+    VEC(char *) parts, rare_parts;
     struct ModuleSlot {
         void *state, *settings, *declarations, *callbacks;
         size_t person_offset;
@@ -76,6 +77,23 @@ static inline bool person_has_state(const World *world, PersonId person)
 static inline void *person_state(const World *world, PersonId person, int module)
 {
     return world->parts.at[person] + world->modules[module].person_offset;
+}
+
+/* If not, their state in every `rare` module is empty. Code that runs in every world asks this
+ * first, so that nobody is given room that they do not need. */
+static inline bool has_rare_state(const World *world, PersonId person)
+{
+    return world->rare_parts.at[person] != NULL;
+}
+
+void rare_state_make(const World *world, PersonId person);
+
+/* person_state, for a `rare` module. */
+static inline void *rare_state(const World *world, PersonId person, int module)
+{
+    if (!has_rare_state(world, person))
+        rare_state_make(world, person);
+    return world->rare_parts.at[person] + world->modules[module].person_offset;
 }
 
 /* Whether the town is too large for the processor's cache, so that prefetching pays. */

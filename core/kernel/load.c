@@ -394,7 +394,7 @@ static bool load_rows(World *world, json_t *given, TableReach reach, LoadMode mo
     bool sound = errors->total == mistakes, keep = sound && mode == LOAD_DEFINE;
     if (keep) {
         EACH (const RowChange, change, changes)
-            definitions_note(world, change->table, change->def->id, change->json);
+            definitions_note(world, change->table, change->def, change->json);
         world->kernel->sweeping = true;
         EACH_MODULE (m)
             if (reach == REACH_CONTENT && !module_at(m)->heavy && module_at(m)->rebuild)

@@ -221,6 +221,8 @@ typedef struct Module {
 
     const Type *state;        /* Saved as mod.<name>.<field>; its size covers its caches too. */
     const Type *person_state; /* Saved as mod.<name>.<field>.<person>, where not empty. */
+    /* Most worlds make no use of its `person_state`, so it is read by rare_state. */
+    bool rare;
 
     /* The size of its struct of callbacks: typed function pointers, each of which one module above
      * sets in its `open`. All are set by the time that anything is read. */

@@ -35,9 +35,15 @@ PersonId roster_add(World *world, Identity added)
     vec_push(&world->names.roster, added);
     vec_push(&world->names.lives, !added.gone);
     vec_push(&world->parts, added.gone ? NULL : mem_new(world->kernel->person_size));
+    vec_push(&world->rare_parts, NULL);
     if (person)
         index_put(&world->names.people, (uintptr_t)added.key, person);
     return person;
+}
+
+void rare_state_make(const World *world, PersonId person)
+{
+    world->rare_parts.at[person] = mem_new(world->kernel->rare_size);
 }
 
 void person_prefetch(const World *world, PersonId person)
@@ -52,13 +58,15 @@ void person_parts_free(World *world, PersonId person)
         return;
     EACH_MODULE (m) {
         const Module *module = module_at(m);
-        if (module->close_person)
-            module->close_person(person_state(world, person, m));
-        if (module->person_state)
-            struct_free(module->person_state, person_state(world, person, m));
+        void *part = person_part(world, person, m);
+        if (part && module->close_person)
+            module->close_person(part);
+        if (part)
+            struct_free(module->person_state, part);
     }
     free(world->parts.at[person]);
-    world->parts.at[person] = NULL;
+    free(world->rare_parts.at[person]);
+    world->parts.at[person] = world->rare_parts.at[person] = NULL;
 }
 
 void arrivals_open(World *world, Arrivals *arrivals)
@@ -171,7 +179,8 @@ void arrivals_close(World *world, Arrivals *arrivals, bool undo)
         PersonId last = world->names.roster.count - 1;
         person_parts_free(world, last);
         index_remove(&world->names.people, (uintptr_t)identity(world, last)->key);
-        world->names.roster.count = world->names.lives.count = world->parts.count = last;
+        world->names.roster.count = world->names.lives.count = last;
+        world->parts.count = world->rare_parts.count = last;
     }
     vec_free(&arrivals->list);
     index_free(&arrivals->positions);

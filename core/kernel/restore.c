@@ -118,19 +118,23 @@ static bool read_people(Restore *restore, JsonText text, const Path *at)
     return true;
 }
 
+static char *part_to_fill(const Restore *restore, PersonId person)
+{
+    return module_at(restore->module)->rare ? rare_state(restore->world, person, restore->module)
+                                            : person_state(restore->world, person, restore->module);
+}
+
 /* A member of a column: one person's value of one field. */
 static bool read_cell(void *context, const char *key, JsonText text, const Path *at)
 {
     Restore *restore = context;
     PersonId person = claim_key(restore, key, at);
-    return person && read_piece(restore, restore->field, text,
-                                person_state(restore->world, person, restore->module), at);
+    return person && read_piece(restore, restore->field, text, part_to_fill(restore, person), at);
 }
 
 static Vec *pairs_of(const Restore *restore, PersonId holder)
 {
-    char *own = person_state(restore->world, holder, restore->module);
-    return (Vec *)(own + restore->field->offset);
+    return (Vec *)(part_to_fill(restore, holder) + restore->field->offset);
 }
 
 /* A member of a PAIRED column. It is appended, because inserting in order could take quadratic

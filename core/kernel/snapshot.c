@@ -61,8 +61,8 @@ static void put_column(const World *world, int module, const Field *field, Write
 {
     put_object(put_key(out, field->name));
     EACH (const PersonId, person, world->living) {
-        const char *own = person_state(world, *person, module);
-        if (member_is_empty(field, own))
+        const char *own = person_part(world, *person, module);
+        if (!own || member_is_empty(field, own))
             continue;
         if (field->flags & PAIRED)
             put_pairs(world, *person, field, (const Vec *)(own + field->offset), out);
@@ -78,8 +78,8 @@ static bool has_state(const World *world, int m)
     if (module->state && !struct_is_empty(module->state, module_state(world, m)))
         return true;
     EACH (const PersonId, person, world->living)
-        if (module->person_state &&
-            !struct_is_empty(module->person_state, person_state(world, *person, m)))
+        if (person_part(world, *person, m) &&
+            !struct_is_empty(module->person_state, person_part(world, *person, m)))
             return true;
     return false;
 }
@@ -156,9 +156,8 @@ Hashes world_hash(const World *world)
     hashes.parts[MODULE_KERNEL] = kernel_hash(world, hashes.parts[MODULE_KERNEL]);
     EACH (const PersonId, person, world->living) {
         EACH_MODULE (m) {
-            const Type *type = module_at(m)->person_state;
-            uint64_t own =
-                type ? struct_hash(&world->names, type, person_state(world, *person, m)) : 0;
+            const void *part = person_part(world, *person, m);
+            uint64_t own = part ? struct_hash(&world->names, module_at(m)->person_state, part) : 0;
             if (own)
                 hashes.parts[m] = hash_step(hash_step(hashes.parts[m], *person), own);
         }

@@ -28,7 +28,8 @@ static void mark_world(const Marker *marker, const World *world)
         struct_mark(marker, module->declarations, module_declarations(world, m));
         struct_mark(marker, module->state, module_state(world, m));
         EACH (const PersonId, person, world->living)
-            struct_mark(marker, module->person_state, person_state(world, *person, m));
+            if (person_part(world, *person, m))
+                struct_mark(marker, module->person_state, person_part(world, *person, m));
     }
 }
 

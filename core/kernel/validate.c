@@ -41,7 +41,7 @@ bool refuse_state(Reader *reader, int module, const char *field, PersonId person
 static bool validate_pairs(Reader *reader, int module, const Field *field, PersonId holder)
 {
     const World *world = reader->world;
-    const Vec *map = (const Vec *)((char *)person_state(world, holder, module) + field->offset);
+    const Vec *map = (const Vec *)((char *)person_part(world, holder, module) + field->offset);
     StatePath path;
     PairKey key;
     if (!validate_count(reader, field, map, state_path(&path, module, field->name, NULL)))
@@ -60,12 +60,12 @@ static bool validate_person(Reader *reader, int module, PersonId person)
 {
     const Type *type = module_at(module)->person_state;
     const char *id = identity(reader->world, person)->key->text;
+    const void *part = person_part(reader->world, person, module);
     StatePath path;
-    for (const Field *field = type->fields; field < type->fields + type->count; field++)
+    for (const Field *field = type->fields; part && field < type->fields + type->count; field++)
         if (field->flags & PAIRED
                 ? !validate_pairs(reader, module, field, person)
-                : !validate_member(reader, field, person_state(reader->world, person, module),
-                                   state_path(&path, module, field->name, id)))
+                : !validate_member(reader, field, part, state_path(&path, module, field->name, id)))
             return false;
     return true;
 }

@@ -56,10 +56,11 @@ World *world_new(const SharedContent *content, Sink sink)
     roster_add(world, (Identity){.gone = true});
     EACH_MODULE (m) {
         const Module *module = module_at(m);
-        world->modules[m] = (struct ModuleSlot){
-            new_of(module->state), new_of(module->settings), new_of(module->declarations),
-            mem_new(module->callbacks_size), kernel->person_size};
-        kernel->person_size += module->person_state ? aligned(module->person_state->size) : 0;
+        uint32_t *size = module->rare ? &kernel->rare_size : &kernel->person_size;
+        world->modules[m] = (struct ModuleSlot){new_of(module->state), new_of(module->settings),
+                                                new_of(module->declarations),
+                                                mem_new(module->callbacks_size), *size};
+        *size += module->person_state ? aligned(module->person_state->size) : 0;
         kernel->person_def_size += module->person_def ? aligned(module->person_def->size) : 0;
         for (const Table *const *table = module->tables; table && *table; table++)
             open_table(world, m, *table);
@@ -165,6 +166,7 @@ Symbols world_free_but_text(World *world)
     kernel_free(world->kernel);
     vec_free(&world->living);
     vec_free(&world->parts);
+    vec_free(&world->rare_parts);
     vec_free(&world->names.roster);
     vec_free(&world->names.lives);
     index_free(&world->names.people);

@@ -11,32 +11,36 @@ static inline PersonId key_at(const Vec *entries, size_t size, uint32_t slot)
     return *(const PersonId *)(entries->at + slot * size);
 }
 
+static inline uint8_t *page_of(const LooseIndex *index, size_t slot)
+{
+    return index->pages + slot / LOOSE_PAGE_SLOTS * (LOOSE_BUCKETS + LOOSE_PAGE_SLOTS);
+}
+
 static inline void link_slot(LooseIndex *index, uint32_t slot, PersonId key)
 {
-    LoosePage *page = &index->pages[slot / LOOSE_PAGE_SLOTS];
-    slot %= LOOSE_PAGE_SLOTS;
-    page->next[slot] = page->first[key % LOOSE_BUCKETS];
-    page->first[key % LOOSE_BUCKETS] = (uint8_t)(slot + 1);
+    uint8_t *page = page_of(index, slot), *first = &page[key & index->mask];
+    uint8_t own = (uint8_t)(slot % LOOSE_PAGE_SLOTS + 1);
+    page[index->mask + own] = *first;
+    *first = own;
 }
 
 static inline void unlink_slot(LooseIndex *index, uint32_t slot, PersonId key)
 {
-    LoosePage *page = &index->pages[slot / LOOSE_PAGE_SLOTS];
-    slot %= LOOSE_PAGE_SLOTS;
-    uint8_t *link = &page->first[key % LOOSE_BUCKETS];
-    while (*link != slot + 1)
-        link = &page->next[*link - 1];
-    *link = page->next[slot];
+    uint8_t *page = page_of(index, slot), *link = &page[key & index->mask];
+    uint8_t own = (uint8_t)(slot % LOOSE_PAGE_SLOTS + 1);
+    while (*link != own)
+        link = &page[index->mask + *link];
+    *link = page[index->mask + own];
 }
 
-static size_t index_bytes(uint32_t room)
+static size_t index_bytes(const LooseIndex *index)
 {
-    return room + ((size_t)room / LOOSE_PAGE_SLOTS + 1) * LOOSE_BUCKETS;
+    return index->room + ((size_t)index->room / LOOSE_PAGE_SLOTS + 1) * (index->mask + 1);
 }
 
 static void link_all(const Vec *entries, LooseIndex *index, size_t size)
 {
-    memset(index->pages, 0, index_bytes(index->room));
+    memset(index->pages, 0, index_bytes(index));
     for (uint32_t slot = 0; slot < entries->count; slot++)
         link_slot(index, slot, key_at(entries, size, slot));
 }
@@ -45,7 +49,9 @@ static void link_all(const Vec *entries, LooseIndex *index, size_t size)
 __attribute__((noinline)) static void make_index(const Vec *entries, LooseIndex *index, size_t size)
 {
     index->room = (entries->count / ROOM_STEP + 1) * ROOM_STEP;
-    index->pages = mem_resize(index->pages, index_bytes(index->room));
+    while (index->mask < UINT8_MAX && index->mask + 1U < index->room)
+        index->mask = (uint8_t)(2 * index->mask + 1);
+    index->pages = mem_resize(index->pages, index_bytes(index));
     link_all(entries, index, size);
 }
 
@@ -55,7 +61,7 @@ void *loose_search(const Vec *entries, LooseIndex *index, size_t size, PersonId 
         make_index(entries, index, size);
     void *found = NULL;
     for (size_t first = 0; first < entries->count && !found; first += LOOSE_PAGE_SLOTS)
-        found = loose_page_find(&index->pages[first / LOOSE_PAGE_SLOTS], entries->at + first * size,
+        found = loose_page_find(page_of(index, first), index->mask, entries->at + first * size,
                                 size, key);
     return found;
 }

@@ -9,16 +9,13 @@
 
 enum { LOOSE_BUCKETS = 256, LOOSE_PAGE_SLOTS = 255 };
 
-/* Chains of the entries whose keys end in the same byte. A link is 1 + a slot of this page, or 0.
- * Links are bytes, to keep the table small, so a long map has several pages. */
+/* A cache: chains of the entries whose keys end in the same bits. A page has the first link of each
+ * chain, and then the next link of each slot. A link is 1 + a slot of its page, or 0. Links are
+ * bytes, to keep the table small, so a long map has several pages. */
 typedef struct {
-    uint8_t first[LOOSE_BUCKETS], next[LOOSE_PAGE_SLOTS];
-} LoosePage;
-
-/* A cache. */
-typedef struct {
-    LoosePage *pages; /* NULL until it is needed. The last is cut short. */
-    uint32_t room;    /* How many slots they cover. */
+    uint8_t *pages; /* NULL until it is needed. The last is cut short. */
+    uint32_t room;  /* How many slots they cover. */
+    uint8_t mask;   /* A page's chains, less 1. A short map has fewer than LOOSE_BUCKETS. */
     bool unsorted;
 } LooseIndex;
 
@@ -39,9 +36,10 @@ void loose_close(Vec *entries, LooseIndex *index, size_t size, uint32_t slot);
 void loose_order(Vec *entries, LooseIndex *index, size_t size);
 void loose_index_free(LooseIndex *index);
 
-static inline void *loose_page_find(const LoosePage *page, char *entries, size_t size, PersonId key)
+static inline void *loose_page_find(const uint8_t *page, size_t mask, char *entries, size_t size,
+                                    PersonId key)
 {
-    for (size_t link = page->first[key % LOOSE_BUCKETS]; link; link = page->next[link - 1])
+    for (size_t link = page[key & mask]; link; link = page[mask + link])
         if (*(const PersonId *)(entries + (link - 1) * size) == key)
             return entries + (link - 1) * size;
     return NULL;
@@ -50,7 +48,7 @@ static inline void *loose_page_find(const LoosePage *page, char *entries, size_t
 static inline void *loose_lookup(const Vec *entries, LooseIndex *index, size_t size, PersonId key)
 {
     return index->pages && entries->count <= LOOSE_PAGE_SLOTS
-               ? loose_page_find(index->pages, entries->at, size, key)
+               ? loose_page_find(index->pages, index->mask, entries->at, size, key)
                : loose_search(entries, index, size, key);
 }
 
@@ -58,7 +56,7 @@ static inline void *loose_lookup(const Vec *entries, LooseIndex *index, size_t s
 static inline void loose_prefetch(const LooseIndex *index, PersonId key)
 {
     if (index->pages)
-        __builtin_prefetch(&index->pages->first[key % LOOSE_BUCKETS]);
+        __builtin_prefetch(&index->pages[key & index->mask]);
 }
 
 /* The same for the first entry that it would look at. */
@@ -66,8 +64,7 @@ static inline void loose_prefetch_chain(const Vec *entries, const LooseIndex *in
                                         PersonId key)
 {
     if (index->pages)
-        prefetch_bytes(entries->at, (index->pages->first[key % LOOSE_BUCKETS] - (size_t)1) * size,
-                       1);
+        prefetch_bytes(entries->at, (index->pages[key & index->mask] - (size_t)1) * size, 1);
 }
 
 #define LOOSE_PARTS(map) (Vec *)&(map)->entries, &(map)->index, sizeof(*(map)->entries.at)

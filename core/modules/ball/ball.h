@@ -144,7 +144,7 @@ static inline Ball *ball_of(const World *world)
 
 static inline Guest *guest_at(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_BALL);
+    return rare_state(world, person, MODULE_BALL);
 }
 
 static inline const BallSettings *ball_settings(const World *world)

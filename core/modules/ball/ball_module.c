@@ -116,8 +116,9 @@ static void vet(Reader *reader, const Newcomer *newcomers, size_t count)
 
 static void admit(World *world, const Newcomer *newcomer)
 {
-    if (newcomer_gives(newcomer, "mask"))
-        mask_change(world, newcomer->id, ((const Guest *)newcomer->parts[MODULE_BALL])->mask);
+    const Guest *def = newcomer->parts[MODULE_BALL];
+    if (newcomer->known ? newcomer_gives(newcomer, "mask") : def->mask != NULL)
+        mask_change(world, newcomer->id, def->mask);
 }
 
 static void declared(World *world, const json_t *given)
@@ -240,6 +241,7 @@ const Module ball_module = {
     .person_def = &(const Type){"GuestDef", sizeof(Guest), 1, guest_fields},
     .state = &(const Type){TYPE(Ball, ball_fields)},
     .person_state = &(const Type){TYPE(Guest, guest_fields)},
+    .rare = true,
     .methods = ball_methods,
     .terms = terms,
     .events = (const EventType *const[]){&dance_event, &ball_paired_event, &ball_did_event,

@@ -283,6 +283,7 @@ const Module genes_module = {
     .person_def = &person_def_type,
     .state = &state_type,
     .person_state = &person_type,
+    .rare = true,
     .callbacks_size = sizeof(GenesCallbacks),
     .methods = methods,
     .terms = terms,

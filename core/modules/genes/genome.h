@@ -85,7 +85,7 @@ static inline const GenesSettings *genes_settings(const World *world)
 
 static inline PersonGenes *genes_of(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_GENES);
+    return rare_state(world, person, MODULE_GENES);
 }
 
 static inline Genome *genome_of(const World *world, PersonId person)

@@ -260,7 +260,8 @@ static void complete(World *world, const Descent *descent)
 
 static bool is_pending(const World *world, PersonId person)
 {
-    return person_lives(world, person) && genes_of(world, person)->pending;
+    return person_lives(world, person) && has_rare_state(world, person) &&
+           genes_of(world, person)->pending;
 }
 
 void genome_complete(World *world, PersonId person)

@@ -252,6 +252,7 @@ const Module harm_module = {
     .tables = (const Table *const[]){&means_table, &wound_table, &course_table, NULL},
     .state = &(const Type){TYPE(HarmState, state_fields)},
     .person_state = &(const Type){TYPE(BodyState, body_fields)},
+    .rare = true,
     .callbacks_size = sizeof(HarmCallbacks),
     .methods = methods,
     .terms = terms,

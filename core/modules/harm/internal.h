@@ -110,7 +110,7 @@ typedef struct {
 
 static inline BodyState *body_of(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_HARM);
+    return rare_state(world, person, MODULE_HARM);
 }
 
 static inline HarmState *harm_state(const World *world)

@@ -44,7 +44,7 @@ typedef struct {
 
 static inline Knower *knower(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_KNOWLEDGE);
+    return rare_state(world, person, MODULE_KNOWLEDGE);
 }
 
 /* Learning */

@@ -202,6 +202,8 @@ static void rebuild(World *world)
 static void admit(World *world, const Newcomer *newcomer)
 {
     const char *def = newcomer->parts[MODULE_KNOWLEDGE];
+    if (!newcomer->known && struct_is_empty(knowledge_module.person_def, def))
+        return;
     Knower *self = knower(world, newcomer->id);
     for (size_t i = 1; i < COUNT_OF(def_fields); i++) {
         const Field *from = &def_fields[i];
@@ -236,7 +238,8 @@ static void settle(World *world, const Newcomer *newcomer)
     const KnowerDef *def = newcomer->parts[MODULE_KNOWLEDGE];
     EACH (const Statement *const, statement, def->knows)
         knowledge_add(world, newcomer->id, *statement);
-    knowledge_settle(world, newcomer->id);
+    if (has_rare_state(world, newcomer->id))
+        knowledge_settle(world, newcomer->id);
 }
 
 static void sheet(const World *world, PersonId person, Writer *out)
@@ -274,6 +277,7 @@ const Module knowledge_module = {
     .person_def = &(const Type){TYPE(KnowerDef, def_fields), .check = check_def},
     .state = &(const Type){.name = "Lore", .size = sizeof(KnowledgeState)},
     .person_state = &knower_type,
+    .rare = true,
     .callbacks_size = sizeof(KnowledgeCallbacks),
     .methods = knowledge_methods,
     .terms = knowledge_terms,

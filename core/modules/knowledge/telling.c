@@ -86,13 +86,18 @@ uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, ShareFi
     return told;
 }
 
+static bool has_own_knowledge(const World *world, PersonId person)
+{
+    return has_rare_state(world, person) && knower(world, person)->held.count;
+}
+
 void share_at_meeting(World *world, void *call)
 {
     const MeetingCall *meeting = call;
     if (!person_lives(world, meeting->a) || !person_lives(world, meeting->b))
         return;
-    if (knower(world, meeting->a)->held.count)
+    if (has_own_knowledge(world, meeting->a))
         knowledge_share(world, meeting->a, meeting->b, (ShareFilter){0});
-    if (knower(world, meeting->b)->held.count)
+    if (has_own_knowledge(world, meeting->b))
         knowledge_share(world, meeting->b, meeting->a, (ShareFilter){0});
 }

@@ -43,9 +43,10 @@ static void move_with_children(World *world, PersonId parent, const Place *home,
     const Place *old_home = person_at(world, parent)->home;
     bool moving = old_home != home || household_of(world, parent) != household;
     People children = children_of(world, parent);
-    EACH (const PersonId, ward, *known_by(world, parent))
-        if (life_of(world, *ward)->guardian == parent)
-            vec_push(&children, *ward);
+    if (life_of(world, parent)->may_have_wards)
+        EACH (const PersonId, ward, *known_by(world, parent))
+            if (life_of(world, *ward)->guardian == parent)
+                vec_push(&children, *ward);
     EACH (const PersonId, child, children)
         if (moving && chooses_freely(world, *child) && !is_adult(world, *child) &&
             person_at(world, *child)->home == old_home)

@@ -109,6 +109,7 @@ typedef struct {
     VEC(Stay) stays; /* In the order begun. */
     People partners; /* Past and present. */
     bool countless_partners;
+    bool may_have_wards; /* A cache: if not, they are nobody's guardian. */
     PersonId guardian;
     Fixed mourns_until;
     VEC(Legacy) legacies; /* What they inherited at the time `inherited_at`. */

@@ -44,6 +44,11 @@ static void rebuild(World *world)
 {
     cradle_of(world)->housebound_known = false;
     family_tree_rebuild(world);
+    EACH (const PersonId, person, world->living) {
+        PersonId guardian = life_of(world, *person)->guardian;
+        if (person_lives(world, guardian))
+            life_of(world, guardian)->may_have_wards = true;
+    }
 }
 
 static void admit(World *world, const Newcomer *newcomer)

@@ -93,6 +93,7 @@ static void take_in(World *world, PersonId guardian, PersonId child)
 {
     const Cradle *cradle = cradle_of(world);
     life_of(world, child)->guardian = guardian;
+    life_of(world, guardian)->may_have_wards = true;
     if (chooses_freely(world, child)) {
         const Group *household = household_of(world, guardian);
         move_to(world, child, person_at(world, guardian)->home, household);

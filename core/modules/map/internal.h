@@ -151,7 +151,7 @@ extern const Type position_type;
 
 static inline TilePosition *position_of(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_MAP);
+    return rare_state(world, person, MODULE_MAP);
 }
 
 /* A callback of the town. */

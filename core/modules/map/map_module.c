@@ -48,6 +48,7 @@ const Module map_module = {
     .extensions = extensions,
     .state = &cache_type,
     .person_state = &position_type,
+    .rare = true,
     .views = map_views,
     .listeners = listeners,
     .health = map_health,

@@ -63,7 +63,7 @@ static inline Market *market_of(const World *world)
 
 static inline MarketPerson *market_person(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_MARKET);
+    return rare_state(world, person, MODULE_MARKET);
 }
 
 /* familiarity.c */

@@ -97,7 +97,7 @@ static void retuned(World *world, PersonId person)
 static void admit(World *world, const Newcomer *newcomer)
 {
     const MarketDef *def = newcomer->parts[MODULE_MARKET];
-    if (newcomer_gives(newcomer, "profession"))
+    if (newcomer->known ? newcomer_gives(newcomer, "profession") : def->profession != NULL)
         market_person(world, newcomer->id)->profession = def->profession;
 }
 
@@ -131,6 +131,7 @@ const Module market_module = {
     .person_def = &person_type,
     .state = &state_type,
     .person_state = &market_person_type,
+    .rare = true,
     .terms = market_terms,
     .events = events,
     .views = market_views,

@@ -137,6 +137,10 @@ static void retuned(World *world, PersonId person)
 static void daily(World *world)
 {
     EACH (const PersonId, person, world->living) {
+        Mind *mind = mind_of(world, *person);
+        vec_slim(&mind->held);
+        vec_slim(&mind->memories);
+        vec_slim(&mind->beliefs);
         feelings_prune(world, *person);
         memories_fade(world, *person);
         beliefs_fade(world, *person);

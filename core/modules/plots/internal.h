@@ -111,7 +111,7 @@ static inline const PlotSettings *plot_settings(const World *world)
 
 static inline PlotPerson *plot_person(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_PLOTS);
+    return rare_state(world, person, MODULE_PLOTS);
 }
 
 /* NULL if it has ended. Beginning or ending any plot moves the others. */

@@ -49,6 +49,7 @@ const Module plots_module = {
     .extensions = (const Extension[]){{&move_table, &promise_type}, {0}},
     .state = &plots_state_type,
     .person_state = &plot_person_type,
+    .rare = true,
     .methods = plot_methods,
     .terms = terms,
     .events = (const EventType *const[]){&plot_stage_event, NULL},

@@ -15,6 +15,8 @@ static Fixed next_expiry(const World *world, Holder holder)
     if (!holder.person)
         return first_expiry(place_inventory(world, holder.place), NEVER);
     Fixed first = first_expiry(table_of(world, holder.person), NEVER);
+    if (!has_rare_state(world, holder.person))
+        return first;
     EACH (const Situation, situation, recipes_of(world, holder.person)->situations)
         for (Pile pile = 0; pile < PILE_COUNT; pile++)
             first = first_expiry(&situation->piles[pile], first);
@@ -129,7 +131,7 @@ void holdings_review(World *world, Holder holder)
     if (!holder.person && !place_inventory(world, holder.place))
         return;
     review_pile(world, holder, holder_inventory(world, holder));
-    if (holder.person)
+    if (holder.person && has_rare_state(world, holder.person))
         EACH (Situation, situation, recipes_of(world, holder.person)->situations)
             for (Pile pile = 0; pile < PILE_COUNT; pile++)
                 review_pile(world, holder, &situation->piles[pile]);

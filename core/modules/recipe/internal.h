@@ -78,7 +78,7 @@ static inline RecipeState *recipe_state(const World *world)
 
 static inline PersonRecipes *recipes_of(const World *world, PersonId person)
 {
-    return person_state(world, person, MODULE_RECIPE);
+    return rare_state(world, person, MODULE_RECIPE);
 }
 
 static inline Inventory *table_of(const World *world, PersonId person)

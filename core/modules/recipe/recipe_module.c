@@ -132,6 +132,7 @@ const Module recipe_module = {
     .extensions = (const Extension[]){{&item_table, &element_type}, {0}},
     .state = &(const Type){TYPE(RecipeState, state_fields)},
     .person_state = &(const Type){TYPE(PersonRecipes, person_fields)},
+    .rare = true,
     .methods = recipe_methods,
     .terms = recipe_terms,
     .effects = recipe_effects,

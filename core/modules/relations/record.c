@@ -143,6 +143,7 @@ void reasons_index(Ties *ties)
 static void reasons_fade(Ties *ties, Small step)
 {
     uint32_t kept = 0;
+    vec_slim(&ties->reasons);
     EACH (Reasons, reasons, ties->reasons) {
         reasons->liked_by = toward_zero(reasons->liked_by, step);
         reasons->disliked_by = toward_zero(reasons->disliked_by, step);

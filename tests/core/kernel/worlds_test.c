@@ -1,4 +1,5 @@
 /* Loading, defining, tuning and saving. */
+#include "core/kernel/internal.h"
 #include "core/kernel/kernel.h"
 #include "tests/support/test.h"
 
@@ -147,6 +148,22 @@ TEST(a_define_of_narrow_reach_leaves_no_cache_stale)
         ck_assert_msg(hash_of(town) == hash_of(twin), "%s", defines[i]);
         discard(twin);
     }
+}
+
+/* One has its new rows spliced into the text of its definitions, and the other merged into a tree.
+ */
+TEST(definitions_hash_alike_however_their_rows_came)
+{
+    World *added = given("{'items': [{'id': 'egg'}], 'skills': []}");
+    World *replaced = restored(added);
+    submit(added, "define", "{'items': [{'id': 'jam', 'price': 2}, {'id': 'tea'}]}");
+    submit(added, "define", "{'items': [{'id': 'rum'}]}");
+    submit(replaced, "define", "{'items': [{'id': 'jam', 'price': 1}, {'id': 'tea'}]}");
+    submit(replaced, "define", "{'items': [{'id': 'rum'}, {'id': 'jam', 'price': 2}]}");
+    ck_assert_uint_eq(definitions_written(added)->hash, definitions_written(replaced)->hash);
+    ck_assert_ptr_null(added->kernel->definitions.tree);
+    submit(added, "define", "{'items': [{'id': 'ham'}], 'skills': [{'id': 'cooking'}]}");
+    ck_assert_uint_eq(hash_of(added), hash_of(restored(added)));
 }
 
 TEST(a_refused_define_leaves_no_trace)

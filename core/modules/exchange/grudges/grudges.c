@@ -180,7 +180,8 @@ void reconcile(World *world, PersonId a, PersonId b, Sym why)
 
 void grudges_age(World *world, PersonId holder)
 {
-    const Grudges *grudges = &talker(world, holder)->grudges;
+    Grudges *grudges = &talker(world, holder)->grudges;
+    vec_slim(grudges);
     for (uint32_t i = grudges->count; i-- > 0;) {
         double strength = grudge_strength(world, holder, &grudges->at[i]);
         if (strength <= 0 || strength < exchange_settings(world)->grudge_floor)

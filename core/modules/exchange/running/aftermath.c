@@ -158,7 +158,7 @@ static double note_history(const Participants *participants, const ExchangeMembe
     if (had_a_row(participants, a, b->person) || had_a_row(participants, b, a->person) ||
         (participants->count == 2 && exchange->outcome == OUTCOME_ROW)) {
         pair_mark(pair, MARK_ROW, participants->world->now);
-        pair->row_by = exchange->by ? exchange->by : participants->lead;
+        pair_mark(pair, MARK_ROW_BY, exchange->by ? exchange->by : participants->lead);
     }
     return repeats;
 }

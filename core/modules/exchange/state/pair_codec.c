@@ -48,11 +48,11 @@ static bool read_history(Reader *reader, const Field *field, json_t *json, void 
         read = refuse(reader->errors, PATH_KEY(at, "topics"), "must be a list of at most %d",
                       TOPIC_MEMORY_LIMIT);
     if (read) {
-        pair->n = history.n;
+        pair->n = (unsigned)clamp(history.n, 0, MOST_TALKS);
         pair->repeats = (uint16_t)history.repeats;
         pair->last = history.last;
         pair->outcome = (uint8_t)history.outcome;
-        pair->row_by = history.row_by;
+        pair_mark(pair, MARK_ROW_BY, history.row_by ? history.row_by : NEVER);
         pair_mark(pair, MARK_ROW, history.rowed ? history.row : NEVER);
         pair_mark(pair, MARK_MADE_UP, history.mended ? history.made_up : NEVER);
         pair_mark(pair, MARK_AGAIN, history.again ? history.again : NEVER);
@@ -68,11 +68,11 @@ static void write_history(Writer *out, const Field *field, const void *value)
     (void)field;
     const PairHistory *pair = value;
     TopicTime topics[TOPIC_MEMORY_LIMIT];
-    Fixed again = pair_when(pair, MARK_AGAIN);
+    Fixed again = pair_when(pair, MARK_AGAIN), row_by = pair_when(pair, MARK_ROW_BY);
     SavedHistory history = {.n = pair->n,
                             .repeats = pair->repeats,
                             .outcome = pair->outcome,
-                            .row_by = pair->row_by,
+                            .row_by = row_by == NEVER ? NOBODY : (PersonId)row_by,
                             .last = pair->last,
                             .row = pair_when(pair, MARK_ROW),
                             .made_up = pair_when(pair, MARK_MADE_UP),
@@ -93,9 +93,9 @@ static void write_history(Writer *out, const Field *field, const void *value)
 static uint64_t hash_history(const void *value)
 {
     const PairHistory *pair = value;
-    uint64_t hash = hash_step(hash_step((uint64_t)pair->n << 32 | pair->row_by,
-                                        (uint64_t)pair->repeats << 8 | pair->outcome),
-                              (uint64_t)pair->last);
+    uint64_t hash =
+        hash_step((uint64_t)pair->n << 32 | (uint64_t)pair->repeats << 8 | pair->outcome,
+                  (uint64_t)(Fixed)pair->last);
     uint64_t unordered = 0;
     for (uint32_t i = 0; i < pair->mark_count; i++) {
         PairMark mark = pair_marks(pair)[i];

@@ -209,7 +209,7 @@ double pair_repeats(const World *world, const PairHistory *pair)
 void pair_note_exchange(World *world, PairHistory *pair, Outcome outcome, double repeats)
 {
     pair->repeats = (uint16_t)lesser(repeats * 1000 + 0.5, UINT16_MAX);
-    pair->n += pair->n < INT32_MAX;
+    pair->n += pair->n < MOST_TALKS;
     pair->last = world->now;
     pair->outcome = (uint8_t)outcome;
 }
@@ -220,6 +220,7 @@ static void age_histories(World *world, PersonId holder)
     Fixed let_go = minutes_on(world, -settings->pair_days * 1440);
     Fixed stale = minutes_on(world, -settings->topic_cooldown * COOLDOWNS_REMEMBERED);
     Talker *own = talker(world, holder);
+    vec_slim(&own->pairs.entries);
     for (uint32_t i = own->pairs.entries.count; i-- > 0;) {
         PairHistory *pair = &own->pairs.entries.at[i];
         Fixed again = pair_when(pair, MARK_AGAIN);

@@ -17,8 +17,9 @@ void pair_forget(World *world, PersonId a, PersonId b);
 void pair_fade(World *world, PersonId holder, PersonId other);
 
 /* What a mark is the time of: their last row, when they last made up, when they may talk again, or
- * a topic. Topics past the limit are not remembered. */
-enum { MARK_ROW, MARK_MADE_UP, MARK_AGAIN, MARK_FIRST_TOPIC, MARK_LIMIT = 1 << 13 };
+ * a topic. Topics past the limit are not remembered. MARK_ROW_BY holds no time, but the PersonId of
+ * whoever caused the row. */
+enum { MARK_ROW, MARK_ROW_BY, MARK_MADE_UP, MARK_AGAIN, MARK_FIRST_TOPIC, MARK_LIMIT = 1 << 13 };
 
 static inline uint32_t topic_mark(const Def *topic)
 {

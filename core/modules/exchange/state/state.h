@@ -3,6 +3,7 @@
 #pragma once
 #include "core/modules/exchange/definitions/kinds.h"
 #include "core/modules/town/ability.h"
+#include "core/schema/bits.h"
 #include "core/schema/loose_map.h"
 
 typedef enum {
@@ -205,20 +206,21 @@ typedef struct {
 
 /* The time of something in a pair's history: see pairs.h. */
 typedef struct {
-    int64_t t : 51;
+    int64_t t : TIME_BITS;
     uint64_t what : 13;
 } PairMark;
 
+enum { TALKS_BITS = 18, MOST_TALKS = (1 << TALKS_BITS) - 1 };
+
 /* What two people remember of their exchanges. The one with the lesser id stores it. */
-typedef struct {
+typedef struct PACKED(8) {
     PersonId other;
-    int32_t n;
-    PersonId row_by;
-    unsigned outcome : 7;  /* An Outcome. */
+    unsigned mark_count : 7;
     bool unacquainted : 1; /* A cache: neither knew the other, so it is in Talker.named_by. */
-    uint8_t mark_count;
-    uint16_t repeats; /* In thousandths, as of `last`. See pair_repeats. */
-    Fixed last;
+    unsigned n : TALKS_BITS;
+    unsigned outcome : 3;  /* An Outcome. */
+    unsigned repeats : 16; /* In thousandths, as of `last`. See pair_repeats. */
+    Fixed last : TIME_BITS;
     union { /* In the order made. Most pairs have one at most. See pair_marks. */
         PairMark only, *several;
     };
