@@ -23,11 +23,16 @@ void vec_fit(void *vec, size_t size)
     }
 }
 
+/* It moves to a new block. Cutting the old one short would leave a gap too small for most uses. */
 void vec_shrink(void *vec, size_t size)
 {
-    const Vec *v = vec;
-    if (v->room - v->count > v->count / 8 + 1)
-        vec_fit(vec, size);
+    Vec *v = vec;
+    if (v->room - v->count <= v->count / 8 + 1)
+        return;
+    size_t bytes = v->count * size;
+    Vec moved = {bytes ? memcpy(mem_resize(NULL, bytes), v->at, bytes) : NULL, v->count, v->count};
+    free(v->at);
+    *v = moved;
 }
 
 void *vec_open(void *vec, size_t size, uint32_t index)

@@ -1,6 +1,6 @@
 /* Bit-fields, for the rows that a town has dozens of for each person. A table lists one with BITS
  * instead of FIELD, and the walkers treat it as a whole value of its kind, so narrowing a member
- * changes neither its JSON nor its hash.
+ * does not change its JSON.
  *
  *     typedef struct PACKED(4) {
  *         PersonId other;
@@ -27,7 +27,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bit-fields are read l
 /* The bits that any time needs, and any Small from -1 to 1. Both are signed. */
 enum { TIME_BITS = 51, UNIT_BITS = 21 };
 
-/* For a struct of 8 bytes or more, whose bit-fields follow each other with no gaps. */
+/* For a struct whose bit-fields follow each other with no gaps. It is aligned to 4 bytes at least,
+ * has from 8 to PACKED_ROW_LIMIT, and has any pointers first. */
+enum { PACKED_ROW_LIMIT = 64 };
 #define PACKED(alignment) __attribute__((packed, aligned(alignment)))
 
 /* A bit-field has no address, so its place is found from a row in which only its bits are set. */

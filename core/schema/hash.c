@@ -44,12 +44,9 @@ static void hash_bytes(void *hash, const char *bytes, size_t size)
     *(uint64_t *)hash = hash_step(*(uint64_t *)hash, text_hash(bytes, size));
 }
 
-static uint64_t custom_hash(const Names *names, const Field *field, const void *value)
+__attribute__((noinline)) static uint64_t written_hash(const Names *names, const Field *field,
+                                                       const void *value)
 {
-    if (field_is_empty(field, value))
-        return 0;
-    if (field->codec->hash)
-        return field->codec->hash(value);
     uint64_t hash = 0;
     char buffer[1024];
     Writer out = {
@@ -57,6 +54,14 @@ static uint64_t custom_hash(const Names *names, const Field *field, const void *
     field->codec->write(&out, field, value);
     writer_flush(&out);
     return hash;
+}
+
+static inline uint64_t custom_hash(const Names *names, const Field *field, const void *value)
+{
+    const Codec *codec = field->codec;
+    if (codec->is_empty ? codec->is_empty(value) : all_zeros(value, field->size))
+        return 0;
+    return codec->hash ? codec->hash(value) : written_hash(names, field, value);
 }
 
 static uint64_t rows_hash(const Names *names, const Type *type, const char *rows, size_t count,
@@ -133,6 +138,10 @@ static inline uint64_t word_of(const Names *names, const Field *field, FieldKind
         return *(const Sym *)value ? (*(const Sym *)value)->hash : 0;
     case KIND_DEF:
         return *(const Def *const *)value ? (*(const Def *const *)value)->id->hash : 0;
+    case KIND_LIST:
+    case KIND_MAP:
+    case KIND_LARGE_MAP:
+        return ((const Vec *)value)->count ? compound_hash(names, field, value) : 0;
     default:
         return compound_hash(names, field, value);
     }
@@ -177,11 +186,40 @@ static inline void stir_cells(uint64_t *hashes, FieldKind kind, const char *cell
         hashes[i] = hash_stir(hashes[i], word_of(NULL, NULL, kind, cell));
 }
 
+/* A bit-field that stands for a text, whose number differs from run to run. */
+static void stir_numbered(const Names *names, uint64_t *hashes, const Field *field,
+                          const char *rows, size_t size, size_t count)
+{
+    BitPlace place = bits_place(field);
+    if (field->kind == KIND_TEXT) {
+        for (size_t i = 0; i < count; i++, rows += size) {
+            Sym text = symbols_numbered(names->symbols, (TextNumber)bits_load(place, rows));
+            hashes[i] = hash_stir(hashes[i], text ? text->hash : 0);
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++, rows += size) {
+        int64_t packed = bits_load(place, rows);
+        Value value = value_unpack(names->symbols, packed);
+        hashes[i] =
+            hash_stir(hashes[i], value.kind == VALUE_TEXT ? value.text->hash : (uint64_t)packed);
+    }
+}
+
 static void stir_column(const Names *names, uint64_t *hashes, const Field *field, const char *rows,
                         size_t size, size_t count)
 {
     const char *cell = rows + field->offset;
-    switch (field->given || field->bits ? KIND_CUSTOM : field->kind) {
+    if (field->bits) {
+        stir_numbered(names, hashes, field, rows, size, count);
+        return;
+    }
+    if (field->given) {
+        for (size_t i = 0; i < count; i++)
+            hashes[i] = hash_stir(hashes[i], member_word(names, field, rows + i * size));
+        return;
+    }
+    switch (field->kind) {
     case KIND_BOOL:
         stir_cells(hashes, KIND_BOOL, cell, size, count);
         break;
@@ -202,13 +240,62 @@ static void stir_column(const Names *names, uint64_t *hashes, const Field *field
     case KIND_DEF:
         stir_cells(hashes, KIND_DEF, cell, size, count);
         break;
+    case KIND_CUSTOM:
+        for (size_t i = 0; i < count; i++, cell += size)
+            hashes[i] = hash_stir(hashes[i], custom_hash(names, field, cell));
+        break;
     default:
-        for (size_t i = 0; i < count; i++)
-            hashes[i] = hash_stir(hashes[i], member_word(names, field, rows + i * size));
+        for (size_t i = 0; i < count; i++, cell += size)
+            hashes[i] = hash_stir(hashes[i], field_hash(names, field, cell));
     }
 }
 
-enum { ROWS_AT_ONCE = 64 };
+/* The bits of a row that are plain numbers in bit-fields. They are hashed as they lie, a word at a
+ * time. Words count from the first such byte, so pointers before it may be of any size. */
+typedef struct {
+    uint32_t first;
+    union {
+        unsigned char bytes[PACKED_ROW_LIMIT];
+        uint32_t quads[PACKED_ROW_LIMIT / sizeof(uint32_t)];
+    };
+} PlainBits;
+
+static bool is_plain_bits(const Field *field)
+{
+    return field->bits && field->kind != KIND_TEXT && field->kind != KIND_VALUE;
+}
+
+static void find_plain_bits(PlainBits *plain, const Type *type)
+{
+    plain->first = type->size;
+    for (const Field *field = type->fields; field < type->fields + type->count; field++) {
+        if (!is_plain_bits(field))
+            continue;
+        if (plain->first == type->size)
+            memset(plain, 0, sizeof *plain);
+        for (size_t i = 0; i < type->size / sizeof(uint32_t); i++)
+            plain->quads[i] |= ((const uint32_t *)field->bits->mask)[i];
+    }
+    while (plain->first < type->size && !plain->bytes[plain->first])
+        plain->first++;
+}
+
+static void stir_plain_bits(uint64_t *hashes, const PlainBits *plain, const char *rows, size_t size,
+                            size_t count)
+{
+    for (size_t next = plain->first; next < size; next += sizeof(uint64_t)) {
+        size_t offset = next + sizeof(uint64_t) < size ? next : size - sizeof(uint64_t);
+        uint64_t mask, word;
+        memcpy(&mask, plain->bytes + offset, sizeof mask);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            memcpy(&word, rows + i * size + offset, sizeof word);
+            hashes[i] = hash_stir(hashes[i], word & mask);
+        }
+    }
+}
+
+enum { ROWS_AT_ONCE = 160 };
 
 /* The sum of a hash of each row, which starts from the row's position if they are `ordered`. So a
  * map hashes alike in any order. It goes column by column, so that a field's kind is looked at once
@@ -217,12 +304,18 @@ static uint64_t rows_hash(const Names *names, const Type *type, const char *rows
                           bool ordered)
 {
     uint64_t sum = 0, hashes[ROWS_AT_ONCE];
+    if (!count)
+        return 0;
+    PlainBits plain;
+    find_plain_bits(&plain, type);
     for (size_t first = 0; first < count; first += ROWS_AT_ONCE) {
         size_t batch = count - first < ROWS_AT_ONCE ? count - first : ROWS_AT_ONCE;
         for (size_t i = 0; i < batch; i++)
             hashes[i] = ordered ? hash_step(0, first + i) : 1;
         for (const Field *field = type->fields; field < type->fields + type->count; field++)
-            stir_column(names, hashes, field, rows + first * type->size, type->size, batch);
+            if (!is_plain_bits(field))
+                stir_column(names, hashes, field, rows + first * type->size, type->size, batch);
+        stir_plain_bits(hashes, &plain, rows + first * type->size, type->size, batch);
         for (size_t i = 0; i < batch; i++)
             sum += hash_step(0, hashes[i]);
     }

@@ -95,7 +95,8 @@ static void list_faintest(const World *world, PersonId holder, Ties *ties)
     Small most = INT32_MAX; /* Whoever matters more than this cannot join a full list. */
     uint64_t swayed = ties->sentiment_bits;
     EACH (const Relation, relation, ties->known.entries) {
-        if (abs(relation->base) > most && !(swayed & person_bit(relation->other)))
+        if ((abs(relation->base) > most && !(swayed & person_bit(relation->other))) ||
+            abs(relation->attraction) > most)
             continue;
         uint32_t slot = (uint32_t)(relation - ties->known.entries.at);
         uint64_t entry = entry_of(world, holder, ties, slot);

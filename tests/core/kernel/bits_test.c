@@ -78,3 +78,20 @@ TEST(a_sweep_keeps_numbered_text_and_gives_the_freed_numbers_to_others)
     ck_assert_str_eq(text_at(mind, "beliefs/ann/door/v"), "ajar");
     ck_assert_str_eq(text_at(mind, "memories/ann/0/text"), "the roof fell in");
 }
+
+TEST(the_hash_sees_every_bit_field_and_no_spare_bit)
+{
+    World *world = given("{}");
+    TextNumber rain = text_number(world, sym(world, "rain"));
+    Row rows[] = {{0},       {.why = rain}, {.t = -1},      {.value = VALUE_BOOL},
+                  {.by = 1}, {.count = 4},  {.kept = true}, {.minute = INT32_MIN}};
+    const Field *list = ITEM(Vec, KIND_LIST, .item = ITEM(Row, KIND_STRUCT, .type = &row_type));
+    uint64_t hashes[COUNT_OF(rows)];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        hashes[i] = field_hash(names_of(world), list, &(Vec){(char *)&rows[i], 1});
+        for (size_t j = 0; j < i; j++)
+            ck_assert_uint_ne(hashes[i], hashes[j]);
+    }
+    ((unsigned char *)rows)[offsetof(Row, minute) - 1] = 0x80; /* The bit-fields take 159 bits. */
+    ck_assert_uint_eq(field_hash(names_of(world), list, &(Vec){(char *)rows, 1}), hashes[0]);
+}

@@ -1,5 +1,6 @@
 /* Every module's tables are well formed, so the walkers may trust them. */
 #include "core/lang/lang.h"
+#include "core/schema/bits.h"
 #include "tests/support/test.h"
 
 typedef struct {
@@ -39,8 +40,8 @@ static void audit_type(Audit *audit, const Type *type, bool documented, bool sta
 
 static void audit_field(Audit *audit, const char *name, const Field *field, bool state)
 {
-    if (field->bits && !state)
-        put_format(&audit->faults, "%s is a bit-field outside the state\n", name);
+    if (field->bits && (!state || field->bits->row_size > PACKED_ROW_LIMIT))
+        put_format(&audit->faults, "%s is a bit-field outside the state, or in a long row\n", name);
     if (!field->bits && field->size != size_of(field))
         put_format(&audit->faults, "%s has the wrong size for its kind\n", name);
     if (state && (field->kind == KIND_REAL || field->kind == KIND_RANGE))
