@@ -203,9 +203,13 @@ static void *work(void *context)
             continue;
         }
         dispatch(scheduler, now);
-        if (scheduler->closing || now >= worked + RETIRE_SECONDS)
+        /* Only spares retire. The allocator gives a new thread another arena, and the memory that
+         * was freed in the old thread's would lie unused. */
+        double retires =
+            scheduler->workers > scheduler->threads ? worked + RETIRE_SECONDS : INFINITY;
+        if (scheduler->closing || now >= retires)
             break;
-        cond_wait_until(&scheduler->work, &scheduler->lock, worked + RETIRE_SECONDS);
+        cond_wait_until(&scheduler->work, &scheduler->lock, retires);
         now = seconds_now();
     }
     scheduler->workers--;

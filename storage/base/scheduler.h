@@ -18,7 +18,7 @@ enum { NO_MORE_TURNS = -1 };
 /* The processors that this process may use. */
 int processor_count(void);
 
-/* Threads start as they are needed, and end when they have long been idle. */
+/* Threads start as they are needed, and spares end when they have long been idle. */
 Scheduler *scheduler_new(int threads);
 /* Waits for the calls of scheduler_call. Every activity must have ended. */
 void scheduler_free(Scheduler *scheduler);
