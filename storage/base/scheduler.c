@@ -46,6 +46,8 @@ struct Scheduler {
     pthread_cond_t work, alarm, ended;
     ActivityQueue sleeping, ready, running;
     int workers;
+    pthread_t last_to_end; /* Each worker that ends joins the one before. */
+    bool any_has_ended;
     int stalled;       /* Of the running. */
     double least_used; /* An activity that has slept cannot save up time from before this. */
     double alarm_at;   /* When the timekeeper next looks. */
@@ -213,8 +215,14 @@ static void *work(void *context)
         now = seconds_now();
     }
     scheduler->workers--;
+    pthread_t before = scheduler->last_to_end;
+    bool joins = scheduler->any_has_ended;
+    scheduler->last_to_end = pthread_self();
+    scheduler->any_has_ended = true;
     pthread_cond_broadcast(&scheduler->ended);
     pthread_mutex_unlock(&scheduler->lock);
+    if (joins)
+        pthread_join(before, NULL);
     return NULL;
 }
 
@@ -224,10 +232,9 @@ static void start_workers(Scheduler *scheduler)
     int wanted =
         (int)(scheduler->running.count + lesser(scheduler->ready.count, free_places(scheduler)));
     wanted = (int)lesser(wanted, scheduler->threads + SPARE_THREADS_LIMIT);
-    for (pthread_t thread;
-         scheduler->workers < wanted && pthread_create(&thread, NULL, work, scheduler) == 0;
-         scheduler->workers++)
-        pthread_detach(thread);
+    pthread_t thread;
+    while (scheduler->workers < wanted && pthread_create(&thread, NULL, work, scheduler) == 0)
+        scheduler->workers++;
 }
 
 static void *keep_time(void *context)
@@ -286,6 +293,10 @@ void scheduler_free(Scheduler *scheduler)
     while (scheduler->workers)
         pthread_cond_wait(&scheduler->ended, &scheduler->lock);
     pthread_mutex_unlock(&scheduler->lock);
+    /* Libraries free what they keep for a thread as it ends, which must be before the process does.
+     */
+    if (scheduler->any_has_ended)
+        pthread_join(scheduler->last_to_end, NULL);
     vec_free(&scheduler->sleeping);
     vec_free(&scheduler->ready);
     vec_free(&scheduler->running);
