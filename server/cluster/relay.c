@@ -8,6 +8,9 @@
 #include <string.h>
 
 enum { CONNECT_MILLISECONDS = 1000, REVIEW_MILLISECONDS = 100, CONNECTIONS_LIMIT = 1024 };
+/* Below the default --idle-timeout, so that the other node does not close a connection just as it
+ * is used again. */
+enum { IDLE_CONNECTION_SECONDS = 30 };
 /* How long to wait for a node that has stopped leading, or has left. One that did so cleanly still
  * answers the requests that it took, but one that hangs does not. */
 static const double FORMER_NODE_TIMEOUT = 1;
@@ -90,6 +93,7 @@ static void begin_call(Task *task)
     curl.easy_setopt(easy, CURLOPT_PROXY, "");
     curl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_MILLISECONDS);
+    curl.easy_setopt(easy, CURLOPT_MAXAGE_CONN, (long)IDLE_CONNECTION_SECONDS);
     curl.easy_setopt(easy, CURLOPT_PREREQFUNCTION, send_only_once);
     curl.easy_setopt(easy, CURLOPT_PREREQDATA, call);
     curl.multi_add_handle(call->relay->multi, easy);
