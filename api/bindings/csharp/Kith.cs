@@ -201,6 +201,8 @@ namespace Kith
                 public IntPtr Monitor, MonitorArgs;
                 public byte PlayersOnDemand;
                 public UIntPtr LogBytes, EventBytesAPerson;
+                public byte AsContent;
+                public IntPtr Content;
             }
 
             [StructLayout(LayoutKind.Sequential)]
@@ -218,6 +220,7 @@ namespace Kith
                 public long Limit;
                 public byte Landmarks, Lenient, Ended;
                 public IntPtr Take, Context;
+                public byte Heeded;
             }
 
             [DllImport(Library, CallingConvention = C)]
