@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Grows by only an eighth, because most vectors are per person and spare room adds up. */
+/* Grows by only a sixteenth, because most vectors are per person and spare room adds up. */
 void vec_grow(void *vec, size_t size, uint32_t room)
 {
     Vec *v = vec;
-    uint32_t roomy = v->room + v->room / 8 + 1;
+    uint32_t roomy = v->room + v->room / 16 + 1;
     v->room = room > roomy ? room : roomy;
     v->at = mem_resize(v->at, mem_size(v->room, size));
 }

@@ -247,6 +247,7 @@ void pairing_daily(World *world, const People *everyone)
         if (is_looking(world, *person) && best_match(world, *person))
             vec_push(&suitors, *person);
     sort_by_lot(world, &suitors, luck_mix(world->seed, (uint64_t)world->now));
+    knowers_expect(world, &suitors); /* The guard asks who knows each new partner. */
     EACH (const PersonId, person, suitors)
         seek_partner(world, *person);
     vec_free(&suitors);

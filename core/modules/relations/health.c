@@ -15,7 +15,7 @@ static const char *record_fault(const World *world, PersonId holder, const Relat
     if (abs(relation->base) > FX_ONE || abs(relation->attraction) > FX_ONE)
         return "is outside -1 to 1";
     if (record_of(ties_of(world, holder), relation->other) != relation ||
-        (relations_state(world)->knowers_kept &&
+        (knowers_are_listed(world, relation->other) &&
          !find_by_person(&ties_of(world, relation->other)->known_by, holder)))
         return "is missing from the index";
     return NULL;
@@ -47,7 +47,7 @@ static void check_all(const World *world, Health *health)
     }
     EACH (const People, group, relations_state(world)->members)
         members += group->count;
-    if (relations_state(world)->knowers_kept && records != indexed)
+    if (relations_state(world)->all_listed && records != indexed)
         health_find(health, FINDING_BROKEN, "the index of who knows whom has strays");
     if (memberships != members)
         health_find(health, FINDING_BROKEN, "groups and their members disagree");

@@ -52,6 +52,7 @@ typedef struct {
     uint64_t sentiment_bits, reason_bits;
     PersonId partner;
     bool leaving;         /* A cache: their ties are cut, and no new one may form. */
+    bool knowers_listed;  /* A cache: `known_by` is being kept up. */
     VEC(Reasons) reasons; /* This and `sentiments` name only people in `known`. */
     Faintest faint;       /* A cache. */
     VEC(SentimentsAbout) sentiments;
@@ -67,8 +68,8 @@ typedef struct {
     bool indexed;             /* `members` and `group_bits` are built, and kept up from then on. */
     VEC(People) members;      /* By group. */
     VEC(uint32_t) group_bits; /* By PersonId: a bit for each of their groups, shared by many. */
-    bool knowers_kept;        /* Every `known_by` is built, and is being kept up. */
-    uint32_t knowers_asked;   /* How often in this hour. */
+    bool some_listed, all_listed; /* Whose `known_by` is being kept up. */
+    uint32_t knowers_asked;       /* How often in this hour. */
     const Group *authority;
     struct {
         Sym household, authority, kind, effect;
@@ -186,6 +187,7 @@ static inline void circle_update(const World *world, PersonId holder, const Rela
 }
 
 /* knowers.c */
+bool knowers_are_listed(const World *world, PersonId person);
 void knower_add(const World *world, PersonId holder, PersonId other);
 void knower_drop(const World *world, PersonId holder, PersonId other);
 void knowers_hourly(World *world);

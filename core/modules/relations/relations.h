@@ -43,6 +43,8 @@ const Relations *relations_of(const World *world, PersonId holder);
 const Relations *relations_unsorted(const World *world, PersonId holder);
 /* Who knows a living person, by PersonId. Ask again after any record has been made or has gone. */
 const People *known_by(const World *world, PersonId person);
+/* Answers that for all of these living people in one pass, ahead of the questions. */
+void knowers_expect(const World *world, const People *people);
 
 /* NULL unless `holder` knows `other`. */
 const Relation *relation_find(const World *world, PersonId holder, PersonId other);

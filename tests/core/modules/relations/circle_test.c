@@ -97,6 +97,8 @@ TEST(who_knows_a_person_is_the_same_with_an_index_and_without)
     for (int step = 0; step < 1000; step++) {
         PersonId holder = numbered(world, (int)draw_index(&luck, CROWD));
         PersonId other = numbered(world, (int)draw_index(&luck, CROWD));
+        if (step % 7 == 0)
+            knowers_expect(world, &(People){(PersonId[]){holder, other}, 2});
         acquaint(world, holder, other);
         People knowers = *known_by(world, other);
         uint32_t found = 0;
