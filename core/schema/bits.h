@@ -26,6 +26,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bit-fields are read l
 
 /* The bits that any time needs, and any Small from -1 to 1. Both are signed. */
 enum { TIME_BITS = 51, UNIT_BITS = 21 };
+/* For an event's `seq`. At a million events a second, it would last for nine years. */
+enum { SEQ_BITS = 48 };
 
 /* For a struct whose bit-fields follow each other with no gaps. It is aligned to 4 bytes at least,
  * has from 8 to PACKED_ROW_LIMIT, and has any pointers first. */

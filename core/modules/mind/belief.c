@@ -14,7 +14,7 @@ static const Field belief_fields[] = {
     {BITS("str", Belief, strength, KIND_SMALL), .flags = BOUNDED, ZERO_TO_ONE,
      .doc = "How firmly they hold it, from 0 to 1."},
     {BITS("hops", Belief, hops, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
-     .doc = "How many tellings it took to reach them."},
+     .doc = "How many tellings it took to reach them, up to 65,535."},
     {BITS("silenced", Belief, silenced, KIND_BOOL), .flags = SPARSE,
      .doc = "Whether they keep it to themselves."},
     {BITS("defended", Belief, defended, KIND_BOOL), .flags = SPARSE,
@@ -29,7 +29,7 @@ const Type belief_type = {TYPE(Belief, belief_fields)};
 
 static KeyParts take_apart(const World *world, const char *key)
 {
-    KeyParts parts = {.private = key[0] == '@'};
+    KeyParts parts = {.private = key[0] == '@', .filled = true};
     const char *colon = strchr(key, ':');
     if (!colon)
         return parts;
@@ -45,23 +45,24 @@ static KeyParts take_apart(const World *world, const char *key)
 static void index_key(World *world, Sym key)
 {
     Minds *minds = minds_of(world);
-    if (index_find(&minds->parts_by_key, key))
+    TextNumber number = text_number(world, key);
+    while (minds->parts.count <= number)
+        vec_add(&minds->parts);
+    KeyParts *parts = &minds->parts.at[number];
+    if (parts->filled)
         return;
-    KeyParts *parts = mem_new(sizeof *parts);
     *parts = take_apart(world, key->text);
-    parts->number = minds->parts.count;
-    vec_push(&minds->parts, parts);
-    index_link(&minds->parts_by_key, key, parts);
+    parts->number = minds->key_count++;
 }
 
 const KeyParts *belief_parts(const World *world, const Belief *belief)
 {
-    return index_find(&minds_of(world)->parts_by_key, belief->key);
+    return &minds_of(world)->parts.at[belief->key->number];
 }
 
 uint32_t belief_key_count(const World *world)
 {
-    return minds_of(world)->parts.count;
+    return minds_of(world)->key_count;
 }
 
 /* From the address, since the text may be far from the processor's cache. It orders nothing. */

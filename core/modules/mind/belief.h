@@ -7,9 +7,10 @@ typedef enum { SOURCE_KNEW, SOURCE_SAW, SOURCE_TOLD, SOURCE_ASSUMED } BeliefSour
 
 /* A key taken apart, once for the whole world. */
 typedef struct {
-    Sym subject;     /* What follows its first colon, up to the next: often a person's id. */
-    Sym deed;        /* The kind, in `did:<subject>:<kind>`; NULL for any other key. */
-    bool private;    /* It starts with "@". */
+    Sym subject;  /* What follows its first colon, up to the next: often a person's id. */
+    Sym deed;     /* The kind, in `did:<subject>:<kind>`; NULL for any other key. */
+    bool private; /* It starts with "@". */
+    bool filled;
     uint32_t number; /* From 0, for caches by key. No rule may depend on it. */
 } KeyParts;
 
@@ -26,7 +27,7 @@ typedef struct PACKED(sizeof(Sym)) {
     bool swayed : 1;   /* It has moved their regard for the doer: see MindCallbacks. */
     unsigned hops : HOPS_BITS;
     int64_t packed_value : VALUE_BITS;
-    uint64_t because : 49;
+    uint64_t because : SEQ_BITS;
     unsigned strength : UNIT_BITS - 1;
 } Belief;
 
@@ -42,6 +43,7 @@ static inline Sym belief_text(const World *world, const Belief *belief)
     return value.kind == VALUE_TEXT ? value.text : NULL;
 }
 
+/* Valid until a belief with a new key is made. */
 const KeyParts *belief_parts(const World *world, const Belief *belief) __attribute__((pure));
 
 static inline Sym belief_subject(const World *world, const Belief *belief)

@@ -49,9 +49,9 @@ typedef struct {
 
 /* The world's part is all caches. */
 typedef struct {
-    Index parts_by_key; /* Sym -> KeyParts */
-    VEC(KeyParts *) parts;
-    bool indexed;      /* Every belief's key is in `parts_by_key`. */
+    VEC(KeyParts) parts; /* By the key's TextNumber. */
+    uint32_t key_count;
+    bool indexed;      /* Every belief's key is in `parts`. */
     uint32_t revision; /* Rises whenever settings or definitions may have changed. */
     struct {
         PersonId actor;

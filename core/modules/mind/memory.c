@@ -33,7 +33,7 @@ static const Field memory_fields[] = {
     {BITS("imp", Memory, importance, KIND_SMALL), .flags = BOUNDED, .min = 1, .max = 10,
      .doc = "Its importance, from 1 to 10."},
     {BITS("recalls", Memory, recalls, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
-     .doc = "How often it has been recalled."},
+     .doc = "How often it has been recalled, up to 65,535."},
     {FIELD("about", Memory, about, KIND_PERSON), .flags = SPARSE | GONE_TOO,
      .doc = "Whom it is about."},
     {BITS("place", Memory, place, PLACE), .flags = SPARSE, .doc = "Where it happened."},
@@ -171,7 +171,7 @@ void mind_recall(World *world, PersonId person, const Memory *memory)
     const MindSettings *settings = mind_settings(world);
     Memories *memories = &mind_of(world, person)->memories;
     Memory *recalled = &memories->at[memory - memories->at];
-    recalled->recalls += recalled->recalls < 1000000000;
+    recalled->recalls += recalled->recalls < MOST_RECALLS;
     if (recalled->core || real(recalled->importance) < settings->core_importance ||
         recalled->recalls < settings->core_recalls ||
         count_core(memories) >= (uint32_t)settings->core_cap)

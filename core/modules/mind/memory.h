@@ -14,15 +14,18 @@ typedef struct {
 
 extern const Table memory_kind_table;
 
-typedef struct PACKED(4) {
-    TextNumber kind, text;
+enum { RECALLS_BITS = 16, MOST_RECALLS = (1 << RECALLS_BITS) - 1 };
+
+typedef struct PACKED(8) {
     PersonId about;
-    uint32_t place; /* A def_number. */
-    Fixed t : TIME_BITS;
-    uint64_t because : 53;
-    unsigned importance : 24;
-    unsigned recalls : 30;
+    TextNumber kind : TEXT_BITS;
     bool core : 1;
+    unsigned place : 24; /* A def_number. */
+    unsigned recalls : RECALLS_BITS;
+    unsigned importance : 24;
+    Fixed t : TIME_BITS;
+    TextNumber text : TEXT_BITS;
+    uint64_t because : SEQ_BITS;
 } Memory;
 
 static inline Sym memory_kind(const World *world, const Memory *memory)

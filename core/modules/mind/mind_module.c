@@ -3,7 +3,6 @@
 #include "core/modules/relations/relations.h"
 #include "core/modules/town/doing.h"
 #include "core/modules/town/person.h"
-#include <stdlib.h>
 
 static const Field mind_fields[] = {
     {FIELD("feelings", Mind, held, KIND_LIST),
@@ -165,11 +164,8 @@ static void close_person(void *state)
 
 static void close_module(World *world)
 {
-    Minds *minds = minds_of(world);
-    for (uint32_t i = 0; i < minds->parts.count; i++)
-        free(minds->parts.at[i]);
-    vec_free(&minds->parts);
-    index_free(&minds->parts_by_key);
+    vec_free(&minds_of(world)->parts);
+    minds_of(world)->key_count = 0;
 }
 
 /* Keys stay parsed after the last belief in them has gone. `rebuild` parses the rest again. */

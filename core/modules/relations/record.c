@@ -10,7 +10,7 @@ static const Field relation_fields[] = {
     {BITS("a", Relation, attraction, KIND_SMALL), .flags = BOUNDED, MINUS_ONE_TO_ONE,
      .doc = "Attraction."},
     {BITS("met", Relation, met, KIND_INT), .flags = BOUNDED, NOT_NEGATIVE,
-     .doc = "How many meetings there have been."},
+     .doc = "How many meetings there have been, up to 4,194,303."},
     {BITS("last", Relation, last, KIND_FIXED), .flags = IN_MINUTES,
      .doc = "The minute in which the last meeting was due to end, or else the record was made."},
 };
