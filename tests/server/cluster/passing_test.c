@@ -142,8 +142,10 @@ TEST(nginx_takes_followers_to_a_keeper_until_that_has_a_hundred)
         follow(front);
     ck_assert(!has_copy(1, "inn"));
 
-    Client *last = follow(front);
-    await_metric(rig->nodes[1], "kith_followers", 1);
+    /* A stream that is sending its heartbeat is not counted, so one more may get in. */
+    Client *last = NULL;
+    for (int more = 0; metric(rig->nodes[1], "kith_followers") == 0; last = follow(front))
+        ck_assert_int_lt(more++, 20);
     note(rig, front, "inn", 8);
     AWAIT(strstr(client_chunk(last), "{\"n\":8}"));
 }
