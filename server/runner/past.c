@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 enum { EVENT_REPLAYERS = 3, MOMENT_REPLAYERS = 2 };
+/* Readers of old events who are this near each other share a replayer, whose memory holds more. */
+enum { EVENTS_NEARBY = 40000 };
 static const double IDLE_SECONDS = 30;
 
 struct Past {
@@ -21,8 +23,8 @@ Past *past_new(const char *path)
 {
     Past *past = mem_new(sizeof *past);
     past->path = mem_text(path);
-    past->event_replays = replay_cache_new(EVENT_REPLAYERS, 0);
-    past->moment_replays = replay_cache_new(MOMENT_REPLAYERS, DAY);
+    past->event_replays = replay_cache_new(EVENT_REPLAYERS, EVENTS_NEARBY, EVENTS_NEARBY);
+    past->moment_replays = replay_cache_new(MOMENT_REPLAYERS, DAY, 0);
     pthread_mutex_init(&past->lock, NULL);
     pthread_cond_init(&past->left, NULL);
     return past;

@@ -15,17 +15,18 @@ typedef struct {
 struct ReplayCache {
     pthread_mutex_t lock;
     pthread_cond_t freed;
-    int64_t worth_waiting;
+    int64_t worth_waiting, kept_behind;
     int count;
     CacheEntry entries[];
 };
 
-ReplayCache *replay_cache_new(int slots, int64_t worth_waiting)
+ReplayCache *replay_cache_new(int slots, int64_t worth_waiting, int64_t kept_behind)
 {
     ReplayCache *cache = mem_new(sizeof *cache + (size_t)slots * sizeof(CacheEntry));
     pthread_mutex_init(&cache->lock, NULL);
     pthread_cond_init(&cache->freed, NULL);
     cache->worth_waiting = worth_waiting;
+    cache->kept_behind = kept_behind;
     cache->count = slots;
     for (int i = 0; i < slots; i++)
         cache->entries[i].span = NO_REPLAY_SPAN;
@@ -84,7 +85,7 @@ ReplaySlot *replay_cache_take(ReplayCache *cache, int64_t position)
     while (!(entry = choose(cache, position)))
         pthread_cond_wait(&cache->freed, &cache->lock);
     entry->busy = true;
-    entry->span = (ReplaySpan){position, position};
+    entry->span = (ReplaySpan){position - cache->kept_behind, position};
     pthread_mutex_unlock(&cache->lock);
     return &entry->slot;
 }

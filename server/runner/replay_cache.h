@@ -20,10 +20,9 @@ typedef struct {
 
 typedef struct ReplayCache ReplayCache;
 
-/* A request waits for a busy slot if that is heading to less than `worth_waiting` before its
- * target.
- */
-ReplayCache *replay_cache_new(int slots, int64_t worth_waiting);
+/* A request waits for a busy slot that is heading for less than `worth_waiting` before its target,
+ * or at most `kept_behind` after it: a slot still serves so many positions that it has passed. */
+ReplayCache *replay_cache_new(int slots, int64_t worth_waiting, int64_t kept_behind);
 /* Closes the replayers that have been unused for at least so long. */
 void replay_cache_tidy(ReplayCache *cache, double seconds);
 /* Its replayers must have been closed. */
