@@ -9,18 +9,17 @@
  * leaves the heap no holes of odd sizes. */
 enum { FIRST_BLOCK = 2 << 10, FULL_BLOCK = 64 << 10 };
 /* Up to an eighth of a ring's memory holds the JSON of the blocks that were read last. */
-enum { TEXT_PER_RECORD_BYTE = 3, FULL_TEXTS = 256 << 10, TEXTS_SHARE = 8, MOST_TEXTS = 32 };
+enum { TEXT_PER_RECORD_BYTE = 3, FULL_TEXTS = 256 << 10, TEXTS_SHARE = 8, MOST_TEXTS = 64 };
 
 enum { KEPT_FOR_VIEWS = 1 << 20 };
 
 struct EventRing {
     atomic_int holders, views;
-    size_t limit;
-    uint32_t text_slots;
     Audiences audiences;
     atomic_bool demanded; /* Set by any thread. */
 
     /* The writer's alone */
+    size_t bound, limit; /* In bytes: for all that it holds, and for its blocks. */
     EventBlock *newest;
     Fixed latest; /* The time of the last event, or of the world when the ring began. */
     size_t bytes;
@@ -34,7 +33,7 @@ struct EventRing {
      * and the core has no threads of its own, so it is a spin lock. */
     atomic_flag lock;
     VEC(EventBlock *) blocks; /* Oldest first, from index `oldest`. */
-    uint32_t oldest;
+    uint32_t oldest, text_slots;
     RingExtent extent;
     int64_t unnoted;     /* The events up to this one have no audience, */
     Fixed unnoted_until; /* and none of them is later than this. */
@@ -60,14 +59,23 @@ void block_release(EventBlock *block)
         free(block);
 }
 
+static void set_bound(EventRing *ring, size_t bytes)
+{
+    size_t slots = bytes / TEXTS_SHARE / FULL_TEXTS;
+    slots = slots < MOST_TEXTS ? slots : MOST_TEXTS;
+    ring->bound = bytes;
+    ring->limit = bytes - slots * FULL_TEXTS;
+    lock(ring);
+    ring->text_slots = (uint32_t)slots;
+    unlock(ring);
+}
+
 EventRing *ring_new(size_t bytes, Audiences audiences)
 {
     EventRing *ring = mem_new(sizeof *ring);
     atomic_init(&ring->holders, 1);
     atomic_flag_clear(&ring->lock);
-    size_t slots = bytes / TEXTS_SHARE / FULL_TEXTS;
-    ring->text_slots = slots < MOST_TEXTS ? (uint32_t)slots : MOST_TEXTS;
-    ring->limit = bytes - (size_t)ring->text_slots * FULL_TEXTS;
+    set_bound(ring, bytes);
     ring->audiences = audiences;
     ring->noting = audiences == AUDIENCES_ALWAYS;
     atomic_init(&ring->demanded, false);
@@ -199,9 +207,8 @@ void ring_append(EventRing *ring, const World *world, const Event *event)
 
 void ring_widen(EventRing *ring, size_t bytes)
 {
-    size_t texts = (size_t)ring->text_slots * FULL_TEXTS;
-    if (ring->limit && bytes > ring->limit + texts)
-        ring->limit = bytes - texts;
+    if (ring->bound && bytes > ring->bound)
+        set_bound(ring, bytes);
 }
 
 void ring_trim(EventRing *ring)
@@ -297,15 +304,15 @@ EventBlock *ring_find(EventRing *ring, int64_t seq)
 
 BlockTexts *ring_texts(EventRing *ring, const EventBlock *block)
 {
-    if (!ring->text_slots || block->size > FULL_BLOCK)
+    if (block->size > FULL_BLOCK)
         return NULL;
-    BlockTexts **slot = &ring->texts[block->number % ring->text_slots];
     lock(ring);
-    BlockTexts *texts = *slot && (*slot)->first == block->first ? *slot : NULL;
+    BlockTexts **slot = ring->text_slots ? &ring->texts[block->number % ring->text_slots] : NULL;
+    BlockTexts *texts = slot && *slot && (*slot)->first == block->first ? *slot : NULL;
     if (texts)
         atomic_fetch_add(&texts->holders, 1);
     unlock(ring);
-    if (texts)
+    if (texts || !slot)
         return texts;
 
     texts = texts_new(block->first, block->size / (sizeof(EventRecord) + sizeof(EventEntry)),

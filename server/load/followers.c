@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* A large world makes over 100,000 events a second: too many round trips for the default page. */
-enum { WAIT_SECONDS = 30, PAGE_EVENTS = 4000 };
+enum { WAIT_SECONDS = 30, PAGE_EVENTS = 10000 };
 
 struct LoadFollower {
     HttpCall call;
@@ -37,19 +37,27 @@ static int64_t whole_member(JsonText object, const char *name)
     return -1;
 }
 
+/* The first note from here to the text's NUL, or NULL. One search of many events is far quicker
+ * than one of each. */
+static const char *find_note(const char *text)
+{
+    return strstr(text, "\"kind\":\"" NOTE_KIND "\"");
+}
+
 static void time_note(LoadTest *load, JsonText event)
 {
-    static const char kind[] = "\"kind\":\"" NOTE_KIND "\"";
-    if (!memmem(event.at, event.size, kind, sizeof kind - 1))
-        return;
     JsonText data = json_text_get(json_text_get(event, "data"), "data");
     int64_t due = data.at ? whole_member(data, "due") : -1;
     if (due >= 0)
         timings_add(&load->delays, seconds_now() - load->began - (double)due / 1e6, 1);
 }
 
-static void take_event(EventReading *reading, JsonText event)
+/* `note` is what find_note gave for the text that has this event. */
+static void take_event(EventReading *reading, JsonText event, const char **note)
 {
+    bool is_note = *note && *note < event.at + event.size;
+    if (is_note)
+        *note = find_note(event.at + event.size);
     int64_t seq = whole_member(event, "seq");
     reading->load->events++;
     if (seq <= reading->cursor) {
@@ -60,7 +68,8 @@ static void take_event(EventReading *reading, JsonText event)
         FAULT(reading, "saw a gap: event %" PRId64 " after %" PRId64, seq, reading->cursor);
     reading->cursor = seq;
     reading->digest += event_digest(event.at, event.size);
-    time_note(reading->load, event);
+    if (is_note)
+        time_note(reading->load, event);
 }
 
 /* A page is {"events": [...], "next": N, ...}. Followers of a large world read hundreds of
@@ -68,10 +77,11 @@ static void take_event(EventReading *reading, JsonText event)
 void reading_take_page(EventReading *reading, Writer *answer)
 {
     const char *text = writer_text(answer), *list = text + strcspn(text, "[");
+    const char *note = find_note(list);
     JsonText rest = {list, answer->size - (size_t)(list - text)};
     for (JsonText event; json_text_next_item(&rest, &event);)
         if (event.size)
-            take_event(reading, event);
+            take_event(reading, event, &note);
     int64_t next = rest.size ? whole_member((JsonText){rest.at + 1, rest.size - 1}, "next") : -1;
     if (next == reading->cursor)
         return;
@@ -84,11 +94,11 @@ static void take_lines(HttpCall *call)
 {
     static const char field[] = "data: ";
     const size_t skipped = sizeof field - 1;
-    const char *line = writer_text(&call->answer);
+    const char *line = writer_text(&call->answer), *note = find_note(line);
     for (const char *end; (end = strchr(line, '\n')); line = end + 1)
         if (!strncmp(line, field, skipped))
             take_event(&HOLDER(call, LoadFollower, call)->reading,
-                       (JsonText){line + skipped, (size_t)(end - line) - skipped});
+                       (JsonText){line + skipped, (size_t)(end - line) - skipped}, &note);
     call->answer.size -= (size_t)(line - call->answer.at);
     memmove(call->answer.at, line, call->answer.size);
 }
