@@ -38,14 +38,6 @@ const json_t *definitions_tree(const World *world)
     return stored->tree;
 }
 
-/* Gives the text to write afresh. */
-static Writer *clear_text(Definitions *stored)
-{
-    writer_clear(&stored->text.own);
-    vec_free(&stored->text.borrowed);
-    return &stored->text.own;
-}
-
 static void hash_text(Definitions *stored)
 {
     stored->hash = text_hash(stored->text.own.at, stored->text.own.size);
@@ -54,36 +46,46 @@ static void hash_text(Definitions *stored)
 
 static void write_text(Definitions *stored, const json_t *tree)
 {
-    put_canonical(clear_text(stored), tree);
+    writer_clear(&stored->text.own);
+    vec_free(&stored->text.borrowed);
+    put_canonical(&stored->text.own, tree);
     hash_text(stored);
 }
 
-/* Adds a table's noted rows, all new, to the end of its list. False if the text lists none. */
-static bool splice_noted(Definitions *stored, ModuleRows *table)
+/* The whole text, with nothing borrowed, so that it can be edited. */
+static Writer *own_text(Definitions *stored)
 {
-    Writer old = {0};
-    put_sharing_text(&old, &stored->text);
+    if (stored->text.borrowed.count) {
+        Writer whole = {0};
+        put_sharing_text(&whole, &stored->text);
+        sharing_text_free(&stored->text);
+        stored->text = (SharingText){.own = whole};
+    }
+    return &stored->text.own;
+}
+
+/* Adds a table's noted rows, all new, to the end of its list. False if the text lists none. */
+static bool splice_noted(Writer *text, ModuleRows *table)
+{
     const Module *module = module_at(table->module);
-    JsonText all = {old.at, old.size};
+    JsonText all = {text->at, text->size};
     JsonText section = module->bare ? all : json_text_get(all, module->name);
     JsonText list = section.at ? json_text_get(section, table->rows.table->name) : section;
-    bool has_rows = list.size > strlen("[]") && *list.at == '[';
-    if (has_rows) {
-        size_t end = (size_t)(list.at - old.at) + list.size - 1;
-        Writer *text = clear_text(stored);
-        put_bytes(text, old.at, end);
-        const char *id;
-        json_t *row;
-        json_object_foreach (table->noted, id, row) {
-            text->comma = true;
-            put_canonical(text, row);
-        }
-        put_bytes(text, old.at + end, old.size - end);
-        json_decref(table->noted);
-        table->noted = NULL;
-    }
-    writer_free(&old);
-    return has_rows;
+    if (list.size <= strlen("[]") || *list.at != '[')
+        return false;
+    size_t end = (size_t)(list.at - text->at) + list.size - 1;
+    Writer rows = {.comma = true};
+    const char *id;
+    json_t *row;
+    json_object_foreach (table->noted, id, row)
+        put_canonical(&rows, row);
+    put_bytes(text, rows.at, rows.size); /* Only to make room. */
+    memmove(text->at + end + rows.size, text->at + end, all.size - end);
+    memcpy(text->at + end, rows.at, rows.size);
+    writer_free(&rows);
+    json_decref(table->noted);
+    table->noted = NULL;
+    return true;
 }
 
 /* False if some of the noted rows need the tree. */
@@ -92,7 +94,7 @@ static bool splice_all_noted(Kernel *kernel)
     if (kernel->definitions.tree || kernel->definitions.replaced)
         return false;
     EACH (ModuleRows *const, table, kernel->tables)
-        if ((*table)->noted && !splice_noted(&kernel->definitions, *table))
+        if ((*table)->noted && !splice_noted(own_text(&kernel->definitions), *table))
             return false;
     return true;
 }
