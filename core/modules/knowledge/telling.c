@@ -86,7 +86,7 @@ uint32_t knowledge_share(World *world, PersonId teller, PersonId hearer, ShareFi
     return told;
 }
 
-static bool has_own_knowledge(const World *world, PersonId person)
+static inline bool has_own_knowledge(const World *world, PersonId person)
 {
     return has_rare_state(world, person) && knower(world, person)->held.count;
 }

@@ -108,11 +108,6 @@ static inline int32_t minute_of(Fixed t)
     return (int32_t)floor_div(t, MINUTE);
 }
 
-static inline Fixed last_met(const Relation *relation)
-{
-    return relation->last * MINUTE;
-}
-
 /* NULL if there is none. */
 static inline Relation *record_of(Ties *ties, PersonId other)
 {
@@ -187,7 +182,13 @@ static inline void circle_update(const World *world, PersonId holder, const Rela
 }
 
 /* knowers.c */
-bool knowers_are_listed(const World *world, PersonId person);
+static inline bool knowers_are_listed(const World *world, PersonId person)
+{
+    const RelationsState *state = relations_state(world);
+    return state->some_listed && (state->all_listed || ties_of(world, person)->knowers_listed);
+}
+
+/* These two are only for an `other` whose knowers are listed. */
 void knower_add(const World *world, PersonId holder, PersonId other);
 void knower_drop(const World *world, PersonId holder, PersonId other);
 void knowers_hourly(World *world);

@@ -6,12 +6,6 @@
 
 enum { SCANS_AN_HOUR = 32 };
 
-bool knowers_are_listed(const World *world, PersonId person)
-{
-    const RelationsState *state = relations_state(world);
-    return state->all_listed || (state->some_listed && ties_of(world, person)->knowers_listed);
-}
-
 static void mark_listed(const World *world, PersonId person)
 {
     ties_of(world, person)->knowers_listed = relations_state(world)->some_listed = true;
@@ -59,14 +53,11 @@ const People *known_by(const World *world, PersonId person)
 
 void knower_add(const World *world, PersonId holder, PersonId other)
 {
-    if (knowers_are_listed(world, other))
-        put_by_person(&ties_of(world, other)->known_by, holder);
+    put_by_person(&ties_of(world, other)->known_by, holder);
 }
 
 void knower_drop(const World *world, PersonId holder, PersonId other)
 {
-    if (!knowers_are_listed(world, other))
-        return;
     People *knowers = &ties_of(world, other)->known_by;
     vec_remove(knowers, (PersonId *)find_by_person(knowers, holder) - knowers->at);
 }

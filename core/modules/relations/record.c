@@ -63,8 +63,8 @@ static void record_release(World *world, PersonId holder, PersonId other)
         vec_remove(&ties->reasons, reasons - ties->reasons.at);
     if (ties->sentiment_bits & person_bit(other))
         sentiments_release(ties, other);
-
-    knower_drop(world, holder, other);
+    if (knowers_are_listed(world, other))
+        knower_drop(world, holder, other);
 }
 
 static void record_erase(World *world, PersonId holder, const Relation *relation)
@@ -119,7 +119,8 @@ Relation *record_make(World *world, PersonId holder, PersonId other)
         relations_callbacks(world)->forgot(world, holder, forgotten);
     }
     relation->last = minute_of(world->now);
-    knower_add(world, holder, other);
+    if (knowers_are_listed(world, other))
+        knower_add(world, holder, other);
     return relation;
 }
 
@@ -173,7 +174,9 @@ void records_fade(World *world, PersonId holder)
     double fading = knob(world, holder, &settings->fading);
     Small step = small(settings->decay * fading);
     bool forgets = settings->forget > 0 && fading > 0;
-    Fixed unmet = forgets ? fixed(settings->forget * real(DAY) / fading) : NEVER;
+    int64_t unmet_since = /* A minute. */
+        forgets ? floor_div(world->now - fixed(settings->forget * real(DAY) / fading), MINUTE)
+                : INT64_MIN;
     Ties *ties = ties_of(world, holder);
     Relations *known = &ties->known.entries;
     ties->faint.count = 0;
@@ -182,7 +185,7 @@ void records_fade(World *world, PersonId holder)
     for (uint32_t slot = known->count; slot-- > 0;) {
         Relation *relation = &known->at[slot];
         relation->base = toward_zero(relation->base, step);
-        if (world->now - last_met(relation) >= unmet && is_faint(world, holder, relation))
+        if (relation->last <= unmet_since && is_faint(world, holder, relation))
             record_forget(world, holder, relation);
     }
 }

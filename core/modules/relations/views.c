@@ -62,9 +62,9 @@ void put_tie(const World *world, PersonId holder, PersonId other, Writer *out)
         put_real(put_key(out, "compat"), compat_of(world, holder, other));
     put_bool(put_key(out, "kin"), are_kin(world, holder, other));
     put_int(put_key(out, "met"), relation->met);
+    Fixed last = relation->last * MINUTE;
     if (relation->met)
-        put_fixed(put_key(out, "last"),
-                  last_met(relation) < world->now ? last_met(relation) : world->now);
+        put_fixed(put_key(out, "last"), last < world->now ? last : world->now);
     else
         put_null(put_key(out, "last"));
     put_reasons(world, holder, relation, put_key(out, "why"));
