@@ -71,7 +71,7 @@ static bool splice_noted(Writer *text, ModuleRows *table)
     JsonText all = {text->at, text->size};
     JsonText section = module->bare ? all : json_text_get(all, module->name);
     JsonText list = section.at ? json_text_get(section, table->rows.table->name) : section;
-    if (list.size <= strlen("[]") || *list.at != '[')
+    if (!list.at || list.size <= strlen("[]") || *list.at != '[')
         return false;
     size_t end = (size_t)(list.at - text->at) + list.size - 1;
     Writer rows = {.comma = true};
@@ -79,9 +79,10 @@ static bool splice_noted(Writer *text, ModuleRows *table)
     json_t *row;
     json_object_foreach (table->noted, id, row)
         put_canonical(&rows, row);
-    put_bytes(text, rows.at, rows.size); /* Only to make room. */
+    const char *added = writer_text(&rows);
+    put_bytes(text, added, rows.size); /* Only to make room. */
     memmove(text->at + end + rows.size, text->at + end, all.size - end);
-    memcpy(text->at + end, rows.at, rows.size);
+    memcpy(text->at + end, added, rows.size);
     writer_free(&rows);
     json_decref(table->noted);
     table->noted = NULL;

@@ -47,8 +47,8 @@ TEST(bit_fields_keep_the_ends_of_their_ranges)
 {
     static const char *const rows[] = {
         "{'t': 0, 'v': null, 'by': 0, 'count': 0, 'minute': 0}",
-        "{'why': 'rain', 't': 1000000000, 'v': -1000000000, 'by': 1, 'count': 7, 'kept': true,"
-        " 'minute': 1000000000}",
+        "{'why': 'rain', 't': 1000000000, 'v': -1000000000, 'by': 1, 'count': 7, 'minute': 1}",
+        "{'t': 0, 'v': true, 'by': 0, 'count': 0, 'kept': true, 'minute': 1000000000}",
         "{'t': -1000000000, 'v': 1000000000, 'by': -1, 'count': 0, 'minute': -1000000000}",
         "{'t': -0.000001, 'v': 'bo', 'by': -0.000001, 'count': 1, 'minute': 1}",
         "{'t': 0.5, 'v': false, 'by': 0, 'count': 1, 'minute': 1}",
