@@ -32,7 +32,17 @@ enum { SEQ_BITS = 48 };
 /* For a struct whose bit-fields follow each other with no gaps. It is aligned to 4 bytes at least,
  * has from 8 to PACKED_ROW_LIMIT, and has any pointers first. */
 enum { PACKED_ROW_LIMIT = 64 };
+#ifdef _WIN32 /* Its own layout leaves a gap between bit-fields whose types differ in size. */
+#define PACKED(alignment) __attribute__((gcc_struct, packed, aligned(alignment)))
+#else
 #define PACKED(alignment) __attribute__((packed, aligned(alignment)))
+#endif
+
+struct PACKED(4) GapCheck {
+    uint8_t first : 7;
+    uint32_t second : 25;
+};
+_Static_assert(sizeof(struct GapCheck) == 4, "rows are hashed as they lie, so they need no gaps");
 
 /* A bit-field has no address, so its place is found from a row in which only its bits are set. */
 struct Bits {
