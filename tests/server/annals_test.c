@@ -29,10 +29,10 @@ TEST(a_snapshot_is_taken_on_request_and_listed)
 }
 END_TEST
 
-/* Flat out, this town would wait about twelve days for its first snapshot. */
+/* Flat out, this town would wait about two weeks for its first snapshot. */
 TEST(a_long_advance_takes_a_snapshot_as_its_last_week_begins)
 {
-    Served *server = serve_town(300);
+    Served *server = serve_town(60);
     double start = number_at(fetch(server, W), "t");
     advance_by(server, 15 * 1440);
     expect(201, server, "POST " W "/snapshots", NULL);
