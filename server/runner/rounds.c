@@ -401,7 +401,7 @@ static void run_round(Runner *runner, Orders *arrived)
     changes_finish_advances(runner);
     if (!apply_changes(runner))
         return;
-    snapshots_tend(state, submit(runner));
+    snapshots_tend(runner, submit(runner));
     render_reads(state);
     hold_round(state);
 }

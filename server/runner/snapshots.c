@@ -22,8 +22,18 @@ static bool may_wait_longer(const RunnerState *state)
            state->snapshot_t >= last_week;
 }
 
-void snapshots_tend(RunnerState *state, bool changed)
+/* With no processor to spare, a forked process takes its time from the worlds anyway, and costs
+ * them more. So a world that takes only a tenth of a second to write does that itself. */
+static bool is_better_in_place(const Runner *runner)
 {
+    enum { MOST_PEOPLE = 2000 };
+    return runner->state.world->status.people <= MOST_PEOPLE &&
+           activity_turns_running(runner->rounds) >= processor_count();
+}
+
+void snapshots_tend(Runner *runner, bool changed)
+{
+    RunnerState *state = &runner->state;
     if (state->in_snapshot.first || state->want_snapshot.first) {
         JournalStatus status = journal_status(state->journal);
         if (status.snapshotting || status.fault.kind)
@@ -39,7 +49,7 @@ void snapshots_tend(RunnerState *state, bool changed)
         orders_append(&state->in_snapshot, order);
     }
     state->snapshot_t = state->world->status.now;
-    if (journal_snapshot(state->journal, state->world))
+    if (journal_snapshot(state->journal, state->world, !wanted && is_better_in_place(runner)))
         return;
     JournalStatus status = journal_status(state->journal);
     answer_orders(state, status.fault.kind ? &status.fault : &status.snapshot_fault);

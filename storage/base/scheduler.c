@@ -338,6 +338,15 @@ void activity_wake(Activity *activity)
         pthread_cond_signal(&scheduler->work);
 }
 
+int activity_turns_running(const Activity *activity)
+{
+    Scheduler *scheduler = activity->scheduler;
+    pthread_mutex_lock(&scheduler->lock);
+    int running = (int)scheduler->running.count;
+    pthread_mutex_unlock(&scheduler->lock);
+    return running;
+}
+
 bool activity_should_yield(const Activity *activity)
 {
     return activity->scheduler->crowded;

@@ -31,6 +31,8 @@ Activity *activity_new(Scheduler *scheduler, ActivityTurn *turn, void *context);
 void activity_wake(Activity *activity);
 /* Whether another activity is waiting for a thread, so that this turn should be short. Cheap. */
 bool activity_should_yield(const Activity *activity);
+/* How many of its scheduler's turns are under way, its own among them. */
+int activity_turns_running(const Activity *activity);
 /* Waits until a turn has given NO_MORE_TURNS. */
 void activity_join(Activity *activity);
 /* It must have ended, or never have been woken. NULL is allowed. */

@@ -2,22 +2,30 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void drain_to_pipe(void *context, const char *bytes, size_t size)
+static bool write_all(int descriptor, const char *bytes, size_t size)
 {
-    (void)context;
     while (size > 0) {
-        ssize_t written = write(STDOUT_FILENO, bytes, size);
+        ssize_t written = write(descriptor, bytes, size);
         if (written < 0 && errno == EINTR)
             continue;
         if (written < 0)
-            _exit(1);
+            return false;
         bytes += written;
         size -= (size_t)written;
     }
+    return true;
+}
+
+static void drain_to_pipe(void *context, const char *bytes, size_t size)
+{
+    (void)context;
+    if (!write_all(STDOUT_FILENO, bytes, size))
+        _exit(1);
 }
 
 void lower_priority(void)
@@ -55,6 +63,26 @@ bool forked_start(ForkedSave *forked, KithPart part, Sim *world, Fault *fault)
     return child > 0;
 }
 
+static void drain_to_memory(void *context, const char *bytes, size_t size)
+{
+    int *file = context;
+    if (*file >= 0 && !write_all(*file, bytes, size)) {
+        close(*file);
+        *file = -1;
+    }
+}
+
+bool forked_start_in_place(ForkedSave *forked, KithPart part, Sim *world, Fault *fault)
+{
+    *forked = (ForkedSave){.pipe = memfd_create("kith-save", MFD_CLOEXEC)};
+    if (forked->pipe >= 0)
+        sim_save(world, part, drain_to_memory, &forked->pipe);
+    if (forked->pipe < 0)
+        return fault_from_errno(fault, "hold a snapshot in memory");
+    lseek(forked->pipe, 0, SEEK_SET);
+    return true;
+}
+
 ssize_t forked_read(ForkedSave *forked, void *buffer, size_t size)
 {
     ssize_t got;
@@ -68,9 +96,11 @@ ssize_t forked_read(ForkedSave *forked, void *buffer, size_t size)
 
 bool forked_finish(ForkedSave *forked)
 {
-    if (!forked->ended)
+    if (forked->child && !forked->ended)
         kill(forked->child, SIGKILL);
     close(forked->pipe);
+    if (!forked->child)
+        return forked->ended;
     int status = -1;
     while (waitpid(forked->child, &status, 0) < 0 && errno == EINTR) {
     }

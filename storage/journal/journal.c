@@ -522,7 +522,7 @@ bool journal_snapshot_due(Journal *journal, Sim *world, bool flat_out)
     return snapshot_due(last, world, flat_out) && can_snapshot(journal);
 }
 
-bool journal_snapshot(Journal *journal, Sim *world)
+bool journal_snapshot(Journal *journal, Sim *world, bool in_place)
 {
     if (!can_snapshot(journal))
         return false;
@@ -533,7 +533,7 @@ bool journal_snapshot(Journal *journal, Sim *world)
     journal->snapshot_rules = world->engine->rules;
 
     Fault fault = {0};
-    bool started = forked_start(&journal->forked, KITH_SAVED_GAME, world, &fault);
+    bool started = in_place ? forked_start_in_place(&journal->forked, KITH_SAVED_GAME, world, &fault) : forked_start(&journal->forked, KITH_SAVED_GAME, world, &fault);
     pthread_mutex_lock(&journal->lock);
     if (started && pthread_create(&journal->snapshotter, NULL, take_snapshot, journal) != 0) {
         forked_finish(&journal->forked);

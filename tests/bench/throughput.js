@@ -92,7 +92,7 @@ const inputs = () =>
 
 // Days a second. Every turn has new worlds, so that each does the same work.
 async function worlds() {
-  const [file, days] = [await town(1000), 10];
+  const [file, days] = [await town(1000), 30];
   const advance = (names) =>
     withServer(async (server) => {
       for (const name of names) await server.create(name, file);

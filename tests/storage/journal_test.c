@@ -124,7 +124,7 @@ static FaultKind overflow_and_rebuild(StoredWorld *served)
     pass(served, 1);
     ticket = journal_submit(served->journal, served->world, 2);
     ck_assert(!journal_wait(served->journal, ticket, &fault));
-    ck_assert(!journal_snapshot(served->journal, served->world));
+    ck_assert(!journal_snapshot(served->journal, served->world, false));
     ck_assert_int_eq(journal_status(served->journal).confirmed, confirmed);
     ck_assert(!journal_close(served->journal, &fault));
 
@@ -179,7 +179,7 @@ static _Noreturn void write_until_killed(int acknowledgements)
         pass(&served, 200);
         input(&served, "fact", "{'key': 'n', 'value': %d}", i);
         commit(&served);
-        journal_snapshot(served.journal, served.world);
+        journal_snapshot(served.journal, served.world, false);
         int64_t seq = served.world->status.inputs;
         if (write(acknowledgements, &seq, sizeof seq) != sizeof seq)
             _exit(1);

@@ -137,7 +137,7 @@ void commit(StoredWorld *served)
 void take_snapshot(StoredWorld *served)
 {
     int64_t before = journal_status(served->journal).snapshots;
-    ck_assert(journal_snapshot(served->journal, served->world));
+    ck_assert(journal_snapshot(served->journal, served->world, false));
     JournalStatus status;
     while ((status = journal_status(served->journal)).snapshotting)
         usleep(200);

@@ -93,12 +93,28 @@ TEST(a_large_snapshot_is_stored_in_small_chunks)
     stop(&served);
 }
 
+TEST(a_snapshot_that_is_written_in_place_is_stored_whole)
+{
+    StoredWorld served;
+    serve_new(&served);
+    add_noise(&served);
+    uint64_t hash = sim_hash(served.world);
+    ck_assert(journal_snapshot(served.journal, served.world, true));
+    while (journal_status(served.journal).snapshotting)
+        usleep(200);
+    crash(&served);
+    ck_assert_int_eq(query("SELECT max(inputs) FROM snapshots"), 1000);
+    serve_again(&served);
+    ck_assert_uint_eq(sim_hash(served.world), hash);
+    stop(&served);
+}
+
 TEST(the_chunks_of_an_unfinished_snapshot_are_swept_away)
 {
     StoredWorld served;
     serve_new(&served);
     add_noise(&served);
-    ck_assert(journal_snapshot(served.journal, served.world));
+    ck_assert(journal_snapshot(served.journal, served.world, false));
     crash(&served);
     query("DELETE FROM snapshots; INSERT INTO chunks VALUES (1, 99, x'00'), (7, 0, x'00')");
 

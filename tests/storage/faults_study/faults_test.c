@@ -193,7 +193,7 @@ static void live(DiskPlan plan)
     begin();
     for (int i = 0; i < INPUTS; i++) {
         send_input(i);
-        if (i == SNAPSHOT_AFTER && journal_snapshot(life.journal, life.world))
+        if (i == SNAPSHOT_AFTER && journal_snapshot(life.journal, life.world, false))
             while (journal_status(life.journal).snapshotting)
                 usleep(100);
         if (i == RESTART_AFTER) {
