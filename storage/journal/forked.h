@@ -6,7 +6,7 @@
 
 typedef struct {
     pid_t child; /* 0 if it was written in place. */
-    int pipe; /* Blocking. It may be polled, or made non-blocking. */
+    int pipe;    /* Blocking. It may be polled, or made non-blocking. */
     bool ended;
 } ForkedSave;
 

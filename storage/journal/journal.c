@@ -533,7 +533,9 @@ bool journal_snapshot(Journal *journal, Sim *world, bool in_place)
     journal->snapshot_rules = world->engine->rules;
 
     Fault fault = {0};
-    bool started = in_place ? forked_start_in_place(&journal->forked, KITH_SAVED_GAME, world, &fault) : forked_start(&journal->forked, KITH_SAVED_GAME, world, &fault);
+    bool started = in_place
+                       ? forked_start_in_place(&journal->forked, KITH_SAVED_GAME, world, &fault)
+                       : forked_start(&journal->forked, KITH_SAVED_GAME, world, &fault);
     pthread_mutex_lock(&journal->lock);
     if (started && pthread_create(&journal->snapshotter, NULL, take_snapshot, journal) != 0) {
         forked_finish(&journal->forked);

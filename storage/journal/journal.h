@@ -82,5 +82,6 @@ bool journal_find_answer(Journal *journal, const char *key, AnswerLookup *lookup
 /* Whether enough work has built up since the last snapshot, and none is under way. Cheap. */
 bool journal_snapshot_due(Journal *journal, Sim *world, bool flat_out);
 /* Starts a snapshot in the background, at the cost of a fork, or else of writing the world out
- * `in_place`: see forked.h. Call it straight after journal_submit. False if one is under way or it could not start. */
+ * `in_place`: see forked.h. Call it straight after journal_submit. False if one is under way or it
+ * could not start. */
 bool journal_snapshot(Journal *journal, Sim *world, bool in_place);
