@@ -10,16 +10,26 @@ static void answer_orders(RunnerState *state, const Fault *fault)
     }
 }
 
-/* Snapshots are rare while a world runs flat out. But the moments that are most asked for are the
- * latest, so an advance of over two weeks takes one as its last week begins. */
-static bool may_wait_longer(const RunnerState *state)
+static bool has_spare_processor(const Runner *runner)
 {
+    return activity_turns_running(runner->rounds) < processor_count();
+}
+
+/* Snapshots are rare while a world runs flat out. But the moments that are most asked for are the
+ * latest, so an advance of over two weeks takes one as its last week begins. If a processor is
+ * spare, it takes another as each further third of that week does. */
+static bool may_wait_longer(const Runner *runner)
+{
+    const RunnerState *state = &runner->state;
     const Order *order = state->advances.first;
     if (!order)
         return state->clock.lag > 0;
-    Fixed last_week = order->advance.until - 7 * DAY;
-    return order->advance.span <= 14 * DAY || state->world->status.now < last_week ||
-           state->snapshot_t >= last_week;
+    Fixed now = state->world->status.now, last_week = order->advance.until - 7 * DAY;
+    if (order->advance.span <= 14 * DAY || now < last_week)
+        return true;
+    Fixed third_began = now - (now - last_week) % (7 * DAY / 3);
+    return state->snapshot_t >= last_week &&
+           (state->snapshot_t >= third_began || !has_spare_processor(runner));
 }
 
 /* With no processor to spare, a forked process takes its time from the worlds anyway, and costs
@@ -27,8 +37,7 @@ static bool may_wait_longer(const RunnerState *state)
 static bool is_better_in_place(const Runner *runner)
 {
     enum { MOST_PEOPLE = 2000 };
-    return runner->state.world->status.people <= MOST_PEOPLE &&
-           activity_turns_running(runner->rounds) >= processor_count();
+    return runner->state.world->status.people <= MOST_PEOPLE && !has_spare_processor(runner);
 }
 
 void snapshots_tend(Runner *runner, bool changed)
@@ -41,7 +50,7 @@ void snapshots_tend(Runner *runner, bool changed)
         answer_orders(state, &status.snapshot_fault);
     }
     bool wanted = state->want_snapshot.first;
-    bool flat_out = may_wait_longer(state);
+    bool flat_out = may_wait_longer(runner);
     if (!wanted && !(changed && journal_snapshot_due(state->journal, state->world, flat_out)))
         return;
     for (Order *order; (order = orders_take(&state->want_snapshot));) {
