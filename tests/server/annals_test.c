@@ -29,16 +29,25 @@ TEST(a_snapshot_is_taken_on_request_and_listed)
 }
 END_TEST
 
-/* Flat out, this town would wait about two weeks for its first snapshot. */
+static json_t *snapshots_of(const Served *server)
+{
+    return at(fetch(server, W "/snapshots"), "snapshots");
+}
+
+/* Flat out, this town would wait over twelve days for its first snapshot. */
 TEST(a_long_advance_takes_a_snapshot_as_its_last_week_begins)
 {
-    Served *server = serve_town(60);
+    Served *server = serve_town(200);
     double start = number_at(fetch(server, W), "t");
-    advance_by(server, 15 * 1440);
-    expect(201, server, "POST " W "/snapshots", NULL);
-    double days = (number_at(fetch(server, W "/snapshots"), "snapshots/0/t") - start) / 1440;
+    Client *client = client_open(server);
+    client_send(client, "POST " W "/advance", "{'minutes': 21600}");
+    for (int day = 1; day <= 8; day++)
+        AWAIT(number_at(fetch(server, W), "t") >= start + day * 1440);
+    AWAIT(json_array_size(snapshots_of(server)));
+    double days = (number_at(snapshots_of(server), "0/t") - start) / 1440;
     ck_assert_double_ge(days, 8);
     ck_assert_double_lt(days, 12);
+    client_close(client);
 }
 
 TEST(snapshots_thin_out_and_every_moment_stays_reachable)
