@@ -49,7 +49,7 @@ static const Field fields[] = {
     {REAL("tiffRecency", tiff_recency, 0.7), ZERO_TO_ONE,
      .doc = "In place of `gossipRecency`, for a tiff."},
     {INT("maxHops", max_hops, 3), .min = 0, .max = 1000000,
-     .doc = "A belief that took this many tellings to arrive is not passed on."},
+     .doc = "A belief that took this many tellings to arrive, or 65,535, is not passed on."},
     {REAL("trustBase", trust_base, 0.6), .doc = "How far a stranger is trusted."},
     {REAL("trustRegard", trust_regard, 0.4), .doc = "What regard for the teller adds to trust."},
     {REAL("trustMin", trust_min, 0.2), NOT_NEGATIVE, .doc = "The least trust."},

@@ -91,7 +91,7 @@ bool is_of_tiff(const World *world, const Belief *belief)
 static bool will_pass_on(const World *world, const Belief *belief)
 {
     return !belief->silenced && belief->hops < gossip_settings(world)->max_hops &&
-           !belief_parts(world, belief)->private;
+           belief->hops < MOST_HOPS && !belief_parts(world, belief)->private;
 }
 
 /* A belief is about its subject. A belief in a deed is also about the person that its value

@@ -173,7 +173,7 @@ void mind_recall(World *world, PersonId person, const Memory *memory)
     Memory *recalled = &memories->at[memory - memories->at];
     recalled->recalls += recalled->recalls < MOST_RECALLS;
     if (recalled->core || real(recalled->importance) < settings->core_importance ||
-        recalled->recalls < settings->core_recalls ||
+        recalled->recalls < lesser(settings->core_recalls, MOST_RECALLS) ||
         count_core(memories) >= (uint32_t)settings->core_cap)
         return;
     Stream luck = person_stream(world, person);

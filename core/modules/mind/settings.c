@@ -48,7 +48,7 @@ static const Field fields[] = {
      .doc = "A memory weaker than this goes at midnight."},
     {REAL("coreImportance", core_importance, 7), .doc = "The least importance of a core memory."},
     {INT("coreRecalls", core_recalls, 3), NOT_NEGATIVE,
-     .doc = "The recall from which a memory may become core."},
+     .doc = "The recall from which a memory may become core. Recalls are counted up to 65,535."},
     {REAL("coreChance", core_chance, 0.333333), ZERO_TO_ONE,
      .doc = "The chance that such a recall makes it core."},
     {INT("coreCap", core_cap, 8), .min = 0, .max = 1000,

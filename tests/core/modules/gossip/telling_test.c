@@ -169,6 +169,16 @@ TEST(news_weakens_with_each_telling_and_stops_at_the_third)
     ck_assert(!tell(world, "di", "ivo", "rain"));
 }
 
+TEST(news_stops_where_its_tellings_can_no_longer_be_counted)
+{
+    World *world = hamlet("'maxHops': 100000", ", 'beliefs': {'rain': 'soon'}");
+    ((Belief *)belief_find(world, who(world, "ann"), sym(world, "rain")))->hops = 65534;
+    ck_assert(tell(world, "ann", "bo", "rain"));
+    assert_near(number_at(look(world, "mind.belief", "{'id': 'bo', 'key': 'rain'}"), "hops"),
+                65535);
+    ck_assert(!tell(world, "bo", "cy", "rain"));
+}
+
 TEST(trust_is_held_to_its_range)
 {
     World *world = hamlet("'trustRegard': 2", ", 'beliefs': {'rain': 1}");

@@ -1,3 +1,4 @@
+#include "core/modules/mind/mind.h"
 #include "tests/support/test.h"
 
 static World *with_settings(const char *settings)
@@ -93,6 +94,17 @@ TEST(a_core_memory_shifts_traits_once_and_lasts_outside_the_cap)
     advance(world, 60 * 1440);
     ck_assert_uint_eq(json_array_size(memories(world)), 1);
     assert_near(number_at(memories(world), "0/strength"), 8);
+}
+
+TEST(a_memory_is_ripe_once_its_recalls_can_no_longer_be_counted)
+{
+    World *world = with_settings("'coreChance': 1, 'coreRecalls': 100000");
+    remember(world, "'k': 'saw:fire'");
+    memories_of(world, person_find(world, sym(world, "ann")))->at[0].recalls = 65533;
+    for (size_t changes = 0; changes <= 1; changes++) {
+        submit(world, "mind.recall", "{'id': 'ann'}");
+        ck_assert_uint_eq(count_events(world, "mind:changed"), changes);
+    }
 }
 
 TEST(a_third_of_ripe_recalls_make_a_memory_core_up_to_the_cap)
