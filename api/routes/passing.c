@@ -22,6 +22,9 @@ enum {
 };
 /* In seconds. The keeper refuses sooner than PASSING_SECONDS, and nginx waits longer. */
 static const double WINDOW_SECONDS = 5, PASSING_SECONDS = 35;
+/* A node may take 23 seconds to find that it cannot open a world. So after this many, an attempt
+ * that cannot be cut short would not end in time. */
+static const double LAST_ATTEMPT_SECONDS = 12;
 
 /* What has been asked of late */
 
@@ -101,7 +104,7 @@ typedef struct {
     void (*give_up)(Request *request);
     NodeUrls keepers;
     uint32_t tried;
-    double deadline;
+    double began;
     char least_position[24];
 } Passage;
 
@@ -202,16 +205,19 @@ static void came_back(Task *task)
     RelayOutcome outcome = passage->relaying.outcome;
     request->api->jobs_out--;
     request->interrupt = NULL;
+    bool is_left_here = outcome == RELAY_TOO_LARGE || passage->tried == passage->keepers.count;
+    bool is_too_late = (is_left_here || request->route->slow) &&
+                       request->api->now > passage->began + LAST_ATTEMPT_SECONDS;
     if (outcome == RELAY_ANSWERED) {
         send_answer(request, &passage->relaying);
     } else if (outcome != RELAY_DECLINED && !is_read(request)) {
         problem(&request->reply, 503,
                 "the world's keeper did not answer, so this may or may not have been applied");
         respond(request, &request->reply);
-    } else if (passage->relaying.cancelled) {
+    } else if (passage->relaying.cancelled || is_too_late) {
         problem(&request->reply, 503, "no keeper of the world has answered in time");
         respond(request, &request->reply);
-    } else if (outcome == RELAY_TOO_LARGE || passage->tried == passage->keepers.count) {
+    } else if (is_left_here) {
         passage->give_up(request);
     } else {
         try_next_keeper(passage);
@@ -244,7 +250,8 @@ static void try_next_keeper(Passage *passage)
         relaying->headers[i + 1].value = request_header(request, copied[i]);
     }
     api->jobs_out++;
-    request_park(request, passage->deadline, cancel);
+    request_park(request, request->route->slow ? INFINITY : passage->began + PASSING_SECONDS,
+                 cancel);
     cluster_relay(api->options.cluster, relaying);
 }
 
@@ -260,7 +267,7 @@ void passing_serve(Request *request, void (*give_up)(Request *request))
 {
     Passage *passage = request->state;
     passage->give_up = give_up;
-    passage->deadline = request->route->slow ? INFINITY : request->api->now + PASSING_SECONDS;
+    passage->began = request->api->now;
     snprintf(passage->least_position, sizeof passage->least_position, "%" PRId64,
              passing_least_position(request));
     if (request->api->stopping)

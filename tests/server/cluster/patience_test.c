@@ -47,3 +47,24 @@ TEST(a_change_is_refused_if_a_leader_that_keeps_its_lease_never_answers)
     assert_refused(passed, "keeper did not answer");
     close(listener);
 }
+
+/* A fetch of its own could take 23 seconds more, and 13 + 23 is over the limit of 35. */
+TEST(a_node_does_not_begin_to_fetch_a_world_that_its_keeper_took_long_to_decline)
+{
+    Rig *rig = rig_new(1);
+    int listener = listen_in_silence(rig->node_ports[4]);
+    broker_start(rig, 0);
+    rig->node_options = text_of("--copies 1 --advertise http://127.0.0.1:%d", rig->node_ports[4]);
+    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
+    rig->node_options = "--copies 1";
+    node_start(rig, 1);
+    await_nodes(rig, 1, 2);
+    Client *passed = send_note(rig->nodes[1]);
+    int keeper = accept(listener, NULL, NULL);
+    sleep(13);
+    ck_assert_int_gt(dprintf(keeper, "HTTP/1.1 421 Misdirected\r\nContent-Length: 0\r\n\r\n"), 0);
+    assert_refused(passed, "no keeper of the world has answered in time");
+    ck_assert(!has_copy(1, "inn"));
+    close(keeper);
+    close(listener);
+}
