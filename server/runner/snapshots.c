@@ -36,8 +36,11 @@ static bool may_wait_longer(const Runner *runner)
  * them more. So a world that takes only a tenth of a second to write does that itself. */
 static bool is_better_in_place(const Runner *runner)
 {
-    enum { MOST_PEOPLE = 2000 };
-    return runner->state.world->status.people <= MOST_PEOPLE && !has_spare_processor(runner);
+    enum { MOST_PEOPLE = 2000, MOST_STORED_BYTES = 4 << 20 };
+    const RunnerState *state = &runner->state;
+    return state->world->status.people <= MOST_PEOPLE &&
+           journal_status(state->journal).snapshot_size <= MOST_STORED_BYTES &&
+           !has_spare_processor(runner);
 }
 
 void snapshots_tend(Runner *runner, bool changed)

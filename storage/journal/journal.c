@@ -59,8 +59,7 @@ struct Journal {
     Fault step_fault;
     bool step_succeeded;
     Chore chore;
-    Moment committed;      /* The latest mark that is stored. */
-    int64_t snapshot_size; /* See SnapshotMark. */
+    Moment committed; /* The latest mark that is stored. */
     bool closing;
     JournalStatus status;
 };
@@ -286,7 +285,7 @@ static void *take_snapshot(void *argument)
     if (!whole && !journal->status.snapshot_fault.kind)
         fault_set(&journal->status.snapshot_fault, FAULT_IO, "the process that wrote it died");
     journal->status.snapshots += stored > 0;
-    journal->snapshot_size = stored ? stored : journal->snapshot_size;
+    journal->status.snapshot_size = stored ? stored : journal->status.snapshot_size;
     journal->status.snapshot_seconds += stored ? seconds_now() - began : 0;
     journal->status.snapshotting = false;
     announce(journal);
@@ -322,18 +321,18 @@ Journal *journal_open(Store *store, Scheduler *scheduler, void (*wake)(void *con
         return NULL;
 
     Journal *journal = mem_new(sizeof *journal);
-    *journal = (Journal){.store = store,
-                         .wake = wake,
-                         .context = context,
-                         .own_scheduler = scheduler ? NULL : scheduler_new(1),
-                         .was_stopped_cleanly = stopped_cleanly,
-                         .last_snapshot = {last},
-                         .snapshot_size = snapshot_size,
-                         .stepping = PTHREAD_MUTEX_INITIALIZER,
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .progress = PTHREAD_COND_INITIALIZER,
-                         .mark = {.kind = RECORD_CLOCK, .at = info.mark, .speed = info.speed},
-                         .status.replica_state = replica_state};
+    *journal =
+        (Journal){.store = store,
+                  .wake = wake,
+                  .context = context,
+                  .own_scheduler = scheduler ? NULL : scheduler_new(1),
+                  .was_stopped_cleanly = stopped_cleanly,
+                  .last_snapshot = {last},
+                  .stepping = PTHREAD_MUTEX_INITIALIZER,
+                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .progress = PTHREAD_COND_INITIALIZER,
+                  .mark = {.kind = RECORD_CLOCK, .at = info.mark, .speed = info.speed},
+                  .status = {.replica_state = replica_state, .snapshot_size = snapshot_size}};
     journal->committer =
         activity_new(scheduler ? scheduler : journal->own_scheduler, commit_turn, journal);
     return journal;
@@ -517,7 +516,7 @@ bool journal_snapshot_due(Journal *journal, Sim *world, bool flat_out)
 {
     SnapshotMark last = journal->last_snapshot;
     pthread_mutex_lock(&journal->lock);
-    last.size = journal->snapshot_size;
+    last.size = journal->status.snapshot_size;
     pthread_mutex_unlock(&journal->lock);
     return snapshot_due(last, world, flat_out) && can_snapshot(journal);
 }

@@ -62,6 +62,7 @@ typedef struct {
     Fault fault; /* FAULT_DISK_FULL, FAULT_IO or FAULT_BROKER, once a commit has failed. */
     int64_t commits, snapshots;
     double commit_seconds, snapshot_seconds; /* In all. */
+    int64_t snapshot_size;                   /* See SnapshotMark. */
     bool snapshotting;
     Fault snapshot_fault; /* Why the latest snapshot failed, which loses nothing. */
 } JournalStatus;
