@@ -140,8 +140,18 @@ static bool record_passes(const Scan *scan, const EventRecord *record)
             is_among(scan->player, record_audience(record), record->audience_count));
 }
 
+/* The ids of a large town are seldom in the processor's cache. */
+static void prefetch_ids(const EventRecord *record)
+{
+    for (uint32_t i = 0; i < record->who_count; i++)
+        __builtin_prefetch(record_who(record)[i].key);
+}
+
 static JsonText render(Scan *scan, const EventBlock *block, int64_t seq)
 {
+    enum { LOOKAHEAD = 2 };
+    if (seq + LOOKAHEAD <= block_last(block))
+        prefetch_ids(block_record(block, seq + LOOKAHEAD));
     const EventRecord *record = block_record(block, seq);
     Writer *out = &scan->rendered;
     writer_clear(out);
