@@ -539,15 +539,19 @@ bool host_delete(Host *host, Runner *runner, Reply *refusal)
     return deleted;
 }
 
+/* A world that runs moves between threads. Its recent events then move to another of the
+ * allocator's arenas, and leave holes that only a trim gives back. */
 void host_tidy(Host *host)
 {
     RunnerList all = host_list(host);
+    bool any_runs = false;
     EACH (Runner *, runner, all) {
         past_tidy((*runner)->past);
+        any_runs |= runner_summary(*runner).speed > 0;
         runner_release(*runner);
     }
     vec_free(&all);
-    if (atomic_exchange(&host->has_garbage, false))
+    if (atomic_exchange(&host->has_garbage, false) || any_runs)
         heap_trim();
 }
 
