@@ -62,14 +62,19 @@ static int resolver_start(const char *known)
     return ntohs(address.sin_port);
 }
 
+/* The name leads to node n, once the file "known" exists. */
+static Served *front_by_name(Rig *rig, int n)
+{
+    return front_start_with(
+        rig, "docker/cluster/nodes-by-name.conf",
+        text_of("s/^resolver [0-9.]* /resolver 127.0.0.1:%d /; s/nodes:8080/nodes.localhost:%d/",
+                resolver_start(scratch("known")), rig->node_ports[n]));
+}
+
 TEST(nginx_starts_before_the_nodes_have_a_name_and_passes_over_one_that_is_down)
 {
     Rig *rig = rig_new(1);
-    int resolver = resolver_start(scratch("known"));
-    Served *front = front_start_with(
-        rig, "docker/cluster/nodes-by-name.conf",
-        text_of("s/^resolver [0-9.]* /resolver 127.0.0.1:%d /; s/nodes:8080/nodes.localhost:%d/",
-                resolver, rig->node_ports[0]));
+    Served *front = front_by_name(rig, 0);
     expect(502, front, "GET /v1/worlds", NULL);
     broker_start(rig, 0);
     node_start(rig, 0);
@@ -79,4 +84,18 @@ TEST(nginx_starts_before_the_nodes_have_a_name_and_passes_over_one_that_is_down)
     for (int number = 1; number <= 8; number++)
         ck_assert_int_eq(note(rig, front, "inn", number), number);
     expect(200, front, "GET /v1/worlds/inn/people", NULL);
+}
+
+TEST(nginx_takes_a_follower_from_a_node_that_it_found_by_name_to_the_keeper)
+{
+    Rig *rig = rig_with_nodes(1, "--copies 1");
+    insist(201, rig, rig->nodes[0], "PUT /v1/worlds/inn", INN);
+    write_file("known", "yes");
+    Served *front = front_by_name(rig, 1);
+    Client *poller = client_open(front);
+    client_send(poller, "GET /v1/worlds/inn/events?wait=60", NULL);
+    await_metric(rig->nodes[0], "kith_followers", 1);
+    note(rig, front, "inn", 7);
+    assert_contains(client_receive(poller).body, "{\"n\":7}");
+    ck_assert(!has_copy(1, "inn"));
 }
