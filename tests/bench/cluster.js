@@ -153,7 +153,8 @@ async function outage(pick, signal) {
 async function leaderOfStream(nodes, brokers) {
   const report = JSON.parse(await brokers[0].send("GET", "/jsz?streams=true"));
   const streams = report.account_details.flatMap((account) => account.stream_detail ?? []);
-  return brokers[streams.find(({ name }) => name === "kith-town").cluster.leader.at(-1)];
+  const { cluster } = streams.find(({ name }) => name.startsWith("kith-town~"));
+  return brokers[cluster.leader.at(-1)];
 }
 
 async function measureOutages() {
