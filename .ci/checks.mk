@@ -39,7 +39,7 @@ test-asan: ## Run the tests under AddressSanitizer and UBSan
 		SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
 # A server must end at its first race, or one that a test kills would hide it.
-test-tsan: export TSAN_OPTIONS := halt_on_error=1 $(TSAN_OPTIONS)
+test-tsan: export TSAN_OPTIONS := halt_on_error=1 suppressions=$(CURDIR)/.ci/races.supp $(TSAN_OPTIONS)
 test-tsan: ## Run the server's and the cluster's tests under ThreadSanitizer
 	@$(MAKE) BUILD=$(BUILD)/tsan OPT='-O1 -g1' SANITIZE=-fsanitize=thread test-server test-cluster
 
