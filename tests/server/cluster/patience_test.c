@@ -15,6 +15,21 @@ static int listen_in_silence(int port)
     return listener;
 }
 
+/* Node 0 has the world, and tells the others to reach it at node 4's port. */
+static Rig *rig_with_unreachable_keeper(int copies, int nodes)
+{
+    Rig *rig = rig_new(1);
+    broker_start(rig, 0);
+    rig->node_options =
+        text_of("--copies %d --advertise http://127.0.0.1:%d", copies, rig->node_ports[4]);
+    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
+    rig->node_options = text_of("--copies %d", copies);
+    for (int n = 1; n < nodes; n++)
+        node_start(rig, n);
+    await_nodes(rig, nodes - 1, nodes);
+    return rig;
+}
+
 static Client *send_note(const Served *node)
 {
     Client *client = client_open(node);
@@ -32,15 +47,8 @@ static void assert_refused(Client *client, const char *why)
 
 TEST(a_change_is_refused_if_a_leader_that_keeps_its_lease_never_answers)
 {
-    Rig *rig = rig_new(1);
+    Rig *rig = rig_with_unreachable_keeper(2, 3);
     int listener = listen_in_silence(rig->node_ports[4]);
-    broker_start(rig, 0);
-    rig->node_options = text_of("--copies 2 --advertise http://127.0.0.1:%d", rig->node_ports[4]);
-    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
-    rig->node_options = "--copies 2";
-    node_start(rig, 1);
-    node_start(rig, 2);
-    await_nodes(rig, 2, 3);
     AWAIT(at(fresh(rig, rig->nodes[1], "inn"), "leader"));
     Client *relayed = send_note(rig->nodes[1]), *passed = send_note(rig->nodes[2]);
     assert_refused(relayed, "leader did not answer");
@@ -51,14 +59,8 @@ TEST(a_change_is_refused_if_a_leader_that_keeps_its_lease_never_answers)
 /* A fetch of its own could take 23 seconds more, and 13 + 23 is over the limit of 35. */
 TEST(a_node_does_not_begin_to_fetch_a_world_that_its_keeper_took_long_to_decline)
 {
-    Rig *rig = rig_new(1);
+    Rig *rig = rig_with_unreachable_keeper(1, 2);
     int listener = listen_in_silence(rig->node_ports[4]);
-    broker_start(rig, 0);
-    rig->node_options = text_of("--copies 1 --advertise http://127.0.0.1:%d", rig->node_ports[4]);
-    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
-    rig->node_options = "--copies 1";
-    node_start(rig, 1);
-    await_nodes(rig, 1, 2);
     Client *passed = send_note(rig->nodes[1]);
     int keeper = accept(listener, NULL, NULL);
     sleep(13);
