@@ -95,14 +95,8 @@ TEST(a_keeper_that_hangs_is_passed_over)
 
 TEST(a_node_that_reaches_no_keeper_serves_the_world_itself)
 {
-    Rig *rig = rig_new(1);
-    broker_start(rig, 0);
-    rig->node_options = text_of("--copies 1 --advertise http://127.0.0.1:%d", rig->node_ports[4]);
-    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
+    Rig *rig = rig_with_unreachable_keeper(1, 2);
     json_t *viewer = insist(201, rig, rig->nodes[0], "POST " WORLD "/tokens", "{'role': 'viewer'}");
-    rig->node_options = "--copies 1";
-    node_start(rig, 1);
-    await_nodes(rig, 1, 2);
     insist(200, rig, rig->nodes[1],
            text_of("GET " WORLD "\nAuthorization: Bearer %s", text_at(viewer, "token")), NULL);
     ck_assert(has_copy(1, "inn"));

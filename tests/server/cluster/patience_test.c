@@ -15,21 +15,6 @@ static int listen_in_silence(int port)
     return listener;
 }
 
-/* Node 0 has the world, and tells the others to reach it at node 4's port. */
-static Rig *rig_with_unreachable_keeper(int copies, int nodes)
-{
-    Rig *rig = rig_new(1);
-    broker_start(rig, 0);
-    rig->node_options =
-        text_of("--copies %d --advertise http://127.0.0.1:%d", copies, rig->node_ports[4]);
-    insist(201, rig, node_start(rig, 0), "PUT " WORLD, INN);
-    rig->node_options = text_of("--copies %d", copies);
-    for (int n = 1; n < nodes; n++)
-        node_start(rig, n);
-    await_nodes(rig, nodes - 1, nodes);
-    return rig;
-}
-
 static Client *send_note(const Served *node)
 {
     Client *client = client_open(node);

@@ -295,6 +295,20 @@ WorldStream *stream_of(Rig *rig, const char *world)
     return stream;
 }
 
+Rig *rig_with_unreachable_keeper(int copies, int nodes)
+{
+    Rig *rig = rig_new(1);
+    broker_start(rig, 0);
+    rig->node_options =
+        text_of("--copies %d --advertise http://127.0.0.1:%d", copies, rig->node_ports[4]);
+    insist(201, rig, node_start(rig, 0), "PUT /v1/worlds/inn", INN);
+    rig->node_options = text_of("--copies %d", copies);
+    for (int n = 1; n < nodes; n++)
+        node_start(rig, n);
+    await_nodes(rig, nodes - 1, nodes);
+    return rig;
+}
+
 Rig *rig_asleep_on_node_1(const char *node_options)
 {
     Rig *rig = rig_new(1);

@@ -52,6 +52,8 @@ Rig *rig_of(int brokers, int nodes, const char *node_options);
 Rig *rig_with_nodes(int brokers, const char *node_options);
 /* One broker, and node 1 alone, on which "inn" has had one note and fallen asleep. */
 Rig *rig_asleep_on_node_1(const char *node_options);
+/* One broker. Node 0 has "inn", and tells the others to reach it at node 4's port. */
+Rig *rig_with_unreachable_keeper(int copies, int nodes);
 void broker_start(Rig *rig, int n);
 Served *node_start(Rig *rig, int n);
 void await_nodes(Rig *rig, int n, int count);
